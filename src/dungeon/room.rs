@@ -1,0 +1,204 @@
+//! A room and what is in it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Difficulty, RoomNumber, is_default};
+use crate::geometry::{Direction, Point, Rect, Size, Square};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Room {
+    pub number: RoomNumber,
+    pub function: String,
+    pub name: String,
+    /// The read-aloud text.
+    pub description: String,
+    pub squares: Vec<Square>,
+    pub outline: Vec<Point>,
+    pub water: Vec<Square>,
+    pub furniture: Vec<Furniture>,
+    pub traps: Vec<Trap>,
+    pub monsters: Vec<Monster>,
+    pub encounter: Option<Difficulty>,
+    /// What the monsters are doing.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub activity: String,
+    pub treasure: Vec<Treasure>,
+    pub oddity: Option<Oddity>,
+    /// What this room's text counts on finding in others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub refers_to: Vec<Reference>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub restocks: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debug: Option<Slot>,
+}
+
+impl Room {
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.squares.iter().copied())
+    }
+}
+
+/// A room's place on the board of a `warren` or a `descent`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Slot {
+    pub slot: Square,
+    /// The patterns of walls, floor traps, wall traps and enemies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<[u8; 4]>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Furniture {
+    pub kind: String,
+    #[serde(default)]
+    pub name: String,
+    #[serde(default)]
+    pub plural: String,
+    pub at: Square,
+    pub size: Size,
+    pub facing: Direction,
+    pub placement: Placement,
+    pub blocks: bool,
+    #[serde(rename = "use")]
+    pub use_in_play: String,
+    /// Other things may stand on it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flat: bool,
+    /// It blocks sight.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tall: bool,
+    /// It is part of the room's shape, and stays when the room is restocked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub built_in: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub light: Option<Light>,
+    /// Degrees clockwise that the sprite is turned beyond its facing.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: i8,
+    /// How far the sprite is moved, in hundredths of a square.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nudge: [i8; 2],
+}
+
+impl Furniture {
+    pub fn rect(&self) -> Rect {
+        Rect::new(self.at, self.size)
+    }
+
+    /// Where the middle of its sprite is.
+    pub fn centre(&self) -> Point {
+        let [x, y] = self.rect().centre();
+        [x + f32::from(self.nudge[0]) / 100.0, y + f32::from(self.nudge[1]) / 100.0]
+    }
+}
+
+/// All the pieces of one kind in a room, under the tag that they have in its picture and its key.
+pub struct FurnitureGroup<'a> {
+    pub tag: String,
+    pub pieces: Vec<&'a Furniture>,
+}
+
+impl<'a> FurnitureGroup<'a> {
+    pub fn all(furniture: &'a [Furniture]) -> Vec<Self> {
+        let kinds = crate::text::grouped(furniture, |piece| &piece.kind).into_iter().enumerate();
+        kinds.map(|(index, pieces)| Self { tag: super::view::column_name(index).to_lowercase(), pieces }).collect()
+    }
+
+    pub fn name(&self) -> &'a str {
+        if self.pieces.len() == 1 { &self.pieces[0].name } else { &self.pieces[0].plural }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Placement {
+    Middle,
+    Side,
+    Beside,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Light {
+    pub kind: LightKind,
+    /// The radius of bright light.
+    pub feet: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LightKind {
+    Fire,
+    Candle,
+    Glow,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Trap {
+    pub name: String,
+    pub mount: Mount,
+    pub at: Square,
+    #[serde(default)]
+    pub tell: String,
+    #[serde(default)]
+    pub trigger: String,
+    #[serde(default)]
+    pub find: String,
+    #[serde(default)]
+    pub defeat: String,
+    #[serde(default)]
+    pub effect: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mount {
+    Floor,
+    Wall,
+    Object,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Monster {
+    pub stat_block: String,
+    pub at: Square,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leader: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Treasure {
+    pub item: String,
+    /// Where it is: "at the bottom of the barrel".
+    pub place: String,
+    /// For a key, the room whose door it opens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opens: Option<RoomNumber>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Oddity {
+    pub name: String,
+    /// What the GM needs to run it.
+    pub text: String,
+    /// The square of the furniture that it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<Square>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference {
+    pub room: RoomNumber,
+    pub to: Referent,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Referent {
+    Monsters,
+    Traps,
+    Treasure,
+}

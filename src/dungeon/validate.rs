@@ -1,0 +1,235 @@
+//! What an imported dungeon must satisfy: bounded sizes, and parts that agree with each other.
+
+use std::collections::BTreeSet;
+
+use super::options::{FLOORS, PARTY_LEVELS, PARTY_SIZES, ROOMS};
+use super::{
+    DoorKind, Dungeon, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, Room, RoomNumber, Trap,
+};
+use crate::geometry::{Grid, Rect, Square, size, square};
+use crate::{outline, text};
+
+/// The furnisher keeps a row of a room, with a margin, in 64 bits.
+pub const MAX_ROOM_SIDE: i32 = 60;
+const MAX_MAP_SIDE: usize = 400;
+const MAX_PASSAGES: usize = 600;
+const MAX_PASSAGE_SQUARES: usize = 400;
+const MAX_EXITS: usize = 20;
+const MAX_OUTLINE_POINTS: usize = 1000;
+const MAX_FURNITURE: usize = 300;
+const MAX_PIECE_AREA: i32 = 64;
+/// For monsters, traps, treasure and the other short lists.
+const MAX_LIST: usize = 50;
+const MAX_STAT_BLOCKS: usize = 400;
+
+type Check = Result<(), String>;
+
+macro_rules! require {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            return Err(format!($($message)+));
+        }
+    };
+}
+
+fn short<'a>(limit: usize, what: &str, texts: impl IntoIterator<Item = &'a String>) -> Check {
+    require!(texts.into_iter().all(|one| text::length(one) <= limit), "{what} is longer than {limit} characters");
+    Ok(())
+}
+
+fn few(limit: usize, what: &str, count: usize) -> Check {
+    require!(count <= limit, "there are more than {limit} {what}");
+    Ok(())
+}
+
+fn is_one_piece(squares: &[Square]) -> bool {
+    !squares.is_empty() && Grid::of(squares).drain_from([squares[0]]).len() == squares.len()
+}
+
+impl Dungeon {
+    pub(crate) fn validate(&self) -> Check {
+        self.validate_words()?;
+        require!(PARTY_LEVELS.contains(&self.options.party_level), "the party's level is not 1 to 20");
+        require!(PARTY_SIZES.contains(&self.options.party_size), "the party's size is not 1 to 8");
+        require!((1..=usize::from(*FLOORS.end())).contains(&self.floors.len()), "it does not have 1 to 5 floors");
+        for (expected, room) in (1..).zip(self.rooms()) {
+            let number = usize::from(room.number);
+            require!(number == expected, "room numbers must count up from 1, but room {expected} is numbered {number}");
+        }
+        let exists = |number: &RoomNumber| (1..=self.room_count()).contains(&usize::from(*number));
+        require!(exists(&self.goal), "the goal is room {}, which does not exist", self.goal);
+        let play = &self.play;
+        let mut played = play
+            .revealed_rooms
+            .iter()
+            .chain(play.notes.keys())
+            .chain(&play.edited_names)
+            .chain(&play.edited_descriptions);
+        require!(played.all(exists), "\"play\" names a room that does not exist");
+        let spots = play.revealed_passages.len() + play.found_doors.len() + play.found_traps.len();
+        few(MAX_PASSAGES * MAX_LIST, "revealed parts", spots)?;
+        for (index, floor) in self.floors.iter().enumerate() {
+            let is_last = index + 1 == self.floors.len();
+            require!(floor.exit.is_none() == is_last, "every floor but the last, and no other, needs an exit");
+            self.validate_floor(floor).map_err(|cause| format!("on floor {}, {cause}", index + 1))?;
+        }
+        Ok(())
+    }
+
+    fn validate_words(&self) -> Check {
+        require!(!text::tidy_line(&self.name).is_empty(), "the dungeon has no name");
+        short(MAX_NAME, "the name", [&self.name, &self.options.faction])?;
+        short(MAX_SEED, "the seed", [&self.seed])?;
+        short(200, "the tagline", [&self.tagline])?;
+        short(800, "the hook", [&self.hook])?;
+        short(MAX_NOTES, "a room's note", self.play.notes.values())?;
+        if let Some(they) = &self.inhabitants {
+            short(MAX_NAME, "a name of the inhabitants", [&they.faction, &they.band, &they.leader, &they.title])?;
+            short(300, "the leader's want or weakness", [&they.want, &they.weakness])?;
+        }
+        few(20, "wandering monsters", self.wandering.len())?;
+        for entry in &self.wandering {
+            few(MAX_LIST, "creatures wandering together", entry.creatures.len())?;
+            short(300, "what wanderers are doing", [&entry.doing])?;
+        }
+        short(MAX_NAME, "a creature's name", self.creature_names())?;
+        few(MAX_STAT_BLOCKS, "stat blocks", self.stat_blocks.len())?;
+        for (name, block) in &self.stat_blocks {
+            short(MAX_NAME, "a stat block's name, speed or CR", [name, &block.plural, &block.speed, &block.cr])?;
+            few(20, "actions or traits in a stat block", block.actions.len().max(block.traits.len()))?;
+            short(300, "an action or a trait", block.actions.iter().chain(&block.traits))?;
+            require!(block.space <= 4 && block.xp <= 1_000_000, "a creature is larger or stronger than any in the SRD");
+        }
+        Ok(())
+    }
+
+    fn validate_floor(&self, floor: &Floor) -> Check {
+        let (width, height) = (floor.tiles.first().map_or(0, String::len), floor.tiles.len());
+        few(MAX_MAP_SIDE, "squares along a side of the map", width.max(height))?;
+        let is_row = |row: &String| row.len() == width && row.bytes().all(|tile| b"#.+".contains(&tile));
+        require!(floor.tiles.iter().all(is_row), "the tiles are not equal rows of #, . and +");
+        require!(!floor.rooms.is_empty(), "there are no rooms");
+        few((*ROOMS.end()).into(), "rooms", floor.rooms.len())?;
+        few(MAX_PASSAGES, "passages", floor.passages.len())?;
+
+        let map = Rect::new(square(0, 0), size(width as i32, height as i32));
+        let tile = |at: Square| floor.tiles[at.y as usize].as_bytes()[at.x as usize];
+        // Which room each square is in; passages take a number that no room has.
+        let mut owners = Grid::<RoomNumber>::new(map);
+        let rooms = floor.rooms.iter().map(|room| (room.number, format!("room {}", room.number), &room.squares));
+        let passages = floor.passages.iter().map(|way| (RoomNumber::MAX, format!("passage {}", way.id), &way.squares));
+        for (owner, name, squares) in rooms.chain(passages) {
+            for &at in squares {
+                require!(map.grown(-1).contains(at), "{name} is off the map or on its edge at {at}");
+                require!(tile(at) != b'#', "{name} is in the rock at {at}");
+                require!(owners.get(at) == 0, "{name} overlaps a room or a passage at {at}");
+                owners.set(at, owner);
+            }
+            require!(is_one_piece(squares), "{name} is not one piece of floor");
+        }
+        if let Some(at) = map.squares().find(|&at| tile(at) != b'#' && owners.get(at) == 0) {
+            return Err(format!("the open square {at} is in no room or passage"));
+        }
+
+        let doorways: Vec<Square> = map.squares().filter(|&at| tile(at) == b'+').collect();
+        few(2 * MAX_PASSAGES, "doors", doorways.len())?;
+        let mut doors: Vec<Square> = floor.doors.iter().map(|door| door.at).collect();
+        doors.sort();
+        require!(doors == doorways, "the doors and the + tiles differ");
+        for door in &floor.doors {
+            require!(owners.get(door.at) == RoomNumber::MAX, "the door at {} is in no passage", door.at);
+            let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
+            require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
+            short(200, "what opens a door", [&door.opens_with])?;
+        }
+
+        few(4, "stairs", floor.stairs.len())?;
+        let is_in_room = |at: Square| !matches!(owners.get(at), 0 | RoomNumber::MAX);
+        require!(
+            [floor.entrance].into_iter().chain(floor.exit).all(is_in_room),
+            "the entrance or the exit is in no room"
+        );
+        for stairs in floor.stairs.iter().map(|stairs| stairs.rect()) {
+            require!(is_piece_sized(stairs) && stairs.squares().all(is_in_room), "stairs are too large or in no room");
+        }
+        for passage in &floor.passages {
+            validate_passage(passage, &owners).map_err(|cause| format!("in passage {}, {cause}", passage.id))?;
+        }
+        for room in &floor.rooms {
+            few(MAX_EXITS, "ways out of a room", floor.passages_of(room.number).count())?;
+            self.validate_room(room, &owners).map_err(|cause| format!("in room {}, {cause}", room.number))?;
+        }
+        Ok(())
+    }
+
+    fn validate_room(&self, room: &Room, owners: &Grid<RoomNumber>) -> Check {
+        let bounds = room.bounds();
+        few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
+        require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
+        short(MAX_NAME, "the name or the function", [&room.name, &room.function])?;
+        short(MAX_DESCRIPTION, "the description", [&room.description])?;
+        short(400, "the monsters' activity", [&room.activity])?;
+
+        few(MAX_OUTLINE_POINTS, "points in the outline", room.outline.len())?;
+        let near = bounds.grown(2);
+        let is_near = |&[x, y]: &[f32; 2]| near.contains(square(x.floor() as i32, y.floor() as i32));
+        require!(
+            room.outline.len() >= 3 && room.outline.iter().all(is_near),
+            "the outline does not follow the squares"
+        );
+        // A scribble would take the renderer far longer than a wall.
+        let length: f32 = outline::sides(&room.outline).map(|[from, to]| outline::distance(from, to)).sum();
+        let edges: usize = outline::boundaries(&room.squares).iter().map(Vec::len).sum();
+        require!(length <= 2.0 * edges as f32, "the outline is far longer than the walls");
+
+        let is_inside = |at: Square| owners.get(at) == room.number;
+        require!(
+            room.water.len() <= room.squares.len() && room.water.iter().all(|&at| is_inside(at)),
+            "water lies outside it"
+        );
+        few(MAX_FURNITURE, "pieces of furniture", room.furniture.len())?;
+        for piece in &room.furniture {
+            short(MAX_NAME, "the name of a piece of furniture", [&piece.kind, &piece.name, &piece.plural])?;
+            short(300, "the use of a piece of furniture", [&piece.use_in_play])?;
+            require!(is_piece_sized(piece.rect()), "the {} does not cover 1 to {MAX_PIECE_AREA} squares", piece.kind);
+            require!(piece.rect().squares().all(is_inside), "the {} stands outside it", piece.kind);
+        }
+        let covered: i32 = room.furniture.iter().map(|piece| piece.size.area()).sum();
+        require!(covered as usize <= 3 * room.squares.len(), "the furniture is piled more than three deep");
+        few(MAX_LIST, "monsters", room.monsters.len())?;
+        require!(room.monsters.iter().all(|monster| is_inside(monster.at)), "a monster stands outside it");
+        few(MAX_LIST, "treasures", room.treasure.len())?;
+        short(300, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
+        few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
+        if let Some(oddity) = &room.oddity {
+            short(MAX_NAME, "the oddity's name", [&oddity.name])?;
+            short(MAX_DESCRIPTION, "the oddity's text", [&oddity.text])?;
+            require!(oddity.at.is_none_or(is_inside), "the oddity lies outside it");
+        }
+        validate_traps(&room.traps, &room.squares)
+    }
+}
+
+fn is_piece_sized(rect: Rect) -> bool {
+    rect.w > 0 && rect.h > 0 && rect.size().area() <= MAX_PIECE_AREA
+}
+
+fn validate_passage(passage: &Passage, owners: &Grid<RoomNumber>) -> Check {
+    few(MAX_PASSAGE_SQUARES, "squares", passage.squares.len())?;
+    let beside = passage.squares.iter().flat_map(|at| at.neighbours()).map(|at| owners.get(at));
+    let touched: BTreeSet<RoomNumber> = beside.filter(|&owner| !matches!(owner, 0 | RoomNumber::MAX)).collect();
+    let mut named = passage.rooms.clone();
+    named.sort_unstable();
+    require!(touched.len() >= 2 && touched.iter().eq(&named), "the rooms named are not the ones that it joins");
+    validate_traps(&passage.traps, &passage.squares)
+}
+
+fn validate_traps(traps: &[Trap], squares: &[Square]) -> Check {
+    few(MAX_LIST, "traps", traps.len())?;
+    for trap in traps {
+        short(MAX_NAME, "a trap's name", [&trap.name])?;
+        short(300, "a trap's text", [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect])?;
+        require!(squares.iter().any(|at| at.distance(trap.at) <= 1), "a trap lies outside it at {}", trap.at);
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Seeded randomness that gives the same results on every platform.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+use sha2::{Digest, Sha256};
+
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// A stream of its own for one stage of one floor or room, so that each can change alone.
+    pub fn new(seed: &str, stage: &str, place: u32, attempt: u32) -> Self {
+        let key = Sha256::new().chain_update(seed).chain_update([0]).chain_update(stage);
+        let key = key.chain_update(place.to_le_bytes()).chain_update(attempt.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key.finalize().into()))
+    }
+
+    pub fn roll(&mut self, range: RangeInclusive<i32>) -> i32 {
+        self.0.random_range(range)
+    }
+
+    pub fn bits(&mut self) -> u32 {
+        self.0.random()
+    }
+
+    pub fn percent(&mut self, chance: u32) -> bool {
+        self.0.random_range(0..100_u32) < chance
+    }
+
+    /// Samples 32 bits whatever the width of `usize`.
+    pub fn index(&mut self, count: usize) -> usize {
+        self.0.random_range(0..count as u32) as usize
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
+        &items[self.index(items.len())]
+    }
+
+    /// Draws in proportion to weight; nothing if no item has any.
+    pub fn weighted<T>(&mut self, items: impl IntoIterator<Item = (T, u32)>) -> Option<T> {
+        let items: Vec<(T, u32)> = items.into_iter().filter(|(_, weight)| *weight > 0).collect();
+        let total: u32 = items.iter().map(|(_, weight)| weight).sum();
+        let mut left = self.0.random_range(0..total.max(1));
+        items.into_iter().find_map(|(item, weight)| match left.checked_sub(weight) {
+            Some(rest) => {
+                left = rest;
+                None
+            }
+            None => Some(item),
+        })
+    }
+
+    pub fn any<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
+        self.weighted(items.into_iter().map(|item| (item, 1)))
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.index(last + 1));
+        }
+    }
+}
+
+/// How often each piece of text has been used in a dungeon, so that none repeats before it must.
+#[derive(Default)]
+pub struct Usage<'a>(HashMap<&'a str, u32>);
+
+impl<'a> Usage<'a> {
+    pub fn count(&self, text: &str) -> u32 {
+        self.0.get(text).copied().unwrap_or(0)
+    }
+
+    pub fn note(&mut self, text: &'a str) {
+        *self.0.entry(text).or_default() += 1;
+    }
+
+    /// One of the least used items, told apart by `text`.
+    pub fn freshest<T>(
+        &mut self,
+        dice: &mut Dice,
+        items: impl IntoIterator<Item = T>,
+        text: impl Fn(&T) -> &'a str,
+    ) -> Option<T> {
+        let counted: Vec<(u32, T)> = items.into_iter().map(|item| (self.count(text(&item)), item)).collect();
+        let least = counted.iter().map(|(count, _)| *count).min()?;
+        let (_, item) = dice.any(counted.into_iter().filter(|(count, _)| *count == least))?;
+        self.note(text(&item));
+        Some(item)
+    }
+
+    pub fn fresh(&mut self, dice: &mut Dice, texts: impl IntoIterator<Item = &'a String>) -> &'a str {
+        self.freshest(dice, texts, |text| text).map_or("", String::as_str)
+    }
+}

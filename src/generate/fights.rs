@@ -1,0 +1,137 @@
+//! Chooses creatures to fill an XP budget, and never to exceed it.
+
+use super::dice::{Dice, Usage};
+use crate::content::{BESTIARY, Faction, Leader, PACKS, Pack};
+use crate::dungeon::{Difficulty, Inhabitants, Options, Wanderers};
+use crate::text;
+
+const MOST_CREATURES: u32 = 12;
+const WANDERING_DIE: usize = 6;
+
+/// What a fight must stay within.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub xp: u32,
+    pub creatures: u32,
+    /// Squares that they may fill between them.
+    pub squares: u32,
+    /// The side of the largest creature's space.
+    pub space: u8,
+}
+
+impl Limits {
+    pub fn new(options: &Options, grade: Difficulty) -> Self {
+        // The SRD warns against many more than two creatures for each character.
+        let creatures = (2 * u32::from(options.party_size) + 1).min(MOST_CREATURES);
+        Self { xp: options.budget(grade), creatures, squares: 40, space: 3 }
+    }
+}
+
+pub fn xp(stat_block: &str) -> u32 {
+    BESTIARY.get(stat_block).map_or(0, |block| block.xp)
+}
+
+/// Whether a faction has a leader and a troop weak enough for the party.
+pub fn can_field(faction: &Faction, options: &Options) -> bool {
+    faction.leaders.iter().any(|leader| xp(&leader.stat_block) <= options.budget(options.difficulty.harder()))
+        && faction.troops.iter().any(|troop| xp(troop) <= options.budget(options.difficulty))
+}
+
+/// The strongest leader who leaves something in the budget for an escort, or else the weakest.
+pub fn leader(faction: &'static Faction, options: &Options, dice: &mut Dice) -> &'static Leader {
+    let share = options.budget(options.difficulty.harder()) / 100 * dice.roll(70..=100) as u32;
+    let rank = |leader: &&Leader| match xp(&leader.stat_block) {
+        xp if xp <= share => i64::from(xp),
+        xp => -i64::from(xp),
+    };
+    faction.leaders.iter().max_by_key(rank).expect("a faction has leaders")
+}
+
+/// Some of one kind from `core`, and perhaps some of another from `core` or `extras`. Of the mixes
+/// that spend most of the budget, those of a few creatures are likeliest.
+pub fn muster(
+    core: &'static [String],
+    extras: &'static [String],
+    limits: Limits,
+    dice: &mut Dice,
+) -> Vec<&'static str> {
+    struct Kind {
+        name: &'static str,
+        xp: u32,
+        squares: u32,
+    }
+    let kinds = |names: &'static [String]| -> Vec<Kind> {
+        let blocks = names.iter().map(|name| (name, &BESTIARY[name])).filter(|(_, block)| block.space <= limits.space);
+        blocks.map(|(name, block)| Kind { name, xp: block.xp.max(1), squares: u32::from(block.space).pow(2) }).collect()
+    };
+    let (core, extras) = (kinds(core), kinds(extras));
+    let most = |kind: &Kind, left: Limits| (left.xp / kind.xp).min(left.creatures).min(left.squares / kind.squares);
+
+    let mut mixes = Vec::new();
+    for first in &core {
+        for count in 1..=most(first, limits) {
+            let left = Limits {
+                xp: limits.xp - count * first.xp,
+                creatures: limits.creatures - count,
+                squares: limits.squares - count * first.squares,
+                ..limits
+            };
+            mixes.push((count * first.xp, [(first.name, count), (first.name, 0)]));
+            // A creature worth a sliver of the budget only slows the table down.
+            for second in
+                core.iter().chain(&extras).filter(|second| second.name != first.name && second.xp * 40 >= limits.xp)
+            {
+                let others = most(second, left);
+                if others > 0 {
+                    mixes.push((count * first.xp + others * second.xp, [(first.name, count), (second.name, others)]));
+                }
+            }
+        }
+    }
+    let enough = mixes.iter().map(|(xp, _)| *xp).max().unwrap_or(0).min(limits.xp / 5 * 4);
+    let weighted = mixes.into_iter().filter(|(xp, _)| *xp >= enough).map(|(_, mix)| {
+        let appeal = [0, 4, 12, 16, 14, 9, 5, 2].get((mix[0].1 + mix[1].1) as usize).copied().unwrap_or(1);
+        (mix, if mix[1].1 == 0 { 3 * appeal } else { appeal })
+    });
+    let mix = dice.weighted(weighted).into_iter().flatten();
+    let mut creatures: Vec<&str> = mix.flat_map(|(name, count)| std::iter::repeat_n(name, count as usize)).collect();
+    creatures.sort_by_key(|name| std::cmp::Reverse(xp(name)));
+    creatures
+}
+
+/// A pack of vermin or intruders that can fill the budget, and its creatures.
+pub fn strays(options: &Options, limits: Limits, dice: &mut Dice) -> Option<(&'static Pack, Vec<&'static str>)> {
+    let mut packs: Vec<&Pack> = PACKS.iter().filter(|pack| pack.themes.include(options.theme)).collect();
+    dice.shuffle(&mut packs);
+    let mut mustered = packs.into_iter().map(|pack| (pack, muster(&pack.stat_blocks, &[], limits, dice)));
+    mustered.find(|(_, creatures)| creatures.iter().map(|name| xp(name)).sum::<u32>() * 10 >= limits.xp * 7)
+}
+
+/// Patrols from a brush to a low fight, and two entries for whatever else lives here.
+pub fn wandering(
+    faction: &'static Faction,
+    options: &Options,
+    inhabitants: &Inhabitants,
+    dice: &mut Dice,
+) -> Vec<Wanderers> {
+    let low = Limits { space: 2, ..Limits::new(options, Difficulty::Low) };
+    let mut usage = Usage::default();
+    let mut entry = |face: usize| {
+        let limits = Limits { xp: low.xp * [40, 60, 80, 100, 60, 100][face] / 100, ..low };
+        let patrol = (face < 4)
+            .then(|| muster(&faction.troops, &faction.pets, limits, dice))
+            .filter(|patrol| !patrol.is_empty());
+        let (creatures, doings) = match patrol {
+            Some(patrol) => (patrol, &faction.roaming),
+            None => match strays(options, limits, dice).or_else(|| strays(options, low, dice)) {
+                Some((pack, creatures)) => (creatures, &pack.doing),
+                None => {
+                    (muster(&faction.troops, &[], Limits::new(options, options.difficulty), dice), &faction.roaming)
+                }
+            },
+        };
+        let doing = text::fill(usage.fresh(dice, doings), |name| inhabitants.word(name));
+        Wanderers { creatures: creatures.into_iter().map(str::to_owned).collect(), doing }
+    };
+    (0..WANDERING_DIE).map(&mut entry).collect()
+}

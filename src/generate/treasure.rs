@@ -1,0 +1,76 @@
+//! Coins, valuables and magic by level, and where they are kept. The SRD has no treasure tables:
+//! these amounts are the project's own.
+
+use super::dice::{Dice, Usage};
+use super::roles::Riches;
+use crate::content::{PIECES, TREASURE};
+use crate::dungeon::{Options, Room, Treasure};
+use crate::text;
+
+/// A sum of gold worth stopping for, rounded as people would say it.
+pub fn gold(options: &Options, multiple: u32, dice: &mut Dice) -> u32 {
+    let level = u32::from(options.party_level);
+    let each = (4 + level * level) * [2, 3, 6, 10][options.tier()] / 4;
+    let sum = each * u32::from(options.party_size) * multiple * dice.roll(60..=140) as u32 / 100;
+    let step = 10_u32.pow(sum.max(10).ilog10() - 1);
+    (sum / step * step).max(1)
+}
+
+pub fn items(riches: Riches, options: &Options, usage: &mut Usage<'_>, dice: &mut Dice) -> Vec<Treasure> {
+    let magic = &TREASURE.magic;
+    let rarities = [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary];
+    let tier = options.tier();
+    // The multiple of the usual sum, and the chances of a valuable and of lesser and greater magic.
+    let (multiple, valuable, lesser, greater) = match riches {
+        Riches::Pickings => (1, 45, 20, 0),
+        Riches::Cache => (2, 80, 60, 20),
+        Riches::Hoard => (5, 100, 70, 100),
+    };
+    let mut items = vec![format!("{} gp", gold(options, multiple, dice))];
+    if dice.percent(valuable) {
+        items.push(format!("{} ({} gp)", usage.fresh(dice, &TREASURE.valuables[tier]), gold(options, multiple, dice)));
+    }
+    for (chance, rarity) in [(lesser, tier), (greater, tier + 1)] {
+        if dice.percent(chance) {
+            items.push(usage.fresh(dice, rarities[rarity]).to_owned());
+        }
+    }
+    if items.len() == 1 {
+        items.push(usage.fresh(dice, &TREASURE.trinkets).to_owned());
+    }
+    items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
+}
+
+/// Puts a furnished room's treasure somewhere that is really there: in the trapped piece, if any.
+pub fn stow(room: &mut Room, dice: &mut Dice) {
+    let stashes = room.furniture.iter().filter_map(|piece| {
+        let stash = PIECES.get(&piece.kind)?.stash.as_ref()?;
+        let is_alone = room.furniture.iter().filter(|other| other.kind == piece.kind).count() == 1;
+        let is_trapped = room.traps.iter().any(|trap| trap.at == piece.at);
+        let article = if is_trapped {
+            "the trapped"
+        } else if is_alone {
+            "the"
+        } else {
+            "one"
+        };
+        Some((
+            (stash, article),
+            if is_trapped {
+                10_000
+            } else if piece.kind == "chest" {
+                30
+            } else {
+                1 + u32::from(is_alone)
+            },
+        ))
+    });
+    let stash = match dice.weighted(stashes) {
+        Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
+        None => dice.pick(&TREASURE.loose).clone(),
+    };
+    for treasure in &mut room.treasure {
+        let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
+        treasure.place.clone_from(if is_carried { dice.pick(&TREASURE.carried) } else { &stash });
+    }
+}

@@ -1,0 +1,13 @@
+//! The words of a dungeon's key, written once for embeds, Markdown and PDF alike.
+
+mod overview;
+mod rich;
+mod room;
+
+pub use self::overview::{bestiary, command, creatures, inhabitants, party, room_summary, wandering};
+pub use self::rich::{Emphasis, Line, Section, backslashed};
+pub use self::room::Card;
+
+/// Required by the SRD's licence, word for word, wherever its material goes.
+pub const SRD_ATTRIBUTION: &str = "This work includes material from the System Reference Document 5.2.1 (“SRD 5.2.1”) by Wizards of the Coast LLC, available at https://www.dndbeyond.com/srd. The SRD 5.2.1 is licensed under the Creative Commons Attribution 4.0 International License, available at https://creativecommons.org/licenses/by/4.0/legalcode.";
+pub const DAGGER_NOTE: &str = "† has a further rule in the SRD.";

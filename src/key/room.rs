@@ -1,0 +1,208 @@
+//! One room's entry: all that a GM needs to run it, or all that players know of it.
+
+use super::overview::{creatures, figures};
+use super::{Line, Section};
+use crate::dungeon::view::{RoomView, TrapView, View, square_name};
+use crate::dungeon::{
+    Door, DoorKind, Dungeon, Exit, Feature, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way,
+};
+use crate::geometry::{FEET_PER_SQUARE, Rect};
+use crate::text::{self, capitalised};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Card {
+    pub number: RoomNumber,
+    pub name: String,
+    /// Its size and its light.
+    pub facts: String,
+    pub read_aloud: String,
+    pub sections: Vec<Section>,
+}
+
+impl Card {
+    pub fn for_gm(dungeon: &Dungeon, room: &Room) -> Self {
+        let exits = dungeon.exits(room.number);
+        let furniture = FurnitureGroup::all(&room.furniture);
+        let uses = furniture.iter().map(|group| tagged(group).plain(format!(": {}.", group.pieces[0].use_in_play)));
+        let oddity = room
+            .oddity
+            .iter()
+            .map(|oddity| Line::default().bold(format!("{}.", oddity.name)).plain(format!(" {}", oddity.text)));
+        let sections = [
+            monsters(dungeon, room),
+            Section::new("Traps", traps(room, &exits)),
+            Section::new("Oddity", oddity),
+            Section::new("Treasure", treasure(room)),
+            Section::new("Furniture", uses),
+            Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, exit))),
+            Section::new(
+                "Notes",
+                dungeon.play.notes_on(room.number).lines().filter(|line| !line.is_empty()).map(Line::of),
+            ),
+        ];
+        Self {
+            number: room.number,
+            name: room.name.clone(),
+            facts: facts(room.bounds(), &room.furniture),
+            read_aloud: room.description.clone(),
+            sections: sections.into_iter().flatten().collect(),
+        }
+    }
+
+    pub fn for_players(view: &View, room: &RoomView) -> Self {
+        let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture).iter().map(tagged).collect();
+        let passages = room.exits.iter().map(|exit| {
+            let way = exit.door.map_or("opening", |door| door.kind.name());
+            let known = exit
+                .to
+                .iter()
+                .filter_map(|&number| view.room(number))
+                .map(|other| format!(" → {} {}", other.number, other.name));
+            Line::default()
+                .bold(format!("{}:", capitalised(&exit.mouth.side.to_string())))
+                .plain(format!(" {way}{}", known.collect::<String>()))
+        });
+        let stairs = room.stairs.iter().map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
+        let found = |trap: &TrapView| Line::of(format!("{} at {}", trap.name, square_name(room.bounds(), trap.at)));
+        let sections = [
+            Section::new("Furniture", (!furniture.is_empty()).then(|| Line::joined(furniture, " · "))),
+            Section::new("Traps found", room.traps.iter().map(found)),
+            Section::new("Exits", passages.chain(stairs)),
+        ];
+        Self {
+            number: room.number,
+            name: room.name.clone(),
+            facts: facts(room.bounds(), &room.furniture),
+            read_aloud: room.description.clone(),
+            sections: sections.into_iter().flatten().collect(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        format!("{}. {}", self.number, self.name)
+    }
+}
+
+fn facts(bounds: Rect, furniture: &[Furniture]) -> String {
+    let light =
+        match furniture.iter().filter_map(|piece| piece.light).max_by_key(|light| light.feet).map(|light| light.kind) {
+            Some(LightKind::Fire) => "firelight",
+            Some(LightKind::Candle) => "candlelight",
+            Some(LightKind::Glow) => "a strange glow",
+            None => "dark",
+        };
+    format!("{} × {} ft · {light}", bounds.w * FEET_PER_SQUARE, bounds.h * FEET_PER_SQUARE)
+}
+
+/// "(f) Long tables ×2"
+fn tagged(group: &FurnitureGroup) -> Line {
+    let count = if group.pieces.len() > 1 { format!(" ×{}", group.pieces.len()) } else { String::new() };
+    Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
+}
+
+fn monsters(dungeon: &Dungeon, room: &Room) -> Option<Section> {
+    let block = |name: &String| dungeon.stat_blocks.get(name);
+    let xp: u32 = room.monsters.iter().filter_map(|monster| block(&monster.stat_block)).map(|block| block.xp).sum();
+    let grade = room.encounter.map(|grade| format!(" ({grade}, {xp} of {} XP)", dungeon.options.budget(grade)));
+    let (leaders, others): (Vec<_>, Vec<_>) =
+        room.monsters.iter().partition(|monster| monster.leader && dungeon.inhabitants.is_some());
+    let mut lines: Vec<Line> = (!room.activity.is_empty()).then(|| Line::of(&room.activity)).into_iter().collect();
+    for (leader, they) in leaders.iter().zip(&dungeon.inhabitants) {
+        let who = Line::default().bold(&they.leader).plain(format!(", {} ({})", they.title, leader.stat_block));
+        lines.push(who.then(figures(block(&leader.stat_block))));
+        lines.push(Line::of(format!("Wants {}. Weakness: {}.", they.want, they.weakness)));
+    }
+    lines.extend(creatures(dungeon, others.iter().map(|monster| &monster.stat_block)));
+    Section::new(format!("Monsters{}", grade.unwrap_or_default()), lines)
+}
+
+/// The room's own traps, then those in its passages.
+fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
+    let entry = |trap: &Trap, place: String| {
+        let tell = Line::default().bold(&trap.name).plain(format!(" {place}. ")).italic(&trap.tell);
+        let rules =
+            [("Trigger", &trap.trigger), ("Effect", &trap.effect), ("Find", &trap.find), ("Defeat", &trap.defeat)];
+        rules
+            .into_iter()
+            .filter(|(_, rule)| !rule.is_empty())
+            .fold(tell, |line, (name, rule)| line.plain(format!(" {name}: {rule}.")))
+    };
+    let own = text::grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| {
+        let squares = text::listed(same.iter().map(|trap| square_name(room.bounds(), trap.at)), "and");
+        let host = room.furniture.iter().find(|piece| !piece.flat && piece.rect().contains(same[0].at));
+        let place = match (same[0].mount, host) {
+            (Mount::Object, Some(piece)) => format!("on the {} at {squares}", piece.name.to_lowercase()),
+            (Mount::Wall, _) => format!("in the wall at {squares}"),
+            _ => format!("at {squares}"),
+        };
+        entry(same[0], place)
+    });
+    let passages = exits.iter().filter_map(|exit| match &exit.way {
+        Way::Passage { passage, mouth, .. } => Some((passage, mouth.side)),
+        Way::Stairs(_) => None,
+    });
+    own.chain(passages.flat_map(|(passage, side)| {
+        passage.traps.iter().map(move |trap| entry(trap, format!("in the {side} passage")))
+    }))
+    .collect()
+}
+
+fn treasure(room: &Room) -> impl Iterator<Item = Line> {
+    text::grouped(&room.treasure, |treasure| &treasure.place).into_iter().map(|together| {
+        let items = together.iter().map(|treasure| match treasure.opens {
+            Some(room) => Line::of("the ").bold(&treasure.item).plain(format!(" to room {room}")),
+            None => Line::of(&treasure.item),
+        });
+        let place =
+            if together[0].place.is_empty() { String::new() } else { format!("{}: ", capitalised(&together[0].place)) };
+        Line::of(place).then(Line::joined(items, "; ")).plain(".")
+    })
+}
+
+fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
+    let line = match &exit.way {
+        Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
+        Way::Passage { mouth, features, .. } => {
+            let mut described = None;
+            let steps = features.iter().map(|feature| match *feature {
+                Feature::Length { feet } => Line::of(format!("{feet} ft")),
+                Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
+                Feature::Trap(trap) => {
+                    Line::default().bold(trap.name.to_lowercase()).plain(format!(" ({})", trap.find))
+                }
+                // The door at the far end of a secret passage works like the near one.
+                Feature::Door(door)
+                    if described.replace((door.kind, &door.opens_with)) == Some((door.kind, &door.opens_with)) =>
+                {
+                    Line::of(door.kind.name())
+                }
+                Feature::Door(door) => door_words(door),
+            });
+            let way = if features.is_empty() { Line::of("opening") } else { Line::joined(steps, ", ") };
+            Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ").then(way)
+        }
+    };
+    let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
+    rooms.fold(line, |line, room| line.plain(format!(" → {} {}", room.number, room.name)))
+}
+
+fn door_words(door: &Door) -> Line {
+    let check = match door.kind {
+        DoorKind::Locked => "pick DC",
+        DoorKind::Secret => "Perception",
+        _ => "Athletics",
+    };
+    let how = match door.key_room {
+        Some(room) if door.opens_with.is_empty() => format!("key in room {room}"),
+        Some(room) => format!("{} in room {room}", door.opens_with),
+        None => door.opens_with.clone(),
+    };
+    let details: Vec<String> =
+        door.dc.map(|dc| format!("{check} {dc}")).into_iter().chain((!how.is_empty()).then_some(how)).collect();
+    let name = if matches!(door.kind, DoorKind::Locked | DoorKind::Secret) {
+        Line::default().bold(door.kind.name())
+    } else {
+        Line::of(door.kind.name())
+    };
+    if details.is_empty() { name } else { name.plain(format!(" ({})", details.join("; "))) }
+}

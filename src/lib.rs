@@ -1,0 +1,11 @@
+mod cli;
+mod content;
+mod dungeon;
+mod export;
+mod generate;
+mod geometry;
+mod key;
+mod outline;
+mod render;
+mod text;
+pub use cli::main;

@@ -1,0 +1,158 @@
+//! The one outline of a floor, which the picture draws and a virtual tabletop is given.
+
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::float::single::SingleFloatOverlay;
+
+use crate::dungeon::DoorKind;
+use crate::dungeon::view::{DoorView, FloorView, RoomView};
+use crate::geometry::{Direction, Grid, Point, Rect, Square, square};
+use crate::outline;
+
+pub struct Walls {
+    /// The edge of all the floor, as closed loops with the floor on their right hand.
+    pub rings: Vec<Vec<Point>>,
+    /// The stretches of wall that are secret doors.
+    pub secret: Vec<[Point; 2]>,
+    /// For each square, the sides on which the wall is left undrawn, a bit each.
+    open_ends: Grid<u8>,
+    natural: bool,
+}
+
+impl FloorView {
+    pub fn squares(&self) -> impl Iterator<Item = Square> {
+        let rooms = self.rooms.iter().flat_map(|room| &room.squares);
+        rooms.chain(self.passages.iter().flat_map(|passage| &passage.squares)).copied()
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.squares())
+    }
+
+    pub fn doors(&self) -> impl Iterator<Item = &DoorView> {
+        self.passages.iter().flat_map(|passage| &passage.doors)
+    }
+}
+
+impl DoorView {
+    /// The two ways through it.
+    pub fn sides(&self) -> [Direction; 2] {
+        if self.vertical { [Direction::North, Direction::South] } else { [Direction::West, Direction::East] }
+    }
+
+    /// From jamb to jamb, across the middle of its square.
+    pub fn span(&self) -> [Point; 2] {
+        let [x, y] = self.at.centre();
+        if self.vertical { [[x - 0.5, y], [x + 0.5, y]] } else { [[x, y - 0.5], [x, y + 0.5]] }
+    }
+}
+
+impl Walls {
+    pub fn of(floor: &FloorView, natural: bool) -> Self {
+        let bounds = floor.bounds().grown(1);
+        let (mut in_room, mut shown) = (Grid::new(bounds), Grid::new(bounds));
+        floor.rooms.iter().flat_map(|room| &room.squares).for_each(|&at| in_room.set(at, true));
+        floor.squares().for_each(|at| shown.set(at, true));
+        let wall = |boundary: &Vec<Square>| {
+            if natural { outline::natural(boundary) } else { outline::built(boundary, |_| false) }
+        };
+
+        let mut shapes: Vec<Vec<Point>> = Vec::new();
+        for room in &floor.rooms {
+            shapes.push(clockwise(room));
+            let islands = outline::boundaries(&room.squares).into_iter().skip(1);
+            shapes.extend(islands.map(|boundary| wall(&boundary)));
+        }
+        for passage in &floor.passages {
+            // A passage reaches a square into each room, to meet a wall that curves away.
+            let is_hewn = |at: &Square| natural && passage.doors.iter().any(|door| door.at == *at);
+            let mut squares: Vec<Square> = passage.squares.iter().copied().filter(|at| !is_hewn(at)).collect();
+            let reach: Vec<Square> =
+                squares.iter().flat_map(|at| at.neighbours()).filter(|&at| in_room.get(at)).collect();
+            squares.extend(reach);
+            shapes.extend(outline::boundaries(&squares).iter().map(wall));
+        }
+        if natural {
+            // A doorway is cut square even in a cave, so that its door fits.
+            shapes.extend(floor.doors().map(|door| {
+                let ends =
+                    door.sides().map(|side| door.at.step(side)).map(|at| if shown.get(at) { at } else { door.at });
+                Rect::spanning(ends[0], ends[1]).corners().map(Square::corner).to_vec()
+            }));
+        }
+
+        let mut secret = Vec::new();
+        for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
+            let flush = door.sides().into_iter().filter(|&side| !natural && in_room.get(door.at.step(side)));
+            let before = secret.len();
+            secret.extend(flush.map(|side| door.at.edge(side).map(Square::corner)));
+            if secret.len() == before {
+                secret.push(door.span());
+            }
+        }
+
+        let flights =
+            floor.rooms.iter().flat_map(|room| &room.stairs).filter_map(|stairs| Some((stairs.rect(), stairs.toward?)));
+        let tops = flights.flat_map(|(flight, toward)| {
+            flight.beyond(toward).squares().map(move |at| (at.step(toward.opposite()), toward))
+        });
+        let mut open_ends = Grid::new(bounds);
+        for (at, side) in floor.passages.iter().flat_map(|passage| passage.open_ends.iter().copied()).chain(tops) {
+            if !shown.get(at.step(side)) {
+                open_ends.set(at, open_ends.get(at) | 1 << side as u8);
+            }
+        }
+        Self {
+            rings: shapes.simplify_shape(FillRule::Positive).into_iter().flatten().collect(),
+            secret,
+            open_ends,
+            natural,
+        }
+    }
+
+    /// The walls to draw, in pieces no longer than `longest`.
+    pub fn pieces(&self, longest: f32) -> impl Iterator<Item = [Point; 2]> {
+        let split = move |[from, to]: [Point; 2]| {
+            let count = (outline::distance(from, to) / longest - 0.01).ceil().max(1.0);
+            (0..count as usize).map(move |nth| [nth, nth + 1].map(|end| outline::between(from, to, end as f32 / count)))
+        };
+        let sides = self.rings.iter().flat_map(|ring| outline::sides(ring));
+        sides.flat_map(split).filter(|&[from, to]| !self.is_open_at(outline::between(from, to, 0.5)))
+    }
+
+    fn is_open_at(&self, [x, y]: Point) -> bool {
+        let depth = if self.natural { 0.2 } else { 0.05 };
+        Direction::ALL.into_iter().any(|side| {
+            let [dx, dy] = side.unit().corner();
+            let behind =
+                [depth, 0.5].map(|back| square((x - dx * back).floor() as i32, (y - dy * back).floor() as i32));
+            let ahead = square((x + dx * depth).floor() as i32, (y + dy * depth).floor() as i32);
+            behind.into_iter().any(|at| self.open_ends.get(at) & 1 << side as u8 != 0 && ahead != at)
+        })
+    }
+}
+
+fn clockwise(room: &RoomView) -> Vec<Point> {
+    let mut ring = room.outline.clone();
+    if !outline::is_clockwise(&ring) {
+        ring.reverse();
+    }
+    ring
+}
+
+/// The edges of a room's pools, which run up to its walls.
+pub fn shores(room: &RoomView) -> Vec<Vec<Point>> {
+    if room.water.is_empty() {
+        return Vec::new();
+    }
+    let (dry, wet) = (Grid::of(&room.squares), Grid::of(&room.water));
+    let lapped = Rect::around(room.water.iter().copied()).grown(1).squares();
+    let lapped =
+        lapped.filter(|&at| wet.get(at) || !dry.get(at) && Rect::of(at).grown(1).squares().any(|near| wet.get(near)));
+    let pools: Vec<Vec<Point>> = outline::boundaries(&lapped.collect::<Vec<_>>())
+        .iter()
+        .map(|edge| outline::rounded(&outline::natural(edge)))
+        .collect();
+    pools.overlay(&clockwise(room), OverlayRule::Intersect, FillRule::NonZero).into_iter().flatten().collect()
+}

@@ -1,0 +1,100 @@
+//! Small jobs on English text, and on text as people type it.
+
+/// One line with single spaces and no control characters.
+pub fn tidy_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+/// Tidy lines, joined by plain line feeds.
+pub fn tidy_lines(text: &str) -> String {
+    text.lines().map(tidy_line).collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+/// The form in which names are compared: letter case, spacing and the curl of a phone's
+/// apostrophe don't count.
+pub fn fold(text: &str) -> String {
+    tidy_line(text).to_lowercase().replace('’', "'")
+}
+
+/// Lower-case ASCII words joined by hyphens.
+pub fn slug(text: &str) -> String {
+    let folded = fold(text).replace('\'', "");
+    let words = folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
+/// Length as Discord counts it.
+pub fn length(text: &str) -> usize {
+    text.chars().count()
+}
+
+/// At most `limit` characters, ending in an ellipsis if any were dropped.
+pub fn clip(text: &str, limit: usize) -> String {
+    if length(text) <= limit {
+        return text.to_owned();
+    }
+    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// "1 room", "12 rooms".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c", with any word for "and".
+pub fn listed(items: impl IntoIterator<Item = impl ToString>, and: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {and} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// Replaces each `{name}` that `lookup` knows.
+pub fn fill(template: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> String {
+    let mut parts = template.split('{');
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}').and_then(|(name, rest)| Some((lookup(name)?, rest))) {
+            Some((value, rest)) => filled.extend([value.as_str(), rest]),
+            None => filled.extend(["{", part]),
+        }
+    }
+    filled
+}
+
+/// Equal items brought together, in order of first appearance.
+pub fn grouped<T, K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    for item in items {
+        let key = key(&item);
+        match groups.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, group)) => group.push(item),
+            None => groups.push((key, vec![item])),
+        }
+    }
+    groups.into_iter().map(|(_, group)| group).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn typed_text_is_tidied() {
+        assert_eq!(fold("  Warlord’s\u{a0} ROOM\r\n"), "warlord's room");
+        assert_eq!(tidy_lines(" one \r\n\r\ntwo\0\r\n"), "one\n\ntwo");
+        assert_eq!(slug("../Ashen King's Hold!"), "ashen-kings-hold");
+    }
+
+    #[test]
+    fn a_filled_value_is_not_filled_again() {
+        assert_eq!(fill("{a} {b}", |name| (name == "a").then(|| "{a}".to_owned())), "{a} {b}");
+    }
+}
