@@ -1,3 +1,8 @@
+//! Lairwright makes furnished, ready-to-run dungeons for tabletop groups, as a Discord bot and on
+//! the command line. Its interface is its commands and its JSON format; `docs/architecture.md`
+//! is the map of this crate.
+
+mod bot;
 mod cli;
 mod content;
 mod dungeon;
@@ -6,6 +11,9 @@ mod generate;
 mod geometry;
 mod key;
 mod outline;
+mod play;
 mod render;
+mod store;
 mod text;
+
 pub use cli::main;

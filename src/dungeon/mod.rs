@@ -242,6 +242,16 @@ impl Dungeon {
         resident.chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
     }
 
+    /// Whether, with `room` in its place, all that it says of others and they of it would be so.
+    pub fn honours_references(&self, room: &Room) -> bool {
+        let inward = self.rooms().flat_map(|other| &other.refers_to).filter(|reference| reference.room == room.number);
+        let mut outward = room
+            .refers_to
+            .iter()
+            .map(|reference| self.room(reference.room).is_some_and(|other| other.has(reference.to)));
+        outward.all(|holds| holds) && inward.into_iter().all(|reference| room.has(reference.to))
+    }
+
     /// The squares that a creature fills.
     pub fn space_of(&self, monster: &Monster) -> Rect {
         let side = self.stat_blocks.get(&monster.stat_block).map_or(1, |block| block.space.max(1).into());

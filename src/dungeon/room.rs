@@ -37,6 +37,14 @@ impl Room {
     pub fn bounds(&self) -> Rect {
         Rect::around(self.squares.iter().copied())
     }
+
+    pub fn has(&self, referent: Referent) -> bool {
+        match referent {
+            Referent::Monsters => !self.monsters.is_empty(),
+            Referent::Traps => !self.traps.is_empty(),
+            Referent::Treasure => self.treasure.iter().any(|treasure| treasure.opens.is_none()),
+        }
+    }
 }
 
 /// A room's place on the board of a `warren` or a `descent`.

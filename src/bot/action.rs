@@ -1,0 +1,119 @@
+//! What a button, a menu or a form does. The action is its component's id, so it needs no memory
+//! and works after any restart. Ids live on in old messages: add variants, but never change one.
+//! An id proves nothing, since anyone can send any id: `play` checks the caller every time.
+
+use serde::{Deserialize, Serialize};
+use serenity::all::{
+    ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
+};
+
+use crate::dungeon::RoomNumber;
+use crate::export::Audience;
+use crate::play::{CampaignId, DungeonId, InvitationId, Stamps, UserId};
+use crate::render::Style;
+use crate::text;
+
+const VERSION: &str = "1";
+pub const MENU_LENGTH: usize = 25;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Room(DungeonId, RoomNumber),
+    /// A later page of a room's card.
+    RoomPage(DungeonId, RoomNumber, usize),
+    /// A menu whose values are room numbers.
+    Rooms(DungeonId),
+    /// A page of the overview.
+    Overview(DungeonId, usize),
+    Map(DungeonId, Option<u8>, Style, Audience),
+    /// With the id of a part, or else the room.
+    Reveal(DungeonId, RoomNumber, Option<String>),
+    /// A menu whose values are ids of parts.
+    Parts(DungeonId, RoomNumber),
+    Edit(DungeonId, RoomNumber),
+    Save(DungeonId, RoomNumber, Stamps),
+    Undo(DungeonId, RoomNumber, u32),
+    Another(DungeonId),
+    Wander(DungeonId),
+    /// A button, and then a menu whose values are formats.
+    Export(DungeonId),
+    /// A menu whose values are dungeons.
+    Recall,
+    Delete(DungeonId),
+    Campaign(CampaignId, u32),
+    DeleteCampaign(CampaignId),
+    Invitation(InvitationId, bool),
+    Forget(UserId),
+    Cancel,
+}
+
+impl Action {
+    pub fn id(&self) -> String {
+        format!("{VERSION}{}", serde_json::json!(self))
+    }
+
+    pub fn parse(id: &str) -> Option<Self> {
+        serde_json::from_str(id.strip_prefix(VERSION)?).ok()
+    }
+
+    pub fn button(&self, label: &str) -> CreateButton {
+        CreateButton::new(self.id()).label(text::clip(&text::tidy_line(label), 80)).style(ButtonStyle::Secondary)
+    }
+
+    /// A row of its own, or nothing if there is nothing to choose. Options are labels and values.
+    pub fn menu(
+        &self,
+        placeholder: &str,
+        options: impl IntoIterator<Item = (String, String)>,
+    ) -> Option<CreateActionRow> {
+        let option = |(label, value): (String, String)| {
+            CreateSelectMenuOption::new(text::clip(&text::tidy_line(&label), 100), value)
+        };
+        let options: Vec<_> = options.into_iter().take(MENU_LENGTH).map(option).collect();
+        let menu = |options| {
+            CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options }).placeholder(placeholder)
+        };
+        (!options.is_empty()).then(|| CreateActionRow::SelectMenu(menu(options)))
+    }
+
+    /// This, in red, beside Cancel.
+    pub fn confirmation(&self, label: &str) -> [CreateButton; 2] {
+        [self.button(label).style(ButtonStyle::Danger), Self::Cancel.button("Cancel")]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_in_old_messages_keep_their_meaning() {
+        let (dungeon, campaign) = (DungeonId(7), CampaignId(2));
+        let stamps = serde_json::from_str("[1,2,3,4]").unwrap();
+        for (id, action) in [
+            (r#"1{"room":[7,3]}"#, Action::Room(dungeon, 3)),
+            (r#"1{"room-page":[7,3,1]}"#, Action::RoomPage(dungeon, 3, 1)),
+            (r#"1{"rooms":7}"#, Action::Rooms(dungeon)),
+            (r#"1{"overview":[7,1]}"#, Action::Overview(dungeon, 1)),
+            (r#"1{"map":[7,2,"print","players"]}"#, Action::Map(dungeon, Some(2), Style::Print, Audience::Players)),
+            (r#"1{"reveal":[7,3,"trap.1.4.5"]}"#, Action::Reveal(dungeon, 3, Some("trap.1.4.5".into()))),
+            (r#"1{"parts":[7,3]}"#, Action::Parts(dungeon, 3)),
+            (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
+            (r#"1{"save":[7,3,[1,2,3,4]]}"#, Action::Save(dungeon, 3, stamps)),
+            (r#"1{"undo":[7,3,1]}"#, Action::Undo(dungeon, 3, 1)),
+            (r#"1{"another":7}"#, Action::Another(dungeon)),
+            (r#"1{"wander":7}"#, Action::Wander(dungeon)),
+            (r#"1{"export":7}"#, Action::Export(dungeon)),
+            (r#"1"recall""#, Action::Recall),
+            (r#"1{"delete":7}"#, Action::Delete(dungeon)),
+            (r#"1{"campaign":[2,0]}"#, Action::Campaign(campaign, 0)),
+            (r#"1{"delete-campaign":2}"#, Action::DeleteCampaign(campaign)),
+            (r#"1{"invitation":[5,true]}"#, Action::Invitation(InvitationId(5), true)),
+            (r#"1{"forget":9}"#, Action::Forget(UserId(9))),
+            (r#"1"cancel""#, Action::Cancel),
+        ] {
+            assert_eq!((Action::parse(id), action.id().as_str()), (Some(action.clone()), id));
+        }
+    }
+}

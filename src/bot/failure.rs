@@ -1,0 +1,68 @@
+//! Everything that can go wrong with an interaction, and what the user is told.
+
+use super::discord::DiscordError;
+use super::replies::Reply;
+use crate::export::ExportError;
+use crate::play::{Named, PlayError};
+use crate::store::StoreError;
+use crate::text;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Play(#[from] PlayError),
+    #[error(transparent)]
+    Discord(#[from] DiscordError),
+    #[error("a drawing queue is full")]
+    Busy,
+    #[error("a handler panicked")]
+    Panicked,
+}
+
+pub type Outcome = Result<(), Failure>;
+
+impl From<ExportError> for Failure {
+    fn from(why: ExportError) -> Self {
+        Self::Play(why.into())
+    }
+}
+
+impl Failure {
+    pub fn refusal(why: impl Into<String>) -> Self {
+        Self::Play(PlayError::Refused(why.into()))
+    }
+
+    /// Whether the bot or its host is at fault. Only such failures are logged: the others quote users.
+    pub fn is_fault(&self) -> bool {
+        !matches!(self, Self::Play(PlayError::Refused(_) | PlayError::WhichDungeon(_) | PlayError::WhichRoom(_)))
+    }
+
+    pub fn log(&self) {
+        if self.is_fault() {
+            tracing::error!(failure = %self, "an interaction failed");
+        }
+    }
+
+    pub fn reply(&self) -> Reply {
+        let several = |names: Vec<String>| {
+            format!("That matches {}. Pick one from the suggestions.", text::clip(&text::listed(names, "and"), 700))
+        };
+        Reply::notice(&match self {
+            Self::Play(PlayError::Refused(why)) => why.clone(),
+            Self::Play(PlayError::WhichRoom(rooms)) => several(rooms.iter().map(Named::label).collect()),
+            Self::Play(PlayError::WhichDungeon(found)) => several(found.iter().map(|one| format!("{} ({})", one.name, one.campaign.name)).collect()),
+            Self::Play(PlayError::Store(error)) => {
+                let cause = match error {
+                    StoreError::Full => "is full",
+                    StoreError::Locked => "is locked or very busy",
+                    StoreError::ReadOnly => "is read-only",
+                    _ => "has a fault",
+                };
+                format!("The bot's database {cause}, so that did not go through. Nothing was lost. Try again, and tell whoever hosts the bot if it lasts.")
+            }
+            Self::Discord(_) => "Discord did not take the reply. What you asked for may be saved all the same: check with /recall before you try again.".into(),
+            Self::Busy => "The bot has too many pictures to draw just now. Try again in a minute.".into(),
+            Self::Panicked => "Something went wrong inside the bot, and it has been logged. Your saved dungeons are safe.".into(),
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! What each command does, step by step. A command and the button that does the same share one flow.
+//!
+//! A flow checks before it acknowledges, since an acknowledgement fixes who sees the answer, and it
+//! commits before it shows.
+
+pub mod campaigns;
+pub mod dungeons;
+pub mod files;
+pub mod reveals;
+pub mod rooms;
+
+use super::exchange::Delivery;
+use super::options::PostAs;
+
+fn delivery(post: Option<PostAs>) -> Delivery {
+    if post.is_some() { Delivery::Public } else { Delivery::Private }
+}

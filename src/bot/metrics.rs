@@ -1,0 +1,78 @@
+//! `/healthz` and `/metrics`.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{StatusCode, header};
+use axum::routing::get;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
+
+use super::App;
+
+type Label = [(&'static str, &'static str); 1];
+
+#[derive(Clone)]
+pub struct Metrics {
+    pub interactions: Family<Label, Counter>,
+    pub answer_seconds: Histogram,
+    pub retries: Counter,
+    pub queued: Family<Label, Gauge>,
+    pub shards: Gauge,
+    pub shards_connected: Gauge,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            interactions: Family::default(),
+            answer_seconds: Histogram::new(exponential_buckets(0.005, 2.0, 14)),
+            retries: Counter::default(),
+            queued: Family::default(),
+            shards: Gauge::default(),
+            shards_connected: Gauge::default(),
+        }
+    }
+}
+
+impl Metrics {
+    fn exposition(&self) -> String {
+        let mut registry = Registry::with_prefix("lairwright");
+        registry.register("interactions", "Commands, buttons and forms, by outcome", self.interactions.clone());
+        registry.register(
+            "answer_seconds",
+            "Time from receiving an interaction to finishing with it",
+            self.answer_seconds.clone(),
+        );
+        registry.register("discord_retries", "Requests to Discord that were sent again", self.retries.clone());
+        registry.register("queued", "Jobs waiting for a place in a drawing lane", self.queued.clone());
+        registry.register("shards", "Gateway shards wanted", self.shards.clone());
+        registry.register("shards_connected", "Gateway shards connected", self.shards_connected.clone());
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string can be written to");
+        text
+    }
+}
+
+pub fn router(app: Arc<App>) -> axum::Router {
+    let metrics = async |State(app): State<Arc<App>>| {
+        (
+            [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+            app.metrics.exposition(),
+        )
+    };
+    axum::Router::new().route("/healthz", get(health)).route("/metrics", get(metrics)).with_state(app)
+}
+
+async fn health(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
+    if app.metrics.shards_connected.get() < app.metrics.shards.get() {
+        (StatusCode::SERVICE_UNAVAILABLE, "not connected to Discord\n")
+    } else if !app.store.is_readable().await {
+        (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read\n")
+    } else {
+        (StatusCode::OK, "ok\n")
+    }
+}

@@ -1,0 +1,70 @@
+//! Messages about campaigns.
+
+use serenity::all::CreateEmbed;
+
+use super::markup::{escape, fitted};
+use super::{GM_COLOUR, Reply, dungeon_choice};
+use crate::bot::action::Action;
+use crate::generate::{DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE};
+use crate::play::{Campaign, CampaignId, CampaignPage, DUNGEONS_PER_PAGE, UserId};
+use crate::text;
+
+/// Characters in a list of campaigns.
+const LIST: usize = 4000;
+
+fn party(campaign: &Campaign) -> String {
+    let size = campaign.party_size.unwrap_or(DEFAULT_PARTY_SIZE);
+    format!(
+        "{} of level {}",
+        text::counted(size.into(), "character"),
+        campaign.party_level.unwrap_or(DEFAULT_PARTY_LEVEL)
+    )
+}
+
+/// Plain text over small print that names the campaign and its party.
+pub fn campaign_notice(words: &str, campaign: &Campaign) -> Reply {
+    let content = format!("{}\n-# {} · {}", Reply::notice(words).content, escape(&campaign.name), party(campaign));
+    Reply { content, ..Reply::default() }
+}
+
+pub fn campaign_list(campaigns: &[Campaign], open: Option<CampaignId>, user: UserId) -> Reply {
+    let line = |campaign: &Campaign| {
+        let marks = [(Some(campaign.id) == open, " · open here"), (campaign.owner != user, " · co-GM")];
+        let marks: String = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect();
+        format!("**{}** · {}{marks}\n", escape(&campaign.name), party(campaign))
+    };
+    let mut list = String::new();
+    let shown = campaigns
+        .iter()
+        .map(line)
+        .take_while(|line| (text::length(&list) + text::length(line) <= LIST).then(|| list.push_str(line)).is_some())
+        .count();
+    if shown < campaigns.len() {
+        list += &format!("…and {} more, which /campaign use will find.", campaigns.len() - shown);
+    }
+    Reply {
+        embeds: vec![CreateEmbed::new().colour(GM_COLOUR).title("Your campaigns").description(list)],
+        ..Reply::default()
+    }
+}
+
+pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &CampaignPage) -> Reply {
+    let gms = text::listed(gms.iter().map(|gm| format!("<@{}>", gm.0)), "and");
+    let mut lines =
+        vec![format!("{} · {} · run by {gms}\n", text::counted(*total as usize, "dungeon"), party(campaign))];
+    lines.extend(dungeons.iter().map(|listing| {
+        let (name, options) = (fitted(&listing.name, 120), &listing.options);
+        format!(
+            "**{name}** · {} {} · level {} · {} of {} rooms seen",
+            options.theme, options.layout, options.party_level, listing.revealed, listing.rooms
+        )
+    }));
+    let embed = CreateEmbed::new().colour(GM_COLOUR).title(escape(&campaign.name)).description(lines.join("\n"));
+    let turns = [
+        (page.checked_sub(1), "◀ Newer"),
+        (Some(page + 1).filter(|next| next * DUNGEONS_PER_PAGE < *total), "Older ▶"),
+    ];
+    Reply { embeds: vec![embed], ..Reply::default() }
+        .menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(dungeon_choice)))
+        .buttons(turns.into_iter().filter_map(|(page, label)| Some(Action::Campaign(campaign.id, page?).button(label))))
+}

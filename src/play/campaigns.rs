@@ -1,0 +1,232 @@
+//! Campaigns and the people who run them.
+
+use super::{Caller, MAX_CAMPAIGNS, MAX_GMS, Result, refuse};
+use crate::dungeon::MAX_NAME;
+use crate::dungeon::options::{PARTY_LEVELS, PARTY_SIZES};
+use crate::generate::{checked_name, within};
+use crate::store::{Campaign, CampaignId, Db, InvitationId, Listing, UserId};
+use crate::text;
+
+pub const DUNGEONS_PER_PAGE: u32 = 15;
+const FIRST_CAMPAIGN: &str = "My campaign";
+const NO_CAMPAIGN: &str = "You have no campaign yet. /dungeon or /campaign create makes one.";
+
+pub struct CampaignPage {
+    pub campaign: Campaign,
+    pub gms: Vec<UserId>,
+    pub total: u32,
+    /// From 0.
+    pub page: u32,
+    pub dungeons: Vec<Listing>,
+}
+
+impl Campaign {
+    /// The value of a suggestion, which picks one campaign among namesakes.
+    pub fn token(&self) -> String {
+        format!("id:{}", self.id.0)
+    }
+}
+
+impl Caller {
+    pub(super) fn must_own(&self, campaign: &Campaign, to: &str) -> Result<()> {
+        if campaign.owner == self.user {
+            Ok(())
+        } else {
+            refuse(format!("Only the owner of {} can {to}.", campaign.name))
+        }
+    }
+
+    pub(super) async fn campaign_by_id(&self, db: &mut Db, id: CampaignId) -> Result<Campaign> {
+        let found = db.campaigns_of(self.user).await?.into_iter().find(|campaign| campaign.id == id);
+        found.map_or_else(|| refuse("That campaign has been deleted, or you are not one of its GMs."), Ok)
+    }
+
+    /// The caller's own campaigns come first, so that nobody can draw their prep away with a namesake.
+    pub(super) async fn campaign_named(&self, db: &mut Db, typed: &str) -> Result<Campaign> {
+        let (campaigns, wanted) = (db.campaigns_of(self.user).await?, text::fold(typed));
+        let rank = |campaign: &Campaign| match text::fold(&campaign.name) {
+            _ if campaign.token() == wanted => Some(0),
+            name if campaign.owner == self.user => {
+                if name == wanted {
+                    Some(1)
+                } else {
+                    name.contains(&wanted).then_some(2)
+                }
+            }
+            name => (name == wanted).then_some(2),
+        };
+        let best = campaigns.iter().filter_map(rank).min();
+        let shown = text::clip(&text::tidy_line(typed), MAX_NAME);
+        match campaigns.iter().filter(|campaign| best.is_some() && rank(campaign) == best).collect::<Vec<_>>()[..] {
+            [campaign] => Ok(campaign.clone()),
+            [] => refuse(format!(
+                "You have no campaign called \"{shown}\". /campaign list shows yours, and /campaign create makes one."
+            )),
+            _ => refuse(format!("Several of your campaigns match \"{shown}\". Pick one from the suggestions.")),
+        }
+    }
+
+    async fn required_campaign(&self, db: &mut Db) -> Result<Campaign> {
+        self.open_campaign(db).await?.map_or_else(|| refuse(NO_CAMPAIGN), Ok)
+    }
+
+    pub(super) async fn open_or_first_campaign(&self, db: &mut Db) -> Result<Campaign> {
+        match self.open_campaign(db).await? {
+            Some(campaign) => Ok(campaign),
+            None => Ok(db.create_campaign(self.user, FIRST_CAMPAIGN).await?),
+        }
+    }
+
+    /// The caller's campaigns, the latest used first, and which is open here.
+    pub async fn campaigns(&self) -> Result<(Vec<Campaign>, Option<CampaignId>)> {
+        let db = &mut self.store.read().await?;
+        Ok((db.campaigns_of(self.user).await?, self.open_campaign(db).await?.map(|campaign| campaign.id)))
+    }
+
+    pub async fn create_campaign(&self, name: &str) -> Result<Campaign> {
+        let name = checked_name(name)?;
+        let mut db = self.store.write().await?;
+        if name_is_free(&mut db, self.user, &name, None).await? >= MAX_CAMPAIGNS {
+            return refuse(format!("One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."));
+        }
+        let campaign = db.create_campaign(self.user, &name).await?;
+        db.use_campaign(self.user, self.channel, campaign.id).await?;
+        db.commit().await?;
+        Ok(campaign)
+    }
+
+    /// Gives its open dungeon too.
+    pub async fn use_campaign(&self, typed: &str) -> Result<(Campaign, Option<Listing>)> {
+        let mut db = self.store.write().await?;
+        let campaign = self.campaign_named(&mut db, typed).await?;
+        db.use_campaign(self.user, self.channel, campaign.id).await?;
+        let open = db.dungeons_in(campaign.id, 0, 1).await?.pop();
+        db.commit().await?;
+        Ok((campaign, open))
+    }
+
+    pub async fn campaign_page(&self, id: Option<CampaignId>, page: u32) -> Result<CampaignPage> {
+        let db = &mut self.store.read().await?;
+        let campaign = match id {
+            Some(id) => self.campaign_by_id(db, id).await?,
+            None => self.required_campaign(db).await?,
+        };
+        let total = db.count_in(campaign.id).await?;
+        let page = page.min(total.saturating_sub(1) / DUNGEONS_PER_PAGE);
+        let dungeons = db.dungeons_in(campaign.id, page * DUNGEONS_PER_PAGE, DUNGEONS_PER_PAGE).await?;
+        Ok(CampaignPage { gms: db.gms_of(campaign.id).await?, campaign, total, page, dungeons })
+    }
+
+    pub async fn rename_campaign(&self, name: &str) -> Result<Campaign> {
+        let mut db = self.store.write().await?;
+        let campaign = Campaign { name: checked_name(name)?, ..self.required_campaign(&mut db).await? };
+        name_is_free(&mut db, campaign.owner, &campaign.name, Some(campaign.id)).await?;
+        db.save_campaign(&campaign).await?;
+        db.commit().await?;
+        Ok(campaign)
+    }
+
+    pub async fn set_party(&self, level: Option<i64>, size: Option<i64>) -> Result<Campaign> {
+        let (level, size) = (within("level", level, PARTY_LEVELS)?, within("size", size, PARTY_SIZES)?);
+        let mut db = self.store.write().await?;
+        let old = self.open_or_first_campaign(&mut db).await?;
+        let campaign = Campaign { party_level: level.or(old.party_level), party_size: size.or(old.party_size), ..old };
+        db.save_campaign(&campaign).await?;
+        db.commit().await?;
+        Ok(campaign)
+    }
+
+    pub async fn invite(&self, user: UserId) -> Result<(Campaign, InvitationId)> {
+        let mut db = self.store.write().await?;
+        let campaign = self.required_campaign(&mut db).await?;
+        self.must_own(&campaign, "add a GM")?;
+        if has_space_for_gm(&mut db, campaign.id).await?.contains(&user) {
+            return refuse(format!("They are already a GM of {}.", campaign.name));
+        }
+        let invitation = db.invite(campaign.id, user).await?;
+        db.commit().await?;
+        Ok((campaign, invitation))
+    }
+
+    /// Gives the campaign if they joined it. Joining never changes where a GM's own prep goes.
+    pub async fn answer_invitation(&self, invitation: InvitationId, accept: bool) -> Result<Option<Campaign>> {
+        let mut db = self.store.write().await?;
+        let Some(id) = db.take_invitation(invitation, self.user).await? else {
+            return refuse("That invitation is for someone else, or is no longer open.");
+        };
+        let mut joined = None;
+        if accept {
+            has_space_for_gm(&mut db, id).await?;
+            if let Some(open) = self.open_campaign(&mut db).await? {
+                db.use_campaign(self.user, self.channel, open.id).await?;
+            }
+            db.add_gm(id, self.user).await?;
+            joined = Some(self.campaign_by_id(&mut db, id).await?);
+        }
+        db.commit().await?;
+        Ok(joined)
+    }
+
+    /// The owner removes anyone else; a co-GM removes only themselves.
+    pub async fn remove_gm(&self, user: UserId) -> Result<Campaign> {
+        let mut db = self.store.write().await?;
+        let campaign = self.required_campaign(&mut db).await?;
+        if user == campaign.owner {
+            return refuse(format!("The owner cannot leave {}. /campaign delete ends it.", campaign.name));
+        } else if user != self.user {
+            self.must_own(&campaign, "remove another GM")?;
+        }
+        if !db.remove_gm(campaign.id, user).await? {
+            return refuse(format!("They are not a GM of {}.", campaign.name));
+        }
+        db.commit().await?;
+        Ok(campaign)
+    }
+
+    /// The campaign and the number of its dungeons, if the caller may delete it.
+    pub async fn deletable_campaign(&self, typed: &str) -> Result<(Campaign, u32)> {
+        let db = &mut self.store.read().await?;
+        let campaign = self.campaign_named(db, typed).await?;
+        self.must_own(&campaign, "delete it")?;
+        let count = db.count_in(campaign.id).await?;
+        Ok((campaign, count))
+    }
+
+    pub async fn delete_campaign(&self, id: CampaignId) -> Result<Campaign> {
+        let mut db = self.store.write().await?;
+        let campaign = self.campaign_by_id(&mut db, id).await?;
+        self.must_own(&campaign, "delete it")?;
+        db.delete_campaign(id).await?;
+        db.commit().await?;
+        Ok(campaign)
+    }
+
+    /// `whom` is the user that the confirming button was made for.
+    pub async fn forget(&self, whom: UserId) -> Result<()> {
+        if whom != self.user {
+            return refuse("That button is someone else's. /forget-me erases your own data.");
+        }
+        let mut db = self.store.write().await?;
+        db.forget(self.user).await?;
+        db.commit().await?;
+        Ok(self.store.scrub().await?)
+    }
+}
+
+/// Refuses a name that another of the owner's campaigns has, and says how many they own.
+async fn name_is_free(db: &mut Db, owner: UserId, name: &str, except: Option<CampaignId>) -> Result<usize> {
+    let mut owned = db.campaigns_of(owner).await?;
+    owned.retain(|campaign| campaign.owner == owner && Some(campaign.id) != except);
+    if owned.iter().any(|campaign| text::fold(&campaign.name) == text::fold(name)) {
+        return refuse(format!(
+            "There is already a campaign called {name}. Pick another name, or open it with /campaign use."
+        ));
+    }
+    Ok(owned.len())
+}
+
+/// Gives the GMs that it has.
+async fn has_space_for_gm(db: &mut Db, id: CampaignId) -> Result<Vec<UserId>> {
+    let gms = db.gms_of(id).await?;
+    if gms.len() >= MAX_GMS { refuse(format!("A campaign can have {MAX_GMS} GMs, and this one has.")) } else { Ok(gms) }
+}

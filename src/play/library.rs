@@ -1,0 +1,147 @@
+//! Dungeons coming into a campaign and leaving it.
+
+use super::{Caller, MAX_DUNGEONS, Result, Saved, Which, blocking, refuse};
+use crate::dungeon::Dungeon;
+use crate::generate::{self, Recipe, Request};
+use crate::store::{Body, CampaignId, Draft, DungeonId, Listing};
+
+/// A request that has been checked, and where its dungeon will go.
+pub struct Commission {
+    pub recipe: Recipe,
+    shelf: Shelf,
+}
+
+#[derive(Default)]
+struct Shelf {
+    /// The open campaign if none.
+    campaign: Option<CampaignId>,
+    /// As typed: the first values given become the campaign's.
+    party: [Option<u8>; 2],
+    draft: Draft,
+    replaces: Option<DungeonId>,
+}
+
+impl Commission {
+    pub fn replaces(&self) -> bool {
+        self.shelf.replaces.is_some()
+    }
+}
+
+impl Caller {
+    pub async fn commission(&self, mut request: Request, campaign: Option<&str>) -> Result<Commission> {
+        let db = &mut self.store.read().await?;
+        let campaign = match campaign {
+            Some(typed) => Some(self.campaign_named(db, typed).await?),
+            None => self.open_campaign(db).await?,
+        };
+        let typed = [request.party_level, request.party_size];
+        if let Some(campaign) = &campaign {
+            request.party_level = request.party_level.or(campaign.party_level.map(i64::from));
+            request.party_size = request.party_size.or(campaign.party_size.map(i64::from));
+        }
+        let recipe = request.resolve()?;
+        let draft = Draft {
+            draft_of: Some(self.user),
+            chose_name: request.name.is_some(),
+            chose_faction: request.faction.is_some(),
+        };
+        let party = [typed[0].map(|_| recipe.options.party_level), typed[1].map(|_| recipe.options.party_size)];
+        Ok(Commission {
+            recipe,
+            shelf: Shelf { campaign: campaign.map(|campaign| campaign.id), party, draft, replaces: None },
+        })
+    }
+
+    /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
+    pub async fn commission_another(&self, id: DungeonId) -> Result<Commission> {
+        let Listing { campaign, name, options, draft, .. } = self.as_gm(&Which::Id(id)).await?;
+        let request = Request {
+            rooms: Some(options.rooms.into()),
+            floors: Some(options.floors.into()),
+            theme: Some(options.theme),
+            layout: Some(options.layout),
+            faction: draft.chose_faction.then_some(options.faction),
+            party_level: Some(options.party_level.into()),
+            party_size: Some(options.party_size.into()),
+            difficulty: Some(options.difficulty),
+            seed: None,
+            name: draft.chose_name.then_some(name),
+        };
+        let replaces = (draft.draft_of == Some(self.user)).then_some(id);
+        let draft = Draft { draft_of: Some(self.user), ..draft };
+        Ok(Commission {
+            recipe: request.resolve()?,
+            shelf: Shelf { campaign: Some(campaign.id), party: [None; 2], draft, replaces },
+        })
+    }
+
+    /// Saves and opens the dungeon that was made for a commission.
+    pub async fn deliver(&self, commission: Commission, dungeon: Dungeon) -> Result<Saved> {
+        self.shelve(dungeon, commission.shelf).await
+    }
+
+    pub async fn import(&self, dungeon: Dungeon) -> Result<Saved> {
+        self.shelve(dungeon, Shelf::default()).await
+    }
+
+    async fn shelve(&self, dungeon: Dungeon, shelf: Shelf) -> Result<Saved> {
+        let (body, dungeon) = blocking(|| (Body::pack(&dungeon), dungeon)).await;
+        let mut db = self.store.write().await?;
+        let mut campaign = match shelf.campaign {
+            Some(id) => self.campaign_by_id(&mut db, id).await?,
+            None => self.open_or_first_campaign(&mut db).await?,
+        };
+        if let Some(old) = shelf.replaces
+            && db.listing(old).await?.is_some_and(|old| old.draft.draft_of == Some(self.user))
+        {
+            db.delete_dungeon(old).await?;
+        }
+        if db.count_owned_by(campaign.owner).await? >= MAX_DUNGEONS {
+            return refuse(format!(
+                "One user can keep {MAX_DUNGEONS} dungeons, and this campaign's owner has that many. /delete makes space."
+            ));
+        }
+        let party = (campaign.party_level.or(shelf.party[0]), campaign.party_size.or(shelf.party[1]));
+        if party != (campaign.party_level, campaign.party_size) {
+            (campaign.party_level, campaign.party_size) = party;
+            db.save_campaign(&campaign).await?;
+        }
+        let id = db.insert_dungeon(campaign.id, &dungeon, body, shelf.draft).await?;
+        db.record_opening(self.user, self.channel, id).await?;
+        let listing = self.find(&mut db, &Which::Id(id)).await?;
+        db.commit().await?;
+        Ok(Saved { listing, dungeon })
+    }
+
+    pub async fn recall(&self, which: &Which) -> Result<Listing> {
+        let mut db = self.store.write().await?;
+        let listing = self.find(&mut db, which).await?;
+        db.record_opening(self.user, self.channel, listing.id).await?;
+        db.commit().await?;
+        Ok(listing)
+    }
+
+    pub async fn rename(&self, name: &str) -> Result<Listing> {
+        let name = generate::checked_name(name)?;
+        let rename = move |dungeon: &mut Dungeon| {
+            dungeon.name = name;
+            Ok(())
+        };
+        Ok(self.commit_change(&Which::Usual, rename).await?.0.listing)
+    }
+
+    /// The dungeon, if the caller may delete it.
+    pub async fn deletable(&self, which: &Which) -> Result<Listing> {
+        let listing = self.as_gm(which).await?;
+        self.must_own(&listing.campaign, "delete its dungeons")?;
+        Ok(listing)
+    }
+
+    pub async fn delete(&self, id: DungeonId) -> Result<Listing> {
+        let listing = self.deletable(&Which::Id(id)).await?;
+        let mut db = self.store.write().await?;
+        db.delete_dungeon(id).await?;
+        db.commit().await?;
+        Ok(listing)
+    }
+}

@@ -1,0 +1,169 @@
+//! Dungeons: a small row to list and search, and the finished dungeon, compressed.
+
+use std::io::{Read, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::{query, query_as, query_scalar};
+
+use super::{Campaign, CampaignId, Db, DungeonId, Result, StoreError, UserId};
+use crate::dungeon::{Dungeon, Options, RoomNumber};
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
+pub struct Listing {
+    pub id: DungeonId,
+    #[sqlx(flatten)]
+    pub campaign: Campaign,
+    pub name: String,
+    pub seed: String,
+    #[sqlx(try_from = "String")]
+    pub options: Options,
+    pub floors: u8,
+    pub rooms: u16,
+    pub revealed: u16,
+    #[sqlx(flatten)]
+    pub draft: Draft,
+}
+
+impl TryFrom<String> for Options {
+    type Error = serde_json::Error;
+
+    fn try_from(json: String) -> Result<Self, Self::Error> {
+        serde_json::from_str(&json)
+    }
+}
+
+/// What "Try another" needs to know.
+#[derive(Debug, Clone, Copy, Default, PartialEq, sqlx::FromRow)]
+pub struct Draft {
+    /// Who made it, until anyone changes it.
+    pub draft_of: Option<UserId>,
+    pub chose_name: bool,
+    pub chose_faction: bool,
+}
+
+/// Gzipped JSON. Packing and unpacking are work for a blocking thread.
+#[derive(sqlx::Type)]
+#[sqlx(transparent)]
+pub struct Body(Vec<u8>);
+
+impl Body {
+    pub fn pack(value: &impl Serialize) -> Self {
+        let json = serde_json::to_vec(value).expect("a dungeon is plain data");
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(4));
+        Self(packer.write_all(&json).and_then(|()| packer.finish()).expect("memory can be written to"))
+    }
+
+    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T> {
+        let mut json = String::new();
+        flate2::read::GzDecoder::new(self.0.as_slice()).read_to_string(&mut json).map_err(|_| StoreError::Damaged)?;
+        serde_json::from_str(&json).map_err(|_| StoreError::Damaged)
+    }
+}
+
+macro_rules! listings {
+    ($rest:literal) => {
+        concat!(
+            "SELECT d.id, d.campaign, c.owner, c.name AS campaign_name, c.party_level, c.party_size, d.name, d.seed, d.options,
+                    d.floors, d.rooms, d.revealed, d.draft_of, d.chose_name, d.chose_faction
+             FROM dungeons d JOIN campaigns c ON c.id = d.campaign ",
+            $rest
+        )
+    };
+}
+
+impl Db {
+    pub async fn listing(&mut self, id: DungeonId) -> Result<Option<Listing>> {
+        Ok(query_as(listings!("WHERE d.id = ?")).bind(id).fetch_optional(self.sql()).await?)
+    }
+
+    /// Some of a campaign's dungeons, the latest used first.
+    pub async fn dungeons_in(&mut self, id: CampaignId, skip: u32, limit: u32) -> Result<Vec<Listing>> {
+        let sql = listings!("WHERE d.campaign = ? ORDER BY d.used DESC LIMIT ? OFFSET ?");
+        Ok(query_as(sql).bind(id).bind(limit).bind(skip).fetch_all(self.sql()).await?)
+    }
+
+    /// A GM's dungeons whose name, seed or campaign holds every word typed: exact names and seeds first, then the latest used.
+    pub async fn search(&mut self, user: UserId, typed: &str, limit: u32) -> Result<Vec<Listing>> {
+        let sql = listings!(
+            "JOIN gms g ON g.campaign = c.id AND g.user = ?1
+             WHERE NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(d.folded || ' ' || d.seed || ' ' || c.folded, value) = 0)
+             ORDER BY ?3 IN (d.folded, d.seed) DESC, d.used DESC LIMIT ?4"
+        );
+        let folded = text::fold(typed);
+        let words = serde_json::Value::from_iter(folded.split_whitespace()).to_string();
+        Ok(query_as(sql).bind(user).bind(words).bind(&folded).bind(limit).fetch_all(self.sql()).await?)
+    }
+
+    pub async fn count_in(&mut self, id: CampaignId) -> Result<u32> {
+        Ok(query_scalar("SELECT count(*) FROM dungeons WHERE campaign = ?").bind(id).fetch_one(self.sql()).await?)
+    }
+
+    pub async fn count_owned_by(&mut self, owner: UserId) -> Result<u32> {
+        let sql = "SELECT count(*) FROM campaigns c JOIN dungeons d ON d.campaign = c.id WHERE c.owner = ?";
+        Ok(query_scalar(sql).bind(owner).fetch_one(self.sql()).await?)
+    }
+
+    pub async fn body(&mut self, id: DungeonId) -> Result<Option<Body>> {
+        Ok(query_scalar("SELECT json FROM bodies WHERE dungeon = ?").bind(id).fetch_optional(self.sql()).await?)
+    }
+
+    pub async fn insert_dungeon(
+        &mut self,
+        campaign: CampaignId,
+        dungeon: &Dungeon,
+        body: Body,
+        draft: Draft,
+    ) -> Result<DungeonId> {
+        let sql = "INSERT INTO dungeons (campaign, name, folded, seed, options, generator, floors, rooms, revealed, used, draft_of, chose_name, chose_faction)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
+        let id = query_scalar(sql)
+            .bind(campaign)
+            .bind(&dungeon.name)
+            .bind(text::fold(&dungeon.name))
+            .bind(text::fold(&dungeon.seed))
+            .bind(serde_json::json!(dungeon.options).to_string())
+            .bind(dungeon.generator)
+            .bind(dungeon.floors.len() as u32)
+            .bind(dungeon.room_count() as u32)
+            .bind(dungeon.play.revealed_rooms.len() as u32)
+            .bind(self.tick())
+            .bind(draft.draft_of)
+            .bind(draft.chose_name)
+            .bind(draft.chose_faction)
+            .fetch_one(self.sql())
+            .await?;
+        query("INSERT INTO bodies VALUES (?, ?)").bind(id).bind(body).execute(self.sql()).await?;
+        Ok(id)
+    }
+
+    pub async fn save_dungeon(&mut self, id: DungeonId, dungeon: &Dungeon, body: Body) -> Result<()> {
+        let update = query("UPDATE dungeons SET name = ?, folded = ?, revealed = ?, draft_of = NULL WHERE id = ?");
+        let update =
+            update.bind(&dungeon.name).bind(text::fold(&dungeon.name)).bind(dungeon.play.revealed_rooms.len() as u32);
+        update.bind(id).execute(self.sql()).await?;
+        query("UPDATE bodies SET json = ? WHERE dungeon = ?").bind(body).bind(id).execute(self.sql()).await?;
+        Ok(())
+    }
+
+    pub async fn delete_dungeon(&mut self, id: DungeonId) -> Result<()> {
+        query("DELETE FROM dungeons WHERE id = ?").bind(id).execute(self.sql()).await?;
+        Ok(())
+    }
+
+    pub async fn keep_undo(&mut self, id: DungeonId, room: RoomNumber, before: Body) -> Result<()> {
+        query("INSERT OR REPLACE INTO undos VALUES (?, ?, ?)")
+            .bind(id)
+            .bind(room)
+            .bind(before)
+            .execute(self.sql())
+            .await?;
+        Ok(())
+    }
+
+    pub async fn take_undo(&mut self, id: DungeonId, room: RoomNumber) -> Result<Option<Body>> {
+        let sql = "DELETE FROM undos WHERE dungeon = ? AND room = ? RETURNING json";
+        Ok(query_scalar(sql).bind(id).bind(room).fetch_optional(self.sql()).await?)
+    }
+}

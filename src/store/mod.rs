@@ -1,0 +1,185 @@
+//! Campaigns in SQLite. All SQL lives here, and no rule about who may do what.
+
+mod campaigns;
+mod channels;
+mod dungeons;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::time::Duration;
+
+use sqlx::migrate::MigrateError;
+use sqlx::pool::PoolConnection;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{Connection, Sqlite, SqliteConnection, SqlitePool};
+
+pub use self::campaigns::Campaign;
+pub use self::channels::Post;
+pub use self::dungeons::{Body, Draft, Listing};
+
+const READERS: u32 = 4;
+/// How long a write waits for another process to let go of the file.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
+/// How long anything waits for its turn within this process.
+const QUEUE_WAIT: Duration = Duration::from_secs(20);
+
+macro_rules! ids {
+    ($($name:ident),+) => {$(
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, sqlx::Type, serde::Serialize, serde::Deserialize)]
+        #[sqlx(transparent)]
+        pub struct $name(pub i64);
+    )+};
+}
+ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId);
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the database's disk is full")]
+    Full,
+    #[error("the database is locked by another program, or too busy")]
+    Locked,
+    #[error("the database is read-only")]
+    ReadOnly,
+    #[error("the database was made by a newer version of Lairwright: run that version, or restore a backup")]
+    Newer,
+    #[error("the database is damaged, or is not one of Lairwright's")]
+    Damaged,
+    #[error("the database file cannot be opened: check that its folder exists and can be written to")]
+    Unopenable,
+    #[error("the database failed: {0}")]
+    Other(sqlx::Error),
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
+        // SQLite's primary result code is the low byte of the extended one.
+        match (code.map(|code| code & 0xFF), &error) {
+            (Some(5 | 6), _) | (_, sqlx::Error::PoolTimedOut) => Self::Locked,
+            (Some(8), _) => Self::ReadOnly,
+            (Some(11 | 26), _) => Self::Damaged,
+            (Some(13), _) => Self::Full,
+            (Some(14), _) => Self::Unopenable,
+            _ => Self::Other(error),
+        }
+    }
+}
+
+impl From<MigrateError> for StoreError {
+    fn from(error: MigrateError) -> Self {
+        match error {
+            MigrateError::VersionMissing(_) => Self::Newer,
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
+            _ => Self::Damaged,
+        }
+    }
+}
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[derive(Clone)]
+pub struct Store {
+    readers: SqlitePool,
+    /// One connection, so that writes queue here in order rather than poll SQLite's lock.
+    writer: SqlitePool,
+}
+
+/// A connection for reading, or a transaction for writing that is undone unless it is committed.
+pub struct Db(Handle);
+
+enum Handle {
+    Reading(PoolConnection<Sqlite>),
+    Writing { transaction: sqlx::Transaction<'static, Sqlite>, tick: i64 },
+}
+
+impl Store {
+    /// Creates the file if need be, and brings it up to date.
+    pub async fn open(path: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT);
+        let writing = options
+            .clone()
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            .synchronous(SqliteSynchronous::Full);
+        let pool = |size| {
+            SqlitePoolOptions::new()
+                .max_connections(size)
+                .acquire_timeout(QUEUE_WAIT)
+                .test_before_acquire(false)
+                .idle_timeout(None)
+                .max_lifetime(None)
+        };
+        // What a user deletes is overwritten, not just unlinked.
+        let writer = pool(1).connect_with(writing.pragma("secure_delete", "on")).await?;
+        sqlx::migrate!().run(&writer).await?;
+        let store = Self { readers: pool(READERS).connect_with(options.read_only(true)).await?, writer };
+        // A database that cannot be written should stop the bot now, not at someone's table.
+        store.write().await?.commit().await?;
+        Ok(store)
+    }
+
+    pub async fn read(&self) -> Result<Db> {
+        Ok(Db(Handle::Reading(self.readers.acquire().await?)))
+    }
+
+    pub async fn write(&self) -> Result<Db> {
+        let mut transaction = self.writer.begin_with("BEGIN IMMEDIATE").await?;
+        let tick =
+            sqlx::query_scalar("UPDATE clock SET tick = tick + 1 RETURNING tick").fetch_one(&mut *transaction).await?;
+        Ok(Db(Handle::Writing { transaction, tick }))
+    }
+
+    pub async fn is_readable(&self) -> bool {
+        sqlx::query("SELECT tick FROM clock").fetch_one(&self.readers).await.is_ok()
+    }
+
+    pub async fn forget_old_tokens(&self) -> Result<()> {
+        let mut db = self.write().await?;
+        db.forget_old_tokens().await?;
+        db.commit().await
+    }
+
+    /// Empties the write-ahead log, in which deleted rows would linger.
+    pub async fn scrub(&self) -> Result<()> {
+        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.writer).await?;
+        Ok(())
+    }
+
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writer.close().await;
+    }
+}
+
+/// Copies a database that may be in use into a new file, as of one moment.
+pub async fn backup(database: &Path, copy: &str) -> Result<()> {
+    let mut source =
+        SqliteConnection::connect_with(&SqliteConnectOptions::new().filename(database).read_only(true)).await?;
+    sqlx::query("VACUUM INTO ?").bind(copy).execute(&mut source).await?;
+    Ok(source.close().await?)
+}
+
+impl Db {
+    fn sql(&mut self) -> &mut SqliteConnection {
+        match &mut self.0 {
+            Handle::Reading(connection) => connection,
+            Handle::Writing { transaction, .. } => transaction,
+        }
+    }
+
+    /// This write's place in the order of all writes. The wall clock could tie, or run backward.
+    fn tick(&self) -> i64 {
+        match self.0 {
+            Handle::Reading(_) => 0,
+            Handle::Writing { tick, .. } => tick,
+        }
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        if let Handle::Writing { transaction, .. } = self.0 {
+            transaction.commit().await?;
+        }
+        Ok(())
+    }
+}
