@@ -14,6 +14,8 @@ mod outline;
 mod play;
 mod render;
 mod store;
+#[cfg(test)]
+mod testing;
 mod text;
 
 pub use cli::main;

@@ -208,7 +208,7 @@ impl Exchange {
         self.require(reply.permissions())?;
         if let Some(file) = reply.files.iter().find(|file| file.bytes.len() > self.size_limit) {
             return Err(Failure::refusal(format!(
-                "{} cannot be made small enough for this channel's upload limit.",
+                "{} cannot be made small enough for this channel's upload limit. Try one floor at a time, or a DM with the bot.",
                 file.name
             )));
         }

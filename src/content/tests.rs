@@ -1,1 +1,168 @@
+use std::collections::BTreeSet;
 
+use strum::VariantArray;
+
+use super::*;
+use crate::dungeon::{Difficulty, Layout, Mount};
+use crate::generate::Request;
+use crate::testing::make;
+use crate::text;
+
+#[track_caller]
+fn uses_only<'a>(allowed: &[&str], texts: impl IntoIterator<Item = &'a String>) {
+    for template in texts {
+        let filled = text::fill(template, |name| allowed.contains(&name).then(|| "x".to_owned()));
+        assert!(!filled.contains(['{', '}']) && !filled.contains("  ") && !filled.is_empty(), "{template}");
+    }
+}
+
+#[track_caller]
+fn are_clauses<'a>(texts: impl IntoIterator<Item = &'a String>) {
+    for clause in texts {
+        assert!(!clause.ends_with('.') && !clause.starts_with(char::is_uppercase) && !clause.contains(';'), "{clause}");
+    }
+}
+
+#[test]
+fn themes_are_complete_and_name_only_what_exists() {
+    for &id in Theme::VARIANTS {
+        let theme = theme(id);
+        assert!(theme.required.len() == 5 && theme.functions.len() >= if id == Theme::Lair { 20 } else { 15 }, "{id}");
+        let named = theme
+            .required
+            .iter()
+            .chain([&theme.entrance])
+            .chain(theme.functions.iter().flat_map(|function| &function.beside));
+        named.for_each(|name| assert!(theme.function(name).is_some(), "{id}: {name}"));
+        assert_eq!(PIECES[&theme.screen].body, Body::Hung);
+        theme.fillers.iter().for_each(|piece| assert!(PIECES.contains_key(piece), "{id}: {piece}"));
+        uses_only(&theme.words.keys().map(String::as_str).collect::<Vec<_>>(), &theme.titles);
+        are_clauses(&theme.senses);
+        for function in &theme.functions {
+            uses_only(&[], function.openers.iter().chain(&function.senses).chain(&function.names));
+            are_clauses(&function.senses);
+            assert!(function.furniture[0].signature, "{id}: {}", function.id);
+            for (index, rule) in function.furniture.iter().enumerate() {
+                let needs_anchor =
+                    matches!(rule.place, Place::Around | Place::Front | Place::Flank | Place::Beside | Place::Under);
+                let has_anchor =
+                    function.furniture[..index].iter().any(|earlier| rule.of.as_ref() == Some(&earlier.piece));
+                let is_sound =
+                    PIECES.contains_key(&rule.piece) && rule.count[0] <= rule.count[1] && needs_anchor == has_anchor;
+                assert!(is_sound, "{id}: {}: {rule:?}", function.id);
+            }
+        }
+    }
+}
+
+#[test]
+fn furniture_traps_and_oddities_are_well_formed() {
+    for piece in PIECES.values() {
+        uses_only(&["where"], &piece.one);
+        uses_only(&["where", "n"], &piece.many);
+        uses_only(&["a"], &piece.stash);
+        are_clauses(piece.one.iter().chain(&piece.many));
+        assert!(!piece.one.is_empty() && !piece.many.is_empty() && !piece.use_in_play.is_empty(), "{}", piece.name);
+    }
+    assert!(TRAPS.iter().filter(|trap| trap.mount != Mount::Object).count() >= 12 && ODDITIES.len() >= 40);
+    for (trap, tier) in TRAPS.iter().flat_map(|trap| trap.tiers.iter().map(move |tier| (trap, tier))) {
+        uses_only(
+            &["0", "1", "2", "3"][..tier.len()],
+            [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect],
+        );
+    }
+    let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room trap_room treasure_room";
+    for oddity in ODDITIES.iter() {
+        uses_only(&figures.split(' ').collect::<Vec<_>>(), [&oddity.play]);
+        uses_only(&[], [&oddity.sight]);
+        assert!(
+            PIECES[&oddity.piece].size.area() <= 4 && oddity.play.matches("_room}").count() <= 1,
+            "{}",
+            oddity.name
+        );
+    }
+    assert!(
+        [&PATTERNS.floor_traps, &PATTERNS.wall_traps, &PATTERNS.enemies].iter().all(|layer| layer.len() >= 6)
+            && WARREN_ROOMS.len() >= 6
+    );
+    let classes = DESCENT_ROOMS.classes().map(|(_, templates)| templates.len());
+    assert!(classes.into_iter().chain([DESCENT_ROOMS.start.len(), DESCENT_ROOMS.end.len()]).all(|count| count >= 4));
+}
+
+#[test]
+fn every_theme_offers_a_choice_of_factions_to_every_party() {
+    assert!(FACTIONS.len() >= 20);
+    for faction in FACTIONS.values() {
+        uses_only(&["leader", "band"], faction.hooks.iter().chain(&faction.audiences).chain(&faction.roaming));
+        uses_only(&["leader", "band", "help"], faction.activities.iter().map(|activity| &activity.doing));
+        uses_only(&[], faction.wants.iter().chain(&faction.weaknesses).chain(&faction.taglines));
+        are_clauses(faction.activities.iter().flat_map(|activity| &activity.cue));
+    }
+    for (&theme, level) in Theme::VARIANTS.iter().flat_map(|theme| (1..=20).map(move |level| (theme, level))) {
+        let suited: Vec<&String> =
+            FACTIONS.iter().filter(|(_, faction)| faction.suits(theme, level)).map(|(id, _)| id).collect();
+        assert!(suited.len() >= 2, "{theme} at level {level}");
+        for faction in suited {
+            let weakest = Request {
+                party_level: Some(level.into()),
+                party_size: Some(1),
+                difficulty: Some(Difficulty::Low),
+                ..Request::default()
+            };
+            assert!(
+                Request { faction: Some(faction.clone()), ..weakest }.resolve().is_ok(),
+                "{faction} at level {level}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_bestiary_holds_just_the_creatures_that_are_named() {
+    let led = FACTIONS.values().flat_map(|faction| {
+        faction.leaders.iter().map(|leader| &leader.stat_block).chain(&faction.troops).chain(&faction.pets)
+    });
+    let named: BTreeSet<&String> = led.chain(PACKS.iter().flat_map(|pack| &pack.stat_blocks)).collect();
+    assert_eq!(named, BESTIARY.keys().collect());
+}
+
+#[test]
+fn all_content_can_appear() {
+    let mut seen = BTreeSet::new();
+    for (&theme, round) in Theme::VARIANTS.iter().flat_map(|theme| (0..160).map(move |round| (theme, round))) {
+        let layout = Layout::VARIANTS[round as usize / 20 % 4];
+        let request = Request {
+            theme: Some(theme),
+            layout: Some(layout),
+            party_level: Some(1 + round % 20),
+            party_size: Some(1 + round % 7),
+            ..Request::default()
+        };
+        let dungeon = make(format!("{theme}{round}"), request);
+        seen.insert(dungeon.options.faction.clone());
+        seen.extend(dungeon.wandering.iter().map(|entry| entry.doing.clone()));
+        for room in dungeon.rooms() {
+            seen.extend([format!("{theme} {}", room.function), room.activity.clone()]);
+            seen.extend(room.furniture.iter().map(|piece| piece.kind.clone()));
+            seen.extend(
+                room.traps
+                    .iter()
+                    .map(|trap| trap.name.clone())
+                    .chain(room.oddity.iter().map(|oddity| oddity.name.clone())),
+            );
+        }
+    }
+    let functions = Theme::VARIANTS
+        .iter()
+        .flat_map(|&id| theme(id).functions.iter().map(move |function| format!("{id} {}", function.id)));
+    let names = PIECES
+        .keys()
+        .chain(FACTIONS.keys())
+        .chain(TRAPS.iter().map(|trap| &trap.name))
+        .chain(ODDITIES.iter().map(|oddity| &oddity.name));
+    let unseen: Vec<String> = names.cloned().chain(functions).filter(|name| !seen.contains(name)).collect();
+    assert_eq!(unseen, [""; 0]);
+    PACKS
+        .iter()
+        .for_each(|pack| assert!(pack.doing.iter().any(|doing| seen.contains(doing)), "{:?}", pack.stat_blocks));
+}

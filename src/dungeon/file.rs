@@ -54,7 +54,10 @@ impl Dungeon {
             return Err(FileError::NotJson("it is not UTF-8 text".into()));
         }
         serde_json::from_str::<Nesting>(&json)?;
-        let Header { format } = serde_json::from_str(&json).map_err(|_| FileError::OtherKind)?;
+        let Header { format } = serde_json::from_str(&json)
+            .ok()
+            .filter(|_| json.trim_start().starts_with('{'))
+            .ok_or(FileError::OtherKind)?;
         if format != u64::from(FORMAT) {
             return Err(FileError::OtherFormat(format));
         }

@@ -92,9 +92,11 @@ impl Progress {
         self.spots(part.kind).insert(part.spot);
     }
 
-    /// Says whether it was shown.
+    /// Takes back all that showing it did, and says whether it was shown.
     pub fn hide(&mut self, part: &Part) -> bool {
-        self.spots(part.kind).remove(&part.spot)
+        let was_shown = self.spots(part.kind).remove(&part.spot);
+        self.revealed_passages.retain(|&passage| !was_shown || Some(passage) != part.along);
+        was_shown
     }
 
     pub fn notes_on(&self, room: RoomNumber) -> &str {

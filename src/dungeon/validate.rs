@@ -26,7 +26,8 @@ type Check = Result<(), String>;
 
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err(format!($($message)+));
         }
     };

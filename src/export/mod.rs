@@ -7,6 +7,8 @@ mod tests;
 mod typeset;
 mod uvtt;
 
+use std::io::Read;
+
 use crate::content;
 use crate::dungeon::options::choices;
 use crate::dungeon::view::{FloorView, View};
@@ -97,7 +99,7 @@ pub fn export(dungeon: &Dungeon, order: &Order) -> Result<Export, ExportError> {
             return Err(ExportError::JsonForPlayers);
         }
         export.add(format!("{}.json", order.stem), dungeon.to_json().into_bytes());
-        return Ok(export);
+        return Ok(export.compressed_to(order.size_limit));
     }
 
     let view = order.audience.view(dungeon);
@@ -117,7 +119,7 @@ pub fn export(dungeon: &Dungeon, order: &Order) -> Result<Export, ExportError> {
             job.floors.iter().for_each(|floor| export.add_map(&job, floor));
         }
     }
-    Ok(export)
+    Ok(export.compressed_to(order.size_limit))
 }
 
 /// An order for a document or pictures. The dungeon itself is here only when it is for the GM.
@@ -179,6 +181,20 @@ impl Export {
         let name = format!("{}.png", job.floor_stem(floor));
         self.remark_if(shrunk, &name, scale);
         self.files.push(File { name, bytes, description: Some(job.view.describe(floor)) });
+    }
+
+    /// Text cannot be scaled down, but it packs to a tenth.
+    fn compressed_to(mut self, limit: usize) -> Self {
+        for file in self.files.iter_mut().filter(|file| file.bytes.len() > limit && file.description.is_none()) {
+            self.remarks
+                .push(format!("{} is over the upload limit, so it comes gzipped: unpack it before use.", file.name));
+            let mut packed = Vec::new();
+            flate2::read::GzEncoder::new(file.bytes.as_slice(), flate2::Compression::best())
+                .read_to_end(&mut packed)
+                .expect("memory can be read");
+            (file.name, file.bytes) = (format!("{}.gz", file.name), packed);
+        }
+        self
     }
 
     fn remark_if(&mut self, shrunk: bool, name: &str, scale: i32) {

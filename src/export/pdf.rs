@@ -52,6 +52,12 @@ pub fn write(job: &Job, export: &mut Export) {
     let name = format!("{}.pdf", job.stem());
     export.remark_if(shrunk, &name, scale);
     export.add(name, bytes);
+    let notes = job.secrets.into_iter().flat_map(|dungeon| dungeon.play.notes.values());
+    let written =
+        job.view.rooms().flat_map(|room| [&room.name, &room.description]).chain(notes).chain([&job.view.name]);
+    if written.flat_map(|text| text.chars()).any(|letter| !letter.is_whitespace() && !Face::Regular.can_draw(letter)) {
+        export.remarks.push("The PDF's font has Latin, Greek and Cyrillic only, so some characters print as \"?\". The Markdown export keeps them.".into());
+    }
 }
 
 fn document(job: &Job, budget: Budget) -> Vec<u8> {

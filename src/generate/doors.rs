@@ -28,9 +28,12 @@ pub fn hang(floor: &mut Floor, end: RoomNumber, theme: &'static ThemeContent, op
 
     let secret = choose_secrets(floor, end, &prize, dice);
     for passage in floor.passages.iter().filter(|passage| secret.contains(&passage.id)) {
-        // Both ends are hidden, or a corridor would be seen to end at a blank wall.
+        // Each end that can be come upon is hidden, or a corridor would be seen to end at a blank wall.
         let opens_with = dice.pick(&WORDS.catches);
-        let spots: BTreeSet<Square> = doorways(floor, passage).into_iter().flatten().collect();
+        let spots: BTreeSet<Square> = {
+            let ends = doorways(floor, passage).into_iter().zip(ends(floor, passage));
+            ends.filter(|&(_, room)| !graph.is_dead_end(room)).filter_map(|(at, _)| at).collect()
+        };
         doors.extend(spots.into_iter().map(|at| Door {
             dc,
             opens_with: opens_with.clone(),
@@ -64,9 +67,15 @@ pub fn hang(floor: &mut Floor, end: RoomNumber, theme: &'static ThemeContent, op
         locks.pop();
     }
 
-    for at in floor.passages.iter().flat_map(|passage| doorways(floor, passage)).flatten() {
+    for (passage, at) in floor
+        .passages
+        .iter()
+        .flat_map(|passage| doorways(floor, passage).into_iter().flatten().map(move |at| (passage, at)))
+    {
         if !doors.iter().any(|door| door.at.distance(at) <= 1) {
-            let kind = ordinary_door(options, dice);
+            // A passage that has no door yet gets a second chance of one.
+            let is_doorless = !doors.iter().any(|door| passage.squares.contains(&door.at));
+            let kind = ordinary_door(options, dice).or_else(|| ordinary_door(options, dice).filter(|_| is_doorless));
             let is_heavy = matches!(kind, Some(DoorKind::Stuck | DoorKind::Portcullis));
             doors.extend(kind.map(|kind| Door { dc: dc.filter(|_| is_heavy), ..plain(at, kind) }));
         }
@@ -82,8 +91,8 @@ pub fn hang(floor: &mut Floor, end: RoomNumber, theme: &'static ThemeContent, op
 fn ordinary_door(options: &Options, dice: &mut Dice) -> Option<DoorKind> {
     use DoorKind::{Arch, Door, Portcullis, Stuck};
     let weights = match (options.layout, options.theme) {
-        (Layout::Caves, _) => [24, 0, 3, 1, 1],
-        (_, Theme::Lair | Theme::Sanctum) => [7, 2, 11, 1, 1],
+        (Layout::Caves, _) => [60, 0, 3, 1, 1],
+        (_, Theme::Lair | Theme::Sanctum) => [16, 4, 22, 1, 1],
         (_, Theme::Crypt) => [6, 6, 5, 3, 2],
         (_, Theme::Temple) => [5, 9, 7, 1, 1],
         (_, Theme::Mine) => [12, 4, 4, 2, 1],

@@ -91,12 +91,22 @@ pub fn muster(
     let enough = mixes.iter().map(|(xp, _)| *xp).max().unwrap_or(0).min(limits.xp / 5 * 4);
     let weighted = mixes.into_iter().filter(|(xp, _)| *xp >= enough).map(|(_, mix)| {
         let appeal = [0, 4, 12, 16, 14, 9, 5, 2].get((mix[0].1 + mix[1].1) as usize).copied().unwrap_or(1);
-        (mix, if mix[1].1 == 0 { 3 * appeal } else { appeal })
+        let is_top_heavy = mix.iter().any(|&(name, count)| count > 2 && is_notable(name));
+        (mix, appeal * if mix[1].1 == 0 { 3 } else { 1 } * if is_top_heavy { 1 } else { 40 })
     });
     let mix = dice.weighted(weighted).into_iter().flatten();
     let mut creatures: Vec<&str> = mix.flat_map(|(name, count)| std::iter::repeat_n(name, count as usize)).collect();
     creatures.sort_by_key(|name| std::cmp::Reverse(xp(name)));
     creatures
+}
+
+/// Officers, spellcasters and legends, who are odd in a crowd of their own kind and slow to run in one.
+fn is_notable(name: &str) -> bool {
+    ["Captain", "Boss", "Lord"].iter().any(|rank| name.ends_with(rank))
+        || BESTIARY[name]
+            .traits
+            .iter()
+            .any(|name| name.starts_with("Legendary") || name.starts_with("Spellcasting (DC"))
 }
 
 /// A pack of vermin or intruders that can fill the budget, and its creatures.

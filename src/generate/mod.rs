@@ -14,6 +14,8 @@ mod oddities;
 mod request;
 mod restock;
 mod roles;
+#[cfg(test)]
+pub mod rules;
 mod stock;
 #[cfg(test)]
 mod tests;

@@ -1,1 +1,180 @@
+use proptest::prelude::*;
+use sha2::{Digest, Sha256};
+use strum::VariantArray;
 
+use super::*;
+use crate::dungeon::{DoorKind, Layout, Mount, Referent, Room, Theme};
+use crate::geometry::{Rect, size, square};
+use crate::testing::{cases, in_layout, make, requests};
+
+proptest! {
+    #![proptest_config(cases(400))]
+
+    #[test]
+    fn every_dungeon_obeys_the_rules(request in requests(24)) {
+        let dungeon = generate(&request.resolve().unwrap());
+        prop_assert_eq!(rules::check(&dungeon).and(rules::check_functions(&dungeon)), Ok(()));
+    }
+
+    #[test]
+    fn a_restock_changes_one_room_and_keeps_what_others_need(request in requests(12), pick: u16, function: Option<u8>) {
+        let before = generate(&request.resolve().unwrap());
+        let number = pick % before.room_count() as u16 + 1;
+        let functions = &content::theme(before.options.theme).functions;
+        let mut after = before.clone();
+        let old = restock(&mut after, number, function.map(|index| &functions[usize::from(index) % functions.len()])).unwrap();
+        prop_assert_eq!(rules::check(&after), Ok(()));
+
+        let new = after.room(number).unwrap().clone();
+        prop_assert_eq!((&new.squares, &new.outline), (&old.squares, &old.outline));
+        let keys = |room: &Room| room.treasure.iter().filter_map(|key| Some((key.item.clone(), key.opens?))).collect::<Vec<_>>();
+        prop_assert_eq!(keys(&new), keys(&old));
+        prop_assert_eq!(new.monsters.iter().find(|one| one.leader), old.monsters.iter().find(|one| one.leader));
+        for reference in before.rooms().flat_map(|room| &room.refers_to).filter(|reference| reference.room == number) {
+            let items = |room: &Room| room.treasure.iter().map(|treasure| treasure.item.clone()).collect::<Vec<_>>();
+            match reference.to {
+                Referent::Monsters => prop_assert_eq!(&new.monsters, &old.monsters),
+                Referent::Traps => prop_assert_eq!(&new.traps, &old.traps),
+                Referent::Treasure => prop_assert_eq!(items(&new), items(&old)),
+            }
+        }
+        *after.room_mut(number).unwrap() = old;
+        prop_assert_eq!(after.floors, before.floors);
+    }
+}
+
+#[test]
+fn the_largest_dungeons_obey_the_rules() {
+    for &layout in Layout::VARIANTS {
+        let dungeon = make(
+            "large",
+            Request {
+                rooms: Some(120),
+                floors: Some(2),
+                party_level: Some(20),
+                party_size: Some(8),
+                ..in_layout(layout)
+            },
+        );
+        assert_eq!(rules::check(&dungeon), Ok(()), "{layout}");
+    }
+}
+
+#[test]
+fn the_rules_catch_a_broken_dungeon() {
+    let sound = make("broken", Request::default());
+    let breakages: [fn(&mut Dungeon); 3] = [
+        |dungeon| dungeon.options.party_size = 1,
+        |dungeon| dungeon.floors[0].doors.iter_mut().for_each(|door| door.key_room = Some(dungeon.goal)),
+        |dungeon| dungeon.floors[0].rooms[0].furniture.extend_from_within(..),
+    ];
+    for breakage in breakages {
+        let mut dungeon = sound.clone();
+        breakage(&mut dungeon);
+        assert!(rules::check(&dungeon).is_err());
+    }
+}
+
+#[test]
+fn a_warren_is_one_walk_from_the_centre_whose_values_match_its_rooms() {
+    for seed in 0..40 {
+        let dungeon = make(seed, Request { rooms: Some(3 + seed), ..in_layout(Layout::Warren) });
+        let floor = &dungeon.floors[0];
+        let [columns, rows] = floor.debug.as_ref().unwrap().grid;
+        let slot = |room: &Room| room.debug.unwrap().slot;
+        assert_eq!(
+            floor.rooms[0].debug.map(|start| (start.slot, start.values)),
+            Some((square(columns / 2, rows / 2), Some([0; 4])))
+        );
+        for room in &floor.rooms {
+            assert!(Rect::new(square(0, 0), size(columns, rows)).grown(-1).contains(slot(room)));
+            let neighbours = floor.rooms.iter().filter(|other| slot(other).distance(slot(room)) == 1).count();
+            assert_eq!(floor.passages_of(room.number).count(), neighbours);
+            let has = |mount| room.traps.iter().any(|trap| trap.mount == mount);
+            let values = room.debug.unwrap().values.unwrap().map(|value| value > 0);
+            assert_eq!(values[1..], [has(Mount::Floor), has(Mount::Wall), !room.monsters.is_empty()]);
+        }
+    }
+}
+
+#[test]
+fn a_descent_goes_left_right_and_down_from_a_lone_start_to_a_lone_end() {
+    assert_eq!(make(0, in_layout(Layout::Descent)).floors[0].debug.as_ref().unwrap().grid, [3, 5]);
+    for seed in 0..40 {
+        let dungeon = make(seed, Request { rooms: Some(3 + seed), ..in_layout(Layout::Descent) });
+        let (floor, slot) = (&dungeon.floors[0], |number| dungeon.room(number).unwrap().debug.unwrap().slot);
+        let board = floor.debug.as_ref().unwrap();
+        for (end, row) in [(1, 0), (dungeon.goal, board.grid[1] - 1)] {
+            assert!(floor.rooms.iter().map(|room| room.number).filter(|&number| slot(number).y == row).eq([end]));
+            assert_eq!(floor.passages_of(end).count(), 1);
+        }
+        assert_eq!((board.path.first(), board.path.last()), (Some(&1), Some(&dungeon.goal)));
+        for step in board.path.windows(2) {
+            assert!([square(-1, 0), square(1, 0), square(0, 1)].contains(&(slot(step[1]) - slot(step[0]))));
+            assert!(floor.passages_of(step[0]).any(|passage| passage.rooms.contains(&step[1])));
+        }
+    }
+}
+
+#[test]
+fn an_ordinary_lair_is_varied_and_well_stocked() {
+    let dungeons: Vec<Dungeon> = (0..100).map(|seed| make(seed, Request::default())).collect();
+    let rooms =
+        |test: fn(&Room) -> bool| dungeons.iter().flat_map(Dungeon::rooms).filter(|room| test(room)).count() / 12;
+    assert!((25..50).contains(&rooms(|room| !room.monsters.is_empty())));
+    assert!((10..25).contains(&rooms(|room| !room.traps.is_empty())));
+    assert!((10..25).contains(&rooms(|room| room.oddity.is_some())));
+    assert!(rooms(|room| room.squares.len() < room.bounds().size().area() as usize) >= 30);
+    for kind in [DoorKind::Locked, DoorKind::Secret] {
+        assert!(
+            dungeons.iter().filter(|dungeon| dungeon.floors[0].doors.iter().any(|door| door.kind == kind)).count()
+                >= 70
+        );
+    }
+    let texts: std::collections::HashSet<&String> =
+        dungeons.iter().flat_map(Dungeon::rooms).map(|room| &room.description).collect();
+    assert!(texts.len() >= 1190);
+}
+
+#[test]
+fn letter_case_and_spaces_do_not_change_a_dungeon() {
+    let faction = |typed: &str| Request { faction: Some(typed.into()), ..Request::default() };
+    assert_eq!(make("  Red   CROW\r\n", faction(" Hobgoblin LEGION ")), make("red crow", faction("hobgoblins")));
+}
+
+#[test]
+fn a_request_that_cannot_be_met_says_why() {
+    let why = |request: Request| request.resolve().unwrap_err().0;
+    assert_eq!(why(Request { rooms: Some(121), ..Request::default() }), "rooms must be from 3 to 120, not 121.");
+    assert!(why(Request { faction: Some("beholders".into()), ..Request::default() }).contains("goblins"));
+    assert!(
+        why(Request { faction: Some("giants".into()), party_level: Some(1), ..Request::default() })
+            .contains("overwhelm")
+    );
+    assert!(why(Request { seed: Some("x".repeat(65)), ..Request::default() }).contains("64"));
+}
+
+/// A catalogue is written only for a version that has none, so changed output needs a new version.
+#[test]
+fn seeds_give_what_the_catalogue_of_this_version_says() {
+    let entry = |(theme, layout): (&Theme, &Layout)| {
+        let request = Request {
+            theme: Some(*theme),
+            floors: Some(2),
+            party_level: Some(1 + 3 * *theme as i64 + *layout as i64),
+            ..in_layout(*layout)
+        };
+        format!("{theme} {layout} {:x}\n", Sha256::digest(make("catalogue", request).to_json()))
+    };
+    let catalogue: String = Theme::VARIANTS
+        .iter()
+        .flat_map(|theme| Layout::VARIANTS.iter().map(move |layout| (theme, layout)))
+        .map(entry)
+        .collect();
+    let path = format!("{}/tests/fixtures/seeds-{VERSION}.txt", env!("CARGO_MANIFEST_DIR"));
+    let Ok(committed) = std::fs::read_to_string(&path) else {
+        std::fs::write(&path, catalogue).unwrap();
+        panic!("{path} was missing and has been written: commit it");
+    };
+    assert!(committed.lines().eq(catalogue.lines()), "a seed gives another dungeon: raise generate::VERSION");
+}

@@ -50,12 +50,17 @@ pub fn read_aloud(scene: &Scene, usage: &mut Usage<'_>, dice: &mut Dice) -> Stri
         sights.retain(|other| other.place != sight.place);
         let word =
             |name: &str| Some(if name == "n" { number_word(sight.count).to_owned() } else { sight.place.clone() });
-        clauses.push(text::fill(usage.fresh(dice, sight.clauses), word));
+        let clause = usage.fresh(dice, sight.clauses);
+        clauses.push((clause.starts_with("{where}"), text::fill(clause, word)));
     }
+    // "By the wall stands a chest" can open a sentence, but is clumsy after "and".
+    clauses.sort_by_key(|(is_inverted, _)| !is_inverted);
+    let is_second_inverted = clauses.get(1).is_some_and(|(is_inverted, _)| *is_inverted);
+    let clauses: Vec<String> = clauses.into_iter().map(|(_, clause)| clause).collect();
 
     let sentence = |clause: &str| format!("{}.", capitalised(clause));
     let pair = |first: &str, joint: &str, second: &str| sentence(&format!("{first}{joint} {second}"));
-    let joint = *dice.pick(&[", and", ", and", ";", ", while"]);
+    let joint = if is_second_inverted { ";" } else { *dice.pick(&[", and", ", and", ";", ", while"]) };
     let sentences = match (scene.odd_sight, clauses.as_slice(), dice.roll(1..=6)) {
         (Some(odd), [first, ..], _) => [opener.to_owned(), pair(first, ", and", sense), odd.to_owned()],
         (Some(odd), [], _) => [opener.to_owned(), sentence(sense), odd.to_owned()],

@@ -26,7 +26,7 @@ pub fn inhabitants(dungeon: &Dungeon) -> Option<Section> {
         [
             who.plain(format!(", {}, in room {}.", they.title, dungeon.goal)),
             Line::default().bold("Wants").plain(format!(" {}.", they.want)),
-            Line::default().bold("Weakness:").plain(format!(" {}.", they.weakness)),
+            Line::default().bold("Weakness:").plain(format!(" {} {}.", they.leader, they.weakness)),
         ],
     )
 }

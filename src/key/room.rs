@@ -23,7 +23,7 @@ impl Card {
     pub fn for_gm(dungeon: &Dungeon, room: &Room) -> Self {
         let exits = dungeon.exits(room.number);
         let furniture = FurnitureGroup::all(&room.furniture);
-        let uses = furniture.iter().map(|group| tagged(group).plain(format!(": {}.", group.pieces[0].use_in_play)));
+        let uses = furniture.iter().map(|group| tagged(group).plain(format!(" · {}.", group.pieces[0].use_in_play)));
         let oddity = room
             .oddity
             .iter()
@@ -110,7 +110,7 @@ fn monsters(dungeon: &Dungeon, room: &Room) -> Option<Section> {
     for (leader, they) in leaders.iter().zip(&dungeon.inhabitants) {
         let who = Line::default().bold(&they.leader).plain(format!(", {} ({})", they.title, leader.stat_block));
         lines.push(who.then(figures(block(&leader.stat_block))));
-        lines.push(Line::of(format!("Wants {}. Weakness: {}.", they.want, they.weakness)));
+        lines.push(Line::of(format!("{} wants {}, but {}.", they.leader, they.want, they.weakness)));
     }
     lines.extend(creatures(dungeon, others.iter().map(|monster| &monster.stat_block)));
     Section::new(format!("Monsters{}", grade.unwrap_or_default()), lines)
@@ -178,7 +178,8 @@ fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
                 }
                 Feature::Door(door) => door_words(door),
             });
-            let way = if features.is_empty() { Line::of("opening") } else { Line::joined(steps, ", ") };
+            let is_open = !matches!(features.first(), Some(Feature::Door(_)));
+            let way = Line::joined(is_open.then(|| Line::of("opening")).into_iter().chain(steps), ", ");
             Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ").then(way)
         }
     };

@@ -2,7 +2,7 @@
 
 use super::{Caller, PlayError, Result, blocking, refuse};
 use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, MAX_NAME};
+use crate::dungeon::{Dungeon, MAX_NAME, RoomNumber};
 use crate::store::{Body, Campaign, Db, DungeonId, Listing};
 use crate::text;
 
@@ -62,6 +62,8 @@ impl Access {
 pub struct Saved {
     pub listing: Listing,
     pub dungeon: Dungeon,
+    /// The rooms whose latest restock can be undone.
+    pub undoable: Vec<RoomNumber>,
 }
 
 /// A player never holds the dungeon, only the view.
@@ -197,8 +199,10 @@ impl Caller {
     }
 
     pub async fn load_as_gm(&self, listing: Listing) -> Result<Saved> {
-        let body = body(&mut self.store.read().await?, listing.id).await?;
-        Ok(Saved { listing, dungeon: blocking(move || body.unpack()).await? })
+        let mut db = self.store.read().await?;
+        let (body, undoable) = (body(&mut db, listing.id).await?, db.undoable(listing.id).await?);
+        drop(db);
+        Ok(Saved { listing, dungeon: blocking(move || body.unpack()).await?, undoable })
     }
 
     /// Reads, changes and rewrites a dungeon inside the caller's transaction, so that two GMs at
@@ -219,7 +223,10 @@ impl Caller {
         })
         .await?;
         db.save_dungeon(id, &dungeon, after).await?;
-        Ok((Saved { listing: self.find(db, &Which::Id(id)).await?, dungeon }, outcome))
+        Ok((
+            Saved { listing: self.find(db, &Which::Id(id)).await?, dungeon, undoable: db.undoable(id).await? },
+            outcome,
+        ))
     }
 
     /// [`Self::change`] in a transaction of its own.

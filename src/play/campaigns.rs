@@ -148,7 +148,7 @@ impl Caller {
         Ok((campaign, invitation))
     }
 
-    /// Gives the campaign if they joined it. Joining never changes where a GM's own prep goes.
+    /// Gives the campaign if they joined it. A campaign that they had open stays open.
     pub async fn answer_invitation(&self, invitation: InvitationId, accept: bool) -> Result<Option<Campaign>> {
         let mut db = self.store.write().await?;
         let Some(id) = db.take_invitation(invitation, self.user).await? else {

@@ -1,10 +1,12 @@
 //! The GM's own changes: notes, edits and restocking.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{Caller, Pick, Result, Saved, Which, pick_function, refuse};
-use crate::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Room, RoomNumber};
+use crate::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Room, RoomNumber, Spot};
 use crate::store::{Body, DungeonId};
 use crate::{generate, text};
 
@@ -46,6 +48,13 @@ impl RoomText {
     pub fn stamps(&self) -> Stamps {
         Stamps(stamp(&self.name), stamp(&self.description), stamp(&self.notes), self.notes.len())
     }
+}
+
+/// What a restock replaced. It is stored, so its fields are a format.
+#[derive(Serialize, Deserialize)]
+struct Undo {
+    room: Room,
+    found_traps: BTreeSet<Spot>,
 }
 
 /// A field that could not be saved: why, and the text to hand back.
@@ -101,10 +110,13 @@ impl Caller {
         let restock = move |dungeon: &mut Dungeon| {
             let number = room.in_dungeon(dungeon)?;
             let function = function.map(|typed| pick_function(dungeon, &typed)).transpose()?;
-            Ok((number, Body::pack(&generate::restock(dungeon, number, function))))
+            let found = dungeon.play.found_traps.clone();
+            let room = generate::restock(dungeon, number, function).expect("the room was just picked");
+            Ok((number, Body::pack(&Undo { room, found_traps: &found - &dungeon.play.found_traps })))
         };
-        let (saved, (number, before)) = self.change(&mut db, &Which::Usual, restock).await?;
+        let (mut saved, (number, before)) = self.change(&mut db, &Which::Usual, restock).await?;
         db.keep_undo(saved.listing.id, number, before).await?;
+        saved.undoable.push(number);
         db.commit().await?;
         Ok((saved, number))
     }
@@ -114,12 +126,12 @@ impl Caller {
         let mut db = self.store.write().await?;
         let before = db.take_undo(id, number).await?;
         let undo = move |dungeon: &mut Dungeon| {
-            let before: Option<Room> = before.map(|body| body.unpack()).transpose()?;
+            let before: Option<Undo> = before.map(|body| body.unpack()).transpose()?;
             let current = dungeon
                 .locate(number)
                 .filter(|(_, room)| room.restocks == restocks)
                 .map(|(floor, room)| (floor, room.clone()));
-            let (Some(mut before), Some((floor, current))) = (before, current) else {
+            let (Some(Undo { room: mut before, found_traps }), Some((floor, current))) = (before, current) else {
                 return refuse("That restock has been undone already, or a later one has replaced it.");
             };
             if !dungeon.honours_references(&before) {
@@ -137,6 +149,7 @@ impl Caller {
                 floor,
                 current.traps.iter().filter(|trap| !before.traps.contains(trap)).map(|trap| trap.at),
             );
+            dungeon.play.found_traps.extend(found_traps);
             // The count never goes back, so the next restock is a new one.
             dungeon.room_mut(number).into_iter().for_each(|room| *room = Room { restocks, ..before.clone() });
             Ok(())

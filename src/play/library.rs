@@ -110,15 +110,26 @@ impl Caller {
         db.record_opening(self.user, self.channel, id).await?;
         let listing = self.find(&mut db, &Which::Id(id)).await?;
         db.commit().await?;
-        Ok(Saved { listing, dungeon })
+        Ok(Saved { listing, dungeon, undoable: Vec::new() })
     }
 
     pub async fn recall(&self, which: &Which) -> Result<Listing> {
         let mut db = self.store.write().await?;
         let listing = self.find(&mut db, which).await?;
         db.record_opening(self.user, self.channel, listing.id).await?;
+        db.end_draft(listing.id).await?;
         db.commit().await?;
         Ok(listing)
+    }
+
+    /// A dungeon that has been exported or posted is in use, and "Try another" must leave it be.
+    pub async fn keep(&self, listing: &Listing) -> Result<()> {
+        if listing.draft.draft_of.is_some() {
+            let mut db = self.store.write().await?;
+            db.end_draft(listing.id).await?;
+            db.commit().await?;
+        }
+        Ok(())
     }
 
     pub async fn rename(&self, name: &str) -> Result<Listing> {

@@ -79,7 +79,7 @@ pub fn matching<'a>(rooms: &'a [Named], typed: &str) -> Vec<&'a Named> {
 
 impl Pick {
     pub fn in_dungeon(&self, dungeon: &Dungeon) -> Result<RoomNumber> {
-        self.among(&Named::all_of(dungeon), &format!("This dungeon has rooms 1 to {}.", dungeon.room_count()))
+        self.among(&Named::all_of(dungeon), &format!("{} has rooms 1 to {}.", dungeon.name, dungeon.room_count()))
     }
 
     /// A room that is hidden and one that does not exist get the same answer.
@@ -97,7 +97,10 @@ impl Pick {
         let typed = text::fold(&self.0);
         let those = |test: &dyn Fn(&Named) -> bool| -> Vec<&Named> { rooms.iter().filter(|room| test(room)).collect() };
         let found = match digits(&typed) {
-            Some(digits) => those(&|room| digits.parse() == Ok(room.number)),
+            Some(digits) => {
+                let by_number = those(&|room| digits.parse() == Ok(room.number));
+                if by_number.is_empty() { those(&|room| text::fold(&room.name) == typed) } else { by_number }
+            }
             None => {
                 let by_name = those(&|room| text::fold(&room.name) == typed || text::fold(&room.label()) == typed);
                 if by_name.is_empty() { matching(rooms, typed.strip_prefix("the ").unwrap_or(&typed)) } else { by_name }

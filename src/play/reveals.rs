@@ -3,6 +3,7 @@
 use super::{Caller, Pick, Result, Which, blocking, pick_part, refuse};
 use crate::dungeon::view::View;
 use crate::dungeon::{Dungeon, Part, RoomNumber};
+use crate::export::ExportError;
 use crate::store::{DungeonId, Listing, Post};
 
 /// All that a reveal's post is made from.
@@ -51,13 +52,17 @@ impl Caller {
     }
 
     /// Makes the dungeon this channel's table as it stands, or with its entrance revealed if nothing is yet.
-    pub async fn show_progress(&self, id: DungeonId) -> Result<(View, Option<RoomNumber>)> {
+    pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<(View, Option<RoomNumber>)> {
         let mut db = self.store.write().await?;
-        let open_up = |dungeon: &mut Dungeon| {
+        let open_up = move |dungeon: &mut Dungeon| {
             let entrance = dungeon.floors[0].room_at(dungeon.floors[0].entrance).map(|room| room.number);
             let fresh = entrance.filter(|_| dungeon.play.revealed_rooms.is_empty());
             dungeon.play.revealed_rooms.extend(fresh);
-            Ok((View::for_players(dungeon), fresh))
+            let view = View::for_players(dungeon);
+            if floor.is_some_and(|number| view.floor(number).is_none()) {
+                return Err(ExportError::NothingRevealed.into());
+            }
+            Ok((view, fresh))
         };
         let (_, shown) = self.change(&mut db, &Which::Id(id), open_up).await?;
         db.record_showing(self.user, self.channel, id).await?;
@@ -111,6 +116,8 @@ fn unreveal(dungeon: &mut Dungeon, room: &Pick, part: Option<&str>) -> Result<(R
         Some(part) if part.is_passage() => refuse(
             "That passage was not revealed by itself. If it shows, that is because both its rooms do: unreveal one.",
         ),
-        _ => refuse("That has not been revealed, so there is nothing to take back."),
+        _ => {
+            refuse(format!("That has not been revealed in {}, your open dungeon. /recall opens another.", dungeon.name))
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::markers::{Cover, cover};
 use super::painter::Painter;
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
 use super::{Budget, Drawing};
+use crate::content::{Body, PIECES};
 use crate::dungeon::FurnitureGroup;
 use crate::dungeon::view::{CreatureView, ExitView, FloorView, RoomView, View, column_name};
 use crate::geometry::{Direction, Point};
@@ -90,18 +91,19 @@ fn tag_spots(room: &RoomView) -> Vec<(String, Point)> {
             let ([dx, dy], nudged) = (side.unit().corner(), piece.centre());
             let shift = [0, 1].map(|axis| nudged[axis] - piece.rect().centre()[axis]);
             // What hangs on a wall fills only the back of its square.
-            let reach = if piece.flat {
-                0.6
-            } else if side == piece.facing && !piece.blocks {
-                0.55
-            } else {
-                0.35
+            let reach = match PIECES.get(&piece.kind).map(|kind| kind.body) {
+                Some(Body::Hung) if side == piece.facing => 0.8,
+                Some(Body::Flat) if piece.size.area() > 2 => 0.6,
+                _ => 0.38,
             };
             for at in piece.rect().beyond(side).squares() {
                 let [x, y] = at.centre();
                 let point = [x + shift[0] - dx * reach, y + shift[1] - dy * reach];
-                let hidden =
-                    if piece.flat { cover.get(at).max(cover.get(at.step(side.opposite()))) } else { cover.get(at) };
+                let hidden = match reach {
+                    0.7.. => Cover::Nothing,
+                    0.5.. => cover.get(at).max(cover.get(at.step(side.opposite()))),
+                    _ => cover.get(at),
+                };
                 let crowding =
                     spots.iter().map(|(_, other)| (1.0 - outline::distance(*other, point)).max(0.0)).sum::<f32>();
                 let ambiguity = at.neighbours().into_iter().filter(|&next| cover.get(next) == Cover::Something).count();

@@ -75,9 +75,13 @@ pub struct Label {
 }
 
 impl Label {
-    /// Text that the font cannot draw stays off the picture, rather than turning into boxes.
+    /// Emoji are left out, and words that the font cannot draw keep the whole text off the picture.
     pub fn new(text: &str, face: Face, size: f32) -> Self {
-        let text = crate::text::tidy_line(text).replace('\'', "’");
+        let kept: String = text
+            .chars()
+            .filter(|&letter| letter.is_alphanumeric() || letter.is_whitespace() || face.can_draw(letter))
+            .collect();
+        let text = crate::text::tidy_line(&kept).replace('\'', "’");
         let is_drawable = text.chars().all(|letter| face.can_draw(letter));
         Self { text: if is_drawable { text } else { String::new() }, face, size: size as i32, white: false }
     }

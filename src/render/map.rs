@@ -15,10 +15,14 @@ const FOOTER: f32 = 6.0;
 /// Squares left round the floor for its hatching and the arrow at its entrance.
 const SURROUND: i32 = 2;
 
+/// The size in pixels at which Discord first shows a picture, and the least at which a room's number reads in it.
+const PREVIEW: [f32; 2] = [550.0, 400.0];
+const BADGE_IN_PREVIEW: f32 = 15.0;
+
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let bounds = floor.bounds().grown(SURROUND);
     // On a large map the lettering grows, so that it can be read with the whole sheet in view.
-    let unit = (bounds.w.max(bounds.h) as f32 / 48.0).clamp(1.0, 2.0);
+    let unit = (bounds.w.max(bounds.h) as f32 / 44.0).clamp(1.0, 2.0);
     let unit = (unit * 4.0).floor() / 4.0;
     let (map_width, map_height) = ((bounds.w as f32 / unit).max(18.0), bounds.h as f32 / unit);
 
@@ -47,7 +51,8 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     };
     let walls = painter.paint(view, floor);
     painter.mark_floor(floor, &walls, |_| None);
-    let diameter = if width * unit > 58.0 { 1.95 } else { 1.75 };
+    let squares_per_pixel = (width / PREVIEW[0]).max(height / PREVIEW[1]) * unit;
+    let diameter = (BADGE_IN_PREVIEW * squares_per_pixel).clamp(1.75, if floor.rooms.len() > 20 { 1.98 } else { 2.4 });
     floor.rooms.iter().for_each(|room| painter.number_room(room, diameter));
 
     let mut sheet = Sheet { canvas: &mut painter.canvas, unit: pixels };

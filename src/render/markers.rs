@@ -36,7 +36,7 @@ pub fn cover(room: &RoomView) -> Grid<Cover> {
 pub fn badge(canvas: &mut Canvas, number: u16, at: Point, diameter: f32) {
     canvas.stamp(&sprites::marker("badge", Pose::upright(diameter as i32)), at.map(|axis| axis.round() as i32));
     let digits = number.to_string();
-    let size = diameter * [0.82, 0.7, 0.5][(digits.len() - 1).min(2)];
+    let size = diameter * [0.84, 0.74, 0.52][(digits.len() - 1).min(2)];
     Label::new(&digits, Face::Bold, size).white().draw_centred(canvas, at.map(f32::round));
 }
 
@@ -101,12 +101,16 @@ impl Painter {
         let (cover, middle) = (cover(room), room.bounds().twice_centre());
         let best = |side: i32| {
             let blocks = room.squares.iter().map(|&at| Rect::new(at, size(side, side)));
-            let free = blocks.filter(|block| block.squares().all(|at| cover.get(at) <= Cover::Rug));
+            let free = blocks.filter(|block| {
+                block.squares().all(|at| cover.get(at) <= if side < 3 { Cover::Rug } else { Cover::Nothing })
+            });
             let hidden = |block: Rect| block.squares().filter(|&at| cover.get(at) == Cover::Rug).count() as i32;
-            free.min_by_key(|&block| block.twice_centre().distance(middle) + 6 * hidden(block))
+            free.min_by_key(|&block| block.twice_centre().distance(middle) + 12 * hidden(block))
         };
-        let (block, diameter) =
-            best(2).map_or_else(|| (best(1).unwrap_or(Rect::of(room.squares[0])), 1.1), |block| (block, diameter));
+        // A disc a little wider than its block covers only the margins of the squares beside it.
+        let mut fitting = [3, 2, 1].into_iter().filter(|&side| side < 3 || diameter > 2.15);
+        let block = fitting.find_map(best).unwrap_or(Rect::of(room.squares[0]));
+        let diameter = diameter.min(block.w as f32 + 0.15);
         let at = self.place(block.centre());
         badge(&mut self.canvas, room.number, at, diameter * self.scale as f32);
     }

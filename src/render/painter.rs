@@ -48,6 +48,10 @@ impl Painter {
         let texture = Texture::get(view.theme, view.natural, self.scale);
         let pieces: Vec<[Point; 2]> = walls.pieces(0.5).collect();
         self.hatch(floor, &pieces, &texture);
+        for at in walls.beyond_open_ends() {
+            let corner = self.pixel(at.corner());
+            self.canvas.fill_rect(corner, [self.scale; 2], Material::Paper.inked(0));
+        }
         self.lay_floor(&walls, &texture);
         for room in &floor.rooms {
             self.wear(room, view);
@@ -80,7 +84,7 @@ impl Painter {
             let length = outline::distance(from, to).max(1e-3);
             let [x, y] = outline::between(from, to, 0.5);
             let outward = |by: f32| [x + (to[1] - from[1]) / length * by, y + (from[0] - to[0]) / length * by];
-            for cell in texture.cells_near(outward(0.22), 0.47) {
+            for cell in texture.cells_near(outward(0.22), 0.55) {
                 if !drawn.get(cell) {
                     drawn.set(cell, true);
                     let (stamp, corner) = texture.cell(cell);

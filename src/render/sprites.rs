@@ -81,6 +81,9 @@ fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
     };
     let unit = (pose.scale * zoom as i32) as f32;
 
+    // On a map, lines as fine as a close-up's would fade.
+    let boldness = if pose.scale <= 40 { 1.2 } else { 1.0 };
+
     let mut large = GrayAlphaImage::from_pixel(2 * half[0] * zoom, 2 * half[1] * zoom, LumaA([NO_MATERIAL, 0]));
     for shape in &sprite.shapes {
         let copies = shape.copies(sprite.size[0]);
@@ -96,7 +99,7 @@ fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
             let (pen, ink) = shape.pen();
             if pen > 0.0 {
                 let sides = outline::sides(&points).take(points.len().saturating_sub(usize::from(!shape.is_closed())));
-                sides.for_each(|side| Pen(&mut large).line(side, pen * unit, OPACITY[usize::from(ink)]));
+                sides.for_each(|side| Pen(&mut large).line(side, pen * unit * boldness, OPACITY[usize::from(ink)]));
             }
         }
     }

@@ -1,1 +1,73 @@
+use strum::VariantArray;
 
+use super::markers::{Cover, cover};
+use super::palette::Material;
+use super::sprites::{self, FURNITURE, Pose};
+use super::*;
+use crate::content::PIECES;
+use crate::dungeon::Layout;
+use crate::generate::Request;
+use crate::geometry::size;
+use crate::testing::{in_layout, make};
+
+#[test]
+fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
+    assert!(FURNITURE.keys().filter(|kind| *kind != "unknown").eq(PIECES.keys()));
+    for (kind, piece) in PIECES.iter() {
+        assert_eq!(FURNITURE[kind].size, [piece.size.w as f32, piece.size.h as f32], "{kind}");
+        let stamp = sprites::furniture(kind, Pose::upright(20));
+        assert!(stamp.pixels.iter().filter(|&&pixel| pixel != 0).count() > 20, "{kind}");
+    }
+}
+
+#[test]
+fn nearly_every_room_keeps_two_squares_by_two_for_its_number() {
+    let views: Vec<View> = Layout::VARIANTS
+        .iter()
+        .flat_map(|&layout| (0..25).map(move |seed| View::for_gm(&make(seed, in_layout(layout)))))
+        .collect();
+    let is_cramped = |room: &&crate::dungeon::view::RoomView| {
+        let cover = cover(room);
+        !room.squares.iter().any(|&at| Rect::new(at, size(2, 2)).squares().all(|at| cover.get(at) <= Cover::Rug))
+    };
+    assert!(views.iter().flat_map(View::rooms).filter(is_cramped).count() <= 5);
+}
+
+#[test]
+fn nothing_is_drawn_between_a_sheets_frame_and_its_edge() {
+    for (&layout, rooms) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 3), (layout, 120)]) {
+        let view = View::for_gm(&make(
+            "edge",
+            Request { rooms: Some(rooms), name: Some("W".repeat(80)), ..in_layout(layout) },
+        ));
+        for drawing in [
+            map(&view, &view.floors[0], Budget { scale: 20, ..Budget::CHAT_MAP }),
+            closeup(&view, &view.floors[0].rooms[0], Budget::CLOSEUP),
+        ] {
+            let rows: Vec<&[u8]> = drawing.canvas.pixels().chunks(drawing.size()[0] as usize).collect();
+            // The frame's top and bottom are the first and last rows with ink, and its sides end where they do.
+            let inked =
+                |row: &[u8]| (row.iter().position(|&pixel| pixel != 0), row.iter().rposition(|&pixel| pixel != 0));
+            let extents: Vec<_> = rows.iter().map(|row| inked(row)).filter(|extent| extent.0.is_some()).collect();
+            assert!(extents.iter().all(|extent| *extent == extents[0]), "{layout} at {rooms} rooms");
+        }
+    }
+}
+
+#[test]
+fn the_print_style_has_no_colour_and_white_paper() {
+    let colours = palette::palette(Theme::Sanctum, Style::Print);
+    assert!(colours.chunks(3).all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2]));
+    assert_eq!(colours[3 * usize::from(Material::Paper.inked(0))], 255);
+}
+
+#[test]
+fn a_name_that_the_font_lacks_stays_off_the_picture() {
+    let drawn = |name: &str| {
+        let view =
+            View { name: name.into(), ..View::for_gm(&make("font", Request { rooms: Some(3), ..Request::default() })) };
+        map(&view, &view.floors[0], Budget::CHAT_MAP).canvas.pixels().to_vec()
+    };
+    assert!(drawn("地下城 🐉") == drawn(""));
+    assert!(drawn("Подземелье") != drawn("") && drawn("Подземелье 🐉") == drawn("Подземелье"));
+}

@@ -57,7 +57,7 @@ impl Rock {
 
     /// How many cells make a tile.
     fn lattice(self) -> Square {
-        if self == Self::Blocks { square(12, 20) } else { square(17, 17) }
+        if self == Self::Blocks { square(12, 20) } else { square(19, 19) }
     }
 
     /// The middle of a cell, in squares.
@@ -97,7 +97,7 @@ impl Texture {
     /// The cells whose middles lie within `reach` of a point; an irregular reach, but for masonry.
     pub fn cells_near(&self, point: Point, reach: f32) -> impl Iterator<Item = Square> {
         let rock = self.rock;
-        let is_near = move |&cell: &Square| outline::distance(rock.seed(cell), point) < reach + 0.14 * cell.fraction(3);
+        let is_near = move |&cell: &Square| outline::distance(rock.seed(cell), point) < reach + 0.05 * cell.fraction(3);
         let corners = [-1.0, 1.0].map(|sign: f32| rock.cell_at(point.map(|axis| axis + sign * (reach + 0.05))));
         Rect::spanning(corners[0], corners[1]).squares().filter(is_near)
     }
@@ -140,7 +140,7 @@ fn floor_ink(theme: Theme, natural: bool, at: Square, scale: i32) -> u8 {
 /// Cuts a tile into Voronoi cells (or blocks) and draws each.
 fn rock_cells(rock: Rock, scale: i32) -> Vec<Stamp> {
     let (lattice, pixels) = (rock.lattice(), scale as f32);
-    let reach = (0.62 * pixels) as i32;
+    let reach = (0.5 * pixels) as i32;
     let draw = |cell: Square| {
         let seed = rock.seed(cell);
         // Each neighbour bounds the cell by the line half way to it.

@@ -17,6 +17,7 @@ pub struct Walls {
     pub secret: Vec<[Point; 2]>,
     /// For each square, the sides on which the wall is left undrawn, a bit each.
     open_ends: Grid<u8>,
+    beyond: Vec<Square>,
     natural: bool,
 }
 
@@ -97,18 +98,25 @@ impl Walls {
         let tops = flights.flat_map(|(flight, toward)| {
             flight.beyond(toward).squares().map(move |at| (at.step(toward.opposite()), toward))
         });
-        let mut open_ends = Grid::new(bounds);
+        let (mut open_ends, mut beyond) = (Grid::new(bounds), Vec::new());
         for (at, side) in floor.passages.iter().flat_map(|passage| passage.open_ends.iter().copied()).chain(tops) {
             if !shown.get(at.step(side)) {
                 open_ends.set(at, open_ends.get(at) | 1 << side as u8);
+                beyond.push(at.step(side));
             }
         }
         Self {
             rings: shapes.simplify_shape(FillRule::Positive).into_iter().flatten().collect(),
             secret,
             open_ends,
+            beyond,
             natural,
         }
+    }
+
+    /// The squares that an open end leads on to, which are left blank.
+    pub fn beyond_open_ends(&self) -> impl Iterator<Item = Square> {
+        self.beyond.iter().copied()
     }
 
     /// The walls to draw, in pieces no longer than `longest`.

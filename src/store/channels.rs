@@ -74,9 +74,10 @@ impl Db {
         Ok(())
     }
 
-    /// The dungeon last revealed in a channel, and when.
+    /// The dungeon last revealed in a channel, and when. One whose reveals were all taken back does not count.
     pub async fn last_shown(&mut self, channel: ChannelId) -> Result<Option<(DungeonId, i64)>> {
-        let sql = "SELECT dungeon, used FROM showings WHERE channel = ? ORDER BY used DESC LIMIT 1";
+        let sql = "SELECT s.dungeon, s.used FROM showings s JOIN dungeons d ON d.id = s.dungeon
+                   WHERE s.channel = ? AND d.revealed > 0 ORDER BY s.used DESC LIMIT 1";
         Ok(query_as(sql).bind(channel).fetch_optional(self.sql()).await?)
     }
 

@@ -147,6 +147,11 @@ impl Db {
         Ok(())
     }
 
+    pub async fn end_draft(&mut self, id: DungeonId) -> Result<()> {
+        query("UPDATE dungeons SET draft_of = NULL WHERE id = ?").bind(id).execute(self.sql()).await?;
+        Ok(())
+    }
+
     pub async fn delete_dungeon(&mut self, id: DungeonId) -> Result<()> {
         query("DELETE FROM dungeons WHERE id = ?").bind(id).execute(self.sql()).await?;
         Ok(())
@@ -160,6 +165,10 @@ impl Db {
             .execute(self.sql())
             .await?;
         Ok(())
+    }
+
+    pub async fn undoable(&mut self, id: DungeonId) -> Result<Vec<RoomNumber>> {
+        Ok(query_scalar("SELECT room FROM undos WHERE dungeon = ?").bind(id).fetch_all(self.sql()).await?)
     }
 
     pub async fn take_undo(&mut self, id: DungeonId, room: RoomNumber) -> Result<Option<Body>> {

@@ -75,20 +75,23 @@ pub async fn invite(x: &Exchange, user: User) -> Outcome {
 }
 
 pub async fn answer_invitation(x: &Exchange, invitation: InvitationId, accept: bool) -> Outcome {
-    match x.caller.answer_invitation(invitation, accept).await? {
-        Some(campaign) => {
-            tell(
-                x,
-                &format!(
-                    "You are now a co-GM of {}. Open it with /campaign use; leave with /campaign remove-gm.",
-                    campaign.name
-                ),
-                &campaign,
-            )
-            .await
-        }
-        None => x.send(Delivery::Private, Reply::notice("You have declined the invitation.")).await,
-    }
+    let Some(campaign) = x.caller.answer_invitation(invitation, accept).await? else {
+        return x.send(Delivery::Private, Reply::notice("You have declined the invitation.")).await;
+    };
+    let next = if x.caller.campaigns().await?.1 == Some(campaign.id) {
+        "It is your open campaign, so dungeons that you make go into it and its other GMs see them. /campaign create starts one of your own."
+    } else {
+        "Your own campaign is still the open one: switch with /campaign use before you reveal or change anything in this one."
+    };
+    tell(
+        x,
+        &format!(
+            "You are now a co-GM of {}. {next} To leave, name yourself in /campaign remove-gm while it is open.",
+            campaign.name
+        ),
+        &campaign,
+    )
+    .await
 }
 
 pub async fn remove_gm(x: &Exchange, user: UserId) -> Outcome {

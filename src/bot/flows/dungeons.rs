@@ -33,6 +33,8 @@ async fn build(x: &Exchange, commission: Commission, delivery: Delivery, post: O
     if post == Some(PostAs::PlayersView) {
         drop(place);
         return reveals::progress(x, saved.listing.id, None, Style::default()).await;
+    } else if post.is_some() {
+        x.caller.keep(&saved.listing).await?;
     }
     x.send(delivery, place.run(move || replies::overview(&saved, 0, limit)).await).await
 }
@@ -64,12 +66,27 @@ async fn overview(x: &Exchange, listing: Listing, page: usize, delivery: Deliver
 }
 
 pub async fn typed_map(x: &Exchange, which: Which, floor: Option<u8>, style: Style, post: Option<PostAs>) -> Outcome {
-    match x.caller.access(&which).await? {
-        Access::Gm(listing) if post == Some(PostAs::PlayersView) => {
-            reveals::progress(x, listing.id, floor, style).await
+    let access = x.caller.access(&which).await?;
+    match (&access, post, floor) {
+        (Access::Gm(listing), Some(PostAs::PlayersView), _) => {
+            if matches!(which, Which::Usual) && reveals::would_change_table(x, listing.id).await? {
+                let why = format!(
+                    "This channel has been playing another dungeon. To post {} instead, name it in the dungeon option.",
+                    listing.name
+                );
+                return Err(Failure::refusal(why));
+            }
+            return reveals::progress(x, listing.id, floor, style).await;
         }
-        access => map(x, access, floor, style, Audience::Gm, delivery(post)).await,
+        // A mistake must be found before the answer is promised to the whole channel.
+        (Access::Player { .. }, Some(_), Some(number)) => {
+            if matches!(x.caller.load(access.clone()).await?, Loaded::Player(view) if view.floor(number).is_none()) {
+                return Err(ExportError::NothingRevealed.into());
+            }
+        }
+        _ => {}
     }
+    map(x, access, floor, style, Audience::Gm, delivery(post)).await
 }
 
 /// A player gets the players' view, whichever is asked for.

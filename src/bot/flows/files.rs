@@ -49,6 +49,7 @@ pub async fn export(
     let listing = x.caller.as_gm(&which).await?;
     x.begin_picture(Delivery::Private).await?;
     let place = x.app.lanes.heavy.enter().await?;
+    x.caller.keep(&listing).await?;
     let dungeon = x.caller.load_as_gm(listing.clone()).await?.dungeon;
     let order = Order {
         format,

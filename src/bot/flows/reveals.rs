@@ -7,7 +7,7 @@ use crate::bot::action::Action;
 use crate::bot::exchange::{Delivery, Exchange};
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, Viewing};
-use crate::export::{Audience, ExportError};
+use crate::export::Audience;
 use crate::play::{DungeonId, Listing, Pick, Revealed, Showing, pick_part};
 use crate::render::Style;
 
@@ -39,6 +39,11 @@ pub async fn typed(x: &Exchange, room: Pick, part: Option<String>) -> Outcome {
     x.send(Delivery::Private, Reply::notice(&question).about(&open).buttons(buttons)).await
 }
 
+/// Whether posting this dungeon, which the GM did not name, would take the table from another.
+pub async fn would_change_table(x: &Exchange, id: DungeonId) -> Result<bool, Failure> {
+    Ok(matches!(x.caller.showing().await?, Showing::Changes { open, .. } if open.id == id))
+}
+
 pub async fn reveal(x: &Exchange, id: DungeonId, room: Pick, part: Option<String>) -> Outcome {
     x.require_pictures()?;
     post(x, x.caller.reveal(id, room, part).await?).await
@@ -49,20 +54,23 @@ async fn post(x: &Exchange, revealed: Revealed) -> Outcome {
     let (place, limit) = (x.app.lanes.for_map_of(revealed.view.rooms().count()).enter().await?, x.size_limit);
     let (reply, Revealed { id, room, part, .. }) =
         place.run(move || (replies::reveal(&revealed, limit), revealed)).await;
-    if let Some(post) = x.post(Delivery::Public, reply).await? {
-        x.caller.record_post(id, room, part.as_ref(), &post).await?;
+    match x.post(Delivery::Public, reply).await {
+        Ok(Some(post)) => Ok(x.caller.record_post(id, room, part.as_ref(), &post).await?),
+        unseen => {
+            unseen.err().inspect(Failure::log);
+            Err(Failure::refusal(format!(
+                "That did not reach the channel, but room {room} counts as revealed, so players can open it with /room. Reveal it again, or take it back with /unreveal."
+            )))
+        }
     }
-    Ok(())
 }
 
 /// Posts the map explored so far, or reveals the entrance if there is none.
 pub async fn progress(x: &Exchange, id: DungeonId, floor: Option<u8>, style: Style) -> Outcome {
     x.require_pictures()?;
-    let (view, entrance) = x.caller.show_progress(id).await?;
+    let (view, entrance) = x.caller.show_progress(id, floor).await?;
     if let Some(room) = entrance {
         return post(x, Revealed { id, view, room, part: None }).await;
-    } else if floor.is_some_and(|number| view.floor(number).is_none()) {
-        return Err(ExportError::NothingRevealed.into());
     }
     x.begin_picture(Delivery::Public).await?;
     let (place, limit) = (x.app.lanes.for_map_of(view.rooms().count()).enter().await?, x.size_limit);

@@ -43,10 +43,13 @@ async fn open(
     };
     if let (Loaded::Gm(_), Some(PostAs::PlayersView)) = (&loaded, post) {
         drop(place);
+        if matches!(which, Which::Usual) && reveals::would_change_table(x, id).await? {
+            return reveals::typed(x, room, None).await;
+        }
         return reveals::reveal(x, id, number.into(), None).await;
     }
     let drawn = place.run(move || match &loaded {
-        Loaded::Gm(saved) => replies::gm_room(saved, number, page, false, limit),
+        Loaded::Gm(saved) => replies::gm_room(saved, number, page, limit),
         Loaded::Player(view) => replies::player_room(id, view, number, page, limit),
     });
     // The picture is drawn while the acknowledgement is on its way.
@@ -56,16 +59,10 @@ async fn open(
 }
 
 /// The GM's card for a room that has just changed, finished by `finish`.
-async fn show_changed(
-    x: &Exchange,
-    saved: Saved,
-    number: RoomNumber,
-    offers_undo: bool,
-    finish: impl FnOnce(Reply) -> Reply,
-) -> Outcome {
+async fn show_changed(x: &Exchange, saved: Saved, number: RoomNumber, finish: impl FnOnce(Reply) -> Reply) -> Outcome {
     x.begin_picture(x.in_place()).await?;
     let (place, limit) = (x.app.lanes.closeups.enter().await?, x.size_limit);
-    let reply = place.run(move || replies::gm_room(&saved, number, 0, offers_undo, limit)).await;
+    let reply = place.run(move || replies::gm_room(&saved, number, 0, limit)).await;
     x.send(x.in_place(), finish(reply)).await
 }
 
@@ -95,7 +92,7 @@ pub async fn note(x: &Exchange, room: Pick, note: String) -> Outcome {
 
 pub async fn edit(x: &Exchange, which: Which, room: Pick) -> Outcome {
     x.require_pictures()?;
-    let Saved { listing, dungeon } = x.caller.load_as_gm(x.caller.as_gm(&which).await?).await?;
+    let Saved { listing, dungeon, .. } = x.caller.load_as_gm(x.caller.as_gm(&which).await?).await?;
     let number = room.in_dungeon(&dungeon)?;
     x.open_form(replies::edit_form(listing.id, number, &RoomText::of(&dungeon, number))).await
 }
@@ -106,7 +103,7 @@ pub async fn save(x: &Exchange, id: DungeonId, number: RoomNumber, opened: Stamp
         Err(error) => return give_back(x, error, [typed.name, typed.description, typed.notes].join("\n\n")).await,
     };
     let (causes, texts): (Vec<String>, Vec<String>) = unsaved.into_iter().unzip();
-    show_changed(x, saved, number, false, |reply| match causes.join(". ") {
+    show_changed(x, saved, number, |reply| match causes.join(". ") {
         causes if causes.is_empty() => reply.saying("Saved."),
         causes => reply
             .saying(&format!("{causes}, so yours was not saved. It is attached, and the rest was saved."))
@@ -118,11 +115,11 @@ pub async fn save(x: &Exchange, id: DungeonId, number: RoomNumber, opened: Stamp
 pub async fn restock(x: &Exchange, room: Pick, function: Option<String>) -> Outcome {
     x.require_pictures()?;
     let (saved, number) = x.caller.restock(room, function).await?;
-    show_changed(x, saved, number, true, |reply| reply.saying("Restocked.")).await
+    show_changed(x, saved, number, |reply| reply.saying("Restocked.")).await
 }
 
 pub async fn undo(x: &Exchange, id: DungeonId, number: RoomNumber, restocks: u32) -> Outcome {
     x.require_pictures()?;
     let saved = x.caller.undo_restock(id, number, restocks).await?;
-    show_changed(x, saved, number, false, |reply| reply.saying("The restock has been undone.")).await
+    show_changed(x, saved, number, |reply| reply.saying("The restock has been undone.")).await
 }

@@ -44,7 +44,7 @@ fn progress(dungeon: &Dungeon) -> Option<Line> {
 }
 
 /// What `/dungeon` and `/recall` answer with. Each page lists some of one floor's rooms, under that floor's map.
-pub fn overview(Saved { listing, dungeon }: &Saved, wanted: usize, limit: usize) -> Reply {
+pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: usize) -> Reply {
     let id = listing.id;
     let floors = dungeon.floors.iter().enumerate();
     let pages: Vec<(usize, &[Room])> =
@@ -68,7 +68,8 @@ pub fn overview(Saved { listing, dungeon }: &Saved, wanted: usize, limit: usize)
     let list: Vec<String> =
         rooms.iter().map(|room| line_within(&key::room_summary(dungeon, room), ROOM_LIST / rooms.len() - 1)).collect();
     let which = if dungeon.floors.len() > 1 { format!("Floor {}: rooms", floor + 1) } else { "Rooms".into() };
-    let command = key::command(dungeon);
+    let name = listing.draft.chose_name.then(|| format!(" name:{}", dungeon.name));
+    let command = key::command(dungeon) + &name.unwrap_or_default();
     let command =
         if command.contains(['`', '\n']) { fitted(&command, 400) } else { format!("`{}`", text::clip(&command, 400)) };
     let index = gm_embed(listing)
@@ -141,7 +142,7 @@ pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView
 }
 
 /// `face` counts from 0.
-pub fn wanderers(Saved { listing, dungeon }: &Saved, face: usize) -> Reply {
+pub fn wanderers(Saved { listing, dungeon, .. }: &Saved, face: usize) -> Reply {
     let entry = &dungeon.wandering[face];
     let mut pages = Pages::default();
     pages.line("", &Line::default().italic(&entry.doing));

@@ -4,6 +4,8 @@ mod campaigns;
 mod dungeons;
 mod markup;
 mod rooms;
+#[cfg(test)]
+mod tests;
 
 use axum::body::Bytes;
 use serde_json::{Value, json};

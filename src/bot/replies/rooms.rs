@@ -56,7 +56,7 @@ fn closeup(view: &View, number: RoomNumber, limit: usize) -> File {
     .0
 }
 
-pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, offers_undo: bool, limit: usize) -> Reply {
+pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, limit: usize) -> Reply {
     let (dungeon, id) = (&saved.dungeon, saved.listing.id);
     let room = dungeon.room(number).expect("the room was picked from this dungeon");
     let (embed, turns) = card_page(gm_embed(&saved.listing), &Card::for_gm(dungeon, room), id, page);
@@ -83,7 +83,10 @@ pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, offers_undo: bool
                 .style(ButtonStyle::Primary),
         ),
         Some(Action::Edit(id, number).button("Edit")),
-        offers_undo.then(|| Action::Undo(id, number, room.restocks).button("Undo").style(ButtonStyle::Danger)),
+        saved
+            .undoable
+            .contains(&number)
+            .then(|| Action::Undo(id, number, room.restocks).button("Undo").style(ButtonStyle::Danger)),
     ];
     let parts = dungeon
         .parts(number)

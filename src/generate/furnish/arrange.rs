@@ -29,6 +29,8 @@ impl Furnisher<'_> {
                 self.at_head(job, is_followed_by(Place::Under) && job.piece.size.area() == 1);
                 self.along_walls(job, count.saturating_sub(1));
             }
+            (Place::Colonnade, _)
+                if !rule.signature && self.pieces.iter().any(|piece| piece.built_in && piece.tall) => {}
             (Place::Row, _) => self.in_rows(job, count, rule.gap),
             (Place::Ranks | Place::Centre, _) if count > 1 => self.in_ranks(job, count, is_followed_by(Place::Around)),
             _ => _ = self.arrange(job, count),
@@ -113,7 +115,7 @@ impl Furnisher<'_> {
                 if spot.facing == this.heading { 30 } else { 10 * i32::from(spot.facing != this.heading.opposite()) };
             // Measured from the bounding box, so that a long room's ends are not favoured.
             let from_wall = this.body.size().facing(spot.facing).h + along;
-            4 * across + wall + from_wall
+            8 * (across / 2) + wall + from_wall + across
         });
         // The rest of the room lines up on its head, even where a door pushed that to another wall.
         self.heading = chosen.map_or(self.heading, |spot| spot.facing.opposite());

@@ -9,12 +9,15 @@ pub use self::sights::Sight;
 use self::squares::Squares;
 use super::dice::Dice;
 use crate::content::{Body, Function, PIECES, Piece, Place, Rule, ThemeContent};
-use crate::dungeon::{DoorKind, Dungeon, Floor, Furniture, Placement, Room};
+use crate::dungeon::{DoorKind, Dungeon, Floor, Furniture, Layout, Placement, Room};
 use crate::geometry::{Direction, Point, Rect, Square};
 use crate::outline;
 
 /// Beyond this share of its floor, in percent, a room takes no more furniture.
 const MOST_COVER: usize = 46;
+/// Below this share it looks bare, and gets more.
+const SPARSE: usize = 23;
+const CAVE_GROWTH: [&str; 3] = ["stalagmite", "boulder", "mushrooms"];
 /// Sprites turn in steps of this many degrees, so that few versions of each are ever drawn.
 const TURN_STEP: f32 = 9.0;
 
@@ -51,13 +54,15 @@ struct Job<'a> {
     kind: &'a str,
     piece: &'static Piece,
     place: Place,
-    /// It is placed even where the room is then crowded.
+    /// The room's description counts on it.
     essential: bool,
+    /// It is placed even where the room is then crowded.
+    forced: bool,
 }
 
 impl<'a> Job<'a> {
     fn new(kind: &'a str, place: Place, essential: bool) -> Self {
-        Self { kind, piece: &PIECES[kind], place, essential }
+        Self { kind, piece: &PIECES[kind], place, essential, forced: false }
     }
 }
 
@@ -75,6 +80,7 @@ pub struct Furnisher<'a> {
     room: &'a Room,
     /// The room's bounds without its flight of steps.
     body: Rect,
+    is_cave: bool,
     /// The way that someone coming in is looking.
     heading: Direction,
     /// The room's squares and the mouths of its passages: all that is not wall.
@@ -92,6 +98,8 @@ pub struct Furnisher<'a> {
     /// How many free squares furniture must leave.
     spare: usize,
     creatures_placed: usize,
+    /// Where the leader stands, in half squares.
+    leader: Option<Square>,
     pieces: Vec<Furniture>,
     origins: Vec<Origin>,
     dice: Dice,
@@ -143,6 +151,7 @@ impl<'a> Furnisher<'a> {
             body: Rect::around(
                 room.squares.iter().copied().filter(|&at| !flight.is_some_and(|flight| flight.contains(at))),
             ),
+            is_cave: dungeon.options.layout == Layout::Caves,
             heading,
             open,
             walkable,
@@ -152,11 +161,12 @@ impl<'a> Furnisher<'a> {
             secret_doors,
             spare: 0,
             creatures_placed: 0,
+            leader: None,
             pieces: room.furniture.clone(),
             origins: room
                 .furniture
                 .iter()
-                .map(|_| Origin { place: Place::Wall, anchor: None, featured: false })
+                .map(|_| Origin { place: Place::Ranks, anchor: None, featured: false })
                 .collect(),
             dice,
         }
@@ -165,9 +175,9 @@ impl<'a> Furnisher<'a> {
     pub fn add_signature(&mut self, function: &Function) {
         for rule in function.furniture.iter().filter(|rule| rule.signature) {
             let mut placed = self.follow(rule, function);
-            for place in [Place::Wall, Place::Scatter] {
+            for (place, forced) in [(Place::Wall, false), (Place::Wall, true), (Place::Scatter, true)] {
                 let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
-                placed += self.arrange(Job::new(&rule.piece, place, true), missing);
+                placed += self.arrange(Job { forced, ..Job::new(&rule.piece, place, true) }, missing);
             }
         }
         // What lies under or leads to the signature piece must be down before anyone stands there.
@@ -183,7 +193,10 @@ impl<'a> Furnisher<'a> {
         let piece = &PIECES[kind];
         let stands_alone = piece.body != Body::Hung && piece.size.w == piece.size.h && self.dice.percent(50);
         let places = if stands_alone { [Place::Scatter, Place::Wall] } else { [Place::Wall, Place::Scatter] };
-        places.into_iter().find(|&place| self.arrange(Job::new(kind, place, true), 1) == 1)?;
+        let mut attempts = [false, true]
+            .into_iter()
+            .flat_map(|forced| places.map(|place| Job { forced, ..Job::new(kind, place, true) }));
+        attempts.find(|&job| self.arrange(job, 1) == 1)?;
         self.pieces.last().map(|piece| piece.at)
     }
 
@@ -201,6 +214,19 @@ impl<'a> Furnisher<'a> {
             .iter()
             .filter(|rule| !rule.signature && !is_groundwork(rule))
             .for_each(|rule| _ = self.follow(rule, function));
+        // A large room takes a second helping of what stands along its walls.
+        for rule in
+            function.furniture.iter().filter(|rule| matches!(rule.place, Place::Row | Place::Heap | Place::Wall))
+        {
+            if self.cover() < SPARSE && rule.count[1] > 1 && PIECES[&rule.piece].body != Body::Hung {
+                self.follow(&Rule { signature: false, ..rule.clone() }, function);
+            }
+        }
+        if self.is_cave {
+            for kind in CAVE_GROWTH {
+                self.follow(&Rule { chance: Some(55), ..Rule::new(kind, Place::Heap, [1, 4]) }, function);
+            }
+        }
         if self.dice.percent(35) {
             let count = self.dice.roll(1..=2) as usize;
             self.arrange(Job::new(&theme.screen, Place::Wall, false), count);
@@ -208,7 +234,8 @@ impl<'a> Furnisher<'a> {
         let mut fillers: Vec<&String> = theme.fillers.iter().collect();
         self.dice.shuffle(&mut fillers);
         for kind in fillers {
-            if self.cover() < 22 && !self.pieces.iter().any(|piece| piece.kind == *kind) {
+            // A leader's hall is kept swept.
+            if self.cover() < SPARSE && self.leader.is_none() && !self.pieces.iter().any(|piece| piece.kind == *kind) {
                 let place = match PIECES[kind].body {
                     _ if kind == "cobweb" => Place::Corners,
                     Body::Flat => Place::Scatter,
@@ -270,11 +297,13 @@ impl<'a> Furnisher<'a> {
         }
         let leaves_space = || {
             let free = self.free.without(spot.rect);
-            free.has_two_by_two()
+            let has_place_for_number =
+                free.has_two_by_two_in(&self.bare) || !self.free.has_two_by_two_in(&self.bare) && free.has_two_by_two();
+            has_place_for_number
                 && free.count() >= self.spare + 4 + self.room.squares.len() / 5
                 && self.cover() < MOST_COVER
         };
-        (job.essential || is_rug(job, spot) || leaves_space())
+        (job.forced || is_rug(job, spot) || leaves_space())
             && (job.piece.body != Body::Solid || self.walkable.without(spot.rect).is_connected())
     }
 

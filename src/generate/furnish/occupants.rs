@@ -2,7 +2,7 @@
 
 use super::Furnisher;
 use crate::content::{PIECES, Pattern, Place};
-use crate::geometry::{Rect, Square, size};
+use crate::geometry::{Rect, Square, size, square};
 
 impl Furnisher<'_> {
     /// How many squares a fight may fill and leave room for the party.
@@ -29,9 +29,10 @@ impl Furnisher<'_> {
     pub fn enthrone(&mut self, side: i32) -> Square {
         let head = self.pieces.iter().zip(&self.origins).find(|(_, origin)| origin.place == Place::Head);
         let before = head.map_or(self.body, |(piece, _)| piece.rect().adjoining(piece.facing, size(side, side)));
+        self.leader = Some(before.twice_centre());
         self.claim(side, before.twice_centre()).unwrap_or_else(|| {
             let block = Rect::new(self.body.at(), size(side, side));
-            let block = block.moved(crate::geometry::square((self.body.w - side) / 2, (self.body.h - side) / 2));
+            let block = block.moved(square((self.body.w - side) / 2, (self.body.h - side) / 2));
             self.free.remove(block);
             block.at()
         })
@@ -41,7 +42,9 @@ impl Furnisher<'_> {
     pub fn stand(&mut self, side: i32, formation: &Pattern) -> Option<Square> {
         let mark = formation.over(self.body).cycle().nth(self.creatures_placed)?;
         self.creatures_placed += 1;
-        self.claim(side, Rect::of(mark).twice_centre())
+        // An escort closes half the distance to its leader.
+        let mark = Rect::of(mark).twice_centre();
+        self.claim(side, self.leader.map_or(mark, |leader| square((mark.x + leader.x) / 2, (mark.y + leader.y) / 2)))
     }
 
     /// Stands all of them, or none if they would not leave a place for the room's number.

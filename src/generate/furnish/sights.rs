@@ -2,8 +2,8 @@
 
 use super::Furnisher;
 use crate::content::{PIECES, Place, WORDS};
-use crate::dungeon::Placement;
-use crate::geometry::{Direction, Rect};
+
+use crate::geometry::{Direction, Grid, Rect};
 use crate::text;
 
 pub struct Sight {
@@ -30,7 +30,7 @@ impl Furnisher<'_> {
         let pool = (!self.room.water.is_empty()).then(|| Sight {
             clauses: &WORDS.pools,
             count: 1,
-            place: self.region(Rect::around(self.room.water.iter().copied())),
+            place: self.region(Rect::around(Grid::of(&self.room.water).drain_from([self.room.water[0]]))),
             prominence: 100,
         });
         pieces.chain(pool).collect()
@@ -60,7 +60,7 @@ impl Furnisher<'_> {
             self.region(extent)
         } else if all(&|index| self.origins[index].place == Place::Corners) {
             "in the corners".into()
-        } else if all(&|index| self.pieces[index].placement == Placement::Side) {
+        } else if all(&|index| self.touches_wall(self.pieces[index].rect())) {
             "along the walls".into()
         } else {
             "about the room".into()

@@ -65,7 +65,13 @@ impl Squares {
     }
 
     pub fn has_two_by_two(&self) -> bool {
-        self.rows().windows(2).any(|pair| pair[0] & pair[1] & (pair[0] & pair[1]) >> 1 != 0)
+        self.has_two_by_two_in(self)
+    }
+
+    /// Among the squares that are in another set of the same room too.
+    pub fn has_two_by_two_in(&self, other: &Self) -> bool {
+        let both = |y: usize| self.rows[y] & other.rows[y];
+        (1..self.frame.h as usize).map(|y| both(y - 1) & both(y)).any(|pair| pair & pair >> 1 != 0)
     }
 
     pub fn is_connected(&self) -> bool {

@@ -8,7 +8,7 @@ use crate::generate::dice::Dice;
 use crate::geometry::{Direction, Grid, Rect, Size, Square, size, square};
 use crate::outline;
 
-const STYLE: Style = Style { draw_room, gaps: &[3, 4, 4, 5], clearance: 2, off_centre_cost: 0, area_per_room: 160 };
+const STYLE: Style = Style { draw_room, gaps: &[3, 3, 4, 5], clearance: 2, off_centre_cost: 0, area_per_room: 140 };
 
 pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
     let packing = pack(rooms, &STYLE, dice);
@@ -30,9 +30,9 @@ pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
 fn draw_room(scale: Scale, dice: &mut Dice) -> (Size, Shape) {
     let (long, short) = match scale {
         Scale::Small => (dice.roll(7..=8), 6),
-        Scale::Entrance | Scale::Medium => (dice.roll(9..=11), dice.roll(7..=8)),
-        Scale::Large => (dice.roll(11..=14), dice.roll(8..=10)),
-        Scale::Goal => (dice.roll(13..=14), 11),
+        Scale::Entrance | Scale::Medium => (dice.roll(9..=10), dice.roll(7..=8)),
+        Scale::Large => (dice.roll(11..=12), dice.roll(8..=9)),
+        Scale::Goal => (13, 11),
     };
     (if dice.percent(35) { size(short, long) } else { size(long, short) }, Shape::Cave)
 }
@@ -115,7 +115,8 @@ fn pool(squares: &[Square], doorsteps: &[Square], dice: &mut Dice) -> Vec<Square
     let wet: Vec<Square> =
         squares.iter().copied().filter(|&at| is_in_oval(basin.grown(1), at) && seclusion(at) > Some(2)).collect();
     let mut water = Grid::of(&wet).drain_from([deepest]);
-    water.truncate(squares.len() / 4);
+    // A puddle of a few squares would look like a mistake.
+    water.truncate(if water.len() < 6 { 0 } else { squares.len() / 4 });
     water.sort();
     water
 }

@@ -1,0 +1,110 @@
+//! Drives the real binary on loopback: `cargo bench --bench load`. It takes about ten minutes, and
+//! reads the bot's memory from `/proc`, so it needs Linux.
+
+#[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]
+#[path = "../tests/bot/support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use futures::StreamExt;
+use futures::future::join_all;
+use support::{Bot, Reply};
+
+/// Every stored dungeon belongs to one of these.
+const USERS: u64 = 500;
+
+fn user(bot: &Bot, nth: u64) -> support::User<'_> {
+    bot.user(1 + nth % USERS).in_dm()
+}
+
+fn memory(bot: &Bot) -> String {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", bot.pid())).unwrap();
+    let megabytes = |name: &str| {
+        let line = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+        line.trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024 / 1_000_000
+    };
+    format!("{} MB now, {} MB at most", megabytes("VmRSS:"), megabytes("VmHWM:"))
+}
+
+fn spread(times: impl Iterator<Item = Option<Duration>>) -> String {
+    let mut times: Vec<Duration> = times.map(Option::unwrap).collect();
+    times.sort();
+    let at = |percent: usize| times[(times.len() - 1) * percent / 100].as_secs_f64() * 1000.0;
+    format!("median {:.1} ms, p99 {:.1} ms, worst {:.1} ms", at(50), at(99), at(100))
+}
+
+fn report(what: &str, replies: &[Reply]) {
+    let is_sound = |reply: &Reply| {
+        reply.messages.first().map_or_else(|| !reply.suggestions().is_empty(), |message| message.body["files"] == 1)
+    };
+    assert!(replies.iter().all(is_sound), "{what}: an answer was an error");
+    let (acknowledged, answered) =
+        (spread(replies.iter().map(|reply| reply.acknowledged)), spread(replies.iter().map(|reply| reply.answered)));
+    println!("{what}\n    acknowledged: {acknowledged}\n    answered:     {answered}");
+}
+
+/// Sends on a fixed beat, whether or not earlier answers have come.
+async fn at_rate<F: Future<Output = Reply>>(per_second: u64, count: u64, send: impl Fn(u64) -> F) -> Vec<Reply> {
+    let (start, send) = (tokio::time::Instant::now(), &send);
+    let nth = async |nth: u64| {
+        tokio::time::sleep_until(start + Duration::from_micros(nth * 1_000_000 / per_second)).await;
+        send(nth).await
+    };
+    join_all((0..count).map(nth)).await
+}
+
+async fn look_ups(bot: &Bot, when: &str, count: u64) {
+    let rooms = at_rate(25, count, async |nth| {
+        user(bot, nth).send(&format!("room room:{}", 1 + nth % 12)).first_answer().await
+    });
+    let suggestions = at_rate(25, count, async |nth| {
+        user(bot, nth).is_offered(["room room:", "recall dungeon:e"][nth as usize % 2]).await
+    });
+    let (rooms, suggestions) = tokio::join!(rooms, suggestions);
+    report(&format!("/room, {when}"), &rooms);
+    report(&format!("autocomplete, {when}"), &suggestions);
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let bot = &Bot::running().await;
+    bot.discord.world().forgetful = true;
+    let make = async |nth: u64| {
+        let (theme, layout) =
+            (["lair", "crypt", "temple", "mine", "prison", "sanctum"], ["halls", "warren", "descent", "caves"]);
+        let options = format!("theme:{} layout:{}", theme[nth as usize % 6], layout[nth as usize / 6 % 4]);
+        user(bot, nth).send(&format!("dungeon rooms:12 {options} seed:see-{nth}")).first_answer().await
+    };
+
+    report("500 /dungeon at once, from cold", &join_all((0..500).map(make)).await);
+    report("50 /dungeon a second for 30 s", &at_rate(50, 1500, |nth| make(500 + nth)).await);
+    println!("2,000 stored: {}", memory(bot));
+    look_ups(bot, "2,000 stored", 1000).await;
+
+    for stored in (2000..20_000).step_by(3000) {
+        let started = Instant::now();
+        futures::stream::iter(stored..stored + 3000).map(make).buffer_unordered(8).count().await;
+        println!(
+            "{} stored, at {:.0} a second: {}",
+            stored + 3000,
+            3000.0 / started.elapsed().as_secs_f64(),
+            memory(bot)
+        );
+    }
+    look_ups(bot, "20,000 stored", 1000).await;
+    let body: f64 =
+        sqlx::query_scalar("SELECT avg(length(json)) FROM bodies").fetch_one(&mut bot.sql().await).await.unwrap();
+    println!(
+        "a stored dungeon: {body:.0} bytes of body, {} of file",
+        bot.database().metadata().unwrap().len() / 20_000
+    );
+
+    let large = join_all((0..60).map(async |nth| bot.user(9000 + nth).send("dungeon rooms:120").first_answer().await));
+    report(
+        "60 /dungeon rooms:120 at once",
+        &tokio::join!(large, look_ups(bot, "during a burst of large dungeons", 200)).0,
+    );
+    bot.settle().await;
+    println!("at the end: {}", memory(bot));
+}

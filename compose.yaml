@@ -1,0 +1,16 @@
+services:
+  lairwright:
+    build: .
+    restart: unless-stopped
+    # Replies under way get 25 seconds to finish.
+    stop_grace_period: 30s
+    environment:
+      DISCORD_TOKEN: ${DISCORD_TOKEN:?put DISCORD_TOKEN in a file named .env}
+      HEALTH_ADDR: 0.0.0.0:9090
+    ports:
+      - 127.0.0.1:9090:9090
+    volumes:
+      - data:/data
+
+volumes:
+  data:

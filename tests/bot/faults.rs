@@ -1,0 +1,218 @@
+//! Whatever fails, nothing shown is lost and the user hears what happened.
+
+use std::io::Write;
+use std::time::Duration;
+
+use serde_json::Value;
+use sqlx::Connection;
+
+use crate::support::{Bot, Fault, TOKEN, User, until};
+use crate::{GM, generated};
+
+fn fault(matches: &'static str, status: u16) -> Fault {
+    Fault { matches, delay: Duration::ZERO, status: Some(status) }
+}
+
+async fn saved_dungeons(gm: User<'_>) -> usize {
+    gm.is_offered("recall dungeon:").await.suggestions().len()
+}
+
+#[tokio::test]
+async fn all_that_was_shown_survives_a_kill_in_the_middle_of_writes() {
+    let bot = Bot::running().await;
+    bot.user(GM).types("dungeon rooms:3").await;
+    for (round, pause) in [0, 3, 7, 13, 29].into_iter().enumerate() {
+        let makers: Vec<User> = (0..8).map(|nth| bot.user(100 + 10 * round as u64 + nth)).collect();
+        let note = |nth: usize| format!("round {round}, note {nth}.");
+        let send = |nth: usize| {
+            (makers[nth].send("dungeon rooms:5"), bot.user(GM).send(&format!("note room:1 text:{}", note(nth))))
+        };
+        let pending: Vec<_> = (0..makers.len()).map(send).collect();
+        until("something is shown", async || pending.iter().find(|(dungeon, _)| dungeon.so_far().answered.is_some()))
+            .await;
+        tokio::time::sleep(Duration::from_millis(pause)).await;
+        bot.kill_and_restart().await;
+
+        let card = bot.user(GM).types("room room:1").await.text();
+        for (nth, (dungeon, noted)) in pending.iter().enumerate() {
+            if dungeon.so_far().answered.is_some() {
+                assert_eq!(makers[nth].types("recall").await.text(), dungeon.so_far().text());
+            }
+            assert!(noted.so_far().answered.is_none() || card.contains(&note(nth)));
+        }
+        let verdict: String =
+            sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&mut bot.sql().await).await.unwrap();
+        assert_eq!(verdict, "ok");
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sigterm_finishes_the_replies_under_way() {
+    let bot = Bot::running().await;
+    bot.discord.world().faults.push(Fault { matches: "PATCH", delay: Duration::from_millis(1500), status: Some(503) });
+    let pending = bot.user(GM).send("dungeon rooms:3");
+    until("it is acknowledged", async || pending.so_far().acknowledged).await;
+    assert!(
+        std::process::Command::new("sh").args(["-c", &format!("kill -TERM {}", bot.pid())]).status().unwrap().success()
+    );
+    assert!(bot.ended().await.success());
+    pending.so_far().says("Rooms 1 to 3");
+}
+
+#[tokio::test]
+async fn a_dropped_gateway_resumes_and_answers_what_it_missed() {
+    let bot = Bot::running().await;
+    bot.discord.world().sessions.get_mut(&0).unwrap().close(4000);
+    bot.discord.world().sessions.get_mut(&0).unwrap().cut();
+    bot.user(GM).types("help").await.says("/dungeon");
+    assert_eq!(bot.discord.world().resumes, 1);
+    bot.discord.world().sessions.get_mut(&0).unwrap().cut();
+    bot.user(GM).types("help").await.says("/dungeon");
+    assert_eq!(bot.discord.world().resumes, 2);
+}
+
+#[tokio::test]
+async fn a_fatal_close_code_ends_the_process() {
+    let bot = Bot::stopped().await;
+    for (code, words) in [
+        (4004, "Reset Token"),
+        (4010, "4010"),
+        (4011, "more shards"),
+        (4012, "4012"),
+        (4013, "intents"),
+        (4014, "intents"),
+    ] {
+        bot.start().await;
+        bot.discord.world().sessions.get_mut(&0).unwrap().close(code);
+        assert!(!bot.ended().await.success() && bot.log().contains(words), "{code}: {}", bot.log());
+    }
+}
+
+#[tokio::test]
+async fn a_rejected_token_ends_the_program_with_instructions() {
+    let bot = Bot::stopped().await;
+    bot.launch("not.the.one");
+    assert_eq!(bot.ended().await.code(), Some(2));
+    assert!(bot.log().contains("Reset Token") && !bot.log().contains("not.the.one"));
+}
+
+#[tokio::test]
+async fn a_429_a_5xx_or_a_stall_is_retried_without_a_second_dungeon() {
+    let bot = Bot::stopped().await;
+    bot.discord.world().faults.push(fault("PUT", 500));
+    bot.start().await;
+    let gm = bot.user(GM);
+    let stall = Fault { matches: "/callback", delay: Duration::from_secs(600), status: None };
+    for (nth, trouble) in
+        [fault("/callback", 429), fault("/callback", 502), fault("PATCH", 429), fault("PATCH", 500), stall]
+            .into_iter()
+            .enumerate()
+    {
+        bot.discord.world().faults.push(trouble);
+        gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
+        assert_eq!((saved_dungeons(gm).await, bot.discord.world().faults.len()), (nth + 1, 0));
+    }
+}
+
+#[tokio::test]
+async fn a_public_reply_that_fails_leaves_neutral_text_and_explains_privately() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    bot.discord.world().faults.extend([fault("PATCH", 500); 4]);
+    let reply = gm.types("dungeon rooms:3 post:with-spoilers").await.says("/recall");
+    let seen: Vec<_> = reply
+        .messages
+        .iter()
+        .map(|message| (message.only_for, message.body["content"] == "Nothing to show just now."))
+        .collect();
+    assert_eq!(seen, [(None, true), (Some(GM), false)]);
+    assert_eq!(saved_dungeons(gm).await, 1);
+}
+
+#[tokio::test]
+async fn a_missing_permission_is_explained_before_anything_is_made() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    for (bit, name) in [(15, "Attach Files"), (14, "Embed Links")] {
+        User { bot_permissions: gm.bot_permissions & !(1 << bit), ..gm }.types("dungeon").await.privately().says(name);
+    }
+    assert_eq!(saved_dungeons(gm).await, 0);
+}
+
+#[tokio::test]
+async fn a_locked_database_is_reported_and_reading_goes_on() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    gm.types("dungeon rooms:3").await;
+    let mut other = bot.sql().await;
+    let lock = other.begin_with("BEGIN IMMEDIATE").await.unwrap();
+    assert_eq!(gm.types("note room:1 text:not lost").await.privately().says("locked").file(), "not lost");
+    gm.types("room room:1").await.says("Furniture");
+
+    // This reveal is acknowledged privately while it waits, and must still end up public.
+    let waiting = gm.send("reveal room:1");
+    until("it is acknowledged", async || waiting.so_far().acknowledged).await;
+    lock.rollback().await.unwrap();
+    assert!(
+        waiting.finished().await.messages.iter().any(|message| message.only_for.is_none() && message.files.len() == 2)
+    );
+}
+
+#[tokio::test]
+async fn a_newer_a_read_only_or_a_foreign_database_stops_the_bot_unharmed() {
+    let bot = Bot::running().await;
+    bot.kill();
+    let mut sql = bot.sql().await;
+    sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&mut sql).await.unwrap();
+    let mut read_only = std::fs::read(bot.database()).unwrap();
+    // A write version above 2 makes SQLite open a file read-only, even for root.
+    read_only[18] = 3;
+    sqlx::query("INSERT INTO _sqlx_migrations VALUES (9999, 'future', '2030-01-01', 1, x'00', 0)")
+        .execute(&mut sql)
+        .await
+        .unwrap();
+    sql.close().await.unwrap();
+    let newer = std::fs::read(bot.database()).unwrap();
+
+    for (file, words) in
+        [(newer, "newer version"), (read_only, "read-only"), (vec![b'x'; 4096], "not one of Lairwright's")]
+    {
+        std::fs::write(bot.database(), &file).unwrap();
+        bot.launch(TOKEN);
+        assert!(!bot.ended().await.success() && bot.log().contains(words), "{}", bot.log());
+        assert!(std::fs::read(bot.database()).unwrap() == file, "{words}");
+    }
+}
+
+#[tokio::test]
+async fn a_panic_in_a_command_or_a_button_still_answers_the_user() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    let made = gm.types("dungeon rooms:3 seed:panic").await;
+    // Neither the generator nor an import would ever store a room with no floor.
+    let mut broken = generated("--rooms 3 --seed panic");
+    broken["floors"][0]["rooms"][0]["squares"] = Value::Array(Vec::new());
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(broken.to_string().as_bytes()).unwrap();
+    sqlx::query("UPDATE bodies SET json = ?")
+        .bind(packer.finish().unwrap())
+        .execute(&mut bot.sql().await)
+        .await
+        .unwrap();
+
+    gm.types("room room:1").await.privately().says("went wrong inside the bot");
+    gm.presses(&made, "1. ").await.privately().says("went wrong inside the bot");
+    gm.types("room room:2").await.says("Furniture");
+    assert!(bot.log().contains("a panic"));
+}
+
+#[tokio::test]
+async fn a_stale_command_or_button_gets_an_answer() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    let reply = gm.types("no-such-command").await.privately().says("/help");
+    gm.types("dungeon theme:volcano").await.says("/help");
+    gm.types("dungeon rooms:500").await.says("3 to 120");
+    gm.sends_id(&reply, "9{\"from\":\"the future\"}", None).await.says("/help");
+}

@@ -1,0 +1,167 @@
+//! The stand-in's REST API: as much as the bot uses, and as strict as Discord about it.
+
+use std::time::{Duration, Instant};
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::limits;
+use super::world::{APPLICATION, Discord, Message, TOKEN, World};
+
+const EPHEMERAL: u64 = 64;
+const RETRY_AFTER: Duration = Duration::from_millis(400);
+
+struct Call {
+    /// "POST /webhooks/..."
+    line: String,
+    authorised: bool,
+    body: Value,
+    files: Vec<(String, Bytes)>,
+}
+
+/// Nothing, if the bot died while sending it.
+async fn read(request: Request) -> Option<Call> {
+    let headers = request.headers().clone();
+    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+    let line = format!("{} {}", request.method(), request.uri().path().trim_start_matches("/api/v10"));
+    let mut call = Call {
+        line,
+        authorised: header("authorization") == format!("Bot {TOKEN}"),
+        body: Value::Null,
+        files: Vec::new(),
+    };
+    if header("content-type").starts_with("multipart") {
+        let mut form = Multipart::from_request(request, &()).await.ok()?;
+        while let Some(field) = form.next_field().await.ok()? {
+            match (field.file_name().map(str::to_owned), field.bytes().await.ok()?) {
+                (Some(name), bytes) => call.files.push((name, bytes)),
+                (None, bytes) => call.body = serde_json::from_slice(&bytes).ok()?,
+            }
+        }
+    } else {
+        call.body = serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?).unwrap_or_default();
+    }
+    Some(call)
+}
+
+pub async fn serve(State(discord): State<Discord>, request: Request) -> Response {
+    let Some(call) = read(request).await else { return StatusCode::BAD_REQUEST.into_response() };
+    let fault = {
+        let faults = &mut discord.world().faults;
+        faults.iter().position(|fault| call.line.contains(fault.matches)).map(|index| faults.remove(index))
+    };
+    if let Some(fault) = fault {
+        tokio::time::sleep(fault.delay).await;
+    }
+    let mut world = discord.world();
+    if world.not_before.get(&call.line).is_some_and(|&time| Instant::now() < time) {
+        world.violations.push(format!("{}: sent again too soon after a 429", call.line));
+    }
+    match (fault.and_then(|fault| fault.status), call.line.strip_prefix("GET /uploads/")) {
+        (Some(429), _) => {
+            world.not_before.insert(call.line, Instant::now() + RETRY_AFTER);
+            (StatusCode::TOO_MANY_REQUESTS, Json(json!({ "retry_after": RETRY_AFTER.as_secs_f64() }))).into_response()
+        }
+        (Some(status), _) => StatusCode::from_u16(status).unwrap().into_response(),
+        (None, Some(upload)) => world.uploads[&upload.parse().unwrap()].clone().into_response(),
+        _ if !call.authorised
+            && !["/gateway", "/callback", "/webhooks"].iter().any(|open| call.line.contains(open)) =>
+        {
+            StatusCode::UNAUTHORIZED.into_response()
+        }
+        _ => match world.answer(&call) {
+            Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
+            Ok(answer) => Json(answer).into_response(),
+            Err(rule) => {
+                world.violations.push(format!("{}: {rule}", call.line));
+                StatusCode::BAD_REQUEST.into_response()
+            }
+        },
+    }
+}
+
+type Answer = Result<Value, &'static str>;
+
+impl World {
+    fn answer(&mut self, call: &Call) -> Answer {
+        match call.line.split('/').collect::<Vec<_>>()[..] {
+            ["GET ", "gateway", ..] => {
+                Ok(json!({ "url": format!("{}/gateway", self.url.replace("http", "ws")), "shards": self.shards }))
+            }
+            ["GET ", "oauth2", "applications", "@me"] => Ok(json!({ "id": APPLICATION.to_string() })),
+            ["PUT ", "applications", _, "commands"] => {
+                self.commands = call.body.clone();
+                Ok(json!([]))
+            }
+            ["POST ", "interactions", _, token, "callback"] => self.acknowledge(token, call),
+            ["PATCH ", "webhooks", _, token, "messages", "@original"] => {
+                let original = self.interactions[token].original.ok_or("an edit before the acknowledgement")?;
+                self.write(token, original, &call.body, call)
+            }
+            ["POST ", "webhooks", _, token] if self.interactions[token].acknowledged.is_some() => {
+                let original = self.interactions[token].original;
+                if original.is_some_and(|id| self.messages[&id].body.is_null()) {
+                    return Err("a follow-up that would only fill the placeholder");
+                }
+                let id = self.create(token, &call.body);
+                self.write(token, id, &call.body, call)
+            }
+            ["DELETE ", "channels", _, "messages", id] | ["DELETE ", "webhooks", _, _, "messages", id] => {
+                self.messages.get_mut(&id.parse().unwrap()).ok_or("no such message")?.deleted = true;
+                Ok(Value::Null)
+            }
+            _ => Err("no such route"),
+        }
+    }
+
+    fn acknowledge(&mut self, token: &str, call: &Call) -> Answer {
+        let (kind, data) = (call.body["type"].as_u64().unwrap(), &call.body["data"]);
+        let created = matches!(kind, 4 | 5).then(|| self.create(token, data));
+        let interaction = self.interactions.get_mut(token).unwrap();
+        if interaction.acknowledged.replace(interaction.sent.elapsed()).is_some() {
+            return Err("acknowledged twice");
+        }
+        interaction.original = created.or(interaction.source);
+        match (kind, interaction.original) {
+            (4 | 7, Some(id)) => _ = self.write(token, id, data, call)?,
+            (5 | 6, Some(_)) => {}
+            (8 | 9, _) => {
+                (interaction.data, interaction.answered) = (data.clone(), interaction.acknowledged);
+                interaction.on_answer.notify_one();
+            }
+            _ => return Err("an update with no message to update"),
+        }
+        Ok(Value::Null)
+    }
+
+    /// Who can see a message is settled here, for good.
+    fn create(&mut self, token: &str, body: &Value) -> u64 {
+        let (id, interaction) = (self.next_id(), &self.interactions[token]);
+        let is_private = interaction.muted || body["flags"].as_u64().unwrap_or(0) & EPHEMERAL != 0;
+        self.messages
+            .insert(id, Message { id, only_for: is_private.then_some(interaction.user), ..Message::default() });
+        id
+    }
+
+    fn write(&mut self, token: &str, id: u64, body: &Value, call: &Call) -> Answer {
+        let (interaction, message) = (self.interactions.get_mut(token).unwrap(), self.messages.get_mut(&id).unwrap());
+        if let Some(rule) = limits::broken_by(body) {
+            return Err(rule);
+        } else if call.files.iter().any(|(_, bytes)| bytes.len() > interaction.size_limit) {
+            return Err("a file over the limit");
+        }
+        (message.body, message.files) = if self.forgetful {
+            (json!({ "files": call.files.len() }), Vec::new())
+        } else {
+            (body.clone(), call.files.clone())
+        };
+        interaction.touched.push(id);
+        interaction.answered = Some(interaction.sent.elapsed());
+        interaction.on_answer.notify_one();
+        Ok(json!({ "id": id.to_string(), "flags": message.only_for.map_or(0, |_| EPHEMERAL) }))
+    }
+}

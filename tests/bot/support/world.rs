@@ -1,0 +1,100 @@
+//! What the stand-in knows: messages, interactions, sessions, and the trouble that it is to cause.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use axum::body::Bytes;
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use serde_json::Value;
+use tokio::sync::Notify;
+
+use super::{gateway, rest};
+
+pub const TOKEN: &str = "OTAw.stand-in.not-a-real-token";
+pub const APPLICATION: u64 = 900;
+
+#[derive(Debug, Clone, Default)]
+pub struct Message {
+    pub id: u64,
+    /// The one user who can see it, if it is private.
+    pub only_for: Option<u64>,
+    /// Null while the bot is thinking.
+    pub body: Value,
+    pub files: Vec<(String, Bytes)>,
+    pub deleted: bool,
+}
+
+pub struct Interaction {
+    pub user: u64,
+    /// Discord makes all its messages private.
+    pub muted: bool,
+    pub size_limit: usize,
+    pub source: Option<u64>,
+    pub original: Option<u64>,
+    /// The messages that it made or changed.
+    pub touched: Vec<u64>,
+    /// Suggestions or a form.
+    pub data: Value,
+    pub sent: Instant,
+    pub acknowledged: Option<Duration>,
+    pub answered: Option<Duration>,
+    pub on_answer: Arc<Notify>,
+}
+
+/// Befalls the next request whose method and path contain `matches`.
+#[derive(Clone, Copy)]
+pub struct Fault {
+    pub matches: &'static str,
+    pub delay: Duration,
+    /// None lets the request through after the delay.
+    pub status: Option<u16>,
+}
+
+#[derive(Default)]
+pub struct World {
+    pub url: String,
+    pub shards: u64,
+    pub commands: Value,
+    pub messages: BTreeMap<u64, Message>,
+    pub interactions: HashMap<String, Interaction>,
+    pub sessions: BTreeMap<u64, gateway::Session>,
+    pub resumes: usize,
+    pub uploads: HashMap<u64, Bytes>,
+    pub faults: Vec<Fault>,
+    pub not_before: HashMap<String, Instant>,
+    /// What the real Discord would have refused.
+    pub violations: Vec<String>,
+    /// Keeps no message's contents, so that a long run stays small.
+    pub forgetful: bool,
+    last_id: u64,
+}
+
+impl World {
+    pub fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+}
+
+#[derive(Clone)]
+pub struct Discord(Arc<Mutex<World>>);
+
+impl Discord {
+    pub async fn start() -> Self {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+        let listener = socket.listen(2048).unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let discord = Self(Arc::new(Mutex::new(World { url, shards: 1, ..World::default() })));
+        let routes = axum::Router::new().route("/gateway", get(gateway::connect)).fallback(rest::serve);
+        let routes = routes.layer(axum::extract::DefaultBodyLimit::max(25 << 20)).with_state(discord.clone());
+        tokio::spawn(axum::serve(listener.tap_io(|stream| stream.set_nodelay(true).unwrap()), routes).into_future());
+        discord
+    }
+
+    pub fn world(&self) -> MutexGuard<'_, World> {
+        self.0.lock().unwrap()
+    }
+}
