@@ -39,6 +39,7 @@ use crate::store::Store;
 const BURST: NonZeroU32 = NonZeroU32::new(600).unwrap();
 const PER_SECOND: NonZeroU32 = NonZeroU32::new(2).unwrap();
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(25);
+const FATAL_GRACE: Duration = Duration::from_secs(3);
 
 type Error = Failure;
 type Context<'a> = poise::ApplicationContext<'a, Arc<App>, Error>;
@@ -120,7 +121,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
 
     let ended = tokio::select! {
         ended = client.start_shards(shards as u32) => ended.map_err(explain),
-        Some(cause) = fatal_closes.recv() => Err(anyhow::anyhow!("Discord closed the gateway with code {cause}")),
+        Some(cause) = fatal_closes.recv() => Err(end_soon(cause)),
         () = keep_house(&app, &shard_manager) => Ok(()),
         () = stop => Ok(()),
     };
@@ -133,6 +134,18 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     }
     app.store.close().await;
     ended
+}
+
+/// The dead shard spins without yielding and can starve the runtime, so a plain thread sees to it
+/// that the process ends even if the orderly way does not.
+fn end_soon(cause: &'static str) -> anyhow::Error {
+    let error = move || anyhow::anyhow!("Discord closed the gateway with code {cause}");
+    std::thread::spawn(move || {
+        std::thread::sleep(FATAL_GRACE);
+        eprintln!("error: {}", error());
+        std::process::exit(1);
+    });
+    error()
 }
 
 fn explain(error: serenity::Error) -> anyhow::Error {

@@ -9,7 +9,7 @@ use anyhow::Context;
 use crate::dungeon::{Dungeon, MAX_FILE_BYTES, RoomNumber};
 use crate::export::{self, Audience, Format, Order};
 use crate::generate::{self, BadRequest, Request};
-use crate::render::Style;
+use crate::render::{self, Style};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -58,6 +58,9 @@ fn parse_format(typed: &str) -> Result<Format, String> {
 
 impl Generate {
     pub fn run(self) -> anyhow::Result<()> {
+        if !self.stdout {
+            render::warm_up();
+        }
         let seed = self
             .request
             .seed

@@ -93,11 +93,12 @@ fn with_settings(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::Resu
         Err(error) if !error.not_found() => return Err(error).context("cannot read .env"),
         _ => {}
     }
-    tokio::runtime::Builder::new_multi_thread()
-        .enable_all()
-        .max_blocking_threads(BLOCKING_THREADS)
-        .build()?
-        .block_on(task)
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().enable_all().max_blocking_threads(BLOCKING_THREADS).build()?;
+    let ended = runtime.block_on(task);
+    // A shard whose socket was closed for good spins without yielding, and would be waited for for ever.
+    runtime.shutdown_background();
+    ended
 }
 
 fn setting(name: &str) -> Option<String> {

@@ -21,7 +21,7 @@ const PAGE: [f32; 2] = [595.0, 792.0];
 const MARGIN: f32 = 42.0;
 const MEASURE: f32 = PAGE[0] - 2.0 * MARGIN;
 const DEPTH: f32 = PAGE[1] - 2.0 * MARGIN - 8.0;
-const BODY: f32 = 9.5;
+const BODY: f32 = 9.0;
 const GAP: f32 = 16.0;
 const VIGNETTE: Budget = Budget { scale: 40, megapixels: 0.4 };
 const POINTS_PER_SQUARE: f32 = 15.0;
@@ -129,7 +129,11 @@ fn entry(job: &Job, room: &RoomView, budget: Budget) -> Block {
 
 fn set_section(galley: &mut Galley, section: &Section, heading: f32, body: f32) {
     galley.paragraph(&Line::default().bold(&section.title), heading, 0.0);
-    section.lines.iter().for_each(|line| galley.paragraph(line, body, body));
+    if section.is_terse {
+        galley.paragraph(&Line::joined(section.lines.clone(), " "), body, 0.0);
+    } else {
+        section.lines.iter().for_each(|line| galley.paragraph(line, body, body));
+    }
 }
 
 /// Sets a block in ever smaller type until it fits on one page.

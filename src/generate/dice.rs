@@ -1,6 +1,6 @@
 //! Seeded randomness that gives the same results on every platform.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rand::rngs::ChaCha8Rng;
@@ -65,7 +65,7 @@ impl Dice {
 
 /// How often each piece of text has been used in a dungeon, so that none repeats before it must.
 #[derive(Default)]
-pub struct Usage<'a>(HashMap<&'a str, u32>);
+pub struct Usage<'a>(BTreeMap<&'a str, u32>);
 
 impl<'a> Usage<'a> {
     pub fn count(&self, text: &str) -> u32 {

@@ -2,7 +2,7 @@
 
 use super::dice::{Dice, Usage};
 use crate::content::{BESTIARY, Faction, Leader, PACKS, Pack};
-use crate::dungeon::{Difficulty, Inhabitants, Options, Wanderers};
+use crate::dungeon::{Difficulty, Inhabitants, Options, StatBlock, Wanderers};
 use crate::text;
 
 const MOST_CREATURES: u32 = 12;
@@ -59,10 +59,18 @@ pub fn muster(
         name: &'static str,
         xp: u32,
         squares: u32,
+        notable: bool,
     }
     let kinds = |names: &'static [String]| -> Vec<Kind> {
         let blocks = names.iter().map(|name| (name, &BESTIARY[name])).filter(|(_, block)| block.space <= limits.space);
-        blocks.map(|(name, block)| Kind { name, xp: block.xp.max(1), squares: u32::from(block.space).pow(2) }).collect()
+        blocks
+            .map(|(name, block)| Kind {
+                name,
+                xp: block.xp.max(1),
+                squares: u32::from(block.space).pow(2),
+                notable: is_notable(name, block),
+            })
+            .collect()
     };
     let (core, extras) = (kinds(core), kinds(extras));
     let most = |kind: &Kind, left: Limits| (left.xp / kind.xp).min(left.creatures).min(left.squares / kind.squares);
@@ -76,14 +84,14 @@ pub fn muster(
                 squares: limits.squares - count * first.squares,
                 ..limits
             };
-            mixes.push((count * first.xp, [(first.name, count), (first.name, 0)]));
+            mixes.push((count * first.xp, [(first, count), (first, 0)]));
             // A creature worth a sliver of the budget only slows the table down.
             for second in
                 core.iter().chain(&extras).filter(|second| second.name != first.name && second.xp * 40 >= limits.xp)
             {
                 let others = most(second, left);
                 if others > 0 {
-                    mixes.push((count * first.xp + others * second.xp, [(first.name, count), (second.name, others)]));
+                    mixes.push((count * first.xp + others * second.xp, [(first, count), (second, others)]));
                 }
             }
         }
@@ -91,22 +99,20 @@ pub fn muster(
     let enough = mixes.iter().map(|(xp, _)| *xp).max().unwrap_or(0).min(limits.xp / 5 * 4);
     let weighted = mixes.into_iter().filter(|(xp, _)| *xp >= enough).map(|(_, mix)| {
         let appeal = [0, 4, 12, 16, 14, 9, 5, 2].get((mix[0].1 + mix[1].1) as usize).copied().unwrap_or(1);
-        let is_top_heavy = mix.iter().any(|&(name, count)| count > 2 && is_notable(name));
+        let is_top_heavy = mix.iter().any(|&(kind, count)| count > 2 && kind.notable);
         (mix, appeal * if mix[1].1 == 0 { 3 } else { 1 } * if is_top_heavy { 1 } else { 40 })
     });
     let mix = dice.weighted(weighted).into_iter().flatten();
-    let mut creatures: Vec<&str> = mix.flat_map(|(name, count)| std::iter::repeat_n(name, count as usize)).collect();
+    let mut creatures: Vec<&str> =
+        mix.flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize)).collect();
     creatures.sort_by_key(|name| std::cmp::Reverse(xp(name)));
     creatures
 }
 
 /// Officers, spellcasters and legends, who are odd in a crowd of their own kind and slow to run in one.
-fn is_notable(name: &str) -> bool {
+fn is_notable(name: &str, block: &StatBlock) -> bool {
     ["Captain", "Boss", "Lord"].iter().any(|rank| name.ends_with(rank))
-        || BESTIARY[name]
-            .traits
-            .iter()
-            .any(|name| name.starts_with("Legendary") || name.starts_with("Spellcasting (DC"))
+        || block.traits.iter().any(|name| name.starts_with("Legendary") || name.starts_with("Spellcasting (DC"))
 }
 
 /// A pack of vermin or intruders that can fill the budget, and its creatures.

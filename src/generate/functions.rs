@@ -113,7 +113,7 @@ pub fn size_fit(function: &Function, area: usize) -> u32 {
 fn fit(function: &Function, site: &Site, chosen: &[Option<&Function>]) -> u32 {
     let place = match function.depth {
         None => 4,
-        Some(Depth::Near) => [60, 60, 12].get(site.depth as usize).copied().unwrap_or(0),
+        Some(Depth::Near) => [200, 60, 12].get(site.depth as usize).copied().unwrap_or(0),
         Some(Depth::Deep) => site.remoteness / 14,
         Some(Depth::DeadEnd) if site.dead_end => 6 + site.remoteness / 8,
         Some(Depth::DeadEnd) => (site.next.len() <= 2).into(),
@@ -123,7 +123,11 @@ fn fit(function: &Function, site: &Site, chosen: &[Option<&Function>]) -> u32 {
     let has_company = neighbours.any(|other| likes(function, other) || likes(other, function));
     let (size, place) = (
         size_fit(function, site.area),
-        if function.weight > 0 && function.depth == Some(Depth::Near) { place.min(12) } else { place },
+        if function.weight > 0 && function.depth == Some(Depth::Near) {
+            place.min(12 + 40 * u32::from(site.depth == 0))
+        } else {
+            place
+        },
     );
     if has_company {
         (size + 2) * (place + 2) * 3

@@ -4,6 +4,7 @@ use super::dice::{Dice, Usage};
 use super::treasure;
 use crate::content::{ODDITIES, OddityKind};
 use crate::dungeon::{DoorKind, Dungeon, Floor, Inhabitants, Mount, Reference, Referent, Room, RoomNumber};
+use crate::geometry::Square;
 use crate::text;
 
 const POINTERS: [&str; 5] = ["goal_room", "secret_room", "key_room", "trap_room", "treasure_room"];
@@ -23,11 +24,14 @@ pub fn choose(
     dice: &mut Dice,
 ) -> Option<Chosen> {
     let options = &dungeon.options;
+    let secret_doors: Vec<Square> =
+        floor.doors.iter().filter(|door| door.kind == DoorKind::Secret).map(|door| door.at).collect();
     let targets = POINTERS.map(|pointer| match pointer {
         "goal_room" => Some(dungeon.goal).filter(|&goal| goal != here),
         // A clue is worth most before the party gets there.
         _ => {
-            let rooms = floor.rooms.iter().filter(|room| room.number != here && answers(pointer, floor, room));
+            let rooms =
+                floor.rooms.iter().filter(|room| room.number != here && answers(pointer, floor, &secret_doors, room));
             dice.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
         }
     });
@@ -60,11 +64,13 @@ pub fn choose(
     Some(Chosen { kind, text, refers_to })
 }
 
-fn answers(pointer: &str, floor: &Floor, room: &Room) -> bool {
+fn answers(pointer: &str, floor: &Floor, secret_doors: &[Square], room: &Room) -> bool {
     match pointer {
         "secret_room" => {
-            let mut secret = floor.doors.iter().filter(|door| door.kind == DoorKind::Secret);
-            secret.any(|door| door.at.neighbours().iter().any(|at| room.squares.contains(at)))
+            let mut ends = floor
+                .passages_of(room.number)
+                .flat_map(|passage| [passage.squares[0], passage.squares[passage.squares.len() - 1]]);
+            ends.any(|at| secret_doors.contains(&at) && at.neighbours().iter().any(|next| room.squares.contains(next)))
         }
         "key_room" => room.treasure.iter().any(|treasure| treasure.opens.is_some()),
         "trap_room" => !room.traps.is_empty() && room.traps.iter().all(|trap| trap.mount != Mount::Object),

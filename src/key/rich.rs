@@ -63,13 +63,15 @@ impl Line {
 pub struct Section {
     pub title: String,
     pub lines: Vec<Line>,
+    /// Its lines are short, and may be run together where space is dear.
+    pub is_terse: bool,
 }
 
 impl Section {
     /// Nothing, if there is nothing to say.
     pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         let lines: Vec<Line> = lines.into_iter().collect();
-        (!lines.is_empty()).then(|| Self { title: title.into(), lines })
+        (!lines.is_empty()).then(|| Self { title: title.into(), lines, is_terse: false })
     }
 }
 

@@ -33,7 +33,7 @@ impl Card {
             Section::new("Traps", traps(room, &exits)),
             Section::new("Oddity", oddity),
             Section::new("Treasure", treasure(room)),
-            Section::new("Furniture", uses),
+            Section::new("Furniture", uses).map(|section| Section { is_terse: true, ..section }),
             Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, exit))),
             Section::new(
                 "Notes",

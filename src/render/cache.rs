@@ -23,6 +23,10 @@ impl<K: Hash + Eq, V: Weigh> Cache<K, V> {
         Self { budget, held: LazyLock::new(|| RwLock::new(Held { entries: HashMap::new(), bytes: 0 })) }
     }
 
+    pub fn holds(&self, key: &K) -> bool {
+        self.held.read().unwrap_or_else(PoisonError::into_inner).entries.contains_key(key)
+    }
+
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
         if let Some(value) = self.held.read().unwrap_or_else(PoisonError::into_inner).entries.get(&key) {
             return Arc::clone(value);

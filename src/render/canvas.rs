@@ -8,6 +8,9 @@ use super::cache::Weigh;
 use super::palette::{FULL_INK, Material};
 use crate::geometry::Point;
 
+/// Pixels blended at once: the width of the vector registers that every 64-bit processor has.
+const LANES: usize = 16;
+
 /// A small picture to be copied onto a canvas many times.
 #[derive(Debug, Clone, Default)]
 pub struct Stamp {
@@ -30,21 +33,23 @@ impl Stamp {
         Self { offset, width, pixels: vec![0; width * height], through: vec![0xFF; width * height] }
     }
 
-    /// Without the clear rows and columns at its edges.
+    /// Without the clear rows and columns at its edges, but for padding to a whole number of lanes.
     pub fn trimmed(self) -> Self {
-        let marked = || (0..self.pixels.len()).filter(|&index| self.pixels[index] != 0 || self.through[index] == 0);
-        let (Some(first), Some(last)) = (marked().next(), marked().next_back()) else { return Self::default() };
-        let (left, right) = marked().fold((self.width, 0), |(left, right), index| {
-            (left.min(index % self.width), right.max(index % self.width))
+        let rows = self.pixels.chunks(self.width.max(1)).zip(self.through.chunks(self.width.max(1)));
+        let marked = rows.enumerate().filter_map(|(y, (pixels, through))| {
+            let is_marked = |&x: &usize| pixels[x] != 0 || through[x] == 0;
+            Some([(0..self.width).find(is_marked)?, (0..self.width).rfind(is_marked)?, y, y])
         });
-        let rows = first / self.width..=last / self.width;
-        let crop = |plane: &[u8]| rows.clone().flat_map(|y| &plane[y * self.width..][left..=right]).copied().collect();
-        Self {
-            offset: [self.offset[0] + left as i32, self.offset[1] + *rows.start() as i32],
-            width: right + 1 - left,
-            pixels: crop(&self.pixels),
-            through: crop(&self.through),
+        let widen = |a: [usize; 4], b: [usize; 4]| [a[0].min(b[0]), a[1].max(b[1]), a[2], b[3]];
+        let Some([left, right, top, bottom]) = marked.reduce(widen) else { return Self::default() };
+        let offset = [self.offset[0] + left as i32, self.offset[1] + top as i32];
+        let mut trimmed = Self::clear(offset, (right + 1 - left).next_multiple_of(LANES), bottom + 1 - top);
+        for y in top..=bottom {
+            let (from, to) = (y * self.width + left..=y * self.width + right, (y - top) * trimmed.width);
+            trimmed.pixels[to..=to + right - left].copy_from_slice(&self.pixels[from.clone()]);
+            trimmed.through[to..=to + right - left].copy_from_slice(&self.through[from]);
         }
+        trimmed
     }
 }
 
@@ -99,7 +104,7 @@ impl Canvas {
         });
     }
 
-    /// The loop over a row has no branches, so that the compiler can vectorise it.
+    /// Rows are too short for the compiler's own vectorising to pay, so they are cut into lanes here.
     fn blend(&mut self, stamp: &Stamp, at: [i32; 2], blend: impl Fn(u8, u8, u8) -> u8) {
         let [left, top] = [at[0] + stamp.offset[0], at[1] + stamp.offset[1]];
         let width = stamp.width.max(1);
@@ -107,7 +112,13 @@ impl Canvas {
             (top..).zip(stamp.pixels.chunks_exact(width).zip(stamp.through.chunks_exact(width)))
         {
             let (row, lost) = self.row(y, left..left + width as i32);
-            for ((old, &new), &through) in row.iter_mut().zip(&pixels[lost..]).zip(&through[lost..]) {
+            let (pixels, through) = (&pixels[lost..][..row.len()], &through[lost..][..row.len()]);
+            let ((old, old_rest), (new, new_rest), (kept, kept_rest)) =
+                (row.as_chunks_mut::<LANES>(), pixels.as_chunks::<LANES>(), through.as_chunks::<LANES>());
+            for ((old, new), through) in old.iter_mut().zip(new).zip(kept) {
+                *old = std::array::from_fn(|lane| blend(old[lane], new[lane], through[lane]));
+            }
+            for ((old, &new), &through) in old_rest.iter_mut().zip(new_rest).zip(kept_rest) {
                 *old = blend(*old, new, through);
             }
         }

@@ -71,6 +71,11 @@ impl Budget {
     }
 }
 
+/// Reads the sprites on another thread, for a caller that has other work to do before it draws.
+pub fn warm_up() {
+    std::thread::spawn(|| [&sprites::FURNITURE, &sprites::MARKERS].map(std::sync::LazyLock::force));
+}
+
 /// A finished picture, before it is given colours.
 pub struct Drawing {
     canvas: Canvas,

@@ -6,7 +6,7 @@ use super::sprites::{self, Pose};
 use super::texture::Texture;
 use super::walls::{self, Walls};
 use crate::dungeon::view::{FloorView, RoomView, View};
-use crate::dungeon::{DoorKind, Leads, Stairs, Theme};
+use crate::dungeon::{DoorKind, Furniture, Leads, Stairs, Theme};
 use crate::geometry::{Direction, Grid, Point, square};
 use crate::outline;
 
@@ -14,6 +14,11 @@ use crate::outline;
 const WALL_WIDTH: f32 = 0.19;
 const WALL_WOBBLE: f32 = 0.025;
 const SHADOW_DEPTH: f32 = 0.3;
+/// How far from a wall the middle of a hatched cell may be, and the radius that is searched for such cells.
+const HATCH_DEPTH: f32 = 0.8;
+const HATCH_REACH: f32 = 0.52;
+/// With more sprites than this still to be drawn, a second thread helps.
+const MANY_COLD_SPRITES: usize = 24;
 
 pub struct Painter {
     pub canvas: Canvas,
@@ -29,7 +34,7 @@ impl Painter {
     }
 
     pub fn pixel(&self, point: Point) -> [i32; 2] {
-        self.place(point).map(|axis| axis.round() as i32)
+        self.place(point).map(|axis| (axis + 0.5).floor() as i32)
     }
 
     /// A marker `size` squares across.
@@ -44,6 +49,20 @@ impl Painter {
 
     /// Everything that is physically there. Secret doors are painted as wall.
     pub fn paint(&mut self, view: &View, floor: &FloorView) -> Walls {
+        let scale = self.scale;
+        let posed = floor.rooms.iter().flat_map(|room| {
+            room.furniture.iter().map(move |piece| (piece.kind.as_str(), pose(piece, room, view.theme, scale)))
+        });
+        let cold: Vec<(&str, Pose)> = posed.filter(|&(kind, pose)| !sprites::is_drawn(kind, pose)).collect();
+        std::thread::scope(|scope| {
+            if cold.len() > MANY_COLD_SPRITES {
+                scope.spawn(|| cold.iter().rev().for_each(|&(kind, pose)| drop(sprites::furniture(kind, pose))));
+            }
+            self.paint_layers(view, floor)
+        })
+    }
+
+    fn paint_layers(&mut self, view: &View, floor: &FloorView) -> Walls {
         let walls = Walls::of(floor, view.natural);
         let texture = Texture::get(view.theme, view.natural, self.scale);
         let pieces: Vec<[Point; 2]> = walls.pieces(0.5).collect();
@@ -84,8 +103,9 @@ impl Painter {
             let length = outline::distance(from, to).max(1e-3);
             let [x, y] = outline::between(from, to, 0.5);
             let outward = |by: f32| [x + (to[1] - from[1]) / length * by, y + (from[0] - to[0]) / length * by];
-            for cell in texture.cells_near(outward(0.22), 0.55) {
-                if !drawn.get(cell) {
+            let probe = outward(HATCH_DEPTH - HATCH_REACH);
+            for cell in texture.cells_round(probe, HATCH_REACH).squares() {
+                if !drawn.get(cell) && outline::distance(texture.middle_of(cell), probe) < HATCH_REACH {
                     drawn.set(cell, true);
                     let (stamp, corner) = texture.cell(cell);
                     let at = self.pixel(corner.corner());
@@ -186,27 +206,29 @@ impl Painter {
     }
 
     fn furnish(&mut self, room: &RoomView, theme: Theme) {
-        use Material::{Blue, Green, Red, Violet};
-        let cloths = match theme {
-            Theme::Lair => [Red, Blue, Green],
-            Theme::Crypt => [Violet, Green, Blue],
-            Theme::Temple => [Red, Red, Blue],
-            Theme::Mine | Theme::Prison => [Green, Red, Blue],
-            Theme::Sanctum => [Violet, Blue, Violet],
-        };
-        let accent = cloths[room.squares[0].noise(13) as usize % cloths.len()];
         let (rugs, others): (Vec<_>, Vec<_>) = room.furniture.iter().partition(|piece| piece.flat);
         for piece in rugs.into_iter().chain(others) {
-            let pose = Pose::upright(self.scale).facing(piece.facing);
-            let pose = Pose {
-                size: Some(piece.size.facing(piece.facing)),
-                degrees: pose.degrees + i32::from(piece.turn),
-                accent,
-                ..pose
-            };
             let at = self.pixel(piece.centre());
-            self.canvas.stamp(&sprites::furniture(&piece.kind, pose), at);
+            self.canvas.stamp(&sprites::furniture(&piece.kind, pose(piece, room, theme, self.scale)), at);
         }
+    }
+}
+
+/// All the cloth in a room is of one colour, from the few that its theme favours.
+fn pose(piece: &Furniture, room: &RoomView, theme: Theme, scale: i32) -> Pose {
+    use Material::{Blue, Green, Red, Violet};
+    let cloths = match theme {
+        Theme::Lair => [Red, Blue, Red, Green],
+        Theme::Crypt => [Violet, Green, Violet, Blue],
+        Theme::Temple => [Red, Red, Red, Blue],
+        Theme::Mine | Theme::Prison => [Green, Red, Blue, Red],
+        Theme::Sanctum => [Violet, Blue, Violet, Blue],
+    };
+    Pose {
+        scale,
+        size: Some(piece.size.facing(piece.facing)),
+        degrees: Pose::upright(scale).facing(piece.facing).degrees + i32::from(piece.turn),
+        accent: cloths[room.squares[0].noise(13) as usize % cloths.len()],
     }
 }
 

@@ -48,19 +48,31 @@ impl Pose {
 }
 
 pub fn furniture(kind: &str, pose: Pose) -> Arc<Stamp> {
-    stamp(FURNITURE.get(kind).unwrap_or_else(|| &FURNITURE["unknown"]), pose)
+    stamp(furniture_sprite(kind), pose)
 }
 
 pub fn marker(name: &str, pose: Pose) -> Arc<Stamp> {
     stamp(&MARKERS[name], pose)
 }
 
-fn stamp(sprite: &'static Sprite, mut pose: Pose) -> Arc<Stamp> {
-    pose.degrees = pose.degrees.rem_euclid(360);
-    if !sprite.shapes.iter().any(|shape| shape.fill == Some(Fill::Accent)) {
-        pose.accent = Material::Red;
-    }
-    STAMPS.get((std::ptr::from_ref(sprite).addr(), pose), || draw(sprite, pose))
+pub fn is_drawn(kind: &str, pose: Pose) -> bool {
+    STAMPS.holds(&key(furniture_sprite(kind), pose))
+}
+
+fn furniture_sprite(kind: &str) -> &'static Sprite {
+    FURNITURE.get(kind).unwrap_or_else(|| &FURNITURE["unknown"])
+}
+
+/// Poses that look the same share a key.
+fn key(sprite: &'static Sprite, pose: Pose) -> (usize, Pose) {
+    let has_accent = sprite.shapes.iter().any(|shape| shape.fill == Some(Fill::Accent));
+    let accent = if has_accent { pose.accent } else { Material::Red };
+    (std::ptr::from_ref(sprite).addr(), Pose { degrees: pose.degrees.rem_euclid(360), accent, ..pose })
+}
+
+fn stamp(sprite: &'static Sprite, pose: Pose) -> Arc<Stamp> {
+    let key = key(sprite, pose);
+    STAMPS.get(key, || draw(sprite, key.1))
 }
 
 fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
@@ -170,14 +182,13 @@ fn reduce(large: &GrayAlphaImage, zoom: usize, offset: [i32; 2]) -> Stamp {
     let samples: &[[u8; 2]] = large.as_raw().as_chunks().0;
     let mut stamp = Stamp::clear(offset, width, height);
     for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-        let (mut votes, mut opacity, mut winner) = ([0_u8; 32], 0, NO_MATERIAL);
+        // Boyer and Moore's vote finds a majority in one pass. Where there is none, ink hides the edge anyway.
+        let (mut opacity, mut winner, mut lead) = (0, NO_MATERIAL, 0);
         for row in y * zoom..(y + 1) * zoom {
             for &[material, ink] in &samples[row * columns as usize + x * zoom..][..zoom] {
                 opacity += usize::from(ink);
-                votes[usize::from(material) % 32] += 1;
-                if votes[usize::from(material) % 32] > votes[usize::from(winner) % 32] {
-                    winner = material;
-                }
+                winner = if lead == 0 { material } else { winner };
+                lead += if material == winner { 1 } else { -1 };
             }
         }
         let ink = INK[opacity / (zoom * zoom)];

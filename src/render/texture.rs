@@ -94,12 +94,14 @@ impl Texture {
         })
     }
 
-    /// The cells whose middles lie within `reach` of a point; an irregular reach, but for masonry.
-    pub fn cells_near(&self, point: Point, reach: f32) -> impl Iterator<Item = Square> {
-        let rock = self.rock;
-        let is_near = move |&cell: &Square| outline::distance(rock.seed(cell), point) < reach + 0.05 * cell.fraction(3);
-        let corners = [-1.0, 1.0].map(|sign: f32| rock.cell_at(point.map(|axis| axis + sign * (reach + 0.05))));
-        Rect::spanning(corners[0], corners[1]).squares().filter(is_near)
+    /// The cells that could lie within `reach` of a point.
+    pub fn cells_round(&self, point: Point, reach: f32) -> Rect {
+        let corners = [-1.0, 1.0].map(|sign: f32| self.rock.cell_at(point.map(|axis| axis + sign * reach)));
+        Rect::spanning(corners[0], corners[1])
+    }
+
+    pub fn middle_of(&self, cell: Square) -> Point {
+        self.rock.seed(cell)
     }
 
     pub fn cells_within(&self, squares: Rect) -> Rect {

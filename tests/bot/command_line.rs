@@ -50,12 +50,12 @@ fn export_reads_a_file_that_has_only_the_required_fields() {
         "passages": [{ "id": 1, "rooms": [1, 2], "squares": [[3, 1]], "traps": [] }], "rooms": [room(1, 1), room(2, 4)],
     });
     let file = json!({ "format": 1, "generator": 1, "name": "Plain", "seed": "", "options": generated("--seed x")["options"], "goal": 2, "floors": [floor] });
-    std::fs::write(folder.path().join("plain.json"), file.to_string()).unwrap();
+    std::fs::write(folder.path().join("source.json"), file.to_string()).unwrap();
 
-    assert_eq!(run(folder.path(), "export plain.json --format markdown,pdf,uvtt,json --out .").1.len(), 7);
+    assert_eq!(run(folder.path(), "export source.json --format markdown,pdf,uvtt,json --out .").1.len(), 7);
     let key = std::fs::read_to_string(folder.path().join("plain.md")).unwrap();
     assert!(key.contains("**Strange idol** · pray") && key.contains("AC 15, HP 10"), "{key}");
-    run(folder.path(), "export plain.json --revealed 1 --out .");
+    run(folder.path(), "export source.json --revealed 1 --out .");
     let handout = std::fs::read_to_string(folder.path().join("plain-players.md")).unwrap();
     assert!(handout.contains("1. Den") && !handout.contains("2. Den") && !handout.contains("Goblin"));
 }

@@ -85,7 +85,7 @@ async fn a_whole_evening() {
     for typed in [
         "room room:4 dungeon:id:1",
         "recall dungeon:id:1",
-        "map dungeon:evening",
+        "map dungeon:even",
         "campaign use name:id:1",
         "dungeon campaign:id:1",
         "delete dungeon:id:1",

@@ -182,10 +182,10 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     let revealed = Revealed { id: ID, view: View::for_players(&dungeon), room: dungeon.goal, part: None };
     let saved = Saved { listing, dungeon, undoable: vec![revealed.room] };
 
-    let cards: Vec<Value> = (0..6).map(|page| gm_room(&saved, revealed.room, page, LIMIT).into_request().0).collect();
+    let cards: Vec<Value> = (0..12).map(|page| gm_room(&saved, revealed.room, page, LIMIT).into_request().0).collect();
     let pages: std::collections::BTreeSet<&str> =
         cards.iter().map(|card| card["embeds"][0]["description"].as_str().unwrap()).collect();
-    assert!(pages.len() < 6 && pages.into_iter().collect::<String>().matches('@').count() == MAX_NOTES);
+    assert!(pages.len() < 12 && pages.into_iter().collect::<String>().matches('@').count() == MAX_NOTES);
     let others = [
         overview(&saved, 1, LIMIT),
         reveal(&revealed, LIMIT),

@@ -1,13 +1,17 @@
 //! The arrangements that make a room look lived in. Each lists the legal spots and chooses among them.
 
-use super::{Furnisher, Job, Spot};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Furnisher, Job, MOST_COVER, Spot};
 use crate::content::{Body, Function, Place, Rule};
 use crate::geometry::{Direction, Rect, Size, Square, size, square};
 
 impl Furnisher<'_> {
     /// Carries out a rule, and says how many pieces it placed.
     pub(super) fn follow(&mut self, rule: &Rule, function: &Function) -> usize {
-        if rule.chance.is_some_and(|chance| !self.dice.percent(chance)) {
+        if rule.chance.is_some_and(|chance| !self.dice.percent(chance)) || !rule.signature && self.cover() >= MOST_COVER
+        {
             return 0;
         }
         let job = Job::new(&rule.piece, rule.place, rule.signature);
@@ -63,12 +67,14 @@ impl Furnisher<'_> {
     }
 
     fn wall_spots(&self, job: Job) -> Vec<Spot> {
-        let mut spots = Vec::new();
-        for facing in Direction::ALL {
-            let backed =
-                self.room.squares.iter().map(|&at| Spot { rect: Rect::new(at, job.piece.size.facing(facing)), facing });
-            spots.extend(backed.filter(|spot| self.has_wall(spot.rect, facing.opposite()) && self.fits(job, *spot)));
-        }
+        let backed = self.wall_squares.iter().map(|&(at, facing)| {
+            let extent = job.piece.size.facing(facing);
+            // A piece with its back to the south or the east reaches north or west from that square.
+            let reach = if matches!(facing, Direction::North | Direction::West) { job.piece.size.h - 1 } else { 0 };
+            Spot { rect: Rect::new(at.steps(facing, reach), extent), facing }
+        });
+        let mut spots = Vec::with_capacity(self.wall_squares.len());
+        spots.extend(backed.filter(|&spot| self.fits(job, spot) && self.has_wall(spot.rect, spot.facing.opposite())));
         spots
     }
 
@@ -80,10 +86,14 @@ impl Furnisher<'_> {
         anchor: Option<usize>,
         cost: impl Fn(&Self, Spot) -> i32,
     ) -> Option<Spot> {
-        let mut ranked: Vec<(i32, Spot)> =
-            spots.iter().filter(|&&spot| self.fits(job, spot)).map(|&spot| (cost(self, spot), spot)).collect();
-        ranked.sort_by_key(|(cost, _)| *cost);
-        ranked.into_iter().map(|(_, spot)| spot).find(|&spot| self.try_put(job, spot, anchor))
+        let mut ranked = Vec::with_capacity(spots.len());
+        let fitting = spots.iter().enumerate().filter(|&(_, &spot)| self.fits(job, spot));
+        ranked.extend(fitting.map(|(index, &spot)| Reverse((cost(self, spot), index))));
+        // The first few nearly always do, so the rest are never sorted.
+        let mut ranked = BinaryHeap::from(ranked);
+        std::iter::from_fn(|| ranked.pop())
+            .map(|Reverse((_, index))| spots[index])
+            .find(|&spot| self.try_put(job, spot, anchor))
     }
 
     /// Half squares from the room's middle: across the way that `facing` looks, and along it.
@@ -151,7 +161,7 @@ impl Furnisher<'_> {
         let wall_of = |spot: &Spot| (spot.facing, if spot.facing.is_vertical() { spot.rect.y } else { spot.rect.x });
         let mut walls = crate::text::grouped(spots, wall_of);
         self.dice.shuffle(&mut walls);
-        walls.sort_by_key(|wall| std::cmp::Reverse(wall.len()));
+        walls.sort_by_key(|wall| Reverse(wall.len()));
         for wall in walls {
             let mut row: Vec<Spot> = Vec::new();
             for spot in wall
@@ -205,9 +215,10 @@ impl Furnisher<'_> {
             .unwrap_or_default();
         let near: Vec<Spot> = spots.into_iter().filter(|spot| reach(spot, corner) <= 9).collect();
         for _ in 0..count {
-            self.put_best(job, &near, None, |_, spot| {
-                2 * reach(&spot, corner) + (spot.rect.at().noise(salt) % 3) as i32
-            });
+            let cost = |_: &Self, spot: Spot| 2 * reach(&spot, corner) + (spot.rect.at().noise(salt) % 3) as i32;
+            if self.put_best(job, &near, None, cost).is_none() {
+                break;
+            }
         }
     }
 

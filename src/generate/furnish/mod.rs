@@ -85,6 +85,8 @@ pub struct Furnisher<'a> {
     heading: Direction,
     /// The room's squares and the mouths of its passages: all that is not wall.
     open: Squares,
+    /// Each square with a wall behind it, and the way that it faces.
+    wall_squares: Vec<(Square, Direction)>,
     /// The squares that no solid piece blocks.
     walkable: Squares,
     /// The squares with nothing on them but a rug.
@@ -97,6 +99,7 @@ pub struct Furnisher<'a> {
     secret_doors: Vec<Spot>,
     /// How many free squares furniture must leave.
     spare: usize,
+    covered: usize,
     creatures_placed: usize,
     /// Where the leader stands, in half squares.
     leader: Option<Square>,
@@ -126,6 +129,11 @@ impl<'a> Furnisher<'a> {
                 secret_doors.extend(is_secret.then_some(Spot { rect: Rect::of(at.step(facing)), facing }));
             }
         }
+        let mut wall_squares = Vec::with_capacity(room.squares.len());
+        for facing in Direction::ALL {
+            let backed = room.squares.iter().filter(|at| !open.contains(at.step(facing.opposite())));
+            wall_squares.extend(backed.map(|&at| (at, facing)));
+        }
         let mut heading = way_in.map_or(Direction::North, |(_, _, facing)| facing);
         let mut flight = None;
         for stairs in map.stairs_in(room) {
@@ -154,12 +162,14 @@ impl<'a> Furnisher<'a> {
             is_cave: dungeon.options.layout == Layout::Caves,
             heading,
             open,
+            wall_squares,
             walkable,
             free,
             keep_clear,
             bare,
             secret_doors,
             spare: 0,
+            covered: 0,
             creatures_placed: 0,
             leader: None,
             pieces: room.furniture.clone(),
@@ -252,10 +262,9 @@ impl<'a> Furnisher<'a> {
         (self.pieces, sights)
     }
 
-    /// The percentage of the floor that is no longer free.
+    /// The percentage of the floor that is under furniture, rugs aside.
     fn cover(&self) -> usize {
-        let covered: i32 = self.pieces.iter().filter(|piece| !piece.flat).map(|piece| piece.size.area()).sum();
-        100 * covered as usize / self.room.squares.len()
+        100 * self.covered / self.room.squares.len()
     }
 
     fn has_wall(&self, rect: Rect, side: Direction) -> bool {
@@ -334,9 +343,14 @@ impl<'a> Furnisher<'a> {
         if job.piece.askew {
             let steps: &[i8] = if rect.size().area() == 1 { &[-2, -1, 0, 0, 1, 2] } else { &[-1, 0, 0, 1] };
             piece.turn = self.dice.pick(steps) * TURN_STEP as i8;
-        } else if job.piece.body != Body::Flat && job.piece.size.h == 1 && self.has_wall(rect, facing.opposite()) {
+        } else if job.piece.body != Body::Flat
+            && !job.piece.tall
+            && job.piece.size.h == 1
+            && self.has_wall(rect, facing.opposite())
+        {
             lean_on_wall(&mut piece, &self.room.outline);
         }
+        self.covered += if piece.flat { 0 } else { rect.size().area() as usize };
         self.pieces.push(piece);
         self.origins.push(Origin { place: job.place, anchor, featured: job.essential });
     }
@@ -358,7 +372,12 @@ fn lean_on_wall(piece: &mut Furniture, wall: &[Point]) {
     let inward = piece.facing.unit().corner();
     let nearest = |share: f32| {
         let along = outline::between(corners[0], corners[1], share);
-        let points = outline::sides(wall).map(|side| outline::nearest_on(side, along));
+        let is_near = |[from, to]: &[Point; 2]| {
+            (0..2).all(|axis| {
+                from[axis].min(to[axis]) < along[axis] + 1.0 && from[axis].max(to[axis]) > along[axis] - 1.0
+            })
+        };
+        let points = outline::sides(wall).filter(is_near).map(|side| outline::nearest_on(side, along));
         points.map(|point| (outline::distance(point, along), point)).min_by(|a, b| a.0.total_cmp(&b.0))
     };
     let (Some((left_gap, left)), Some((right_gap, right))) = (nearest(0.15), nearest(0.85)) else { return };

@@ -12,8 +12,10 @@ fn slot_rect(slot: Square) -> Rect {
 
 pub fn room(slot: Square, template: &Template, values: Option<[u8; 4]>) -> Room {
     let origin = slot_rect(slot).at();
+    // Rooms in every other column are mirrored, so that a lopsided template has two looks.
+    let place = |at: Square| origin + if slot.x % 2 == 0 { at } else { square(SLOT.w - 1 - at.x, at.y) };
     let marked = |marks: &[u8]| -> Vec<Square> {
-        template.marks().filter(|(_, mark)| marks.contains(mark)).map(|(at, _)| origin + at).collect()
+        template.marks().filter(|(_, mark)| marks.contains(mark)).map(|(at, _)| place(at)).collect()
     };
     let slivers = marked(b"/");
     Room {

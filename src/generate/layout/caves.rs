@@ -94,7 +94,7 @@ fn carve(plot: Rect, doorsteps: Vec<Square>, annex: Option<Rect>, may_flood: boo
         }
     }
     let squares = rock_free.drain_from([square(plot.x + plot.w / 2, plot.y + plot.h / 2)]);
-    let water = if may_flood && squares.len() >= 50 && dice.percent(55) {
+    let water = if may_flood && squares.len() >= 50 && dice.percent(40) {
         pool(&squares, &doorsteps, dice)
     } else {
         Vec::new()

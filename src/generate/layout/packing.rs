@@ -1,7 +1,7 @@
 //! Packs plots into a compact sheet and joins them by lanes: a spine from the entrance to the goal,
 //! then side rooms, then the shortcuts that save most walking. `halls` and `caves` both start here.
 
-use super::plot::{Plot, Shape};
+use super::plot::{Plot, Ports, Shape};
 use crate::generate::dice::Dice;
 use crate::generate::graph::Graph;
 use crate::geometry::{Direction, Rect, Size, Square, size, square};
@@ -66,6 +66,8 @@ pub struct Packing {
     /// Kept clear, so that the way in is open to the edge of the sheet.
     approach: Rect,
     sheet: Rect,
+    /// For each plot, the sides on which no room will ever fit again.
+    hemmed_in: Vec<[bool; 4]>,
 }
 
 /// The best of a few attempts: one with a loop, a deep goal and little waste.
@@ -87,7 +89,7 @@ impl Packing {
     fn attempt(rooms: usize, style: &Style, dice: &mut Dice) -> Option<Self> {
         use Direction::{East, North, South, West};
         let area = (rooms as i32 + 1) * style.area_per_room;
-        let width = (area * 13 / 10).isqrt();
+        let width = (area * 3 / 2).isqrt();
         let sheet = Rect::new(square(0, 0), size(width, area / width));
         let entry = *dice.pick(&[South, South, South, West, West, East, North]);
 
@@ -100,7 +102,15 @@ impl Packing {
         let target =
             sheet.adjoining(entry.opposite(), size(1, 1)).at().steps(entry.left(), sideways.signum() * breadth / 4);
         let approach = first.rect.adjoining(entry, size(5, 200).facing(entry));
-        let mut packing = Self { plots: vec![first], lanes: Vec::new(), goal: 0, entry, approach, sheet };
+        let mut packing = Self {
+            plots: vec![first],
+            lanes: Vec::new(),
+            goal: 0,
+            entry,
+            approach,
+            sheet,
+            hemmed_in: vec![[false; 4]; rooms],
+        };
 
         let spine = (rooms.isqrt() + dice.index(2)).clamp(2, rooms - 1);
         let mut scales: Vec<Scale> = [Scale::Medium, Scale::Small, Scale::Large, Scale::Medium, Scale::Small]
@@ -146,7 +156,7 @@ impl Packing {
 
     /// The cheapest place for a room next to one of `parents`, drawn toward the middle of `toward`.
     fn best_site(
-        &self,
+        &mut self,
         parents: std::ops::Range<usize>,
         (extent, shape): (Size, Shape),
         toward: Rect,
@@ -156,14 +166,24 @@ impl Packing {
         let (gaps, salt) = ([*dice.pick(style.gaps), 3], dice.bits());
         let mut best: Option<(i32, Plot, Lane)> = None;
         for parent in parents {
-            let from = &self.plots[parent];
+            let from = self.plots[parent];
             let exits = self.lanes.iter().filter(|lane| lane.rooms.contains(&parent)).count() as i32;
             let crowding = 3 * exits + if self.goal != 0 && parent == self.goal { 12 * exits - 6 } else { 0 };
             for side in Direction::ALL {
+                if self.is_hemmed_in(parent, side, style) {
+                    continue;
+                }
                 let extent = if matches!(shape, Shape::Apse { .. }) { extent.facing(side) } else { extent };
                 let loose = Plot { rect: Rect::new(square(0, 0), extent), shape, heading: side };
                 let (Some(ours), Some(theirs)) = (from.ports(side), loose.ports(side.opposite())) else { continue };
-                let choices = |ports: super::plot::Ports| [(ports.middle(), 0), (ports.first, 1), (ports.last, 1)];
+                let choices = |ports: Ports| [(ports.middle(), 0), (ports.first, 1), (ports.last, 1)];
+                // No way of joining it here moves the room's middle further than this from where it is when centred.
+                let leeway = (ours.last - ours.first + theirs.last - theirs.first) / 2 + 8;
+                let least =
+                    from.rect.adjoining(side, extent).twice_centre().distance(toward.twice_centre()) / 2 - leeway;
+                if best.as_ref().is_some_and(|best| least + crowding >= best.0) {
+                    continue;
+                }
                 for (port, off_ours) in choices(ours) {
                     for (their_port, off_theirs) in choices(theirs) {
                         for (rank, gap) in (0..).zip(gaps) {
@@ -190,6 +210,18 @@ impl Packing {
             }
         }
         best.map(|(_, plot, lane)| (plot, lane))
+    }
+
+    /// Any room beyond a port covers the square just past the longest lane. Once all such squares
+    /// are taken they stay taken, which spares a large floor most of its search.
+    fn is_hemmed_in(&mut self, parent: usize, side: Direction, style: &Style) -> bool {
+        if !self.hemmed_in[parent][side as usize] {
+            let (plot, reach) = (self.plots[parent], style.gaps.iter().copied().max().unwrap_or(0));
+            let mut ports = plot.ports(side).into_iter().flat_map(|ports| [ports.middle(), ports.first, ports.last]);
+            self.hemmed_in[parent][side as usize] = !ports
+                .any(|port| self.has_space(Rect::of(plot.doorstep(side, port).steps(side, reach)), parent, style));
+        }
+        self.hemmed_in[parent][side as usize]
     }
 
     fn has_space(&self, rect: Rect, parent: usize, style: &Style) -> bool {
