@@ -1,4 +1,4 @@
-//! Drives the real binary on loopback: `cargo bench --bench load`. It takes about ten minutes, and
+//! Drives the real binary on loopback: `cargo bench --bench load`. It takes about seven minutes, and
 //! reads the bot's memory from `/proc`, so it needs Linux.
 
 #[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]

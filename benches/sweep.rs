@@ -1,4 +1,4 @@
-//! Checks every rule on many seeds of every layout: `cargo bench --bench sweep [-- SEEDS]`.
+//! Checks every rule on many seeds of every layout: `cargo bench --bench sweep [-- SEEDS LAYOUT...]`.
 #![allow(dead_code, unused_imports, reason = "the core is included whole, and the renderer is not used")]
 
 include!("core.rs");
@@ -33,7 +33,8 @@ fn request(layout: Layout, seed: i64) -> Request {
 fn main() -> ExitCode {
     let seeds: i64 = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(100_000);
     let mut sound = true;
-    for &layout in Layout::VARIANTS {
+    let named: Vec<Layout> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    for &layout in if named.is_empty() { Layout::VARIANTS } else { &named } {
         let (mut broken, mut slowest) = (0, Duration::ZERO);
         for request in (0..seeds).map(|seed| request(layout, seed)) {
             let started = Instant::now();

@@ -72,7 +72,7 @@ pub fn muster(
             })
             .collect()
     };
-    let (core, extras) = (kinds(core), kinds(extras));
+    let (namesake, core, extras) = (core.first().map(String::as_str), kinds(core), kinds(extras));
     let most = |kind: &Kind, left: Limits| (left.xp / kind.xp).min(left.creatures).min(left.squares / kind.squares);
 
     let mut mixes = Vec::new();
@@ -100,7 +100,11 @@ pub fn muster(
     let weighted = mixes.into_iter().filter(|(xp, _)| *xp >= enough).map(|(_, mix)| {
         let appeal = [0, 4, 12, 16, 14, 9, 5, 2].get((mix[0].1 + mix[1].1) as usize).copied().unwrap_or(1);
         let is_top_heavy = mix.iter().any(|&(kind, count)| count > 2 && kind.notable);
-        (mix, appeal * if mix[1].1 == 0 { 3 } else { 1 } * if is_top_heavy { 1 } else { 40 })
+        // The first kind listed is the rank and file that the group is named for.
+        let has_namesakes =
+            mix.iter().any(|&(kind, count)| count > 1 && namesake == Some(kind.name) && kind.xp * 40 >= limits.xp);
+        let boosts = [(mix[1].1 == 0, 3), (!is_top_heavy, 40), (has_namesakes, 8)];
+        (mix, appeal * boosts.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product::<u32>())
     });
     let mix = dice.weighted(weighted).into_iter().flatten();
     let mut creatures: Vec<&str> =

@@ -61,6 +61,17 @@ fn the_largest_dungeons_obey_the_rules() {
 }
 
 #[test]
+fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
+    for seed in 0..12 {
+        let dungeon = make(seed, Request { rooms: Some(60), theme: Some(Theme::Mine), ..in_layout(Layout::Warren) });
+        assert_eq!(rules::check_functions(&dungeon), Ok(()));
+        for room in dungeon.rooms().filter(|room| room.squares.len() < 45) {
+            assert!(dungeon.floors[0].mouths(room).iter().all(|(_, mouth)| mouth.outside.len() == 1));
+        }
+    }
+}
+
+#[test]
 fn the_rules_catch_a_broken_dungeon() {
     let sound = make("broken", Request::default());
     let breakages: [fn(&mut Dungeon); 3] = [

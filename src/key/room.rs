@@ -40,13 +40,7 @@ impl Card {
                 dungeon.play.notes_on(room.number).lines().filter(|line| !line.is_empty()).map(Line::of),
             ),
         ];
-        Self {
-            number: room.number,
-            name: room.name.clone(),
-            facts: facts(room.bounds(), &room.furniture),
-            read_aloud: room.description.clone(),
-            sections: sections.into_iter().flatten().collect(),
-        }
+        Self::new(room.number, &room.name, facts(room.bounds(), &room.furniture), &room.description, sections)
     }
 
     pub fn for_players(view: &View, room: &RoomView) -> Self {
@@ -69,11 +63,21 @@ impl Card {
             Section::new("Traps found", room.traps.iter().map(found)),
             Section::new("Exits", passages.chain(stairs)),
         ];
+        Self::new(room.number, &room.name, facts(room.bounds(), &room.furniture), &room.description, sections)
+    }
+
+    fn new(
+        number: RoomNumber,
+        name: &str,
+        facts: String,
+        read_aloud: &str,
+        sections: impl IntoIterator<Item = Option<Section>>,
+    ) -> Self {
         Self {
-            number: room.number,
-            name: room.name.clone(),
-            facts: facts(room.bounds(), &room.furniture),
-            read_aloud: room.description.clone(),
+            number,
+            name: name.into(),
+            facts,
+            read_aloud: read_aloud.into(),
             sections: sections.into_iter().flatten().collect(),
         }
     }

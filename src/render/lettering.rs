@@ -8,7 +8,7 @@ use super::cache::Cache;
 use super::canvas::{Canvas, Stamp};
 use super::palette::INK;
 
-static GLYPHS: Cache<(Face, GlyphId, i32), Stamp> = Cache::new(6 << 20);
+static GLYPHS: Cache<(Face, GlyphId, i32), Stamp> = Cache::new(3 << 20);
 
 /// The height of a capital or a digit, in ems.
 const CAP_HEIGHT: f32 = 0.645;

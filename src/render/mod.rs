@@ -43,7 +43,7 @@ pub struct Budget {
 impl Budget {
     pub const CHAT_MAP: Self = Self { scale: 40, megapixels: 16.0 };
     pub const FULL_MAP: Self = Self { scale: 40, megapixels: 40.0 };
-    pub const CLOSEUP: Self = Self { scale: 70, megapixels: 2.5 };
+    pub const CLOSEUP: Self = Self { scale: 60, megapixels: 2.0 };
     pub const TABLETOP: Self = Self { scale: 100, megapixels: 40.0 };
 
     /// The largest scale at which so many squares fit.

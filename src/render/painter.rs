@@ -129,12 +129,12 @@ impl Painter {
                 for light in runs.in_row(y - depth) {
                     let lit = (light.start + depth).max(run.start + depth).max(done)..(light.end + depth).min(run.end);
                     if !lit.is_empty() {
-                        self.tile(y, done..lit.start, &texture.shaded_floor, texture.side);
-                        self.tile(y, lit.clone(), &texture.lit_floor, texture.side);
+                        self.tile(y, done..lit.start, texture.shaded_floor(), texture.side);
+                        self.tile(y, lit.clone(), texture.lit_floor(), texture.side);
                         done = lit.end;
                     }
                 }
-                self.tile(y, done..run.end, &texture.shaded_floor, texture.side);
+                self.tile(y, done..run.end, texture.shaded_floor(), texture.side);
             }
         }
     }

@@ -87,8 +87,8 @@ fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
     });
     // Small sprites need the most oversampling, and large ones cost the most.
     let zoom = match pose.scale as f32 * (width * depth).sqrt().min(2.0) {
-        ..=60.0 => 4,
-        ..=150.0 => 3,
+        ..=50.0 => 4,
+        ..=90.0 => 3,
         _ => 2,
     };
     let unit = (pose.scale * zoom as i32) as f32;

@@ -14,26 +14,33 @@ use crate::outline;
 pub const TILE_SQUARES: i32 = 8;
 const SHADOW_INK: u8 = 4;
 
-static TEXTURES: Cache<(Theme, bool, i32), Texture> = Cache::new(20 << 20);
+static FLOORS: Cache<(Theme, i32), Vec<u8>> = Cache::new(6 << 20);
+static ROCKS: Cache<(Rock, i32), Vec<Stamp>> = Cache::new(10 << 20);
 
 pub struct Texture {
     /// The side of the tile in pixels.
     pub side: i32,
-    pub lit_floor: Vec<u8>,
-    pub shaded_floor: Vec<u8>,
+    /// The tile in the light, and then in shadow.
+    floor: Arc<Vec<u8>>,
     rock: Rock,
     /// Each cell of the rock, row by row, placed from the tile's corner.
-    cells: Vec<Stamp>,
+    cells: Arc<Vec<Stamp>>,
 }
 
-impl Weigh for Texture {
+impl Weigh for Vec<u8> {
     fn bytes(&self) -> usize {
-        2 * self.lit_floor.len() + self.cells.iter().map(Stamp::bytes).sum::<usize>()
+        self.len()
+    }
+}
+
+impl Weigh for Vec<Stamp> {
+    fn bytes(&self) -> usize {
+        self.iter().map(Stamp::bytes).sum()
     }
 }
 
 /// How the cells of rock along a wall are drawn.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Rock {
     /// Parallel strokes, at an angle unlike the neighbours'.
     Hatched,
@@ -81,17 +88,25 @@ impl Rock {
 }
 
 impl Texture {
-    pub fn get(theme: Theme, natural: bool, scale: i32) -> Arc<Self> {
-        TEXTURES.get((theme, natural, scale), || {
-            let side = TILE_SQUARES * scale;
+    pub fn get(theme: Theme, natural: bool, scale: i32) -> Self {
+        let (side, rock) = (TILE_SQUARES * scale, Rock::of(theme, natural));
+        // Nobody paves a cave.
+        let paving = if natural && theme != Theme::Mine { Theme::Lair } else { theme };
+        let floor = FLOORS.get((paving, scale), || {
             let pixels = Rect::new(square(0, 0), size(side, side)).squares();
-            let lit_floor: Vec<u8> =
-                pixels.map(|at| Material::Floor.inked(floor_ink(theme, natural, at, scale))).collect();
-            let shaded_floor =
-                lit_floor.iter().map(|&pixel| (pixel + 2).max(Material::Floor.inked(SHADOW_INK))).collect();
-            let rock = Rock::of(theme, natural);
-            Self { side, lit_floor, shaded_floor, rock, cells: rock_cells(rock, scale) }
-        })
+            let lit: Vec<u8> = pixels.map(|at| Material::Floor.inked(floor_ink(paving, at, scale))).collect();
+            let shaded = lit.iter().map(|&pixel| (pixel + 2).max(Material::Floor.inked(SHADOW_INK))).collect();
+            [lit, shaded].concat()
+        });
+        Self { side, floor, rock, cells: ROCKS.get((rock, scale), || rock_cells(rock, scale)) }
+    }
+
+    pub fn lit_floor(&self) -> &[u8] {
+        &self.floor[..self.floor.len() / 2]
+    }
+
+    pub fn shaded_floor(&self) -> &[u8] {
+        &self.floor[self.floor.len() / 2..]
     }
 
     /// The cells that could lie within `reach` of a point.
@@ -117,22 +132,22 @@ impl Texture {
     }
 }
 
-fn floor_ink(theme: Theme, natural: bool, at: Square, scale: i32) -> u8 {
+fn floor_ink(theme: Theme, at: Square, scale: i32) -> u8 {
     let (tile, x, y) = (square(at.x / scale, at.y / scale), at.x % scale, at.y % scale);
     let line = (scale + 16) / 32;
     let is_dot = |along: i32| along * 5 % scale < 5 * (scale + 10) / 24;
     let (on_grid, on_dot) = (x < line || y < line, x < line && is_dot(y) || y < line && is_dot(x));
     let from_corner = x.min(scale - x) + y.min(scale - y);
     match theme {
-        Theme::Crypt | Theme::Temple | Theme::Prison | Theme::Sanctum if !natural && on_grid => 6,
-        Theme::Crypt if !natural => [0, 0, 1, 2][tile.noise(4) as usize % 4],
-        Theme::Temple if !natural => 2 * ((tile.x + tile.y) % 2) as u8,
-        Theme::Prison if !natural => {
+        Theme::Crypt | Theme::Temple | Theme::Prison | Theme::Sanctum if on_grid => 6,
+        Theme::Crypt => [0, 0, 1, 2][tile.noise(4) as usize % 4],
+        Theme::Temple => 2 * ((tile.x + tile.y) % 2) as u8,
+        Theme::Prison => {
             let course = y * 3 / scale;
             let is_joint = y * 3 % scale < 3 * line || (x + course % 2 * scale / 4) * 2 % scale < 2 * line;
             2 * u8::from(is_joint)
         }
-        Theme::Sanctum if !natural => 5 * u8::from(from_corner * 8 < scale),
+        Theme::Sanctum => 5 * u8::from(from_corner * 8 < scale),
         _ if on_dot => 10,
         Theme::Mine => 6 * u8::from(square(at.x / line.max(2), at.y / line.max(2)).noise(5).is_multiple_of(90)),
         _ => 0,

@@ -157,7 +157,7 @@ pub fn shores(room: &RoomView) -> Vec<Vec<Point>> {
     let (dry, wet) = (Grid::of(&room.squares), Grid::of(&room.water));
     let lapped = Rect::around(room.water.iter().copied()).grown(1).squares();
     let lapped =
-        lapped.filter(|&at| wet.get(at) || !dry.get(at) && Rect::of(at).grown(1).squares().any(|near| wet.get(near)));
+        lapped.filter(|&at| wet.get(at) || !dry.get(at) && at.neighbours().into_iter().any(|near| wet.get(near)));
     let pools: Vec<Vec<Point>> = outline::boundaries(&lapped.collect::<Vec<_>>())
         .iter()
         .map(|edge| outline::rounded(&outline::natural(edge)))

@@ -204,13 +204,21 @@ impl Furnisher<'_> {
 
     fn in_heap(&mut self, job: Job, count: usize) {
         let spots: Vec<Spot> = self.spots(job, Direction::South).collect();
-        let reach = |spot: &Spot, corner: Square| spot.rect.twice_centre().distance(corner + corner);
+        let reach = |spot: &Spot, corner: Square| spot.rect.twice_centre().distance(corner + corner + square(1, 1)) + 2;
         let space_at = |corner: Square| spots.iter().map(|spot| (9 - reach(spot, corner)).max(0)).sum::<i32>();
         let salt = self.dice.bits();
+        // A round room has no corners, so its nearest squares stand in for them.
+        let nearest = |corner: Square| {
+            self.room.squares.iter().copied().min_by_key(|&at| {
+                let offset = Rect::of(at).twice_centre() - (corner + corner);
+                offset.x * offset.x + offset.y * offset.y
+            })
+        };
         let corner = self
             .body
             .corners()
             .into_iter()
+            .filter_map(nearest)
             .max_by_key(|&corner| (space_at(corner), corner.noise(salt)))
             .unwrap_or_default();
         let near: Vec<Spot> = spots.into_iter().filter(|spot| reach(spot, corner) <= 9).collect();

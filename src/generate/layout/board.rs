@@ -47,6 +47,8 @@ pub fn link(rooms: &[Room], [from, to]: [usize; 2], side: Direction, wide: bool)
         Some((1..start.distance(end)).map(|count| start.steps(side, count)).collect())
     };
     let middle = dig(0).expect("every template has floor on its middle lines");
+    // Wide openings all round would leave a small room no floor to furnish.
+    let wide = wide && [from, to].iter().all(|&room| rooms[room].squares.len() >= 45);
     let flanks = [-1, 1].into_iter().filter(|_| wide).filter_map(dig).filter(|flank| flank.len() == middle.len());
     let flanks: Vec<Vec<Square>> = flanks.collect();
     let squares = if flanks.len() == 2 { [middle, flanks.concat()].concat() } else { middle };

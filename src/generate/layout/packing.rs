@@ -112,7 +112,7 @@ impl Packing {
             hemmed_in: vec![[false; 4]; rooms],
         };
 
-        let spine = (rooms.isqrt() + dice.index(2)).clamp(2, rooms - 1);
+        let spine = (rooms.isqrt() + usize::from(!entry.is_vertical() && dice.percent(70))).clamp(2, rooms - 1);
         let mut scales: Vec<Scale> = [Scale::Medium, Scale::Small, Scale::Large, Scale::Medium, Scale::Small]
             .into_iter()
             .cycle()

@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Redraws docs/images/, which the README and the gallery show. Needs only cargo.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+lairwright=${LAIRWRIGHT:-"cargo run --quiet --release --"}
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+# draw NAME ARGUMENT...: runs the program with the arguments and keeps its map as NAME.png.
+draw() {
+  local name=$1 made
+  shift
+  made=$($lairwright "$@" --format png --out "$scratch")
+  mv "$made" "docs/images/$name.png"
+}
+
+draw lair generate --seed gallery
+draw crypt generate --seed gallery --theme crypt --layout warren
+draw temple generate --seed gallery --theme temple --layout descent
+draw mine generate --seed gallery --theme mine --layout caves
+draw prison generate --seed gallery-2 --theme prison
+draw sanctum generate --seed gallery-3 --theme sanctum
+draw print generate --seed gallery --style print
+$lairwright generate --seed gallery --stdout > "$scratch/lair.json"
+draw players export "$scratch/lair.json" --revealed 1,2,3,4
