@@ -116,10 +116,13 @@ async fn a_whole_evening() {
 async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
-    gm.types("dungeon seed:parts").await;
+    // Every passage between caves is longer than its mouth.
+    gm.types("dungeon seed:parts layout:caves").await;
     for words in ["Secret door in the", " at ", "Passage"] {
         let (room, part) = find_part(gm, words).await;
-        gm.types(&format!("unreveal room:{room}")).await;
+        for earlier in player.is_offered("room room:").await.suggestions() {
+            gm.types(&format!("unreveal room:{earlier}")).await;
+        }
         gm.types(&format!("reveal room:{room} part:{part}")).await.privately().says("Reveal the room first");
         gm.types(&format!("reveal room:{room}")).await;
         let before = player.types("map").await;

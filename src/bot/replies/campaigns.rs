@@ -34,13 +34,12 @@ pub fn campaign_list(campaigns: &[Campaign], open: Option<CampaignId>, user: Use
         format!("**{}** · {}{marks}\n", escape(&campaign.name), party(campaign))
     };
     let mut list = String::new();
-    let shown = campaigns
-        .iter()
-        .map(line)
-        .take_while(|line| (text::length(&list) + text::length(line) <= LIST).then(|| list.push_str(line)).is_some())
-        .count();
-    if shown < campaigns.len() {
-        list += &format!("…and {} more, which /campaign use will find.", campaigns.len() - shown);
+    for (shown, line) in campaigns.iter().map(line).enumerate() {
+        if text::length(&list) + text::length(&line) > LIST {
+            list += &format!("…and {} more, which /campaign use will find.", campaigns.len() - shown);
+            break;
+        }
+        list += &line;
     }
     Reply {
         embeds: vec![CreateEmbed::new().colour(GM_COLOUR).title("Your campaigns").description(list)],

@@ -183,9 +183,9 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     let saved = Saved { listing, dungeon, undoable: vec![revealed.room] };
 
     let cards: Vec<Value> = (0..12).map(|page| gm_room(&saved, revealed.room, page, LIMIT).into_request().0).collect();
-    let pages: std::collections::BTreeSet<&str> =
-        cards.iter().map(|card| card["embeds"][0]["description"].as_str().unwrap()).collect();
-    assert!(pages.len() < 12 && pages.into_iter().collect::<String>().matches('@').count() == MAX_NOTES);
+    let last = cards.iter().position(|card| !card["components"].to_string().contains("More")).unwrap();
+    let notes = cards[..=last].iter().map(|card| card["embeds"][0]["description"].to_string().matches('@').count());
+    assert_eq!(notes.sum::<usize>(), MAX_NOTES);
     let others = [
         overview(&saved, 1, LIMIT),
         reveal(&revealed, LIMIT),
