@@ -15,12 +15,12 @@ draw() {
   mv "$made" "docs/images/$name.png"
 }
 
-draw lair generate --seed gallery
+draw lair generate --seed gallery-4-4
 draw crypt generate --seed gallery --theme crypt --layout warren
 draw temple generate --seed gallery --theme temple --layout descent
 draw mine generate --seed gallery --theme mine --layout caves
 draw prison generate --seed gallery-2 --theme prison
 draw sanctum generate --seed gallery-3 --theme sanctum
-draw print generate --seed gallery --style print
-$lairwright generate --seed gallery --stdout > "$scratch/lair.json"
+draw print generate --seed gallery-4-4 --style print
+$lairwright generate --seed gallery-4-4 --stdout > "$scratch/lair.json"
 draw players export "$scratch/lair.json" --revealed 1,2,3,4
