@@ -72,6 +72,12 @@ fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
 }
 
 #[test]
+fn a_pool_leaves_space_for_a_mosaic() {
+    let dungeon = make("sweep-12104", Request { theme: Some(Theme::Temple), ..in_layout(Layout::Caves) });
+    assert_eq!(rules::check_functions(&dungeon), Ok(()));
+}
+
+#[test]
 fn the_rules_catch_a_broken_dungeon() {
     let sound = make("broken", Request::default());
     let breakages: [fn(&mut Dungeon); 3] = [

@@ -118,5 +118,8 @@ fn pool(squares: &[Square], doorsteps: &[Square], dice: &mut Dice) -> Vec<Square
     // A puddle of a few squares would look like a mistake.
     water.truncate(if water.len() < 6 { 0 } else { squares.len() / 4 });
     water.sort();
-    water
+    // The largest signature pieces need three dry squares by three.
+    let mut dry = Grid::of(squares);
+    water.iter().for_each(|&at| dry.set(at, false));
+    if squares.iter().any(|&at| Rect::of(at).grown(1).squares().all(|near| dry.get(near))) { water } else { Vec::new() }
 }
