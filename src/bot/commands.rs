@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serenity::all::{Attachment, InstallationContext, InteractionContext, User};
 
-use super::exchange::{Delivery, Exchange};
+use super::exchange::Exchange;
 use super::failure::Outcome;
 use super::flows::{campaigns, dungeons, files, reveals, rooms};
 use super::options::{self, Choice, PostAs, chosen};
+use super::responder::Delivery;
 use super::{App, Context, Error, replies};
 use crate::dungeon::{Difficulty, Layout, Theme};
 use crate::export::{Audience, Format};
@@ -257,7 +258,7 @@ async fn delete(
 /// How to use Lairwright
 #[poise::command(slash_command)]
 async fn help(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |x| x.send(Delivery::Private, replies::help()).await).await
+    answer(ctx, async |x| x.tell(replies::help()).await).await
 }
 
 /// Erase everything that is stored about you

@@ -6,10 +6,11 @@ use serenity::all::{ActionRowComponent, ComponentInteractionDataKind, Interactio
 
 use super::App;
 use super::action::Action;
-use super::exchange::{Delivery, Exchange};
+use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
 use super::flows::{campaigns, dungeons, files, reveals, rooms};
 use super::replies::Reply;
+use super::responder::Delivery;
 use crate::play::{Pick, RoomText, Which};
 
 pub async fn handle(app: &Arc<App>, interaction: &Interaction) {

@@ -12,6 +12,7 @@ mod logging;
 mod metrics;
 mod options;
 mod replies;
+mod responder;
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;

@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde_json::Value;
 use sqlx::Connection;
 
-use crate::support::{Bot, Fault, TOKEN, User, until};
+use crate::support::{Bot, Fault, TOKEN, Trouble, User, until};
 use crate::{GM, generated};
 
 fn fault(matches: &'static str, status: u16) -> Fault {
-    Fault { matches, delay: Duration::ZERO, status: Some(status) }
+    Fault { matches, trouble: Trouble::Refused(status) }
 }
 
 async fn saved_dungeons(gm: User<'_>) -> usize {
@@ -50,7 +50,7 @@ async fn all_that_was_shown_survives_a_kill_in_the_middle_of_writes() {
 #[tokio::test]
 async fn sigterm_finishes_the_replies_under_way() {
     let bot = Bot::running().await;
-    bot.discord.world().faults.push(Fault { matches: "PATCH", delay: Duration::from_millis(1500), status: Some(503) });
+    bot.discord.world().faults.push(Fault { matches: "PATCH", trouble: Trouble::Stalled(Duration::from_millis(1500)) });
     let pending = bot.user(GM).send("dungeon rooms:3");
     until("it is acknowledged", async || pending.so_far().acknowledged).await;
     assert!(
@@ -103,7 +103,7 @@ async fn a_429_a_5xx_or_a_stall_is_retried_without_a_second_dungeon() {
     bot.discord.world().faults.push(fault("PUT", 500));
     bot.start().await;
     let gm = bot.user(GM);
-    let stall = Fault { matches: "/callback", delay: Duration::from_secs(600), status: None };
+    let stall = Fault { matches: "/callback", trouble: Trouble::Stalled(Duration::from_secs(600)) };
     for (nth, trouble) in
         [fault("/callback", 429), fault("/callback", 502), fault("PATCH", 429), fault("PATCH", 500), stall]
             .into_iter()
@@ -113,6 +113,23 @@ async fn a_429_a_5xx_or_a_stall_is_retried_without_a_second_dungeon() {
         gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
         assert_eq!((saved_dungeons(gm).await, bot.discord.world().faults.len()), (nth + 1, 0));
     }
+}
+
+#[tokio::test]
+async fn an_acknowledgement_that_arrived_unconfirmed_never_leaves_the_user_waiting() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    let lost = Fault { matches: "/callback", trouble: Trouble::AnswerLost };
+    bot.discord.world().faults.push(lost);
+    let made = gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
+
+    // Every attempt of each kind of acknowledgement: private, public, and an update.
+    bot.discord.world().faults.extend([lost; 4]);
+    gm.types("room room:1").await.privately().says("did not take the reply");
+    bot.discord.world().faults.extend([lost; 4]);
+    gm.types("map post:with-spoilers").await.says("did not take the reply");
+    bot.discord.world().faults.extend([lost; 4]);
+    gm.presses(&made, "Try another").await.privately().says("did not take the reply");
 }
 
 #[tokio::test]

@@ -3,14 +3,15 @@
 use serenity::all::{ButtonStyle, User};
 
 use crate::bot::action::Action;
-use crate::bot::exchange::{Delivery, Exchange};
+use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, escape};
+use crate::bot::responder::Delivery;
 use crate::play::{Campaign, CampaignId, InvitationId, UserId};
 use crate::text;
 
 async fn tell(x: &Exchange, words: &str, campaign: &Campaign) -> Outcome {
-    x.send(Delivery::Private, replies::campaign_notice(words, campaign)).await
+    x.tell(replies::campaign_notice(words, campaign)).await
 }
 
 pub async fn create(x: &Exchange, name: String) -> Outcome {
@@ -38,7 +39,7 @@ pub async fn list(x: &Exchange) -> Outcome {
     if campaigns.is_empty() {
         return Err(Failure::refusal("You have no campaigns yet. /dungeon or /campaign create makes one."));
     }
-    x.send(Delivery::Private, replies::campaign_list(&campaigns, open, x.caller.user)).await
+    x.tell(replies::campaign_list(&campaigns, open, x.caller.user)).await
 }
 
 pub async fn show(x: &Exchange, id: Option<CampaignId>, page: u32, delivery: Delivery) -> Outcome {
@@ -76,7 +77,7 @@ pub async fn invite(x: &Exchange, user: User) -> Outcome {
 
 pub async fn answer_invitation(x: &Exchange, invitation: InvitationId, accept: bool) -> Outcome {
     let Some(campaign) = x.caller.answer_invitation(invitation, accept).await? else {
-        return x.send(Delivery::Private, Reply::notice("You have declined the invitation.")).await;
+        return x.tell(Reply::notice("You have declined the invitation.")).await;
     };
     let next = if x.caller.campaigns().await?.1 == Some(campaign.id) {
         "It is your open campaign, so dungeons that you make go into it and its other GMs see them. /campaign create starts one of your own."
@@ -111,8 +112,7 @@ pub async fn confirm_delete(x: &Exchange, name: String) -> Outcome {
         campaign.name,
         text::counted(dungeons as usize, "dungeon")
     );
-    x.send(
-        Delivery::Private,
+    x.tell(
         replies::campaign_notice(&question, &campaign)
             .buttons(Action::DeleteCampaign(campaign.id).confirmation("Delete")),
     )
@@ -126,11 +126,7 @@ pub async fn delete(x: &Exchange, id: CampaignId) -> Outcome {
 
 pub async fn confirm_forget(x: &Exchange) -> Outcome {
     let question = "Erase all that is stored about you? Your campaigns and their dungeons are deleted, for their co-GMs too, and you leave everyone else's. This cannot be undone.";
-    x.send(
-        Delivery::Private,
-        Reply::notice(question).buttons(Action::Forget(x.caller.user).confirmation("Erase everything")),
-    )
-    .await
+    x.tell(Reply::notice(question).buttons(Action::Forget(x.caller.user).confirmation("Erase everything"))).await
 }
 
 pub async fn forget(x: &Exchange, whom: UserId) -> Outcome {

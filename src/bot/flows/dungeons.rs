@@ -2,10 +2,11 @@
 
 use super::{delivery, reveals};
 use crate::bot::action::Action;
-use crate::bot::exchange::{Delivery, Exchange};
+use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::options::PostAs;
 use crate::bot::replies::{self, Reply, Viewing};
+use crate::bot::responder::Delivery;
 use crate::dungeon::view::View;
 use crate::export::{Audience, ExportError};
 use crate::generate::{self, Request};
@@ -48,7 +49,7 @@ pub async fn recall(x: &Exchange, which: Which, post: Option<PostAs>) -> Outcome
         Ok(listing) => overview(x, listing, 0, delivery(post)).await,
         Err(PlayError::WhichDungeon(found)) => {
             let menu = Action::Recall.menu("Recall a dungeon", found.iter().map(replies::dungeon_choice));
-            x.send(Delivery::Private, Reply::notice("Several of your dungeons match. Which one?").menu(menu)).await
+            x.tell(Reply::notice("Several of your dungeons match. Which one?").menu(menu)).await
         }
         Err(error) => Err(error.into()),
     }
@@ -133,14 +134,13 @@ pub async fn wander(x: &Exchange, which: Which) -> Outcome {
     let saved = x.caller.load_as_gm(x.caller.as_gm(&which).await?).await?;
     match saved.dungeon.wandering.len() {
         0 => Err(Failure::refusal("This dungeon was imported without a wandering-monster table.")),
-        faces => x.send(Delivery::Private, replies::wanderers(&saved, rand::random_range(0..faces))).await,
+        faces => x.tell(replies::wanderers(&saved, rand::random_range(0..faces))).await,
     }
 }
 
 pub async fn rename(x: &Exchange, name: String) -> Outcome {
     let listing = x.caller.rename(&name).await?;
-    x.send(Delivery::Private, Reply::notice(&format!("The dungeon is now called {}.", listing.name)).about(&listing))
-        .await
+    x.tell(Reply::notice(&format!("The dungeon is now called {}.", listing.name)).about(&listing)).await
 }
 
 pub async fn confirm_delete(x: &Exchange, which: Which) -> Outcome {
@@ -150,11 +150,7 @@ pub async fn confirm_delete(x: &Exchange, which: Which) -> Outcome {
         listing.name,
         text::counted(listing.rooms.into(), "room")
     );
-    x.send(
-        Delivery::Private,
-        Reply::notice(&question).about(&listing).buttons(Action::Delete(listing.id).confirmation("Delete")),
-    )
-    .await
+    x.tell(Reply::notice(&question).about(&listing).buttons(Action::Delete(listing.id).confirmation("Delete"))).await
 }
 
 pub async fn delete(x: &Exchange, id: DungeonId) -> Outcome {

@@ -3,9 +3,10 @@
 use serenity::all::Attachment;
 
 use crate::bot::action::Action;
-use crate::bot::exchange::{Delivery, Exchange};
+use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
+use crate::bot::responder::Delivery;
 use crate::dungeon::{FileError, MAX_FILE_BYTES};
 use crate::export::{self, Audience, File, Format, Order};
 use crate::play::{DungeonId, Which};
@@ -37,7 +38,7 @@ pub async fn offer(x: &Exchange, id: DungeonId) -> Outcome {
     let menu = Action::Export(id)
         .menu("Choose a format", formats.map(|(format, label)| (label.to_owned(), format.to_string())));
     let hint = "Which format? /export also has a print style and a players' view.";
-    x.send(Delivery::Private, Reply::notice(hint).about(&listing).menu(menu)).await
+    x.tell(Reply::notice(hint).about(&listing).menu(menu)).await
 }
 
 pub async fn export(
@@ -75,7 +76,7 @@ pub async fn export(
         } else {
             format!("Part {}.", index + 1)
         };
-        x.send(Delivery::Private, Reply { files, ..Reply::notice(words.trim()).about(&listing) }).await?;
+        x.tell(Reply { files, ..Reply::notice(words.trim()).about(&listing) }).await?;
     }
     Ok(())
 }
@@ -115,5 +116,5 @@ pub async fn import(x: &Exchange, file: Attachment) -> Outcome {
         .map_err(|_| refusal(&"Discord would not hand the file over"))?;
     let dungeon = place.run(move || export::import(&bytes)).await.map_err(|why| refusal(&why))?;
     let saved = x.caller.import(dungeon).await?;
-    x.send(Delivery::Private, place.run(move || replies::overview(&saved, 0, limit)).await).await
+    x.tell(place.run(move || replies::overview(&saved, 0, limit)).await).await
 }

@@ -9,8 +9,8 @@ pub mod files;
 pub mod reveals;
 pub mod rooms;
 
-use super::exchange::Delivery;
 use super::options::PostAs;
+use super::responder::Delivery;
 
 fn delivery(post: Option<PostAs>) -> Delivery {
     if post.is_some() { Delivery::Public } else { Delivery::Private }

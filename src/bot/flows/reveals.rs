@@ -4,9 +4,10 @@ use serenity::all::ButtonStyle;
 
 use super::dungeons::map_reply;
 use crate::bot::action::Action;
-use crate::bot::exchange::{Delivery, Exchange};
+use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, Viewing};
+use crate::bot::responder::{self, Delivery};
 use crate::export::Audience;
 use crate::play::{DungeonId, Listing, Pick, Revealed, Showing, pick_part};
 use crate::render::Style;
@@ -36,7 +37,7 @@ pub async fn typed(x: &Exchange, room: Pick, part: Option<String>) -> Outcome {
         open.name
     );
     let buttons = offers.into_iter().flatten().chain([Action::Cancel.button("Cancel")]);
-    x.send(Delivery::Private, Reply::notice(&question).about(&open).buttons(buttons)).await
+    x.tell(Reply::notice(&question).about(&open).buttons(buttons)).await
 }
 
 /// Whether posting this dungeon, which the GM did not name, would take the table from another.
@@ -84,16 +85,12 @@ pub async fn take_back(x: &Exchange, room: Pick, part: Option<String>) -> Outcom
     let (listing, what, posts) = x.caller.unreveal(room, part).await?;
     let mut all_gone = true;
     for post in &posts {
-        all_gone &= x.delete(post).await;
+        all_gone &= responder::delete(&x.app, post).await;
     }
     let fate = match (posts.is_empty(), all_gone) {
         (true, _) => "There was no post of it to delete.",
         (false, true) => "Its post has been deleted, though maps posted since then still show it.",
         (false, false) => "Discord would not let the bot delete its post: delete that by hand.",
     };
-    x.send(
-        Delivery::Private,
-        Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing),
-    )
-    .await
+    x.tell(Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing)).await
 }

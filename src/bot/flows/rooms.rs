@@ -2,10 +2,11 @@
 
 use super::{delivery, reveals};
 use crate::bot::action::Action;
-use crate::bot::exchange::{Delivery, Exchange};
+use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::options::PostAs;
 use crate::bot::replies::{self, Reply};
+use crate::bot::responder::Delivery;
 use crate::dungeon::RoomNumber;
 use crate::play::{DungeonId, Loaded, Pick, PlayError, RoomText, Saved, Stamps, Which};
 
@@ -37,7 +38,7 @@ async fn open(
         Err(PlayError::WhichRoom(rooms)) => {
             let menu =
                 Action::Rooms(id).menu("Open a room", rooms.iter().map(|room| (room.label(), room.number.to_string())));
-            return x.send(Delivery::Private, Reply::notice("Several rooms match. Which one?").menu(menu)).await;
+            return x.tell(Reply::notice("Several rooms match. Which one?").menu(menu)).await;
         }
         picked => picked?,
     };
@@ -73,18 +74,14 @@ async fn give_back(x: &Exchange, error: PlayError, typed: String) -> Outcome {
         return Err(failure);
     }
     failure.log();
-    x.send(Delivery::Private, failure.reply().returning(typed)).await
+    x.tell(failure.reply().returning(typed)).await
 }
 
 pub async fn note(x: &Exchange, room: Pick, note: String) -> Outcome {
     match x.caller.note(room, &note).await {
         Ok((Saved { listing, .. }, number)) => {
             let open = Action::Room(listing.id, number).button(&format!("Open room {number}"));
-            x.send(
-                Delivery::Private,
-                Reply::notice(&format!("Noted in room {number}: {note}")).about(&listing).buttons([open]),
-            )
-            .await
+            x.tell(Reply::notice(&format!("Noted in room {number}: {note}")).about(&listing).buttons([open])).await
         }
         Err(error) => give_back(x, error, note).await,
     }

@@ -9,7 +9,7 @@ mod world;
 
 pub use self::process::{Bot, lairwright};
 pub use self::users::{Reply, User};
-pub use self::world::{Fault, TOKEN};
+pub use self::world::{Fault, TOKEN, Trouble};
 
 /// Polls until something is so. The bound only turns a hang into a failure.
 pub async fn until<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {

@@ -10,9 +10,10 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::limits;
-use super::world::{APPLICATION, Discord, Message, TOKEN, World};
+use super::world::{APPLICATION, Discord, Message, TOKEN, Trouble, World};
 
 const EPHEMERAL: u64 = 64;
+const ALREADY_ACKNOWLEDGED: u64 = 40060;
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
 struct Call {
@@ -50,43 +51,54 @@ async fn read(request: Request) -> Option<Call> {
 
 pub async fn serve(State(discord): State<Discord>, request: Request) -> Response {
     let Some(call) = read(request).await else { return StatusCode::BAD_REQUEST.into_response() };
-    let fault = {
-        let faults = &mut discord.world().faults;
-        faults.iter().position(|fault| call.line.contains(fault.matches)).map(|index| faults.remove(index))
-    };
-    if let Some(fault) = fault {
-        tokio::time::sleep(fault.delay).await;
-    }
-    let mut world = discord.world();
-    if world.not_before.get(&call.line).is_some_and(|&time| Instant::now() < time) {
-        world.violations.push(format!("{}: sent again too soon after a 429", call.line));
-    }
-    match (fault.and_then(|fault| fault.status), call.line.strip_prefix("GET /uploads/")) {
-        (Some(429), _) => {
-            world.not_before.insert(call.line, Instant::now() + RETRY_AFTER);
+    let trouble = discord.world().trouble_for(&call);
+    match trouble {
+        None => discord.world().respond(&call),
+        Some(Trouble::Refused(429)) => {
+            discord.world().not_before.insert(call.line, Instant::now() + RETRY_AFTER);
             (StatusCode::TOO_MANY_REQUESTS, Json(json!({ "retry_after": RETRY_AFTER.as_secs_f64() }))).into_response()
         }
-        (Some(status), _) => StatusCode::from_u16(status).unwrap().into_response(),
-        (None, Some(upload)) => world.uploads[&upload.parse().unwrap()].clone().into_response(),
-        _ if !call.authorised
-            && !["/gateway", "/callback", "/webhooks"].iter().any(|open| call.line.contains(open)) =>
-        {
-            StatusCode::UNAUTHORIZED.into_response()
+        Some(Trouble::Refused(status)) => StatusCode::from_u16(status).unwrap().into_response(),
+        Some(Trouble::Stalled(time)) => {
+            tokio::time::sleep(time).await;
+            StatusCode::SERVICE_UNAVAILABLE.into_response()
         }
-        _ => match world.answer(&call) {
-            Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
-            Ok(answer) => Json(answer).into_response(),
-            Err(rule) => {
-                world.violations.push(format!("{}: {rule}", call.line));
-                StatusCode::BAD_REQUEST.into_response()
-            }
-        },
+        Some(Trouble::AnswerLost) => {
+            discord.world().respond(&call);
+            StatusCode::BAD_GATEWAY.into_response()
+        }
     }
 }
 
 type Answer = Result<Value, &'static str>;
 
 impl World {
+    fn trouble_for(&mut self, call: &Call) -> Option<Trouble> {
+        if self.not_before.get(&call.line).is_some_and(|&time| Instant::now() < time) {
+            self.violations.push(format!("{}: sent again too soon after a 429", call.line));
+        }
+        let index = self.faults.iter().position(|fault| call.line.contains(fault.matches))?;
+        Some(self.faults.remove(index).trouble)
+    }
+
+    fn respond(&mut self, call: &Call) -> Response {
+        if let Some(upload) = call.line.strip_prefix("GET /uploads/") {
+            return self.uploads[&upload.parse().unwrap()].clone().into_response();
+        }
+        if !call.authorised && !["/gateway", "/callback", "/webhooks"].iter().any(|open| call.line.contains(open)) {
+            return StatusCode::UNAUTHORIZED.into_response();
+        }
+        match self.answer(call) {
+            Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
+            Ok(error) if error["code"].is_u64() => (StatusCode::BAD_REQUEST, Json(error)).into_response(),
+            Ok(answer) => Json(answer).into_response(),
+            Err(rule) => {
+                self.violations.push(format!("{}: {rule}", call.line));
+                StatusCode::BAD_REQUEST.into_response()
+            }
+        }
+    }
+
     fn answer(&mut self, call: &Call) -> Answer {
         match call.line.split('/').collect::<Vec<_>>()[..] {
             ["GET ", "gateway", ..] => {
@@ -120,11 +132,15 @@ impl World {
 
     fn acknowledge(&mut self, token: &str, call: &Call) -> Answer {
         let (kind, data) = (call.body["type"].as_u64().unwrap(), &call.body["data"]);
+        match &self.interactions[token].acknowledgement {
+            Value::Null => {}
+            // Sending the same again is the only way to learn whether it arrived.
+            first if *first == call.body => return Ok(json!({ "code": ALREADY_ACKNOWLEDGED })),
+            _ => return Err("acknowledged in two ways"),
+        }
         let created = matches!(kind, 4 | 5).then(|| self.create(token, data));
         let interaction = self.interactions.get_mut(token).unwrap();
-        if interaction.acknowledged.replace(interaction.sent.elapsed()).is_some() {
-            return Err("acknowledged twice");
-        }
+        (interaction.acknowledged, interaction.acknowledgement) = (Some(interaction.sent.elapsed()), call.body.clone());
         interaction.original = created.or(interaction.source);
         match (kind, interaction.original) {
             (4 | 7, Some(id)) => _ = self.write(token, id, data, call)?,

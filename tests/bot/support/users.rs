@@ -63,7 +63,9 @@ impl Pending<'_> {
 
     pub async fn finished(&self) -> Reply {
         self.0.settle().await;
-        self.so_far()
+        let reply = self.so_far();
+        assert!(reply.answered.is_some(), "the user was left waiting");
+        reply
     }
 }
 
@@ -119,6 +121,7 @@ impl<'a> User<'a> {
             data: Value::Null,
             sent: Instant::now(),
             acknowledged: None,
+            acknowledgement: Value::Null,
             answered: None,
             on_answer: Arc::default(),
         };

@@ -39,6 +39,7 @@ pub struct Interaction {
     pub data: Value,
     pub sent: Instant,
     pub acknowledged: Option<Duration>,
+    pub acknowledgement: Value,
     pub answered: Option<Duration>,
     pub on_answer: Arc<Notify>,
 }
@@ -47,9 +48,17 @@ pub struct Interaction {
 #[derive(Clone, Copy)]
 pub struct Fault {
     pub matches: &'static str,
-    pub delay: Duration,
-    /// None lets the request through after the delay.
-    pub status: Option<u16>,
+    pub trouble: Trouble,
+}
+
+#[derive(Clone, Copy)]
+pub enum Trouble {
+    /// It is answered with this status, and not carried out.
+    Refused(u16),
+    /// It is refused with a 503 after this long.
+    Stalled(Duration),
+    /// It is carried out, but a proxy on the way back answers 502.
+    AnswerLost,
 }
 
 #[derive(Default)]
