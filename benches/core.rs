@@ -6,8 +6,10 @@ mod content;
 mod dungeon;
 #[path = "../src/generate/mod.rs"]
 mod generate;
-#[path = "../src/geometry.rs"]
+#[path = "../src/geometry/mod.rs"]
 mod geometry;
+#[path = "../src/grouping.rs"]
+mod grouping;
 #[path = "../src/outline.rs"]
 mod outline;
 #[path = "../src/render/mod.rs"]

@@ -9,6 +9,7 @@ mod dungeon;
 mod export;
 mod generate;
 mod geometry;
+mod grouping;
 mod key;
 mod outline;
 mod play;

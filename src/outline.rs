@@ -30,7 +30,7 @@ pub fn boundaries(squares: &[Square]) -> Vec<Vec<Square>> {
 }
 
 /// Each item of a closed loop, between the ones before and after it.
-pub fn with_neighbours<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> + '_ {
+fn with_neighbours<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> + '_ {
     let last = ring.len().saturating_sub(1);
     (0..ring.len())
         .map(move |i| [ring[if i == 0 { last } else { i - 1 }], ring[i], ring[if i == last { 0 } else { i + 1 }]])

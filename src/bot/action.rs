@@ -9,7 +9,7 @@ use serenity::all::{
 
 use crate::dungeon::RoomNumber;
 use crate::export::Audience;
-use crate::play::{CampaignId, DungeonId, InvitationId, Stamps, UserId};
+use crate::play::{CampaignId, DungeonId, InvitationId, Listing, Stamps, UserId, Which};
 use crate::render::Style;
 use crate::text;
 
@@ -48,6 +48,28 @@ pub enum Action {
     Cancel,
 }
 
+/// One thing to pick, in a menu or among suggestions.
+#[derive(Debug, PartialEq)]
+pub struct Offer {
+    pub label: String,
+    pub value: String,
+}
+
+impl Offer {
+    pub fn new(label: &str, value: &impl ToString) -> Self {
+        Self { label: text::excerpt(label, 100), value: value.to_string() }
+    }
+
+    pub fn room(number: RoomNumber, name: &str) -> Self {
+        Self::new(&format!("{number}. {name}"), &number)
+    }
+
+    pub fn dungeon(listing: &Listing) -> Self {
+        let (name, campaign) = (text::clip(&listing.name, 50), text::clip(&listing.campaign.name, 22));
+        Self::new(&format!("{name} · {campaign} · {}", listing.seed), &Which::token(listing.id))
+    }
+}
+
 impl Action {
     pub fn id(&self) -> String {
         format!("{VERSION}{}", serde_json::json!(self))
@@ -58,19 +80,13 @@ impl Action {
     }
 
     pub fn button(&self, label: &str) -> CreateButton {
-        CreateButton::new(self.id()).label(text::clip(&text::tidy_line(label), 80)).style(ButtonStyle::Secondary)
+        CreateButton::new(self.id()).label(text::excerpt(label, 80)).style(ButtonStyle::Secondary)
     }
 
-    /// A row of its own, or nothing if there is nothing to choose. Options are labels and values.
-    pub fn menu(
-        &self,
-        placeholder: &str,
-        options: impl IntoIterator<Item = (String, String)>,
-    ) -> Option<CreateActionRow> {
-        let option = |(label, value): (String, String)| {
-            CreateSelectMenuOption::new(text::clip(&text::tidy_line(&label), 100), value)
-        };
-        let options: Vec<_> = options.into_iter().take(MENU_LENGTH).map(option).collect();
+    /// A row of its own, or nothing if there is nothing to choose.
+    pub fn menu(&self, placeholder: &str, offers: impl IntoIterator<Item = Offer>) -> Option<CreateActionRow> {
+        let option = |offer: Offer| CreateSelectMenuOption::new(offer.label, offer.value);
+        let options: Vec<_> = offers.into_iter().take(MENU_LENGTH).map(option).collect();
         let menu = |options| {
             CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options }).placeholder(placeholder)
         };

@@ -20,7 +20,7 @@ use crate::play::{Caller, ChannelId, Post, UserId};
 use crate::text;
 
 /// Discord allows three seconds. A handler that has said nothing by now is acknowledged for.
-const ACKNOWLEDGE_WITHIN: Duration = Duration::from_millis(1000);
+const ACKNOWLEDGE_WITHIN: Duration = Duration::from_secs(1);
 
 pub struct Exchange {
     pub app: Arc<App>,
@@ -129,7 +129,8 @@ impl Exchange {
         }
         let names = text::listed(missing.get_permission_names(), "and");
         Err(Failure::refusal(format!(
-            "The bot needs the {names} permission in this channel. Ask a server admin to grant it, or use the bot in a DM."
+            "The bot needs the {names} permission in this channel. Ask a server admin to grant it, or use the bot in \
+             a DM."
         )))
     }
 
@@ -166,7 +167,8 @@ impl Exchange {
         self.require(reply.permissions())?;
         if let Some(file) = reply.files.iter().find(|file| file.bytes.len() > self.size_limit) {
             return Err(Failure::refusal(format!(
-                "{} cannot be made small enough for this channel's upload limit. Try one floor at a time, or a DM with the bot.",
+                "{} cannot be made small enough for this channel's upload limit. Try one floor at a time, or a DM \
+                 with the bot.",
                 file.name
             )));
         }

@@ -44,25 +44,38 @@ impl Failure {
     }
 
     pub fn reply(&self) -> Reply {
-        let several = |names: Vec<String>| {
-            format!("That matches {}. Pick one from the suggestions.", text::clip(&text::listed(names, "and"), 700))
-        };
         Reply::notice(&match self {
             Self::Play(PlayError::Refused(why)) => why.clone(),
-            Self::Play(PlayError::WhichRoom(rooms)) => several(rooms.iter().map(Named::label).collect()),
-            Self::Play(PlayError::WhichDungeon(found)) => several(found.iter().map(|one| format!("{} ({})", one.name, one.campaign.name)).collect()),
-            Self::Play(PlayError::Store(error)) => {
-                let cause = match error {
-                    StoreError::Full => "is full",
-                    StoreError::Locked => "is locked or very busy",
-                    StoreError::ReadOnly => "is read-only",
-                    _ => "has a fault",
-                };
-                format!("The bot's database {cause}, so that did not go through. Nothing was lost. Try again, and tell whoever hosts the bot if it lasts.")
+            Self::Play(PlayError::WhichRoom(rooms)) => several(rooms.iter().map(Named::label)),
+            Self::Play(PlayError::WhichDungeon(found)) => {
+                several(found.iter().map(|one| format!("{} ({})", one.name, one.campaign.name)))
             }
-            Self::Discord(_) => "Discord did not take the reply. What you asked for may be saved all the same: check with /recall before you try again.".into(),
+            Self::Play(PlayError::Store(error)) => database_trouble(error),
+            Self::Discord(_) => "Discord did not take the reply. What you asked for may be saved all the same: \
+                                 check with /recall before you try again."
+                .into(),
             Self::Busy => "The bot has too many pictures to draw just now. Try again in a minute.".into(),
-            Self::Panicked => "Something went wrong inside the bot, and it has been logged. Your saved dungeons are safe.".into(),
+            Self::Panicked => {
+                "Something went wrong inside the bot, and it has been logged. Your saved dungeons are safe.".into()
+            }
         })
     }
+}
+
+fn several(names: impl Iterator<Item = String>) -> String {
+    format!("That matches {}. Pick one from the suggestions.", text::clip(&text::listed(names, "and"), 700))
+}
+
+fn database_trouble(error: &StoreError) -> String {
+    let cause = match error {
+        StoreError::Full => "is full",
+        StoreError::Disk => "is on a disk that is full or failing",
+        StoreError::Locked => "is locked or very busy",
+        StoreError::ReadOnly => "is read-only",
+        _ => "has a fault",
+    };
+    format!(
+        "The bot's database {cause}, so that did not go through. Nothing was lost. \
+         Try again, and tell whoever hosts the bot if it lasts."
+    )
 }

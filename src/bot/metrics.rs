@@ -57,14 +57,19 @@ impl Metrics {
     }
 }
 
-pub fn router(app: Arc<App>) -> axum::Router {
+/// Returns once it is listening.
+pub async fn serve(app: Arc<App>, address: &str) -> std::io::Result<()> {
     let metrics = async |State(app): State<Arc<App>>| {
         (
             [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
             app.metrics.exposition(),
         )
     };
-    axum::Router::new().route("/healthz", get(health)).route("/metrics", get(metrics)).with_state(app)
+    let routes = axum::Router::new().route("/healthz", get(health)).route("/metrics", get(metrics)).with_state(app);
+    let listener = tokio::net::TcpListener::bind(address).await?;
+    tracing::info!(address = %listener.local_addr()?, "serving /healthz and /metrics");
+    tokio::spawn(axum::serve(listener, routes).into_future());
+    Ok(())
 }
 
 async fn health(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {

@@ -15,7 +15,7 @@ use super::replies::Reply;
 use crate::play::Post;
 
 /// Short, so that a stalled acknowledgement can be sent again in time.
-const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_millis(2000);
+const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(2);
 const EPHEMERAL: u64 = 1 << 6;
 const ALREADY_ACKNOWLEDGED: i64 = 40060;
 const UNKNOWN_MESSAGE: i64 = 10008;

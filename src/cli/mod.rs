@@ -1,17 +1,18 @@
-//! The command line.
+//! The command line: which command, and how the process ends.
 
-mod files;
+mod export;
+mod generate;
+mod hosting;
+mod output;
 
 use std::io::ErrorKind;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::bot::{self, RejectedToken};
+use self::hosting::{MissingToken, backup, serve, with_settings};
+use crate::bot::RejectedToken;
 use crate::generate::BadRequest;
-use crate::store;
 
 const HOW_TO_GET_A_TOKEN: &str = "\
 To get a token:
@@ -24,18 +25,13 @@ To try Lairwright without Discord: lairwright generate";
 
 /// The exit status for a mistake in how the program was called, as clap's own is.
 const USAGE: u8 = 2;
-/// Enough for every drawing lane's workers, and some to spare for unpacking dungeons.
-const BLOCKING_THREADS: usize = 12;
-
-#[derive(Debug, thiserror::Error)]
-#[error("DISCORD_TOKEN is not set.")]
-struct MissingToken;
 
 /// Furnished, ready-to-run dungeons for tabletop groups, in Discord or as files
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Settings come from the environment or a .env file: DISCORD_TOKEN, DATABASE_PATH, DISCORD_API_URL, HEALTH_ADDR."
+    after_help = "Settings come from the environment or a .env file: DISCORD_TOKEN, DATABASE_PATH, DISCORD_API_URL, \
+                  HEALTH_ADDR."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -47,9 +43,9 @@ enum Command {
     /// Run the Discord bot (the default)
     Serve,
     /// Make dungeons as files; needs no token
-    Generate(files::Generate),
+    Generate(generate::Generate),
     /// Turn a saved JSON dungeon into other formats
-    Export(files::Export),
+    Export(export::Export),
     /// Copy the database, safely, even while the bot runs
     Backup {
         /// The copy to make; it must not exist yet
@@ -82,69 +78,4 @@ pub fn main() -> ExitCode {
             if error.is::<BadRequest>() { ExitCode::from(USAGE) } else { ExitCode::FAILURE }
         }
     }
-}
-
-fn with_settings(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    match dotenvy::from_path(".env") {
-        // dotenvy's own message would quote the line, which may hold the token.
-        Err(dotenvy::Error::LineParse(..)) => {
-            anyhow::bail!("a line of .env is not NAME=value; put quotes round a value that has spaces")
-        }
-        Err(error) if !error.not_found() => return Err(error).context("cannot read .env"),
-        _ => {}
-    }
-    share_heaps();
-    let runtime =
-        tokio::runtime::Builder::new_multi_thread().enable_all().max_blocking_threads(BLOCKING_THREADS).build()?;
-    let ended = runtime.block_on(task);
-    // A shard whose socket was closed for good spins without yielding, and would be waited for for ever.
-    runtime.shutdown_background();
-    ended
-}
-
-/// glibc gives each thread a heap of its own, and each would keep a few megapixels of old canvas.
-fn share_heaps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: this only sets a number in the allocator, and no other thread exists yet.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 2);
-    }
-}
-
-fn setting(name: &str) -> Option<String> {
-    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
-}
-
-fn database() -> PathBuf {
-    setting("DATABASE_PATH").unwrap_or("lairwright.db".into()).into()
-}
-
-async fn serve() -> anyhow::Result<()> {
-    let token = setting("DISCORD_TOKEN").ok_or(MissingToken)?;
-    let token = token.strip_prefix("Bot ").unwrap_or(&token).to_owned();
-    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(RejectedToken.into());
-    }
-    let api_url = setting("DISCORD_API_URL").unwrap_or("https://discord.com".into()).trim_end_matches('/').to_owned();
-    let is_web_address = reqwest::Url::parse(&api_url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    anyhow::ensure!(is_web_address, "DISCORD_API_URL must be an address such as http://127.0.0.1:3000");
-    bot::serve(bot::Settings { token, database: database(), api_url, health_address: setting("HEALTH_ADDR") }).await
-}
-
-async fn backup(file: &str) -> anyhow::Result<()> {
-    let database = database();
-    anyhow::ensure!(
-        database.exists(),
-        "there is no database at {}; set DATABASE_PATH as it is for the bot",
-        database.display()
-    );
-    anyhow::ensure!(!std::path::Path::new(file).exists(), "{file} exists already; pick a new name for the backup");
-    // Half a backup must never pass for a whole one.
-    let partial = format!("{file}.{}.partial", std::process::id());
-    let copied = store::backup(&database, &partial).await.inspect_err(|_| _ = std::fs::remove_file(&partial));
-    copied.with_context(|| format!("cannot copy {} to {file}", database.display()))?;
-    std::fs::File::options().write(true).open(&partial)?.sync_all()?;
-    std::fs::rename(&partial, file)?;
-    println!("{file}");
-    Ok(())
 }

@@ -56,6 +56,10 @@ impl ThemeContent {
     pub fn function(&self, id: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.id == id)
     }
+
+    pub fn is_guarded(&self, function: &str) -> bool {
+        self.function(function).is_some_and(|function| function.guarded)
+    }
 }
 
 #[derive(Debug, Deserialize)]

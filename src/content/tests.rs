@@ -71,7 +71,8 @@ fn furniture_traps_and_oddities_are_well_formed() {
             [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect],
         );
     }
-    let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room trap_room treasure_room";
+    let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room \
+                   trap_room treasure_room";
     for oddity in ODDITIES.iter() {
         uses_only(&figures.split(' ').collect::<Vec<_>>(), [&oddity.play]);
         uses_only(&[], [&oddity.sight]);

@@ -1,7 +1,7 @@
 //! The ways out of a room, as someone standing in it meets them.
 
 use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Trap};
-use crate::geometry::{Direction, FEET_PER_SQUARE, Grid, Square};
+use crate::geometry::{Direction, FEET_PER_SQUARE, Grid, Rect, Square};
 
 #[derive(Debug, Clone)]
 pub struct Exit<'a> {
@@ -53,7 +53,7 @@ impl Floor {
     /// A passage's doors, length and traps, in the order met from `mouth`.
     fn features<'a>(&'a self, passage: &'a Passage, mouth: &Mouth) -> Vec<Feature<'a>> {
         let walk = Grid::of(&passage.squares).drain_from(mouth.outside.iter().copied());
-        let mut steps = Grid::<i32>::new(crate::geometry::Rect::around(walk.iter().copied()));
+        let mut steps = Grid::<i32>::new(Rect::around(walk.iter().copied()));
         for &at in &walk {
             let nearest = at.neighbours().into_iter().map(|next| steps.get(next)).filter(|&count| count > 0).min();
             steps.set(at, if mouth.outside.contains(&at) { 1 } else { nearest.unwrap_or(0) + 1 });
@@ -94,12 +94,11 @@ impl Dungeon {
     }
 
     /// The room in which stairs from a floor arrive.
-    pub fn other_end(&self, floor_index: usize, leads: Leads) -> Option<RoomNumber> {
-        let room = match leads {
+    fn other_end(&self, floor_index: usize, leads: Leads) -> Option<RoomNumber> {
+        match leads {
             Leads::Out => None,
-            Leads::Up => self.floors.get(floor_index.checked_sub(1)?).and_then(|above| above.room_at(above.exit?)),
-            Leads::Down => self.floors.get(floor_index + 1).and_then(|below| below.room_at(below.entrance)),
-        };
-        room.map(|room| room.number)
+            Leads::Up => self.floors.get(floor_index.checked_sub(1)?)?.exit_room(),
+            Leads::Down => self.floors.get(floor_index + 1)?.entrance_room(),
+        }
     }
 }

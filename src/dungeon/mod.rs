@@ -3,7 +3,12 @@
 
 mod exits;
 mod file;
+mod floor;
+mod furniture;
+mod labels;
+mod nesting;
 pub mod options;
+mod parts;
 mod progress;
 mod room;
 mod validate;
@@ -15,11 +20,15 @@ use serde::{Deserialize, Serialize};
 
 pub use self::exits::{Exit, Feature, Mouth, Way};
 pub use self::file::{FileError, MAX_FILE_BYTES};
+pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile};
+pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
+pub use self::labels::{column_name, square_name};
 pub use self::options::{Difficulty, Layout, Options, Theme};
-pub use self::progress::{Part, Progress, Spot};
-pub use self::room::*;
+pub use self::parts::Part;
+pub use self::progress::{Progress, Spot};
+pub use self::room::{Monster, Mount, Oddity, Reference, Referent, Room, Slot, Trap, Treasure};
 pub use self::validate::MAX_ROOM_SIDE;
-use crate::geometry::{Direction, Rect, Size, Square, size};
+use crate::geometry::{Rect, size};
 
 pub const FORMAT: u32 = 1;
 pub const MAX_NAME: usize = 80;
@@ -97,122 +106,6 @@ pub struct StatBlock {
     pub traits: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Floor {
-    pub tiles: Vec<String>,
-    pub entrance: Square,
-    pub exit: Option<Square>,
-    /// How the entrance and the exit are drawn.
-    #[serde(default)]
-    pub stairs: Vec<Stairs>,
-    pub doors: Vec<Door>,
-    pub passages: Vec<Passage>,
-    pub rooms: Vec<Room>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub debug: Option<Board>,
-}
-
-/// The slots behind a `warren` or a `descent`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Board {
-    pub grid: [i32; 2],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub path: Vec<RoomNumber>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Stairs {
-    pub at: Square,
-    pub size: Size,
-    pub leads: Leads,
-    /// The way that a straight flight leaves its room; none for a spiral.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub toward: Option<Direction>,
-}
-
-impl Stairs {
-    pub fn spiral(at: Square, side: i32, leads: Leads) -> Self {
-        Self { at, size: size(side, side), leads, toward: None }
-    }
-
-    pub fn rect(&self) -> Rect {
-        Rect::new(self.at, self.size)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Leads {
-    Out,
-    Up,
-    Down,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Door {
-    pub at: Square,
-    pub kind: DoorKind,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub key_room: Option<RoomNumber>,
-    /// To pick, force, lift or find it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub dc: Option<u8>,
-    /// The key of a locked door, or how a secret one opens.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub opens_with: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DoorKind {
-    Arch,
-    Door,
-    Stuck,
-    Portcullis,
-    Locked,
-    Secret,
-}
-
-impl DoorKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Arch => "archway",
-            Self::Door => "door",
-            Self::Stuck => "stuck door",
-            Self::Portcullis => "portcullis",
-            Self::Locked => "locked door",
-            Self::Secret => "secret door",
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Passage {
-    pub id: u32,
-    pub rooms: Vec<RoomNumber>,
-    pub squares: Vec<Square>,
-    pub traps: Vec<Trap>,
-}
-
-impl Floor {
-    pub fn door_at(&self, at: Square) -> Option<&Door> {
-        self.doors.iter().find(|door| door.at == at)
-    }
-
-    pub fn room_at(&self, at: Square) -> Option<&Room> {
-        self.rooms.iter().find(|room| room.squares.contains(&at))
-    }
-
-    pub fn passages_of(&self, number: RoomNumber) -> impl Iterator<Item = &Passage> {
-        self.passages.iter().filter(move |passage| passage.rooms.contains(&number))
-    }
-
-    pub fn stairs_in<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = &'a Stairs> {
-        self.stairs.iter().filter(|stairs| room.squares.contains(&stairs.at))
-    }
-}
-
 impl Dungeon {
     pub fn rooms(&self) -> impl Iterator<Item = &Room> + Clone {
         self.floors.iter().flat_map(|floor| &floor.rooms)
@@ -244,12 +137,14 @@ impl Dungeon {
 
     /// Whether, with `room` in its place, all that it says of others and they of it would be so.
     pub fn honours_references(&self, room: &Room) -> bool {
-        let inward = self.rooms().flat_map(|other| &other.refers_to).filter(|reference| reference.room == room.number);
-        let mut outward = room
-            .refers_to
-            .iter()
-            .map(|reference| self.room(reference.room).is_some_and(|other| other.has(reference.to)));
-        outward.all(|holds| holds) && inward.into_iter().all(|reference| room.has(reference.to))
+        let holds = |reference: &Reference| self.room(reference.room).is_some_and(|other| other.has(reference.to));
+        room.refers_to.iter().all(holds) && self.references_to(room.number).all(|referent| room.has(referent))
+    }
+
+    /// What other rooms' texts count on finding in one.
+    pub fn references_to(&self, number: RoomNumber) -> impl Iterator<Item = Referent> {
+        let references = self.rooms().flat_map(|room| &room.refers_to);
+        references.filter(move |reference| reference.room == number).map(|reference| reference.to)
     }
 
     /// The squares that a creature fills.

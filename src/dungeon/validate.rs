@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::options::{FLOORS, PARTY_LEVELS, PARTY_SIZES, ROOMS};
 use super::{
-    DoorKind, Dungeon, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, Room, RoomNumber, Trap,
+    DoorKind, Dungeon, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, Room, RoomNumber, Tile, Trap,
 };
 use crate::geometry::{Grid, Rect, Square, size, square};
 use crate::{outline, text};
@@ -21,6 +21,10 @@ const MAX_PIECE_AREA: i32 = 64;
 /// For monsters, traps, treasure and the other short lists.
 const MAX_LIST: usize = 50;
 const MAX_STAT_BLOCKS: usize = 400;
+
+/// In the grid of which room each square is in, the two numbers that no room has.
+const ROCK: RoomNumber = 0;
+const PASSAGE: RoomNumber = RoomNumber::MAX;
 
 type Check = Result<(), String>;
 
@@ -48,7 +52,7 @@ fn is_one_piece(squares: &[Square]) -> bool {
 }
 
 impl Dungeon {
-    pub(crate) fn validate(&self) -> Check {
+    pub fn validate(&self) -> Check {
         self.validate_words()?;
         require!(PARTY_LEVELS.contains(&self.options.party_level), "the party's level is not 1 to 20");
         require!(PARTY_SIZES.contains(&self.options.party_size), "the party's size is not 1 to 8");
@@ -114,38 +118,11 @@ impl Dungeon {
         few(MAX_PASSAGES, "passages", floor.passages.len())?;
 
         let map = Rect::new(square(0, 0), size(width as i32, height as i32));
-        let tile = |at: Square| floor.tiles[at.y as usize].as_bytes()[at.x as usize];
-        // Which room each square is in; passages take a number that no room has.
-        let mut owners = Grid::<RoomNumber>::new(map);
-        let rooms = floor.rooms.iter().map(|room| (room.number, format!("room {}", room.number), &room.squares));
-        let passages = floor.passages.iter().map(|way| (RoomNumber::MAX, format!("passage {}", way.id), &way.squares));
-        for (owner, name, squares) in rooms.chain(passages) {
-            for &at in squares {
-                require!(map.grown(-1).contains(at), "{name} is off the map or on its edge at {at}");
-                require!(tile(at) != b'#', "{name} is in the rock at {at}");
-                require!(owners.get(at) == 0, "{name} overlaps a room or a passage at {at}");
-                owners.set(at, owner);
-            }
-            require!(is_one_piece(squares), "{name} is not one piece of floor");
-        }
-        if let Some(at) = map.squares().find(|&at| tile(at) != b'#' && owners.get(at) == 0) {
-            return Err(format!("the open square {at} is in no room or passage"));
-        }
-
-        let doorways: Vec<Square> = map.squares().filter(|&at| tile(at) == b'+').collect();
-        few(2 * MAX_PASSAGES, "doors", doorways.len())?;
-        let mut doors: Vec<Square> = floor.doors.iter().map(|door| door.at).collect();
-        doors.sort();
-        require!(doors == doorways, "the doors and the + tiles differ");
-        for door in &floor.doors {
-            require!(owners.get(door.at) == RoomNumber::MAX, "the door at {} is in no passage", door.at);
-            let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
-            require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
-            short(200, "what opens a door", [&door.opens_with])?;
-        }
+        let owners = owners(floor, map)?;
+        self.validate_doors(floor, map, &owners)?;
 
         few(4, "stairs", floor.stairs.len())?;
-        let is_in_room = |at: Square| !matches!(owners.get(at), 0 | RoomNumber::MAX);
+        let is_in_room = |at: Square| !matches!(owners.get(at), ROCK | PASSAGE);
         require!(
             [floor.entrance].into_iter().chain(floor.exit).all(is_in_room),
             "the entrance or the exit is in no room"
@@ -158,67 +135,99 @@ impl Dungeon {
         }
         for room in &floor.rooms {
             few(MAX_EXITS, "ways out of a room", floor.passages_of(room.number).count())?;
-            self.validate_room(room, &owners).map_err(|cause| format!("in room {}, {cause}", room.number))?;
+            validate_room(room, &owners).map_err(|cause| format!("in room {}, {cause}", room.number))?;
         }
         Ok(())
     }
 
-    fn validate_room(&self, room: &Room, owners: &Grid<RoomNumber>) -> Check {
-        let bounds = room.bounds();
-        few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
-        require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
-        short(MAX_NAME, "the name or the function", [&room.name, &room.function])?;
-        short(MAX_DESCRIPTION, "the description", [&room.description])?;
-        short(400, "the monsters' activity", [&room.activity])?;
-
-        few(MAX_OUTLINE_POINTS, "points in the outline", room.outline.len())?;
-        let near = bounds.grown(2);
-        let is_near = |&[x, y]: &[f32; 2]| near.contains(square(x.floor() as i32, y.floor() as i32));
-        require!(
-            room.outline.len() >= 3 && room.outline.iter().all(is_near),
-            "the outline does not follow the squares"
-        );
-        // A scribble would take the renderer far longer than a wall.
-        let length: f32 = outline::sides(&room.outline).map(|[from, to]| outline::distance(from, to)).sum();
-        let edges: usize = outline::boundaries(&room.squares).iter().map(Vec::len).sum();
-        require!(length <= 2.0 * edges as f32, "the outline is far longer than the walls");
-
-        let is_inside = |at: Square| owners.get(at) == room.number;
-        require!(
-            room.water.len() <= room.squares.len() && room.water.iter().all(|&at| is_inside(at)),
-            "water lies outside it"
-        );
-        few(MAX_FURNITURE, "pieces of furniture", room.furniture.len())?;
-        for piece in &room.furniture {
-            short(MAX_NAME, "the name of a piece of furniture", [&piece.kind, &piece.name, &piece.plural])?;
-            short(300, "the use of a piece of furniture", [&piece.use_in_play])?;
-            require!(is_piece_sized(piece.rect()), "the {} does not cover 1 to {MAX_PIECE_AREA} squares", piece.kind);
-            require!(piece.rect().squares().all(is_inside), "the {} stands outside it", piece.kind);
+    fn validate_doors(&self, floor: &Floor, map: Rect, owners: &Grid<RoomNumber>) -> Check {
+        let doorways: Vec<Square> = map.squares().filter(|&at| floor.tile(at) == Tile::Doorway).collect();
+        few(2 * MAX_PASSAGES, "doors", doorways.len())?;
+        let mut doors: Vec<Square> = floor.doors.iter().map(|door| door.at).collect();
+        doors.sort();
+        require!(doors == doorways, "the doors and the + tiles differ");
+        for door in &floor.doors {
+            require!(owners.get(door.at) == PASSAGE, "the door at {} is in no passage", door.at);
+            let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
+            require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
+            short(200, "what opens a door", [&door.opens_with])?;
         }
-        let covered: i32 = room.furniture.iter().map(|piece| piece.size.area()).sum();
-        require!(covered as usize <= 3 * room.squares.len(), "the furniture is piled more than three deep");
-        few(MAX_LIST, "monsters", room.monsters.len())?;
-        require!(room.monsters.iter().all(|monster| is_inside(monster.at)), "a monster stands outside it");
-        few(MAX_LIST, "treasures", room.treasure.len())?;
-        short(300, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
-        few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
-        if let Some(oddity) = &room.oddity {
-            short(MAX_NAME, "the oddity's name", [&oddity.name])?;
-            short(MAX_DESCRIPTION, "the oddity's text", [&oddity.text])?;
-            require!(oddity.at.is_none_or(is_inside), "the oddity lies outside it");
-        }
-        validate_traps(&room.traps, &room.squares)
+        Ok(())
     }
+}
+
+/// Which room each square is in, given that every open square is in just one room or passage.
+fn owners(floor: &Floor, map: Rect) -> Result<Grid<RoomNumber>, String> {
+    let mut owners = Grid::<RoomNumber>::new(map);
+    let rooms = floor.rooms.iter().map(|room| (room.number, format!("room {}", room.number), &room.squares));
+    let passages = floor.passages.iter().map(|way| (PASSAGE, format!("passage {}", way.id), &way.squares));
+    for (owner, name, squares) in rooms.chain(passages) {
+        for &at in squares {
+            require!(map.grown(-1).contains(at), "{name} is off the map or on its edge at {at}");
+            require!(floor.is_open(at), "{name} is in the rock at {at}");
+            require!(owners.get(at) == ROCK, "{name} overlaps a room or a passage at {at}");
+            owners.set(at, owner);
+        }
+        require!(is_one_piece(squares), "{name} is not one piece of floor");
+    }
+    if let Some(at) = map.squares().find(|&at| floor.is_open(at) && owners.get(at) == ROCK) {
+        return Err(format!("the open square {at} is in no room or passage"));
+    }
+    Ok(owners)
 }
 
 fn is_piece_sized(rect: Rect) -> bool {
     rect.w > 0 && rect.h > 0 && rect.size().area() <= MAX_PIECE_AREA
 }
 
+fn validate_room(room: &Room, owners: &Grid<RoomNumber>) -> Check {
+    let bounds = room.bounds();
+    few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
+    require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
+    short(MAX_NAME, "the name or the function", [&room.name, &room.function])?;
+    short(MAX_DESCRIPTION, "the description", [&room.description])?;
+    short(400, "the monsters' activity", [&room.activity])?;
+
+    few(MAX_OUTLINE_POINTS, "points in the outline", room.outline.len())?;
+    let near = bounds.grown(2);
+    let is_near = |&[x, y]: &[f32; 2]| near.contains(square(x.floor() as i32, y.floor() as i32));
+    require!(room.outline.len() >= 3 && room.outline.iter().all(is_near), "the outline does not follow the squares");
+    // A scribble would take the renderer far longer than a wall.
+    let length: f32 = outline::sides(&room.outline).map(|[from, to]| outline::distance(from, to)).sum();
+    let edges: usize = outline::boundaries(&room.squares).iter().map(Vec::len).sum();
+    require!(length <= 2.0 * edges as f32, "the outline is far longer than the walls");
+
+    let is_inside = |at: Square| owners.get(at) == room.number;
+    require!(
+        room.water.len() <= room.squares.len() && room.water.iter().all(|&at| is_inside(at)),
+        "water lies outside it"
+    );
+    few(MAX_FURNITURE, "pieces of furniture", room.furniture.len())?;
+    for piece in &room.furniture {
+        short(MAX_NAME, "the name of a piece of furniture", [&piece.kind, &piece.name, &piece.plural])?;
+        short(300, "the use of a piece of furniture", [&piece.use_in_play])?;
+        require!(is_piece_sized(piece.rect()), "the {} does not cover 1 to {MAX_PIECE_AREA} squares", piece.kind);
+        require!(piece.rect().squares().all(is_inside), "the {} stands outside it", piece.kind);
+    }
+    let covered: i32 = room.furniture.iter().map(|piece| piece.size.area()).sum();
+    require!(covered as usize <= 3 * room.squares.len(), "the furniture is piled more than three deep");
+    few(MAX_LIST, "monsters", room.monsters.len())?;
+    require!(room.monsters.iter().all(|monster| is_inside(monster.at)), "a monster stands outside it");
+    few(MAX_LIST, "treasures", room.treasure.len())?;
+    short(300, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
+    few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
+    if let Some(oddity) = &room.oddity {
+        short(MAX_NAME, "the oddity's name", [&oddity.name])?;
+        short(MAX_DESCRIPTION, "the oddity's text", [&oddity.text])?;
+        require!(oddity.at.is_none_or(is_inside), "the oddity lies outside it");
+    }
+    validate_traps(&room.traps, &room.squares)
+}
+
 fn validate_passage(passage: &Passage, owners: &Grid<RoomNumber>) -> Check {
     few(MAX_PASSAGE_SQUARES, "squares", passage.squares.len())?;
     let beside = passage.squares.iter().flat_map(|at| at.neighbours()).map(|at| owners.get(at));
-    let touched: BTreeSet<RoomNumber> = beside.filter(|&owner| !matches!(owner, 0 | RoomNumber::MAX)).collect();
+    let touched: BTreeSet<RoomNumber> = beside.filter(|&owner| !matches!(owner, ROCK | PASSAGE)).collect();
     let mut named = passage.rooms.clone();
     named.sort_unstable();
     require!(touched.len() >= 2 && touched.iter().eq(&named), "the rooms named are not the ones that it joins");

@@ -1,6 +1,6 @@
 //! The key as Markdown that GitHub and Obsidian both read.
 
-use super::Job;
+use super::{Export, Job};
 use crate::key::{Line, Section, backslashed};
 
 /// Besides Markdown's own marks: HTML, entities, and Obsidian's tags, maths, highlights and comments.
@@ -17,17 +17,23 @@ fn section(section: &Section, heading: impl Fn(&str) -> String) -> String {
     format!("{}\n\n{}", heading(&plain(&section.title)), lines.join("\n"))
 }
 
-pub fn write(job: &Job) -> String {
+pub fn write(job: &Job, export: &mut Export) {
+    export.add(format!("{}.md", job.stem()), document(job).into_bytes());
+    // The key shows its maps, so they travel with it.
+    export.add_maps(job);
+}
+
+fn document(job: &Job) -> String {
     let mut blocks = vec![format!("# {}", plain(&job.view.name))];
     let front = job.front_matter();
-    if let Some((summary, hook, _)) = &front {
-        blocks.extend([Line::default().italic(summary).markdown(escape), plain(hook)]);
+    if let Some(front) = &front {
+        blocks.extend([Line::default().italic(&front.summary).markdown(escape), plain(front.hook)]);
     }
     let picture = |floor| format!("![{}]({}.png)", plain(&job.view.describe(floor)), job.floor_stem(floor));
     let several = job.view.has_several_floors();
     blocks.extend((!several).then(|| picture(job.floors[0])));
     blocks.extend(
-        front.iter().flat_map(|(.., sections)| sections).map(|part| section(part, |title| format!("## {title}"))),
+        front.iter().flat_map(|front| &front.sections).map(|part| section(part, |title| format!("## {title}"))),
     );
 
     for floor in &job.floors {

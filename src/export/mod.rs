@@ -1,21 +1,21 @@
 //! A dungeon as files: pictures, a key to read or print, a virtual tabletop's scene, or its own JSON.
 
+mod job;
 mod markdown;
 mod pdf;
 #[cfg(test)]
 mod tests;
-mod typeset;
+
 mod uvtt;
 
 use std::io::Read;
 
-use crate::content;
+use self::job::Job;
 use crate::dungeon::options::choices;
-use crate::dungeon::view::{FloorView, View};
+use crate::dungeon::view::View;
 use crate::dungeon::{Dungeon, FileError};
-use crate::key::{self, Card, Section};
-use crate::render::{self, Budget, Style};
-use crate::text;
+use crate::render::{self, Budget, Fitted, Style};
+use crate::{content, text};
 
 choices! {
     /// A kind of file.
@@ -71,7 +71,8 @@ pub enum ExportError {
     #[error("This dungeon has {}.", text::counted(*.0, "floor"))]
     NoSuchFloor(usize),
     #[error(
-        "A JSON file holds the whole dungeon, secrets and all, so it has no players' view. Pick another format or the GM's view."
+        "A JSON file holds the whole dungeon, secrets and all, so it has no players' view. Pick another format or \
+         the GM's view."
     )]
     JsonForPlayers,
 }
@@ -90,82 +91,21 @@ pub fn import(bytes: &[u8]) -> Result<Dungeon, FileError> {
 }
 
 pub fn export(dungeon: &Dungeon, order: &Order) -> Result<Export, ExportError> {
-    let mut export = Export::default();
     if order.floor.is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into())) {
         return Err(ExportError::NoSuchFloor(dungeon.floors.len()));
     }
-    if order.format == Format::Json {
-        if order.audience == Audience::Players {
-            return Err(ExportError::JsonForPlayers);
-        }
-        export.add(format!("{}.json", order.stem), dungeon.to_json().into_bytes());
-        return Ok(export.compressed_to(order.size_limit));
-    }
-
     let view = order.audience.view(dungeon);
-    let floors: Vec<&FloorView> =
-        view.floors.iter().filter(|floor| order.floor.is_none_or(|wanted| wanted == floor.number)).collect();
-    if floors.is_empty() {
-        return Err(ExportError::NothingRevealed);
-    }
-    let job = Job { order, view: &view, floors, secrets: (order.audience == Audience::Gm).then_some(dungeon) };
+    let job = || Job::new(dungeon, &view, order);
+    let mut export = Export::default();
     match order.format {
-        Format::Png => job.floors.iter().for_each(|floor| export.add_map(&job, floor)),
-        Format::Uvtt => job.floors.iter().for_each(|floor| uvtt::write(&job, floor, &mut export)),
-        Format::Pdf => pdf::write(&job, &mut export),
-        Format::Markdown | Format::Json => {
-            export.add(format!("{}.md", job.stem()), markdown::write(&job).into_bytes());
-            // The key shows its maps, so they travel with it.
-            job.floors.iter().for_each(|floor| export.add_map(&job, floor));
-        }
+        Format::Json if order.audience == Audience::Players => return Err(ExportError::JsonForPlayers),
+        Format::Json => export.add(format!("{}.json", order.stem), dungeon.to_json().into_bytes()),
+        Format::Png => export.add_maps(&job()?),
+        Format::Uvtt => uvtt::write(&job()?, &mut export),
+        Format::Pdf => pdf::write(&job()?, &mut export),
+        Format::Markdown => markdown::write(&job()?, &mut export),
     }
     Ok(export.compressed_to(order.size_limit))
-}
-
-/// An order for a document or pictures. The dungeon itself is here only when it is for the GM.
-struct Job<'a> {
-    order: &'a Order,
-    view: &'a View,
-    floors: Vec<&'a FloorView>,
-    secrets: Option<&'a Dungeon>,
-}
-
-impl Job<'_> {
-    fn stem(&self) -> String {
-        format!("{}{}", self.order.stem, if self.secrets.is_some() { "" } else { "-players" })
-    }
-
-    fn floor_stem(&self, floor: &FloorView) -> String {
-        if self.view.has_several_floors() { format!("{}-floor-{}", self.stem(), floor.number) } else { self.stem() }
-    }
-
-    /// "12 rooms for 4 characters of level 3 · moderate", and what comes before the rooms.
-    fn front_matter(&self) -> Option<(String, &str, Vec<Section>)> {
-        let dungeon = self.secrets?;
-        let (rooms, party) = (text::counted(dungeon.room_count(), "room"), key::party(&dungeon.options));
-        let sections = [key::inhabitants(dungeon), key::wandering(dungeon), key::bestiary(dungeon)];
-        Some((
-            format!("{rooms} for {party} · {} difficulty", dungeon.options.difficulty),
-            &dungeon.hook,
-            sections.into_iter().flatten().collect(),
-        ))
-    }
-
-    fn card(&self, room: &crate::dungeon::view::RoomView) -> Card {
-        match self.secrets.and_then(|dungeon| Some((dungeon, dungeon.room(room.number)?))) {
-            Some((dungeon, room)) => Card::for_gm(dungeon, room),
-            None => Card::for_players(self.view, room),
-        }
-    }
-
-    /// The small print at the end of a document.
-    fn colophon(&self) -> Vec<String> {
-        let for_gm = |dungeon: &Dungeon| {
-            let made = format!("Made by Lairwright (generator {}): {}", dungeon.generator, key::command(dungeon));
-            vec![key::DAGGER_NOTE.to_owned(), made, key::SRD_ATTRIBUTION.to_owned()]
-        };
-        self.secrets.map_or_else(|| vec!["Made by Lairwright.".to_owned()], for_gm)
-    }
 }
 
 impl Export {
@@ -173,14 +113,14 @@ impl Export {
         self.files.push(File { name, bytes, description: None });
     }
 
-    fn add_map(&mut self, job: &Job, floor: &FloorView) {
-        let (scale, bytes, shrunk) = Budget::FULL_MAP.shrink_to(job.order.size_limit, |budget| {
-            let drawing = render::map(job.view, floor, budget);
-            (drawing.scale, drawing.png(job.order.style))
-        });
-        let name = format!("{}.png", job.floor_stem(floor));
-        self.remark_if(shrunk, &name, scale);
-        self.files.push(File { name, bytes, description: Some(job.view.describe(floor)) });
+    fn add_maps(&mut self, job: &Job) {
+        for floor in &job.floors {
+            let draw = |budget| render::map(job.view, floor, budget);
+            let map = Budget::FULL_MAP.png_within(job.order.size_limit, job.order.style, draw);
+            let name = format!("{}.png", job.floor_stem(floor));
+            self.remark_on_scale(&name, &map);
+            self.files.push(File { name, bytes: map.bytes, description: Some(job.view.describe(floor)) });
+        }
     }
 
     /// Text cannot be scaled down, but it packs to a tenth.
@@ -197,7 +137,9 @@ impl Export {
         self
     }
 
-    fn remark_if(&mut self, shrunk: bool, name: &str, scale: i32) {
-        self.remarks.extend(shrunk.then(|| format!("{name} was scaled down to {scale} pixels a square to fit.")));
+    fn remark_on_scale(&mut self, name: &str, file: &Fitted) {
+        if file.is_shrunk {
+            self.remarks.push(format!("{name} was scaled down to {} pixels a square to fit.", file.scale));
+        }
     }
 }

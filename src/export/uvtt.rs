@@ -15,7 +15,13 @@ const LEAST_SIDE: i32 = 11;
 /// Roll20's limit for a free account.
 const MOST_BYTES: usize = 10_000_000;
 
-pub fn write(job: &Job, floor: &FloorView, export: &mut Export) {
+pub fn write(job: &Job, export: &mut Export) {
+    for floor in &job.floors {
+        write_floor(job, floor, export);
+    }
+}
+
+fn write_floor(job: &Job, floor: &FloorView, export: &mut Export) {
     let floor = &as_players_meet_it(floor, job.secrets.is_none());
     let bounds = floor.bounds().grown(2);
     let bounds = Rect { w: bounds.w.max(LEAST_SIDE), h: bounds.h.max(LEAST_SIDE), ..bounds };
@@ -23,19 +29,17 @@ pub fn write(job: &Job, floor: &FloorView, export: &mut Export) {
 
     // Base64 makes the picture a third larger inside the file.
     let spare = job.order.size_limit.saturating_sub(scene.to_string().len() + 100);
-    let (scale, png, shrunk) = Budget::TABLETOP.shrink_to((spare / 4 * 3).min(MOST_BYTES), |budget| {
-        let drawing = render::battlemap(job.view, floor, bounds, budget);
-        (drawing.scale, drawing.png(job.order.style))
-    });
-    scene["resolution"]["pixels_per_grid"] = scale.into();
+    let draw = |budget| render::battlemap(job.view, floor, bounds, budget);
+    let picture = Budget::TABLETOP.png_within((spare / 4 * 3).min(MOST_BYTES), job.order.style, draw);
+    scene["resolution"]["pixels_per_grid"] = picture.scale.into();
     let name = format!("{}-{}x{}", job.floor_stem(floor), bounds.w, bounds.h);
     let without_picture = scene.to_string().into_bytes();
-    scene["image"] = base64::engine::general_purpose::STANDARD.encode(&png).into();
+    scene["image"] = base64::engine::general_purpose::STANDARD.encode(&picture.bytes).into();
 
-    export.remark_if(shrunk, &format!("{name}.uvtt"), scale);
+    export.remark_on_scale(&format!("{name}.uvtt"), &picture);
     export.add(format!("{name}.uvtt"), scene.to_string().into_bytes());
     let description = Some(format!("A plain battle map, {} by {} squares.", bounds.w, bounds.h));
-    export.files.push(File { name: format!("{name}.png"), bytes: png, description });
+    export.files.push(File { name: format!("{name}.png"), bytes: picture.bytes, description });
     export.add(format!("{name}-roll20.txt"), without_picture);
 }
 

@@ -1,6 +1,5 @@
 //! Seeded randomness that gives the same results on every platform.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rand::rngs::ChaCha8Rng;
@@ -52,6 +51,12 @@ impl Dice {
         })
     }
 
+    /// Draws as [`Self::weighted`] does, and removes what it drew.
+    pub fn take<T>(&mut self, items: &mut Vec<T>, weight: impl Fn(&T) -> u32) -> Option<T> {
+        let index = self.weighted(items.iter().map(weight).enumerate())?;
+        Some(items.swap_remove(index))
+    }
+
     pub fn any<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
         self.weighted(items.into_iter().map(|item| (item, 1)))
     }
@@ -60,37 +65,5 @@ impl Dice {
         for last in (1..items.len()).rev() {
             items.swap(last, self.index(last + 1));
         }
-    }
-}
-
-/// How often each piece of text has been used in a dungeon, so that none repeats before it must.
-#[derive(Default)]
-pub struct Usage<'a>(BTreeMap<&'a str, u32>);
-
-impl<'a> Usage<'a> {
-    pub fn count(&self, text: &str) -> u32 {
-        self.0.get(text).copied().unwrap_or(0)
-    }
-
-    pub fn note(&mut self, text: &'a str) {
-        *self.0.entry(text).or_default() += 1;
-    }
-
-    /// One of the least used items, told apart by `text`.
-    pub fn freshest<T>(
-        &mut self,
-        dice: &mut Dice,
-        items: impl IntoIterator<Item = T>,
-        text: impl Fn(&T) -> &'a str,
-    ) -> Option<T> {
-        let counted: Vec<(u32, T)> = items.into_iter().map(|item| (self.count(text(&item)), item)).collect();
-        let least = counted.iter().map(|(count, _)| *count).min()?;
-        let (_, item) = dice.any(counted.into_iter().filter(|(count, _)| *count == least))?;
-        self.note(text(&item));
-        Some(item)
-    }
-
-    pub fn fresh(&mut self, dice: &mut Dice, texts: impl IntoIterator<Item = &'a String>) -> &'a str {
-        self.freshest(dice, texts, |text| text).map_or("", String::as_str)
     }
 }

@@ -1,12 +1,10 @@
 //! Chooses creatures to fill an XP budget, and never to exceed it.
 
-use super::dice::{Dice, Usage};
+use super::dice::Dice;
 use crate::content::{BESTIARY, Faction, Leader, PACKS, Pack};
-use crate::dungeon::{Difficulty, Inhabitants, Options, StatBlock, Wanderers};
-use crate::text;
+use crate::dungeon::{Difficulty, Options, StatBlock};
 
 const MOST_CREATURES: u32 = 12;
-const WANDERING_DIE: usize = 6;
 
 /// What a fight must stay within.
 #[derive(Clone, Copy)]
@@ -125,33 +123,4 @@ pub fn strays(options: &Options, limits: Limits, dice: &mut Dice) -> Option<(&'s
     dice.shuffle(&mut packs);
     let mut mustered = packs.into_iter().map(|pack| (pack, muster(&pack.stat_blocks, &[], limits, dice)));
     mustered.find(|(_, creatures)| creatures.iter().map(|name| xp(name)).sum::<u32>() * 10 >= limits.xp * 7)
-}
-
-/// Patrols from a brush to a low fight, and two entries for whatever else lives here.
-pub fn wandering(
-    faction: &'static Faction,
-    options: &Options,
-    inhabitants: &Inhabitants,
-    dice: &mut Dice,
-) -> Vec<Wanderers> {
-    let low = Limits { space: 2, ..Limits::new(options, Difficulty::Low) };
-    let mut usage = Usage::default();
-    let mut entry = |face: usize| {
-        let limits = Limits { xp: low.xp * [40, 60, 80, 100, 60, 100][face] / 100, ..low };
-        let patrol = (face < 4)
-            .then(|| muster(&faction.troops, &faction.pets, limits, dice))
-            .filter(|patrol| !patrol.is_empty());
-        let (creatures, doings) = match patrol {
-            Some(patrol) => (patrol, &faction.roaming),
-            None => match strays(options, limits, dice).or_else(|| strays(options, low, dice)) {
-                Some((pack, creatures)) => (creatures, &pack.doing),
-                None => {
-                    (muster(&faction.troops, &[], Limits::new(options, options.difficulty), dice), &faction.roaming)
-                }
-            },
-        };
-        let doing = text::fill(usage.fresh(dice, doings), |name| inhabitants.word(name));
-        Wanderers { creatures: creatures.into_iter().map(str::to_owned).collect(), doing }
-    };
-    (0..WANDERING_DIE).map(&mut entry).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::graph::Graph;
-use crate::content::{self, Depth, Function, RoomSize};
+use crate::content::{self, Depth, Function, RoomSize, ThemeContent};
 use crate::dungeon::Dungeon;
 
 /// What matters about a room when choosing its function.
@@ -17,69 +17,75 @@ struct Site {
     next: Vec<usize>,
 }
 
-pub fn assign(dungeon: &mut Dungeon, dice: &mut Dice) {
-    let theme = content::theme(dungeon.options.theme);
-    let function = |id: &String| theme.function(id).expect("a theme names its own functions");
-    let sites = sites(dungeon);
-    let mut chosen: Vec<Option<&Function>> = vec![None; sites.len()];
-    let required: Vec<&Function> = theme.required.iter().take(sites.len()).map(function).collect();
+/// For each of the dungeon's rooms, its function if it has one yet.
+type Chosen = [Option<&'static Function>];
 
-    chosen[usize::from(dungeon.goal) - 1] = Some(required[0]);
+pub fn assign(dungeon: &mut Dungeon, dice: &mut Dice) {
+    let (theme, sites) = (content::theme(dungeon.options.theme), sites(dungeon));
+    let mut chosen = vec![None; sites.len()];
+    place_required(theme, &sites, usize::from(dungeon.goal) - 1, &mut chosen, dice);
+    let dozens = usize::from(dungeon.options.rooms).div_ceil(12);
+    for (room, site) in sites.iter().enumerate() {
+        if chosen[room].is_none() {
+            chosen[room] = draw_optional(theme, site, &sites, dozens, &chosen, dice);
+        }
+    }
+    let rooms = dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms);
+    for (room, function) in rooms.zip(chosen.into_iter().flatten()) {
+        room.function.clone_from(&function.id);
+    }
+}
+
+/// Each takes the room that suits it best, and the partner that it likes next door chooses next.
+fn place_required(theme: &'static ThemeContent, sites: &[Site], goal: usize, chosen: &mut Chosen, dice: &mut Dice) {
+    let function = |id: &String| theme.function(id).expect("a theme names its own functions");
+    let required: Vec<&Function> = theme.required.iter().take(sites.len()).map(function).collect();
+    chosen[goal] = Some(required[0]);
     if sites.len() > required.len() {
         chosen[0] = Some(function(&theme.entrance));
     }
-    for &wanted in &required[1..] {
-        let partner = required.iter().find(|other| wanted.beside.as_ref() == Some(&other.id));
-        for wanted in [wanted].into_iter().chain(partner.copied()) {
-            if chosen.iter().flatten().any(|placed| placed.id == wanted.id) {
-                continue;
-            }
-            let free = (0..sites.len()).filter(|&room| chosen[room].is_none());
-            let score = |room: usize| {
-                let has_free_neighbour = sites[room].next.iter().any(|&next| chosen[next].is_none());
-                let company = if wanted.beside.is_some() && has_free_neighbour { 20 } else { 1 };
-                (fit(wanted, &sites[room], &chosen) + 1) * company * dice.roll(3..=5) as u32
-            };
-            let scored: Vec<(u32, usize)> = free.clone().map(score).zip(free).collect();
-            if let Some(&(_, room)) = scored.iter().max() {
-                chosen[room] = Some(wanted);
-            }
-        }
-    }
-
-    let dozens = usize::from(dungeon.options.rooms).div_ceil(12);
-    for room in 0..sites.len() {
-        if chosen[room].is_some() {
+    let with_partner = |wanted: &'static Function| {
+        [wanted].into_iter().chain(required.iter().copied().find(|other| wanted.beside.as_ref() == Some(&other.id)))
+    };
+    for wanted in required[1..].iter().copied().flat_map(with_partner) {
+        if chosen.iter().flatten().any(|placed| placed.id == wanted.id) {
             continue;
         }
-        let site = &sites[room];
-        let mut on_floor = vec![0; theme.functions.len()];
-        for (_, placed) in sites.iter().zip(&chosen).filter(|(other, _)| other.floor == site.floor) {
-            let index =
-                placed.and_then(|placed| theme.functions.iter().position(|function| std::ptr::eq(function, placed)));
-            index.into_iter().for_each(|index| on_floor[index] += 1);
-        }
-        let weight = |function: &Function, count: usize| {
-            let is_repeat = site.next.iter().filter_map(|&next| chosen[next]).any(|other| other.id == function.id);
-            let is_capped = count >= function.cap * dozens;
-            // Never quite zero, so that there is always something to draw.
-            function.weight
-                * if is_capped || is_repeat {
-                    1
-                } else {
-                    1 + 200 * fit(function, site, &chosen) / (1 + 2 * count / dozens) as u32
-                }
+        let scored = |room: usize| {
+            let has_free_neighbour = sites[room].next.iter().any(|&next| chosen[next].is_none());
+            let company = if wanted.beside.is_some() && has_free_neighbour { 20 } else { 1 };
+            ((fit(wanted, &sites[room], chosen) + 1) * company * dice.roll(3..=5) as u32, room)
         };
-        chosen[room] = dice.weighted(
-            theme.functions.iter().zip(on_floor).map(|(function, count)| (function, weight(function, count))),
-        );
+        if let Some((_, room)) = (0..sites.len()).filter(|&room| chosen[room].is_none()).map(scored).max() {
+            chosen[room] = Some(wanted);
+        }
     }
+}
 
-    for (room, function) in
-        dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms).zip(chosen.into_iter().flatten())
-    {
-        room.function.clone_from(&function.id);
-    }
+/// A function's cap is for each of the floor's `dozens` of rooms.
+fn draw_optional(
+    theme: &'static ThemeContent,
+    site: &Site,
+    sites: &[Site],
+    dozens: usize,
+    chosen: &Chosen,
+    dice: &mut Dice,
+) -> Option<&'static Function> {
+    let on_floor: Vec<&Function> = sites
+        .iter()
+        .zip(chosen)
+        .filter(|(other, _)| other.floor == site.floor)
+        .filter_map(|(_, &placed)| placed)
+        .collect();
+    let weight = |function: &Function| {
+        let count = on_floor.iter().filter(|&&placed| std::ptr::eq(placed, function)).count();
+        let is_repeat = site.next.iter().filter_map(|&next| chosen[next]).any(|other| std::ptr::eq(other, function));
+        let is_unwanted = is_repeat || count >= function.cap * dozens;
+        let appeal = if is_unwanted { 0 } else { 200 * fit(function, site, chosen) / (1 + 2 * count / dozens) as u32 };
+        // Never quite zero, so that there is always something to draw.
+        function.weight * (1 + appeal)
+    };
+    dice.weighted(theme.functions.iter().map(|function| (function, weight(function))))
 }
 
 fn sites(dungeon: &Dungeon) -> Vec<Site> {
@@ -110,10 +116,14 @@ pub fn size_fit(function: &Function, area: usize) -> u32 {
     }
 }
 
-fn fit(function: &Function, site: &Site, chosen: &[Option<&Function>]) -> u32 {
+fn fit(function: &Function, site: &Site, chosen: &Chosen) -> u32 {
     let place = match function.depth {
         None => 4,
-        Some(Depth::Near) => [200, 60, 12].get(site.depth as usize).copied().unwrap_or(0),
+        // One that is only ever required has the first claim on the entrance.
+        Some(Depth::Near) => {
+            let by_depth = if function.weight == 0 { [200, 60, 12] } else { [52, 12, 12] };
+            by_depth.get(site.depth as usize).copied().unwrap_or(0)
+        }
         Some(Depth::Deep) => site.remoteness / 14,
         Some(Depth::DeadEnd) if site.dead_end => 6 + site.remoteness / 8,
         Some(Depth::DeadEnd) => (site.next.len() <= 2).into(),
@@ -121,14 +131,7 @@ fn fit(function: &Function, site: &Site, chosen: &[Option<&Function>]) -> u32 {
     let likes = |one: &Function, other: &Function| one.beside.as_ref() == Some(&other.id);
     let mut neighbours = site.next.iter().filter_map(|&next| chosen[next]);
     let has_company = neighbours.any(|other| likes(function, other) || likes(other, function));
-    let (size, place) = (
-        size_fit(function, site.area),
-        if function.weight > 0 && function.depth == Some(Depth::Near) {
-            place.min(12 + 40 * u32::from(site.depth == 0))
-        } else {
-            place
-        },
-    );
+    let size = size_fit(function, site.area);
     if has_company {
         (size + 2) * (place + 2) * 3
     } else {

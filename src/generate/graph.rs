@@ -53,5 +53,5 @@ impl Graph {
 
 /// The indices within its floor of the rooms that a passage joins.
 pub fn ends(floor: &Floor, passage: &Passage) -> [usize; 2] {
-    [0, 1].map(|end| usize::from(passage.rooms[end] - floor.rooms[0].number))
+    [0, 1].map(|end| floor.index_of(passage.rooms[end]))
 }

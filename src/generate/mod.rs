@@ -9,6 +9,7 @@ mod fights;
 mod functions;
 mod furnish;
 mod graph;
+mod inhabitants;
 mod layout;
 mod oddities;
 mod request;
@@ -21,12 +22,14 @@ mod stock;
 mod tests;
 mod traps;
 mod treasure;
+mod usage;
+mod wandering;
 mod words;
 
+use std::collections::BTreeMap;
+
 use self::dice::Dice;
-pub use self::request::{
-    BadRequest, DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE, Recipe, Request, checked_name, random_seed, within,
-};
+pub use self::request::{BadRequest, DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE, Recipe, Request, checked_name, within};
 pub use self::restock::restock;
 use crate::content::{self, FACTIONS};
 use crate::dungeon::{Dungeon, FORMAT, Inhabitants, Progress, RoomNumber};
@@ -41,14 +44,7 @@ pub fn generate(recipe: &Recipe) -> Dungeon {
 
     let mut dice = Dice::new(seed, "leader", 0, 0);
     let leader = fights::leader(faction, options, &mut dice);
-    let inhabitants = Inhabitants {
-        faction: faction.name.clone(),
-        band: dice.pick(&faction.bands).clone(),
-        leader: dice.pick(&faction.leader_names).clone(),
-        title: leader.title.clone(),
-        want: dice.pick(&faction.wants).clone(),
-        weakness: dice.pick(&faction.weaknesses).clone(),
-    };
+    let inhabitants = Inhabitants::roll(faction, leader, &mut dice);
 
     let plan = |index| layout::floor(options, index, &mut Dice::new(seed, "layout", index.into(), 0));
     let (floors, ends): (Vec<_>, Vec<RoomNumber>) = (0..options.floors).map(plan).unzip();
@@ -65,9 +61,9 @@ pub fn generate(recipe: &Recipe) -> Dungeon {
         goal: ends[ends.len() - 1],
         tagline: format!("{}, {}", origin.tagline, dice.pick(&faction.taglines)),
         hook: format!("{} {hook}", origin.hook),
-        wandering: fights::wandering(faction, options, &inhabitants, &mut Dice::new(seed, "wandering", 0, 0)),
+        wandering: wandering::table(faction, options, &inhabitants, &mut Dice::new(seed, "wandering", 0, 0)),
         inhabitants: Some(inhabitants),
-        stat_blocks: Default::default(),
+        stat_blocks: BTreeMap::new(),
         floors,
         play: Progress::default(),
     };
@@ -85,17 +81,4 @@ pub fn generate(recipe: &Recipe) -> Dungeon {
     }
     content::add_stat_blocks(&mut dungeon);
     dungeon
-}
-
-impl Inhabitants {
-    /// The value of a placeholder in content.
-    fn word(&self, name: &str) -> Option<String> {
-        match name {
-            "leader" => Some(self.leader.clone()),
-            "band" => Some(self.band.clone()),
-            "want" => Some(self.want.clone()),
-            "weakness" => Some(self.weakness.clone()),
-            _ => None,
-        }
-    }
 }

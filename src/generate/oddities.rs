@@ -1,18 +1,71 @@
 //! Something to puzzle over, which may point to another room.
 
-use super::dice::{Dice, Usage};
-use super::treasure;
-use crate::content::{ODDITIES, OddityKind};
-use crate::dungeon::{DoorKind, Dungeon, Floor, Inhabitants, Mount, Reference, Referent, Room, RoomNumber};
-use crate::geometry::Square;
-use crate::text;
+use strum::VariantArray;
 
-const POINTERS: [&str; 5] = ["goal_room", "secret_room", "key_room", "trap_room", "treasure_room"];
+use super::dice::Dice;
+use super::treasure;
+use super::usage::Usage;
+use crate::content::{ODDITIES, OddityKind};
+use crate::dungeon::{Dungeon, Floor, Inhabitants, Mount, Reference, Referent, Room, RoomNumber};
+use crate::text;
 
 pub struct Chosen {
     pub kind: &'static OddityKind,
     pub text: String,
     pub refers_to: Option<Reference>,
+}
+
+/// A placeholder in an oddity's text that names another room.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, VariantArray)]
+enum Pointer {
+    #[strum(serialize = "{goal_room}")]
+    Goal,
+    #[strum(serialize = "{secret_room}")]
+    SecretDoor,
+    #[strum(serialize = "{key_room}")]
+    Key,
+    #[strum(serialize = "{trap_room}")]
+    Trap,
+    #[strum(serialize = "{treasure_room}")]
+    Treasure,
+}
+
+impl Pointer {
+    fn of(kind: &OddityKind) -> Option<Self> {
+        // Most have none, which one search shows.
+        let candidates = if kind.play.contains("_room}") { Self::VARIANTS } else { &[] };
+        candidates.iter().copied().find(|&pointer| kind.play.contains(<&str>::from(pointer)))
+    }
+
+    fn target(self, dungeon: &Dungeon, floor: &Floor, here: RoomNumber, dice: &mut Dice) -> Option<RoomNumber> {
+        let holds: &dyn Fn(&Room) -> bool = match self {
+            Self::Goal => return Some(dungeon.goal).filter(|&goal| goal != here),
+            Self::SecretDoor => &|room| has_secret_door(floor, room),
+            Self::Key => &|room| room.treasure.iter().any(|treasure| treasure.opens.is_some()),
+            Self::Trap => {
+                &|room| room.has(Referent::Traps) && room.traps.iter().all(|trap| trap.mount != Mount::Object)
+            }
+            Self::Treasure => &|room| room.has(Referent::Treasure),
+        };
+        let rooms = floor.rooms.iter().filter(|room| room.number != here && holds(room));
+        // A clue is worth most before the party gets there.
+        dice.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
+    }
+
+    /// What a restock must then leave be. Doors, keys and the leader never change.
+    fn referent(self) -> Option<Referent> {
+        match self {
+            Self::Goal | Self::SecretDoor | Self::Key => None,
+            Self::Trap => Some(Referent::Traps),
+            Self::Treasure => Some(Referent::Treasure),
+        }
+    }
+}
+
+fn has_secret_door(floor: &Floor, room: &Room) -> bool {
+    let ends = floor.passages_of(room.number).flat_map(|passage| [passage.squares.first(), passage.squares.last()]);
+    ends.flatten()
+        .any(|&at| floor.has_secret_door_at(at) && at.neighbours().iter().any(|next| room.squares.contains(next)))
 }
 
 pub fn choose(
@@ -24,25 +77,13 @@ pub fn choose(
     dice: &mut Dice,
 ) -> Option<Chosen> {
     let options = &dungeon.options;
-    let secret_doors: Vec<Square> =
-        floor.doors.iter().filter(|door| door.kind == DoorKind::Secret).map(|door| door.at).collect();
-    let targets = POINTERS.map(|pointer| match pointer {
-        "goal_room" => Some(dungeon.goal).filter(|&goal| goal != here),
-        // A clue is worth most before the party gets there.
-        _ => {
-            let rooms =
-                floor.rooms.iter().filter(|room| room.number != here && answers(pointer, floor, &secret_doors, room));
-            dice.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
-        }
-    });
-    let pointer_of = |kind: &OddityKind| {
-        kind.play.contains("_room}").then(|| POINTERS.iter().position(|pointer| kind.play.contains(pointer))).flatten()
+    let targets: Vec<_> = Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, here, dice)).collect();
+    let is_possible = |kind: &&OddityKind| {
+        kind.themes.include(options.theme)
+            && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };
-    let possible = |kind: &&OddityKind| {
-        kind.themes.include(options.theme) && pointer_of(kind).is_none_or(|index| targets[index].is_some())
-    };
-    let kind = usage.freshest(dice, ODDITIES.iter().filter(possible), |kind| &kind.name)?;
-    let target = pointer_of(kind).and_then(|index| Some((POINTERS[index], targets[index]?)));
+    let kind = usage.freshest(dice, ODDITIES.iter().filter(is_possible), |kind| &kind.name)?;
+    let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
 
     let tier = options.tier();
     let gold = treasure::gold(options, 1, dice);
@@ -55,25 +96,6 @@ pub fn choose(
         "gold" => Some(format!("{gold} gp")),
         _ => inhabitants.word(name).or(target.map(|(_, room)| format!("room {room}"))),
     });
-    // Doors, keys and the leader never change, so only these need protecting from a restock.
-    let refers_to = match target {
-        Some(("trap_room", room)) => Some(Reference { room, to: Referent::Traps }),
-        Some(("treasure_room", room)) => Some(Reference { room, to: Referent::Treasure }),
-        _ => None,
-    };
+    let refers_to = target.and_then(|(pointer, room)| Some(Reference { room, to: pointer.referent()? }));
     Some(Chosen { kind, text, refers_to })
-}
-
-fn answers(pointer: &str, floor: &Floor, secret_doors: &[Square], room: &Room) -> bool {
-    match pointer {
-        "secret_room" => {
-            let mut ends = floor
-                .passages_of(room.number)
-                .flat_map(|passage| [passage.squares[0], passage.squares[passage.squares.len() - 1]]);
-            ends.any(|at| secret_doors.contains(&at) && at.neighbours().iter().any(|next| room.squares.contains(next)))
-        }
-        "key_room" => room.treasure.iter().any(|treasure| treasure.opens.is_some()),
-        "trap_room" => !room.traps.is_empty() && room.traps.iter().all(|trap| trap.mount != Mount::Object),
-        _ => room.treasure.iter().any(|treasure| treasure.opens.is_none()),
-    }
 }

@@ -85,7 +85,7 @@ pub fn checked_name(typed: &str) -> Result<String, BadRequest> {
 }
 
 /// Two words and eight base-32 digits: 51 bits.
-pub fn random_seed() -> String {
+fn random_seed() -> String {
     const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let mut rng = rand::rng();
     let [adjective, noun] =
@@ -95,8 +95,13 @@ pub fn random_seed() -> String {
 }
 
 impl Request {
+    /// The seed as it counts, or a new one if none was given.
+    pub fn seed_or_random(&self) -> String {
+        self.seed.as_deref().map(text::fold).filter(|seed| !seed.is_empty()).unwrap_or_else(random_seed)
+    }
+
     pub fn resolve(&self) -> Result<Recipe, BadRequest> {
-        let seed = self.seed.as_deref().map(text::fold).filter(|seed| !seed.is_empty()).unwrap_or_else(random_seed);
+        let seed = self.seed_or_random();
         if text::length(&seed) > MAX_SEED {
             return Err(BadRequest(format!(
                 "A seed holds up to {MAX_SEED} characters, and that one has {}.",
@@ -138,13 +143,14 @@ fn named_faction(typed: &str, options: &Options) -> Result<&'static str, BadRequ
         let known = text::listed(FACTIONS.keys(), "or");
         return Err(BadRequest(format!(
             "There is no faction called \"{}\". Try {known}.",
-            text::clip(typed, MAX_NAME)
+            text::excerpt(typed, MAX_NAME)
         )));
     };
     if !fights::can_field(faction, options) {
         let [from, to] = faction.levels;
         return Err(BadRequest(format!(
-            "{} would overwhelm this party: that faction suits levels {from} to {to}. Raise party-level or pick another.",
+            "{} would overwhelm this party: that faction suits levels {from} to {to}. Raise party-level or pick \
+             another.",
             faction.name
         )));
     }

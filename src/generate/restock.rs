@@ -23,9 +23,7 @@ pub fn restock(dungeon: &mut Dungeon, number: RoomNumber, function: Option<&'sta
         }))
     })?;
 
-    let counted_on = |to| {
-        dungeon.rooms().flat_map(|room| &room.refers_to).any(|reference| (reference.room, reference.to) == (number, to))
-    };
+    let counted_on = |wanted| dungeon.references_to(number).any(|referent| referent == wanted);
     let [keeps_monsters, keeps_traps, keeps_treasure] =
         [Referent::Monsters, Referent::Traps, Referent::Treasure].map(counted_on);
     let mut bare =
@@ -59,7 +57,7 @@ pub fn restock(dungeon: &mut Dungeon, number: RoomNumber, function: Option<&'sta
     }
     *dungeon.room_mut(number)? = after;
     if !keeps_traps {
-        dungeon.forget_found_traps(floor, before.traps.iter().map(|trap| trap.at));
+        dungeon.play.forget_traps(floor, &before.traps);
     }
     content::add_stat_blocks(dungeon);
     Some(before)
@@ -67,12 +65,8 @@ pub fn restock(dungeon: &mut Dungeon, number: RoomNumber, function: Option<&'sta
 
 /// A GM who restocks wants something to happen, so the room is never left quiet.
 fn roll_role(dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice) -> Role {
-    if let Some(leader) = room.monsters.iter().find(|monster| monster.leader) {
-        return Role {
-            occupants: Some(Occupants::Court(leader.stat_block.clone())),
-            riches: Some(Riches::Hoard),
-            ..Role::default()
-        };
+    if let Some(leader) = room.leader() {
+        return Role::court(&leader.stat_block);
     }
     let grade = dungeon.options.difficulty;
     let riches = if function.guarded { Some(Riches::Cache) } else { dice.percent(45).then_some(Riches::Pickings) };

@@ -13,6 +13,12 @@ pub struct Role {
     pub riches: Option<Riches>,
 }
 
+impl Role {
+    pub fn court(leader: &str) -> Self {
+        Self { occupants: Some(Occupants::Court(leader.to_owned())), riches: Some(Riches::Hoard), ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Occupants {
     /// The leader's stat block.
@@ -33,7 +39,7 @@ pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Di
     let (floor, options) = (&dungeon.floors[index], &dungeon.options);
     let theme = content::theme(options.theme);
     let function = |room: usize| theme.function(&floor.rooms[room].function);
-    let is_guarded = |room: usize| function(room).is_some_and(|function| function.guarded);
+    let is_guarded = |room: usize| theme.is_guarded(&floor.rooms[room].function);
     let graph = Graph::of(floor, |_| true);
     let count = floor.rooms.len();
     let mut roles = vec![Role::default(); count];
@@ -43,12 +49,7 @@ pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Di
     let mut free: Vec<usize> =
         (usize::from(options.layout == Layout::Warren)..count).filter(|&room| Some(room) != goal).collect();
     let mut deal = |wanted: usize, weight: &dyn Fn(usize) -> u32, dice: &mut Dice| -> Vec<usize> {
-        let draw = |_| {
-            Some(
-                free.swap_remove(dice.weighted(free.iter().map(|&room| weight(room)).enumerate().collect::<Vec<_>>())?),
-            )
-        };
-        (0..wanted).filter_map(draw).collect()
+        (0..wanted).filter_map(|_| dice.take(&mut free, |&room| weight(room))).collect()
     };
 
     let manned = |room: usize| match function(room).and_then(|function| function.depth) {
@@ -78,11 +79,7 @@ pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Di
         roles[room].riches = Some(Riches::Cache);
     }
     if let Some(goal) = goal {
-        roles[goal] = Role {
-            occupants: Some(Occupants::Court(leader.stat_block.clone())),
-            riches: Some(Riches::Hoard),
-            ..Role::default()
-        };
+        roles[goal] = Role::court(&leader.stat_block);
     }
 
     let mut dealt: Vec<(RoomNumber, Role)> = floor.rooms.iter().map(|room| room.number).zip(roles).rev().collect();

@@ -25,9 +25,9 @@ pub fn check(dungeon: &Dungeon) -> Check {
         let must_loop = matches!(options.layout, Layout::Halls | Layout::Caves) && floor.rooms.len() >= 8;
         require(!must_loop || floor.passages.len() >= floor.rooms.len(), "a loop")?;
         check_reach(dungeon, floor)?;
-        let open = Grid::of(&open_squares(floor));
+
         for room in &floor.rooms {
-            check_room(dungeon, floor, room, &open)
+            check_room(dungeon, floor, room)
                 .map_err(|rule| format!("room {} ({}): {rule}", room.number, room.function))?;
         }
     }
@@ -95,7 +95,7 @@ fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
         reached
     };
     require(explore(true).len() == floor.rooms.len(), "every room can be reached, keys before locks")?;
-    let end = floor.exit.and_then(|at| floor.room_at(at)).map_or(dungeon.goal, |room| room.number);
+    let end = floor.exit_room().unwrap_or(dungeon.goal);
     require(explore(false).contains(&end), "the way on needs no secret door")?;
     for door in floor.doors.iter().filter(|door| door.kind == DoorKind::Locked) {
         let holder = door.key_room.and_then(|room| dungeon.room(room));
@@ -107,7 +107,7 @@ fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
     Ok(())
 }
 
-fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room, open: &Grid<bool>) -> Check {
+fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Check {
     require(room.description.len() >= 40 && !room.furniture.is_empty(), "words and furniture")?;
     let texts = [&room.description, &room.activity].into_iter().chain(room.oddity.iter().map(|oddity| &oddity.text));
     let mut texts = texts
@@ -118,8 +118,9 @@ fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room, open: &Grid<bool>) 
 
     let mut taken = Grid::<bool>::new(room.bounds());
     let mut take = |rect: Rect| {
-        rect.squares()
-            .all(|at| room.squares.binary_search(&at).is_ok() && !taken.get(at) && (taken.set(at, true), true).1)
+        let is_free = rect.squares().all(|at| room.squares.binary_search(&at).is_ok() && !taken.get(at));
+        rect.squares().for_each(|at| taken.set(at, true));
+        is_free
     };
     require(floor.stairs_in(room).all(|stairs| take(stairs.rect())), "stairs are in the room")?;
     for piece in &room.furniture {
@@ -127,7 +128,7 @@ fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room, open: &Grid<bool>) 
         require(piece.flat || take(piece.rect()), "no piece stands on another")?;
         require(piece.size == PIECES[&piece.kind].size.facing(piece.facing) || piece.flat, "a piece has its own size")?;
         require(!piece.blocks || around().all(|at| floor.door_at(at).is_none()), "no piece blocks a door")?;
-        let touches_wall = around().any(|at| !open.get(at));
+        let touches_wall = around().any(|at| !floor.is_open(at));
         require(
             piece.placement == Placement::Beside || touches_wall == (piece.placement == Placement::Side),
             "middle and side are true",
@@ -137,7 +138,10 @@ fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room, open: &Grid<bool>) 
         room.traps.iter().all(|trap| trap.mount != Mount::Floor || take(Rect::of(trap.at))),
         "floor traps are on free floor",
     )?;
-    require(room.traps.iter().all(|trap| trap.mount != Mount::Wall || !open.get(trap.at)), "wall traps are in walls")?;
+    require(
+        room.traps.iter().all(|trap| trap.mount != Mount::Wall || !floor.is_open(trap.at)),
+        "wall traps are in walls",
+    )?;
     for monster in &room.monsters {
         let space = dungeon.space_of(monster);
         require(

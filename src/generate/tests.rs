@@ -22,14 +22,17 @@ proptest! {
         let number = pick % before.room_count() as u16 + 1;
         let functions = &content::theme(before.options.theme).functions;
         let mut after = before.clone();
-        let old = restock(&mut after, number, function.map(|index| &functions[usize::from(index) % functions.len()])).unwrap();
+        let function = function.map(|index| &functions[usize::from(index) % functions.len()]);
+        let old = restock(&mut after, number, function).unwrap();
         prop_assert_eq!(rules::check(&after), Ok(()));
 
         let new = after.room(number).unwrap().clone();
         prop_assert_eq!((&new.squares, &new.outline), (&old.squares, &old.outline));
-        let keys = |room: &Room| room.treasure.iter().filter_map(|key| Some((key.item.clone(), key.opens?))).collect::<Vec<_>>();
+        let keys = |room: &Room| -> Vec<_> {
+            room.treasure.iter().filter_map(|key| Some((key.item.clone(), key.opens?))).collect()
+        };
         prop_assert_eq!(keys(&new), keys(&old));
-        prop_assert_eq!(new.monsters.iter().find(|one| one.leader), old.monsters.iter().find(|one| one.leader));
+        prop_assert_eq!(new.leader(), old.leader());
         for reference in before.rooms().flat_map(|room| &room.refers_to).filter(|reference| reference.room == number) {
             let items = |room: &Room| room.treasure.iter().map(|treasure| treasure.item.clone()).collect::<Vec<_>>();
             match reference.to {

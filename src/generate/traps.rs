@@ -1,6 +1,7 @@
 //! Chooses traps and scales them to the party's level.
 
-use super::dice::{Dice, Usage};
+use super::dice::Dice;
+use super::usage::Usage;
 use crate::content::{TRAPS, TrapKind};
 use crate::dungeon::{Floor, Mount, Options, Trap};
 use crate::geometry::Square;

@@ -1,8 +1,9 @@
 //! Coins, valuables and magic by level, and where they are kept. The SRD has no treasure tables:
 //! these amounts are the project's own.
 
-use super::dice::{Dice, Usage};
+use super::dice::Dice;
 use super::roles::Riches;
+use super::usage::Usage;
 use crate::content::{PIECES, TREASURE};
 use crate::dungeon::{Options, Room, Treasure};
 use crate::text;
@@ -47,23 +48,17 @@ pub fn stow(room: &mut Room, dice: &mut Dice) {
         let stash = PIECES.get(&piece.kind)?.stash.as_ref()?;
         let is_alone = room.furniture.iter().filter(|other| other.kind == piece.kind).count() == 1;
         let is_trapped = room.traps.iter().any(|trap| trap.at == piece.at);
-        let article = if is_trapped {
-            "the trapped"
-        } else if is_alone {
-            "the"
-        } else {
-            "one"
+        let article = match (is_trapped, is_alone) {
+            (true, _) => "the trapped",
+            (false, true) => "the",
+            (false, false) => "one",
         };
-        Some((
-            (stash, article),
-            if is_trapped {
-                10_000
-            } else if piece.kind == "chest" {
-                30
-            } else {
-                1 + u32::from(is_alone)
-            },
-        ))
+        let weight = match piece.kind.as_str() {
+            _ if is_trapped => 10_000,
+            "chest" => 30,
+            _ => 1 + u32::from(is_alone),
+        };
+        Some(((stash, article), weight))
     });
     let stash = match dice.weighted(stashes) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),

@@ -1,7 +1,8 @@
 //! Titles, room names and read-aloud text.
 
-use super::dice::{Dice, Usage};
+use super::dice::Dice;
 use super::furnish::Sight;
+use super::usage::Usage;
 use crate::content::{Function, ThemeContent};
 use crate::dungeon::Dungeon;
 use crate::text::{self, capitalised};
@@ -44,8 +45,7 @@ pub fn read_aloud(scene: &Scene, usage: &mut Usage<'_>, dice: &mut Dice) -> Stri
     let mut sights: Vec<&Sight> = scene.sights.iter().collect();
     let mut clauses = Vec::new();
     for _ in 0..2 {
-        let Some(index) = dice.weighted(sights.iter().map(|sight| sight.prominence).enumerate()) else { break };
-        let sight = sights.swap_remove(index);
+        let Some(sight) = dice.take(&mut sights, |sight| sight.prominence) else { break };
         // Two things said to be in the same place would sound like a list.
         sights.retain(|other| other.place != sight.place);
         let word =

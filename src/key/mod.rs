@@ -1,10 +1,13 @@
 //! The words of a dungeon's key, written once for embeds, Markdown and PDF alike.
 
+mod creatures;
+mod exits;
 mod overview;
 mod rich;
 mod room;
 
-pub use self::overview::{bestiary, command, creatures, inhabitants, party, room_summary, wandering};
+pub use self::creatures::creatures;
+pub use self::overview::{bestiary, command, inhabitants, party, room_summary, wandering};
 pub use self::rich::{Emphasis, Line, Section, backslashed};
 pub use self::room::Card;
 

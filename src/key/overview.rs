@@ -1,11 +1,14 @@
 //! What is said of a dungeon as a whole, and of its creatures.
 
+use std::collections::BTreeSet;
+
+use super::creatures::{creatures, headcounts};
 use super::{Line, Section};
-use crate::dungeon::{Dungeon, FurnitureGroup, Options, Room, StatBlock};
+use crate::dungeon::{Dungeon, FurnitureGroup, Options, Room};
 use crate::text::{self, capitalised};
 
-pub fn party(options: &Options) -> String {
-    format!("{} of level {}", text::counted(options.party_size.into(), "character"), options.party_level)
+pub fn party(size: u8, level: u8) -> String {
+    format!("{} of level {level}", text::counted(size.into(), "character"))
 }
 
 /// What to type to make this dungeon again.
@@ -31,37 +34,6 @@ pub fn inhabitants(dungeon: &Dungeon) -> Option<Section> {
     )
 }
 
-/// "3 Goblin Warriors", "Ogre".
-fn headcount(dungeon: &Dungeon, name: &str, count: usize) -> String {
-    let plural = dungeon.stat_blocks.get(name).map(|block| block.plural.as_str()).filter(|plural| !plural.is_empty());
-    if count == 1 { name.to_owned() } else { format!("{count} {}", plural.unwrap_or(name)) }
-}
-
-fn headcounts<'a>(dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
-    text::listed(text::grouped(names, |name| *name).iter().map(|same| headcount(dungeon, same[0], same.len())), "and")
-}
-
-/// A line of figures for each kind of creature.
-pub fn creatures<'a>(dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> Vec<Line> {
-    let line = |same: Vec<&String>| {
-        Line::default().bold(headcount(dungeon, same[0], same.len())).then(figures(dungeon.stat_blocks.get(same[0])))
-    };
-    text::grouped(names, |name| *name).into_iter().map(line).collect()
-}
-
-pub(super) fn figures(block: Option<&StatBlock>) -> Line {
-    let Some(block) = block else { return Line::default() };
-    let StatBlock { ac, hp, initiative, speed, perception, .. } = block;
-    let saves = ["Str", "Dex", "Con", "Int", "Wis", "Cha"]
-        .iter()
-        .zip(block.saves)
-        .map(|(ability, bonus)| format!("{ability} {bonus:+}"));
-    let mut line = Line::of(format!(": AC {ac}, HP {hp}, init {initiative:+}, {speed}, Perception {perception}."));
-    line = block.actions.iter().fold(line, |line, action| line.plain(format!(" {action}.")));
-    let rest = block.traits.iter().cloned().chain([format!("saves {}", saves.collect::<Vec<_>>().join(", "))]);
-    line.plain(" ").italic(format!("{}.", capitalised(&rest.collect::<Vec<_>>().join("; "))))
-}
-
 pub fn wandering(dungeon: &Dungeon) -> Option<Section> {
     let entries = (1..).zip(&dungeon.wandering).map(|(face, entry)| {
         Line::default()
@@ -74,8 +46,7 @@ pub fn wandering(dungeon: &Dungeon) -> Option<Section> {
 
 /// The figures of the wanderers, which no room's entry need have.
 pub fn bestiary(dungeon: &Dungeon) -> Option<Section> {
-    let names: std::collections::BTreeSet<&String> =
-        dungeon.wandering.iter().flat_map(|entry| &entry.creatures).collect();
+    let names: BTreeSet<&String> = dungeon.wandering.iter().flat_map(|entry| &entry.creatures).collect();
     Section::new("Figures for wanderers", creatures(dungeon, names))
 }
 

@@ -1,12 +1,14 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::overview::{creatures, figures};
+use super::creatures::{creatures, figures};
+use super::exits::exit_line;
 use super::{Line, Section};
-use crate::dungeon::view::{RoomView, TrapView, View, square_name};
+use crate::dungeon::view::{RoomView, TrapView, View};
 use crate::dungeon::{
-    Door, DoorKind, Dungeon, Exit, Feature, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way,
+    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way, square_name,
 };
 use crate::geometry::{FEET_PER_SQUARE, Rect};
+use crate::grouping::grouped;
 use crate::text::{self, capitalised};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -82,6 +84,15 @@ impl Card {
         }
     }
 
+    /// Whether it needs [`super::DAGGER_NOTE`].
+    pub fn has_dagger(&self) -> bool {
+        self.sections
+            .iter()
+            .flat_map(|section| &section.lines)
+            .flat_map(|line| &line.0)
+            .any(|(_, words)| words.contains('†'))
+    }
+
     pub fn title(&self) -> String {
         format!("{}. {}", self.number, self.name)
     }
@@ -131,7 +142,7 @@ fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
             .filter(|(_, rule)| !rule.is_empty())
             .fold(tell, |line, (name, rule)| line.plain(format!(" {name}: {rule}.")))
     };
-    let own = text::grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| {
+    let own = grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| {
         let squares = text::listed(same.iter().map(|trap| square_name(room.bounds(), trap.at)), "and");
         let host = room.furniture.iter().find(|piece| !piece.flat && piece.rect().contains(same[0].at));
         let place = match (same[0].mount, host) {
@@ -152,7 +163,7 @@ fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
 }
 
 fn treasure(room: &Room) -> impl Iterator<Item = Line> {
-    text::grouped(&room.treasure, |treasure| &treasure.place).into_iter().map(|together| {
+    grouped(&room.treasure, |treasure| &treasure.place).into_iter().map(|together| {
         let items = together.iter().map(|treasure| match treasure.opens {
             Some(room) => Line::of("the ").bold(&treasure.item).plain(format!(" to room {room}")),
             None => Line::of(&treasure.item),
@@ -161,53 +172,4 @@ fn treasure(room: &Room) -> impl Iterator<Item = Line> {
             if together[0].place.is_empty() { String::new() } else { format!("{}: ", capitalised(&together[0].place)) };
         Line::of(place).then(Line::joined(items, "; ")).plain(".")
     })
-}
-
-fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
-    let line = match &exit.way {
-        Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
-        Way::Passage { mouth, features, .. } => {
-            let mut described = None;
-            let steps = features.iter().map(|feature| match *feature {
-                Feature::Length { feet } => Line::of(format!("{feet} ft")),
-                Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
-                Feature::Trap(trap) => {
-                    Line::default().bold(trap.name.to_lowercase()).plain(format!(" ({})", trap.find))
-                }
-                // The door at the far end of a secret passage works like the near one.
-                Feature::Door(door)
-                    if described.replace((door.kind, &door.opens_with)) == Some((door.kind, &door.opens_with)) =>
-                {
-                    Line::of(door.kind.name())
-                }
-                Feature::Door(door) => door_words(door),
-            });
-            let is_open = !matches!(features.first(), Some(Feature::Door(_)));
-            let way = Line::joined(is_open.then(|| Line::of("opening")).into_iter().chain(steps), ", ");
-            Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ").then(way)
-        }
-    };
-    let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
-    rooms.fold(line, |line, room| line.plain(format!(" → {} {}", room.number, room.name)))
-}
-
-fn door_words(door: &Door) -> Line {
-    let check = match door.kind {
-        DoorKind::Locked => "pick DC",
-        DoorKind::Secret => "Perception",
-        _ => "Athletics",
-    };
-    let how = match door.key_room {
-        Some(room) if door.opens_with.is_empty() => format!("key in room {room}"),
-        Some(room) => format!("{} in room {room}", door.opens_with),
-        None => door.opens_with.clone(),
-    };
-    let details: Vec<String> =
-        door.dc.map(|dc| format!("{check} {dc}")).into_iter().chain((!how.is_empty()).then_some(how)).collect();
-    let name = if matches!(door.kind, DoorKind::Locked | DoorKind::Secret) {
-        Line::default().bold(door.kind.name())
-    } else {
-        Line::of(door.kind.name())
-    };
-    if details.is_empty() { name } else { name.plain(format!(" ({})", details.join("; "))) }
 }

@@ -1,13 +1,12 @@
 //! Which dungeon a caller means, and whether they see it as its GM or as a player.
 
-use super::{Caller, PlayError, Result, blocking, refuse};
-use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, MAX_NAME, RoomNumber};
-use crate::store::{Body, Campaign, Db, DungeonId, Listing};
+use super::{Caller, OrRefuse, PlayError, Result, refuse};
+use crate::dungeon::MAX_NAME;
+use crate::store::{Campaign, ChannelId, Db, DungeonId, Listing};
 use crate::text;
 
 /// The same words whether the dungeon is gone or is someone else's.
-const NOT_YOURS: &str = "That dungeon has been deleted, or you are not one of its GMs.";
+pub(super) const NOT_YOURS: &str = "That dungeon has been deleted, or you are not one of its GMs.";
 const NONE_OPEN: &str = "You have no open dungeon. Make one with /dungeon, or open a saved one with /recall.";
 const MOST_MATCHES: u32 = 25;
 
@@ -58,23 +57,9 @@ impl Access {
     }
 }
 
-/// A dungeon in the hands of one of its GMs.
-pub struct Saved {
-    pub listing: Listing,
-    pub dungeon: Dungeon,
-    /// The rooms whose latest restock can be undone.
-    pub undoable: Vec<RoomNumber>,
-}
-
-/// A player never holds the dungeon, only the view.
-pub enum Loaded {
-    Gm(Box<Saved>),
-    Player(View),
-}
-
 impl Caller {
     /// This channel, then a thread's parent.
-    fn places(&self) -> impl Iterator<Item = crate::store::ChannelId> + use<> {
+    fn places(&self) -> impl Iterator<Item = ChannelId> + use<> {
         [self.channel].into_iter().chain(self.parent)
     }
 
@@ -113,14 +98,14 @@ impl Caller {
 
     pub(super) async fn find(&self, db: &mut Db, which: &Which) -> Result<Listing> {
         let id = match which {
-            Which::Usual => return self.open_dungeon(db).await?.map_or_else(|| refuse(NONE_OPEN), Ok),
+            Which::Usual => return self.open_dungeon(db).await?.or_refuse(NONE_OPEN),
             Which::Id(id) => *id,
             Which::Typed(typed) => match typed.trim().strip_prefix("id:").and_then(|id| id.parse().ok()) {
                 Some(id) => DungeonId(id),
                 None => return self.find_by_name(db, typed).await,
             },
         };
-        self.mastered(db, id).await?.map_or_else(|| refuse(NOT_YOURS), Ok)
+        self.mastered(db, id).await?.or_refuse(NOT_YOURS)
     }
 
     async fn find_by_name(&self, db: &mut Db, typed: &str) -> Result<Listing> {
@@ -135,7 +120,7 @@ impl Caller {
         match found.len() {
             0 => refuse(format!(
                 "None of your dungeons matches \"{}\". /campaign show lists them.",
-                text::clip(&text::tidy_line(typed), MAX_NAME)
+                text::excerpt(typed, MAX_NAME)
             )),
             _ if is_clear => Ok(found.swap_remove(0)),
             _ => Err(PlayError::WhichDungeon(found)),
@@ -188,64 +173,7 @@ impl Caller {
         Ok(Some(latest.0))
     }
 
-    pub async fn load(&self, access: Access) -> Result<Loaded> {
-        match access {
-            Access::Gm(listing) => Ok(Loaded::Gm(Box::new(self.load_as_gm(listing).await?))),
-            Access::Player { id, .. } => {
-                let body = body(&mut self.store.read().await?, id).await?;
-                blocking(move || Ok(Loaded::Player(View::for_players(&body.unpack()?)))).await
-            }
-        }
-    }
-
-    pub async fn load_as_gm(&self, listing: Listing) -> Result<Saved> {
-        let mut db = self.store.read().await?;
-        let (body, undoable) = (body(&mut db, listing.id).await?, db.undoable(listing.id).await?);
-        drop(db);
-        Ok(Saved { listing, dungeon: blocking(move || body.unpack()).await?, undoable })
-    }
-
-    /// Reads, changes and rewrites a dungeon inside the caller's transaction, so that two GMs at
-    /// once each build on the other's work. The right to it is checked in the same transaction.
-    pub(super) async fn change<T: Send + 'static>(
-        &self,
-        db: &mut Db,
-        which: &Which,
-        edit: impl FnOnce(&mut Dungeon) -> Result<T> + Send + 'static,
-    ) -> Result<(Saved, T)> {
-        let id = self.find(db, which).await?.id;
-        let before = body(db, id).await?;
-        let (dungeon, after, outcome) = blocking(move || {
-            let mut dungeon: Dungeon = before.unpack()?;
-            let outcome = edit(&mut dungeon)?;
-            let after = Body::pack(&dungeon);
-            Ok::<_, PlayError>((dungeon, after, outcome))
-        })
-        .await?;
-        db.save_dungeon(id, &dungeon, after).await?;
-        Ok((
-            Saved { listing: self.find(db, &Which::Id(id)).await?, dungeon, undoable: db.undoable(id).await? },
-            outcome,
-        ))
-    }
-
-    /// [`Self::change`] in a transaction of its own.
-    pub(super) async fn commit_change<T: Send + 'static>(
-        &self,
-        which: &Which,
-        edit: impl FnOnce(&mut Dungeon) -> Result<T> + Send + 'static,
-    ) -> Result<(Saved, T)> {
-        let mut db = self.store.write().await?;
-        let changed = self.change(&mut db, which, edit).await?;
-        db.commit().await?;
-        Ok(changed)
-    }
-
     pub async fn search(&self, typed: &str) -> Result<Vec<Listing>> {
         Ok(self.store.read().await?.search(self.user, typed, MOST_MATCHES).await?)
     }
-}
-
-async fn body(db: &mut Db, id: DungeonId) -> Result<Body> {
-    db.body(id).await?.map_or_else(|| refuse(NOT_YOURS), Ok)
 }

@@ -1,13 +1,15 @@
-//! Campaigns and the people who run them.
+//! Making, finding, changing and deleting campaigns.
 
-use super::{Caller, MAX_CAMPAIGNS, MAX_GMS, Result, refuse};
+use super::{Caller, OrRefuse, Result, refuse};
 use crate::dungeon::MAX_NAME;
 use crate::dungeon::options::{PARTY_LEVELS, PARTY_SIZES};
 use crate::generate::{checked_name, within};
-use crate::store::{Campaign, CampaignId, Db, InvitationId, Listing, UserId};
+use crate::store::{Campaign, CampaignId, Db, Listing, UserId};
 use crate::text;
 
 pub const DUNGEONS_PER_PAGE: u32 = 15;
+/// For each owner.
+const MAX_CAMPAIGNS: usize = 100;
 const FIRST_CAMPAIGN: &str = "My campaign";
 const NO_CAMPAIGN: &str = "You have no campaign yet. /dungeon or /campaign create makes one.";
 
@@ -38,7 +40,7 @@ impl Caller {
 
     pub(super) async fn campaign_by_id(&self, db: &mut Db, id: CampaignId) -> Result<Campaign> {
         let found = db.campaigns_of(self.user).await?.into_iter().find(|campaign| campaign.id == id);
-        found.map_or_else(|| refuse("That campaign has been deleted, or you are not one of its GMs."), Ok)
+        found.or_refuse("That campaign has been deleted, or you are not one of its GMs.")
     }
 
     /// The caller's own campaigns come first, so that nobody can draw their prep away with a namesake.
@@ -46,17 +48,12 @@ impl Caller {
         let (campaigns, wanted) = (db.campaigns_of(self.user).await?, text::fold(typed));
         let rank = |campaign: &Campaign| match text::fold(&campaign.name) {
             _ if campaign.token() == wanted => Some(0),
-            name if campaign.owner == self.user => {
-                if name == wanted {
-                    Some(1)
-                } else {
-                    name.contains(&wanted).then_some(2)
-                }
-            }
+            name if campaign.owner == self.user && name == wanted => Some(1),
+            name if campaign.owner == self.user => name.contains(&wanted).then_some(2),
             name => (name == wanted).then_some(2),
         };
         let best = campaigns.iter().filter_map(rank).min();
-        let shown = text::clip(&text::tidy_line(typed), MAX_NAME);
+        let shown = text::excerpt(typed, MAX_NAME);
         match campaigns.iter().filter(|campaign| best.is_some() && rank(campaign) == best).collect::<Vec<_>>()[..] {
             [campaign] => Ok(campaign.clone()),
             [] => refuse(format!(
@@ -66,8 +63,8 @@ impl Caller {
         }
     }
 
-    async fn required_campaign(&self, db: &mut Db) -> Result<Campaign> {
-        self.open_campaign(db).await?.map_or_else(|| refuse(NO_CAMPAIGN), Ok)
+    pub(super) async fn required_campaign(&self, db: &mut Db) -> Result<Campaign> {
+        self.open_campaign(db).await?.or_refuse(NO_CAMPAIGN)
     }
 
     pub(super) async fn open_or_first_campaign(&self, db: &mut Db) -> Result<Campaign> {
@@ -86,7 +83,9 @@ impl Caller {
     pub async fn create_campaign(&self, name: &str) -> Result<Campaign> {
         let name = checked_name(name)?;
         let mut db = self.store.write().await?;
-        if name_is_free(&mut db, self.user, &name, None).await? >= MAX_CAMPAIGNS {
+        let owned = owned_by(&mut db, self.user).await?;
+        require_free_name(&name, &owned)?;
+        if owned.len() >= MAX_CAMPAIGNS {
             return refuse(format!("One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."));
         }
         let campaign = db.create_campaign(self.user, &name).await?;
@@ -120,7 +119,8 @@ impl Caller {
     pub async fn rename_campaign(&self, name: &str) -> Result<Campaign> {
         let mut db = self.store.write().await?;
         let campaign = Campaign { name: checked_name(name)?, ..self.required_campaign(&mut db).await? };
-        name_is_free(&mut db, campaign.owner, &campaign.name, Some(campaign.id)).await?;
+        let owned = owned_by(&mut db, campaign.owner).await?;
+        require_free_name(&campaign.name, owned.iter().filter(|other| other.id != campaign.id))?;
         db.save_campaign(&campaign).await?;
         db.commit().await?;
         Ok(campaign)
@@ -132,53 +132,6 @@ impl Caller {
         let old = self.open_or_first_campaign(&mut db).await?;
         let campaign = Campaign { party_level: level.or(old.party_level), party_size: size.or(old.party_size), ..old };
         db.save_campaign(&campaign).await?;
-        db.commit().await?;
-        Ok(campaign)
-    }
-
-    pub async fn invite(&self, user: UserId) -> Result<(Campaign, InvitationId)> {
-        let mut db = self.store.write().await?;
-        let campaign = self.required_campaign(&mut db).await?;
-        self.must_own(&campaign, "add a GM")?;
-        if has_space_for_gm(&mut db, campaign.id).await?.contains(&user) {
-            return refuse(format!("They are already a GM of {}.", campaign.name));
-        }
-        let invitation = db.invite(campaign.id, user).await?;
-        db.commit().await?;
-        Ok((campaign, invitation))
-    }
-
-    /// Gives the campaign if they joined it. A campaign that they had open stays open.
-    pub async fn answer_invitation(&self, invitation: InvitationId, accept: bool) -> Result<Option<Campaign>> {
-        let mut db = self.store.write().await?;
-        let Some(id) = db.take_invitation(invitation, self.user).await? else {
-            return refuse("That invitation is for someone else, or is no longer open.");
-        };
-        let mut joined = None;
-        if accept {
-            has_space_for_gm(&mut db, id).await?;
-            if let Some(open) = self.open_campaign(&mut db).await? {
-                db.use_campaign(self.user, self.channel, open.id).await?;
-            }
-            db.add_gm(id, self.user).await?;
-            joined = Some(self.campaign_by_id(&mut db, id).await?);
-        }
-        db.commit().await?;
-        Ok(joined)
-    }
-
-    /// The owner removes anyone else; a co-GM removes only themselves.
-    pub async fn remove_gm(&self, user: UserId) -> Result<Campaign> {
-        let mut db = self.store.write().await?;
-        let campaign = self.required_campaign(&mut db).await?;
-        if user == campaign.owner {
-            return refuse(format!("The owner cannot leave {}. /campaign delete ends it.", campaign.name));
-        } else if user != self.user {
-            self.must_own(&campaign, "remove another GM")?;
-        }
-        if !db.remove_gm(campaign.id, user).await? {
-            return refuse(format!("They are not a GM of {}.", campaign.name));
-        }
         db.commit().await?;
         Ok(campaign)
     }
@@ -200,33 +153,17 @@ impl Caller {
         db.commit().await?;
         Ok(campaign)
     }
-
-    /// `whom` is the user that the confirming button was made for.
-    pub async fn forget(&self, whom: UserId) -> Result<()> {
-        if whom != self.user {
-            return refuse("That button is someone else's. /forget-me erases your own data.");
-        }
-        let mut db = self.store.write().await?;
-        db.forget(self.user).await?;
-        db.commit().await?;
-        Ok(self.store.scrub().await?)
-    }
 }
 
-/// Refuses a name that another of the owner's campaigns has, and says how many they own.
-async fn name_is_free(db: &mut Db, owner: UserId, name: &str, except: Option<CampaignId>) -> Result<usize> {
-    let mut owned = db.campaigns_of(owner).await?;
-    owned.retain(|campaign| campaign.owner == owner && Some(campaign.id) != except);
-    if owned.iter().any(|campaign| text::fold(&campaign.name) == text::fold(name)) {
+async fn owned_by(db: &mut Db, owner: UserId) -> Result<Vec<Campaign>> {
+    Ok(db.campaigns_of(owner).await?.into_iter().filter(|campaign| campaign.owner == owner).collect())
+}
+
+fn require_free_name<'a>(name: &str, others: impl IntoIterator<Item = &'a Campaign>) -> Result<()> {
+    if others.into_iter().any(|campaign| text::fold(&campaign.name) == text::fold(name)) {
         return refuse(format!(
             "There is already a campaign called {name}. Pick another name, or open it with /campaign use."
         ));
     }
-    Ok(owned.len())
-}
-
-/// Gives the GMs that it has.
-async fn has_space_for_gm(db: &mut Db, id: CampaignId) -> Result<Vec<UserId>> {
-    let gms = db.gms_of(id).await?;
-    if gms.len() >= MAX_GMS { refuse(format!("A campaign can have {MAX_GMS} GMs, and this one has.")) } else { Ok(gms) }
+    Ok(())
 }

@@ -1,9 +1,12 @@
 //! Dungeons coming into a campaign and leaving it.
 
-use super::{Caller, MAX_DUNGEONS, Result, Saved, Which, blocking, refuse};
+use super::{Caller, Result, Saved, Which, blocking, refuse};
 use crate::dungeon::Dungeon;
 use crate::generate::{self, Recipe, Request};
 use crate::store::{Body, CampaignId, Draft, DungeonId, Listing};
+
+/// For each owner: far above a lifetime of weekly games.
+const MAX_DUNGEONS: u32 = 5000;
 
 /// A request that has been checked, and where its dungeon will go.
 pub struct Commission {
@@ -16,7 +19,8 @@ struct Shelf {
     /// The open campaign if none.
     campaign: Option<CampaignId>,
     /// As typed: the first values given become the campaign's.
-    party: [Option<u8>; 2],
+    party_level: Option<u8>,
+    party_size: Option<u8>,
     draft: Draft,
     replaces: Option<DungeonId>,
 }
@@ -34,7 +38,7 @@ impl Caller {
             Some(typed) => Some(self.campaign_named(db, typed).await?),
             None => self.open_campaign(db).await?,
         };
-        let typed = [request.party_level, request.party_size];
+        let (typed_level, typed_size) = (request.party_level, request.party_size);
         if let Some(campaign) = &campaign {
             request.party_level = request.party_level.or(campaign.party_level.map(i64::from));
             request.party_size = request.party_size.or(campaign.party_size.map(i64::from));
@@ -45,11 +49,14 @@ impl Caller {
             chose_name: request.name.is_some(),
             chose_faction: request.faction.is_some(),
         };
-        let party = [typed[0].map(|_| recipe.options.party_level), typed[1].map(|_| recipe.options.party_size)];
-        Ok(Commission {
-            recipe,
-            shelf: Shelf { campaign: campaign.map(|campaign| campaign.id), party, draft, replaces: None },
-        })
+        let shelf = Shelf {
+            campaign: campaign.map(|campaign| campaign.id),
+            party_level: typed_level.and(Some(recipe.options.party_level)),
+            party_size: typed_size.and(Some(recipe.options.party_size)),
+            draft,
+            replaces: None,
+        };
+        Ok(Commission { recipe, shelf })
     }
 
     /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
@@ -71,7 +78,7 @@ impl Caller {
         let draft = Draft { draft_of: Some(self.user), ..draft };
         Ok(Commission {
             recipe: request.resolve()?,
-            shelf: Shelf { campaign: Some(campaign.id), party: [None; 2], draft, replaces },
+            shelf: Shelf { campaign: Some(campaign.id), draft, replaces, ..Shelf::default() },
         })
     }
 
@@ -98,10 +105,11 @@ impl Caller {
         }
         if db.count_owned_by(campaign.owner).await? >= MAX_DUNGEONS {
             return refuse(format!(
-                "One user can keep {MAX_DUNGEONS} dungeons, and this campaign's owner has that many. /delete makes space."
+                "One user can keep {MAX_DUNGEONS} dungeons, and this campaign's owner has that many. /delete makes \
+                 space."
             ));
         }
-        let party = (campaign.party_level.or(shelf.party[0]), campaign.party_size.or(shelf.party[1]));
+        let party = (campaign.party_level.or(shelf.party_level), campaign.party_size.or(shelf.party_size));
         if party != (campaign.party_level, campaign.party_size) {
             (campaign.party_level, campaign.party_size) = party;
             db.save_campaign(&campaign).await?;

@@ -4,25 +4,25 @@
 mod access;
 mod campaigns;
 mod edits;
+mod form;
+mod gms;
 mod library;
 mod naming;
+mod restocks;
 mod reveals;
+mod saved;
 
-pub use self::access::{Access, Loaded, Saved, Which};
+pub use self::access::{Access, Which};
 pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
-pub use self::edits::{RoomText, Stamps};
+pub use self::form::{RoomText, Stamps};
 pub use self::library::Commission;
-pub use self::naming::{Named, Pick, matching, pick_function, pick_part};
-pub use self::reveals::{Revealed, Showing};
+pub use self::naming::{Named, Pick, matching, pick_part};
+pub use self::reveals::{Hidden, Revealed, Showing};
+pub use self::saved::{Loaded, Saved};
 use crate::export::ExportError;
 use crate::generate::BadRequest;
 pub use crate::store::{Campaign, CampaignId, ChannelId, DungeonId, InvitationId, Listing, Post, UserId};
 use crate::store::{Store, StoreError};
-
-/// Limits for each owner, far above a lifetime of weekly games.
-pub const MAX_DUNGEONS: u32 = 5000;
-pub const MAX_CAMPAIGNS: usize = 100;
-pub const MAX_GMS: usize = 20;
 
 /// One user, in one channel.
 #[derive(Clone)]
@@ -63,6 +63,16 @@ type Result<T, E = PlayError> = std::result::Result<T, E>;
 
 fn refuse<T>(why: impl Into<String>) -> Result<T> {
     Err(PlayError::Refused(why.into()))
+}
+
+trait OrRefuse<T> {
+    fn or_refuse(self, why: &str) -> Result<T>;
+}
+
+impl<T> OrRefuse<T> for Option<T> {
+    fn or_refuse(self, why: &str) -> Result<T> {
+        self.map_or_else(|| refuse(why), Ok)
+    }
 }
 
 /// Runs work off the async threads. A panic in it becomes the caller's own.

@@ -96,15 +96,12 @@ impl Pick {
     fn among(&self, rooms: &[Named], hint: &str) -> Result<RoomNumber> {
         let typed = text::fold(&self.0);
         let those = |test: &dyn Fn(&Named) -> bool| -> Vec<&Named> { rooms.iter().filter(|room| test(room)).collect() };
-        let found = match digits(&typed) {
-            Some(digits) => {
-                let by_number = those(&|room| digits.parse() == Ok(room.number));
-                if by_number.is_empty() { those(&|room| text::fold(&room.name) == typed) } else { by_number }
-            }
-            None => {
-                let by_name = those(&|room| text::fold(&room.name) == typed || text::fold(&room.label()) == typed);
-                if by_name.is_empty() { matching(rooms, typed.strip_prefix("the ").unwrap_or(&typed)) } else { by_name }
-            }
+        let found = if let Some(digits) = digits(&typed) {
+            let by_number = those(&|room| digits.parse() == Ok(room.number));
+            if by_number.is_empty() { those(&|room| text::fold(&room.name) == typed) } else { by_number }
+        } else {
+            let by_name = those(&|room| text::fold(&room.name) == typed || text::fold(&room.label()) == typed);
+            if by_name.is_empty() { matching(rooms, typed.strip_prefix("the ").unwrap_or(&typed)) } else { by_name }
         };
         match found[..] {
             [] => refuse(format!("No room matches that. {hint}")),
@@ -137,7 +134,7 @@ pub fn pick_function(dungeon: &Dungeon, typed: &str) -> Result<&'static Function
         PlayError::Refused(format!(
             "A {} has no \"{}\". Try {known}.",
             dungeon.options.theme,
-            text::clip(&text::tidy_line(typed), MAX_NAME)
+            text::excerpt(typed, MAX_NAME)
         ))
     })
 }

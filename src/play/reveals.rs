@@ -14,6 +14,14 @@ pub struct Revealed {
     pub part: Option<Part>,
 }
 
+/// A reveal that has been taken back, and the posts that showed it.
+pub struct Hidden {
+    pub listing: Listing,
+    pub room: RoomNumber,
+    pub part: Option<Part>,
+    pub posts: Vec<Post>,
+}
+
 /// What a typed reveal would do to this channel's table.
 pub enum Showing {
     Same(Listing),
@@ -55,8 +63,7 @@ impl Caller {
     pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<(View, Option<RoomNumber>)> {
         let mut db = self.store.write().await?;
         let open_up = move |dungeon: &mut Dungeon| {
-            let entrance = dungeon.floors[0].room_at(dungeon.floors[0].entrance).map(|room| room.number);
-            let fresh = entrance.filter(|_| dungeon.play.revealed_rooms.is_empty());
+            let fresh = dungeon.floors[0].entrance_room().filter(|_| dungeon.play.revealed_rooms.is_empty());
             dungeon.play.revealed_rooms.extend(fresh);
             let view = View::for_players(dungeon);
             if floor.is_some_and(|number| view.floor(number).is_none()) {
@@ -76,15 +83,13 @@ impl Caller {
         Ok(db.commit().await?)
     }
 
-    /// Gives what was hidden again, in words, and the posts that showed it.
-    pub async fn unreveal(&self, room: Pick, part: Option<String>) -> Result<(Listing, String, Vec<Post>)> {
+    pub async fn unreveal(&self, room: Pick, part: Option<String>) -> Result<Hidden> {
         let mut db = self.store.write().await?;
         let (saved, (room, part)) =
             self.change(&mut db, &Which::Usual, move |dungeon| unreveal(dungeon, &room, part.as_deref())).await?;
         let posts = db.take_posts(saved.listing.id, room, part.as_ref().map(Part::id).as_deref()).await?;
         db.commit().await?;
-        let what = part.map_or_else(|| format!("Room {room}"), |part| format!("Room {room}'s \"{}\"", part.label));
-        Ok((saved.listing, what, posts))
+        Ok(Hidden { listing: saved.listing, room, part, posts })
     }
 }
 

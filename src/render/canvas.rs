@@ -4,54 +4,9 @@ use std::ops::Range;
 
 use image::{GrayImage, Luma};
 
-use super::cache::Weigh;
 use super::palette::{FULL_INK, Material};
+use super::stamp::{LANES, Stamp};
 use crate::geometry::Point;
-
-/// Pixels blended at once: the width of the vector registers that every 64-bit processor has.
-const LANES: usize = 16;
-
-/// A small picture to be copied onto a canvas many times.
-#[derive(Debug, Clone, Default)]
-pub struct Stamp {
-    /// From the point that it is stamped at to its top left pixel.
-    pub offset: [i32; 2],
-    pub width: usize,
-    pub pixels: Vec<u8>,
-    /// All ones where the canvas shows through and only takes ink; zero where it is replaced.
-    pub through: Vec<u8>,
-}
-
-impl Weigh for Stamp {
-    fn bytes(&self) -> usize {
-        2 * self.pixels.len() + size_of::<Self>()
-    }
-}
-
-impl Stamp {
-    pub fn clear(offset: [i32; 2], width: usize, height: usize) -> Self {
-        Self { offset, width, pixels: vec![0; width * height], through: vec![0xFF; width * height] }
-    }
-
-    /// Without the clear rows and columns at its edges, but for padding to a whole number of lanes.
-    pub fn trimmed(self) -> Self {
-        let rows = self.pixels.chunks(self.width.max(1)).zip(self.through.chunks(self.width.max(1)));
-        let marked = rows.enumerate().filter_map(|(y, (pixels, through))| {
-            let is_marked = |&x: &usize| pixels[x] != 0 || through[x] == 0;
-            Some([(0..self.width).find(is_marked)?, (0..self.width).rfind(is_marked)?, y, y])
-        });
-        let widen = |a: [usize; 4], b: [usize; 4]| [a[0].min(b[0]), a[1].max(b[1]), a[2], b[3]];
-        let Some([left, right, top, bottom]) = marked.reduce(widen) else { return Self::default() };
-        let offset = [self.offset[0] + left as i32, self.offset[1] + top as i32];
-        let mut trimmed = Self::clear(offset, (right + 1 - left).next_multiple_of(LANES), bottom + 1 - top);
-        for y in top..=bottom {
-            let (from, to) = (y * self.width + left..=y * self.width + right, (y - top) * trimmed.width);
-            trimmed.pixels[to..=to + right - left].copy_from_slice(&self.pixels[from.clone()]);
-            trimmed.through[to..=to + right - left].copy_from_slice(&self.through[from]);
-        }
-        trimmed
-    }
-}
 
 pub struct Canvas(GrayImage);
 
@@ -145,41 +100,5 @@ impl Canvas {
                 *pixel = *pixel & 0xF0 | (*pixel & 0x0F).max(ink);
             }
         }
-    }
-}
-
-/// The pixels inside some loops, as runs.
-pub struct Runs {
-    /// Where the loops cross each row, sorted: a run goes from an even crossing to the next.
-    crossings: Vec<i32>,
-    row_starts: Vec<usize>,
-}
-
-impl Runs {
-    pub fn inside(loops: impl Iterator<Item = Vec<Point>>, height: u32) -> Self {
-        let mut found: Vec<(u32, i32)> = Vec::new();
-        for ring in loops {
-            for [a, b] in crate::outline::sides(&ring) {
-                let (top, bottom) = if a[1] < b[1] { (a, b) } else { (b, a) };
-                let slope = (bottom[0] - top[0]) / (bottom[1] - top[1]);
-                let rows = (top[1] + 0.5) as u32..((bottom[1] + 0.5) as u32).min(height);
-                found.extend(rows.map(|y| (y, (top[0] + (y as f32 + 0.5 - top[1]) * slope + 0.5) as i32)));
-            }
-        }
-        let mut row_starts = vec![0; height as usize + 1];
-        found.iter().for_each(|&(y, _)| row_starts[y as usize + 1] += 1);
-        (1..row_starts.len()).for_each(|y| row_starts[y] += row_starts[y - 1]);
-        let (mut crossings, mut next) = (vec![0; found.len()], row_starts.clone());
-        for (y, x) in found {
-            crossings[next[y as usize]] = x;
-            next[y as usize] += 1;
-        }
-        row_starts.windows(2).for_each(|row| crossings[row[0]..row[1]].sort_unstable());
-        Self { crossings, row_starts }
-    }
-
-    pub fn in_row(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
-        let bounds = usize::try_from(y).ok().and_then(|y| self.row_starts.get(y..y + 2));
-        bounds.map_or(&[][..], |bounds| &self.crossings[bounds[0]..bounds[1]]).chunks_exact(2).map(|run| run[0]..run[1])
     }
 }

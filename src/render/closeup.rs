@@ -1,16 +1,16 @@
 //! One room, large, with lettered columns, numbered rows and a tag on each kind of furniture.
 
-use super::canvas::Canvas;
 use super::lettering::{Face, Label};
 use super::markers::{Cover, cover};
 use super::painter::Painter;
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
 use super::{Budget, Drawing};
 use crate::content::{Body, PIECES};
-use crate::dungeon::FurnitureGroup;
-use crate::dungeon::view::{CreatureView, ExitView, FloorView, RoomView, View, column_name};
+use crate::dungeon::view::{CreatureView, ExitView, FloorView, RoomView, View};
+use crate::dungeon::{FurnitureGroup, column_name};
 use crate::geometry::{Direction, Point};
-use crate::{outline, text};
+use crate::grouping::grouped;
+use crate::outline;
 
 /// In squares.
 const SURROUND: f32 = 2.0;
@@ -54,11 +54,8 @@ pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 /// `extent` is the whole canvas and `corner` the room's top left on it, both in squares.
 fn draw(view: &View, room: &RoomView, scale: i32, extent: Point, corner: Point) -> Drawing {
     let (bounds, pixels) = (room.bounds(), scale as f32);
-    let mut painter = Painter {
-        canvas: Canvas::new((extent[0] * pixels) as u32, (extent[1] * pixels) as u32),
-        scale,
-        origin: [(corner[0] * pixels) as i32 - bounds.x * scale, (corner[1] * pixels) as i32 - bounds.y * scale],
-    };
+    let mut painter =
+        Painter::new(extent.map(|axis| axis * pixels), scale, bounds.at(), corner.map(|axis| axis * pixels));
     let floor =
         FloorView { number: 1, rooms: vec![room.clone()], passages: room.exits.iter().map(ExitView::stub).collect() };
     let walls = painter.paint(view, &floor);
@@ -78,7 +75,7 @@ fn draw(view: &View, room: &RoomView, scale: i32, extent: Point, corner: Point) 
         let at = painter.place(at);
         Sheet { canvas: &mut painter.canvas, unit: 1.0 }.icon(&Icon::Tag(tag), at, TAG * pixels);
     }
-    Drawing { canvas: painter.canvas, theme: view.theme, scale }
+    painter.finish(view.theme)
 }
 
 /// Each tag touches a piece of its kind from a free square, as far from other tags as it can.
@@ -145,9 +142,8 @@ fn entries(room: &RoomView) -> Vec<Entry> {
     let creatures = creature_kinds(room)
         .into_iter()
         .map(|(kind, initials)| (Icon::Creature { initials, leader: kind.leader }, kind.name.clone()));
-    let traps = text::grouped(&room.traps, |trap| &trap.name)
-        .into_iter()
-        .map(|same| (Icon::Marker("trap"), same[0].name.clone()));
+    let traps =
+        grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| (Icon::Marker("trap"), same[0].name.clone()));
     let oddity = room.oddity.map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));
     let items = furniture.chain(creatures).chain(traps).chain(oddity).take(MOST_LISTED);
     [Entry::Heading("In this room")].into_iter().chain(items.map(|(icon, name)| Entry::Item(icon, name))).collect()

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, GlyphId};
 
 use super::cache::Cache;
-use super::canvas::{Canvas, Stamp};
+use super::canvas::Canvas;
 use super::palette::INK;
+use super::stamp::Stamp;
+use crate::text;
 
 static GLYPHS: Cache<(Face, GlyphId, i32), Stamp> = Cache::new(3 << 20);
 
@@ -59,7 +61,7 @@ impl Face {
         let mut stamp =
             Stamp::clear([bounds.min.x as i32, bounds.min.y as i32], bounds.width() as usize, bounds.height() as usize);
         outline.draw(|x, y, cover| {
-            stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)]
+            stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
         });
         stamp
     }
@@ -81,7 +83,7 @@ impl Label {
             .chars()
             .filter(|&letter| letter.is_alphanumeric() || letter.is_whitespace() || face.can_draw(letter))
             .collect();
-        let text = crate::text::tidy_line(&kept).replace('\'', "’");
+        let text = text::tidy_line(&kept).replace('\'', "’");
         let is_drawable = text.chars().all(|letter| face.can_draw(letter));
         Self { text: if is_drawable { text } else { String::new() }, face, size: size as i32, white: false }
     }
@@ -98,8 +100,8 @@ impl Label {
     pub fn within(mut self, width: f32) -> Self {
         let fitting = (width / self.face.width(&self.text).max(0.1)) as i32;
         self.size = fitting.clamp(self.size / 2, self.size);
-        while self.width() > width && crate::text::length(&self.text) > 1 {
-            self.text = crate::text::clip(&self.text, crate::text::length(&self.text) - 1);
+        while self.width() > width && text::length(&self.text) > 1 {
+            self.text = text::clip(&self.text, text::length(&self.text) - 1);
         }
         self
     }

@@ -1,6 +1,7 @@
 //! A whole floor on a titled sheet.
 
-use super::canvas::Canvas;
+use strum::VariantArray;
+
 use super::lettering::Face;
 use super::painter::{Painter, door_marker, stairs_marker};
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
@@ -44,11 +45,8 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let scale = budget.scale_for(width * unit, height * unit);
     let pixels = unit * scale as f32;
     let corner = [BORDER + (map_width - bounds.w as f32 / unit) / 2.0, (height + header - map_height) / 2.0];
-    let mut painter = Painter {
-        canvas: Canvas::new((width * pixels) as u32, (height * pixels) as u32),
-        scale,
-        origin: [(corner[0] * pixels) as i32 - bounds.x * scale, (corner[1] * pixels) as i32 - bounds.y * scale],
-    };
+    let mut painter =
+        Painter::new([width * pixels, height * pixels], scale, bounds.at(), corner.map(|axis| axis * pixels));
     let walls = painter.paint(view, floor);
     painter.mark_floor(floor, &walls, |_| None);
     let squares_per_pixel = (width / PREVIEW[0]).max(height / PREVIEW[1]) * unit;
@@ -66,7 +64,7 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let foot = [width - BORDER - COLUMN_WIDTH / 2.0 - 0.3, height - BORDER];
     sheet.compass([foot[0], foot[1] - 3.4], 2.8);
     sheet.scale_bar([foot[0], foot[1] - 1.55], scale, 6.0);
-    Drawing { canvas: painter.canvas, theme: view.theme, scale }
+    painter.finish(view.theme)
 }
 
 /// The rooms by name, then a legend of just the symbols that this floor shows.
@@ -81,9 +79,7 @@ fn entries(floor: &FloorView) -> Vec<Entry> {
             legend.push((Icon::Marker(icon), if leads == Leads::Out { "way in" } else { leads.name() }.into()));
         }
     }
-    for kind in
-        [DoorKind::Arch, DoorKind::Door, DoorKind::Stuck, DoorKind::Locked, DoorKind::Portcullis, DoorKind::Secret]
-    {
+    for &kind in DoorKind::VARIANTS {
         legend.extend(
             floor.doors().any(|door| door.kind == kind).then(|| (Icon::Marker(door_marker(kind)), kind.name().into())),
         );

@@ -6,7 +6,7 @@ use super::painter::Painter;
 use super::sprites::{self, Pose};
 use super::walls::Walls;
 use crate::dungeon::view::{CreatureView, FloorView, RoomView, TrapView};
-use crate::dungeon::{DoorKind, Mount};
+use crate::dungeon::{DoorKind, Mount, RoomNumber};
 use crate::geometry::{Direction, Grid, Point, Rect, size};
 use crate::outline;
 
@@ -33,7 +33,7 @@ pub fn cover(room: &RoomView) -> Grid<Cover> {
 }
 
 /// A room's number, white on black, `diameter` pixels across.
-pub fn badge(canvas: &mut Canvas, number: u16, at: Point, diameter: f32) {
+pub fn badge(canvas: &mut Canvas, number: RoomNumber, at: Point, diameter: f32) {
     canvas.stamp(&sprites::marker("badge", Pose::upright(diameter as i32)), at.map(|axis| axis.round() as i32));
     let digits = number.to_string();
     let size = diameter * [0.84, 0.74, 0.52][(digits.len() - 1).min(2)];
@@ -47,9 +47,9 @@ impl Painter {
             // On its stretch of wall; between them, if it has a room and so a stretch on each side.
             let middles = walls.secret.iter().map(|&[from, to]| outline::between(from, to, 0.5));
             let own = middles.filter(|&middle| outline::distance(door.at.centre(), middle) < 0.6);
-            own.reduce(|one, other| outline::between(one, other, 0.5))
-                .into_iter()
-                .for_each(|at| self.mark("secret", at, 1.0));
+            if let Some(at) = own.reduce(|one, other| outline::between(one, other, 0.5)) {
+                self.mark("secret", at, 1.0);
+            }
         }
         for passage in &floor.passages {
             passage.traps.iter().for_each(|trap| self.mark("trap", trap.at.centre(), 0.95));

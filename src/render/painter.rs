@@ -1,13 +1,15 @@
 //! Paints a floor onto a canvas: rock, floor, water, furniture, walls and doors.
 
-use super::canvas::{Canvas, Runs};
+use super::Drawing;
+use super::canvas::Canvas;
 use super::palette::Material;
+use super::runs::Runs;
 use super::sprites::{self, Pose};
 use super::texture::Texture;
-use super::walls::{self, Walls};
+use super::walls::Walls;
 use crate::dungeon::view::{FloorView, RoomView, View};
 use crate::dungeon::{DoorKind, Furniture, Leads, Stairs, Theme};
-use crate::geometry::{Direction, Grid, Point, square};
+use crate::geometry::{Direction, Grid, Point, Square, square};
 use crate::outline;
 
 /// All in squares.
@@ -25,10 +27,23 @@ pub struct Painter {
     /// Pixels to a square.
     pub scale: i32,
     /// The pixel at the corner of square `[0, 0]`.
-    pub origin: [i32; 2],
+    origin: [i32; 2],
 }
 
 impl Painter {
+    /// A blank canvas of `extent` pixels, on which `square` starts at the pixel `corner`.
+    pub fn new(extent: Point, scale: i32, square: Square, corner: Point) -> Self {
+        Self {
+            canvas: Canvas::new(extent[0] as u32, extent[1] as u32),
+            scale,
+            origin: [corner[0] as i32 - square.x * scale, corner[1] as i32 - square.y * scale],
+        }
+    }
+
+    pub fn finish(self, theme: Theme) -> Drawing {
+        Drawing { canvas: self.canvas, theme, scale: self.scale }
+    }
+
     pub fn place(&self, point: Point) -> Point {
         [0, 1].map(|axis| point[axis] * self.scale as f32 + self.origin[axis] as f32)
     }
@@ -150,7 +165,7 @@ impl Painter {
         }
     }
 
-    fn runs(&self, rings: &[Vec<Point>]) -> Runs {
+    pub fn runs(&self, rings: &[Vec<Point>]) -> Runs {
         Runs::inside(
             rings.iter().map(|ring| ring.iter().map(|&point| self.place(point)).collect()),
             self.canvas.height(),
@@ -171,32 +186,6 @@ impl Painter {
             let facing = if name == "flagstones" { 2 * (at.noise(11) % 2) } else { at.noise(11) % 4 };
             self.mark_posed(name, at.centre(), Pose::upright(self.scale).facing(Direction::ALL[facing as usize]));
         }
-    }
-
-    fn flood(&mut self, room: &RoomView) {
-        let shores = walls::shores(room);
-        if shores.is_empty() {
-            return;
-        }
-        let runs = self.runs(&shores);
-        for y in 0..self.canvas.height() as i32 {
-            for run in runs.in_row(y) {
-                // The grid and the shadow show through the water.
-                self.canvas
-                    .row(y, run)
-                    .0
-                    .iter_mut()
-                    .for_each(|pixel| *pixel = Material::Water.inked((*pixel & 0x0F).min(6)));
-            }
-        }
-        for side in shores.iter().flat_map(|shore| outline::sides(shore)) {
-            let line = side.map(|end| self.place(end));
-            self.canvas.stroke(line, 0.045 * self.scale as f32);
-        }
-        room.water
-            .iter()
-            .filter(|at| at.noise(12).is_multiple_of(3))
-            .for_each(|at| self.mark("ripple", at.centre(), 1.0));
     }
 
     fn build_stairs(&mut self, stairs: &Stairs) {

@@ -5,6 +5,7 @@ use super::lettering::{Face, Label};
 use super::markers;
 use super::palette::{FULL_INK, Material};
 use super::sprites::{self, Pose};
+use crate::dungeon::RoomNumber;
 use crate::geometry::{FEET_PER_SQUARE, Point};
 
 /// In the sheet's own units, which are about a square each.
@@ -13,7 +14,7 @@ pub const LINE_HEIGHT: f32 = 1.2;
 
 #[derive(Clone, PartialEq)]
 pub enum Icon {
-    Number(u16),
+    Number(RoomNumber),
     /// Sprites drawn one over another.
     Markers(&'static [&'static str]),
     Marker(&'static str),

@@ -1,12 +1,10 @@
 //! The one outline of a floor, which the picture draws and a virtual tabletop is given.
 
 use i_overlay::core::fill_rule::FillRule;
-use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::simplify::SimplifyShape;
-use i_overlay::float::single::SingleFloatOverlay;
 
 use crate::dungeon::DoorKind;
-use crate::dungeon::view::{DoorView, FloorView, RoomView};
+use crate::dungeon::view::{FloorView, RoomView};
 use crate::geometry::{Direction, Grid, Point, Rect, Square, square};
 use crate::outline;
 
@@ -19,34 +17,6 @@ pub struct Walls {
     open_ends: Grid<u8>,
     beyond: Vec<Square>,
     natural: bool,
-}
-
-impl FloorView {
-    pub fn squares(&self) -> impl Iterator<Item = Square> {
-        let rooms = self.rooms.iter().flat_map(|room| &room.squares);
-        rooms.chain(self.passages.iter().flat_map(|passage| &passage.squares)).copied()
-    }
-
-    pub fn bounds(&self) -> Rect {
-        Rect::around(self.squares())
-    }
-
-    pub fn doors(&self) -> impl Iterator<Item = &DoorView> {
-        self.passages.iter().flat_map(|passage| &passage.doors)
-    }
-}
-
-impl DoorView {
-    /// The two ways through it.
-    pub fn sides(&self) -> [Direction; 2] {
-        if self.vertical { [Direction::North, Direction::South] } else { [Direction::West, Direction::East] }
-    }
-
-    /// From jamb to jamb, across the middle of its square.
-    pub fn span(&self) -> [Point; 2] {
-        let [x, y] = self.at.centre();
-        if self.vertical { [[x - 0.5, y], [x + 0.5, y]] } else { [[x, y - 0.5], [x, y + 0.5]] }
-    }
 }
 
 impl Walls {
@@ -141,26 +111,10 @@ impl Walls {
     }
 }
 
-fn clockwise(room: &RoomView) -> Vec<Point> {
+pub fn clockwise(room: &RoomView) -> Vec<Point> {
     let mut ring = room.outline.clone();
     if !outline::is_clockwise(&ring) {
         ring.reverse();
     }
     ring
-}
-
-/// The edges of a room's pools, which run up to its walls.
-pub fn shores(room: &RoomView) -> Vec<Vec<Point>> {
-    if room.water.is_empty() {
-        return Vec::new();
-    }
-    let (dry, wet) = (Grid::of(&room.squares), Grid::of(&room.water));
-    let lapped = Rect::around(room.water.iter().copied()).grown(1).squares();
-    let lapped =
-        lapped.filter(|&at| wet.get(at) || !dry.get(at) && at.neighbours().into_iter().any(|near| wet.get(near)));
-    let pools: Vec<Vec<Point>> = outline::boundaries(&lapped.collect::<Vec<_>>())
-        .iter()
-        .map(|edge| outline::rounded(&outline::natural(edge)))
-        .collect();
-    pools.overlay(&clockwise(room), OverlayRule::Intersect, FillRule::NonZero).into_iter().flatten().collect()
 }

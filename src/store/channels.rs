@@ -109,7 +109,8 @@ impl Db {
     /// Removes and gives the posts of one part, wherever it was revealed from, or else all of a room's.
     pub async fn take_posts(&mut self, id: DungeonId, room: RoomNumber, part: Option<&str>) -> Result<Vec<Post>> {
         self.forget_old_tokens().await?;
-        let sql = "DELETE FROM posts WHERE dungeon = ?1 AND iif(?3 IS NULL, room = ?2, part = ?3) RETURNING message, channel, present, token";
+        let sql = "DELETE FROM posts WHERE dungeon = ?1 AND iif(?3 IS NULL, room = ?2, part = ?3)
+                   RETURNING message, channel, present, token";
         Ok(query_as(sql).bind(id).bind(room).bind(part).fetch_all(self.sql()).await?)
     }
 }

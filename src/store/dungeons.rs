@@ -1,12 +1,8 @@
 //! Dungeons: a small row to list and search, and the finished dungeon, compressed.
 
-use std::io::{Read, Write};
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Campaign, CampaignId, Db, DungeonId, Result, StoreError, UserId};
+use super::{Body, Campaign, CampaignId, Db, DungeonId, Result, UserId};
 use crate::dungeon::{Dungeon, Options, RoomNumber};
 use crate::text;
 
@@ -43,30 +39,12 @@ pub struct Draft {
     pub chose_faction: bool,
 }
 
-/// Gzipped JSON. Packing and unpacking are work for a blocking thread.
-#[derive(sqlx::Type)]
-#[sqlx(transparent)]
-pub struct Body(Vec<u8>);
-
-impl Body {
-    pub fn pack(value: &impl Serialize) -> Self {
-        let json = serde_json::to_vec(value).expect("a dungeon is plain data");
-        let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::new(4));
-        Self(packer.write_all(&json).and_then(|()| packer.finish()).expect("memory can be written to"))
-    }
-
-    pub fn unpack<T: DeserializeOwned>(&self) -> Result<T> {
-        let mut json = String::new();
-        flate2::read::GzDecoder::new(self.0.as_slice()).read_to_string(&mut json).map_err(|_| StoreError::Damaged)?;
-        serde_json::from_str(&json).map_err(|_| StoreError::Damaged)
-    }
-}
-
 macro_rules! listings {
     ($rest:literal) => {
         concat!(
-            "SELECT d.id, d.campaign, c.owner, c.name AS campaign_name, c.party_level, c.party_size, d.name, d.seed, d.options,
-                    d.floors, d.rooms, d.revealed, d.draft_of, d.chose_name, d.chose_faction
+            "SELECT d.id, d.campaign, c.owner, c.name AS campaign_name, c.party_level, c.party_size,
+                    d.name, d.seed, d.options, d.floors, d.rooms, d.revealed,
+                    d.draft_of, d.chose_name, d.chose_faction
              FROM dungeons d JOIN campaigns c ON c.id = d.campaign ",
             $rest
         )
@@ -84,11 +62,13 @@ impl Db {
         Ok(query_as(sql).bind(id).bind(limit).bind(skip).fetch_all(self.sql()).await?)
     }
 
-    /// A GM's dungeons whose name, seed or campaign holds every word typed: exact names and seeds first, then the latest used.
+    /// A GM's dungeons whose name, seed or campaign holds every word typed: exact names and seeds
+    /// first, then the latest used.
     pub async fn search(&mut self, user: UserId, typed: &str, limit: u32) -> Result<Vec<Listing>> {
         let sql = listings!(
             "JOIN gms g ON g.campaign = c.id AND g.user = ?1
-             WHERE NOT EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(d.folded || ' ' || d.seed || ' ' || c.folded, value) = 0)
+             WHERE NOT EXISTS (SELECT 1 FROM json_each(?2)
+                               WHERE instr(d.folded || ' ' || d.seed || ' ' || c.folded, value) = 0)
              ORDER BY ?3 IN (d.folded, d.seed) DESC, d.used DESC LIMIT ?4"
         );
         let folded = text::fold(typed);
@@ -116,7 +96,8 @@ impl Db {
         body: Body,
         draft: Draft,
     ) -> Result<DungeonId> {
-        let sql = "INSERT INTO dungeons (campaign, name, folded, seed, options, generator, floors, rooms, revealed, used, draft_of, chose_name, chose_faction)
+        let sql = "INSERT INTO dungeons (campaign, name, folded, seed, options, generator, floors, rooms, revealed,
+                                         used, draft_of, chose_name, chose_faction)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
         let id = query_scalar(sql)
             .bind(campaign)

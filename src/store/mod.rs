@@ -1,22 +1,25 @@
 //! Campaigns in SQLite. All SQL lives here, and no rule about who may do what.
 
+mod body;
 mod campaigns;
 mod channels;
 mod dungeons;
+mod error;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
 use std::time::Duration;
 
-use sqlx::migrate::MigrateError;
 use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, Sqlite, SqliteConnection, SqlitePool};
 
+pub use self::body::Body;
 pub use self::campaigns::Campaign;
 pub use self::channels::Post;
-pub use self::dungeons::{Body, Draft, Listing};
+pub use self::dungeons::{Draft, Listing};
+pub use self::error::StoreError;
 
 const READERS: u32 = 4;
 /// How long a write waits for another process to let go of the file.
@@ -33,50 +36,7 @@ macro_rules! ids {
 }
 ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId);
 
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("the database's disk is full")]
-    Full,
-    #[error("the database is locked by another program, or too busy")]
-    Locked,
-    #[error("the database is read-only")]
-    ReadOnly,
-    #[error("the database was made by a newer version of Lairwright: run that version, or restore a backup")]
-    Newer,
-    #[error("the database is damaged, or is not one of Lairwright's")]
-    Damaged,
-    #[error("the database file cannot be opened: check that its folder exists and can be written to")]
-    Unopenable,
-    #[error("the database failed: {0}")]
-    Other(sqlx::Error),
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
-        // SQLite's primary result code is the low byte of the extended one.
-        match (code.map(|code| code & 0xFF), &error) {
-            (Some(5 | 6), _) | (_, sqlx::Error::PoolTimedOut) => Self::Locked,
-            (Some(8), _) => Self::ReadOnly,
-            (Some(11 | 26), _) => Self::Damaged,
-            (Some(13), _) => Self::Full,
-            (Some(14), _) => Self::Unopenable,
-            _ => Self::Other(error),
-        }
-    }
-}
-
-impl From<MigrateError> for StoreError {
-    fn from(error: MigrateError) -> Self {
-        match error {
-            MigrateError::VersionMissing(_) => Self::Newer,
-            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
-            _ => Self::Damaged,
-        }
-    }
-}
-
-pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+type Result<T, E = StoreError> = std::result::Result<T, E>;
 
 #[derive(Clone)]
 pub struct Store {

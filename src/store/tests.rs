@@ -1,6 +1,7 @@
 use super::*;
 use crate::dungeon::Dungeon;
-use crate::generate::{Request, generate};
+use crate::generate::Request;
+use crate::testing::make;
 
 const OWNER: UserId = UserId(1);
 
@@ -17,12 +18,7 @@ async fn fresh() -> (tempfile::TempDir, Store, CampaignId, Dungeon) {
     let mut db = store.write().await.unwrap();
     let campaign = db.create_campaign(OWNER, "Tuesdays").await.unwrap().id;
     db.commit().await.unwrap();
-    (
-        folder,
-        store,
-        campaign,
-        generate(&Request { seed: Some("store".into()), ..Request::default() }.resolve().unwrap()),
-    )
+    (folder, store, campaign, make("store", Request::default()))
 }
 
 #[tokio::test]

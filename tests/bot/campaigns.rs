@@ -23,6 +23,7 @@ async fn one_gm_keeps_two_campaigns_apart_by_channel() {
         .presses(&tuesday.types("recall dungeon:wednesday").await.says("Several"), "Alpha")
         .await
         .says("Rooms 1 to 3");
+    tuesday.types("recall dungeon:wednesday post:with-spoilers").await.privately().says("Pick one");
     tuesday.types("campaign use name:friday").await.says("Its open dungeon is Beta");
 }
 

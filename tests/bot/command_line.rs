@@ -24,6 +24,10 @@ fn generate_writes_a_key_and_a_map_and_never_overwrites_another_dungeon() {
     assert_eq!(files("--seed a --format PNG"), "dungeons/den.png");
     assert_eq!(files("--seed b"), "dungeons/den-2.md dungeons/den-2.png");
     assert!(std::fs::read_to_string(folder.path().join("dungeons/den-2.md")).unwrap().contains("(den-2.png)"));
+    // Namesakes in one batch, and then the same batch again.
+    for _ in 0..2 {
+        assert_eq!(files("--seed c --count 2 --format png --out batch"), "batch/den.png batch/den-2.png");
+    }
 }
 
 #[test]
@@ -38,18 +42,27 @@ fn count_numbers_the_seeds_and_stdout_writes_no_file() {
 fn export_reads_a_file_that_has_only_the_required_fields() {
     let folder = tempfile::tempdir().unwrap();
     let room = |number: u8, x: u8| {
-        let idol = json!({ "kind": "strange-idol", "at": [x, 2], "size": [1, 1], "facing": "north", "placement": "side", "blocks": true, "use": "pray" });
+        let idol = json!({
+            "kind": "strange-idol", "at": [x, 2], "size": [1, 1], "facing": "north", "placement": "side",
+            "blocks": true, "use": "pray",
+        });
         json!({
-            "number": number, "function": "den", "name": "Den", "description": "A den.", "squares": [[x, 1], [x + 1, 1], [x, 2], [x + 1, 2]],
-            "outline": [[x, 1], [x, 3], [x + 2, 3], [x + 2, 1]], "water": [], "furniture": [idol], "traps": [], "encounter": "low",
+            "number": number, "function": "den", "name": "Den", "description": "A den.",
+            "squares": [[x, 1], [x + 1, 1], [x, 2], [x + 1, 2]],
+            "outline": [[x, 1], [x, 3], [x + 2, 3], [x + 2, 1]], "water": [], "furniture": [idol], "traps": [],
+            "encounter": "low",
             "monsters": [{ "stat_block": "Goblin Warrior", "at": [x + 1, 2] }], "treasure": [], "oddity": null,
         })
     };
     let floor = json!({
-        "tiles": ["#######", "#..+..#", "#..#..#", "#######"], "entrance": [1, 1], "exit": null, "doors": [{ "at": [3, 1], "kind": "door" }],
+        "tiles": ["#######", "#..+..#", "#..#..#", "#######"], "entrance": [1, 1], "exit": null,
+        "doors": [{ "at": [3, 1], "kind": "door" }],
         "passages": [{ "id": 1, "rooms": [1, 2], "squares": [[3, 1]], "traps": [] }], "rooms": [room(1, 1), room(2, 4)],
     });
-    let file = json!({ "format": 1, "generator": 1, "name": "Plain", "seed": "", "options": generated("--seed x")["options"], "goal": 2, "floors": [floor] });
+    let file = json!({
+        "format": 1, "generator": 1, "name": "Plain", "seed": "", "options": generated("--seed x")["options"],
+        "goal": 2, "floors": [floor],
+    });
     std::fs::write(folder.path().join("source.json"), file.to_string()).unwrap();
 
     assert_eq!(run(folder.path(), "export source.json --format markdown,pdf,uvtt,json --out .").1.len(), 7);

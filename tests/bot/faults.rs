@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::json;
 use sqlx::Connection;
 
 use crate::support::{Bot, Fault, TOKEN, Trouble, User, until};
-use crate::{GM, generated};
+use crate::{GM, PLAYER, generated};
 
 fn fault(matches: &'static str, status: u16) -> Fault {
     Fault { matches, trouble: Trouble::Refused(status) }
@@ -15,6 +15,10 @@ fn fault(matches: &'static str, status: u16) -> Fault {
 
 async fn saved_dungeons(gm: User<'_>) -> usize {
     gm.is_offered("recall dungeon:").await.suggestions().len()
+}
+
+async fn integrity(bot: &Bot) -> String {
+    sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&mut bot.sql().await).await.unwrap()
 }
 
 #[tokio::test]
@@ -40,9 +44,7 @@ async fn all_that_was_shown_survives_a_kill_in_the_middle_of_writes() {
             }
             assert!(noted.so_far().answered.is_none() || card.contains(&note(nth)));
         }
-        let verdict: String =
-            sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&mut bot.sql().await).await.unwrap();
-        assert_eq!(verdict, "ok");
+        assert_eq!(integrity(&bot).await, "ok");
     }
 }
 
@@ -103,7 +105,7 @@ async fn a_429_a_5xx_or_a_stall_is_retried_without_a_second_dungeon() {
     bot.discord.world().faults.push(fault("PUT", 500));
     bot.start().await;
     let gm = bot.user(GM);
-    let stall = Fault { matches: "/callback", trouble: Trouble::Stalled(Duration::from_secs(600)) };
+    let stall = Fault { matches: "/callback", trouble: Trouble::Stalled(Duration::from_mins(10)) };
     for (nth, trouble) in
         [fault("/callback", 429), fault("/callback", 502), fault("PATCH", 429), fault("PATCH", 500), stall]
             .into_iter()
@@ -176,6 +178,30 @@ async fn a_locked_database_is_reported_and_reading_goes_on() {
     );
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_disk_that_takes_no_more_is_reported_and_loses_nothing() {
+    let bot = Bot::stopped().await;
+    bot.start_with_file_size_limit(600_000).await;
+    let gm = bot.user(GM);
+    let mut shown = 0;
+    let refusal = loop {
+        let reply = gm.types(&format!("dungeon rooms:3 seed:{shown}")).await;
+        if reply.message().files.is_empty() {
+            break reply;
+        }
+        shown += 1;
+        assert!(shown < 25, "the limit was never reached");
+    };
+    refusal.privately().says("disk that is full");
+    gm.types("room room:1").await.says("Furniture");
+
+    bot.kill_and_restart().await;
+    assert_eq!(saved_dungeons(gm).await, shown);
+    assert_eq!(integrity(&bot).await, "ok");
+    gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
+}
+
 #[tokio::test]
 async fn a_newer_a_read_only_or_a_foreign_database_stops_the_bot_unharmed() {
     let bot = Bot::running().await;
@@ -203,13 +229,16 @@ async fn a_newer_a_read_only_or_a_foreign_database_stops_the_bot_unharmed() {
 }
 
 #[tokio::test]
-async fn a_panic_in_a_command_or_a_button_still_answers_the_user() {
+async fn a_panic_in_a_command_a_button_or_a_suggestion_still_answers_the_user() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     let made = gm.types("dungeon rooms:3 seed:panic").await;
-    // Neither the generator nor an import would ever store a room with no floor.
+    gm.types("reveal room:2").await;
+    // Neither the generator nor an import would ever store a room or a passage with no floor.
     let mut broken = generated("--rooms 3 --seed panic");
-    broken["floors"][0]["rooms"][0]["squares"] = Value::Array(Vec::new());
+    broken["floors"][0]["rooms"][0]["squares"] = json!([]);
+    let nowhere = json!({ "id": 9, "rooms": [1, 3], "squares": [], "traps": [] });
+    broken["floors"][0]["passages"].as_array_mut().unwrap().push(nowhere);
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(broken.to_string().as_bytes()).unwrap();
     sqlx::query("UPDATE bodies SET json = ?")
@@ -220,8 +249,9 @@ async fn a_panic_in_a_command_or_a_button_still_answers_the_user() {
 
     gm.types("room room:1").await.privately().says("went wrong inside the bot");
     gm.presses(&made, "1. ").await.privately().says("went wrong inside the bot");
+    assert_eq!(bot.user(PLAYER).is_offered("room room:").await.suggestions(), [""; 0]);
     gm.types("room room:2").await.says("Furniture");
-    assert!(bot.log().contains("a panic"));
+    assert_eq!(bot.log().matches("a panic").count(), 3);
 }
 
 #[tokio::test]

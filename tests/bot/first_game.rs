@@ -24,6 +24,7 @@ async fn a_dungeon_is_made_read_and_recalled_after_the_bot_is_killed() {
     assert_eq!(gm.is_offered("room room:1").await.suggestions(), ["1", "10", "11", "12"]);
     gm.types("room room:99").await.privately().says("rooms 1 to 12");
     gm.presses(&gm.types("room room:e").await.says("Several rooms"), ". ").await.says("Exits");
+    assert_eq!(gm.types("room room:e post:players-view").await.privately().says("Pick one").controls(), []);
     gm.types("recall dungeon:nowhere").await.privately().says("nowhere");
     bot.user(STRANGER).types("room room:3").await.says("no open dungeon");
     gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");

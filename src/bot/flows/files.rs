@@ -2,7 +2,7 @@
 
 use serenity::all::Attachment;
 
-use crate::bot::action::Action;
+use crate::bot::action::{Action, Offer};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
@@ -26,8 +26,8 @@ pub struct Choices {
     pub audience: Audience,
 }
 
-pub async fn offer(x: &Exchange, id: DungeonId) -> Outcome {
-    let listing = x.caller.as_gm(&Which::Id(id)).await?;
+pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
+    let listing = exchange.caller.as_gm(&Which::Id(id)).await?;
     let formats = [
         (Format::Pdf, "PDF: a module to print"),
         (Format::Png, "PNG: the map at full size"),
@@ -35,29 +35,28 @@ pub async fn offer(x: &Exchange, id: DungeonId) -> Outcome {
         (Format::Markdown, "Markdown: for Obsidian or GitHub"),
         (Format::Json, "JSON: a backup that /import reads"),
     ];
-    let menu = Action::Export(id)
-        .menu("Choose a format", formats.map(|(format, label)| (label.to_owned(), format.to_string())));
+    let menu = Action::Export(id).menu("Choose a format", formats.map(|(format, label)| Offer::new(label, &format)));
     let hint = "Which format? /export also has a print style and a players' view.";
-    x.tell(Reply::notice(hint).about(&listing).menu(menu)).await
+    exchange.tell(Reply::notice(hint).about(&listing).menu(menu)).await
 }
 
 pub async fn export(
-    x: &Exchange,
+    exchange: &Exchange,
     which: Which,
     format: Format,
     Choices { style, floor, audience }: Choices,
 ) -> Outcome {
-    let listing = x.caller.as_gm(&which).await?;
-    x.begin_picture(Delivery::Private).await?;
-    let place = x.app.lanes.heavy.enter().await?;
-    x.caller.keep(&listing).await?;
-    let dungeon = x.caller.load_as_gm(listing.clone()).await?.dungeon;
+    let listing = exchange.caller.as_gm(&which).await?;
+    exchange.begin_picture(Delivery::Private).await?;
+    let place = exchange.app.lanes.heavy.enter().await?;
+    exchange.caller.keep(&listing).await?;
+    let dungeon = exchange.caller.load_as_gm(listing.clone()).await?.dungeon;
     let order = Order {
         format,
         style,
         audience,
         floor,
-        size_limit: x.size_limit.min(BYTES_PER_MESSAGE),
+        size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         stem: export::stem(&dungeon.name),
     };
     let mut export = place.run(move || export::export(&dungeon, &order)).await?;
@@ -76,7 +75,7 @@ pub async fn export(
         } else {
             format!("Part {}.", index + 1)
         };
-        x.tell(Reply { files, ..Reply::notice(words.trim()).about(&listing) }).await?;
+        exchange.tell(Reply::notice(words.trim()).about(&listing).attaching(files)).await?;
     }
     Ok(())
 }
@@ -96,7 +95,7 @@ fn batches(files: Vec<File>) -> Vec<Vec<File>> {
     batches
 }
 
-pub async fn import(x: &Exchange, file: Attachment) -> Outcome {
+pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
     let refusal = |why: &dyn std::fmt::Display| {
         Failure::refusal(format!(
             "{} was not imported, and nothing has changed: {why}.",
@@ -106,15 +105,15 @@ pub async fn import(x: &Exchange, file: Attachment) -> Outcome {
     if file.size as usize > MAX_FILE_BYTES {
         return Err(refusal(&FileError::TooLarge));
     }
-    x.begin_picture(Delivery::Private).await?;
-    let (place, limit) = (x.app.lanes.heavy.enter().await?, x.size_limit);
-    let bytes = x
+    exchange.begin_picture(Delivery::Private).await?;
+    let (place, limit) = (exchange.app.lanes.heavy.enter().await?, exchange.size_limit);
+    let bytes = exchange
         .app
         .discord
         .download(&file.url, MAX_FILE_BYTES)
         .await
         .map_err(|_| refusal(&"Discord would not hand the file over"))?;
     let dungeon = place.run(move || export::import(&bytes)).await.map_err(|why| refusal(&why))?;
-    let saved = x.caller.import(dungeon).await?;
-    x.tell(place.run(move || replies::overview(&saved, 0, limit)).await).await
+    let saved = exchange.caller.import(dungeon).await?;
+    exchange.tell(place.run(move || replies::overview(&saved, 0, limit)).await).await
 }

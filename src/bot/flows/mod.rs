@@ -6,10 +6,11 @@
 pub mod campaigns;
 pub mod dungeons;
 pub mod files;
+pub mod maps;
 pub mod reveals;
 pub mod rooms;
 
-use super::options::PostAs;
+use super::choices::PostAs;
 use super::responder::Delivery;
 
 fn delivery(post: Option<PostAs>) -> Delivery {

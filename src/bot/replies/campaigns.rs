@@ -3,28 +3,22 @@
 use serenity::all::CreateEmbed;
 
 use super::markup::{escape, fitted};
-use super::{GM_COLOUR, Reply, dungeon_choice};
-use crate::bot::action::Action;
+use super::{GM_COLOUR, Reply, page_turns};
+use crate::bot::action::{Action, Offer};
 use crate::generate::{DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE};
 use crate::play::{Campaign, CampaignId, CampaignPage, DUNGEONS_PER_PAGE, UserId};
-use crate::text;
+use crate::{key, text};
 
 /// Characters in a list of campaigns.
 const LIST: usize = 4000;
 
 fn party(campaign: &Campaign) -> String {
-    let size = campaign.party_size.unwrap_or(DEFAULT_PARTY_SIZE);
-    format!(
-        "{} of level {}",
-        text::counted(size.into(), "character"),
-        campaign.party_level.unwrap_or(DEFAULT_PARTY_LEVEL)
-    )
+    key::party(campaign.party_size.unwrap_or(DEFAULT_PARTY_SIZE), campaign.party_level.unwrap_or(DEFAULT_PARTY_LEVEL))
 }
 
 /// Plain text over small print that names the campaign and its party.
 pub fn campaign_notice(words: &str, campaign: &Campaign) -> Reply {
-    let content = format!("{}\n-# {} · {}", Reply::notice(words).content, escape(&campaign.name), party(campaign));
-    Reply { content, ..Reply::default() }
+    Reply::notice(words).small_print(&format!("{} · {}", campaign.name, party(campaign)))
 }
 
 pub fn campaign_list(campaigns: &[Campaign], open: Option<CampaignId>, user: UserId) -> Reply {
@@ -41,10 +35,7 @@ pub fn campaign_list(campaigns: &[Campaign], open: Option<CampaignId>, user: Use
         }
         list += &line;
     }
-    Reply {
-        embeds: vec![CreateEmbed::new().colour(GM_COLOUR).title("Your campaigns").description(list)],
-        ..Reply::default()
-    }
+    Reply::default().embed(CreateEmbed::new().colour(GM_COLOUR).title("Your campaigns").description(list))
 }
 
 pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &CampaignPage) -> Reply {
@@ -59,11 +50,10 @@ pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &Cam
         )
     }));
     let embed = CreateEmbed::new().colour(GM_COLOUR).title(escape(&campaign.name)).description(lines.join("\n"));
-    let turns = [
-        (page.checked_sub(1), "◀ Newer"),
-        (Some(page + 1).filter(|next| next * DUNGEONS_PER_PAGE < *total), "Older ▶"),
-    ];
-    Reply { embeds: vec![embed], ..Reply::default() }
-        .menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(dungeon_choice)))
-        .buttons(turns.into_iter().filter_map(|(page, label)| Some(Action::Campaign(campaign.id, page?).button(label))))
+    let (page, pages) = (*page as usize, total.div_ceil(DUNGEONS_PER_PAGE) as usize);
+    let turn = |to| Action::Campaign(campaign.id, to as u32).button(if to < page { "◀ Newer" } else { "Older ▶" });
+    Reply::default()
+        .embed(embed)
+        .menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(Offer::dungeon)))
+        .buttons(page_turns(page, pages, turn))
 }

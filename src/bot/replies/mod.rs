@@ -1,25 +1,29 @@
 //! Messages, built to fit Discord's limits whatever users have written.
 
 mod campaigns;
-mod dungeons;
+mod form;
+mod maps;
 mod markup;
+mod overview;
 mod rooms;
 #[cfg(test)]
 mod tests;
+mod wanderers;
 
 use axum::body::Bytes;
 use serde_json::{Value, json};
 use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter, Permissions};
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
-pub use self::dungeons::{Viewing, map, overview, wanderers};
+pub use self::form::{edit_form, submitted_text};
+pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
-pub use self::rooms::{edit_form, gm_room, player_room, reveal};
+pub use self::overview::overview;
+pub use self::rooms::{gm_room, player_room, reveal};
+pub use self::wanderers::wanderers;
 use crate::export::File;
-use crate::key;
-use crate::play::{Listing, Which};
-use crate::render::{Budget, Drawing, Style};
-use crate::text;
+use crate::play::Listing;
+use crate::{key, text};
 
 const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;
@@ -28,21 +32,34 @@ const BUTTONS_IN_ROW: usize = 5;
 #[derive(Default)]
 pub struct Reply {
     /// Markdown.
-    pub content: String,
-    pub embeds: Vec<CreateEmbed>,
-    pub rows: Vec<CreateActionRow>,
+    content: String,
+    embeds: Vec<CreateEmbed>,
+    rows: Vec<CreateActionRow>,
     pub files: Vec<File>,
 }
 
 impl Reply {
     /// Plain text, which may quote users.
     pub fn notice(words: &str) -> Self {
-        Self { content: markup::fitted(words, 1500), ..Self::default() }
+        Self::markdown(markup::fitted(words, 1500))
+    }
+
+    /// Markdown of the program's own, in which all of users' text has been escaped.
+    pub fn markdown(content: String) -> Self {
+        Self { content, ..Self::default() }
+    }
+
+    pub fn attaching(self, files: Vec<File>) -> Self {
+        Self { files, ..self }
     }
 
     /// Adds small print that says which dungeon, campaign and party it is about.
     pub fn about(self, listing: &Listing) -> Self {
-        Self { content: format!("{}\n-# {}", self.content, escape(&context(listing))), ..self }
+        self.small_print(&context(listing))
+    }
+
+    fn small_print(self, words: &str) -> Self {
+        Self { content: format!("{}\n-# {}", self.content, escape(words)), ..self }
     }
 
     /// Puts plain text above the embeds.
@@ -67,6 +84,11 @@ impl Reply {
         self
     }
 
+    fn embed(mut self, embed: CreateEmbed) -> Self {
+        self.embeds.push(embed);
+        self
+    }
+
     /// Adds an embed that shows a picture.
     fn pictured(mut self, embed: CreateEmbed, picture: File) -> Self {
         self.embeds.push(embed.attachment(&picture.name));
@@ -82,7 +104,10 @@ impl Reply {
 
     /// Every field is sent even when empty, so that an edit replaces all of a message; and it pings nobody.
     pub fn into_request(self) -> (Value, Vec<(String, Bytes)>) {
-        let attachment = |(id, file): (usize, &File)| json!({ "id": id, "filename": file.name, "description": file.description.as_deref().map(|alt| text::clip(alt, 1024)) });
+        let attachment = |(id, file): (usize, &File)| {
+            let alt_text = file.description.as_deref().map(|alt| text::clip(alt, 1024));
+            json!({ "id": id, "filename": file.name, "description": alt_text })
+        };
         let body = json!({
             "content": self.content,
             "embeds": self.embeds,
@@ -95,36 +120,19 @@ impl Reply {
 }
 
 fn context(listing: &Listing) -> String {
-    format!("{} · {} · {}", text::tidy_line(&listing.name), listing.campaign.name, key::party(&listing.options))
+    let party = key::party(listing.options.party_size, listing.options.party_level);
+    format!("{} · {} · {party}", text::tidy_line(&listing.name), listing.campaign.name)
 }
 
 fn gm_embed(listing: &Listing) -> CreateEmbed {
     CreateEmbed::new().colour(GM_COLOUR).footer(CreateEmbedFooter::new(context(listing)))
 }
 
-/// A picture of at most `limit` bytes, and its scale if that is less than was wanted.
-fn picture(
-    name: &str,
-    alt: String,
-    style: Style,
-    budget: Budget,
-    limit: usize,
-    draw: impl Fn(Budget) -> Drawing,
-) -> (File, Option<i32>) {
-    let (scale, bytes, shrunk) = budget.shrink_to(limit, |budget| {
-        let drawing = draw(budget);
-        (drawing.scale, drawing.png(style))
-    });
-    (File { name: format!("{name}.png"), bytes, description: Some(alt) }, shrunk.then_some(scale))
-}
-
-/// A dungeon's label and value in a menu or among suggestions.
-pub fn dungeon_choice(listing: &Listing) -> (String, String) {
-    let label =
-        format!("{} · {} · {}", text::clip(&listing.name, 50), text::clip(&listing.campaign.name, 22), listing.seed);
-    (label, Which::token(listing.id))
+/// Buttons to the pages on either side of `page`, where there are any.
+fn page_turns(page: usize, pages: usize, button: impl Fn(usize) -> CreateButton) -> Vec<CreateButton> {
+    page.checked_sub(1).into_iter().chain(Some(page + 1).filter(|&next| next < pages)).map(button).collect()
 }
 
 pub fn help() -> Reply {
-    Reply { content: include_str!("help.md").into(), ..Reply::default() }
+    Reply::markdown(include_str!("help.md").into())
 }

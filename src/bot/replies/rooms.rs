@@ -1,17 +1,17 @@
-//! A room's card, for the GM or for the players, and the form that edits it.
+//! A room's card, for the GM or for the players.
 
-use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateEmbed, CreateEmbedFooter, CreateInputText, CreateModal, InputTextStyle,
-};
+use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
 
+use super::maps::map_picture;
 use super::markup::{Pages, fitted};
-use super::{PLAYER_COLOUR, Reply, dungeons, gm_embed, picture};
-use crate::bot::action::Action;
+use super::{PLAYER_COLOUR, Reply, gm_embed, page_turns};
+use crate::bot::action::{Action, Offer};
 use crate::dungeon::view::View;
-use crate::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, RoomNumber, Way};
+use crate::dungeon::{RoomNumber, Way};
 use crate::export::{Audience, File};
+use crate::grouping::grouped;
 use crate::key::{Card, DAGGER_NOTE, Line};
-use crate::play::{DungeonId, Revealed, RoomText, Saved};
+use crate::play::{DungeonId, Revealed, Saved};
 use crate::render::{self, Budget, Style};
 use crate::text::{self, capitalised};
 
@@ -19,41 +19,28 @@ use crate::text::{self, capitalised};
 const MOST_EXIT_BUTTONS: usize = 10;
 
 /// One page of a card, with buttons to the pages beside it.
-fn card_page(
-    embed: CreateEmbed,
-    card: &Card,
-    id: DungeonId,
-    wanted: usize,
-) -> (CreateEmbed, Vec<serenity::all::CreateButton>) {
+fn card_page(embed: CreateEmbed, card: &Card, id: DungeonId, wanted: usize) -> (CreateEmbed, Vec<CreateButton>) {
     let mut pages = Pages::default();
     pages.line("", &Line::of(&card.facts));
-    card.read_aloud
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .for_each(|line| pages.line("> ", &Line::default().italic(line)));
-    card.sections.iter().for_each(|section| pages.section(section));
-    if card
-        .sections
-        .iter()
-        .flat_map(|section| &section.lines)
-        .flat_map(|line| &line.0)
-        .any(|(_, words)| words.contains('†'))
-    {
+    for line in card.read_aloud.lines().filter(|line| !line.trim().is_empty()) {
+        pages.line("> ", &Line::default().italic(line));
+    }
+    for section in &card.sections {
+        pages.section(section);
+    }
+    if card.has_dagger() {
         pages.line("-# ", &Line::of(DAGGER_NOTE));
     }
     let (description, page, count) = pages.into_page(wanted);
-    let turns = [(page.checked_sub(1), "◀ Back"), (Some(page + 1).filter(|&next| next < count), "More ▶")];
-    let buttons =
-        turns.into_iter().filter_map(|(page, label)| Some(Action::RoomPage(id, card.number, page?).button(label)));
-    (embed.title(format!("{}. {}", card.number, fitted(&card.name, 240))).description(description), buttons.collect())
+    let turn = |to| Action::RoomPage(id, card.number, to).button(if to < page { "◀ Back" } else { "More ▶" });
+    let title = format!("{}. {}", card.number, fitted(&card.name, 240));
+    (embed.title(title).description(description), page_turns(page, count, turn))
 }
 
 fn closeup(view: &View, number: RoomNumber, limit: usize) -> File {
     let room = view.room(number).expect("the room was picked from this view");
-    picture(&format!("room-{number}"), room.describe(), Style::Parchment, Budget::CLOSEUP, limit, |budget| {
-        render::closeup(view, room, budget)
-    })
-    .0
+    let picture = Budget::CLOSEUP.png_within(limit, Style::Parchment, |budget| render::closeup(view, room, budget));
+    File { name: format!("room-{number}.png"), bytes: picture.bytes, description: Some(room.describe()) }
 }
 
 pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, limit: usize) -> Reply {
@@ -71,7 +58,7 @@ pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, limit: usize) -> 
             .filter_map(|to| dungeon.room(to))
             .map(move |to| (to.number, format!("{} → {} {}", capitalised(&way), to.number, to.name)))
     });
-    let exits = text::grouped(exits, |(to, _)| *to)
+    let exits = grouped(exits, |(to, _)| *to)
         .into_iter()
         .take(MOST_EXIT_BUTTONS)
         .map(|ways| Action::Room(id, ways[0].0).button(&ways[0].1));
@@ -88,10 +75,10 @@ pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, limit: usize) -> 
             .contains(&number)
             .then(|| Action::Undo(id, number, room.restocks).button("Undo").style(ButtonStyle::Danger)),
     ];
-    let parts = dungeon
-        .parts(number)
-        .into_iter()
-        .map(|part| (format!("{}{}", part.label, if dungeon.play.shows(&part) { " ✓" } else { "" }), part.id()));
+    let parts = dungeon.parts(number).into_iter().map(|part| {
+        let tick = if dungeon.play.shows(&part) { " ✓" } else { "" };
+        Offer::new(&format!("{}{tick}", part.label), &part.id())
+    });
     Reply::default()
         .pictured(embed, closeup(&View::of_room(dungeon, number), number, limit))
         .buttons(exits)
@@ -105,7 +92,7 @@ fn player_card(
     number: RoomNumber,
     page: usize,
     limit: usize,
-) -> (Reply, Vec<serenity::all::CreateButton>) {
+) -> (Reply, Vec<CreateButton>) {
     let room = view.room(number).expect("the room was picked from this view");
     let embed = CreateEmbed::new().colour(PLAYER_COLOUR).footer(CreateEmbedFooter::new(text::tidy_line(&view.name)));
     let (embed, turns) = card_page(embed, &Card::for_players(view, room), id, page);
@@ -115,8 +102,7 @@ fn player_card(
 pub fn player_room(id: DungeonId, view: &View, number: RoomNumber, page: usize, limit: usize) -> Reply {
     let (reply, turns) = player_card(id, view, number, page, limit);
     let known = view.room(number).into_iter().flat_map(|room| &room.exits).flat_map(|exit| &exit.to);
-    let known =
-        text::grouped(known, |to| **to).into_iter().filter_map(|same| view.room(*same[0])).take(MOST_EXIT_BUTTONS);
+    let known = grouped(known, |to| **to).into_iter().filter_map(|same| view.room(*same[0])).take(MOST_EXIT_BUTTONS);
     let exits = known.map(|to| Action::Room(id, to.number).button(&format!("→ {} {}", to.number, to.name)));
     reply
         .buttons(exits)
@@ -127,24 +113,8 @@ pub fn player_room(id: DungeonId, view: &View, number: RoomNumber, page: usize, 
 pub fn reveal(Revealed { id, view, room, part }: &Revealed, limit: usize) -> Reply {
     let (reply, turns) = player_card(*id, view, *room, 0, limit);
     let floor = view.floor_of(*room).expect("the room was just revealed");
-    let (map, _) = dungeons::map_picture(view, floor, Style::Parchment, limit);
+    let (map, _) = map_picture(view, floor, Style::Parchment, limit);
     let reply = reply.pictured(CreateEmbed::new().colour(PLAYER_COLOUR).title("Explored so far"), map);
     let reply = reply.buttons([Action::Room(*id, *room).button("Open this room")].into_iter().chain(turns));
     reply.saying(part.as_ref().map_or("", |part| &part.news))
-}
-
-pub fn edit_form(id: DungeonId, number: RoomNumber, now: &RoomText) -> CreateModal {
-    let input = |style, label: &str, field: &str, value: &str, limit: usize| {
-        let input = CreateInputText::new(style, label, field).max_length(limit as u16).required(field == "name");
-        CreateActionRow::InputText(if value.is_empty() { input } else { input.value(value) })
-    };
-    CreateModal::new(
-        Action::Save(id, number, now.stamps()).id(),
-        text::clip(&format!("Edit {number}. {}", now.name), 45),
-    )
-    .components(vec![
-        input(InputTextStyle::Short, "Name", "name", &now.name, MAX_NAME),
-        input(InputTextStyle::Paragraph, "Read-aloud text", "description", &now.description, MAX_DESCRIPTION),
-        input(InputTextStyle::Paragraph, "Notes", "notes", &now.notes, MAX_NOTES),
-    ])
 }

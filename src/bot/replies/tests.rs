@@ -8,6 +8,7 @@ use crate::dungeon::{DoorKind, Dungeon, Furniture, MAX_DESCRIPTION, MAX_NAME, MA
 use crate::export::{Audience, Format, Order, export};
 use crate::generate::Request;
 use crate::play::{self, Campaign, CampaignId, DungeonId, Named, Pick, Revealed, Saved, UserId};
+use crate::render::Style;
 use crate::testing::{cases, half_played, make, requests};
 
 const ID: DungeonId = DungeonId(i64::MAX);

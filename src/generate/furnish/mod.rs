@@ -1,23 +1,24 @@
 //! One room's occupancy grid, and everything that claims a square of it.
 
-mod arrange;
+mod at_walls;
+mod attendants;
+mod fitting;
+mod in_middle;
+mod lean;
 mod occupants;
+mod rules;
 mod sights;
 mod squares;
 
 pub use self::sights::Sight;
 use self::squares::Squares;
 use super::dice::Dice;
-use crate::content::{Body, Function, PIECES, Piece, Place, Rule, ThemeContent};
-use crate::dungeon::{DoorKind, Dungeon, Floor, Furniture, Layout, Placement, Room};
-use crate::geometry::{Direction, Point, Rect, Square};
-use crate::outline;
+use crate::content::{Body, PIECES, Piece, Place};
+use crate::dungeon::{Dungeon, Floor, Furniture, Layout, Placement, Room};
+use crate::geometry::{Direction, Rect, Square, square};
 
 /// Beyond this share of its floor, in percent, a room takes no more furniture.
 const MOST_COVER: usize = 46;
-/// Below this share it looks bare, and gets more.
-const SPARSE: usize = 23;
-const CAVE_GROWTH: [&str; 3] = ["stalagmite", "boulder", "mushrooms"];
 /// Sprites turn in steps of this many degrees, so that few versions of each are ever drawn.
 const TURN_STEP: f32 = 9.0;
 
@@ -118,8 +119,9 @@ impl<'a> Furnisher<'a> {
         let mut secret_doors = Vec::new();
         let mut way_in = None;
         for (passage, mouth) in map.mouths(room) {
-            let is_secret = map.door_at(mouth.outside[0]).is_some_and(|door| door.kind == DoorKind::Secret);
+            let is_secret = map.has_secret_door_at(mouth.outside[0]);
             let facing = mouth.side.opposite();
+            // The party comes by a door that it can see, from the room nearest the entrance.
             let approach =
                 (is_secret, passage.rooms.iter().copied().filter(|&other| other != room.number).min(), facing);
             way_in = Some(way_in.map_or(approach, |best| approach.min(best)));
@@ -182,81 +184,6 @@ impl<'a> Furnisher<'a> {
         }
     }
 
-    pub fn add_signature(&mut self, function: &Function) {
-        for rule in function.furniture.iter().filter(|rule| rule.signature) {
-            let mut placed = self.follow(rule, function);
-            for (place, forced) in [(Place::Wall, false), (Place::Wall, true), (Place::Scatter, true)] {
-                let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
-                placed += self.arrange(Job { forced, ..Job::new(&rule.piece, place, true) }, missing);
-            }
-        }
-        // What lies under or leads to the signature piece must be down before anyone stands there.
-        function
-            .furniture
-            .iter()
-            .filter(|rule| !rule.signature && is_groundwork(rule))
-            .for_each(|rule| _ = self.follow(rule, function));
-    }
-
-    /// Adds the piece that an oddity is, and gives its square.
-    pub fn add_feature(&mut self, kind: &str) -> Option<Square> {
-        let piece = &PIECES[kind];
-        let stands_alone = piece.body != Body::Hung && piece.size.w == piece.size.h && self.dice.percent(50);
-        let places = if stands_alone { [Place::Scatter, Place::Wall] } else { [Place::Wall, Place::Scatter] };
-        let mut attempts = [false, true]
-            .into_iter()
-            .flat_map(|forced| places.map(|place| Job { forced, ..Job::new(kind, place, true) }));
-        attempts.find(|&job| self.arrange(job, 1) == 1)?;
-        self.pieces.last().map(|piece| piece.at)
-    }
-
-    /// Carries out the other rules, leaving `spare` squares for creatures and traps, and a place for the room's number.
-    pub fn add_the_rest(&mut self, function: &Function, theme: &ThemeContent, spare: usize) {
-        self.spare = spare;
-        // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
-        for spot in std::mem::take(&mut self.secret_doors) {
-            if self.free.covers(spot.rect) && self.dice.percent(50) {
-                self.put(Job::new(&theme.screen, Place::Wall, false), spot, None);
-            }
-        }
-        function
-            .furniture
-            .iter()
-            .filter(|rule| !rule.signature && !is_groundwork(rule))
-            .for_each(|rule| _ = self.follow(rule, function));
-        // A large room takes a second helping of what stands along its walls.
-        for rule in
-            function.furniture.iter().filter(|rule| matches!(rule.place, Place::Row | Place::Heap | Place::Wall))
-        {
-            if self.cover() < SPARSE && rule.count[1] > 1 && PIECES[&rule.piece].body != Body::Hung {
-                self.follow(&Rule { signature: false, ..rule.clone() }, function);
-            }
-        }
-        if self.is_cave {
-            for kind in CAVE_GROWTH {
-                self.follow(&Rule { chance: Some(55), ..Rule::new(kind, Place::Heap, [1, 4]) }, function);
-            }
-        }
-        if self.dice.percent(35) {
-            let count = self.dice.roll(1..=2) as usize;
-            self.arrange(Job::new(&theme.screen, Place::Wall, false), count);
-        }
-        let mut fillers: Vec<&String> = theme.fillers.iter().collect();
-        self.dice.shuffle(&mut fillers);
-        for kind in fillers {
-            // A leader's hall is kept swept.
-            if self.cover() < SPARSE && self.leader.is_none() && !self.pieces.iter().any(|piece| piece.kind == *kind) {
-                let place = match PIECES[kind].body {
-                    _ if kind == "cobweb" => Place::Corners,
-                    Body::Flat => Place::Scatter,
-                    _ => Place::Wall,
-                };
-                self.follow(&Rule::new(kind, place, [1, 3]), function);
-            }
-        }
-        self.reserve_number();
-    }
-
     pub fn finish(self) -> (Vec<Furniture>, Vec<Sight>) {
         let sights = self.sights();
         (self.pieces, sights)
@@ -275,122 +202,26 @@ impl<'a> Furnisher<'a> {
         Direction::ALL.into_iter().any(|side| !self.open.covers(rect.beyond(side)))
     }
 
-    /// Whether the squares are there to be had.
-    fn fits(&self, job: Job, spot: Spot) -> bool {
-        let rect = spot.rect;
-        let may_stand_on_rug = job.essential
-            || !matches!(
-                job.place,
-                Place::Wall | Place::Row | Place::Heap | Place::Ranks | Place::Colonnade | Place::Scatter
-            );
-        match (job.piece.body, job.place) {
-            (Body::Flat, Place::Under) => self.bare.covers(rect),
-            (Body::Flat, _) => {
-                self.bare.covers(rect)
-                    && self.free.covers(rect)
-                    && (rect.size().area() > 2 || !self.keep_clear.touches(rect))
-            }
-            (body, _) => {
-                self.free.covers(rect)
-                    && !self.keep_clear.touches(rect)
-                    && (may_stand_on_rug || self.bare.covers(rect))
-                    && (body != Body::Hung || self.has_wall(rect, spot.facing.opposite()))
-            }
-        }
+    /// Half squares from the room's middle: across the way that `facing` looks, and along it.
+    fn off_centre(&self, rect: Rect, facing: Direction) -> (i32, i32) {
+        let (offset, ahead) = (rect.twice_centre() - self.body.twice_centre(), facing.unit());
+        ((offset.x * ahead.y - offset.y * ahead.x).abs(), offset.x * ahead.x + offset.y * ahead.y)
     }
 
-    /// Whether the room would still work with the piece in it.
-    fn allows(&self, job: Job, spot: Spot) -> bool {
-        if !self.fits(job, spot) {
-            return false;
-        }
-        let leaves_space = || {
-            let free = self.free.without(spot.rect);
-            let has_place_for_number =
-                free.has_two_by_two_in(&self.bare) || !self.free.has_two_by_two_in(&self.bare) && free.has_two_by_two();
-            has_place_for_number
-                && free.count() >= self.spare + 4 + self.room.squares.len() / 5
-                && self.cover() < MOST_COVER
+    /// The spot on the other side of the room's long axis, as seen from the way in.
+    fn mirrored(&self, spot: Spot) -> Spot {
+        let (Spot { rect, facing }, twice) = (spot, self.body.twice_centre());
+        let at = if self.heading.is_vertical() {
+            square(twice.x - rect.right(), rect.y)
+        } else {
+            square(rect.x, twice.y - rect.bottom())
         };
-        (job.forced || is_rug(job, spot) || leaves_space())
-            && (job.piece.body != Body::Solid || self.walkable.without(spot.rect).is_connected())
+        let is_across = facing.is_vertical() != self.heading.is_vertical();
+        Spot { rect: Rect::new(at, rect.size()), facing: if is_across { facing.opposite() } else { facing } }
     }
 
-    fn try_put(&mut self, job: Job, spot: Spot, anchor: Option<usize>) -> bool {
-        let allowed = self.allows(job, spot);
-        if allowed {
-            self.put(job, spot, anchor);
-        }
-        allowed
+    /// The piece that the room is arranged toward, such as a throne.
+    fn head(&self) -> Option<&Furniture> {
+        self.pieces.iter().zip(&self.origins).find(|(_, origin)| origin.place == Place::Head).map(|(piece, _)| piece)
     }
-
-    fn put(&mut self, job: Job, spot: Spot, anchor: Option<usize>) {
-        let Spot { rect, facing } = spot;
-        match job.piece.body {
-            Body::Flat => self.bare.remove(rect),
-            Body::Solid => self.walkable.remove(rect),
-            Body::Loose | Body::Hung => {}
-        }
-        if !is_rug(job, spot) {
-            self.free.remove(rect);
-        }
-        let placement = match anchor {
-            Some(_) => Placement::Beside,
-            None if self.touches_wall(rect) => Placement::Side,
-            None => Placement::Middle,
-        };
-        let mut piece = furniture(job.kind, rect, facing, placement);
-        if job.piece.askew {
-            let steps: &[i8] = if rect.size().area() == 1 { &[-2, -1, 0, 0, 1, 2] } else { &[-1, 0, 0, 1] };
-            piece.turn = self.dice.pick(steps) * TURN_STEP as i8;
-        } else if job.piece.body != Body::Flat
-            && !job.piece.tall
-            && job.piece.size.h == 1
-            && self.has_wall(rect, facing.opposite())
-        {
-            lean_on_wall(&mut piece, &self.room.outline);
-        }
-        self.covered += if piece.flat { 0 } else { rect.size().area() as usize };
-        self.pieces.push(piece);
-        self.origins.push(Origin { place: job.place, anchor, featured: job.essential });
-    }
-}
-
-fn is_groundwork(rule: &Rule) -> bool {
-    rule.place == Place::Aisle || rule.place == Place::Under && rule.piece == "dais"
-}
-
-/// Flat and large enough to stand things on, unlike a scatter of bones.
-fn is_rug(job: Job, spot: Spot) -> bool {
-    job.piece.body == Body::Flat && (job.place == Place::Aisle || spot.rect.size().area() > 4)
-}
-
-/// Turns and slides a piece so that its back follows a curved, slanted or rough wall.
-fn lean_on_wall(piece: &mut Furniture, wall: &[Point]) {
-    let (rect, back) = (piece.rect(), piece.facing.opposite());
-    let corners = [back, back.right()].map(|side| rect.corners()[side as usize].corner());
-    let inward = piece.facing.unit().corner();
-    let nearest = |share: f32| {
-        let along = outline::between(corners[0], corners[1], share);
-        let is_near = |[from, to]: &[Point; 2]| {
-            (0..2).all(|axis| {
-                from[axis].min(to[axis]) < along[axis] + 1.0 && from[axis].max(to[axis]) > along[axis] - 1.0
-            })
-        };
-        let points = outline::sides(wall).filter(is_near).map(|side| outline::nearest_on(side, along));
-        points.map(|point| (outline::distance(point, along), point)).min_by(|a, b| a.0.total_cmp(&b.0))
-    };
-    let (Some((left_gap, left)), Some((right_gap, right))) = (nearest(0.15), nearest(0.85)) else { return };
-    let span = outline::distance(left, right);
-    // A wall of the room's own inside, such as a screen, is no part of its outline.
-    if left_gap.max(right_gap) > 0.9 || span < 0.2 {
-        return;
-    }
-    let normal = [(left[1] - right[1]) / span, (right[0] - left[0]) / span];
-    let angle =
-        libm::atan2f(inward[0] * normal[1] - inward[1] * normal[0], inward[0] * normal[0] + inward[1] * normal[1]);
-    let (middle, centre) = (outline::between(left, right, 0.5), rect.centre());
-    piece.turn = ((angle.to_degrees() / TURN_STEP).round().clamp(-5.0, 5.0) * TURN_STEP) as i8;
-    piece.nudge = [0, 1]
-        .map(|axis| ((middle[axis] + normal[axis] / 2.0 - centre[axis]) * 100.0).round().clamp(-60.0, 60.0) as i8);
 }

@@ -1,7 +1,7 @@
 //! Squares for creatures, traps and the room's number, on the same grid as the furniture.
 
 use super::Furnisher;
-use crate::content::{PIECES, Pattern, Place};
+use crate::content::{PIECES, Pattern};
 use crate::geometry::{Rect, Square, size, square};
 
 impl Furnisher<'_> {
@@ -27,8 +27,7 @@ impl Furnisher<'_> {
 
     /// The leader stands before the head of the room; on the furniture, if it is too big for the floor.
     pub fn enthrone(&mut self, side: i32) -> Square {
-        let head = self.pieces.iter().zip(&self.origins).find(|(_, origin)| origin.place == Place::Head);
-        let before = head.map_or(self.body, |(piece, _)| piece.rect().adjoining(piece.facing, size(side, side)));
+        let before = self.head().map_or(self.body, |piece| piece.rect().adjoining(piece.facing, size(side, side)));
         self.leader = Some(before.twice_centre());
         self.claim(side, before.twice_centre()).unwrap_or_else(|| {
             let block = Rect::new(self.body.at(), size(side, side));
@@ -76,13 +75,7 @@ impl Furnisher<'_> {
 
     /// Squares of wall that belong to this room alone and have open floor before them.
     pub fn trap_walls(&self, pattern: &Pattern, most: usize) -> Vec<Square> {
-        let is_open = |at: Square| {
-            self.map
-                .tiles
-                .get(at.y as usize)
-                .and_then(|row| row.as_bytes().get(at.x as usize))
-                .is_some_and(|&tile| tile != b'#')
-        };
+        let is_open = |at: Square| self.map.is_open(at);
         let before = self.room.squares.iter().filter(|&&at| self.free.contains(at));
         let mut walls: Vec<Square> = before.flat_map(|at| at.neighbours()).collect();
         walls.retain(|&at| !is_open(at) && at.neighbours().into_iter().filter(|&next| is_open(next)).count() == 1);

@@ -2,9 +2,8 @@
 
 use super::Furnisher;
 use crate::content::{PIECES, Place, WORDS};
-
 use crate::geometry::{Direction, Grid, Rect};
-use crate::text;
+use crate::grouping::grouped;
 
 pub struct Sight {
     /// Ways to say it, each with `{where}` and perhaps `{n}`.
@@ -16,7 +15,7 @@ pub struct Sight {
 
 impl Furnisher<'_> {
     pub(super) fn sights(&self) -> Vec<Sight> {
-        let kinds = text::grouped(0..self.pieces.len(), |&index| self.pieces[index].kind.as_str());
+        let kinds = grouped(0..self.pieces.len(), |&index| self.pieces[index].kind.as_str());
         let unsaid = kinds.into_iter().filter(|group| !group.iter().any(|&index| self.origins[index].featured));
         let pieces = unsaid.filter_map(|group| {
             let piece = PIECES.get(&self.pieces[group[0]].kind)?;

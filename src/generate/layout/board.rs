@@ -4,7 +4,7 @@ use super::{Link, built_room};
 use crate::content::{SLOT, Template};
 use crate::dungeon::{Furniture, Placement, Room, Slot};
 use crate::generate::furnish;
-use crate::geometry::{Direction, Rect, Square, square};
+use crate::geometry::{Direction, Rect, Square, size, square};
 
 fn slot_rect(slot: Square) -> Rect {
     Rect::new(square(slot.x * (SLOT.w + 1), slot.y * (SLOT.h + 1)), SLOT)
@@ -35,7 +35,7 @@ pub fn built_in(kind: &str, at: Square, facing: Direction, placement: Placement)
 
 /// A room's last square toward one side, `offset` squares east or south of its slot's middle line.
 pub fn threshold(room: &Room, side: Direction, offset: i32) -> Option<Square> {
-    let rim = slot_rect(room.debug?.slot).adjoining(side, crate::geometry::size(1, 1)).at();
+    let rim = slot_rect(room.debug?.slot).adjoining(side, size(1, 1)).at();
     let rim = rim + if side.is_vertical() { square(offset, 0) } else { square(0, offset) };
     (1..=SLOT.w).map(|depth| rim.steps(side.opposite(), depth)).find(|at| room.squares.contains(at))
 }

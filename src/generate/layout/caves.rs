@@ -2,7 +2,7 @@
 
 use super::packing::{Lane, Scale, Style, pack};
 use super::plot::Shape;
-use super::{Link, Plan, flight};
+use super::{Link, Plan};
 use crate::dungeon::Room;
 use crate::generate::dice::Dice;
 use crate::geometry::{Direction, Grid, Rect, Size, Square, size, square};
@@ -12,17 +12,15 @@ const STYLE: Style = Style { draw_room, gaps: &[3, 3, 4, 5], clearance: 2, off_c
 
 pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
     let packing = pack(rooms, &STYLE, dice);
-    let (first, entry) = (&packing.plots[0], packing.entry);
-    let steps =
-        first.ports(entry).map(|ports| flight(first.doorstep(entry, ports.middle()).step(entry.opposite()), entry));
+    let steps = packing.flight();
     let links: Vec<Link> =
         packing.lanes.iter().map(|lane| Link { rooms: lane.rooms, squares: wind(lane, dice) }).collect();
     let chamber = |index: usize| {
         let joined = packing.lanes.iter().filter(|lane| lane.rooms.contains(&index));
         let doorsteps = joined.map(|lane| lane.points[if lane.rooms[0] == index { 0 } else { 2 }]);
-        let annex = steps.filter(|_| index == 0).map(|(flight, _)| flight);
+        let annex = steps.filter(|_| index == 0).map(|flight| flight.rect);
         let may_flood = index != 0 && index != packing.goal;
-        carve(packing.plots[index].rect, doorsteps.collect(), annex, may_flood, dice)
+        carve(packing.plots[index].rect, &doorsteps.collect::<Vec<_>>(), annex, may_flood, dice)
     };
     Plan { rooms: (0..rooms).map(chamber).collect(), links, end: packing.goal, steps, board: None }
 }
@@ -62,19 +60,20 @@ fn wind(lane: &Lane, dice: &mut Dice) -> Vec<Square> {
 }
 
 /// An oval with lobes, reaching out to each doorstep.
-fn carve(plot: Rect, doorsteps: Vec<Square>, annex: Option<Rect>, may_flood: bool, dice: &mut Dice) -> Room {
+fn carve(plot: Rect, doorsteps: &[Square], annex: Option<Rect>, may_flood: bool, dice: &mut Dice) -> Room {
     let mut rock_free = Grid::new(plot.grown(3));
     let mut hollow = |oval: Rect| {
-        oval.squares().filter(|&at| plot.contains(at) && is_in_oval(oval, at)).for_each(|at| rock_free.set(at, true))
+        oval.squares().filter(|&at| plot.contains(at) && is_in_oval(oval, at)).for_each(|at| rock_free.set(at, true));
     };
     hollow(plot.grown(-1));
     for _ in 0..dice.roll(4..=6) {
         let extent = size(dice.roll(4..=plot.w * 2 / 3), dice.roll(4..=plot.h * 2 / 3));
         let slack = square(plot.w - extent.w, plot.h - extent.h);
         // Each lobe is pushed against one side of the plot.
-        let at = match dice.percent(50) {
-            true => square(slack.x * dice.roll(0..=1), dice.roll(0..=slack.y)),
-            false => square(dice.roll(0..=slack.x), slack.y * dice.roll(0..=1)),
+        let at = if dice.percent(50) {
+            square(slack.x * dice.roll(0..=1), dice.roll(0..=slack.y))
+        } else {
+            square(dice.roll(0..=slack.x), slack.y * dice.roll(0..=1))
         };
         hollow(Rect::new(plot.at() + at, extent));
     }
@@ -94,11 +93,8 @@ fn carve(plot: Rect, doorsteps: Vec<Square>, annex: Option<Rect>, may_flood: boo
         }
     }
     let squares = rock_free.drain_from([square(plot.x + plot.w / 2, plot.y + plot.h / 2)]);
-    let water = if may_flood && squares.len() >= 50 && dice.percent(40) {
-        pool(&squares, &doorsteps, dice)
-    } else {
-        Vec::new()
-    };
+    let water =
+        if may_flood && squares.len() >= 50 && dice.percent(40) { pool(&squares, doorsteps, dice) } else { Vec::new() };
     Room { outline: outline::natural(&outline::boundaries(&squares)[0]), squares, water, ..Room::default() }
 }
 

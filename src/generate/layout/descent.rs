@@ -1,11 +1,11 @@
 //! A board with a path down it, from a start room alone in the top row to a final room alone in the bottom one.
 
-use super::{Plan, board, flight};
+use super::{Flight, Plan, board};
 use crate::content::DESCENT_ROOMS;
 use crate::dungeon::{Board, Placement};
 use crate::generate::dice::Dice;
 use crate::geometry::Direction::{self, East, North, South, West};
-use crate::geometry::{Rect, Square, size, square};
+use crate::geometry::{Point, Rect, Square, size, square};
 
 pub fn plan(count: usize, dice: &mut Dice) -> Plan {
     let middle_rooms = count - 2;
@@ -61,8 +61,8 @@ pub fn plan(count: usize, dice: &mut Dice) -> Plan {
         }
     }
 
-    let steps = board::threshold(&rooms[0], North, 0).map(|top| flight(top, North));
-    if let Some((flight, _)) = steps {
+    let steps = board::threshold(&rooms[0], North, 0).map(|top| Flight::leaving(top, North));
+    if let Some(Flight { rect: flight, .. }) = steps {
         rooms[0].squares.extend(flight.squares());
         splice_flight(&mut rooms[0].outline, flight);
     }
@@ -91,7 +91,7 @@ fn path(middle: Rect, budget: usize, dice: &mut Dice) -> Vec<Square> {
 }
 
 /// An outline starts with its topmost wall, from left to right: the flight opens off that.
-fn splice_flight(outline: &mut Vec<[f32; 2]>, flight: Rect) {
+fn splice_flight(outline: &mut Vec<Point>, flight: Rect) {
     let [top_left, top_right, bottom_right, bottom_left] = flight.corners().map(Square::corner);
     outline.splice(1..1, [bottom_left, top_left, top_right, bottom_right]);
 }

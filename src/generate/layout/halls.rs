@@ -2,7 +2,7 @@
 
 use super::packing::{Scale, Style, pack};
 use super::plot::{Plot, Shape};
-use super::{Link, Plan, built_room, flight};
+use super::{Link, Plan, built_room};
 use crate::dungeon::Room;
 use crate::generate::dice::Dice;
 use crate::geometry::{Direction, Point, Rect, Size, Square, size, square};
@@ -16,10 +16,8 @@ const CURVE_MARGIN: f32 = 0.3;
 
 pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
     let packing = pack(rooms, &STYLE, dice);
-    let (first, entry) = (&packing.plots[0], packing.entry);
-    let steps =
-        first.ports(entry).map(|ports| flight(first.doorstep(entry, ports.middle()).step(entry.opposite()), entry));
-    let annex = |index| steps.filter(|_| index == 0).map(|(flight, _)| flight);
+    let steps = packing.flight();
+    let annex = |index| steps.filter(|_| index == 0).map(|flight| flight.rect);
     Plan {
         rooms: packing.plots.iter().enumerate().map(|(index, plot)| carve(plot, annex(index))).collect(),
         links: packing.lanes.iter().map(|lane| Link { rooms: lane.rooms, squares: lane.squares() }).collect(),

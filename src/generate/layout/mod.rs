@@ -24,7 +24,7 @@ struct Plan {
     /// The room that holds the leader or the stairs down.
     end: usize,
     /// The straight flight by which the floor is entered, if it is not by a spiral stair.
-    steps: Option<(Rect, Direction)>,
+    steps: Option<Flight>,
     /// Its path holds indices of rooms.
     board: Option<Board>,
 }
@@ -33,6 +33,20 @@ struct Link {
     rooms: [usize; 2],
     /// In order from the first room to the second.
     squares: Vec<Square>,
+}
+
+/// Straight steps out of a room.
+#[derive(Clone, Copy)]
+struct Flight {
+    rect: Rect,
+    toward: Direction,
+}
+
+impl Flight {
+    /// `from` is a square at the edge of the room.
+    fn leaving(from: Square, toward: Direction) -> Self {
+        Self { rect: Rect::of(from).adjoining(toward, size(3, 3)), toward }
+    }
 }
 
 /// One floor of bare rooms, and the number of its end room.
@@ -47,15 +61,14 @@ pub fn floor(options: &Options, index: u8, dice: &mut Dice) -> (Floor, RoomNumbe
     plan.move_onto_map();
 
     let leads = if index == 0 { Leads::Out } else { Leads::Up };
-    let (entrance, way_in) = match plan.steps {
-        Some((flight, toward)) => (
+    let (entrance, way_in) = if let Some(Flight { rect: flight, toward }) = plan.steps {
+        (
             flight.adjoining(toward, size(1, 1)).at().step(toward.opposite()),
             Stairs { at: flight.at(), size: flight.size(), leads, toward: Some(toward) },
-        ),
-        None => {
-            let stairs = plan.spiral_in(0, leads, dice);
-            (stairs.at, stairs)
-        }
+        )
+    } else {
+        let stairs = plan.spiral_in(0, leads, dice);
+        (stairs.at, stairs)
     };
     let way_down = (index + 1 < options.floors).then(|| plan.spiral_in(plan.end, Leads::Down, dice));
 
@@ -103,7 +116,7 @@ impl Plan {
             }
         }
         self.links.iter_mut().flat_map(|link| &mut link.squares).for_each(|at| *at = *at + by);
-        self.steps = self.steps.map(|(flight, toward)| (flight.moved(by), toward));
+        self.steps = self.steps.map(|flight| Flight { rect: flight.rect.moved(by), ..flight });
     }
 
     fn tiles(&self) -> Vec<String> {
@@ -134,11 +147,6 @@ impl Plan {
         let fitting = candidates.filter(|stairs| stairs.rect().squares().all(|at| dry.get(at)));
         fitting.max_by_key(seclusion).expect("every room has two dry squares by two")
     }
-}
-
-/// A flight of steps that leads away from a square at the edge of a room.
-fn flight(from: Square, toward: Direction) -> (Rect, Direction) {
-    (Rect::of(from).adjoining(toward, size(3, 3)), toward)
 }
 
 /// A room with built walls, which cut across the rock squares that are slivers.

@@ -26,12 +26,10 @@ pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
     dice.shuffle(&mut deck);
     let roomy = deck.iter().rev().copied().find(|&walls| is_roomy(&WARREN_ROOMS[walls])).unwrap_or(0);
     let room = |index: usize| {
-        let walls = if index == 0 {
-            0
-        } else if index == end {
-            roomy
-        } else {
-            deck[index % deck.len()]
+        let walls = match index {
+            0 => 0,
+            _ if index == end => roomy,
+            _ => deck[index % deck.len()],
         };
         // Stocking writes the other three values.
         board::room(slots[index], &WARREN_ROOMS[walls], Some([walls as u8, 0, 0, 0]))

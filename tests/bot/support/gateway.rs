@@ -57,7 +57,8 @@ async fn converse(discord: Discord, mut socket: WebSocket) -> Option<()> {
                 }
                 let mut session = Session { events: Vec::new(), socket: sender.take()? };
                 let ready = json!({
-                    "v": 10, "user": user_object(APPLICATION), "guilds": [], "session_id": shard.to_string(), "shard": data["shard"],
+                    "v": 10, "user": user_object(APPLICATION), "guilds": [], "session_id": shard.to_string(),
+                    "shard": data["shard"],
                     "resume_gateway_url": world.url, "application": { "id": APPLICATION.to_string(), "flags": 0 },
                 });
                 session.dispatch("READY", ready);

@@ -3,12 +3,14 @@
 mod gateway;
 mod limits;
 mod process;
+mod reply;
 mod rest;
 mod users;
 mod world;
 
 pub use self::process::{Bot, lairwright};
-pub use self::users::{Reply, User};
+pub use self::reply::Reply;
+pub use self::users::User;
 pub use self::world::{Fault, TOKEN, Trouble};
 
 /// Polls until something is so. The bound only turns a hang into a failure.

@@ -58,6 +58,10 @@ impl Bot {
     }
 
     pub fn launch(&self, token: &str) {
+        self.spawn(lairwright(self.folder.path()), token);
+    }
+
+    fn spawn(&self, mut command: Command, token: &str) {
         self.discord.world().sessions.clear();
         self.sent.store(0, Ordering::SeqCst);
         let log = std::fs::File::create(self.folder.path().join("log")).unwrap();
@@ -66,13 +70,25 @@ impl Bot {
             ("DISCORD_API_URL", &self.discord.world().url.clone()),
             ("HEALTH_ADDR", "127.0.0.1:0"),
         ];
-        let process =
-            lairwright(self.folder.path()).envs(settings).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
+        let process = command.envs(settings).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
         assert!(self.process.lock().unwrap().replace(process).is_none(), "the bot is running already");
     }
 
     pub async fn start(&self) {
         self.launch(TOKEN);
+        self.wait_until_healthy().await;
+    }
+
+    /// Writes past the limit fail, as they do on a disk whose quota is spent.
+    pub async fn start_with_file_size_limit(&self, bytes: usize) {
+        let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\"", bytes / 512);
+        let mut shell = Command::new("/bin/sh");
+        shell.env_clear().current_dir(self.folder.path()).args(["-c", &script, env!("CARGO_BIN_EXE_lairwright")]);
+        self.spawn(shell, TOKEN);
+        self.wait_until_healthy().await;
+    }
+
+    async fn wait_until_healthy(&self) {
         until("the bot is healthy", async || {
             assert!(self.status().is_none(), "the bot ended:\n{}", self.log());
             self.get("/healthz").await.filter(|health| health == "ok\n")

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use axum::body::Bytes;
 use serde_json::{Value, json};
 
-use super::Bot;
 use super::world::{APPLICATION, Interaction, Message};
+use super::{Bot, Reply};
 
 /// View Channel, Send Messages, Embed Links and Attach Files.
 const USUAL_PERMISSIONS: u64 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15;
@@ -34,16 +34,6 @@ pub struct User<'a> {
     pub muted: bool,
 }
 
-/// All that the bot did about one interaction.
-#[derive(Debug, Clone)]
-pub struct Reply {
-    pub messages: Vec<Message>,
-    /// Suggestions or a form.
-    pub data: Value,
-    pub acknowledged: Option<Duration>,
-    pub answered: Option<Duration>,
-}
-
 /// An interaction that is on its way.
 pub struct Pending<'a>(&'a Bot, String);
 
@@ -57,7 +47,7 @@ impl Pending<'_> {
 
     pub async fn first_answer(&self) -> Reply {
         let answered = Arc::clone(&self.0.discord.world().interactions[&self.1].on_answer);
-        tokio::time::timeout(Duration::from_secs(120), answered.notified()).await.expect("an answer");
+        tokio::time::timeout(Duration::from_mins(2), answered.notified()).await.expect("an answer");
         self.so_far()
     }
 
@@ -99,16 +89,23 @@ impl<'a> User<'a> {
         };
         let message = source.map(|message| {
             json!({
-                "id": message.id.to_string(), "channel_id": self.channel.to_string(), "author": user_object(APPLICATION), "type": 0,
-                "content": "", "timestamp": "2024-01-01T00:00:00Z", "tts": false, "mention_everyone": false, "pinned": false,
-                "mentions": [], "mention_roles": [], "attachments": [], "embeds": [], "flags": message.only_for.map_or(0, |_| 64),
+                "id": message.id.to_string(), "channel_id": self.channel.to_string(),
+                "author": user_object(APPLICATION), "type": 0,
+                "content": "", "timestamp": "2024-01-01T00:00:00Z", "tts": false, "mention_everyone": false,
+                "pinned": false,
+                "mentions": [], "mention_roles": [], "attachments": [], "embeds": [],
+                "flags": message.only_for.map_or(0, |_| 64),
             })
         });
         let payload = json!({
-            "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data, "token": token, "version": 1,
-            "user": user_object(self.id), "guild_id": self.guild.map(|id| id.to_string()), "channel_id": self.channel.to_string(),
-            "channel": { "id": self.channel.to_string(), "type": self.parent.map_or(0, |_| 11), "parent_id": self.parent.map(|id| id.to_string()) },
-            "app_permissions": self.bot_permissions.to_string(), "locale": "en-GB", "entitlements": [], "message": message,
+            "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
+            "token": token, "version": 1,
+            "user": user_object(self.id), "guild_id": self.guild.map(|id| id.to_string()),
+            "channel_id": self.channel.to_string(),
+            "channel": { "id": self.channel.to_string(), "type": self.parent.map_or(0, |_| 11),
+            "parent_id": self.parent.map(|id| id.to_string()) },
+            "app_permissions": self.bot_permissions.to_string(), "locale": "en-GB", "entitlements": [],
+            "message": message,
             "authorizing_integration_owners": owners, "attachment_size_limit": self.size_limit,
         });
         let interaction = Interaction {
@@ -160,10 +157,14 @@ impl<'a> User<'a> {
                 resolved["users"][&value] = user_object(number());
             } else if option["type"] == 11 {
                 let (url, size) = (format!("{}/uploads/{value}", world.url), world.uploads[&number()].len());
-                resolved["attachments"][&value] = json!({ "id": value, "filename": "upload.json", "size": size, "url": url, "proxy_url": url });
+                resolved["attachments"][&value] = json!({
+                    "id": value, "filename": "upload.json", "size": size, "url": url, "proxy_url": url,
+                });
             }
             let value = if option["type"] == 4 { json!(number()) } else { json!(value) };
-            json!({ "name": option["name"], "type": option["type"], "value": value, "focused": focused && index == last })
+            json!({
+                "name": option["name"], "type": option["type"], "value": value, "focused": focused && index == last,
+            })
         });
         let options: Value = options.collect();
         let options = subcommand.map_or(
@@ -216,59 +217,5 @@ impl<'a> User<'a> {
         };
         let rows: Value = form.data["components"].as_array().expect("a form").iter().map(answer).collect();
         self.interact(5, json!({ "custom_id": form.data["custom_id"], "components": rows }), None).finished().await
-    }
-}
-
-impl Reply {
-    pub fn message(&self) -> &Message {
-        self.messages.first().expect("a message")
-    }
-
-    pub fn is_public(&self) -> bool {
-        self.message().only_for.is_none()
-    }
-
-    /// Everything that was sent but the files, with JSON's own escapes undone.
-    pub fn text(&self) -> String {
-        let sent: String =
-            self.messages.iter().map(|message| &message.body).chain([&self.data]).map(Value::to_string).collect();
-        sent.replace("\\\"", "\"").replace("\\\\", "\\")
-    }
-
-    #[track_caller]
-    pub fn says(self, words: &str) -> Self {
-        assert!(self.text().contains(words), "no \"{words}\" in {}", self.text());
-        self
-    }
-
-    #[track_caller]
-    pub fn privately(self) -> Self {
-        assert!(self.messages.iter().all(|message| message.only_for.is_some()), "public: {}", self.text());
-        self
-    }
-
-    pub fn title(&self) -> &str {
-        self.message().body["embeds"][0]["title"].as_str().unwrap_or_else(|| panic!("no embed in {}", self.text()))
-    }
-
-    pub fn file(&self) -> &Bytes {
-        &self.message().files.first().unwrap_or_else(|| panic!("no file in {}", self.text())).1
-    }
-
-    pub fn suggestions(&self) -> Vec<&str> {
-        self.data["choices"].as_array().unwrap().iter().map(|choice| choice["value"].as_str().unwrap()).collect()
-    }
-
-    /// The label, id and value of each button and each option of a menu.
-    pub fn controls(&self) -> Vec<(String, String, Option<String>)> {
-        let text = |value: &Value| value.as_str().map(str::to_owned);
-        let rows = self.message().body["components"].as_array().unwrap().iter();
-        let controls = rows.flat_map(|row| row["components"].as_array().unwrap()).flat_map(|component| {
-            let options = component["options"].as_array().map_or(std::slice::from_ref(component), Vec::as_slice);
-            options.iter().map(move |option| {
-                (text(&option["label"]).unwrap(), text(&component["custom_id"]).unwrap(), text(&option["value"]))
-            })
-        });
-        controls.collect()
     }
 }

@@ -1,87 +1,8 @@
-//! A dungeon as one audience sees it. Pictures, and all that players are told, are made from a
-//! [`View`] alone, so nothing downstream of [`View::for_players`] can leak what it left out.
+//! Decides what an audience sees. All that players know passes through here.
 
-use super::{
-    DoorKind, Dungeon, Floor, Furniture, FurnitureGroup, Layout, Leads, Mount, Mouth, Passage, Room, RoomNumber, Spot,
-    Stairs, Theme, Trap,
-};
-use crate::geometry::{Direction, Grid, Point, Rect, Square};
-use crate::text;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct View {
-    pub name: String,
-    pub tagline: String,
-    pub theme: Theme,
-    /// Walls are rough rock.
-    pub natural: bool,
-    /// The floors on which there is something to see.
-    pub floors: Vec<FloorView>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct FloorView {
-    /// From 1.
-    pub number: u8,
-    pub rooms: Vec<RoomView>,
-    pub passages: Vec<PassageView>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct RoomView {
-    pub number: RoomNumber,
-    pub name: String,
-    pub description: String,
-    pub squares: Vec<Square>,
-    pub outline: Vec<Point>,
-    pub water: Vec<Square>,
-    pub furniture: Vec<Furniture>,
-    pub stairs: Vec<Stairs>,
-    pub exits: Vec<ExitView>,
-    pub traps: Vec<TrapView>,
-    pub creatures: Vec<CreatureView>,
-    pub oddity: Option<Square>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct ExitView {
-    pub mouth: Mouth,
-    pub door: Option<DoorView>,
-    /// The rooms that it is known to lead to.
-    pub to: Vec<RoomNumber>,
-}
-
-/// As much of a passage as is known.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct PassageView {
-    pub squares: Vec<Square>,
-    pub doors: Vec<DoorView>,
-    pub traps: Vec<TrapView>,
-    /// The sides of squares beyond which nothing is shown.
-    pub open_ends: Vec<(Square, Direction)>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct DoorView {
-    pub at: Square,
-    pub kind: DoorKind,
-    /// One walks through it northward or southward.
-    pub vertical: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct TrapView {
-    pub name: String,
-    pub mount: Mount,
-    pub at: Square,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct CreatureView {
-    pub name: String,
-    pub space: Rect,
-    pub leader: bool,
-}
+use super::{CreatureView, DoorView, ExitView, FloorView, PassageView, RoomView, TrapView, View};
+use crate::dungeon::{DoorKind, Dungeon, Floor, Layout, Mount, Mouth, Passage, Room, RoomNumber, Spot, Trap};
+use crate::geometry::{Direction, Grid, Square};
 
 impl View {
     pub fn for_gm(dungeon: &Dungeon) -> Self {
@@ -102,80 +23,6 @@ impl View {
         };
         viewer.view_of(dungeon.locate(number).map(alone).into_iter())
     }
-
-    pub fn rooms(&self) -> impl Iterator<Item = &RoomView> + Clone {
-        self.floors.iter().flat_map(|floor| &floor.rooms)
-    }
-
-    pub fn room(&self, number: RoomNumber) -> Option<&RoomView> {
-        self.rooms().find(|room| room.number == number)
-    }
-
-    pub fn floor(&self, number: u8) -> Option<&FloorView> {
-        self.floors.iter().find(|floor| floor.number == number)
-    }
-
-    /// Whether floors need telling apart, as far as this audience knows.
-    pub fn has_several_floors(&self) -> bool {
-        self.floors.iter().any(|floor| floor.number > 1)
-    }
-
-    /// Alt text for a floor's map.
-    pub fn describe(&self, floor: &FloorView) -> String {
-        let which = if self.has_several_floors() { format!("floor {} of ", floor.number) } else { String::new() };
-        format!("A map of {which}{}, showing {}.", self.name, text::counted(floor.rooms.len(), "room"))
-    }
-
-    pub fn floor_of(&self, room: RoomNumber) -> Option<&FloorView> {
-        self.floors.iter().find(|floor| floor.rooms.iter().any(|other| other.number == room))
-    }
-}
-
-impl RoomView {
-    pub fn bounds(&self) -> Rect {
-        Rect::around(self.squares.iter().copied())
-    }
-
-    /// Alt text for its close-up.
-    pub fn describe(&self) -> String {
-        let furniture = FurnitureGroup::all(&self.furniture);
-        let names = furniture.iter().map(|group| group.name().to_lowercase()).chain(["a grid of squares".into()]);
-        format!("A plan of room {}, {}, with {}.", self.number, self.name, text::listed(names, "and"))
-    }
-}
-
-impl ExitView {
-    /// Just the squares that touch the room, open on their far side.
-    pub fn stub(&self) -> PassageView {
-        PassageView {
-            squares: self.mouth.outside.clone(),
-            doors: self.door.into_iter().collect(),
-            traps: Vec::new(),
-            open_ends: self.mouth.outside.iter().map(|&at| (at, self.mouth.side)).collect(),
-        }
-    }
-}
-
-impl Leads {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Out => "way out",
-            Self::Up => "stairs up",
-            Self::Down => "stairs down",
-        }
-    }
-}
-
-/// "A" to "Z", then "AA".
-pub fn column_name(index: usize) -> String {
-    let letter = |index: usize| char::from(b'A' + (index % 26) as u8);
-    (index / 26).checked_sub(1).map(letter).into_iter().chain([letter(index)]).collect()
-}
-
-/// "C4": a square as a close-up of the room labels it. A square in the wall takes its neighbour's name.
-pub fn square_name(room: Rect, at: Square) -> String {
-    let (column, row) = ((at.x - room.x).clamp(0, room.w - 1), (at.y - room.y).clamp(0, room.h - 1));
-    format!("{}{}", column_name(column as usize), row + 1)
 }
 
 struct Viewer<'a> {
@@ -229,7 +76,7 @@ impl Viewer<'_> {
 
     fn is_hidden_door(&self, index: usize, at: Square) -> bool {
         !self.sees_all
-            && self.dungeon.floors[index].door_at(at).is_some_and(|door| door.kind == DoorKind::Secret)
+            && self.dungeon.floors[index].has_secret_door_at(at)
             && !self.dungeon.play.found_doors.contains(&Spot::new(index, at))
     }
 
@@ -266,8 +113,7 @@ impl Viewer<'_> {
             DoorKind::Locked | DoorKind::Stuck if !self.sees_all => DoorKind::Door,
             kind => kind,
         };
-        let west = floor.tiles.get(at.y as usize).and_then(|row| row.as_bytes().get((at.x - 1) as usize));
-        Some(DoorView { at, kind, vertical: west == Some(&b'#') })
+        Some(DoorView { at, kind, vertical: !floor.is_open(at.step(Direction::West)) })
     }
 
     /// The known traps that lie on `squares` or in their walls.

@@ -1,0 +1,146 @@
+//! Commands about a whole dungeon.
+
+use serenity::all::Attachment;
+
+use super::answer;
+use crate::bot::choices::{Choice, PostAs, chosen};
+use crate::bot::flows::{dungeons, files, maps};
+use crate::bot::{Context, Error, suggestions};
+use crate::dungeon::{Difficulty, Layout, Theme};
+use crate::export::{Audience, Format};
+use crate::generate::Request;
+use crate::play::Which;
+use crate::render::Style;
+
+/// Make a furnished dungeon, save it and open it
+#[poise::command(slash_command)]
+#[allow(clippy::too_many_arguments, reason = "poise takes one for each option")]
+pub async fn dungeon(
+    ctx: Context<'_>,
+    #[description = "Rooms on each floor (default 12)"]
+    #[min = 3]
+    #[max = 120]
+    rooms: Option<i64>,
+    #[description = "What the place was built for (default lair)"] theme: Option<Choice<Theme>>,
+    #[description = "How rooms are arranged (default halls)"] layout: Option<Choice<Layout>>,
+    #[description = "Who lives there"]
+    #[autocomplete = "suggestions::factions"]
+    faction: Option<String>,
+    #[description = "The characters' level (default: the campaign's)"]
+    #[rename = "party-level"]
+    #[min = 1]
+    #[max = 20]
+    party_level: Option<i64>,
+    #[description = "How many characters (default: the campaign's)"]
+    #[rename = "party-size"]
+    #[min = 1]
+    #[max = 8]
+    party_size: Option<i64>,
+    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<
+        Choice<Difficulty>,
+    >,
+    #[description = "Floors, joined by stairs (default 1)"]
+    #[min = 1]
+    #[max = 5]
+    floors: Option<i64>,
+    #[description = "Any text: the same seed and options give the same dungeon"]
+    #[max_length = 64]
+    seed: Option<String>,
+    #[description = "A name of your own"]
+    #[max_length = 80]
+    name: Option<String>,
+    #[description = "The campaign to save it in (default: the open one)"]
+    #[autocomplete = "suggestions::campaigns"]
+    campaign: Option<String>,
+    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+) -> Result<(), Error> {
+    let (theme, layout, difficulty) = (chosen(theme), chosen(layout), chosen(difficulty));
+    let request = Request { rooms, floors, theme, layout, faction, party_level, party_size, difficulty, seed, name };
+    answer(ctx, async |exchange| dungeons::make(exchange, request, campaign, chosen(post)).await).await
+}
+
+/// Open a saved dungeon, as it was left
+#[poise::command(slash_command)]
+pub async fn recall(
+    ctx: Context<'_>,
+    #[description = "Its name, campaign or seed (default: the open one)"]
+    #[autocomplete = "suggestions::dungeons"]
+    dungeon: Option<String>,
+    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| dungeons::recall(exchange, dungeon.into(), chosen(post)).await).await
+}
+
+/// Show the map: all of it for a GM, what is explored for a player
+#[poise::command(slash_command)]
+pub async fn map(
+    ctx: Context<'_>,
+    #[description = "Which floor"]
+    #[min = 1]
+    #[max = 5]
+    floor: Option<u8>,
+    #[description = "In colour, or black on white"] style: Option<Choice<Style>>,
+    #[description = "Another of your dungeons"]
+    #[autocomplete = "suggestions::dungeons"]
+    dungeon: Option<String>,
+    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| {
+        maps::typed(exchange, dungeon.into(), floor, chosen(style).unwrap_or_default(), chosen(post)).await
+    })
+    .await
+}
+
+/// Roll on the dungeon's wandering-monster table
+#[poise::command(slash_command)]
+pub async fn wander(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| dungeons::wander(exchange, Which::Usual).await).await
+}
+
+/// Get the open dungeon as a file
+#[poise::command(slash_command)]
+pub async fn export(
+    ctx: Context<'_>,
+    #[description = "The kind of file"] format: Choice<Format>,
+    #[description = "In colour, or black on white"] style: Option<Choice<Style>>,
+    #[description = "One floor (default: all)"]
+    #[min = 1]
+    #[max = 5]
+    floor: Option<u8>,
+    #[description = "Everything, or just what is revealed (default gm)"] view: Option<Choice<Audience>>,
+) -> Result<(), Error> {
+    let choices =
+        files::Choices { style: chosen(style).unwrap_or_default(), floor, audience: chosen(view).unwrap_or_default() };
+    answer(ctx, async |exchange| files::export(exchange, Which::Usual, format.0, choices).await).await
+}
+
+/// Bring a JSON export back in as a new dungeon
+#[poise::command(slash_command)]
+pub async fn import(
+    ctx: Context<'_>,
+    #[description = "A file from /export format:json"] file: Attachment,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| files::import(exchange, file).await).await
+}
+
+/// Rename the open dungeon
+#[poise::command(slash_command)]
+pub async fn rename(
+    ctx: Context<'_>,
+    #[description = "Its new name"]
+    #[max_length = 80]
+    name: String,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| dungeons::rename(exchange, name).await).await
+}
+
+/// Delete a saved dungeon
+#[poise::command(slash_command)]
+pub async fn delete(
+    ctx: Context<'_>,
+    #[description = "Its name, campaign or seed"]
+    #[autocomplete = "suggestions::dungeons"]
+    dungeon: String,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| dungeons::confirm_delete(exchange, Some(dungeon).into()).await).await
+}

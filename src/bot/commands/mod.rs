@@ -1,0 +1,53 @@
+//! The slash commands: each only names its options and hands them to a flow.
+
+mod campaign;
+mod dungeon;
+mod room;
+
+use std::sync::Arc;
+
+use serenity::all::{InstallationContext, InteractionContext};
+
+use self::campaign::campaign;
+use self::dungeon::{delete, dungeon, export, import, map, recall, rename, wander};
+use self::room::{edit, note, restock, reveal, room, unreveal};
+use super::exchange::Exchange;
+use super::failure::Outcome;
+use super::flows::campaigns;
+use super::{App, Context, Error, replies};
+
+pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
+    let commands = [
+        dungeon, room, recall, map, reveal, unreveal, note, edit, restock, wander, export, import, rename, delete,
+        campaign, help, forget_me,
+    ];
+    let everywhere = |command| poise::Command {
+        install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),
+        interaction_context: Some(vec![
+            InteractionContext::Guild,
+            InteractionContext::BotDm,
+            InteractionContext::PrivateChannel,
+        ]),
+        ..command
+    };
+    commands.into_iter().map(|command| everywhere(command())).collect()
+}
+
+/// An exchange reports its own failures, so poise is never handed one.
+async fn answer(ctx: Context<'_>, flow: impl AsyncFnOnce(&Exchange) -> Outcome) -> Result<(), Error> {
+    let exchange = Exchange::of_command(ctx.data(), ctx.interaction);
+    exchange.run(flow(&exchange)).await;
+    Ok(())
+}
+
+/// How to use Lairwright
+#[poise::command(slash_command)]
+async fn help(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| exchange.tell(replies::help()).await).await
+}
+
+/// Erase everything that is stored about you
+#[poise::command(slash_command, rename = "forget-me")]
+async fn forget_me(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| campaigns::confirm_forget(exchange).await).await
+}

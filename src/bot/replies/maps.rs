@@ -1,0 +1,53 @@
+//! A floor's map as a message.
+
+use serenity::all::CreateEmbed;
+
+use super::markup::fitted;
+use super::{PLAYER_COLOUR, Reply, gm_embed};
+use crate::bot::action::{Action, MENU_LENGTH, Offer};
+use crate::dungeon::view::{FloorView, View};
+use crate::export::{Audience, File};
+use crate::play::{DungeonId, Listing};
+use crate::render::{self, Budget, Style};
+
+/// The picture, and what to say of it if it had to shrink.
+pub(super) fn map_picture(view: &View, floor: &FloorView, style: Style, limit: usize) -> (File, String) {
+    let map = Budget::CHAT_MAP.png_within(limit, style, |budget| render::map(view, floor, budget));
+    let remark = if map.is_shrunk { format!("Drawn at {} pixels a square to fit.", map.scale) } else { String::new() };
+    (File { name: "map.png".into(), bytes: map.bytes, description: Some(view.describe(floor)) }, remark)
+}
+
+pub struct Viewing<'a> {
+    pub id: DungeonId,
+    pub view: &'a View,
+    pub audience: Audience,
+    /// Present when the message is for a GM, whichever view it shows.
+    pub listing: Option<&'a Listing>,
+}
+
+pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView, style: Style, limit: usize) -> Reply {
+    let (file, remark) = map_picture(view, floor, style, limit);
+    let level = if view.has_several_floors() { format!(", floor {}", floor.number) } else { String::new() };
+    let preview = if listing.is_some() && audience == Audience::Players { " (as the players see it)" } else { "" };
+    let embed = listing
+        .map_or_else(|| CreateEmbed::new().colour(PLAYER_COLOUR), gm_embed)
+        .title(format!("{}{level}{preview}", fitted(&view.name, 200)));
+
+    let floors = view.floors.iter().filter(|_| view.floors.len() > 1).map(|other| {
+        Action::Map(id, Some(other.number), style, audience)
+            .button(&format!("Floor {}", other.number))
+            .disabled(other.number == floor.number)
+    });
+    let (other, label) =
+        if audience == Audience::Gm { (Audience::Players, "Players' view") } else { (Audience::Gm, "GM's view") };
+    let switch = listing.map(|_| Action::Map(id, Some(floor.number), style, other).button(label));
+    // A menu cannot hold a large floor, so it offers the rooms found last.
+    let skipped = if audience == Audience::Gm { 0 } else { floor.rooms.len().saturating_sub(MENU_LENGTH) };
+    let rooms = floor.rooms[skipped..].iter();
+    Reply::default()
+        .pictured(embed, file)
+        .saying(&remark)
+        .menu(Action::Rooms(id).menu("Open a room", rooms.map(|room| Offer::room(room.number, &room.name))))
+        .buttons(floors)
+        .buttons(switch)
+}

@@ -1,0 +1,94 @@
+//! What `/dungeon` and `/recall` answer with.
+
+use serenity::all::{ButtonStyle, CreateEmbed};
+
+use super::maps::map_picture;
+use super::markup::{fitted, line_within};
+use super::{GM_COLOUR, Reply, gm_embed, page_turns};
+use crate::bot::action::{Action, Offer};
+use crate::dungeon::view::View;
+use crate::dungeon::{Dungeon, Room};
+use crate::key::{self, Line};
+use crate::play::{Listing, Saved};
+use crate::render::Style;
+use crate::text;
+
+const ROOMS_PER_PAGE: usize = 20;
+/// Shares of the 6,000 characters that a message's embeds may hold between them.
+const INTRO_LINE: usize = 420;
+const ROOM_LIST: usize = 3000;
+
+fn progress(dungeon: &Dungeon) -> Option<Line> {
+    let seen = &dungeon.play.revealed_rooms;
+    let goal = if seen.contains(&dungeon.goal) { ", the goal among them" } else { "" };
+    let so_far = format!(
+        " the party has seen {} of {} rooms{goal}: {}.",
+        seen.len(),
+        dungeon.room_count(),
+        text::listed(seen, "and")
+    );
+    (!seen.is_empty()).then(|| Line::default().bold("So far").plain(so_far))
+}
+
+/// The hook, the inhabitants and how far the party got.
+fn introduction(dungeon: &Dungeon) -> String {
+    let inhabitants = key::inhabitants(dungeon).into_iter().flat_map(|section| section.lines);
+    let lines = inhabitants
+        .map(|line| line_within(&line, INTRO_LINE))
+        .chain(progress(dungeon).map(|line| line_within(&line, 200)));
+    let text = format!("{}\n\n{}", fitted(&dungeon.hook, INTRO_LINE), lines.collect::<Vec<_>>().join("\n"));
+    text.trim().to_owned()
+}
+
+/// In a code span, so that it can be copied, unless it holds what would end one.
+fn command_to_repeat(listing: &Listing, dungeon: &Dungeon) -> String {
+    let name = listing.draft.chose_name.then(|| format!(" name:{}", dungeon.name));
+    let command = key::command(dungeon) + &name.unwrap_or_default();
+    if command.contains(['`', '\n']) { fitted(&command, 400) } else { format!("`{}`", text::clip(&command, 400)) }
+}
+
+/// "21 to 40"
+fn numbers(rooms: &[Room]) -> String {
+    format!("{} to {}", rooms[0].number, rooms[rooms.len() - 1].number)
+}
+
+/// Each page lists some of one floor's rooms, under that floor's map.
+pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: usize) -> Reply {
+    let id = listing.id;
+    let floors = dungeon.floors.iter().enumerate();
+    let pages: Vec<(usize, &[Room])> =
+        floors.flat_map(|(index, floor)| floor.rooms.chunks(ROOMS_PER_PAGE).map(move |rooms| (index, rooms))).collect();
+    let page = wanted.min(pages.len() - 1);
+    let (floor, rooms) = pages[page];
+
+    let view = View::for_gm(dungeon);
+    let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, limit);
+    let head =
+        CreateEmbed::new().colour(GM_COLOUR).title(fitted(&dungeon.name, 200)).description(introduction(dungeon));
+    let list: Vec<String> =
+        rooms.iter().map(|room| line_within(&key::room_summary(dungeon, room), ROOM_LIST / rooms.len() - 1)).collect();
+    let which = if dungeon.floors.len() > 1 { format!("Floor {}: rooms", floor + 1) } else { "Rooms".into() };
+    let index = gm_embed(listing).title(format!("{which} {}", numbers(rooms))).description(list.join("\n")).field(
+        "To make it again",
+        command_to_repeat(listing, dungeon),
+        false,
+    );
+
+    let turns = page_turns(page, pages.len(), |to| {
+        let (other, rooms) = pages[to];
+        let label = if other == floor { format!("Rooms {}", numbers(rooms)) } else { format!("Floor {}", other + 1) };
+        Action::Overview(id, to).button(&if to < page { format!("◀ {label}") } else { format!("{label} ▶") })
+    });
+    let entrance = dungeon.floors[0].entrance_room().unwrap_or(1);
+    Reply::default()
+        .pictured(head, map)
+        .embed(index)
+        .saying(&remark)
+        .menu(Action::Rooms(id).menu("Open a room", rooms.iter().map(|room| Offer::room(room.number, &room.name))))
+        .buttons([
+            Action::Reveal(id, entrance, None).button("Reveal the entrance").style(ButtonStyle::Primary),
+            Action::Export(id).button("Export"),
+            Action::Another(id).button("Try another"),
+        ])
+        .buttons(turns)
+}

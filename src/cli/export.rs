@@ -1,0 +1,49 @@
+//! `lairwright export`: a saved JSON dungeon in other formats.
+
+use std::io::Read;
+use std::num::ParseIntError;
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::output::{Output, print_paths};
+use crate::dungeon::{MAX_FILE_BYTES, RoomNumber};
+use crate::export::{self, Audience};
+use crate::generate::BadRequest;
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// A dungeon saved as JSON
+    file: PathBuf,
+    /// Make the players' view, with just these rooms revealed
+    #[arg(long, value_name = "ROOMS", value_delimiter = ',', value_parser = parse_room)]
+    revealed: Option<Vec<RoomNumber>>,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn parse_room(typed: &str) -> Result<RoomNumber, ParseIntError> {
+    typed.trim().parse()
+}
+
+impl Export {
+    pub fn run(mut self) -> anyhow::Result<()> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(&self.file)
+            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        read.with_context(|| format!("cannot read {}", self.file.display()))?;
+        let mut dungeon = export::import(&bytes).with_context(|| format!("cannot use {}", self.file.display()))?;
+        if let Some(rooms) = &self.revealed {
+            if let Some(missing) = rooms.iter().find(|&&number| dungeon.room(number).is_none()) {
+                return Err(BadRequest(format!(
+                    "There is no room {missing}: this dungeon has rooms 1 to {}.",
+                    dungeon.room_count()
+                ))
+                .into());
+            }
+            dungeon.play.revealed_rooms = rooms.iter().copied().collect();
+        }
+        let audience = if self.revealed.is_some() { Audience::Players } else { Audience::Gm };
+        Ok(print_paths(&self.output.write(&dungeon, audience)?)?)
+    }
+}

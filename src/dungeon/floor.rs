@@ -1,0 +1,170 @@
+//! One floor: its tiles, stairs, doors and passages.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Room, RoomNumber, Trap};
+use crate::geometry::{Direction, Rect, Size, Square, size};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Floor {
+    /// Rows of `#` rock, `.` floor and `+` doorway.
+    pub tiles: Vec<String>,
+    pub entrance: Square,
+    pub exit: Option<Square>,
+    /// How the entrance and the exit are drawn.
+    #[serde(default)]
+    pub stairs: Vec<Stairs>,
+    pub doors: Vec<Door>,
+    pub passages: Vec<Passage>,
+    pub rooms: Vec<Room>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub debug: Option<Board>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tile {
+    Rock,
+    Floor,
+    Doorway,
+}
+
+impl Floor {
+    /// All that is off the map is rock.
+    pub fn tile(&self, at: Square) -> Tile {
+        match self.tiles.get(at.y as usize).and_then(|row| row.as_bytes().get(at.x as usize)) {
+            Some(b'.') => Tile::Floor,
+            Some(b'+') => Tile::Doorway,
+            _ => Tile::Rock,
+        }
+    }
+
+    pub fn is_open(&self, at: Square) -> bool {
+        self.tile(at) != Tile::Rock
+    }
+
+    /// Where one of this floor's rooms is in its list.
+    pub fn index_of(&self, number: RoomNumber) -> usize {
+        usize::from(number - self.rooms[0].number)
+    }
+
+    pub fn entrance_room(&self) -> Option<RoomNumber> {
+        self.room_at(self.entrance).map(|room| room.number)
+    }
+
+    pub fn exit_room(&self) -> Option<RoomNumber> {
+        self.room_at(self.exit?).map(|room| room.number)
+    }
+
+    pub fn has_secret_door_at(&self, at: Square) -> bool {
+        self.door_at(at).is_some_and(|door| door.kind == DoorKind::Secret)
+    }
+
+    pub fn door_at(&self, at: Square) -> Option<&Door> {
+        self.doors.iter().find(|door| door.at == at)
+    }
+
+    fn room_at(&self, at: Square) -> Option<&Room> {
+        self.rooms.iter().find(|room| room.squares.contains(&at))
+    }
+
+    pub fn passages_of(&self, number: RoomNumber) -> impl Iterator<Item = &Passage> {
+        self.passages.iter().filter(move |passage| passage.rooms.contains(&number))
+    }
+
+    pub fn stairs_in<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = &'a Stairs> {
+        self.stairs.iter().filter(|stairs| room.squares.contains(&stairs.at))
+    }
+}
+
+/// The slots behind a `warren` or a `descent`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Board {
+    pub grid: [i32; 2],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub path: Vec<RoomNumber>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Stairs {
+    pub at: Square,
+    pub size: Size,
+    pub leads: Leads,
+    /// The way that a straight flight leaves its room; none for a spiral.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub toward: Option<Direction>,
+}
+
+impl Stairs {
+    pub fn spiral(at: Square, side: i32, leads: Leads) -> Self {
+        Self { at, size: size(side, side), leads, toward: None }
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::new(self.at, self.size)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Leads {
+    Out,
+    Up,
+    Down,
+}
+
+impl Leads {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Out => "way out",
+            Self::Up => "stairs up",
+            Self::Down => "stairs down",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Door {
+    pub at: Square,
+    pub kind: DoorKind,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_room: Option<RoomNumber>,
+    /// To pick, force, lift or find it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dc: Option<u8>,
+    /// The key of a locked door, or how a secret one opens.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub opens_with: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
+#[serde(rename_all = "lowercase")]
+pub enum DoorKind {
+    Arch,
+    Door,
+    Stuck,
+    Locked,
+    Portcullis,
+    Secret,
+}
+
+impl DoorKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arch => "archway",
+            Self::Door => "door",
+            Self::Stuck => "stuck door",
+            Self::Portcullis => "portcullis",
+            Self::Locked => "locked door",
+            Self::Secret => "secret door",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Passage {
+    pub id: u32,
+    pub rooms: Vec<RoomNumber>,
+    pub squares: Vec<Square>,
+    pub traps: Vec<Trap>,
+}

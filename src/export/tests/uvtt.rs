@@ -1,0 +1,131 @@
+//! An exported scene agrees with its dungeon and with its own picture.
+
+use base64::Engine;
+use serde_json::Value;
+use strum::VariantArray;
+
+use super::order;
+use crate::dungeon::{DoorKind, Layout, Tile};
+use crate::export::{Format, export};
+use crate::generate::Request;
+use crate::geometry::{Grid, Point, Rect, Square, size, square};
+use crate::outline;
+use crate::testing::{in_layout, make};
+
+/// A scene's walls and doors as segments, and its picture's lightness.
+struct Scene {
+    json: Value,
+    walls: Vec<[Point; 2]>,
+    doors: Vec<[Point; 2]>,
+    lightness: Vec<u8>,
+    width: usize,
+    scale: f32,
+}
+
+impl Scene {
+    fn read(bytes: &[u8]) -> Self {
+        let json: Value = serde_json::from_slice(bytes).unwrap();
+        let points = |line: &Value| -> Vec<Point> {
+            line.as_array()
+                .unwrap()
+                .iter()
+                .map(|point| ["x", "y"].map(|axis| point[axis].as_f64().unwrap() as f32))
+                .collect()
+        };
+        let lines = json["line_of_sight"].as_array().unwrap().iter().map(points);
+        let walls = lines.flat_map(|line| line.windows(2).map(|pair| [pair[0], pair[1]]).collect::<Vec<_>>()).collect();
+        let doors = json["portals"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|portal| points(&portal["bounds"]).try_into().unwrap())
+            .collect();
+        let png = base64::engine::general_purpose::STANDARD.decode(json["image"].as_str().unwrap()).unwrap();
+        let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        let frame = reader.next_frame(&mut pixels).unwrap();
+        let palette = reader.info().palette.clone().unwrap();
+        let resolution = &json["resolution"];
+        let scale = resolution["pixels_per_grid"].as_u64().unwrap();
+        assert_eq!(
+            [frame.width, frame.height].map(u64::from),
+            ["x", "y"].map(|axis| resolution["map_size"][axis].as_u64().unwrap() * scale)
+        );
+        let lightness = pixels.iter().map(|&index| palette[3 * usize::from(index)]).collect();
+        Self { json, walls, doors, lightness, width: frame.width as usize, scale: scale as f32 }
+    }
+
+    fn is_inked(&self, [x, y]: Point) -> bool {
+        self.lightness[(y * self.scale) as usize * self.width + (x * self.scale) as usize] < 80
+    }
+
+    /// A grid of tenths of a square that is true wherever no segment passes.
+    fn clear_of(&self, segments: &[[Point; 2]]) -> Grid<bool> {
+        let side = |axis: &str| 10 * self.json["resolution"]["map_size"][axis].as_i64().unwrap() as i32;
+        let mut clear = Grid::of(&Rect::new(square(0, 0), size(side("x"), side("y"))).squares().collect::<Vec<_>>());
+        for &[from, to] in segments {
+            let steps = (outline::distance(from, to) * 40.0) as usize + 1;
+            (0..=steps)
+                .for_each(|step| clear.set(tenth(outline::between(from, to, step as f32 / steps as f32)), false));
+        }
+        clear
+    }
+}
+
+fn tenth([x, y]: Point) -> Square {
+    square((x * 10.0).round() as i32, (y * 10.0).round() as i32)
+}
+
+#[test]
+fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_picture() {
+    for (&layout, seed) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 1), (layout, 2)]) {
+        let dungeon = make(seed, Request { rooms: Some(9), ..in_layout(layout) });
+        let floor = &dungeon.floors[0];
+        let files = export(&dungeon, &order(Format::Uvtt)).unwrap().files;
+        let scene = Scene::read(&files[0].bytes);
+        let grid =
+            format!("-{}x{}.png", scene.json["resolution"]["map_size"]["x"], scene.json["resolution"]["map_size"]["y"]);
+        assert!(files[1].name.ends_with(&grid));
+        let lights = dungeon.rooms().flat_map(|room| &room.furniture).filter(|piece| piece.light.is_some());
+        assert_eq!(scene.json["lights"].as_array().unwrap().len(), lights.count());
+
+        // The generator leaves the same margin as the export does, so their squares agree.
+        let mut unreached = scene.clear_of(&scene.walls);
+        unreached.drain_from([square(0, 0)]);
+        let squares = floor
+            .rooms
+            .iter()
+            .flat_map(|room| &room.squares)
+            .chain(floor.passages.iter().flat_map(|passage| &passage.squares));
+        let leaks = squares.filter(|at| floor.door_at(**at).is_none() && !unreached.get(tenth(at.centre())));
+        assert_eq!(leaks.min(), None, "{layout} {seed}");
+
+        // With every door shut, no walk gets from one side of a door's square to the other.
+        let shut = scene.clear_of(&[scene.walls.clone(), scene.doors.clone()].concat());
+        for door in floor.doors.iter().filter(|door| door.kind != DoorKind::Arch) {
+            let near = Rect::new(tenth(door.at.corner()), size(11, 11)).grown(6).squares().filter(|&at| shut.get(at));
+            let sides: Vec<Square> =
+                door.at.neighbours().into_iter().filter(|at| floor.tile(*at) == Tile::Floor).collect();
+            let walked = Grid::of(&near.collect::<Vec<_>>()).drain_from([tenth(sides[0].centre())]);
+            assert!(
+                !walked.is_empty() && !walked.contains(&tenth(sides[1].centre())),
+                "{layout} {seed}: the door at {}",
+                door.at
+            );
+        }
+
+        let is_pillar = |at: Point| {
+            dungeon
+                .rooms()
+                .flat_map(|room| &room.furniture)
+                .any(|piece| piece.tall && outline::distance(piece.centre(), at) < 0.5)
+        };
+        let is_way_in =
+            |at: Point| floor.stairs[0].toward.is_some() && outline::distance(floor.entrance.centre(), at) < 2.1;
+        let middles = scene.walls.iter().map(|&[from, to]| outline::between(from, to, 0.5));
+        let astray: Vec<Point> =
+            middles.filter(|&at| !is_pillar(at) && !is_way_in(at) && !scene.is_inked(at)).collect();
+        assert_eq!(astray, [[0.0; 2]; 0], "{layout} {seed}");
+        assert!(scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb)), "{layout} {seed}");
+    }
+}

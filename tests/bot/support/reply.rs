@@ -1,0 +1,72 @@
+//! What a user gets back, and ways to assert on it.
+
+use std::time::Duration;
+
+use axum::body::Bytes;
+use serde_json::Value;
+
+use super::world::Message;
+
+/// All that the bot did about one interaction.
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub messages: Vec<Message>,
+    /// Suggestions or a form.
+    pub data: Value,
+    pub acknowledged: Option<Duration>,
+    pub answered: Option<Duration>,
+}
+
+impl Reply {
+    pub fn message(&self) -> &Message {
+        self.messages.first().expect("a message")
+    }
+
+    pub fn is_public(&self) -> bool {
+        self.message().only_for.is_none()
+    }
+
+    /// Everything that was sent but the files, with JSON's own escapes undone.
+    pub fn text(&self) -> String {
+        let sent: String =
+            self.messages.iter().map(|message| &message.body).chain([&self.data]).map(Value::to_string).collect();
+        sent.replace("\\\"", "\"").replace("\\\\", "\\")
+    }
+
+    #[track_caller]
+    pub fn says(self, words: &str) -> Self {
+        assert!(self.text().contains(words), "no \"{words}\" in {}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn privately(self) -> Self {
+        assert!(self.messages.iter().all(|message| message.only_for.is_some()), "public: {}", self.text());
+        self
+    }
+
+    pub fn title(&self) -> &str {
+        self.message().body["embeds"][0]["title"].as_str().unwrap_or_else(|| panic!("no embed in {}", self.text()))
+    }
+
+    pub fn file(&self) -> &Bytes {
+        &self.message().files.first().unwrap_or_else(|| panic!("no file in {}", self.text())).1
+    }
+
+    pub fn suggestions(&self) -> Vec<&str> {
+        self.data["choices"].as_array().unwrap().iter().map(|choice| choice["value"].as_str().unwrap()).collect()
+    }
+
+    /// The label, id and value of each button and each option of a menu.
+    pub fn controls(&self) -> Vec<(String, String, Option<String>)> {
+        let text = |value: &Value| value.as_str().map(str::to_owned);
+        let rows = self.message().body["components"].as_array().unwrap().iter();
+        let controls = rows.flat_map(|row| row["components"].as_array().unwrap()).flat_map(|component| {
+            let options = component["options"].as_array().map_or(std::slice::from_ref(component), Vec::as_slice);
+            options.iter().map(move |option| {
+                (text(&option["label"]).unwrap(), text(&component["custom_id"]).unwrap(), text(&option["value"]))
+            })
+        });
+        controls.collect()
+    }
+}
