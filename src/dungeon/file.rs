@@ -51,10 +51,11 @@ impl Dungeon {
             return Err(FileError::TooLarge);
         }
         let (json, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        // This comes first, as a file that is cut short may end in half a character.
+        serde_json::from_str::<Nesting>(&json)?;
         if malformed {
             return Err(FileError::NotJson("it is not UTF-8 text".into()));
         }
-        serde_json::from_str::<Nesting>(&json)?;
         let Header { format } = serde_json::from_str(&json)
             .ok()
             .filter(|_| json.trim_start().starts_with('{'))

@@ -105,6 +105,14 @@ impl Stairs {
     }
 }
 
+/// The bounds of a room without the flight of steps that leads into it.
+pub fn body_of<'a>(squares: &[Square], stairs: impl IntoIterator<Item = &'a Stairs>) -> Rect {
+    let flight = stairs.into_iter().find(|stairs| stairs.toward.is_some()).map(Stairs::rect);
+    let mut rest = squares.iter().copied().filter(|&at| !flight.is_some_and(|flight| flight.contains(at))).peekable();
+    // An imported room may be nothing but steps.
+    if rest.peek().is_some() { Rect::around(rest) } else { Rect::around(squares.iter().copied()) }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Leads {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::exits::{Exit, Feature, Mouth, Way};
 pub use self::file::{FileError, MAX_FILE_BYTES};
-pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile};
+pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile, body_of};
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::labels::{column_name, square_name};
 pub use self::options::{Difficulty, Layout, Options, Theme};

@@ -8,7 +8,7 @@ pub fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
     let line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
         Way::Passage { mouth, features, .. } => {
-            let mut described = None;
+            let mut catch = None;
             let steps = features.iter().map(|feature| match *feature {
                 Feature::Length { feet } => Line::of(format!("{feet} ft")),
                 Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
@@ -17,7 +17,7 @@ pub fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
                 }
                 // The door at the far end of a secret passage works like the near one.
                 Feature::Door(door)
-                    if described.replace((door.kind, &door.opens_with)) == Some((door.kind, &door.opens_with)) =>
+                    if door.kind == DoorKind::Secret && catch.replace(&door.opens_with) == Some(&door.opens_with) =>
                 {
                     Line::of(door.kind.name())
                 }

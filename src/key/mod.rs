@@ -5,6 +5,8 @@ mod exits;
 mod overview;
 mod rich;
 mod room;
+#[cfg(test)]
+mod tests;
 
 pub use self::creatures::creatures;
 pub use self::overview::{bestiary, command, inhabitants, party, room_summary, wandering};

@@ -5,7 +5,7 @@ use super::exits::exit_line;
 use super::{Line, Section};
 use crate::dungeon::view::{RoomView, TrapView, View};
 use crate::dungeon::{
-    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way, square_name,
+    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way, body_of, square_name,
 };
 use crate::geometry::{FEET_PER_SQUARE, Rect};
 use crate::grouping::grouped;
@@ -42,7 +42,9 @@ impl Card {
                 dungeon.play.notes_on(room.number).lines().filter(|line| !line.is_empty()).map(Line::of),
             ),
         ];
-        Self::new(room.number, &room.name, facts(room.bounds(), &room.furniture), &room.description, sections)
+        let floor = dungeon.locate(room.number).map(|(index, _)| &dungeon.floors[index]);
+        let body = body_of(&room.squares, floor.into_iter().flat_map(|floor| floor.stairs_in(room)));
+        Self::new(room.number, &room.name, facts(body, &room.furniture), &room.description, sections)
     }
 
     pub fn for_players(view: &View, room: &RoomView) -> Self {
@@ -65,7 +67,8 @@ impl Card {
             Section::new("Traps found", room.traps.iter().map(found)),
             Section::new("Exits", passages.chain(stairs)),
         ];
-        Self::new(room.number, &room.name, facts(room.bounds(), &room.furniture), &room.description, sections)
+        let body = body_of(&room.squares, &room.stairs);
+        Self::new(room.number, &room.name, facts(body, &room.furniture), &room.description, sections)
     }
 
     fn new(

@@ -35,6 +35,8 @@ fn a_bad_file_is_refused_with_its_cause() {
     };
     for (bytes, cause) in [
         (sound.as_bytes()[..900].to_vec(), "cut short"),
+        (b"{\"name\": \"Caf\xC3".to_vec(), "cut short"),
+        (b"{\"name\": \"Caf\xE9\"}".to_vec(), "not UTF-8"),
         (b"\x89PNG\r\n".to_vec(), "not JSON"),
         (br#"{"format": 0.3, "portals": []}"#.to_vec(), "not a Lairwright dungeon"),
         (changed("/format", json!(2)), "format 2"),

@@ -14,7 +14,7 @@ pub use self::sights::Sight;
 use self::squares::Squares;
 use super::dice::Dice;
 use crate::content::{Body, PIECES, Piece, Place};
-use crate::dungeon::{Dungeon, Floor, Furniture, Layout, Placement, Room};
+use crate::dungeon::{Dungeon, Floor, Furniture, Layout, Placement, Room, body_of};
 use crate::geometry::{Direction, Rect, Square, square};
 
 /// Beyond this share of its floor, in percent, a room takes no more furniture.
@@ -137,13 +137,13 @@ impl<'a> Furnisher<'a> {
             wall_squares.extend(backed.map(|&at| (at, facing)));
         }
         let mut heading = way_in.map_or(Direction::North, |(_, _, facing)| facing);
-        let mut flight = None;
+
         for stairs in map.stairs_in(room) {
             free.remove(stairs.rect());
             bare.remove(stairs.rect());
             if let Some(toward) = stairs.toward {
                 keep_clear.insert(stairs.rect().beyond(toward.opposite()));
-                (heading, flight) = (toward.opposite(), Some(stairs.rect()));
+                heading = toward.opposite();
             }
         }
         for &at in &room.water {
@@ -158,9 +158,7 @@ impl<'a> Furnisher<'a> {
         Self {
             map,
             room,
-            body: Rect::around(
-                room.squares.iter().copied().filter(|&at| !flight.is_some_and(|flight| flight.contains(at))),
-            ),
+            body: body_of(&room.squares, map.stairs_in(room)),
             is_cave: dungeon.options.layout == Layout::Caves,
             heading,
             open,

@@ -1,0 +1,36 @@
+use super::Card;
+use crate::dungeon::view::View;
+use crate::dungeon::{DoorKind, Dungeon};
+use crate::generate::Request;
+use crate::testing::make;
+
+fn exits(dungeon: &Dungeon, number: u16) -> String {
+    let card = Card::for_gm(dungeon, dungeon.room(number).unwrap());
+    let exits = card.sections.iter().find(|section| section.title == "Exits").unwrap();
+    exits.lines.iter().map(|line| line.markdown(str::to_owned)).collect()
+}
+
+#[test]
+fn a_rooms_size_leaves_out_the_steps_into_it() {
+    let dungeon = make("steps", Request::default());
+    let (room, view) = (dungeon.room(1).unwrap(), View::for_gm(&dungeon));
+    let flight = dungeon.floors[0].stairs[0];
+    let (bounds, is_vertical) = (room.bounds(), flight.toward.unwrap().is_vertical());
+    let [w, h] = if is_vertical { [bounds.w, bounds.h - flight.size.h] } else { [bounds.w - flight.size.w, bounds.h] };
+    for card in [Card::for_gm(&dungeon, room), Card::for_players(&view, view.room(1).unwrap())] {
+        assert!(card.facts.starts_with(&format!("{} × {} ft", 5 * w, 5 * h)), "{}", card.facts);
+    }
+}
+
+#[test]
+fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
+    let mut dungeon = make("doors", Request::default());
+    let floor = &mut dungeon.floors[0];
+    for door in &mut floor.doors {
+        (door.kind, door.dc, door.key_room, door.opens_with) = (DoorKind::Stuck, Some(13), None, String::new());
+    }
+    let doors_in = |squares: &[_]| floor.doors.iter().filter(|door| squares.contains(&door.at)).count();
+    let room = floor.passages.iter().find(|passage| doors_in(&passage.squares) == 2).unwrap().rooms[0];
+    let exits = exits(&dungeon, room);
+    assert_eq!(exits.matches("stuck door (Athletics 13)").count(), exits.matches("stuck door").count());
+}
