@@ -113,6 +113,12 @@ pub struct Rule {
     #[serde(default)]
     pub gap: i32,
     pub chance: Option<u32>,
+    /// The least size of room that it applies to.
+    #[serde(default)]
+    pub from_squares: usize,
+    /// It is skipped if the room has any of these pieces already.
+    #[serde(default)]
+    pub unless: Vec<String>,
     #[serde(default)]
     pub signature: bool,
 }
@@ -123,7 +129,17 @@ impl Rule {
     }
 
     pub fn new(piece: &str, place: Place, count: [usize; 2]) -> Self {
-        Self { piece: piece.to_owned(), place, of: None, count, gap: 0, chance: None, signature: false }
+        Self {
+            piece: piece.to_owned(),
+            place,
+            of: None,
+            count,
+            gap: 0,
+            chance: None,
+            from_squares: 0,
+            unless: Vec::new(),
+            signature: false,
+        }
     }
 }
 

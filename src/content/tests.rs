@@ -45,10 +45,12 @@ fn themes_are_complete_and_name_only_what_exists() {
             for (index, rule) in function.furniture.iter().enumerate() {
                 let needs_anchor =
                     matches!(rule.place, Place::Around | Place::Front | Place::Flank | Place::Beside | Place::Under);
-                let has_anchor =
-                    function.furniture[..index].iter().any(|earlier| rule.of.as_ref() == Some(&earlier.piece));
-                let is_sound =
-                    PIECES.contains_key(&rule.piece) && rule.count[0] <= rule.count[1] && needs_anchor == has_anchor;
+                let is_earlier = |piece: &String| function.furniture[..index].iter().any(|rule| rule.piece == *piece);
+                let has_anchor = rule.of.iter().any(is_earlier);
+                let is_sound = PIECES.contains_key(&rule.piece)
+                    && rule.count[0] <= rule.count[1]
+                    && needs_anchor == has_anchor
+                    && rule.unless.iter().all(is_earlier);
                 assert!(is_sound, "{id}: {}: {rule:?}", function.id);
             }
         }

@@ -19,7 +19,7 @@ impl Furnisher<'_> {
                 if spot.facing == this.heading { 30 } else { 10 * i32::from(spot.facing != this.heading.opposite()) };
             // Measured from the bounding box, so that a long room's ends are not favoured.
             let from_wall = this.body.size().facing(spot.facing).h + along;
-            8 * (across / 2) + wall + from_wall + across
+            14 * (across / 2) + wall + from_wall + across
         });
         // The rest of the room lines up on its head, even where a door pushed that to another wall.
         self.heading = chosen.map_or(self.heading, |spot| spot.facing.opposite());

@@ -80,10 +80,16 @@ impl Furnisher<'_> {
         self.reserve_number();
     }
 
+    fn applies(&mut self, rule: &Rule) -> bool {
+        rule.chance.is_none_or(|chance| self.dice.percent(chance))
+            && self.room.squares.len() >= rule.from_squares
+            && !self.pieces.iter().any(|piece| rule.unless.contains(&piece.kind))
+            && (rule.signature || self.cover() < MOST_COVER)
+    }
+
     /// Carries out a rule, and says how many pieces it placed.
     fn follow(&mut self, rule: &Rule, function: &Function) -> usize {
-        if rule.chance.is_some_and(|chance| !self.dice.percent(chance)) || !rule.signature && self.cover() >= MOST_COVER
-        {
+        if !self.applies(rule) {
             return 0;
         }
         let job = Job::new(&rule.piece, rule.place, rule.signature);
