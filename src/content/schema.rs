@@ -41,6 +41,7 @@ pub struct ThemeContent {
     pub required: Vec<String>,
     pub entrance: String,
     pub screen: String,
+    pub support: String,
     pub fillers: Vec<String>,
     pub titles: Vec<String>,
     pub epithets: Vec<String>,

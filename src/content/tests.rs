@@ -34,7 +34,7 @@ fn themes_are_complete_and_name_only_what_exists() {
             .chain([&theme.entrance])
             .chain(theme.functions.iter().flat_map(|function| &function.beside));
         named.for_each(|name| assert!(theme.function(name).is_some(), "{id}: {name}"));
-        assert_eq!(PIECES[&theme.screen].body, Body::Hung);
+        assert_eq!((PIECES[&theme.screen].body, PIECES[&theme.support].body), (Body::Hung, Body::Solid));
         theme.fillers.iter().for_each(|piece| assert!(PIECES.contains_key(piece), "{id}: {piece}"));
         uses_only(&theme.words.keys().map(String::as_str).collect::<Vec<_>>(), &theme.titles);
         are_clauses(&theme.senses);

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::*;
 use crate::dungeon::{DoorKind, Layout, Mount, Referent, Room, Theme};
-use crate::geometry::{Rect, size, square};
+use crate::geometry::{Rect, Square, size, square};
 use crate::testing::{cases, in_layout, make, requests};
 
 proptest! {
@@ -78,6 +78,22 @@ fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
 fn a_pool_leaves_space_for_a_mosaic() {
     let dungeon = make("sweep-12104", Request { theme: Some(Theme::Temple), ..in_layout(Layout::Caves) });
     assert_eq!(rules::check_functions(&dungeon), Ok(()));
+}
+
+#[test]
+fn a_large_room_has_something_in_its_middle_whatever_it_is_for() {
+    for &theme in Theme::VARIANTS {
+        let dungeon = make("middle", Request { theme: Some(theme), ..Request::default() });
+        let others = dungeon.rooms().filter(|room| ![1, dungeon.goal].contains(&room.number));
+        let largest = others.max_by_key(|room| room.squares.len()).unwrap().number;
+        for function in &content::theme(theme).functions {
+            let mut dungeon = dungeon.clone();
+            restock(&mut dungeon, largest, Some(function));
+            let is_clear = |at: &Square| at.neighbours().into_iter().all(|next| dungeon.floors[0].is_open(next));
+            let covered = dungeon.room(largest).unwrap().furniture.iter().flat_map(|piece| piece.rect().squares());
+            assert!(covered.filter(is_clear).count() >= 4, "{theme} {}", function.id);
+        }
+    }
 }
 
 #[test]

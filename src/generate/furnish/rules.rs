@@ -6,6 +6,9 @@ use crate::geometry::Square;
 
 /// Below this share of its floor, in percent, a room looks bare and gets more.
 const SPARSE: usize = 23;
+/// A room of so many squares needs this share of them, in percent, filled away from its walls.
+const LARGE_ROOM: usize = 54;
+const BARE_MIDDLE: usize = 9;
 const CAVE_GROWTH: [&str; 3] = ["stalagmite", "boulder", "mushrooms"];
 
 impl Furnisher<'_> {
@@ -59,6 +62,8 @@ impl Furnisher<'_> {
             for kind in CAVE_GROWTH {
                 self.follow(&Rule { chance: Some(55), ..Rule::new(kind, Place::Heap, [1, 4]) }, function);
             }
+        } else if self.has_bare_middle() {
+            self.follow(&Rule::new(&theme.support, Place::Colonnade, [4, 4]), function);
         }
         if self.dice.percent(35) {
             let count = self.dice.roll(1..=2) as usize;
@@ -78,6 +83,14 @@ impl Furnisher<'_> {
             }
         }
         self.reserve_number();
+    }
+
+    /// As when a function that suits a closet is given a hall.
+    fn has_bare_middle(&self) -> bool {
+        let clear_of_walls = self.pieces.iter().filter(|piece| !self.touches_wall(piece.rect()));
+        let (filled, squares) =
+            (clear_of_walls.map(|piece| piece.size.area() as usize).sum::<usize>(), self.room.squares.len());
+        squares >= LARGE_ROOM && 100 * filled / squares < BARE_MIDDLE
     }
 
     fn applies(&mut self, rule: &Rule) -> bool {
