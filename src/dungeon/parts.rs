@@ -15,7 +15,7 @@ pub struct Part {
     behind: Option<Spot>,
     /// The passage that the party has walked to get to it.
     along: Option<Spot>,
-    /// For the GM: "Secret door, east".
+    /// For the GM: "Secret door in the east wall".
     pub label: String,
     /// For the players, who must not learn from it that there are others like it.
     pub news: String,
