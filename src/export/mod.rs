@@ -8,6 +8,7 @@ mod tests;
 
 mod uvtt;
 
+use std::cell::LazyCell;
 use std::io::Read;
 
 use self::job::Job;
@@ -94,7 +95,8 @@ pub fn export(dungeon: &Dungeon, order: &Order) -> Result<Export, ExportError> {
     if order.floor.is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into())) {
         return Err(ExportError::NoSuchFloor(dungeon.floors.len()));
     }
-    let view = order.audience.view(dungeon);
+    // JSON needs no view.
+    let view = LazyCell::new(|| order.audience.view(dungeon));
     let job = || Job::new(dungeon, &view, order);
     let mut export = Export::default();
     match order.format {

@@ -1,8 +1,19 @@
 //! The band that lives in a dungeon, as content speaks of it.
 
+use std::sync::LazyLock;
+
 use super::dice::Dice;
 use crate::content::{Faction, Leader};
 use crate::dungeon::Inhabitants;
+
+/// For an imported dungeon that does not say who lives there.
+pub static UNKNOWN: LazyLock<Inhabitants> = LazyLock::new(|| Inhabitants {
+    band: "the inhabitants".into(),
+    leader: "the leader".into(),
+    want: "to be left in peace".into(),
+    weakness: "trusts nobody, and is poorly guarded for it".into(),
+    ..Inhabitants::default()
+});
 
 impl Inhabitants {
     pub(super) fn roll(faction: &Faction, leader: &Leader, dice: &mut Dice) -> Self {
@@ -13,17 +24,6 @@ impl Inhabitants {
             title: leader.title.clone(),
             want: dice.pick(&faction.wants).clone(),
             weakness: dice.pick(&faction.weaknesses).clone(),
-        }
-    }
-
-    /// For an imported dungeon that does not say who lives there.
-    pub(super) fn unknown() -> Self {
-        Self {
-            band: "the inhabitants".into(),
-            leader: "the leader".into(),
-            want: "to be left in peace".into(),
-            weakness: "trusts nobody, and is poorly guarded for it".into(),
-            ..Self::default()
         }
     }
 

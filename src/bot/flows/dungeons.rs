@@ -1,7 +1,7 @@
 //! Making, recalling and deleting dungeons.
 
 use super::{delivery, reveals};
-use crate::bot::action::{Action, Offer};
+use crate::bot::action::Action;
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
@@ -47,8 +47,7 @@ pub async fn recall(exchange: &Exchange, which: Which, post: Option<PostAs>) -> 
         Ok(listing) => overview(exchange, listing, 0, delivery(post)).await,
         // A menu would forget that the answer was to be posted.
         Err(PlayError::WhichDungeon(found)) if post.is_none() => {
-            let menu = Action::Recall.menu("Recall a dungeon", found.iter().map(Offer::dungeon));
-            exchange.tell(Reply::notice("Several of your dungeons match. Which one?").menu(menu)).await
+            exchange.tell(Reply::notice("Several of your dungeons match. Which one?").recall_menu(&found)).await
         }
         Err(error) => Err(error.into()),
     }

@@ -66,9 +66,7 @@ pub async fn show(
             style,
             limit,
         ),
-        Loaded::Player(view) => {
-            map_reply(&Viewing { id, view, audience: Audience::Players, listing: None }, floor, style, limit)
-        }
+        Loaded::Player(view) => map_reply(&Viewing::for_players(id, view), floor, style, limit),
     });
     exchange.send(delivery, reply.await?).await
 }

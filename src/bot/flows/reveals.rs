@@ -8,7 +8,6 @@ use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
-use crate::export::Audience;
 use crate::play::{DungeonId, Hidden, Listing, Pick, Revealed, Showing, pick_part};
 use crate::render::Style;
 
@@ -77,9 +76,7 @@ pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, sty
     }
     exchange.begin_picture(Delivery::Public).await?;
     let (place, limit) = (exchange.app.lanes.for_map_of(view.rooms().count()).enter().await?, exchange.size_limit);
-    let reply = place.run(move || {
-        map_reply(&Viewing { id, view: &view, audience: Audience::Players, listing: None }, floor, style, limit)
-    });
+    let reply = place.run(move || map_reply(&Viewing::for_players(id, &view), floor, style, limit));
     exchange.send(Delivery::Public, reply.await?).await
 }
 

@@ -37,9 +37,8 @@ async fn open(
     let number = match picked {
         // A menu would forget that the answer was to be posted.
         Err(PlayError::WhichRoom(rooms)) if post.is_none() => {
-            let menu =
-                Action::Rooms(id).menu("Open a room", rooms.iter().map(|room| Offer::room(room.number, &room.name)));
-            return exchange.tell(Reply::notice("Several rooms match. Which one?").menu(menu)).await;
+            let offers = rooms.iter().map(|room| Offer::room(room.number, &room.name));
+            return exchange.tell(Reply::notice("Several rooms match. Which one?").room_menu(id, offers)).await;
         }
         picked => picked?,
     };

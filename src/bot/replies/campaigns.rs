@@ -4,7 +4,7 @@ use serenity::all::CreateEmbed;
 
 use super::markup::{escape, fitted};
 use super::{GM_COLOUR, Reply, page_turns};
-use crate::bot::action::{Action, Offer};
+use crate::bot::action::Action;
 use crate::generate::{DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE};
 use crate::play::{Campaign, CampaignId, CampaignPage, DUNGEONS_PER_PAGE, UserId};
 use crate::{key, text};
@@ -52,8 +52,5 @@ pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &Cam
     let embed = CreateEmbed::new().colour(GM_COLOUR).title(escape(&campaign.name)).description(lines.join("\n"));
     let (page, pages) = (*page as usize, total.div_ceil(DUNGEONS_PER_PAGE) as usize);
     let turn = |to| Action::Campaign(campaign.id, to as u32).button(if to < page { "◀ Newer" } else { "Older ▶" });
-    Reply::default()
-        .embed(embed)
-        .menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(Offer::dungeon)))
-        .buttons(page_turns(page, pages, turn))
+    Reply::default().embed(embed).recall_menu(dungeons).buttons(page_turns(page, pages, turn))
 }

@@ -25,6 +25,12 @@ pub struct Viewing<'a> {
     pub listing: Option<&'a Listing>,
 }
 
+impl<'a> Viewing<'a> {
+    pub fn for_players(id: DungeonId, view: &'a View) -> Self {
+        Self { id, view, audience: Audience::Players, listing: None }
+    }
+}
+
 pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView, style: Style, limit: usize) -> Reply {
     let (file, remark) = map_picture(view, floor, style, limit);
     let level = if view.has_several_floors() { format!(", floor {}", floor.number) } else { String::new() };
@@ -47,7 +53,7 @@ pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView
     Reply::default()
         .pictured(embed, file)
         .saying(&remark)
-        .menu(Action::Rooms(id).menu("Open a room", rooms.map(|room| Offer::room(room.number, &room.name))))
+        .room_menu(id, rooms.map(|room| Offer::room(room.number, &room.name)))
         .buttons(floors)
         .buttons(switch)
 }

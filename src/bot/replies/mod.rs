@@ -21,8 +21,9 @@ pub use self::markup::escape;
 pub use self::overview::overview;
 pub use self::rooms::{gm_room, player_room, reveal};
 pub use self::wanderers::wanderers;
+use super::action::{Action, Offer};
 use crate::export::File;
-use crate::play::Listing;
+use crate::play::{DungeonId, Listing};
 use crate::{key, text};
 
 const GM_COLOUR: u32 = 0xB03A2E;
@@ -76,6 +77,14 @@ impl Reply {
     pub fn menu(mut self, menu: Option<CreateActionRow>) -> Self {
         self.rows.extend(menu);
         self
+    }
+
+    pub fn room_menu(self, id: DungeonId, rooms: impl Iterator<Item = Offer>) -> Self {
+        self.menu(Action::Rooms(id).menu("Open a room", rooms))
+    }
+
+    pub fn recall_menu(self, dungeons: &[Listing]) -> Self {
+        self.menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(Offer::dungeon)))
     }
 
     /// Hands a user's text back, so that they need not type it again.

@@ -84,7 +84,7 @@ pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: us
         .pictured(head, map)
         .embed(index)
         .saying(&remark)
-        .menu(Action::Rooms(id).menu("Open a room", rooms.iter().map(|room| Offer::room(room.number, &room.name))))
+        .room_menu(id, rooms.iter().map(|room| Offer::room(room.number, &room.name)))
         .buttons([
             Action::Reveal(id, entrance, None).button("Reveal the entrance").style(ButtonStyle::Primary),
             Action::Export(id).button("Export"),

@@ -17,7 +17,7 @@ const LIMIT: usize = 10 << 20;
 /// Every byte that a player can be sent about a dungeon: messages, pictures, suggestions, refusals and handouts.
 fn all_that_players_get(dungeon: &Dungeon) -> Vec<Vec<u8>> {
     let view = View::for_players(dungeon);
-    let viewing = Viewing { id: ID, view: &view, audience: Audience::Players, listing: None };
+    let viewing = Viewing::for_players(ID, &view);
     let maps = view.floors.iter().map(|floor| map(&viewing, floor, Style::Print, LIMIT));
     let cards = view.rooms().map(|room| player_room(ID, &view, room.number, 0, LIMIT));
     let post = reveal(&Revealed { id: ID, view: view.clone(), room: 1, part: None }, LIMIT);

@@ -5,6 +5,7 @@ mod typeset;
 
 use self::press::{Block, DEPTH, MEASURE, Press};
 use self::typeset::Galley;
+use super::job::FrontMatter;
 use super::{Export, Job};
 use crate::dungeon::view::{FloorView, RoomView};
 use crate::key::{Line, Section};
@@ -27,7 +28,7 @@ pub fn write(job: &Job, export: &mut Export) {
     if written.flat_map(|text| text.chars()).any(|letter| !letter.is_whitespace() && !Face::Regular.can_draw(letter)) {
         export.remarks.push(
             "The PDF's font has Latin, Greek and Cyrillic only, so some characters print as \"?\". \
-                             The Markdown export keeps them."
+             The Markdown export keeps them."
                 .into(),
         );
     }
@@ -35,14 +36,16 @@ pub fn write(job: &Job, export: &mut Export) {
 
 fn document(job: &Job, budget: Budget) -> Vec<u8> {
     let mut press = Press::new(&job.view.name, job.order.style);
+    let front = job.front_matter();
+    press.add(opening(&job.view.name, front.as_ref()));
+    let mut front_sections = front.into_iter().flat_map(|front| front.sections);
     for (index, floor) in job.floors.iter().enumerate() {
-        if index == 0 {
-            press.add(opening(job));
-        } else {
+        if index > 0 {
             press.turn_page();
         }
         press.add(map(job, floor, budget));
-        for section in job.front_matter().into_iter().filter(|_| index == 0).flat_map(|front| front.sections) {
+        // They follow the first map, which uses them up.
+        for section in &mut front_sections {
             press.add(fitted(|size| {
                 let mut galley = Galley::new(MEASURE, [0.0; 2]);
                 set_section(&mut galley, &section, size * 1.25, size);
@@ -57,11 +60,11 @@ fn document(job: &Job, budget: Budget) -> Vec<u8> {
     press.finish()
 }
 
-fn opening(job: &Job) -> Block {
+fn opening(title: &str, front: Option<&FrontMatter>) -> Block {
     let mut galley = Galley::new(MEASURE, [0.0; 2]);
-    galley.paragraph(&Line::default().bold(&job.view.name), 24.0, 0.0);
-    if let Some(front) = job.front_matter() {
-        galley.paragraph(&Line::default().italic(front.summary), 10.5, 0.0);
+    galley.paragraph(&Line::default().bold(title), 24.0, 0.0);
+    if let Some(front) = front {
+        galley.paragraph(&Line::default().italic(&front.summary), 10.5, 0.0);
         galley.space(6.0);
         galley.paragraph(&Line::of(front.hook), 11.5, 0.0);
     }

@@ -8,9 +8,9 @@ use super::dice::Dice;
 use super::furnish::Furnisher;
 use super::roles::Role;
 use super::usage::Usage;
-use super::{oddities, traps, treasure, words};
+use super::{inhabitants, oddities, traps, treasure, words};
 use crate::content::{Faction, PATTERNS, ThemeContent};
-use crate::dungeon::{Dungeon, Inhabitants, Monster, Mount, Oddity, Options, Room, RoomNumber};
+use crate::dungeon::{Dungeon, Monster, Mount, Oddity, Options, Room, RoomNumber};
 
 pub struct Stocker<'a> {
     faction: &'static Faction,
@@ -28,8 +28,7 @@ impl Stocker<'_> {
         let (floor, options) = (&dungeon.floors[index], &dungeon.options);
         let function = self.theme.function(&bare.function).expect("rooms have their theme's functions");
         let dice = |stage| Dice::new(&dungeon.seed, stage, number.into(), bare.restocks);
-        let unknown = Inhabitants::unknown();
-        let inhabitants = dungeon.inhabitants.as_ref().unwrap_or(&unknown);
+        let inhabitants = dungeon.inhabitants.as_ref().unwrap_or(&inhabitants::UNKNOWN);
         let mut room = bare.clone();
         let mut furnisher = Furnisher::new(dungeon, floor, bare, dice("furniture"));
 
