@@ -5,6 +5,7 @@ COPY assets assets
 COPY benches benches
 COPY migrations migrations
 COPY src src
+COPY tests/bot/main.rs tests/bot/
 RUN cargo build --release --locked
 
 # SQLite, the fonts and the TLS roots are all inside the binary.

@@ -1,5 +1,5 @@
 //! Drives the real binary on loopback: `cargo bench --bench load`. It takes about seven minutes, and
-//! reads the bot's memory from `/proc`, so it needs Linux.
+//! reads the bot's memory from `/proc`, so it needs Linux. With `-- sizes` it only compares small and large dungeons.
 
 #[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]
 #[path = "../tests/bot/support/mod.rs"]
@@ -66,8 +66,55 @@ async fn look_ups(bot: &Bot, when: &str, count: u64) {
     report(&format!("autocomplete, {when}"), &suggestions);
 }
 
+/// The processor time that the bot's threads have had.
+fn cpu(bot: &Bot) -> Duration {
+    const TICKS_PER_SECOND: u32 = 100;
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", bot.pid())).unwrap();
+    // The fourteenth and fifteenth fields are user and system time.
+    let ticks: u64 = stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().unwrap()).sum();
+    Duration::from_secs(ticks) / TICKS_PER_SECOND
+}
+
+/// What a click costs in the usual dungeon and in the largest. The two take turns, so that noise falls on both.
+async fn cost_by_size() {
+    const ROUNDS: u64 = 8;
+    const CLICKS: u32 = 125;
+    let bot = &Bot::running().await;
+    bot.discord.world().forgetful = true;
+    let sizes = [("rooms:12", 12), ("rooms:120 floors:5", 600)];
+    let gm = |round: u64, rooms: u32| bot.user(1000 * u64::from(rooms) + round).in_dm();
+    for (round, (options, rooms)) in itertools::iproduct!(0..ROUNDS, sizes) {
+        gm(round, rooms).send(&format!("dungeon {options} seed:cost-{round}")).first_answer().await;
+    }
+    for click in ["note", "room", "wander", "suggestions"] {
+        let mut spent = [Duration::ZERO; 2];
+        for (round, (size, (_, rooms))) in itertools::iproduct!(0..ROUNDS, sizes.into_iter().enumerate()) {
+            let (gm, before) = (gm(round, rooms), cpu(bot));
+            for nth in 0..CLICKS {
+                let room = 1 + nth * 37 % rooms;
+                match click {
+                    "note" => gm.send(&format!("note room:{room} text:A note")).first_answer().await,
+                    "room" => gm.send(&format!("room room:{room}")).first_answer().await,
+                    "wander" => gm.send("wander").first_answer().await,
+                    _ => gm.is_offered(["room room:", "room room:1", "room room:hall"][nth as usize % 3]).await,
+                };
+            }
+            spent[size] += cpu(bot) - before;
+        }
+        let [small, large] = spent.map(|spent| spent.as_secs_f64() * 1000.0 / f64::from(CLICKS) / ROUNDS as f64);
+        println!("{click}: {small:.2} ms of CPU at 12 rooms, {large:.2} at 600: {:.2} times", large / small);
+    }
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
+    cost_by_size().await;
+    if !std::env::args().any(|argument| argument == "sizes") {
+        crowds().await;
+    }
+}
+
+async fn crowds() {
     let bot = &Bot::running().await;
     bot.discord.world().forgetful = true;
     let make = async |nth: u64| {
@@ -93,12 +140,7 @@ async fn main() {
         );
     }
     look_ups(bot, "20,000 stored", 1000).await;
-    let body: f64 =
-        sqlx::query_scalar("SELECT avg(length(json)) FROM bodies").fetch_one(&mut bot.sql().await).await.unwrap();
-    println!(
-        "a stored dungeon: {body:.0} bytes of body, {} of file",
-        bot.database().metadata().unwrap().len() / 20_000
-    );
+    println!("a stored dungeon: {} bytes of file", bot.database().metadata().unwrap().len() / 20_000);
 
     let large = join_all((0..60).map(async |nth| bot.user(9000 + nth).send("dungeon rooms:120").first_answer().await));
     report(

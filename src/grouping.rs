@@ -1,14 +1,14 @@
 //! Bringing like with like, in an order that does not depend on hashing.
 
+use std::hash::Hash;
+
+use indexmap::IndexMap;
+
 /// Equal items brought together, in order of first appearance.
-pub fn grouped<T, K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     for item in items {
-        let key = key(&item);
-        match groups.iter_mut().find(|(other, _)| *other == key) {
-            Some((_, group)) => group.push(item),
-            None => groups.push((key, vec![item])),
-        }
+        groups.entry(key(&item)).or_default().push(item);
     }
-    groups.into_iter().map(|(_, group)| group).collect()
+    groups.into_values().collect()
 }

@@ -1,11 +1,24 @@
 //! Seeded dungeons for the tests of every module.
 
+use std::sync::{Arc, LazyLock};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
-use crate::dungeon::{Difficulty, Dungeon, Layout, Theme};
-use crate::generate::{Request, generate};
+use crate::content::{Content, Function};
+use crate::dungeon::{Dungeon, Edit, Layout, RoomNumber};
+use crate::generate::{self, Request, generate};
+use crate::geometry::square;
+use crate::rules::Grade;
+use crate::run::{self, Event, Run};
+use crate::view::{Eyes, View};
+
+pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| Arc::new(Content::built_in()));
+
+pub fn themes() -> Vec<String> {
+    CONTENT.themes.keys().cloned().collect()
+}
 
 pub fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -18,7 +31,15 @@ pub fn cases(cases: u32) -> ProptestConfig {
 }
 
 pub fn make(seed: impl ToString, request: Request) -> Dungeon {
-    generate(&Request { seed: Some(seed.to_string()), ..request }.resolve().unwrap())
+    made(&Request { seed: Some(seed.to_string()), ..request })
+}
+
+pub fn made(request: &Request) -> Dungeon {
+    generate(&CONTENT, &request.resolve(&CONTENT).unwrap())
+}
+
+pub fn in_theme(theme: &str) -> Request {
+    Request { theme: Some(theme.to_owned()), ..Request::default() }
 }
 
 pub fn in_layout(layout: Layout) -> Request {
@@ -27,11 +48,8 @@ pub fn in_layout(layout: Layout) -> Request {
 
 /// Any valid request of up to `most_rooms` a floor.
 pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
-    let kinds = (
-        prop::sample::select(Theme::VARIANTS),
-        prop::sample::select(Layout::VARIANTS),
-        prop::sample::select(Difficulty::VARIANTS),
-    );
+    let kinds =
+        (prop::sample::select(themes()), prop::sample::select(Layout::VARIANTS), prop::sample::select(Grade::VARIANTS));
     (any::<u32>(), 3..=most_rooms, 1..=3_i64, 1..=20_i64, 1..=8_i64, kinds).prop_map(
         |(seed, rooms, floors, level, size, (theme, layout, difficulty))| Request {
             seed: Some(seed.to_string()),
@@ -48,17 +66,30 @@ pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
 }
 
 /// A dungeon in the middle of play: about half of its rooms and of their parts are revealed.
-pub fn half_played(request: &Request, salt: u32) -> Dungeon {
-    let mut dungeon = generate(&request.resolve().unwrap());
-    let coin = |room: u16, nth: usize| crate::geometry::square(room.into(), nth as i32).noise(salt).is_multiple_of(2);
-    for room in (1..=dungeon.room_count() as u16).filter(|&room| room == 1 || coin(room, 0)) {
-        dungeon.play.revealed_rooms.insert(room);
-        dungeon.play.notes.insert(room, format!("A *note* on room {room}.\nÀ suivre."));
-        for (nth, part) in dungeon.parts(room).iter().enumerate() {
-            if coin(room, nth + 1) && !dungeon.play.hides_way_to(part) {
-                dungeon.play.show(part);
+pub fn half_played(request: &Request, salt: u32) -> (Dungeon, Run) {
+    let (mut dungeon, mut run) = (made(request), Run::default());
+    let coin = |room: RoomNumber, nth: usize| square(room.into(), nth as i32).noise(salt).is_multiple_of(2);
+    for room in (1..=dungeon.room_count() as RoomNumber).filter(|&room| room == 1 || coin(room, 0)) {
+        run.record(Event::room_shown(room));
+        dungeon.room_mut(room).unwrap().notes = format!("A *note* on room {room}.\nÀ suivre.");
+        for (nth, part) in run::parts(&dungeon, room).iter().enumerate() {
+            if coin(room, nth + 1) && !part.is_out_of_reach(&run) {
+                run.extend(part.showing());
             }
         }
     }
-    dungeon
+    (dungeon, run)
+}
+
+pub fn gm_view(dungeon: &Dungeon) -> View {
+    View::new(&CONTENT, dungeon, Eyes::Gm)
+}
+
+pub fn players_view(dungeon: &Dungeon, run: &Run) -> View {
+    View::new(&CONTENT, dungeon, Eyes::Players(run))
+}
+
+/// Gives the edit that undoes it.
+pub fn restock(dungeon: &mut Dungeon, room: RoomNumber, function: Option<&Function>) -> Edit {
+    generate::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function).apply(dungeon).unwrap()
 }

@@ -1,14 +1,19 @@
 //! Small jobs on English text, and on text as people type it.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
+use itertools::Itertools;
+use strum::VariantArray;
+
 /// One line with single spaces and no control characters.
 pub fn tidy_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
+    text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ")
 }
 
 /// Tidy lines, joined by plain line feeds.
 pub fn tidy_lines(text: &str) -> String {
-    text.lines().map(tidy_line).collect::<Vec<_>>().join("\n").trim().to_owned()
+    text.lines().map(tidy_line).join("\n").trim().to_owned()
 }
 
 /// The form in which names are compared: letter case, spacing and the curl of a phone's
@@ -20,8 +25,7 @@ pub fn fold(text: &str) -> String {
 /// Lower-case ASCII words joined by hyphens.
 pub fn slug(text: &str) -> String {
     let folded = fold(text).replace('\'', "");
-    let words = folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join("-")
+    folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-")
 }
 
 /// Length as Discord counts it.
@@ -59,6 +63,13 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, and: &str) -> Stri
         Some((last, rest)) if !rest.is_empty() => format!("{} {and} {last}", rest.join(", ")),
         _ => items.concat(),
     }
+}
+
+/// One of an enum's values by its name as typed, or else a sentence that lists them.
+pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, String> {
+    const LONGEST_QUOTED: usize = 40;
+    let refusal = |_| format!("\"{}\" is not {}.", excerpt(typed, LONGEST_QUOTED), listed(T::VARIANTS, "or"));
+    slug(typed).parse().map_err(refusal)
 }
 
 /// Replaces each `{name}` that `lookup` knows.

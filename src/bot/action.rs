@@ -9,7 +9,7 @@ use serenity::all::{
 
 use crate::dungeon::RoomNumber;
 use crate::export::Audience;
-use crate::play::{CampaignId, DungeonId, InvitationId, Listing, Stamps, UserId, Which};
+use crate::play::{CampaignId, DungeonId, EditId, InvitationId, Listing, RunId, Stamps, UserId, Which};
 use crate::render::Style;
 use crate::text;
 
@@ -27,13 +27,22 @@ pub enum Action {
     /// A page of the overview.
     Overview(DungeonId, usize),
     Map(DungeonId, Option<u8>, Style, Audience),
-    /// With the id of a part, or else the room.
+    /// With the token of a part, or else the room.
     Reveal(DungeonId, RoomNumber, Option<String>),
-    /// A menu whose values are ids of parts.
+    /// A menu whose values are tokens of parts.
     Parts(DungeonId, RoomNumber),
     Edit(DungeonId, RoomNumber),
     Save(DungeonId, RoomNumber, Stamps),
+    /// A room's restock, by its count. Newer messages have `UndoEdit`.
     Undo(DungeonId, RoomNumber, u32),
+    UndoEdit(DungeonId, EditId),
+    RevealAll(DungeonId),
+    HideAll(DungeonId),
+    /// A menu whose values are runs, to switch to.
+    Runs(DungeonId),
+    /// A menu whose values are runs, to be asked about deleting.
+    SpareRuns(DungeonId),
+    DeleteRun(DungeonId, RunId),
     Another(DungeonId),
     Wander(DungeonId),
     /// A button, and then a menu whose values are formats.
@@ -118,6 +127,12 @@ mod tests {
             (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
             (r#"1{"save":[7,3,[1,2,3,4]]}"#, Action::Save(dungeon, 3, stamps)),
             (r#"1{"undo":[7,3,1]}"#, Action::Undo(dungeon, 3, 1)),
+            (r#"1{"undo-edit":[7,4]}"#, Action::UndoEdit(dungeon, EditId(4))),
+            (r#"1{"reveal-all":7}"#, Action::RevealAll(dungeon)),
+            (r#"1{"hide-all":7}"#, Action::HideAll(dungeon)),
+            (r#"1{"runs":7}"#, Action::Runs(dungeon)),
+            (r#"1{"spare-runs":7}"#, Action::SpareRuns(dungeon)),
+            (r#"1{"delete-run":[7,4]}"#, Action::DeleteRun(dungeon, RunId(4))),
             (r#"1{"another":7}"#, Action::Another(dungeon)),
             (r#"1{"wander":7}"#, Action::Wander(dungeon)),
             (r#"1{"export":7}"#, Action::Export(dungeon)),

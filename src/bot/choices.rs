@@ -6,7 +6,7 @@ use poise::{SlashArgError, SlashArgument};
 use serenity::all::{CommandInteraction, CommandOptionType, CreateCommandOption, ResolvedValue};
 use strum::VariantArray;
 
-use crate::dungeon::options::choices;
+use crate::choices::choices;
 use crate::text;
 
 choices! {

@@ -8,10 +8,10 @@ use super::App;
 use super::action::Action;
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
-use super::flows::{campaigns, dungeons, files, maps, reveals, rooms};
+use super::flows::{campaigns, dungeons, edits, files, maps, reveals, rooms, runs};
 use super::replies::{self, Reply};
 use super::responder::Delivery;
-use crate::play::{Pick, Which};
+use crate::play::{Pick, RunId, Which};
 
 pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
     match interaction {
@@ -29,7 +29,7 @@ pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
                 let Some(Action::Save(id, room, opened)) = Action::parse(&form.data.custom_id) else {
                     return Err(unknown());
                 };
-                rooms::save(&exchange, id, room, opened, replies::submitted_text(&form.data)).await
+                edits::save(&exchange, id, room, opened, replies::submitted_text(&form.data)).await
             };
             exchange.run(submitted).await;
         }
@@ -41,13 +41,23 @@ fn unknown() -> Failure {
     Failure::refusal("This version of the bot does not understand that. /help lists what it can do.")
 }
 
+fn run_id(value: &str) -> Result<RunId, Failure> {
+    value.parse().map(RunId).map_err(|_| unknown())
+}
+
 async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<String>) -> Outcome {
     match (action.ok_or_else(unknown)?, value) {
         (Action::Room(id, room), _) => rooms::show(exchange, Which::Id(id), room.into(), None).await,
         (Action::Rooms(id), Some(room)) => rooms::show(exchange, Which::Id(id), Pick(room), None).await,
         (Action::RoomPage(id, room, page), _) => rooms::turn_page(exchange, id, room, page).await,
-        (Action::Edit(id, room), _) => rooms::edit(exchange, Which::Id(id), room.into()).await,
-        (Action::Undo(id, room, restocks), _) => rooms::undo(exchange, id, room, restocks).await,
+        (Action::Edit(id, room), _) => edits::edit(exchange, Which::Id(id), room.into()).await,
+        (Action::Undo(id, room, restocks), _) => edits::undo_restock(exchange, id, room, restocks).await,
+        (Action::UndoEdit(id, edit), _) => edits::undo(exchange, id, edit).await,
+        (Action::RevealAll(id), _) => reveals::reveal_all(exchange, id).await,
+        (Action::HideAll(id), _) => reveals::take_all_back(exchange, id).await,
+        (Action::Runs(id), Some(run)) => runs::switch(exchange, id, run_id(&run)?).await,
+        (Action::SpareRuns(id), Some(run)) => runs::confirm_delete(exchange, id, run_id(&run)?).await,
+        (Action::DeleteRun(id, run), _) => runs::delete(exchange, id, run).await,
         (Action::Overview(id, page), _) => dungeons::turn_page(exchange, id, page).await,
         (Action::Map(id, floor, style, audience), _) => {
             // A button that names no floor is on some other kind of message, which should stay.
@@ -56,10 +66,10 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
         }
         (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
         (Action::Wander(id), _) => dungeons::wander(exchange, Which::Id(id)).await,
-        (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), None).await,
+        (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), false, None).await,
         (Action::Delete(id), _) => dungeons::delete(exchange, id).await,
         (Action::Reveal(id, room, part), _) | (Action::Parts(id, room), part @ Some(_)) => {
-            reveals::reveal(exchange, id, room.into(), part).await
+            reveals::reveal(exchange, id, &room.into(), part.as_deref()).await
         }
         (Action::Export(id), None) => files::offer(exchange, id).await,
         (Action::Export(id), Some(format)) => {
@@ -73,6 +83,14 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
         (Action::Cancel, _) => {
             exchange.send(exchange.in_place(), Reply::notice("Cancelled. Nothing was changed.")).await
         }
-        (Action::Rooms(_) | Action::Parts(..) | Action::Recall | Action::Save(..), _) => Err(unknown()),
+        (
+            Action::Rooms(_)
+            | Action::Parts(..)
+            | Action::Recall
+            | Action::Runs(_)
+            | Action::SpareRuns(_)
+            | Action::Save(..),
+            _,
+        ) => Err(unknown()),
     }
 }

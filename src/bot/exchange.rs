@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use serenity::all::{
-    AuthorizingIntegrationOwner, ChannelType, CommandInteraction, ComponentInteraction, CreateModal, Message,
-    MessageFlags, ModalInteraction, PartialChannel, Permissions,
+    AuthorizingIntegrationOwner, ChannelType, CommandInteraction, ComponentInteraction, CreateModal,
+    InteractionContext, Message, MessageFlags, ModalInteraction, PartialChannel, Permissions,
 };
 use tokio_util::sync::CancellationToken;
 
 use super::App;
 use super::failure::{Failure, Outcome};
-use super::replies::Reply;
+use super::replies::{Medium, Reply};
 use super::responder::{Delivery, Responder};
-use crate::play::{Caller, ChannelId, Post, UserId};
+use crate::play::{Caller, Channel, ChannelId, Post, UserId};
 use crate::text;
 
 /// Discord allows three seconds. A handler that has said nothing by now is acknowledged for.
@@ -37,13 +37,13 @@ pub struct Exchange {
 
 /// serenity's three kinds of interaction share these fields, but no trait.
 macro_rules! exchange {
-    ($app:expr, $interaction:expr, $source:expr, $is_present:expr) => {
+    ($app:expr, $interaction:expr, $source:expr, $is_present:expr, $context:expr) => {
         Exchange {
             caller: Caller {
                 store: $app.store.clone(),
                 user: UserId($interaction.user.id.into()),
-                channel: ChannelId($interaction.channel_id.into()),
-                parent: $interaction.channel.as_ref().and_then(parent_of_thread),
+                content: Arc::clone(&$app.content),
+                channel: channel(ChannelId($interaction.channel_id.into()), $interaction.channel.as_ref(), $context),
             },
             app: Arc::clone($app),
             size_limit: $interaction.attachment_size_limit as usize,
@@ -62,23 +62,34 @@ fn is_installed_here(owners: &[AuthorizingIntegrationOwner]) -> bool {
 }
 
 /// An ordinary channel's parent is its category, which is no place to play.
-fn parent_of_thread(channel: &PartialChannel) -> Option<ChannelId> {
+fn channel(id: ChannelId, details: Option<&PartialChannel>, context: Option<InteractionContext>) -> Channel {
     use ChannelType::{NewsThread, PrivateThread, PublicThread};
-    let is_thread = matches!(channel.kind, NewsThread | PublicThread | PrivateThread);
-    channel.parent_id.filter(|_| is_thread).map(|id| ChannelId(id.into()))
+    match details.map(|details| (details.kind, details.parent_id)) {
+        Some((kind @ (NewsThread | PublicThread | PrivateThread), Some(parent))) => {
+            Channel::Thread { id, parent: ChannelId(parent.into()), is_public: kind != PrivateThread }
+        }
+        _ if context == Some(InteractionContext::BotDm) => Channel::Direct(id),
+        _ => Channel::Plain(id),
+    }
 }
 
 impl Exchange {
     pub fn of_command(app: &Arc<App>, command: &CommandInteraction) -> Self {
-        exchange!(app, command, None, is_installed_here(&command.authorizing_integration_owners.0))
+        exchange!(app, command, None, is_installed_here(&command.authorizing_integration_owners.0), command.context)
     }
 
     pub fn of_component(app: &Arc<App>, press: &ComponentInteraction) -> Self {
-        exchange!(app, press, Some(&*press.message), is_installed_here(&press.authorizing_integration_owners.0))
+        exchange!(
+            app,
+            press,
+            Some(&*press.message),
+            is_installed_here(&press.authorizing_integration_owners.0),
+            press.context
+        )
     }
 
     pub fn of_form(app: &Arc<App>, form: &ModalInteraction) -> Self {
-        exchange!(app, form, form.message.as_deref(), false)
+        exchange!(app, form, form.message.as_deref(), false, None)
     }
 
     /// Runs a handler under the rate limit and the acknowledgement deadline, and reports how it failed.
@@ -114,6 +125,10 @@ impl Exchange {
         }
         self.app.metrics.interactions.get_or_create(&[("outcome", label)]).inc();
         self.app.metrics.answer_seconds.observe(started.elapsed().as_secs_f64());
+    }
+
+    pub fn medium(&self) -> Medium {
+        Medium { content: Arc::clone(&self.caller.content), size_limit: self.size_limit }
     }
 
     /// A private message is updated in place. A public one is left for everyone else, and answered privately.
@@ -184,6 +199,6 @@ impl Exchange {
         }
         let present = self.is_present && self.permissions.is_none_or(Permissions::view_channel);
         let token = (!present).then(|| self.responder.token.clone());
-        Ok(receipt.message.map(|message| Post { message, channel: self.caller.channel, present, token }))
+        Ok(receipt.message.map(|message| Post { message, channel: self.caller.channel.id(), present, token }))
     }
 }

@@ -3,7 +3,7 @@
 use super::discord::DiscordError;
 use super::replies::Reply;
 use crate::export::ExportError;
-use crate::play::{Named, PlayError};
+use crate::play::PlayError;
 use crate::store::StoreError;
 use crate::text;
 
@@ -46,7 +46,9 @@ impl Failure {
     pub fn reply(&self) -> Reply {
         Reply::notice(&match self {
             Self::Play(PlayError::Refused(why)) => why.clone(),
-            Self::Play(PlayError::WhichRoom(rooms)) => several(rooms.iter().map(Named::label)),
+            Self::Play(PlayError::WhichRoom(rooms)) => {
+                several(rooms.iter().map(|room| format!("{}. {}", room.number, room.name)))
+            }
             Self::Play(PlayError::WhichDungeon(found)) => {
                 several(found.iter().map(|one| format!("{} ({})", one.name, one.campaign.name)))
             }

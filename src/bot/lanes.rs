@@ -21,8 +21,8 @@ pub struct Lanes {
 impl Lanes {
     pub fn new(metrics: &Metrics) -> Self {
         let cores = std::thread::available_parallelism().map_or(2, usize::from).min(4);
-        let lane = |name, places, workers| Lane {
-            places: Semaphore::new(places),
+        let lane = |name, tickets, workers| Lane {
+            tickets: Semaphore::new(tickets),
             workers: Semaphore::new(workers),
             waiting: metrics.queued.get_or_create(&[("lane", name)]).clone(),
         };
@@ -35,27 +35,27 @@ impl Lanes {
 }
 
 pub struct Lane {
-    /// Bounds memory: a place is held until the upload ends.
-    places: Semaphore,
+    /// Bounds memory: a ticket is held until the upload ends.
+    tickets: Semaphore,
     /// Bounds processor time: a worker is held only while computing.
     workers: Semaphore,
     waiting: Gauge,
 }
 
-pub struct Place<'a> {
+pub struct Ticket<'a> {
     workers: &'a Semaphore,
     _held: SemaphorePermit<'a>,
 }
 
 impl Lane {
-    pub async fn enter(&self) -> Result<Place<'_>, Failure> {
-        let held = if self.waiting.inc() < MOST_WAITING { self.places.acquire().await.ok() } else { None };
+    pub async fn enter(&self) -> Result<Ticket<'_>, Failure> {
+        let held = if self.waiting.inc() < MOST_WAITING { self.tickets.acquire().await.ok() } else { None };
         self.waiting.dec();
-        held.map(|held| Place { workers: &self.workers, _held: held }).ok_or(Failure::Busy)
+        held.map(|held| Ticket { workers: &self.workers, _held: held }).ok_or(Failure::Busy)
     }
 }
 
-impl Place<'_> {
+impl Ticket<'_> {
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
         let _worker = self.workers.acquire().await;
         play::blocking(work).await

@@ -30,6 +30,7 @@ use self::discord::Discord;
 use self::failure::Failure;
 use self::lanes::Lanes;
 use self::metrics::Metrics;
+use crate::content::Content;
 use crate::play::UserId;
 use crate::store::Store;
 
@@ -56,6 +57,7 @@ pub struct RejectedToken;
 struct App {
     id: u64,
     store: Store,
+    content: Arc<Content>,
     discord: Discord,
     lanes: Lanes,
     metrics: Metrics,
@@ -67,15 +69,18 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let mut fatal_closes = logging::init();
     let stop = stop_signal()?;
     // Everything that can fail is done before connecting, so that a bot that is online is a bot that works.
-    let store =
-        Store::open(&settings.database).await.with_context(|| format!("cannot use {}", settings.database.display()))?;
+    let content = Arc::new(Content::built_in());
+    let store = Store::open(&settings.database, &content)
+        .await
+        .with_context(|| format!("cannot use {}", settings.database.display()))?;
     let metrics = Metrics::default();
     let discord = Discord::new(&settings.api_url, &settings.token, metrics.clone())?;
-    let registration = registration::register(&discord).await?;
+    let registration = registration::register(&discord, &content).await?;
     metrics.shards.set(registration.shards.into());
     let app = Arc::new(App {
         id: registration.application,
         store,
+        content,
         discord,
         lanes: Lanes::new(&metrics),
         metrics,

@@ -6,6 +6,7 @@ use serenity::all::Permissions;
 
 use super::discord::{Call, Discord};
 use super::{RejectedToken, commands};
+use crate::content::Content;
 
 pub struct Registration {
     pub application: u64,
@@ -15,7 +16,7 @@ pub struct Registration {
 }
 
 /// Checks the token and registers the commands.
-pub async fn register(discord: &Discord) -> anyhow::Result<Registration> {
+pub async fn register(discord: &Discord, content: &Content) -> anyhow::Result<Registration> {
     let get = async |path: &str| match discord.send(Call::new(Method::GET, path.into())).await {
         Err(error) if error.status() == Some(StatusCode::UNAUTHORIZED) => Err(anyhow::Error::from(RejectedToken)),
         answer => answer.with_context(|| format!("cannot get {path} from Discord")),
@@ -25,7 +26,7 @@ pub async fn register(discord: &Discord) -> anyhow::Result<Registration> {
         application["id"].as_str().and_then(|id| id.parse().ok()).context("Discord named no application")?;
     let (url, shards) = gateway["url"].as_str().zip(gateway["shards"].as_u64()).context("Discord named no gateway")?;
 
-    let commands = serde_json::json!(poise::builtins::create_application_commands(&commands::all()));
+    let commands = commands::definitions(content);
     let call = Call::new(Method::PUT, format!("/applications/{application}/commands")).json(commands);
     discord.send(call).await.context("cannot register the commands")?;
     Ok(Registration { application, gateway_url: url.to_owned(), shards: shards.try_into()? })

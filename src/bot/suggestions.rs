@@ -9,9 +9,8 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValu
 use super::Context;
 use super::action::{MENU_LENGTH, Offer};
 use super::exchange::Exchange;
-use crate::content::{self, FACTIONS};
-use crate::play::{self, Caller, Campaign, Named, Pick, PlayError, Which};
-use crate::text;
+use crate::play::{Access, Caller, Campaign, Pick, PlayError, Which};
+use crate::{run, text};
 
 /// Suggestions cannot be deferred, so late ones are dropped.
 const SUGGEST_WITHIN: Duration = Duration::from_secs(2);
@@ -43,25 +42,31 @@ fn containing(typed: &str, all: impl Iterator<Item = Offer>) -> Vec<Offer> {
     all.filter(|offer| text::fold(&offer.label).contains(&typed) || offer.value == typed).collect()
 }
 
-fn matching_rooms(rooms: &[Named], typed: &str) -> Vec<Offer> {
-    play::matching(rooms, typed).into_iter().map(|room| Offer::room(room.number, &room.name)).collect()
+async fn matching_rooms(caller: &Caller, access: Access, typed: &str) -> Result<Vec<Offer>, PlayError> {
+    let rooms = caller.suggest_rooms(&access, typed).await?;
+    Ok(rooms.iter().map(|room| Offer::room(room.number, &room.name)).collect())
 }
 
 /// The rooms that the caller may see, as GM or player.
 pub async fn visible_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     let which = other_option(ctx, "dungeon").into();
-    suggest(ctx, async |caller| {
-        let loaded = caller.load(caller.access(&which).await?).await?;
-        Ok(matching_rooms(&loaded.rooms(), typed))
-    })
-    .await
+    suggest(ctx, async |caller| matching_rooms(&caller, caller.access(&which).await?, typed).await).await
 }
 
 /// The rooms of the caller's open dungeon.
 pub async fn own_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| matching_rooms(&caller, Access::Gm(caller.as_gm(&Which::Usual).await?), typed).await)
+        .await
+}
+
+pub async fn own_rooms_or_all(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let dungeon = caller.open_as_gm(&Which::Usual).await?.dungeon;
-        Ok(matching_rooms(&Named::all_of(&dungeon), typed))
+        let mut offers = matching_rooms(&caller, Access::Gm(caller.as_gm(&Which::Usual).await?), typed).await?;
+        if Pick::ALL.starts_with(&text::fold(typed)) {
+            offers.truncate(MENU_LENGTH - 1);
+            offers.push(Offer::new("All of the dungeon", &Pick::ALL));
+        }
+        Ok(offers)
     })
     .await
 }
@@ -69,16 +74,16 @@ pub async fn own_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespo
 pub async fn parts(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     let room = Pick(other_option(ctx, "room").unwrap_or_default());
     suggest(ctx, async |caller| {
-        let dungeon = caller.open_as_gm(&Which::Usual).await?.dungeon;
-        let parts = dungeon.parts(room.in_dungeon(&dungeon)?);
-        Ok(containing(typed, parts.iter().map(|part| Offer::new(&part.label, &part.id()))))
+        let (saved, room, _) = caller.open_part(&Which::Usual, &room, None).await?;
+        let parts = run::parts(&saved.dungeon, room);
+        Ok(containing(typed, parts.iter().map(|part| Offer::new(&part.label, &part.token))))
     })
     .await
 }
 
 pub async fn functions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let functions = &content::theme(caller.as_gm(&Which::Usual).await?.options.theme).functions;
+        let functions = &caller.content.theme(&caller.as_gm(&Which::Usual).await?.options).functions;
         Ok(containing(typed, functions.iter().map(|function| Offer::new(&function.id.replace('-', " "), &function.id))))
     })
     .await
@@ -101,9 +106,10 @@ pub async fn campaigns(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespo
 
 /// Those that belong in the chosen theme come first.
 pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let theme = other_option(ctx, "theme").and_then(|name| name.parse().ok()).unwrap_or_default();
-    let mut factions: Vec<_> = FACTIONS.iter().collect();
-    factions.sort_by_key(|(_, faction)| (!faction.themes.contains(&theme), faction.levels));
+    let content = &ctx.data().content;
+    let theme = other_option(ctx, "theme").unwrap_or_else(|| content.common.usual_theme.clone());
+    let mut factions: Vec<_> = content.factions.iter().collect();
+    factions.sort_by_key(|(_, faction)| (!faction.themes.include(&theme), faction.levels));
     let offers = factions.into_iter().map(|(id, faction)| {
         let [from, to] = faction.levels;
         Offer::new(&format!("{} (levels {from}–{to})", faction.name), id)

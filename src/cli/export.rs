@@ -7,9 +7,12 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::output::{Output, print_paths};
-use crate::dungeon::{MAX_FILE_BYTES, RoomNumber};
-use crate::export::{self, Audience};
+use crate::content::Content;
+use crate::dungeon::RoomNumber;
+use crate::export::Audience;
+use crate::file::{self, MAX_FILE_BYTES};
 use crate::generate::BadRequest;
+use crate::run::{Event, Secret};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -27,12 +30,13 @@ fn parse_room(typed: &str) -> Result<RoomNumber, ParseIntError> {
 }
 
 impl Export {
-    pub fn run(mut self) -> anyhow::Result<()> {
+    pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
         let mut bytes = Vec::new();
         let read = std::fs::File::open(&self.file)
             .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
         read.with_context(|| format!("cannot read {}", self.file.display()))?;
-        let mut dungeon = export::import(&bytes).with_context(|| format!("cannot use {}", self.file.display()))?;
+        let (dungeon, mut run) =
+            file::read(content, &bytes).with_context(|| format!("cannot use {}", self.file.display()))?;
         if let Some(rooms) = &self.revealed {
             if let Some(missing) = rooms.iter().find(|&&number| dungeon.room(number).is_none()) {
                 return Err(BadRequest(format!(
@@ -41,9 +45,11 @@ impl Export {
                 ))
                 .into());
             }
-            dungeon.play.revealed_rooms = rooms.iter().copied().collect();
+            let seen: Vec<RoomNumber> = run.seen_rooms().collect();
+            run.extend(seen.into_iter().map(|room| Event::Hidden { room, secret: Secret::Room(room) }));
+            run.extend(rooms.iter().copied().map(Event::room_shown));
         }
         let audience = if self.revealed.is_some() { Audience::Players } else { Audience::Gm };
-        Ok(print_paths(&self.output.write(&dungeon, audience)?)?)
+        Ok(print_paths(&self.output.write(content, &dungeon, &run, audience)?)?)
     }
 }

@@ -5,14 +5,47 @@ use std::io::Write;
 use indicatif::ProgressBar;
 
 use super::output::{Output, print_paths};
+use super::values::{one_of, themes};
+use crate::content::Content;
+use crate::dungeon::Layout;
 use crate::export::Audience;
 use crate::generate::{self, Request};
-use crate::render;
+use crate::rules::Grade;
+use crate::run::Run;
+use crate::{file, render};
 
 #[derive(clap::Args)]
 pub struct Generate {
-    #[command(flatten)]
-    request: Request,
+    /// Rooms on each floor, 3 to 120 [default: 12; 11 for descent]
+    #[arg(long)]
+    rooms: Option<i64>,
+    /// Floors, 1 to 5 [default: 1]
+    #[arg(long)]
+    floors: Option<i64>,
+    /// What the place was built for [default: lair]
+    #[arg(long, ignore_case = true, value_parser = themes())]
+    theme: Option<String>,
+    /// How rooms are arranged [default: halls]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Layout>())]
+    layout: Option<Layout>,
+    /// Who lives there [default: a faction that suits the theme and level]
+    #[arg(long)]
+    faction: Option<String>,
+    /// The characters' level, 1 to 20 [default: 3]
+    #[arg(long)]
+    party_level: Option<i64>,
+    /// How many characters, 1 to 8 [default: 4]
+    #[arg(long)]
+    party_size: Option<i64>,
+    /// The hardest fight outside the goal room [default: moderate]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Grade>())]
+    difficulty: Option<Grade>,
+    /// Any text; the same seed and options give the same dungeon [default: random]
+    #[arg(long)]
+    seed: Option<String>,
+    /// A name of your own for the dungeon
+    #[arg(long)]
+    name: Option<String>,
     /// How many to make; their seeds are SEED-1 to SEED-N
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: Option<u32>,
@@ -24,25 +57,41 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(mut self) -> anyhow::Result<()> {
-        if !self.stdout {
-            render::warm_up();
+    fn request(&self) -> Request {
+        Request {
+            rooms: self.rooms,
+            floors: self.floors,
+            theme: self.theme.clone(),
+            layout: self.layout,
+            faction: self.faction.clone(),
+            party_level: self.party_level,
+            party_size: self.party_size,
+            difficulty: self.difficulty,
+            seed: self.seed.clone(),
+            name: self.name.clone(),
         }
-        let seed = self.request.seed_or_random();
+    }
+
+    pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
+        if !self.stdout {
+            render::warm_up(content.art.clone());
+        }
+        let (request, run) = (self.request(), Run::default());
+        let seed = request.seed_or_random(content);
         let seeds: Vec<String> =
             self.count.map_or(vec![seed.clone()], |count| (1..=count).map(|nth| format!("{seed}-{nth}")).collect());
-        let recipe = |seed: &String| Request { seed: Some(seed.clone()), ..self.request.clone() }.resolve();
+        let recipe = |seed: &String| Request { seed: Some(seed.clone()), ..request.clone() }.resolve(content);
         // The last seed is the longest: refuse it before any work is done.
         seeds.last().map(recipe).transpose()?;
 
         let progress = if seeds.len() > 1 { ProgressBar::new(seeds.len() as u64) } else { ProgressBar::hidden() };
         let mut stdout = std::io::stdout().lock();
         for seed in progress.wrap_iter(seeds.iter()) {
-            let dungeon = generate::generate(&recipe(seed)?);
+            let dungeon = generate::generate(content, &recipe(seed)?);
             if self.stdout {
-                writeln!(stdout, "{}", dungeon.to_json())?;
+                writeln!(stdout, "{}", file::write(content, &dungeon, &run))?;
             } else {
-                let paths = self.output.write(&dungeon, Audience::Gm)?;
+                let paths = self.output.write(content, &dungeon, &run, Audience::Gm)?;
                 progress.suspend(|| print_paths(&paths))?;
             }
         }

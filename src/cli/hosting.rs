@@ -12,7 +12,20 @@ const BLOCKING_THREADS: usize = 12;
 
 #[derive(Debug, thiserror::Error)]
 #[error("DISCORD_TOKEN is not set.")]
-pub struct MissingToken;
+struct MissingToken;
+
+pub const HOW_TO_GET_A_TOKEN: &str = "\
+To get a token:
+  1. Open https://discord.com/developers/applications and press New Application.
+  2. Under Installation, tick both User Install and Guild Install.
+  3. Under Bot, press Reset Token and copy it. No privileged intent is needed.
+  4. Run again with DISCORD_TOKEN set to it, or put DISCORD_TOKEN=... in a file named .env.
+
+To try Lairwright without Discord: lairwright generate";
+
+pub fn is_about_the_token(error: &anyhow::Error) -> bool {
+    error.is::<MissingToken>() || error.is::<RejectedToken>()
+}
 
 pub fn with_settings(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
     match dotenvy::from_path(".env") {

@@ -2,26 +2,18 @@
 
 mod export;
 mod generate;
+#[cfg(feature = "bot")]
 mod hosting;
 mod output;
+mod values;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::hosting::{MissingToken, backup, serve, with_settings};
-use crate::bot::RejectedToken;
+use crate::content::Content;
 use crate::generate::BadRequest;
-
-const HOW_TO_GET_A_TOKEN: &str = "\
-To get a token:
-  1. Open https://discord.com/developers/applications and press New Application.
-  2. Under Installation, tick both User Install and Guild Install.
-  3. Under Bot, press Reset Token and copy it. No privileged intent is needed.
-  4. Run again with DISCORD_TOKEN set to it, or put DISCORD_TOKEN=... in a file named .env.
-
-To try Lairwright without Discord: lairwright generate";
 
 /// The exit status for a mistake in how the program was called, as clap's own is.
 const USAGE: u8 = 2;
@@ -56,10 +48,16 @@ enum Command {
 /// Runs the `lairwright` program with this process's arguments.
 pub fn main() -> ExitCode {
     let ended = match Arguments::parse().command.unwrap_or(Command::Serve) {
-        Command::Generate(generate) => generate.run(),
-        Command::Export(export) => export.run(),
-        Command::Serve => with_settings(serve()),
-        Command::Backup { file } => with_settings(backup(&file)),
+        Command::Generate(generate) => generate.run(&Content::built_in()),
+        Command::Export(export) => export.run(&Content::built_in()),
+        #[cfg(feature = "bot")]
+        Command::Serve => hosting::with_settings(hosting::serve()),
+        #[cfg(feature = "bot")]
+        Command::Backup { file } => hosting::with_settings(hosting::backup(&file)),
+        #[cfg(not(feature = "bot"))]
+        Command::Serve | Command::Backup { .. } => Err(anyhow::anyhow!(
+            "this build has no bot: build it without --no-default-features, or try `lairwright generate`"
+        )),
     };
     match ended {
         Ok(()) => ExitCode::SUCCESS,
@@ -69,8 +67,9 @@ pub fn main() -> ExitCode {
         {
             ExitCode::SUCCESS
         }
-        Err(error) if error.is::<MissingToken>() || error.is::<RejectedToken>() => {
-            eprintln!("{error}\n\n{HOW_TO_GET_A_TOKEN}");
+        #[cfg(feature = "bot")]
+        Err(error) if hosting::is_about_the_token(&error) => {
+            eprintln!("{error}\n\n{}", hosting::HOW_TO_GET_A_TOKEN);
             ExitCode::from(USAGE)
         }
         Err(error) => {

@@ -6,20 +6,22 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use strum::VariantArray;
 
+use super::values::one_of;
+use crate::content::Content;
 use crate::dungeon::Dungeon;
 use crate::export::{self, Audience, Export, File, Format, Order};
 use crate::render::Style;
+use crate::run::Run;
 use crate::text;
 
 #[derive(clap::Args)]
 pub struct Output {
     /// The files to write: png, pdf, markdown, uvtt, json
-    #[arg(long, value_delimiter = ',', default_value = "png,markdown", value_parser = parse_format)]
+    #[arg(long, value_delimiter = ',', default_value = "png,markdown", value_parser = text::choice::<Format>)]
     format: Vec<Format>,
     /// How pictures are coloured
-    #[arg(long, ignore_case = true, default_value_t)]
+    #[arg(long, ignore_case = true, default_value_t, value_parser = one_of::<Style>())]
     style: Style,
     /// The folder to write into
     #[arg(long, value_name = "DIR", default_value = "dungeons")]
@@ -29,22 +31,24 @@ pub struct Output {
     copies: HashMap<String, usize>,
 }
 
-fn parse_format(typed: &str) -> Result<Format, String> {
-    text::fold(typed).parse().map_err(|_| format!("the formats are {}", text::listed(Format::VARIANTS, "and")))
-}
-
 pub fn print_paths(paths: &[PathBuf]) -> std::io::Result<()> {
     paths.iter().try_for_each(|path| writeln!(std::io::stdout(), "{}", path.display()))
 }
 
 impl Output {
     /// A dungeon whose name is taken gets a number: `den.png`, `den-2.png`.
-    pub fn write(&mut self, dungeon: &Dungeon, audience: Audience) -> anyhow::Result<Vec<PathBuf>> {
+    pub fn write(
+        &mut self,
+        content: &Content,
+        dungeon: &Dungeon,
+        run: &Run,
+        audience: Audience,
+    ) -> anyhow::Result<Vec<PathBuf>> {
         let name = export::stem(&dungeon.name);
         let mut copy = self.copies.get(&name).map_or(1, |latest| latest + 1);
         let export = loop {
             let stem = if copy == 1 { name.clone() } else { format!("{name}-{copy}") };
-            let export = self.export(dungeon, audience, &stem)?;
+            let export = self.export(content, dungeon, run, audience, &stem)?;
             let would_replace =
                 |file: &File| std::fs::read(self.out.join(&file.name)).is_ok_and(|old| old != file.bytes);
             if !export.files.iter().any(would_replace) {
@@ -68,21 +72,21 @@ impl Output {
     }
 
     /// Each format once.
-    fn export(&self, dungeon: &Dungeon, audience: Audience, stem: &str) -> anyhow::Result<Export> {
+    fn export(
+        &self,
+        content: &Content,
+        dungeon: &Dungeon,
+        run: &Run,
+        audience: Audience,
+        stem: &str,
+    ) -> anyhow::Result<Export> {
         let mut all = Export::default();
         for (index, &format) in self.format.iter().enumerate() {
             // A Markdown key brings its maps along.
             let is_included = format == Format::Png && self.format.contains(&Format::Markdown);
             if !is_included && !self.format[..index].contains(&format) {
-                let order = Order {
-                    format,
-                    style: self.style,
-                    audience,
-                    floor: None,
-                    size_limit: usize::MAX,
-                    stem: stem.into(),
-                };
-                let Export { files, remarks } = export::export(dungeon, &order)?;
+                let order = Order { style: self.style, audience, ..Order::whole(format, stem.into()) };
+                let Export { files, remarks } = export::export(content, dungeon, run, &order)?;
                 all.files.extend(files);
                 all.remarks.extend(remarks);
             }

@@ -1,67 +1,95 @@
 //! Everything that dungeons are made of, typed, from the TOML in `assets/`. `docs/content.md`
-//! explains each field. Files are parsed on first use, so a run pays only for what it draws on.
+//! explains each field.
 
+mod assets;
+mod look;
 mod schema;
+mod sprite;
 mod template;
 #[cfg(test)]
 mod tests;
+mod theme;
 
 use std::collections::BTreeMap;
-use std::sync::{LazyLock, OnceLock};
 
-use include_dir::{Dir, include_dir};
-use serde::de::DeserializeOwned;
-
+pub use self::assets::Assets;
+use self::assets::Lazy;
+pub use self::look::{Look, Material, Paving, Rock};
 pub use self::schema::*;
+pub use self::sprite::{FULL_INK, Sprite};
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
-use crate::dungeon::{Dungeon, StatBlock, Theme};
+pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
+use crate::dungeon::{Dungeon, Monster, Options, StatBlock};
+use crate::geometry::{Rect, size};
 
-static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
-
-/// Assets are part of the binary and the tests load them all, so a fault in one is a bug.
-pub fn load<T: DeserializeOwned>(path: &str) -> T {
-    let file = ASSETS.get_file(path).unwrap_or_else(|| panic!("assets/{path} is missing"));
-    toml::from_slice(file.contents()).unwrap_or_else(|error| panic!("assets/{path}: {error}"))
+/// Cheap to clone. Each file is parsed on first use, so a process pays only for what it draws on.
+#[derive(Clone)]
+pub struct Content {
+    pub themes: BTreeMap<String, Lazy<Theme>>,
+    pub factions: Lazy<BTreeMap<String, Faction>>,
+    pub bestiary: Lazy<BTreeMap<String, StatBlock>>,
+    pub pieces: Lazy<BTreeMap<String, Piece>>,
+    pub packs: Lazy<Vec<Pack>>,
+    pub traps: Lazy<Vec<TrapKind>>,
+    pub oddities: Lazy<Vec<OddityKind>>,
+    pub treasure: Lazy<TreasureTables>,
+    pub common: Lazy<Common>,
+    pub patterns: Lazy<Patterns>,
+    pub warren_rooms: Lazy<Vec<Template>>,
+    pub descent_rooms: Lazy<DescentRooms>,
+    pub art: Art,
 }
 
-/// Each file of a folder, by its name without the ending.
-fn load_folder<T: DeserializeOwned>(folder: &str) -> BTreeMap<String, T> {
-    let paths = ASSETS.get_dir(folder).into_iter().flat_map(Dir::files).map(|file| file.path());
-    let stems = paths.filter_map(|path| path.file_stem()?.to_str());
-    stems.map(|stem| (stem.to_owned(), load(&format!("{folder}/{stem}.toml")))).collect()
+/// What the renderer needs of the content.
+#[derive(Clone)]
+pub struct Art {
+    pub furniture: Lazy<BTreeMap<String, Sprite>>,
+    pub markers: Lazy<BTreeMap<String, Sprite>>,
+    pub pieces: Lazy<BTreeMap<String, Piece>>,
 }
 
-/// The tables of all a folder's files, as one.
-pub fn load_merged<T: DeserializeOwned>(folder: &str) -> BTreeMap<String, T> {
-    load_folder::<BTreeMap<String, T>>(folder).into_values().flatten().collect()
-}
+impl Content {
+    pub fn built_in() -> Self {
+        Self::new(&Assets::built_in())
+    }
 
-pub static PIECES: LazyLock<BTreeMap<String, Piece>> = LazyLock::new(|| load_merged("furniture"));
-pub static FACTIONS: LazyLock<BTreeMap<String, Faction>> = LazyLock::new(|| load_folder("factions"));
-pub static BESTIARY: LazyLock<BTreeMap<String, StatBlock>> = LazyLock::new(|| load("bestiary.toml"));
-pub static PACKS: LazyLock<Vec<Pack>> = LazyLock::new(|| load_list("strays.toml"));
-pub static TRAPS: LazyLock<Vec<TrapKind>> = LazyLock::new(|| load_list("traps.toml"));
-pub static ODDITIES: LazyLock<Vec<OddityKind>> = LazyLock::new(|| load_list("oddities.toml"));
-pub static TREASURE: LazyLock<TreasureTables> = LazyLock::new(|| load("treasure.toml"));
-pub static WORDS: LazyLock<Words> = LazyLock::new(|| load("words.toml"));
-pub static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| load("layouts/patterns.toml"));
-pub static WARREN_ROOMS: LazyLock<Vec<Template>> = LazyLock::new(|| load_list("layouts/warren.toml"));
-pub static DESCENT_ROOMS: LazyLock<DescentRooms> = LazyLock::new(|| load("layouts/descent.toml"));
+    pub fn new(assets: &Assets) -> Self {
+        let pieces = assets.merged("furniture");
+        Self {
+            themes: assets.each_in("themes"),
+            factions: assets.all_in("factions"),
+            bestiary: assets.file("bestiary"),
+            pieces: pieces.clone(),
+            packs: assets.list("strays"),
+            traps: assets.list("traps"),
+            oddities: assets.list("oddities"),
+            treasure: assets.file("treasure"),
+            common: assets.file("common"),
+            patterns: assets.file("layouts/patterns"),
+            warren_rooms: assets.list("layouts/warren"),
+            descent_rooms: assets.file("layouts/descent"),
+            art: Art { furniture: assets.merged("sprites"), markers: assets.file("markers"), pieces },
+        }
+    }
 
-/// A file that holds one array.
-fn load_list<T: DeserializeOwned>(path: &str) -> Vec<T> {
-    load::<BTreeMap<String, Vec<T>>>(path).into_values().flatten().collect()
-}
+    /// A dungeon outlives its theme's file by taking the usual theme.
+    pub fn theme(&self, options: &Options) -> &Theme {
+        self.themes.get(&options.theme).unwrap_or_else(|| &self.themes[&self.common.usual_theme])
+    }
 
-pub fn theme(theme: Theme) -> &'static ThemeContent {
-    const COUNT: usize = <Theme as strum::VariantArray>::VARIANTS.len();
-    static THEMES: [OnceLock<ThemeContent>; COUNT] = [const { OnceLock::new() }; COUNT];
-    THEMES[theme as usize].get_or_init(|| load(&format!("themes/{theme}.toml")))
-}
+    /// The dungeon's own figures for a creature, or else the bestiary's.
+    pub fn stat_block<'a>(&'a self, dungeon: &'a Dungeon, name: &str) -> Option<&'a StatBlock> {
+        dungeon.stat_blocks.get(name).or_else(|| self.bestiary.get(name))
+    }
 
-/// Gives a dungeon the figures of every creature in it that the bestiary knows.
-pub fn add_stat_blocks(dungeon: &mut Dungeon) {
-    let missing = dungeon.creature_names().filter(|name| !dungeon.stat_blocks.contains_key(*name));
-    let found: BTreeMap<&String, &StatBlock> = missing.filter_map(|name| BESTIARY.get_key_value(name)).collect();
-    dungeon.stat_blocks.extend(found.into_iter().map(|(name, block)| (name.clone(), block.clone())));
+    /// The squares that a creature fills.
+    pub fn space_of(&self, dungeon: &Dungeon, monster: &Monster) -> Rect {
+        let side = self.stat_block(dungeon, &monster.stat_block).map_or(1, |block| block.space.max(1).into());
+        Rect::new(monster.at, size(side, side))
+    }
+
+    /// What a room's monsters are worth together.
+    pub fn xp_of(&self, dungeon: &Dungeon, monsters: &[Monster]) -> u32 {
+        monsters.iter().filter_map(|monster| self.stat_block(dungeon, &monster.stat_block)).map(|block| block.xp).sum()
+    }
 }

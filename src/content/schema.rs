@@ -1,10 +1,9 @@
 //! The shapes of the content files.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
-use crate::dungeon::{Light, Mount, Theme};
+use super::theme::DoorWeights;
+use crate::dungeon::{Light, Mount};
 use crate::geometry::Size;
 
 #[derive(Debug, Deserialize)]
@@ -13,7 +12,7 @@ pub struct Piece {
     pub name: String,
     pub plural: String,
     pub size: Size,
-    pub body: Body,
+    pub body: Bulk,
     #[serde(rename = "use")]
     pub use_in_play: String,
     pub one: Vec<String>,
@@ -24,11 +23,20 @@ pub struct Piece {
     #[serde(default)]
     pub tall: bool,
     pub light: Option<Light>,
+    /// Treasure and traps go to it before any other stash.
+    #[serde(default)]
+    pub strongbox: bool,
+    /// It is laid before anyone stands in the room.
+    #[serde(default)]
+    pub platform: bool,
+    /// As a filler, it keeps to the corners.
+    #[serde(default)]
+    pub cornered: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Body {
+pub enum Bulk {
     Solid,
     Loose,
     Hung,
@@ -37,138 +45,9 @@ pub enum Body {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ThemeContent {
-    pub required: Vec<String>,
-    pub entrance: String,
-    pub screen: String,
-    pub support: String,
-    pub fillers: Vec<String>,
-    pub titles: Vec<String>,
-    pub epithets: Vec<String>,
-    pub keys: Vec<String>,
-    pub senses: Vec<String>,
-    pub origins: Vec<Origin>,
-    pub words: BTreeMap<String, Vec<String>>,
-    #[serde(rename = "function")]
-    pub functions: Vec<Function>,
-}
-
-impl ThemeContent {
-    pub fn function(&self, id: &str) -> Option<&Function> {
-        self.functions.iter().find(|function| function.id == id)
-    }
-
-    pub fn is_guarded(&self, function: &str) -> bool {
-        self.function(function).is_some_and(|function| function.guarded)
-    }
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Origin {
-    pub tagline: String,
-    pub hook: String,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Function {
-    pub id: String,
-    pub names: Vec<String>,
-    pub weight: u32,
-    pub cap: usize,
-    pub size: Option<RoomSize>,
-    pub depth: Option<Depth>,
-    pub beside: Option<String>,
-    #[serde(default)]
-    pub guarded: bool,
-    pub openers: Vec<String>,
-    pub senses: Vec<String>,
-    pub furniture: Vec<Rule>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RoomSize {
-    Small,
-    Medium,
-    Large,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Depth {
-    Near,
-    Deep,
-    DeadEnd,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    pub piece: String,
-    pub place: Place,
-    pub of: Option<String>,
-    #[serde(default = "Rule::just_one")]
-    pub count: [usize; 2],
-    #[serde(default)]
-    pub gap: i32,
-    pub chance: Option<u32>,
-    /// The least size of room that it applies to.
-    #[serde(default)]
-    pub from_squares: usize,
-    /// It is skipped if the room has any of these pieces already.
-    #[serde(default)]
-    pub unless: Vec<String>,
-    #[serde(default)]
-    pub signature: bool,
-}
-
-impl Rule {
-    fn just_one() -> [usize; 2] {
-        [1, 1]
-    }
-
-    pub fn new(piece: &str, place: Place, count: [usize; 2]) -> Self {
-        Self {
-            piece: piece.to_owned(),
-            place,
-            of: None,
-            count,
-            gap: 0,
-            chance: None,
-            from_squares: 0,
-            unless: Vec::new(),
-            signature: false,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Place {
-    Head,
-    Wall,
-    Row,
-    Corners,
-    Heap,
-    Centre,
-    Ranks,
-    Colonnade,
-    Aisle,
-    Scatter,
-    Around,
-    Front,
-    Flank,
-    Beside,
-    Under,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Faction {
     pub name: String,
-    pub themes: Vec<Theme>,
+    pub themes: Themes,
     pub levels: [u8; 2],
     pub bands: Vec<String>,
     pub leader_names: Vec<String>,
@@ -186,8 +65,8 @@ pub struct Faction {
 }
 
 impl Faction {
-    pub fn suits(&self, theme: Theme, level: u8) -> bool {
-        self.themes.contains(&theme) && (self.levels[0]..=self.levels[1]).contains(&level)
+    pub fn suits(&self, level: u8) -> bool {
+        (self.levels[0]..=self.levels[1]).contains(&level)
     }
 }
 
@@ -211,11 +90,11 @@ pub struct Activity {
 
 /// The themes that something belongs to; none listed means all.
 #[derive(Debug, Default, Deserialize)]
-pub struct Themes(Vec<Theme>);
+pub struct Themes(Vec<String>);
 
 impl Themes {
-    pub fn include(&self, theme: Theme) -> bool {
-        self.0.is_empty() || self.0.contains(&theme)
+    pub fn include(&self, theme: &str) -> bool {
+        self.0.is_empty() || self.0.iter().any(|listed| listed == theme)
     }
 }
 
@@ -278,7 +157,11 @@ pub struct MagicItems {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Words {
+pub struct Common {
+    pub usual_theme: String,
+    pub cave_doors: DoorWeights,
+    /// The furniture that grows in any cave.
+    pub cave_growth: Vec<String>,
     pub seed_adjectives: Vec<String>,
     pub seed_nouns: Vec<String>,
     /// How secret doors open.

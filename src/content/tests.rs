@@ -3,9 +3,12 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::*;
-use crate::dungeon::{Difficulty, Layout, Mount};
+use crate::dungeon::{Layout, Mount};
+use crate::export::{Format, Order, export};
 use crate::generate::Request;
-use crate::testing::make;
+use crate::rules::Grade;
+use crate::run::Run;
+use crate::testing::{CONTENT, in_theme, make, themes};
 use crate::text;
 
 #[track_caller]
@@ -25,17 +28,19 @@ fn are_clauses<'a>(texts: impl IntoIterator<Item = &'a String>) {
 
 #[test]
 fn themes_are_complete_and_name_only_what_exists() {
-    for &id in Theme::VARIANTS {
-        let theme = theme(id);
-        assert!(theme.required.len() == 5 && theme.functions.len() >= if id == Theme::Lair { 20 } else { 15 }, "{id}");
+    for (id, theme) in &CONTENT.themes {
+        assert!(theme.required.len() == 5 && theme.functions.len() >= if id == "lair" { 20 } else { 15 }, "{id}");
         let named = theme
             .required
             .iter()
             .chain([&theme.entrance])
             .chain(theme.functions.iter().flat_map(|function| &function.beside));
         named.for_each(|name| assert!(theme.function(name).is_some(), "{id}: {name}"));
-        assert_eq!((PIECES[&theme.screen].body, PIECES[&theme.support].body), (Body::Hung, Body::Solid));
-        theme.fillers.iter().for_each(|piece| assert!(PIECES.contains_key(piece), "{id}: {piece}"));
+        assert_eq!(
+            (CONTENT.pieces[&theme.screen].body, CONTENT.pieces[&theme.support].body),
+            (Bulk::Hung, Bulk::Solid)
+        );
+        theme.fillers.iter().for_each(|piece| assert!(CONTENT.pieces.contains_key(piece), "{id}: {piece}"));
         uses_only(&theme.words.keys().map(String::as_str).collect::<Vec<_>>(), &theme.titles);
         are_clauses(&theme.senses);
         for function in &theme.functions {
@@ -43,11 +48,17 @@ fn themes_are_complete_and_name_only_what_exists() {
             are_clauses(&function.senses);
             assert!(function.furniture[0].signature, "{id}: {}", function.id);
             for (index, rule) in function.furniture.iter().enumerate() {
-                let needs_anchor =
-                    matches!(rule.place, Place::Around | Place::Front | Place::Flank | Place::Beside | Place::Under);
+                let needs_anchor = matches!(
+                    rule.place,
+                    Arrangement::Around
+                        | Arrangement::Front
+                        | Arrangement::Flank
+                        | Arrangement::Beside
+                        | Arrangement::Under
+                );
                 let is_earlier = |piece: &String| function.furniture[..index].iter().any(|rule| rule.piece == *piece);
                 let has_anchor = rule.of.iter().any(is_earlier);
-                let is_sound = PIECES.contains_key(&rule.piece)
+                let is_sound = CONTENT.pieces.contains_key(&rule.piece)
                     && rule.count[0] <= rule.count[1]
                     && needs_anchor == has_anchor
                     && rule.unless.iter().all(is_earlier);
@@ -59,15 +70,17 @@ fn themes_are_complete_and_name_only_what_exists() {
 
 #[test]
 fn furniture_traps_and_oddities_are_well_formed() {
-    for piece in PIECES.values() {
+    for piece in CONTENT.pieces.values() {
         uses_only(&["where"], &piece.one);
         uses_only(&["where", "n"], &piece.many);
         uses_only(&["a"], &piece.stash);
         are_clauses(piece.one.iter().chain(&piece.many));
         assert!(!piece.one.is_empty() && !piece.many.is_empty() && !piece.use_in_play.is_empty(), "{}", piece.name);
     }
-    assert!(TRAPS.iter().filter(|trap| trap.mount != Mount::Object).count() >= 12 && ODDITIES.len() >= 40);
-    for (trap, tier) in TRAPS.iter().flat_map(|trap| trap.tiers.iter().map(move |tier| (trap, tier))) {
+    assert!(
+        CONTENT.traps.iter().filter(|trap| trap.mount != Mount::Object).count() >= 12 && CONTENT.oddities.len() >= 40
+    );
+    for (trap, tier) in CONTENT.traps.iter().flat_map(|trap| trap.tiers.iter().map(move |tier| (trap, tier))) {
         uses_only(
             &["0", "1", "2", "3"][..tier.len()],
             [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect],
@@ -75,45 +88,56 @@ fn furniture_traps_and_oddities_are_well_formed() {
     }
     let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room \
                    trap_room treasure_room";
-    for oddity in ODDITIES.iter() {
+    for oddity in CONTENT.oddities.iter() {
         uses_only(&figures.split(' ').collect::<Vec<_>>(), [&oddity.play]);
         uses_only(&[], [&oddity.sight]);
         assert!(
-            PIECES[&oddity.piece].size.area() <= 4 && oddity.play.matches("_room}").count() <= 1,
+            CONTENT.pieces[&oddity.piece].size.area() <= 4 && oddity.play.matches("_room}").count() <= 1,
             "{}",
             oddity.name
         );
     }
     assert!(
-        [&PATTERNS.floor_traps, &PATTERNS.wall_traps, &PATTERNS.enemies].iter().all(|layer| layer.len() >= 6)
-            && WARREN_ROOMS.len() >= 6
+        [&CONTENT.patterns.floor_traps, &CONTENT.patterns.wall_traps, &CONTENT.patterns.enemies]
+            .iter()
+            .all(|layer| layer.len() >= 6)
+            && CONTENT.warren_rooms.len() >= 6
     );
-    let classes = DESCENT_ROOMS.classes().map(|(_, templates)| templates.len());
-    assert!(classes.into_iter().chain([DESCENT_ROOMS.start.len(), DESCENT_ROOMS.end.len()]).all(|count| count >= 4));
+    let classes = CONTENT.descent_rooms.classes().map(|(_, templates)| templates.len());
+    assert!(
+        classes
+            .into_iter()
+            .chain([CONTENT.descent_rooms.start.len(), CONTENT.descent_rooms.end.len()])
+            .all(|count| count >= 4)
+    );
 }
 
 #[test]
 fn every_theme_offers_a_choice_of_factions_to_every_party() {
-    assert!(FACTIONS.len() >= 20);
-    for faction in FACTIONS.values() {
+    assert!(CONTENT.factions.len() >= 20);
+    for faction in CONTENT.factions.values() {
         uses_only(&["leader", "band"], faction.hooks.iter().chain(&faction.audiences).chain(&faction.roaming));
         uses_only(&["leader", "band", "help"], faction.activities.iter().map(|activity| &activity.doing));
         uses_only(&[], faction.wants.iter().chain(&faction.weaknesses).chain(&faction.taglines));
         are_clauses(faction.activities.iter().flat_map(|activity| &activity.cue));
     }
-    for (&theme, level) in Theme::VARIANTS.iter().flat_map(|theme| (1..=20).map(move |level| (theme, level))) {
-        let suited: Vec<&String> =
-            FACTIONS.iter().filter(|(_, faction)| faction.suits(theme, level)).map(|(id, _)| id).collect();
+    for (theme, level) in itertools::iproduct!(themes(), 1..=20) {
+        let suited: Vec<&String> = CONTENT
+            .factions
+            .iter()
+            .filter(|(_, faction)| faction.suits(level) && faction.themes.include(&theme))
+            .map(|(id, _)| id)
+            .collect();
         assert!(suited.len() >= 2, "{theme} at level {level}");
         for faction in suited {
             let weakest = Request {
                 party_level: Some(level.into()),
                 party_size: Some(1),
-                difficulty: Some(Difficulty::Low),
+                difficulty: Some(Grade::Low),
                 ..Request::default()
             };
             assert!(
-                Request { faction: Some(faction.clone()), ..weakest }.resolve().is_ok(),
+                Request { faction: Some(faction.clone()), ..weakest }.resolve(&CONTENT).is_ok(),
                 "{faction} at level {level}"
             );
         }
@@ -122,24 +146,23 @@ fn every_theme_offers_a_choice_of_factions_to_every_party() {
 
 #[test]
 fn the_bestiary_holds_just_the_creatures_that_are_named() {
-    let led = FACTIONS.values().flat_map(|faction| {
+    let led = CONTENT.factions.values().flat_map(|faction| {
         faction.leaders.iter().map(|leader| &leader.stat_block).chain(&faction.troops).chain(&faction.pets)
     });
-    let named: BTreeSet<&String> = led.chain(PACKS.iter().flat_map(|pack| &pack.stat_blocks)).collect();
-    assert_eq!(named, BESTIARY.keys().collect());
+    let named: BTreeSet<&String> = led.chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks)).collect();
+    assert_eq!(named, CONTENT.bestiary.keys().collect());
 }
 
 #[test]
 fn all_content_can_appear() {
     let mut seen = BTreeSet::new();
-    for (&theme, round) in Theme::VARIANTS.iter().flat_map(|theme| (0..160).map(move |round| (theme, round))) {
+    for (theme, round) in itertools::iproduct!(themes(), 0..160) {
         let layout = Layout::VARIANTS[round as usize / 20 % 4];
         let request = Request {
-            theme: Some(theme),
             layout: Some(layout),
             party_level: Some(1 + round % 20),
             party_size: Some(1 + round % 7),
-            ..Request::default()
+            ..in_theme(&theme)
         };
         let dungeon = make(format!("{theme}{round}"), request);
         seen.insert(dungeon.options.faction.clone());
@@ -155,17 +178,39 @@ fn all_content_can_appear() {
             );
         }
     }
-    let functions = Theme::VARIANTS
+    let functions = CONTENT
+        .themes
         .iter()
-        .flat_map(|&id| theme(id).functions.iter().map(move |function| format!("{id} {}", function.id)));
-    let names = PIECES
+        .flat_map(|(id, theme)| theme.functions.iter().map(move |function| format!("{id} {}", function.id)));
+    let names = CONTENT
+        .pieces
         .keys()
-        .chain(FACTIONS.keys())
-        .chain(TRAPS.iter().map(|trap| &trap.name))
-        .chain(ODDITIES.iter().map(|oddity| &oddity.name));
+        .chain(CONTENT.factions.keys())
+        .chain(CONTENT.traps.iter().map(|trap| &trap.name))
+        .chain(CONTENT.oddities.iter().map(|oddity| &oddity.name));
     let unseen: Vec<String> = names.cloned().chain(functions).filter(|name| !seen.contains(name)).collect();
     assert_eq!(unseen, [""; 0]);
-    PACKS
+    CONTENT
+        .packs
         .iter()
         .for_each(|pack| assert!(pack.doing.iter().any(|doing| seen.contains(doing)), "{:?}", pack.stat_blocks));
+}
+
+#[test]
+fn a_theme_is_one_file() {
+    let mut assets = Assets::built_in();
+    assets.insert("themes/brewery", include_bytes!("../../tests/fixtures/brewery.toml"));
+    let content = Content::new(&assets);
+    for &layout in Layout::VARIANTS {
+        let request = Request { seed: Some("ale".into()), layout: Some(layout), rooms: Some(6), ..in_theme("Brewery") };
+        let dungeon = crate::generate::generate(&content, &request.resolve(&content).unwrap());
+        assert_eq!(dungeon.validate(), Ok(()));
+        assert_eq!(dungeon.room(dungeon.goal).unwrap().function, "mash-house");
+
+        let order = Order::whole(Format::Markdown, "ale".into());
+        let files = export(&content, &dungeon, &Run::default(), &order).unwrap().files;
+        assert!(String::from_utf8_lossy(&files[0].bytes).contains("Mash House"));
+        let map = png::Decoder::new(std::io::Cursor::new(&files[1].bytes)).read_info().unwrap();
+        assert_eq!(map.info().palette.as_ref().unwrap()[..3], [0xF0, 0xE0, 0xB0]);
+    }
 }

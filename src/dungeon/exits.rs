@@ -1,7 +1,8 @@
 //! The ways out of a room, as someone standing in it meets them.
 
 use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Trap};
-use crate::geometry::{Direction, FEET_PER_SQUARE, Grid, Rect, Square};
+use crate::geometry::{Direction, Grid, Rect, Square};
+use crate::rules::FEET_PER_SQUARE;
 
 #[derive(Debug, Clone)]
 pub struct Exit<'a> {

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Room, RoomNumber, Trap};
+use super::{Id, Room, RoomNumber, Trap};
 use crate::geometry::{Direction, Rect, Size, Square, size};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Floor {
     /// Rows of `#` rock, `.` floor and `+` doorway.
     pub tiles: Vec<String>,
@@ -61,6 +61,17 @@ impl Floor {
 
     pub fn door_at(&self, at: Square) -> Option<&Door> {
         self.doors.iter().find(|door| door.at == at)
+    }
+
+    pub fn doors_in<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = &'a Door> {
+        let doorways = passage.squares.iter().filter(|&&at| self.tile(at) == Tile::Doorway);
+        doorways.filter_map(|&at| self.door_at(at))
+    }
+
+    /// Those in its rooms and in its passages.
+    pub fn traps(&self) -> impl Iterator<Item = &Trap> {
+        let in_rooms = self.rooms.iter().flat_map(|room| &room.traps);
+        in_rooms.chain(self.passages.iter().flat_map(|passage| &passage.traps))
     }
 
     fn room_at(&self, at: Square) -> Option<&Room> {
@@ -133,6 +144,8 @@ impl Leads {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Door {
+    #[serde(default)]
+    pub id: Id,
     pub at: Square,
     pub kind: DoorKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -46,8 +46,7 @@ impl Furniture {
 
     /// Where the middle of its sprite is.
     pub fn centre(&self) -> Point {
-        let [x, y] = self.rect().centre();
-        [x + f32::from(self.nudge[0]) / 100.0, y + f32::from(self.nudge[1]) / 100.0]
+        self.rect().centre() + Point::from(self.nudge.map(f32::from)) / 100.0
     }
 }
 

@@ -1,34 +1,29 @@
-//! A finished dungeon as plain data. These types are the public file format: a field may be added,
+//! What the GM prepared, as plain data. These types are the public file format: a field may be added,
 //! with a default, but never renamed or removed.
 
+mod edit;
 mod exits;
-mod file;
 mod floor;
 mod furniture;
+mod ids;
 mod labels;
-mod nesting;
-pub mod options;
-mod parts;
-mod progress;
+mod options;
 mod room;
 mod validate;
-pub mod view;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::edit::{BadEdit, Edit, Rewording, Wording};
 pub use self::exits::{Exit, Feature, Mouth, Way};
-pub use self::file::{FileError, MAX_FILE_BYTES};
 pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile, body_of};
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
+pub use self::ids::Id;
 pub use self::labels::{column_name, square_name};
-pub use self::options::{Difficulty, Layout, Options, Theme};
-pub use self::parts::Part;
-pub use self::progress::{Progress, Spot};
-pub use self::room::{Monster, Mount, Oddity, Reference, Referent, Room, Slot, Trap, Treasure};
+pub use self::options::{FLOORS, Layout, Options, ROOMS};
+pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
 pub use self::validate::MAX_ROOM_SIDE;
-use crate::geometry::{Rect, size};
 
 pub const FORMAT: u32 = 1;
 pub const MAX_NAME: usize = 80;
@@ -43,7 +38,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dungeon {
     pub format: u32,
     pub generator: u32,
@@ -61,12 +56,13 @@ pub struct Dungeon {
     /// One entry for each face of the die.
     #[serde(default)]
     pub wandering: Vec<Wanderers>,
-    /// Figures for every creature, by its name in the SRD.
+    /// The dungeon's own figures for creatures, which win over the content's.
     #[serde(default)]
     pub stat_blocks: BTreeMap<String, StatBlock>,
+    /// The highest that any thing has had.
+    #[serde(default)]
+    pub last_id: Id,
     pub floors: Vec<Floor>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub play: Progress,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -135,21 +131,20 @@ impl Dungeon {
         resident.chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
     }
 
-    /// Whether, with `room` in its place, all that it says of others and they of it would be so.
-    pub fn honours_references(&self, room: &Room) -> bool {
-        let holds = |reference: &Reference| self.room(reference.room).is_some_and(|other| other.has(reference.to));
-        room.refers_to.iter().all(holds) && self.references_to(room.number).all(|referent| room.has(referent))
+    /// Whether replacing a room would make untrue something that it says of others, or they of it.
+    fn would_break_references(&self, before: &Room, after: &Room) -> bool {
+        let mut claims = after.refers_to.iter().filter(|reference| !before.refers_to.contains(reference));
+        let mut relied_on = self.references_to(after.number).filter(|&referent| before.has(referent));
+        claims.any(|claim| !self.bears_out(*claim)) || relied_on.any(|referent| !after.has(referent))
+    }
+
+    pub fn bears_out(&self, reference: Reference) -> bool {
+        self.room(reference.room).is_some_and(|room| room.has(reference.to))
     }
 
     /// What other rooms' texts count on finding in one.
     pub fn references_to(&self, number: RoomNumber) -> impl Iterator<Item = Referent> {
         let references = self.rooms().flat_map(|room| &room.refers_to);
         references.filter(move |reference| reference.room == number).map(|reference| reference.to)
-    }
-
-    /// The squares that a creature fills.
-    pub fn space_of(&self, monster: &Monster) -> Rect {
-        let side = self.stat_blocks.get(&monster.stat_block).map_or(1, |block| block.space.max(1).into());
-        Rect::new(monster.at, size(side, side))
     }
 }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Difficulty, Furniture, RoomNumber, is_default};
+use super::{Furniture, Id, RoomNumber, is_default};
 use crate::geometry::{Point, Rect, Square};
+use crate::rules::Grade;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
@@ -18,7 +19,7 @@ pub struct Room {
     pub furniture: Vec<Furniture>,
     pub traps: Vec<Trap>,
     pub monsters: Vec<Monster>,
-    pub encounter: Option<Difficulty>,
+    pub encounter: Option<Grade>,
     /// What the monsters are doing.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub activity: String,
@@ -31,6 +32,18 @@ pub struct Room {
     pub restocks: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Slot>,
+    /// A file keeps these two under `play`.
+    #[serde(skip)]
+    pub notes: String,
+    #[serde(skip)]
+    pub pins: Pins,
+}
+
+/// Which of a room's texts the GM wrote. A restock keeps those.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Pins {
+    pub name: bool,
+    pub description: bool,
 }
 
 impl Room {
@@ -63,6 +76,8 @@ pub struct Slot {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Trap {
+    #[serde(default)]
+    pub id: Id,
     pub name: String,
     pub mount: Mount,
     pub at: Square,
@@ -88,15 +103,24 @@ pub enum Mount {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Monster {
+    #[serde(default)]
+    pub id: Id,
     pub stat_block: String,
     pub at: Square,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leader: bool,
 }
 
+impl Monster {
+    pub fn new(stat_block: &str, at: Square) -> Self {
+        Self { id: Id::NONE, stat_block: stat_block.to_owned(), at, leader: false }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Treasure {
+    pub id: Id,
     pub item: String,
     /// Where it is: "at the bottom of the barrel".
     pub place: String,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::options::{FLOORS, PARTY_LEVELS, PARTY_SIZES, ROOMS};
 use super::{
-    DoorKind, Dungeon, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, Room, RoomNumber, Tile, Trap,
+    DoorKind, Dungeon, FLOORS, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, ROOMS, Room, RoomNumber,
+    Tile, Trap,
 };
-use crate::geometry::{Grid, Rect, Square, size, square};
-use crate::{outline, text};
+use crate::geometry::{Grid, Point, Rect, Square, outline, size, square};
+use crate::rules::{LARGEST_SPACE, PARTY_LEVELS, PARTY_SIZES};
+use crate::text;
 
 /// The furnisher keeps a row of a room, with a margin, in 64 bits.
 pub const MAX_ROOM_SIDE: i32 = 60;
@@ -21,6 +22,15 @@ const MAX_PIECE_AREA: i32 = 64;
 /// For monsters, traps, treasure and the other short lists.
 const MAX_LIST: usize = 50;
 const MAX_STAT_BLOCKS: usize = 400;
+const MAX_XP: u32 = 1_000_000;
+/// For wanderers, actions and traits.
+const MAX_ENTRIES: usize = 20;
+const MAX_STAIRS: usize = 4;
+/// In characters.
+const MAX_PHRASE: usize = 200;
+const MAX_SENTENCE: usize = 300;
+const MAX_ACTIVITY: usize = 400;
+const MAX_HOOK: usize = 800;
 
 /// In the grid of which room each square is in, the two numbers that no room has.
 const ROCK: RoomNumber = 0;
@@ -61,18 +71,7 @@ impl Dungeon {
             let number = usize::from(room.number);
             require!(number == expected, "room numbers must count up from 1, but room {expected} is numbered {number}");
         }
-        let exists = |number: &RoomNumber| (1..=self.room_count()).contains(&usize::from(*number));
-        require!(exists(&self.goal), "the goal is room {}, which does not exist", self.goal);
-        let play = &self.play;
-        let mut played = play
-            .revealed_rooms
-            .iter()
-            .chain(play.notes.keys())
-            .chain(&play.edited_names)
-            .chain(&play.edited_descriptions);
-        require!(played.all(exists), "\"play\" names a room that does not exist");
-        let spots = play.revealed_passages.len() + play.found_doors.len() + play.found_traps.len();
-        few(MAX_PASSAGES * MAX_LIST, "revealed parts", spots)?;
+        require!(self.room(self.goal).is_some(), "the goal is room {}, which does not exist", self.goal);
         for (index, floor) in self.floors.iter().enumerate() {
             let is_last = index + 1 == self.floors.len();
             require!(floor.exit.is_none() == is_last, "every floor but the last, and no other, needs an exit");
@@ -85,25 +84,27 @@ impl Dungeon {
         require!(!text::tidy_line(&self.name).is_empty(), "the dungeon has no name");
         short(MAX_NAME, "the name", [&self.name, &self.options.faction])?;
         short(MAX_SEED, "the seed", [&self.seed])?;
-        short(200, "the tagline", [&self.tagline])?;
-        short(800, "the hook", [&self.hook])?;
-        short(MAX_NOTES, "a room's note", self.play.notes.values())?;
+        short(MAX_PHRASE, "the tagline", [&self.tagline])?;
+        short(MAX_HOOK, "the hook", [&self.hook])?;
         if let Some(they) = &self.inhabitants {
             short(MAX_NAME, "a name of the inhabitants", [&they.faction, &they.band, &they.leader, &they.title])?;
-            short(300, "the leader's want or weakness", [&they.want, &they.weakness])?;
+            short(MAX_SENTENCE, "the leader's want or weakness", [&they.want, &they.weakness])?;
         }
-        few(20, "wandering monsters", self.wandering.len())?;
+        few(MAX_ENTRIES, "wandering monsters", self.wandering.len())?;
         for entry in &self.wandering {
             few(MAX_LIST, "creatures wandering together", entry.creatures.len())?;
-            short(300, "what wanderers are doing", [&entry.doing])?;
+            short(MAX_SENTENCE, "what wanderers are doing", [&entry.doing])?;
         }
         short(MAX_NAME, "a creature's name", self.creature_names())?;
         few(MAX_STAT_BLOCKS, "stat blocks", self.stat_blocks.len())?;
         for (name, block) in &self.stat_blocks {
             short(MAX_NAME, "a stat block's name, speed or CR", [name, &block.plural, &block.speed, &block.cr])?;
-            few(20, "actions or traits in a stat block", block.actions.len().max(block.traits.len()))?;
-            short(300, "an action or a trait", block.actions.iter().chain(&block.traits))?;
-            require!(block.space <= 4 && block.xp <= 1_000_000, "a creature is larger or stronger than any in the SRD");
+            few(MAX_ENTRIES, "actions or traits in a stat block", block.actions.len().max(block.traits.len()))?;
+            short(MAX_SENTENCE, "an action or a trait", block.actions.iter().chain(&block.traits))?;
+            require!(
+                block.space <= LARGEST_SPACE && block.xp <= MAX_XP,
+                "a creature is larger or stronger than any in the SRD"
+            );
         }
         Ok(())
     }
@@ -121,7 +122,7 @@ impl Dungeon {
         let owners = owners(floor, map)?;
         self.validate_doors(floor, map, &owners)?;
 
-        few(4, "stairs", floor.stairs.len())?;
+        few(MAX_STAIRS, "stairs", floor.stairs.len())?;
         let is_in_room = |at: Square| !matches!(owners.get(at), ROCK | PASSAGE);
         require!(
             [floor.entrance].into_iter().chain(floor.exit).all(is_in_room),
@@ -135,7 +136,7 @@ impl Dungeon {
         }
         for room in &floor.rooms {
             few(MAX_EXITS, "ways out of a room", floor.passages_of(room.number).count())?;
-            validate_room(room, &owners).map_err(|cause| format!("in room {}, {cause}", room.number))?;
+            self::room(room).map_err(|cause| format!("in room {}, {cause}", room.number))?;
         }
         Ok(())
     }
@@ -150,7 +151,7 @@ impl Dungeon {
             require!(owners.get(door.at) == PASSAGE, "the door at {} is in no passage", door.at);
             let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
             require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
-            short(200, "what opens a door", [&door.opens_with])?;
+            short(MAX_PHRASE, "what opens a door", [&door.opens_with])?;
         }
         Ok(())
     }
@@ -180,24 +181,27 @@ fn is_piece_sized(rect: Rect) -> bool {
     rect.w > 0 && rect.h > 0 && rect.size().area() <= MAX_PIECE_AREA
 }
 
-fn validate_room(room: &Room, owners: &Grid<RoomNumber>) -> Check {
+/// All that can be checked of a room by itself.
+pub(super) fn room(room: &Room) -> Check {
     let bounds = room.bounds();
     few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
     require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
     short(MAX_NAME, "the name or the function", [&room.name, &room.function])?;
     short(MAX_DESCRIPTION, "the description", [&room.description])?;
-    short(400, "the monsters' activity", [&room.activity])?;
+    short(MAX_NOTES, "the note", [&room.notes])?;
+    short(MAX_ACTIVITY, "the monsters' activity", [&room.activity])?;
 
     few(MAX_OUTLINE_POINTS, "points in the outline", room.outline.len())?;
     let near = bounds.grown(2);
-    let is_near = |&[x, y]: &[f32; 2]| near.contains(square(x.floor() as i32, y.floor() as i32));
+    let is_near = |&point: &Point| near.contains(Square::holding(point));
     require!(room.outline.len() >= 3 && room.outline.iter().all(is_near), "the outline does not follow the squares");
     // A scribble would take the renderer far longer than a wall.
-    let length: f32 = outline::sides(&room.outline).map(|[from, to]| outline::distance(from, to)).sum();
+    let length: f32 = outline::sides(&room.outline).map(|[from, to]| from.distance(to)).sum();
     let edges: usize = outline::boundaries(&room.squares).iter().map(Vec::len).sum();
     require!(length <= 2.0 * edges as f32, "the outline is far longer than the walls");
 
-    let is_inside = |at: Square| owners.get(at) == room.number;
+    let inside = Grid::of(&room.squares);
+    let is_inside = |at: Square| inside.get(at);
     require!(
         room.water.len() <= room.squares.len() && room.water.iter().all(|&at| is_inside(at)),
         "water lies outside it"
@@ -205,7 +209,7 @@ fn validate_room(room: &Room, owners: &Grid<RoomNumber>) -> Check {
     few(MAX_FURNITURE, "pieces of furniture", room.furniture.len())?;
     for piece in &room.furniture {
         short(MAX_NAME, "the name of a piece of furniture", [&piece.kind, &piece.name, &piece.plural])?;
-        short(300, "the use of a piece of furniture", [&piece.use_in_play])?;
+        short(MAX_SENTENCE, "the use of a piece of furniture", [&piece.use_in_play])?;
         require!(is_piece_sized(piece.rect()), "the {} does not cover 1 to {MAX_PIECE_AREA} squares", piece.kind);
         require!(piece.rect().squares().all(is_inside), "the {} stands outside it", piece.kind);
     }
@@ -214,7 +218,7 @@ fn validate_room(room: &Room, owners: &Grid<RoomNumber>) -> Check {
     few(MAX_LIST, "monsters", room.monsters.len())?;
     require!(room.monsters.iter().all(|monster| is_inside(monster.at)), "a monster stands outside it");
     few(MAX_LIST, "treasures", room.treasure.len())?;
-    short(300, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
+    short(MAX_SENTENCE, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
     few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
     if let Some(oddity) = &room.oddity {
         short(MAX_NAME, "the oddity's name", [&oddity.name])?;
@@ -238,7 +242,7 @@ fn validate_traps(traps: &[Trap], squares: &[Square]) -> Check {
     few(MAX_LIST, "traps", traps.len())?;
     for trap in traps {
         short(MAX_NAME, "a trap's name", [&trap.name])?;
-        short(300, "a trap's text", [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect])?;
+        short(MAX_SENTENCE, "a trap's text", [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect])?;
         require!(squares.iter().any(|at| at.distance(trap.at) <= 1), "a trap lies outside it at {}", trap.at);
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The key as Markdown that GitHub and Obsidian both read.
 
-use super::{Export, Job};
+use super::{Document, Export};
 use crate::key::{Line, Section, backslashed};
 
 /// Besides Markdown's own marks: HTML, entities, and Obsidian's tags, maths, highlights and comments.
@@ -17,32 +17,32 @@ fn section(section: &Section, heading: impl Fn(&str) -> String) -> String {
     format!("{}\n\n{}", heading(&plain(&section.title)), lines.join("\n"))
 }
 
-pub fn write(job: &Job, export: &mut Export) {
-    export.add(format!("{}.md", job.stem()), document(job).into_bytes());
+pub fn write(document: &Document, export: &mut Export) {
+    export.add(format!("{}.md", document.stem()), write_out(document).into_bytes());
     // The key shows its maps, so they travel with it.
-    export.add_maps(job);
+    export.add_maps(document);
 }
 
-fn document(job: &Job) -> String {
-    let mut blocks = vec![format!("# {}", plain(&job.view.name))];
-    let front = job.front_matter();
+fn write_out(document: &Document) -> String {
+    let mut blocks = vec![format!("# {}", plain(&document.view.name))];
+    let front = document.front_matter();
     if let Some(front) = &front {
         blocks.extend([Line::default().italic(&front.summary).markdown(escape), plain(front.hook)]);
     }
-    let picture = |floor| format!("![{}]({}.png)", plain(&job.view.describe(floor)), job.floor_stem(floor));
-    let several = job.view.has_several_floors();
-    blocks.extend((!several).then(|| picture(job.floors[0])));
+    let picture = |floor| format!("![{}]({}.png)", plain(&document.view.describe(floor)), document.floor_stem(floor));
+    let several = document.view.has_several_floors();
+    blocks.extend((!several).then(|| picture(document.floors()[0])));
     blocks.extend(
         front.iter().flat_map(|front| &front.sections).map(|part| section(part, |title| format!("## {title}"))),
     );
 
-    for floor in &job.floors {
+    for floor in document.floors() {
         blocks.push(if several {
             format!("## Floor {}\n\n{}", floor.number, picture(floor))
         } else {
             "## Rooms".into()
         });
-        for card in floor.rooms.iter().map(|room| job.card(room)) {
+        for card in floor.rooms.iter().map(|room| document.card(room)) {
             blocks.push(format!("### {}. {}", card.number, plain(&card.name)));
             blocks.push(plain(&card.facts));
             blocks
@@ -51,7 +51,7 @@ fn document(job: &Job) -> String {
         }
     }
     blocks.push("---".into());
-    blocks.extend(job.colophon().iter().map(|line| plain(line)));
+    blocks.extend(document.colophon().iter().map(|line| plain(line)));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
 }

@@ -1,22 +1,22 @@
 //! A dungeon as files: pictures, a key to read or print, a virtual tabletop's scene, or its own JSON.
 
-mod job;
+mod document;
 mod markdown;
 mod pdf;
 #[cfg(test)]
 mod tests;
-
 mod uvtt;
 
-use std::cell::LazyCell;
 use std::io::Read;
 
-use self::job::Job;
-use crate::dungeon::options::choices;
-use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, FileError};
+use self::document::Document;
+use crate::choices::choices;
+use crate::content::Content;
+use crate::dungeon::Dungeon;
 use crate::render::{self, Budget, Fitted, Style};
-use crate::{content, text};
+use crate::run::Run;
+use crate::view::Eyes;
+use crate::{file, text};
 
 choices! {
     /// A kind of file.
@@ -29,10 +29,10 @@ choices! {
 }
 
 impl Audience {
-    pub fn view(self, dungeon: &Dungeon) -> View {
+    pub fn eyes(self, run: &Run) -> Eyes<'_> {
         match self {
-            Self::Gm => View::for_gm(dungeon),
-            Self::Players => View::for_players(dungeon),
+            Self::Gm => Eyes::Gm,
+            Self::Players => Eyes::Players(run),
         }
     }
 }
@@ -48,6 +48,13 @@ pub struct Order {
     pub size_limit: usize,
     /// What the files' names start with.
     pub stem: String,
+}
+
+impl Order {
+    /// The whole of a dungeon for its GM, at any size.
+    pub fn whole(format: Format, stem: String) -> Self {
+        Self { format, style: Style::default(), audience: Audience::Gm, floor: None, size_limit: usize::MAX, stem }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -84,28 +91,19 @@ pub fn stem(name: &str) -> String {
     if slug.is_empty() { "dungeon".into() } else { slug }
 }
 
-/// Reads a dungeon file, and gives its creatures their figures if it left them out.
-pub fn import(bytes: &[u8]) -> Result<Dungeon, FileError> {
-    let mut dungeon = Dungeon::from_json(bytes)?;
-    content::add_stat_blocks(&mut dungeon);
-    Ok(dungeon)
-}
-
-pub fn export(dungeon: &Dungeon, order: &Order) -> Result<Export, ExportError> {
+pub fn export(content: &Content, dungeon: &Dungeon, run: &Run, order: &Order) -> Result<Export, ExportError> {
     if order.floor.is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into())) {
         return Err(ExportError::NoSuchFloor(dungeon.floors.len()));
     }
-    // JSON needs no view.
-    let view = LazyCell::new(|| order.audience.view(dungeon));
-    let job = || Job::new(dungeon, &view, order);
+    let document = || Document::new(content, dungeon, run, order);
     let mut export = Export::default();
     match order.format {
         Format::Json if order.audience == Audience::Players => return Err(ExportError::JsonForPlayers),
-        Format::Json => export.add(format!("{}.json", order.stem), dungeon.to_json().into_bytes()),
-        Format::Png => export.add_maps(&job()?),
-        Format::Uvtt => uvtt::write(&job()?, &mut export),
-        Format::Pdf => pdf::write(&job()?, &mut export),
-        Format::Markdown => markdown::write(&job()?, &mut export),
+        Format::Json => export.add(format!("{}.json", order.stem), file::write(content, dungeon, run).into_bytes()),
+        Format::Png => export.add_maps(&document()?),
+        Format::Uvtt => uvtt::write(&document()?, &mut export),
+        Format::Pdf => pdf::write(&document()?, &mut export),
+        Format::Markdown => markdown::write(&document()?, &mut export),
     }
     Ok(export.compressed_to(order.size_limit))
 }
@@ -115,13 +113,13 @@ impl Export {
         self.files.push(File { name, bytes, description: None });
     }
 
-    fn add_maps(&mut self, job: &Job) {
-        for floor in &job.floors {
-            let draw = |budget| render::map(job.view, floor, budget);
-            let map = Budget::FULL_MAP.png_within(job.order.size_limit, job.order.style, draw);
-            let name = format!("{}.png", job.floor_stem(floor));
+    fn add_maps(&mut self, document: &Document) {
+        for floor in document.floors() {
+            let draw = |budget| render::map(&document.view, floor, budget);
+            let map = Budget::FULL_MAP.png_within(document.order.size_limit, document.order.style, draw);
+            let name = format!("{}.png", document.floor_stem(floor));
             self.remark_on_scale(&name, &map);
-            self.files.push(File { name, bytes: map.bytes, description: Some(job.view.describe(floor)) });
+            self.files.push(File { name, bytes: map.bytes, description: Some(document.view.describe(floor)) });
         }
     }
 

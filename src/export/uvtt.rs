@@ -3,36 +3,36 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
-use super::{Export, File, Job};
-use crate::dungeon::view::FloorView;
+use super::{Document, Export, File};
 use crate::dungeon::{DoorKind, LightKind};
-use crate::geometry::{FEET_PER_SQUARE, Point, Rect};
-use crate::outline;
+use crate::geometry::{Point, Rect, outline};
 use crate::render::{self, Budget, Walls};
+use crate::rules::FEET_PER_SQUARE;
+use crate::view::FloorView;
 
 /// Owlbear Rodeo reads a grid from a picture's name only if both sides are at least this.
 const LEAST_SIDE: i32 = 11;
 /// Roll20's limit for a free account.
 const MOST_BYTES: usize = 10_000_000;
 
-pub fn write(job: &Job, export: &mut Export) {
-    for floor in &job.floors {
-        write_floor(job, floor, export);
+pub fn write(document: &Document, export: &mut Export) {
+    for floor in document.floors() {
+        write_floor(document, floor, export);
     }
 }
 
-fn write_floor(job: &Job, floor: &FloorView, export: &mut Export) {
-    let floor = &as_players_meet_it(floor, job.secrets.is_none());
+fn write_floor(document: &Document, floor: &FloorView, export: &mut Export) {
+    let floor = &as_players_meet_it(floor, document.secrets.is_none());
     let bounds = floor.bounds().grown(2);
     let bounds = Rect { w: bounds.w.max(LEAST_SIDE), h: bounds.h.max(LEAST_SIDE), ..bounds };
-    let mut scene = scene(floor, &Walls::of(floor, job.view.natural), bounds);
+    let mut scene = scene(floor, &Walls::of(floor, document.view.is_natural), bounds);
 
     // Base64 makes the picture a third larger inside the file.
-    let spare = job.order.size_limit.saturating_sub(scene.to_string().len() + 100);
-    let draw = |budget| render::battlemap(job.view, floor, bounds, budget);
-    let picture = Budget::TABLETOP.png_within((spare / 4 * 3).min(MOST_BYTES), job.order.style, draw);
+    let spare = document.order.size_limit.saturating_sub(scene.to_string().len() + 100);
+    let draw = |budget| render::battlemap(&document.view, floor, bounds, budget);
+    let picture = Budget::TABLETOP.png_within((spare / 4 * 3).min(MOST_BYTES), document.order.style, draw);
     scene["resolution"]["pixels_per_grid"] = picture.scale.into();
-    let name = format!("{}-{}x{}", job.floor_stem(floor), bounds.w, bounds.h);
+    let name = format!("{}-{}x{}", document.floor_stem(floor), bounds.w, bounds.h);
     let without_picture = scene.to_string().into_bytes();
     scene["image"] = base64::engine::general_purpose::STANDARD.encode(&picture.bytes).into();
 
@@ -56,7 +56,7 @@ fn as_players_meet_it(floor: &FloorView, secrets_are_found: bool) -> FloorView {
 }
 
 fn scene(floor: &FloorView, walls: &Walls, bounds: Rect) -> Value {
-    let point = |[x, y]: Point| {
+    let point = |Point { x, y }: Point| {
         let thousandths = |value: f32| (f64::from(value) * 1000.0).round() / 1000.0;
         json!({ "x": thousandths(x - bounds.x as f32), "y": thousandths(y - bounds.y as f32) })
     };

@@ -5,17 +5,14 @@ use std::collections::BTreeSet;
 
 use super::dice::Dice;
 use super::graph::{Graph, ends};
+use super::setting::Setting;
 use super::usage::Usage;
-use crate::content::{ThemeContent, WORDS};
-use crate::dungeon::{Door, DoorKind, Floor, Layout, Options, Passage, RoomNumber, Theme, Treasure};
+use crate::dungeon::{Door, DoorKind, Floor, Id, Passage, RoomNumber, Treasure};
 use crate::geometry::Square;
+use crate::rules::LOCK_DC;
 
-/// The SRD's figure for picking a lock. It gives none for other doors, so those rise from it by tier.
-const LOCK_DC: u8 = 15;
-const DOOR_DCS: [u8; 4] = [13, 15, 17, 20];
-
-pub fn hang(floor: &mut Floor, end: RoomNumber, theme: &'static ThemeContent, options: &Options, dice: &mut Dice) {
-    let joiner = Joiner { floor, graph: Graph::of(floor, |_| true), end: floor.index_of(end), theme, options };
+pub fn hang(setting: Setting, floor: &mut Floor, end: RoomNumber, dice: &mut Dice) {
+    let joiner = Joiner { setting, floor, graph: Graph::of(floor, |_| true), end: floor.index_of(end) };
     let secret = joiner.choose_secrets(dice);
     let mut doors = joiner.secret_doors(&secret, dice);
     let keys = joiner.add_locks(&mut doors, &secret, dice);
@@ -37,8 +34,7 @@ struct Joiner<'a> {
     graph: Graph,
     /// The room that holds the leader or the stairs down.
     end: usize,
-    theme: &'static ThemeContent,
-    options: &'a Options,
+    setting: Setting<'a>,
 }
 
 struct Lock {
@@ -51,7 +47,7 @@ struct Lock {
 impl Joiner<'_> {
     /// How much a room deserves to be locked or hidden.
     fn prize(&self, room: usize) -> u32 {
-        let is_guarded = room != 0 && self.theme.is_guarded(&self.floor.rooms[room].function);
+        let is_guarded = room != 0 && self.setting.theme.is_guarded(&self.floor.rooms[room].function);
         match (is_guarded, self.graph.is_dead_end(room)) {
             _ if room == self.end => 12,
             (true, true) => 30,
@@ -64,9 +60,9 @@ impl Joiner<'_> {
         let dc = match kind {
             DoorKind::Arch | DoorKind::Door => None,
             DoorKind::Locked => Some(LOCK_DC),
-            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => Some(DOOR_DCS[self.options.tier()]),
+            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => Some(self.setting.party().tier().door_dc),
         };
-        Door { at, kind, key_room: None, dc, opens_with: String::new() }
+        Door { id: Id::NONE, at, kind, key_room: None, dc, opens_with: String::new() }
     }
 
     /// The square at each end of a passage, where it is narrow enough for a door.
@@ -103,7 +99,7 @@ impl Joiner<'_> {
     fn secret_doors(&self, secret: &BTreeSet<u32>, dice: &mut Dice) -> Vec<Door> {
         let mut doors = Vec::new();
         for passage in self.floor.passages.iter().filter(|passage| secret.contains(&passage.id)) {
-            let catch = dice.pick(&WORDS.catches);
+            let catch = dice.pick(&self.setting.content.common.catches);
             let ends = self.doorways(passage).into_iter().zip(ends(self.floor, passage));
             let spots: BTreeSet<Square> =
                 ends.filter(|&(_, room)| !self.graph.is_dead_end(room)).filter_map(|(at, _)| at).collect();
@@ -148,12 +144,12 @@ impl Joiner<'_> {
                 .into_iter()
                 .filter(|&(room, _)| room != lock.room && room != self.end);
             if let Some(room) = dice.weighted(reachable.map(|(room, depth)| (room, depth.min(4)))) {
-                let name = names.fresh(dice, &self.theme.keys).to_owned();
+                let name = names.fresh(dice, &self.setting.theme.keys).to_owned();
                 let key_room = Some(floor.rooms[room].number);
                 doors.push(Door { key_room, opens_with: name.clone(), ..self.door(lock.at, DoorKind::Locked) });
                 keys.push((
                     room,
-                    Treasure { item: name, place: String::new(), opens: Some(floor.rooms[lock.room].number) },
+                    Treasure { item: name, opens: Some(floor.rooms[lock.room].number), ..Treasure::default() },
                 ));
             }
         }
@@ -168,23 +164,16 @@ impl Joiner<'_> {
                 }
                 // A passage that has no door yet gets a second chance of one.
                 let is_doorless = !doors.iter().any(|door| passage.squares.contains(&door.at));
-                let kind = ordinary_door(self.options, dice)
-                    .or_else(|| ordinary_door(self.options, dice).filter(|_| is_doorless));
+                let kind = ordinary_door(self.setting, dice)
+                    .or_else(|| ordinary_door(self.setting, dice).filter(|_| is_doorless));
                 doors.extend(kind.map(|kind| self.door(at, kind)));
             }
         }
     }
 }
 
-fn ordinary_door(options: &Options, dice: &mut Dice) -> Option<DoorKind> {
-    use DoorKind::{Arch, Door, Portcullis, Stuck};
-    let weights = match (options.layout, options.theme) {
-        (Layout::Caves, _) => [60, 0, 3, 1, 1],
-        (_, Theme::Lair | Theme::Sanctum) => [16, 4, 22, 1, 1],
-        (_, Theme::Crypt) => [6, 6, 5, 3, 2],
-        (_, Theme::Temple) => [5, 9, 7, 1, 1],
-        (_, Theme::Mine) => [12, 4, 4, 2, 1],
-        (_, Theme::Prison) => [5, 1, 7, 1, 7],
-    };
-    dice.weighted([None, Some(Arch), Some(Door), Some(Stuck), Some(Portcullis)].into_iter().zip(weights)).flatten()
+fn ordinary_door(setting: Setting, dice: &mut Dice) -> Option<DoorKind> {
+    let is_natural = setting.options.layout.traits().is_natural;
+    let weights = if is_natural { &setting.content.common.cave_doors } else { &setting.theme.doors };
+    dice.weighted(weights.by_kind()).flatten()
 }

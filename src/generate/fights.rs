@@ -1,10 +1,28 @@
 //! Chooses creatures to fill an XP budget, and never to exceed it.
 
-use super::dice::Dice;
-use crate::content::{BESTIARY, Faction, Leader, PACKS, Pack};
-use crate::dungeon::{Difficulty, Options, StatBlock};
+use std::cmp::Reverse;
 
-const MOST_CREATURES: u32 = 12;
+use super::dice::Dice;
+use super::setting::Setting;
+use crate::content::{Content, Faction, Leader, Pack};
+use crate::dungeon::{Options, StatBlock};
+use crate::rules::{Grade, Party};
+
+/// How well a fight of so many creatures plays: three or four are best, and a crowd is slow.
+const APPEAL_BY_HEADCOUNT: [u32; 8] = [0, 4, 12, 16, 14, 9, 5, 2];
+/// One kind is quicker to run than two.
+const APPEAL_OF_ONE_KIND: u32 = 3;
+/// Three captains or archmages together are absurd, so nearly any other mix is preferred.
+const APPEAL_OF_FEW_NOTABLES: u32 = 40;
+/// A goblin mob should mostly field goblins.
+const APPEAL_OF_NAMESAKES: u32 = 8;
+/// A creature worth less than this part of the budget only slows the table down.
+const SLIVER: u32 = 40;
+/// The percentages of its budget that a mix should spend, and that strays must.
+const WELL_SPENT: u32 = 80;
+const LEAST_FOR_STRAYS: u32 = 70;
+/// The least percentage of the goal's budget that the leader may be allowed; the rest is for an escort.
+const LEADERS_SHARE: i32 = 70;
 
 /// What a fight must stay within.
 #[derive(Clone, Copy)]
@@ -18,97 +36,88 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub fn new(options: &Options, grade: Difficulty) -> Self {
-        // The SRD warns against many more than two creatures for each character.
-        let creatures = (2 * u32::from(options.party_size) + 1).min(MOST_CREATURES);
-        Self { xp: options.budget(grade), creatures, squares: 40, space: 3 }
+    /// As in a large room.
+    pub fn new(party: Party, grade: Grade) -> Self {
+        Self { xp: party.budget(grade), creatures: party.most_creatures(), squares: 40, space: 3 }
+    }
+
+    fn most_of(self, kind: &Kind) -> u32 {
+        (self.xp / kind.xp).min(self.creatures).min(self.squares / kind.squares)
+    }
+
+    fn after(self, kind: &Kind, count: u32) -> Self {
+        let (xp, squares) = (self.xp - count * kind.xp, self.squares - count * kind.squares);
+        Self { xp, creatures: self.creatures - count, squares, ..self }
+    }
+
+    fn is_sliver(self, kind: &Kind) -> bool {
+        kind.xp * SLIVER < self.xp
     }
 }
 
-pub fn xp(stat_block: &str) -> u32 {
-    BESTIARY.get(stat_block).map_or(0, |block| block.xp)
+struct Kind<'a> {
+    name: &'a str,
+    xp: u32,
+    squares: u32,
+    is_notable: bool,
+}
+
+/// So many of one kind and so many of another.
+#[derive(Clone, Copy)]
+struct Mix<'k, 'a>([(&'k Kind<'a>, u32); 2]);
+
+impl Mix<'_, '_> {
+    fn xp(self) -> u32 {
+        self.0.iter().map(|(kind, count)| kind.xp * count).sum()
+    }
+
+    fn appeal(self, namesake: &str, limits: Limits) -> u32 {
+        let [(_, firsts), (_, seconds)] = self.0;
+        let mut appeal = APPEAL_BY_HEADCOUNT.get((firsts + seconds) as usize).copied().unwrap_or(1);
+        if seconds == 0 {
+            appeal *= APPEAL_OF_ONE_KIND;
+        }
+        if !self.0.iter().any(|&(kind, count)| count > 2 && kind.is_notable) {
+            appeal *= APPEAL_OF_FEW_NOTABLES;
+        }
+        if self.0.iter().any(|&(kind, count)| count > 1 && kind.name == namesake && !limits.is_sliver(kind)) {
+            appeal *= APPEAL_OF_NAMESAKES;
+        }
+        appeal
+    }
+}
+
+pub fn xp(content: &Content, stat_block: &str) -> u32 {
+    content.bestiary.get(stat_block).map_or(0, |block| block.xp)
 }
 
 /// Whether a faction has a leader and a troop weak enough for the party.
-pub fn can_field(faction: &Faction, options: &Options) -> bool {
-    faction.leaders.iter().any(|leader| xp(&leader.stat_block) <= options.budget(options.difficulty.harder()))
-        && faction.troops.iter().any(|troop| xp(troop) <= options.budget(options.difficulty))
+pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> bool {
+    let (party, grade) = (options.party(), options.difficulty);
+    faction.leaders.iter().any(|leader| xp(content, &leader.stat_block) <= party.budget(grade.harder()))
+        && faction.troops.iter().any(|troop| xp(content, troop) <= party.budget(grade))
 }
 
 /// The strongest leader who leaves something in the budget for an escort, or else the weakest.
-pub fn leader(faction: &'static Faction, options: &Options, dice: &mut Dice) -> &'static Leader {
-    let share = options.budget(options.difficulty.harder()) / 100 * dice.roll(70..=100) as u32;
-    let rank = |leader: &&Leader| match xp(&leader.stat_block) {
-        xp if xp <= share => i64::from(xp),
-        xp => -i64::from(xp),
-    };
-    faction.leaders.iter().max_by_key(rank).expect("a faction has leaders")
+pub fn leader<'a>(setting: Setting<'a>, dice: &mut Dice) -> &'a Leader {
+    let budget = setting.party().budget(setting.options.difficulty.harder());
+    let share = budget / 100 * dice.roll(LEADERS_SHARE..=100) as u32;
+    let mut leaders: Vec<(u32, &Leader)> =
+        setting.faction.leaders.iter().map(|leader| (xp(setting.content, &leader.stat_block), leader)).collect();
+    leaders.sort_by_key(|&(xp, _)| xp);
+    leaders.iter().rfind(|&&(xp, _)| xp <= share).unwrap_or(&leaders[0]).1
 }
 
-/// Some of one kind from `core`, and perhaps some of another from `core` or `extras`. Of the mixes
-/// that spend most of the budget, those of a few creatures are likeliest.
-pub fn muster(
-    core: &'static [String],
-    extras: &'static [String],
-    limits: Limits,
-    dice: &mut Dice,
-) -> Vec<&'static str> {
-    struct Kind {
-        name: &'static str,
-        xp: u32,
-        squares: u32,
-        notable: bool,
-    }
-    let kinds = |names: &'static [String]| -> Vec<Kind> {
-        let blocks = names.iter().map(|name| (name, &BESTIARY[name])).filter(|(_, block)| block.space <= limits.space);
-        blocks
-            .map(|(name, block)| Kind {
-                name,
-                xp: block.xp.max(1),
-                squares: u32::from(block.space).pow(2),
-                notable: is_notable(name, block),
-            })
-            .collect()
-    };
-    let (namesake, core, extras) = (core.first().map(String::as_str), kinds(core), kinds(extras));
-    let most = |kind: &Kind, left: Limits| (left.xp / kind.xp).min(left.creatures).min(left.squares / kind.squares);
-
-    let mut mixes = Vec::new();
-    for first in &core {
-        for count in 1..=most(first, limits) {
-            let left = Limits {
-                xp: limits.xp - count * first.xp,
-                creatures: limits.creatures - count,
-                squares: limits.squares - count * first.squares,
-                ..limits
-            };
-            mixes.push((count * first.xp, [(first, count), (first, 0)]));
-            // A creature worth a sliver of the budget only slows the table down.
-            for second in
-                core.iter().chain(&extras).filter(|second| second.name != first.name && second.xp * 40 >= limits.xp)
-            {
-                let others = most(second, left);
-                if others > 0 {
-                    mixes.push((count * first.xp + others * second.xp, [(first, count), (second, others)]));
-                }
-            }
+fn kinds<'a>(content: &Content, names: &'a [String], limits: Limits) -> Vec<Kind<'a>> {
+    let mut kinds = Vec::new();
+    for name in names {
+        let block = &content.bestiary[name];
+        if block.space <= limits.space {
+            let squares = u32::from(block.space).pow(2);
+            kinds.push(Kind { name, xp: block.xp.max(1), squares, is_notable: is_notable(name, block) });
         }
     }
-    let enough = mixes.iter().map(|(xp, _)| *xp).max().unwrap_or(0).min(limits.xp / 5 * 4);
-    let weighted = mixes.into_iter().filter(|(xp, _)| *xp >= enough).map(|(_, mix)| {
-        let appeal = [0, 4, 12, 16, 14, 9, 5, 2].get((mix[0].1 + mix[1].1) as usize).copied().unwrap_or(1);
-        let is_top_heavy = mix.iter().any(|&(kind, count)| count > 2 && kind.notable);
-        // The first kind listed is the rank and file that the group is named for.
-        let has_namesakes =
-            mix.iter().any(|&(kind, count)| count > 1 && namesake == Some(kind.name) && kind.xp * 40 >= limits.xp);
-        let boosts = [(mix[1].1 == 0, 3), (!is_top_heavy, 40), (has_namesakes, 8)];
-        (mix, appeal * boosts.into_iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product::<u32>())
-    });
-    let mix = dice.weighted(weighted).into_iter().flatten();
-    let mut creatures: Vec<&str> =
-        mix.flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize)).collect();
-    creatures.sort_by_key(|name| std::cmp::Reverse(xp(name)));
-    creatures
+    kinds
 }
 
 /// Officers, spellcasters and legends, who are odd in a crowd of their own kind and slow to run in one.
@@ -117,10 +126,49 @@ fn is_notable(name: &str, block: &StatBlock) -> bool {
         || block.traits.iter().any(|name| name.starts_with("Legendary") || name.starts_with("Spellcasting (DC"))
 }
 
+/// Some of one kind from `core`, and perhaps some of another from `core` or `extras`, strongest
+/// first. The first of `core` is the rank and file that the group is named for.
+pub fn muster<'a>(
+    content: &Content,
+    [core, extras]: [&'a [String]; 2],
+    limits: Limits,
+    dice: &mut Dice,
+) -> Vec<&'a str> {
+    let namesake = core.first().map_or("", String::as_str);
+    let (core, extras) = (kinds(content, core, limits), kinds(content, extras, limits));
+    let mut mixes = Vec::new();
+    for first in &core {
+        for count in 1..=limits.most_of(first) {
+            mixes.push(Mix([(first, count), (first, 0)]));
+            for second in core.iter().chain(&extras) {
+                let others = limits.after(first, count).most_of(second);
+                if others > 0 && second.name != first.name && !limits.is_sliver(second) {
+                    mixes.push(Mix([(first, count), (second, others)]));
+                }
+            }
+        }
+    }
+    let enough = mixes.iter().map(|mix| mix.xp()).max().unwrap_or(0).min(limits.xp * WELL_SPENT / 100);
+    mixes.retain(|mix| mix.xp() >= enough);
+    let Some(Mix(mut chosen)) = dice.weighted(mixes.into_iter().map(|mix| (mix, mix.appeal(namesake, limits)))) else {
+        return Vec::new();
+    };
+    chosen.sort_by_key(|(kind, _)| Reverse(kind.xp));
+    chosen.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize)).collect()
+}
+
 /// A pack of vermin or intruders that can fill the budget, and its creatures.
-pub fn strays(options: &Options, limits: Limits, dice: &mut Dice) -> Option<(&'static Pack, Vec<&'static str>)> {
-    let mut packs: Vec<&Pack> = PACKS.iter().filter(|pack| pack.themes.include(options.theme)).collect();
+pub fn strays<'a>(setting: Setting<'a>, limits: Limits, dice: &mut Dice) -> Option<(&'a Pack, Vec<&'a str>)> {
+    let content = setting.content;
+    let mut packs: Vec<&Pack> =
+        content.packs.iter().filter(|pack| pack.themes.include(&setting.options.theme)).collect();
     dice.shuffle(&mut packs);
-    let mut mustered = packs.into_iter().map(|pack| (pack, muster(&pack.stat_blocks, &[], limits, dice)));
-    mustered.find(|(_, creatures)| creatures.iter().map(|name| xp(name)).sum::<u32>() * 10 >= limits.xp * 7)
+    for pack in packs {
+        let creatures = muster(content, [&pack.stat_blocks, &[]], limits, dice);
+        let spent: u32 = creatures.iter().map(|name| xp(content, name)).sum();
+        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS {
+            return Some((pack, creatures));
+        }
+    }
+    None
 }

@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::graph::Graph;
-use crate::content::{self, Depth, Function, RoomSize, ThemeContent};
+use crate::content::{Depth, Function, RoomSize, Theme};
 use crate::dungeon::Dungeon;
 
 /// What matters about a room when choosing its function.
@@ -18,10 +18,10 @@ struct Site {
 }
 
 /// For each of the dungeon's rooms, its function if it has one yet.
-type Chosen = [Option<&'static Function>];
+type Chosen<'a> = [Option<&'a Function>];
 
-pub fn assign(dungeon: &mut Dungeon, dice: &mut Dice) {
-    let (theme, sites) = (content::theme(dungeon.options.theme), sites(dungeon));
+pub fn assign(theme: &Theme, dungeon: &mut Dungeon, dice: &mut Dice) {
+    let sites = sites(dungeon);
     let mut chosen = vec![None; sites.len()];
     place_required(theme, &sites, usize::from(dungeon.goal) - 1, &mut chosen, dice);
     let dozens = usize::from(dungeon.options.rooms).div_ceil(12);
@@ -37,14 +37,14 @@ pub fn assign(dungeon: &mut Dungeon, dice: &mut Dice) {
 }
 
 /// Each takes the room that suits it best, and the partner that it likes next door chooses next.
-fn place_required(theme: &'static ThemeContent, sites: &[Site], goal: usize, chosen: &mut Chosen, dice: &mut Dice) {
+fn place_required<'a>(theme: &'a Theme, sites: &[Site], goal: usize, chosen: &mut Chosen<'a>, dice: &mut Dice) {
     let function = |id: &String| theme.function(id).expect("a theme names its own functions");
     let required: Vec<&Function> = theme.required.iter().take(sites.len()).map(function).collect();
     chosen[goal] = Some(required[0]);
     if sites.len() > required.len() {
         chosen[0] = Some(function(&theme.entrance));
     }
-    let with_partner = |wanted: &'static Function| {
+    let with_partner = |wanted: &'a Function| {
         [wanted].into_iter().chain(required.iter().copied().find(|other| wanted.beside.as_ref() == Some(&other.id)))
     };
     for wanted in required[1..].iter().copied().flat_map(with_partner) {
@@ -63,14 +63,14 @@ fn place_required(theme: &'static ThemeContent, sites: &[Site], goal: usize, cho
 }
 
 /// A function's cap is for each of the floor's `dozens` of rooms.
-fn draw_optional(
-    theme: &'static ThemeContent,
+fn draw_optional<'a>(
+    theme: &'a Theme,
     site: &Site,
     sites: &[Site],
     dozens: usize,
     chosen: &Chosen,
     dice: &mut Dice,
-) -> Option<&'static Function> {
+) -> Option<&'a Function> {
     let on_floor: Vec<&Function> = sites
         .iter()
         .zip(chosen)

@@ -36,8 +36,12 @@ impl Graph {
         let mut found = vec![(start, 0)];
         let mut next = 0;
         while let Some(&(room, steps)) = found.get(next) {
-            let fresh = self.0[room].iter().filter(|&&other| !std::mem::replace(&mut seen[other], true));
-            found.extend(fresh.map(|&other| (other, steps + 1)));
+            for &other in &self.0[room] {
+                if !seen[other] {
+                    seen[other] = true;
+                    found.push((other, steps + 1));
+                }
+            }
             next += 1;
         }
         found
@@ -46,7 +50,9 @@ impl Graph {
     /// Steps from `start` to each room.
     pub fn steps_from(&self, start: usize) -> Vec<u32> {
         let mut steps = vec![u32::MAX; self.0.len()];
-        self.walk(start).into_iter().for_each(|(room, count)| steps[room] = count);
+        for (room, count) in self.walk(start) {
+            steps[room] = count;
+        }
         steps
     }
 }

@@ -15,9 +15,12 @@ mod oddities;
 mod request;
 mod restock;
 mod roles;
+mod setting;
 #[cfg(test)]
-pub mod rules;
+pub mod soundness;
 mod stock;
+#[cfg(test)]
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod traps;
@@ -26,30 +29,28 @@ mod usage;
 mod wandering;
 mod words;
 
-use std::collections::BTreeMap;
-
-use self::dice::Dice;
-pub use self::request::{BadRequest, DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE, Recipe, Request, checked_name, within};
+pub use self::request::{BadRequest, Recipe, Request, checked_name, within};
 pub use self::restock::restock;
-use crate::content::{self, FACTIONS};
-use crate::dungeon::{Dungeon, FORMAT, Inhabitants, Progress, RoomNumber};
+use self::setting::Setting;
+use crate::content::Content;
+use crate::dungeon::{Dungeon, FORMAT, Inhabitants};
 use crate::text;
 
 /// Goes up whenever a seed would give another dungeon.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
-pub fn generate(recipe: &Recipe) -> Dungeon {
+pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let Recipe { seed, options, .. } = recipe;
-    let (theme, faction) = (content::theme(options.theme), &FACTIONS[&options.faction]);
+    let setting = Setting::new(content, &content.factions[&options.faction], options, seed);
+    let (theme, faction) = (setting.theme, setting.faction);
 
-    let mut dice = Dice::new(seed, "leader", 0, 0);
-    let leader = fights::leader(faction, options, &mut dice);
+    let mut dice = setting.dice("leader", 0);
+    let leader = fights::leader(setting, &mut dice);
     let inhabitants = Inhabitants::roll(faction, leader, &mut dice);
 
-    let plan = |index| layout::floor(options, index, &mut Dice::new(seed, "layout", index.into(), 0));
-    let (floors, ends): (Vec<_>, Vec<RoomNumber>) = (0..options.floors).map(plan).unzip();
+    let (floors, ends): (Vec<_>, Vec<_>) = (0..options.floors).map(|index| layout::floor(setting, index)).unzip();
 
-    let mut dice = Dice::new(seed, "story", 0, 0);
+    let mut dice = setting.dice("story", 0);
     let (origin, title) = (dice.pick(&theme.origins), words::title(theme, &mut dice));
     let hook = text::fill(dice.pick::<String>(&faction.hooks), |name| inhabitants.word(name));
     let mut dungeon = Dungeon {
@@ -61,24 +62,23 @@ pub fn generate(recipe: &Recipe) -> Dungeon {
         goal: ends[ends.len() - 1],
         tagline: format!("{}, {}", origin.tagline, dice.pick(&faction.taglines)),
         hook: format!("{} {hook}", origin.hook),
-        wandering: wandering::table(faction, options, &inhabitants, &mut Dice::new(seed, "wandering", 0, 0)),
+        wandering: wandering::table(setting, &inhabitants),
         inhabitants: Some(inhabitants),
-        stat_blocks: BTreeMap::new(),
         floors,
-        play: Progress::default(),
+        ..Dungeon::default()
     };
 
-    functions::assign(&mut dungeon, &mut Dice::new(seed, "functions", 0, 0));
-    let mut stocker = stock::Stocker::new(faction, theme);
+    functions::assign(theme, &mut dungeon, &mut setting.dice("functions", 0));
+    let mut stocker = stock::Stocker::new(setting);
     for (index, end) in ends.into_iter().enumerate() {
-        let dice = |stage| Dice::new(seed, stage, index as u32, 0);
-        doors::hang(&mut dungeon.floors[index], end, theme, options, &mut dice("doors"));
-        traps::set_in_passages(&mut dungeon.floors[index], options, &mut dice("passage traps"));
-        for (number, role) in roles::share_out(&dungeon, index, leader, &mut dice("roles")) {
-            let room = stocker.stock(&dungeon, number, &role);
+        doors::hang(setting, &mut dungeon.floors[index], end, &mut setting.dice("doors", index));
+        traps::set_in_passages(setting, &mut dungeon.floors[index], &mut setting.dice("passage traps", index));
+        for (number, role) in roles::share_out(theme, &dungeon, index, leader, &mut setting.dice("roles", index)) {
+            let bare = dungeon.room(number).expect("roles are dealt to rooms");
+            let room = stocker.stock(&dungeon, bare, &role);
             *dungeon.room_mut(number).expect("roles are dealt to rooms") = room;
         }
     }
-    content::add_stat_blocks(&mut dungeon);
+    dungeon.assign_ids();
     dungeon
 }

@@ -3,14 +3,15 @@
 use strum::VariantArray;
 
 use super::dice::Dice;
+use super::setting::Setting;
 use super::treasure;
 use super::usage::Usage;
-use crate::content::{ODDITIES, OddityKind};
+use crate::content::OddityKind;
 use crate::dungeon::{Dungeon, Floor, Inhabitants, Mount, Reference, Referent, Room, RoomNumber};
 use crate::text;
 
-pub struct Chosen {
-    pub kind: &'static OddityKind,
+pub struct Chosen<'a> {
+    pub kind: &'a OddityKind,
     pub text: String,
     pub refers_to: Option<Reference>,
 }
@@ -68,31 +69,32 @@ fn has_secret_door(floor: &Floor, room: &Room) -> bool {
         .any(|&at| floor.has_secret_door_at(at) && at.neighbours().iter().any(|next| room.squares.contains(next)))
 }
 
-pub fn choose(
+pub fn choose<'a>(
+    setting: Setting<'a>,
     dungeon: &Dungeon,
     floor: &Floor,
     here: RoomNumber,
     inhabitants: &Inhabitants,
-    usage: &mut Usage<'_>,
+    usage: &mut Usage<'a>,
     dice: &mut Dice,
-) -> Option<Chosen> {
-    let options = &dungeon.options;
+) -> Option<Chosen<'a>> {
+    let options = setting.options;
     let targets: Vec<_> = Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, here, dice)).collect();
     let is_possible = |kind: &&OddityKind| {
-        kind.themes.include(options.theme)
+        kind.themes.include(&options.theme)
             && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };
-    let kind = usage.freshest(dice, ODDITIES.iter().filter(is_possible), |kind| &kind.name)?;
+    let kind = usage.freshest(dice, setting.content.oddities.iter().filter(is_possible), |kind| &kind.name)?;
     let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
 
-    let tier = options.tier();
-    let gold = treasure::gold(options, 1, dice);
+    let tier = setting.party().tier();
+    let gold = treasure::gold(setting.party(), 1, dice);
     let text = text::fill(&kind.play, |name| match name {
-        "easy" => Some((10 + tier).to_string()),
-        "dc" => Some((13 + 2 * tier).to_string()),
-        "hard" => Some((16 + 2 * tier).to_string()),
-        "damage" => Some(["1d10", "2d10", "4d10", "10d10"][tier].to_owned()),
-        "healing" => Some(["2d4+2", "4d4+4", "8d4+8", "10d4+20"][tier].to_owned()),
+        "easy" => Some(tier.easy_dc.to_string()),
+        "dc" => Some(tier.dc.to_string()),
+        "hard" => Some(tier.hard_dc.to_string()),
+        "damage" => Some(tier.damage.to_owned()),
+        "healing" => Some(tier.healing.to_owned()),
         "gold" => Some(format!("{gold} gp")),
         _ => inhabitants.word(name).or(target.map(|(_, room)| format!("room {room}"))),
     });

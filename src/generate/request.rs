@@ -7,46 +7,26 @@ use rand::RngExt;
 
 use super::dice::Dice;
 use super::fights;
-use crate::content::{FACTIONS, Faction, WORDS};
-use crate::dungeon::options::{FLOORS, PARTY_LEVELS, PARTY_SIZES, ROOMS};
-use crate::dungeon::{Difficulty, Layout, MAX_NAME, MAX_SEED, Options, Theme};
+use crate::content::{Content, Faction};
+use crate::dungeon::{FLOORS, Layout, MAX_NAME, MAX_SEED, Options, ROOMS};
+use crate::rules::{Grade, PARTY_LEVELS, PARTY_SIZES, Party};
 use crate::text;
 
-pub const DEFAULT_PARTY_LEVEL: u8 = 3;
-pub const DEFAULT_PARTY_SIZE: u8 = 4;
+const SEED_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+const DIGITS_IN_SEED: usize = 8;
 
-/// The options of `/dungeon` and of `lairwright generate`.
-#[derive(Debug, Clone, Default, clap::Args)]
+/// The options of `/dungeon` and of `lairwright generate`, as they were typed.
+#[derive(Debug, Clone, Default)]
 pub struct Request {
-    /// Rooms on each floor, 3 to 120 [default: 12; 11 for descent]
-    #[arg(long)]
     pub rooms: Option<i64>,
-    /// Floors, 1 to 5 [default: 1]
-    #[arg(long)]
     pub floors: Option<i64>,
-    /// What the place was built for [default: lair]
-    #[arg(long, ignore_case = true)]
-    pub theme: Option<Theme>,
-    /// How rooms are arranged [default: halls]
-    #[arg(long, ignore_case = true)]
+    pub theme: Option<String>,
     pub layout: Option<Layout>,
-    /// Who lives there [default: a faction that suits the theme and level]
-    #[arg(long)]
     pub faction: Option<String>,
-    /// The characters' level, 1 to 20 [default: 3]
-    #[arg(long)]
     pub party_level: Option<i64>,
-    /// How many characters, 1 to 8 [default: 4]
-    #[arg(long)]
     pub party_size: Option<i64>,
-    /// The hardest fight outside the goal room [default: moderate]
-    #[arg(long, ignore_case = true)]
-    pub difficulty: Option<Difficulty>,
-    /// Any text; the same seed and options give the same dungeon [default: random]
-    #[arg(long)]
+    pub difficulty: Option<Grade>,
     pub seed: Option<String>,
-    /// A name of your own for the dungeon
-    #[arg(long)]
     pub name: Option<String>,
 }
 
@@ -67,12 +47,11 @@ pub fn within<T>(option: &str, value: Option<i64>, range: RangeInclusive<T>) -> 
 where
     T: TryFrom<i64> + PartialOrd + Display,
 {
-    let check = |value: i64| {
-        let refusal =
-            || BadRequest(format!("{option} must be from {} to {}, not {value}.", range.start(), range.end()));
-        T::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(refusal)
-    };
-    value.map(check).transpose()
+    let Some(value) = value else { return Ok(None) };
+    match T::try_from(value) {
+        Ok(value) if range.contains(&value) => Ok(Some(value)),
+        _ => Err(BadRequest(format!("{option} must be from {} to {}, not {value}.", range.start(), range.end()))),
+    }
 }
 
 /// A name, tidied.
@@ -85,68 +64,69 @@ pub fn checked_name(typed: &str) -> Result<String, BadRequest> {
 }
 
 /// Two words and eight base-32 digits: 51 bits.
-fn random_seed() -> String {
-    const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+fn random_seed(content: &Content) -> String {
     let mut rng = rand::rng();
-    let [adjective, noun] =
-        [&WORDS.seed_adjectives, &WORDS.seed_nouns].map(|words| &words[rng.random_range(0..words.len())]);
-    let digits: String = (0..8).map(|_| char::from(DIGITS[rng.random_range(0..DIGITS.len())])).collect();
-    format!("{adjective}-{noun}-{digits}")
+    let words = [&content.common.seed_adjectives, &content.common.seed_nouns];
+    let [adjective, noun] = words.map(|words| &words[rng.random_range(0..words.len())]);
+    let digits = (0..DIGITS_IN_SEED).map(|_| char::from(SEED_DIGITS[rng.random_range(0..SEED_DIGITS.len())]));
+    format!("{adjective}-{noun}-{}", String::from_iter(digits))
 }
 
 impl Request {
     /// The seed as it counts, or a new one if none was given.
-    pub fn seed_or_random(&self) -> String {
-        self.seed.as_deref().map(text::fold).filter(|seed| !seed.is_empty()).unwrap_or_else(random_seed)
+    pub fn seed_or_random(&self, content: &Content) -> String {
+        self.seed.as_deref().map(text::fold).filter(|seed| !seed.is_empty()).unwrap_or_else(|| random_seed(content))
     }
 
-    pub fn resolve(&self) -> Result<Recipe, BadRequest> {
-        let seed = self.seed_or_random();
-        if text::length(&seed) > MAX_SEED {
-            return Err(BadRequest(format!(
-                "A seed holds up to {MAX_SEED} characters, and that one has {}.",
-                text::length(&seed)
-            )));
+    pub fn resolve(&self, content: &Content) -> Result<Recipe, BadRequest> {
+        let seed = self.seed_or_random(content);
+        let length = text::length(&seed);
+        if length > MAX_SEED {
+            return Err(BadRequest(format!("A seed holds up to {MAX_SEED} characters, and that one has {length}.")));
         }
         let layout = self.layout.unwrap_or_default();
         let mut options = Options {
-            rooms: within("rooms", self.rooms, ROOMS)?.unwrap_or(if layout == Layout::Descent { 11 } else { 12 }),
+            rooms: within("rooms", self.rooms, ROOMS)?.unwrap_or(layout.traits().usual_rooms),
             floors: within("floors", self.floors, FLOORS)?.unwrap_or(1),
             layout,
-            theme: self.theme.unwrap_or_default(),
+            theme: named_theme(content, self.theme.as_ref().unwrap_or(&content.common.usual_theme))?,
             faction: String::new(),
-            party_level: within("party-level", self.party_level, PARTY_LEVELS)?.unwrap_or(DEFAULT_PARTY_LEVEL),
-            party_size: within("party-size", self.party_size, PARTY_SIZES)?.unwrap_or(DEFAULT_PARTY_SIZE),
+            party_level: within("party-level", self.party_level, PARTY_LEVELS)?.unwrap_or(Party::USUAL.level),
+            party_size: within("party-size", self.party_size, PARTY_SIZES)?.unwrap_or(Party::USUAL.size),
             difficulty: self.difficulty.unwrap_or_default(),
         };
         options.faction = match &self.faction {
-            Some(typed) => named_faction(typed, &options)?,
-            None => suitable_faction(&seed, &options).0,
-        }
-        .to_owned();
+            Some(typed) => named_faction(content, typed, &options)?.clone(),
+            None => suitable_faction(content, &seed, &options).0.clone(),
+        };
         Ok(Recipe { seed, name: self.name.as_deref().map(checked_name).transpose()?, options })
     }
 }
 
-pub fn suitable_faction(seed: &str, options: &Options) -> (&'static str, &'static Faction) {
-    let suitable = FACTIONS.iter().filter(|(_, faction)| faction.suits(options.theme, options.party_level));
-    let chosen =
-        Dice::new(seed, "faction", 0, 0).any(suitable.filter(|(_, faction)| fights::can_field(faction, options)));
-    chosen.map(|(id, faction)| (id.as_str(), faction)).expect("every theme has a faction for every party")
+fn unknown<'a>(what: &str, typed: &str, known: impl Iterator<Item = &'a String>) -> BadRequest {
+    let (typed, known) = (text::excerpt(typed, MAX_NAME), text::listed(known, "or"));
+    BadRequest(format!("There is no {what} called \"{typed}\". Try {known}."))
 }
 
-fn named_faction(typed: &str, options: &Options) -> Result<&'static str, BadRequest> {
+fn named_theme(content: &Content, typed: &str) -> Result<String, BadRequest> {
     let wanted = text::slug(typed);
-    let Some((id, faction)) =
-        FACTIONS.iter().find(|(id, faction)| **id == wanted || text::slug(&faction.name) == wanted)
-    else {
-        let known = text::listed(FACTIONS.keys(), "or");
-        return Err(BadRequest(format!(
-            "There is no faction called \"{}\". Try {known}.",
-            text::excerpt(typed, MAX_NAME)
-        )));
-    };
-    if !fights::can_field(faction, options) {
+    if content.themes.contains_key(&wanted) { Ok(wanted) } else { Err(unknown("theme", typed, content.themes.keys())) }
+}
+
+/// One that is at home in the theme; or, for a theme that no faction names, any that suits the party.
+pub fn suitable_faction<'a>(content: &'a Content, seed: &str, options: &Options) -> (&'a String, &'a Faction) {
+    let mut suitable: Vec<(&String, &Faction)> = content.factions.iter().collect();
+    suitable.retain(|(_, faction)| faction.suits(options.party_level) && fights::can_field(content, faction, options));
+    let at_home = suitable.iter().copied().filter(|(_, faction)| faction.themes.include(&options.theme));
+    let mut dice = Dice::new(seed, "faction", 0, 0);
+    dice.any(at_home).or_else(|| dice.any(suitable)).expect("there is a faction for every party")
+}
+
+fn named_faction<'a>(content: &'a Content, typed: &str, options: &Options) -> Result<&'a String, BadRequest> {
+    let wanted = text::slug(typed);
+    let named = content.factions.iter().find(|(id, faction)| **id == wanted || text::slug(&faction.name) == wanted);
+    let (id, faction) = named.ok_or_else(|| unknown("faction", typed, content.factions.keys()))?;
+    if !fights::can_field(content, faction, options) {
         let [from, to] = faction.levels;
         return Err(BadRequest(format!(
             "{} would overwhelm this party: that faction suits levels {from} to {to}. Raise party-level or pick \

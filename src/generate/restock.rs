@@ -2,79 +2,108 @@
 
 use super::dice::Dice;
 use super::roles::{self, Occupants, Riches, Role};
+use super::setting::Setting;
 use super::stock::Stocker;
 use super::{functions, request};
-use crate::content::{self, FACTIONS, Function};
-use crate::dungeon::{Dungeon, Referent, Room, RoomNumber};
+use crate::content::{Content, Function, Theme};
+use crate::dungeon::{Dungeon, Edit, Referent, Room};
 
-/// Replaces what is in a room, and gives the room as it was. Its shape, keys, leader and edited
-/// fields stay, and so does whatever another room's text counts on.
-pub fn restock(dungeon: &mut Dungeon, number: RoomNumber, function: Option<&'static Function>) -> Option<Room> {
-    let theme = content::theme(dungeon.options.theme);
-    let faction = FACTIONS
-        .get(&dungeon.options.faction)
-        .unwrap_or_else(|| request::suitable_faction(&dungeon.seed, &dungeon.options).1);
-    let (floor, before) = dungeon.locate(number).map(|(floor, room)| (floor, room.clone()))?;
-    let restocks = before.restocks.wrapping_add(1);
-    let mut dice = Dice::new(&dungeon.seed, "restock", number.into(), restocks);
-    let function = function.or(theme.function(&before.function)).or_else(|| {
-        dice.weighted(theme.functions.iter().map(|function| {
-            (function, function.weight * (1 + 9 * functions::size_fit(function, before.squares.len())))
-        }))
-    })?;
+/// In percent, for a room that is not a treasury or the like.
+const CHANCE_OF_PICKINGS: u32 = 45;
+/// How much more likely a function is for each point by which it fits a room's size.
+const PULL_OF_FIT: u32 = 9;
 
-    let counted_on = |wanted| dungeon.references_to(number).any(|referent| referent == wanted);
-    let [keeps_monsters, keeps_traps, keeps_treasure] =
-        [Referent::Monsters, Referent::Traps, Referent::Treasure].map(counted_on);
-    let mut bare =
-        Room { function: function.id.clone(), name: String::new(), oddity: None, restocks, ..before.clone() };
-    bare.furniture.retain(|piece| piece.built_in);
-    bare.monsters.retain(|monster| keeps_monsters || monster.leader);
-    bare.traps.retain(|_| keeps_traps);
-    bare.treasure.retain(|treasure| keeps_treasure || treasure.opens.is_some());
-    bare.refers_to.retain(|reference| keeps_monsters && reference.to == Referent::Monsters);
-    if !keeps_monsters {
-        bare.activity.clear();
-    }
-
-    let mut role = roll_role(dungeon, &bare, function, &mut dice);
-    role.occupants = role.occupants.filter(|_| !keeps_monsters);
-    role.traps.retain(|_| !keeps_traps);
-    role.riches = role.riches.filter(|_| !keeps_treasure);
-    *dungeon.room_mut(number)? = bare;
-
-    let mut stocker = Stocker::new(faction, theme);
-    for room in dungeon.rooms().chain([&before]) {
-        stocker.usage.note(&room.activity);
-        room.oddity.iter().for_each(|oddity| stocker.usage.note(&oddity.name));
-    }
-    let mut after = stocker.stock(dungeon, number, &role);
-    if dungeon.play.edited_names.contains(&number) || function.id == before.function {
-        after.name.clone_from(&before.name);
-    }
-    if dungeon.play.edited_descriptions.contains(&number) {
-        after.description.clone_from(&before.description);
-    }
-    *dungeon.room_mut(number)? = after;
-    if !keeps_traps {
-        dungeon.play.forget_traps(floor, &before.traps);
-    }
-    content::add_stat_blocks(dungeon);
-    Some(before)
+#[derive(Clone, Copy)]
+enum Happening {
+    Troops,
+    Strays,
+    Trap,
+    Oddity,
 }
 
 /// A GM who restocks wants something to happen, so the room is never left quiet.
-fn roll_role(dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice) -> Role {
+const HAPPENINGS: [(Happening, u32); 4] =
+    [(Happening::Troops, 3), (Happening::Strays, 2), (Happening::Trap, 2), (Happening::Oddity, 3)];
+
+/// Replaces what is in a room. Its shape, keys and leader stay, and so does whatever another
+/// room's text counts on.
+pub fn restock<'a>(
+    content: &'a Content,
+    dungeon: &'a Dungeon,
+    before: &'a Room,
+    function: Option<&'a Function>,
+) -> Edit {
+    let Dungeon { seed, options, .. } = dungeon;
+    let known = content.factions.get(&options.faction);
+    let faction = known.unwrap_or_else(|| request::suitable_faction(content, seed, options).1);
+    let setting = Setting::new(content, faction, options, seed);
+    let restocks = before.restocks.wrapping_add(1);
+    let mut dice = Dice::new(seed, "restock", before.number.into(), restocks);
+    let function = function.unwrap_or_else(|| usual_function(setting.theme, before, &mut dice));
+
+    let kept: Vec<Referent> = dungeon.references_to(before.number).collect();
+    let bare = Room { function: function.id.clone(), restocks, ..emptied(before, &kept) };
+    let mut role = roll_role(setting, &bare, function, &mut dice);
+    for referent in kept {
+        match referent {
+            Referent::Monsters => role.occupants = None,
+            Referent::Traps => role.traps.clear(),
+            Referent::Treasure => role.riches = None,
+        }
+    }
+
+    let mut stocker = Stocker::new(setting);
+    for room in dungeon.rooms() {
+        stocker.usage.note(&room.activity);
+        if let Some(oddity) = &room.oddity {
+            stocker.usage.note(&oddity.name);
+        }
+    }
+    let mut after = stocker.stock(dungeon, &bare, &role);
+    if function.id == before.function {
+        after.name.clone_from(&before.name);
+    }
+    Edit::Restock(Box::new(after))
+}
+
+/// The room's own, unless a file gave it one that the theme lacks.
+fn usual_function<'a>(theme: &'a Theme, room: &Room, dice: &mut Dice) -> &'a Function {
+    let weighted = theme.functions.iter().map(|function| {
+        (function, function.weight * (1 + PULL_OF_FIT * functions::size_fit(function, room.squares.len())))
+    });
+    theme.function(&room.function).or_else(|| dice.weighted(weighted)).unwrap_or(&theme.functions[0])
+}
+
+fn emptied(room: &Room, kept: &[Referent]) -> Room {
+    let mut bare = Room { oddity: None, ..room.clone() };
+    bare.furniture.retain(|piece| piece.built_in);
+    // Only the monsters' activity refers to other monsters.
+    bare.refers_to.retain(|reference| reference.to == Referent::Monsters);
+    if !kept.contains(&Referent::Monsters) {
+        bare.monsters.retain(|monster| monster.leader);
+        bare.refers_to.clear();
+        bare.activity.clear();
+    }
+    if !kept.contains(&Referent::Traps) {
+        bare.traps.clear();
+    }
+    if !kept.contains(&Referent::Treasure) {
+        bare.treasure.retain(|treasure| treasure.opens.is_some());
+    }
+    bare
+}
+
+fn roll_role(setting: Setting, room: &Room, function: &Function, dice: &mut Dice) -> Role {
     if let Some(leader) = room.leader() {
         return Role::court(&leader.stat_block);
     }
-    let grade = dungeon.options.difficulty;
-    let riches = if function.guarded { Some(Riches::Cache) } else { dice.percent(45).then_some(Riches::Pickings) };
-    let role = Role { riches, ..Role::default() };
-    match dice.roll(1..=10) {
-        1..=3 => Role { occupants: Some(Occupants::Troops(grade)), ..role },
-        4..=5 => Role { occupants: Some(Occupants::Strays(grade)), ..role },
-        6..=7 => Role { traps: roles::trap_mounts(dungeon.options.layout, dice), ..role },
+    let grade = setting.options.difficulty;
+    let pickings = dice.percent(CHANCE_OF_PICKINGS).then_some(Riches::Pickings);
+    let role = Role { riches: if function.guarded { Some(Riches::Cache) } else { pickings }, ..Role::default() };
+    match dice.weighted(HAPPENINGS) {
+        Some(Happening::Troops) => Role { occupants: Some(Occupants::Troops(grade)), ..role },
+        Some(Happening::Strays) => Role { occupants: Some(Occupants::Strays(grade)), ..role },
+        Some(Happening::Trap) => Role { traps: roles::trap_mounts(setting.options.layout, dice), ..role },
         _ => Role { oddity: true, ..role },
     }
 }

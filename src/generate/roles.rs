@@ -2,8 +2,9 @@
 
 use super::dice::Dice;
 use super::graph::Graph;
-use crate::content::{self, Depth, Leader};
-use crate::dungeon::{Difficulty, Dungeon, Layout, Mount, RoomNumber};
+use crate::content::{Depth, Leader, Theme};
+use crate::dungeon::{Dungeon, Layout, Mount, RoomNumber};
+use crate::rules::Grade;
 
 #[derive(Debug, Clone, Default)]
 pub struct Role {
@@ -23,8 +24,8 @@ impl Role {
 pub enum Occupants {
     /// The leader's stat block.
     Court(String),
-    Troops(Difficulty),
-    Strays(Difficulty),
+    Troops(Grade),
+    Strays(Grade),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,9 +36,14 @@ pub enum Riches {
 }
 
 /// Each room's role, in the order to stock them: a room that speaks of another comes after it.
-pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Dice) -> Vec<(RoomNumber, Role)> {
+pub fn share_out(
+    theme: &Theme,
+    dungeon: &Dungeon,
+    index: usize,
+    leader: &Leader,
+    dice: &mut Dice,
+) -> Vec<(RoomNumber, Role)> {
     let (floor, options) = (&dungeon.floors[index], &dungeon.options);
-    let theme = content::theme(options.theme);
     let function = |room: usize| theme.function(&floor.rooms[room].function);
     let is_guarded = |room: usize| theme.is_guarded(&floor.rooms[room].function);
     let graph = Graph::of(floor, |_| true);
@@ -47,7 +53,7 @@ pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Di
     let goal = floor.rooms.iter().position(|room| room.number == dungeon.goal);
     // The first room of a warren is always safe.
     let mut free: Vec<usize> =
-        (usize::from(options.layout == Layout::Warren)..count).filter(|&room| Some(room) != goal).collect();
+        (usize::from(options.layout.traits().is_layered)..count).filter(|&room| Some(room) != goal).collect();
     let mut deal = |wanted: usize, weight: &dyn Fn(usize) -> u32, dice: &mut Dice| -> Vec<usize> {
         (0..wanted).filter_map(|_| dice.take(&mut free, |&room| weight(room))).collect()
     };
@@ -89,6 +95,6 @@ pub fn share_out(dungeon: &Dungeon, index: usize, leader: &Leader, dice: &mut Di
 
 pub fn trap_mounts(layout: Layout, dice: &mut Dice) -> Vec<Mount> {
     use Mount::{Floor, Object, Wall};
-    let third: &[Mount] = if layout == Layout::Warren { &[Floor, Wall] } else { &[Object] };
+    let third: &[Mount] = if layout.traits().is_layered { &[Floor, Wall] } else { &[Object] };
     dice.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third]).to_vec()
 }

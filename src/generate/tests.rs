@@ -2,29 +2,30 @@ use proptest::prelude::*;
 use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
-use super::*;
-use crate::dungeon::{DoorKind, Layout, Mount, Referent, Room, Theme};
+use super::{Request, VERSION, soundness};
+use crate::dungeon::{DoorKind, Dungeon, Layout, Mount, Referent, Room};
 use crate::geometry::{Rect, Square, size, square};
-use crate::testing::{cases, in_layout, make, requests};
+use crate::run::Run;
+use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
 
 proptest! {
     #![proptest_config(cases(400))]
 
     #[test]
     fn every_dungeon_obeys_the_rules(request in requests(24)) {
-        let dungeon = generate(&request.resolve().unwrap());
-        prop_assert_eq!(rules::check(&dungeon).and(rules::check_functions(&dungeon)), Ok(()));
+        let dungeon = made(&request);
+        prop_assert_eq!(soundness::check(&dungeon).and(soundness::check_functions(&dungeon)), Ok(()));
     }
 
     #[test]
     fn a_restock_changes_one_room_and_keeps_what_others_need(request in requests(12), pick: u16, function: Option<u8>) {
-        let before = generate(&request.resolve().unwrap());
+        let before = made(&request);
         let number = pick % before.room_count() as u16 + 1;
-        let functions = &content::theme(before.options.theme).functions;
+        let functions = &CONTENT.theme(&before.options).functions;
         let mut after = before.clone();
         let function = function.map(|index| &functions[usize::from(index) % functions.len()]);
-        let old = restock(&mut after, number, function).unwrap();
-        prop_assert_eq!(rules::check(&after), Ok(()));
+        let (undo, old) = (restock(&mut after, number, function), before.room(number).unwrap().clone());
+        prop_assert_eq!(soundness::check(&after), Ok(()));
 
         let new = after.room(number).unwrap().clone();
         prop_assert_eq!((&new.squares, &new.outline), (&old.squares, &old.outline));
@@ -41,7 +42,8 @@ proptest! {
                 Referent::Treasure => prop_assert_eq!(items(&new), items(&old)),
             }
         }
-        *after.room_mut(number).unwrap() = old;
+        undo.apply(&mut after).unwrap();
+after.room_mut(number).unwrap().restocks = 0;
         prop_assert_eq!(after.floors, before.floors);
     }
 }
@@ -59,15 +61,15 @@ fn the_largest_dungeons_obey_the_rules() {
                 ..in_layout(layout)
             },
         );
-        assert_eq!(rules::check(&dungeon), Ok(()), "{layout}");
+        assert_eq!(soundness::check(&dungeon), Ok(()), "{layout}");
     }
 }
 
 #[test]
 fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
     for seed in 0..12 {
-        let dungeon = make(seed, Request { rooms: Some(60), theme: Some(Theme::Mine), ..in_layout(Layout::Warren) });
-        assert_eq!(rules::check_functions(&dungeon), Ok(()));
+        let dungeon = make(seed, Request { rooms: Some(60), theme: Some("mine".into()), ..in_layout(Layout::Warren) });
+        assert_eq!(soundness::check_functions(&dungeon), Ok(()));
         for room in dungeon.rooms().filter(|room| room.squares.len() < 45) {
             assert!(dungeon.floors[0].mouths(room).iter().all(|(_, mouth)| mouth.outside.len() == 1));
         }
@@ -76,17 +78,17 @@ fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
 
 #[test]
 fn a_pool_leaves_space_for_a_mosaic() {
-    let dungeon = make("sweep-12104", Request { theme: Some(Theme::Temple), ..in_layout(Layout::Caves) });
-    assert_eq!(rules::check_functions(&dungeon), Ok(()));
+    let dungeon = make("sweep-12104", Request { theme: Some("temple".into()), ..in_layout(Layout::Caves) });
+    assert_eq!(soundness::check_functions(&dungeon), Ok(()));
 }
 
 #[test]
 fn a_large_room_has_something_in_its_middle_whatever_it_is_for() {
-    for &theme in Theme::VARIANTS {
-        let dungeon = make("middle", Request { theme: Some(theme), ..Request::default() });
+    for theme in themes() {
+        let dungeon = make("middle", in_theme(&theme));
         let others = dungeon.rooms().filter(|room| ![1, dungeon.goal].contains(&room.number));
         let largest = others.max_by_key(|room| room.squares.len()).unwrap().number;
-        for function in &content::theme(theme).functions {
+        for function in &CONTENT.themes[&theme].functions {
             let mut dungeon = dungeon.clone();
             restock(&mut dungeon, largest, Some(function));
             let is_clear = |at: &Square| at.neighbours().into_iter().all(|next| dungeon.floors[0].is_open(next));
@@ -107,7 +109,7 @@ fn the_rules_catch_a_broken_dungeon() {
     for breakage in breakages {
         let mut dungeon = sound.clone();
         breakage(&mut dungeon);
-        assert!(rules::check(&dungeon).is_err());
+        assert!(soundness::check(&dungeon).is_err());
     }
 }
 
@@ -180,7 +182,7 @@ fn letter_case_and_spaces_do_not_change_a_dungeon() {
 
 #[test]
 fn a_request_that_cannot_be_met_says_why() {
-    let why = |request: Request| request.resolve().unwrap_err().0;
+    let why = |request: Request| request.resolve(&CONTENT).unwrap_err().0;
     assert_eq!(why(Request { rooms: Some(121), ..Request::default() }), "rooms must be from 3 to 120, not 121.");
     assert!(why(Request { faction: Some("beholders".into()), ..Request::default() }).contains("goblins"));
     assert!(
@@ -193,20 +195,13 @@ fn a_request_that_cannot_be_met_says_why() {
 /// A catalogue is written only for a version that has none, so changed output needs a new version.
 #[test]
 fn seeds_give_what_the_catalogue_of_this_version_says() {
-    let entry = |(theme, layout): (&Theme, &Layout)| {
-        let request = Request {
-            theme: Some(*theme),
-            floors: Some(2),
-            party_level: Some(1 + 3 * *theme as i64 + *layout as i64),
-            ..in_layout(*layout)
-        };
-        format!("{theme} {layout} {:x}\n", Sha256::digest(make("catalogue", request).to_json()))
-    };
-    let catalogue: String = Theme::VARIANTS
-        .iter()
-        .flat_map(|theme| Layout::VARIANTS.iter().map(move |layout| (theme, layout)))
-        .map(entry)
-        .collect();
+    let mut catalogue = String::new();
+    for (nth, (theme, &layout)) in (0..).zip(itertools::iproduct!(themes(), Layout::VARIANTS)) {
+        let request =
+            Request { layout: Some(layout), floors: Some(2), party_level: Some(1 + nth % 20), ..in_theme(&theme) };
+        let json = crate::file::write(&CONTENT, &make("catalogue", request), &Run::default());
+        catalogue += &format!("{theme} {layout} {:x}\n", Sha256::digest(json));
+    }
     let path = format!("{}/tests/fixtures/seeds-{VERSION}.txt", env!("CARGO_MANIFEST_DIR"));
     let Ok(committed) = std::fs::read_to_string(&path) else {
         std::fs::write(&path, catalogue).unwrap();

@@ -3,33 +3,34 @@
 
 use super::dice::Dice;
 use super::roles::Riches;
+use super::setting::Setting;
 use super::usage::Usage;
-use crate::content::{PIECES, TREASURE};
-use crate::dungeon::{Options, Room, Treasure};
+use crate::content::Content;
+use crate::dungeon::{Room, Treasure};
+use crate::rules::Party;
 use crate::text;
 
 /// A sum of gold worth stopping for, rounded as people would say it.
-pub fn gold(options: &Options, multiple: u32, dice: &mut Dice) -> u32 {
-    let level = u32::from(options.party_level);
-    let each = (4 + level * level) * [2, 3, 6, 10][options.tier()] / 4;
-    let sum = each * u32::from(options.party_size) * multiple * dice.roll(60..=140) as u32 / 100;
+pub fn gold(party: Party, multiple: u32, dice: &mut Dice) -> u32 {
+    let sum = party.purse() * multiple * dice.roll(60..=140) as u32 / 100;
     let step = 10_u32.pow(sum.max(10).ilog10() - 1);
     (sum / step * step).max(1)
 }
 
-pub fn items(riches: Riches, options: &Options, usage: &mut Usage<'_>, dice: &mut Dice) -> Vec<Treasure> {
-    let magic = &TREASURE.magic;
+pub fn items<'a>(setting: Setting<'a>, riches: Riches, usage: &mut Usage<'a>, dice: &mut Dice) -> Vec<Treasure> {
+    let (tables, party) = (&setting.content.treasure, setting.party());
+    let magic = &tables.magic;
     let rarities = [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary];
-    let tier = options.tier();
+    let tier = party.tier().index;
     // The multiple of the usual sum, and the chances of a valuable and of lesser and greater magic.
     let (multiple, valuable, lesser, greater) = match riches {
         Riches::Pickings => (1, 45, 20, 0),
         Riches::Cache => (2, 80, 60, 20),
         Riches::Hoard => (5, 100, 70, 100),
     };
-    let mut items = vec![format!("{} gp", gold(options, multiple, dice))];
+    let mut items = vec![format!("{} gp", gold(party, multiple, dice))];
     if dice.percent(valuable) {
-        items.push(format!("{} ({} gp)", usage.fresh(dice, &TREASURE.valuables[tier]), gold(options, multiple, dice)));
+        items.push(format!("{} ({} gp)", usage.fresh(dice, &tables.valuables[tier]), gold(party, multiple, dice)));
     }
     for (chance, rarity) in [(lesser, tier), (greater, tier + 1)] {
         if dice.percent(chance) {
@@ -37,15 +38,16 @@ pub fn items(riches: Riches, options: &Options, usage: &mut Usage<'_>, dice: &mu
         }
     }
     if items.len() == 1 {
-        items.push(usage.fresh(dice, &TREASURE.trinkets).to_owned());
+        items.push(usage.fresh(dice, &tables.trinkets).to_owned());
     }
     items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
 }
 
 /// Puts a furnished room's treasure somewhere that is really there: in the trapped piece, if any.
-pub fn stow(room: &mut Room, dice: &mut Dice) {
+pub fn stow(content: &Content, room: &mut Room, dice: &mut Dice) {
     let stashes = room.furniture.iter().filter_map(|piece| {
-        let stash = PIECES.get(&piece.kind)?.stash.as_ref()?;
+        let kind = content.pieces.get(&piece.kind)?;
+        let stash = kind.stash.as_ref()?;
         let is_alone = room.furniture.iter().filter(|other| other.kind == piece.kind).count() == 1;
         let is_trapped = room.traps.iter().any(|trap| trap.at == piece.at);
         let article = match (is_trapped, is_alone) {
@@ -53,19 +55,19 @@ pub fn stow(room: &mut Room, dice: &mut Dice) {
             (false, true) => "the",
             (false, false) => "one",
         };
-        let weight = match piece.kind.as_str() {
+        let weight = match kind.strongbox {
             _ if is_trapped => 10_000,
-            "chest" => 30,
-            _ => 1 + u32::from(is_alone),
+            true => 30,
+            false => 1 + u32::from(is_alone),
         };
         Some(((stash, article), weight))
     });
     let stash = match dice.weighted(stashes) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
-        None => dice.pick(&TREASURE.loose).clone(),
+        None => dice.pick(&content.treasure.loose).clone(),
     };
     for treasure in &mut room.treasure {
         let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
-        treasure.place.clone_from(if is_carried { dice.pick(&TREASURE.carried) } else { &stash });
+        treasure.place.clone_from(if is_carried { dice.pick(&content.treasure.carried) } else { &stash });
     }
 }

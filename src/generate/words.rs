@@ -3,18 +3,18 @@
 use super::dice::Dice;
 use super::furnish::Sight;
 use super::usage::Usage;
-use crate::content::{Function, ThemeContent};
+use crate::content::{Function, Theme};
 use crate::dungeon::Dungeon;
 use crate::text::{self, capitalised};
 
-pub fn title(theme: &ThemeContent, dice: &mut Dice) -> String {
+pub fn title(theme: &Theme, dice: &mut Dice) -> String {
     let mut usage = Usage::default();
     let pattern: &String = dice.pick(&theme.titles);
     text::fill(pattern, |list| Some(usage.fresh(dice, theme.words.get(list)?).to_owned()))
 }
 
 /// A name that no other room has, for as long as names and epithets last.
-pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &ThemeContent, dice: &mut Dice) -> String {
+pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &Theme, dice: &mut Dice) -> String {
     let taken: Vec<&str> =
         dungeon.rooms().filter(|room| room.function == function.id).map(|room| room.name.as_str()).collect();
     if let Some(name) = dice.any(function.names.iter().filter(|name| !taken.contains(&name.as_str()))) {
@@ -27,17 +27,17 @@ pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &ThemeContent, d
 }
 
 /// What is there to be described. It holds nothing that is hidden.
-pub struct Scene {
-    pub function: &'static Function,
-    pub theme: &'static ThemeContent,
-    pub sights: Vec<Sight>,
-    pub odd_sight: Option<&'static str>,
+pub struct Scene<'a> {
+    pub function: &'a Function,
+    pub theme: &'a Theme,
+    pub sights: Vec<Sight<'a>>,
+    pub odd_sight: Option<&'a str>,
     /// The sound or smell of the monsters.
-    pub cue: Option<&'static str>,
+    pub cue: Option<&'a str>,
 }
 
 /// Three sentences: what the room is, what else is in it, and a sound or a smell.
-pub fn read_aloud(scene: &Scene, usage: &mut Usage<'_>, dice: &mut Dice) -> String {
+pub fn read_aloud<'a>(scene: &Scene<'a>, usage: &mut Usage<'a>, dice: &mut Dice) -> String {
     let opener = usage.fresh(dice, &scene.function.openers);
     let senses = if dice.percent(75) { &scene.function.senses } else { &scene.theme.senses };
     let sense = scene.cue.unwrap_or_else(|| usage.fresh(dice, senses));

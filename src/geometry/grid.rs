@@ -28,30 +28,39 @@ impl<T: Copy + Default> Grid<T> {
             self.cells[index] = value;
         }
     }
+
+    pub fn set_all(&mut self, squares: impl IntoIterator<Item = Square>, value: T) {
+        for at in squares {
+            self.set(at, value);
+        }
+    }
 }
 
 impl Grid<bool> {
     pub fn of(squares: &[Square]) -> Self {
         let mut grid = Self::new(Rect::around(squares.iter().copied()));
-        squares.iter().for_each(|&at| grid.set(at, true));
+        grid.set_all(squares.iter().copied(), true);
         grid
     }
 
     /// Unsets the squares that can be walked to from `starts`, and gives them nearest first.
     pub fn drain_from(&mut self, starts: impl IntoIterator<Item = Square>) -> Vec<Square> {
         let mut found = Vec::new();
-        let mut visit = |at: Square, found: &mut Vec<Square>| {
+        self.drain_into(&mut found, starts);
+        let mut next = 0;
+        while let Some(&here) = found.get(next) {
+            self.drain_into(&mut found, here.neighbours());
+            next += 1;
+        }
+        found
+    }
+
+    fn drain_into(&mut self, found: &mut Vec<Square>, squares: impl IntoIterator<Item = Square>) {
+        for at in squares {
             if self.get(at) {
                 self.set(at, false);
                 found.push(at);
             }
-        };
-        starts.into_iter().for_each(|at| visit(at, &mut found));
-        let mut next = 0;
-        while let Some(&here) = found.get(next) {
-            here.neighbours().into_iter().for_each(|at| visit(at, &mut found));
-            next += 1;
         }
-        found
     }
 }

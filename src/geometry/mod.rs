@@ -1,6 +1,7 @@
 //! Squares and directions on the five-foot grid.
 
 mod grid;
+pub mod outline;
 mod rect;
 
 use serde::{Deserialize, Serialize};
@@ -8,10 +9,12 @@ use serde::{Deserialize, Serialize};
 pub use self::grid::Grid;
 pub use self::rect::{Rect, Size, size};
 
-pub const FEET_PER_SQUARE: i32 = 5;
-
 /// A position in squares, where whole numbers are the corners of squares.
-pub type Point = [f32; 2];
+pub type Point = glam::Vec2;
+
+pub const fn point(x: f32, y: f32) -> Point {
+    Point::new(x, y)
+}
 
 /// `[x, y]` from the top left. Sixteen bits in a file, so that sums of them cannot overflow.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -58,6 +61,12 @@ impl std::ops::Sub for Square {
 }
 
 impl Square {
+    /// The square that a point lies in.
+    pub fn holding(point: Point) -> Self {
+        let whole = point.floor().as_ivec2();
+        square(whole.x, whole.y)
+    }
+
     pub fn step(self, toward: Direction) -> Self {
         self.steps(toward, 1)
     }
@@ -77,11 +86,11 @@ impl Square {
     }
 
     pub fn corner(self) -> Point {
-        [self.x as f32, self.y as f32]
+        point(self.x as f32, self.y as f32)
     }
 
     pub fn centre(self) -> Point {
-        [self.x as f32 + 0.5, self.y as f32 + 0.5]
+        self.corner() + 0.5
     }
 
     /// The ends of one side, clockwise round the square.
@@ -121,6 +130,10 @@ impl Direction {
 
     pub fn unit(self) -> Square {
         [square(0, -1), square(1, 0), square(0, 1), square(-1, 0)][self as usize]
+    }
+
+    pub fn vector(self) -> Point {
+        self.unit().corner()
     }
 
     pub fn right(self) -> Self {

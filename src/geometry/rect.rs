@@ -33,6 +33,10 @@ impl Size {
         self.w * self.h
     }
 
+    pub fn vector(self) -> Point {
+        square(self.w, self.h).corner()
+    }
+
     /// Swaps the sides for something that faces east or west. Its own inverse.
     pub fn facing(self, facing: Direction) -> Self {
         if facing.is_vertical() { self } else { size(self.h, self.w) }
@@ -82,7 +86,7 @@ impl Rect {
     }
 
     pub fn centre(self) -> Point {
-        [self.x as f32 + self.w as f32 / 2.0, self.y as f32 + self.h as f32 / 2.0]
+        self.twice_centre().corner() / 2.0
     }
 
     /// The centre in half squares, which keeps it whole.
@@ -107,6 +111,10 @@ impl Rect {
 
     pub fn moved(self, by: Square) -> Self {
         Self::new(self.at() + by, self.size())
+    }
+
+    pub fn shifted(self, toward: Direction, count: i32) -> Self {
+        Self::new(self.at().steps(toward, count), self.size())
     }
 
     pub fn contains(self, at: Square) -> bool {

@@ -1,26 +1,30 @@
 //! Creatures in words: how many there are, and the figures to run them.
 
 use super::Line;
+use crate::content::Content;
 use crate::dungeon::{Dungeon, StatBlock};
 use crate::grouping::grouped;
 use crate::text::{self, capitalised};
 
 /// "3 Goblin Warriors", "Ogre".
-fn headcount(dungeon: &Dungeon, name: &str, count: usize) -> String {
-    let plural = dungeon.stat_blocks.get(name).map(|block| block.plural.as_str()).filter(|plural| !plural.is_empty());
-    if count == 1 { name.to_owned() } else { format!("{count} {}", plural.unwrap_or(name)) }
+fn headcount(block: Option<&StatBlock>, same: &[&String]) -> String {
+    let plural = block.map(|block| &block.plural).filter(|plural| !plural.is_empty());
+    if same.len() == 1 { same[0].clone() } else { format!("{} {}", same.len(), plural.unwrap_or(same[0])) }
 }
 
-pub fn headcounts<'a>(dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
-    text::listed(grouped(names, |name| *name).iter().map(|same| headcount(dungeon, same[0], same.len())), "and")
+pub fn headcounts<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
+    let kinds = grouped(names, |name| *name);
+    text::listed(kinds.iter().map(|same| headcount(content.stat_block(dungeon, same[0]), same)), "and")
 }
 
 /// A line of figures for each kind of creature.
-pub fn creatures<'a>(dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> Vec<Line> {
-    let line = |same: Vec<&String>| {
-        Line::default().bold(headcount(dungeon, same[0], same.len())).then(figures(dungeon.stat_blocks.get(same[0])))
-    };
-    grouped(names, |name| *name).into_iter().map(line).collect()
+pub fn creatures<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for same in grouped(names, |name| *name) {
+        let block = content.stat_block(dungeon, same[0]);
+        lines.push(Line::default().bold(headcount(block, &same)).then(figures(block)));
+    }
+    lines
 }
 
 pub fn figures(block: Option<&StatBlock>) -> Line {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::creatures::{creatures, headcounts};
 use super::{Line, Section};
+use crate::content::Content;
 use crate::dungeon::{Dungeon, FurnitureGroup, Options, Room};
 use crate::text::{self, capitalised};
 
@@ -34,24 +35,24 @@ pub fn inhabitants(dungeon: &Dungeon) -> Option<Section> {
     )
 }
 
-pub fn wandering(dungeon: &Dungeon) -> Option<Section> {
+pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
     let entries = (1..).zip(&dungeon.wandering).map(|(face, entry)| {
         Line::default()
             .bold(format!("{face}"))
-            .plain(format!(" · {}. ", headcounts(dungeon, &entry.creatures)))
+            .plain(format!(" · {}. ", headcounts(content, dungeon, &entry.creatures)))
             .italic(&entry.doing)
     });
     Section::new(format!("Wandering monsters (d{})", dungeon.wandering.len()), entries)
 }
 
 /// The figures of the wanderers, which no room's entry need have.
-pub fn bestiary(dungeon: &Dungeon) -> Option<Section> {
+pub fn bestiary(content: &Content, dungeon: &Dungeon) -> Option<Section> {
     let names: BTreeSet<&String> = dungeon.wandering.iter().flat_map(|entry| &entry.creatures).collect();
-    Section::new("Figures for wanderers", creatures(dungeon, names))
+    Section::new("Figures for wanderers", creatures(content, dungeon, names))
 }
 
 /// A room in one line: its name, its main furniture and who is in it.
-pub fn room_summary(dungeon: &Dungeon, room: &Room) -> Line {
+pub fn room_summary(content: &Content, dungeon: &Dungeon, room: &Room) -> Line {
     let furniture: Vec<String> =
         FurnitureGroup::all(&room.furniture).iter().take(3).map(|group| group.name().to_lowercase()).collect();
     let function = room.function.replace('-', " ");
@@ -60,7 +61,7 @@ pub fn room_summary(dungeon: &Dungeon, room: &Room) -> Line {
     let line = line
         .plain(if is_plain_from_name { String::new() } else { format!(" ({function})") })
         .plain(format!(": {}", furniture.join(", ")));
-    match headcounts(dungeon, room.monsters.iter().map(|monster| &monster.stat_block)) {
+    match headcounts(content, dungeon, room.monsters.iter().map(|monster| &monster.stat_block)) {
         nobody if nobody.is_empty() => line,
         monsters => line.plain("; ").italic(monsters),
     }

@@ -3,13 +3,15 @@
 use super::creatures::{creatures, figures};
 use super::exits::exit_line;
 use super::{Line, Section};
-use crate::dungeon::view::{RoomView, TrapView, View};
+use crate::content::Content;
 use crate::dungeon::{
     Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way, body_of, square_name,
 };
-use crate::geometry::{FEET_PER_SQUARE, Rect};
+use crate::geometry::Rect;
 use crate::grouping::grouped;
+use crate::rules::FEET_PER_SQUARE;
 use crate::text::{self, capitalised};
+use crate::view::{RoomView, TrapView, View};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Card {
@@ -22,7 +24,7 @@ pub struct Card {
 }
 
 impl Card {
-    pub fn for_gm(dungeon: &Dungeon, room: &Room) -> Self {
+    pub fn for_gm(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
         let exits = dungeon.exits(room.number);
         let furniture = FurnitureGroup::all(&room.furniture);
         let uses = furniture.iter().map(|group| tagged(group).plain(format!(" · {}.", group.pieces[0].use_in_play)));
@@ -31,16 +33,13 @@ impl Card {
             .iter()
             .map(|oddity| Line::default().bold(format!("{}.", oddity.name)).plain(format!(" {}", oddity.text)));
         let sections = [
-            monsters(dungeon, room),
+            monsters(content, dungeon, room),
             Section::new("Traps", traps(room, &exits)),
             Section::new("Oddity", oddity),
             Section::new("Treasure", treasure(room)),
             Section::new("Furniture", uses).map(|section| Section { is_terse: true, ..section }),
             Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, exit))),
-            Section::new(
-                "Notes",
-                dungeon.play.notes_on(room.number).lines().filter(|line| !line.is_empty()).map(Line::of),
-            ),
+            Section::new("Notes", room.notes.lines().filter(|line| !line.is_empty()).map(Line::of)),
         ];
         let floor = dungeon.locate(room.number).map(|(index, _)| &dungeon.floors[index]);
         let body = body_of(&room.squares, floor.into_iter().flat_map(|floor| floor.stairs_in(room)));
@@ -118,10 +117,10 @@ fn tagged(group: &FurnitureGroup) -> Line {
     Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
 }
 
-fn monsters(dungeon: &Dungeon, room: &Room) -> Option<Section> {
-    let block = |name: &String| dungeon.stat_blocks.get(name);
-    let xp: u32 = room.monsters.iter().filter_map(|monster| block(&monster.stat_block)).map(|block| block.xp).sum();
-    let grade = room.encounter.map(|grade| format!(" ({grade}, {xp} of {} XP)", dungeon.options.budget(grade)));
+fn monsters(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Section> {
+    let block = |name: &String| content.stat_block(dungeon, name);
+    let xp = content.xp_of(dungeon, &room.monsters);
+    let grade = room.encounter.map(|grade| format!(" ({grade}, {xp} of {} XP)", dungeon.options.party().budget(grade)));
     let (leaders, others): (Vec<_>, Vec<_>) =
         room.monsters.iter().partition(|monster| monster.leader && dungeon.inhabitants.is_some());
     let mut lines: Vec<Line> = (!room.activity.is_empty()).then(|| Line::of(&room.activity)).into_iter().collect();
@@ -130,7 +129,7 @@ fn monsters(dungeon: &Dungeon, room: &Room) -> Option<Section> {
         lines.push(who.then(figures(block(&leader.stat_block))));
         lines.push(Line::of(format!("{} wants {}, but {}.", they.leader, they.want, they.weakness)));
     }
-    lines.extend(creatures(dungeon, others.iter().map(|monster| &monster.stat_block)));
+    lines.extend(creatures(content, dungeon, others.iter().map(|monster| &monster.stat_block)));
     Section::new(format!("Monsters{}", grade.unwrap_or_default()), lines)
 }
 

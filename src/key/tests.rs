@@ -1,11 +1,12 @@
 use super::Card;
-use crate::dungeon::view::View;
 use crate::dungeon::{DoorKind, Dungeon};
+use crate::export::{Format, Order, export};
 use crate::generate::Request;
-use crate::testing::make;
+use crate::run::Run;
+use crate::testing::{CONTENT, gm_view, in_theme, make};
 
 fn exits(dungeon: &Dungeon, number: u16) -> String {
-    let card = Card::for_gm(dungeon, dungeon.room(number).unwrap());
+    let card = Card::for_gm(&CONTENT, dungeon, dungeon.room(number).unwrap());
     let exits = card.sections.iter().find(|section| section.title == "Exits").unwrap();
     exits.lines.iter().map(|line| line.markdown(str::to_owned)).collect()
 }
@@ -13,11 +14,11 @@ fn exits(dungeon: &Dungeon, number: u16) -> String {
 #[test]
 fn a_rooms_size_leaves_out_the_steps_into_it() {
     let dungeon = make("steps", Request::default());
-    let (room, view) = (dungeon.room(1).unwrap(), View::for_gm(&dungeon));
+    let (room, view) = (dungeon.room(1).unwrap(), gm_view(&dungeon));
     let flight = dungeon.floors[0].stairs[0];
     let (bounds, is_vertical) = (room.bounds(), flight.toward.unwrap().is_vertical());
     let [w, h] = if is_vertical { [bounds.w, bounds.h - flight.size.h] } else { [bounds.w - flight.size.w, bounds.h] };
-    for card in [Card::for_gm(&dungeon, room), Card::for_players(&view, view.room(1).unwrap())] {
+    for card in [Card::for_gm(&CONTENT, &dungeon, room), Card::for_players(&view, view.room(1).unwrap())] {
         assert!(card.facts.starts_with(&format!("{} × {} ft", 5 * w, 5 * h)), "{}", card.facts);
     }
 }
@@ -33,4 +34,15 @@ fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
     let room = floor.passages.iter().find(|passage| doors_in(&passage.squares) == 2).unwrap().rooms[0];
     let exits = exits(&dungeon, room);
     assert_eq!(exits.matches("stuck door (Athletics 13)").count(), exits.matches("stuck door").count());
+}
+
+/// Beside the catalogue's digests, these show in a diff what a change does to the words.
+#[test]
+fn whole_keys_read_as_they_did() {
+    for (theme, rooms) in [("lair", 6), ("crypt", 4)] {
+        let dungeon = make("snapshot", Request { rooms: Some(rooms), ..in_theme(theme) });
+        let files =
+            export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
+        insta::assert_snapshot!(theme, String::from_utf8_lossy(&files[0].bytes));
+    }
 }

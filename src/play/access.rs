@@ -2,12 +2,14 @@
 
 use super::{Caller, OrRefuse, PlayError, Result, refuse};
 use crate::dungeon::MAX_NAME;
-use crate::store::{Campaign, ChannelId, Db, DungeonId, Listing};
+use crate::store::{Campaign, Db, DungeonId, Listing, Scope};
 use crate::text;
 
 /// The same words whether the dungeon is gone or is someone else's.
 pub(super) const NOT_YOURS: &str = "That dungeon has been deleted, or you are not one of its GMs.";
 const NONE_OPEN: &str = "You have no open dungeon. Make one with /dungeon, or open a saved one with /recall.";
+const FOR_THE_GM: &str = "That is for the GM of this table. Players can use /map and /room to look again at what has \
+                          been revealed.";
 const MOST_MATCHES: u32 = 25;
 
 #[derive(Debug, Clone)]
@@ -57,37 +59,87 @@ impl Access {
     }
 }
 
-impl Caller {
-    /// This channel, then a thread's parent.
-    fn places(&self) -> impl Iterator<Item = ChannelId> + use<> {
-        [self.channel].into_iter().chain(self.parent)
-    }
+/// What a typed reveal would do to this channel's table.
+pub enum Showing {
+    Same(Listing),
+    /// `own_table` is the table's dungeon, if the caller is its GM too.
+    Changes {
+        open: Listing,
+        table_name: String,
+        own_table: Option<Box<Listing>>,
+    },
+}
 
-    /// The campaign that they last used here; else in a thread's parent; else their latest.
+/// The dungeon that a typed command means.
+struct Meant {
+    listing: Listing,
+    /// When it was last used where it was found.
+    used: i64,
+    /// The scopes that were looked in, to the one where it was found.
+    looked_in: Vec<Scope>,
+}
+
+impl Caller {
+    /// The campaign that they last used along this channel's path; else their latest.
     pub(super) async fn open_campaign(&self, db: &mut Db) -> Result<Option<Campaign>> {
-        let mut campaigns = db.campaigns_of(self.user).await?;
-        for channel in self.places() {
-            let seat = db.seat(self.user, channel).await?;
-            if let Some(index) = campaigns.iter().position(|campaign| Some(campaign.id) == seat.campaign) {
-                return Ok(Some(campaigns.swap_remove(index)));
+        let campaigns = db.campaigns_of(self.user).await?;
+        for scope in self.channel.path() {
+            if let Some(seat) = db.seat(self.user, scope).await? {
+                return Ok(campaigns.into_iter().find(|campaign| campaign.id == seat.campaign));
             }
         }
         Ok(campaigns.into_iter().next())
     }
 
-    async fn open_dungeon(&self, db: &mut Db) -> Result<Option<Listing>> {
-        let Some(campaign) = self.open_campaign(db).await? else { return Ok(None) };
-        Ok(db.dungeons_in(campaign.id, 0, 1).await?.pop())
-    }
-
-    /// The dungeon last revealed here, and when. A thread starts with its parent's.
-    pub(super) async fn table(&self, db: &mut Db) -> Result<Option<(DungeonId, i64)>> {
-        for channel in self.places() {
-            if let Some(table) = db.last_shown(channel).await? {
-                return Ok(Some(table));
+    /// Of the caller's dungeons, the last to be made, recalled or revealed along this channel's path;
+    /// else their latest. A campaign that they have opened there since brings its own.
+    async fn meant(&self, db: &mut Db) -> Result<Meant> {
+        let mut looked_in = Vec::new();
+        for scope in self.channel.path() {
+            looked_in.push(scope);
+            let seat = db.seat(self.user, scope).await?;
+            if let Some(visit) = db.latest_mastered(scope, self.user, false).await?
+                && let Some(listing) = db.listing(visit.dungeon).await?
+                && seat.is_none_or(|seat| seat.used <= visit.used || seat.campaign == listing.campaign.id)
+            {
+                return Ok(Meant { listing, used: visit.used, looked_in });
+            } else if seat.is_some() {
+                break;
             }
         }
-        Ok(None)
+        if let Some(campaign) = self.open_campaign(db).await?
+            && let Some(listing) = db.dungeons_in(campaign.id, 0, 1).await?.pop()
+        {
+            return Ok(Meant { used: listing.used, listing, looked_in });
+        }
+        match self.table(db).await? {
+            Some(table) if self.mastered(db, table.dungeon).await?.is_none() => refuse(FOR_THE_GM),
+            _ => refuse(NONE_OPEN),
+        }
+    }
+
+    /// What a bare `/recall` opens: a dungeon prepared since that no table has seen, or else the one meant.
+    pub(super) async fn latest_prepared(&self, db: &mut Db) -> Result<Listing> {
+        let meant = self.meant(db).await?;
+        Ok(prepared_since(db, &meant).await?.unwrap_or(meant.listing))
+    }
+
+    pub async fn showing(&self) -> Result<Showing> {
+        let db = &mut self.store.read().await?;
+        let meant = self.meant(db).await?;
+        if let Some(open) = prepared_since(db, &meant).await? {
+            let table_name = meant.listing.name.clone();
+            return Ok(Showing::Changes { open, table_name, own_table: Some(Box::new(meant.listing)) });
+        }
+        for scope in meant.looked_in {
+            let Some(table) = db.latest_shown(scope).await? else { continue };
+            if let Some(other) = db.listing(table.dungeon).await?.filter(|table| table.id != meant.listing.id) {
+                let own_table = self.mastered(db, other.id).await?.map(Box::new);
+                return Ok(Showing::Changes { open: meant.listing, table_name: other.name, own_table });
+            }
+            break;
+        }
+        Ok(Showing::Same(meant.listing))
     }
 
     /// The dungeon, if the caller is one of its GMs.
@@ -98,7 +150,7 @@ impl Caller {
 
     pub(super) async fn find(&self, db: &mut Db, which: &Which) -> Result<Listing> {
         let id = match which {
-            Which::Usual => return self.open_dungeon(db).await?.or_refuse(NONE_OPEN),
+            Which::Usual => return Ok(self.meant(db).await?.listing),
             Which::Id(id) => *id,
             Which::Typed(typed) => match typed.trim().strip_prefix("id:").and_then(|id| id.parse().ok()) {
                 Some(id) => DungeonId(id),
@@ -137,43 +189,45 @@ impl Caller {
         let db = &mut self.store.read().await?;
         let id = match which {
             Which::Id(id) => Some(*id),
-            Which::Usual => self.latest_here(db).await?,
+            Which::Usual => self.table_as_player(db).await?,
             Which::Typed(_) => None,
         };
         let Some(id) = id else { return self.find(db, which).await.map(Access::Gm) };
         if let Some(listing) = self.mastered(db, id).await? {
             return Ok(Access::Gm(listing));
         }
-        for channel in self.places() {
-            if db.was_shown(channel, id).await? {
-                return Ok(Access::Player {
-                    id,
-                    revealed: db.listing(id).await?.map_or(0, |listing| listing.revealed),
-                });
+        for scope in self.channel.path() {
+            if db.visit(scope, id).await?.is_some_and(|visit| visit.shown > 0) {
+                let revealed = db.listing(id).await?.map_or(0, |listing| listing.revealed);
+                return Ok(Access::Player { id, revealed });
             }
         }
         refuse(NOT_YOURS)
     }
 
-    /// The table's dungeon or the caller's own, whichever came last here. Nothing means their open
-    /// dungeon, which is what a GM who has revealed here always gets.
-    async fn latest_here(&self, db: &mut Db) -> Result<Option<DungeonId>> {
-        let Some(mut latest) = self.table(db).await? else { return Ok(None) };
-        for channel in self.places() {
-            let seat = db.seat(self.user, channel).await?;
-            if seat.has_revealed && self.open_dungeon(db).await?.is_some() {
-                return Ok(None);
+    /// The table's dungeon, unless the caller has run a game of their own there, or has opened one there since.
+    async fn table_as_player(&self, db: &mut Db) -> Result<Option<DungeonId>> {
+        let mut own_latest = 0;
+        for scope in self.channel.path() {
+            if let Some(own) = db.latest_mastered(scope, self.user, false).await? {
+                if own.shown > 0 || db.latest_mastered(scope, self.user, true).await?.is_some() {
+                    return Ok(None);
+                }
+                own_latest = own_latest.max(own.used);
             }
-            if let Some(own) = seat.dungeon.filter(|_| seat.opened > latest.1)
-                && self.mastered(db, own).await?.is_some()
-            {
-                latest = (own, seat.opened);
+            if let Some(table) = db.latest_shown(scope).await? {
+                return Ok((table.shown > own_latest).then_some(table.dungeon));
             }
         }
-        Ok(Some(latest.0))
+        Ok(None)
     }
 
     pub async fn search(&self, typed: &str) -> Result<Vec<Listing>> {
         Ok(self.store.read().await?.search(self.user, typed, MOST_MATCHES).await?)
     }
+}
+
+async fn prepared_since(db: &mut Db, meant: &Meant) -> Result<Option<Listing>> {
+    let latest = db.dungeons_in(meant.listing.campaign.id, 0, 1).await?.pop();
+    Ok(latest.filter(|latest| latest.id != meant.listing.id && latest.used > meant.used && latest.revealed == 0))
 }

@@ -1,9 +1,10 @@
 //! Making, finding, changing and deleting campaigns.
 
+use super::channel::Use;
 use super::{Caller, OrRefuse, Result, refuse};
 use crate::dungeon::MAX_NAME;
-use crate::dungeon::options::{PARTY_LEVELS, PARTY_SIZES};
 use crate::generate::{checked_name, within};
+use crate::rules::{PARTY_LEVELS, PARTY_SIZES};
 use crate::store::{Campaign, CampaignId, Db, Listing, UserId};
 use crate::text;
 
@@ -89,7 +90,7 @@ impl Caller {
             return refuse(format!("One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."));
         }
         let campaign = db.create_campaign(self.user, &name).await?;
-        db.use_campaign(self.user, self.channel, campaign.id).await?;
+        self.record_campaign(&mut db, campaign.id).await?;
         db.commit().await?;
         Ok(campaign)
     }
@@ -98,8 +99,12 @@ impl Caller {
     pub async fn use_campaign(&self, typed: &str) -> Result<(Campaign, Option<Listing>)> {
         let mut db = self.store.write().await?;
         let campaign = self.campaign_named(&mut db, typed).await?;
-        db.use_campaign(self.user, self.channel, campaign.id).await?;
+        self.record_campaign(&mut db, campaign.id).await?;
         let open = db.dungeons_in(campaign.id, 0, 1).await?.pop();
+        if let Some(open) = &open {
+            let run = self.vantage(&mut db, open.id).await?.run;
+            self.record_use(&mut db, open.id, run, Use::Opened).await?;
+        }
         db.commit().await?;
         Ok((campaign, open))
     }

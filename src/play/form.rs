@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Room, RoomNumber};
+use crate::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Rewording, Room, Wording};
 use crate::text;
 
 /// The fields of the edit form.
@@ -33,13 +33,18 @@ fn stamp(text: &str) -> u32 {
 }
 
 impl RoomText {
-    pub fn of(dungeon: &Dungeon, number: RoomNumber) -> Self {
-        let typed = |room: &Room| Self {
-            name: room.name.clone(),
-            description: room.description.clone(),
-            notes: dungeon.play.notes_on(number).into(),
-        };
-        dungeon.room(number).map(typed).unwrap_or_default().tidied()
+    pub fn of(room: &Room) -> Self {
+        Self { name: room.name.clone(), description: room.description.clone(), notes: room.notes.clone() }.tidied()
+    }
+
+    /// The fields that differ. Being the GM's own words, they are pinned.
+    pub(super) fn rewording_to(&self, new: Self) -> Rewording {
+        Rewording {
+            name: (new.name != self.name).then_some(Wording { text: new.name, is_pinned: true }),
+            description: (new.description != self.description)
+                .then_some(Wording { text: new.description, is_pinned: true }),
+            notes: (new.notes != self.notes).then_some(new.notes),
+        }
     }
 
     fn tidied(self) -> Self {

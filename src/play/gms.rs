@@ -29,7 +29,7 @@ impl Caller {
         if accept {
             require_space(&mut db, id).await?;
             if let Some(open) = self.open_campaign(&mut db).await? {
-                db.use_campaign(self.user, self.channel, open.id).await?;
+                db.use_campaign(self.user, open.id).await?;
             }
             db.add_gm(id, self.user).await?;
             joined = Some(self.campaign_by_id(&mut db, id).await?);

@@ -1,21 +1,23 @@
 //! Dungeons coming into a campaign and leaving it.
 
+use super::channel::Use;
 use super::{Caller, Result, Saved, Which, blocking, refuse};
 use crate::dungeon::Dungeon;
-use crate::generate::{self, Recipe, Request};
-use crate::store::{Body, CampaignId, Draft, DungeonId, Listing};
+use crate::generate::{Recipe, Request};
+use crate::run::Run;
+use crate::store::{CampaignId, Draft, DungeonId, DungeonRows, Listing};
 
 /// For each owner: far above a lifetime of weekly games.
 const MAX_DUNGEONS: u32 = 5000;
 
 /// A request that has been checked, and where its dungeon will go.
-pub struct Commission {
+pub struct NewDungeon {
     pub recipe: Recipe,
-    shelf: Shelf,
+    destination: Destination,
 }
 
 #[derive(Default)]
-struct Shelf {
+struct Destination {
     /// The open campaign if none.
     campaign: Option<CampaignId>,
     /// As typed: the first values given become the campaign's.
@@ -25,14 +27,14 @@ struct Shelf {
     replaces: Option<DungeonId>,
 }
 
-impl Commission {
+impl NewDungeon {
     pub fn replaces(&self) -> bool {
-        self.shelf.replaces.is_some()
+        self.destination.replaces.is_some()
     }
 }
 
 impl Caller {
-    pub async fn commission(&self, mut request: Request, campaign: Option<&str>) -> Result<Commission> {
+    pub async fn request(&self, mut request: Request, campaign: Option<&str>) -> Result<NewDungeon> {
         let db = &mut self.store.read().await?;
         let campaign = match campaign {
             Some(typed) => Some(self.campaign_named(db, typed).await?),
@@ -43,24 +45,24 @@ impl Caller {
             request.party_level = request.party_level.or(campaign.party_level.map(i64::from));
             request.party_size = request.party_size.or(campaign.party_size.map(i64::from));
         }
-        let recipe = request.resolve()?;
+        let recipe = request.resolve(&self.content)?;
         let draft = Draft {
             draft_of: Some(self.user),
             chose_name: request.name.is_some(),
             chose_faction: request.faction.is_some(),
         };
-        let shelf = Shelf {
+        let destination = Destination {
             campaign: campaign.map(|campaign| campaign.id),
             party_level: typed_level.and(Some(recipe.options.party_level)),
             party_size: typed_size.and(Some(recipe.options.party_size)),
             draft,
             replaces: None,
         };
-        Ok(Commission { recipe, shelf })
+        Ok(NewDungeon { recipe, destination })
     }
 
     /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
-    pub async fn commission_another(&self, id: DungeonId) -> Result<Commission> {
+    pub async fn request_another(&self, id: DungeonId) -> Result<NewDungeon> {
         let Listing { campaign, name, options, draft, .. } = self.as_gm(&Which::Id(id)).await?;
         let request = Request {
             rooms: Some(options.rooms.into()),
@@ -76,29 +78,30 @@ impl Caller {
         };
         let replaces = (draft.draft_of == Some(self.user)).then_some(id);
         let draft = Draft { draft_of: Some(self.user), ..draft };
-        Ok(Commission {
-            recipe: request.resolve()?,
-            shelf: Shelf { campaign: Some(campaign.id), draft, replaces, ..Shelf::default() },
+        Ok(NewDungeon {
+            recipe: request.resolve(&self.content)?,
+            destination: Destination { campaign: Some(campaign.id), draft, replaces, ..Destination::default() },
         })
     }
 
-    /// Saves and opens the dungeon that was made for a commission.
-    pub async fn deliver(&self, commission: Commission, dungeon: Dungeon) -> Result<Saved> {
-        self.shelve(dungeon, commission.shelf).await
+    /// Saves and opens the dungeon that was generated for a request.
+    pub async fn save_new(&self, new: NewDungeon, dungeon: Dungeon) -> Result<Saved> {
+        self.save(dungeon, Run::default(), new.destination).await
     }
 
-    pub async fn import(&self, dungeon: Dungeon) -> Result<Saved> {
-        self.shelve(dungeon, Shelf::default()).await
+    pub async fn import(&self, dungeon: Dungeon, run: Run) -> Result<Saved> {
+        self.save(dungeon, run, Destination::default()).await
     }
 
-    async fn shelve(&self, dungeon: Dungeon, shelf: Shelf) -> Result<Saved> {
-        let (body, dungeon) = blocking(|| (Body::pack(&dungeon), dungeon)).await;
+    async fn save(&self, dungeon: Dungeon, run: Run, destination: Destination) -> Result<Saved> {
+        let (rows, events, run, dungeon) =
+            blocking(|| (DungeonRows::of(&dungeon), run.events(&dungeon), run, dungeon)).await;
         let mut db = self.store.write().await?;
-        let mut campaign = match shelf.campaign {
+        let mut campaign = match destination.campaign {
             Some(id) => self.campaign_by_id(&mut db, id).await?,
             None => self.open_or_first_campaign(&mut db).await?,
         };
-        if let Some(old) = shelf.replaces
+        if let Some(old) = destination.replaces
             && db.listing(old).await?.is_some_and(|old| old.draft.draft_of == Some(self.user))
         {
             db.delete_dungeon(old).await?;
@@ -109,25 +112,18 @@ impl Caller {
                  space."
             ));
         }
-        let party = (campaign.party_level.or(shelf.party_level), campaign.party_size.or(shelf.party_size));
+        let party = (campaign.party_level.or(destination.party_level), campaign.party_size.or(destination.party_size));
         if party != (campaign.party_level, campaign.party_size) {
             (campaign.party_level, campaign.party_size) = party;
             db.save_campaign(&campaign).await?;
         }
-        let id = db.insert_dungeon(campaign.id, &dungeon, body, shelf.draft).await?;
-        db.record_opening(self.user, self.channel, id).await?;
+        let id = db.insert_dungeon(campaign.id, &dungeon, rows, destination.draft).await?;
+        let run_id = db.start_run(id).await?;
+        db.append(id, run_id, None, &events).await?;
+        self.record_use(&mut db, id, run_id, Use::Opened).await?;
         let listing = self.find(&mut db, &Which::Id(id)).await?;
         db.commit().await?;
-        Ok(Saved { listing, dungeon, undoable: Vec::new() })
-    }
-
-    pub async fn recall(&self, which: &Which) -> Result<Listing> {
-        let mut db = self.store.write().await?;
-        let listing = self.find(&mut db, which).await?;
-        db.record_opening(self.user, self.channel, listing.id).await?;
-        db.end_draft(listing.id).await?;
-        db.commit().await?;
-        Ok(listing)
+        Ok(Saved { listing, dungeon, run, run_id, runs: Vec::new(), undoable: None })
     }
 
     /// A dungeon that has been exported or posted is in use, and "Try another" must leave it be.
@@ -138,15 +134,6 @@ impl Caller {
             db.commit().await?;
         }
         Ok(())
-    }
-
-    pub async fn rename(&self, name: &str) -> Result<Listing> {
-        let name = generate::checked_name(name)?;
-        let rename = move |dungeon: &mut Dungeon| {
-            dungeon.name = name;
-            Ok(())
-        };
-        Ok(self.commit_change(&Which::Usual, rename).await?.0.listing)
     }
 
     /// The dungeon, if the caller may delete it.

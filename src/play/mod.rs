@@ -3,35 +3,46 @@
 
 mod access;
 mod campaigns;
+mod channel;
 mod edits;
 mod form;
 mod gms;
 mod library;
 mod naming;
-mod restocks;
 mod reveals;
+mod runs;
 mod saved;
+#[cfg(test)]
+mod tests;
 
-pub use self::access::{Access, Which};
+use std::sync::Arc;
+
+pub use self::access::{Access, Showing, Which};
 pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
+pub use self::channel::Channel;
+pub use self::edits::Edited;
 pub use self::form::{RoomText, Stamps};
-pub use self::library::Commission;
-pub use self::naming::{Named, Pick, matching, pick_part};
-pub use self::reveals::{Hidden, Revealed, Showing};
+pub use self::library::NewDungeon;
+pub use self::naming::{Pick, pick_part};
+pub use self::reveals::{Hidden, Revealed};
 pub use self::saved::{Loaded, Saved};
+use crate::content::Content;
+use crate::dungeon::BadEdit;
 use crate::export::ExportError;
 use crate::generate::BadRequest;
-pub use crate::store::{Campaign, CampaignId, ChannelId, DungeonId, InvitationId, Listing, Post, UserId};
+pub use crate::store::{
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, InvitationId, Listing, Post, RoomName, RunId, Subject,
+    UserId, blocking,
+};
 use crate::store::{Store, StoreError};
 
 /// One user, in one channel.
 #[derive(Clone)]
 pub struct Caller {
     pub store: Store,
+    pub content: Arc<Content>,
     pub user: UserId,
-    pub channel: ChannelId,
-    /// The channel that a thread is in.
-    pub parent: Option<ChannelId>,
+    pub channel: Channel,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -42,13 +53,19 @@ pub enum PlayError {
     #[error("several dungeons match")]
     WhichDungeon(Vec<Listing>),
     #[error("several rooms match")]
-    WhichRoom(Vec<Named>),
+    WhichRoom(Vec<RoomName>),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
 impl From<BadRequest> for PlayError {
     fn from(BadRequest(why): BadRequest) -> Self {
+        Self::Refused(why)
+    }
+}
+
+impl From<BadEdit> for PlayError {
+    fn from(BadEdit(why): BadEdit) -> Self {
         Self::Refused(why)
     }
 }
@@ -73,9 +90,4 @@ impl<T> OrRefuse<T> for Option<T> {
     fn or_refuse(self, why: &str) -> Result<T> {
         self.map_or_else(|| refuse(why), Ok)
     }
-}
-
-/// Runs work off the async threads. A panic in it becomes the caller's own.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

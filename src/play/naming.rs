@@ -1,19 +1,14 @@
 //! Rooms, parts and functions as people type them.
 
-use super::{Loaded, PlayError, Result, refuse};
-use crate::content::{self, Function};
-use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, MAX_NAME, Part, RoomNumber};
+use super::{Access, Caller, PlayError, Result, Which, refuse};
+use crate::content::{Content, Function};
+use crate::dungeon::{Dungeon, MAX_NAME, RoomNumber};
+use crate::run::{self, Part};
+use crate::store::{Db, Listing, RoomName, RoomSearch, Vantage};
 use crate::text;
 
-/// A room as the caller knows it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Named {
-    pub number: RoomNumber,
-    pub name: String,
-    /// Empty for a player.
-    function: String,
-}
+/// In characters, for the list of rooms that a party has seen.
+const LONGEST_HINT: usize = 300;
 
 /// A room as it was asked for.
 #[derive(Debug, Clone)]
@@ -25,35 +20,11 @@ impl From<RoomNumber> for Pick {
     }
 }
 
-impl Named {
-    pub fn all_of(dungeon: &Dungeon) -> Vec<Self> {
-        dungeon
-            .rooms()
-            .map(|room| Self {
-                number: room.number,
-                name: room.name.clone(),
-                function: room.function.replace('-', " "),
-            })
-            .collect()
-    }
+impl Pick {
+    pub const ALL: &str = "all";
 
-    pub fn seen_in(view: &View) -> Vec<Self> {
-        view.rooms()
-            .map(|room| Self { number: room.number, name: room.name.clone(), function: String::new() })
-            .collect()
-    }
-
-    pub fn label(&self) -> String {
-        format!("{}. {}", self.number, text::tidy_line(&self.name))
-    }
-}
-
-impl Loaded {
-    pub fn rooms(&self) -> Vec<Named> {
-        match self {
-            Self::Gm(saved) => Named::all_of(&saved.dungeon),
-            Self::Player(view) => Named::seen_in(view),
-        }
+    pub fn is_all(&self) -> bool {
+        text::fold(&self.0) == Self::ALL
     }
 }
 
@@ -63,78 +34,86 @@ fn digits(typed: &str) -> Option<&str> {
     (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(digits)
 }
 
-/// The rooms that some typing could be the start of.
-pub fn matching<'a>(rooms: &'a [Named], typed: &str) -> Vec<&'a Named> {
-    let typed = text::fold(typed);
-    let is_match = |room: &&Named| match digits(&typed) {
-        Some(digits) => room.number.to_string().starts_with(digits),
-        None => {
-            typed == "#"
-                || text::fold(&room.label()).contains(&typed)
-                || room.function.contains(&typed.replace('-', " "))
+impl Caller {
+    /// A player's searches are kept to what their party has seen.
+    async fn fog(&self, db: &mut Db, access: &Access) -> Result<Option<Vantage>> {
+        match access {
+            Access::Gm(_) => Ok(None),
+            Access::Player { id, .. } => Ok(Some(self.vantage(db, *id).await?)),
         }
-    };
-    rooms.iter().filter(is_match).collect()
-}
+    }
 
-impl Pick {
-    pub fn in_dungeon(&self, dungeon: &Dungeon) -> Result<RoomNumber> {
-        self.among(&Named::all_of(dungeon), &format!("{} has rooms 1 to {}.", dungeon.name, dungeon.room_count()))
+    /// The rooms that some typing could be the start of.
+    pub async fn suggest_rooms(&self, access: &Access, typed: &str) -> Result<Vec<RoomName>> {
+        let (db, typed) = (&mut self.store.read().await?, text::fold(typed));
+        let search =
+            digits(&typed).map_or(RoomSearch::Words(typed.trim_start_matches('#')), RoomSearch::NumberStarting);
+        let fog = self.fog(db, access).await?;
+        Ok(db.find_rooms(access.id(), search, fog).await?)
     }
 
     /// A room that is hidden and one that does not exist get the same answer.
-    pub fn in_view(&self, view: &View) -> Result<RoomNumber> {
-        let known = text::clip(&text::listed(view.rooms().map(|room| room.number), "and"), 300);
-        let hint = if known.is_empty() {
-            "Nothing has been revealed yet.".into()
-        } else {
-            format!("The party has seen: {known}.")
+    pub async fn pick_room(&self, access: &Access, pick: &Pick) -> Result<RoomNumber> {
+        let (db, typed) = (&mut self.store.read().await?, text::fold(&pick.0));
+        let searches = match digits(&typed) {
+            Some(digits) => [RoomSearch::Number(digits.parse().unwrap_or(0)), RoomSearch::Name(&typed)],
+            None => [RoomSearch::Name(&typed), RoomSearch::Words(typed.strip_prefix("the ").unwrap_or(&typed))],
         };
-        self.among(&Named::seen_in(view), &hint)
-    }
-
-    fn among(&self, rooms: &[Named], hint: &str) -> Result<RoomNumber> {
-        let typed = text::fold(&self.0);
-        let those = |test: &dyn Fn(&Named) -> bool| -> Vec<&Named> { rooms.iter().filter(|room| test(room)).collect() };
-        let found = if let Some(digits) = digits(&typed) {
-            let by_number = those(&|room| digits.parse() == Ok(room.number));
-            if by_number.is_empty() { those(&|room| text::fold(&room.name) == typed) } else { by_number }
-        } else {
-            let by_name = those(&|room| text::fold(&room.name) == typed || text::fold(&room.label()) == typed);
-            if by_name.is_empty() { matching(rooms, typed.strip_prefix("the ").unwrap_or(&typed)) } else { by_name }
-        };
-        match found[..] {
-            [] => refuse(format!("No room matches that. {hint}")),
-            [room] => Ok(room.number),
-            _ => Err(PlayError::WhichRoom(found.into_iter().cloned().collect())),
+        let fog = self.fog(db, access).await?;
+        for search in searches {
+            let found = db.find_rooms(access.id(), search, fog).await?;
+            match found.as_slice() {
+                [] => {}
+                [room] => return Ok(room.number),
+                _ => return Err(PlayError::WhichRoom(found)),
+            }
         }
+        let seen = match fog {
+            Some(vantage) => text::listed(db.seen_rooms(vantage).await?, "and"),
+            None => String::new(),
+        };
+        let hint = match access {
+            Access::Gm(listing) => format!("{} has rooms 1 to {}.", listing.name, listing.rooms),
+            Access::Player { .. } if seen.is_empty() => "Nothing has been revealed yet.".into(),
+            Access::Player { .. } => format!("The party has seen: {}.", text::clip(&seen, LONGEST_HINT)),
+        };
+        refuse(format!("No room matches that. {hint}"))
+    }
+
+    /// A room of a dungeon of which the caller is a GM.
+    pub async fn own_room(&self, which: &Which, pick: &Pick) -> Result<(Listing, RoomNumber)> {
+        let listing = self.as_gm(which).await?;
+        let number = self.pick_room(&Access::Gm(listing.clone()), pick).await?;
+        Ok((listing, number))
     }
 }
 
-/// One of a room's parts, by its id or by words from its label.
+/// One of a room's parts, by its token or by words from its label.
 pub fn pick_part(dungeon: &Dungeon, room: RoomNumber, typed: &str) -> Result<Part> {
-    let (parts, typed) = (dungeon.parts(room), text::fold(typed));
-    let exact: Vec<&Part> =
-        parts.iter().filter(|part| part.id() == typed || text::fold(&part.label) == typed).collect();
-    let has_words = |part: &&Part| typed.split([' ', ',']).all(|word| text::fold(&part.label).contains(word));
-    match (if exact.is_empty() { parts.iter().filter(has_words).collect() } else { exact })[..] {
-        [part] => Ok(part.clone()),
-        _ => refuse(format!(
-            "Name one part of room {room}. It has: {}.",
-            parts.iter().map(|part| part.label.as_str()).collect::<Vec<_>>().join("; ")
-        )),
+    let (parts, typed) = (run::parts(dungeon, room), text::fold(typed));
+    let mut found: Vec<&Part> =
+        parts.iter().filter(|part| part.token == typed || text::fold(&part.label) == typed).collect();
+    if found.is_empty() {
+        found.extend(parts.iter().filter(|part| has_every_word(&part.label, &typed)));
     }
+    if let [part] = found[..] {
+        return Ok(part.clone());
+    }
+    let labels: Vec<&str> = parts.iter().map(|part| part.label.as_str()).collect();
+    refuse(format!("Name one part of room {room}. It has: {}.", labels.join("; ")))
 }
 
-pub fn pick_function(dungeon: &Dungeon, typed: &str) -> Result<&'static Function> {
-    let (functions, wanted) = (&content::theme(dungeon.options.theme).functions, text::slug(typed));
-    let by_name = || functions.iter().find(|function| function.names.iter().any(|name| text::slug(name) == wanted));
-    functions.iter().find(|function| function.id == wanted).or_else(by_name).ok_or_else(|| {
-        let known = text::listed(functions.iter().map(|function| &function.id), "or");
-        PlayError::Refused(format!(
-            "A {} has no \"{}\". Try {known}.",
-            dungeon.options.theme,
-            text::excerpt(typed, MAX_NAME)
-        ))
-    })
+fn has_every_word(label: &str, typed: &str) -> bool {
+    let label = text::fold(label);
+    typed.split([' ', ',']).all(|word| label.contains(word))
+}
+
+pub fn pick_function<'a>(content: &'a Content, dungeon: &Dungeon, typed: &str) -> Result<&'a Function> {
+    let (theme, wanted) = (content.theme(&dungeon.options), text::slug(typed));
+    let by_name = theme.functions.iter().find(|function| function.names.iter().any(|name| text::slug(name) == wanted));
+    if let Some(function) = theme.function(&wanted).or(by_name) {
+        return Ok(function);
+    }
+    let known = text::listed(theme.functions.iter().map(|function| &function.id), "or");
+    refuse(format!("A {} has no \"{}\". Try {known}.", dungeon.options.theme, text::excerpt(typed, MAX_NAME)))
 }

@@ -1,128 +1,135 @@
-//! Showing the players a room or a part of one, and taking it back.
+//! Showing the players a room, a part of one or everything, and taking it back.
 
-use super::{Caller, Pick, Result, Which, blocking, pick_part, refuse};
-use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, Part, RoomNumber};
+use super::channel::Use;
+use super::{Caller, Pick, Result, Saved, Which, pick_part, refuse};
+use crate::dungeon::RoomNumber;
 use crate::export::ExportError;
-use crate::store::{DungeonId, Listing, Post};
+use crate::run::{self, Event, Part, Secret};
+use crate::store::{DungeonId, Extent, Listing, Post, RunId, Subject};
+use crate::view::View;
 
 /// All that a reveal's post is made from.
 pub struct Revealed {
     pub id: DungeonId,
+    pub run: RunId,
     pub view: View,
-    pub room: RoomNumber,
-    pub part: Option<Part>,
+    /// None if nothing is new, and the map so far was asked for.
+    pub subject: Option<Subject>,
+    /// What to say of a part.
+    pub news: String,
 }
 
 /// A reveal that has been taken back, and the posts that showed it.
 pub struct Hidden {
     pub listing: Listing,
-    pub room: RoomNumber,
-    pub part: Option<Part>,
+    /// "Room 3"
+    pub what: String,
     pub posts: Vec<Post>,
 }
 
-/// What a typed reveal would do to this channel's table.
-pub enum Showing {
-    Same(Listing),
-    /// `own_table` is the table's dungeon, if the caller is its GM too.
-    Changes {
-        open: Listing,
-        table_name: String,
-        own_table: Option<Box<Listing>>,
-    },
-}
-
 impl Caller {
-    pub async fn showing(&self) -> Result<Showing> {
-        let db = &mut self.store.read().await?;
-        let open = self.find(db, &Which::Usual).await?;
-        let table = match self.table(db).await? {
-            Some((id, _)) if id != open.id => db.listing(id).await?,
-            _ => None,
+    /// Makes the dungeon this channel's table.
+    pub async fn reveal(&self, id: DungeonId, room: &Pick, part: Option<&str>) -> Result<Revealed> {
+        let (saved, room, part) = self.open_part(&Which::Id(id), room, part).await?;
+        let Some(part) = part else {
+            return self.show(&saved, Some(Subject::Room(room)), &[Event::room_shown(room)]).await;
         };
-        let Some(table) = table else { return Ok(Showing::Same(open)) };
-        Ok(Showing::Changes {
-            open,
-            own_table: self.mastered(db, table.id).await?.map(Box::new),
-            table_name: table.name,
-        })
+        if !saved.run.has_seen(room) {
+            return refuse(format!(
+                "The players have not seen room {room} yet. Reveal the room first, then its parts."
+            ));
+        } else if part.is_out_of_reach(&saved.run) {
+            return refuse("That lies behind a secret door that the players have not found. Reveal the door first.");
+        }
+        let revealed = self.show(&saved, Some(Subject::Part(room, part.token.clone())), &part.showing()).await?;
+        Ok(Revealed { news: part.news, ..revealed })
     }
 
-    /// Makes the dungeon this channel's table.
-    pub async fn reveal(&self, id: DungeonId, room: Pick, part: Option<String>) -> Result<Revealed> {
-        let mut db = self.store.write().await?;
-        let (saved, (room, part)) =
-            self.change(&mut db, &Which::Id(id), move |dungeon| reveal(dungeon, &room, part.as_deref())).await?;
-        db.record_showing(self.user, self.channel, id).await?;
-        db.commit().await?;
-        Ok(Revealed { id, view: blocking(move || View::for_players(&saved.dungeon)).await, room, part })
+    pub async fn reveal_all(&self, id: DungeonId) -> Result<Revealed> {
+        let saved = self.open_as_gm(&Which::Id(id), Extent::Whole).await?;
+        let secrets = run::secrets(&saved.dungeon).into_iter();
+        let events: Vec<Event> = secrets.map(|(room, secret)| Event::Shown { room, secret }).collect();
+        self.show(&saved, Some(Subject::Everything), &events).await
     }
 
     /// Makes the dungeon this channel's table as it stands, or with its entrance revealed if nothing is yet.
-    pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<(View, Option<RoomNumber>)> {
-        let mut db = self.store.write().await?;
-        let open_up = move |dungeon: &mut Dungeon| {
-            let fresh = dungeon.floors[0].entrance_room().filter(|_| dungeon.play.revealed_rooms.is_empty());
-            dungeon.play.revealed_rooms.extend(fresh);
-            let view = View::for_players(dungeon);
-            if floor.is_some_and(|number| view.floor(number).is_none()) {
-                return Err(ExportError::NothingRevealed.into());
-            }
-            Ok((view, fresh))
-        };
-        let (_, shown) = self.change(&mut db, &Which::Id(id), open_up).await?;
-        db.record_showing(self.user, self.channel, id).await?;
-        db.commit().await?;
-        Ok(shown)
+    pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<Revealed> {
+        let saved = self.open_as_gm(&Which::Id(id), Extent::Whole).await?;
+        let floors = &saved.dungeon.floors;
+        let entrance = floors[0].entrance_room().filter(|_| saved.run.seen_rooms().next().is_none());
+        let known = saved.run.seen_rooms().chain(entrance).filter_map(|room| saved.dungeon.locate(room));
+        let known_floors: Vec<usize> = known.map(|(index, _)| index + 1).collect();
+        if floor.is_some_and(|number| !known_floors.contains(&number.into())) {
+            return Err(ExportError::NothingRevealed.into());
+        }
+        self.show(&saved, entrance.map(Subject::Room), entrance.map(Event::room_shown).as_slice()).await
     }
 
-    pub async fn record_post(&self, id: DungeonId, room: RoomNumber, part: Option<&Part>, post: &Post) -> Result<()> {
+    async fn show(&self, saved: &Saved, subject: Option<Subject>, events: &[Event]) -> Result<Revealed> {
+        let id = saved.listing.id;
         let mut db = self.store.write().await?;
-        db.record_post(id, room, part.map(Part::id).as_deref(), post).await?;
+        self.find(&mut db, &Which::Id(id)).await?;
+        let run = self.vantage(&mut db, id).await?.run;
+        let side_room = self.side_room(&mut db, id, run).await?;
+        db.append(id, run, side_room, events).await?;
+        db.end_draft(id).await?;
+        self.record_use(&mut db, id, run, Use::Shown).await?;
+        db.commit().await?;
+        Ok(Revealed { id, run, view: self.players_view(id, None).await?, subject, news: String::new() })
+    }
+
+    pub async fn record_post(&self, run: RunId, subject: &Subject, post: &Post) -> Result<()> {
+        let mut db = self.store.write().await?;
+        db.record_post(run, subject, post).await?;
         Ok(db.commit().await?)
     }
 
-    pub async fn unreveal(&self, room: Pick, part: Option<String>) -> Result<Hidden> {
-        let mut db = self.store.write().await?;
-        let (saved, (room, part)) =
-            self.change(&mut db, &Which::Usual, move |dungeon| unreveal(dungeon, &room, part.as_deref())).await?;
-        let posts = db.take_posts(saved.listing.id, room, part.as_ref().map(Part::id).as_deref()).await?;
-        db.commit().await?;
-        Ok(Hidden { listing: saved.listing, room, part, posts })
-    }
-}
-
-fn reveal(dungeon: &mut Dungeon, room: &Pick, part: Option<&str>) -> Result<(RoomNumber, Option<Part>)> {
-    let room = room.in_dungeon(dungeon)?;
-    let Some(typed) = part else {
-        dungeon.play.revealed_rooms.insert(room);
-        return Ok((room, None));
-    };
-    let part = pick_part(dungeon, room, typed)?;
-    if !dungeon.play.revealed_rooms.contains(&room) {
-        return refuse(format!("The players have not seen room {room} yet. Reveal the room first, then its parts."));
-    } else if dungeon.play.hides_way_to(&part) {
-        return refuse("That lies behind a secret door that the players have not found. Reveal the door first.");
-    }
-    dungeon.play.show(&part);
-    Ok((room, Some(part)))
-}
-
-fn unreveal(dungeon: &mut Dungeon, room: &Pick, part: Option<&str>) -> Result<(RoomNumber, Option<Part>)> {
-    let room = room.in_dungeon(dungeon)?;
-    let part = part.map(|typed| pick_part(dungeon, room, typed)).transpose()?;
-    let was_shown = match &part {
-        Some(part) => dungeon.play.hide(part),
-        None => dungeon.play.revealed_rooms.remove(&room),
-    };
-    match part {
-        _ if was_shown => Ok((room, part)),
-        Some(part) if part.is_passage() => refuse(
-            "That passage was not revealed by itself. If it shows, that is because both its rooms do: unreveal one.",
-        ),
-        _ => {
-            refuse(format!("That has not been revealed in {}, your open dungeon. /recall opens another.", dungeon.name))
+    pub async fn unreveal(&self, room: &Pick, part: Option<&str>) -> Result<Hidden> {
+        let (saved, room, part) = self.open_part(&Which::Usual, room, part).await?;
+        match part {
+            None if saved.run.has_seen(room) => {
+                let events = [Event::Hidden { room, secret: Secret::Room(room) }];
+                self.hide(saved.listing.id, format!("Room {room}"), Subject::Room(room), &events).await
+            }
+            Some(part) if part.is_shown(&saved.run) => {
+                let what = format!("Room {room}'s \"{}\"", part.label);
+                self.hide(saved.listing.id, what, Subject::Part(room, part.token.clone()), &part.hiding()).await
+            }
+            Some(part) if part.is_passage() => refuse(
+                "That passage was not revealed by itself. If it shows, that is because both its rooms do: unreveal one.",
+            ),
+            _ => refuse(format!(
+                "That has not been revealed here in {}, your open dungeon. /recall opens another.",
+                saved.listing.name
+            )),
         }
+    }
+
+    pub async fn unreveal_all(&self, id: DungeonId) -> Result<Hidden> {
+        self.hide(id, "Everything".into(), Subject::Everything, &[Event::AllHidden]).await
+    }
+
+    /// It is hidden from side rooms too.
+    async fn hide(&self, id: DungeonId, what: String, subject: Subject, events: &[Event]) -> Result<Hidden> {
+        let mut db = self.store.write().await?;
+        let listing = self.find(&mut db, &Which::Id(id)).await?;
+        let run = self.vantage(&mut db, id).await?.run;
+        db.append(id, run, None, events).await?;
+        let posts = db.take_posts(run, &subject).await?;
+        db.commit().await?;
+        Ok(Hidden { listing, what, posts })
+    }
+
+    /// One of the caller's rooms with its surroundings, and the part of it that was typed.
+    pub async fn open_part(
+        &self,
+        which: &Which,
+        room: &Pick,
+        part: Option<&str>,
+    ) -> Result<(Saved, RoomNumber, Option<Part>)> {
+        let (listing, room) = self.own_room(which, room).await?;
+        let saved = self.load_as_gm(listing, Extent::around(room)).await?;
+        let part = part.map(|typed| pick_part(&saved.dungeon, room, typed)).transpose()?;
+        Ok((saved, room, part))
     }
 }

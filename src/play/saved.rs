@@ -1,17 +1,23 @@
-//! Reading and changing a saved dungeon, as far as the caller's right to it goes.
+//! Reading a saved dungeon, as far as the caller's right to it goes.
 
 use super::access::NOT_YOURS;
-use super::{Access, Caller, OrRefuse, PlayError, Result, Which, blocking};
-use crate::dungeon::view::View;
+use super::{Access, Caller, OrRefuse, Result, Which, blocking};
 use crate::dungeon::{Dungeon, RoomNumber};
-use crate::store::{Body, Db, DungeonId, Listing};
+use crate::run::Run;
+use crate::store::{Db, DungeonId, EditId, Extent, Listing, RunId, RunListing, Vantage};
+use crate::view::{Eyes, View};
 
-/// A dungeon in the hands of one of its GMs.
+/// As much of a dungeon as was asked for, in the hands of one of its GMs.
 pub struct Saved {
     pub listing: Listing,
     pub dungeon: Dungeon,
-    /// The rooms whose latest restock can be undone.
-    pub undoable: Vec<RoomNumber>,
+    /// This channel's, in those rooms.
+    pub run: Run,
+    pub run_id: RunId,
+    /// With the whole dungeon come all its runs.
+    pub runs: Vec<RunListing>,
+    /// With one room's surroundings comes its latest edit, if that can be undone.
+    pub undoable: Option<EditId>,
 }
 
 /// A player never holds the dungeon, only the view.
@@ -21,63 +27,55 @@ pub enum Loaded {
 }
 
 impl Caller {
-    pub async fn load(&self, access: Access) -> Result<Loaded> {
+    /// A player's view is of one room's surroundings, or else of all that they have seen.
+    pub async fn load(&self, access: Access, room: Option<RoomNumber>) -> Result<Loaded> {
         match access {
-            Access::Gm(listing) => Ok(Loaded::Gm(Box::new(self.load_as_gm(listing).await?))),
-            Access::Player { id, .. } => {
-                let body = body(&mut self.store.read().await?, id).await?;
-                blocking(move || Ok(Loaded::Player(View::for_players(&body.unpack()?)))).await
+            Access::Gm(listing) => {
+                let saved = self.load_as_gm(listing, room.map_or(Extent::Whole, Extent::around)).await?;
+                Ok(Loaded::Gm(Box::new(saved)))
             }
+            Access::Player { id, .. } => Ok(Loaded::Player(self.players_view(id, room).await?)),
         }
     }
 
-    pub async fn load_as_gm(&self, listing: Listing) -> Result<Saved> {
+    pub(super) async fn players_view(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<View> {
         let mut db = self.store.read().await?;
-        let (body, undoable) = (body(&mut db, listing.id).await?, db.undoable(listing.id).await?);
+        let vantage = self.vantage(&mut db, id).await?;
+        let extent = match room {
+            Some(room) => Extent::around(room),
+            None => Extent::Around(db.seen_rooms(vantage).await?),
+        };
+        let (dungeon, run) = read(&mut db, id, vantage, extent).await?;
         drop(db);
-        Ok(Saved { listing, dungeon: blocking(move || body.unpack()).await?, undoable })
+        let content = self.content.clone();
+        Ok(blocking(move || View::new(&content, &dungeon, Eyes::Players(&run))).await)
+    }
+
+    pub async fn load_as_gm(&self, listing: Listing, extent: Extent) -> Result<Saved> {
+        let (db, id) = (&mut self.store.read().await?, listing.id);
+        let (mut runs, mut undoable) = (Vec::new(), None);
+        match &extent {
+            Extent::Whole => runs = db.runs_of(id).await?,
+            Extent::Around(rooms) => {
+                for &room in rooms {
+                    undoable = db.edits_of(id, room).await?.first().map(|&(edit, _)| edit);
+                }
+            }
+            Extent::Head | Extent::Room(_) => {}
+        }
+        let vantage = self.vantage(db, id).await?;
+        let (dungeon, run) = read(db, id, vantage, extent).await?;
+        Ok(Saved { listing, dungeon, run, run_id: vantage.run, runs, undoable })
     }
 
     /// [`Self::as_gm`], then [`Self::load_as_gm`].
-    pub async fn open_as_gm(&self, which: &Which) -> Result<Saved> {
-        self.load_as_gm(self.as_gm(which).await?).await
-    }
-
-    /// Reads, changes and rewrites a dungeon inside the caller's transaction, so that two GMs at
-    /// once each build on the other's work. The right to it is checked in the same transaction.
-    pub(super) async fn change<T: Send + 'static>(
-        &self,
-        db: &mut Db,
-        which: &Which,
-        edit: impl FnOnce(&mut Dungeon) -> Result<T> + Send + 'static,
-    ) -> Result<(Saved, T)> {
-        let id = self.find(db, which).await?.id;
-        let before = body(db, id).await?;
-        let (dungeon, after, outcome) = blocking(move || {
-            let mut dungeon: Dungeon = before.unpack()?;
-            let outcome = edit(&mut dungeon)?;
-            let after = Body::pack(&dungeon);
-            Ok::<_, PlayError>((dungeon, after, outcome))
-        })
-        .await?;
-        db.save_dungeon(id, &dungeon, after).await?;
-        let (listing, undoable) = (self.find(db, &Which::Id(id)).await?, db.undoable(id).await?);
-        Ok((Saved { listing, dungeon, undoable }, outcome))
-    }
-
-    /// [`Self::change`] in a transaction of its own.
-    pub(super) async fn commit_change<T: Send + 'static>(
-        &self,
-        which: &Which,
-        edit: impl FnOnce(&mut Dungeon) -> Result<T> + Send + 'static,
-    ) -> Result<(Saved, T)> {
-        let mut db = self.store.write().await?;
-        let changed = self.change(&mut db, which, edit).await?;
-        db.commit().await?;
-        Ok(changed)
+    pub async fn open_as_gm(&self, which: &Which, extent: Extent) -> Result<Saved> {
+        self.load_as_gm(self.as_gm(which).await?, extent).await
     }
 }
 
-async fn body(db: &mut Db, id: DungeonId) -> Result<Body> {
-    db.body(id).await?.or_refuse(NOT_YOURS)
+async fn read(db: &mut Db, id: DungeonId, vantage: Vantage, extent: Extent) -> Result<(Dungeon, Run)> {
+    let dungeon = db.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
+    let rooms: Vec<RoomNumber> = dungeon.rooms().map(|room| room.number).collect();
+    Ok((dungeon, db.run_in(vantage, rooms.into_iter()).await?))
 }

@@ -1,6 +1,8 @@
 //! How large a picture may be, in pixels and in bytes.
 
-use super::{Drawing, Style};
+use super::drawing::Drawing;
+use super::palette::Style;
+use crate::geometry::Point;
 
 const MAX_SIDE: f32 = 8192.0;
 /// Pixels to a square. Few sizes are used, so that cached sprites serve many pictures.
@@ -28,12 +30,14 @@ impl Budget {
     pub const TABLETOP: Self = Self { scale: 100, megapixels: 40.0 };
 
     /// The largest scale at which so many squares fit.
-    pub(super) fn scale_for(self, width: f32, height: f32) -> i32 {
-        let fits = |&scale: &i32| {
-            let [width, height] = [width, height].map(|side| side * scale as f32);
-            scale <= self.scale && width.max(height) <= MAX_SIDE && width * height <= self.megapixels * 1e6
-        };
-        SCALES.into_iter().find(fits).unwrap_or(SCALES[SCALES.len() - 1])
+    pub(super) fn scale_for(self, squares: Point) -> i32 {
+        for scale in SCALES.into_iter().filter(|&scale| scale <= self.scale) {
+            let pixels = squares * scale as f32;
+            if pixels.max_element() <= MAX_SIDE && pixels.element_product() <= self.megapixels * 1e6 {
+                return scale;
+            }
+        }
+        SCALES[SCALES.len() - 1]
     }
 
     /// Makes something at ever smaller scales until it is `limit` bytes or fewer, or can shrink no more.

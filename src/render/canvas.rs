@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
+use glam::{IVec2, UVec2};
 use image::{GrayImage, Luma};
 
-use super::palette::{FULL_INK, Material};
 use super::stamp::{LANES, Stamp};
-use crate::geometry::Point;
+use crate::content::{FULL_INK, Material};
+use crate::geometry::{Point, point};
 
 pub struct Canvas(GrayImage);
 
 impl Canvas {
-    pub fn new(width: u32, height: u32) -> Self {
+    pub fn new(extent: UVec2) -> Self {
         const { assert!(Material::Paper.inked(0) == 0, "a zeroed canvas is blank paper") };
-        Self(GrayImage::new(width, height))
+        Self(GrayImage::new(extent.x, extent.y))
     }
 
     pub fn width(&self) -> u32 {
@@ -39,12 +40,13 @@ impl Canvas {
         (&mut pixels[(y * width) as usize..][start as usize..end as usize], (start - columns.start) as usize)
     }
 
-    pub fn fill_rect(&mut self, [x, y]: [i32; 2], [width, height]: [i32; 2], pixel: u8) {
-        let rect = imageproc::rect::Rect::at(x, y).of_size(width.max(1) as u32, height.max(1) as u32);
+    pub fn fill_rect(&mut self, corner: IVec2, extent: IVec2, pixel: u8) {
+        let rect =
+            imageproc::rect::Rect::at(corner.x, corner.y).of_size(extent.x.max(1) as u32, extent.y.max(1) as u32);
         imageproc::drawing::draw_filled_rect_mut(&mut self.0, rect, Luma([pixel]));
     }
 
-    pub fn stamp(&mut self, stamp: &Stamp, at: [i32; 2]) {
+    pub fn stamp(&mut self, stamp: &Stamp, at: IVec2) {
         self.blend(stamp, at, |old, new, through| {
             let old = old & through;
             (old | new) & 0xF0 | (old & 0x0F).max(new & 0x0F)
@@ -52,7 +54,7 @@ impl Canvas {
     }
 
     /// Lifts ink, and turns whatever is well covered white: light lettering on a dark ground.
-    pub fn stamp_in_white(&mut self, stamp: &Stamp, at: [i32; 2]) {
+    pub fn stamp_in_white(&mut self, stamp: &Stamp, at: IVec2) {
         self.blend(stamp, at, |old, new, _| match (old & 0x0F, new & 0x0F) {
             (0, 10..) => Material::White.inked(0),
             (ink, lifted) => old & 0xF0 | ink.min(FULL_INK - lifted),
@@ -60,8 +62,8 @@ impl Canvas {
     }
 
     /// Rows are too short for the compiler's own vectorising to pay, so they are cut into lanes here.
-    fn blend(&mut self, stamp: &Stamp, at: [i32; 2], blend: impl Fn(u8, u8, u8) -> u8) {
-        let [left, top] = [at[0] + stamp.offset[0], at[1] + stamp.offset[1]];
+    fn blend(&mut self, stamp: &Stamp, at: IVec2, blend: impl Fn(u8, u8, u8) -> u8) {
+        let IVec2 { x: left, y: top } = at + stamp.offset;
         let width = stamp.width.max(1);
         for (y, (pixels, through)) in
             (top..).zip(stamp.pixels.chunks_exact(width).zip(stamp.through.chunks_exact(width)))
@@ -82,21 +84,17 @@ impl Canvas {
     /// A smooth line of ink with round ends. It visits its whole bounding box, so keep slanted lines short.
     pub fn stroke(&mut self, [from, to]: [Point; 2], width: f32) {
         let reach = width / 2.0 + 0.5;
-        let span =
-            |axis: usize| (from[axis].min(to[axis]) - reach) as i32..(from[axis].max(to[axis]) + reach) as i32 + 1;
-        let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
-        let per_length = 1.0 / (dx * dx + dy * dy).max(1e-6);
+        let (first, last) = ((from.min(to) - reach).as_ivec2(), (from.max(to) + reach).as_ivec2());
+        let line = to - from;
+        let per_length = 1.0 / line.length_squared().max(1e-6);
         // Working in squared distances spares a root for each pixel; it is exact enough across one pixel of edge.
-        let (outer, per_edge) = (reach * reach, f32::from(FULL_INK) / (2.0 * reach - 1.0).max(1.0));
-        let columns = span(0);
-        for y in span(1) {
-            let (row, lost) = self.row(y, columns.clone());
-            let (left, py) = ((columns.start + lost as i32) as f32 + 0.5 - from[0], y as f32 + 0.5 - from[1]);
-            for (x, pixel) in (0_i32..).zip(row) {
-                let px = left + x as f32;
-                let along = ((px * dx + py * dy) * per_length).clamp(0.0, 1.0);
-                let (ex, ey) = (px - along * dx, py - along * dy);
-                let ink = ((outer - ex * ex - ey * ey) * per_edge).clamp(0.0, 15.0) as u8;
+        let per_edge = f32::from(FULL_INK) / (2.0 * reach - 1.0).max(1.0);
+        for y in first.y..=last.y {
+            let (row, lost) = self.row(y, first.x..last.x + 1);
+            for (x, pixel) in (first.x + lost as i32..).zip(row) {
+                let at = point(x as f32, y as f32) + 0.5 - from;
+                let off_line = at - line * (at.dot(line) * per_length).clamp(0.0, 1.0);
+                let ink = ((reach * reach - off_line.length_squared()) * per_edge).clamp(0.0, FULL_INK.into()) as u8;
                 *pixel = *pixel & 0xF0 | (*pixel & 0x0F).max(ink);
             }
         }

@@ -3,11 +3,13 @@
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, GlyphId};
+use glam::IVec2;
 
 use super::cache::Cache;
 use super::canvas::Canvas;
 use super::palette::INK;
 use super::stamp::Stamp;
+use crate::geometry::Point;
 use crate::text;
 
 static GLYPHS: Cache<(Face, GlyphId, i32), Stamp> = Cache::new(3 << 20);
@@ -58,8 +60,11 @@ impl Face {
         let scale = size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
         let Some(outline) = font.outline_glyph(glyph.with_scale(scale)) else { return Stamp::default() };
         let bounds = outline.px_bounds();
-        let mut stamp =
-            Stamp::clear([bounds.min.x as i32, bounds.min.y as i32], bounds.width() as usize, bounds.height() as usize);
+        let mut stamp = Stamp::clear(
+            IVec2::new(bounds.min.x as i32, bounds.min.y as i32),
+            bounds.width() as usize,
+            bounds.height() as usize,
+        );
         outline.draw(|x, y, cover| {
             stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
         });
@@ -106,16 +111,16 @@ impl Label {
         self
     }
 
-    pub fn draw_centred(&self, canvas: &mut Canvas, [x, y]: [f32; 2]) {
-        self.draw(canvas, [x - self.width() / 2.0, y]);
+    pub fn draw_centred(&self, canvas: &mut Canvas, at: Point) {
+        self.draw(canvas, at.with_x(at.x - self.width() / 2.0));
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, [mut x, y]: [f32; 2]) {
+    pub fn draw(&self, canvas: &mut Canvas, Point { mut x, y }: Point) {
         let (face, size) = (self.face, self.size);
         let baseline = (y + CAP_HEIGHT * size as f32 / 2.0).round() as i32;
         for glyph in self.text.chars().map(|letter| face.font().glyph_id(letter)) {
-            let stamp = GLYPHS.get((face, glyph, size), || face.rasterise(glyph, size));
-            let at = [x.round() as i32, baseline];
+            let stamp = GLYPHS.get(&(face, glyph, size), || face.rasterise(glyph, size));
+            let at = IVec2::new(x.round() as i32, baseline);
             if self.white {
                 canvas.stamp_in_white(&stamp, at);
             } else {

@@ -1,14 +1,16 @@
-//! A whole floor on a titled sheet.
+//! A whole floor, on a titled sheet or plain.
 
 use strum::VariantArray;
 
+use super::budget::Budget;
+use super::drawing::Drawing;
 use super::lettering::Face;
 use super::painter::{Painter, door_marker, stairs_marker};
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
-use super::{Budget, Drawing};
-use crate::dungeon::view::{FloorView, View};
 use crate::dungeon::{DoorKind, Leads};
+use crate::geometry::{Point, Rect, point};
 use crate::text;
+use crate::view::{FloorView, View};
 
 /// In the sheet's units.
 const BORDER: f32 = 1.0;
@@ -17,54 +19,71 @@ const FOOTER: f32 = 6.0;
 const SURROUND: i32 = 2;
 
 /// The size in pixels at which Discord first shows a picture, and the least at which a room's number reads in it.
-const PREVIEW: [f32; 2] = [550.0, 400.0];
+const PREVIEW: Point = point(550.0, 400.0);
 const BADGE_IN_PREVIEW: f32 = 15.0;
+
+/// A sheet's unit is a square until the floor is this many across, and then grows with it.
+const SQUARES_AT_ONE_UNIT: f32 = 44.0;
+/// In units.
+const NARROWEST_MAP: f32 = 18.0;
+/// A list of up to so many lines stretches the sheet rather than start a second column.
+const LINES_IN_ONE_COLUMN: usize = 28;
+
+/// Exactly the squares of `bounds`, with no lettering and no markers, for a virtual tabletop.
+pub fn battlemap(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> Drawing {
+    let scale = budget.scale_for(bounds.size().vector());
+    let mut painter = Painter::new(view, bounds.size().vector() * scale as f32, scale, bounds.at(), Point::ZERO);
+    painter.paint(floor);
+    painter.finish()
+}
 
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let bounds = floor.bounds().grown(SURROUND);
-    // On a large map the lettering grows, so that it can be read with the whole sheet in view.
-    let unit = (bounds.w.max(bounds.h) as f32 / 44.0).clamp(1.0, 2.0);
-    let unit = (unit * 4.0).floor() / 4.0;
-    let (map_width, map_height) = ((bounds.w as f32 / unit).max(18.0), bounds.h as f32 / unit);
-
-    let level = view.has_several_floors().then(|| format!("Floor {}", floor.number));
-    let subtitle = level
-        .into_iter()
-        .chain(Some(view.tagline.clone()).filter(|line| !line.is_empty()))
-        .collect::<Vec<_>>()
-        .join(" · ");
+    // Units go by quarters, so that few sizes of lettering are ever drawn.
+    let unit = (4.0 * bounds.size().vector().max_element() / SQUARES_AT_ONE_UNIT).clamp(4.0, 8.0).floor() / 4.0;
+    let plan = bounds.size().vector() / unit;
+    let map_width = plan.x.max(NARROWEST_MAP);
+    let subtitle = subtitle(view, floor);
     let header = if subtitle.is_empty() { 2.6 } else { 3.6 };
 
     let entries = entries(floor);
-    let lines: usize = entries.iter().map(Entry::lines).sum();
-    // A short list stretches the sheet a little rather than start a second column.
-    let height = (header + map_height).max(FOOTER + LINE_HEIGHT * lines.min(28) as f32 + 0.1);
+    let lines = entries.iter().map(Entry::lines).sum::<usize>().min(LINES_IN_ONE_COLUMN);
+    let height = (header + plan.y).max(FOOTER + LINE_HEIGHT * lines as f32 + 0.1);
     let columns = sheet::columns(&entries, ((height - FOOTER) / LINE_HEIGHT) as usize);
-    let (width, height) = (2.0 * BORDER + map_width + COLUMN_WIDTH * columns.len() as f32, 2.0 * BORDER + height);
+    let extent = point(map_width + COLUMN_WIDTH * columns.len() as f32, height) + 2.0 * BORDER;
 
-    let scale = budget.scale_for(width * unit, height * unit);
+    let scale = budget.scale_for(extent * unit);
     let pixels = unit * scale as f32;
-    let corner = [BORDER + (map_width - bounds.w as f32 / unit) / 2.0, (height + header - map_height) / 2.0];
-    let mut painter =
-        Painter::new([width * pixels, height * pixels], scale, bounds.at(), corner.map(|axis| axis * pixels));
-    let walls = painter.paint(view, floor);
+    let corner = BORDER + (point(map_width, height + header) - plan) / 2.0;
+    let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
+    let walls = painter.paint(floor);
     painter.mark_floor(floor, &walls, |_| None);
-    let squares_per_pixel = (width / PREVIEW[0]).max(height / PREVIEW[1]) * unit;
+    let squares_per_pixel = (extent / PREVIEW).max_element() * unit;
     let diameter = (BADGE_IN_PREVIEW * squares_per_pixel).clamp(1.75, if floor.rooms.len() > 20 { 1.98 } else { 2.4 });
-    floor.rooms.iter().for_each(|room| painter.number_room(room, diameter));
+    for room in &floor.rooms {
+        painter.number_room(room, diameter);
+    }
 
-    let mut sheet = Sheet { canvas: &mut painter.canvas, unit: pixels };
+    let mut sheet = Sheet { canvas: &mut painter.canvas, art: &view.art, unit: pixels };
     sheet.frame();
     let middle = BORDER + map_width / 2.0;
-    sheet.centred(&view.name, Face::Bold, 1.9, [middle, BORDER + 1.3], map_width - 2.0);
-    sheet.centred(&subtitle, Face::Italic, 0.82, [middle, BORDER + 3.0], map_width - 1.0);
+    sheet.centred(&view.name, Face::Bold, 1.9, point(middle, BORDER + 1.3), map_width - 2.0);
+    sheet.centred(&subtitle, Face::Italic, 0.82, point(middle, BORDER + 3.0), map_width - 1.0);
     for (index, column) in columns.iter().enumerate() {
-        sheet.column(column, [BORDER + map_width + COLUMN_WIDTH * index as f32, BORDER + 0.2]);
+        sheet.column(column, BORDER + point(map_width + COLUMN_WIDTH * index as f32, 0.2));
     }
-    let foot = [width - BORDER - COLUMN_WIDTH / 2.0 - 0.3, height - BORDER];
-    sheet.compass([foot[0], foot[1] - 3.4], 2.8);
-    sheet.scale_bar([foot[0], foot[1] - 1.55], scale, 6.0);
-    painter.finish(view.theme)
+    let foot = extent - BORDER - point(COLUMN_WIDTH / 2.0 + 0.3, 0.0);
+    sheet.compass(foot - 3.4 * Point::Y, 2.8);
+    sheet.scale_bar(foot - 1.55 * Point::Y, scale, 6.0);
+    painter.finish()
+}
+
+fn subtitle(view: &View, floor: &FloorView) -> String {
+    match (view.has_several_floors(), view.tagline.as_str()) {
+        (false, tagline) => tagline.to_owned(),
+        (true, "") => format!("Floor {}", floor.number),
+        (true, tagline) => format!("Floor {} · {tagline}", floor.number),
+    }
 }
 
 /// The rooms by name, then a legend of just the symbols that this floor shows.

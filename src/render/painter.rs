@@ -1,55 +1,66 @@
 //! Paints a floor onto a canvas: rock, floor, water, furniture, walls and doors.
 
-use super::Drawing;
+use std::ops::Range;
+
+use glam::IVec2;
+
 use super::canvas::Canvas;
-use super::palette::Material;
+use super::drawing::Drawing;
+use super::pose::Pose;
 use super::runs::Runs;
-use super::sprites::{self, Pose};
 use super::texture::Texture;
 use super::walls::Walls;
-use crate::dungeon::view::{FloorView, RoomView, View};
-use crate::dungeon::{DoorKind, Furniture, Leads, Stairs, Theme};
-use crate::geometry::{Direction, Grid, Point, Square, square};
-use crate::outline;
+use super::{sprites, water};
+use crate::content::{Material, Paving};
+use crate::dungeon::{DoorKind, Furniture, Leads, Stairs};
+use crate::geometry::{Direction, Grid, Point, Square, outline, point};
+use crate::view::{FloorView, RoomView, View};
 
 /// All in squares.
 const WALL_WIDTH: f32 = 0.19;
 const WALL_WOBBLE: f32 = 0.025;
+const WALL_PIECE: f32 = 0.5;
+const SHORE_WIDTH: f32 = 0.045;
 const SHADOW_DEPTH: f32 = 0.3;
 /// How far from a wall the middle of a hatched cell may be, and the radius that is searched for such cells.
 const HATCH_DEPTH: f32 = 0.8;
 const HATCH_REACH: f32 = 0.52;
+const STONE_DEPTH: f32 = 0.65;
+
+/// One cell of rock in so many has a loose stone, and one square of water a ripple.
+const STONE_RARITY: u32 = 70;
+const RIPPLE_RARITY: u32 = 3;
+/// The grid and the shadow show through water, but no darker than this.
+const MOST_INK_UNDER_WATER: u8 = 6;
 /// With more sprites than this still to be drawn, a second thread helps.
 const MANY_COLD_SPRITES: usize = 24;
 
-pub struct Painter {
+pub struct Painter<'a> {
     pub canvas: Canvas,
+    pub view: &'a View,
     /// Pixels to a square.
     pub scale: i32,
     /// The pixel at the corner of square `[0, 0]`.
-    origin: [i32; 2],
+    origin: IVec2,
 }
 
-impl Painter {
+impl<'a> Painter<'a> {
     /// A blank canvas of `extent` pixels, on which `square` starts at the pixel `corner`.
-    pub fn new(extent: Point, scale: i32, square: Square, corner: Point) -> Self {
-        Self {
-            canvas: Canvas::new(extent[0] as u32, extent[1] as u32),
-            scale,
-            origin: [corner[0] as i32 - square.x * scale, corner[1] as i32 - square.y * scale],
-        }
+    pub fn new(view: &'a View, extent: Point, scale: i32, square: Square, corner: Point) -> Self {
+        let origin = corner.as_ivec2() - IVec2::new(square.x, square.y) * scale;
+        Self { canvas: Canvas::new(extent.as_uvec2()), view, scale, origin }
     }
 
-    pub fn finish(self, theme: Theme) -> Drawing {
-        Drawing { canvas: self.canvas, theme, scale: self.scale }
+    pub fn finish(self) -> Drawing {
+        Drawing { canvas: self.canvas, look: self.view.look, scale: self.scale }
     }
 
-    pub fn place(&self, point: Point) -> Point {
-        [0, 1].map(|axis| point[axis] * self.scale as f32 + self.origin[axis] as f32)
+    pub fn place(&self, at: Point) -> Point {
+        at * self.scale as f32 + self.origin.as_vec2()
     }
 
-    pub fn pixel(&self, point: Point) -> [i32; 2] {
-        self.place(point).map(|axis| (axis + 0.5).floor() as i32)
+    pub fn pixel(&self, at: Point) -> IVec2 {
+        (self.place(at) + 0.5).floor().as_ivec2()
     }
 
     /// A marker `size` squares across.
@@ -57,56 +68,59 @@ impl Painter {
         self.mark_posed(name, at, Pose::upright((size * self.scale as f32) as i32));
     }
 
-    pub fn mark_posed(&mut self, name: &str, at: Point, pose: Pose) {
+    pub fn mark_facing(&mut self, name: &str, at: Point, facing: Direction) {
+        self.mark_posed(name, at, Pose::upright(self.scale).facing(facing));
+    }
+
+    fn mark_posed(&mut self, name: &str, at: Point, pose: Pose) {
         let at = self.pixel(at);
-        self.canvas.stamp(&sprites::marker(name, pose), at);
+        self.canvas.stamp(&sprites::marker(&self.view.art, name, pose), at);
+    }
+
+    fn stroke(&mut self, line: [Point; 2], width: f32) {
+        let line = line.map(|end| self.place(end));
+        self.canvas.stroke(line, width * self.scale as f32);
     }
 
     /// Everything that is physically there. Secret doors are painted as wall.
-    pub fn paint(&mut self, view: &View, floor: &FloorView) -> Walls {
-        let scale = self.scale;
-        let posed = floor.rooms.iter().flat_map(|room| {
-            room.furniture.iter().map(move |piece| (piece.kind.as_str(), pose(piece, room, view.theme, scale)))
-        });
-        let cold: Vec<(&str, Pose)> = posed.filter(|&(kind, pose)| !sprites::is_drawn(kind, pose)).collect();
+    pub fn paint(&mut self, floor: &FloorView) -> Walls {
+        let art = &self.view.art;
+        let mut cold: Vec<(&str, Pose)> = Vec::new();
+        for room in &floor.rooms {
+            cold.extend(room.furniture.iter().map(|piece| (piece.kind.as_str(), self.pose(piece, room))));
+        }
+        cold.retain(|&(kind, pose)| !sprites::is_drawn(art, kind, pose));
         std::thread::scope(|scope| {
             if cold.len() > MANY_COLD_SPRITES {
-                scope.spawn(|| cold.iter().rev().for_each(|&(kind, pose)| drop(sprites::furniture(kind, pose))));
+                scope.spawn(|| cold.iter().rev().for_each(|&(kind, pose)| drop(sprites::furniture(art, kind, pose))));
             }
-            self.paint_layers(view, floor)
+            self.paint_layers(floor)
         })
     }
 
-    fn paint_layers(&mut self, view: &View, floor: &FloorView) -> Walls {
-        let walls = Walls::of(floor, view.natural);
-        let texture = Texture::get(view.theme, view.natural, self.scale);
-        let pieces: Vec<[Point; 2]> = walls.pieces(0.5).collect();
+    fn paint_layers(&mut self, floor: &FloorView) -> Walls {
+        let walls = Walls::of(floor, self.view.is_natural);
+        let texture = Texture::get(&self.view.look, self.scale);
+        let pieces = walls.pieces(WALL_PIECE);
         self.hatch(floor, &pieces, &texture);
         for at in walls.beyond_open_ends() {
             let corner = self.pixel(at.corner());
-            self.canvas.fill_rect(corner, [self.scale; 2], Material::Paper.inked(0));
+            self.canvas.fill_rect(corner, IVec2::splat(self.scale), Material::Paper.inked(0));
         }
         self.lay_floor(&walls, &texture);
         for room in &floor.rooms {
-            self.wear(room, view);
+            self.wear(room);
             self.flood(room);
-            room.stairs.iter().for_each(|stairs| self.build_stairs(stairs));
-            self.furnish(room, view.theme);
+            for stairs in &room.stairs {
+                self.build_stairs(stairs);
+            }
+            self.furnish(room);
         }
-        let wobbled = |point: Point| {
-            let key = square((point[0] * 8.0).round() as i32, (point[1] * 8.0).round() as i32);
-            [0, 1].map(|axis| point[axis] + WALL_WOBBLE * (key.fraction(axis as u32) - 0.5))
-        };
         for piece in pieces.iter().chain(&walls.secret) {
-            let line = piece.map(|end| self.place(wobbled(end)));
-            self.canvas.stroke(line, WALL_WIDTH * self.scale as f32);
+            self.stroke(piece.map(wobbled), WALL_WIDTH);
         }
         for door in floor.doors().filter(|door| door.kind != DoorKind::Secret) {
-            self.mark_posed(
-                door_marker(door.kind),
-                door.at.centre(),
-                Pose::upright(self.scale).facing(door.sides()[1]),
-            );
+            self.mark_facing(door_marker(door.kind), door.at.centre(), door.sides()[1]);
         }
         walls
     }
@@ -115,22 +129,23 @@ impl Painter {
         let mut drawn = Grid::<bool>::new(texture.cells_within(floor.bounds().grown(4)));
         let mut stones = Vec::new();
         for &[from, to] in pieces {
-            let length = outline::distance(from, to).max(1e-3);
-            let [x, y] = outline::between(from, to, 0.5);
-            let outward = |by: f32| [x + (to[1] - from[1]) / length * by, y + (from[0] - to[0]) / length * by];
-            let probe = outward(HATCH_DEPTH - HATCH_REACH);
+            let (middle, outward) = (from.midpoint(to), (from - to).normalize_or_zero().perp());
+            let probe = middle + outward * (HATCH_DEPTH - HATCH_REACH);
             for cell in texture.cells_round(probe, HATCH_REACH).squares() {
-                if !drawn.get(cell) && outline::distance(texture.middle_of(cell), probe) < HATCH_REACH {
-                    drawn.set(cell, true);
-                    let (stamp, corner) = texture.cell(cell);
-                    let at = self.pixel(corner.corner());
-                    self.canvas.stamp(stamp, at);
-                    stones.extend(cell.noise(8).is_multiple_of(70).then(|| (outward(0.65), cell.noise(9))));
+                if drawn.get(cell) || texture.middle_of(cell).distance(probe) >= HATCH_REACH {
+                    continue;
+                }
+                drawn.set(cell, true);
+                let (stamp, corner) = texture.cell(cell);
+                let at = self.pixel(corner.corner());
+                self.canvas.stamp(stamp, at);
+                if cell.noise(8).is_multiple_of(STONE_RARITY) {
+                    stones.push((middle + outward * STONE_DEPTH, any_facing(cell)));
                 }
             }
         }
-        for (at, noise) in stones {
-            self.mark_posed("stone", at, Pose::upright(self.scale).facing(Direction::ALL[noise as usize % 4]));
+        for (at, facing) in stones {
+            self.mark_facing("stone", at, facing);
         }
     }
 
@@ -138,7 +153,7 @@ impl Painter {
     fn lay_floor(&mut self, walls: &Walls, texture: &Texture) {
         let runs = self.runs(&walls.rings);
         let depth = (SHADOW_DEPTH * self.scale as f32) as i32;
-        for y in 0..self.canvas.height() as i32 {
+        for y in runs.rows() {
             for run in runs.in_row(y) {
                 let mut done = run.start;
                 for light in runs.in_row(y - depth) {
@@ -154,9 +169,9 @@ impl Painter {
         }
     }
 
-    fn tile(&mut self, y: i32, columns: std::ops::Range<i32>, tile: &[u8], side: i32) {
-        let source = &tile[((y - self.origin[1]).rem_euclid(side) * side) as usize..][..side as usize];
-        let mut from = (columns.start.max(0) - self.origin[0]).rem_euclid(side) as usize;
+    fn tile(&mut self, y: i32, columns: Range<i32>, tile: &[u8], side: i32) {
+        let source = &tile[((y - self.origin.y).rem_euclid(side) * side) as usize..][..side as usize];
+        let mut from = (columns.start.max(0) - self.origin.x).rem_euclid(side) as usize;
         let (mut row, _) = self.canvas.row(y, columns);
         while !row.is_empty() {
             let (part, rest) = row.split_at_mut(row.len().min(source.len() - from));
@@ -165,26 +180,46 @@ impl Painter {
         }
     }
 
-    pub fn runs(&self, rings: &[Vec<Point>]) -> Runs {
-        Runs::inside(
-            rings.iter().map(|ring| ring.iter().map(|&point| self.place(point)).collect()),
-            self.canvas.height(),
-        )
+    fn runs(&self, rings: &[Vec<Point>]) -> Runs {
+        let placed = rings.iter().map(|ring| ring.iter().map(|&at| self.place(at)).collect());
+        Runs::inside(placed, self.canvas.height())
     }
 
-    /// A few cracks and loose stones.
-    fn wear(&mut self, room: &RoomView, view: &View) {
-        let is_flagged = view.theme == Theme::Lair && !view.natural;
+    fn flood(&mut self, room: &RoomView) {
+        if room.water.is_empty() {
+            return;
+        }
+        let shores = water::shores(room);
+        let runs = self.runs(&shores);
+        for y in runs.rows() {
+            for run in runs.in_row(y) {
+                for pixel in self.canvas.row(y, run).0 {
+                    *pixel = Material::Water.inked((*pixel & 0x0F).min(MOST_INK_UNDER_WATER));
+                }
+            }
+        }
+        for side in shores.iter().flat_map(|shore| outline::sides(shore)) {
+            self.stroke(side, SHORE_WIDTH);
+        }
+        for at in room.water.iter().filter(|at| at.noise(12).is_multiple_of(RIPPLE_RARITY)) {
+            self.mark("ripple", at.centre(), 1.0);
+        }
+    }
+
+    /// A few cracks and loose stones, each on so many squares in forty.
+    fn wear(&mut self, room: &RoomView) {
         for &at in &room.squares {
             let name = match at.noise(10) % 40 {
-                0..=2 if is_flagged => "flagstones",
-                1..=2 if view.natural => "grit",
+                0..=2 if self.view.look.paving == Paving::Flagged => "flagstones",
+                1..=2 if self.view.is_natural => "grit",
                 3 => "grit",
                 4 => "crack",
                 _ => continue,
             };
-            let facing = if name == "flagstones" { 2 * (at.noise(11) % 2) } else { at.noise(11) % 4 };
-            self.mark_posed(name, at.centre(), Pose::upright(self.scale).facing(Direction::ALL[facing as usize]));
+            let facing = any_facing(at);
+            // Courses of flagstones all run one way.
+            let is_across = name == "flagstones" && !facing.is_vertical();
+            self.mark_facing(name, at.centre(), if is_across { facing.right() } else { facing });
         }
     }
 
@@ -194,31 +229,35 @@ impl Painter {
         self.mark_posed(stairs_marker(stairs), stairs.rect().centre(), pose);
     }
 
-    fn furnish(&mut self, room: &RoomView, theme: Theme) {
+    fn furnish(&mut self, room: &RoomView) {
         let (rugs, others): (Vec<_>, Vec<_>) = room.furniture.iter().partition(|piece| piece.flat);
         for piece in rugs.into_iter().chain(others) {
+            let stamp = sprites::furniture(&self.view.art, &piece.kind, self.pose(piece, room));
             let at = self.pixel(piece.centre());
-            self.canvas.stamp(&sprites::furniture(&piece.kind, pose(piece, room, theme, self.scale)), at);
+            self.canvas.stamp(&stamp, at);
+        }
+    }
+
+    /// All the cloth in a room is of one colour, from the few that its theme favours.
+    fn pose(&self, piece: &Furniture, room: &RoomView) -> Pose {
+        let cloths = self.view.look.cloths;
+        Pose {
+            scale: self.scale,
+            size: Some(piece.size.facing(piece.facing)),
+            degrees: Pose::upright(self.scale).facing(piece.facing).degrees + i32::from(piece.turn),
+            accent: cloths[room.squares[0].noise(13) as usize % cloths.len()],
         }
     }
 }
 
-/// All the cloth in a room is of one colour, from the few that its theme favours.
-fn pose(piece: &Furniture, room: &RoomView, theme: Theme, scale: i32) -> Pose {
-    use Material::{Blue, Green, Red, Violet};
-    let cloths = match theme {
-        Theme::Lair => [Red, Blue, Red, Green],
-        Theme::Crypt => [Violet, Green, Violet, Blue],
-        Theme::Temple => [Red, Red, Red, Blue],
-        Theme::Mine | Theme::Prison => [Green, Red, Blue, Red],
-        Theme::Sanctum => [Violet, Blue, Violet, Blue],
-    };
-    Pose {
-        scale,
-        size: Some(piece.size.facing(piece.facing)),
-        degrees: Pose::upright(scale).facing(piece.facing).degrees + i32::from(piece.turn),
-        accent: cloths[room.squares[0].noise(13) as usize % cloths.len()],
-    }
+fn any_facing(at: Square) -> Direction {
+    Direction::ALL[at.noise(11) as usize % Direction::ALL.len()]
+}
+
+/// Moved a little, as by an unsteady hand, and always in the same way so that lines still meet.
+fn wobbled(at: Point) -> Point {
+    let key = Square::holding((at * 8.0).round());
+    at + WALL_WOBBLE * (point(key.fraction(0), key.fraction(1)) - 0.5)
 }
 
 pub fn door_marker(kind: DoorKind) -> &'static str {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::Point;
-use crate::outline;
+use crate::geometry::{Point, outline};
 
 /// The pixels inside some loops, as runs.
 pub struct Runs {
@@ -17,22 +16,32 @@ impl Runs {
         let mut found: Vec<(u32, i32)> = Vec::new();
         for ring in loops {
             for [a, b] in outline::sides(&ring) {
-                let (top, bottom) = if a[1] < b[1] { (a, b) } else { (b, a) };
-                let slope = (bottom[0] - top[0]) / (bottom[1] - top[1]);
-                let rows = (top[1] + 0.5) as u32..((bottom[1] + 0.5) as u32).min(height);
-                found.extend(rows.map(|y| (y, (top[0] + (y as f32 + 0.5 - top[1]) * slope + 0.5) as i32)));
+                let (top, bottom) = if a.y < b.y { (a, b) } else { (b, a) };
+                let slope = (bottom.x - top.x) / (bottom.y - top.y);
+                let rows = (top.y + 0.5) as u32..((bottom.y + 0.5) as u32).min(height);
+                found.extend(rows.map(|y| (y, (top.x + (y as f32 + 0.5 - top.y) * slope + 0.5) as i32)));
             }
         }
         let mut row_starts = vec![0; height as usize + 1];
-        found.iter().for_each(|&(y, _)| row_starts[y as usize + 1] += 1);
-        (1..row_starts.len()).for_each(|y| row_starts[y] += row_starts[y - 1]);
+        for &(y, _) in &found {
+            row_starts[y as usize + 1] += 1;
+        }
+        for y in 1..row_starts.len() {
+            row_starts[y] += row_starts[y - 1];
+        }
         let (mut crossings, mut next) = (vec![0; found.len()], row_starts.clone());
         for (y, x) in found {
             crossings[next[y as usize]] = x;
             next[y as usize] += 1;
         }
-        row_starts.windows(2).for_each(|row| crossings[row[0]..row[1]].sort_unstable());
+        for row in row_starts.windows(2) {
+            crossings[row[0]..row[1]].sort_unstable();
+        }
         Self { crossings, row_starts }
+    }
+
+    pub fn rows(&self) -> Range<i32> {
+        0..self.row_starts.len() as i32 - 1
     }
 
     pub fn in_row(&self, y: i32) -> impl Iterator<Item = Range<i32>> {

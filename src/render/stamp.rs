@@ -1,5 +1,7 @@
 //! Sprites, glyphs and cells of rock, as they are kept once drawn.
 
+use glam::IVec2;
+
 use super::cache::Weigh;
 
 /// Pixels blended at once: the width of the vector registers that every 64-bit processor has.
@@ -9,7 +11,7 @@ pub const LANES: usize = 16;
 #[derive(Debug, Clone, Default)]
 pub struct Stamp {
     /// From the point that it is stamped at to its top left pixel.
-    pub offset: [i32; 2],
+    pub offset: IVec2,
     pub width: usize,
     pub pixels: Vec<u8>,
     /// All ones where the canvas shows through and only takes ink; zero where it is replaced.
@@ -23,20 +25,24 @@ impl Weigh for Stamp {
 }
 
 impl Stamp {
-    pub fn clear(offset: [i32; 2], width: usize, height: usize) -> Self {
+    pub fn clear(offset: IVec2, width: usize, height: usize) -> Self {
         Self { offset, width, pixels: vec![0; width * height], through: vec![0xFF; width * height] }
     }
 
     /// Without the clear rows and columns at its edges, but for padding to a whole number of lanes.
     pub fn trimmed(self) -> Self {
-        let rows = self.pixels.chunks(self.width.max(1)).zip(self.through.chunks(self.width.max(1)));
-        let marked = rows.enumerate().filter_map(|(y, (pixels, through))| {
-            let is_marked = |&x: &usize| pixels[x] != 0 || through[x] == 0;
-            Some([(0..self.width).find(is_marked)?, (0..self.width).rfind(is_marked)?, y, y])
-        });
-        let widen = |a: [usize; 4], b: [usize; 4]| [a[0].min(b[0]), a[1].max(b[1]), a[2], b[3]];
-        let Some([left, right, top, bottom]) = marked.reduce(widen) else { return Self::default() };
-        let offset = [self.offset[0] + left as i32, self.offset[1] + top as i32];
+        let (mut left, mut right, mut top, mut bottom) = (usize::MAX, 0, usize::MAX, 0);
+        for (y, row) in (0..self.pixels.len()).step_by(self.width.max(1)).enumerate() {
+            let mut marked = (0..self.width).filter(|x| self.pixels[row + x] != 0 || self.through[row + x] == 0);
+            if let Some(first) = marked.next() {
+                (left, right) = (left.min(first), right.max(marked.next_back().unwrap_or(first)));
+                (top, bottom) = (top.min(y), y);
+            }
+        }
+        if left > right {
+            return Self::default();
+        }
+        let offset = self.offset + IVec2::new(left as i32, top as i32);
         let mut trimmed = Self::clear(offset, (right + 1 - left).next_multiple_of(LANES), bottom + 1 - top);
         for y in top..=bottom {
             let (from, to) = (y * self.width + left..=y * self.width + right, (y - top) * trimmed.width);

@@ -1,21 +1,21 @@
 use strum::VariantArray;
 
-use super::markers::{Cover, cover};
-use super::palette::Material;
-use super::sprites::{self, FURNITURE, Pose};
+use super::cover::{Cover, cover};
+use super::pose::Pose;
 use super::*;
-use crate::content::PIECES;
+use crate::content::Material;
 use crate::dungeon::Layout;
 use crate::generate::Request;
-use crate::geometry::size;
-use crate::testing::{in_layout, make};
+use crate::geometry::{Rect, size};
+use crate::testing::{CONTENT, gm_view, in_layout, make};
+use crate::view::{RoomView, View};
 
 #[test]
 fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
-    assert!(FURNITURE.keys().filter(|kind| *kind != "unknown").eq(PIECES.keys()));
-    for (kind, piece) in PIECES.iter() {
-        assert_eq!(FURNITURE[kind].size, [piece.size.w as f32, piece.size.h as f32], "{kind}");
-        let stamp = sprites::furniture(kind, Pose::upright(20));
+    assert!(CONTENT.art.furniture.keys().filter(|kind| *kind != "unknown").eq(CONTENT.pieces.keys()));
+    for (kind, piece) in CONTENT.pieces.iter() {
+        assert_eq!(CONTENT.art.furniture[kind].size, piece.size.vector(), "{kind}");
+        let stamp = sprites::furniture(&CONTENT.art, kind, Pose::upright(20));
         assert!(stamp.pixels.iter().filter(|&&pixel| pixel != 0).count() > 20, "{kind}");
     }
 }
@@ -24,9 +24,9 @@ fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
 fn nearly_every_room_keeps_two_squares_by_two_for_its_number() {
     let views: Vec<View> = Layout::VARIANTS
         .iter()
-        .flat_map(|&layout| (0..25).map(move |seed| View::for_gm(&make(seed, in_layout(layout)))))
+        .flat_map(|&layout| (0..25).map(move |seed| gm_view(&make(seed, in_layout(layout)))))
         .collect();
-    let is_cramped = |room: &&crate::dungeon::view::RoomView| {
+    let is_cramped = |room: &&RoomView| {
         let cover = cover(room);
         !room.squares.iter().any(|&at| Rect::new(at, size(2, 2)).squares().all(|at| cover.get(at) <= Cover::Rug))
     };
@@ -36,10 +36,8 @@ fn nearly_every_room_keeps_two_squares_by_two_for_its_number() {
 #[test]
 fn nothing_is_drawn_between_a_sheets_frame_and_its_edge() {
     for (&layout, rooms) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 3), (layout, 120)]) {
-        let view = View::for_gm(&make(
-            "edge",
-            Request { rooms: Some(rooms), name: Some("W".repeat(80)), ..in_layout(layout) },
-        ));
+        let view =
+            gm_view(&make("edge", Request { rooms: Some(rooms), name: Some("W".repeat(80)), ..in_layout(layout) }));
         for drawing in [
             map(&view, &view.floors[0], Budget { scale: 20, ..Budget::CHAT_MAP }),
             closeup(&view, &view.floors[0].rooms[0], Budget::CLOSEUP),
@@ -56,7 +54,7 @@ fn nothing_is_drawn_between_a_sheets_frame_and_its_edge() {
 
 #[test]
 fn the_print_style_has_no_colour_and_white_paper() {
-    let colours = palette::palette(Theme::Sanctum, Style::Print);
+    let colours = palette::palette(&CONTENT.themes["sanctum"].look(false), Style::Print);
     assert!(colours.chunks(3).all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2]));
     assert_eq!(colours[3 * usize::from(Material::Paper.inked(0))], 255);
 }
@@ -65,7 +63,7 @@ fn the_print_style_has_no_colour_and_white_paper() {
 fn a_name_that_the_font_lacks_stays_off_the_picture() {
     let drawn = |name: &str| {
         let view =
-            View { name: name.into(), ..View::for_gm(&make("font", Request { rooms: Some(3), ..Request::default() })) };
+            View { name: name.into(), ..gm_view(&make("font", Request { rooms: Some(3), ..Request::default() })) };
         map(&view, &view.floors[0], Budget::CHAT_MAP).canvas.pixels().to_vec()
     };
     assert!(drawn("地下城 🐉") == drawn(""));

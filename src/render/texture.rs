@@ -4,17 +4,17 @@
 use std::sync::Arc;
 
 use super::cache::{Cache, Weigh};
-use super::palette::Material;
 use super::paving::floor_ink;
-use super::rock::{Rock, rock_cells};
+use super::rock::{self, TILE_SQUARES};
 use super::stamp::Stamp;
-use crate::dungeon::Theme;
+use crate::content::{Look, Material, Paving, Rock};
 use crate::geometry::{Point, Rect, Square, size, square};
 
-pub const TILE_SQUARES: i32 = 8;
 const SHADOW_INK: u8 = 4;
+/// How much darker a floor's pattern is in shadow.
+const SHADED_PATTERN: u8 = 2;
 
-static FLOORS: Cache<(Theme, i32), Vec<u8>> = Cache::new(6 << 20);
+static FLOORS: Cache<(Paving, i32), Vec<u8>> = Cache::new(6 << 20);
 static ROCKS: Cache<(Rock, i32), Vec<Stamp>> = Cache::new(10 << 20);
 
 pub struct Texture {
@@ -40,17 +40,16 @@ impl Weigh for Vec<Stamp> {
 }
 
 impl Texture {
-    pub fn get(theme: Theme, natural: bool, scale: i32) -> Self {
-        let (side, rock) = (TILE_SQUARES * scale, Rock::of(theme, natural));
-        // Nobody paves a cave.
-        let paving = if natural && theme != Theme::Mine { Theme::Lair } else { theme };
-        let floor = FLOORS.get((paving, scale), || {
+    pub fn get(&Look { paving, rock, .. }: &Look, scale: i32) -> Self {
+        let side = TILE_SQUARES * scale;
+        let floor = FLOORS.get(&(paving, scale), || {
             let pixels = Rect::new(square(0, 0), size(side, side)).squares();
             let lit: Vec<u8> = pixels.map(|at| Material::Floor.inked(floor_ink(paving, at, scale))).collect();
-            let shaded = lit.iter().map(|&pixel| (pixel + 2).max(Material::Floor.inked(SHADOW_INK))).collect();
+            let shaded =
+                lit.iter().map(|&pixel| (pixel + SHADED_PATTERN).max(Material::Floor.inked(SHADOW_INK))).collect();
             [lit, shaded].concat()
         });
-        Self { side, floor, rock, cells: ROCKS.get((rock, scale), || rock_cells(rock, scale)) }
+        Self { side, floor, rock, cells: ROCKS.get(&(rock, scale), || rock::cells(rock, scale)) }
     }
 
     pub fn lit_floor(&self) -> &[u8] {
@@ -63,22 +62,21 @@ impl Texture {
 
     /// The cells that could lie within `reach` of a point.
     pub fn cells_round(&self, point: Point, reach: f32) -> Rect {
-        let corners = [-1.0, 1.0].map(|sign: f32| self.rock.cell_at(point.map(|axis| axis + sign * reach)));
-        Rect::spanning(corners[0], corners[1])
+        Rect::spanning(rock::cell_at(self.rock, point - reach), rock::cell_at(self.rock, point + reach))
     }
 
     pub fn middle_of(&self, cell: Square) -> Point {
-        self.rock.seed(cell)
+        rock::middle_of(self.rock, cell)
     }
 
     pub fn cells_within(&self, squares: Rect) -> Rect {
         let [top_left, _, bottom_right, _] = squares.corners();
-        Rect::spanning(self.rock.cell_at(top_left.corner()), self.rock.cell_at(bottom_right.corner()))
+        Rect::spanning(rock::cell_at(self.rock, top_left.corner()), rock::cell_at(self.rock, bottom_right.corner()))
     }
 
     /// A cell's stamp, and the square at the corner of its tile.
     pub fn cell(&self, cell: Square) -> (&Stamp, Square) {
-        let Square { x: columns, y: rows } = self.rock.lattice();
+        let Square { x: columns, y: rows } = rock::lattice(self.rock);
         let corner = square(cell.x.div_euclid(columns) * TILE_SQUARES, cell.y.div_euclid(rows) * TILE_SQUARES);
         (&self.cells[(cell.y.rem_euclid(rows) * columns + cell.x.rem_euclid(columns)) as usize], corner)
     }

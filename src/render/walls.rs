@@ -4,9 +4,8 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 
 use crate::dungeon::DoorKind;
-use crate::dungeon::view::{FloorView, RoomView};
-use crate::geometry::{Direction, Grid, Point, Rect, Square, square};
-use crate::outline;
+use crate::geometry::{Direction, Grid, Point, Rect, Square, outline};
+use crate::view::{FloorView, RoomView};
 
 pub struct Walls {
     /// The edge of all the floor, as closed loops with the floor on their right hand.
@@ -75,13 +74,7 @@ impl Walls {
                 beyond.push(at.step(side));
             }
         }
-        Self {
-            rings: shapes.simplify_shape(FillRule::Positive).into_iter().flatten().collect(),
-            secret,
-            open_ends,
-            beyond,
-            natural,
-        }
+        Self { rings: points(arrays(&shapes).simplify_shape(FillRule::Positive)), secret, open_ends, beyond, natural }
     }
 
     /// The squares that an open end leads on to, which are left blank.
@@ -90,25 +83,36 @@ impl Walls {
     }
 
     /// The walls to draw, in pieces no longer than `longest`.
-    pub fn pieces(&self, longest: f32) -> impl Iterator<Item = [Point; 2]> {
-        let split = move |[from, to]: [Point; 2]| {
-            let count = (outline::distance(from, to) / longest - 0.01).ceil().max(1.0);
-            (0..count as usize).map(move |nth| [nth, nth + 1].map(|end| outline::between(from, to, end as f32 / count)))
-        };
-        let sides = self.rings.iter().flat_map(|ring| outline::sides(ring));
-        sides.flat_map(split).filter(|&[from, to]| !self.is_open_at(outline::between(from, to, 0.5)))
+    pub fn pieces(&self, longest: f32) -> Vec<[Point; 2]> {
+        let mut pieces = Vec::new();
+        for [from, to] in self.rings.iter().flat_map(|ring| outline::sides(ring)) {
+            let count = (from.distance(to) / longest - 0.01).ceil().max(1.0);
+            for nth in 0..count as usize {
+                pieces.push([nth, nth + 1].map(|end| from.lerp(to, end as f32 / count)));
+            }
+        }
+        pieces.retain(|&[from, to]| !self.is_open_at(from.midpoint(to)));
+        pieces
     }
 
-    fn is_open_at(&self, [x, y]: Point) -> bool {
+    fn is_open_at(&self, at: Point) -> bool {
         let depth = if self.natural { 0.2 } else { 0.05 };
         Direction::ALL.into_iter().any(|side| {
-            let [dx, dy] = side.unit().corner();
-            let behind =
-                [depth, 0.5].map(|back| square((x - dx * back).floor() as i32, (y - dy * back).floor() as i32));
-            let ahead = square((x + dx * depth).floor() as i32, (y + dy * depth).floor() as i32);
+            let behind = [depth, 0.5].map(|back| Square::holding(at - side.vector() * back));
+            let ahead = Square::holding(at + side.vector() * depth);
             behind.into_iter().any(|at| self.open_ends.get(at) & 1 << side as u8 != 0 && ahead != at)
         })
     }
+}
+
+/// Loops as `i_overlay` takes them.
+pub fn arrays(rings: &[Vec<Point>]) -> Vec<Vec<[f32; 2]>> {
+    rings.iter().map(|ring| ring.iter().map(Point::to_array).collect()).collect()
+}
+
+/// The loops of the shapes that `i_overlay` gives.
+pub fn points(shapes: Vec<Vec<Vec<[f32; 2]>>>) -> Vec<Vec<Point>> {
+    shapes.into_iter().flatten().map(|ring| ring.into_iter().map(Point::from).collect()).collect()
 }
 
 pub fn clockwise(room: &RoomView) -> Vec<Point> {

@@ -57,6 +57,13 @@ impl Db {
         Ok(())
     }
 
+    /// Makes it their latest.
+    pub async fn use_campaign(&mut self, user: UserId, id: CampaignId) -> Result<()> {
+        let update = query("UPDATE gms SET used = ? WHERE user = ? AND campaign = ?");
+        update.bind(self.tick()).bind(user).bind(id).execute(self.sql()).await?;
+        Ok(())
+    }
+
     /// Withdraws an invitation too. Says whether there was either to remove.
     pub async fn remove_gm(&mut self, id: CampaignId, user: UserId) -> Result<bool> {
         let mut removed = 0;

@@ -1,9 +1,9 @@
-//! Dungeons: a small row to list and search, and the finished dungeon, compressed.
+//! The row by which each dungeon is listed and searched for.
 
 use sqlx::{query, query_as, query_scalar};
 
-use super::{Body, Campaign, CampaignId, Db, DungeonId, Result, UserId};
-use crate::dungeon::{Dungeon, Options, RoomNumber};
+use super::{Campaign, CampaignId, Db, DungeonId, DungeonRows, Result, UserId};
+use crate::dungeon::{Dungeon, Options};
 use crate::text;
 
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
@@ -17,7 +17,10 @@ pub struct Listing {
     pub options: Options,
     pub floors: u8,
     pub rooms: u16,
+    /// Rooms that any party has seen in the open.
     pub revealed: u16,
+    /// When it was last made, recalled or revealed.
+    pub used: i64,
     #[sqlx(flatten)]
     pub draft: Draft,
 }
@@ -43,7 +46,7 @@ macro_rules! listings {
     ($rest:literal) => {
         concat!(
             "SELECT d.id, d.campaign, c.owner, c.name AS campaign_name, c.party_level, c.party_size,
-                    d.name, d.seed, d.options, d.floors, d.rooms, d.revealed,
+                    d.name, d.seed, d.options, d.floors, d.rooms, d.revealed, d.used,
                     d.draft_of, d.chose_name, d.chose_faction
              FROM dungeons d JOIN campaigns c ON c.id = d.campaign ",
             $rest
@@ -85,20 +88,16 @@ impl Db {
         Ok(query_scalar(sql).bind(owner).fetch_one(self.sql()).await?)
     }
 
-    pub async fn body(&mut self, id: DungeonId) -> Result<Option<Body>> {
-        Ok(query_scalar("SELECT json FROM bodies WHERE dungeon = ?").bind(id).fetch_optional(self.sql()).await?)
-    }
-
     pub async fn insert_dungeon(
         &mut self,
         campaign: CampaignId,
         dungeon: &Dungeon,
-        body: Body,
+        rows: DungeonRows,
         draft: Draft,
     ) -> Result<DungeonId> {
         let sql = "INSERT INTO dungeons (campaign, name, folded, seed, options, generator, floors, rooms, revealed,
                                          used, draft_of, chose_name, chose_faction)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id";
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?) RETURNING id";
         let id = query_scalar(sql)
             .bind(campaign)
             .bind(&dungeon.name)
@@ -108,24 +107,20 @@ impl Db {
             .bind(dungeon.generator)
             .bind(dungeon.floors.len() as u32)
             .bind(dungeon.room_count() as u32)
-            .bind(dungeon.play.revealed_rooms.len() as u32)
             .bind(self.tick())
             .bind(draft.draft_of)
             .bind(draft.chose_name)
             .bind(draft.chose_faction)
             .fetch_one(self.sql())
             .await?;
-        query("INSERT INTO bodies VALUES (?, ?)").bind(id).bind(body).execute(self.sql()).await?;
+        self.insert_rows(id, rows).await?;
         Ok(id)
     }
 
-    pub async fn save_dungeon(&mut self, id: DungeonId, dungeon: &Dungeon, body: Body) -> Result<()> {
-        let update = query("UPDATE dungeons SET name = ?, folded = ?, revealed = ?, draft_of = NULL WHERE id = ?");
-        let update =
-            update.bind(&dungeon.name).bind(text::fold(&dungeon.name)).bind(dungeon.play.revealed_rooms.len() as u32);
-        update.bind(id).execute(self.sql()).await?;
-        query("UPDATE bodies SET json = ? WHERE dungeon = ?").bind(body).bind(id).execute(self.sql()).await?;
-        Ok(())
+    /// Makes a dungeon its campaign's open one, and gives that campaign.
+    pub async fn use_dungeon(&mut self, id: DungeonId) -> Result<CampaignId> {
+        let sql = "UPDATE dungeons SET used = ? WHERE id = ? RETURNING campaign";
+        Ok(query_scalar(sql).bind(self.tick()).bind(id).fetch_one(self.sql()).await?)
     }
 
     pub async fn end_draft(&mut self, id: DungeonId) -> Result<()> {
@@ -136,24 +131,5 @@ impl Db {
     pub async fn delete_dungeon(&mut self, id: DungeonId) -> Result<()> {
         query("DELETE FROM dungeons WHERE id = ?").bind(id).execute(self.sql()).await?;
         Ok(())
-    }
-
-    pub async fn keep_undo(&mut self, id: DungeonId, room: RoomNumber, before: Body) -> Result<()> {
-        query("INSERT OR REPLACE INTO undos VALUES (?, ?, ?)")
-            .bind(id)
-            .bind(room)
-            .bind(before)
-            .execute(self.sql())
-            .await?;
-        Ok(())
-    }
-
-    pub async fn undoable(&mut self, id: DungeonId) -> Result<Vec<RoomNumber>> {
-        Ok(query_scalar("SELECT room FROM undos WHERE dungeon = ?").bind(id).fetch_all(self.sql()).await?)
-    }
-
-    pub async fn take_undo(&mut self, id: DungeonId, room: RoomNumber) -> Result<Option<Body>> {
-        let sql = "DELETE FROM undos WHERE dungeon = ? AND room = ? RETURNING json";
-        Ok(query_scalar(sql).bind(id).bind(room).fetch_optional(self.sql()).await?)
     }
 }

@@ -1,12 +1,20 @@
 //! Campaigns in SQLite. All SQL lives here, and no rule about who may do what.
 
-mod body;
 mod campaigns;
 mod channels;
 mod dungeons;
 mod error;
+mod excerpts;
+mod names;
+mod packed;
+mod posts;
+mod rows;
+mod runs;
 #[cfg(test)]
 mod tests;
+mod turns;
+mod undos;
+mod upgrade;
 
 use std::path::Path;
 use std::time::Duration;
@@ -15,11 +23,18 @@ use sqlx::pool::PoolConnection;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Connection, Sqlite, SqliteConnection, SqlitePool};
 
-pub use self::body::Body;
 pub use self::campaigns::Campaign;
-pub use self::channels::Post;
+pub use self::channels::{Scope, Visit};
 pub use self::dungeons::{Draft, Listing};
 pub use self::error::StoreError;
+pub use self::excerpts::Extent;
+pub use self::names::{RoomName, RoomSearch};
+pub use self::posts::{Post, Subject};
+pub use self::rows::{DungeonRows, Head, RoomRow};
+pub use self::runs::{RunListing, Vantage};
+use self::turns::Turns;
+pub use self::undos::UndoRow;
+use crate::content::Content;
 
 const READERS: u32 = 4;
 /// How long a write waits for another process to let go of the file.
@@ -34,7 +49,7 @@ macro_rules! ids {
         pub struct $name(pub i64);
     )+};
 }
-ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId);
+ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId);
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -43,6 +58,7 @@ pub struct Store {
     readers: SqlitePool,
     /// One connection, so that writes queue here in order rather than poll SQLite's lock.
     writer: SqlitePool,
+    pub turns: Turns,
 }
 
 /// A connection for reading, or a transaction for writing that is undone unless it is committed.
@@ -55,7 +71,7 @@ enum Handle {
 
 impl Store {
     /// Creates the file if need be, and brings it up to date.
-    pub async fn open(path: &Path) -> Result<Self> {
+    pub async fn open(path: &Path, content: &Content) -> Result<Self> {
         let options = SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT);
         let writing = options
             .clone()
@@ -72,8 +88,11 @@ impl Store {
         };
         // What a user deletes is overwritten, not just unlinked.
         let writer = pool(1).connect_with(writing.pragma("secure_delete", "on")).await?;
-        sqlx::migrate!().run(&writer).await?;
-        let store = Self { readers: pool(READERS).connect_with(options.read_only(true)).await?, writer };
+        let mut upgrading = Db(Handle::Writing { transaction: writer.begin_with("BEGIN IMMEDIATE").await?, tick: 0 });
+        upgrading.upgrade(content).await?;
+        upgrading.commit().await?;
+        let readers = pool(READERS).connect_with(options.read_only(true)).await?;
+        let store = Self { readers, writer, turns: Turns::default() };
         // A database that cannot be written should stop the bot now, not at someone's table.
         store.write().await?.commit().await?;
         Ok(store)
@@ -110,6 +129,11 @@ impl Store {
         self.readers.close().await;
         self.writer.close().await;
     }
+}
+
+/// Runs work off the async threads. A panic in it becomes the caller's own.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
 /// Copies a database that may be in use into a new file, as of one moment.

@@ -71,6 +71,6 @@ async fn deleting_asks_first_and_forget_me_leaves_no_trace_in_the_file() {
         assert!(!file.windows(12).any(|bytes| bytes.eq_ignore_ascii_case(b"unrepeatable")));
     }
     let rows = "SELECT count(*) FROM (SELECT 1 FROM campaigns UNION SELECT 1 FROM gms UNION SELECT 1 FROM seats
-                UNION SELECT 1 FROM bodies UNION SELECT 1 FROM showings UNION SELECT 1 FROM posts)";
+                UNION SELECT 1 FROM rooms UNION SELECT 1 FROM events UNION SELECT 1 FROM visits UNION SELECT 1 FROM posts)";
     assert_eq!(sqlx::query_scalar::<_, i64>(rows).fetch_one(&mut bot.sql().await).await.unwrap(), 0);
 }

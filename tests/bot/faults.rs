@@ -7,7 +7,7 @@ use serde_json::json;
 use sqlx::Connection;
 
 use crate::support::{Bot, Fault, TOKEN, Trouble, User, until};
-use crate::{GM, PLAYER, generated};
+use crate::{GM, generated};
 
 fn fault(matches: &'static str, status: u16) -> Fault {
     Fault { matches, trouble: Trouble::Refused(status) }
@@ -229,29 +229,24 @@ async fn a_newer_a_read_only_or_a_foreign_database_stops_the_bot_unharmed() {
 }
 
 #[tokio::test]
-async fn a_panic_in_a_command_a_button_or_a_suggestion_still_answers_the_user() {
+async fn a_panic_in_a_command_or_a_button_still_answers_the_user() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     let made = gm.types("dungeon rooms:3 seed:panic").await;
     gm.types("reveal room:2").await;
-    // Neither the generator nor an import would ever store a room or a passage with no floor.
-    let mut broken = generated("--rooms 3 --seed panic");
-    broken["floors"][0]["rooms"][0]["squares"] = json!([]);
-    let nowhere = json!({ "id": 9, "rooms": [1, 3], "squares": [], "traps": [] });
-    broken["floors"][0]["passages"].as_array_mut().unwrap().push(nowhere);
+    // Neither the generator nor an import would ever store a room with no floor.
+    let mut floor = generated("--rooms 3 --seed panic")["floors"][0].take();
+    floor["rooms"][0]["squares"] = json!([]);
+    floor["rooms"][0]["outline"] = json!([]);
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(broken.to_string().as_bytes()).unwrap();
-    sqlx::query("UPDATE bodies SET json = ?")
-        .bind(packer.finish().unwrap())
-        .execute(&mut bot.sql().await)
-        .await
-        .unwrap();
+    packer.write_all(floor["rooms"][0].to_string().as_bytes()).unwrap();
+    let spoil = sqlx::query("UPDATE rooms SET contents = ? WHERE number = 1").bind(packer.finish().unwrap());
+    spoil.execute(&mut bot.sql().await).await.unwrap();
 
     gm.types("room room:1").await.privately().says("went wrong inside the bot");
     gm.presses(&made, "1. ").await.privately().says("went wrong inside the bot");
-    assert_eq!(bot.user(PLAYER).is_offered("room room:").await.suggestions(), [""; 0]);
-    gm.types("room room:2").await.says("Furniture");
-    assert_eq!(bot.log().matches("a panic").count(), 3);
+    gm.types("wander").await.says("Wandering monsters");
+    assert_eq!(bot.log().matches("a panic").count(), 2);
 }
 
 #[tokio::test]
@@ -259,7 +254,8 @@ async fn a_stale_command_or_button_gets_an_answer() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     let reply = gm.types("no-such-command").await.privately().says("/help");
-    gm.types("dungeon theme:volcano").await.says("/help");
+    gm.types("dungeon theme:volcano").await.says("crypt, lair");
+    gm.types("dungeon layout:spiral").await.says("/help");
     gm.types("dungeon rooms:500").await.says("3 to 120");
     gm.sends_id(&reply, "9{\"from\":\"the future\"}", None).await.says("/help");
 }

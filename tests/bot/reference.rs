@@ -19,6 +19,7 @@ fn entry(name: &str, command: &Value) -> String {
                 choices.iter().map(|choice| format!("`{}`", text(&choice["name"]))).collect::<Vec<_>>().join(", ")
             }
             (_, 4) => format!("{} to {}", option["min_value"].as_f64().unwrap(), option["max_value"].as_f64().unwrap()),
+            (_, 5) => "true or false".into(),
             (_, 6) => "a user".into(),
             (_, 11) => "a file".into(),
             _ if option["autocomplete"] == true => "text, with suggestions".into(),

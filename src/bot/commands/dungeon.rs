@@ -4,13 +4,14 @@ use serenity::all::Attachment;
 
 use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
-use crate::bot::flows::{dungeons, files, maps};
+use crate::bot::flows::{dungeons, edits, files, maps};
 use crate::bot::{Context, Error, suggestions};
-use crate::dungeon::{Difficulty, Layout, Theme};
+use crate::dungeon::Layout;
 use crate::export::{Audience, Format};
 use crate::generate::Request;
 use crate::play::Which;
 use crate::render::Style;
+use crate::rules::Grade;
 
 /// Make a furnished dungeon, save it and open it
 #[poise::command(slash_command)]
@@ -21,7 +22,7 @@ pub async fn dungeon(
     #[min = 3]
     #[max = 120]
     rooms: Option<i64>,
-    #[description = "What the place was built for (default lair)"] theme: Option<Choice<Theme>>,
+    #[description = "What the place was built for (default lair)"] theme: Option<String>,
     #[description = "How rooms are arranged (default halls)"] layout: Option<Choice<Layout>>,
     #[description = "Who lives there"]
     #[autocomplete = "suggestions::factions"]
@@ -36,9 +37,7 @@ pub async fn dungeon(
     #[min = 1]
     #[max = 8]
     party_size: Option<i64>,
-    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<
-        Choice<Difficulty>,
-    >,
+    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<Choice<Grade>>,
     #[description = "Floors, joined by stairs (default 1)"]
     #[min = 1]
     #[max = 5]
@@ -54,7 +53,7 @@ pub async fn dungeon(
     campaign: Option<String>,
     #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
 ) -> Result<(), Error> {
-    let (theme, layout, difficulty) = (chosen(theme), chosen(layout), chosen(difficulty));
+    let (layout, difficulty) = (chosen(layout), chosen(difficulty));
     let request = Request { rooms, floors, theme, layout, faction, party_level, party_size, difficulty, seed, name };
     answer(ctx, async |exchange| dungeons::make(exchange, request, campaign, chosen(post)).await).await
 }
@@ -67,8 +66,10 @@ pub async fn recall(
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
     #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+    #[description = "Start another run in this channel, with nothing revealed"] fresh: Option<bool>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| dungeons::recall(exchange, dungeon.into(), chosen(post)).await).await
+    answer(ctx, async |exchange| dungeons::recall(exchange, dungeon.into(), fresh == Some(true), chosen(post)).await)
+        .await
 }
 
 /// Show the map: all of it for a GM, what is explored for a player
@@ -131,7 +132,7 @@ pub async fn rename(
     #[max_length = 80]
     name: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| dungeons::rename(exchange, name).await).await
+    answer(ctx, async |exchange| edits::rename(exchange, name).await).await
 }
 
 /// Delete a saved dungeon

@@ -6,6 +6,7 @@ mod room;
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
 use serenity::all::{InstallationContext, InteractionContext};
 
 use self::campaign::campaign;
@@ -15,6 +16,7 @@ use super::exchange::Exchange;
 use super::failure::Outcome;
 use super::flows::campaigns;
 use super::{App, Context, Error, replies};
+use crate::content::Content;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
@@ -31,6 +33,18 @@ pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
         ..command
     };
     commands.into_iter().map(|command| everywhere(command())).collect()
+}
+
+/// What Discord is told of them. Themes are content, so no type can list them for poise.
+pub fn definitions(content: &Content) -> Value {
+    let mut commands = json!(poise::builtins::create_application_commands(&all()));
+    let themes: Value = content.themes.keys().map(|theme| json!({ "name": theme, "value": theme })).collect();
+    let all_options =
+        commands.as_array_mut().into_iter().flatten().filter_map(|command| command["options"].as_array_mut());
+    for option in all_options.flatten().filter(|option| option["name"] == "theme") {
+        option["choices"] = themes.clone();
+    }
+    commands
 }
 
 /// An exchange reports its own failures, so poise is never handed one.

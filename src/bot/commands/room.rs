@@ -2,7 +2,7 @@
 
 use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
-use crate::bot::flows::{reveals, rooms};
+use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
 use crate::play::{Pick, Which};
 
@@ -25,8 +25,8 @@ pub async fn room(
 #[poise::command(slash_command)]
 pub async fn reveal(
     ctx: Context<'_>,
-    #[description = "Its number or name"]
-    #[autocomplete = "suggestions::own_rooms"]
+    #[description = "Its number or name, or all"]
+    #[autocomplete = "suggestions::own_rooms_or_all"]
     room: String,
     #[description = "One trap, secret door or passage of it instead"]
     #[autocomplete = "suggestions::parts"]
@@ -39,8 +39,8 @@ pub async fn reveal(
 #[poise::command(slash_command)]
 pub async fn unreveal(
     ctx: Context<'_>,
-    #[description = "Its number or name"]
-    #[autocomplete = "suggestions::own_rooms"]
+    #[description = "Its number or name, or all"]
+    #[autocomplete = "suggestions::own_rooms_or_all"]
     room: String,
     #[description = "One trap, secret door or passage of it instead"]
     #[autocomplete = "suggestions::parts"]
@@ -60,7 +60,7 @@ pub async fn note(
     #[max_length = 4000]
     text: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| rooms::note(exchange, Pick(room), text).await).await
+    answer(ctx, async |exchange| edits::note(exchange, Pick(room), text).await).await
 }
 
 /// Change a room's name, read-aloud text and notes
@@ -71,7 +71,7 @@ pub async fn edit(
     #[autocomplete = "suggestions::own_rooms"]
     room: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| rooms::edit(exchange, Which::Usual, Pick(room)).await).await
+    answer(ctx, async |exchange| edits::edit(exchange, Which::Usual, Pick(room)).await).await
 }
 
 /// Roll new contents for one room
@@ -85,5 +85,5 @@ pub async fn restock(
     #[autocomplete = "suggestions::functions"]
     function: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| rooms::restock(exchange, Pick(room), function).await).await
+    answer(ctx, async |exchange| edits::restock(exchange, Pick(room), function).await).await
 }

@@ -7,9 +7,9 @@ use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
-use crate::dungeon::{FileError, MAX_FILE_BYTES};
 use crate::export::{self, Audience, File, Format, Order};
-use crate::play::{DungeonId, Which};
+use crate::file::{self, FileError, MAX_FILE_BYTES};
+use crate::play::{DungeonId, Extent, Saved, Which};
 use crate::render::Style;
 use crate::text;
 
@@ -48,9 +48,10 @@ pub async fn export(
 ) -> Outcome {
     let listing = exchange.caller.as_gm(&which).await?;
     exchange.begin_picture(Delivery::Private).await?;
-    let place = exchange.app.lanes.heavy.enter().await?;
+    let ticket = exchange.app.lanes.heavy.enter().await?;
     exchange.caller.keep(&listing).await?;
-    let dungeon = exchange.caller.load_as_gm(listing.clone()).await?.dungeon;
+    let Saved { listing, dungeon, run, .. } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
+    let content = exchange.caller.content.clone();
     let order = Order {
         format,
         style,
@@ -59,7 +60,7 @@ pub async fn export(
         size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         stem: export::stem(&dungeon.name),
     };
-    let mut export = place.run(move || export::export(&dungeon, &order)).await?;
+    let mut export = ticket.run(move || export::export(&content, &dungeon, &run, &order)).await?;
 
     let batches = batches(export.files);
     if batches.len() > MOST_MESSAGES {
@@ -106,14 +107,15 @@ pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
         return Err(refusal(&FileError::TooLarge));
     }
     exchange.begin_picture(Delivery::Private).await?;
-    let (place, limit) = (exchange.app.lanes.heavy.enter().await?, exchange.size_limit);
+    let (ticket, medium) = (exchange.app.lanes.heavy.enter().await?, exchange.medium());
     let bytes = exchange
         .app
         .discord
         .download(&file.url, MAX_FILE_BYTES)
         .await
         .map_err(|_| refusal(&"Discord would not hand the file over"))?;
-    let dungeon = place.run(move || export::import(&bytes)).await.map_err(|why| refusal(&why))?;
-    let saved = exchange.caller.import(dungeon).await?;
-    exchange.tell(place.run(move || replies::overview(&saved, 0, limit)).await).await
+    let content = exchange.caller.content.clone();
+    let (dungeon, run) = ticket.run(move || file::read(&content, &bytes)).await.map_err(|why| refusal(&why))?;
+    let saved = exchange.caller.import(dungeon, run).await?;
+    exchange.tell(ticket.run(move || replies::overview(&medium, &saved, 0)).await).await
 }

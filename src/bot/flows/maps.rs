@@ -4,11 +4,12 @@ use super::{delivery, reveals};
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
-use crate::bot::replies::{self, Reply, Viewing};
+use crate::bot::replies::{self, Viewing};
 use crate::bot::responder::Delivery;
 use crate::export::{Audience, ExportError};
-use crate::play::{Access, Loaded, Which};
+use crate::play::{Access, Loaded, Showing, Which};
 use crate::render::Style;
+use crate::view::View;
 
 pub async fn typed(
     exchange: &Exchange,
@@ -20,7 +21,9 @@ pub async fn typed(
     let access = exchange.caller.access(&which).await?;
     match (&access, post, floor) {
         (Access::Gm(listing), Some(PostAs::PlayersView), _) => {
-            if matches!(which, Which::Usual) && reveals::would_change_table(exchange, listing.id).await? {
+            if matches!(which, Which::Usual)
+                && matches!(exchange.caller.showing().await?, Showing::Changes { open, .. } if open.id == listing.id)
+            {
                 let why = format!(
                     "This channel has been playing another dungeon. To post {} instead, name it in the dungeon option.",
                     listing.name
@@ -31,7 +34,7 @@ pub async fn typed(
         }
         // A mistake must be found before the answer is promised to the whole channel.
         (Access::Player { .. }, Some(_), Some(number)) => {
-            let loaded = exchange.caller.load(access.clone()).await?;
+            let loaded = exchange.caller.load(access.clone(), None).await?;
             if matches!(loaded, Loaded::Player(view) if view.floor(number).is_none()) {
                 return Err(ExportError::NothingRevealed.into());
             }
@@ -56,25 +59,15 @@ pub async fn show(
         return Err(ExportError::NoSuchFloor(listing.floors.into()).into());
     }
     exchange.begin_picture(delivery).await?;
-    let place = exchange.app.lanes.for_map_of(access.rooms()).enter().await?;
-    let (id, limit) = (access.id(), exchange.size_limit);
-    let loaded = exchange.caller.load(access).await?;
-    let reply = place.run(move || match &loaded {
-        Loaded::Gm(saved) => map_reply(
-            &Viewing { id, view: &audience.view(&saved.dungeon), audience, listing: Some(&saved.listing) },
-            floor,
-            style,
-            limit,
-        ),
-        Loaded::Player(view) => map_reply(&Viewing::for_players(id, view), floor, style, limit),
+    let ticket = exchange.app.lanes.for_map_of(access.rooms()).enter().await?;
+    let (id, medium) = (access.id(), exchange.medium());
+    let loaded = exchange.caller.load(access, None).await?;
+    let reply = ticket.run(move || match &loaded {
+        Loaded::Gm(saved) => {
+            let view = View::new(&medium.content, &saved.dungeon, audience.eyes(&saved.run));
+            replies::map(&medium, &Viewing { id, view: &view, audience, listing: Some(&saved.listing) }, floor, style)
+        }
+        Loaded::Player(view) => replies::map(&medium, &Viewing::for_players(id, view), floor, style),
     });
     exchange.send(delivery, reply.await?).await
-}
-
-pub(super) fn map_reply(viewing: &Viewing, floor: Option<u8>, style: Style, limit: usize) -> Result<Reply, Failure> {
-    let view = viewing.view;
-    // The GM starts from the top; the players are on the deepest floor that they know.
-    let usual = if viewing.audience == Audience::Gm { view.floors.first() } else { view.floors.last() };
-    let floor = floor.map_or(usual, |number| view.floor(number)).ok_or(ExportError::NothingRevealed)?;
-    Ok(replies::map(viewing, floor, style, limit))
 }

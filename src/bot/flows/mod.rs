@@ -5,10 +5,12 @@
 
 pub mod campaigns;
 pub mod dungeons;
+pub mod edits;
 pub mod files;
 pub mod maps;
 pub mod reveals;
 pub mod rooms;
+pub mod runs;
 
 use super::choices::PostAs;
 use super::responder::Delivery;

@@ -1,96 +1,123 @@
 //! Posting for the players, and taking it back.
 
-use serenity::all::ButtonStyle;
+use serenity::all::{ButtonStyle, CreateButton};
 
-use super::maps::map_reply;
 use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
-use crate::play::{DungeonId, Hidden, Listing, Pick, Revealed, Showing, pick_part};
+use crate::play::{DungeonId, Hidden, Listing, Pick, Revealed, Showing, Subject, Which};
 use crate::render::Style;
 
 /// A typed reveal could be meant for either of two dungeons, and a wrong guess cannot be unseen.
 pub async fn typed(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {
-    let (open, table_name, own_table) = match exchange.caller.showing().await? {
-        Showing::Same(open) => return reveal(exchange, open.id, room, part).await,
-        Showing::Changes { open, table_name, own_table } => (open, table_name, own_table),
+    let part = part.as_deref();
+    let (question, candidates) = match exchange.caller.showing().await? {
+        Showing::Same(open) if room.is_all() => {
+            ("Show the players every room, trap and secret door of this dungeon?".to_owned(), vec![open])
+        }
+        Showing::Same(open) => return reveal(exchange, open.id, &room, part).await,
+        Showing::Changes { open, table_name, own_table } => (
+            format!(
+                "This channel has been playing {table_name}, but your open dungeon is {}. Which do you mean?",
+                open.name
+            ),
+            own_table.map(|table| *table).into_iter().chain([open]).collect(),
+        ),
     };
-    let offer = async |listing: Listing| {
-        let saved = exchange.caller.load_as_gm(listing).await?;
-        let number = room.in_dungeon(&saved.dungeon)?;
-        let part = part.as_deref().map(|typed| pick_part(&saved.dungeon, number, typed)).transpose()?;
-        let action = Action::Reveal(saved.listing.id, number, part.map(|part| part.id()));
-        Ok::<_, Failure>(action.button(&format!("Room {number} of {}", saved.listing.name)).style(ButtonStyle::Primary))
-    };
-    let mut offers = vec![offer(open.clone()).await];
-    if let Some(table) = own_table {
-        offers.insert(0, offer(*table).await);
+    let mut offers = Vec::new();
+    for listing in &candidates {
+        offers.push(offer(exchange, listing, &room, part).await);
     }
     if offers.iter().all(Result::is_err) {
         return offers.swap_remove(0).map(drop);
     }
-    let question = format!(
-        "This channel has been playing {table_name}, but your open dungeon is {}. Which do you mean?",
-        open.name
-    );
     let buttons = offers.into_iter().flatten().chain([Action::Cancel.button("Cancel")]);
-    exchange.tell(Reply::notice(&question).about(&open).buttons(buttons)).await
+    exchange.tell(Reply::notice(&question).about(&candidates[candidates.len() - 1]).buttons(buttons)).await
 }
 
-/// Whether posting this dungeon, which the GM did not name, would take the table from another.
-pub async fn would_change_table(exchange: &Exchange, id: DungeonId) -> Result<bool, Failure> {
-    Ok(matches!(exchange.caller.showing().await?, Showing::Changes { open, .. } if open.id == id))
-}
-
-pub async fn reveal(exchange: &Exchange, id: DungeonId, room: Pick, part: Option<String>) -> Outcome {
-    exchange.require_pictures()?;
-    post(exchange, exchange.caller.reveal(id, room, part).await?).await
-}
-
-async fn post(exchange: &Exchange, revealed: Revealed) -> Outcome {
-    exchange.begin_picture(Delivery::Public).await?;
-    let (place, limit) =
-        (exchange.app.lanes.for_map_of(revealed.view.rooms().count()).enter().await?, exchange.size_limit);
-    let (reply, Revealed { id, room, part, .. }) =
-        place.run(move || (replies::reveal(&revealed, limit), revealed)).await;
-    match exchange.post(Delivery::Public, reply).await {
-        Ok(Some(post)) => Ok(exchange.caller.record_post(id, room, part.as_ref(), &post).await?),
-        unseen => {
-            unseen.err().inspect(Failure::log);
-            Err(Failure::refusal(format!(
-                "That did not reach the channel, but room {room} counts as revealed, so players can open it with \
-                 /room. Reveal it again, or take it back with /unreveal."
-            )))
-        }
+async fn offer(
+    exchange: &Exchange,
+    listing: &Listing,
+    room: &Pick,
+    part: Option<&str>,
+) -> Result<CreateButton, Failure> {
+    if room.is_all() {
+        return Ok(Action::RevealAll(listing.id)
+            .button(&format!("Reveal all of {}", listing.name))
+            .style(ButtonStyle::Danger));
     }
+    let (_, number, part) = exchange.caller.open_part(&Which::Id(listing.id), room, part).await?;
+    let action = Action::Reveal(listing.id, number, part.map(|part| part.token));
+    Ok(action.button(&format!("Room {number} of {}", listing.name)).style(ButtonStyle::Primary))
+}
+
+pub async fn reveal(exchange: &Exchange, id: DungeonId, room: &Pick, part: Option<&str>) -> Outcome {
+    exchange.require_pictures()?;
+    post(exchange, exchange.caller.reveal(id, room, part).await?, None, Style::default()).await
+}
+
+pub async fn reveal_all(exchange: &Exchange, id: DungeonId) -> Outcome {
+    exchange.require_pictures()?;
+    post(exchange, exchange.caller.reveal_all(id).await?, Some(1), Style::default()).await
 }
 
 /// Posts the map explored so far, or reveals the entrance if there is none.
 pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, style: Style) -> Outcome {
     exchange.require_pictures()?;
-    let (view, entrance) = exchange.caller.show_progress(id, floor).await?;
-    if let Some(room) = entrance {
-        return post(exchange, Revealed { id, view, room, part: None }).await;
-    }
+    post(exchange, exchange.caller.show_progress(id, floor).await?, floor, style).await
+}
+
+/// `floor` and `style` are for a post that is about no one room.
+async fn post(exchange: &Exchange, revealed: Revealed, floor: Option<u8>, style: Style) -> Outcome {
     exchange.begin_picture(Delivery::Public).await?;
-    let (place, limit) = (exchange.app.lanes.for_map_of(view.rooms().count()).enter().await?, exchange.size_limit);
-    let reply = place.run(move || map_reply(&Viewing::for_players(id, &view), floor, style, limit));
-    exchange.send(Delivery::Public, reply.await?).await
+    let ticket = exchange.app.lanes.for_map_of(revealed.view.rooms().count()).enter().await?;
+    let (medium, run, subject) = (exchange.medium(), revealed.run, revealed.subject.clone());
+    let reply = ticket.run(move || match revealed.subject {
+        Some(Subject::Room(room) | Subject::Part(room, _)) => replies::reveal(&medium, &revealed, room),
+        _ => replies::map(&medium, &Viewing::for_players(revealed.id, &revealed.view), floor, style),
+    });
+    match (exchange.post(Delivery::Public, reply.await?).await, subject) {
+        (posted, None) => posted.map(drop),
+        (Ok(Some(post)), Some(subject)) => Ok(exchange.caller.record_post(run, &subject, &post).await?),
+        (unseen, Some(_)) => {
+            unseen.err().inspect(Failure::log);
+            Err(Failure::refusal(
+                "That did not reach the channel, but it counts as revealed, so players can open it with /room. \
+                 Reveal it again, or take it back with /unreveal.",
+            ))
+        }
+    }
 }
 
 pub async fn take_back(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {
-    let Hidden { listing, room, part, posts } = exchange.caller.unreveal(room, part).await?;
-    let what = part.map_or_else(|| format!("Room {room}"), |part| format!("Room {room}'s \"{}\"", part.label));
+    if !room.is_all() {
+        return delete_posts(exchange, exchange.caller.unreveal(&room, part.as_deref()).await?).await;
+    }
+    let listing = exchange.caller.as_gm(&Which::Usual).await?;
+    let question = "Hide all that this run has seen, and delete its posts? To keep it and start again beside it, use \
+                    /recall fresh:true.";
+    let buttons = Action::HideAll(listing.id).confirmation("Hide everything");
+    exchange.tell(Reply::notice(question).about(&listing).buttons(buttons)).await
+}
+
+pub async fn take_all_back(exchange: &Exchange, id: DungeonId) -> Outcome {
+    delete_posts(exchange, exchange.caller.unreveal_all(id).await?).await
+}
+
+async fn delete_posts(exchange: &Exchange, Hidden { listing, what, posts }: Hidden) -> Outcome {
     let mut all_gone = true;
     for post in &posts {
         all_gone &= responder::delete(&exchange.app, post).await;
     }
-    let fate = match (posts.is_empty(), all_gone) {
-        (true, _) => "There was no post of it to delete.",
-        (false, true) => "Its post has been deleted, though maps posted since then still show it.",
-        (false, false) => "Discord would not let the bot delete its post: delete that by hand.",
+    let fate = match (posts.len(), all_gone) {
+        (0, _) => "There was no post of it to delete.",
+        (1, true) => "Its post has been deleted, though maps posted since then still show it.",
+        (1, false) => "Discord would not let the bot delete its post: delete that by hand.",
+        (_, true) => "Each post of it has been deleted, though other maps that were posted still show it.",
+        (_, false) => "Discord would not let the bot delete all its posts: delete the rest by hand.",
     };
-    exchange.tell(Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing)).await
+    let reply = Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing);
+    exchange.send(exchange.in_place(), reply).await
 }

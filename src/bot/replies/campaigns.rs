@@ -5,15 +5,15 @@ use serenity::all::CreateEmbed;
 use super::markup::{escape, fitted};
 use super::{GM_COLOUR, Reply, page_turns};
 use crate::bot::action::Action;
-use crate::generate::{DEFAULT_PARTY_LEVEL, DEFAULT_PARTY_SIZE};
 use crate::play::{Campaign, CampaignId, CampaignPage, DUNGEONS_PER_PAGE, UserId};
+use crate::rules::Party;
 use crate::{key, text};
 
 /// Characters in a list of campaigns.
 const LIST: usize = 4000;
 
 fn party(campaign: &Campaign) -> String {
-    key::party(campaign.party_size.unwrap_or(DEFAULT_PARTY_SIZE), campaign.party_level.unwrap_or(DEFAULT_PARTY_LEVEL))
+    key::party(campaign.party_size.unwrap_or(Party::USUAL.size), campaign.party_level.unwrap_or(Party::USUAL.level))
 }
 
 /// Plain text over small print that names the campaign and its party.

@@ -3,12 +3,12 @@
 use serenity::all::CreateEmbed;
 
 use super::markup::fitted;
-use super::{PLAYER_COLOUR, Reply, gm_embed};
+use super::{Medium, PLAYER_COLOUR, Reply, gm_embed};
 use crate::bot::action::{Action, MENU_LENGTH, Offer};
-use crate::dungeon::view::{FloorView, View};
-use crate::export::{Audience, File};
+use crate::export::{Audience, ExportError, File};
 use crate::play::{DungeonId, Listing};
 use crate::render::{self, Budget, Style};
+use crate::view::{FloorView, View};
 
 /// The picture, and what to say of it if it had to shrink.
 pub(super) fn map_picture(view: &View, floor: &FloorView, style: Style, limit: usize) -> (File, String) {
@@ -31,8 +31,12 @@ impl<'a> Viewing<'a> {
     }
 }
 
-pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView, style: Style, limit: usize) -> Reply {
-    let (file, remark) = map_picture(view, floor, style, limit);
+pub fn map(medium: &Medium, viewing: &Viewing, floor: Option<u8>, style: Style) -> Result<Reply, ExportError> {
+    let Viewing { id, view, audience, listing } = *viewing;
+    // The GM starts from the top; the players are on the deepest floor that they know.
+    let usual = if audience == Audience::Gm { view.floors.first() } else { view.floors.last() };
+    let floor = floor.map_or(usual, |number| view.floor(number)).ok_or(ExportError::NothingRevealed)?;
+    let (file, remark) = map_picture(view, floor, style, medium.size_limit);
     let level = if view.has_several_floors() { format!(", floor {}", floor.number) } else { String::new() };
     let preview = if listing.is_some() && audience == Audience::Players { " (as the players see it)" } else { "" };
     let embed = listing
@@ -50,10 +54,10 @@ pub fn map(&Viewing { id, view, audience, listing }: &Viewing, floor: &FloorView
     // A menu cannot hold a large floor, so it offers the rooms found last.
     let skipped = if audience == Audience::Gm { 0 } else { floor.rooms.len().saturating_sub(MENU_LENGTH) };
     let rooms = floor.rooms[skipped..].iter();
-    Reply::default()
+    Ok(Reply::default()
         .pictured(embed, file)
         .saying(&remark)
         .room_menu(id, rooms.map(|room| Offer::room(room.number, &room.name)))
         .buttons(floors)
-        .buttons(switch)
+        .buttons(switch))
 }

@@ -10,6 +10,8 @@ mod rooms;
 mod tests;
 mod wanderers;
 
+use std::sync::Arc;
+
 use axum::body::Bytes;
 use serde_json::{Value, json};
 use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter, Permissions};
@@ -22,6 +24,7 @@ pub use self::overview::overview;
 pub use self::rooms::{gm_room, player_room, reveal};
 pub use self::wanderers::wanderers;
 use super::action::{Action, Offer};
+use crate::content::Content;
 use crate::export::File;
 use crate::play::{DungeonId, Listing};
 use crate::{key, text};
@@ -29,6 +32,13 @@ use crate::{key, text};
 const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;
 const BUTTONS_IN_ROW: usize = 5;
+
+/// What a reply with a picture needs, besides its subject.
+pub struct Medium {
+    pub content: Arc<Content>,
+    /// The most bytes in one upload.
+    pub size_limit: usize,
+}
 
 #[derive(Default)]
 pub struct Reply {

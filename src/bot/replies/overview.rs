@@ -4,38 +4,56 @@ use serenity::all::{ButtonStyle, CreateEmbed};
 
 use super::maps::map_picture;
 use super::markup::{fitted, line_within};
-use super::{GM_COLOUR, Reply, gm_embed, page_turns};
+use super::{GM_COLOUR, Medium, Reply, gm_embed, page_turns};
 use crate::bot::action::{Action, Offer};
-use crate::dungeon::view::View;
-use crate::dungeon::{Dungeon, Room};
+use crate::dungeon::{Dungeon, Room, RoomNumber};
 use crate::key::{self, Line};
 use crate::play::{Listing, Saved};
 use crate::render::Style;
 use crate::text;
+use crate::view::{Eyes, View};
 
 const ROOMS_PER_PAGE: usize = 20;
 /// Shares of the 6,000 characters that a message's embeds may hold between them.
 const INTRO_LINE: usize = 420;
 const ROOM_LIST: usize = 3000;
 
-fn progress(dungeon: &Dungeon) -> Option<Line> {
-    let seen = &dungeon.play.revealed_rooms;
+fn progress(Saved { dungeon, run, run_id, runs, .. }: &Saved) -> Option<Line> {
+    let seen: Vec<RoomNumber> = run.seen_rooms().collect();
+    let heading = match runs.iter().find(|run| run.id == *run_id) {
+        Some(this) if runs.len() > 1 => format!("In run {}", this.number),
+        _ if seen.is_empty() => return None,
+        _ => "So far".to_owned(),
+    };
     let goal = if seen.contains(&dungeon.goal) { ", the goal among them" } else { "" };
-    let so_far = format!(
-        " the party has seen {} of {} rooms{goal}: {}.",
-        seen.len(),
-        dungeon.room_count(),
-        text::listed(seen, "and")
-    );
-    (!seen.is_empty()).then(|| Line::default().bold("So far").plain(so_far))
+    let so_far = match seen.len() {
+        0 => " nothing has been revealed yet.".to_owned(),
+        count => {
+            format!(
+                " the party has seen {count} of {} rooms{goal}: {}.",
+                dungeon.room_count(),
+                text::listed(seen, "and")
+            )
+        }
+    };
+    Some(Line::default().bold(heading).plain(so_far))
+}
+
+/// Nothing, until there is more than one.
+fn run_offers(saved: &Saved) -> impl Iterator<Item = Offer> {
+    saved.runs.iter().filter(|_| saved.runs.len() > 1).map(|run| {
+        let here = if run.id == saved.run_id { " (this channel's)" } else { "" };
+        Offer::new(&format!("Run {}: {} seen{here}", run.number, text::counted(run.seen.into(), "room")), &run.id.0)
+    })
 }
 
 /// The hook, the inhabitants and how far the party got.
-fn introduction(dungeon: &Dungeon) -> String {
+fn introduction(saved: &Saved) -> String {
+    let dungeon = &saved.dungeon;
     let inhabitants = key::inhabitants(dungeon).into_iter().flat_map(|section| section.lines);
     let lines = inhabitants
         .map(|line| line_within(&line, INTRO_LINE))
-        .chain(progress(dungeon).map(|line| line_within(&line, 200)));
+        .chain(progress(saved).map(|line| line_within(&line, 200)));
     let text = format!("{}\n\n{}", fitted(&dungeon.hook, INTRO_LINE), lines.collect::<Vec<_>>().join("\n"));
     text.trim().to_owned()
 }
@@ -53,7 +71,8 @@ fn numbers(rooms: &[Room]) -> String {
 }
 
 /// Each page lists some of one floor's rooms, under that floor's map.
-pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: usize) -> Reply {
+pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
+    let Saved { listing, dungeon, .. } = saved;
     let id = listing.id;
     let floors = dungeon.floors.iter().enumerate();
     let pages: Vec<(usize, &[Room])> =
@@ -61,12 +80,13 @@ pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: us
     let page = wanted.min(pages.len() - 1);
     let (floor, rooms) = pages[page];
 
-    let view = View::for_gm(dungeon);
-    let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, limit);
-    let head =
-        CreateEmbed::new().colour(GM_COLOUR).title(fitted(&dungeon.name, 200)).description(introduction(dungeon));
-    let list: Vec<String> =
-        rooms.iter().map(|room| line_within(&key::room_summary(dungeon, room), ROOM_LIST / rooms.len() - 1)).collect();
+    let view = View::new(&medium.content, dungeon, Eyes::Gm);
+    let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, medium.size_limit);
+    let head = CreateEmbed::new().colour(GM_COLOUR).title(fitted(&dungeon.name, 200)).description(introduction(saved));
+    let list: Vec<String> = rooms
+        .iter()
+        .map(|room| line_within(&key::room_summary(&medium.content, dungeon, room), ROOM_LIST / rooms.len() - 1))
+        .collect();
     let which = if dungeon.floors.len() > 1 { format!("Floor {}: rooms", floor + 1) } else { "Rooms".into() };
     let index = gm_embed(listing).title(format!("{which} {}", numbers(rooms))).description(list.join("\n")).field(
         "To make it again",
@@ -91,4 +111,6 @@ pub fn overview(Saved { listing, dungeon, .. }: &Saved, wanted: usize, limit: us
             Action::Another(id).button("Try another"),
         ])
         .buttons(turns)
+        .menu(Action::Runs(id).menu("Play another run here", run_offers(saved)))
+        .menu(Action::SpareRuns(id).menu("Delete a run", run_offers(saved)))
 }

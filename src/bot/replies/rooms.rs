@@ -1,19 +1,20 @@
 //! A room's card, for the GM or for the players.
 
+use itertools::Itertools;
 use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
 
 use super::maps::map_picture;
 use super::markup::{Pages, fitted};
-use super::{PLAYER_COLOUR, Reply, gm_embed, page_turns};
+use super::{Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
 use crate::bot::action::{Action, Offer};
-use crate::dungeon::view::View;
-use crate::dungeon::{RoomNumber, Way};
-use crate::export::{Audience, File};
-use crate::grouping::grouped;
+use crate::dungeon::{Dungeon, RoomNumber, Way};
+use crate::export::{Audience, ExportError, File};
 use crate::key::{Card, DAGGER_NOTE, Line};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::render::{self, Budget, Style};
+use crate::run;
 use crate::text::{self, capitalised};
+use crate::view::{Eyes, RoomView, View};
 
 /// Two rows of them.
 const MOST_EXIT_BUTTONS: usize = 10;
@@ -37,84 +38,81 @@ fn card_page(embed: CreateEmbed, card: &Card, id: DungeonId, wanted: usize) -> (
     (embed.title(title).description(description), page_turns(page, count, turn))
 }
 
-fn closeup(view: &View, number: RoomNumber, limit: usize) -> File {
-    let room = view.room(number).expect("the room was picked from this view");
-    let picture = Budget::CLOSEUP.png_within(limit, Style::Parchment, |budget| render::closeup(view, room, budget));
-    File { name: format!("room-{number}.png"), bytes: picture.bytes, description: Some(room.describe()) }
+fn closeup(medium: &Medium, view: &View, room: &RoomView) -> File {
+    let draw = |budget| render::closeup(view, room, budget);
+    let picture = Budget::CLOSEUP.png_within(medium.size_limit, Style::Parchment, draw);
+    File { name: format!("room-{}.png", room.number), bytes: picture.bytes, description: Some(room.describe()) }
 }
 
-pub fn gm_room(saved: &Saved, number: RoomNumber, page: usize, limit: usize) -> Reply {
-    let (dungeon, id) = (&saved.dungeon, saved.listing.id);
-    let room = dungeon.room(number).expect("the room was picked from this dungeon");
-    let (embed, turns) = card_page(gm_embed(&saved.listing), &Card::for_gm(dungeon, room), id, page);
-
-    let exits = dungeon.exits(number).into_iter().flat_map(|exit| {
+/// One for each room that it leads to.
+fn exit_buttons(id: DungeonId, dungeon: &Dungeon, number: RoomNumber) -> Vec<CreateButton> {
+    let mut ways: Vec<(RoomNumber, String)> = Vec::new();
+    for exit in dungeon.exits(number) {
         let way = match &exit.way {
-            Way::Passage { mouth, .. } => mouth.side.to_string(),
-            Way::Stairs(leads) => leads.name().to_owned(),
+            Way::Passage { mouth, .. } => capitalised(&mouth.side.to_string()),
+            Way::Stairs(leads) => capitalised(leads.name()),
         };
-        exit.to
-            .into_iter()
-            .filter_map(|to| dungeon.room(to))
-            .map(move |to| (to.number, format!("{} → {} {}", capitalised(&way), to.number, to.name)))
+        let rooms = exit.to.into_iter().filter_map(|to| dungeon.room(to));
+        ways.extend(rooms.map(|to| (to.number, format!("{way} → {} {}", to.number, to.name))));
+    }
+    let ways = ways.into_iter().unique_by(|(to, _)| *to).take(MOST_EXIT_BUTTONS);
+    ways.map(|(to, label)| Action::Room(id, to).button(&label)).collect()
+}
+
+/// It fails only if the room went between being picked and being read.
+pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) -> Result<Reply, ExportError> {
+    let Saved { listing, dungeon, run, .. } = saved;
+    let (id, view) = (listing.id, View::new(&medium.content, dungeon, Eyes::Gm));
+    let (room, seen) = dungeon.room(number).zip(view.room(number)).ok_or(ExportError::NothingRevealed)?;
+    let (embed, turns) = card_page(gm_embed(listing), &Card::for_gm(&medium.content, dungeon, room), id, page);
+
+    let reveal = Action::Reveal(id, number, None).button(if run.has_seen(number) { "Reveal again" } else { "Reveal" });
+    let mut actions = vec![reveal.style(ButtonStyle::Primary), Action::Edit(id, number).button("Edit")];
+    actions.extend(saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)));
+    let parts = run::parts(dungeon, number).into_iter().map(|part| {
+        let tick = if part.is_shown(run) { " ✓" } else { "" };
+        Offer::new(&format!("{}{tick}", part.label), &part.token)
     });
-    let exits = grouped(exits, |(to, _)| *to)
-        .into_iter()
-        .take(MOST_EXIT_BUTTONS)
-        .map(|ways| Action::Room(id, ways[0].0).button(&ways[0].1));
-    let is_revealed = dungeon.play.revealed_rooms.contains(&number);
-    let actions = [
-        Some(
-            Action::Reveal(id, number, None)
-                .button(if is_revealed { "Reveal again" } else { "Reveal" })
-                .style(ButtonStyle::Primary),
-        ),
-        Some(Action::Edit(id, number).button("Edit")),
-        saved
-            .undoable
-            .contains(&number)
-            .then(|| Action::Undo(id, number, room.restocks).button("Undo").style(ButtonStyle::Danger)),
-    ];
-    let parts = dungeon.parts(number).into_iter().map(|part| {
-        let tick = if dungeon.play.shows(&part) { " ✓" } else { "" };
-        Offer::new(&format!("{}{tick}", part.label), &part.id())
-    });
-    Reply::default()
-        .pictured(embed, closeup(&View::of_room(dungeon, number), number, limit))
-        .buttons(exits)
-        .buttons(actions.into_iter().flatten().chain(turns))
-        .menu(Action::Parts(id, number).menu("Reveal one trap, secret door or passage", parts))
+    Ok(Reply::default()
+        .pictured(embed, closeup(medium, &view, seen))
+        .buttons(exit_buttons(id, dungeon, number))
+        .buttons(actions.into_iter().chain(turns))
+        .menu(Action::Parts(id, number).menu("Reveal one trap, secret door or passage", parts)))
 }
 
 fn player_card(
+    medium: &Medium,
+    id: DungeonId,
+    view: &View,
+    room: &RoomView,
+    page: usize,
+) -> (Reply, Vec<CreateButton>) {
+    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).footer(CreateEmbedFooter::new(text::tidy_line(&view.name)));
+    let (embed, turns) = card_page(embed, &Card::for_players(view, room), id, page);
+    (Reply::default().pictured(embed, closeup(medium, view, room)), turns)
+}
+
+pub fn player_room(
+    medium: &Medium,
     id: DungeonId,
     view: &View,
     number: RoomNumber,
     page: usize,
-    limit: usize,
-) -> (Reply, Vec<CreateButton>) {
-    let room = view.room(number).expect("the room was picked from this view");
-    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).footer(CreateEmbedFooter::new(text::tidy_line(&view.name)));
-    let (embed, turns) = card_page(embed, &Card::for_players(view, room), id, page);
-    (Reply::default().pictured(embed, closeup(view, number, limit)), turns)
-}
-
-pub fn player_room(id: DungeonId, view: &View, number: RoomNumber, page: usize, limit: usize) -> Reply {
-    let (reply, turns) = player_card(id, view, number, page, limit);
-    let known = view.room(number).into_iter().flat_map(|room| &room.exits).flat_map(|exit| &exit.to);
-    let known = grouped(known, |to| **to).into_iter().filter_map(|same| view.room(*same[0])).take(MOST_EXIT_BUTTONS);
+) -> Result<Reply, ExportError> {
+    let room = view.room(number).ok_or(ExportError::NothingRevealed)?;
+    let (reply, turns) = player_card(medium, id, view, room, page);
+    let known = room.exits.iter().flat_map(|exit| &exit.to).unique().filter_map(|&to| view.room(to));
     let exits = known.map(|to| Action::Room(id, to.number).button(&format!("→ {} {}", to.number, to.name)));
-    reply
-        .buttons(exits)
-        .buttons([Action::Map(id, None, Style::Parchment, Audience::Players).button("Map")].into_iter().chain(turns))
+    let map = Action::Map(id, None, Style::Parchment, Audience::Players).button("Map");
+    Ok(reply.buttons(exits.take(MOST_EXIT_BUTTONS)).buttons([map].into_iter().chain(turns)))
 }
 
 /// The room and the map explored so far. Its button gives a player this card again, and a GM their own.
-pub fn reveal(Revealed { id, view, room, part }: &Revealed, limit: usize) -> Reply {
-    let (reply, turns) = player_card(*id, view, *room, 0, limit);
-    let floor = view.floor_of(*room).expect("the room was just revealed");
-    let (map, _) = map_picture(view, floor, Style::Parchment, limit);
+pub fn reveal(medium: &Medium, revealed: &Revealed, number: RoomNumber) -> Result<Reply, ExportError> {
+    let Revealed { id, view, news, .. } = revealed;
+    let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
+    let (reply, turns) = player_card(medium, *id, view, room, 0);
+    let (map, _) = map_picture(view, floor, Style::Parchment, medium.size_limit);
     let reply = reply.pictured(CreateEmbed::new().colour(PLAYER_COLOUR).title("Explored so far"), map);
-    let reply = reply.buttons([Action::Room(*id, *room).button("Open this room")].into_iter().chain(turns));
-    reply.saying(part.as_ref().map_or("", |part| &part.news))
+    Ok(reply.buttons([Action::Room(*id, number).button("Open this room")].into_iter().chain(turns)).saying(news))
 }

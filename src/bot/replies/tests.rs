@@ -3,61 +3,78 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::dungeon::view::View;
-use crate::dungeon::{DoorKind, Dungeon, Furniture, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Passage, Spot};
+use crate::dungeon::{DoorKind, Dungeon, Furniture, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Passage};
 use crate::export::{Audience, Format, Order, export};
 use crate::generate::Request;
-use crate::play::{self, Campaign, CampaignId, DungeonId, Named, Pick, Revealed, Saved, UserId};
+use crate::play::{Campaign, CampaignId, DungeonId, EditId, Revealed, RunId, Saved, UserId};
 use crate::render::Style;
-use crate::testing::{cases, half_played, make, requests};
+use crate::run::{self, Event, Run, Secret};
+use crate::testing::{CONTENT, cases, half_played, make, players_view, requests};
+use crate::view::View;
 
 const ID: DungeonId = DungeonId(i64::MAX);
-const LIMIT: usize = 10 << 20;
 
-/// Every byte that a player can be sent about a dungeon: messages, pictures, suggestions, refusals and handouts.
-fn all_that_players_get(dungeon: &Dungeon) -> Vec<Vec<u8>> {
-    let view = View::for_players(dungeon);
+fn medium() -> Medium {
+    Medium { content: CONTENT.clone(), size_limit: 10 << 20 }
+}
+
+fn revealed(view: View) -> Revealed {
+    Revealed { id: ID, run: RunId(1), view, subject: None, news: String::new() }
+}
+
+fn saved(dungeon: Dungeon, run: Run) -> Saved {
+    let campaign = Campaign {
+        id: CampaignId(1),
+        owner: UserId(1),
+        name: "#".repeat(MAX_NAME),
+        party_level: None,
+        party_size: None,
+    };
+    let (name, seed, options) = (dungeon.name.clone(), dungeon.seed.clone(), dungeon.options.clone());
+    let listing = Listing {
+        id: ID,
+        campaign,
+        name,
+        seed,
+        options,
+        floors: 1,
+        rooms: 45,
+        revealed: 45,
+        used: 1,
+        draft: Default::default(),
+    };
+    Saved { listing, dungeon, run, run_id: RunId(1), runs: Vec::new(), undoable: Some(EditId(i64::MAX)) }
+}
+
+/// Every byte that a player can be sent about a dungeon: messages, pictures and handouts.
+fn all_that_players_get(dungeon: &Dungeon, run: &Run) -> Vec<Vec<u8>> {
+    let (view, medium) = (players_view(dungeon, run), medium());
     let viewing = Viewing::for_players(ID, &view);
-    let maps = view.floors.iter().map(|floor| map(&viewing, floor, Style::Print, LIMIT));
-    let cards = view.rooms().map(|room| player_room(ID, &view, room.number, 0, LIMIT));
-    let post = reveal(&Revealed { id: ID, view: view.clone(), room: 1, part: None }, LIMIT);
+    let maps = view.floors.iter().map(|floor| map(&medium, &viewing, Some(floor.number), Style::Print));
+    let cards = view.rooms().map(|room| player_room(&medium, ID, &view, room.number, 0));
+    let post = reveal(&medium, &revealed(view.clone()), 1);
     let mut bytes = Vec::new();
-    for (body, files) in maps.chain(cards).chain([post]).map(Reply::into_request) {
+    for (body, files) in maps.chain(cards).chain([post]).map(|reply| reply.unwrap().into_request()) {
         bytes.push(body.to_string().into_bytes());
         bytes.extend(files.into_iter().map(|(_, file)| file.to_vec()));
     }
-    for typed in (0..40).map(|number| number.to_string()).chain(["", "room", "hall", "throne", "e"].map(String::from)) {
-        bytes.push(
-            format!("{:?} {:?}", Pick(typed.clone()).in_view(&view), play::matching(&Named::seen_in(&view), &typed))
-                .into_bytes(),
-        );
-    }
-    let order = Order {
-        format: Format::Markdown,
-        style: Style::Print,
-        audience: Audience::Players,
-        floor: None,
-        size_limit: LIMIT,
-        stem: "x".into(),
-    };
-    bytes.extend(export(dungeon, &order).unwrap().files.into_iter().map(|file| file.bytes));
+    let order = Order { audience: Audience::Players, ..Order::whole(Format::Markdown, "x".into()) };
+    bytes.extend(export(&CONTENT, dungeon, run, &order).unwrap().files.into_iter().map(|file| file.bytes));
     bytes
 }
 
 /// Changes or removes all that has not been revealed, judging by the record of reveals alone.
-fn scramble(mut dungeon: Dungeon) -> Dungeon {
-    let play = dungeon.play.clone();
-    let is_seen = |room: &u16| play.revealed_rooms.contains(room);
+fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
+    let is_seen = |room: &u16| run.has_seen(*room);
     (dungeon.seed, dungeon.hook, dungeon.tagline, dungeon.goal) = ("other".into(), "Other.".into(), "Other".into(), 1);
-    (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks, dungeon.play.notes) = Default::default();
+    (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks) = Default::default();
     (dungeon.options.rooms, dungeon.options.floors, dungeon.options.party_level, dungeon.options.faction) =
         (99, 5, 20, "other".into());
-    for (index, floor) in dungeon.floors.iter_mut().enumerate() {
-        let spot = |at| Spot::new(index, at);
+    for floor in &mut dungeon.floors {
         let hidden_doors: Vec<_> = floor
             .doors
             .iter()
-            .filter(|door| door.kind == DoorKind::Secret && !play.found_doors.contains(&spot(door.at)))
+            .filter(|door| door.kind == DoorKind::Secret && !run.shows(Secret::Door(door.id)))
             .map(|door| door.at)
             .collect();
         let seen_squares: Vec<_> =
@@ -66,7 +83,7 @@ fn scramble(mut dungeon: Dungeon) -> Dungeon {
             !hidden_doors.contains(at) && at.neighbours().iter().any(|next| seen_squares.contains(next))
         };
         let is_walked = |passage: &Passage| {
-            play.revealed_passages.contains(&spot(passage.squares[0]))
+            run.shows(Secret::Passage(passage.id))
                 || passage.rooms.iter().all(is_seen) && !passage.squares.iter().any(|at| hidden_doors.contains(at))
         };
         let kept_rooms: Vec<u16> = floor
@@ -76,8 +93,7 @@ fn scramble(mut dungeon: Dungeon) -> Dungeon {
             .flat_map(|passage| passage.rooms.clone())
             .collect();
         for passage in &mut floor.passages {
-            passage.id += 7;
-            passage.traps.retain(|trap| play.found_traps.contains(&spot(trap.at)));
+            passage.traps.retain(|trap| run.shows(Secret::Trap(trap.id)));
         }
         // Of a passage that nobody has walked, only the mouths are left: one a room, leading nowhere known.
         let (walked, unwalked): (Vec<Passage>, Vec<Passage>) = floor.passages.drain(..).partition(is_walked);
@@ -101,9 +117,9 @@ fn scramble(mut dungeon: Dungeon) -> Dungeon {
         }
         floor.rooms.retain(|room| is_seen(&room.number) || kept_rooms.contains(&room.number));
         for room in &mut floor.rooms {
-            (room.monsters, room.treasure, room.oddity, room.encounter, room.activity, room.function) =
+            (room.monsters, room.treasure, room.oddity, room.encounter, room.activity, room.function, room.notes) =
                 Default::default();
-            room.traps.retain(|trap| play.found_traps.contains(&spot(trap.at)));
+            room.traps.retain(|trap| run.shows(Secret::Trap(trap.id)));
             room.furniture.iter_mut().for_each(|piece: &mut Furniture| piece.use_in_play.clear());
             if !is_seen(&room.number) {
                 (room.name, room.description, room.furniture, room.outline) = Default::default();
@@ -120,8 +136,8 @@ proptest! {
 
     #[test]
     fn nothing_that_players_get_depends_on_what_is_hidden(request in requests(10), salt: u32) {
-        let dungeon = half_played(&request, salt);
-        let (before, after) = (all_that_players_get(&dungeon), all_that_players_get(&scramble(dungeon)));
+        let (dungeon, run) = half_played(&request, salt);
+        let (before, after) = (all_that_players_get(&dungeon, &run), all_that_players_get(&scramble(dungeon, &run), &run));
         prop_assert_eq!(before.len(), after.len());
         for (before, after) in before.iter().zip(&after) {
             prop_assert!(before == after, "{:.900}", String::from_utf8_lossy(before));
@@ -131,20 +147,19 @@ proptest! {
 
 #[test]
 fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
-    let mut dungeon = make("parts", Request::default());
+    let dungeon = make("parts", Request::default());
     let mut tried = 0;
     for number in 1..=12 {
-        dungeon.play.revealed_rooms = [number].into();
-        let hidden = View::for_players(&dungeon);
-        for part in dungeon.parts(number).into_iter().filter(|part| !part.is_passage()) {
-            let mut played = dungeon.clone();
-            if !played.play.hides_way_to(&part) {
-                played.play.show(&part);
-                let shown = View::for_players(&played);
-                assert!(played.play.hide(&part));
-                assert!(shown != hidden && View::for_players(&played) == hidden, "{}", part.label);
-                tried += 1;
-            }
+        let run = Run::from_iter([Event::room_shown(number)]);
+        let hidden = players_view(&dungeon, &run).floors;
+        for part in run::parts(&dungeon, number).iter().filter(|part| !part.is_passage() && !part.is_out_of_reach(&run))
+        {
+            let mut run = run.clone();
+            run.extend(part.showing());
+            assert!(players_view(&dungeon, &run).floors != hidden, "{}", part.label);
+            run.extend(part.hiding());
+            assert!(players_view(&dungeon, &run).floors == hidden, "{}", part.label);
+            tried += 1;
         }
     }
     assert!(tried >= 3);
@@ -158,38 +173,20 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     for number in 1..=45 {
         let room = dungeon.room_mut(number).unwrap();
         (room.name, room.description) = ("|".repeat(MAX_NAME), "~".repeat(MAX_DESCRIPTION));
-        dungeon.play.notes.insert(number, "@".repeat(MAX_NOTES));
-        dungeon.play.revealed_rooms.insert(number);
+        room.notes = "@".repeat(MAX_NOTES);
     }
-    let campaign = Campaign {
-        id: CampaignId(1),
-        owner: UserId(1),
-        name: "#".repeat(MAX_NAME),
-        party_level: None,
-        party_size: None,
-    };
-    let (name, seed, options) = (dungeon.name.clone(), dungeon.seed.clone(), dungeon.options.clone());
-    let listing = Listing {
-        id: ID,
-        campaign,
-        name,
-        seed,
-        options,
-        floors: 1,
-        rooms: 45,
-        revealed: 45,
-        draft: Default::default(),
-    };
-    let revealed = Revealed { id: ID, view: View::for_players(&dungeon), room: dungeon.goal, part: None };
-    let saved = Saved { listing, dungeon, undoable: vec![revealed.room] };
+    let (run, goal, medium) = ((1..=45).map(Event::room_shown).collect(), dungeon.goal, medium());
+    let revealed = revealed(players_view(&dungeon, &run));
+    let saved = saved(dungeon, run);
 
-    let cards: Vec<Value> = (0..12).map(|page| gm_room(&saved, revealed.room, page, LIMIT).into_request().0).collect();
+    let cards: Vec<Value> =
+        (0..12).map(|page| gm_room(&medium, &saved, goal, page).unwrap().into_request().0).collect();
     let last = cards.iter().position(|card| !card["components"].to_string().contains("More")).unwrap();
     let notes = cards[..=last].iter().map(|card| card["embeds"][0]["description"].to_string().matches('@').count());
     assert_eq!(notes.sum::<usize>(), MAX_NOTES);
     let others = [
-        overview(&saved, 1, LIMIT),
-        reveal(&revealed, LIMIT),
+        overview(&medium, &saved, 1),
+        reveal(&medium, &revealed, goal).unwrap(),
         Reply::notice(&"*".repeat(6000)).about(&saved.listing),
         help(),
     ];
@@ -200,3 +197,14 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
 
 #[path = "../../../tests/bot/support/limits.rs"]
 mod limits;
+
+#[test]
+fn a_rooms_cards_read_as_they_did() {
+    let dungeon = make("snapshot", Request::default());
+    let (goal, run) = (dungeon.goal, Run::from_iter([Event::room_shown(dungeon.goal)]));
+    let for_players = player_room(&medium(), ID, &players_view(&dungeon, &run), goal, 0);
+    let for_gm = gm_room(&medium(), &saved(dungeon, run), goal, 0);
+    for (name, card) in [("gm", for_gm), ("players", for_players)] {
+        insta::assert_snapshot!(name, card.unwrap().into_request().0["embeds"][0]["description"].as_str().unwrap());
+    }
+}

@@ -5,11 +5,11 @@ mod typeset;
 
 use self::press::{Block, DEPTH, MEASURE, Press};
 use self::typeset::Galley;
-use super::job::FrontMatter;
-use super::{Export, Job};
-use crate::dungeon::view::{FloorView, RoomView};
+use super::document::FrontMatter;
+use super::{Document, Export};
 use crate::key::{Line, Section};
 use crate::render::{self, Budget, Face};
+use crate::view::{FloorView, RoomView};
 
 /// The size of ordinary type, in points.
 const BODY: f32 = 9.0;
@@ -17,14 +17,18 @@ const VIGNETTE: Budget = Budget { scale: 40, megapixels: 0.4 };
 const POINTS_PER_SQUARE: f32 = 15.0;
 const WIDEST_VIGNETTE: f32 = 215.0;
 
-pub fn write(job: &Job, export: &mut Export) {
-    let pdf = VIGNETTE.shrink_to(job.order.size_limit, |budget| (budget.scale, document(job, budget)));
-    let name = format!("{}.pdf", job.stem());
+pub fn write(document: &Document, export: &mut Export) {
+    let pdf = VIGNETTE.shrink_to(document.order.size_limit, |budget| (budget.scale, write_out(document, budget)));
+    let name = format!("{}.pdf", document.stem());
     export.remark_on_scale(&name, &pdf);
     export.add(name, pdf.bytes);
-    let notes = job.secrets.into_iter().flat_map(|dungeon| dungeon.play.notes.values());
-    let written =
-        job.view.rooms().flat_map(|room| [&room.name, &room.description]).chain(notes).chain([&job.view.name]);
+    let notes = document.secrets.into_iter().flat_map(|dungeon| dungeon.rooms().map(|room| &room.notes));
+    let written = document
+        .view
+        .rooms()
+        .flat_map(|room| [&room.name, &room.description])
+        .chain(notes)
+        .chain([&document.view.name]);
     if written.flat_map(|text| text.chars()).any(|letter| !letter.is_whitespace() && !Face::Regular.can_draw(letter)) {
         export.remarks.push(
             "The PDF's font has Latin, Greek and Cyrillic only, so some characters print as \"?\". \
@@ -34,16 +38,16 @@ pub fn write(job: &Job, export: &mut Export) {
     }
 }
 
-fn document(job: &Job, budget: Budget) -> Vec<u8> {
-    let mut press = Press::new(&job.view.name, job.order.style);
-    let front = job.front_matter();
-    press.add(opening(&job.view.name, front.as_ref()));
+fn write_out(document: &Document, budget: Budget) -> Vec<u8> {
+    let mut press = Press::new(&document.view.name, document.order.style);
+    let front = document.front_matter();
+    press.add(opening(&document.view.name, front.as_ref()));
     let mut front_sections = front.into_iter().flat_map(|front| front.sections);
-    for (index, floor) in job.floors.iter().enumerate() {
+    for (index, floor) in document.floors().iter().enumerate() {
         if index > 0 {
             press.turn_page();
         }
-        press.add(map(job, floor, budget));
+        press.add(map(document, floor, budget));
         // They follow the first map, which uses them up.
         for section in &mut front_sections {
             press.add(fitted(|size| {
@@ -52,10 +56,10 @@ fn document(job: &Job, budget: Budget) -> Vec<u8> {
                 Block::text(galley)
             }));
         }
-        floor.rooms.iter().for_each(|room| press.add(entry(job, room, budget)));
+        floor.rooms.iter().for_each(|room| press.add(entry(document, room, budget)));
     }
     let mut galley = Galley::new(MEASURE, [0.0; 2]);
-    job.colophon().iter().for_each(|line| galley.paragraph(&Line::of(line), 7.5, 0.0));
+    document.colophon().iter().for_each(|line| galley.paragraph(&Line::of(line), 7.5, 0.0));
     press.add(Block { ruled: true, ..Block::text(galley) });
     press.finish()
 }
@@ -71,11 +75,12 @@ fn opening(title: &str, front: Option<&FrontMatter>) -> Block {
     Block::text(galley)
 }
 
-fn map(job: &Job, floor: &FloorView, budget: Budget) -> Block {
-    let drawing = render::map(job.view, floor, Budget { megapixels: 9.0, ..budget });
+fn map(document: &Document, floor: &FloorView, budget: Budget) -> Block {
+    let drawing = render::map(&document.view, floor, Budget { megapixels: 9.0, ..budget });
     let [width, height] = drawing.size().map(|side| side as f32);
     let shrink = (MEASURE / width).min(0.8 * DEPTH / height);
-    let bookmark = Some(if job.view.has_several_floors() { format!("Floor {}", floor.number) } else { "Map".into() });
+    let bookmark =
+        Some(if document.view.has_several_floors() { format!("Floor {}", floor.number) } else { "Map".into() });
     Block {
         galley: Galley::new(MEASURE, [0.0; 2]),
         picture: Some((drawing, [width * shrink, height * shrink])),
@@ -84,8 +89,8 @@ fn map(job: &Job, floor: &FloorView, budget: Budget) -> Block {
     }
 }
 
-fn entry(job: &Job, room: &RoomView, budget: Budget) -> Block {
-    let (card, drawing) = (job.card(room), render::vignette(job.view, room, budget));
+fn entry(document: &Document, room: &RoomView, budget: Budget) -> Block {
+    let (card, drawing) = (document.card(room), render::vignette(&document.view, room, budget));
     let squares = drawing.size().map(|side| side as f32 / drawing.scale as f32);
     let size = squares.map(|side| side * POINTS_PER_SQUARE.min(WIDEST_VIGNETTE / squares[0].max(0.8 * squares[1])));
     let block = fitted(|body| {

@@ -8,9 +8,9 @@ use super::order;
 use crate::dungeon::{DoorKind, Layout, Tile};
 use crate::export::{Format, export};
 use crate::generate::Request;
-use crate::geometry::{Grid, Point, Rect, Square, size, square};
-use crate::outline;
-use crate::testing::{in_layout, make};
+use crate::geometry::{Grid, Point, Rect, Square, point, size, square};
+use crate::run::Run;
+use crate::testing::{CONTENT, in_layout, make};
 
 /// A scene's walls and doors as segments, and its picture's lightness.
 struct Scene {
@@ -29,7 +29,7 @@ impl Scene {
             line.as_array()
                 .unwrap()
                 .iter()
-                .map(|point| ["x", "y"].map(|axis| point[axis].as_f64().unwrap() as f32))
+                .map(|at| point(at["x"].as_f64().unwrap() as f32, at["y"].as_f64().unwrap() as f32))
                 .collect()
         };
         let lines = json["line_of_sight"].as_array().unwrap().iter().map(points);
@@ -55,7 +55,7 @@ impl Scene {
         Self { json, walls, doors, lightness, width: frame.width as usize, scale: scale as f32 }
     }
 
-    fn is_inked(&self, [x, y]: Point) -> bool {
+    fn is_inked(&self, Point { x, y }: Point) -> bool {
         self.lightness[(y * self.scale) as usize * self.width + (x * self.scale) as usize] < 80
     }
 
@@ -64,15 +64,14 @@ impl Scene {
         let side = |axis: &str| 10 * self.json["resolution"]["map_size"][axis].as_i64().unwrap() as i32;
         let mut clear = Grid::of(&Rect::new(square(0, 0), size(side("x"), side("y"))).squares().collect::<Vec<_>>());
         for &[from, to] in segments {
-            let steps = (outline::distance(from, to) * 40.0) as usize + 1;
-            (0..=steps)
-                .for_each(|step| clear.set(tenth(outline::between(from, to, step as f32 / steps as f32)), false));
+            let steps = (from.distance(to) * 40.0) as usize + 1;
+            (0..=steps).for_each(|step| clear.set(tenth(from.lerp(to, step as f32 / steps as f32)), false));
         }
         clear
     }
 }
 
-fn tenth([x, y]: Point) -> Square {
+fn tenth(Point { x, y }: Point) -> Square {
     square((x * 10.0).round() as i32, (y * 10.0).round() as i32)
 }
 
@@ -81,7 +80,7 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
     for (&layout, seed) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 1), (layout, 2)]) {
         let dungeon = make(seed, Request { rooms: Some(9), ..in_layout(layout) });
         let floor = &dungeon.floors[0];
-        let files = export(&dungeon, &order(Format::Uvtt)).unwrap().files;
+        let files = export(&CONTENT, &dungeon, &Run::default(), &order(Format::Uvtt)).unwrap().files;
         let scene = Scene::read(&files[0].bytes);
         let grid =
             format!("-{}x{}.png", scene.json["resolution"]["map_size"]["x"], scene.json["resolution"]["map_size"]["y"]);
@@ -118,14 +117,13 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
             dungeon
                 .rooms()
                 .flat_map(|room| &room.furniture)
-                .any(|piece| piece.tall && outline::distance(piece.centre(), at) < 0.5)
+                .any(|piece| piece.tall && piece.centre().distance(at) < 0.5)
         };
-        let is_way_in =
-            |at: Point| floor.stairs[0].toward.is_some() && outline::distance(floor.entrance.centre(), at) < 2.1;
-        let middles = scene.walls.iter().map(|&[from, to]| outline::between(from, to, 0.5));
+        let is_way_in = |at: Point| floor.stairs[0].toward.is_some() && floor.entrance.centre().distance(at) < 2.1;
+        let middles = scene.walls.iter().map(|&[from, to]| from.lerp(to, 0.5));
         let astray: Vec<Point> =
             middles.filter(|&at| !is_pillar(at) && !is_way_in(at) && !scene.is_inked(at)).collect();
-        assert_eq!(astray, [[0.0; 2]; 0], "{layout} {seed}");
+        assert_eq!(astray, [Point::ZERO; 0], "{layout} {seed}");
         assert!(scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb)), "{layout} {seed}");
     }
 }

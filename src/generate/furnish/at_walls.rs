@@ -1,126 +1,152 @@
-//! Arrangements with their backs to the walls. Each lists the legal spots and chooses among them.
+//! Arrangements with their backs to the walls.
 
 use std::cmp::Reverse;
 
-use super::{Furnisher, Job, Spot};
-use crate::content::Body;
-use crate::geometry::{Direction, Rect, Square, square};
+use super::furnisher::Furnisher;
+use super::space::Spot;
+use super::task::Task;
+use crate::content::Bulk;
+use crate::geometry::{Direction, Rect, Square};
 use crate::grouping::grouped;
 
-impl Furnisher<'_> {
-    pub(super) fn at_head(&mut self, job: Job, on_dais: bool) {
-        let mut spots = self.wall_spots(job);
-        if on_dais && self.room.squares.len() >= 55 {
-            spots.iter_mut().for_each(|spot| spot.rect = spot.rect.moved(spot.facing.unit()));
-        }
-        let chosen = self.put_best(job, &spots, None, |this, spot| {
-            let (across, along) = this.off_centre(spot.rect, spot.facing);
-            let wall =
-                if spot.facing == this.heading { 30 } else { 10 * i32::from(spot.facing != this.heading.opposite()) };
-            // Measured from the bounding box, so that a long room's ends are not favoured.
-            let from_wall = this.body.size().facing(spot.facing).h + along;
-            14 * (across / 2) + wall + from_wall + across
-        });
-        // The rest of the room lines up on its head, even where a door pushed that to another wall.
-        self.heading = chosen.map_or(self.heading, |spot| spot.facing.opposite());
-    }
+/// A head belongs in the middle of the far wall. A square off the middle is a little worse than a
+/// side wall, and the wall with the way in is worst.
+const OFF_MIDDLE_COST: i32 = 14;
+const SIDE_WALL_COST: i32 = 10;
+const NEAR_WALL_COST: i32 = 30;
+/// A room of so many squares can spare a row behind its dais.
+const ROOM_FOR_DAIS: usize = 55;
 
-    pub(super) fn along_walls(&mut self, job: Job, count: usize) {
-        let (spots, salt) = (if count > 0 { self.wall_spots(job) } else { Vec::new() }, self.dice.bits());
-        let mut placed: Vec<Spot> = Vec::new();
-        for _ in 0..count {
-            let twin = placed.last().map(|&spot| self.mirrored(spot)).filter(|_| placed.len() % 2 == 1);
-            let chosen = self.put_best(job, &spots, None, |this, spot| {
-                let apart =
-                    placed.iter().map(|other| other.rect.at().distance(spot.rect.at())).min().unwrap_or(0).min(5);
-                let hemmed = [spot.facing.left(), spot.facing.right()]
-                    .into_iter()
-                    .filter(|&side| !this.free.covers(spot.rect.beyond(side)));
-                let faces_something = !this.free.covers(spot.rect.beyond(spot.facing));
-                let noise = (spot.rect.at().noise(salt) % 5) as i32;
-                if Some(spot) == twin {
-                    -100
-                } else {
-                    noise - 2 * apart + 2 * hemmed.count() as i32 + 8 * i32::from(faces_something)
-                }
-            });
-            let Some(spot) = chosen else { break };
-            placed.push(spot);
+/// Pieces along the walls spread out, up to so many squares, and keep their fronts and sides clear.
+const FAR_APART: i32 = 5;
+const SPREAD_WORTH: i32 = 2;
+const HEMMED_COST: i32 = 2;
+const BLOCKED_FRONT_COST: i32 = 8;
+/// Symmetry beats all else.
+const TWIN_COST: i32 = -100;
+
+/// How far from its corner a piece may be: in squares, and for a heap in half squares.
+const CORNER_REACH: i32 = 3;
+const HEAP_REACH: i32 = 7;
+
+pub fn at_head(room: &mut Furnisher, task: Task, is_on_dais: bool) {
+    let mut spots = room.wall_spots(task);
+    if is_on_dais && room.space.area() >= ROOM_FOR_DAIS {
+        for spot in &mut spots {
+            spot.rect = spot.rect.moved(spot.facing.unit());
         }
     }
-
-    /// Fills the longest stretch of wall evenly, then the next.
-    pub(super) fn in_rows(&mut self, job: Job, mut count: usize, gap: i32) {
-        let spots = self.wall_spots(job);
-        let wall_of = |spot: &Spot| (spot.facing, if spot.facing.is_vertical() { spot.rect.y } else { spot.rect.x });
-        let mut walls = grouped(spots, wall_of);
-        self.dice.shuffle(&mut walls);
-        walls.sort_by_key(|wall| Reverse(wall.len()));
-        for wall in walls {
-            let mut row: Vec<Spot> = Vec::new();
-            for spot in wall
-                .into_iter()
-                .filter(|&spot| self.fits(job, spot) && self.walkable.covers(spot.rect.beyond(spot.facing)))
-            {
-                if row.last().is_none_or(|last| last.rect.at().distance(spot.rect.at()) >= job.piece.size.w + gap) {
-                    row.push(spot);
-                }
-            }
-            let skipped = row.len().saturating_sub(count) / 2;
-            let wanted = count;
-            count -= row.into_iter().skip(skipped).take(wanted).filter(|&spot| self.try_put(job, spot, None)).count();
-        }
+    // The rest of the room lines up on its head, even where a door pushed that to another wall.
+    if let Some(spot) = room.put_best(task, &spots, None, head_cost) {
+        room.space.heading = spot.facing.opposite();
     }
+}
 
-    pub(super) fn in_corners(&mut self, job: Job, count: usize) {
-        let spots = self.wall_spots(job);
-        let mut placed = 0;
-        // The two corners at the head come first, so that a pair is symmetrical.
-        for turns in 0..4 {
-            let index = (self.heading as usize + turns) % 4;
-            let corner = self.body.corners()[index];
-            let reach = |spot: &Spot| spot.rect.corners()[index].distance(corner);
-            // A flat piece, such as a cobweb, is drawn for the corner behind its right hand.
-            let is_tucked_in = |spot: &Spot| self.has_wall(spot.rect, spot.facing.right());
-            let near: Vec<Spot> = spots
-                .iter()
-                .copied()
-                .filter(|spot| reach(spot) <= 3 && (job.piece.body != Body::Flat || is_tucked_in(spot)))
-                .collect();
-            let cost = |this: &Self, spot: Spot| {
-                2 * reach(&spot) + i32::from(spot.facing.is_vertical() != this.heading.is_vertical())
-            };
-            if placed < count && self.put_best(job, &near, None, cost).is_some() {
-                placed += 1;
-            }
-        }
-    }
+fn head_cost(room: &Furnisher, spot: Spot) -> i32 {
+    let space = &room.space;
+    let (across, along) = space.off_centre(spot.rect, spot.facing);
+    let wall = match spot.facing {
+        facing if facing == space.heading => NEAR_WALL_COST,
+        facing if facing == space.heading.opposite() => 0,
+        _ => SIDE_WALL_COST,
+    };
+    // Measured from the bounding box, so that a long room's ends are not favoured.
+    let from_wall = space.body.size().facing(spot.facing).h + along;
+    OFF_MIDDLE_COST * (across / 2) + across + wall + from_wall
+}
 
-    pub(super) fn in_heap(&mut self, job: Job, count: usize) {
-        let spots: Vec<Spot> = self.spots(job, Direction::South).collect();
-        let reach = |spot: &Spot, corner: Square| spot.rect.twice_centre().distance(corner + corner + square(1, 1)) + 2;
-        let space_at = |corner: Square| spots.iter().map(|spot| (9 - reach(spot, corner)).max(0)).sum::<i32>();
-        let salt = self.dice.bits();
-        // A round room has no corners, so its nearest squares stand in for them.
-        let nearest = |corner: Square| {
-            self.room.squares.iter().copied().min_by_key(|&at| {
-                let offset = Rect::of(at).twice_centre() - (corner + corner);
-                offset.x * offset.x + offset.y * offset.y
-            })
+pub fn along_walls(room: &mut Furnisher, task: Task, count: usize) {
+    let salt = room.dice.bits();
+    let spots = if count > 0 { room.wall_spots(task) } else { Vec::new() };
+    let mut placed: Vec<Spot> = Vec::new();
+    while placed.len() < count {
+        let Some(spot) = room.put_best(task, &spots, None, |room, spot| wall_cost(room, spot, &placed, salt)) else {
+            break;
         };
-        let corner = self
-            .body
-            .corners()
-            .into_iter()
-            .filter_map(nearest)
-            .max_by_key(|&corner| (space_at(corner), corner.noise(salt)))
-            .unwrap_or_default();
-        let near: Vec<Spot> = spots.into_iter().filter(|spot| reach(spot, corner) <= 9).collect();
-        for _ in 0..count {
-            let cost = |_: &Self, spot: Spot| 2 * reach(&spot, corner) + (spot.rect.at().noise(salt) % 3) as i32;
-            if self.put_best(job, &near, None, cost).is_none() {
-                break;
+        placed.push(spot);
+    }
+}
+
+fn wall_cost(room: &Furnisher, spot: Spot, placed: &[Spot], salt: u32) -> i32 {
+    if placed.len() % 2 == 1 && spot == room.space.mirrored(placed[placed.len() - 1]) {
+        return TWIN_COST;
+    }
+    let apart = placed.iter().map(|other| other.rect.at().distance(spot.rect.at())).min().unwrap_or(0);
+    let [front, left, right] = [spot.facing, spot.facing.left(), spot.facing.right()]
+        .map(|side| i32::from(!room.grid.free.covers(spot.rect.beyond(side))));
+    spot.whim(salt, 5) - SPREAD_WORTH * apart.min(FAR_APART) + HEMMED_COST * (left + right) + BLOCKED_FRONT_COST * front
+}
+
+/// Fills the longest stretch of wall evenly, then the next.
+pub fn in_rows(room: &mut Furnisher, task: Task, mut count: usize, gap: i32) {
+    let mut walls = grouped(room.wall_spots(task), |spot| {
+        (spot.facing, if spot.facing.is_vertical() { spot.rect.y } else { spot.rect.x })
+    });
+    room.dice.shuffle(&mut walls);
+    walls.sort_by_key(|wall| Reverse(wall.len()));
+    for wall in walls {
+        let mut row: Vec<Spot> = Vec::new();
+        for spot in wall {
+            let is_apart =
+                row.last().is_none_or(|last| last.rect.at().distance(spot.rect.at()) >= task.piece.size.w + gap);
+            if is_apart && room.fits(task, spot) && room.grid.walkable.covers(spot.rect.beyond(spot.facing)) {
+                row.push(spot);
             }
         }
+        let skipped = row.len().saturating_sub(count) / 2;
+        for spot in row.into_iter().skip(skipped).take(count) {
+            count -= usize::from(room.try_put(task, spot, None));
+        }
     }
+}
+
+pub fn in_corners(room: &mut Furnisher, task: Task, mut count: usize) {
+    let (spots, heading) = (room.wall_spots(task), room.space.heading);
+    // The two corners at the head come first, so that a pair is symmetrical.
+    for corner in [heading, heading.right(), heading.opposite(), heading.left()] {
+        let mut near = spots.clone();
+        near.retain(|&spot| from_corner(room, spot, corner) <= CORNER_REACH);
+        // A flat piece, such as a cobweb, is drawn for the corner behind its right hand.
+        near.retain(|spot| task.piece.body != Bulk::Flat || room.space.has_wall(spot.rect, spot.facing.right()));
+        if count > 0 {
+            let chosen = room.put_best(task, &near, None, |room, spot| {
+                2 * from_corner(room, spot, corner) + i32::from(spot.facing.is_vertical() != heading.is_vertical())
+            });
+            count -= usize::from(chosen.is_some());
+        }
+    }
+}
+
+/// Squares from the corner at the left end of one wall.
+fn from_corner(room: &Furnisher, spot: Spot, wall: Direction) -> i32 {
+    spot.rect.corners()[wall as usize].distance(room.space.body.corners()[wall as usize])
+}
+
+pub fn in_heap(room: &mut Furnisher, task: Task, count: usize) {
+    let (mut spots, salt) = (room.spots(task, Direction::South), room.dice.bits());
+    let corners = room.space.body.corners().map(|corner| nearest_square(room, corner));
+    let roomiest = corners.into_iter().max_by_key(|&corner| {
+        let space: i32 = spots.iter().map(|&spot| (HEAP_REACH - from_heap(spot, corner)).max(0)).sum();
+        (space, corner.noise(salt))
+    });
+    let corner = roomiest.expect("a rectangle has corners");
+    spots.retain(|&spot| from_heap(spot, corner) <= HEAP_REACH);
+    for _ in 0..count {
+        if room.put_best(task, &spots, None, |_, spot| 2 * from_heap(spot, corner) + spot.whim(salt, 3)).is_none() {
+            break;
+        }
+    }
+}
+
+/// A round room has no corners, so its nearest squares stand in for them.
+fn nearest_square(room: &Furnisher, corner: Square) -> Square {
+    let nearest = room.space.room.squares.iter().copied().min_by_key(|&at| {
+        let offset = Rect::of(at).twice_centre() - (corner + corner);
+        offset.x * offset.x + offset.y * offset.y
+    });
+    nearest.unwrap_or(corner)
+}
+
+fn from_heap(spot: Spot, heap: Square) -> i32 {
+    spot.rect.twice_centre().distance(Rect::of(heap).twice_centre())
 }

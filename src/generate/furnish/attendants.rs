@@ -1,50 +1,58 @@
 //! Pieces that belong to another: chairs round a table, braziers beside a throne.
 
-use super::{Furnisher, Job, Spot};
-use crate::content::Place;
-use crate::geometry::{Direction, square};
+use super::furnisher::Furnisher;
+use super::space::Spot;
+use super::task::Task;
+use crate::content::Arrangement;
+use crate::geometry::{Direction, Rect};
 
-impl Furnisher<'_> {
-    /// Places pieces that belong to another.
-    pub(super) fn attend(&mut self, job: Job, anchor: usize, count: usize) {
-        let (host, facing) = (self.pieces[anchor].rect(), self.pieces[anchor].facing);
-        let adjoining = |side: Direction, facing: Direction| {
-            let extent = job.piece.size.facing(facing);
-            let centred = host.adjoining(side, extent);
-            let slides = (-3..=3)
-                .map(move |slide| Spot { rect: centred.moved(square(0, 0).steps(side.right(), slide)), facing });
-            slides.filter(move |spot| spot.rect.overlaps(host.beyond(side)))
-        };
-        let off_host = |spot: Spot| spot.rect.twice_centre().distance(host.twice_centre());
-        let salt = self.dice.bits();
-        let spots: Vec<Spot> = match job.place {
-            Place::Flank => return self.flank(job, anchor),
-            Place::Under => self.spots(job, facing).filter(|spot| spot.rect.overlaps(host)).collect(),
-            Place::Front => adjoining(facing, facing.opposite()).collect(),
-            Place::Around => Direction::ALL.into_iter().flat_map(|side| adjoining(side, side.opposite())).collect(),
-            _ => [facing.left(), facing.right(), facing].into_iter().flat_map(|side| adjoining(side, facing)).collect(),
-        };
-        for _ in 0..count {
-            let cost = |this: &Self, spot: Spot| {
-                let is_loose = job.place == Place::Beside && !this.has_wall(spot.rect, facing.opposite());
-                4 * off_host(spot) + 20 * i32::from(is_loose) + (spot.rect.at().noise(salt) % 4) as i32
-            };
-            if self.put_best(job, &spots, Some(anchor), cost).is_none() {
-                break;
-            }
+/// For each half square from the host's middle, and for a piece beside it that has no wall behind it.
+const DISTANCE_COST: i32 = 4;
+const LOOSE_COST: i32 = 20;
+/// Squares that a piece may slide along its host's side.
+const SLIDE: i32 = 3;
+/// Where a flanking pair may stand, best first: squares out to the side, and squares forward.
+const FLANK_OFFSETS: [(i32, i32); 8] = [(1, 0), (0, 0), (1, -1), (0, -1), (2, 0), (1, 1), (2, 1), (2, -1)];
+
+pub fn attend(room: &mut Furnisher, task: Task, anchor: usize, count: usize) {
+    let (host, facing) = (room.placed[anchor].piece.rect(), room.placed[anchor].piece.facing);
+    let salt = room.dice.bits();
+    let spots: Vec<Spot> = match task.arrangement {
+        Arrangement::Flank => return flank(room, task, anchor),
+        Arrangement::Under => room.spots(task, facing).into_iter().filter(|spot| spot.rect.overlaps(host)).collect(),
+        Arrangement::Front => adjoining(task, host, facing, facing.opposite()),
+        Arrangement::Around => Direction::ALL.map(|side| adjoining(task, host, side, side.opposite())).concat(),
+        _ => [facing.left(), facing.right(), facing].map(|side| adjoining(task, host, side, facing)).concat(),
+    };
+    for _ in 0..count {
+        let chosen = room.put_best(task, &spots, Some(anchor), |room, spot| {
+            let is_loose = task.arrangement == Arrangement::Beside && !room.space.has_wall_behind(spot);
+            let distance = spot.rect.twice_centre().distance(host.twice_centre());
+            DISTANCE_COST * distance + LOOSE_COST * i32::from(is_loose) + spot.whim(salt, 4)
+        });
+        if chosen.is_none() {
+            break;
         }
     }
+}
 
-    fn flank(&mut self, job: Job, anchor: usize) {
-        let (host, facing) = (self.pieces[anchor].rect(), self.pieces[anchor].facing);
-        let extent = job.piece.size.facing(facing);
-        let pair = |(gap, forward): (i32, i32)| {
-            [facing.left(), facing.right()].map(|side| Spot {
-                rect: host.adjoining(side, extent).moved(square(0, 0).steps(side, gap).steps(facing, forward)),
-                facing,
-            })
-        };
-        let offsets = [(1, 0), (0, 0), (1, -1), (0, -1), (2, 0), (1, 1), (2, 1), (2, -1)];
-        offsets.into_iter().any(|offset| self.try_pair(job, pair(offset), Some(anchor)));
+/// The spots that touch one side of the host.
+fn adjoining(task: Task, host: Rect, side: Direction, facing: Direction) -> Vec<Spot> {
+    let centred = host.adjoining(side, task.piece.size.facing(facing));
+    let slid = (-SLIDE..=SLIDE).map(|slide| centred.shifted(side.right(), slide));
+    slid.filter(|rect| rect.overlaps(host.beyond(side))).map(|rect| Spot { rect, facing }).collect()
+}
+
+fn flank(room: &mut Furnisher, task: Task, anchor: usize) {
+    let (host, facing) = (room.placed[anchor].piece.rect(), room.placed[anchor].piece.facing);
+    let extent = task.piece.size.facing(facing);
+    for (gap, forward) in FLANK_OFFSETS {
+        let pair = [facing.left(), facing.right()].map(|side| Spot {
+            rect: host.adjoining(side, extent).shifted(side, gap).shifted(facing, forward),
+            facing,
+        });
+        if room.try_pair(task, pair, Some(anchor)) {
+            break;
+        }
     }
 }

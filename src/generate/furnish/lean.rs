@@ -1,36 +1,40 @@
 //! Furniture against a wall that does not follow the grid.
 
-use super::TURN_STEP;
 use crate::dungeon::Furniture;
-use crate::geometry::Point;
-use crate::outline;
+use crate::geometry::{Point, outline};
+
+/// Sprites turn in steps of this many degrees, so that few versions of each are ever drawn.
+pub const TURN_STEP: i8 = 9;
+const MOST_STEPS: f32 = 5.0;
+/// In squares.
+const MOST_NUDGE: f32 = 0.6;
+/// A wall that is further off is one of the room's own inside, such as a screen, and no part of its outline.
+const FURTHEST_WALL: f32 = 0.9;
+/// Two points of wall that are closer than this give no direction.
+const SHORTEST_SPAN: f32 = 0.2;
+/// How far in from each end of its back a piece rests on the wall.
+const FOOT: f32 = 0.15;
 
 /// Turns and slides a piece so that its back follows a curved, slanted or rough wall.
 pub fn lean_on_wall(piece: &mut Furniture, wall: &[Point]) {
     let (rect, back) = (piece.rect(), piece.facing.opposite());
-    let corners = [back, back.right()].map(|side| rect.corners()[side as usize].corner());
-    let inward = piece.facing.unit().corner();
-    let nearest = |share: f32| {
-        let along = outline::between(corners[0], corners[1], share);
-        let is_near = |[from, to]: &[Point; 2]| {
-            (0..2).all(|axis| {
-                from[axis].min(to[axis]) < along[axis] + 1.0 && from[axis].max(to[axis]) > along[axis] - 1.0
-            })
-        };
-        let points = outline::sides(wall).filter(is_near).map(|side| outline::nearest_on(side, along));
-        points.map(|point| (outline::distance(point, along), point)).min_by(|a, b| a.0.total_cmp(&b.0))
-    };
-    let (Some((left_gap, left)), Some((right_gap, right))) = (nearest(0.15), nearest(0.85)) else { return };
-    let span = outline::distance(left, right);
-    // A wall of the room's own inside, such as a screen, is no part of its outline.
-    if left_gap.max(right_gap) > 0.9 || span < 0.2 {
+    let [from, to] = [back, back.right()].map(|side| rect.corners()[side as usize].corner());
+    let feet = [FOOT, 1.0 - FOOT].map(|share| nearest_wall(wall, from.lerp(to, share)));
+    let [Some(left), Some(right)] = feet else { return };
+    if left.distance(right) < SHORTEST_SPAN {
         return;
     }
-    let normal = [(left[1] - right[1]) / span, (right[0] - left[0]) / span];
-    let angle =
-        libm::atan2f(inward[0] * normal[1] - inward[1] * normal[0], inward[0] * normal[0] + inward[1] * normal[1]);
-    let (middle, centre) = (outline::between(left, right, 0.5), rect.centre());
-    piece.turn = ((angle.to_degrees() / TURN_STEP).round().clamp(-5.0, 5.0) * TURN_STEP) as i8;
-    piece.nudge = [0, 1]
-        .map(|axis| ((middle[axis] + normal[axis] / 2.0 - centre[axis]) * 100.0).round().clamp(-60.0, 60.0) as i8);
+    let inward = (right - left).normalize().perp();
+    let steps = piece.facing.vector().angle_to(inward).to_degrees() / f32::from(TURN_STEP);
+    piece.turn = steps.round().clamp(-MOST_STEPS, MOST_STEPS) as i8 * TURN_STEP;
+    let nudge = left.midpoint(right) + inward / 2.0 - rect.centre();
+    piece.nudge = nudge.to_array().map(|axis| (axis.clamp(-MOST_NUDGE, MOST_NUDGE) * 100.0).round() as i8);
+}
+
+fn nearest_wall(wall: &[Point], at: Point) -> Option<Point> {
+    let near =
+        outline::sides(wall).filter(|&[from, to]| at.clamp(from.min(to), from.max(to)).distance_squared(at) < 1.0);
+    let points = near.map(|side| outline::nearest_on(side, at));
+    let nearest = points.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
+    nearest.filter(|point| point.distance(at) <= FURTHEST_WALL)
 }

@@ -1,7 +1,11 @@
 //! Carries out a room function's furniture rules, and then fills in what is still bare.
 
-use super::{Furnisher, Job, MOST_COVER};
-use crate::content::{Body, Function, PIECES, Place, Rule, ThemeContent};
+use super::at_walls::{along_walls, at_head, in_corners, in_heap, in_rows};
+use super::attendants::attend;
+use super::furnisher::Furnisher;
+use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered};
+use super::task::{Need, Task};
+use crate::content::{Arrangement, Bulk, Function, FurnitureRule, Theme};
 use crate::geometry::Square;
 
 /// Below this share of its floor, in percent, a room looks bare and gets more.
@@ -9,147 +13,192 @@ const SPARSE: usize = 23;
 /// A room of so many squares needs this share of them, in percent, filled away from its walls.
 const LARGE_ROOM: usize = 54;
 const BARE_MIDDLE: usize = 9;
-const CAVE_GROWTH: [&str; 3] = ["stalagmite", "boulder", "mushrooms"];
+/// A rule's count grows from its least to its greatest between these sizes of room, and may be
+/// taken for a room up to so many squares larger.
+const SMALLEST_ROOM: i32 = 20;
+const GROWTH_RANGE: usize = 80;
+const GROWTH_LUCK: i32 = 25;
 
-impl Furnisher<'_> {
-    pub fn add_signature(&mut self, function: &Function) {
-        for rule in function.furniture.iter().filter(|rule| rule.signature) {
-            let mut placed = self.follow(rule, function);
-            for (place, forced) in [(Place::Wall, false), (Place::Wall, true), (Place::Scatter, true)] {
-                let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
-                placed += self.arrange(Job { forced, ..Job::new(&rule.piece, place, true) }, missing);
-            }
-        }
-        // What lies under or leads to the signature piece must be down before anyone stands there.
-        for rule in function.furniture.iter().filter(|rule| !rule.signature && is_groundwork(rule)) {
-            self.follow(rule, function);
+/// In percent.
+const SCREEN_OVER_SECRET_DOOR: u32 = 50;
+const SCREEN_ON_PLAIN_WALL: u32 = 35;
+const CAVE_GROWTH_CHANCE: u32 = 55;
+const FEATURE_STANDS_ALONE: u32 = 50;
+
+/// Where a signature piece goes when its own arrangement fails.
+const LAST_RESORTS: [(Arrangement, Need); 3] =
+    [(Arrangement::Wall, Need::Essential), (Arrangement::Wall, Need::Forced), (Arrangement::Scatter, Need::Forced)];
+
+pub fn add_signature(room: &mut Furnisher, function: &Function) {
+    for rule in function.furniture.iter().filter(|rule| rule.signature) {
+        let mut placed = follow(room, rule, function);
+        for (arrangement, need) in LAST_RESORTS {
+            let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
+            placed += arrange(room, Task::new(room.content, &rule.piece, arrangement, need), missing);
         }
     }
-
-    /// Adds the piece that an oddity is, and gives its square.
-    pub fn add_feature(&mut self, kind: &str) -> Option<Square> {
-        let piece = &PIECES[kind];
-        let stands_alone = piece.body != Body::Hung && piece.size.w == piece.size.h && self.dice.percent(50);
-        let places = if stands_alone { [Place::Scatter, Place::Wall] } else { [Place::Wall, Place::Scatter] };
-        let mut attempts = [false, true]
-            .into_iter()
-            .flat_map(|forced| places.map(|place| Job { forced, ..Job::new(kind, place, true) }));
-        attempts.find(|&job| self.arrange(job, 1) == 1)?;
-        self.pieces.last().map(|piece| piece.at)
-    }
-
-    /// Carries out the other rules, leaving `spare` squares for creatures and traps, and a place for the room's number.
-    pub fn add_the_rest(&mut self, function: &Function, theme: &ThemeContent, spare: usize) {
-        self.spare = spare;
-        // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
-        for spot in std::mem::take(&mut self.secret_doors) {
-            if self.free.covers(spot.rect) && self.dice.percent(50) {
-                self.put(Job::new(&theme.screen, Place::Wall, false), spot, None);
-            }
+    // What lies under or leads to the signature piece must be down before anyone stands there.
+    for rule in &function.furniture {
+        if !rule.signature && is_groundwork(room, rule) {
+            follow(room, rule, function);
         }
-        for rule in function.furniture.iter().filter(|rule| !rule.signature && !is_groundwork(rule)) {
-            self.follow(rule, function);
-        }
-        // A large room takes a second helping of what stands along its walls.
-        for rule in
-            function.furniture.iter().filter(|rule| matches!(rule.place, Place::Row | Place::Heap | Place::Wall))
-        {
-            if self.cover() < SPARSE && rule.count[1] > 1 && PIECES[&rule.piece].body != Body::Hung {
-                self.follow(&Rule { signature: false, ..rule.clone() }, function);
-            }
-        }
-        if self.is_cave {
-            for kind in CAVE_GROWTH {
-                self.follow(&Rule { chance: Some(55), ..Rule::new(kind, Place::Heap, [1, 4]) }, function);
-            }
-        } else if self.has_bare_middle() {
-            self.follow(&Rule::new(&theme.support, Place::Colonnade, [4, 4]), function);
-        }
-        if self.dice.percent(35) {
-            let count = self.dice.roll(1..=2) as usize;
-            self.arrange(Job::new(&theme.screen, Place::Wall, false), count);
-        }
-        let mut fillers: Vec<&String> = theme.fillers.iter().collect();
-        self.dice.shuffle(&mut fillers);
-        for kind in fillers {
-            // A leader's hall is kept swept.
-            if self.cover() < SPARSE && self.leader.is_none() && !self.pieces.iter().any(|piece| piece.kind == *kind) {
-                let place = match PIECES[kind].body {
-                    _ if kind == "cobweb" => Place::Corners,
-                    Body::Flat => Place::Scatter,
-                    _ => Place::Wall,
-                };
-                self.follow(&Rule::new(kind, place, [1, 3]), function);
-            }
-        }
-        self.reserve_number();
-    }
-
-    /// As when a function that suits a closet is given a hall.
-    fn has_bare_middle(&self) -> bool {
-        let clear_of_walls = self.pieces.iter().filter(|piece| !self.touches_wall(piece.rect()));
-        let (filled, squares) =
-            (clear_of_walls.map(|piece| piece.size.area() as usize).sum::<usize>(), self.room.squares.len());
-        squares >= LARGE_ROOM && 100 * filled / squares < BARE_MIDDLE
-    }
-
-    fn applies(&mut self, rule: &Rule) -> bool {
-        rule.chance.is_none_or(|chance| self.dice.percent(chance))
-            && self.room.squares.len() >= rule.from_squares
-            && !self.pieces.iter().any(|piece| rule.unless.contains(&piece.kind))
-            && (rule.signature || self.cover() < MOST_COVER)
-    }
-
-    /// Carries out a rule, and says how many pieces it placed.
-    fn follow(&mut self, rule: &Rule, function: &Function) -> usize {
-        if !self.applies(rule) {
-            return 0;
-        }
-        let job = Job::new(&rule.piece, rule.place, rule.signature);
-        let [least, most] = rule.count;
-        let growth = (self.room.squares.len() as i32 - 20 + self.dice.roll(0..=25)).clamp(0, 80) as usize;
-        let count = least + ((most - least) * growth + 40) / 80;
-        let is_followed_by = |place| {
-            function.furniture.iter().any(|other| other.place == place && other.of.as_ref() == Some(&rule.piece))
-        };
-
-        let before = self.pieces.len();
-        match (rule.place, &rule.of) {
-            (_, Some(anchor_kind)) => {
-                let anchors: Vec<usize> =
-                    (0..before).filter(|&index| self.pieces[index].kind == *anchor_kind).collect();
-                anchors.into_iter().for_each(|anchor| self.attend(job, anchor, count));
-            }
-            (Place::Head, _) => {
-                self.at_head(job, is_followed_by(Place::Under) && job.piece.size.area() == 1);
-                self.along_walls(job, count.saturating_sub(1));
-            }
-            // The room has pillars of its own.
-            (Place::Colonnade, _)
-                if !rule.signature && self.pieces.iter().any(|piece| piece.built_in && piece.tall) => {}
-            (Place::Row, _) => self.in_rows(job, count, rule.gap),
-            (Place::Ranks | Place::Centre, _) if count > 1 => self.in_ranks(job, count, is_followed_by(Place::Around)),
-            _ => _ = self.arrange(job, count),
-        }
-        self.pieces.len() - before
-    }
-
-    fn arrange(&mut self, job: Job, count: usize) -> usize {
-        let before = self.pieces.len();
-        match job.place {
-            _ if count == 0 => {}
-            Place::Corners => self.in_corners(job, count),
-            Place::Heap => self.in_heap(job, count),
-            Place::Centre | Place::Ranks => self.at_centre(job),
-            Place::Colonnade => self.in_colonnade(job, count),
-            Place::Aisle => self.down_aisle(job),
-            Place::Scatter => self.scattered(job, count),
-            _ => self.along_walls(job, count),
-        }
-        self.pieces.len() - before
     }
 }
 
-fn is_groundwork(rule: &Rule) -> bool {
-    rule.place == Place::Aisle || rule.place == Place::Under && rule.piece == "dais"
+/// Adds the piece that an oddity is, and gives its square.
+pub fn add_feature(room: &mut Furnisher, kind: &str) -> Option<Square> {
+    let piece = &room.content.pieces[kind];
+    let mut arrangements = [Arrangement::Wall, Arrangement::Scatter];
+    if piece.body != Bulk::Hung && piece.size.w == piece.size.h && room.dice.percent(FEATURE_STANDS_ALONE) {
+        arrangements.reverse();
+    }
+    for (need, arrangement) in itertools::iproduct!([Need::Essential, Need::Forced], arrangements) {
+        if arrange(room, Task { kind, piece, arrangement, need }, 1) == 1 {
+            return room.pieces().last().map(|piece| piece.at);
+        }
+    }
+    None
+}
+
+/// What a room needs to know of its surroundings to be finished.
+pub struct Finish<'a> {
+    pub theme: &'a Theme,
+    pub is_cave: bool,
+    /// A leader's hall is kept swept.
+    pub is_swept: bool,
+    /// Squares to leave for creatures and traps.
+    pub spare: usize,
+}
+
+/// Carries out the other rules, and keeps a place for the room's number.
+pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) {
+    room.grid.spare = finish.spare;
+    let screen = Task::new(room.content, &finish.theme.screen, Arrangement::Wall, Need::Optional);
+    // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
+    for spot in room.space.secret_thresholds.clone() {
+        if room.grid.free.covers(spot.rect) && room.dice.percent(SCREEN_OVER_SECRET_DOOR) {
+            room.put(screen, spot, None);
+        }
+    }
+    for rule in &function.furniture {
+        if !rule.signature && !is_groundwork(room, rule) {
+            follow(room, rule, function);
+        }
+    }
+    add_second_helpings(room, function);
+    if finish.is_cave {
+        for kind in &room.content.common.cave_growth {
+            let rule = FurnitureRule::new(kind, Arrangement::Heap, [1, 4]);
+            follow(room, &FurnitureRule { chance: Some(CAVE_GROWTH_CHANCE), ..rule }, function);
+        }
+    } else if has_bare_middle(room) {
+        follow(room, &FurnitureRule::new(&finish.theme.support, Arrangement::Colonnade, [4, 4]), function);
+    }
+    if room.dice.percent(SCREEN_ON_PLAIN_WALL) {
+        let count = room.dice.roll(1..=2) as usize;
+        arrange(room, screen, count);
+    }
+    if !finish.is_swept {
+        add_fillers(room, function, finish.theme);
+    }
+    room.grid.reserve_number(&room.space);
+}
+
+/// A large room takes more of what stands along its walls.
+fn add_second_helpings(room: &mut Furnisher, function: &Function) {
+    for rule in &function.furniture {
+        let lines_walls = matches!(rule.place, Arrangement::Row | Arrangement::Heap | Arrangement::Wall);
+        let stands = room.content.pieces[&rule.piece].body != Bulk::Hung;
+        if lines_walls && stands && rule.count[1] > 1 && room.grid.cover() < SPARSE {
+            follow(room, &FurnitureRule { signature: false, ..rule.clone() }, function);
+        }
+    }
+}
+
+fn add_fillers(room: &mut Furnisher, function: &Function, theme: &Theme) {
+    let mut fillers: Vec<&String> = theme.fillers.iter().collect();
+    room.dice.shuffle(&mut fillers);
+    for kind in fillers {
+        let piece = &room.content.pieces[kind];
+        let arrangement = match piece.body {
+            _ if piece.cornered => Arrangement::Corners,
+            Bulk::Flat => Arrangement::Scatter,
+            _ => Arrangement::Wall,
+        };
+        if room.grid.cover() < SPARSE && room.pieces().all(|piece| piece.kind != *kind) {
+            follow(room, &FurnitureRule::new(kind, arrangement, [1, 3]), function);
+        }
+    }
+}
+
+/// As when a function that suits a closet is given a hall.
+fn has_bare_middle(room: &Furnisher) -> bool {
+    let clear_of_walls = room.pieces().filter(|piece| !room.space.touches_wall(piece.rect()));
+    let filled: usize = clear_of_walls.map(|piece| piece.size.area() as usize).sum();
+    room.space.area() >= LARGE_ROOM && 100 * filled / room.space.area() < BARE_MIDDLE
+}
+
+fn is_groundwork(room: &Furnisher, rule: &FurnitureRule) -> bool {
+    rule.place == Arrangement::Aisle || rule.place == Arrangement::Under && room.content.pieces[&rule.piece].platform
+}
+
+fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
+    rule.chance.is_none_or(|chance| room.dice.percent(chance))
+        && room.space.area() >= rule.from_squares
+        && !room.pieces().any(|piece| rule.unless.contains(&piece.kind))
+        && (rule.signature || !room.grid.is_full())
+}
+
+fn count_for(room: &mut Furnisher, rule: &FurnitureRule) -> usize {
+    let [least, most] = rule.count;
+    let squares_over = room.space.area() as i32 - SMALLEST_ROOM + room.dice.roll(0..=GROWTH_LUCK);
+    let growth = (squares_over.max(0) as usize).min(GROWTH_RANGE);
+    least + ((most - least) * growth + GROWTH_RANGE / 2) / GROWTH_RANGE
+}
+
+/// Carries out a rule, and says how many pieces it placed.
+fn follow(room: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> usize {
+    if !applies(room, rule) {
+        return 0;
+    }
+    let need = if rule.signature { Need::Essential } else { Need::Optional };
+    let task = Task::new(room.content, &rule.piece, rule.place, need);
+    let (count, before) = (count_for(room, rule), room.placed.len());
+    let has_own_pillars = room.pieces().any(|piece| piece.built_in && piece.tall);
+    match (rule.place, &rule.of) {
+        (_, Some(host)) => {
+            for anchor in 0..before {
+                if room.placed[anchor].piece.kind == *host {
+                    attend(room, task, anchor, count);
+                }
+            }
+        }
+        (Arrangement::Head, _) => {
+            at_head(room, task, function.attends(rule, Arrangement::Under) && task.piece.size.area() == 1);
+            along_walls(room, task, count.saturating_sub(1));
+        }
+        (Arrangement::Colonnade, _) if has_own_pillars && !rule.signature => {}
+        (Arrangement::Row, _) => in_rows(room, task, count, rule.gap),
+        (Arrangement::Ranks | Arrangement::Centre, _) if count > 1 => {
+            in_ranks(room, task, count, function.attends(rule, Arrangement::Around));
+        }
+        _ => _ = arrange(room, task, count),
+    }
+    room.placed.len() - before
+}
+
+/// Says how many pieces it placed.
+fn arrange(room: &mut Furnisher, task: Task, count: usize) -> usize {
+    let before = room.placed.len();
+    match task.arrangement {
+        _ if count == 0 => {}
+        Arrangement::Corners => in_corners(room, task, count),
+        Arrangement::Heap => in_heap(room, task, count),
+        Arrangement::Centre | Arrangement::Ranks => at_centre(room, task),
+        Arrangement::Colonnade => in_colonnade(room, task, count),
+        Arrangement::Aisle => down_aisle(room, task),
+        Arrangement::Scatter => scattered(room, task, count),
+        _ => along_walls(room, task, count),
+    }
+    room.placed.len() - before
 }

@@ -1,82 +1,93 @@
 //! What someone in the doorway would notice, and where they would say it is.
 
-use super::Furnisher;
-use crate::content::{PIECES, Place, WORDS};
+use super::furnisher::{Furnisher, Placed};
+use super::space::Space;
+use crate::content::Arrangement;
 use crate::geometry::{Direction, Grid, Rect};
 use crate::grouping::grouped;
 
-pub struct Sight {
+/// Furniture is as prominent as the squares that it covers, up to this. A pool is always noticed.
+const MOST_PROMINENT: u32 = 6;
+const POOL_PROMINENCE: u32 = 100;
+/// Pieces within so many squares of each other are in one place.
+const CLUSTER: i32 = 4;
+
+pub struct Sight<'a> {
     /// Ways to say it, each with `{where}` and perhaps `{n}`.
-    pub clauses: &'static [String],
+    pub clauses: &'a [String],
     pub count: usize,
     pub place: String,
     pub prominence: u32,
 }
 
-impl Furnisher<'_> {
-    pub(super) fn sights(&self) -> Vec<Sight> {
-        let kinds = grouped(0..self.pieces.len(), |&index| self.pieces[index].kind.as_str());
-        let unsaid = kinds.into_iter().filter(|group| !group.iter().any(|&index| self.origins[index].featured));
-        let pieces = unsaid.filter_map(|group| {
-            let piece = PIECES.get(&self.pieces[group[0]].kind)?;
-            Some(Sight {
-                clauses: if group.len() == 1 { &piece.one } else { &piece.many },
-                count: group.len(),
-                place: self.place_of(&group),
-                prominence: (piece.size.area() as u32 * group.len() as u32).min(6),
-            })
-        });
-        let pool = (!self.room.water.is_empty()).then(|| Sight {
-            clauses: &WORDS.pools,
-            count: 1,
-            place: self.region(Rect::around(Grid::of(&self.room.water).drain_from([self.room.water[0]]))),
-            prominence: 100,
-        });
-        pieces.chain(pool).collect()
-    }
-
-    fn place_of(&self, group: &[usize]) -> String {
-        let (first, origin) = (&self.pieces[group[0]], &self.origins[group[0]]);
-        let all = |test: &dyn Fn(usize) -> bool| group.iter().all(|&index| test(index));
-        let extent = group.iter().map(|&index| self.pieces[index].rect()).fold(first.rect(), Rect::union);
-        let wall = first.facing.opposite();
-        if let Some(host) = origin.anchor.map(|anchor| &self.pieces[anchor]) {
-            let is_one_host = self.pieces.iter().filter(|piece| piece.kind == host.kind).count() == 1;
-            let relation = match origin.place {
-                Place::Around if group.len() > 2 => "round",
-                Place::Front => "before",
-                Place::Under => "under",
-                _ => "beside",
-            };
-            format!("{relation} the {}", if is_one_host { &host.name } else { &host.plural }.to_lowercase())
-        } else if origin.place == Place::Aisle || origin.place == Place::Colonnade && group.len() > 2 {
-            "down the length of the room".into()
-        } else if origin.place != Place::Heap
-            && all(&|index| self.pieces[index].facing == first.facing && self.has_wall(self.pieces[index].rect(), wall))
+pub fn sights<'a>(room: &Furnisher<'a, '_>) -> Vec<Sight<'a>> {
+    let mut sights = Vec::new();
+    for group in grouped(&room.placed, |placed| placed.piece.kind.as_str()) {
+        if let Some(kind) = room.content.pieces.get(&group[0].piece.kind)
+            && !group.iter().any(|placed| placed.is_featured)
         {
-            format!("against the {wall} wall")
-        } else if extent.w.max(extent.h) <= 4 || matches!(origin.place, Place::Ranks | Place::Centre) {
-            self.region(extent)
-        } else if all(&|index| self.origins[index].place == Place::Corners) {
-            "in the corners".into()
-        } else if all(&|index| self.touches_wall(self.pieces[index].rect())) {
-            "along the walls".into()
-        } else {
-            "about the room".into()
+            sights.push(Sight {
+                clauses: if group.len() == 1 { &kind.one } else { &kind.many },
+                count: group.len(),
+                place: place_of(room, &group),
+                prominence: (kind.size.area() as u32 * group.len() as u32).min(MOST_PROMINENT),
+            });
         }
     }
+    if let water @ [first, ..] = room.space.room.water.as_slice() {
+        let place = region(&room.space, Rect::around(Grid::of(water).drain_from([*first])));
+        sights.push(Sight { clauses: &room.content.common.pools, count: 1, place, prominence: POOL_PROMINENCE });
+    }
+    sights
+}
 
-    fn region(&self, rect: Rect) -> String {
-        let offset = rect.twice_centre() - self.body.twice_centre();
-        let beyond = |offset: i32, side: i32, before: Direction| match offset * 3 {
-            thrice if thrice < -side => Some(before),
-            thrice if thrice > side => Some(before.opposite()),
-            _ => None,
-        };
-        match (beyond(offset.y, self.body.h, Direction::North), beyond(offset.x, self.body.w, Direction::West)) {
-            (Some(vertical), Some(horizontal)) => format!("in the {vertical}-{horizontal} corner"),
-            (Some(side), None) | (None, Some(side)) => format!("near the {side} wall"),
-            (None, None) => "in the middle of the room".into(),
-        }
+fn place_of(room: &Furnisher, group: &[&Placed]) -> String {
+    let (space, first) = (&room.space, group[0]);
+    let extent = group.iter().map(|placed| placed.piece.rect()).fold(first.piece.rect(), Rect::union);
+    let wall = first.piece.facing.opposite();
+    let is_along_one_wall = group
+        .iter()
+        .all(|placed| placed.piece.facing == first.piece.facing && space.has_wall(placed.piece.rect(), wall));
+    match (first.arrangement, first.anchor) {
+        (_, Some(anchor)) => by_host(room, group, anchor),
+        (Arrangement::Aisle, _) => "down the length of the room".into(),
+        (Arrangement::Colonnade, _) if group.len() > 2 => "down the length of the room".into(),
+        (arrangement, _) if arrangement != Arrangement::Heap && is_along_one_wall => format!("against the {wall} wall"),
+        (Arrangement::Ranks | Arrangement::Centre, _) => region(space, extent),
+        _ if extent.w.max(extent.h) <= CLUSTER => region(space, extent),
+        _ if group.iter().all(|placed| placed.arrangement == Arrangement::Corners) => "in the corners".into(),
+        _ if group.iter().all(|placed| space.touches_wall(placed.piece.rect())) => "along the walls".into(),
+        _ => "about the room".into(),
+    }
+}
+
+/// "round the table"
+fn by_host(room: &Furnisher, group: &[&Placed], anchor: usize) -> String {
+    let host = &room.placed[anchor].piece;
+    let is_one_host = room.pieces().filter(|piece| piece.kind == host.kind).count() == 1;
+    let relation = match group[0].arrangement {
+        Arrangement::Around if group.len() > 2 => "round",
+        Arrangement::Front => "before",
+        Arrangement::Under => "under",
+        _ => "beside",
+    };
+    format!("{relation} the {}", if is_one_host { &host.name } else { &host.plural }.to_lowercase())
+}
+
+fn region(space: &Space, rect: Rect) -> String {
+    let offset = rect.twice_centre() - space.body.twice_centre();
+    match (third(offset.y, space.body.h, Direction::North), third(offset.x, space.body.w, Direction::West)) {
+        (Some(vertical), Some(horizontal)) => format!("in the {vertical}-{horizontal} corner"),
+        (Some(side), None) | (None, Some(side)) => format!("near the {side} wall"),
+        (None, None) => "in the middle of the room".into(),
+    }
+}
+
+/// Which outer third of a side an offset from its middle, in half squares, falls in.
+fn third(offset: i32, side: i32, first: Direction) -> Option<Direction> {
+    match 3 * offset {
+        thrice if thrice < -side => Some(first),
+        thrice if thrice > side => Some(first.opposite()),
+        _ => None,
     }
 }

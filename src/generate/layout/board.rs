@@ -1,7 +1,7 @@
 //! Rooms from templates, in the slots of a board. `warren` and `descent` both build on this.
 
 use super::{Link, built_room};
-use crate::content::{SLOT, Template};
+use crate::content::{Content, SLOT, Template};
 use crate::dungeon::{Furniture, Placement, Room, Slot};
 use crate::generate::furnish;
 use crate::geometry::{Direction, Rect, Square, size, square};
@@ -10,7 +10,7 @@ fn slot_rect(slot: Square) -> Rect {
     Rect::new(square(slot.x * (SLOT.w + 1), slot.y * (SLOT.h + 1)), SLOT)
 }
 
-pub fn room(slot: Square, template: &Template, values: Option<[u8; 4]>) -> Room {
+pub fn room(content: &Content, slot: Square, template: &Template, values: Option<[u8; 4]>) -> Room {
     let origin = slot_rect(slot).at();
     // Rooms in every other column are mirrored, so that a lopsided template has two looks.
     let place = |at: Square| origin + if slot.x % 2 == 0 { at } else { square(SLOT.w - 1 - at.x, at.y) };
@@ -22,15 +22,15 @@ pub fn room(slot: Square, template: &Template, values: Option<[u8; 4]>) -> Room 
         water: marked(b"~"),
         furniture: marked(b"O")
             .into_iter()
-            .map(|at| built_in("pillar", at, Direction::South, Placement::Middle))
+            .map(|at| built_in(content, "pillar", at, Direction::South, Placement::Middle))
             .collect(),
         debug: Some(Slot { slot, values }),
         ..built_room(marked(b".O~"), |at| slivers.contains(&at))
     }
 }
 
-pub fn built_in(kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
-    Furniture { built_in: true, ..furnish::furniture(kind, Rect::of(at), facing, placement) }
+pub fn built_in(content: &Content, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
+    Furniture { built_in: true, ..furnish::furniture(content, kind, Rect::of(at), facing, placement) }
 }
 
 /// A room's last square toward one side, `offset` squares east or south of its slot's middle line.

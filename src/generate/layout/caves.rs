@@ -5,12 +5,12 @@ use super::plot::Shape;
 use super::{Link, Plan};
 use crate::dungeon::Room;
 use crate::generate::dice::Dice;
+use crate::geometry::outline;
 use crate::geometry::{Direction, Grid, Rect, Size, Square, size, square};
-use crate::outline;
 
 const STYLE: Style = Style { draw_room, gaps: &[3, 3, 4, 5], clearance: 2, off_centre_cost: 0, area_per_room: 140 };
 
-pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
+pub fn plan(_: &crate::content::Content, rooms: usize, dice: &mut Dice) -> Plan {
     let packing = pack(rooms, &STYLE, dice);
     let steps = packing.flight();
     let links: Vec<Link> =

@@ -1,13 +1,13 @@
 //! A board with a path down it, from a start room alone in the top row to a final room alone in the bottom one.
 
 use super::{Flight, Plan, board};
-use crate::content::DESCENT_ROOMS;
+use crate::content::Content;
 use crate::dungeon::{Board, Placement};
 use crate::generate::dice::Dice;
 use crate::geometry::Direction::{self, East, North, South, West};
 use crate::geometry::{Point, Rect, Square, size, square};
 
-pub fn plan(count: usize, dice: &mut Dice) -> Plan {
+pub fn plan(content: &Content, count: usize, dice: &mut Dice) -> Plan {
     let middle_rooms = count - 2;
     let columns = ((middle_rooms * 5 / 4).isqrt()).max(3);
     let middle = Rect::new(square(0, 1), size(columns as i32, middle_rooms.div_ceil(columns) as i32));
@@ -34,17 +34,18 @@ pub fn plan(count: usize, dice: &mut Dice) -> Plan {
     let mut doors: Vec<&[Direction]> = Vec::new();
     let mut rooms = Vec::new();
     for (index, &slot) in slots.iter().enumerate() {
-        let fitting = DESCENT_ROOMS
+        let fitting = content
+            .descent_rooms
             .classes()
             .into_iter()
             .filter(|(sides, _)| needs[index].iter().all(|side| sides.contains(side)));
         let (sides, templates): (&[Direction], &[_]) = match index {
-            0 => (&[South], &DESCENT_ROOMS.start),
-            _ if index == end => (&[North], &DESCENT_ROOMS.end),
+            0 => (&[South], &content.descent_rooms.start),
+            _ if index == end => (&[North], &content.descent_rooms.end),
             _ => dice.any(fitting).expect("one class has all four doors"),
         };
         doors.push(sides);
-        rooms.push(board::room(slot, dice.pick(templates), None));
+        rooms.push(board::room(content, slot, dice.pick(templates), None));
     }
 
     let mut links = Vec::new();
@@ -55,7 +56,7 @@ pub fn plan(count: usize, dice: &mut Dice) -> Plan {
             Some(_) => {}
             None => {
                 let bricks = board::threshold(&rooms[from], side, 0)
-                    .map(|at| board::built_in("bricked-door", at, side.opposite(), Placement::Side));
+                    .map(|at| board::built_in(content, "bricked-door", at, side.opposite(), Placement::Side));
                 rooms[from].furniture.extend(bricks);
             }
         }

@@ -5,8 +5,8 @@ use super::plot::{Plot, Shape};
 use super::{Link, Plan, built_room};
 use crate::dungeon::Room;
 use crate::generate::dice::Dice;
+use crate::geometry::outline;
 use crate::geometry::{Direction, Point, Rect, Size, Square, size, square};
-use crate::outline;
 
 const STYLE: Style =
     Style { draw_room, gaps: &[3, 3, 3, 2, 2, 1, 4], clearance: 1, off_centre_cost: 5, area_per_room: 118 };
@@ -14,7 +14,7 @@ const STYLE: Style =
 /// How far inside a curved wall a square's centre must be for it to count as floor.
 const CURVE_MARGIN: f32 = 0.3;
 
-pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
+pub fn plan(_: &crate::content::Content, rooms: usize, dice: &mut Dice) -> Plan {
     let packing = pack(rooms, &STYLE, dice);
     let steps = packing.flight();
     let annex = |index| steps.filter(|_| index == 0).map(|flight| flight.rect);
@@ -86,8 +86,7 @@ fn carve(plot: &Plot, annex: Option<Rect>) -> Room {
     let squares_where = |keep: &dyn Fn(Square) -> bool| -> Vec<Square> {
         rect.squares().filter(|&at| keep(at)).chain(annex.into_iter().flat_map(Rect::squares)).collect()
     };
-    let within =
-        |centre: Point, radius: f32, at: Square| outline::distance(at.centre(), centre) <= radius - CURVE_MARGIN;
+    let within = |centre: Point, radius: f32, at: Square| at.centre().distance(centre) <= radius - CURVE_MARGIN;
     match (plot.shape, plot.cutout()) {
         (Shape::Round, _) => {
             let radius = rect.w as f32 / 2.0;

@@ -10,9 +10,9 @@ mod warren;
 
 use super::dice::Dice;
 use super::graph::Graph;
-use crate::dungeon::{Board, Floor, Layout, Leads, Options, Passage, Room, RoomNumber, Stairs};
-use crate::geometry::{Direction, Grid, Rect, Square, size, square};
-use crate::outline;
+use super::setting::Setting;
+use crate::dungeon::{Board, Floor, Layout, Leads, Passage, Room, RoomNumber, Stairs};
+use crate::geometry::{Direction, Grid, Rect, Square, outline, size, square};
 
 /// Squares of rock round the edge of a floor.
 const MARGIN: i32 = 2;
@@ -50,14 +50,15 @@ impl Flight {
 }
 
 /// One floor of bare rooms, and the number of its end room.
-pub fn floor(options: &Options, index: u8, dice: &mut Dice) -> (Floor, RoomNumber) {
+pub fn floor(setting: Setting, index: u8) -> (Floor, RoomNumber) {
+    let (options, dice) = (setting.options, &mut setting.dice("layout", index.into()));
     let layout = match options.layout {
         Layout::Halls => halls::plan,
         Layout::Warren => warren::plan,
         Layout::Descent => descent::plan,
         Layout::Caves => caves::plan,
     };
-    let mut plan = layout(options.rooms.into(), dice);
+    let mut plan = layout(setting.content, options.rooms.into(), dice);
     plan.move_onto_map();
 
     let leads = if index == 0 { Leads::Out } else { Leads::Up };
@@ -112,7 +113,7 @@ impl Plan {
             room.squares.iter_mut().chain(&mut room.water).chain(pieces).for_each(|at| *at = *at + by);
             room.squares.sort();
             for point in &mut room.outline {
-                *point = outline::hundredths([point[0] + by.x as f32, point[1] + by.y as f32]);
+                *point = outline::hundredths(*point + by.corner());
             }
         }
         self.links.iter_mut().flat_map(|link| &mut link.squares).for_each(|at| *at = *at + by);

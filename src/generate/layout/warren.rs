@@ -1,7 +1,7 @@
 //! A random walk over a grid of slots, in which every room opens into each of its neighbours.
 
 use super::{Plan, board};
-use crate::content::{Template, WARREN_ROOMS};
+use crate::content::{Content, Template};
 use crate::dungeon::Board;
 use crate::generate::dice::Dice;
 use crate::generate::graph::Graph;
@@ -9,7 +9,7 @@ use crate::geometry::{Direction, Rect, Square, size, square};
 
 const STEPS_PER_ROOM: usize = 20;
 
-pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
+pub fn plan(content: &Content, rooms: usize, dice: &mut Dice) -> Plan {
     let columns = (rooms * 3 / 2).isqrt() + 1;
     let inner = Rect::new(square(1, 1), size(columns as i32, (rooms * 5 / 4).div_ceil(columns).max(2) as i32));
     let grid = inner.grown(1);
@@ -22,9 +22,9 @@ pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
     let end = Graph::new(rooms, pairs.iter().map(|(pair, _)| *pair)).walk(0)[rooms - 1].0;
 
     // Dealt like cards, so that a small warren has no two rooms alike.
-    let mut deck: Vec<usize> = (0..WARREN_ROOMS.len()).collect();
+    let mut deck: Vec<usize> = (0..content.warren_rooms.len()).collect();
     dice.shuffle(&mut deck);
-    let roomy = deck.iter().rev().copied().find(|&walls| is_roomy(&WARREN_ROOMS[walls])).unwrap_or(0);
+    let roomy = deck.iter().rev().copied().find(|&walls| is_roomy(&content.warren_rooms[walls])).unwrap_or(0);
     let room = |index: usize| {
         let walls = match index {
             0 => 0,
@@ -32,7 +32,7 @@ pub fn plan(rooms: usize, dice: &mut Dice) -> Plan {
             _ => deck[index % deck.len()],
         };
         // Stocking writes the other three values.
-        board::room(slots[index], &WARREN_ROOMS[walls], Some([walls as u8, 0, 0, 0]))
+        board::room(content, slots[index], &content.warren_rooms[walls], Some([walls as u8, 0, 0, 0]))
     };
     let rooms: Vec<_> = (0..rooms).map(room).collect();
     let links = pairs

@@ -5,59 +5,79 @@ mod monsters;
 
 use self::monsters::Fight;
 use super::dice::Dice;
-use super::furnish::Furnisher;
+use super::furnish::{self, Finish, Formation, Furnisher};
 use super::roles::Role;
+use super::setting::Setting;
 use super::usage::Usage;
 use super::{inhabitants, oddities, traps, treasure, words};
-use crate::content::{Faction, PATTERNS, ThemeContent};
-use crate::dungeon::{Dungeon, Monster, Mount, Oddity, Options, Room, RoomNumber};
+use crate::dungeon::{Dungeon, Floor, Monster, Mount, Oddity, Room};
 
 pub struct Stocker<'a> {
-    faction: &'static Faction,
-    theme: &'static ThemeContent,
+    setting: Setting<'a>,
     pub usage: Usage<'a>,
 }
 
-impl Stocker<'_> {
-    pub fn new(faction: &'static Faction, theme: &'static ThemeContent) -> Self {
-        Self { faction, theme, usage: Usage::default() }
+impl<'a> Stocker<'a> {
+    pub fn new(setting: Setting<'a>) -> Self {
+        Self { setting, usage: Usage::default() }
     }
 
-    pub fn stock(&mut self, dungeon: &Dungeon, number: RoomNumber, role: &Role) -> Room {
-        let (index, bare) = dungeon.locate(number).expect("only rooms that exist are stocked");
-        let (floor, options) = (&dungeon.floors[index], &dungeon.options);
-        let function = self.theme.function(&bare.function).expect("rooms have their theme's functions");
-        let dice = |stage| Dice::new(&dungeon.seed, stage, number.into(), bare.restocks);
+    pub fn stock(&mut self, dungeon: &Dungeon, bare: &Room, role: &Role) -> Room {
+        let Setting { content, theme, options, .. } = self.setting;
+        let (index, _) = dungeon.locate(bare.number).expect("only rooms that exist are stocked");
+        let floor = &dungeon.floors[index];
+        let function = theme.function(&bare.function).expect("rooms have their theme's functions");
+        let dice = |stage| Dice::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
         let inhabitants = dungeon.inhabitants.as_ref().unwrap_or(&inhabitants::UNKNOWN);
         let mut room = bare.clone();
-        let mut furnisher = Furnisher::new(dungeon, floor, bare, dice("furniture"));
+        let mut furnisher = Furnisher::new(content, dungeon, floor, bare, dice("furniture"));
 
-        furnisher.add_signature(function);
-        let oddity = role
-            .oddity
-            .then(|| oddities::choose(dungeon, floor, number, inhabitants, &mut self.usage, &mut dice("oddity")));
-        let oddity = oddity.flatten().and_then(|chosen| Some((furnisher.add_feature(&chosen.kind.piece)?, chosen)));
+        furnish::add_signature(&mut furnisher, function);
+        let mut odd_sight = None;
+        if role.oddity
+            && let Some(chosen) = oddities::choose(
+                self.setting,
+                dungeon,
+                floor,
+                bare.number,
+                inhabitants,
+                &mut self.usage,
+                &mut dice("oddity"),
+            )
+            && let Some(at) = furnish::add_feature(&mut furnisher, &chosen.kind.piece)
+        {
+            odd_sight = Some(chosen.kind.sight.as_str());
+            room.oddity = Some(Oddity { name: chosen.kind.name.clone(), text: chosen.text, at: Some(at) });
+            room.refers_to.extend(chosen.refers_to);
+        }
 
         let mut rolls = dice("monsters");
-        let formation = rolls.index(PATTERNS.enemies.len());
-        let fight = role.occupants.as_ref().map_or_else(Fight::default, |occupants| {
-            self.muster(occupants, options, &PATTERNS.enemies[formation], &mut room, &mut furnisher, &mut rolls)
-        });
-        furnisher.add_the_rest(function, self.theme, fight.waiting.len() + role.traps.len());
+        let enemies = rolls.index(content.patterns.enemies.len());
+        let mut formation = Formation::new(&content.patterns.enemies[enemies]);
+        let fight = match &role.occupants {
+            Some(occupants) => self.muster(occupants, &mut formation, &mut room, &mut furnisher, &mut rolls),
+            None => Fight::default(),
+        };
+        let finish = Finish {
+            theme,
+            is_cave: options.layout.traits().is_natural,
+            is_swept: room.leader().is_some(),
+            spare: fight.waiting.len() + role.traps.len(),
+        };
+        furnish::add_the_rest(&mut furnisher, function, &finish);
         for name in fight.waiting {
-            let at = furnisher.stand(1, &PATTERNS.enemies[formation]);
-            room.monsters.extend(at.map(|at| Monster { stat_block: name.to_owned(), at, leader: false }));
+            room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| Monster::new(name, at)));
         }
-        let patterns = self.set_traps(&role.traps, options, &mut room, &mut furnisher, &mut dice("traps"));
-        record_patterns(&mut room, patterns, formation);
-        let sights;
-        (room.furniture, sights) = furnisher.finish();
+        let patterns = self.set_traps(&role.traps, floor, &mut room, &mut furnisher, &mut dice("traps"));
+        record_patterns(&mut room, patterns, enemies);
+        let sights = furnish::sights(&furnisher);
+        room.furniture = furnisher.finish();
 
         let mut rolls = dice("treasure");
         if let Some(riches) = role.riches {
-            room.treasure.splice(0..0, treasure::items(riches, options, &mut self.usage, &mut rolls));
+            room.treasure.splice(0..0, treasure::items(self.setting, riches, &mut self.usage, &mut rolls));
         }
-        treasure::stow(&mut room, &mut rolls);
+        treasure::stow(content, &mut room, &mut rolls);
 
         let mut rolls = dice("words");
         let mut cue = None;
@@ -66,14 +86,9 @@ impl Stocker<'_> {
         } else if role.occupants.is_some() {
             cue = self.set_activity(&mut room, floor, function, fight.pack, inhabitants, &mut rolls);
         }
-        let odd_sight = oddity.as_ref().map(|(_, chosen)| chosen.kind.sight.as_str());
-        let scene = words::Scene { function, theme: self.theme, sights, odd_sight, cue };
+        let scene = words::Scene { function, theme, sights, odd_sight, cue };
         room.description = words::read_aloud(&scene, &mut self.usage, &mut rolls);
-        room.name = words::room_name(dungeon, function, self.theme, &mut rolls);
-        if let Some((at, chosen)) = oddity {
-            room.oddity = Some(Oddity { name: chosen.kind.name.clone(), text: chosen.text, at: Some(at) });
-            room.refers_to.extend(chosen.refers_to);
-        }
+        room.name = words::room_name(dungeon, function, theme, &mut rolls);
         room
     }
 
@@ -81,23 +96,24 @@ impl Stocker<'_> {
     fn set_traps(
         &mut self,
         mounts: &[Mount],
-        options: &Options,
+        floor: &Floor,
         room: &mut Room,
         furnisher: &mut Furnisher,
         dice: &mut Dice,
     ) -> [usize; 2] {
-        let chosen = [dice.index(PATTERNS.floor_traps.len()), dice.index(PATTERNS.wall_traps.len())];
-        // A warren lays whole patterns; elsewhere one trap to a room is enough.
-        let most = if room.debug.is_some_and(|slot| slot.values.is_some()) { usize::MAX } else { 1 };
+        let patterns = &self.setting.content.patterns;
+        let chosen = [dice.index(patterns.floor_traps.len()), dice.index(patterns.wall_traps.len())];
+        let most = if self.setting.options.layout.traits().is_layered { usize::MAX } else { 1 };
         for &mount in mounts {
-            let stash = furnisher.stash().filter(|_| mount == Mount::Object);
-            let (mount, spots) = match (mount, stash) {
-                (_, Some(at)) => (Mount::Object, vec![at]),
-                (Mount::Wall, _) => (Mount::Wall, furnisher.trap_walls(&PATTERNS.wall_traps[chosen[1]], most)),
-                _ => (Mount::Floor, furnisher.trap_floor(&PATTERNS.floor_traps[chosen[0]], most)),
+            let (mount, squares) = match (mount, furnish::stash(furnisher)) {
+                (Mount::Object, Some(at)) => (mount, vec![at]),
+                (Mount::Wall, _) => {
+                    (mount, furnish::trap_walls(furnisher, floor, &patterns.wall_traps[chosen[1]], most))
+                }
+                _ => (Mount::Floor, furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most)),
             };
-            let kind = traps::choose(mount, options, &mut self.usage, dice);
-            room.traps.extend(spots.into_iter().map(|at| traps::set(kind, at, options)));
+            let kind = traps::choose(self.setting, mount, &mut self.usage, dice);
+            room.traps.extend(squares.into_iter().map(|at| traps::set(kind, at, self.setting.party())));
         }
         chosen
     }

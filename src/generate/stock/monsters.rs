@@ -3,72 +3,70 @@
 use std::cmp::Reverse;
 
 use super::Stocker;
-use crate::content::{BESTIARY, Function, Pack, Pattern};
-use crate::dungeon::{Difficulty, Floor, Inhabitants, Monster, Options, Reference, Referent, Room};
+use crate::content::{Function, Pack};
+use crate::dungeon::{Floor, Inhabitants, Monster, Reference, Referent, Room};
 use crate::generate::dice::Dice;
 use crate::generate::fights::{self, Limits};
-use crate::generate::furnish::Furnisher;
+use crate::generate::furnish::{self, Formation, Furnisher};
 use crate::generate::graph::Graph;
 use crate::generate::roles::Occupants;
+use crate::generate::setting::Setting;
+use crate::geometry::{Rect, size};
 use crate::text;
 
 #[derive(Default)]
-pub struct Fight {
+pub struct Fight<'a> {
     /// Those still to be given a square.
-    pub waiting: Vec<&'static str>,
-    pub pack: Option<&'static Pack>,
+    pub waiting: Vec<&'a str>,
+    pub pack: Option<&'a Pack>,
 }
 
-impl Stocker<'_> {
+impl<'a> Stocker<'a> {
     /// Chooses a fight whose large creatures fit, and stands those up.
     pub(super) fn muster(
         &self,
         occupants: &Occupants,
-        options: &Options,
-        formation: &Pattern,
+        formation: &mut Formation,
         room: &mut Room,
         furnisher: &mut Furnisher,
         dice: &mut Dice,
-    ) -> Fight {
-        let faction = self.faction;
+    ) -> Fight<'a> {
+        let Setting { content, faction, options, .. } = self.setting;
+        let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
         let grade = match *occupants {
             Occupants::Court(_) => options.difficulty.harder(),
             Occupants::Troops(grade) | Occupants::Strays(grade) => grade,
         };
-        let mut limits = Limits { squares: furnisher.standing_room(), ..Limits::new(options, grade) };
+        let mut limits = Limits { squares: furnish::standing_room(furnisher), ..Limits::new(options.party(), grade) };
         if let Occupants::Court(leader) = occupants {
+            let side = side_of(leader);
             if room.leader().is_none() {
-                let at = furnisher.enthrone(BESTIARY[leader].space.into());
-                room.monsters.push(Monster { stat_block: leader.clone(), at, leader: true });
+                room.monsters
+                    .push(Monster { leader: true, ..Monster::new(leader, furnish::enthrone(furnisher, side)) });
             }
-            limits.xp = limits.xp.saturating_sub(fights::xp(leader));
+            formation.leader = room.leader().map(|leader| Rect::new(leader.at, size(side, side)));
+            limits.xp = limits.xp.saturating_sub(fights::xp(content, leader));
             limits.creatures -= 1;
         }
         room.encounter = Some(grade);
 
         for space in (1..=limits.space).rev() {
             let limits = Limits { space, ..limits };
-            let strays =
-                matches!(occupants, Occupants::Strays(_)).then(|| fights::strays(options, limits, dice)).flatten();
-            let (pack, mut creatures) = match strays {
+            let wants_strays = matches!(occupants, Occupants::Strays(_));
+            let (pack, mut creatures) = match wants_strays.then(|| fights::strays(self.setting, limits, dice)).flatten()
+            {
                 Some((pack, creatures)) => (Some(pack), creatures),
-                None => (None, fights::muster(&faction.troops, &faction.pets, limits, dice)),
+                None => (None, fights::muster(content, [&faction.troops, &faction.pets], limits, dice)),
             };
-            creatures.sort_by_key(|&name| Reverse(BESTIARY[name].space));
-            let (large, waiting): (Vec<&str>, Vec<&str>) =
-                creatures.into_iter().partition(|&name| BESTIARY[name].space > 1);
-            let spaces: Vec<i32> = large.iter().map(|&name| BESTIARY[name].space.into()).collect();
-            if let Some(spots) = furnisher.stand_all(&spaces, formation) {
-                let stood = large.into_iter().zip(spots).map(|(name, at)| Monster {
-                    stat_block: name.to_owned(),
-                    at,
-                    leader: false,
-                });
-                room.monsters.extend(stood);
-                if let Occupants::Troops(_) | Occupants::Strays(_) = occupants {
-                    let names =
-                        room.monsters.iter().map(|monster| monster.stat_block.as_str()).chain(waiting.iter().copied());
-                    room.encounter = Some(lowest_grade(names.map(fights::xp).sum(), options));
+            creatures.sort_by_key(|name| Reverse(side_of(name)));
+            let xp = creatures.iter().map(|name| fights::xp(content, name)).sum();
+            let (large, waiting): (Vec<&str>, Vec<&str>) = creatures.into_iter().partition(|name| side_of(name) > 1);
+            let sides: Vec<i32> = large.iter().map(|name| side_of(name)).collect();
+            if let Some(squares) = formation.stand_all(furnisher, &sides) {
+                room.monsters.extend(large.into_iter().zip(squares).map(|(name, at)| Monster::new(name, at)));
+                if room.leader().is_none() {
+                    // A cramped room may hold less than its budget, and is then graded for what it is.
+                    room.encounter = options.party().grade_of(xp);
                 }
                 return Fight { waiting, pack };
             }
@@ -82,11 +80,11 @@ impl Stocker<'_> {
         room: &mut Room,
         floor: &Floor,
         function: &Function,
-        pack: Option<&'static Pack>,
+        pack: Option<&'a Pack>,
         inhabitants: &Inhabitants,
         dice: &mut Dice,
-    ) -> Option<&'static str> {
-        let faction = self.faction;
+    ) -> Option<&'a str> {
+        let faction = self.setting.faction;
         let index = floor.index_of(room.number);
         let nearby = Graph::of(floor, |_| true).walk(index).into_iter().filter(|&(_, steps)| (1..=2).contains(&steps));
         let is_manned = |other: &&Room| {
@@ -112,12 +110,4 @@ impl Stocker<'_> {
             .extend(help.filter(|_| doing.contains("{help}")).map(|room| Reference { room, to: Referent::Monsters }));
         cue
     }
-}
-
-/// A cramped room may hold less than its budget, and is then graded for what it is.
-fn lowest_grade(xp: u32, options: &Options) -> Difficulty {
-    [Difficulty::Low, Difficulty::Moderate]
-        .into_iter()
-        .find(|&grade| xp <= options.budget(grade))
-        .unwrap_or(Difficulty::High)
 }

@@ -26,6 +26,7 @@ pub struct User<'a> {
     pub channel: u64,
     /// The channel of a thread.
     pub parent: Option<u64>,
+    pub is_private_thread: bool,
     pub bot_permissions: u64,
     pub size_limit: usize,
     /// The app is installed on the user, and not here.
@@ -67,6 +68,7 @@ impl<'a> User<'a> {
             guild: Some(1),
             channel: 100,
             parent: None,
+            is_private_thread: false,
             bot_permissions: USUAL_PERMISSIONS,
             size_limit: 10 << 20,
             user_install: false,
@@ -102,10 +104,10 @@ impl<'a> User<'a> {
             "token": token, "version": 1,
             "user": user_object(self.id), "guild_id": self.guild.map(|id| id.to_string()),
             "channel_id": self.channel.to_string(),
-            "channel": { "id": self.channel.to_string(), "type": self.parent.map_or(0, |_| 11),
+            "channel": { "id": self.channel.to_string(), "type": self.parent.map_or(0, |_| 11 + u8::from(self.is_private_thread)),
             "parent_id": self.parent.map(|id| id.to_string()) },
             "app_permissions": self.bot_permissions.to_string(), "locale": "en-GB", "entitlements": [],
-            "message": message,
+            "message": message, "context": u8::from(self.guild.is_none()),
             "authorizing_integration_owners": owners, "attachment_size_limit": self.size_limit,
         });
         let interaction = Interaction {
@@ -161,7 +163,11 @@ impl<'a> User<'a> {
                     "id": value, "filename": "upload.json", "size": size, "url": url, "proxy_url": url,
                 });
             }
-            let value = if option["type"] == 4 { json!(number()) } else { json!(value) };
+            let value = match option["type"].as_u64() {
+                Some(4) => json!(number()),
+                Some(5) => json!(value == "true"),
+                _ => json!(value),
+            };
             json!({
                 "name": option["name"], "type": option["type"], "value": value, "focused": focused && index == last,
             })

@@ -1,0 +1,193 @@
+//! The library. All that is public here is a promise, so it offers operations and no fields.
+
+use std::sync::LazyLock;
+
+use crate::content::Content;
+use crate::export::{self, Audience, Order};
+use crate::render::{self, Budget, Style};
+use crate::run::{Event, Run};
+use crate::view::{Eyes, View};
+use crate::{dungeon, file, generate, text};
+
+static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
+
+/// Why something could not be done, in words for a user.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Error(String);
+
+impl Error {
+    fn of(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// What a dungeon is to be. Its methods are the options of `lairwright generate`, with the same
+/// values and defaults. They are checked by [`Request::generate`].
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Request {
+    inner: generate::Request,
+    layout: Option<String>,
+    difficulty: Option<String>,
+}
+
+impl Request {
+    /// Twelve rooms of a lair, for four characters of level 3, from a random seed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The same seed and options give the same dungeon, for one version of the generator.
+    pub fn seed(mut self, seed: &str) -> Self {
+        self.inner.seed = Some(seed.to_owned());
+        self
+    }
+
+    /// Rooms on each floor, from 3 to 120.
+    pub fn rooms(mut self, rooms: u16) -> Self {
+        self.inner.rooms = Some(rooms.into());
+        self
+    }
+
+    /// From 1 to 5.
+    pub fn floors(mut self, floors: u8) -> Self {
+        self.inner.floors = Some(floors.into());
+        self
+    }
+
+    /// What the place was built for, such as `crypt`.
+    pub fn theme(mut self, theme: &str) -> Self {
+        self.inner.theme = Some(theme.to_owned());
+        self
+    }
+
+    /// How rooms are arranged, such as `caves`.
+    pub fn layout(mut self, layout: &str) -> Self {
+        self.layout = Some(layout.to_owned());
+        self
+    }
+
+    /// Who lives there, such as `goblins`.
+    pub fn faction(mut self, faction: &str) -> Self {
+        self.inner.faction = Some(faction.to_owned());
+        self
+    }
+
+    /// The characters' level, from 1 to 20.
+    pub fn party_level(mut self, level: u8) -> Self {
+        self.inner.party_level = Some(level.into());
+        self
+    }
+
+    /// How many characters, from 1 to 8.
+    pub fn party_size(mut self, size: u8) -> Self {
+        self.inner.party_size = Some(size.into());
+        self
+    }
+
+    /// The hardest fight outside the goal room: `low`, `moderate` or `high`.
+    pub fn difficulty(mut self, difficulty: &str) -> Self {
+        self.difficulty = Some(difficulty.to_owned());
+        self
+    }
+
+    /// A name of your own for the dungeon.
+    pub fn name(mut self, name: &str) -> Self {
+        self.inner.name = Some(name.to_owned());
+        self
+    }
+
+    /// Makes the dungeon, or names the option that cannot be met.
+    pub fn generate(&self) -> Result<Dungeon, Error> {
+        let layout = self.layout.as_deref().map(text::choice).transpose().map_err(Error)?;
+        let difficulty = self.difficulty.as_deref().map(text::choice).transpose().map_err(Error)?;
+        let recipe = generate::Request { layout, difficulty, ..self.inner.clone() }.resolve(&CONTENT);
+        Ok(Dungeon { inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?), run: Run::default() })
+    }
+}
+
+/// A finished dungeon, with what one party has seen of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dungeon {
+    inner: dungeon::Dungeon,
+    run: Run,
+}
+
+impl Dungeon {
+    /// Reads a dungeon file, which need not be trusted.
+    pub fn from_json(json: &[u8]) -> Result<Self, Error> {
+        let (inner, run) = file::read(&CONTENT, json).map_err(Error::of)?;
+        Ok(Self { inner, run })
+    }
+
+    /// The dungeon file. It is the way to read a dungeon's rooms and their contents.
+    pub fn to_json(&self) -> String {
+        file::write(&CONTENT, &self.inner, &self.run)
+    }
+
+    /// Its title.
+    pub fn name(&self) -> &str {
+        &self.inner.name
+    }
+
+    /// The seed that it was made from.
+    pub fn seed(&self) -> &str {
+        &self.inner.seed
+    }
+
+    /// Rooms are numbered from 1 to this, straight through the floors.
+    pub fn room_count(&self) -> usize {
+        self.inner.room_count()
+    }
+
+    /// Adds a room to those that [`Dungeon::export_for_players`] shows.
+    pub fn reveal(&mut self, room: u16) -> Result<(), Error> {
+        self.inner.room(room).ok_or_else(|| self.no_such_room(room))?;
+        self.run.record(Event::room_shown(room));
+        Ok(())
+    }
+
+    /// The GM's close-up of one room, as a PNG.
+    pub fn closeup(&self, room: u16) -> Result<Vec<u8>, Error> {
+        let view = View::new(&CONTENT, &self.inner, Eyes::Gm);
+        let room = view.room(room).ok_or_else(|| self.no_such_room(room))?;
+        Ok(render::closeup(&view, room, Budget::CLOSEUP).png(Style::default()))
+    }
+
+    /// The GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt` or `json`.
+    pub fn export(&self, format: &str) -> Result<Vec<File>, Error> {
+        self.export_for(Audience::Gm, format)
+    }
+
+    /// The same, with only what has been revealed.
+    pub fn export_for_players(&self, format: &str) -> Result<Vec<File>, Error> {
+        self.export_for(Audience::Players, format)
+    }
+
+    fn export_for(&self, audience: Audience, format: &str) -> Result<Vec<File>, Error> {
+        let order = Order { audience, ..Order::whole(text::choice(format).map_err(Error)?, export::stem(self.name())) };
+        let export = export::export(&CONTENT, &self.inner, &self.run, &order).map_err(Error::of)?;
+        Ok(export.files.into_iter().map(File).collect())
+    }
+
+    fn no_such_room(&self, room: u16) -> Error {
+        Error(format!("There is no room {room}: this dungeon has rooms 1 to {}.", self.room_count()))
+    }
+}
+
+/// One file of an export.
+#[derive(Debug, Clone)]
+pub struct File(export::File);
+
+impl File {
+    /// Safe on any disk. An export's files refer to each other by these names.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its contents.
+    pub fn bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
+}

@@ -1,0 +1,93 @@
+//! Changing a dungeon, and undoing that.
+
+use super::rooms;
+use crate::bot::action::Action;
+use crate::bot::exchange::Exchange;
+use crate::bot::failure::{Failure, Outcome};
+use crate::bot::replies::{self, Reply};
+use crate::dungeon::RoomNumber;
+use crate::play::{Access, DungeonId, EditId, Edited, Extent, Pick, PlayError, RoomText, Stamps, Which};
+
+/// A short report, with the way to the room and the way back.
+fn report(words: &str, Edited { listing, room, undoable }: &Edited) -> Reply {
+    let open = room.map(|room| Action::Room(listing.id, room).button(&format!("Open room {room}")));
+    let undo = undoable.map(|edit| Action::UndoEdit(listing.id, edit).button("Undo"));
+    Reply::notice(words).about(listing).buttons(open.into_iter().chain(undo))
+}
+
+/// The card of the room that changed, finished by `finish`.
+async fn show_changed(exchange: &Exchange, edited: Edited, finish: impl FnOnce(Reply) -> Reply) -> Outcome {
+    match edited.room {
+        Some(room) => rooms::card(exchange, Access::Gm(edited.listing), room, 0, exchange.in_place(), finish).await,
+        None => exchange.send(exchange.in_place(), finish(Reply::default()).about(&edited.listing)).await,
+    }
+}
+
+/// Reports a failure to save, and hands back what was typed.
+async fn give_back(exchange: &Exchange, error: PlayError, typed: String) -> Outcome {
+    let failure = Failure::from(error);
+    if typed.trim().is_empty() || exchange.require_pictures().is_err() {
+        return Err(failure);
+    }
+    failure.log();
+    exchange.tell(failure.reply().returning(typed)).await
+}
+
+pub async fn rename(exchange: &Exchange, name: String) -> Outcome {
+    let edited = exchange.caller.rename(&name).await?;
+    exchange.tell(report(&format!("The dungeon is now called {}.", edited.listing.name), &edited)).await
+}
+
+pub async fn note(exchange: &Exchange, room: Pick, note: String) -> Outcome {
+    match exchange.caller.note(&room, &note).await {
+        Ok(edited) => {
+            let words = format!("Noted in room {}: {note}", edited.room.unwrap_or_default());
+            exchange.tell(report(&words, &edited)).await
+        }
+        Err(error) => give_back(exchange, error, note).await,
+    }
+}
+
+pub async fn edit(exchange: &Exchange, which: Which, room: Pick) -> Outcome {
+    exchange.require_pictures()?;
+    let (listing, number) = exchange.caller.own_room(&which, &room).await?;
+    let saved = exchange.caller.load_as_gm(listing, Extent::Room(number)).await?;
+    let room = saved.dungeon.room(number).ok_or_else(|| Failure::refusal("That dungeon has just been deleted."))?;
+    exchange.open_form(replies::edit_form(saved.listing.id, number, &RoomText::of(room))).await
+}
+
+pub async fn save(exchange: &Exchange, id: DungeonId, number: RoomNumber, opened: Stamps, typed: RoomText) -> Outcome {
+    let (edited, unsaved) = match exchange.caller.reword(id, number, opened, typed.clone()).await {
+        Ok(done) => done,
+        Err(error) => {
+            return give_back(exchange, error, [typed.name, typed.description, typed.notes].join("\n\n")).await;
+        }
+    };
+    let (causes, texts): (Vec<String>, Vec<String>) = unsaved.into_iter().map(|field| (field.why, field.typed)).unzip();
+    show_changed(exchange, edited, |reply| match causes.join(". ") {
+        causes if causes.is_empty() => reply.saying("Saved."),
+        causes => reply
+            .saying(&format!("{causes}, so yours was not saved. It is attached, and the rest was saved."))
+            .returning(texts.join("\n\n")),
+    })
+    .await
+}
+
+pub async fn restock(exchange: &Exchange, room: Pick, function: Option<String>) -> Outcome {
+    exchange.require_pictures()?;
+    show_changed(exchange, exchange.caller.restock(&room, function).await?, |reply| reply.saying("Restocked.")).await
+}
+
+pub async fn undo(exchange: &Exchange, id: DungeonId, edit: EditId) -> Outcome {
+    exchange.require_pictures()?;
+    show_undone(exchange, exchange.caller.undo(id, edit).await?).await
+}
+
+pub async fn undo_restock(exchange: &Exchange, id: DungeonId, number: RoomNumber, restocks: u32) -> Outcome {
+    exchange.require_pictures()?;
+    show_undone(exchange, exchange.caller.undo_restock(id, number, restocks).await?).await
+}
+
+async fn show_undone(exchange: &Exchange, edited: Edited) -> Outcome {
+    show_changed(exchange, edited, |reply| reply.saying("The change has been undone.")).await
+}

@@ -1,0 +1,100 @@
+//! The file's `play`: one run's reveals by their squares, with the GM's notes and pins.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::dungeon::{Dungeon, RoomNumber};
+use crate::geometry::Square;
+use crate::run::{self, Event, Run, Secret};
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Play {
+    revealed_rooms: BTreeSet<RoomNumber>,
+    /// Each passage by its first square.
+    revealed_passages: BTreeSet<Location>,
+    found_doors: BTreeSet<Location>,
+    found_traps: BTreeSet<Location>,
+    notes: BTreeMap<RoomNumber, String>,
+    edited_names: BTreeSet<RoomNumber>,
+    edited_descriptions: BTreeSet<RoomNumber>,
+}
+
+/// A square of a floor, which counts from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Location {
+    pub floor: u8,
+    pub at: Square,
+}
+
+impl Play {
+    pub fn of(dungeon: &Dungeon, run: &Run) -> Self {
+        let mut play = Self { revealed_rooms: run.seen_rooms().collect(), ..Self::default() };
+        for (secret, location) in locations(dungeon) {
+            if run.shows(secret) {
+                play.list_of(secret).insert(location);
+            }
+        }
+        for room in dungeon.rooms() {
+            if !room.notes.is_empty() {
+                play.notes.insert(room.number, room.notes.clone());
+            }
+            if room.pins.name {
+                play.edited_names.insert(room.number);
+            }
+            if room.pins.description {
+                play.edited_descriptions.insert(room.number);
+            }
+        }
+        play
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = RoomNumber> {
+        let pinned = self.edited_names.iter().chain(&self.edited_descriptions);
+        self.revealed_rooms.iter().chain(self.notes.keys()).chain(pinned).copied()
+    }
+
+    pub fn move_notes_and_pins_to(&mut self, dungeon: &mut Dungeon) {
+        for room in dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms) {
+            room.notes = self.notes.remove(&room.number).unwrap_or_default();
+            room.pins.name = self.edited_names.remove(&room.number);
+            room.pins.description = self.edited_descriptions.remove(&room.number);
+        }
+    }
+
+    pub fn into_run(mut self, dungeon: &Dungeon) -> Run {
+        let mut shown: BTreeSet<Secret> = self.revealed_rooms.iter().map(|&room| Secret::Room(room)).collect();
+        for (secret, location) in locations(dungeon) {
+            if self.list_of(secret).contains(&location) {
+                shown.insert(secret);
+            }
+        }
+        let known = run::secrets(dungeon).into_iter().filter(|(_, secret)| shown.contains(secret));
+        known.map(|(room, secret)| Event::Shown { room, secret }).collect()
+    }
+
+    fn list_of(&mut self, secret: Secret) -> &mut BTreeSet<Location> {
+        match secret {
+            Secret::Door(_) => &mut self.found_doors,
+            Secret::Trap(_) => &mut self.found_traps,
+            Secret::Room(_) | Secret::Passage(_) => &mut self.revealed_passages,
+        }
+    }
+}
+
+/// Where each passage, door and trap is.
+fn locations(dungeon: &Dungeon) -> Vec<(Secret, Location)> {
+    let mut located = Vec::new();
+    for (number, floor) in (1..).zip(&dungeon.floors) {
+        let passages = floor.passages.iter().map(|passage| (Secret::Passage(passage.id), passage.squares[0]));
+        let doors = floor.doors.iter().map(|door| (Secret::Door(door.id), door.at));
+        let traps = floor.traps().map(|trap| (Secret::Trap(trap.id), trap.at));
+        located.extend(passages.chain(doors).chain(traps).map(|(secret, at)| (secret, Location { floor: number, at })));
+    }
+    located
+}

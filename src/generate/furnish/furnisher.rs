@@ -1,0 +1,172 @@
+//! Puts pieces into a room, one at a time, and remembers how each came to be there.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::lean::{TURN_STEP, lean_on_wall};
+use super::occupancy::Occupancy;
+use super::space::{Space, Spot};
+use super::task::{Need, Task};
+use crate::content::{Arrangement, Bulk, Content};
+use crate::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
+use crate::generate::dice::Dice;
+use crate::geometry::{Direction, Rect};
+
+/// The steps by which a piece that is left askew may be turned.
+const SMALL_SKEWS: [i8; 6] = [-2, -1, 0, 0, 1, 2];
+const LARGE_SKEWS: [i8; 4] = [-1, 0, 0, 1];
+
+pub fn furniture(content: &Content, kind: &str, rect: Rect, facing: Direction, placement: Placement) -> Furniture {
+    let piece = &content.pieces[kind];
+    Furniture {
+        kind: kind.to_owned(),
+        name: piece.name.clone(),
+        plural: piece.plural.clone(),
+        at: rect.at(),
+        size: rect.size(),
+        facing,
+        placement,
+        blocks: piece.body == Bulk::Solid,
+        use_in_play: piece.use_in_play.clone(),
+        flat: piece.body == Bulk::Flat,
+        tall: piece.tall,
+        built_in: false,
+        light: piece.light,
+        turn: 0,
+        nudge: [0, 0],
+    }
+}
+
+/// A piece, and how it came to be where it is.
+pub(super) struct Placed {
+    pub piece: Furniture,
+    pub arrangement: Arrangement,
+    /// The index of the piece that it was put next to.
+    pub anchor: Option<usize>,
+    /// The opening sentence or the oddity already speaks of it.
+    pub is_featured: bool,
+}
+
+pub struct Furnisher<'a, 'r> {
+    pub(super) content: &'a Content,
+    pub(super) space: Space<'r>,
+    pub(super) grid: Occupancy,
+    pub(super) placed: Vec<Placed>,
+    pub(super) dice: Dice,
+}
+
+impl<'a, 'r> Furnisher<'a, 'r> {
+    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &Floor, room: &'r Room, dice: Dice) -> Self {
+        let space = Space::new(floor, room);
+        let grid =
+            Occupancy::new(floor, &space, room.monsters.iter().map(|monster| content.space_of(dungeon, monster)));
+        let placed = room.furniture.iter().map(|piece| Placed {
+            piece: piece.clone(),
+            arrangement: Arrangement::Ranks,
+            anchor: None,
+            is_featured: false,
+        });
+        Self { content, space, grid, placed: placed.collect(), dice }
+    }
+
+    pub fn finish(self) -> Vec<Furniture> {
+        self.placed.into_iter().map(|placed| placed.piece).collect()
+    }
+
+    pub(super) fn pieces(&self) -> impl Iterator<Item = &Furniture> {
+        self.placed.iter().map(|placed| &placed.piece)
+    }
+
+    /// The piece that the room is arranged toward, such as a throne.
+    pub(super) fn head(&self) -> Option<&Furniture> {
+        self.placed.iter().find(|placed| placed.arrangement == Arrangement::Head).map(|placed| &placed.piece)
+    }
+
+    /// Everywhere that the piece fits, facing one way.
+    pub(super) fn spots(&self, task: Task, facing: Direction) -> Vec<Spot> {
+        let extent = task.piece.size.facing(facing);
+        let all = self.space.room.squares.iter().map(|&at| Spot { rect: Rect::new(at, extent), facing });
+        all.filter(|&spot| self.fits(task, spot)).collect()
+    }
+
+    /// Everywhere that it fits with its back to a wall.
+    pub(super) fn wall_spots(&self, task: Task) -> Vec<Spot> {
+        let mut spots = Vec::with_capacity(self.space.wall_squares.len());
+        for &(at, facing) in &self.space.wall_squares {
+            // A piece with its back to the south or the east reaches north or west from that square.
+            let reach = if matches!(facing, Direction::North | Direction::West) { task.piece.size.h - 1 } else { 0 };
+            let spot = Spot { rect: Rect::new(at.steps(facing, reach), task.piece.size.facing(facing)), facing };
+            if self.fits(task, spot) && self.space.has_wall_behind(spot) {
+                spots.push(spot);
+            }
+        }
+        spots
+    }
+
+    pub(super) fn fits(&self, task: Task, spot: Spot) -> bool {
+        self.grid.fits(task, spot.rect) && (task.piece.body != Bulk::Hung || self.space.has_wall_behind(spot))
+    }
+
+    fn allows(&self, task: Task, spot: Spot) -> bool {
+        self.fits(task, spot) && self.grid.can_bear(task, spot.rect)
+    }
+
+    /// Puts the piece on the cheapest spot that the room allows.
+    pub(super) fn put_best(
+        &mut self,
+        task: Task,
+        spots: &[Spot],
+        anchor: Option<usize>,
+        cost: impl Fn(&Self, Spot) -> i32,
+    ) -> Option<Spot> {
+        let fitting = spots.iter().enumerate().filter(|&(_, &spot)| self.fits(task, spot));
+        // The first few nearly always do, so the rest are never sorted.
+        let mut ranked: BinaryHeap<_> = fitting.map(|(index, &spot)| Reverse((cost(self, spot), index))).collect();
+        while let Some(Reverse((_, index))) = ranked.pop() {
+            if self.try_put(task, spots[index], anchor) {
+                return Some(spots[index]);
+            }
+        }
+        None
+    }
+
+    pub(super) fn try_pair(&mut self, task: Task, pair: [Spot; 2], anchor: Option<usize>) -> bool {
+        let is_allowed = pair.iter().all(|&spot| self.allows(task, spot));
+        if is_allowed {
+            self.put(task, pair[0], anchor);
+            self.try_put(task, pair[1], anchor);
+        }
+        is_allowed
+    }
+
+    pub(super) fn try_put(&mut self, task: Task, spot: Spot, anchor: Option<usize>) -> bool {
+        let is_allowed = self.allows(task, spot);
+        if is_allowed {
+            self.put(task, spot, anchor);
+        }
+        is_allowed
+    }
+
+    pub(super) fn put(&mut self, task: Task, spot: Spot, anchor: Option<usize>) {
+        self.grid.occupy(task, spot.rect);
+        let placement = match anchor {
+            Some(_) => Placement::Beside,
+            None if self.space.touches_wall(spot.rect) => Placement::Side,
+            None => Placement::Middle,
+        };
+        let mut piece = furniture(self.content, task.kind, spot.rect, spot.facing, placement);
+        let is_shallow = !piece.flat && !piece.tall && task.piece.size.h == 1;
+        if task.piece.askew {
+            let skews: &[i8] = if piece.size.area() == 1 { &SMALL_SKEWS } else { &LARGE_SKEWS };
+            piece.turn = self.dice.pick(skews) * TURN_STEP;
+        } else if is_shallow && self.space.has_wall_behind(spot) {
+            lean_on_wall(&mut piece, &self.space.room.outline);
+        }
+        self.placed.push(Placed {
+            piece,
+            arrangement: task.arrangement,
+            anchor,
+            is_featured: task.need > Need::Optional,
+        });
+    }
+}

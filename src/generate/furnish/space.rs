@@ -1,0 +1,108 @@
+//! The shape of a bare room: its walls, its middle, and the way that it is entered.
+
+use super::square_set::SquareSet;
+use crate::dungeon::{Floor, Room, body_of};
+use crate::geometry::{Direction, Rect, Square, square};
+
+/// Where a piece could stand, and the way that it would face.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub rect: Rect,
+    pub facing: Direction,
+}
+
+impl Spot {
+    /// A small cost, below `range`, that breaks ties differently for each `salt`.
+    pub fn whim(self, salt: u32, range: u32) -> i32 {
+        (self.rect.at().noise(salt) % range) as i32
+    }
+}
+
+pub struct Space<'a> {
+    pub room: &'a Room,
+    /// The room's bounds without its flight of steps.
+    pub body: Rect,
+    /// The way that the room is arranged to be seen: at first, the way that someone coming in is looking.
+    pub heading: Direction,
+    /// Each square with a wall behind it, and the way that it faces.
+    pub wall_squares: Vec<(Square, Direction)>,
+    /// The squares just inside each way in, facing into the room.
+    pub thresholds: Vec<Spot>,
+    /// Those of them that are before a secret door.
+    pub secret_thresholds: Vec<Spot>,
+    /// The room's squares and the mouths of its passages: all that is not wall.
+    open: SquareSet,
+}
+
+impl<'a> Space<'a> {
+    pub fn new(floor: &Floor, room: &'a Room) -> Self {
+        let mut open = SquareSet::of(room);
+        let (mut thresholds, mut secret_thresholds) = (Vec::new(), Vec::new());
+        let mut approaches = Vec::new();
+        for (passage, mouth) in floor.mouths(room) {
+            let (is_secret, facing) = (floor.has_secret_door_at(mouth.outside[0]), mouth.side.opposite());
+            let nearest_room = passage.rooms.iter().copied().filter(|&other| other != room.number).min();
+            approaches.push((is_secret, nearest_room, facing));
+            for &at in &mouth.outside {
+                open.insert(Rect::of(at));
+                let threshold = Spot { rect: Rect::of(at.step(facing)), facing };
+                thresholds.push(threshold);
+                if is_secret {
+                    secret_thresholds.push(threshold);
+                }
+            }
+        }
+        // The party comes down the steps, or else by a door that it can see, from the room nearest the entrance.
+        let down_steps = floor.stairs_in(room).find_map(|stairs| stairs.toward).map(Direction::opposite);
+        let by_door = approaches.into_iter().min().map(|(_, _, facing)| facing);
+
+        let mut wall_squares = Vec::with_capacity(room.squares.len());
+        for facing in Direction::ALL {
+            let backed = room.squares.iter().filter(|at| !open.contains(at.step(facing.opposite())));
+            wall_squares.extend(backed.map(|&at| (at, facing)));
+        }
+        Self {
+            room,
+            body: body_of(&room.squares, floor.stairs_in(room)),
+            heading: down_steps.or(by_door).unwrap_or(Direction::North),
+            wall_squares,
+            thresholds,
+            secret_thresholds,
+            open,
+        }
+    }
+
+    pub fn area(&self) -> usize {
+        self.room.squares.len()
+    }
+
+    pub fn has_wall(&self, rect: Rect, side: Direction) -> bool {
+        !self.open.touches(rect.beyond(side))
+    }
+
+    pub fn has_wall_behind(&self, spot: Spot) -> bool {
+        self.has_wall(spot.rect, spot.facing.opposite())
+    }
+
+    pub fn touches_wall(&self, rect: Rect) -> bool {
+        Direction::ALL.into_iter().any(|side| !self.open.covers(rect.beyond(side)))
+    }
+
+    /// Half squares from the room's middle: across the way that `facing` looks, and along it.
+    pub fn off_centre(&self, rect: Rect, facing: Direction) -> (i32, i32) {
+        let (offset, ahead) = (rect.twice_centre() - self.body.twice_centre(), facing.unit());
+        ((offset.x * ahead.y - offset.y * ahead.x).abs(), offset.x * ahead.x + offset.y * ahead.y)
+    }
+
+    /// The spot on the other side of the room's long axis, as seen from the way in.
+    pub fn mirrored(&self, Spot { rect, facing }: Spot) -> Spot {
+        let twice = self.body.twice_centre();
+        let at = if self.heading.is_vertical() {
+            square(twice.x - rect.right(), rect.y)
+        } else {
+            square(rect.x, twice.y - rect.bottom())
+        };
+        let is_across = facing.is_vertical() != self.heading.is_vertical();
+        Spot { rect: Rect::new(at, rect.size()), facing: if is_across { facing.opposite() } else { facing } }
+    }
+}

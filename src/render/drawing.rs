@@ -1,0 +1,34 @@
+//! A finished picture, before it is given colours.
+
+use super::canvas::Canvas;
+use super::palette::{self, Style};
+use crate::content::Look;
+
+/// Level 1 would be quicker, and make every upload a third larger.
+const DEFLATE_LEVEL: u8 = 2;
+
+pub struct Drawing {
+    pub(super) canvas: Canvas,
+    pub(super) look: Look,
+    /// Pixels to a square.
+    pub scale: i32,
+}
+
+impl Drawing {
+    pub fn size(&self) -> [u32; 2] {
+        [self.canvas.width(), self.canvas.height()]
+    }
+
+    /// The pixels are written as they are, as indices into the style's palette.
+    pub fn png(&self, style: Style) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.canvas.pixels().len() / 6);
+        let mut encoder = png::Encoder::new(&mut bytes, self.canvas.width(), self.canvas.height());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette::palette(&self.look, style));
+        encoder.set_filter(png::Filter::NoFilter);
+        encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));
+        written.expect("a canvas is a valid image, and memory can be written to");
+        bytes
+    }
+}

@@ -1,0 +1,135 @@
+//! The traps, secret doors and passages of a room, each of which is revealed by itself.
+
+use super::{Event, Run, Secret};
+use crate::dungeon::{Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Trap, Way, square_name};
+use crate::geometry::Square;
+use crate::grouping::grouped;
+use crate::text;
+
+/// The characters of a trap's name that a menu has space for.
+const NAME_IN_LABEL: usize = 50;
+
+/// Something of a room's that the GM can pick to reveal.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Part {
+    /// Its kind and its square, as buttons and suggestions carry them: `trap.1.4.5`.
+    pub token: String,
+    /// For the GM: "Secret door in the east wall".
+    pub label: String,
+    /// For the players, who must not learn from it that there are others like it.
+    pub news: String,
+    room: RoomNumber,
+    /// One, unless several traps share a square.
+    secrets: Vec<Secret>,
+    /// The secret door that must be found first.
+    behind: Option<Secret>,
+    /// The passage that the party has walked to get to it.
+    along: Option<Secret>,
+}
+
+impl Part {
+    pub fn is_passage(&self) -> bool {
+        matches!(self.secrets[0], Secret::Passage(_))
+    }
+
+    pub fn is_shown(&self, run: &Run) -> bool {
+        run.shows(self.secrets[0])
+    }
+
+    pub fn is_out_of_reach(&self, run: &Run) -> bool {
+        self.behind.is_some_and(|door| !run.shows(door))
+    }
+
+    pub fn showing(&self) -> Vec<Event> {
+        self.secrets.iter().chain(&self.along).map(|&secret| Event::Shown { room: self.room, secret }).collect()
+    }
+
+    /// Takes back all that showing it did.
+    pub fn hiding(&self) -> Vec<Event> {
+        self.secrets.iter().chain(&self.along).map(|&secret| Event::Hidden { room: self.room, secret }).collect()
+    }
+}
+
+/// A room's traps, secret doors and passages, each with a label of its own.
+pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
+    let Some((floor_index, room)) = dungeon.locate(number) else { return Vec::new() };
+    let mut list = PartList { floor_number: floor_index + 1, room: number, parts: Vec::new() };
+    for trap in &room.traps {
+        list.add_trap(trap, &format!("at {}", square_name(room.bounds(), trap.at)));
+    }
+    for exit in dungeon.exits(number) {
+        if let Way::Passage { passage, mouth, features } = exit.way {
+            list.add_passage(passage, &mouth, &features);
+        }
+    }
+    list.told_apart()
+}
+
+struct PartList {
+    floor_number: usize,
+    room: RoomNumber,
+    parts: Vec<Part>,
+}
+
+impl PartList {
+    fn add(&mut self, kind: &str, at: Square, secret: Secret, label: String, news: String) -> &mut Part {
+        let token = format!("{kind}.{}.{}.{}", self.floor_number, at.x, at.y);
+        self.parts.push(Part { token, label, news, room: self.room, secrets: vec![secret], behind: None, along: None });
+        self.parts.last_mut().expect("one was just added")
+    }
+
+    fn add_trap(&mut self, trap: &Trap, place: &str) -> &mut Part {
+        let name = text::excerpt(&trap.name, NAME_IN_LABEL);
+        let (label, news) = (format!("Trap: {name} {place}"), format!("A trap: {name} {place}."));
+        self.add("trap", trap.at, Secret::Trap(trap.id), label, news)
+    }
+
+    fn add_door(&mut self, door: &Door, place: &str) -> &mut Part {
+        let (label, news) = (format!("Secret door {place}"), format!("A secret door {place}."));
+        self.add("door", door.at, Secret::Door(door.id), label, news)
+    }
+
+    fn add_passage(&mut self, passage: &Passage, mouth: &Mouth, features: &[Feature]) {
+        let (side, walk) = (mouth.side, Secret::Passage(passage.id));
+        let (mut door_in_wall, mut last_door) = (None, None);
+        for feature in features {
+            match *feature {
+                Feature::Door(door) if door.kind != DoorKind::Secret => {}
+                Feature::Door(door) if mouth.outside.contains(&door.at) => {
+                    self.add_door(door, &format!("in the {side} wall"));
+                    door_in_wall = Some(Secret::Door(door.id));
+                    last_door = door_in_wall;
+                }
+                Feature::Door(door) => {
+                    let part = self.add_door(door, &format!("in the {side} passage"));
+                    (part.behind, part.along) = (last_door, Some(walk));
+                    last_door = Some(Secret::Door(door.id));
+                }
+                Feature::Trap(trap) => {
+                    let part = self.add_trap(trap, &format!("in the {side} passage"));
+                    (part.behind, part.along) = (last_door, Some(walk));
+                }
+                Feature::Length { .. } => {}
+            }
+        }
+        let (label, news) = (format!("Passage, {side}"), format!("The way {side}."));
+        self.add("passage", passage.squares[0], walk, label, news).behind = door_in_wall;
+    }
+
+    /// Each token once, with a number on any label that an earlier part has too.
+    fn told_apart(self) -> Vec<Part> {
+        let mut labels: Vec<String> = Vec::new();
+        let mut parts = Vec::new();
+        for same in grouped(self.parts, |part| part.token.clone()) {
+            let secrets = same.iter().map(|part| part.secrets[0]).collect();
+            let mut part = Part { secrets, ..same[0].clone() };
+            labels.push(part.label.clone());
+            let nth = labels.iter().filter(|&label| *label == part.label).count();
+            if nth > 1 {
+                part.label += &format!(" ({nth})");
+            }
+            parts.push(part);
+        }
+        parts
+    }
+}

@@ -1,0 +1,134 @@
+//! What earlier releases stored.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::support::{Bot, TOKEN, lairwright, until};
+use crate::{CO_GM, GM, PLAYER, STRANGER};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+async fn stopped_at_release_0_1() -> Bot {
+    let bot = Bot::stopped().await;
+    std::fs::copy(fixture("release-0.1.sqlite"), bot.database()).unwrap();
+    bot
+}
+
+async fn count(bot: &Bot, sql: &'static str) -> i64 {
+    sqlx::query_scalar(sql).fetch_one(&mut bot.sql().await).await.unwrap()
+}
+
+/// Whether `new` holds all that `old` does. A later release may add fields.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+fn is_whole(file: &[u8]) -> bool {
+    let exported = std::fs::read(fixture("release-0.1.json")).unwrap();
+    holds(&serde_json::from_slice(file).unwrap(), &serde_json::from_slice(&exported).unwrap())
+}
+
+async fn has_all_of_release_0_1(bot: &Bot) {
+    for gm in [GM, CO_GM].map(|id| bot.user(id)) {
+        gm.types("campaign show").await.says("The Long Game").says("5 characters of level 6").says("2 of 8 rooms seen");
+        assert!(is_whole(gm.types("export format:json").await.file()));
+    }
+    let gm = bot.user(GM);
+    let card = gm.types("room room:2").await.says("Salt Cellar").says("The cook lies.");
+    assert_eq!(bot.user(PLAYER).is_offered("room room:").await.suggestions(), ["1", "2"]);
+    let restocked = gm.sends_id(&card, r#"1{"room":[2,3]}"#, None).await;
+    assert!(gm.sends_id(&card, r#"1{"undo":[2,3,1]}"#, None).await.says("has been undone.").file() != restocked.file());
+    gm.types("restock room:2").await.says("Salt Cellar");
+    assert_eq!(count(bot, "SELECT count(*) FROM posts WHERE run = 2").await, 3);
+}
+
+#[tokio::test]
+async fn the_database_of_release_0_1_opens_whole() {
+    let bot = stopped_at_release_0_1().await;
+    bot.start().await;
+    has_all_of_release_0_1(&bot).await;
+    assert_eq!(count(&bot, "SELECT count(*) FROM sqlite_schema WHERE name IN ('bodies', 'undos')").await, 0);
+}
+
+#[tokio::test]
+async fn the_export_of_release_0_1_opens_whole() {
+    let bot = Bot::running().await;
+    let newcomer = bot.user(STRANGER).in_dm();
+    newcomer.imports(std::fs::read(fixture("release-0.1.json")).unwrap()).await;
+    assert!(is_whole(newcomer.types("export format:json").await.file()));
+}
+
+#[tokio::test]
+async fn an_upgrade_that_is_killed_midway_changes_nothing_and_is_done_again() {
+    let bot = stopped_at_release_0_1().await;
+    // Enough copies, in a stranger's campaign, that the upgrade spills into the log well before it commits.
+    let copies = "INSERT INTO campaigns VALUES (99, 99, 'Copies', 'copies', NULL, NULL);
+                  WITH RECURSIVE n(i) AS (SELECT 10 UNION SELECT i + 1 FROM n WHERE i < 609)
+                  INSERT INTO dungeons
+                  SELECT i, 99, name, folded, seed, options, generator, floors, rooms, 0, 0, NULL, 0, 0
+                  FROM n, dungeons WHERE id = 2;
+                  INSERT INTO bodies SELECT id, json FROM dungeons, bodies WHERE id >= 10 AND dungeon = 2";
+    sqlx::query(copies).execute(&mut bot.sql().await).await.unwrap();
+    bot.launch(TOKEN);
+    let log = bot.folder.path().join("lairwright.db-wal");
+    until("the upgrade is under way", async || log.metadata().ok().filter(|log| log.len() > 100_000)).await;
+    bot.kill();
+    assert_eq!(count(&bot, "SELECT max(version) FROM _sqlx_migrations").await, 1);
+    assert_eq!(count(&bot, "SELECT count(*) FROM bodies").await, 602);
+
+    bot.start().await;
+    has_all_of_release_0_1(&bot).await;
+    assert_eq!(count(&bot, "SELECT count(*) FROM heads").await, 602);
+}
+
+#[tokio::test]
+async fn one_damaged_dungeon_is_kept_aside_and_holds_up_no_other() {
+    let bot = stopped_at_release_0_1().await;
+    sqlx::query("UPDATE bodies SET json = x'00' WHERE dungeon = 1").execute(&mut bot.sql().await).await.unwrap();
+    bot.start().await;
+    has_all_of_release_0_1(&bot).await;
+    bot.user(GM).types("recall dungeon:spare").await.says("has a fault");
+    assert_eq!(count(&bot, "SELECT count(*) FROM bodies").await, 1);
+}
+
+#[tokio::test]
+#[ignore = "makes the fixtures for a release; a released fixture is never made again"]
+async fn write_the_fixtures_of_this_release() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    for typed in [
+        "campaign create name:The Long Game",
+        "campaign party level:6 size:5",
+        "dungeon seed:spare rooms:3 layout:warren",
+        "dungeon seed:fixture rooms:4 floors:2 layout:caves",
+    ] {
+        gm.types(typed).await;
+    }
+    for typed in ["reveal room:1", "reveal room:2", "note room:2 text:The cook lies.", "restock room:3"] {
+        gm.types(typed).await;
+    }
+    gm.presses(&gm.types("room room:2").await, "Passage").await;
+    gm.submits(&gm.types("edit room:2").await, serde_json::json!({ "name": "Salt Cellar" })).await;
+    bot.user(CO_GM).presses(&gm.types(&format!("campaign add-gm user:{CO_GM}")).await, "Accept").await;
+
+    let release = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/fixtures/release-",
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        ".",
+        env!("CARGO_PKG_VERSION_MINOR")
+    );
+    assert!(lairwright(bot.folder.path()).args(["backup", &format!("{release}.sqlite")]).status().unwrap().success());
+    std::fs::write(format!("{release}.json"), gm.types("export format:json").await.file()).unwrap();
+}
