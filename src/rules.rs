@@ -69,6 +69,20 @@ pub struct Party {
     pub size: u8,
 }
 
+impl Tier {
+    /// The value of a placeholder in content.
+    pub fn figure(&self, name: &str) -> Option<String> {
+        match name {
+            "easy" => Some(self.easy_dc.to_string()),
+            "dc" => Some(self.dc.to_string()),
+            "hard" => Some(self.hard_dc.to_string()),
+            "damage" => Some(self.damage.to_owned()),
+            "healing" => Some(self.healing.to_owned()),
+            _ => None,
+        }
+    }
+}
+
 impl Party {
     pub const USUAL: Self = Self { level: 3, size: 4 };
 

@@ -3,6 +3,7 @@
 
 mod assets;
 mod look;
+mod motif;
 mod schema;
 mod sprite;
 mod template;
@@ -15,11 +16,12 @@ use std::collections::BTreeMap;
 pub use self::assets::Assets;
 use self::assets::Lazy;
 pub use self::look::{Look, Material, Paving, Rock};
+pub use self::motif::{Mark, MarkKind, Masonry, Motif, MotifPart, Sketch};
 pub use self::schema::*;
 pub use self::sprite::{FULL_INK, Sprite};
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
 pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
-use crate::dungeon::{Dungeon, Monster, Options, StatBlock};
+use crate::dungeon::{Dungeon, Monster, Options, StatBlock, TerrainKind};
 use crate::geometry::{Rect, size};
 
 /// Cheap to clone. Each file is parsed on first use, so a process pays only for what it draws on.
@@ -33,6 +35,7 @@ pub struct Content {
     pub traps: Lazy<Vec<TrapKind>>,
     pub oddities: Lazy<Vec<OddityKind>>,
     pub treasure: Lazy<TreasureTables>,
+    pub terrain: Lazy<BTreeMap<TerrainKind, TerrainRules>>,
     pub common: Lazy<Common>,
     pub patterns: Lazy<Patterns>,
     pub warren_rooms: Lazy<Vec<Template>>,
@@ -64,6 +67,7 @@ impl Content {
             traps: assets.list("traps"),
             oddities: assets.list("oddities"),
             treasure: assets.file("treasure"),
+            terrain: assets.file("terrain"),
             common: assets.file("common"),
             patterns: assets.file("layouts/patterns"),
             warren_rooms: assets.list("layouts/warren"),

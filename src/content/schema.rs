@@ -29,6 +29,9 @@ pub struct Piece {
     /// It is laid before anyone stands in the room.
     #[serde(default)]
     pub platform: bool,
+    /// A room with real cells has no need of it.
+    #[serde(default)]
+    pub walled: bool,
     /// As a filler, it keeps to the corners.
     #[serde(default)]
     pub cornered: bool,
@@ -168,4 +171,20 @@ pub struct Common {
     pub catches: Vec<String>,
     /// Clauses for a room with water in it.
     pub pools: Vec<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct TerrainRules {
+    pub name: String,
+    /// How often it is a floor's scar.
+    pub weight: u32,
+    pub width: f32,
+    pub blocks: bool,
+    /// It may break through from one room to another, or to the outside.
+    pub opens_ways: bool,
+    /// The furniture whose place it takes.
+    pub piece: Option<String>,
+    pub rule: String,
+    pub sights: Vec<String>,
 }

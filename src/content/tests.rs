@@ -69,6 +69,23 @@ fn themes_are_complete_and_name_only_what_exists() {
 }
 
 #[test]
+fn motifs_name_what_exists_and_draw_each_of_their_rooms() {
+    for (id, theme) in &CONTENT.themes {
+        for part in [MotifPart::Gate, MotifPart::Heart, MotifPart::Wing] {
+            assert!(theme.motifs.iter().filter(|motif| motif.part == part).count() >= 3, "{id}: {part:?}");
+        }
+        for motif in &theme.motifs {
+            let drawn: BTreeSet<usize> = motif.plan.marks.iter().map(|mark| mark.room).collect();
+            let is_sound = drawn.into_iter().eq(0..motif.rooms.len())
+                && (1..=motif.rooms.len()).contains(&motif.least)
+                && motif.rooms.iter().flatten().all(|function| theme.function(function).is_some())
+                && motif.fitting.iter().all(|piece| CONTENT.pieces[piece].size.area() == 1);
+            assert!(is_sound, "{id}: {}", motif.name);
+        }
+    }
+}
+
+#[test]
 fn furniture_traps_and_oddities_are_well_formed() {
     for piece in CONTENT.pieces.values() {
         uses_only(&["where"], &piece.one);

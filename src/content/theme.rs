@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::look::Look;
-use crate::dungeon::DoorKind;
+use super::motif::{Masonry, Motif};
+use crate::dungeon::{DoorKind, TerrainKind};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +23,12 @@ pub struct Theme {
     pub origins: Vec<Origin>,
     look: Look,
     pub doors: DoorWeights,
+    /// It runs from the entrance to the goal, and to each room whose furniture has its piece.
+    pub track: Option<TerrainKind>,
+    #[serde(default)]
+    pub masonry: Masonry,
+    #[serde(default, rename = "motif")]
+    pub motifs: Vec<Motif>,
     pub words: BTreeMap<String, Vec<String>>,
     #[serde(rename = "function")]
     pub functions: Vec<Function>,
@@ -90,6 +97,11 @@ pub struct Function {
 }
 
 impl Function {
+    /// Nobody walks through it to get somewhere else.
+    pub fn is_private(&self) -> bool {
+        self.guarded || self.depth == Some(Depth::DeadEnd)
+    }
+
     /// Whether another rule arranges something in this way by the piece that `rule` places.
     pub fn attends(&self, rule: &FurnitureRule, arrangement: Arrangement) -> bool {
         self.furniture.iter().any(|other| other.place == arrangement && other.of.as_ref() == Some(&rule.piece))

@@ -1,19 +1,19 @@
 //! The ways out of a room, as someone standing in it meets them.
 
-use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Trap};
-use crate::geometry::{Direction, Grid, Rect, Square};
+use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
+use crate::geometry::{Direction, Grid, Square, Walk};
 use crate::rules::FEET_PER_SQUARE;
 
 #[derive(Debug, Clone)]
 pub struct Exit<'a> {
     pub way: Way<'a>,
-    /// The rooms at the other end; none for the way out.
+    /// The rooms at the other ends; none for the way out.
     pub to: Vec<RoomNumber>,
 }
 
 #[derive(Debug, Clone)]
 pub enum Way<'a> {
-    Passage { passage: &'a Passage, mouth: Mouth, features: Vec<Feature<'a>> },
+    Passage { passage: &'a Passage, mouth: Mouth, routes: Vec<Route<'a>> },
     Stairs(Leads),
 }
 
@@ -21,23 +21,62 @@ pub enum Way<'a> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mouth {
     pub side: Direction,
-    /// The passage's squares that touch the room.
+    /// The passage's squares that touch the room, in order.
     pub outside: Vec<Square>,
+}
+
+/// The shortest walk along a passage to one of its other rooms.
+#[derive(Debug, Clone)]
+pub struct Route<'a> {
+    pub to: RoomNumber,
+    /// Its last square.
+    pub end: Square,
+    /// In the order met.
+    pub features: Vec<Feature<'a>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Feature<'a> {
     Door(&'a Door),
     Trap(&'a Trap),
-    Length { feet: i32 },
+    /// With the way that one is walking.
+    Terrain(&'a Terrain, Direction),
+    Length {
+        feet: i32,
+    },
 }
 
 impl Mouth {
-    pub fn of(passage: &Passage, room: &Grid<bool>) -> Option<Self> {
-        let side_at = |at: Square| Direction::ALL.into_iter().find(|side| room.get(at.step(side.opposite())));
-        let side = passage.squares.iter().find_map(|&at| side_at(at))?;
-        let outside = passage.squares.iter().copied().filter(|&at| side_at(at) == Some(side)).collect();
-        Some(Self { side, outside })
+    /// Each stretch along which some squares touch a room. In a cave it need not be straight.
+    pub fn all(passage: &[Square], room: &Grid<bool>) -> Vec<Self> {
+        let mut touching: Vec<Square> =
+            passage.iter().copied().filter(|at| at.neighbours().into_iter().any(|next| room.get(next))).collect();
+        let mut mouths = Vec::new();
+        while let Some(first) = touching.pop() {
+            let (mut outside, mut next) = (vec![first], 0);
+            while let Some(&at) = outside.get(next) {
+                outside
+                    .extend(touching.extract_if(.., |other| (other.x - at.x).abs().max((other.y - at.y).abs()) <= 1));
+                next += 1;
+            }
+            outside.sort();
+            let mouth = Self { side: Direction::North, outside };
+            let outward = mouth.thresholds(room).fold(Square::default(), |sum, (_, inward)| sum - inward.unit());
+            mouths.push(Self { side: Direction::of(outward), ..mouth });
+        }
+        mouths
+    }
+
+    /// The room's squares that touch it, each with the way in.
+    pub fn thresholds(&self, room: &Grid<bool>) -> impl Iterator<Item = (Square, Direction)> {
+        let beside = self.outside.iter().flat_map(|at| Direction::ALL.map(|inward| (at.step(inward), inward)));
+        beside.filter(|&(at, _)| room.get(at))
+    }
+}
+
+impl Passage {
+    pub fn is_junction(&self) -> bool {
+        self.rooms.len() > 2
     }
 }
 
@@ -45,35 +84,60 @@ impl Floor {
     /// The passages out of a room, clockwise from the north.
     pub fn mouths<'a>(&'a self, room: &Room) -> Vec<(&'a Passage, Mouth)> {
         let inside = Grid::of(&room.squares);
-        let with_mouth = |passage| Some((passage, Mouth::of(passage, &inside)?));
-        let mut mouths: Vec<_> = self.passages_of(room.number).filter_map(with_mouth).collect();
+        let mut mouths = Vec::new();
+        for passage in self.passages_of(room.number) {
+            mouths.extend(Mouth::all(&passage.squares, &inside).into_iter().map(|mouth| (passage, mouth)));
+        }
         mouths.sort_by_key(|(_, mouth)| (mouth.side, mouth.outside[0]));
         mouths
     }
 
-    /// A passage's doors, length and traps, in the order met from `mouth`.
-    fn features<'a>(&'a self, passage: &'a Passage, mouth: &Mouth) -> Vec<Feature<'a>> {
-        let walk = Grid::of(&passage.squares).drain_from(mouth.outside.iter().copied());
-        let mut steps = Grid::<i32>::new(Rect::around(walk.iter().copied()));
-        for &at in &walk {
-            let nearest = at.neighbours().into_iter().map(|next| steps.get(next)).filter(|&count| count > 0).min();
-            steps.set(at, if mouth.outside.contains(&at) { 1 } else { nearest.unwrap_or(0) + 1 });
+    /// Where a passage meets each of its rooms.
+    pub fn ends(&self, passage: &Passage) -> Vec<(RoomNumber, Mouth)> {
+        let mut ends = Vec::new();
+        for room in self.rooms.iter().filter(|room| passage.rooms.contains(&room.number)) {
+            let mouths = Mouth::all(&passage.squares, &Grid::of(&room.squares));
+            ends.extend(mouths.into_iter().map(|mouth| (room.number, mouth)));
         }
-        let squares = walk.last().map_or(0, |&last| steps.get(last));
-        let mut features = Vec::new();
-        let mut measured = squares <= 1;
-        for &at in &walk {
-            match self.door_at(at) {
-                Some(door) => features.push(Feature::Door(door)),
-                None if !measured => {
-                    features.push(Feature::Length { feet: squares * FEET_PER_SQUARE });
-                    measured = true;
-                }
-                None => {}
+        ends
+    }
+
+    fn routes<'a>(&'a self, passage: &'a Passage, from: RoomNumber, mouth: &Mouth) -> Vec<Route<'a>> {
+        let (walk, ends) = (Walk::new(&passage.squares, &mouth.outside), self.ends(passage));
+        let mut routes = Vec::new();
+        for &to in passage.rooms.iter().filter(|&&to| to != from) {
+            let far = ends.iter().filter(|(room, _)| *room == to).flat_map(|(_, mouth)| mouth.outside.iter().copied());
+            let path = walk.path_to(&Vec::from_iter(far));
+            if let Some(&end) = path.last() {
+                routes.push(Route { to, end, features: self.features(passage, &path, mouth.side) });
             }
-            // A trap in a wall is met from the first square beside it.
-            let met_from = |trap: &Trap| walk.iter().copied().min_by_key(|other| other.distance(trap.at));
-            features.extend(passage.traps.iter().filter(|trap| met_from(trap) == Some(at)).map(Feature::Trap));
+        }
+        routes.sort_by_key(|route| route.to);
+        routes
+    }
+
+    fn features<'a>(&'a self, passage: &'a Passage, path: &[Square], mut heading: Direction) -> Vec<Feature<'a>> {
+        let mut features = Vec::new();
+        let mut is_measured = path.len() <= 1;
+        let mut unmet: Vec<&Terrain> = self.terrain.iter().collect();
+        for (index, &at) in path.iter().enumerate() {
+            if index > 0 {
+                heading = Direction::of(at - path[index - 1]);
+            }
+            if let Some(door) = self.door_at(at) {
+                features.push(Feature::Door(door));
+            } else if !is_measured {
+                features.push(Feature::Length { feet: path.len() as i32 * FEET_PER_SQUARE });
+                is_measured = true;
+            }
+            let met = unmet.extract_if(.., |terrain| terrain.squares.contains(&at));
+            features.extend(met.map(|terrain| Feature::Terrain(terrain, heading)));
+            // A trap in a wall, or off the shortest way, is met from the square nearest to it.
+            for trap in &passage.traps {
+                if path.iter().min_by_key(|other| other.distance(trap.at)) == Some(&at) {
+                    features.push(Feature::Trap(trap));
+                }
+            }
         }
         features
     }
@@ -83,15 +147,17 @@ impl Dungeon {
     pub fn exits(&self, number: RoomNumber) -> Vec<Exit<'_>> {
         let Some((index, room)) = self.locate(number) else { return Vec::new() };
         let floor = &self.floors[index];
-        let passages = floor.mouths(room).into_iter().map(|(passage, mouth)| Exit {
-            to: passage.rooms.iter().copied().filter(|&other| other != number).collect(),
-            way: Way::Passage { passage, features: floor.features(passage, &mouth), mouth },
-        });
-        let stairs = floor.stairs_in(room).map(|stairs| Exit {
-            to: self.other_end(index, stairs.leads).into_iter().collect(),
-            way: Way::Stairs(stairs.leads),
-        });
-        passages.chain(stairs).collect()
+        let mut exits = Vec::new();
+        for (passage, mouth) in floor.mouths(room) {
+            let routes = floor.routes(passage, number, &mouth);
+            let to = routes.iter().map(|route| route.to).collect();
+            exits.push(Exit { to, way: Way::Passage { passage, mouth, routes } });
+        }
+        for stairs in floor.stairs_in(room) {
+            exits
+                .push(Exit { to: Vec::from_iter(self.other_end(index, stairs.leads)), way: Way::Stairs(stairs.leads) });
+        }
+        exits
     }
 
     /// The room in which stairs from a floor arrive.

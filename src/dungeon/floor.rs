@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Id, Room, RoomNumber, Trap};
+use super::{Id, Room, RoomNumber, Terrain, Trap};
 use crate::geometry::{Direction, Rect, Size, Square, size};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct Floor {
     pub doors: Vec<Door>,
     pub passages: Vec<Passage>,
     pub rooms: Vec<Room>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terrain: Vec<Terrain>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Board>,
 }
@@ -51,6 +53,16 @@ impl Floor {
         self.room_at(self.entrance).map(|room| room.number)
     }
 
+    /// The indices of the rooms that can be come into from outside or from above.
+    pub fn ways_in(&self) -> Vec<usize> {
+        let rooms = self
+            .stairs
+            .iter()
+            .filter(|stairs| stairs.leads != Leads::Down)
+            .filter_map(|stairs| self.room_at(stairs.at));
+        rooms.map(|room| self.index_of(room.number)).collect()
+    }
+
     pub fn exit_room(&self) -> Option<RoomNumber> {
         self.room_at(self.exit?).map(|room| room.number)
     }
@@ -59,13 +71,41 @@ impl Floor {
         self.door_at(at).is_some_and(|door| door.kind == DoorKind::Secret)
     }
 
+    /// Adds a door, and makes a doorway of its square.
+    pub fn hang(&mut self, door: Door) {
+        let x = door.at.x as usize;
+        self.tiles[door.at.y as usize].replace_range(x..=x, "+");
+        self.doors.push(door);
+    }
+
     pub fn door_at(&self, at: Square) -> Option<&Door> {
         self.doors.iter().find(|door| door.at == at)
     }
 
-    pub fn doors_in<'a>(&'a self, passage: &'a Passage) -> impl Iterator<Item = &'a Door> {
-        let doorways = passage.squares.iter().filter(|&&at| self.tile(at) == Tile::Doorway);
+    pub fn doors_on<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Door> {
+        let doorways = squares.iter().filter(|&&at| self.tile(at) == Tile::Doorway);
         doorways.filter_map(|&at| self.door_at(at))
+    }
+
+    /// Whether another door stands beside it in one doorway.
+    pub fn is_double(&self, door: &Door) -> bool {
+        door.at.neighbours().into_iter().any(|next| self.tile(next) == Tile::Doorway && self.is_beside(door.at, next))
+    }
+
+    fn is_beside(&self, door: Square, other: Square) -> bool {
+        (other.y == door.y) == self.is_crossed_vertically(door)
+    }
+
+    /// Whether one walks through a doorway northward or southward.
+    pub fn is_crossed_vertically(&self, doorway: Square) -> bool {
+        let [north, east, south, west] = doorway.neighbours().map(|next| self.tile(next));
+        north == Tile::Floor && south == Tile::Floor || east == Tile::Rock && west == Tile::Rock
+    }
+
+    pub fn terrain_in<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Terrain> {
+        let bounds = Rect::around(squares.iter().copied());
+        let near = self.terrain.iter().filter(move |terrain| terrain.squares.iter().any(|&at| bounds.contains(at)));
+        near.filter(|terrain| terrain.meets(squares))
     }
 
     /// Those in its rooms and in its passages.
@@ -74,7 +114,7 @@ impl Floor {
         in_rooms.chain(self.passages.iter().flat_map(|passage| &passage.traps))
     }
 
-    fn room_at(&self, at: Square) -> Option<&Room> {
+    pub fn room_at(&self, at: Square) -> Option<&Room> {
         self.rooms.iter().find(|room| room.squares.contains(&at))
     }
 
@@ -116,10 +156,10 @@ impl Stairs {
     }
 }
 
-/// The bounds of a room without the flight of steps that leads into it.
+/// The bounds of a room without the flights of steps that lead into it.
 pub fn body_of<'a>(squares: &[Square], stairs: impl IntoIterator<Item = &'a Stairs>) -> Rect {
-    let flight = stairs.into_iter().find(|stairs| stairs.toward.is_some()).map(Stairs::rect);
-    let mut rest = squares.iter().copied().filter(|&at| !flight.is_some_and(|flight| flight.contains(at))).peekable();
+    let flights: Vec<Rect> = stairs.into_iter().filter(|stairs| stairs.toward.is_some()).map(Stairs::rect).collect();
+    let mut rest = squares.iter().copied().filter(|&at| !flights.iter().any(|flight| flight.contains(at))).peekable();
     // An imported room may be nothing but steps.
     if rest.peek().is_some() { Rect::around(rest) } else { Rect::around(squares.iter().copied()) }
 }
@@ -156,6 +196,12 @@ pub struct Door {
     /// The key of a locked door, or how a secret one opens.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub opens_with: String,
+}
+
+impl Door {
+    pub fn new(at: Square, kind: DoorKind) -> Self {
+        Self { id: Id::NONE, at, kind, key_room: None, dc: None, opens_with: String::new() }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]

@@ -9,6 +9,7 @@ mod ids;
 mod labels;
 mod options;
 mod room;
+mod terrain;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -16,13 +17,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::edit::{BadEdit, Edit, Rewording, Wording};
-pub use self::exits::{Exit, Feature, Mouth, Way};
+pub use self::exits::{Exit, Feature, Mouth, Route, Way};
 pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile, body_of};
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::ids::Id;
 pub use self::labels::{column_name, square_name};
 pub use self::options::{FLOORS, Layout, Options, ROOMS};
 pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
+pub use self::terrain::{Terrain, TerrainKind};
 pub use self::validate::MAX_ROOM_SIDE;
 
 pub const FORMAT: u32 = 1;

@@ -22,16 +22,18 @@ pub struct LayoutTraits {
     pub is_natural: bool,
     /// Its first room is safe, and traps are laid in whole patterns.
     pub is_layered: bool,
+    /// Its rooms lie in slots, and are joined only as the board says.
+    pub is_slotted: bool,
 }
 
 impl Layout {
     pub fn traits(self) -> LayoutTraits {
-        let built = LayoutTraits { usual_rooms: 12, is_natural: false, is_layered: false };
+        let built = LayoutTraits { usual_rooms: 12, is_natural: false, is_layered: false, is_slotted: false };
         match self {
             Self::Halls => built,
-            Self::Warren => LayoutTraits { is_layered: true, ..built },
+            Self::Warren => LayoutTraits { is_layered: true, is_slotted: true, ..built },
             // They fill a board of three by five.
-            Self::Descent => LayoutTraits { usual_rooms: 11, ..built },
+            Self::Descent => LayoutTraits { usual_rooms: 11, is_slotted: true, ..built },
             Self::Caves => LayoutTraits { is_natural: true, ..built },
         }
     }

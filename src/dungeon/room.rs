@@ -13,6 +13,9 @@ pub struct Room {
     pub name: String,
     /// The read-aloud text.
     pub description: String,
+    /// In a large dungeon, the part of it that the room is in.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub district: String,
     pub squares: Vec<Square>,
     pub outline: Vec<Point>,
     pub water: Vec<Square>,
@@ -53,6 +56,24 @@ impl Room {
 
     pub fn leader(&self) -> Option<&Monster> {
         self.monsters.iter().find(|monster| monster.leader)
+    }
+
+    /// For each monster, the letter that its kind has here, in pictures and in the key.
+    pub fn letters(&self) -> Vec<char> {
+        let mut kinds: Vec<(&str, char)> = Vec::new();
+        let mut letters = Vec::new();
+        for monster in &self.monsters {
+            let name = monster.stat_block.as_str();
+            if kinds.iter().all(|&(kind, _)| kind != name) {
+                let initials = name.chars().filter(char::is_ascii_uppercase);
+                let others = name.chars().filter(char::is_ascii_lowercase).map(|letter| letter.to_ascii_uppercase());
+                let mut choices = initials.chain(others).chain('A'..='Z');
+                kinds
+                    .push((name, choices.find(|choice| kinds.iter().all(|(_, taken)| taken != choice)).unwrap_or('?')));
+            }
+            letters.extend(kinds.iter().find(|&&(kind, _)| kind == name).map(|&(_, letter)| letter));
+        }
+        letters
     }
 
     pub fn has(&self, referent: Referent) -> bool {

@@ -12,9 +12,9 @@ use crate::text;
 
 /// The furnisher keeps a row of a room, with a margin, in 64 bits.
 pub const MAX_ROOM_SIDE: i32 = 60;
-const MAX_MAP_SIDE: usize = 400;
+const MAX_MAP_SIDE: usize = 800;
 const MAX_PASSAGES: usize = 600;
-const MAX_PASSAGE_SQUARES: usize = 400;
+const MAX_PASSAGE_SQUARES: usize = 600;
 const MAX_EXITS: usize = 20;
 const MAX_OUTLINE_POINTS: usize = 1000;
 const MAX_FURNITURE: usize = 300;
@@ -25,7 +25,9 @@ const MAX_STAT_BLOCKS: usize = 400;
 const MAX_XP: u32 = 1_000_000;
 /// For wanderers, actions and traits.
 const MAX_ENTRIES: usize = 20;
-const MAX_STAIRS: usize = 4;
+const MAX_STAIRS: usize = 8;
+const MAX_TERRAIN: usize = 100;
+const MAX_TERRAIN_SQUARES: usize = 5000;
 /// In characters.
 const MAX_PHRASE: usize = 200;
 const MAX_SENTENCE: usize = 300;
@@ -120,7 +122,8 @@ impl Dungeon {
 
         let map = Rect::new(square(0, 0), size(width as i32, height as i32));
         let owners = owners(floor, map)?;
-        self.validate_doors(floor, map, &owners)?;
+        self.validate_doors(floor, map)?;
+        validate_terrain(floor, map)?;
 
         few(MAX_STAIRS, "stairs", floor.stairs.len())?;
         let is_in_room = |at: Square| !matches!(owners.get(at), ROCK | PASSAGE);
@@ -141,14 +144,13 @@ impl Dungeon {
         Ok(())
     }
 
-    fn validate_doors(&self, floor: &Floor, map: Rect, owners: &Grid<RoomNumber>) -> Check {
+    fn validate_doors(&self, floor: &Floor, map: Rect) -> Check {
         let doorways: Vec<Square> = map.squares().filter(|&at| floor.tile(at) == Tile::Doorway).collect();
         few(2 * MAX_PASSAGES, "doors", doorways.len())?;
         let mut doors: Vec<Square> = floor.doors.iter().map(|door| door.at).collect();
         doors.sort();
         require!(doors == doorways, "the doors and the + tiles differ");
         for door in &floor.doors {
-            require!(owners.get(door.at) == PASSAGE, "the door at {} is in no passage", door.at);
             let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
             require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
             short(MAX_PHRASE, "what opens a door", [&door.opens_with])?;
@@ -177,6 +179,21 @@ fn owners(floor: &Floor, map: Rect) -> Result<Grid<RoomNumber>, String> {
     Ok(owners)
 }
 
+fn validate_terrain(floor: &Floor, map: Rect) -> Check {
+    few(MAX_TERRAIN, "stretches of terrain", floor.terrain.len())?;
+    let squares =
+        floor.terrain.iter().map(|terrain| terrain.squares.len() + terrain.crossings.len() + terrain.buried.len());
+    few(MAX_TERRAIN_SQUARES, "squares of terrain", squares.sum())?;
+    for terrain in &floor.terrain {
+        short(MAX_NAME, "the name of some terrain", [&terrain.name])?;
+        short(MAX_SENTENCE, "the rule of some terrain", [&terrain.rule])?;
+        require!(terrain.squares.iter().all(|&at| floor.is_open(at)), "some terrain is in the rock");
+        require!(terrain.buried.iter().all(|&at| map.contains(at)), "some terrain is off the map");
+        require!(terrain.crossings.iter().all(|at| terrain.squares.contains(at)), "a crossing is not on its terrain");
+    }
+    Ok(())
+}
+
 fn is_piece_sized(rect: Rect) -> bool {
     rect.w > 0 && rect.h > 0 && rect.size().area() <= MAX_PIECE_AREA
 }
@@ -186,7 +203,7 @@ pub(super) fn room(room: &Room) -> Check {
     let bounds = room.bounds();
     few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
     require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
-    short(MAX_NAME, "the name or the function", [&room.name, &room.function])?;
+    short(MAX_NAME, "the name or the function", [&room.name, &room.function, &room.district])?;
     short(MAX_DESCRIPTION, "the description", [&room.description])?;
     short(MAX_NOTES, "the note", [&room.notes])?;
     short(MAX_ACTIVITY, "the monsters' activity", [&room.activity])?;

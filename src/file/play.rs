@@ -14,6 +14,9 @@ pub struct Play {
     revealed_rooms: BTreeSet<RoomNumber>,
     /// Each passage by its first square.
     revealed_passages: BTreeSet<Location>,
+    /// Each by its junction's first square, and the room that it leads to.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    revealed_arms: BTreeSet<(Location, RoomNumber)>,
     found_doors: BTreeSet<Location>,
     found_traps: BTreeSet<Location>,
     notes: BTreeMap<RoomNumber, String>,
@@ -32,8 +35,10 @@ impl Play {
     pub fn of(dungeon: &Dungeon, run: &Run) -> Self {
         let mut play = Self { revealed_rooms: run.seen_rooms().collect(), ..Self::default() };
         for (secret, location) in locations(dungeon) {
-            if run.shows(secret) {
-                play.list_of(secret).insert(location);
+            match secret {
+                _ if !run.shows(secret) => {}
+                Secret::Arm(_, room) => _ = play.revealed_arms.insert((location, room)),
+                _ => _ = play.list_of(secret).insert(location),
             }
         }
         for room in dungeon.rooms() {
@@ -70,7 +75,11 @@ impl Play {
     pub fn into_run(mut self, dungeon: &Dungeon) -> Run {
         let mut shown: BTreeSet<Secret> = self.revealed_rooms.iter().map(|&room| Secret::Room(room)).collect();
         for (secret, location) in locations(dungeon) {
-            if self.list_of(secret).contains(&location) {
+            let is_listed = match secret {
+                Secret::Arm(_, room) => self.revealed_arms.contains(&(location, room)),
+                _ => self.list_of(secret).contains(&location),
+            };
+            if is_listed {
                 shown.insert(secret);
             }
         }
@@ -82,7 +91,7 @@ impl Play {
         match secret {
             Secret::Door(_) => &mut self.found_doors,
             Secret::Trap(_) => &mut self.found_traps,
-            Secret::Room(_) | Secret::Passage(_) => &mut self.revealed_passages,
+            Secret::Room(_) | Secret::Passage(_) | Secret::Arm(..) => &mut self.revealed_passages,
         }
     }
 }
@@ -92,9 +101,15 @@ fn locations(dungeon: &Dungeon) -> Vec<(Secret, Location)> {
     let mut located = Vec::new();
     for (number, floor) in (1..).zip(&dungeon.floors) {
         let passages = floor.passages.iter().map(|passage| (Secret::Passage(passage.id), passage.squares[0]));
+        let arms =
+            floor.passages.iter().filter(|passage| passage.is_junction()).flat_map(|passage| {
+                passage.rooms.iter().map(|&room| (Secret::Arm(passage.id, room), passage.squares[0]))
+            });
         let doors = floor.doors.iter().map(|door| (Secret::Door(door.id), door.at));
         let traps = floor.traps().map(|trap| (Secret::Trap(trap.id), trap.at));
-        located.extend(passages.chain(doors).chain(traps).map(|(secret, at)| (secret, Location { floor: number, at })));
+        located.extend(
+            passages.chain(arms).chain(doors).chain(traps).map(|(secret, at)| (secret, Location { floor: number, at })),
+        );
     }
     located
 }

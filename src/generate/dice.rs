@@ -28,6 +28,11 @@ impl Dice {
         self.0.random_range(0..100_u32) < chance
     }
 
+    /// In hundredths, which are the same on every platform.
+    pub fn between(&mut self, least: f32, most: f32) -> f32 {
+        least + (most - least) * self.roll(0..=100) as f32 / 100.0
+    }
+
     /// Samples 32 bits whatever the width of `usize`.
     pub fn index(&mut self, count: usize) -> usize {
         self.0.random_range(0..count as u32) as usize

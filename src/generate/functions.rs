@@ -1,140 +1,151 @@
-//! Gives each room a purpose that fits its size and its place.
+//! Gives each room of a plan that was drawn without purposes one that fits its size and its place.
 
+use super::census::{Census, least_area};
 use super::dice::Dice;
 use super::graph::Graph;
-use crate::content::{Depth, Function, RoomSize, Theme};
+use super::setting::Setting;
+use crate::content::{Content, Depth, Function, RoomSize};
 use crate::dungeon::Dungeon;
+
+/// Fits are scored against this one, which is neither good nor bad.
+const FAIR_FIT: u32 = 4;
+const GOOD_FIT: u32 = 6;
+/// For a function that belongs near the entrance, by its steps from there.
+const NEAR_FITS: [u32; 3] = [52, 24, 12];
+/// A function is so many times likelier beside its partner, and a required one where its partner could follow.
+const COMPANY: u32 = 12;
+const ROOM_FOR_COMPANY: u32 = 20;
 
 /// What matters about a room when choosing its function.
 struct Site {
     floor: usize,
     area: usize,
-    depth: u32,
+    /// On a lower floor, far more than any on the first.
+    depth: usize,
     /// From 0 at the entrance to 100 at the deepest room of the last floor.
     remoteness: u32,
-    dead_end: bool,
+    is_dead_end: bool,
     /// Indices into all the dungeon's rooms.
     next: Vec<usize>,
 }
 
-/// For each of the dungeon's rooms, its function if it has one yet.
-type Chosen<'a> = [Option<&'a Function>];
+struct Allotment<'a> {
+    content: &'a Content,
+    census: Census<'a>,
+    sites: Vec<Site>,
+    chosen: Vec<Option<&'a Function>>,
+}
 
-pub fn assign(theme: &Theme, dungeon: &mut Dungeon, dice: &mut Dice) {
-    let sites = sites(dungeon);
-    let mut chosen = vec![None; sites.len()];
-    place_required(theme, &sites, usize::from(dungeon.goal) - 1, &mut chosen, dice);
-    let dozens = usize::from(dungeon.options.rooms).div_ceil(12);
-    for (room, site) in sites.iter().enumerate() {
-        if chosen[room].is_none() {
-            chosen[room] = draw_optional(theme, site, &sites, dozens, &chosen, dice);
-        }
+pub fn assign(setting: Setting, dungeon: &mut Dungeon, dice: &mut Dice) {
+    if dungeon.rooms().all(|room| !room.function.is_empty()) {
+        return;
     }
+    let (sites, census) = (sites(dungeon), Census::new(setting));
+    let mut allotment = Allotment { content: setting.content, chosen: vec![None; sites.len()], sites, census };
+    allotment.give(usize::from(dungeon.goal) - 1, allotment.census.goal);
+    allotment.give(0, allotment.census.entrance);
+    allotment.place_required(dice);
+    allotment.fill(&setting.theme.functions, dice);
     let rooms = dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms);
-    for (room, function) in rooms.zip(chosen.into_iter().flatten()) {
+    for (room, function) in rooms.zip(allotment.chosen.into_iter().flatten()) {
         room.function.clone_from(&function.id);
     }
 }
 
-/// Each takes the room that suits it best, and the partner that it likes next door chooses next.
-fn place_required<'a>(theme: &'a Theme, sites: &[Site], goal: usize, chosen: &mut Chosen<'a>, dice: &mut Dice) {
-    let function = |id: &String| theme.function(id).expect("a theme names its own functions");
-    let required: Vec<&Function> = theme.required.iter().take(sites.len()).map(function).collect();
-    chosen[goal] = Some(required[0]);
-    if sites.len() > required.len() {
-        chosen[0] = Some(function(&theme.entrance));
+impl<'a> Allotment<'a> {
+    fn give(&mut self, room: usize, function: &'a Function) {
+        self.chosen[room] = Some(function);
+        self.census.count(function);
     }
-    let with_partner = |wanted: &'a Function| {
-        [wanted].into_iter().chain(required.iter().copied().find(|other| wanted.beside.as_ref() == Some(&other.id)))
-    };
-    for wanted in required[1..].iter().copied().flat_map(with_partner) {
-        if chosen.iter().flatten().any(|placed| placed.id == wanted.id) {
-            continue;
-        }
-        let scored = |room: usize| {
-            let has_free_neighbour = sites[room].next.iter().any(|&next| chosen[next].is_none());
-            let company = if wanted.beside.is_some() && has_free_neighbour { 20 } else { 1 };
-            ((fit(wanted, &sites[room], chosen) + 1) * company * dice.roll(3..=5) as u32, room)
-        };
-        if let Some((_, room)) = (0..sites.len()).filter(|&room| chosen[room].is_none()).map(scored).max() {
-            chosen[room] = Some(wanted);
-        }
-    }
-}
 
-/// A function's cap is for each of the floor's `dozens` of rooms.
-fn draw_optional<'a>(
-    theme: &'a Theme,
-    site: &Site,
-    sites: &[Site],
-    dozens: usize,
-    chosen: &Chosen,
-    dice: &mut Dice,
-) -> Option<&'a Function> {
-    let on_floor: Vec<&Function> = sites
-        .iter()
-        .zip(chosen)
-        .filter(|(other, _)| other.floor == site.floor)
-        .filter_map(|(_, &placed)| placed)
-        .collect();
-    let weight = |function: &Function| {
-        let count = on_floor.iter().filter(|&&placed| std::ptr::eq(placed, function)).count();
-        let is_repeat = site.next.iter().filter_map(|&next| chosen[next]).any(|other| std::ptr::eq(other, function));
-        let is_unwanted = is_repeat || count >= function.cap * dozens;
-        let appeal = if is_unwanted { 0 } else { 200 * fit(function, site, chosen) / (1 + 2 * count / dozens) as u32 };
-        // Never quite zero, so that there is always something to draw.
-        function.weight * (1 + appeal)
-    };
-    dice.weighted(theme.functions.iter().map(|function| (function, weight(function))))
+    /// Each takes the room that suits it best, and the partner that it likes next door chooses next.
+    fn place_required(&mut self, dice: &mut Dice) {
+        let mut partner = None;
+        for _ in 0..self.census.missing.len() {
+            let missing = &self.census.missing;
+            let wanted = *missing.iter().find(|function| partner == Some(&function.id)).unwrap_or(&missing[0]);
+            let score = |&room: &usize| {
+                let has_space = self.sites[room].next.iter().any(|&next| self.chosen[next].is_none());
+                let company = if wanted.beside.is_some() && has_space { ROOM_FOR_COMPANY } else { 1 };
+                let is_roomy = self.sites[room].area >= least_area(self.content, wanted);
+                (is_roomy, (self.fit(wanted, room) + 1) * company * dice.roll(3..=5) as u32, self.sites[room].area)
+            };
+            let free = (0..self.sites.len()).filter(|&room| self.chosen[room].is_none());
+            self.give(free.max_by_key(score).expect("no more functions are required than there are rooms"), wanted);
+            partner = wanted.beside.as_ref();
+        }
+    }
+
+    /// The smallest rooms of a floor choose first, since they have least choice.
+    fn fill(&mut self, functions: &'a [Function], dice: &mut Dice) {
+        let needs: Vec<usize> = functions.iter().map(|function| least_area(self.content, function)).collect();
+        let least_need =
+            needs.iter().zip(functions).filter(|(_, function)| function.weight > 0).map(|(&need, _)| need).min();
+        let mut free: Vec<usize> = (0..self.sites.len()).filter(|&room| self.chosen[room].is_none()).collect();
+        free.sort_by_key(|&room| (self.sites[room].floor, self.sites[room].area));
+        let mut floor = 0;
+        for room in free {
+            if std::mem::replace(&mut floor, self.sites[room].floor) != floor {
+                self.census.begin_floor();
+            }
+            let area = self.sites[room].area.max(least_need.unwrap_or(0));
+            let fitting = functions.iter().zip(&needs).filter(|&(_, &need)| need <= area);
+            let weighted =
+                fitting.map(|(function, _)| (function, self.census.appeal(function) * (1 + self.fit(function, room))));
+            self.give(room, dice.weighted(weighted).unwrap_or(self.census.entrance));
+        }
+    }
+
+    fn fit(&self, function: &Function, room: usize) -> u32 {
+        let site = &self.sites[room];
+        let place = match function.depth {
+            None => FAIR_FIT,
+            Some(Depth::Near) => NEAR_FITS.get(site.depth).copied().unwrap_or(0),
+            Some(Depth::Deep) => site.remoteness * GOOD_FIT / 100,
+            Some(Depth::DeadEnd) if site.is_dead_end => GOOD_FIT * (100 + 2 * site.remoteness) / 100,
+            Some(Depth::DeadEnd) => 0,
+        };
+        let size = size_fit(function, site.area);
+        let likes = |one: &Function, other: &Function| one.beside.as_ref() == Some(&other.id);
+        let mut neighbours = site.next.iter().filter_map(|&next| self.chosen[next]);
+        match neighbours.clone().any(|other| likes(function, other) || likes(other, function)) {
+            _ if neighbours.any(|other| other.id == function.id) => 0,
+            true => (size + 1) * (place + 1) * COMPANY,
+            false if function.depth == Some(Depth::Near) => (size + 1) * place,
+            false => size * place,
+        }
+    }
 }
 
 fn sites(dungeon: &Dungeon) -> Vec<Site> {
     let mut sites = Vec::new();
     for (index, floor) in dungeon.floors.iter().enumerate() {
-        let (graph, first) = (Graph::of(floor, |_| true), sites.len());
+        let (graph, first) = (Graph::of(floor), sites.len());
         let depths = graph.steps_from(0);
         let deepest = depths.iter().copied().max().unwrap_or(1);
-        sites.extend(floor.rooms.iter().enumerate().map(|(room, shape)| Site {
-            floor: index,
-            area: shape.squares.len() - shape.water.len(),
-            depth: depths[room] + 100 * index as u32,
-            remoteness: (100 * index as u32 + 100 * depths[room] / deepest) / dungeon.floors.len() as u32,
-            dead_end: graph.is_dead_end(room),
-            next: graph.next_to(room).iter().map(|next| first + next).collect(),
-        }));
+        for (nth, room) in floor.rooms.iter().enumerate() {
+            let scarred = floor.terrain.iter().flat_map(|terrain| &terrain.squares);
+            let scarred = scarred.filter(|at| room.squares.binary_search(at).is_ok()).count();
+            let stairs: i32 = floor.stairs_in(room).map(|stairs| stairs.size.area()).sum();
+            sites.push(Site {
+                floor: index,
+                area: room.squares.len().saturating_sub(room.water.len() + scarred + stairs as usize),
+                depth: depths[nth] as usize + first,
+                remoteness: (100 * index as u32 + 100 * depths[nth] / deepest) / dungeon.floors.len() as u32,
+                is_dead_end: graph.is_dead_end(nth),
+                next: graph.next_to(nth).iter().map(|next| first + next).collect(),
+            });
+        }
     }
     sites
 }
 
-/// How well a function suits a room of some area, from 0 to 6.
+/// How well a function suits a room of some area.
 pub fn size_fit(function: &Function, area: usize) -> u32 {
     match (function.size, area) {
-        (None, _) => 4,
-        (Some(RoomSize::Small), ..=37) | (Some(RoomSize::Medium), 36..=62) | (Some(RoomSize::Large), 58..) => 6,
-        (Some(RoomSize::Small), ..=50) | (Some(RoomSize::Medium), 30..) | (Some(RoomSize::Large), 48..) => 1,
+        (None, _) => FAIR_FIT,
+        (Some(RoomSize::Small), ..=37) | (Some(RoomSize::Medium), 30..=62) | (Some(RoomSize::Large), 55..) => GOOD_FIT,
+        (Some(RoomSize::Small), ..=50) | (Some(RoomSize::Medium), 24..) | (Some(RoomSize::Large), 44..) => 1,
         _ => 0,
-    }
-}
-
-fn fit(function: &Function, site: &Site, chosen: &Chosen) -> u32 {
-    let place = match function.depth {
-        None => 4,
-        // One that is only ever required has the first claim on the entrance.
-        Some(Depth::Near) => {
-            let by_depth = if function.weight == 0 { [200, 60, 12] } else { [52, 12, 12] };
-            by_depth.get(site.depth as usize).copied().unwrap_or(0)
-        }
-        Some(Depth::Deep) => site.remoteness / 14,
-        Some(Depth::DeadEnd) if site.dead_end => 6 + site.remoteness / 8,
-        Some(Depth::DeadEnd) => (site.next.len() <= 2).into(),
-    };
-    let likes = |one: &Function, other: &Function| one.beside.as_ref() == Some(&other.id);
-    let mut neighbours = site.next.iter().filter_map(|&next| chosen[next]);
-    let has_company = neighbours.any(|other| likes(function, other) || likes(other, function));
-    let size = size_fit(function, site.area);
-    if has_company {
-        (size + 2) * (place + 2) * 3
-    } else {
-        size * place + u32::from(function.depth == Some(Depth::Near)) * place
     }
 }

@@ -3,6 +3,7 @@
 //! faction and leader → layout → room functions → doors and keys → roles by quota → each room's
 //! furniture, monsters, traps, treasure and words.
 
+mod census;
 mod dice;
 mod doors;
 mod fights;
@@ -12,6 +13,7 @@ mod graph;
 mod inhabitants;
 mod layout;
 mod oddities;
+mod refit;
 mod request;
 mod restock;
 mod roles;
@@ -23,6 +25,7 @@ mod stock;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod track;
 mod traps;
 mod treasure;
 mod usage;
@@ -48,7 +51,7 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let leader = fights::leader(setting, &mut dice);
     let inhabitants = Inhabitants::roll(faction, leader, &mut dice);
 
-    let (floors, ends): (Vec<_>, Vec<_>) = (0..options.floors).map(|index| layout::floor(setting, index)).unzip();
+    let (floors, ends): (Vec<_>, Vec<_>) = layout::floors(setting).into_iter().unzip();
 
     let mut dice = setting.dice("story", 0);
     let (origin, title) = (dice.pick(&theme.origins), words::title(theme, &mut dice));
@@ -68,10 +71,12 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         ..Dungeon::default()
     };
 
-    functions::assign(theme, &mut dungeon, &mut setting.dice("functions", 0));
+    functions::assign(setting, &mut dungeon, &mut setting.dice("functions", 0));
     let mut stocker = stock::Stocker::new(setting);
     for (index, end) in ends.into_iter().enumerate() {
-        doors::hang(setting, &mut dungeon.floors[index], end, &mut setting.dice("doors", index));
+        track::lay(setting, &mut dungeon.floors[index], end);
+        let _access = doors::hang(setting, &mut dungeon.floors[index], end, &mut setting.dice("doors", index));
+        refit::refit(setting, &mut dungeon, index);
         traps::set_in_passages(setting, &mut dungeon.floors[index], &mut setting.dice("passage traps", index));
         for (number, role) in roles::share_out(theme, &dungeon, index, leader, &mut setting.dice("roles", index)) {
             let bare = dungeon.room(number).expect("roles are dealt to rooms");

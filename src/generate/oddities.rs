@@ -64,9 +64,7 @@ impl Pointer {
 }
 
 fn has_secret_door(floor: &Floor, room: &Room) -> bool {
-    let ends = floor.passages_of(room.number).flat_map(|passage| [passage.squares.first(), passage.squares.last()]);
-    ends.flatten()
-        .any(|&at| floor.has_secret_door_at(at) && at.neighbours().iter().any(|next| room.squares.contains(next)))
+    floor.mouths(room).iter().any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
 }
 
 pub fn choose<'a>(

@@ -46,7 +46,7 @@ pub fn share_out(
     let (floor, options) = (&dungeon.floors[index], &dungeon.options);
     let function = |room: usize| theme.function(&floor.rooms[room].function);
     let is_guarded = |room: usize| theme.is_guarded(&floor.rooms[room].function);
-    let graph = Graph::of(floor, |_| true);
+    let graph = Graph::of(floor);
     let count = floor.rooms.len();
     let mut roles = vec![Role::default(); count];
 

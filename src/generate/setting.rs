@@ -2,8 +2,10 @@
 
 use super::dice::Dice;
 use crate::content::{Content, Faction, Theme};
-use crate::dungeon::Options;
+use crate::dungeon::{Options, Terrain, TerrainKind};
+use crate::geometry::Square;
 use crate::rules::Party;
+use crate::text;
 
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
@@ -22,6 +24,14 @@ impl<'a> Setting<'a> {
     /// The stream for one stage of one floor, or of the whole dungeon.
     pub fn dice(self, stage: &str, floor_index: usize) -> Dice {
         Dice::new(self.seed, stage, floor_index as u32, 0)
+    }
+
+    /// With its rule, scaled to the party.
+    pub fn terrain(self, kind: TerrainKind, squares: Vec<Square>) -> Terrain {
+        let rules = &self.content.terrain[&kind];
+        let rule = text::fill(&rules.rule, |name| self.party().tier().figure(name));
+        let (name, blocks) = (rules.name.clone(), rules.blocks);
+        Terrain { kind, squares, blocks, name, rule, crossings: Vec::new(), buried: Vec::new(), toward: None }
     }
 
     pub fn party(self) -> Party {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::dungeon::{DoorKind, Dungeon, Floor, Layout, Mount, Placement, Room, RoomNumber};
+use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Placement, Room, Tile};
 use crate::geometry::{Grid, Rect, Square};
 use crate::testing::CONTENT;
 
@@ -20,10 +20,13 @@ pub fn check(dungeon: &Dungeon) -> Check {
         dungeon.rooms().flat_map(|room| room.monsters.iter().filter(|monster| monster.leader).map(|_| room.number));
     require(led.eq([dungeon.goal]), "one leader, in the goal")?;
     require(dungeon.wandering.iter().all(|entry| !entry.creatures.is_empty()), "wanderers on every face of the die")?;
+    require(dungeon.floors.windows(2).all(|pair| pair[0].exit == Some(pair[1].entrance)), "stairs line up")?;
     for floor in &dungeon.floors {
         require(floor.rooms.len() == usize::from(options.rooms), "the rooms asked for")?;
-        let must_loop = matches!(options.layout, Layout::Halls | Layout::Caves) && floor.rooms.len() >= 8;
-        require(!must_loop || floor.passages.len() >= floor.rooms.len(), "a loop")?;
+        let is_slotted = options.layout.traits().is_slotted;
+        let links: usize = floor.passages.iter().map(|passage| passage.rooms.len() - 1).sum();
+        require(!is_slotted || links == floor.passages.len(), "no junction on a board")?;
+        require(is_slotted || floor.rooms.len() < 8 || links >= floor.rooms.len(), "a loop")?;
         check_reach(dungeon, floor)?;
 
         for room in &floor.rooms {
@@ -38,7 +41,8 @@ pub fn check(dungeon: &Dungeon) -> Check {
 pub fn check_functions(dungeon: &Dungeon) -> Check {
     let theme = CONTENT.theme(&dungeon.options);
     let has = |id: &String| dungeon.rooms().any(|room| room.function == *id);
-    require(theme.required.iter().take(dungeon.room_count()).all(has), "every required function")?;
+    let kept_for_entrance = usize::from(!theme.required.contains(&dungeon.floors[0].rooms[0].function));
+    require(theme.required.iter().take(dungeon.room_count() - kept_for_entrance).all(has), "every required function")?;
     require(dungeon.room(dungeon.goal).is_some_and(|goal| goal.function == theme.required[0]), "the goal's function")?;
     for room in dungeon.rooms() {
         let mut signature = theme
@@ -46,7 +50,15 @@ pub fn check_functions(dungeon: &Dungeon) -> Check {
             .into_iter()
             .flat_map(|function| &function.furniture)
             .filter(|rule| rule.signature);
-        let is_placed = signature.all(|rule| room.furniture.iter().any(|piece| piece.kind == rule.piece));
+        let floor = &dungeon.floors[dungeon.locate(room.number).expect("it is one of its rooms").0];
+        let is_supplied = |kind: &String| {
+            CONTENT.pieces[kind].walled && floor.doors_on(&room.squares).next().is_some()
+                || floor
+                    .terrain_in(&room.squares)
+                    .any(|terrain| CONTENT.terrain[&terrain.kind].piece.as_ref() == Some(kind))
+        };
+        let is_placed = signature
+            .all(|rule| room.furniture.iter().any(|piece| piece.kind == rule.piece) || is_supplied(&rule.piece));
         require(is_placed, &format!("the signature furniture of room {} ({})", room.number, room.function))?;
     }
     Ok(())
@@ -65,32 +77,36 @@ fn open_squares(floor: &Floor) -> Vec<Square> {
 fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
     let squares = open_squares(floor);
     let mut walkable = Grid::of(&squares);
-    let solid = floor
-        .rooms
-        .iter()
-        .flat_map(|room| &room.furniture)
-        .filter(|piece| piece.blocks)
-        .flat_map(|piece| piece.rect().squares());
+    let solid = floor.rooms.iter().flat_map(|room| &room.furniture).filter(|piece| piece.blocks);
+    let solid = solid
+        .flat_map(|piece| piece.rect().squares())
+        .chain(floor.terrain.iter().flat_map(|terrain| terrain.blocked()));
     let blocked = solid.inspect(|&at| walkable.set(at, false)).count();
     require(
-        walkable.drain_from([floor.entrance]).len() + blocked == squares.len(),
+        walkable.clone().drain_from([floor.entrance]).len() + blocked == squares.len(),
         "every free square can be walked to",
     )?;
+    for door in &floor.doors {
+        let [north, east, south, west] = door.at.neighbours().map(|next| floor.tile(next) == Tile::Floor);
+        require(north == south && east == west && north != east, "a door is set in a wall")?;
+    }
 
     let explore = |finds_secrets: bool| {
-        let mut reached = BTreeSet::from([floor.rooms[0].number]);
-        for _ in &floor.rooms {
-            let opens = |at: &Square| {
-                floor.door_at(*at).is_none_or(|door| {
-                    door.key_room.is_none_or(|room| reached.contains(&room))
-                        && (finds_secrets || door.kind != DoorKind::Secret)
-                })
+        let mut reached = BTreeSet::new();
+        for _ in 0..=floor.doors.iter().filter(|door| door.key_room.is_some()).count() {
+            let is_shut = |door: &&Door| {
+                door.key_room.is_some_and(|room| !reached.contains(&room))
+                    || door.kind == DoorKind::Secret && !finds_secrets
             };
-            let frontier =
-                floor.passages.iter().filter(|way| reached.contains(&way.rooms[0]) != reached.contains(&way.rooms[1]));
-            let next: Vec<RoomNumber> =
-                frontier.filter(|way| way.squares.iter().all(opens)).flat_map(|way| way.rooms.clone()).collect();
-            reached.extend(next);
+            let mut open = walkable.clone();
+            open.set_all(floor.doors.iter().filter(is_shut).map(|door| door.at), false);
+            let walked = Grid::of(&open.drain_from([floor.entrance]));
+            reached = floor
+                .rooms
+                .iter()
+                .filter(|room| room.squares.iter().any(|&at| walked.get(at)))
+                .map(|room| room.number)
+                .collect();
         }
         reached
     };

@@ -1,9 +1,10 @@
+use itertools::Itertools;
 use proptest::prelude::*;
 use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
 use super::{Request, VERSION, soundness};
-use crate::dungeon::{DoorKind, Dungeon, Layout, Mount, Referent, Room};
+use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Referent, Room};
 use crate::geometry::{Rect, Square, size, square};
 use crate::run::Run;
 use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
@@ -85,15 +86,46 @@ fn a_pool_leaves_space_for_a_mosaic() {
 #[test]
 fn a_large_room_has_something_in_its_middle_whatever_it_is_for() {
     for theme in themes() {
-        let dungeon = make("middle", in_theme(&theme));
-        let others = dungeon.rooms().filter(|room| ![1, dungeon.goal].contains(&room.number));
-        let largest = others.max_by_key(|room| room.squares.len()).unwrap().number;
+        let dungeon = make("middle", Request { layout: Some(Layout::Warren), ..in_theme(&theme) });
+        let largest = dungeon.goal;
         for function in &CONTENT.themes[&theme].functions {
             let mut dungeon = dungeon.clone();
             restock(&mut dungeon, largest, Some(function));
             let is_clear = |at: &Square| at.neighbours().into_iter().all(|next| dungeon.floors[0].is_open(next));
             let covered = dungeon.room(largest).unwrap().furniture.iter().flat_map(|piece| piece.rect().squares());
             assert!(covered.filter(is_clear).count() >= 4, "{theme} {}", function.id);
+        }
+    }
+}
+
+#[test]
+fn nothing_in_a_room_leads_the_eye_to_a_secret_door() {
+    for (theme, seed) in itertools::iproduct!(themes(), 0..40) {
+        let dungeon = make(seed, in_theme(&theme));
+        let floor = &dungeon.floors[0];
+        for door in floor.doors.iter().filter(|door| door.kind == DoorKind::Secret) {
+            let before = door.at.neighbours();
+            assert!(floor.terrain.iter().all(|terrain| !terrain.meets(&before)), "{theme} {seed}");
+            let runners = dungeon.rooms().flat_map(|room| &room.furniture).filter(|piece| piece.kind == "carpet");
+            let is_along = |piece: &&Furniture| piece.facing.is_vertical() == floor.is_crossed_vertically(door.at);
+            assert!(
+                runners.filter(is_along).all(|piece| !before.iter().any(|&at| piece.rect().contains(at))),
+                "{theme} {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_large_dungeon_has_districts_and_little_twice_over() {
+    for theme in themes() {
+        let dungeon = make("districts", Request { rooms: Some(40), ..in_theme(&theme) });
+        assert!(dungeon.rooms().map(|room| &room.district).unique().count() >= 3, "{theme}");
+        for (function, count) in dungeon.rooms().counts_by(|room| &room.function) {
+            assert!(
+                count <= 4 || CONTENT.themes[&theme].function(function).unwrap().cap >= 3,
+                "{theme}: {count} {function}"
+            );
         }
     }
 }

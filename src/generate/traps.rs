@@ -36,19 +36,29 @@ pub fn set(kind: &TrapKind, at: Square, party: Party) -> Trap {
     }
 }
 
-/// Traps the middle of about one passage for every ten rooms, favouring the long ones.
+const ROOMS_PER_PASSAGE_TRAP: usize = 14;
+
+/// Traps a narrow stretch of a few passages, favouring the long ones.
 pub fn set_in_passages(setting: Setting, floor: &mut Floor, dice: &mut Dice) {
     let mut usage = Usage::default();
-    for _ in 0..(floor.rooms.len() + dice.index(8)) / 11 {
-        let untrapped = floor.passages.iter_mut().filter(|passage| passage.traps.is_empty());
-        let narrow = untrapped.map(|passage| {
-            let length = passage.squares[0].distance(passage.squares[passage.squares.len() - 1]) + 1;
-            let weight = if length as usize == passage.squares.len() || length > 3 { (length - 2).max(0) } else { 0 };
-            (passage, weight as u32)
-        });
-        if let Some(passage) = dice.weighted(narrow) {
-            let at = passage.squares[passage.squares.len() / 2];
-            passage.traps.push(set(choose(setting, Mount::Floor, &mut usage, dice), at, setting.party()));
+    let is_narrow = |at: &Square| {
+        let beside = at.neighbours().map(|next| floor.is_open(next));
+        matches!(beside, [true, false, true, false] | [false, true, false, true])
+    };
+    let mut stretches: Vec<(usize, Vec<Square>)> = Vec::new();
+    for (index, passage) in floor.passages.iter().enumerate().filter(|(_, passage)| !passage.is_junction()) {
+        let is_inner =
+            |at: &Square| at.neighbours().iter().all(|next| !floor.is_open(*next) || passage.squares.contains(next));
+        let is_bare = |at: &Square| !floor.terrain.iter().any(|terrain| terrain.squares.contains(at));
+        stretches.push((
+            index,
+            passage.squares.iter().copied().filter(is_narrow).filter(is_inner).filter(is_bare).collect(),
+        ));
+    }
+    for _ in 0..(floor.rooms.len() + dice.index(ROOMS_PER_PASSAGE_TRAP)) / ROOMS_PER_PASSAGE_TRAP {
+        if let Some((index, squares)) = dice.take(&mut stretches, |(_, squares)| squares.len() as u32) {
+            let kind = choose(setting, Mount::Floor, &mut usage, dice);
+            floor.passages[index].traps.push(set(kind, squares[squares.len() / 2], setting.party()));
         }
     }
 }

@@ -6,7 +6,7 @@ mod rect;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::grid::Grid;
+pub use self::grid::{Grid, Walk, pieces_of};
 pub use self::rect::{Rect, Size, size};
 
 /// A position in squares, where whole numbers are the corners of squares.
@@ -78,6 +78,11 @@ impl Square {
 
     pub fn neighbours(self) -> [Self; 4] {
         Direction::ALL.map(|toward| self.step(toward))
+    }
+
+    /// Itself and the eight squares round it.
+    pub fn surroundings(self) -> impl Iterator<Item = Self> + Clone {
+        Rect::of(self).grown(1).squares()
     }
 
     /// Steps between two squares, without diagonals.

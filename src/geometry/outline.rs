@@ -70,6 +70,27 @@ pub fn natural(boundary: &[Square]) -> Vec<Point> {
     rounded(&rough).into_iter().map(hundredths).collect()
 }
 
+/// A built wall with each of its diagonals swept into a curve, which makes an octagon a circle.
+pub fn curved(ring: &[Point]) -> Vec<Point> {
+    const LONGEST_SWEEP: f32 = 2.5;
+    const POINTS_IN_SWEEP: u8 = 5;
+    let mut curve: Vec<Point> = Vec::new();
+    for [before, corner, after] in with_neighbours(ring) {
+        let arms = [before - corner, after - corner];
+        if arms.iter().all(|arm| arm.x == 0.0 || arm.y == 0.0) {
+            curve.push(corner);
+            continue;
+        }
+        let [from, to] = arms.map(|arm| corner + (arm / 2.0).clamp_length_max(LONGEST_SWEEP));
+        for step in 0..=POINTS_IN_SWEEP {
+            let along = f32::from(step) / f32::from(POINTS_IN_SWEEP);
+            curve.push(hundredths(from.lerp(corner, along).lerp(corner.lerp(to, along), along)));
+        }
+    }
+    curve.dedup();
+    curve
+}
+
 /// Cuts every corner of a closed loop once (Chaikin's method).
 pub fn rounded(ring: &[Point]) -> Vec<Point> {
     sides(ring).flat_map(|[from, to]| [from.lerp(to, 0.25), from.lerp(to, 0.75)]).collect()

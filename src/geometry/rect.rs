@@ -135,6 +135,11 @@ impl Rect {
         }
     }
 
+    /// With so many more squares on both sides, for someone heading one way.
+    pub fn widened(self, heading: Direction, by: i32) -> Self {
+        self.shifted(heading.left(), by).union(self.shifted(heading.right(), by))
+    }
+
     /// A rectangle of `size` that touches one side, centred on it.
     pub fn adjoining(self, side: Direction, size: Size) -> Self {
         let centred = square(self.x + (self.w - size.w).div_euclid(2), self.y + (self.h - size.h).div_euclid(2));

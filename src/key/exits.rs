@@ -1,38 +1,71 @@
-//! A way out of a room in words, with its doors, length and traps in the order met.
+//! A way out of a room in words, with its doors, length, terrain and traps in the order met.
 
 use super::Line;
-use crate::dungeon::{Door, DoorKind, Dungeon, Exit, Feature, Way};
+use crate::dungeon::{Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Route, TerrainKind, Way};
 use crate::text::capitalised;
 
-pub fn exit_line(dungeon: &Dungeon, exit: &Exit) -> Line {
+pub fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit) -> Line {
     let line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
-        Way::Passage { mouth, features, .. } => {
-            let mut catch = None;
-            let steps = features.iter().map(|feature| match *feature {
-                Feature::Length { feet } => Line::of(format!("{feet} ft")),
-                Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
-                Feature::Trap(trap) => {
-                    Line::default().bold(trap.name.to_lowercase()).plain(format!(" ({})", trap.find))
-                }
-                // The door at the far end of a secret passage works like the near one.
-                Feature::Door(door)
-                    if door.kind == DoorKind::Secret && catch.replace(&door.opens_with) == Some(&door.opens_with) =>
-                {
-                    Line::of(door.kind.name())
-                }
-                Feature::Door(door) => door_words(door),
-            });
-            let is_open = !matches!(features.first(), Some(Feature::Door(_)));
-            let way = Line::joined(is_open.then(|| Line::of("opening")).into_iter().chain(steps), ", ");
-            Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ").then(way)
+        Way::Passage { mouth, routes, .. } => {
+            let side = Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ");
+            let [route] = routes.as_slice() else { return side.then(junction(floor, mouth, routes)) };
+            let is_open = !matches!(route.features.first(), Some(Feature::Door(_)));
+            let steps = is_open.then(|| Line::of("opening")).into_iter().chain(steps(floor, &route.features));
+            side.then(Line::joined(steps, ", "))
         }
     };
     let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
     rooms.fold(line, |line, room| line.plain(format!(" → {} {}", room.number, room.name)))
 }
 
-fn door_words(door: &Door) -> Line {
+/// "door, then a junction → 3, 4 (locked door), 7". The rooms' own entries have the rest.
+fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route]) -> Line {
+    let near = floor.door_at(mouth.outside[0]).map_or(Line::of("opening"), |door| door_words(floor, door));
+    let arms = routes.iter().map(|route| {
+        let mut obstacles = route.features.clone();
+        obstacles.retain(|feature| match feature {
+            Feature::Door(door) => door.dc.is_some() && !mouth.outside.contains(&door.at),
+            Feature::Terrain(terrain, _) => terrain.blocks,
+            Feature::Trap(_) => true,
+            Feature::Length { .. } => false,
+        });
+        let number = Line::of(route.to.to_string());
+        if obstacles.is_empty() {
+            number
+        } else {
+            number.plain(" by ").then(Line::joined(steps(floor, &obstacles), " and "))
+        }
+    });
+    near.plain(", junction → ").then(Line::joined(arms, ", "))
+}
+
+fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
+    let mut catch = None;
+    let mut steps = Vec::new();
+    for feature in features {
+        steps.push(match *feature {
+            Feature::Length { feet } => Line::of(format!("{feet} ft")),
+            Feature::Terrain(terrain, heading) if terrain.kind == TerrainKind::Steps => {
+                Line::of(if terrain.toward == Some(heading.opposite()) { "steps up" } else { "steps down" })
+            }
+            Feature::Terrain(terrain, _) => Line::of(terrain.name.to_lowercase()),
+            Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
+            Feature::Trap(trap) => Line::default().bold(trap.name.to_lowercase()).plain(format!(" ({})", trap.find)),
+            // The door at the far end of a secret passage works like the near one.
+            Feature::Door(door) if door.kind == DoorKind::Secret && catch == Some(&door.opens_with) => {
+                Line::of(door.kind.name())
+            }
+            Feature::Door(door) => {
+                catch = Some(&door.opens_with).filter(|_| door.kind == DoorKind::Secret);
+                door_words(floor, door)
+            }
+        });
+    }
+    steps
+}
+
+pub fn door_words(floor: &Floor, door: &Door) -> Line {
     let check = match door.kind {
         DoorKind::Locked => "pick DC",
         DoorKind::Secret => "Perception",
@@ -45,10 +78,8 @@ fn door_words(door: &Door) -> Line {
     };
     let details: Vec<String> =
         door.dc.map(|dc| format!("{check} {dc}")).into_iter().chain((!how.is_empty()).then_some(how)).collect();
-    let name = if matches!(door.kind, DoorKind::Locked | DoorKind::Secret) {
-        Line::default().bold(door.kind.name())
-    } else {
-        Line::of(door.kind.name())
-    };
+    let name = door.kind.name().replace("door", if floor.is_double(door) { "double doors" } else { "door" });
+    let is_bold = matches!(door.kind, DoorKind::Locked | DoorKind::Secret);
+    let name = if is_bold { Line::default().bold(name) } else { Line::of(name) };
     if details.is_empty() { name } else { name.plain(format!(" ({})", details.join("; "))) }
 }

@@ -5,6 +5,7 @@ mod exits;
 mod overview;
 mod rich;
 mod room;
+mod terrain;
 #[cfg(test)]
 mod tests;
 

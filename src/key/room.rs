@@ -2,10 +2,12 @@
 
 use super::creatures::{creatures, figures};
 use super::exits::exit_line;
+use super::terrain::terrain_lines;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::dungeon::{
-    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Mount, Room, RoomNumber, Trap, Way, body_of, square_name,
+    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Monster, Mount, Room, RoomNumber, Trap, Way, body_of,
+    square_name,
 };
 use crate::geometry::Rect;
 use crate::grouping::grouped;
@@ -25,7 +27,8 @@ pub struct Card {
 
 impl Card {
     pub fn for_gm(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
-        let exits = dungeon.exits(room.number);
+        let (floor, exits) =
+            (&dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)], dungeon.exits(room.number));
         let furniture = FurnitureGroup::all(&room.furniture);
         let uses = furniture.iter().map(|group| tagged(group).plain(format!(" · {}.", group.pieces[0].use_in_play)));
         let oddity = room
@@ -36,27 +39,30 @@ impl Card {
             monsters(content, dungeon, room),
             Section::new("Traps", traps(room, &exits)),
             Section::new("Oddity", oddity),
+            Section::new("Terrain", terrain_lines(floor, room)),
             Section::new("Treasure", treasure(room)),
             Section::new("Furniture", uses).map(|section| Section { is_terse: true, ..section }),
-            Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, exit))),
+            Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, floor, exit))),
             Section::new("Notes", room.notes.lines().filter(|line| !line.is_empty()).map(Line::of)),
         ];
-        let floor = dungeon.locate(room.number).map(|(index, _)| &dungeon.floors[index]);
-        let body = body_of(&room.squares, floor.into_iter().flat_map(|floor| floor.stairs_in(room)));
-        Self::new(room.number, &room.name, facts(body, &room.furniture), &room.description, sections)
+        let mut facts = facts(body_of(&room.squares, floor.stairs_in(room)), &room.furniture);
+        if !room.district.is_empty() {
+            facts += &format!(" · {}", room.district);
+        }
+        Self::new(room.number, &room.name, facts, &room.description, sections)
     }
 
     pub fn for_players(view: &View, room: &RoomView) -> Self {
         let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture).iter().map(tagged).collect();
         let passages = room.exits.iter().map(|exit| {
-            let way = exit.door.map_or("opening", |door| door.kind.name());
+            let way = exit.stub.doors.first().map_or("opening", |door| door.kind.name());
             let known = exit
                 .to
                 .iter()
                 .filter_map(|&number| view.room(number))
                 .map(|other| format!(" → {} {}", other.number, other.name));
             Line::default()
-                .bold(format!("{}:", capitalised(&exit.mouth.side.to_string())))
+                .bold(format!("{}:", capitalised(&exit.side.to_string())))
                 .plain(format!(" {way}{}", known.collect::<String>()))
         });
         let stairs = room.stairs.iter().map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
@@ -121,7 +127,7 @@ fn monsters(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Section
     let block = |name: &String| content.stat_block(dungeon, name);
     let xp = content.xp_of(dungeon, &room.monsters);
     let grade = room.encounter.map(|grade| format!(" ({grade}, {xp} of {} XP)", dungeon.options.party().budget(grade)));
-    let (leaders, others): (Vec<_>, Vec<_>) =
+    let (leaders, others): (Vec<&Monster>, Vec<&Monster>) =
         room.monsters.iter().partition(|monster| monster.leader && dungeon.inhabitants.is_some());
     let mut lines: Vec<Line> = (!room.activity.is_empty()).then(|| Line::of(&room.activity)).into_iter().collect();
     for (leader, they) in leaders.iter().zip(&dungeon.inhabitants) {
@@ -129,7 +135,12 @@ fn monsters(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Section
         lines.push(who.then(figures(block(&leader.stat_block))));
         lines.push(Line::of(format!("{} wants {}, but {}.", they.leader, they.want, they.weakness)));
     }
-    lines.extend(creatures(content, dungeon, others.iter().map(|monster| &monster.stat_block)));
+    let letters = room.letters();
+    for same in grouped(others, |monster| &monster.stat_block) {
+        let letter = room.monsters.iter().position(|monster| monster == same[0]).map_or('?', |index| letters[index]);
+        let figures = creatures(content, dungeon, same.iter().map(|monster| &monster.stat_block));
+        lines.extend(figures.into_iter().map(|line| Line::of(format!("({letter}) ")).then(line)));
+    }
     Section::new(format!("Monsters{}", grade.unwrap_or_default()), lines)
 }
 

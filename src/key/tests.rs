@@ -1,9 +1,9 @@
 use super::Card;
-use crate::dungeon::{DoorKind, Dungeon};
+use crate::dungeon::{DoorKind, Dungeon, Layout};
 use crate::export::{Format, Order, export};
 use crate::generate::Request;
 use crate::run::Run;
-use crate::testing::{CONTENT, gm_view, in_theme, make};
+use crate::testing::{CONTENT, gm_view, in_layout, in_theme, make};
 
 fn exits(dungeon: &Dungeon, number: u16) -> String {
     let card = Card::for_gm(&CONTENT, dungeon, dungeon.room(number).unwrap());
@@ -25,7 +25,7 @@ fn a_rooms_size_leaves_out_the_steps_into_it() {
 
 #[test]
 fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
-    let mut dungeon = make("doors", Request::default());
+    let mut dungeon = make("doors", in_layout(Layout::Descent));
     let floor = &mut dungeon.floors[0];
     for door in &mut floor.doors {
         (door.kind, door.dc, door.key_room, door.opens_with) = (DoorKind::Stuck, Some(13), None, String::new());

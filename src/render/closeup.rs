@@ -9,7 +9,7 @@ use super::tags::tags;
 use crate::dungeon::{FurnitureGroup, column_name};
 use crate::geometry::{Point, point};
 use crate::grouping::grouped;
-use crate::view::{CreatureView, ExitView, FloorView, RoomView, View};
+use crate::view::{FloorView, RoomView, View};
 
 /// In squares.
 const SURROUND: f32 = 2.0;
@@ -55,13 +55,10 @@ pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 fn draw(view: &View, room: &RoomView, scale: i32, extent: Point, corner: Point) -> Drawing {
     let (bounds, pixels) = (room.bounds(), scale as f32);
     let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
-    let floor =
-        FloorView { number: 1, rooms: vec![room.clone()], passages: room.exits.iter().map(ExitView::stub).collect() };
-    let walls = painter.paint(&floor);
-    let kinds = creature_kinds(room);
-    painter.mark_floor(&floor, &walls, |creature| {
-        kinds.iter().find(|(kind, _)| is_same_kind(kind, creature)).map(|(_, letters)| letters.clone())
-    });
+    let passages = room.exits.iter().map(|exit| exit.stub.clone()).collect();
+    let floor = FloorView { number: 1, rooms: vec![room.clone()], passages, terrain: room.terrain.clone() };
+    painter.paint(&floor);
+    painter.mark_floor(&floor);
 
     let margin = 0.35 - SURROUND;
     let columns = (0..bounds.w).map(|x| (column_name(x as usize), point(x as f32 + 0.5, margin)));
@@ -77,32 +74,13 @@ fn draw(view: &View, room: &RoomView, scale: i32, extent: Point, corner: Point) 
     painter.finish()
 }
 
-fn is_same_kind(a: &CreatureView, b: &CreatureView) -> bool {
-    (&a.name, a.leader) == (&b.name, b.leader)
-}
-
-/// One of each kind of creature, with initials that no other kind here has.
-fn creature_kinds(room: &RoomView) -> Vec<(&CreatureView, String)> {
-    let mut kinds: Vec<(&CreatureView, String)> = Vec::new();
-    for creature in &room.creatures {
-        if !kinds.iter().any(|(kind, _)| is_same_kind(kind, creature)) {
-            let capitals: String = creature.name.chars().filter(char::is_ascii_uppercase).take(2).collect();
-            let is_taken = kinds.iter().any(|(_, letters)| *letters == capitals);
-            let letters =
-                if is_taken { format!("{}{}", &capitals[..capitals.len().min(1)], kinds.len() + 1) } else { capitals };
-            kinds.push((creature, letters));
-        }
-    }
-    kinds
-}
-
 fn entries(room: &RoomView) -> Vec<Entry> {
     let furniture = FurnitureGroup::all(&room.furniture)
         .into_iter()
         .map(|group| (Icon::Tag(group.tag.clone()), group.name().to_owned()));
-    let creatures = creature_kinds(room)
+    let creatures = grouped(&room.creatures, |creature| (creature.letter, creature.leader))
         .into_iter()
-        .map(|(kind, initials)| (Icon::Creature { initials, leader: kind.leader }, kind.name.clone()));
+        .map(|same| (Icon::Creature { letter: same[0].letter, leader: same[0].leader }, same[0].name.clone()));
     let traps =
         grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| (Icon::Marker("trap"), same[0].name.clone()));
     let oddity = room.oddity.map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));

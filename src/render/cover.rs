@@ -19,6 +19,12 @@ pub fn cover(room: &RoomView) -> Grid<Cover> {
     for rug in room.furniture.iter().filter(|piece| piece.flat) {
         cover.set_all(rug.rect().squares(), Cover::Rug);
     }
+    for terrain in &room.terrain {
+        let within = terrain.squares.iter().copied().filter(|at| room.squares.contains(at));
+        cover.set_all(within, Cover::Rug);
+        cover.set_all(terrain.blocked().chain(terrain.crossings.iter().copied()), Cover::Something);
+    }
+    cover.set_all(room.doors.iter().map(|door| door.at), Cover::Something);
     let pieces = room.furniture.iter().filter(|piece| !piece.flat).map(|piece| piece.rect());
     let stairs = room.stairs.iter().map(|stairs| stairs.rect());
     for rect in pieces.chain(stairs).chain(room.creatures.iter().map(|creature| creature.space)) {

@@ -7,7 +7,7 @@ use super::drawing::Drawing;
 use super::lettering::Face;
 use super::painter::{Painter, door_marker, stairs_marker};
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
-use crate::dungeon::{DoorKind, Leads};
+use crate::dungeon::{DoorKind, Leads, Terrain};
 use crate::geometry::{Point, Rect, point};
 use crate::text;
 use crate::view::{FloorView, View};
@@ -33,8 +33,13 @@ const LINES_IN_ONE_COLUMN: usize = 28;
 pub fn battlemap(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> Drawing {
     let scale = budget.scale_for(bounds.size().vector());
     let mut painter = Painter::new(view, bounds.size().vector() * scale as f32, scale, bounds.at(), Point::ZERO);
-    painter.paint(floor);
+    painter.paint(&FloorView { terrain: floor.terrain.iter().map(unburied).collect(), ..floor.clone() });
     painter.finish()
+}
+
+/// Everyone at a virtual table sees the picture, and nobody sees into rock.
+fn unburied(terrain: &Terrain) -> Terrain {
+    Terrain { buried: Vec::new(), ..terrain.clone() }
 }
 
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
@@ -56,13 +61,11 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let pixels = unit * scale as f32;
     let corner = BORDER + (point(map_width, height + header) - plan) / 2.0;
     let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
-    let walls = painter.paint(floor);
-    painter.mark_floor(floor, &walls, |_| None);
+    painter.paint(floor);
+    painter.mark_floor(floor);
     let squares_per_pixel = (extent / PREVIEW).max_element() * unit;
     let diameter = (BADGE_IN_PREVIEW * squares_per_pixel).clamp(1.75, if floor.rooms.len() > 20 { 1.98 } else { 2.4 });
-    for room in &floor.rooms {
-        painter.number_room(room, diameter);
-    }
+    painter.number_rooms(floor, diameter);
 
     let mut sheet = Sheet { canvas: &mut painter.canvas, art: &view.art, unit: pixels };
     sheet.frame();
@@ -108,8 +111,12 @@ fn entries(floor: &FloorView) -> Vec<Entry> {
     let symbols = [
         (has_traps, Icon::Marker("trap"), "trap"),
         (rooms().any(|room| room.oddity.is_some()), Icon::Marker("oddity"), "oddity"),
-        (creatures().any(|creature| !creature.leader), Icon::Markers(&["creature", "skull"]), "monster"),
-        (creatures().any(|creature| creature.leader), Icon::Markers(&["leader", "skull"]), "leader"),
+        (
+            creatures().any(|creature| !creature.leader),
+            Icon::Creature { letter: 'A', leader: false },
+            "creature, as keyed",
+        ),
+        (creatures().any(|creature| creature.leader), Icon::Creature { letter: 'A', leader: true }, "leader"),
     ];
     legend.extend(symbols.into_iter().filter(|(shown, ..)| *shown).map(|(_, icon, name)| (icon, name.into())));
 

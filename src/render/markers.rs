@@ -6,14 +6,14 @@ use super::lettering::{Face, Label};
 use super::painter::Painter;
 use super::pose::Pose;
 use super::sprites;
-use super::walls::Walls;
 use crate::content::Art;
 use crate::dungeon::{DoorKind, Mount, RoomNumber};
-use crate::geometry::{Direction, Grid, Point, Rect, point, size};
+use crate::geometry::{Direction, Grid, Point, Rect, Square, point, size};
 use crate::view::{CreatureView, FloorView, RoomView, TrapView};
 
 /// The size of a badge's type for one, two and three digits, as a share of its diameter.
 const DIGIT_SIZES: [f32; 3] = [0.84, 0.74, 0.52];
+const LETTER_SIZE: f32 = 0.68;
 /// A disc this much wider than its block covers only the margins of the squares beside it.
 const BADGE_OVERHANG: f32 = 0.15;
 /// A number would go so many half squares further from the middle to keep off a square of rug.
@@ -28,15 +28,9 @@ pub fn badge(canvas: &mut Canvas, art: &Art, number: RoomNumber, at: Point, diam
 }
 
 impl Painter<'_> {
-    /// Creatures bear the letters that `initials` gives them, or else a skull.
-    pub fn mark_floor(&mut self, floor: &FloorView, walls: &Walls, initials: impl Fn(&CreatureView) -> Option<String>) {
+    pub fn mark_floor(&mut self, floor: &FloorView) {
         for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
-            // On its stretch of wall; between them, if it has a room and so a stretch on each side.
-            let middles = walls.secret.iter().map(|&[from, to]| from.midpoint(to));
-            let own = middles.filter(|middle| middle.distance(door.at.centre()) < 0.6);
-            if let Some(at) = own.reduce(Point::midpoint) {
-                self.mark("secret", at, 1.0);
-            }
+            self.mark("secret", door.at.centre(), 1.0);
         }
         for trap in floor.passages.iter().flat_map(|passage| &passage.traps) {
             self.mark("trap", trap.at.centre(), 0.95);
@@ -49,7 +43,7 @@ impl Painter<'_> {
                 self.mark("oddity", at.corner() + point(0.9, 0.1), 0.8);
             }
             for creature in &room.creatures {
-                self.mark_creature(creature, initials(creature));
+                self.mark_creature(creature);
             }
             for stairs in &room.stairs {
                 if let Some(toward) = stairs.toward {
@@ -60,13 +54,14 @@ impl Painter<'_> {
         }
     }
 
-    fn mark_creature(&mut self, creature: &CreatureView, initials: Option<String>) {
+    fn mark_creature(&mut self, creature: &CreatureView) {
         let (at, side) = (creature.space.centre(), creature.space.w as f32);
         let side = side - 0.12 * (side - 1.0) + if creature.leader { 0.15 } else { 0.0 };
         self.mark(if creature.leader { "leader" } else { "creature" }, at, side);
-        let Some(letters) = initials else { return self.mark("skull", at, side) };
         let at = self.place(at);
-        Label::new(&letters, Face::Bold, 0.42 * side * self.scale as f32).white().draw_centred(&mut self.canvas, at);
+        Label::new(&creature.letter.to_string(), Face::Bold, LETTER_SIZE * side * self.scale as f32)
+            .white()
+            .draw_centred(&mut self.canvas, at);
     }
 
     fn mark_trap(&mut self, trap: &TrapView, room: &RoomView) {
@@ -79,15 +74,34 @@ impl Painter<'_> {
         }
     }
 
-    /// On the free block nearest the middle, `diameter` squares across if there is space for that.
-    pub fn number_room(&mut self, room: &RoomView, diameter: f32) {
-        let cover = cover(room);
+    /// Each on the free block nearest its room's middle, `diameter` squares across if there is space
+    /// for that. A room with no space has its number beside it, in the rock.
+    pub fn number_rooms(&mut self, floor: &FloorView, diameter: f32) {
+        let mut taken = Grid::new(floor.bounds().grown(3));
+        taken.set_all(floor.squares(), true);
         let widest = (diameter - BADGE_OVERHANG).ceil() as i32;
-        let block = (1..=widest).rev().find_map(|side| free_block(room, &cover, side));
-        let block = block.unwrap_or(Rect::of(room.squares[0]));
-        let (at, diameter) = (self.place(block.centre()), diameter.min(block.w as f32 + BADGE_OVERHANG));
-        badge(&mut self.canvas, &self.view.art, room.number, at, diameter * self.scale as f32);
+        for room in &floor.rooms {
+            let cover = cover(room);
+            let block = (2..=widest).rev().find_map(|side| free_block(room, &cover, side));
+            let block = block.or_else(|| block_beside(room, &taken)).or_else(|| free_block(room, &cover, 1));
+            let block = block.unwrap_or(Rect::of(room.squares[0]));
+            taken.set_all(block.squares(), true);
+            let (at, diameter) = (self.place(block.centre()), diameter.min(block.w as f32 + BADGE_OVERHANG));
+            badge(&mut self.canvas, &self.view.art, room.number, at, diameter * self.scale as f32);
+        }
     }
+}
+
+/// Two squares by two that touch this room, and as little else as can be.
+fn block_beside(room: &RoomView, taken: &Grid<bool>) -> Option<Rect> {
+    let (own, bounds) = (Grid::of(&room.squares), room.bounds());
+    let mut blocks: Vec<Rect> = bounds.grown(2).squares().map(|at| Rect::new(at, size(2, 2))).collect();
+    blocks.retain(|block| block.squares().all(|at| !taken.get(at)));
+    blocks.retain(|block| block.squares().flat_map(Square::neighbours).any(|at| own.get(at)));
+    blocks.into_iter().min_by_key(|block| {
+        let others = block.grown(1).squares().filter(|&at| taken.get(at) && !own.get(at)).count();
+        (others, block.twice_centre().distance(bounds.twice_centre()))
+    })
 }
 
 fn free_block(room: &RoomView, cover: &Grid<Cover>, side: i32) -> Option<Rect> {

@@ -21,11 +21,11 @@ mod sheet;
 mod sprites;
 mod stamp;
 mod tags;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod texture;
 mod walls;
-mod water;
 
 pub use self::budget::{Budget, Fitted};
 pub use self::closeup::{closeup, vignette};

@@ -8,30 +8,26 @@ use super::canvas::Canvas;
 use super::drawing::Drawing;
 use super::pose::Pose;
 use super::runs::Runs;
+use super::sprites;
 use super::texture::Texture;
 use super::walls::Walls;
-use super::{sprites, water};
 use crate::content::{Material, Paving};
 use crate::dungeon::{DoorKind, Furniture, Leads, Stairs};
-use crate::geometry::{Direction, Grid, Point, Square, outline, point};
-use crate::view::{FloorView, RoomView, View};
+use crate::geometry::{Direction, Grid, Point, Square, point};
+use crate::view::{DoorView, FloorView, RoomView, View};
 
 /// All in squares.
 const WALL_WIDTH: f32 = 0.19;
 const WALL_WOBBLE: f32 = 0.025;
 const WALL_PIECE: f32 = 0.5;
-const SHORE_WIDTH: f32 = 0.045;
 const SHADOW_DEPTH: f32 = 0.3;
 /// How far from a wall the middle of a hatched cell may be, and the radius that is searched for such cells.
 const HATCH_DEPTH: f32 = 0.8;
 const HATCH_REACH: f32 = 0.52;
 const STONE_DEPTH: f32 = 0.65;
 
-/// One cell of rock in so many has a loose stone, and one square of water a ripple.
+/// One cell of rock in so many has a loose stone.
 const STONE_RARITY: u32 = 70;
-const RIPPLE_RARITY: u32 = 3;
-/// The grid and the shadow show through water, but no darker than this.
-const MOST_INK_UNDER_WATER: u8 = 6;
 /// With more sprites than this still to be drawn, a second thread helps.
 const MANY_COLD_SPRITES: usize = 24;
 
@@ -77,13 +73,13 @@ impl<'a> Painter<'a> {
         self.canvas.stamp(&sprites::marker(&self.view.art, name, pose), at);
     }
 
-    fn stroke(&mut self, line: [Point; 2], width: f32) {
+    pub(super) fn stroke(&mut self, line: [Point; 2], width: f32) {
         let line = line.map(|end| self.place(end));
         self.canvas.stroke(line, width * self.scale as f32);
     }
 
     /// Everything that is physically there. Secret doors are painted as wall.
-    pub fn paint(&mut self, floor: &FloorView) -> Walls {
+    pub fn paint(&mut self, floor: &FloorView) {
         let art = &self.view.art;
         let mut cold: Vec<(&str, Pose)> = Vec::new();
         for room in &floor.rooms {
@@ -94,14 +90,15 @@ impl<'a> Painter<'a> {
             if cold.len() > MANY_COLD_SPRITES {
                 scope.spawn(|| cold.iter().rev().for_each(|&(kind, pose)| drop(sprites::furniture(art, kind, pose))));
             }
-            self.paint_layers(floor)
-        })
+            self.paint_layers(floor);
+        });
     }
 
-    fn paint_layers(&mut self, floor: &FloorView) -> Walls {
-        let walls = Walls::of(floor, self.view.is_natural);
+    fn paint_layers(&mut self, floor: &FloorView) {
+        let walls = Walls::as_they_look(floor, self.view.is_natural);
         let texture = Texture::get(&self.view.look, self.scale);
         let pieces = walls.pieces(WALL_PIECE);
+        self.bury_scars(floor);
         self.hatch(floor, &pieces, &texture);
         for at in walls.beyond_open_ends() {
             let corner = self.pixel(at.corner());
@@ -110,19 +107,30 @@ impl<'a> Painter<'a> {
         self.lay_floor(&walls, &texture);
         for room in &floor.rooms {
             self.wear(room);
-            self.flood(room);
+        }
+        self.lay_terrain(floor, &walls);
+        for room in &floor.rooms {
             for stairs in &room.stairs {
                 self.build_stairs(stairs);
             }
             self.furnish(room);
         }
-        for piece in pieces.iter().chain(&walls.secret) {
+        for piece in &pieces {
             self.stroke(piece.map(wobbled), WALL_WIDTH);
         }
-        for door in floor.doors().filter(|door| door.kind != DoorKind::Secret) {
-            self.mark_facing(door_marker(door.kind), door.at.centre(), door.sides()[1]);
+        self.hang_doors(floor);
+    }
+
+    fn hang_doors(&mut self, floor: &FloorView) {
+        let doors: Vec<&DoorView> = floor.doors().filter(|door| door.kind != DoorKind::Secret).collect();
+        for door in &doors {
+            let facing = door.sides()[1];
+            let beside = [facing.left(), facing.right()].map(|side| door.at.step(side));
+            match doors.iter().find(|twin| twin.kind == DoorKind::Door && beside.contains(&twin.at)) {
+                Some(twin) => self.mark_facing("double-door", door.at.centre().midpoint(twin.at.centre()), facing),
+                None => self.mark_facing(door_marker(door.kind), door.at.centre(), facing),
+            }
         }
-        walls
     }
 
     fn hatch(&mut self, floor: &FloorView, pieces: &[[Point; 2]], texture: &Texture) {
@@ -180,30 +188,9 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn runs(&self, rings: &[Vec<Point>]) -> Runs {
+    pub(super) fn runs(&self, rings: &[Vec<Point>]) -> Runs {
         let placed = rings.iter().map(|ring| ring.iter().map(|&at| self.place(at)).collect());
         Runs::inside(placed, self.canvas.height())
-    }
-
-    fn flood(&mut self, room: &RoomView) {
-        if room.water.is_empty() {
-            return;
-        }
-        let shores = water::shores(room);
-        let runs = self.runs(&shores);
-        for y in runs.rows() {
-            for run in runs.in_row(y) {
-                for pixel in self.canvas.row(y, run).0 {
-                    *pixel = Material::Water.inked((*pixel & 0x0F).min(MOST_INK_UNDER_WATER));
-                }
-            }
-        }
-        for side in shores.iter().flat_map(|shore| outline::sides(shore)) {
-            self.stroke(side, SHORE_WIDTH);
-        }
-        for at in room.water.iter().filter(|at| at.noise(12).is_multiple_of(RIPPLE_RARITY)) {
-            self.mark("ripple", at.centre(), 1.0);
-        }
     }
 
     /// A few cracks and loose stones, each on so many squares in forty.
@@ -250,7 +237,7 @@ impl<'a> Painter<'a> {
     }
 }
 
-fn any_facing(at: Square) -> Direction {
+pub fn any_facing(at: Square) -> Direction {
     Direction::ALL[at.noise(11) as usize % Direction::ALL.len()]
 }
 

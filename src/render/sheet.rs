@@ -20,14 +20,9 @@ const FRAME_LINES: [(f32, f32); 2] = [(0.35, 0.11), (0.6, 0.045)];
 #[derive(Clone, PartialEq)]
 pub enum Icon {
     Number(RoomNumber),
-    /// Sprites drawn one over another.
-    Markers(&'static [&'static str]),
     Marker(&'static str),
     Tag(String),
-    Creature {
-        initials: String,
-        leader: bool,
-    },
+    Creature { letter: char, leader: bool },
 }
 
 pub enum Entry {
@@ -103,15 +98,16 @@ impl Sheet<'_> {
         match icon {
             Icon::Number(number) => markers::badge(self.canvas, self.art, *number, middle, size * self.unit),
             Icon::Marker(name) => self.mark(name, at, size),
-            Icon::Markers(names) => names.iter().for_each(|name| self.mark(name, at, size)),
             Icon::Tag(letters) => {
                 self.mark("tag", at, size);
                 // Small letters sit lower than the capitals that a label is centred by.
                 self.centred(letters, Face::Bold, 0.7 * size, at - 0.05 * size * Point::Y, 0.8 * size);
             }
-            Icon::Creature { initials, leader } => {
+            Icon::Creature { letter, leader } => {
                 self.mark(if *leader { "leader" } else { "creature" }, at, size);
-                Label::new(initials, Face::Bold, 0.45 * size * self.unit).white().draw_centred(self.canvas, middle);
+                Label::new(&letter.to_string(), Face::Bold, 0.65 * size * self.unit)
+                    .white()
+                    .draw_centred(self.canvas, middle);
             }
         }
     }

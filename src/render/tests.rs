@@ -6,7 +6,7 @@ use super::*;
 use crate::content::Material;
 use crate::dungeon::Layout;
 use crate::generate::Request;
-use crate::geometry::{Rect, size};
+use crate::geometry::{Rect, Square, size};
 use crate::testing::{CONTENT, gm_view, in_layout, make};
 use crate::view::{RoomView, View};
 
@@ -21,16 +21,42 @@ fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
 }
 
 #[test]
-fn nearly_every_room_keeps_two_squares_by_two_for_its_number() {
-    let views: Vec<View> = Layout::VARIANTS
-        .iter()
-        .flat_map(|&layout| (0..25).map(move |seed| gm_view(&make(seed, in_layout(layout)))))
+fn a_secret_door_leaves_no_mark_on_the_picture() {
+    let mut doors = 0;
+    for (&layout, seed) in itertools::iproduct!(Layout::VARIANTS, 0..3) {
+        let dungeon = make(seed, in_layout(layout));
+        let floor = &dungeon.floors[0];
+        let is_secret = |at: &Square| floor.has_secret_door_at(*at);
+        for room in floor
+            .rooms
+            .iter()
+            .filter(|room| room.squares.iter().flat_map(|at| at.neighbours()).any(|at| is_secret(&at)))
+        {
+            let mut view = gm_view(&dungeon);
+            view.floors[0].rooms.retain(|other| other.number == room.number);
+            let mut walled = view.clone();
+            view.floors[0].passages.retain(|passage| passage.squares.iter().all(is_secret));
+            walled.floors[0].passages.clear();
+            let [with, without] =
+                [view, walled].map(|view| battlemap(&view, &view.floors[0], room.bounds().grown(2), Budget::CLOSEUP));
+            assert!(with.canvas.pixels() == without.canvas.pixels(), "{layout} {seed}: room {}", room.number);
+            doors += 1;
+        }
+    }
+    assert!(doors >= 6);
+}
+
+#[test]
+fn a_large_room_keeps_two_squares_by_two_for_its_number() {
+    let views: Vec<View> = itertools::iproduct!(Layout::VARIANTS, 0..25)
+        .map(|(&layout, seed)| gm_view(&make(seed, in_layout(layout))))
         .collect();
     let is_cramped = |room: &&RoomView| {
         let cover = cover(room);
         !room.squares.iter().any(|&at| Rect::new(at, size(2, 2)).squares().all(|at| cover.get(at) <= Cover::Rug))
     };
-    assert!(views.iter().flat_map(View::rooms).filter(is_cramped).count() <= 5);
+    let large = views.iter().flat_map(View::rooms).filter(|room| room.squares.len() >= 50);
+    assert!(100 * large.clone().filter(is_cramped).count() <= 2 * large.count());
 }
 
 #[test]

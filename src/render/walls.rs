@@ -1,5 +1,7 @@
 //! The one outline of a floor, which the picture draws and a virtual tabletop is given.
 
+use std::borrow::Cow;
+
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 
@@ -19,6 +21,19 @@ pub struct Walls {
 }
 
 impl Walls {
+    /// With each secret door's square left as rock, so that no shadow or notch tells of it.
+    pub fn as_they_look(floor: &FloorView, natural: bool) -> Self {
+        let mut floor = Cow::Borrowed(floor);
+        if floor.doors().any(|door| door.kind == DoorKind::Secret) {
+            for passage in &mut floor.to_mut().passages {
+                let secret: Vec<_> = passage.doors.extract_if(.., |door| door.kind == DoorKind::Secret).collect();
+                passage.squares.retain(|&at| secret.iter().all(|door| door.at != at));
+                passage.open_ends.retain(|(at, _)| passage.squares.contains(at));
+            }
+        }
+        Self::of(&floor, natural)
+    }
+
     pub fn of(floor: &FloorView, natural: bool) -> Self {
         let bounds = floor.bounds().grown(1);
         let (mut in_room, mut shown) = (Grid::new(bounds), Grid::new(bounds));
@@ -54,10 +69,14 @@ impl Walls {
 
         let mut secret = Vec::new();
         for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
-            let flush = door.sides().into_iter().filter(|&side| !natural && in_room.get(door.at.step(side)));
-            let before = secret.len();
-            secret.extend(flush.map(|side| door.at.edge(side).map(Square::corner)));
-            if secret.len() == before {
+            // It is flush with the wall on each side from which it could be noticed.
+            let is_wall_line = |&side: &Direction| {
+                let before = door.at.step(side);
+                in_room.get(before) || shown.get(before.step(side.left())) || shown.get(before.step(side.right()))
+            };
+            let flush: Vec<Direction> = door.sides().into_iter().filter(is_wall_line).collect();
+            secret.extend(flush.iter().map(|&side| door.at.edge(side).map(Square::corner)));
+            if flush.is_empty() {
                 secret.push(door.span());
             }
         }
@@ -115,7 +134,7 @@ pub fn points(shapes: Vec<Vec<Vec<[f32; 2]>>>) -> Vec<Vec<Point>> {
     shapes.into_iter().flatten().map(|ring| ring.into_iter().map(Point::from).collect()).collect()
 }
 
-pub fn clockwise(room: &RoomView) -> Vec<Point> {
+fn clockwise(room: &RoomView) -> Vec<Point> {
     let mut ring = room.outline.clone();
     if !outline::is_clockwise(&ring) {
         ring.reverse();

@@ -15,6 +15,8 @@ use crate::dungeon::{DoorKind, Dungeon, Id, RoomNumber};
 pub enum Secret {
     Room(RoomNumber),
     Passage(u32),
+    /// The way along a junction to one of its rooms.
+    Arm(u32, RoomNumber),
     Door(Id),
     Trap(Id),
 }
@@ -101,8 +103,11 @@ pub fn secrets(dungeon: &Dungeon) -> Vec<(RoomNumber, Secret)> {
         }
         for passage in &floor.passages {
             let room = passage.rooms[0];
-            let hidden_doors = floor.doors_in(passage).filter(|door| door.kind == DoorKind::Secret);
+            let hidden_doors = floor.doors_on(&passage.squares).filter(|door| door.kind == DoorKind::Secret);
             secrets.push((room, Secret::Passage(passage.id)));
+            if passage.is_junction() {
+                secrets.extend(passage.rooms.iter().map(|&to| (to, Secret::Arm(passage.id, to))));
+            }
             secrets.extend(hidden_doors.map(|door| (room, Secret::Door(door.id))));
             secrets.extend(passage.traps.iter().map(|trap| (room, Secret::Trap(trap.id))));
         }

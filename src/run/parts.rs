@@ -1,7 +1,9 @@
 //! The traps, secret doors and passages of a room, each of which is revealed by itself.
 
+use itertools::Itertools;
+
 use super::{Event, Run, Secret};
-use crate::dungeon::{Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Trap, Way, square_name};
+use crate::dungeon::{Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Route, Trap, Way, square_name};
 use crate::geometry::Square;
 use crate::grouping::grouped;
 use crate::text;
@@ -29,7 +31,7 @@ pub struct Part {
 
 impl Part {
     pub fn is_passage(&self) -> bool {
-        matches!(self.secrets[0], Secret::Passage(_))
+        matches!(self.secrets[0], Secret::Passage(_) | Secret::Arm(..))
     }
 
     pub fn is_shown(&self, run: &Run) -> bool {
@@ -58,8 +60,10 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         list.add_trap(trap, &format!("at {}", square_name(room.bounds(), trap.at)));
     }
     for exit in dungeon.exits(number) {
-        if let Way::Passage { passage, mouth, features } = exit.way {
-            list.add_passage(passage, &mouth, &features);
+        if let Way::Passage { passage, mouth, routes } = exit.way {
+            for route in &routes {
+                list.add_route(passage, &mouth, route);
+            }
         }
     }
     list.told_apart()
@@ -89,10 +93,11 @@ impl PartList {
         self.add("door", door.at, Secret::Door(door.id), label, news)
     }
 
-    fn add_passage(&mut self, passage: &Passage, mouth: &Mouth, features: &[Feature]) {
-        let (side, walk) = (mouth.side, Secret::Passage(passage.id));
+    fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route) {
+        let side = mouth.side;
+        let walk = if passage.is_junction() { Secret::Arm(passage.id, route.to) } else { Secret::Passage(passage.id) };
         let (mut door_in_wall, mut last_door) = (None, None);
-        for feature in features {
+        for feature in &route.features {
             match *feature {
                 Feature::Door(door) if door.kind != DoorKind::Secret => {}
                 Feature::Door(door) if mouth.outside.contains(&door.at) => {
@@ -109,11 +114,16 @@ impl PartList {
                     let part = self.add_trap(trap, &format!("in the {side} passage"));
                     (part.behind, part.along) = (last_door, Some(walk));
                 }
-                Feature::Length { .. } => {}
+                Feature::Length { .. } | Feature::Terrain(..) => {}
             }
         }
-        let (label, news) = (format!("Passage, {side}"), format!("The way {side}."));
-        self.add("passage", passage.squares[0], walk, label, news).behind = door_in_wall;
+        let news = format!("The way {side}.");
+        if passage.is_junction() {
+            self.add("arm", route.end, walk, format!("Passage, {side}, as far as room {}", route.to), news).behind =
+                last_door;
+        } else {
+            self.add("passage", passage.squares[0], walk, format!("Passage, {side}"), news).behind = door_in_wall;
+        }
     }
 
     /// Each token once, with a number on any label that an earlier part has too.
@@ -121,7 +131,7 @@ impl PartList {
         let mut labels: Vec<String> = Vec::new();
         let mut parts = Vec::new();
         for same in grouped(self.parts, |part| part.token.clone()) {
-            let secrets = same.iter().map(|part| part.secrets[0]).collect();
+            let secrets = same.iter().map(|part| part.secrets[0]).unique().collect();
             let mut part = Part { secrets, ..same[0].clone() };
             labels.push(part.label.clone());
             let nth = labels.iter().filter(|&label| *label == part.label).count();

@@ -1,11 +1,13 @@
 //! A dungeon as one audience sees it. Pictures, and all that players are told, are made from a
 //! [`View`] alone, so nothing downstream of [`View::new`] can leak what it left out.
 
+#[cfg(test)]
+mod tests;
 mod viewer;
 
 pub use self::viewer::Eyes;
 use crate::content::{Art, Look};
-use crate::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, Mouth, RoomNumber, Stairs};
+use crate::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
 use crate::geometry::{Direction, Point, Rect, Square};
 use crate::text;
 
@@ -27,6 +29,7 @@ pub struct FloorView {
     pub number: u8,
     pub rooms: Vec<RoomView>,
     pub passages: Vec<PassageView>,
+    pub terrain: Vec<Terrain>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +42,10 @@ pub struct RoomView {
     pub water: Vec<Square>,
     pub furniture: Vec<Furniture>,
     pub stairs: Vec<Stairs>,
+    /// Those within it, as of cells.
+    pub doors: Vec<DoorView>,
+    /// What is in it or in the mouths of its exits.
+    pub terrain: Vec<Terrain>,
     pub exits: Vec<ExitView>,
     pub traps: Vec<TrapView>,
     pub creatures: Vec<CreatureView>,
@@ -47,8 +54,9 @@ pub struct RoomView {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ExitView {
-    pub mouth: Mouth,
-    pub door: Option<DoorView>,
+    pub side: Direction,
+    /// Just the squares that touch the room.
+    pub stub: PassageView,
     /// The rooms that it is known to lead to.
     pub to: Vec<RoomNumber>,
 }
@@ -81,6 +89,7 @@ pub struct TrapView {
 #[derive(Debug, Clone, PartialEq)]
 pub struct CreatureView {
     pub name: String,
+    pub letter: char,
     pub space: Rect,
     pub leader: bool,
 }
@@ -125,7 +134,7 @@ impl FloorView {
     }
 
     pub fn doors(&self) -> impl Iterator<Item = &DoorView> {
-        self.passages.iter().flat_map(|passage| &passage.doors)
+        self.passages.iter().flat_map(|passage| &passage.doors).chain(self.rooms.iter().flat_map(|room| &room.doors))
     }
 }
 
@@ -139,18 +148,6 @@ impl RoomView {
         let furniture = FurnitureGroup::all(&self.furniture);
         let names = furniture.iter().map(|group| group.name().to_lowercase()).chain(["a grid of squares".into()]);
         format!("A plan of room {}, {}, with {}.", self.number, self.name, text::listed(names, "and"))
-    }
-}
-
-impl ExitView {
-    /// Just the squares that touch the room, open on their far side.
-    pub fn stub(&self) -> PassageView {
-        PassageView {
-            squares: self.mouth.outside.clone(),
-            doors: self.door.into_iter().collect(),
-            traps: Vec::new(),
-            open_ends: self.mouth.outside.iter().map(|&at| (at, self.mouth.side)).collect(),
-        }
     }
 }
 

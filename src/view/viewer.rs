@@ -1,9 +1,11 @@
 //! Decides what an audience sees. All that players know passes through here.
 
+use itertools::Itertools;
+
 use super::{CreatureView, DoorView, ExitView, FloorView, PassageView, RoomView, TrapView, View};
 use crate::content::Content;
-use crate::dungeon::{DoorKind, Dungeon, Floor, Mount, Mouth, Passage, Room, RoomNumber, Trap};
-use crate::geometry::{Direction, Grid, Square};
+use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Mouth, Passage, Room, RoomNumber, Terrain, Tile, Trap};
+use crate::geometry::{Direction, Grid, Square, Walk, pieces_of};
 use crate::run::{Run, Secret};
 
 #[derive(Clone, Copy)]
@@ -47,6 +49,25 @@ impl View {
     }
 }
 
+/// What is known of one passage.
+struct Shown<'a> {
+    passage: &'a Passage,
+    pieces: Vec<Vec<Square>>,
+    /// Where it can be seen to open off a room that has been seen.
+    entries: Vec<(RoomNumber, Mouth)>,
+}
+
+/// The way between two mouths of a junction, with the width of its corridor and the first square of each turning.
+fn between(walkable: &[Square], from: &Mouth, to: &Mouth) -> Vec<Square> {
+    let path = Walk::new(walkable, &from.outside).path_to(&to.outside);
+    let mut squares: Vec<Square> =
+        walkable.iter().copied().filter(|at| path.iter().any(|on| on.distance(*at) <= 1)).collect();
+    if !path.is_empty() {
+        squares.extend(&to.outside);
+    }
+    squares
+}
+
 /// Looks at one floor.
 struct Viewer<'a> {
     content: &'a Content,
@@ -57,24 +78,18 @@ struct Viewer<'a> {
 
 impl Viewer<'_> {
     fn floor(&self, number: u8) -> FloorView {
+        let shown: Vec<Shown> = self.floor.passages.iter().map(|passage| self.shown_of(passage)).collect();
         let seen = self.floor.rooms.iter().filter(|room| self.sees_room(room.number));
-        let rooms: Vec<RoomView> = seen.map(|room| self.room(room)).collect();
-        let mut passages: Vec<PassageView> = Vec::new();
-        for passage in &self.floor.passages {
-            let ends = rooms.iter().filter(|room| passage.rooms.contains(&room.number));
-            let exits =
-                ends.flat_map(|room| &room.exits).filter(|exit| passage.squares.contains(&exit.mouth.outside[0]));
-            if self.sees_along(passage) {
-                passages.extend(self.passage(passage, exits));
-            } else {
-                for stub in exits.map(ExitView::stub) {
-                    passages.push(PassageView { traps: self.traps(&passage.traps, &stub.squares), ..stub });
-                }
-            }
+        let rooms: Vec<RoomView> = seen.map(|room| self.room(room, &shown)).collect();
+        let mut passages = Vec::new();
+        for Shown { passage, pieces, .. } in &shown {
+            passages.extend(pieces.iter().map(|squares| self.stretch(squares.clone(), &passage.traps)));
         }
         // The order of the dungeon's own list would tell of passages that are not shown.
         passages.sort_by_key(|passage| passage.squares[0]);
-        FloorView { number, rooms, passages }
+        let mut view = FloorView { number, rooms, passages, terrain: Vec::new() };
+        view.terrain = self.terrain(&Vec::from_iter(view.squares()), self.eyes.are_gm());
+        view
     }
 
     fn sees_room(&self, number: RoomNumber) -> bool {
@@ -82,7 +97,7 @@ impl Viewer<'_> {
     }
 
     fn is_hidden_door(&self, at: Square) -> bool {
-        let door = self.floor.door_at(at);
+        let door = if self.floor.tile(at) == Tile::Doorway { self.floor.door_at(at) } else { None };
         door.is_some_and(|door| door.kind == DoorKind::Secret && !self.eyes.see(Secret::Door(door.id)))
     }
 
@@ -90,37 +105,71 @@ impl Viewer<'_> {
         !passage.squares.iter().any(|&at| self.is_hidden_door(at))
     }
 
-    fn sees_along(&self, passage: &Passage) -> bool {
-        self.eyes.see(Secret::Passage(passage.id))
-            || passage.rooms.iter().all(|&room| self.sees_room(room)) && self.is_unbroken(passage)
-    }
+    /// As much of a passage as has been walked, or lies between rooms that have been seen.
+    fn shown_of<'p>(&self, passage: &'p Passage) -> Shown<'p> {
+        if !passage.rooms.iter().any(|&room| self.sees_room(room)) {
+            return Shown { passage, pieces: Vec::new(), entries: Vec::new() };
+        }
+        let mut entries = self.floor.ends(passage);
+        entries.retain(|(_, mouth)| !self.is_hidden_door(mouth.outside[0]));
+        let visible = entries.len();
+        entries.retain(|&(room, _)| self.sees_room(room) || self.eyes.see(Secret::Arm(passage.id, room)));
+        let reached = entries.clone();
+        entries.retain(|&(room, _)| self.sees_room(room));
 
-    /// A passage as far as it can be walked from the known `exits` without finding a secret door.
-    fn passage<'e>(&self, passage: &Passage, exits: impl Iterator<Item = &'e ExitView>) -> Option<PassageView> {
         let walkable: Vec<Square> = passage.squares.iter().copied().filter(|&at| !self.is_hidden_door(at)).collect();
-        let mut squares = Grid::of(&walkable).drain_from(exits.flat_map(|exit| exit.mouth.outside.iter().copied()));
-        squares.sort();
-        let mut open_ends = Vec::new();
-        for room in &self.floor.rooms {
-            if passage.rooms.contains(&room.number)
-                && !self.sees_room(room.number)
-                && let Some(mouth) = Mouth::of(passage, &Grid::of(&room.squares))
-            {
-                let reached = mouth.outside.into_iter().filter(|at| squares.contains(at));
-                open_ends.extend(reached.map(|at| (at, mouth.side.opposite())));
+        let is_explored =
+            visible > 1 && reached.len() == visible && (passage.is_junction() || self.is_unbroken(passage));
+        let mut squares: Vec<Square> = entries.iter().flat_map(|(_, mouth)| mouth.outside.iter().copied()).collect();
+        if is_explored || self.eyes.see(Secret::Passage(passage.id)) {
+            squares = Grid::of(&walkable).drain_from(squares);
+        } else if passage.is_junction() {
+            for ((_, from), (_, to)) in itertools::iproduct!(&entries, &reached).filter(|(from, to)| from.0 != to.0) {
+                squares.extend(between(&walkable, from, to));
             }
         }
-        let doors = squares.iter().filter_map(|&at| self.door(at)).collect();
-        let traps = self.traps(&passage.traps, &squares);
-        (!squares.is_empty()).then_some(PassageView { squares, doors, traps, open_ends })
+        squares.sort();
+        Shown { passage, pieces: pieces_of(&squares), entries }
     }
 
-    fn door(&self, at: Square) -> Option<DoorView> {
-        let kind = match self.floor.door_at(at)?.kind {
+    /// Some squares of a passage, open wherever the floor can be seen to go on.
+    fn stretch(&self, mut squares: Vec<Square>, traps: &[Trap]) -> PassageView {
+        squares.sort();
+        let mut open_ends = Vec::new();
+        for (&at, side) in itertools::iproduct!(&squares, Direction::ALL) {
+            let next = at.step(side);
+            if self.floor.is_open(next) && squares.binary_search(&next).is_err() && !self.is_hidden_door(next) {
+                open_ends.push((at, side));
+            }
+        }
+        PassageView { doors: self.doors(&squares), traps: self.traps(traps, &squares), open_ends, squares }
+    }
+
+    /// What lies on some squares; and, if asked, its course through the rock.
+    fn terrain(&self, squares: &[Square], with_buried: bool) -> Vec<Terrain> {
+        let shown = Grid::of(squares);
+        let on_shown = |all: &[Square]| -> Vec<Square> { all.iter().copied().filter(|&at| shown.get(at)).collect() };
+        let clipped = self.floor.terrain.iter().map(|terrain| Terrain {
+            squares: on_shown(&terrain.squares),
+            crossings: on_shown(&terrain.crossings),
+            name: terrain.name.clone(),
+            rule: String::new(),
+            buried: if with_buried { terrain.buried.clone() } else { Vec::new() },
+            ..*terrain
+        });
+        clipped.filter(|terrain| !terrain.squares.is_empty()).collect()
+    }
+
+    fn doors(&self, squares: &[Square]) -> Vec<DoorView> {
+        self.floor.doors_on(squares).map(|door| self.door(door)).collect()
+    }
+
+    fn door(&self, door: &Door) -> DoorView {
+        let kind = match door.kind {
             DoorKind::Locked | DoorKind::Stuck if !self.eyes.are_gm() => DoorKind::Door,
             kind => kind,
         };
-        Some(DoorView { at, kind, vertical: !self.floor.is_open(at.step(Direction::West)) })
+        DoorView { at: door.at, kind, vertical: self.floor.is_crossed_vertically(door.at) }
     }
 
     /// The known traps that lie on `squares` or in their walls.
@@ -135,27 +184,31 @@ impl Viewer<'_> {
         known
     }
 
-    fn exits(&self, room: &Room) -> Vec<ExitView> {
+    fn exits(&self, room: &Room, shown: &[Shown]) -> Vec<ExitView> {
         let mut exits = Vec::new();
-        for (passage, mouth) in self.floor.mouths(room) {
-            if self.is_hidden_door(mouth.outside[0]) {
-                continue;
+        for Shown { pieces, entries, .. } in shown {
+            for (_, mouth) in entries.iter().filter(|(number, _)| *number == room.number) {
+                let piece = pieces.iter().find(|piece| piece.contains(&mouth.outside[0]));
+                let joined =
+                    entries.iter().filter(|(_, far)| piece.is_some_and(|piece| piece.contains(&far.outside[0])));
+                let to = joined.map(|&(to, _)| to).filter(|&to| to != room.number).dedup().collect();
+                exits.push(ExitView { side: mouth.side, stub: self.stretch(mouth.outside.clone(), &[]), to });
             }
-            let mut to = Vec::new();
-            if self.sees_along(passage) && self.is_unbroken(passage) {
-                to.extend(passage.rooms.iter().filter(|&&other| other != room.number && self.sees_room(other)));
-            }
-            exits.push(ExitView { door: self.door(mouth.outside[0]), to, mouth });
         }
+        exits.sort_by_key(|exit| (exit.side, exit.stub.squares[0]));
         exits
     }
 
-    fn room(&self, room: &Room) -> RoomView {
-        let creatures = room.monsters.iter().filter(|_| self.eyes.are_gm()).map(|monster| CreatureView {
+    fn room(&self, room: &Room, shown: &[Shown]) -> RoomView {
+        let monsters = room.monsters.iter().zip(room.letters()).filter(|_| self.eyes.are_gm());
+        let creatures = monsters.map(|(monster, letter)| CreatureView {
             name: monster.stat_block.clone(),
+            letter,
             space: self.content.space_of(self.dungeon, monster),
             leader: monster.leader,
         });
+        let exits = self.exits(room, shown);
+        let in_sight = room.squares.iter().chain(exits.iter().flat_map(|exit| &exit.stub.squares));
         RoomView {
             number: room.number,
             name: room.name.clone(),
@@ -165,7 +218,9 @@ impl Viewer<'_> {
             water: room.water.clone(),
             furniture: room.furniture.clone(),
             stairs: self.floor.stairs_in(room).copied().collect(),
-            exits: self.exits(room),
+            terrain: self.terrain(&Vec::from_iter(in_sight.copied()), false),
+            doors: self.doors(&room.squares),
+            exits,
             traps: self.traps(&room.traps, &room.squares),
             creatures: creatures.collect(),
             oddity: room.oddity.as_ref().filter(|_| self.eyes.are_gm()).and_then(|oddity| oddity.at),

@@ -83,7 +83,10 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             !hidden_doors.contains(at) && at.neighbours().iter().any(|next| seen_squares.contains(next))
         };
         let is_walked = |passage: &Passage| {
+            // What shows of a junction that is partly walked has a test of its own, beside the view.
+            let arms = passage.rooms.iter().filter(|room| is_seen(room) || run.shows(Secret::Arm(passage.id, **room)));
             run.shows(Secret::Passage(passage.id))
+                || passage.is_junction() && arms.count() > 1
                 || passage.rooms.iter().all(is_seen) && !passage.squares.iter().any(|at| hidden_doors.contains(at))
         };
         let kept_rooms: Vec<u16> = floor
@@ -106,7 +109,15 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             Passage { rooms: vec![room.number, 999], squares, ..passage.clone() }
         });
         floor.passages = mouths.filter(|passage| !passage.squares.is_empty()).chain(walked).rev().collect();
-        floor.doors.retain(|door| floor.passages.iter().any(|passage| passage.squares.contains(&door.at)));
+        let is_kept = |at: &crate::geometry::Square| {
+            seen_squares.contains(at) || floor.passages.iter().any(|passage| passage.squares.contains(at))
+        };
+        floor.doors.retain(|door| is_kept(&door.at));
+        for terrain in &mut floor.terrain {
+            (terrain.rule, terrain.buried) = Default::default();
+            terrain.squares.retain(is_kept);
+            terrain.crossings.retain(is_kept);
+        }
         for door in floor
             .doors
             .iter_mut()
@@ -119,6 +130,7 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
         for room in &mut floor.rooms {
             (room.monsters, room.treasure, room.oddity, room.encounter, room.activity, room.function, room.notes) =
                 Default::default();
+            room.district.clear();
             room.traps.retain(|trap| run.shows(Secret::Trap(trap.id)));
             room.furniture.iter_mut().for_each(|piece: &mut Furniture| piece.use_in_play.clear());
             if !is_seen(&room.number) {

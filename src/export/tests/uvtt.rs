@@ -119,10 +119,17 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
                 .flat_map(|room| &room.furniture)
                 .any(|piece| piece.tall && piece.centre().distance(at) < 0.5)
         };
-        let is_way_in = |at: Point| floor.stairs[0].toward.is_some() && floor.entrance.centre().distance(at) < 2.1;
+        let is_way_in = |at: Point| {
+            let mut tops = floor.stairs.iter().filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?)));
+            tops.any(|top| top.centre().distance(at) < 2.1)
+        };
+        let is_secret_jamb = |at: Point| {
+            floor.doors.iter().any(|door| door.kind == DoorKind::Secret && door.at.centre().distance(at) < 0.6)
+        };
         let middles = scene.walls.iter().map(|&[from, to]| from.lerp(to, 0.5));
-        let astray: Vec<Point> =
-            middles.filter(|&at| !is_pillar(at) && !is_way_in(at) && !scene.is_inked(at)).collect();
+        let astray: Vec<Point> = middles
+            .filter(|&at| !is_pillar(at) && !is_way_in(at) && !is_secret_jamb(at) && !scene.is_inked(at))
+            .collect();
         assert_eq!(astray, [Point::ZERO; 0], "{layout} {seed}");
         assert!(scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb)), "{layout} {seed}");
     }

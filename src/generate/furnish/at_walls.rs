@@ -82,6 +82,8 @@ pub fn in_rows(room: &mut Furnisher, task: Task, mut count: usize, gap: i32) {
     let mut walls = grouped(room.wall_spots(task), |spot| {
         (spot.facing, if spot.facing.is_vertical() { spot.rect.y } else { spot.rect.x })
     });
+    // A gap in a row would give a secret door away.
+    walls.retain(|wall| room.space.secret_thresholds.iter().all(|door| door.facing != wall[0].facing));
     room.dice.shuffle(&mut walls);
     walls.sort_by_key(|wall| Reverse(wall.len()));
     for wall in walls {

@@ -10,13 +10,18 @@ use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Content};
 use crate::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
 use crate::generate::dice::Dice;
-use crate::geometry::{Direction, Rect};
+use crate::geometry::{Direction, Rect, Square};
 
 /// The steps by which a piece that is left askew may be turned.
 const SMALL_SKEWS: [i8; 6] = [-2, -1, 0, 0, 1, 2];
 const LARGE_SKEWS: [i8; 4] = [-1, 0, 0, 1];
 
-pub fn furniture(content: &Content, kind: &str, rect: Rect, facing: Direction, placement: Placement) -> Furniture {
+/// A piece of one square that is part of the room's shape.
+pub fn built_in(content: &Content, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
+    Furniture { built_in: true, ..furniture(content, kind, Rect::of(at), facing, placement) }
+}
+
+fn furniture(content: &Content, kind: &str, rect: Rect, facing: Direction, placement: Placement) -> Furniture {
     let piece = &content.pieces[kind];
     Furniture {
         kind: kind.to_owned(),
@@ -56,7 +61,7 @@ pub struct Furnisher<'a, 'r> {
 }
 
 impl<'a, 'r> Furnisher<'a, 'r> {
-    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &Floor, room: &'r Room, dice: Dice) -> Self {
+    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &'r Floor, room: &'r Room, dice: Dice) -> Self {
         let space = Space::new(floor, room);
         let grid =
             Occupancy::new(floor, &space, room.monsters.iter().map(|monster| content.space_of(dungeon, monster)));
@@ -75,6 +80,13 @@ impl<'a, 'r> Furnisher<'a, 'r> {
 
     pub(super) fn pieces(&self) -> impl Iterator<Item = &Furniture> {
         self.placed.iter().map(|placed| &placed.piece)
+    }
+
+    /// Whether the plan itself has what a piece stands for, as real cells or a track.
+    pub(super) fn is_supplied(&self, kind: &str) -> bool {
+        let mut laid = self.space.terrain.iter().filter_map(|terrain| self.content.terrain.get(&terrain.kind));
+        self.content.pieces[kind].walled && !self.space.cell_doors.is_empty()
+            || laid.any(|rules| rules.piece.as_deref() == Some(kind))
     }
 
     /// The piece that the room is arranged toward, such as a throne.

@@ -102,7 +102,7 @@ pub fn down_aisle(room: &mut Furnisher, task: Task) {
     let line = (1..=body.size().facing(heading).h).map(|count| start.steps(heading.opposite(), count));
     let run: Vec<Square> =
         line.skip_while(|&at| !room.grid.is_empty(at)).take_while(|&at| room.grid.is_empty(at)).collect();
-    if run.len() >= SHORTEST_RUNNER {
+    if run.len() >= SHORTEST_RUNNER && !room.space.points_at_secret(Rect::of(start), heading) {
         room.put(task, Spot { rect: Rect::around(run), facing: heading.opposite() }, None);
     }
 }

@@ -28,6 +28,8 @@ pub struct Occupancy {
     pub bare: SquareSet,
     /// Before doors, round stairs and under water: free, but not for furniture.
     keep_clear: SquareSet,
+    /// Under terrain: only what the room cannot do without may stand there.
+    rough: SquareSet,
     /// How many free squares furniture must leave for creatures and traps.
     pub spare: usize,
     area: usize,
@@ -44,6 +46,7 @@ impl Occupancy {
             walkable: all.clone(),
             bare: all,
             keep_clear: SquareSet::new(room.bounds()),
+            rough: SquareSet::new(room.bounds()),
             spare: 0,
             area: space.area(),
             covered: 0,
@@ -61,6 +64,24 @@ impl Occupancy {
         for &at in &room.water {
             this.keep_clear.insert(Rect::of(at));
             this.bare.remove(Rect::of(at));
+        }
+        for terrain in &space.terrain {
+            for &at in &terrain.squares {
+                this.rough.insert(Rect::of(at));
+                this.bare.remove(Rect::of(at));
+            }
+            for at in terrain.blocked() {
+                this.free.remove(Rect::of(at));
+                this.walkable.remove(Rect::of(at));
+            }
+            for at in terrain.crossings.iter().flat_map(|at| at.neighbours().into_iter().chain([*at])) {
+                this.keep_clear.insert(Rect::of(at));
+            }
+        }
+        for &door in &space.cell_doors {
+            this.free.remove(Rect::of(door));
+            this.bare.remove(Rect::of(door));
+            door.neighbours().into_iter().for_each(|at| this.keep_clear.insert(Rect::of(at)));
         }
         for piece in &room.furniture {
             this.free.remove(piece.rect());
@@ -99,6 +120,7 @@ impl Occupancy {
             _ => {
                 self.free.covers(rect)
                     && !self.keep_clear.touches(rect)
+                    && (task.need == Need::Forced || !self.rough.touches(rect))
                     && (task.may_stand_on_rug() || self.bare.covers(rect))
             }
         }

@@ -29,13 +29,19 @@ const FEATURE_STANDS_ALONE: u32 = 50;
 const LAST_RESORTS: [(Arrangement, Need); 3] =
     [(Arrangement::Wall, Need::Essential), (Arrangement::Wall, Need::Forced), (Arrangement::Scatter, Need::Forced)];
 
-pub fn add_signature(room: &mut Furnisher, function: &Function) {
+/// Says whether there was space for all of it.
+pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
+    let mut is_whole = true;
     for rule in function.furniture.iter().filter(|rule| rule.signature) {
+        if room.is_supplied(&rule.piece) {
+            continue;
+        }
         let mut placed = follow(room, rule, function);
         for (arrangement, need) in LAST_RESORTS {
             let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
             placed += arrange(room, Task::new(room.content, &rule.piece, arrangement, need), missing);
         }
+        is_whole &= placed > 0;
     }
     // What lies under or leads to the signature piece must be down before anyone stands there.
     for rule in &function.furniture {
@@ -43,6 +49,7 @@ pub fn add_signature(room: &mut Furnisher, function: &Function) {
             follow(room, rule, function);
         }
     }
+    is_whole
 }
 
 /// Adds the piece that an oddity is, and gives its square.
@@ -145,6 +152,7 @@ fn is_groundwork(room: &Furnisher, rule: &FurnitureRule) -> bool {
 fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
     rule.chance.is_none_or(|chance| room.dice.percent(chance))
         && room.space.area() >= rule.from_squares
+        && !room.is_supplied(&rule.piece)
         && !room.pieces().any(|piece| rule.unless.contains(&piece.kind))
         && (rule.signature || !room.grid.is_full())
 }

@@ -9,6 +9,7 @@ use crate::grouping::grouped;
 /// Furniture is as prominent as the squares that it covers, up to this. A pool is always noticed.
 const MOST_PROMINENT: u32 = 6;
 const POOL_PROMINENCE: u32 = 100;
+const TERRAIN_PROMINENCE: u32 = 10_000;
 /// Pieces within so many squares of each other are in one place.
 const CLUSTER: i32 = 4;
 
@@ -38,6 +39,12 @@ pub fn sights<'a>(room: &Furnisher<'a, '_>) -> Vec<Sight<'a>> {
         let place = region(&room.space, Rect::around(Grid::of(water).drain_from([*first])));
         sights.push(Sight { clauses: &room.content.common.pools, count: 1, place, prominence: POOL_PROMINENCE });
     }
+    for rules in room.space.terrain.iter().filter_map(|terrain| room.content.terrain.get(&terrain.kind)) {
+        // A track is seen in so many rooms that it need not be spoken of in each.
+        let prominence = if rules.piece.is_some() { 1 } else { TERRAIN_PROMINENCE };
+        sights.push(Sight { clauses: &rules.sights, count: 1, place: rules.name.clone(), prominence });
+    }
+    sights.retain(|sight| !sight.clauses.is_empty());
     sights
 }
 

@@ -1,8 +1,8 @@
 //! The shape of a bare room: its walls, its middle, and the way that it is entered.
 
 use super::square_set::SquareSet;
-use crate::dungeon::{Floor, Room, body_of};
-use crate::geometry::{Direction, Rect, Square, square};
+use crate::dungeon::{Floor, MAX_ROOM_SIDE, Room, Terrain, body_of};
+use crate::geometry::{Direction, Grid, Rect, Square, square};
 
 /// Where a piece could stand, and the way that it would face.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -30,27 +30,27 @@ pub struct Space<'a> {
     pub thresholds: Vec<Spot>,
     /// Those of them that are before a secret door.
     pub secret_thresholds: Vec<Spot>,
+    pub terrain: Vec<&'a Terrain>,
+    pub cell_doors: Vec<Square>,
     /// The room's squares and the mouths of its passages: all that is not wall.
     open: SquareSet,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(floor: &Floor, room: &'a Room) -> Self {
-        let mut open = SquareSet::of(room);
+    pub fn new(floor: &'a Floor, room: &'a Room) -> Self {
+        let (mut open, inside) = (SquareSet::of(room), Grid::of(&room.squares));
         let (mut thresholds, mut secret_thresholds) = (Vec::new(), Vec::new());
         let mut approaches = Vec::new();
         for (passage, mouth) in floor.mouths(room) {
-            let (is_secret, facing) = (floor.has_secret_door_at(mouth.outside[0]), mouth.side.opposite());
-            let nearest_room = passage.rooms.iter().copied().filter(|&other| other != room.number).min();
-            approaches.push((is_secret, nearest_room, facing));
-            for &at in &mouth.outside {
-                open.insert(Rect::of(at));
-                let threshold = Spot { rect: Rect::of(at.step(facing)), facing };
-                thresholds.push(threshold);
-                if is_secret {
-                    secret_thresholds.push(threshold);
-                }
+            let spots = mouth.thresholds(&inside).map(|(at, facing)| Spot { rect: Rect::of(at), facing });
+            let spots: Vec<Spot> = spots.collect();
+            if floor.has_secret_door_at(mouth.outside[0]) {
+                secret_thresholds.extend(&spots);
             }
+            let nearest_room = passage.rooms.iter().copied().filter(|&other| other != room.number).min();
+            approaches.push((floor.has_secret_door_at(mouth.outside[0]), nearest_room, mouth.side.opposite()));
+            mouth.outside.iter().for_each(|&at| open.insert(Rect::of(at)));
+            thresholds.extend(spots);
         }
         // The party comes down the steps, or else by a door that it can see, from the room nearest the entrance.
         let down_steps = floor.stairs_in(room).find_map(|stairs| stairs.toward).map(Direction::opposite);
@@ -68,12 +68,22 @@ impl<'a> Space<'a> {
             wall_squares,
             thresholds,
             secret_thresholds,
+            terrain: floor.terrain_in(&room.squares).collect(),
+            cell_doors: floor.doors_on(&room.squares).map(|door| door.at).collect(),
             open,
         }
     }
 
     pub fn area(&self) -> usize {
         self.room.squares.len()
+    }
+
+    /// Whether a line drawn on from some squares would come to a secret door.
+    pub fn points_at_secret(&self, rect: Rect, along: Direction) -> bool {
+        let line = rect.widened(along.right(), MAX_ROOM_SIDE);
+        self.secret_thresholds
+            .iter()
+            .any(|door| door.facing.is_vertical() == along.is_vertical() && line.overlaps(door.rect))
     }
 
     pub fn has_wall(&self, rect: Rect, side: Direction) -> bool {

@@ -1,13 +1,17 @@
 //! A board with a path down it, from a start room alone in the top row to a final room alone in the bottom one.
 
-use super::{Flight, Plan, board};
+use super::board::Builder;
+use super::{Plan, Storey};
 use crate::content::Content;
-use crate::dungeon::{Board, Placement};
+use crate::dungeon::{Board, Placement, Slot};
 use crate::generate::dice::Dice;
+use crate::generate::furnish::built_in;
 use crate::geometry::Direction::{self, East, North, South, West};
-use crate::geometry::{Point, Rect, Square, size, square};
+use crate::geometry::{Rect, Size, Square, size, square};
 
-pub fn plan(content: &Content, count: usize, dice: &mut Dice) -> Plan {
+const FLIGHT: Size = size(3, 3);
+
+pub(super) fn plan(content: &Content, count: usize, storey: Storey, dice: &mut Dice) -> Option<Plan> {
     let middle_rooms = count - 2;
     let columns = ((middle_rooms * 5 / 4).isqrt()).max(3);
     let middle = Rect::new(square(0, 1), size(columns as i32, middle_rooms.div_ceil(columns) as i32));
@@ -32,7 +36,7 @@ pub fn plan(content: &Content, count: usize, dice: &mut Dice) -> Plan {
     }
 
     let mut doors: Vec<&[Direction]> = Vec::new();
-    let mut rooms = Vec::new();
+    let mut builder = Builder::new(content, size(middle.w, middle.h + 2), dice);
     for (index, &slot) in slots.iter().enumerate() {
         let fitting = content
             .descent_rooms
@@ -45,30 +49,33 @@ pub fn plan(content: &Content, count: usize, dice: &mut Dice) -> Plan {
             _ => dice.any(fitting).expect("one class has all four doors"),
         };
         doors.push(sides);
-        rooms.push(board::room(content, slot, dice.pick(templates), None));
+        builder.add_room(Slot { slot, values: None }, dice.pick(templates), index != 0 && index != end, dice);
     }
 
-    let mut links = Vec::new();
     for (from, side) in (0..count).flat_map(|from| doors[from].iter().map(move |&side| (from, side))) {
         let neighbour = slots.iter().position(|&slot| slot == slots[from].step(side));
         match neighbour.filter(|&to| doors[to].contains(&side.opposite())) {
-            Some(to) if from < to => links.push(board::link(&rooms, [from, to], side, false)),
+            Some(to) if from < to => builder.link([from, to], side, false, dice)?,
             Some(_) => {}
             None => {
-                let bricks = board::threshold(&rooms[from], side, 0)
-                    .map(|at| board::built_in(content, "bricked-door", at, side.opposite(), Placement::Side));
-                rooms[from].furniture.extend(bricks);
+                let bricks = built_in(
+                    content,
+                    "bricked-door",
+                    builder.threshold(from, side, 0)?,
+                    side.opposite(),
+                    Placement::Side,
+                );
+                builder.ground.chambers[from].room.furniture.push(bricks);
             }
         }
     }
 
-    let steps = board::threshold(&rooms[0], North, 0).map(|top| Flight::leaving(top, North));
-    if let Some(Flight { rect: flight, .. }) = steps {
-        rooms[0].squares.extend(flight.squares());
-        splice_flight(&mut rooms[0].outline, flight);
+    if storey.is_top {
+        let flight = Rect::of(builder.threshold(0, North, 0)?).adjoining(North, FLIGHT);
+        builder.ground.add_flight(0, flight, North);
     }
     let board = Board { grid: [middle.w, middle.h + 2], path: (0..=end as u16).collect() };
-    Plan { rooms, links, end, steps, board: Some(board) }
+    Some(Plan { ground: builder.ground, end, board: Some(board) })
 }
 
 /// Left, right or down through the middle rows, never doubling back, in at most `budget` slots of them.
@@ -89,10 +96,4 @@ fn path(middle: Rect, budget: usize, dice: &mut Dice) -> Vec<Square> {
         }
     }
     slots
-}
-
-/// An outline starts with its topmost wall, from left to right: the flight opens off that.
-fn splice_flight(outline: &mut Vec<Point>, flight: Rect) {
-    let [top_left, top_right, bottom_right, bottom_left] = flight.corners().map(Square::corner);
-    outline.splice(1..1, [bottom_left, top_left, top_right, bottom_right]);
 }

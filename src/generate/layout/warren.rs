@@ -1,15 +1,17 @@
 //! A random walk over a grid of slots, in which every room opens into each of its neighbours.
 
-use super::{Plan, board};
+use super::Plan;
+use super::board::Builder;
 use crate::content::{Content, Template};
-use crate::dungeon::Board;
+use crate::dungeon::{Board, Slot};
 use crate::generate::dice::Dice;
 use crate::generate::graph::Graph;
 use crate::geometry::{Direction, Rect, Square, size, square};
 
 const STEPS_PER_ROOM: usize = 20;
+const WIDE_OPENING_CHANCE: u32 = 40;
 
-pub fn plan(content: &Content, rooms: usize, dice: &mut Dice) -> Plan {
+pub(super) fn plan(content: &Content, rooms: usize, dice: &mut Dice) -> Option<Plan> {
     let columns = (rooms * 3 / 2).isqrt() + 1;
     let inner = Rect::new(square(1, 1), size(columns as i32, (rooms * 5 / 4).div_ceil(columns).max(2) as i32));
     let grid = inner.grown(1);
@@ -25,21 +27,21 @@ pub fn plan(content: &Content, rooms: usize, dice: &mut Dice) -> Plan {
     let mut deck: Vec<usize> = (0..content.warren_rooms.len()).collect();
     dice.shuffle(&mut deck);
     let roomy = deck.iter().rev().copied().find(|&walls| is_roomy(&content.warren_rooms[walls])).unwrap_or(0);
-    let room = |index: usize| {
+    let mut builder = Builder::new(content, grid.size(), dice);
+    for (index, &slot) in slots.iter().enumerate() {
         let walls = match index {
             0 => 0,
             _ if index == end => roomy,
             _ => deck[index % deck.len()],
         };
         // Stocking writes the other three values.
-        board::room(content, slots[index], &content.warren_rooms[walls], Some([walls as u8, 0, 0, 0]))
-    };
-    let rooms: Vec<_> = (0..rooms).map(room).collect();
-    let links = pairs
-        .into_iter()
-        .map(|(pair, side)| board::link(&rooms, pair, side, !pair.contains(&end) && dice.percent(40)))
-        .collect();
-    Plan { rooms, links, end, steps: None, board: Some(Board { grid: [grid.w, grid.h], path: Vec::new() }) }
+        let debug = Slot { slot, values: Some([walls as u8, 0, 0, 0]) };
+        builder.add_room(debug, &content.warren_rooms[walls], index != 0 && index != end, dice);
+    }
+    for (pair, side) in pairs {
+        builder.link(pair, side, !pair.contains(&end) && dice.percent(WIDE_OPENING_CHANCE), dice)?;
+    }
+    Some(Plan { ground: builder.ground, end, board: Some(Board { grid: [grid.w, grid.h], path: Vec::new() }) })
 }
 
 fn walk(start: Square, inner: Rect, rooms: usize, dice: &mut Dice) -> Vec<Square> {

@@ -86,7 +86,7 @@ impl<'a> Stocker<'a> {
     ) -> Option<&'a str> {
         let faction = self.setting.faction;
         let index = floor.index_of(room.number);
-        let nearby = Graph::of(floor, |_| true).walk(index).into_iter().filter(|&(_, steps)| (1..=2).contains(&steps));
+        let nearby = Graph::of(floor).walk(index).into_iter().filter(|&(_, steps)| (1..=2).contains(&steps));
         let is_manned = |other: &&Room| {
             other.monsters.iter().any(|monster| monster.leader || faction.troops.contains(&monster.stat_block))
         };
