@@ -116,3 +116,7 @@ DROP TABLE old_seats;
 ALTER TABLE posts ADD COLUMN run INTEGER REFERENCES runs ON DELETE CASCADE;
 UPDATE posts SET run = dungeon;
 CREATE INDEX posts_by_run ON posts (run, room);
+
+-- Whether the GM named them, so that "Try another" keeps them.
+ALTER TABLE dungeons ADD COLUMN chose_plot INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE dungeons ADD COLUMN chose_tone INTEGER NOT NULL DEFAULT 0;

@@ -28,7 +28,7 @@ impl Error {
 #[must_use]
 pub struct Request {
     inner: generate::Request,
-    layout: Option<String>,
+    tone: Option<String>,
     difficulty: Option<String>,
 }
 
@@ -56,21 +56,33 @@ impl Request {
         self
     }
 
-    /// What the place was built for, such as `crypt`.
+    /// What the place was built for, such as `crypt`, or `any`.
     pub fn theme(mut self, theme: &str) -> Self {
         self.inner.theme = Some(theme.to_owned());
         self
     }
 
-    /// How rooms are arranged, such as `caves`.
+    /// How rooms are arranged, such as `caves`, or `any`.
     pub fn layout(mut self, layout: &str) -> Self {
-        self.layout = Some(layout.to_owned());
+        self.inner.layout = Some(layout.to_owned());
         self
     }
 
     /// Who lives there, such as `goblins`.
     pub fn faction(mut self, faction: &str) -> Self {
         self.inner.faction = Some(faction.to_owned());
+        self
+    }
+
+    /// The shape of its story, such as `rescue`.
+    pub fn plot(mut self, plot: &str) -> Self {
+        self.inner.plot = Some(plot.to_owned());
+        self
+    }
+
+    /// How its story is told: `wry` or `grim`.
+    pub fn tone(mut self, tone: &str) -> Self {
+        self.tone = Some(tone.to_owned());
         self
     }
 
@@ -100,9 +112,9 @@ impl Request {
 
     /// Makes the dungeon, or names the option that cannot be met.
     pub fn generate(&self) -> Result<Dungeon, Error> {
-        let layout = self.layout.as_deref().map(text::choice).transpose().map_err(Error)?;
+        let tone = self.tone.as_deref().map(text::choice).transpose().map_err(Error)?;
         let difficulty = self.difficulty.as_deref().map(text::choice).transpose().map_err(Error)?;
-        let recipe = generate::Request { layout, difficulty, ..self.inner.clone() }.resolve(&CONTENT);
+        let recipe = generate::Request { tone, difficulty, ..self.inner.clone() }.resolve(&CONTENT);
         Ok(Dungeon { inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?), run: Run::default() })
     }
 }

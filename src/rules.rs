@@ -105,6 +105,11 @@ impl Party {
         &TIERS[TIER_STARTS.partition_point(|&start| start <= self.level)]
     }
 
+    /// 0 at a tier's first level.
+    pub fn levels_into_tier(self) -> u32 {
+        (self.level - TIER_STARTS.into_iter().rfind(|&start| start <= self.level).unwrap_or(1)).into()
+    }
+
     /// A sum of gold that is worth this party's stopping for.
     pub fn purse(self) -> u32 {
         let level = u32::from(self.level);

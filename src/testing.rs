@@ -43,7 +43,7 @@ pub fn in_theme(theme: &str) -> Request {
 }
 
 pub fn in_layout(layout: Layout) -> Request {
-    Request { layout: Some(layout), ..Request::default() }
+    Request { layout: Some(layout.to_string()), ..Request::default() }
 }
 
 /// Any valid request of up to `most_rooms` a floor.
@@ -58,7 +58,7 @@ pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
             party_level: Some(level),
             party_size: Some(size),
             theme: Some(theme),
-            layout: Some(layout),
+            layout: Some(layout.to_string()),
             difficulty: Some(difficulty),
             ..Request::default()
         },

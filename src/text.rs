@@ -56,6 +56,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// From two to twelve, and otherwise "many".
+pub fn number_word(count: usize) -> &'static str {
+    const WORDS: [&str; 11] =
+        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
+    count.checked_sub(2).and_then(|index| WORDS.get(index)).unwrap_or(&"many")
+}
+
 /// "a", "a and b", "a, b and c", with any word for "and".
 pub fn listed(items: impl IntoIterator<Item = impl ToString>, and: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

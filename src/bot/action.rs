@@ -43,6 +43,9 @@ pub enum Action {
     /// A menu whose values are runs, to be asked about deleting.
     SpareRuns(DungeonId),
     DeleteRun(DungeonId, RunId),
+    /// With a page, it turns the message that it is on.
+    Story(DungeonId, Option<usize>),
+    Sheet(DungeonId, RoomNumber, Sheet, Option<usize>),
     Another(DungeonId),
     Wander(DungeonId),
     /// A button, and then a menu whose values are formats.
@@ -55,6 +58,14 @@ pub enum Action {
     Invitation(InvitationId, bool),
     Forget(UserId),
     Cancel,
+}
+
+/// What a room's card leaves one tap away.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sheet {
+    Rules,
+    Furniture,
 }
 
 /// One thing to pick, in a menu or among suggestions.
@@ -133,6 +144,8 @@ mod tests {
             (r#"1{"runs":7}"#, Action::Runs(dungeon)),
             (r#"1{"spare-runs":7}"#, Action::SpareRuns(dungeon)),
             (r#"1{"delete-run":[7,4]}"#, Action::DeleteRun(dungeon, RunId(4))),
+            (r#"1{"story":[7,null]}"#, Action::Story(dungeon, None)),
+            (r#"1{"sheet":[7,3,"rules",1]}"#, Action::Sheet(dungeon, 3, Sheet::Rules, Some(1))),
             (r#"1{"another":7}"#, Action::Another(dungeon)),
             (r#"1{"wander":7}"#, Action::Wander(dungeon)),
             (r#"1{"export":7}"#, Action::Export(dungeon)),

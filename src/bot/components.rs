@@ -8,7 +8,7 @@ use super::App;
 use super::action::Action;
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
-use super::flows::{campaigns, dungeons, edits, files, maps, reveals, rooms, runs};
+use super::flows::{campaigns, dungeons, edits, files, maps, reference, reveals, rooms, runs};
 use super::replies::{self, Reply};
 use super::responder::Delivery;
 use crate::play::{Pick, RunId, Which};
@@ -64,6 +64,8 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
             let delivery = if floor.is_some() { exchange.in_place() } else { Delivery::Private };
             maps::show(exchange, exchange.caller.access(&Which::Id(id)).await?, floor, style, audience, delivery).await
         }
+        (Action::Story(id, page), _) => reference::story(exchange, Which::Id(id), page).await,
+        (Action::Sheet(id, room, sheet, page), _) => reference::sheet(exchange, id, room, sheet, page).await,
         (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
         (Action::Wander(id), _) => dungeons::wander(exchange, Which::Id(id)).await,
         (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), false, None).await,

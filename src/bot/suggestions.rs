@@ -9,8 +9,9 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValu
 use super::Context;
 use super::action::{MENU_LENGTH, Offer};
 use super::exchange::Exchange;
+use super::flows::reference;
 use crate::play::{Access, Caller, Campaign, Pick, PlayError, Which};
-use crate::{run, text};
+use crate::{key, run, text};
 
 /// Suggestions cannot be deferred, so late ones are dropped.
 const SUGGEST_WITHIN: Duration = Duration::from_secs(2);
@@ -116,4 +117,12 @@ pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
     });
     let found = containing(typed, offers);
     suggest(ctx, async |_| Ok(found)).await
+}
+
+pub async fn rules(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| {
+        let own = reference::own_rules(&caller).await;
+        Ok(key::names_like(&caller.content, &own, typed).into_iter().map(|name| Offer::new(name, name)).collect())
+    })
+    .await
 }

@@ -5,9 +5,9 @@ use std::io::Write;
 use indicatif::ProgressBar;
 
 use super::output::{Output, print_paths};
-use super::values::{one_of, themes};
+use super::values::{layouts, one_of, themes};
 use crate::content::Content;
-use crate::dungeon::Layout;
+use crate::dungeon::Tone;
 use crate::export::Audience;
 use crate::generate::{self, Request};
 use crate::rules::Grade;
@@ -26,11 +26,17 @@ pub struct Generate {
     #[arg(long, ignore_case = true, value_parser = themes())]
     theme: Option<String>,
     /// How rooms are arranged [default: halls]
-    #[arg(long, ignore_case = true, value_parser = one_of::<Layout>())]
-    layout: Option<Layout>,
+    #[arg(long, ignore_case = true, value_parser = layouts())]
+    layout: Option<String>,
     /// Who lives there [default: a faction that suits the theme and level]
     #[arg(long)]
     faction: Option<String>,
+    /// The shape of the story, such as rescue or siege [default: one of the faction's]
+    #[arg(long)]
+    plot: Option<String>,
+    /// How the story is told [default: either]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Tone>())]
+    tone: Option<Tone>,
     /// The characters' level, 1 to 20 [default: 3]
     #[arg(long)]
     party_level: Option<i64>,
@@ -62,7 +68,10 @@ impl Generate {
             rooms: self.rooms,
             floors: self.floors,
             theme: self.theme.clone(),
-            layout: self.layout,
+            layout: self.layout.clone(),
+            plot: self.plot.clone(),
+            tone: self.tone,
+            had: Vec::new(),
             faction: self.faction.clone(),
             party_level: self.party_level,
             party_size: self.party_size,

@@ -4,6 +4,7 @@ mod export;
 mod generate;
 #[cfg(feature = "bot")]
 mod hosting;
+mod lookup;
 mod output;
 mod values;
 
@@ -38,6 +39,12 @@ enum Command {
     Generate(generate::Generate),
     /// Turn a saved JSON dungeon into other formats
     Export(export::Export),
+    /// Print a monster, spell, condition or magic item in full
+    Lookup {
+        /// Its name
+        #[arg(required = true)]
+        name: Vec<String>,
+    },
     /// Copy the database, safely, even while the bot runs
     Backup {
         /// The copy to make; it must not exist yet
@@ -50,6 +57,7 @@ pub fn main() -> ExitCode {
     let ended = match Arguments::parse().command.unwrap_or(Command::Serve) {
         Command::Generate(generate) => generate.run(&Content::built_in()),
         Command::Export(export) => export.run(&Content::built_in()),
+        Command::Lookup { name } => lookup::run(&Content::built_in(), &name.join(" ")),
         #[cfg(feature = "bot")]
         Command::Serve => hosting::with_settings(hosting::serve()),
         #[cfg(feature = "bot")]

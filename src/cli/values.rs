@@ -7,6 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use crate::content::Content;
+use crate::dungeon::Layout;
+use crate::generate::ANY;
 
 /// For a flag that also sets `ignore_case`.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
@@ -18,5 +20,9 @@ where
 }
 
 pub fn themes() -> PossibleValuesParser {
-    PossibleValuesParser::new(Content::built_in().themes.into_keys())
+    PossibleValuesParser::new(Content::built_in().themes.into_keys().chain([ANY.to_owned()]))
+}
+
+pub fn layouts() -> PossibleValuesParser {
+    PossibleValuesParser::new(Layout::VARIANTS.iter().map(<&str>::from).chain([ANY]))
 }

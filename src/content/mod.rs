@@ -6,10 +6,12 @@ mod look;
 mod motif;
 mod schema;
 mod sprite;
+mod story;
 mod template;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod toned;
 
 use std::collections::BTreeMap;
 
@@ -19,8 +21,10 @@ pub use self::look::{Look, Material, Paving, Rock};
 pub use self::motif::{Mark, MarkKind, Masonry, Motif, MotifPart, Sketch};
 pub use self::schema::*;
 pub use self::sprite::{FULL_INK, Sprite};
+pub use self::story::*;
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
 pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
+pub use self::toned::Toned;
 use crate::dungeon::{Dungeon, Monster, Options, StatBlock, TerrainKind};
 use crate::geometry::{Rect, size};
 
@@ -30,6 +34,16 @@ pub struct Content {
     pub themes: BTreeMap<String, Lazy<Theme>>,
     pub factions: Lazy<BTreeMap<String, Faction>>,
     pub bestiary: Lazy<BTreeMap<String, StatBlock>>,
+    /// Those stat blocks of release 0.1 that can be given their whole rules.
+    pub abridged: Lazy<Vec<String>>,
+    pub appearances: Lazy<BTreeMap<String, Appearance>>,
+    pub lore: Lazy<BTreeMap<String, Lore>>,
+    pub plots: Lazy<BTreeMap<String, Plot>>,
+    /// Those that suit any plot.
+    pub situations: Lazy<Vec<Situation>>,
+    /// By faction.
+    pub tales: BTreeMap<String, Lazy<Tales>>,
+    pub puzzles: Lazy<Vec<Puzzle>>,
     pub pieces: Lazy<BTreeMap<String, Piece>>,
     pub packs: Lazy<Vec<Pack>>,
     pub traps: Lazy<Vec<TrapKind>>,
@@ -61,7 +75,14 @@ impl Content {
         Self {
             themes: assets.each_in("themes"),
             factions: assets.all_in("factions"),
-            bestiary: assets.file("bestiary"),
+            bestiary: assets.merged("bestiary"),
+            abridged: assets.list("abridged"),
+            appearances: assets.file("looks"),
+            lore: assets.merged("lore"),
+            plots: assets.file("plots"),
+            situations: assets.list("situations"),
+            tales: assets.each_in("stories"),
+            puzzles: assets.list("puzzles"),
             pieces: pieces.clone(),
             packs: assets.list("strays"),
             traps: assets.list("traps"),
@@ -79,6 +100,15 @@ impl Content {
     /// A dungeon outlives its theme's file by taking the usual theme.
     pub fn theme(&self, options: &Options) -> &Theme {
         self.themes.get(&options.theme).unwrap_or_else(|| &self.themes[&self.common.usual_theme])
+    }
+
+    pub fn tale(&self, options: &Options) -> Option<&Tale> {
+        self.tales.get(&options.faction)?.all.iter().find(|tale| Some(&tale.plot) == options.plot.as_ref())
+    }
+
+    /// A creature that has no appearance written is taken to be able.
+    pub fn is_able(&self, creature: &str, needs: &[Faculty]) -> bool {
+        self.appearances.get(creature).is_none_or(|look| needs.iter().all(|need| look.has.contains(need)))
     }
 
     /// The dungeon's own figures for a creature, or else the bestiary's.

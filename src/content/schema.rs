@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::theme::DoorWeights;
+use super::toned::Toned;
 use crate::dungeon::{Light, Mount};
 use crate::geometry::Size;
 
@@ -15,8 +16,8 @@ pub struct Piece {
     pub body: Bulk,
     #[serde(rename = "use")]
     pub use_in_play: String,
-    pub one: Vec<String>,
-    pub many: Vec<String>,
+    pub one: Vec<Toned>,
+    pub many: Vec<Toned>,
     pub stash: Option<String>,
     #[serde(default)]
     pub askew: bool,
@@ -52,18 +53,13 @@ pub struct Faction {
     pub name: String,
     pub themes: Themes,
     pub levels: [u8; 2],
-    pub bands: Vec<String>,
-    pub leader_names: Vec<String>,
+    pub bands: Vec<Toned>,
+    pub leader_names: Vec<Toned>,
     pub leaders: Vec<Leader>,
     pub troops: Vec<String>,
     #[serde(default)]
     pub pets: Vec<String>,
-    pub taglines: Vec<String>,
-    pub hooks: Vec<String>,
-    pub wants: Vec<String>,
-    pub weaknesses: Vec<String>,
-    pub audiences: Vec<String>,
-    pub roaming: Vec<String>,
+    pub roaming: Vec<Toned>,
     pub activities: Vec<Activity>,
 }
 
@@ -83,12 +79,47 @@ pub struct Leader {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Activity {
-    pub doing: String,
+    pub doing: Toned,
     pub cue: Option<String>,
     #[serde(default)]
     pub group: bool,
     #[serde(default)]
     pub functions: Vec<String>,
+    #[serde(default = "Faculty::all")]
+    pub needs: Vec<Faculty>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Faculty {
+    Hands,
+    Speech,
+}
+
+impl Faculty {
+    fn all() -> Vec<Self> {
+        vec![Self::Hands, Self::Speech]
+    }
+}
+
+/// How a creature is described to those who see it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Appearance {
+    pub one: String,
+    pub many: String,
+    pub has: Vec<Faculty>,
+}
+
+/// A spell, a magic item or a condition.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lore {
+    pub facts: String,
+    pub rules: Vec<String>,
+    /// Other names that it goes by.
+    #[serde(default)]
+    pub also: Vec<String>,
 }
 
 /// The themes that something belongs to; none listed means all.
@@ -107,7 +138,7 @@ pub struct Pack {
     #[serde(default)]
     pub themes: Themes,
     pub stat_blocks: Vec<String>,
-    pub doing: Vec<String>,
+    pub doing: Vec<Toned>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -119,7 +150,7 @@ pub struct TrapKind {
     pub themes: Themes,
     #[serde(default)]
     pub from_level: u8,
-    pub tell: String,
+    pub tell: Toned,
     pub trigger: String,
     pub find: String,
     pub defeat: String,
@@ -133,18 +164,22 @@ pub struct OddityKind {
     pub name: String,
     #[serde(default)]
     pub themes: Themes,
-    pub piece: String,
-    pub sight: String,
+    /// None for somebody.
+    pub piece: Option<String>,
+    #[serde(default)]
+    pub person: bool,
+    pub noun: String,
+    pub sight: Toned,
     pub play: String,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TreasureTables {
-    pub valuables: [Vec<String>; 4],
-    pub trinkets: Vec<String>,
-    pub carried: Vec<String>,
-    pub loose: Vec<String>,
+    pub valuables: [Vec<Toned>; 4],
+    pub trinkets: Vec<Toned>,
+    pub carried: Vec<Toned>,
+    pub loose: Vec<Toned>,
     pub magic: MagicItems,
 }
 
@@ -170,7 +205,7 @@ pub struct Common {
     /// How secret doors open.
     pub catches: Vec<String>,
     /// Clauses for a room with water in it.
-    pub pools: Vec<String>,
+    pub pools: Vec<Toned>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -185,6 +220,8 @@ pub struct TerrainRules {
     pub opens_ways: bool,
     /// The furniture whose place it takes.
     pub piece: Option<String>,
+    /// The furniture that stands on it, where that is a room's signature.
+    pub carries: Option<String>,
     pub rule: String,
-    pub sights: Vec<String>,
+    pub sights: Vec<Toned>,
 }

@@ -3,25 +3,41 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::*;
-use crate::dungeon::{Layout, Mount};
+use crate::dungeon::{Fact, Layout, Medium, Mount, Tone};
 use crate::export::{Format, Order, export};
-use crate::generate::Request;
+use crate::generate::{Request, soundness};
 use crate::rules::Grade;
 use crate::run::Run;
 use crate::testing::{CONTENT, in_theme, make, themes};
 use crate::text;
 
+trait Words {
+    fn words(&self) -> &str;
+}
+
+impl Words for String {
+    fn words(&self) -> &str {
+        self
+    }
+}
+
+impl Words for Toned {
+    fn words(&self) -> &str {
+        &self.text
+    }
+}
+
 #[track_caller]
-fn uses_only<'a>(allowed: &[&str], texts: impl IntoIterator<Item = &'a String>) {
-    for template in texts {
+fn uses_only<'a>(allowed: &[&str], texts: impl IntoIterator<Item = &'a (impl Words + 'a)>) {
+    for template in texts.into_iter().map(Words::words) {
         let filled = text::fill(template, |name| allowed.contains(&name).then(|| "x".to_owned()));
         assert!(!filled.contains(['{', '}']) && !filled.contains("  ") && !filled.is_empty(), "{template}");
     }
 }
 
 #[track_caller]
-fn are_clauses<'a>(texts: impl IntoIterator<Item = &'a String>) {
-    for clause in texts {
+fn are_clauses<'a>(texts: impl IntoIterator<Item = &'a (impl Words + 'a)>) {
+    for clause in texts.into_iter().map(Words::words) {
         assert!(!clause.ends_with('.') && !clause.starts_with(char::is_uppercase) && !clause.contains(';'), "{clause}");
     }
 }
@@ -44,7 +60,8 @@ fn themes_are_complete_and_name_only_what_exists() {
         uses_only(&theme.words.keys().map(String::as_str).collect::<Vec<_>>(), &theme.titles);
         are_clauses(&theme.senses);
         for function in &theme.functions {
-            uses_only(&[], function.openers.iter().chain(&function.senses).chain(&function.names));
+            uses_only(&[], function.openers.iter().chain(&function.senses));
+            uses_only(&[], function.names.iter().chain(&function.signs));
             are_clauses(&function.senses);
             assert!(function.furniture[0].signature, "{id}: {}", function.id);
             for (index, rule) in function.furniture.iter().enumerate() {
@@ -95,12 +112,14 @@ fn furniture_traps_and_oddities_are_well_formed() {
         assert!(!piece.one.is_empty() && !piece.many.is_empty() && !piece.use_in_play.is_empty(), "{}", piece.name);
     }
     assert!(
-        CONTENT.traps.iter().filter(|trap| trap.mount != Mount::Object).count() >= 12 && CONTENT.oddities.len() >= 40
+        CONTENT.traps.iter().filter(|trap| trap.mount != Mount::Object).count() >= 12
+            && CONTENT.traps.len() >= 40
+            && CONTENT.oddities.len() >= 40
     );
     for (trap, tier) in CONTENT.traps.iter().flat_map(|trap| trap.tiers.iter().map(move |tier| (trap, tier))) {
         uses_only(
             &["0", "1", "2", "3"][..tier.len()],
-            [&trap.tell, &trap.trigger, &trap.find, &trap.defeat, &trap.effect],
+            [&trap.tell.text, &trap.trigger, &trap.find, &trap.defeat, &trap.effect],
         );
     }
     let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room \
@@ -109,7 +128,9 @@ fn furniture_traps_and_oddities_are_well_formed() {
         uses_only(&figures.split(' ').collect::<Vec<_>>(), [&oddity.play]);
         uses_only(&[], [&oddity.sight]);
         assert!(
-            CONTENT.pieces[&oddity.piece].size.area() <= 4 && oddity.play.matches("_room}").count() <= 1,
+            oddity.piece.as_ref().map_or(oddity.person, |piece| CONTENT.pieces[piece].size.area() <= 4)
+                && oddity.sight.text.contains(&oddity.noun)
+                && oddity.play.matches("_room}").count() <= 1,
             "{}",
             oddity.name
         );
@@ -133,9 +154,9 @@ fn furniture_traps_and_oddities_are_well_formed() {
 fn every_theme_offers_a_choice_of_factions_to_every_party() {
     assert!(CONTENT.factions.len() >= 20);
     for faction in CONTENT.factions.values() {
-        uses_only(&["leader", "band"], faction.hooks.iter().chain(&faction.audiences).chain(&faction.roaming));
+        uses_only(&["leader", "band"], &faction.roaming);
         uses_only(&["leader", "band", "help"], faction.activities.iter().map(|activity| &activity.doing));
-        uses_only(&[], faction.wants.iter().chain(&faction.weaknesses).chain(&faction.taglines));
+
         are_clauses(faction.activities.iter().flat_map(|activity| &activity.cue));
     }
     for (theme, level) in itertools::iproduct!(themes(), 1..=20) {
@@ -146,28 +167,118 @@ fn every_theme_offers_a_choice_of_factions_to_every_party() {
             .map(|(id, _)| id)
             .collect();
         assert!(suited.len() >= 2, "{theme} at level {level}");
-        for faction in suited {
-            let weakest = Request {
-                party_level: Some(level.into()),
-                party_size: Some(1),
-                difficulty: Some(Grade::Low),
-                ..Request::default()
-            };
-            assert!(
-                Request { faction: Some(faction.clone()), ..weakest }.resolve(&CONTENT).is_ok(),
-                "{faction} at level {level}"
-            );
-        }
+        let weakest = Request {
+            party_level: Some(level.into()),
+            party_size: Some(1),
+            difficulty: Some(Grade::Low),
+            ..in_theme(&theme)
+        };
+        assert!(suited.contains(&&weakest.resolve(&CONTENT).unwrap().options.faction), "{theme} at level {level}");
     }
 }
 
 #[test]
-fn the_bestiary_holds_just_the_creatures_that_are_named() {
+fn every_creature_that_is_named_has_figures_and_an_appearance() {
     let led = CONTENT.factions.values().flat_map(|faction| {
         faction.leaders.iter().map(|leader| &leader.stat_block).chain(&faction.troops).chain(&faction.pets)
     });
-    let named: BTreeSet<&String> = led.chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks)).collect();
-    assert_eq!(named, CONTENT.bestiary.keys().collect());
+    let people = CONTENT.tales.values().flat_map(|tales| &tales.all).flat_map(|tale| tale.people.values());
+    let told = people.flat_map(|who| who.stat_blocks.iter().chain(&who.followers));
+    for name in led.chain(told).chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks)) {
+        assert!(CONTENT.bestiary.contains_key(name) && CONTENT.appearances.contains_key(name), "{name}");
+    }
+}
+
+#[test]
+fn every_attack_of_the_srd_can_be_rolled_and_every_magic_treasure_looked_up() {
+    assert_eq!(CONTENT.bestiary.len(), 330);
+    for (name, block) in CONTENT.bestiary.iter() {
+        let lines = block
+            .rules()
+            .filter(|rule| rule.split_once(": ").unwrap().1.split(',').next().unwrap().ends_with(" to hit"));
+        assert_eq!(lines.count(), block.attacks().count(), "{name}");
+        assert!(
+            block.attacks().all(|attack| !attack.damage.is_empty() || attack.rider.starts_with("No damage")),
+            "{name}"
+        );
+    }
+    let magic = &CONTENT.treasure.magic;
+    for item in [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary].into_iter().flatten()
+    {
+        assert_eq!(
+            crate::key::magic_item(&CONTENT, item).len(),
+            1 + usize::from(item.starts_with("Spell Scroll")),
+            "{item}"
+        );
+    }
+}
+
+#[test]
+fn every_shared_list_has_lines_for_both_tones() {
+    let mut lists: Vec<&Vec<Toned>> =
+        vec![&CONTENT.treasure.trinkets, &CONTENT.treasure.carried, &CONTENT.treasure.loose];
+    lists.extend(CONTENT.treasure.valuables.iter().chain(CONTENT.packs.iter().map(|pack| &pack.doing)));
+    lists.extend(CONTENT.pieces.values().flat_map(|piece| [&piece.one, &piece.many]));
+    lists.extend(
+        CONTENT.factions.values().flat_map(|faction| [&faction.bands, &faction.leader_names, &faction.roaming]),
+    );
+    for theme in CONTENT.themes.values() {
+        lists.extend(
+            theme.functions.iter().flat_map(|function| [&function.openers, &function.senses]).chain([&theme.senses]),
+        );
+    }
+    for (list, &tone) in itertools::iproduct!(lists, Tone::VARIANTS) {
+        assert!(list.iter().any(|line| line.suits(tone)), "{tone}: {list:?}");
+    }
+}
+
+#[test]
+fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
+    let (themes, mut nth) = (themes(), 0);
+    for (id, faction) in CONTENT.factions.iter() {
+        let tales = &CONTENT.tales[id].all;
+        assert!(
+            tales.len() >= 3 && Tone::VARIANTS.iter().all(|&tone| tales.iter().any(|tale| tale.tone == tone)),
+            "{id}"
+        );
+        for tale in tales {
+            assert!(
+                tale.facts[0].kind == Fact::WEAKNESS && tale.facts.iter().all(|fact| fact.clues.len() == 3),
+                "{id} {}",
+                tale.plot
+            );
+            let clues = tale
+                .facts
+                .iter()
+                .flat_map(|fact| &fact.clues)
+                .filter(|clue| matches!(clue.medium, Medium::Seen | Medium::Written));
+            let glimpses = clues.map(|clue| &clue.glimpse).chain(tale.people.values().map(|who| &who.glimpse));
+            for glimpse in glimpses.chain(tale.things.values().map(|thing| &thing.glimpse)) {
+                assert!(!glimpse.noun.is_empty() && glimpse.sight.contains(&glimpse.noun), "{glimpse:?}");
+            }
+            let doings = tale.doings.leader.iter().chain(&tale.doings.rival).map(|activity| &activity.doing);
+            let allowed = "leader rival witness prize tool Prize Tool band help leader.room rival.room witness.room prize.room tool.room easy dc hard gold";
+            uses_only(&Vec::from_iter(allowed.split(' ')), doings);
+            for (rooms, level) in [(3, faction.levels[0]), (26, faction.levels[1])] {
+                nth += 1;
+                let request = Request {
+                    rooms: Some(rooms),
+                    faction: Some(id.clone()),
+                    plot: Some(tale.plot.clone()),
+                    party_level: Some(level.into()),
+                    layout: Some("any".into()),
+                    ..in_theme(&themes[nth % themes.len()])
+                };
+                let dungeon = make(nth, request);
+                assert_eq!(
+                    soundness::check(&dungeon).and(soundness::check_story(&dungeon)),
+                    Ok(()),
+                    "{id} {}",
+                    tale.plot
+                );
+            }
+        }
+    }
 }
 
 #[test]
@@ -176,9 +287,10 @@ fn all_content_can_appear() {
     for (theme, round) in itertools::iproduct!(themes(), 0..160) {
         let layout = Layout::VARIANTS[round as usize / 20 % 4];
         let request = Request {
-            layout: Some(layout),
+            layout: Some(layout.to_string()),
             party_level: Some(1 + round % 20),
             party_size: Some(1 + round % 7),
+            rooms: Some(12 + round % 3 * 10),
             ..in_theme(&theme)
         };
         let dungeon = make(format!("{theme}{round}"), request);
@@ -205,12 +317,13 @@ fn all_content_can_appear() {
         .chain(CONTENT.factions.keys())
         .chain(CONTENT.traps.iter().map(|trap| &trap.name))
         .chain(CONTENT.oddities.iter().map(|oddity| &oddity.name));
+    let names = names.chain(CONTENT.puzzles.iter().map(|puzzle| &puzzle.name));
     let unseen: Vec<String> = names.cloned().chain(functions).filter(|name| !seen.contains(name)).collect();
     assert_eq!(unseen, [""; 0]);
     CONTENT
         .packs
         .iter()
-        .for_each(|pack| assert!(pack.doing.iter().any(|doing| seen.contains(doing)), "{:?}", pack.stat_blocks));
+        .for_each(|pack| assert!(pack.doing.iter().any(|doing| seen.contains(&doing.text)), "{:?}", pack.stat_blocks));
 }
 
 #[test]
@@ -219,7 +332,12 @@ fn a_theme_is_one_file() {
     assets.insert("themes/brewery", include_bytes!("../../tests/fixtures/brewery.toml"));
     let content = Content::new(&assets);
     for &layout in Layout::VARIANTS {
-        let request = Request { seed: Some("ale".into()), layout: Some(layout), rooms: Some(6), ..in_theme("Brewery") };
+        let request = Request {
+            seed: Some("ale".into()),
+            layout: Some(layout.to_string()),
+            rooms: Some(6),
+            ..in_theme("Brewery")
+        };
         let dungeon = crate::generate::generate(&content, &request.resolve(&content).unwrap());
         assert_eq!(dungeon.validate(), Ok(()));
         assert_eq!(dungeon.room(dungeon.goal).unwrap().function, "mash-house");

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::look::Look;
 use super::motif::{Masonry, Motif};
+use super::toned::Toned;
 use crate::dungeon::{DoorKind, TerrainKind};
 
 #[derive(Debug, Deserialize)]
@@ -19,7 +20,7 @@ pub struct Theme {
     pub titles: Vec<String>,
     pub epithets: Vec<String>,
     pub keys: Vec<String>,
-    pub senses: Vec<String>,
+    pub senses: Vec<Toned>,
     pub origins: Vec<Origin>,
     look: Look,
     pub doors: DoorWeights,
@@ -75,7 +76,7 @@ impl Theme {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Origin {
-    pub tagline: String,
+    pub tagline: Toned,
     pub hook: String,
 }
 
@@ -91,8 +92,11 @@ pub struct Function {
     pub beside: Option<String>,
     #[serde(default)]
     pub guarded: bool,
-    pub openers: Vec<String>,
-    pub senses: Vec<String>,
+    pub openers: Vec<Toned>,
+    pub senses: Vec<Toned>,
+    /// What is heard or smelt of it from the next room.
+    #[serde(default)]
+    pub signs: Vec<String>,
     pub furniture: Vec<FurnitureRule>,
 }
 

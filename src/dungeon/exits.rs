@@ -31,6 +31,8 @@ pub struct Route<'a> {
     pub to: RoomNumber,
     /// Its last square.
     pub end: Square,
+    /// The way that one walks into that room.
+    pub arrives: Direction,
     /// In the order met.
     pub features: Vec<Feature<'a>>,
 }
@@ -109,7 +111,11 @@ impl Floor {
             let far = ends.iter().filter(|(room, _)| *room == to).flat_map(|(_, mouth)| mouth.outside.iter().copied());
             let path = walk.path_to(&Vec::from_iter(far));
             if let Some(&end) = path.last() {
-                routes.push(Route { to, end, features: self.features(passage, &path, mouth.side) });
+                let arrives = ends
+                    .iter()
+                    .find(|(room, far)| *room == to && far.outside.contains(&end))
+                    .map_or(mouth.side, |(_, far)| far.side.opposite());
+                routes.push(Route { to, end, arrives, features: self.features(passage, &path, mouth.side) });
             }
         }
         routes.sort_by_key(|route| route.to);

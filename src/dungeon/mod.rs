@@ -9,6 +9,8 @@ mod ids;
 mod labels;
 mod options;
 mod room;
+mod stat_block;
+mod story;
 mod terrain;
 mod validate;
 
@@ -24,6 +26,8 @@ pub use self::ids::Id;
 pub use self::labels::{column_name, square_name};
 pub use self::options::{FLOORS, Layout, Options, ROOMS};
 pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
+pub use self::stat_block::{ABILITIES, StatBlock};
+pub use self::story::{Clue, Fact, Glimpse, Medium, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
 pub use self::validate::MAX_ROOM_SIDE;
 
@@ -55,6 +59,8 @@ pub struct Dungeon {
     pub hook: String,
     #[serde(default)]
     pub inhabitants: Option<Inhabitants>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub story: Option<Story>,
     /// One entry for each face of the die.
     #[serde(default)]
     pub wandering: Vec<Wanderers>,
@@ -85,28 +91,14 @@ pub struct Wanderers {
     pub doing: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct StatBlock {
-    pub plural: String,
-    /// The side of the space that it fills, in squares.
-    pub space: u8,
-    pub cr: String,
-    pub xp: u32,
-    pub ac: u8,
-    pub hp: u16,
-    pub initiative: i8,
-    pub speed: String,
-    pub perception: u8,
-    /// Str, Dex, Con, Int, Wis, Cha.
-    pub saves: [i8; 6],
-    pub actions: Vec<String>,
-    pub traits: Vec<String>,
-}
-
 impl Dungeon {
     pub fn rooms(&self) -> impl Iterator<Item = &Room> + Clone {
         self.floors.iter().flat_map(|floor| &floor.rooms)
+    }
+
+    /// An empty one, for a dungeon that has none.
+    pub fn story(&self) -> &Story {
+        self.story.as_ref().unwrap_or(&story::UNTOLD)
     }
 
     pub fn room_count(&self) -> usize {
@@ -127,10 +119,11 @@ impl Dungeon {
         self.floors.iter_mut().flat_map(|floor| &mut floor.rooms).find(|room| room.number == number)
     }
 
-    /// Every stat block's name that rooms and wanderers use, with repeats.
+    /// Every stat block's name that rooms, people and wanderers use, with repeats.
     pub fn creature_names(&self) -> impl Iterator<Item = &String> {
         let resident = self.rooms().flat_map(|room| &room.monsters).map(|monster| &monster.stat_block);
-        resident.chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
+        let people = self.story().people.iter().flat_map(|person| &person.stat_block);
+        resident.chain(people).chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
     }
 
     /// Whether replacing a room would make untrue something that it says of others, or they of it.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Tone;
 use crate::choices::choices;
 use crate::rules::{Grade, Party};
 
@@ -50,6 +51,11 @@ pub struct Options {
     pub party_level: u8,
     pub party_size: u8,
     pub difficulty: Grade,
+    /// Only a dungeon with a story has these two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plot: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tone: Option<Tone>,
 }
 
 impl Options {

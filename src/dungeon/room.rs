@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Furniture, Id, RoomNumber, is_default};
+use super::{Furniture, Glimpse, Id, RoomNumber, is_default};
 use crate::geometry::{Point, Rect, Square};
 use crate::rules::Grade;
 
@@ -13,6 +13,9 @@ pub struct Room {
     pub name: String,
     /// The read-aloud text.
     pub description: String,
+    /// What is heard or smelt of it from the next room.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub sign: String,
     /// In a large dungeon, the part of it that the room is in.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub district: String,
@@ -58,20 +61,19 @@ impl Room {
         self.monsters.iter().find(|monster| monster.leader)
     }
 
-    /// For each monster, the letter that its kind has here, in pictures and in the key.
+    /// For each monster, the letter that it has here, in pictures and in the key: its kind's, unless it is somebody.
     pub fn letters(&self) -> Vec<char> {
-        let mut kinds: Vec<(&str, char)> = Vec::new();
+        let mut kinds: Vec<((&str, bool), char)> = Vec::new();
         let mut letters = Vec::new();
         for monster in &self.monsters {
-            let name = monster.stat_block.as_str();
-            if kinds.iter().all(|&(kind, _)| kind != name) {
+            let (name, key) = (&monster.stat_block, (monster.stat_block.as_str(), monster.is_named()));
+            if kinds.iter().all(|&(kind, _)| kind != key) {
                 let initials = name.chars().filter(char::is_ascii_uppercase);
                 let others = name.chars().filter(char::is_ascii_lowercase).map(|letter| letter.to_ascii_uppercase());
                 let mut choices = initials.chain(others).chain('A'..='Z');
-                kinds
-                    .push((name, choices.find(|choice| kinds.iter().all(|(_, taken)| taken != choice)).unwrap_or('?')));
+                kinds.push((key, choices.find(|choice| kinds.iter().all(|(_, taken)| taken != choice)).unwrap_or('?')));
             }
-            letters.extend(kinds.iter().find(|&&(kind, _)| kind == name).map(|&(_, letter)| letter));
+            letters.extend(kinds.iter().find(|&&(kind, _)| kind == key).map(|&(_, letter)| letter));
         }
         letters
     }
@@ -80,6 +82,7 @@ impl Room {
         match referent {
             Referent::Monsters => !self.monsters.is_empty(),
             Referent::Traps => !self.traps.is_empty(),
+            Referent::Oddity => self.oddity.is_some(),
             Referent::Treasure => self.treasure.iter().any(|treasure| treasure.opens.is_none()),
         }
     }
@@ -130,11 +133,22 @@ pub struct Monster {
     pub at: Square,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leader: bool,
+    /// The id of the story's person that it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub person: Option<String>,
+    /// It belongs to neither side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stray: bool,
 }
 
 impl Monster {
     pub fn new(stat_block: &str, at: Square) -> Self {
-        Self { id: Id::NONE, stat_block: stat_block.to_owned(), at, leader: false }
+        Self { id: Id::NONE, stat_block: stat_block.to_owned(), at, leader: false, person: None, stray: false }
+    }
+
+    /// Whether it is somebody, whom a restock must keep.
+    pub fn is_named(&self) -> bool {
+        self.leader || self.person.is_some()
     }
 }
 
@@ -156,7 +170,12 @@ pub struct Oddity {
     pub name: String,
     /// What the GM needs to run it.
     pub text: String,
-    /// The square of the furniture that it is.
+    #[serde(flatten)]
+    pub glimpse: Glimpse,
+    /// It is somebody, and no piece of furniture.
+    #[serde(skip_serializing_if = "is_default")]
+    pub person: bool,
+    /// Its square.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
 }
@@ -173,4 +192,5 @@ pub enum Referent {
     Monsters,
     Traps,
     Treasure,
+    Oddity,
 }

@@ -23,7 +23,7 @@ const MAX_PIECE_AREA: i32 = 64;
 const MAX_LIST: usize = 50;
 const MAX_STAT_BLOCKS: usize = 400;
 const MAX_XP: u32 = 1_000_000;
-/// For wanderers, actions and traits.
+/// For wanderers, the clock and endings.
 const MAX_ENTRIES: usize = 20;
 const MAX_STAIRS: usize = 8;
 const MAX_TERRAIN: usize = 100;
@@ -74,6 +74,7 @@ impl Dungeon {
             require!(number == expected, "room numbers must count up from 1, but room {expected} is numbered {number}");
         }
         require!(self.room(self.goal).is_some(), "the goal is room {}, which does not exist", self.goal);
+        self.validate_story().map_err(|cause| format!("in the story, {cause}"))?;
         for (index, floor) in self.floors.iter().enumerate() {
             let is_last = index + 1 == self.floors.len();
             require!(floor.exit.is_none() == is_last, "every floor but the last, and no other, needs an exit");
@@ -101,14 +102,55 @@ impl Dungeon {
         few(MAX_STAT_BLOCKS, "stat blocks", self.stat_blocks.len())?;
         for (name, block) in &self.stat_blocks {
             short(MAX_NAME, "a stat block's name, speed or CR", [name, &block.plural, &block.speed, &block.cr])?;
-            few(MAX_ENTRIES, "actions or traits in a stat block", block.actions.len().max(block.traits.len()))?;
-            short(MAX_SENTENCE, "an action or a trait", block.actions.iter().chain(&block.traits))?;
+            let (kind, uses) = (&block.kind, &block.legendary_uses);
+            let lists = [
+                &block.skills,
+                &block.senses,
+                &block.languages,
+                &block.vulnerable,
+                &block.resistant,
+                &block.immune,
+                &block.gear,
+            ];
+            short(MAX_SENTENCE, "a line of a stat block", lists.into_iter().chain([kind, uses, &block.hit_dice]))?;
+            few(MAX_LIST, "rules in a stat block", block.rules().count())?;
+            short(MAX_DESCRIPTION, "a rule of a stat block", block.rules())?;
             require!(
                 block.space <= LARGEST_SPACE && block.xp <= MAX_XP,
                 "a creature is larger or stronger than any in the SRD"
             );
         }
         Ok(())
+    }
+
+    fn validate_story(&self) -> Check {
+        let story = self.story();
+        let lengths = [story.people.len(), story.things.len(), story.facts.len(), story.clues.len(), story.sides.len()];
+        few(MAX_LIST, "people, things, facts, clues or sides", lengths.into_iter().max().unwrap_or(0))?;
+        few(MAX_ENTRIES, "steps of the clock or endings", story.clock.len().max(story.endings.len()))?;
+        let people = story
+            .people
+            .iter()
+            .flat_map(|who| [&who.role, &who.doing, &who.wants, &who.offers, &who.alarm, &who.yields]);
+        let facts = story.facts.iter().flat_map(|fact| [&fact.text, &fact.rule]);
+        let found = story.things.iter().map(|thing| &thing.text).chain(story.clues.iter().map(|clue| &clue.text));
+        let told = [&story.history, &story.truth, &story.peace].into_iter().chain(&story.clock).chain(&story.endings);
+        short(MAX_HOOK, "a text", people.chain(facts).chain(found).chain(told))?;
+        let names = story.people.iter().flat_map(|who| [&who.id, &who.name, &who.short_name]);
+        let names =
+            names.chain(story.things.iter().map(|thing| &thing.name)).chain(story.sides.iter().map(|side| &side.name));
+        short(MAX_NAME, "a name", names.chain([&story.plot]))?;
+        let people = story.people.iter().map(|who| (who.room, who.at, &who.glimpse));
+        let things = story.things.iter().map(|thing| (thing.room, thing.at, &thing.glimpse));
+        for (number, at, glimpse) in
+            people.chain(things).chain(story.clues.iter().map(|clue| (clue.room, None, &clue.glimpse)))
+        {
+            let room =
+                self.room(number).ok_or_else(|| format!("something is in room {number}, which does not exist"))?;
+            require!(at.is_none_or(|at| room.squares.contains(&at)), "something stands outside room {number}");
+            short(MAX_SENTENCE, "what is seen of something", [&glimpse.sight, &glimpse.noun, &glimpse.sign])?;
+        }
+        few(self.room_count(), "rooms held by the sides", story.sides.iter().map(|side| side.rooms.len()).sum())
     }
 
     fn validate_floor(&self, floor: &Floor) -> Check {
@@ -203,7 +245,7 @@ pub(super) fn room(room: &Room) -> Check {
     let bounds = room.bounds();
     few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
     require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
-    short(MAX_NAME, "the name or the function", [&room.name, &room.function, &room.district])?;
+    short(MAX_NAME, "the name or the function", [&room.name, &room.function, &room.district, &room.sign])?;
     short(MAX_DESCRIPTION, "the description", [&room.description])?;
     short(MAX_NOTES, "the note", [&room.notes])?;
     short(MAX_ACTIVITY, "the monsters' activity", [&room.activity])?;
@@ -239,7 +281,7 @@ pub(super) fn room(room: &Room) -> Check {
     few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
     if let Some(oddity) = &room.oddity {
         short(MAX_NAME, "the oddity's name", [&oddity.name])?;
-        short(MAX_DESCRIPTION, "the oddity's text", [&oddity.text])?;
+        short(MAX_DESCRIPTION, "the oddity's text", [&oddity.text, &oddity.glimpse.sight, &oddity.glimpse.noun])?;
         require!(oddity.at.is_none_or(is_inside), "the oddity lies outside it");
     }
     validate_traps(&room.traps, &room.squares)

@@ -1,9 +1,11 @@
 //! What a document says, whichever format it is written in.
 
+use itertools::Itertools;
+
 use super::{Audience, ExportError, Order};
 use crate::content::Content;
 use crate::dungeon::Dungeon;
-use crate::key::{self, Card, Section};
+use crate::key::{self, Card, Explained, Section};
 use crate::run::Run;
 use crate::text;
 use crate::view::{FloorView, RoomView, View};
@@ -49,18 +51,26 @@ impl<'a> Document<'a> {
         let dungeon = self.secrets?;
         let (rooms, options) = (text::counted(dungeon.room_count(), "room"), &dungeon.options);
         let party = key::party(options.party_size, options.party_level);
-        let sections =
-            [key::inhabitants(dungeon), key::wandering(self.content, dungeon), key::bestiary(self.content, dungeon)];
+        let others = [key::inhabitants(dungeon), key::wandering(self.content, dungeon)];
         Some(FrontMatter {
             summary: format!("{rooms} for {party} · {} difficulty", options.difficulty),
             hook: &dungeon.hook,
-            sections: sections.into_iter().flatten().collect(),
+            sections: key::story_page(self.content, dungeon).into_iter().chain(others.into_iter().flatten()).collect(),
         })
     }
 
-    pub fn card(&self, room: &RoomView) -> Card {
+    /// What comes after the rooms: the furniture that they did not explain, and each stat block once.
+    pub fn back_matter(&self, explained: Explained) -> Vec<Section> {
+        let Some(dungeon) = self.secrets else { return Vec::new() };
+        let rooms =
+            self.floors().into_iter().flat_map(|floor| &floor.rooms).filter_map(|room| dungeon.room(room.number));
+        let blocks = key::stat_blocks(self.content, dungeon, dungeon.creature_names().sorted());
+        explained.the_rest(rooms).into_iter().chain(blocks).collect()
+    }
+
+    pub fn card(&self, room: &RoomView, explained: &mut Explained) -> Card {
         match self.secrets.and_then(|dungeon| Some((dungeon, dungeon.room(room.number)?))) {
-            Some((dungeon, room)) => Card::for_gm(self.content, dungeon, room),
+            Some((dungeon, room)) => Card::for_gm(self.content, dungeon, room, explained),
             None => Card::for_players(&self.view, room),
         }
     }
@@ -69,7 +79,7 @@ impl<'a> Document<'a> {
     pub fn colophon(&self) -> Vec<String> {
         let for_gm = |dungeon: &Dungeon| {
             let made = format!("Made by Lairwright (generator {}): {}", dungeon.generator, key::command(dungeon));
-            vec![key::DAGGER_NOTE.to_owned(), made, key::SRD_ATTRIBUTION.to_owned()]
+            vec![made, key::SRD_ATTRIBUTION.to_owned()]
         };
         self.secrets.map_or_else(|| vec!["Made by Lairwright.".to_owned()], for_gm)
     }

@@ -1,7 +1,7 @@
 //! The key as Markdown that GitHub and Obsidian both read.
 
 use super::{Document, Export};
-use crate::key::{Line, Section, backslashed};
+use crate::key::{Explained, Line, Section, backslashed};
 
 /// Besides Markdown's own marks: HTML, entities, and Obsidian's tags, maths, highlights and comments.
 fn escape(text: &str) -> String {
@@ -14,7 +14,11 @@ fn plain(text: &str) -> String {
 
 fn section(section: &Section, heading: impl Fn(&str) -> String) -> String {
     let lines: Vec<String> = section.lines.iter().map(|line| format!("- {}", line.markdown(escape))).collect();
-    format!("{}\n\n{}", heading(&plain(&section.title)), lines.join("\n"))
+    if section.title.is_empty() {
+        lines.join("\n")
+    } else {
+        format!("{}\n\n{}", heading(&plain(&section.title)), lines.join("\n"))
+    }
 }
 
 pub fn write(document: &Document, export: &mut Export) {
@@ -36,20 +40,27 @@ fn write_out(document: &Document) -> String {
         front.iter().flat_map(|front| &front.sections).map(|part| section(part, |title| format!("## {title}"))),
     );
 
+    let mut explained = Explained::default();
     for floor in document.floors() {
         blocks.push(if several {
             format!("## Floor {}\n\n{}", floor.number, picture(floor))
         } else {
             "## Rooms".into()
         });
-        for card in floor.rooms.iter().map(|room| document.card(room)) {
+        for card in floor.rooms.iter().map(|room| document.card(room, &mut explained)) {
             blocks.push(format!("### {}. {}", card.number, plain(&card.name)));
             blocks.push(plain(&card.facts));
-            blocks
-                .push(card.read_aloud.lines().map(|line| format!("> {}", plain(line))).collect::<Vec<_>>().join("\n"));
+            blocks.push(
+                card.read_aloud
+                    .iter()
+                    .map(|line| format!("> {}", line.markdown(escape)))
+                    .collect::<Vec<_>>()
+                    .join("\n>\n"),
+            );
             blocks.extend(card.sections.iter().map(|part| section(part, |title| format!("**{title}**"))));
         }
     }
+    blocks.extend(document.back_matter(explained).iter().map(|part| section(part, |title| format!("## {title}"))));
     blocks.push("---".into());
     blocks.extend(document.colophon().iter().map(|line| plain(line)));
     blocks.retain(|block| !block.is_empty());

@@ -6,12 +6,13 @@ mod play;
 mod tests;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use self::nesting::Nesting;
 pub use self::play::Location;
 use self::play::Play;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, FORMAT, Leads, Stairs};
+use crate::dungeon::{Dungeon, FORMAT, Leads, Stairs, StatBlock};
 use crate::run::Run;
 use crate::text;
 
@@ -126,8 +127,23 @@ fn parse(content: &Content, json: &str) -> Result<(Dungeon, Play), FileError> {
     let Rest { mut play } = serde_json::from_str(json)?;
     play.move_notes_and_pins_to(&mut dungeon);
     fill_in_optional_fields(&mut dungeon);
+    for (name, block) in &mut dungeon.stat_blocks {
+        restore_whole_rules(content, name, block);
+    }
     dungeon.stat_blocks.retain(|name, block| content.bestiary.get(name) != Some(block));
     Ok((dungeon, play))
+}
+
+/// An abridged block keeps its figures, in case they were edited.
+fn restore_whole_rules(content: &Content, name: &str, block: &mut StatBlock) {
+    let lines = [name, &block.speed].into_iter().chain(block.actions.iter().chain(&block.traits).map(String::as_str));
+    let digest = format!("{:x}", Sha256::digest(Vec::from_iter(lines).join("\n")));
+    if let Some(whole) =
+        content.bestiary.get(name).filter(|_| content.abridged.iter().any(|start| digest.starts_with(start)))
+    {
+        let StatBlock { plural, space, cr, xp, ac, hp, initiative, perception, saves, .. } = block.clone();
+        *block = StatBlock { plural, space, cr, xp, ac, hp, initiative, perception, saves, ..whole.clone() };
+    }
 }
 
 fn fill_in_optional_fields(dungeon: &mut Dungeon) {

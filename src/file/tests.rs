@@ -8,7 +8,7 @@ use super::{FileError, MAX_FILE_BYTES};
 use crate::dungeon::{Dungeon, Layout};
 use crate::export::{Format, Order, export};
 use crate::generate::{self, Request};
-use crate::key::Card;
+use crate::key::{Card, Explained};
 use crate::render::{self, Budget};
 use crate::run::{self, Run};
 use crate::testing::{CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock};
@@ -133,7 +133,7 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
             view.rooms().for_each(|room| _ = (render::closeup(&view, room, tiny), Card::for_players(&view, room)));
         }
         for number in 1..=dungeon.room_count() as u16 {
-            _ = (run::parts(&dungeon, number), Card::for_gm(&CONTENT, &dungeon, dungeon.room(number).unwrap()));
+            _ = (run::parts(&dungeon, number), Card::for_gm(&CONTENT, &dungeon, dungeon.room(number).unwrap(), &mut Explained::default()));
             // It may be refused, but must leave a dungeon that can be read again.
             _ = generate::restock(&CONTENT, &dungeon, dungeon.room(number).unwrap(), None).apply(&mut dungeon);
             prop_assert_eq!(dungeon.validate(), Ok(()));

@@ -2,14 +2,16 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::dice::Dice;
 use super::setting::Setting;
-use crate::content::{Content, Faction, Leader, Pack};
-use crate::dungeon::{Options, StatBlock};
+use crate::content::{Content, Faction, Faculty, Leader, Pack};
+use crate::dungeon::{Dungeon, Options, Room, StatBlock};
 use crate::rules::{Grade, Party};
 
-/// How well a fight of so many creatures plays: three or four are best, and a crowd is slow.
-const APPEAL_BY_HEADCOUNT: [u32; 8] = [0, 4, 12, 16, 14, 9, 5, 2];
+/// How well a fight of so many creatures plays: two to four are best, and a crowd is slow.
+const APPEAL_BY_HEADCOUNT: [u32; 8] = [0, 9, 16, 16, 11, 6, 3, 1];
 /// One kind is quicker to run than two.
 const APPEAL_OF_ONE_KIND: u32 = 3;
 /// Three captains or archmages together are absurd, so nearly any other mix is preferred.
@@ -23,6 +25,8 @@ const WELL_SPENT: u32 = 80;
 const LEAST_FOR_STRAYS: u32 = 70;
 /// The least percentage of the goal's budget that the leader may be allowed; the rest is for an escort.
 const LEADERS_SHARE: i32 = 70;
+/// The greatest percentage of its fight's budget that a rival or a lieutenant takes.
+const HEADS_SHARE: u32 = 60;
 
 /// What a fight must stay within.
 #[derive(Clone, Copy)]
@@ -33,12 +37,17 @@ pub struct Limits {
     pub squares: u32,
     /// The side of the largest creature's space.
     pub space: u8,
+    /// It is a fight of a lower grade unless it is worth this much.
+    pub least_xp: u32,
+    /// Each creature is worth less than this.
+    pub ceiling: u32,
 }
 
 impl Limits {
     /// As in a large room.
-    pub fn new(party: Party, grade: Grade) -> Self {
-        Self { xp: party.budget(grade), creatures: party.most_creatures(), squares: 40, space: 3 }
+    pub fn new(party: Party, grade: Grade, ceiling: u32) -> Self {
+        let least_xp = if grade == Grade::Low { 1 } else { party.budget(grade.easier()) + 1 };
+        Self { xp: party.budget(grade), creatures: party.most_creatures(), squares: 40, space: 3, least_xp, ceiling }
     }
 
     fn most_of(self, kind: &Kind) -> u32 {
@@ -98,21 +107,51 @@ pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> boo
         && faction.troops.iter().any(|troop| xp(content, troop) <= party.budget(grade))
 }
 
-/// The strongest leader who leaves something in the budget for an escort, or else the weakest.
+/// The strongest leader who leaves something in the budget for an escort and outranks it, or else any that fits.
 pub fn leader<'a>(setting: Setting<'a>, dice: &mut Dice) -> &'a Leader {
     let budget = setting.party().budget(setting.options.difficulty.harder());
     let share = budget / 100 * dice.roll(LEADERS_SHARE..=100) as u32;
     let mut leaders: Vec<(u32, &Leader)> =
         setting.faction.leaders.iter().map(|leader| (xp(setting.content, &leader.stat_block), leader)).collect();
     leaders.sort_by_key(|&(xp, _)| xp);
-    leaders.iter().rfind(|&&(xp, _)| xp <= share).unwrap_or(&leaders[0]).1
+    let weakest_troop = setting.faction.troops.iter().map(|troop| xp(setting.content, troop)).min().unwrap_or(0);
+    let fitting = leaders.iter().rfind(|&&(xp, _)| xp <= share && xp > weakest_troop);
+    fitting.or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget)).unwrap_or(&leaders[0]).1
 }
 
-fn kinds<'a>(content: &Content, names: &'a [String], limits: Limits) -> Vec<Kind<'a>> {
+/// The strongest that is weaker than the leader, and leaves some of a fight's budget for followers.
+pub fn strongest_under<'a>(
+    setting: Setting,
+    names: impl IntoIterator<Item = &'a String>,
+    ceiling: u32,
+) -> Option<&'a String> {
+    let most = setting.party().budget(setting.options.difficulty) * HEADS_SHARE / 100;
+    let xp = |name: &&String| xp(setting.content, name);
+    names.into_iter().filter(|name| xp(name) < ceiling && xp(name) <= most).max_by_key(xp)
+}
+
+/// Somebody who can talk, and fits an ordinary room.
+pub fn lieutenant(setting: Setting<'_>, ceiling: u32) -> Option<&String> {
+    let Setting { content, faction, .. } = setting;
+    let members = faction.troops.iter().chain(faction.leaders.iter().map(|leader| &leader.stat_block));
+    strongest_under(
+        setting,
+        members.filter(|name| content.bestiary[*name].space <= 2 && content.is_able(name, &[Faculty::Speech])),
+        ceiling,
+    )
+}
+
+/// What the leader is worth, which no other creature reaches.
+pub fn ceiling(content: &Content, dungeon: &Dungeon) -> u32 {
+    let leader = dungeon.room(dungeon.goal).and_then(Room::leader);
+    leader.and_then(|leader| content.stat_block(dungeon, &leader.stat_block)).map_or(u32::MAX, |block| block.xp)
+}
+
+fn kinds<'a>(content: &Content, names: &[&'a String], limits: Limits) -> Vec<Kind<'a>> {
     let mut kinds = Vec::new();
-    for name in names {
+    for &name in names {
         let block = &content.bestiary[name];
-        if block.space <= limits.space {
+        if block.space <= limits.space && block.xp < limits.ceiling {
             let squares = u32::from(block.space).pow(2);
             kinds.push(Kind { name, xp: block.xp.max(1), squares, is_notable: is_notable(name, block) });
         }
@@ -123,18 +162,19 @@ fn kinds<'a>(content: &Content, names: &'a [String], limits: Limits) -> Vec<Kind
 /// Officers, spellcasters and legends, who are odd in a crowd of their own kind and slow to run in one.
 fn is_notable(name: &str, block: &StatBlock) -> bool {
     ["Captain", "Boss", "Lord"].iter().any(|rank| name.ends_with(rank))
-        || block.traits.iter().any(|name| name.starts_with("Legendary") || name.starts_with("Spellcasting (DC"))
+        || !block.legendary_actions.is_empty()
+        || block.actions.iter().any(|action| action.starts_with("Spellcasting") && action.contains("DC"))
 }
 
 /// Some of one kind from `core`, and perhaps some of another from `core` or `extras`, strongest
 /// first. The first of `core` is the rank and file that the group is named for.
 pub fn muster<'a>(
     content: &Content,
-    [core, extras]: [&'a [String]; 2],
+    [core, extras]: [&[&'a String]; 2],
     limits: Limits,
     dice: &mut Dice,
 ) -> Vec<&'a str> {
-    let namesake = core.first().map_or("", String::as_str);
+    let namesake = core.first().map_or("", |name| name.as_str());
     let (core, extras) = (kinds(content, core, limits), kinds(content, extras, limits));
     let mut mixes = Vec::new();
     for first in &core {
@@ -148,13 +188,46 @@ pub fn muster<'a>(
             }
         }
     }
-    let enough = mixes.iter().map(|mix| mix.xp()).max().unwrap_or(0).min(limits.xp * WELL_SPENT / 100);
+    let enough =
+        mixes.iter().map(|mix| mix.xp()).max().unwrap_or(0).min(limits.least_xp.max(limits.xp * WELL_SPENT / 100));
     mixes.retain(|mix| mix.xp() >= enough);
     let Some(Mix(mut chosen)) = dice.weighted(mixes.into_iter().map(|mix| (mix, mix.appeal(namesake, limits)))) else {
         return Vec::new();
     };
     chosen.sort_by_key(|(kind, _)| Reverse(kind.xp));
     chosen.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize)).collect()
+}
+
+/// As [`muster`]. If `core` cannot make a fight of the grade, it is joined by the faction's lesser leaders, and then by
+/// allies of its own sort from other factions. If nothing is weaker than the leader, the weakest will do.
+pub fn reinforced<'a>(setting: Setting<'a>, core: &[&'a String], limits: Limits, dice: &mut Dice) -> Vec<&'a str> {
+    let Setting { content, faction, .. } = setting;
+    let pets = Vec::from_iter(faction.pets.iter().filter(|_| core.iter().all(|&name| faction.troops.contains(name))));
+    let worth = |creatures: &[&str]| creatures.iter().map(|name| xp(content, name)).sum::<u32>();
+    let mut best = muster(content, [core, &pets], limits, dice);
+    let is_akin = |name: &&String| {
+        core.iter().any(|&own| content.bestiary[own].creature_type() == content.bestiary[*name].creature_type())
+    };
+    let officers = faction.leaders.iter().map(|leader| &leader.stat_block);
+    for is_desperate in [false, true] {
+        if worth(&best) < limits.least_xp {
+            let allies =
+                content.factions.values().flat_map(|other| &other.troops).filter(|_| is_desperate).filter(is_akin);
+            let pool = core.iter().copied().chain(officers.clone()).chain(allies).unique().collect_vec();
+            best =
+                std::cmp::max_by_key(muster(content, [&pool, &pets], limits, dice), best, |creatures| worth(creatures));
+        }
+    }
+    let weakest = faction.troops.iter().map(|troop| xp(content, troop)).min().unwrap_or(0);
+    if best.is_empty() && limits.ceiling <= weakest && limits.least_xp > 0 {
+        return muster(
+            content,
+            [&Vec::from_iter(&faction.troops), &[]],
+            Limits { ceiling: weakest + 1, ..limits },
+            dice,
+        );
+    }
+    best
 }
 
 /// A pack of vermin or intruders that can fill the budget, and its creatures.
@@ -164,9 +237,9 @@ pub fn strays<'a>(setting: Setting<'a>, limits: Limits, dice: &mut Dice) -> Opti
         content.packs.iter().filter(|pack| pack.themes.include(&setting.options.theme)).collect();
     dice.shuffle(&mut packs);
     for pack in packs {
-        let creatures = muster(content, [&pack.stat_blocks, &[]], limits, dice);
+        let creatures = muster(content, [&Vec::from_iter(&pack.stat_blocks), &[]], limits, dice);
         let spent: u32 = creatures.iter().map(|name| xp(content, name)).sum();
-        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS {
+        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS && setting.lines(&pack.doing).next().is_some() {
             return Some((pack, creatures));
         }
     }

@@ -3,18 +3,13 @@
 use strum::VariantArray;
 
 use super::dice::Dice;
+use super::furnish::{self, Furnisher};
 use super::setting::Setting;
-use super::treasure;
 use super::usage::Usage;
+use super::{treasure, words};
 use crate::content::OddityKind;
-use crate::dungeon::{Dungeon, Floor, Inhabitants, Mount, Reference, Referent, Room, RoomNumber};
+use crate::dungeon::{Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber};
 use crate::text;
-
-pub struct Chosen<'a> {
-    pub kind: &'a OddityKind,
-    pub text: String,
-    pub refers_to: Option<Reference>,
-}
 
 /// A placeholder in an oddity's text that names another room.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, VariantArray)]
@@ -67,35 +62,38 @@ fn has_secret_door(floor: &Floor, room: &Room) -> bool {
     floor.mouths(room).iter().any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
 }
 
-pub fn choose<'a>(
+/// Nothing, if the room has no space for the one that is drawn.
+pub fn add<'a>(
     setting: Setting<'a>,
     dungeon: &Dungeon,
-    floor: &Floor,
-    here: RoomNumber,
-    inhabitants: &Inhabitants,
+    room: &mut Room,
+    furnisher: &mut Furnisher,
     usage: &mut Usage<'a>,
     dice: &mut Dice,
-) -> Option<Chosen<'a>> {
-    let options = setting.options;
-    let targets: Vec<_> = Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, here, dice)).collect();
+) -> Option<()> {
+    let floor = &dungeon.floors[dungeon.locate(room.number)?.0];
+    let targets: Vec<_> =
+        Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, room.number, dice)).collect();
+    let has_company = dungeon.story().people_in(room.number).next().is_some();
     let is_possible = |kind: &&OddityKind| {
-        kind.themes.include(&options.theme)
+        kind.themes.include(&setting.options.theme)
+            && kind.sight.suits(setting.tone())
+            && !(kind.person && has_company)
             && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };
     let kind = usage.freshest(dice, setting.content.oddities.iter().filter(is_possible), |kind| &kind.name)?;
+    let at = match &kind.piece {
+        Some(piece) => furnish::add_feature(furnisher, piece)?,
+        None => furnish::stand_aside(furnisher)?,
+    };
     let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
-
-    let tier = setting.party().tier();
     let gold = treasure::gold(setting.party(), 1, dice);
     let text = text::fill(&kind.play, |name| match name {
-        "easy" => Some(tier.easy_dc.to_string()),
-        "dc" => Some(tier.dc.to_string()),
-        "hard" => Some(tier.hard_dc.to_string()),
-        "damage" => Some(tier.damage.to_owned()),
-        "healing" => Some(tier.healing.to_owned()),
         "gold" => Some(format!("{gold} gp")),
-        _ => inhabitants.word(name).or(target.map(|(_, room)| format!("room {room}"))),
+        _ => words::word(setting, dungeon, name).or(target.map(|(_, room)| format!("room {room}"))),
     });
-    let refers_to = target.and_then(|(pointer, room)| Some(Reference { room, to: pointer.referent()? }));
-    Some(Chosen { kind, text, refers_to })
+    let glimpse = Glimpse { sight: kind.sight.text.clone(), noun: kind.noun.clone(), ..Glimpse::default() };
+    room.oddity = Some(Oddity { name: kind.name.clone(), text, glimpse, person: kind.person, at: Some(at) });
+    room.refers_to.extend(target.and_then(|(pointer, room)| Some(Reference { room, to: pointer.referent()? })));
+    Some(())
 }

@@ -1,4 +1,4 @@
-//! Finds another purpose for a room whose shape, doors or terrain leave no space for its signature furniture.
+//! Finds another purpose for a room whose shape, doors, terrain or part in the story leave no space for its signature furniture.
 
 use super::census::least_area;
 use super::dice::Dice;

@@ -5,10 +5,9 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::dice::Dice;
-use super::fights;
-use crate::content::{Content, Faction};
-use crate::dungeon::{FLOORS, Layout, MAX_NAME, MAX_SEED, Options, ROOMS};
+use super::choice::Chooser;
+use crate::content::Content;
+use crate::dungeon::{FLOORS, MAX_NAME, MAX_SEED, Options, ROOMS, Tone};
 use crate::rules::{Grade, PARTY_LEVELS, PARTY_SIZES, Party};
 use crate::text;
 
@@ -21,13 +20,17 @@ pub struct Request {
     pub rooms: Option<i64>,
     pub floors: Option<i64>,
     pub theme: Option<String>,
-    pub layout: Option<Layout>,
+    pub layout: Option<String>,
     pub faction: Option<String>,
+    pub plot: Option<String>,
+    pub tone: Option<Tone>,
     pub party_level: Option<i64>,
     pub party_size: Option<i64>,
     pub difficulty: Option<Grade>,
     pub seed: Option<String>,
     pub name: Option<String>,
+    /// The dungeons that the group has had. Whatever is left to chance prefers what these were not.
+    pub had: Vec<Options>,
 }
 
 /// Why a request cannot be met, in words for the user.
@@ -84,55 +87,15 @@ impl Request {
         if length > MAX_SEED {
             return Err(BadRequest(format!("A seed holds up to {MAX_SEED} characters, and that one has {length}.")));
         }
-        let layout = self.layout.unwrap_or_default();
         let mut options = Options {
-            rooms: within("rooms", self.rooms, ROOMS)?.unwrap_or(layout.traits().usual_rooms),
             floors: within("floors", self.floors, FLOORS)?.unwrap_or(1),
-            layout,
-            theme: named_theme(content, self.theme.as_ref().unwrap_or(&content.common.usual_theme))?,
-            faction: String::new(),
             party_level: within("party-level", self.party_level, PARTY_LEVELS)?.unwrap_or(Party::USUAL.level),
             party_size: within("party-size", self.party_size, PARTY_SIZES)?.unwrap_or(Party::USUAL.size),
             difficulty: self.difficulty.unwrap_or_default(),
+            ..Options::default()
         };
-        options.faction = match &self.faction {
-            Some(typed) => named_faction(content, typed, &options)?.clone(),
-            None => suitable_faction(content, &seed, &options).0.clone(),
-        };
+        Chooser { content, request: self, seed: &seed }.complete(&mut options)?;
+        options.rooms = within("rooms", self.rooms, ROOMS)?.unwrap_or(options.layout.traits().usual_rooms);
         Ok(Recipe { seed, name: self.name.as_deref().map(checked_name).transpose()?, options })
     }
-}
-
-fn unknown<'a>(what: &str, typed: &str, known: impl Iterator<Item = &'a String>) -> BadRequest {
-    let (typed, known) = (text::excerpt(typed, MAX_NAME), text::listed(known, "or"));
-    BadRequest(format!("There is no {what} called \"{typed}\". Try {known}."))
-}
-
-fn named_theme(content: &Content, typed: &str) -> Result<String, BadRequest> {
-    let wanted = text::slug(typed);
-    if content.themes.contains_key(&wanted) { Ok(wanted) } else { Err(unknown("theme", typed, content.themes.keys())) }
-}
-
-/// One that is at home in the theme; or, for a theme that no faction names, any that suits the party.
-pub fn suitable_faction<'a>(content: &'a Content, seed: &str, options: &Options) -> (&'a String, &'a Faction) {
-    let mut suitable: Vec<(&String, &Faction)> = content.factions.iter().collect();
-    suitable.retain(|(_, faction)| faction.suits(options.party_level) && fights::can_field(content, faction, options));
-    let at_home = suitable.iter().copied().filter(|(_, faction)| faction.themes.include(&options.theme));
-    let mut dice = Dice::new(seed, "faction", 0, 0);
-    dice.any(at_home).or_else(|| dice.any(suitable)).expect("there is a faction for every party")
-}
-
-fn named_faction<'a>(content: &'a Content, typed: &str, options: &Options) -> Result<&'a String, BadRequest> {
-    let wanted = text::slug(typed);
-    let named = content.factions.iter().find(|(id, faction)| **id == wanted || text::slug(&faction.name) == wanted);
-    let (id, faction) = named.ok_or_else(|| unknown("faction", typed, content.factions.keys()))?;
-    if !fights::can_field(content, faction, options) {
-        let [from, to] = faction.levels;
-        return Err(BadRequest(format!(
-            "{} would overwhelm this party: that faction suits levels {from} to {to}. Raise party-level or pick \
-             another.",
-            faction.name
-        )));
-    }
-    Ok(id)
 }

@@ -1,12 +1,12 @@
 //! New contents for one room of a finished dungeon.
 
 use super::dice::Dice;
-use super::roles::{self, Occupants, Riches, Role};
+use super::roles::{self, Band, Riches, Role};
 use super::setting::Setting;
 use super::stock::Stocker;
-use super::{functions, request};
+use super::{choice, functions, words};
 use crate::content::{Content, Function, Theme};
-use crate::dungeon::{Dungeon, Edit, Referent, Room};
+use crate::dungeon::{Dungeon, Edit, Medium, Monster, Referent, Room};
 
 /// In percent, for a room that is not a treasury or the like.
 const CHANCE_OF_PICKINGS: u32 = 45;
@@ -25,7 +25,7 @@ enum Happening {
 const HAPPENINGS: [(Happening, u32); 4] =
     [(Happening::Troops, 3), (Happening::Strays, 2), (Happening::Trap, 2), (Happening::Oddity, 3)];
 
-/// Replaces what is in a room. Its shape, keys and leader stay, and so does whatever another
+/// Replaces what is in a room. Its shape, keys and part in the story stay, and so does whatever another
 /// room's text counts on.
 pub fn restock<'a>(
     content: &'a Content,
@@ -35,18 +35,26 @@ pub fn restock<'a>(
 ) -> Edit {
     let Dungeon { seed, options, .. } = dungeon;
     let known = content.factions.get(&options.faction);
-    let faction = known.unwrap_or_else(|| request::suitable_faction(content, seed, options).1);
+    let faction = known.unwrap_or_else(|| choice::any_faction(content, seed, options));
     let setting = Setting::new(content, faction, options, seed);
     let restocks = before.restocks.wrapping_add(1);
     let mut dice = Dice::new(seed, "restock", before.number.into(), restocks);
     let function = function.unwrap_or_else(|| usual_function(setting.theme, before, &mut dice));
 
-    let kept: Vec<Referent> = dungeon.references_to(before.number).collect();
+    let mut kept: Vec<Referent> = dungeon.references_to(before.number).collect();
+    kept.extend(
+        dungeon
+            .story()
+            .clues_in(before.number)
+            .any(|clue| clue.medium == Medium::Overheard)
+            .then_some(Referent::Monsters),
+    );
     let bare = Room { function: function.id.clone(), restocks, ..emptied(before, &kept) };
-    let mut role = roll_role(setting, &bare, function, &mut dice);
+    let mut role = roll_role(setting, dungeon, &bare, function, &mut dice);
     for referent in kept {
         match referent {
-            Referent::Monsters => role.occupants = None,
+            Referent::Monsters => role.fight = None,
+            Referent::Oddity => role.oddity = false,
             Referent::Traps => role.traps.clear(),
             Referent::Treasure => role.riches = None,
         }
@@ -60,8 +68,8 @@ pub fn restock<'a>(
         }
     }
     let mut after = stocker.stock(dungeon, &bare, &role);
-    if function.id == before.function {
-        after.name.clone_from(&before.name);
+    if function.id != before.function {
+        after.name = words::room_name(dungeon, function, setting.theme, &mut dice);
     }
     Edit::Restock(Box::new(after))
 }
@@ -75,14 +83,21 @@ fn usual_function<'a>(theme: &'a Theme, room: &Room, dice: &mut Dice) -> &'a Fun
 }
 
 fn emptied(room: &Room, kept: &[Referent]) -> Room {
-    let mut bare = Room { oddity: None, ..room.clone() };
+    let mut bare = room.clone();
     bare.furniture.retain(|piece| piece.built_in);
-    // Only the monsters' activity refers to other monsters.
-    bare.refers_to.retain(|reference| reference.to == Referent::Monsters);
+    // The monsters' activity refers to other monsters, a puzzle to its other half, and an oddity to the rest.
+    bare.refers_to.retain(|reference| {
+        matches!(reference.to, Referent::Monsters | Referent::Oddity) && kept.contains(&reference.to)
+    });
+    if !kept.contains(&Referent::Oddity) {
+        bare.oddity = None;
+    }
     if !kept.contains(&Referent::Monsters) {
-        bare.monsters.retain(|monster| monster.leader);
-        bare.refers_to.clear();
-        bare.activity.clear();
+        bare.monsters.retain(Monster::is_named);
+        // A leader with no story has nothing else to say what it is doing.
+        if bare.leader().is_none() {
+            bare.activity.clear();
+        }
     }
     if !kept.contains(&Referent::Traps) {
         bare.traps.clear();
@@ -93,17 +108,23 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
     bare
 }
 
-fn roll_role(setting: Setting, room: &Room, function: &Function, dice: &mut Dice) -> Role {
-    if let Some(leader) = room.leader() {
-        return Role::court(&leader.stat_block);
-    }
+/// A side keeps the rooms that it holds.
+fn roll_role<'a>(setting: Setting, dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice) -> Role<'a> {
     let grade = setting.options.difficulty;
+    if room.leader().is_some() {
+        return Role::court(grade);
+    }
     let pickings = dice.percent(CHANCE_OF_PICKINGS).then_some(Riches::Pickings);
     let role = Role { riches: if function.guarded { Some(Riches::Cache) } else { pickings }, ..Role::default() };
-    match dice.weighted(HAPPENINGS) {
-        Some(Happening::Troops) => Role { occupants: Some(Occupants::Troops(grade)), ..role },
-        Some(Happening::Strays) => Role { occupants: Some(Occupants::Strays(grade)), ..role },
-        Some(Happening::Trap) => Role { traps: roles::trap_mounts(setting.options.layout, dice), ..role },
-        _ => Role { oddity: true, ..role },
+    match (dungeon.story().side_in(room.number), dice.weighted(HAPPENINGS)) {
+        (Some(0), _) | (None, Some(Happening::Troops)) => Role { fight: Some((Band::Leaders, grade)), ..role },
+        (Some(_), _) => Role { fight: Some((Band::Rivals, grade)), ..role },
+        (None, Some(Happening::Strays)) => Role { fight: Some((Band::Strays, grade)), ..role },
+        (None, Some(Happening::Trap)) => Role {
+            traps: roles::trap_mounts(setting.options.layout, dice),
+            riches: role.riches.max(Some(Riches::Pickings)),
+            ..role
+        },
+        (None, _) => Role { oddity: true, ..role },
     }
 }

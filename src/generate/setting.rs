@@ -1,8 +1,8 @@
 //! What every stage of one dungeon draws on.
 
 use super::dice::Dice;
-use crate::content::{Content, Faction, Theme};
-use crate::dungeon::{Options, Terrain, TerrainKind};
+use crate::content::{Content, Faction, Tale, Theme, Toned};
+use crate::dungeon::{Options, Terrain, TerrainKind, Tone};
 use crate::geometry::Square;
 use crate::rules::Party;
 use crate::text;
@@ -12,13 +12,15 @@ pub struct Setting<'a> {
     pub content: &'a Content,
     pub theme: &'a Theme,
     pub faction: &'a Faction,
+    /// A dungeon that was made before there were stories has none.
+    pub tale: Option<&'a Tale>,
     pub options: &'a Options,
     pub seed: &'a str,
 }
 
 impl<'a> Setting<'a> {
     pub fn new(content: &'a Content, faction: &'a Faction, options: &'a Options, seed: &'a str) -> Self {
-        Self { content, theme: content.theme(options), faction, options, seed }
+        Self { content, theme: content.theme(options), faction, tale: content.tale(options), options, seed }
     }
 
     /// The stream for one stage of one floor, or of the whole dungeon.
@@ -32,6 +34,15 @@ impl<'a> Setting<'a> {
         let rule = text::fill(&rules.rule, |name| self.party().tier().figure(name));
         let (name, blocks) = (rules.name.clone(), rules.blocks);
         Terrain { kind, squares, blocks, name, rule, crossings: Vec::new(), buried: Vec::new(), toward: None }
+    }
+
+    pub fn tone(self) -> Tone {
+        self.options.tone.unwrap_or_default()
+    }
+
+    /// The lines that suit the tone.
+    pub fn lines(self, all: &'a [Toned]) -> impl Iterator<Item = &'a String> + Clone {
+        all.iter().filter(move |line| line.suits(self.tone())).map(|line| &line.text)
     }
 
     pub fn party(self) -> Party {

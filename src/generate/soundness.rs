@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Placement, Room, Tile};
+use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Placement, Room, RoomNumber, Tile};
 use crate::geometry::{Grid, Rect, Square};
 use crate::testing::CONTENT;
 
@@ -35,6 +35,43 @@ pub fn check(dungeon: &Dungeon) -> Check {
         }
     }
     Ok(())
+}
+
+/// What the generator promises of a story, at any size.
+pub fn check_story(dungeon: &Dungeon) -> Check {
+    let story = dungeon.story();
+    let (name, room, _) = story.prize().ok_or("an objective")?;
+    require(dungeon.hook.to_lowercase().contains(&name.to_lowercase()), "the hook names the objective")?;
+    require(
+        story.people.len() >= 3 && story.clock.len() >= 3 && story.endings.len() >= 2,
+        "people, a clock and endings",
+    )?;
+    let is_manned = |&room: &RoomNumber| dungeon.room(room).is_some_and(|room| !room.monsters.is_empty());
+    require(story.sides.len() == 2 && story.sides.iter().all(|side| !side.rooms.is_empty()), "two sides")?;
+    require(story.sides[0].rooms.iter().any(is_manned), "the leader's side is manned")?;
+    require(
+        story.weakness().is_some_and(|fact| !fact.rule.is_empty()) && story.facts.len() >= 2,
+        "a weakness, among facts",
+    )?;
+    let in_reach: BTreeSet<RoomNumber> = dungeon.floors.iter().flat_map(|floor| explore(floor, false)).collect();
+    let rooms = story.people.iter().map(|who| who.room).chain(story.things.iter().map(|thing| thing.room));
+    require(
+        rooms.chain(story.clues.iter().map(|clue| clue.room)).chain([room]).all(|room| in_reach.contains(&room)),
+        "the story needs no secret door",
+    )?;
+    for fact in &story.facts {
+        let rooms: BTreeSet<RoomNumber> =
+            story.clues.iter().filter(|clue| clue.fact == fact.id).map(|clue| clue.room).collect();
+        require(rooms.len() >= if dungeon.room_count() >= 6 { 3 } else { 2 }, "a fact's clues are spread")?;
+    }
+    for who in &story.people {
+        let stands = dungeon
+            .room(who.room)
+            .is_some_and(|room| room.monsters.iter().any(|monster| monster.person.as_ref() == Some(&who.id)));
+        require(stands != who.at.is_some(), "a person has one square")?;
+    }
+    let told = serde_json::json!([story, dungeon.hook, dungeon.wandering]).to_string();
+    require(!told.split('{').any(|rest| rest.starts_with(char::is_alphanumeric)), "the story's placeholders are filled")
 }
 
 /// What a restock may change, but the generator promises.
@@ -74,6 +111,29 @@ fn open_squares(floor: &Floor) -> Vec<Square> {
         .collect()
 }
 
+/// The rooms that a party gets to, picking up keys as it goes.
+fn explore(floor: &Floor, finds_secrets: bool) -> BTreeSet<RoomNumber> {
+    let mut walkable = Grid::of(&open_squares(floor));
+    walkable.set_all(floor.terrain.iter().flat_map(|terrain| terrain.blocked()), false);
+    let mut reached = BTreeSet::new();
+    for _ in 0..=floor.doors.iter().filter(|door| door.key_room.is_some()).count() {
+        let is_shut = |door: &&Door| {
+            door.key_room.is_some_and(|room| !reached.contains(&room))
+                || door.kind == DoorKind::Secret && !finds_secrets
+        };
+        let mut open = walkable.clone();
+        open.set_all(floor.doors.iter().filter(is_shut).map(|door| door.at), false);
+        let walked = Grid::of(&open.drain_from([floor.entrance]));
+        reached = floor
+            .rooms
+            .iter()
+            .filter(|room| room.squares.iter().any(|&at| walked.get(at)))
+            .map(|room| room.number)
+            .collect();
+    }
+    reached
+}
+
 fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
     let squares = open_squares(floor);
     let mut walkable = Grid::of(&squares);
@@ -83,7 +143,7 @@ fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
         .chain(floor.terrain.iter().flat_map(|terrain| terrain.blocked()));
     let blocked = solid.inspect(|&at| walkable.set(at, false)).count();
     require(
-        walkable.clone().drain_from([floor.entrance]).len() + blocked == squares.len(),
+        walkable.drain_from([floor.entrance]).len() + blocked == squares.len(),
         "every free square can be walked to",
     )?;
     for door in &floor.doors {
@@ -91,28 +151,9 @@ fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
         require(north == south && east == west && north != east, "a door is set in a wall")?;
     }
 
-    let explore = |finds_secrets: bool| {
-        let mut reached = BTreeSet::new();
-        for _ in 0..=floor.doors.iter().filter(|door| door.key_room.is_some()).count() {
-            let is_shut = |door: &&Door| {
-                door.key_room.is_some_and(|room| !reached.contains(&room))
-                    || door.kind == DoorKind::Secret && !finds_secrets
-            };
-            let mut open = walkable.clone();
-            open.set_all(floor.doors.iter().filter(is_shut).map(|door| door.at), false);
-            let walked = Grid::of(&open.drain_from([floor.entrance]));
-            reached = floor
-                .rooms
-                .iter()
-                .filter(|room| room.squares.iter().any(|&at| walked.get(at)))
-                .map(|room| room.number)
-                .collect();
-        }
-        reached
-    };
-    require(explore(true).len() == floor.rooms.len(), "every room can be reached, keys before locks")?;
+    require(explore(floor, true).len() == floor.rooms.len(), "every room can be reached, keys before locks")?;
     let end = floor.exit_room().unwrap_or(dungeon.goal);
-    require(explore(false).contains(&end), "the way on needs no secret door")?;
+    require(explore(floor, false).contains(&end), "the way on needs no secret door")?;
     for door in floor.doors.iter().filter(|door| door.kind == DoorKind::Locked) {
         let holder = door.key_room.and_then(|room| dungeon.room(room));
         require(
@@ -128,6 +169,7 @@ fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Check {
     let texts = [&room.description, &room.activity].into_iter().chain(room.oddity.iter().map(|oddity| &oddity.text));
     let mut texts = texts
         .chain(room.treasure.iter().map(|treasure| &treasure.place))
+        .chain(room.furniture.iter().map(|piece| &piece.use_in_play))
         .chain(room.traps.iter().map(|trap| &trap.effect));
     require(texts.all(|text| !text.contains(['{', '}']) && !text.contains("  ")), "every placeholder is filled")?;
     require(room.refers_to.iter().all(|&reference| dungeon.bears_out(reference)), "what it says of other rooms is so")?;
@@ -169,11 +211,15 @@ fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Check {
         )?;
     }
 
+    for at in dungeon.story().people_in(room.number).filter_map(|who| who.at) {
+        require(take(Rect::of(at)), "every person has space")?;
+    }
+
     let xp = CONTENT.xp_of(dungeon, &room.monsters);
     let options = &dungeon.options;
     let hardest = if room.number == dungeon.goal { options.difficulty.harder() } else { options.difficulty };
     require(
-        room.encounter.map_or(xp == 0, |grade| grade <= hardest && (1..=options.party().budget(grade)).contains(&xp)),
-        "the fight is within its budget",
+        room.encounter.map_or(xp == 0, |grade| grade <= hardest && options.party().grade_of(xp) == Some(grade)),
+        "the fight is within its budget, and truly graded",
     )
 }

@@ -38,7 +38,9 @@ fn sweep(layout: Layout) {
         let started = Instant::now();
         let dungeon = std::panic::catch_unwind(|| made(&request)).map_err(|_| "a panic".to_owned());
         slowest = slowest.max(started.elapsed());
-        if let Err(rule) = dungeon.and_then(|made| soundness::check(&made).and(soundness::check_functions(&made))) {
+        if let Err(rule) = dungeon.and_then(|made| {
+            soundness::check(&made).and(soundness::check_functions(&made)).and(soundness::check_story(&made))
+        }) {
             broken += 1;
             println!("{rule}: {request:?}");
         }

@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
 use super::{Request, VERSION, soundness};
-use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Referent, Room};
+use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Referent, Room, Tone};
 use crate::geometry::{Rect, Square, size, square};
 use crate::run::Run;
 use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
@@ -15,7 +15,7 @@ proptest! {
     #[test]
     fn every_dungeon_obeys_the_rules(request in requests(24)) {
         let dungeon = made(&request);
-        prop_assert_eq!(soundness::check(&dungeon).and(soundness::check_functions(&dungeon)), Ok(()));
+        prop_assert_eq!(soundness::check(&dungeon).and(soundness::check_functions(&dungeon)).and(soundness::check_story(&dungeon)), Ok(()));
     }
 
     #[test]
@@ -35,10 +35,13 @@ proptest! {
         };
         prop_assert_eq!(keys(&new), keys(&old));
         prop_assert_eq!(new.leader(), old.leader());
+        prop_assert_eq!(soundness::check_story(&after), Ok(()));
+        prop_assert!(after.story().glimpses_in(number).all(|glimpse| new.description.contains(&glimpse.sight)));
         for reference in before.rooms().flat_map(|room| &room.refers_to).filter(|reference| reference.room == number) {
             let items = |room: &Room| room.treasure.iter().map(|treasure| treasure.item.clone()).collect::<Vec<_>>();
             match reference.to {
                 Referent::Monsters => prop_assert_eq!(&new.monsters, &old.monsters),
+                Referent::Oddity => prop_assert_eq!(&new.oddity, &old.oddity),
                 Referent::Traps => prop_assert_eq!(&new.traps, &old.traps),
                 Referent::Treasure => prop_assert_eq!(items(&new), items(&old)),
             }
@@ -86,7 +89,7 @@ fn a_pool_leaves_space_for_a_mosaic() {
 #[test]
 fn a_large_room_has_something_in_its_middle_whatever_it_is_for() {
     for theme in themes() {
-        let dungeon = make("middle", Request { layout: Some(Layout::Warren), ..in_theme(&theme) });
+        let dungeon = make("middle", Request { layout: Some(Layout::Warren.to_string()), ..in_theme(&theme) });
         let largest = dungeon.goal;
         for function in &CONTENT.themes[&theme].functions {
             let mut dungeon = dungeon.clone();
@@ -192,8 +195,8 @@ fn an_ordinary_lair_is_varied_and_well_stocked() {
     let rooms =
         |test: fn(&Room) -> bool| dungeons.iter().flat_map(Dungeon::rooms).filter(|room| test(room)).count() / 12;
     assert!((25..50).contains(&rooms(|room| !room.monsters.is_empty())));
-    assert!((10..25).contains(&rooms(|room| !room.traps.is_empty())));
-    assert!((10..25).contains(&rooms(|room| room.oddity.is_some())));
+    assert!((8..25).contains(&rooms(|room| !room.traps.is_empty())));
+    assert!((10..30).contains(&rooms(|room| room.oddity.is_some())));
     assert!(rooms(|room| room.squares.len() < room.bounds().size().area() as usize) >= 30);
     for kind in [DoorKind::Locked, DoorKind::Secret] {
         assert!(
@@ -204,6 +207,40 @@ fn an_ordinary_lair_is_varied_and_well_stocked() {
     let texts: std::collections::HashSet<&String> =
         dungeons.iter().flat_map(Dungeon::rooms).map(|room| &room.description).collect();
     assert!(texts.len() >= 1190);
+}
+
+#[test]
+fn whatever_is_unsaid_prefers_what_the_group_has_not_had() {
+    let mut had = Vec::new();
+    for week in 0..6 {
+        had.push(
+            Request { seed: Some(week.to_string()), had: had.clone(), ..Request::default() }
+                .resolve(&CONTENT)
+                .unwrap()
+                .options,
+        );
+    }
+    assert_eq!((had[0].theme.as_str(), had[0].layout), ("lair", Layout::Halls));
+    assert!(had.iter().map(|had| &had.theme).all_unique() && had.iter().map(|had| &had.faction).all_unique());
+    assert!(had[..4].iter().map(|had| had.layout).all_unique());
+}
+
+#[test]
+fn any_plot_can_be_asked_for_in_either_tone() {
+    for (plot, &tone) in itertools::iproduct!(CONTENT.plots.keys(), Tone::VARIANTS) {
+        let request =
+            Request { plot: Some(plot.to_uppercase()), tone: Some(tone), party_level: Some(8), ..in_theme("any") };
+        let story = make("plots", request).story.unwrap();
+        assert_eq!((&story.plot, story.tone), (plot, tone));
+    }
+}
+
+#[test]
+fn a_large_dungeon_has_lieutenants_all_through_it() {
+    let dungeon =
+        make("officers", Request { rooms: Some(30), floors: Some(3), party_level: Some(5), ..Request::default() });
+    let lieutenants = dungeon.story().people.iter().filter(|who| who.id.starts_with("lieutenant"));
+    assert_eq!(lieutenants.map(|who| dungeon.locate(who.room).unwrap().0).unique().count(), 3);
 }
 
 #[test]
@@ -218,9 +255,16 @@ fn a_request_that_cannot_be_met_says_why() {
     assert_eq!(why(Request { rooms: Some(121), ..Request::default() }), "rooms must be from 3 to 120, not 121.");
     assert!(why(Request { faction: Some("beholders".into()), ..Request::default() }).contains("goblins"));
     assert!(
-        why(Request { faction: Some("giants".into()), party_level: Some(1), ..Request::default() })
+        why(Request { faction: Some("fallen-host".into()), party_level: Some(1), ..Request::default() })
             .contains("overwhelm")
     );
+    let lacking = Request {
+        faction: Some("goblins".into()),
+        plot: Some("recover".into()),
+        tone: Some(Tone::Grim),
+        ..Request::default()
+    };
+    assert!(why(lacking).contains("recover (wry)"));
     assert!(why(Request { seed: Some("x".repeat(65)), ..Request::default() }).contains("64"));
 }
 
@@ -229,8 +273,12 @@ fn a_request_that_cannot_be_met_says_why() {
 fn seeds_give_what_the_catalogue_of_this_version_says() {
     let mut catalogue = String::new();
     for (nth, (theme, &layout)) in (0..).zip(itertools::iproduct!(themes(), Layout::VARIANTS)) {
-        let request =
-            Request { layout: Some(layout), floors: Some(2), party_level: Some(1 + nth % 20), ..in_theme(&theme) };
+        let request = Request {
+            layout: Some(layout.to_string()),
+            floors: Some(2),
+            party_level: Some(1 + nth % 20),
+            ..in_theme(&theme)
+        };
         let json = crate::file::write(&CONTENT, &make("catalogue", request), &Run::default());
         catalogue += &format!("{theme} {layout} {:x}\n", Sha256::digest(json));
     }

@@ -12,7 +12,10 @@ use crate::text;
 pub fn choose<'a>(setting: Setting<'a>, mount: Mount, usage: &mut Usage<'a>, dice: &mut Dice) -> &'a TrapKind {
     let options = setting.options;
     let suits = |kind: &&TrapKind| {
-        kind.mount == mount && kind.themes.include(&options.theme) && kind.from_level <= options.party_level
+        kind.mount == mount
+            && kind.tell.suits(setting.tone())
+            && kind.themes.include(&options.theme)
+            && kind.from_level <= options.party_level
     };
     usage
         .freshest(dice, setting.content.traps.iter().filter(suits), |kind| &kind.name)
@@ -28,7 +31,7 @@ pub fn set(kind: &TrapKind, at: Square, party: Party) -> Trap {
         name: kind.name.clone(),
         mount: kind.mount,
         at,
-        tell: scaled(&kind.tell),
+        tell: scaled(&kind.tell.text),
         trigger: scaled(&kind.trigger),
         find: scaled(&kind.find),
         defeat: scaled(&kind.defeat),

@@ -5,10 +5,20 @@ use super::dice::Dice;
 use super::roles::Riches;
 use super::setting::Setting;
 use super::usage::Usage;
-use crate::content::Content;
 use crate::dungeon::{Room, Treasure};
 use crate::rules::Party;
 use crate::text;
+
+/// In percent, for each level into its tier: how often a hoard has magic of the next tier's rarity.
+const GREATER_PER_LEVEL: u32 = 30;
+
+/// The multiple of the usual sum, and the chances in percent of a valuable and of lesser and greater magic.
+struct Odds {
+    multiple: u32,
+    valuable: u32,
+    lesser: u32,
+    greater: u32,
+}
 
 /// A sum of gold worth stopping for, rounded as people would say it.
 pub fn gold(party: Party, multiple: u32, dice: &mut Dice) -> u32 {
@@ -22,30 +32,39 @@ pub fn items<'a>(setting: Setting<'a>, riches: Riches, usage: &mut Usage<'a>, di
     let magic = &tables.magic;
     let rarities = [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary];
     let tier = party.tier().index;
-    // The multiple of the usual sum, and the chances of a valuable and of lesser and greater magic.
-    let (multiple, valuable, lesser, greater) = match riches {
-        Riches::Pickings => (1, 45, 20, 0),
-        Riches::Cache => (2, 80, 60, 20),
-        Riches::Hoard => (5, 100, 70, 100),
+    let Odds { multiple, valuable, lesser, greater } = match riches {
+        Riches::Pickings => Odds { multiple: 1, valuable: 45, lesser: 6, greater: 0 },
+        Riches::Cache => Odds { multiple: 2, valuable: 80, lesser: 25, greater: 0 },
+        Riches::Hoard => {
+            Odds { multiple: 5, valuable: 100, lesser: 100, greater: GREATER_PER_LEVEL * party.levels_into_tier() }
+        }
     };
     let mut items = vec![format!("{} gp", gold(party, multiple, dice))];
     if dice.percent(valuable) {
-        items.push(format!("{} ({} gp)", usage.fresh(dice, &tables.valuables[tier]), gold(party, multiple, dice)));
+        items.push(format!(
+            "{} ({} gp)",
+            usage.fresh(dice, setting.lines(&tables.valuables[tier])),
+            gold(party, multiple, dice)
+        ));
     }
     for (chance, rarity) in [(lesser, tier), (greater, tier + 1)] {
         if dice.percent(chance) {
-            items.push(usage.fresh(dice, rarities[rarity]).to_owned());
+            // The fresher of two draws: a list repeats its potions, and they should stay the likeliest.
+            let drawn = [dice.pick(rarities[rarity]), dice.pick(rarities[rarity])];
+            items.push(usage.fresh(dice, drawn).to_owned());
         }
     }
     if items.len() == 1 {
-        items.push(usage.fresh(dice, &tables.trinkets).to_owned());
+        items.push(usage.fresh(dice, setting.lines(&tables.trinkets)).to_owned());
     }
     items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
 }
 
 /// Puts a furnished room's treasure somewhere that is really there: in the trapped piece, if any.
-pub fn stow(content: &Content, room: &mut Room, dice: &mut Dice) {
-    let stashes = room.furniture.iter().filter_map(|piece| {
+pub fn stow(setting: Setting, room: &mut Room, dice: &mut Dice) {
+    let content = setting.content;
+    // What is built in has a part of its own to play.
+    let stashes = room.furniture.iter().filter(|piece| !piece.built_in).filter_map(|piece| {
         let kind = content.pieces.get(&piece.kind)?;
         let stash = kind.stash.as_ref()?;
         let is_alone = room.furniture.iter().filter(|other| other.kind == piece.kind).count() == 1;
@@ -64,10 +83,11 @@ pub fn stow(content: &Content, room: &mut Room, dice: &mut Dice) {
     });
     let stash = match dice.weighted(stashes) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
-        None => dice.pick(&content.treasure.loose).clone(),
+        None => dice.any(setting.lines(&content.treasure.loose)).cloned().unwrap_or_default(),
     };
     for treasure in &mut room.treasure {
         let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
-        treasure.place.clone_from(if is_carried { dice.pick(&content.treasure.carried) } else { &stash });
+        let carried = if is_carried { dice.any(setting.lines(&content.treasure.carried)) } else { None };
+        treasure.place.clone_from(carried.unwrap_or(&stash));
     }
 }

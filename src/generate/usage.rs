@@ -13,6 +13,10 @@ impl<'a> Usage<'a> {
         self.0.get(text).copied().unwrap_or(0)
     }
 
+    pub fn is_fresh(&self, text: &str) -> bool {
+        self.count(text) == 0
+    }
+
     pub fn note(&mut self, text: &'a str) {
         *self.0.entry(text).or_default() += 1;
     }

@@ -4,7 +4,9 @@ use super::dice::Dice;
 use super::fights::{self, Limits};
 use super::setting::Setting;
 use super::usage::Usage;
-use crate::dungeon::{Inhabitants, Wanderers};
+use super::words;
+use crate::content::Toned;
+use crate::dungeon::{Dungeon, Wanderers};
 use crate::rules::Grade;
 use crate::text;
 
@@ -13,24 +15,33 @@ const SHARES: [u32; 6] = [40, 60, 80, 100, 60, 100];
 /// The first faces are the faction's patrols, and the rest whatever else lives here.
 const PATROLS: usize = 4;
 
-pub fn table(setting: Setting, inhabitants: &Inhabitants) -> Vec<Wanderers> {
+pub fn table(setting: Setting, dungeon: &Dungeon) -> Vec<Wanderers> {
     let (mut usage, mut dice) = (Usage::default(), setting.dice("wandering", 0));
     let mut table = Vec::new();
     for (face, share) in SHARES.into_iter().enumerate() {
-        let (creatures, doings) = band(setting, face < PATROLS, share, &mut dice);
-        let doing = text::fill(usage.fresh(&mut dice, doings), |name| inhabitants.word(name));
+        let (creatures, doings) =
+            band(setting, fights::ceiling(setting.content, dungeon), face < PATROLS, share, &mut dice);
+        let doing =
+            text::fill(usage.fresh(&mut dice, setting.lines(doings)), |name| words::word(setting, dungeon, name));
         table.push(Wanderers { creatures: creatures.into_iter().map(str::to_owned).collect(), doing });
     }
     table
 }
 
 /// Creatures that fit a corridor, and what they might be doing.
-fn band<'a>(setting: Setting<'a>, is_patrol: bool, share: u32, dice: &mut Dice) -> (Vec<&'a str>, &'a [String]) {
+fn band<'a>(
+    setting: Setting<'a>,
+    ceiling: u32,
+    is_patrol: bool,
+    share: u32,
+    dice: &mut Dice,
+) -> (Vec<&'a str>, &'a [Toned]) {
     let Setting { content, faction, options, .. } = setting;
-    let low = Limits { space: 2, ..Limits::new(options.party(), Grade::Low) };
+    let low = Limits { space: 2, ..Limits::new(options.party(), Grade::Low, ceiling) };
     let limits = Limits { xp: low.xp * share / 100, ..low };
+    let troops = Vec::from_iter(&faction.troops);
     if is_patrol {
-        let patrol = fights::muster(content, [&faction.troops, &faction.pets], limits, dice);
+        let patrol = fights::muster(content, [&troops, &Vec::from_iter(&faction.pets)], limits, dice);
         if !patrol.is_empty() {
             return (patrol, &faction.roaming);
         }
@@ -38,6 +49,6 @@ fn band<'a>(setting: Setting<'a>, is_patrol: bool, share: u32, dice: &mut Dice) 
     if let Some((pack, strays)) = fights::strays(setting, limits, dice).or_else(|| fights::strays(setting, low, dice)) {
         return (strays, &pack.doing);
     }
-    let usual = Limits::new(options.party(), options.difficulty);
-    (fights::muster(content, [&faction.troops, &[]], usual, dice), &faction.roaming)
+    let usual = Limits::new(options.party(), options.difficulty, u32::MAX);
+    (fights::muster(content, [&troops, &[]], usual, dice), &faction.roaming)
 }

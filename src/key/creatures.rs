@@ -1,10 +1,16 @@
 //! Creatures in words: how many there are, and the figures to run them.
 
+use itertools::Itertools;
+
 use super::Line;
 use crate::content::Content;
 use crate::dungeon::{Dungeon, StatBlock};
 use crate::grouping::grouped;
-use crate::text::{self, capitalised};
+use crate::text;
+
+/// Of a creature that makes no attack roll.
+const LONGEST_ACTION: usize = 70;
+const LONGEST_MULTIATTACK: usize = 32;
 
 /// "3 Goblin Warriors", "Ogre".
 fn headcount(block: Option<&StatBlock>, same: &[&String]) -> String {
@@ -22,20 +28,38 @@ pub fn creatures<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoItera
     let mut lines = Vec::new();
     for same in grouped(names, |name| *name) {
         let block = content.stat_block(dungeon, same[0]);
-        lines.push(Line::default().bold(headcount(block, &same)).then(figures(block)));
+        lines.push(Line::default().bold(headcount(block, &same)).plain(figures(block)));
     }
     lines
 }
 
-pub fn figures(block: Option<&StatBlock>) -> Line {
-    let Some(block) = block else { return Line::default() };
-    let StatBlock { ac, hp, initiative, speed, perception, .. } = block;
-    let saves = ["Str", "Dex", "Con", "Int", "Wis", "Cha"]
+/// ": AC 15, HP 10, Scimitar +4 (1d6+2)": enough for a first round.
+pub fn figures(block: Option<&StatBlock>) -> String {
+    let Some(block) = block else { return String::new() };
+    let rolled = block.attacks().find(|attack| !attack.damage.is_empty()).map(|attack| {
+        format!("{} {:+} ({})", attack.name, attack.bonus, attack.damage.iter().map(|(dice, _)| dice).join(" + "))
+    });
+    let other = block
+        .actions
         .iter()
-        .zip(block.saves)
-        .map(|(ability, bonus)| format!("{ability} {bonus:+}"));
-    let mut line = Line::of(format!(": AC {ac}, HP {hp}, init {initiative:+}, {speed}, Perception {perception}."));
-    line = block.actions.iter().fold(line, |line, action| line.plain(format!(" {action}.")));
-    let rest = block.traits.iter().cloned().chain([format!("saves {}", saves.collect::<Vec<_>>().join(", "))]);
-    line.plain(" ").italic(format!("{}.", capitalised(&rest.collect::<Vec<_>>().join("; "))))
+        .find(|action| !action.starts_with("Multiattack"))
+        .map(|action| text::clip(action, LONGEST_ACTION));
+    let count = block
+        .actions
+        .iter()
+        .find_map(|action| action.strip_prefix("Multiattack: "))
+        .map(|rule| text::clip(rule.split([';', '.']).next().unwrap_or(rule), LONGEST_MULTIATTACK));
+    let parts = [Some(format!("AC {}, HP {}", block.ac, block.hp)), rolled.or(other), count];
+    format!(": {}", parts.into_iter().flatten().join(", "))
+}
+
+/// "three lean goblins and a grey wolf", as those who see them would say.
+pub fn appearances<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
+    let look = |same: &Vec<&String>| match content.appearances.get(same[0]) {
+        Some(look) if same.len() == 1 => look.one.clone(),
+        Some(look) => format!("{} {}", text::number_word(same.len()), look.many),
+        None if same.len() == 1 => format!("one {}", same[0]),
+        None => headcount(content.stat_block(dungeon, same[0]), same),
+    };
+    text::listed(grouped(names, |name| *name).iter().map(look), "and")
 }

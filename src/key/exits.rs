@@ -1,26 +1,51 @@
 //! A way out of a room in words, with its doors, length, terrain and traps in the order met.
 
+use itertools::Itertools;
+
 use super::Line;
-use crate::dungeon::{Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Route, TerrainKind, Way};
+use crate::dungeon::{Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, RoomNumber, Route, TerrainKind, Way};
 use crate::text::capitalised;
 
-pub fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit) -> Line {
+/// A junction's line has signs for no more arms than this.
+const MOST_SIGNS: usize = 2;
+
+/// Where there is a choice of ways on, each has a sign of what lies that way.
+pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, here: RoomNumber, exits: &[Exit]) -> Vec<Line> {
+    let is_plain = |route: &&Route| {
+        !route.features.iter().any(|feature| matches!(feature, Feature::Door(door) if door.kind == DoorKind::Secret))
+    };
+    let routes =
+        exits.iter().flat_map(|exit| if let Way::Passage { routes, .. } = &exit.way { routes.as_slice() } else { &[] });
+    let onward: Vec<RoomNumber> =
+        routes.filter(is_plain).map(|route| route.to).filter(|&to| to > here).unique().collect();
+    let sign = |to: RoomNumber| {
+        let room = dungeon.room(to).filter(|room| onward.len() > 1 && onward.contains(&to) && !room.sign.is_empty());
+        room.map(|room| Line::of(" (").italic(&room.sign).plain(")"))
+    };
+    exits.iter().map(|exit| exit_line(dungeon, floor, exit, &sign)).collect()
+}
+
+fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, sign: &impl Fn(RoomNumber) -> Option<Line>) -> Line {
     let line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
         Way::Passage { mouth, routes, .. } => {
             let side = Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ");
-            let [route] = routes.as_slice() else { return side.then(junction(floor, mouth, routes)) };
+            let [route] = routes.as_slice() else { return side.then(junction(floor, mouth, routes, sign)) };
             let is_open = !matches!(route.features.first(), Some(Feature::Door(_)));
             let steps = is_open.then(|| Line::of("opening")).into_iter().chain(steps(floor, &route.features));
-            side.then(Line::joined(steps, ", "))
+            let bend = (route.arrives != mouth.side).then(|| Line::of(format!("turns {}", route.arrives)));
+            side.then(Line::joined(steps.chain(bend), ", "))
         }
     };
     let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
-    rooms.fold(line, |line, room| line.plain(format!(" → {} {}", room.number, room.name)))
+    rooms.fold(line, |line, room| {
+        line.plain(format!(" → {} {}", room.number, room.name)).then(sign(room.number).unwrap_or_default())
+    })
 }
 
 /// "door, then a junction → 3, 4 (locked door), 7". The rooms' own entries have the rest.
-fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route]) -> Line {
+fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route], sign: &impl Fn(RoomNumber) -> Option<Line>) -> Line {
+    let mut signs = 0..MOST_SIGNS;
     let near = floor.door_at(mouth.outside[0]).map_or(Line::of("opening"), |door| door_words(floor, door));
     let arms = routes.iter().map(|route| {
         let mut obstacles = route.features.clone();
@@ -30,14 +55,21 @@ fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route]) -> Line {
             Feature::Trap(_) => true,
             Feature::Length { .. } => false,
         });
-        let number = Line::of(route.to.to_string());
+        let number =
+            Line::of(route.to.to_string()).then(sign(route.to).filter(|_| signs.next().is_some()).unwrap_or_default());
         if obstacles.is_empty() {
             number
         } else {
             number.plain(" by ").then(Line::joined(steps(floor, &obstacles), " and "))
         }
     });
-    near.plain(", junction → ").then(Line::joined(arms, ", "))
+    let underfoot = routes.iter().flat_map(|route| &route.features).filter_map(|feature| match feature {
+        Feature::Terrain(terrain, _) if !terrain.blocks => Some(terrain.name.to_lowercase()),
+        _ => None,
+    });
+    let underfoot =
+        Some(underfoot.unique().join(", ")).filter(|names| !names.is_empty()).map(|names| format!(" ({names})"));
+    near.plain(format!(", junction{} → ", underfoot.unwrap_or_default())).then(Line::joined(arms, ", "))
 }
 
 fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {

@@ -2,18 +2,24 @@
 
 mod creatures;
 mod exits;
+mod furniture;
+mod occupants;
 mod overview;
 mod rich;
 mod room;
+mod rules;
+mod story;
 mod terrain;
 #[cfg(test)]
 mod tests;
 
 pub use self::creatures::creatures;
-pub use self::overview::{bestiary, command, inhabitants, party, room_summary, wandering};
+pub use self::furniture::{Explained, all_uses};
+pub use self::overview::{command, inhabitants, party, room_summary, wandering};
 pub use self::rich::{Emphasis, Line, Section, backslashed};
 pub use self::room::Card;
+pub use self::rules::{look_up, magic_item, names_like, stat_blocks};
+pub use self::story::{labelled, page as story_page, shortfall, truth};
 
 /// Required by the SRD's licence, word for word, wherever its material goes.
 pub const SRD_ATTRIBUTION: &str = "This work includes material from the System Reference Document 5.2.1 (“SRD 5.2.1”) by Wizards of the Coast LLC, available at https://www.dndbeyond.com/srd. The SRD 5.2.1 is licensed under the Creative Commons Attribution 4.0 International License, available at https://creativecommons.org/licenses/by/4.0/legalcode.";
-pub const DAGGER_NOTE: &str = "† has a further rule in the SRD.";

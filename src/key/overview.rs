@@ -1,11 +1,11 @@
 //! What is said of a dungeon as a whole, and of its creatures.
 
-use std::collections::BTreeSet;
+use itertools::Itertools;
 
-use super::creatures::{creatures, headcounts};
+use super::creatures::headcounts;
 use super::{Line, Section};
 use crate::content::Content;
-use crate::dungeon::{Dungeon, FurnitureGroup, Options, Room};
+use crate::dungeon::{Dungeon, Options, Room};
 use crate::text::{self, capitalised};
 
 pub fn party(size: u8, level: u8) -> String {
@@ -14,16 +14,19 @@ pub fn party(size: u8, level: u8) -> String {
 
 /// What to type to make this dungeon again.
 pub fn command(dungeon: &Dungeon) -> String {
-    let Options { rooms, floors, layout, theme, faction, party_level, party_size, difficulty } = &dungeon.options;
+    let Options { rooms, floors, layout, theme, faction, party_level, party_size, difficulty, plot, tone } =
+        &dungeon.options;
+    let story = plot.as_ref().zip(*tone).map(|(plot, tone)| format!(" plot:{plot} tone:{tone}")).unwrap_or_default();
     format!(
-        "/dungeon rooms:{rooms} theme:{theme} layout:{layout} faction:{faction} party-level:{party_level} \
+        "/dungeon rooms:{rooms} theme:{theme} layout:{layout} faction:{faction}{story} party-level:{party_level} \
          party-size:{party_size} difficulty:{difficulty} floors:{floors} seed:{}",
         dungeon.seed
     )
 }
 
+/// A story says all this and more.
 pub fn inhabitants(dungeon: &Dungeon) -> Option<Section> {
-    let they = dungeon.inhabitants.as_ref()?;
+    let they = dungeon.inhabitants.as_ref().filter(|_| dungeon.story.is_none())?;
     let who = Line::of(format!("{} ({}), under ", capitalised(&they.band), they.faction)).bold(&they.leader);
     Section::new(
         "Who lives here",
@@ -45,24 +48,25 @@ pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
     Section::new(format!("Wandering monsters (d{})", dungeon.wandering.len()), entries)
 }
 
-/// The figures of the wanderers, which no room's entry need have.
-pub fn bestiary(content: &Content, dungeon: &Dungeon) -> Option<Section> {
-    let names: BTreeSet<&String> = dungeon.wandering.iter().flat_map(|entry| &entry.creatures).collect();
-    Section::new("Figures for wanderers", creatures(content, dungeon, names))
-}
-
-/// A room in one line: its name, its main furniture and who is in it.
+/// A room in one line: its name, and who and what is in it.
 pub fn room_summary(content: &Content, dungeon: &Dungeon, room: &Room) -> Line {
-    let furniture: Vec<String> =
-        FurnitureGroup::all(&room.furniture).iter().take(3).map(|group| group.name().to_lowercase()).collect();
     let function = room.function.replace('-', " ");
     let is_plain_from_name = text::fold(&room.name).contains(&function);
     let line = Line::default().bold(format!("{} · {}", room.number, room.name));
-    let line = line
-        .plain(if is_plain_from_name { String::new() } else { format!(" ({function})") })
-        .plain(format!(": {}", furniture.join(", ")));
-    match headcounts(content, dungeon, room.monsters.iter().map(|monster| &monster.stat_block)) {
-        nobody if nobody.is_empty() => line,
-        monsters => line.plain("; ").italic(monsters),
+    let line = line.plain(if is_plain_from_name { String::new() } else { format!(" ({function})") });
+    let story = dungeon.story();
+    let unnamed = room.monsters.iter().filter(|monster| monster.person.is_none()).map(|monster| &monster.stat_block);
+    let people = story.people_in(room.number).map(|person| person.short_name.clone());
+    let things = story.things_in(room.number).map(|thing| thing.name.clone());
+    let marks = [
+        (story.clues_in(room.number).next().is_some(), "clue"),
+        (!room.traps.is_empty(), "trap"),
+        (room.oddity.is_some(), "oddity"),
+    ];
+    let marks = marks.into_iter().filter(|&(is_there, _)| is_there).map(|(_, mark)| mark.to_owned());
+    let contents = people.chain([headcounts(content, dungeon, unnamed)]).chain(things).chain(marks);
+    match contents.filter(|part| !part.is_empty()).join(", ") {
+        nothing if nothing.is_empty() => line,
+        contents => line.plain(format!(": {contents}")),
     }
 }

@@ -45,6 +45,16 @@ impl Line {
         lines.into_iter().reduce(|all, line| all.plain(joint).then(line)).unwrap_or_default()
     }
 
+    /// With all that is plain in italics.
+    pub fn slanted(&self) -> Self {
+        let slant = |emphasis| if emphasis == Emphasis::Plain { Emphasis::Italic } else { emphasis };
+        Self(self.0.iter().map(|(emphasis, text)| (slant(*emphasis), text.clone())).collect())
+    }
+
+    pub fn length(&self) -> usize {
+        self.0.iter().map(|(_, text)| text.chars().count()).sum()
+    }
+
     /// As Markdown, on one line, with `escape` applied to every word of it.
     pub fn markdown(&self, escape: impl Fn(&str) -> String) -> String {
         let span = |(emphasis, text): &(Emphasis, String)| {
@@ -61,17 +71,16 @@ impl Line {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Section {
+    /// Empty if its lines label themselves.
     pub title: String,
     pub lines: Vec<Line>,
-    /// Its lines are short, and may be run together where space is dear.
-    pub is_terse: bool,
 }
 
 impl Section {
     /// Nothing, if there is nothing to say.
     pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         let lines: Vec<Line> = lines.into_iter().collect();
-        (!lines.is_empty()).then(|| Self { title: title.into(), lines, is_terse: false })
+        (!lines.is_empty()).then(|| Self { title: title.into(), lines })
     }
 }
 

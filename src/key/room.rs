@@ -1,12 +1,12 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::creatures::{creatures, figures};
-use super::exits::exit_line;
+use super::exits::exit_lines;
+use super::furniture::{Explained, tagged};
 use super::terrain::terrain_lines;
-use super::{Line, Section};
+use super::{Line, Section, occupants};
 use crate::content::Content;
 use crate::dungeon::{
-    Dungeon, Exit, Furniture, FurnitureGroup, LightKind, Monster, Mount, Room, RoomNumber, Trap, Way, body_of,
+    Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap, Way, body_of,
     square_name,
 };
 use crate::geometry::Rect;
@@ -15,41 +15,58 @@ use crate::rules::FEET_PER_SQUARE;
 use crate::text::{self, capitalised};
 use crate::view::{RoomView, TrapView, View};
 
+/// An entry that has so many characters without its furniture leaves that for elsewhere.
+const FULL_ENTRY: usize = 1250;
+/// And one with so many would not fit a phone's screen.
+const CROWDED_ENTRY: usize = 1800;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Card {
     pub number: RoomNumber,
     pub name: String,
     /// Its size and its light.
     pub facts: String,
-    pub read_aloud: String,
+    /// Its paragraphs, with the words that the entry answers in bold.
+    pub read_aloud: Vec<Line>,
     pub sections: Vec<Section>,
 }
 
 impl Card {
-    pub fn for_gm(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
-        let (floor, exits) =
-            (&dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)], dungeon.exits(room.number));
-        let furniture = FurnitureGroup::all(&room.furniture);
-        let uses = furniture.iter().map(|group| tagged(group).plain(format!(" · {}.", group.pieces[0].use_in_play)));
-        let oddity = room
-            .oddity
-            .iter()
-            .map(|oddity| Line::default().bold(format!("{}.", oddity.name)).plain(format!(" {}", oddity.text)));
-        let sections = [
-            monsters(content, dungeon, room),
-            Section::new("Traps", traps(room, &exits)),
-            Section::new("Oddity", oddity),
-            Section::new("Terrain", terrain_lines(floor, room)),
-            Section::new("Treasure", treasure(room)),
-            Section::new("Furniture", uses).map(|section| Section { is_terse: true, ..section }),
-            Section::new("Exits", exits.iter().map(|exit| exit_line(dungeon, floor, exit))),
-            Section::new("Notes", room.notes.lines().filter(|line| !line.is_empty()).map(Line::of)),
-        ];
+    pub fn for_gm(content: &Content, dungeon: &Dungeon, room: &Room, explained: &mut Explained) -> Self {
+        let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
+        let exits = dungeon.exits(room.number);
+        let aloud = format!("{} {}", occupants::in_sight(content, dungeon, room), room.description);
+        let read_aloud = paragraphs(&aloud, &occupants::nouns(dungeon, room));
+        let oddity = room.oddity.iter().map(|oddity| occupants::answer(&oddity.glimpse, &oddity.name, &oddity.text));
+        let rest = [
+            occupants::fight(content, dungeon, room),
+            occupants::finds(dungeon, room),
+            oddity.collect(),
+            traps(room, &exits),
+            terrain_lines(floor, room),
+            treasure(room).collect(),
+        ]
+        .concat();
+        let ways = exit_lines(dungeon, floor, room.number, &exits);
+        let length: usize = [&read_aloud, &occupants::people(dungeon, room, false), &rest, &ways]
+            .into_iter()
+            .flatten()
+            .map(Line::length)
+            .sum();
+        let mut lines = [occupants::people(dungeon, room, length > CROWDED_ENTRY), rest].concat();
+        if length < FULL_ENTRY {
+            lines.extend(explained.main_uses(room));
+        }
+        let notes = room
+            .notes
+            .lines()
+            .filter(|line| !line.is_empty())
+            .map(|line| Line::default().bold("Note:").plain(format!(" {line}")));
         let mut facts = facts(body_of(&room.squares, floor.stairs_in(room)), &room.furniture);
         if !room.district.is_empty() {
             facts += &format!(" · {}", room.district);
         }
-        Self::new(room.number, &room.name, facts, &room.description, sections)
+        Self::new(room.number, &room.name, facts, read_aloud, [Section::new("", notes.chain(lines).chain(ways))])
     }
 
     pub fn for_players(view: &View, room: &RoomView) -> Self {
@@ -73,32 +90,17 @@ impl Card {
             Section::new("Exits", passages.chain(stairs)),
         ];
         let body = body_of(&room.squares, &room.stairs);
-        Self::new(room.number, &room.name, facts(body, &room.furniture), &room.description, sections)
+        Self::new(room.number, &room.name, facts(body, &room.furniture), paragraphs(&room.description, &[]), sections)
     }
 
     fn new(
         number: RoomNumber,
         name: &str,
         facts: String,
-        read_aloud: &str,
+        read_aloud: Vec<Line>,
         sections: impl IntoIterator<Item = Option<Section>>,
     ) -> Self {
-        Self {
-            number,
-            name: name.into(),
-            facts,
-            read_aloud: read_aloud.into(),
-            sections: sections.into_iter().flatten().collect(),
-        }
-    }
-
-    /// Whether it needs [`super::DAGGER_NOTE`].
-    pub fn has_dagger(&self) -> bool {
-        self.sections
-            .iter()
-            .flat_map(|section| &section.lines)
-            .flat_map(|line| &line.0)
-            .any(|(_, words)| words.contains('†'))
+        Self { number, name: name.into(), facts, read_aloud, sections: sections.into_iter().flatten().collect() }
     }
 
     pub fn title(&self) -> String {
@@ -117,31 +119,23 @@ fn facts(bounds: Rect, furniture: &[Furniture]) -> String {
     format!("{} × {} ft · {light}", bounds.w * FEET_PER_SQUARE, bounds.h * FEET_PER_SQUARE)
 }
 
-/// "(f) Long tables ×2"
-fn tagged(group: &FurnitureGroup) -> Line {
-    let count = if group.pieces.len() > 1 { format!(" ×{}", group.pieces.len()) } else { String::new() };
-    Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
-}
-
-fn monsters(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Section> {
-    let block = |name: &String| content.stat_block(dungeon, name);
-    let xp = content.xp_of(dungeon, &room.monsters);
-    let grade = room.encounter.map(|grade| format!(" ({grade}, {xp} of {} XP)", dungeon.options.party().budget(grade)));
-    let (leaders, others): (Vec<&Monster>, Vec<&Monster>) =
-        room.monsters.iter().partition(|monster| monster.leader && dungeon.inhabitants.is_some());
-    let mut lines: Vec<Line> = (!room.activity.is_empty()).then(|| Line::of(&room.activity)).into_iter().collect();
-    for (leader, they) in leaders.iter().zip(&dungeon.inhabitants) {
-        let who = Line::default().bold(&they.leader).plain(format!(", {} ({})", they.title, leader.stat_block));
-        lines.push(who.then(figures(block(&leader.stat_block))));
-        lines.push(Line::of(format!("{} wants {}, but {}.", they.leader, they.want, they.weakness)));
-    }
-    let letters = room.letters();
-    for same in grouped(others, |monster| &monster.stat_block) {
-        let letter = room.monsters.iter().position(|monster| monster == same[0]).map_or('?', |index| letters[index]);
-        let figures = creatures(content, dungeon, same.iter().map(|monster| &monster.stat_block));
-        lines.extend(figures.into_iter().map(|line| Line::of(format!("({letter}) ")).then(line)));
-    }
-    Section::new(format!("Monsters{}", grade.unwrap_or_default()), lines)
+/// Each noun is set in bold where its own sentence still stands.
+fn paragraphs(text: &str, glimpses: &[Glimpse]) -> Vec<Line> {
+    let paragraph = |text: &str| {
+        let start = |glimpse: &Glimpse| Some(text.find(&glimpse.sight)? + glimpse.sight.find(&glimpse.noun)?);
+        let mut nouns: Vec<(usize, &str)> =
+            glimpses.iter().filter_map(|glimpse| Some((start(glimpse)?, glimpse.noun.as_str()))).collect();
+        nouns.sort_unstable();
+        let (mut line, mut done) = (Line::default(), 0);
+        for (start, noun) in nouns {
+            if start >= done {
+                line = line.plain(&text[done..start]).bold(noun);
+                done = start + noun.len();
+            }
+        }
+        line.plain(&text[done..])
+    };
+    text.lines().map(str::trim).filter(|text| !text.is_empty()).map(paragraph).collect()
 }
 
 /// The room's own traps, then those in its passages.
@@ -183,6 +177,6 @@ fn treasure(room: &Room) -> impl Iterator<Item = Line> {
         });
         let place =
             if together[0].place.is_empty() { String::new() } else { format!("{}: ", capitalised(&together[0].place)) };
-        Line::of(place).then(Line::joined(items, "; ")).plain(".")
+        Line::default().bold("Treasure.").plain(format!(" {place}")).then(Line::joined(items, "; ")).plain(".")
     })
 }

@@ -18,8 +18,8 @@ pub fn terrain_lines(floor: &Floor, room: &Room) -> Vec<Line> {
     }
     let cells: Vec<_> = floor.doors_on(&room.squares).collect();
     if let Some(door) = cells.first() {
-        let heading = Line::default().bold(format!("Cells ×{}.", cells.len()));
-        lines.push(heading.plain(" Each has a ").then(door_words(floor, door)).plain("."));
+        let heading = Line::default().bold(format!("Barred gates ×{}.", cells.len()));
+        lines.push(heading.plain(" Each is a ").then(door_words(floor, door)).plain("."));
     }
     lines
 }

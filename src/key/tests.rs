@@ -1,4 +1,4 @@
-use super::Card;
+use super::{Card, Explained, look_up};
 use crate::dungeon::{DoorKind, Dungeon, Layout};
 use crate::export::{Format, Order, export};
 use crate::generate::Request;
@@ -6,9 +6,8 @@ use crate::run::Run;
 use crate::testing::{CONTENT, gm_view, in_layout, in_theme, make};
 
 fn exits(dungeon: &Dungeon, number: u16) -> String {
-    let card = Card::for_gm(&CONTENT, dungeon, dungeon.room(number).unwrap());
-    let exits = card.sections.iter().find(|section| section.title == "Exits").unwrap();
-    exits.lines.iter().map(|line| line.markdown(str::to_owned)).collect()
+    let card = Card::for_gm(&CONTENT, dungeon, dungeon.room(number).unwrap(), &mut Explained::default());
+    card.sections[0].lines.iter().map(|line| line.markdown(str::to_owned)).collect()
 }
 
 #[test]
@@ -18,7 +17,10 @@ fn a_rooms_size_leaves_out_the_steps_into_it() {
     let flight = dungeon.floors[0].stairs[0];
     let (bounds, is_vertical) = (room.bounds(), flight.toward.unwrap().is_vertical());
     let [w, h] = if is_vertical { [bounds.w, bounds.h - flight.size.h] } else { [bounds.w - flight.size.w, bounds.h] };
-    for card in [Card::for_gm(&CONTENT, &dungeon, room), Card::for_players(&view, view.room(1).unwrap())] {
+    for card in [
+        Card::for_gm(&CONTENT, &dungeon, room, &mut Explained::default()),
+        Card::for_players(&view, view.room(1).unwrap()),
+    ] {
         assert!(card.facts.starts_with(&format!("{} × {} ft", 5 * w, 5 * h)), "{}", card.facts);
     }
 }
@@ -34,6 +36,31 @@ fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
     let room = floor.passages.iter().find(|passage| doors_in(&passage.squares) == 2).unwrap().rooms[0];
     let exits = exits(&dungeon, room);
     assert_eq!(exits.matches("stuck door (Athletics 13)").count(), exits.matches("stuck door").count());
+}
+
+#[test]
+fn a_key_explains_each_piece_of_furniture_exactly_once() {
+    let dungeon = make("uses", Request::default());
+    let files =
+        export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
+    let key = String::from_utf8_lossy(&files[0].bytes).replace('\\', "");
+    for piece in dungeon.rooms().flat_map(|room| &room.furniture) {
+        assert_eq!(key.matches(&format!("** {}.", piece.use_in_play)).count(), 1, "{}", piece.name);
+    }
+}
+
+#[test]
+fn rules_are_found_as_people_type_them() {
+    let titles = |typed: &str| {
+        look_up(&CONTENT, &Dungeon::default(), typed)
+            .map(|found| Vec::from_iter(found.into_iter().map(|entry| entry.title)))
+    };
+    assert_eq!(titles("  will o’ WISP\r\n").unwrap(), ["Will-o'-Wisp"]);
+    assert_eq!(titles("ghouls").unwrap(), ["Ghoul"]);
+    assert_eq!(titles("maril").unwrap(), ["Marilith"]);
+    assert_eq!(titles("Spell Scroll (Bless)").unwrap(), ["Bless", "Spell Scroll"]);
+    assert!(titles("red dragon").unwrap_err().contains("Adult Red Dragon"));
+    assert!(titles("beholder").unwrap_err().contains("no monster"));
 }
 
 /// Beside the catalogue's digests, these show in a diff what a change does to the words.

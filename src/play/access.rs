@@ -37,6 +37,7 @@ impl Which {
 
 /// A caller's right to one dungeon.
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "one is held at a time, and most are a GM's")]
 pub enum Access {
     Gm(Listing),
     Player { id: DungeonId, revealed: u16 },

@@ -2,13 +2,15 @@
 
 use super::channel::Use;
 use super::{Caller, Result, Saved, Which, blocking, refuse};
-use crate::dungeon::Dungeon;
+use crate::dungeon::{Dungeon, Options};
 use crate::generate::{Recipe, Request};
 use crate::run::Run;
-use crate::store::{CampaignId, Draft, DungeonId, DungeonRows, Listing};
+use crate::store::{CampaignId, Db, Draft, DungeonId, DungeonRows, Listing};
 
 /// For each owner: far above a lifetime of weekly games.
 const MAX_DUNGEONS: u32 = 5000;
+/// A new dungeon tries to differ from so many of its campaign's latest.
+const REMEMBERED: u32 = 40;
 
 /// A request that has been checked, and where its dungeon will go.
 pub struct NewDungeon {
@@ -33,6 +35,10 @@ impl NewDungeon {
     }
 }
 
+async fn had(db: &mut Db, campaign: CampaignId) -> Result<Vec<Options>> {
+    Ok(db.dungeons_in(campaign, 0, REMEMBERED).await?.into_iter().map(|listing| listing.options).collect())
+}
+
 impl Caller {
     pub async fn request(&self, mut request: Request, campaign: Option<&str>) -> Result<NewDungeon> {
         let db = &mut self.store.read().await?;
@@ -44,12 +50,18 @@ impl Caller {
         if let Some(campaign) = &campaign {
             request.party_level = request.party_level.or(campaign.party_level.map(i64::from));
             request.party_size = request.party_size.or(campaign.party_size.map(i64::from));
+            // A seed must give the same dungeon in any campaign.
+            if request.seed.as_deref().is_none_or(|seed| seed.trim().is_empty()) {
+                request.had = had(db, campaign.id).await?;
+            }
         }
         let recipe = request.resolve(&self.content)?;
         let draft = Draft {
             draft_of: Some(self.user),
             chose_name: request.name.is_some(),
             chose_faction: request.faction.is_some(),
+            chose_plot: request.plot.is_some(),
+            chose_tone: request.tone.is_some(),
         };
         let destination = Destination {
             campaign: campaign.map(|campaign| campaign.id),
@@ -68,7 +80,10 @@ impl Caller {
             rooms: Some(options.rooms.into()),
             floors: Some(options.floors.into()),
             theme: Some(options.theme),
-            layout: Some(options.layout),
+            layout: Some(options.layout.to_string()),
+            plot: options.plot.filter(|_| draft.chose_plot),
+            tone: options.tone.filter(|_| draft.chose_tone),
+            had: had(&mut self.store.read().await?, campaign.id).await?,
             faction: draft.chose_faction.then_some(options.faction),
             party_level: Some(options.party_level.into()),
             party_size: Some(options.party_size.into()),

@@ -78,12 +78,13 @@ fn entries(room: &RoomView) -> Vec<Entry> {
     let furniture = FurnitureGroup::all(&room.furniture)
         .into_iter()
         .map(|group| (Icon::Tag(group.tag.clone()), group.name().to_owned()));
-    let creatures = grouped(&room.creatures, |creature| (creature.letter, creature.leader))
+    let creatures = grouped(&room.creatures, |creature| (creature.letter, creature.token))
         .into_iter()
-        .map(|same| (Icon::Creature { letter: same[0].letter, leader: same[0].leader }, same[0].name.clone()));
+        .map(|same| (Icon::Creature(same[0].token, same[0].letter), same[0].name.clone()));
     let traps =
         grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| (Icon::Marker("trap"), same[0].name.clone()));
     let oddity = room.oddity.map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));
-    let items = furniture.chain(creatures).chain(traps).chain(oddity).take(MOST_LISTED);
+    let objective = room.objective.map(|_| (Icon::Marker("objective"), "Objective".to_owned()));
+    let items = furniture.chain(creatures).chain(traps).chain(oddity).chain(objective).take(MOST_LISTED);
     [Entry::Heading("In this room")].into_iter().chain(items.map(|(icon, name)| Entry::Item(icon, name))).collect()
 }

@@ -10,7 +10,7 @@ use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
 use crate::dungeon::{DoorKind, Leads, Terrain};
 use crate::geometry::{Point, Rect, point};
 use crate::text;
-use crate::view::{FloorView, View};
+use crate::view::{FloorView, Token, View};
 
 /// In the sheet's units.
 const BORDER: f32 = 1.0;
@@ -93,7 +93,7 @@ fn subtitle(view: &View, floor: &FloorView) -> String {
 fn entries(floor: &FloorView) -> Vec<Entry> {
     let rooms = || floor.rooms.iter();
     let stairs = || rooms().flat_map(|room| &room.stairs);
-    let creatures = || rooms().flat_map(|room| &room.creatures);
+    let has = |token| rooms().flat_map(|room| &room.creatures).any(|creature| creature.token == token);
     let mut legend: Vec<(Icon, String)> = Vec::new();
     for leads in [Leads::Out, Leads::Up, Leads::Down] {
         if let Some(stairs) = stairs().find(|stairs| stairs.leads == leads) {
@@ -111,12 +111,10 @@ fn entries(floor: &FloorView) -> Vec<Entry> {
     let symbols = [
         (has_traps, Icon::Marker("trap"), "trap"),
         (rooms().any(|room| room.oddity.is_some()), Icon::Marker("oddity"), "oddity"),
-        (
-            creatures().any(|creature| !creature.leader),
-            Icon::Creature { letter: 'A', leader: false },
-            "creature, as keyed",
-        ),
-        (creatures().any(|creature| creature.leader), Icon::Creature { letter: 'A', leader: true }, "leader"),
+        (has(Token::Creature), Icon::Creature(Token::Creature, 'A'), "creature, as keyed"),
+        (has(Token::Leader), Icon::Creature(Token::Leader, 'A'), "leader"),
+        (has(Token::Person), Icon::Creature(Token::Person, 'A'), "person"),
+        (rooms().any(|room| room.objective.is_some()), Icon::Marker("objective"), "objective"),
     ];
     legend.extend(symbols.into_iter().filter(|(shown, ..)| *shown).map(|(_, icon, name)| (icon, name.into())));
 

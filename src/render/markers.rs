@@ -9,7 +9,7 @@ use super::sprites;
 use crate::content::Art;
 use crate::dungeon::{DoorKind, Mount, RoomNumber};
 use crate::geometry::{Direction, Grid, Point, Rect, Square, point, size};
-use crate::view::{CreatureView, FloorView, RoomView, TrapView};
+use crate::view::{CreatureView, FloorView, RoomView, Token, TrapView};
 
 /// The size of a badge's type for one, two and three digits, as a share of its diameter.
 const DIGIT_SIZES: [f32; 3] = [0.84, 0.74, 0.52];
@@ -45,6 +45,9 @@ impl Painter<'_> {
             for creature in &room.creatures {
                 self.mark_creature(creature);
             }
+            if let Some(at) = room.objective {
+                self.mark("objective", at.corner() + point(0.95, 0.05), 1.1);
+            }
             for stairs in &room.stairs {
                 if let Some(toward) = stairs.toward {
                     let outside = stairs.rect().beyond(toward).centre() + toward.vector() / 4.0;
@@ -56,8 +59,8 @@ impl Painter<'_> {
 
     fn mark_creature(&mut self, creature: &CreatureView) {
         let (at, side) = (creature.space.centre(), creature.space.w as f32);
-        let side = side - 0.12 * (side - 1.0) + if creature.leader { 0.15 } else { 0.0 };
-        self.mark(if creature.leader { "leader" } else { "creature" }, at, side);
+        let side = side - 0.12 * (side - 1.0) + if creature.token == Token::Leader { 0.15 } else { 0.0 };
+        self.mark(creature.token.into(), at, side);
         let at = self.place(at);
         Label::new(&creature.letter.to_string(), Face::Bold, LETTER_SIZE * side * self.scale as f32)
             .white()

@@ -10,6 +10,7 @@ use crate::content::{Art, FULL_INK, Material};
 use crate::dungeon::RoomNumber;
 use crate::geometry::{Point, point};
 use crate::rules::FEET_PER_SQUARE;
+use crate::view::Token;
 
 /// In the sheet's own units, which are about a square each.
 pub const COLUMN_WIDTH: f32 = 8.6;
@@ -22,7 +23,7 @@ pub enum Icon {
     Number(RoomNumber),
     Marker(&'static str),
     Tag(String),
-    Creature { letter: char, leader: bool },
+    Creature(Token, char),
 }
 
 pub enum Entry {
@@ -103,8 +104,8 @@ impl Sheet<'_> {
                 // Small letters sit lower than the capitals that a label is centred by.
                 self.centred(letters, Face::Bold, 0.7 * size, at - 0.05 * size * Point::Y, 0.8 * size);
             }
-            Icon::Creature { letter, leader } => {
-                self.mark(if *leader { "leader" } else { "creature" }, at, size);
+            Icon::Creature(token, letter) => {
+                self.mark(token.into(), at, size);
                 Label::new(&letter.to_string(), Face::Bold, 0.65 * size * self.unit)
                     .white()
                     .draw_centred(self.canvas, middle);

@@ -12,7 +12,14 @@ use crate::view::{RoomView, View};
 
 #[test]
 fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
-    assert!(CONTENT.art.furniture.keys().filter(|kind| *kind != "unknown").eq(CONTENT.pieces.keys()));
+    assert!(
+        CONTENT
+            .art
+            .furniture
+            .keys()
+            .filter(|kind| !["unknown", "prisoner"].contains(&kind.as_str()))
+            .eq(CONTENT.pieces.keys())
+    );
     for (kind, piece) in CONTENT.pieces.iter() {
         assert_eq!(CONTENT.art.furniture[kind].size, piece.size.vector(), "{kind}");
         let stamp = sprites::furniture(&CONTENT.art, kind, Pose::upright(20));

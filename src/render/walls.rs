@@ -69,12 +69,13 @@ impl Walls {
 
         let mut secret = Vec::new();
         for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
-            // It is flush with the wall on each side from which it could be noticed.
+            // It is flush with the wall on each side from which it could be noticed. A rough wall bulges almost
+            // to the middle of its square, and is met there.
             let is_wall_line = |&side: &Direction| {
                 let before = door.at.step(side);
                 in_room.get(before) || shown.get(before.step(side.left())) || shown.get(before.step(side.right()))
             };
-            let flush: Vec<Direction> = door.sides().into_iter().filter(is_wall_line).collect();
+            let flush: Vec<Direction> = door.sides().into_iter().filter(|_| !natural).filter(is_wall_line).collect();
             secret.extend(flush.iter().map(|&side| door.at.edge(side).map(Square::corner)));
             if flush.is_empty() {
                 secret.push(door.span());

@@ -40,6 +40,8 @@ pub struct Draft {
     pub draft_of: Option<UserId>,
     pub chose_name: bool,
     pub chose_faction: bool,
+    pub chose_plot: bool,
+    pub chose_tone: bool,
 }
 
 macro_rules! listings {
@@ -47,7 +49,7 @@ macro_rules! listings {
         concat!(
             "SELECT d.id, d.campaign, c.owner, c.name AS campaign_name, c.party_level, c.party_size,
                     d.name, d.seed, d.options, d.floors, d.rooms, d.revealed, d.used,
-                    d.draft_of, d.chose_name, d.chose_faction
+                    d.draft_of, d.chose_name, d.chose_faction, d.chose_plot, d.chose_tone
              FROM dungeons d JOIN campaigns c ON c.id = d.campaign ",
             $rest
         )
@@ -96,8 +98,8 @@ impl Db {
         draft: Draft,
     ) -> Result<DungeonId> {
         let sql = "INSERT INTO dungeons (campaign, name, folded, seed, options, generator, floors, rooms, revealed,
-                                         used, draft_of, chose_name, chose_faction)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?) RETURNING id";
+                                         used, draft_of, chose_name, chose_faction, chose_plot, chose_tone)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?) RETURNING id";
         let id = query_scalar(sql)
             .bind(campaign)
             .bind(&dungeon.name)
@@ -111,6 +113,8 @@ impl Db {
             .bind(draft.draft_of)
             .bind(draft.chose_name)
             .bind(draft.chose_faction)
+            .bind(draft.chose_plot)
+            .bind(draft.chose_tone)
             .fetch_one(self.sql())
             .await?;
         self.insert_rows(id, rows).await?;

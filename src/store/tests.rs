@@ -1,7 +1,7 @@
 use super::*;
 use crate::dungeon::Dungeon;
 use crate::generate::Request;
-use crate::key::Card;
+use crate::key::{Card, Explained};
 use crate::run;
 use crate::testing::{CONTENT, gm_view, make};
 
@@ -77,8 +77,8 @@ async fn the_excerpt_round_a_room_says_all_of_it_that_the_whole_dungeon_does() {
         let part = db.excerpt(id, Extent::around(room.number)).await.unwrap().unwrap();
         assert!(part.room_count() < 20);
         assert_eq!(
-            Card::for_gm(&CONTENT, &part, part.room(room.number).unwrap()),
-            Card::for_gm(&CONTENT, &whole, room)
+            Card::for_gm(&CONTENT, &part, part.room(room.number).unwrap(), &mut Explained::default()),
+            Card::for_gm(&CONTENT, &whole, room, &mut Explained::default())
         );
         assert_eq!(run::parts(&part, room.number), run::parts(&whole, room.number));
         assert_eq!(gm_view(&part).room(room.number), view.room(room.number));

@@ -50,6 +50,7 @@ pub struct RoomView {
     pub traps: Vec<TrapView>,
     pub creatures: Vec<CreatureView>,
     pub oddity: Option<Square>,
+    pub objective: Option<Square>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,7 +92,17 @@ pub struct CreatureView {
     pub name: String,
     pub letter: char,
     pub space: Rect,
-    pub leader: bool,
+    pub token: Token,
+}
+
+/// The kinds of disc that stand for somebody.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Token {
+    Creature,
+    Leader,
+    /// Somebody who is not hostile.
+    Person,
 }
 
 impl View {

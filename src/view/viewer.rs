@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{CreatureView, DoorView, ExitView, FloorView, PassageView, RoomView, TrapView, View};
+use super::{CreatureView, DoorView, ExitView, FloorView, PassageView, RoomView, Token, TrapView, View};
 use crate::content::Content;
 use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Mouth, Passage, Room, RoomNumber, Terrain, Tile, Trap};
-use crate::geometry::{Direction, Grid, Square, Walk, pieces_of};
+use crate::geometry::{Direction, Grid, Rect, Square, Walk, pieces_of};
 use crate::run::{Run, Secret};
+use crate::text;
 
 #[derive(Clone, Copy)]
 pub enum Eyes<'a> {
@@ -199,14 +200,29 @@ impl Viewer<'_> {
         exits
     }
 
-    fn room(&self, room: &Room, shown: &[Shown]) -> RoomView {
-        let monsters = room.monsters.iter().zip(room.letters()).filter(|_| self.eyes.are_gm());
-        let creatures = monsters.map(|(monster, letter)| CreatureView {
-            name: monster.stat_block.clone(),
+    fn creatures(&self, room: &Room) -> Vec<CreatureView> {
+        let story = self.dungeon.story();
+        let monsters = room.monsters.iter().zip(room.letters()).map(|(monster, letter)| CreatureView {
+            name: monster
+                .person
+                .as_ref()
+                .and_then(|id| story.person(id))
+                .map_or(&monster.stat_block, |who| &who.short_name)
+                .clone(),
             letter,
             space: self.content.space_of(self.dungeon, monster),
-            leader: monster.leader,
+            token: if monster.leader { Token::Leader } else { Token::Creature },
         });
+        let odd = room.oddity.iter().filter(|oddity| oddity.person).map(|oddity| (&oddity.glimpse.noun, oddity.at));
+        let people =
+            story.people_in(room.number).map(|who| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
+                let name = text::capitalised(name);
+                Some(CreatureView { letter: name.chars().next()?, name, space: Rect::of(at?), token: Token::Person })
+            });
+        monsters.chain(people).collect()
+    }
+
+    fn room(&self, room: &Room, shown: &[Shown]) -> RoomView {
         let exits = self.exits(room, shown);
         let in_sight = room.squares.iter().chain(exits.iter().flat_map(|exit| &exit.stub.squares));
         RoomView {
@@ -222,8 +238,18 @@ impl Viewer<'_> {
             doors: self.doors(&room.squares),
             exits,
             traps: self.traps(&room.traps, &room.squares),
-            creatures: creatures.collect(),
-            oddity: room.oddity.as_ref().filter(|_| self.eyes.are_gm()).and_then(|oddity| oddity.at),
+            creatures: if self.eyes.are_gm() { self.creatures(room) } else { Vec::new() },
+            objective: self
+                .dungeon
+                .story()
+                .prize()
+                .filter(|prize| self.eyes.are_gm() && prize.1 == room.number)
+                .and_then(|prize| prize.2),
+            oddity: room
+                .oddity
+                .as_ref()
+                .filter(|oddity| self.eyes.are_gm() && !oddity.person)
+                .and_then(|oddity| oddity.at),
         }
     }
 }

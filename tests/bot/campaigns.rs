@@ -18,7 +18,7 @@ async fn one_gm_keeps_two_campaigns_apart_by_channel() {
 
     tuesday.types("rename name:**Delta**").await.says("\\*\\*Delta\\*\\*");
     tuesday.types("campaign rename name:Wednesday").await;
-    tuesday.types("campaign list").await.says("**Wednesday** · 4 characters of level 7 · open here").says("Friday");
+    tuesday.types("campaign list").await.says("Wednesday · 4 characters of level 7 · open here").says("Friday");
     tuesday
         .presses(&tuesday.types("recall dungeon:wednesday").await.says("Several"), "Alpha")
         .await

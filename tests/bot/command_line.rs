@@ -67,7 +67,7 @@ fn export_reads_a_file_that_has_only_the_required_fields() {
 
     assert_eq!(run(folder.path(), "export source.json --format markdown,pdf,uvtt,json --out .").1.len(), 7);
     let key = std::fs::read_to_string(folder.path().join("plain.md")).unwrap();
-    assert!(key.contains("**Strange idol** · pray") && key.contains("AC 15, HP 10"), "{key}");
+    assert!(key.contains("**Strange idol:** pray") && key.contains("AC 15, HP 10"), "{key}");
     run(folder.path(), "export source.json --revealed 1 --out .");
     let handout = std::fs::read_to_string(folder.path().join("plain-players.md")).unwrap();
     assert!(handout.contains("1. Den") && !handout.contains("2. Den") && !handout.contains("Goblin"));

@@ -38,7 +38,7 @@ async fn a_restock_keeps_edits_and_can_be_undone_once() {
     gm.submits(&gm.types("edit room:5").await, json!({ "name": "Keepsake", "notes": "mine" })).await;
     let before = gm.types("room room:5").await;
     gm.types("restock room:5 function:ballroom").await.says("kennel");
-    let after = gm.types("restock room:5 function:Wine Cellar").await.says("Keepsake").says("mine").says("Cask");
+    let after = gm.types("restock room:5 function:Wine Cellar").await.says("Keepsake").says("mine").says("casks");
     bot.kill_and_restart().await;
     assert!(gm.presses(&after, "Undo").await.file() == before.file());
     gm.presses(&after, "Undo").await.says("already");

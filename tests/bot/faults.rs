@@ -255,7 +255,8 @@ async fn a_stale_command_or_button_gets_an_answer() {
     let gm = bot.user(GM);
     let reply = gm.types("no-such-command").await.privately().says("/help");
     gm.types("dungeon theme:volcano").await.says("crypt, lair");
-    gm.types("dungeon layout:spiral").await.says("/help");
+    gm.types("dungeon layout:spiral").await.says("halls, warren");
+    gm.types("dungeon tone:jolly").await.says("/help");
     gm.types("dungeon rooms:500").await.says("3 to 120");
     gm.sends_id(&reply, "9{\"from\":\"the future\"}", None).await.says("/help");
 }

@@ -23,7 +23,7 @@ async fn a_dungeon_is_made_read_and_recalled_after_the_bot_is_killed() {
     }
     assert_eq!(gm.is_offered("room room:1").await.suggestions(), ["1", "10", "11", "12"]);
     gm.types("room room:99").await.privately().says("rooms 1 to 12");
-    gm.presses(&gm.types("room room:e").await.says("Several rooms"), ". ").await.says("Exits");
+    gm.presses(&gm.types("room room:e").await.says("Several rooms"), ". ").await.says(" ft · ");
     assert_eq!(gm.types("room room:e post:players-view").await.privately().says("Pick one").controls(), []);
     gm.types("recall dungeon:nowhere").await.privately().says("nowhere");
     bot.user(STRANGER).types("room room:3").await.says("no open dungeon");
@@ -51,7 +51,7 @@ async fn a_large_dungeon_is_paged_and_its_floors_are_a_button_apart() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     let made = gm.types("dungeon rooms:120").await.says("Rooms 1 to 20");
-    assert_eq!(gm.presses(&made, "Rooms 21 to 40").await.says("**40 · ").message().id, made.message().id);
+    assert_eq!(gm.presses(&made, "Rooms 21 to 40").await.says("40 · ").message().id, made.message().id);
 
     let deep = gm.types("dungeon rooms:3 floors:3 layout:descent").await;
     gm.presses(&deep, "Floor 2").await.says("Floor 2: rooms 4 to 6");

@@ -38,7 +38,7 @@ async fn one_users_rate_and_dungeons_are_limited_and_nobody_elses() {
     gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
     let fill = "WITH RECURSIVE n(i) AS (SELECT 2 UNION SELECT i + 1 FROM n WHERE i < 5000)
                 INSERT INTO dungeons
-                SELECT i, campaign, name, folded, seed, options, generator, floors, rooms, 0, 0, NULL, 0, 0
+                SELECT i, campaign, name, folded, seed, options, generator, floors, rooms, 0, 0, NULL, 0, 0, 0, 0
                 FROM n, dungeons";
     sqlx::query(fill).execute(&mut bot.sql().await).await.unwrap();
     gm.types("dungeon rooms:3").await.privately().says("5000 dungeons");

@@ -16,7 +16,7 @@ fn entry(name: &str, command: &Value) -> String {
             option["type"].as_u64().unwrap(),
         ) {
             (Some(choices), _) => {
-                choices.iter().map(|choice| format!("`{}`", text(&choice["name"]))).collect::<Vec<_>>().join(", ")
+                choices.iter().map(|choice| format!("`{}`", text(&choice["value"]))).collect::<Vec<_>>().join(", ")
             }
             (_, 4) => format!("{} to {}", option["min_value"].as_f64().unwrap(), option["max_value"].as_f64().unwrap()),
             (_, 5) => "true or false".into(),

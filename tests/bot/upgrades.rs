@@ -34,9 +34,19 @@ fn holds(new: &Value, old: &Value) -> bool {
     }
 }
 
+/// Its abridged stat blocks keep their figures, and are given their whole rules.
 fn is_whole(file: &[u8]) -> bool {
-    let exported = std::fs::read(fixture("release-0.1.json")).unwrap();
-    holds(&serde_json::from_slice(file).unwrap(), &serde_json::from_slice(&exported).unwrap())
+    let mut old: Value = serde_json::from_slice(&std::fs::read(fixture("release-0.1.json")).unwrap()).unwrap();
+    for block in old["stat_blocks"].as_object_mut().unwrap().values_mut() {
+        block.as_object_mut().unwrap().retain(|field, _| !["speed", "actions", "traits"].contains(&field.as_str()));
+    }
+    let new: Value = serde_json::from_slice(file).unwrap();
+    holds(&new, &old)
+        && new["stat_blocks"]
+            .as_object()
+            .unwrap()
+            .values()
+            .all(|block| block["actions"].to_string().contains(" to hit"))
 }
 
 async fn has_all_of_release_0_1(bot: &Bot) {

@@ -4,9 +4,9 @@ use serenity::all::Attachment;
 
 use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
-use crate::bot::flows::{dungeons, edits, files, maps};
+use crate::bot::flows::{dungeons, edits, files, maps, reference};
 use crate::bot::{Context, Error, suggestions};
-use crate::dungeon::Layout;
+use crate::dungeon::Tone;
 use crate::export::{Audience, Format};
 use crate::generate::Request;
 use crate::play::Which;
@@ -22,11 +22,13 @@ pub async fn dungeon(
     #[min = 3]
     #[max = 120]
     rooms: Option<i64>,
-    #[description = "What the place was built for (default lair)"] theme: Option<String>,
-    #[description = "How rooms are arranged (default halls)"] layout: Option<Choice<Layout>>,
+    #[description = "What the place was built for (default: lair at first, then something new)"] theme: Option<String>,
+    #[description = "How rooms are arranged (default: halls at first, then something new)"] layout: Option<String>,
     #[description = "Who lives there"]
     #[autocomplete = "suggestions::factions"]
     faction: Option<String>,
+    #[description = "The shape of the story"] plot: Option<String>,
+    #[description = "Dry comedy, or no jokes at all"] tone: Option<Choice<Tone>>,
     #[description = "The characters' level (default: the campaign's)"]
     #[rename = "party-level"]
     #[min = 1]
@@ -53,8 +55,22 @@ pub async fn dungeon(
     campaign: Option<String>,
     #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
 ) -> Result<(), Error> {
-    let (layout, difficulty) = (chosen(layout), chosen(difficulty));
-    let request = Request { rooms, floors, theme, layout, faction, party_level, party_size, difficulty, seed, name };
+    let (tone, difficulty, had) = (chosen(tone), chosen(difficulty), Vec::new());
+    let request = Request {
+        rooms,
+        floors,
+        theme,
+        layout,
+        faction,
+        plot,
+        tone,
+        party_level,
+        party_size,
+        difficulty,
+        seed,
+        name,
+        had,
+    };
     answer(ctx, async |exchange| dungeons::make(exchange, request, campaign, chosen(post)).await).await
 }
 
@@ -90,6 +106,25 @@ pub async fn map(
         maps::typed(exchange, dungeon.into(), floor, chosen(style).unwrap_or_default(), chosen(post)).await
     })
     .await
+}
+
+/// Show the story: the job, the truth, the people, the clock and the endings
+#[poise::command(slash_command)]
+pub async fn story(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| reference::story(exchange, Which::Usual, None).await).await
+}
+
+/// Look up a monster, spell, condition or magic item
+#[poise::command(slash_command)]
+pub async fn lookup(
+    ctx: Context<'_>,
+    #[description = "Its name"]
+    #[max_length = 80]
+    #[autocomplete = "suggestions::rules"]
+    name: String,
+    #[description = "Post it for the channel instead of privately"] post: Option<bool>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| reference::look_up(exchange, name, post == Some(true)).await).await
 }
 
 /// Roll on the dungeon's wandering-monster table

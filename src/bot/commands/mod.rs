@@ -8,20 +8,23 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use serenity::all::{InstallationContext, InteractionContext};
+use strum::VariantArray;
 
 use self::campaign::campaign;
-use self::dungeon::{delete, dungeon, export, import, map, recall, rename, wander};
+use self::dungeon::{delete, dungeon, export, import, lookup, map, recall, rename, story, wander};
 use self::room::{edit, note, restock, reveal, room, unreveal};
 use super::exchange::Exchange;
 use super::failure::Outcome;
 use super::flows::campaigns;
 use super::{App, Context, Error, replies};
 use crate::content::Content;
+use crate::dungeon::Layout;
+use crate::generate::ANY;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
-        dungeon, room, recall, map, reveal, unreveal, note, edit, restock, wander, export, import, rename, delete,
-        campaign, help, forget_me,
+        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, restock, wander, export, import,
+        rename, delete, campaign, help, forget_me,
     ];
     let everywhere = |command| poise::Command {
         install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),
@@ -35,14 +38,25 @@ pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     commands.into_iter().map(|command| everywhere(command())).collect()
 }
 
-/// What Discord is told of them. Themes are content, so no type can list them for poise.
+/// What Discord is told of them. Themes and plots are content, so no type can list them for poise.
 pub fn definitions(content: &Content) -> Value {
     let mut commands = json!(poise::builtins::create_application_commands(&all()));
-    let themes: Value = content.themes.keys().map(|theme| json!({ "name": theme, "value": theme })).collect();
+    let or_any = |values: Vec<String>| {
+        values.into_iter().chain([ANY.to_owned()]).map(|value| json!({ "name": value, "value": value })).collect()
+    };
+    let plots =
+        content.plots.iter().map(|(id, plot)| json!({ "name": format!("{id}: {}", plot.premise), "value": id }));
+    let lists: [(&str, Value); 3] = [
+        ("theme", or_any(content.themes.keys().cloned().collect())),
+        ("layout", or_any(Layout::VARIANTS.iter().map(Layout::to_string).collect())),
+        ("plot", plots.collect()),
+    ];
     let all_options =
         commands.as_array_mut().into_iter().flatten().filter_map(|command| command["options"].as_array_mut());
-    for option in all_options.flatten().filter(|option| option["name"] == "theme") {
-        option["choices"] = themes.clone();
+    for option in all_options.flatten() {
+        if let Some((_, choices)) = lists.iter().find(|(name, _)| option["name"] == *name) {
+            option["choices"] = choices.clone();
+        }
     }
     commands
 }

@@ -8,6 +8,7 @@ pub mod dungeons;
 pub mod edits;
 pub mod files;
 pub mod maps;
+pub mod reference;
 pub mod reveals;
 pub mod rooms;
 pub mod runs;

@@ -61,7 +61,8 @@ impl Pages {
     }
 
     pub fn section(&mut self, section: &Section) {
-        let heading = format!("### {}\n", fitted(&section.title, 200));
+        let heading =
+            if section.title.is_empty() { String::new() } else { format!("### {}\n", fitted(&section.title, 200)) };
         for (index, line) in section.lines.iter().enumerate() {
             self.line(if index == 0 { &heading } else { "" }, line);
         }

@@ -6,6 +6,7 @@ mod maps;
 mod markup;
 mod overview;
 mod rooms;
+mod sheets;
 #[cfg(test)]
 mod tests;
 mod wanderers;
@@ -22,6 +23,7 @@ pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
 pub use self::overview::overview;
 pub use self::rooms::{gm_room, player_room, reveal};
+pub use self::sheets::{rules, sheet};
 pub use self::wanderers::wanderers;
 use super::action::{Action, Offer};
 use crate::content::Content;

@@ -15,8 +15,9 @@ use crate::view::{Eyes, View};
 
 const ROOMS_PER_PAGE: usize = 20;
 /// Shares of the 6,000 characters that a message's embeds may hold between them.
-const INTRO_LINE: usize = 420;
-const ROOM_LIST: usize = 3000;
+const INTRO_LINE: usize = 600;
+const REMARK: usize = 200;
+const ROOM_LIST: usize = 2200;
 
 fn progress(Saved { dungeon, run, run_id, runs, .. }: &Saved) -> Option<Line> {
     let seen: Vec<RoomNumber> = run.seen_rooms().collect();
@@ -47,15 +48,15 @@ fn run_offers(saved: &Saved) -> impl Iterator<Item = Offer> {
     })
 }
 
-/// The hook, the inhabitants and how far the party got.
+/// The job, what is really going on, and how far the party got.
 fn introduction(saved: &Saved) -> String {
     let dungeon = &saved.dungeon;
+    let job = (!dungeon.hook.is_empty()).then(|| key::labelled("The job.", &dungeon.hook));
     let inhabitants = key::inhabitants(dungeon).into_iter().flat_map(|section| section.lines);
-    let lines = inhabitants
-        .map(|line| line_within(&line, INTRO_LINE))
-        .chain(progress(saved).map(|line| line_within(&line, 200)));
-    let text = format!("{}\n\n{}", fitted(&dungeon.hook, INTRO_LINE), lines.collect::<Vec<_>>().join("\n"));
-    text.trim().to_owned()
+    let lines =
+        job.into_iter().chain(key::truth(dungeon)).chain(inhabitants).map(|line| line_within(&line, INTRO_LINE));
+    let remarks = key::shortfall(dungeon).into_iter().chain(progress(saved)).map(|line| line_within(&line, REMARK));
+    lines.chain(remarks).collect::<Vec<_>>().join("\n\n")
 }
 
 /// In a code span, so that it can be copied, unless it holds what would end one.
@@ -107,6 +108,7 @@ pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
         .room_menu(id, rooms.iter().map(|room| Offer::room(room.number, &room.name)))
         .buttons([
             Action::Reveal(id, entrance, None).button("Reveal the entrance").style(ButtonStyle::Primary),
+            Action::Story(id, None).button("Story"),
             Action::Export(id).button("Export"),
             Action::Another(id).button("Try another"),
         ])

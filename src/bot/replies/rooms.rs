@@ -6,10 +6,10 @@ use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
 use super::maps::map_picture;
 use super::markup::{Pages, fitted};
 use super::{Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
-use crate::bot::action::{Action, Offer};
+use crate::bot::action::{Action, Offer, Sheet};
 use crate::dungeon::{Dungeon, RoomNumber, Way};
 use crate::export::{Audience, ExportError, File};
-use crate::key::{Card, DAGGER_NOTE, Line};
+use crate::key::{self, Card, Explained, Line};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::render::{self, Budget, Style};
 use crate::run;
@@ -19,20 +19,21 @@ use crate::view::{Eyes, RoomView, View};
 /// Two rows of them.
 const MOST_EXIT_BUTTONS: usize = 10;
 
-/// One page of a card, with buttons to the pages beside it.
-fn card_page(embed: CreateEmbed, card: &Card, id: DungeonId, wanted: usize) -> (CreateEmbed, Vec<CreateButton>) {
+pub(super) fn written_out(card: &Card) -> Pages {
     let mut pages = Pages::default();
-    pages.line("", &Line::of(&card.facts));
-    for line in card.read_aloud.lines().filter(|line| !line.trim().is_empty()) {
-        pages.line("> ", &Line::default().italic(line));
+    pages.line("-# ", &Line::of(&card.facts));
+    for line in &card.read_aloud {
+        pages.line("> ", line);
     }
     for section in &card.sections {
         pages.section(section);
     }
-    if card.has_dagger() {
-        pages.line("-# ", &Line::of(DAGGER_NOTE));
-    }
-    let (description, page, count) = pages.into_page(wanted);
+    pages
+}
+
+/// One page of a card, with buttons to the pages beside it.
+fn card_page(embed: CreateEmbed, card: &Card, id: DungeonId, wanted: usize) -> (CreateEmbed, Vec<CreateButton>) {
+    let (description, page, count) = written_out(card).into_page(wanted);
     let turn = |to| Action::RoomPage(id, card.number, to).button(if to < page { "◀ Back" } else { "More ▶" });
     let title = format!("{}. {}", card.number, fitted(&card.name, 240));
     (embed.title(title).description(description), page_turns(page, count, turn))
@@ -64,10 +65,20 @@ pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) 
     let Saved { listing, dungeon, run, .. } = saved;
     let (id, view) = (listing.id, View::new(&medium.content, dungeon, Eyes::Gm));
     let (room, seen) = dungeon.room(number).zip(view.room(number)).ok_or(ExportError::NothingRevealed)?;
-    let (embed, turns) = card_page(gm_embed(listing), &Card::for_gm(&medium.content, dungeon, room), id, page);
+    let (embed, turns) = card_page(
+        gm_embed(listing),
+        &Card::for_gm(&medium.content, dungeon, room, &mut Explained::default()),
+        id,
+        page,
+    );
 
     let reveal = Action::Reveal(id, number, None).button(if run.has_seen(number) { "Reveal again" } else { "Reveal" });
     let mut actions = vec![reveal.style(ButtonStyle::Primary), Action::Edit(id, number).button("Edit")];
+    let has_rules = !room.monsters.is_empty()
+        || dungeon.story().people_in(number).next().is_some()
+        || room.treasure.iter().any(|treasure| !key::magic_item(&medium.content, &treasure.item).is_empty());
+    actions.extend(has_rules.then(|| Action::Sheet(id, number, Sheet::Rules, None).button("Rules")));
+    actions.push(Action::Sheet(id, number, Sheet::Furniture, None).button("Furniture"));
     actions.extend(saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)));
     let parts = run::parts(dungeon, number).into_iter().map(|part| {
         let tick = if part.is_shown(run) { " ✓" } else { "" };

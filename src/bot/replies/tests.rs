@@ -9,7 +9,7 @@ use crate::generate::Request;
 use crate::play::{Campaign, CampaignId, DungeonId, EditId, Revealed, RunId, Saved, UserId};
 use crate::render::Style;
 use crate::run::{self, Event, Run, Secret};
-use crate::testing::{CONTENT, cases, half_played, make, players_view, requests};
+use crate::testing::{CONTENT, cases, half_played, in_theme, make, players_view, requests, themes};
 use crate::view::View;
 
 const ID: DungeonId = DungeonId(i64::MAX);
@@ -67,7 +67,8 @@ fn all_that_players_get(dungeon: &Dungeon, run: &Run) -> Vec<Vec<u8>> {
 fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
     let is_seen = |room: &u16| run.has_seen(*room);
     (dungeon.seed, dungeon.hook, dungeon.tagline, dungeon.goal) = ("other".into(), "Other.".into(), "Other".into(), 1);
-    (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks) = Default::default();
+    (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks, dungeon.story) = Default::default();
+    (dungeon.options.plot, dungeon.options.tone) = Default::default();
     (dungeon.options.rooms, dungeon.options.floors, dungeon.options.party_level, dungeon.options.faction) =
         (99, 5, 20, "other".into());
     for floor in &mut dungeon.floors {
@@ -130,7 +131,7 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
         for room in &mut floor.rooms {
             (room.monsters, room.treasure, room.oddity, room.encounter, room.activity, room.function, room.notes) =
                 Default::default();
-            room.district.clear();
+            (room.district, room.sign) = Default::default();
             room.traps.retain(|trap| run.shows(Secret::Trap(trap.id)));
             room.furniture.iter_mut().for_each(|piece: &mut Furniture| piece.use_in_play.clear());
             if !is_seen(&room.number) {
@@ -205,6 +206,27 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     for message in cards.iter().cloned().chain(others.map(|reply| reply.into_request().0)) {
         assert_eq!(limits::broken_by(&message), None);
     }
+}
+
+#[test]
+fn a_rooms_card_fits_a_phones_screen() {
+    let mut lengths = Vec::new();
+    for (seed, theme) in (0..30).zip(themes().iter().cycle()) {
+        let rooms = [12, 12, 12, 3, 30][seed % 5];
+        let request = Request {
+            rooms: Some(rooms),
+            party_level: Some(1 + seed as i64 % 20),
+            layout: Some("any".into()),
+            ..in_theme(theme)
+        };
+        let dungeon = make(seed, request);
+        for room in dungeon.rooms() {
+            let card = key::Card::for_gm(&CONTENT, &dungeon, room, &mut key::Explained::default());
+            lengths.push(text::length(&rooms::written_out(&card).into_page(0).0));
+        }
+    }
+    lengths.sort_unstable();
+    assert!(lengths[lengths.len() / 2] < 1200 && lengths[lengths.len() - 1] <= 2000, "{lengths:?}");
 }
 
 #[path = "../../../tests/bot/support/limits.rs"]

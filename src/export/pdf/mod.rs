@@ -7,7 +7,7 @@ use self::press::{Block, DEPTH, MEASURE, Press};
 use self::typeset::Galley;
 use super::document::FrontMatter;
 use super::{Document, Export};
-use crate::key::{Line, Section};
+use crate::key::{Explained, Line, Section};
 use crate::render::{self, Budget, Face};
 use crate::view::{FloorView, RoomView};
 
@@ -43,21 +43,17 @@ fn write_out(document: &Document, budget: Budget) -> Vec<u8> {
     let front = document.front_matter();
     press.add(opening(&document.view.name, front.as_ref()));
     let mut front_sections = front.into_iter().flat_map(|front| front.sections);
+    let mut explained = Explained::default();
     for (index, floor) in document.floors().iter().enumerate() {
         if index > 0 {
             press.turn_page();
         }
         press.add(map(document, floor, budget));
         // They follow the first map, which uses them up.
-        for section in &mut front_sections {
-            press.add(fitted(|size| {
-                let mut galley = Galley::new(MEASURE, [0.0; 2]);
-                set_section(&mut galley, &section, size * 1.25, size);
-                Block::text(galley)
-            }));
-        }
-        floor.rooms.iter().for_each(|room| press.add(entry(document, room, budget)));
+        front_sections.by_ref().for_each(|section| press.add(matter(&section)));
+        floor.rooms.iter().for_each(|room| press.add(entry(document, room, &mut explained, budget)));
     }
+    document.back_matter(explained).iter().for_each(|section| press.add(matter(section)));
     let mut galley = Galley::new(MEASURE, [0.0; 2]);
     document.colophon().iter().for_each(|line| galley.paragraph(&Line::of(line), 7.5, 0.0));
     press.add(Block { ruled: true, ..Block::text(galley) });
@@ -75,6 +71,14 @@ fn opening(title: &str, front: Option<&FrontMatter>) -> Block {
     Block::text(galley)
 }
 
+fn matter(section: &Section) -> Block {
+    fitted(|size| {
+        let mut galley = Galley::new(MEASURE, [0.0; 2]);
+        set_section(&mut galley, section, size * 1.25, size);
+        Block::text(galley)
+    })
+}
+
 fn map(document: &Document, floor: &FloorView, budget: Budget) -> Block {
     let drawing = render::map(&document.view, floor, Budget { megapixels: 9.0, ..budget });
     let [width, height] = drawing.size().map(|side| side as f32);
@@ -89,8 +93,8 @@ fn map(document: &Document, floor: &FloorView, budget: Budget) -> Block {
     }
 }
 
-fn entry(document: &Document, room: &RoomView, budget: Budget) -> Block {
-    let (card, drawing) = (document.card(room), render::vignette(&document.view, room, budget));
+fn entry(document: &Document, room: &RoomView, explained: &mut Explained, budget: Budget) -> Block {
+    let (card, drawing) = (document.card(room, explained), render::vignette(&document.view, room, budget));
     let squares = drawing.size().map(|side| side as f32 / drawing.scale as f32);
     let size = squares.map(|side| side * POINTS_PER_SQUARE.min(WIDEST_VIGNETTE / squares[0].max(0.8 * squares[1])));
     let block = fitted(|body| {
@@ -98,7 +102,7 @@ fn entry(document: &Document, room: &RoomView, budget: Budget) -> Block {
         galley.paragraph(&Line::default().bold(card.title()), body * 1.5, 0.0);
         galley.paragraph(&Line::of(&card.facts), body * 0.9, 0.0);
         galley.space(body / 2.0);
-        card.read_aloud.lines().for_each(|line| galley.paragraph(&Line::default().italic(line), body * 1.1, 0.0));
+        card.read_aloud.iter().for_each(|line| galley.paragraph(&line.slanted(), body * 1.1, 0.0));
         for section in &card.sections {
             galley.space(body / 2.0);
             set_section(&mut galley, section, body * 1.08, body);
@@ -109,12 +113,10 @@ fn entry(document: &Document, room: &RoomView, budget: Budget) -> Block {
 }
 
 fn set_section(galley: &mut Galley, section: &Section, heading: f32, body: f32) {
-    galley.paragraph(&Line::default().bold(&section.title), heading, 0.0);
-    if section.is_terse {
-        galley.paragraph(&Line::joined(section.lines.clone(), " "), body, 0.0);
-    } else {
-        section.lines.iter().for_each(|line| galley.paragraph(line, body, body));
+    if !section.title.is_empty() {
+        galley.paragraph(&Line::default().bold(&section.title), heading, 0.0);
     }
+    section.lines.iter().for_each(|line| galley.paragraph(line, body, body));
 }
 
 /// Sets a block in ever smaller type until it fits on one page.

@@ -36,8 +36,9 @@ fn markdown_carries_edits_and_notes_as_text() {
     let key = String::from_utf8(files[0].bytes.clone()).unwrap();
     for expected in [
         "# \\<b\\>\\[x\\](y)\\</b\\> \\#tag\n",
-        "> \\# One\n> 1\\. two\n",
-        "- A \\*note\\* on room 1.\n- À suivre.\n",
+        "\n>\n> 1\\. two\n",
+        " \\# One\n",
+        "- **Note:** A \\*note\\* on room 1.\n- **Note:** À suivre.\n",
         "(test-floor-2.png)",
     ] {
         assert!(key.contains(expected), "{expected}");

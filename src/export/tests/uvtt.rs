@@ -131,6 +131,9 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
             .filter(|&at| !is_pillar(at) && !is_way_in(at) && !is_secret_jamb(at) && !scene.is_inked(at))
             .collect();
         assert_eq!(astray, [Point::ZERO; 0], "{layout} {seed}");
-        assert!(scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb)), "{layout} {seed}");
+        assert!(
+            scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb) || is_secret_jamb(jamb)),
+            "{layout} {seed}"
+        );
     }
 }

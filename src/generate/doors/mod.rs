@@ -14,6 +14,8 @@ use crate::rules::LOCK_DC;
 const GUARDED_DEAD_END: u32 = 30;
 const END: u32 = 12;
 const GUARDED: u32 = 8;
+/// Squares of rock that a door needs on each side where walls are rough, which would eat a thinner jamb away.
+const ROUGH_JAMB: i32 = 2;
 
 /// How a floor can be walked once its doors are hung. Rooms go by their indices.
 pub struct Access {
@@ -28,8 +30,13 @@ pub struct Access {
 pub fn hang(setting: Setting, floor: &mut Floor, end: RoomNumber, dice: &mut Dice) -> Access {
     // The doors of cells come with the plan.
     floor.doors.iter_mut().for_each(|door| door.dc = Some(setting.party().tier().door_dc));
-    let mut joiner =
-        Joiner { setting, doorways: doorways(floor), graph: Graph::of(floor), end: floor.index_of(end), floor };
+    let mut joiner = Joiner {
+        setting,
+        doorways: doorways(floor, setting.options.layout.traits().is_natural),
+        graph: Graph::of(floor),
+        end: floor.index_of(end),
+        floor,
+    };
     let hidden = joiner.add_secrets(dice);
     let locked = joiner.add_locks(dice);
     joiner.add_ordinary_doors(dice);
@@ -65,24 +72,24 @@ impl Doorway {
     }
 }
 
-fn doorways(floor: &Floor) -> Vec<Doorway> {
+fn doorways(floor: &Floor, is_natural: bool) -> Vec<Doorway> {
     let mut doorways = Vec::new();
     for (index, passage) in floor.passages.iter().enumerate() {
         for (room, mouth) in floor.ends(passage) {
-            let takes_door = takes_door(floor, &mouth);
+            let takes_door = takes_door(floor, &mouth, if is_natural { ROUGH_JAMB } else { 1 });
             doorways.push(Doorway { passage: index, room: floor.index_of(room), mouth, takes_door, door: None });
         }
     }
     doorways
 }
 
-fn takes_door(floor: &Floor, Mouth { side, outside }: &Mouth) -> bool {
+fn takes_door(floor: &Floor, Mouth { side, outside }: &Mouth, jamb: i32) -> bool {
     let frame = Rect::around(outside.iter().copied());
     let is_open = |side: Direction| frame.beyond(side).squares().all(|at| floor.is_open(at));
     let mut blocked = floor.terrain.iter().flat_map(|terrain| terrain.blocked());
     matches!(frame.size().facing(*side), Size { w: 1 | 2, h: 1 })
         && [*side, side.opposite()].into_iter().all(is_open)
-        && ![side.left(), side.right()].into_iter().any(is_open)
+        && frame.widened(*side, jamb).squares().all(|at| frame.contains(at) || !floor.is_open(at))
         && !blocked.any(|at| frame.grown(1).contains(at))
 }
 

@@ -6,6 +6,8 @@ use crate::generate::dice::Dice;
 use crate::generate::graph::UNREACHABLE;
 
 const ROOMS_PER_SECRET: usize = 9;
+/// A smaller floor needs all its rooms for the story.
+const LEAST_ROOMS: usize = 6;
 /// Beside the prizes at its ends.
 const SHORTCUT_WEIGHT: u32 = 6;
 
@@ -13,7 +15,8 @@ impl Joiner<'_> {
     /// Gives the rooms that are hidden altogether.
     pub(super) fn add_secrets(&mut self, dice: &mut Dice) -> Vec<usize> {
         let rooms = self.floor.rooms.len();
-        let mut wanted = (rooms + dice.index(ROOMS_PER_SECRET)) / ROOMS_PER_SECRET;
+        let mut wanted =
+            if rooms < LEAST_ROOMS { 0 } else { (rooms + dice.index(ROOMS_PER_SECRET)) / ROOMS_PER_SECRET };
         let mut candidates: Vec<Vec<usize>> =
             (0..self.doorways.len()).filter_map(|doorway| self.to_hide(doorway)).collect();
         let mut hidden = Vec::new();

@@ -63,15 +63,25 @@ pub struct Furnisher<'a, 'r> {
 impl<'a, 'r> Furnisher<'a, 'r> {
     pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &'r Floor, room: &'r Room, dice: Dice) -> Self {
         let space = Space::new(floor, room);
-        let grid =
-            Occupancy::new(floor, &space, room.monsters.iter().map(|monster| content.space_of(dungeon, monster)));
+        let story = dungeon.story();
+        let marked = story
+            .people_in(room.number)
+            .map(|person| person.at)
+            .chain(story.things_in(room.number).map(|thing| thing.at));
+        let marked: Vec<Square> = marked.chain(room.oddity.iter().map(|oddity| oddity.at)).flatten().collect();
+        let creatures = room.monsters.iter().map(|monster| content.space_of(dungeon, monster));
+        let grid = Occupancy::new(floor, &space, creatures.chain(marked.iter().map(|&at| Rect::of(at))));
         let placed = room.furniture.iter().map(|piece| Placed {
             piece: piece.clone(),
             arrangement: Arrangement::Ranks,
             anchor: None,
-            is_featured: false,
+            is_featured: marked.contains(&piece.at) || story.glimpses_in(room.number).next().is_some(),
         });
         Self { content, space, grid, placed: placed.collect(), dice }
+    }
+
+    pub fn count(&self) -> usize {
+        self.placed.len()
     }
 
     pub fn finish(self) -> Vec<Furniture> {

@@ -17,6 +17,8 @@ mod square_set;
 mod task;
 
 pub use self::furnisher::{Furnisher, built_in};
-pub use self::occupants::{Formation, enthrone, standing_room, stash, trap_floor, trap_walls};
+pub use self::occupants::{
+    Formation, enthrone, stand_aside, stand_at_head, standing_room, stash, trap_floor, trap_walls,
+};
 pub use self::rules::{Finish, add_feature, add_signature, add_the_rest};
 pub use self::sights::{Sight, sights};

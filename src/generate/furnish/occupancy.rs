@@ -17,6 +17,8 @@ const DOORMAT: i32 = 2;
 /// In half squares: how far a creature goes to keep out of a doorway, and a number to keep off a rug.
 const DOORWAY_COST: i32 = 3;
 const RUG_COST: i32 = 20;
+/// And how far anyone goes to keep out of a stream or a cell.
+const AWKWARD_COST: i32 = 40;
 
 #[derive(Clone)]
 pub struct Occupancy {
@@ -37,7 +39,7 @@ pub struct Occupancy {
 }
 
 impl Occupancy {
-    /// With whatever the room already holds. `creatures` are the spaces of its monsters.
+    /// With whatever the room already holds. `creatures` are the spaces of its monsters and people.
     pub fn new(floor: &Floor, space: &Space, creatures: impl Iterator<Item = Rect>) -> Self {
         let room = space.room;
         let all = SquareSet::of(room);
@@ -114,7 +116,7 @@ impl Occupancy {
             (Bulk::Flat, Arrangement::Under) => self.bare.covers(rect),
             (Bulk::Flat, _) => {
                 self.bare.covers(rect)
-                    && self.free.covers(rect)
+                    && (self.free.covers(rect) || task.need == Need::Forced)
                     && (rect.size().area() > DOORMAT || !self.keep_clear.touches(rect))
             }
             _ => {
@@ -156,7 +158,9 @@ impl Occupancy {
     /// Claims the free block nearest to a point, which is given in half squares.
     pub fn claim(&mut self, space: &Space, side: i32, target: Square) -> Option<Square> {
         let block = self.free_blocks(space, side).min_by_key(|&block| {
-            block.twice_centre().distance(target) + DOORWAY_COST * i32::from(self.keep_clear.touches(block))
+            block.twice_centre().distance(target)
+                + DOORWAY_COST * i32::from(self.keep_clear.touches(block))
+                + AWKWARD_COST * i32::from(self.rough.touches(block) || space.is_in_cell(block))
         })?;
         self.free.remove(block);
         Some(block.at())

@@ -7,20 +7,33 @@ use crate::geometry::{Rect, Square, size, square};
 
 /// A fight may fill so many sevenths of the free floor, which leaves room for the party.
 const SEVENTHS_FOR_CREATURES: usize = 2;
+const SEVENTHS_FOR_COURT: usize = 4;
 
-pub fn standing_room(room: &Furnisher) -> u32 {
-    (room.grid.free.count() * SEVENTHS_FOR_CREATURES / 7) as u32
+pub fn standing_room(room: &Furnisher, is_court: bool) -> u32 {
+    (room.grid.free.count() * if is_court { SEVENTHS_FOR_COURT } else { SEVENTHS_FOR_CREATURES }).div_ceil(7) as u32
 }
 
-/// The leader stands before the head of the room; on the furniture, if it is too big for the floor.
+/// Before the piece that the room is arranged toward, or else in its middle.
+pub fn stand_at_head(room: &mut Furnisher, side: i32) -> Option<Square> {
+    let before = room.head().map_or(room.space.body, |piece| piece.rect().adjoining(piece.facing, size(side, side)));
+    room.grid.claim(&room.space, side, before.twice_centre())
+}
+
+/// A leader that is too big for the floor stands on the furniture.
 pub fn enthrone(room: &mut Furnisher, side: i32) -> Square {
-    let (body, extent) = (room.space.body, size(side, side));
-    let before = room.head().map_or(body, |piece| piece.rect().adjoining(piece.facing, extent));
-    room.grid.claim(&room.space, side, before.twice_centre()).unwrap_or_else(|| {
-        let block = Rect::new(body.at() + square((body.w - side) / 2, (body.h - side) / 2), extent);
+    stand_at_head(room, side).unwrap_or_else(|| {
+        let body = room.space.body;
+        let block = Rect::new(body.at() + square((body.w - side) / 2, (body.h - side) / 2), size(side, side));
         room.grid.free.remove(block);
         block.at()
     })
+}
+
+/// A square toward one side, for somebody or something that is no part of a fight.
+pub fn stand_aside(room: &mut Furnisher) -> Option<Square> {
+    let side = *room.dice.pick(&[room.space.heading.left(), room.space.heading.right()]);
+    let inner = room.space.body.grown(-1).beyond(side);
+    room.grid.claim(&room.space, 1, inner.twice_centre())
 }
 
 /// A fight taking its places, mark by mark.
@@ -86,7 +99,7 @@ pub fn trap_walls(room: &Furnisher, floor: &Floor, pattern: &Pattern, most: usiz
 
 /// The piece most worth trapping.
 pub fn stash(room: &Furnisher) -> Option<Square> {
-    let solid = room.pieces().filter(|piece| piece.blocks);
+    let solid = room.pieces().filter(|piece| piece.blocks && !piece.built_in);
     let known = solid.filter_map(|piece| Some((piece.at, room.content.pieces.get(&piece.kind)?)));
     known.filter(|(_, kind)| kind.stash.is_some()).min_by_key(|(_, kind)| !kind.strongbox).map(|(at, _)| at)
 }

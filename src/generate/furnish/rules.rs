@@ -4,9 +4,11 @@ use super::at_walls::{along_walls, at_head, in_corners, in_heap, in_rows};
 use super::attendants::attend;
 use super::furnisher::Furnisher;
 use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered};
+use super::space::Spot;
 use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Function, FurnitureRule, Theme};
-use crate::geometry::Square;
+use crate::dungeon::Terrain;
+use crate::geometry::{Direction, Rect, Square};
 
 /// Below this share of its floor, in percent, a room looks bare and gets more.
 const SPARSE: usize = 23;
@@ -36,7 +38,7 @@ pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
         if room.is_supplied(&rule.piece) {
             continue;
         }
-        let mut placed = follow(room, rule, function);
+        let mut placed = if put_on_track(room, rule) { 1 } else { follow(room, rule, function) };
         for (arrangement, need) in LAST_RESORTS {
             let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
             placed += arrange(room, Task::new(room.content, &rule.piece, arrangement, need), missing);
@@ -50,6 +52,18 @@ pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
         }
     }
     is_whole
+}
+
+fn put_on_track(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
+    let carries = |terrain: &&&Terrain| {
+        room.content.terrain.get(&terrain.kind).is_some_and(|rules| rules.carries.as_ref() == Some(&rule.piece))
+    };
+    let Some(&track) = room.space.terrain.iter().find(carries) else { return false };
+    let ways = |at: Square| Direction::ALL.into_iter().filter(move |&side| track.squares.contains(&at.step(side)));
+    let spots: Vec<Spot> =
+        track.squares.iter().filter_map(|&at| Some(Spot { rect: Rect::of(at), facing: ways(at).next()? })).collect();
+    let task = Task::new(room.content, &rule.piece, Arrangement::Centre, Need::Forced);
+    room.put_best(task, &spots, None, |_, spot| ways(spot.rect.at()).count() as i32).is_some()
 }
 
 /// Adds the piece that an oddity is, and gives its square.

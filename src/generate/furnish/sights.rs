@@ -2,20 +2,27 @@
 
 use super::furnisher::{Furnisher, Placed};
 use super::space::Space;
-use crate::content::Arrangement;
+use crate::content::{Arrangement, Toned};
 use crate::geometry::{Direction, Grid, Rect};
 use crate::grouping::grouped;
 
 /// Furniture is as prominent as the squares that it covers, up to this. A pool is always noticed.
 const MOST_PROMINENT: u32 = 6;
-const POOL_PROMINENCE: u32 = 100;
+const POOL_PROMINENCE: u32 = 1_000;
 const TERRAIN_PROMINENCE: u32 = 10_000;
 /// Pieces within so many squares of each other are in one place.
 const CLUSTER: i32 = 4;
 
+impl Sight<'_> {
+    /// Whether a description that left it out would be at odds with the map.
+    pub fn is_unmissable(&self) -> bool {
+        self.prominence > MOST_PROMINENT
+    }
+}
+
 pub struct Sight<'a> {
     /// Ways to say it, each with `{where}` and perhaps `{n}`.
-    pub clauses: &'a [String],
+    pub clauses: &'a [Toned],
     pub count: usize,
     pub place: String,
     pub prominence: u32,
@@ -52,10 +59,13 @@ fn place_of(room: &Furnisher, group: &[&Placed]) -> String {
     let (space, first) = (&room.space, group[0]);
     let extent = group.iter().map(|placed| placed.piece.rect()).fold(first.piece.rect(), Rect::union);
     let wall = first.piece.facing.opposite();
-    let is_along_one_wall = group
-        .iter()
-        .all(|placed| placed.piece.facing == first.piece.facing && space.has_wall(placed.piece.rect(), wall));
+    let is_along_one_wall = group.iter().all(|placed| {
+        placed.piece.facing == first.piece.facing
+            && space.has_wall(placed.piece.rect(), wall)
+            && space.off_centre(placed.piece.rect(), wall).1 > 0
+    });
     match (first.arrangement, first.anchor) {
+        _ if group.iter().all(|placed| space.is_in_cell(placed.piece.rect())) => "behind the bars".into(),
         (_, Some(anchor)) => by_host(room, group, anchor),
         (Arrangement::Aisle, _) => "down the length of the room".into(),
         (Arrangement::Colonnade, _) if group.len() > 2 => "down the length of the room".into(),

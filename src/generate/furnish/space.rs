@@ -2,7 +2,9 @@
 
 use super::square_set::SquareSet;
 use crate::dungeon::{Floor, MAX_ROOM_SIDE, Room, Terrain, body_of};
-use crate::geometry::{Direction, Grid, Rect, Square, square};
+use crate::geometry::{Direction, Grid, Rect, Square, pieces_of, square};
+
+const LARGEST_CELL: usize = 9;
 
 /// Where a piece could stand, and the way that it would face.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +34,8 @@ pub struct Space<'a> {
     pub secret_thresholds: Vec<Spot>,
     pub terrain: Vec<&'a Terrain>,
     pub cell_doors: Vec<Square>,
+    /// The floor behind those that lead nowhere else.
+    cells: SquareSet,
     /// The room's squares and the mouths of its passages: all that is not wall.
     open: SquareSet,
 }
@@ -61,6 +65,15 @@ impl<'a> Space<'a> {
             let backed = room.squares.iter().filter(|at| !open.contains(at.step(facing.opposite())));
             wall_squares.extend(backed.map(|&at| (at, facing)));
         }
+        let cell_doors: Vec<Square> = floor.doors_on(&room.squares).map(|door| door.at).collect();
+        let mut cells = SquareSet::new(room.bounds());
+        if !cell_doors.is_empty() {
+            let pieces = pieces_of(&Vec::from_iter(room.squares.iter().copied().filter(|at| !cell_doors.contains(at))));
+            let is_blind = |piece: &&Vec<Square>| {
+                piece.len() <= LARGEST_CELL && !thresholds.iter().any(|spot| piece.contains(&spot.rect.at()))
+            };
+            pieces.iter().filter(is_blind).flatten().for_each(|&at| cells.insert(Rect::of(at)));
+        }
         Self {
             room,
             body: body_of(&room.squares, floor.stairs_in(room)),
@@ -69,7 +82,8 @@ impl<'a> Space<'a> {
             thresholds,
             secret_thresholds,
             terrain: floor.terrain_in(&room.squares).collect(),
-            cell_doors: floor.doors_on(&room.squares).map(|door| door.at).collect(),
+            cell_doors,
+            cells,
             open,
         }
     }
@@ -84,6 +98,10 @@ impl<'a> Space<'a> {
         self.secret_thresholds
             .iter()
             .any(|door| door.facing.is_vertical() == along.is_vertical() && line.overlaps(door.rect))
+    }
+
+    pub fn is_in_cell(&self, rect: Rect) -> bool {
+        self.cells.touches(rect)
     }
 
     pub fn has_wall(&self, rect: Rect, side: Direction) -> bool {

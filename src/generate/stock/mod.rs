@@ -9,8 +9,8 @@ use super::furnish::{self, Finish, Formation, Furnisher};
 use super::roles::Role;
 use super::setting::Setting;
 use super::usage::Usage;
-use super::{inhabitants, oddities, traps, treasure, words};
-use crate::dungeon::{Dungeon, Floor, Monster, Mount, Oddity, Room};
+use super::{oddities, traps, treasure, words};
+use crate::dungeon::{Dungeon, Floor, Mount, Room};
 
 pub struct Stocker<'a> {
     setting: Setting<'a>,
@@ -28,34 +28,19 @@ impl<'a> Stocker<'a> {
         let floor = &dungeon.floors[index];
         let function = theme.function(&bare.function).expect("rooms have their theme's functions");
         let dice = |stage| Dice::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
-        let inhabitants = dungeon.inhabitants.as_ref().unwrap_or(&inhabitants::UNKNOWN);
         let mut room = bare.clone();
         let mut furnisher = Furnisher::new(content, dungeon, floor, bare, dice("furniture"));
 
         furnish::add_signature(&mut furnisher, function);
-        let mut odd_sight = None;
-        if role.oddity
-            && let Some(chosen) = oddities::choose(
-                self.setting,
-                dungeon,
-                floor,
-                bare.number,
-                inhabitants,
-                &mut self.usage,
-                &mut dice("oddity"),
-            )
-            && let Some(at) = furnish::add_feature(&mut furnisher, &chosen.kind.piece)
-        {
-            odd_sight = Some(chosen.kind.sight.as_str());
-            room.oddity = Some(Oddity { name: chosen.kind.name.clone(), text: chosen.text, at: Some(at) });
-            room.refers_to.extend(chosen.refers_to);
+        if role.oddity && room.oddity.is_none() {
+            oddities::add(self.setting, dungeon, &mut room, &mut furnisher, &mut self.usage, &mut dice("oddity"));
         }
 
         let mut rolls = dice("monsters");
         let enemies = rolls.index(content.patterns.enemies.len());
         let mut formation = Formation::new(&content.patterns.enemies[enemies]);
-        let fight = match &role.occupants {
-            Some(occupants) => self.muster(occupants, &mut formation, &mut room, &mut furnisher, &mut rolls),
+        let fight = match role.fight {
+            Some(fight) => self.muster(dungeon, fight, &mut formation, &mut room, &mut furnisher, &mut rolls),
             None => Fight::default(),
         };
         let finish = Finish {
@@ -65,30 +50,39 @@ impl<'a> Stocker<'a> {
             spare: fight.waiting.len() + role.traps.len(),
         };
         furnish::add_the_rest(&mut furnisher, function, &finish);
-        for name in fight.waiting {
-            room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| Monster::new(name, at)));
+        for name in &fight.waiting {
+            room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| fight.monster(name, at)));
         }
         let patterns = self.set_traps(&role.traps, floor, &mut room, &mut furnisher, &mut dice("traps"));
         record_patterns(&mut room, patterns, enemies);
         let sights = furnish::sights(&furnisher);
         room.furniture = furnisher.finish();
+        words::point_to_goal(&mut room, dungeon.goal);
 
         let mut rolls = dice("treasure");
         if let Some(riches) = role.riches {
             room.treasure.splice(0..0, treasure::items(self.setting, riches, &mut self.usage, &mut rolls));
         }
-        treasure::stow(content, &mut room, &mut rolls);
+        treasure::stow(self.setting, &mut room, &mut rolls);
 
         let mut rolls = dice("words");
         let mut cue = None;
-        if room.monsters.is_empty() {
-            room.encounter = None;
-        } else if role.occupants.is_some() {
-            cue = self.set_activity(&mut room, floor, function, fight.pack, inhabitants, &mut rolls);
+        if let Some((_, grade)) = role.fight {
+            // A cramped room may hold less than its budget, and is then graded for what it is.
+            let xp = content.xp_of(dungeon, &room.monsters);
+            room.encounter = Some(options.party().grade_of(xp).unwrap_or(grade));
+            cue = self.set_activity(dungeon, floor, &mut room, function, fight.pack, &mut rolls);
         }
-        let scene = words::Scene { function, theme, sights, odd_sight, cue };
-        room.description = words::read_aloud(&scene, &mut self.usage, &mut rolls);
-        room.name = words::room_name(dungeon, function, theme, &mut rolls);
+        room.encounter = room.encounter.filter(|_| !room.monsters.is_empty());
+        let glimpses = dungeon
+            .story()
+            .glimpses_in(room.number)
+            .chain(room.oddity.iter().filter(|oddity| !oddity.person).map(|oddity| &oddity.glimpse));
+        let features = glimpses.map(|glimpse| glimpse.sight.as_str()).chain(role.trace).collect();
+        let scene = words::Scene { function, sights, features, cue };
+        room.description = words::read_aloud(self.setting, &scene, &mut self.usage, &mut rolls);
+        room.sign = words::sign(dungeon, &room, function, &mut rolls);
+
         room
     }
 

@@ -3,16 +3,23 @@
 use std::cmp::Reverse;
 
 use super::Stocker;
-use crate::content::{Function, Pack};
-use crate::dungeon::{Floor, Inhabitants, Monster, Reference, Referent, Room};
+use crate::content::{Activity, Faculty, Function, Pack};
+use crate::dungeon::{Dungeon, Floor, Medium, Monster, Person, Reference, Referent, Room};
 use crate::generate::dice::Dice;
 use crate::generate::fights::{self, Limits};
 use crate::generate::furnish::{self, Formation, Furnisher};
 use crate::generate::graph::Graph;
-use crate::generate::roles::Occupants;
+use crate::generate::roles::Band;
 use crate::generate::setting::Setting;
-use crate::geometry::{Rect, size};
+use crate::generate::words;
+use crate::geometry::Square;
+use crate::rules::Grade;
 use crate::text;
+
+/// In percent: how often the leader's followers are busy with the story, while it has something new for them to do.
+const BUSY_WITH_STORY: u32 = 80;
+/// Help is no more steps away than this.
+const EARSHOT: u32 = 2;
 
 #[derive(Default)]
 pub struct Fight<'a> {
@@ -21,91 +28,128 @@ pub struct Fight<'a> {
     pub pack: Option<&'a Pack>,
 }
 
+impl Fight<'_> {
+    pub fn monster(&self, name: &str, at: Square) -> Monster {
+        Monster { stray: self.pack.is_some(), ..Monster::new(name, at) }
+    }
+}
+
 impl<'a> Stocker<'a> {
-    /// Chooses a fight whose large creatures fit, and stands those up.
+    /// Chooses followers for whoever is there already, and stands the large ones up.
     pub(super) fn muster(
         &self,
-        occupants: &Occupants,
+        dungeon: &Dungeon,
+        (band, grade): (Band, Grade),
         formation: &mut Formation,
         room: &mut Room,
         furnisher: &mut Furnisher,
         dice: &mut Dice,
     ) -> Fight<'a> {
-        let Setting { content, faction, options, .. } = self.setting;
+        let content = self.setting.content;
         let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
-        let grade = match *occupants {
-            Occupants::Court(_) => options.difficulty.harder(),
-            Occupants::Troops(grade) | Occupants::Strays(grade) => grade,
+        let whole = Limits::new(self.setting.party(), grade, fights::ceiling(content, dungeon));
+        let spent = content.xp_of(dungeon, &room.monsters);
+        let limits = Limits {
+            xp: whole.xp.saturating_sub(spent),
+            least_xp: whole.least_xp.saturating_sub(spent),
+            creatures: whole.creatures.saturating_sub(room.monsters.len() as u32),
+            squares: furnish::standing_room(furnisher, room.leader().is_some()),
+            ..whole
         };
-        let mut limits = Limits { squares: furnish::standing_room(furnisher), ..Limits::new(options.party(), grade) };
-        if let Occupants::Court(leader) = occupants {
-            let side = side_of(leader);
-            if room.leader().is_none() {
-                room.monsters
-                    .push(Monster { leader: true, ..Monster::new(leader, furnish::enthrone(furnisher, side)) });
-            }
-            formation.leader = room.leader().map(|leader| Rect::new(leader.at, size(side, side)));
-            limits.xp = limits.xp.saturating_sub(fights::xp(content, leader));
-            limits.creatures -= 1;
-        }
-        room.encounter = Some(grade);
+        formation.leader = room.monsters.first().map(|head| content.space_of(dungeon, head));
+        let core = self.members(dungeon, band, room, limits);
 
         for space in (1..=limits.space).rev() {
             let limits = Limits { space, ..limits };
-            let wants_strays = matches!(occupants, Occupants::Strays(_));
-            let (pack, mut creatures) = match wants_strays.then(|| fights::strays(self.setting, limits, dice)).flatten()
-            {
-                Some((pack, creatures)) => (Some(pack), creatures),
-                None => (None, fights::muster(content, [&faction.troops, &faction.pets], limits, dice)),
-            };
+            let (pack, mut creatures) =
+                match (band == Band::Strays).then(|| fights::strays(self.setting, limits, dice)).flatten() {
+                    Some((pack, creatures)) => (Some(pack), creatures),
+                    None if band == Band::Rivals => (None, fights::muster(content, [&core, &[]], limits, dice)),
+                    None => (None, fights::reinforced(self.setting, &core, limits, dice)),
+                };
             creatures.sort_by_key(|name| Reverse(side_of(name)));
-            let xp = creatures.iter().map(|name| fights::xp(content, name)).sum();
             let (large, waiting): (Vec<&str>, Vec<&str>) = creatures.into_iter().partition(|name| side_of(name) > 1);
-            let sides: Vec<i32> = large.iter().map(|name| side_of(name)).collect();
-            if let Some(squares) = formation.stand_all(furnisher, &sides) {
-                room.monsters.extend(large.into_iter().zip(squares).map(|(name, at)| Monster::new(name, at)));
-                if room.leader().is_none() {
-                    // A cramped room may hold less than its budget, and is then graded for what it is.
-                    room.encounter = options.party().grade_of(xp);
-                }
-                return Fight { waiting, pack };
+            if let Some(squares) =
+                formation.stand_all(furnisher, &Vec::from_iter(large.iter().map(|name| side_of(name))))
+            {
+                let fight = Fight { waiting, pack };
+                room.monsters.extend(large.into_iter().zip(squares).map(|(name, at)| fight.monster(name, at)));
+                return fight;
             }
         }
         Fight::default()
     }
 
-    /// Says what the monsters are doing, and gives the sound or smell of it.
+    /// The kinds that a band draws on. Where something is to be overheard, those that can speak.
+    fn members(&self, dungeon: &Dungeon, band: Band, room: &Room, limits: Limits) -> Vec<&'a String> {
+        let Setting { content, faction, tale, .. } = self.setting;
+        let own = tale
+            .map(|tale| &tale.people[Person::RIVAL].followers)
+            .filter(|own| band == Band::Rivals && !own.is_empty());
+        let all = Vec::from_iter(own.unwrap_or(&faction.troops));
+        let is_heard = dungeon.story().clues_in(room.number).any(|clue| clue.medium == Medium::Overheard);
+        let can_serve = |name: &&String| {
+            content.is_able(name, &[Faculty::Speech]) && fights::xp(content, name) < limits.ceiling.min(limits.xp + 1)
+        };
+        let speakers: Vec<&String> = all.iter().copied().filter(can_serve).collect();
+        if is_heard && !speakers.is_empty() { speakers } else { all }
+    }
+
+    /// Says what the monsters are doing, and gives the sound or smell of it. Somebody of the story's, or
+    /// something overheard, says that already.
     pub(super) fn set_activity(
         &mut self,
-        room: &mut Room,
+        dungeon: &Dungeon,
         floor: &Floor,
+        room: &mut Room,
         function: &Function,
         pack: Option<&'a Pack>,
-        inhabitants: &Inhabitants,
         dice: &mut Dice,
     ) -> Option<&'a str> {
-        let faction = self.setting.faction;
-        let index = floor.index_of(room.number);
-        let nearby = Graph::of(floor).walk(index).into_iter().filter(|&(_, steps)| (1..=2).contains(&steps));
-        let is_manned = |other: &&Room| {
-            other.monsters.iter().any(|monster| monster.leader || faction.troops.contains(&monster.stat_block))
+        let (setting, story) = (self.setting, dungeon.story());
+        if room.monsters.iter().any(Monster::is_named)
+            || story.clues_in(room.number).any(|clue| clue.medium == Medium::Overheard)
+        {
+            return None;
+        }
+        let side = story.side_in(room.number).unwrap_or(0);
+        let nearby = Graph::of(floor)
+            .walk(floor.index_of(room.number))
+            .into_iter()
+            .filter(|&(_, steps)| (1..=EARSHOT).contains(&steps));
+        let is_friendly = |other: &&Room| {
+            other.monsters.iter().any(|monster| !monster.stray) && story.side_in(other.number).unwrap_or(0) == side
         };
-        let help = nearby.map(|(other, _)| &floor.rooms[other]).find(is_manned).map(|other| other.number);
+        let help = nearby.map(|(other, _)| &floor.rooms[other]).find(is_friendly).map(|other| other.number);
 
-        let (doing, cue) = if room.leader().is_some() {
-            (self.usage.fresh(dice, &faction.audiences), None)
-        } else if let Some(pack) = pack {
-            (self.usage.fresh(dice, &pack.doing), None)
+        let (doing, cue) = if let Some(pack) = pack {
+            (self.usage.fresh(dice, setting.lines(&pack.doing)), None)
         } else {
-            let fitting = faction.activities.iter().filter(|activity| {
-                (!activity.group || room.monsters.len() > 1)
+            let fits = |activity: &&Activity| {
+                let able = room
+                    .monsters
+                    .iter()
+                    .filter(|monster| setting.content.is_able(&monster.stat_block, &activity.needs));
+                able.count() > usize::from(activity.group)
+                    && activity.doing.suits(setting.tone())
                     && (activity.functions.is_empty() || activity.functions.contains(&function.id))
-                    && (help.is_some() || !activity.doing.contains("{help}"))
-            });
-            let activity = self.usage.freshest(dice, fitting, |activity| &activity.doing)?;
-            (activity.doing.as_str(), activity.cue.as_deref())
+                    && (help.is_some() || !activity.doing.text.contains("{help}"))
+            };
+            let told = setting
+                .tale
+                .into_iter()
+                .flat_map(|tale| if side == 0 { &tale.doings.leader } else { &tale.doings.rival });
+            let mut choices: Vec<&Activity> =
+                told.filter(fits).filter(|activity| side > 0 || self.usage.is_fresh(&activity.doing.text)).collect();
+            // The faction's own lines speak of serving the leader, which the rival's side does not.
+            if side == 0 && (choices.is_empty() || !dice.percent(BUSY_WITH_STORY)) {
+                choices = setting.faction.activities.iter().filter(fits).collect();
+            }
+            let activity = self.usage.freshest(dice, choices, |activity| &activity.doing.text)?;
+            (activity.doing.text.as_str(), activity.cue.as_deref())
         };
-        room.activity = text::fill(doing, |name| inhabitants.word(name).or(help.map(|help| format!("room {help}"))));
+        room.activity =
+            text::fill(doing, |name| words::word(setting, dungeon, name).or(help.map(|help| format!("room {help}"))));
         room.refers_to
             .extend(help.filter(|_| doing.contains("{help}")).map(|room| Reference { room, to: Referent::Monsters }));
         cue

@@ -26,11 +26,11 @@ impl Reply {
         self.message().only_for.is_none()
     }
 
-    /// Everything that was sent but the files, with JSON's own escapes undone.
+    /// Everything that was sent but the files, with JSON's own escapes undone and nothing in bold.
     pub fn text(&self) -> String {
         let sent: String =
             self.messages.iter().map(|message| &message.body).chain([&self.data]).map(Value::to_string).collect();
-        sent.replace("\\\"", "\"").replace("\\\\", "\\")
+        sent.replace("\\\"", "\"").replace("\\\\", "\\").replace("**", "")
     }
 
     #[track_caller]

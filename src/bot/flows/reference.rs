@@ -1,0 +1,70 @@
+//! What a GM looks up: the story, a room's stat blocks and furniture, and the rules.
+
+use crate::bot::action::{Action, Sheet};
+use crate::bot::exchange::Exchange;
+use crate::bot::failure::{Failure, Outcome};
+use crate::bot::replies;
+use crate::bot::responder::Delivery;
+use crate::dungeon::{Dungeon, RoomNumber};
+use crate::key::{self, Line, Section};
+use crate::play::{Caller, DungeonId, Extent, Which};
+
+/// A page that is named is being turned to, in the message that holds the last.
+fn delivery(exchange: &Exchange, page: Option<usize>) -> Delivery {
+    if page.is_some() { exchange.in_place() } else { Delivery::Private }
+}
+
+pub async fn story(exchange: &Exchange, which: Which, page: Option<usize>) -> Outcome {
+    let saved = exchange.caller.open_as_gm(&which, Extent::Whole).await?;
+    let (id, dungeon) = (saved.listing.id, &saved.dungeon);
+    let job = Section::new("The job", (!dungeon.hook.is_empty()).then(|| Line::of(&dungeon.hook)));
+    let mut sections: Vec<Section> = job.into_iter().chain(key::inhabitants(dungeon)).collect();
+    sections.extend(key::story_page(&exchange.caller.content, dungeon));
+    if sections.is_empty() {
+        return Err(Failure::refusal("This dungeon was imported without a story."));
+    }
+    let reply = replies::sheet(&saved.listing, &sections, page.unwrap_or(0), |page| Action::Story(id, Some(page)));
+    exchange.send(delivery(exchange, page), reply).await
+}
+
+pub async fn sheet(
+    exchange: &Exchange,
+    id: DungeonId,
+    number: RoomNumber,
+    sheet: Sheet,
+    page: Option<usize>,
+) -> Outcome {
+    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::Room(number)).await?;
+    let (dungeon, content) = (&saved.dungeon, &exchange.caller.content);
+    let sections = dungeon.room(number).map_or_else(Vec::new, |room| match sheet {
+        Sheet::Furniture => Vec::from_iter(key::all_uses(room)),
+        Sheet::Rules => {
+            let people = dungeon.story().people_in(number).flat_map(|person| &person.stat_block);
+            let mut sections = key::stat_blocks(
+                content,
+                dungeon,
+                room.monsters.iter().map(|monster| &monster.stat_block).chain(people),
+            );
+            sections.extend(room.treasure.iter().flat_map(|treasure| key::magic_item(content, &treasure.item)));
+            sections
+        }
+    });
+    if sections.is_empty() {
+        return Err(Failure::refusal(format!("Room {number} has none of that now.")));
+    }
+    let reply = replies::sheet(&saved.listing, &sections, page.unwrap_or(0), |page| {
+        Action::Sheet(id, number, sheet, Some(page))
+    });
+    exchange.send(delivery(exchange, page), reply).await
+}
+
+/// A GM's open dungeon, for the creatures that are its own. Anyone else has just the SRD.
+pub async fn own_rules(caller: &Caller) -> Dungeon {
+    caller.open_as_gm(&Which::Usual, Extent::Head).await.map(|saved| saved.dungeon).unwrap_or_default()
+}
+
+pub async fn look_up(exchange: &Exchange, name: String, post: bool) -> Outcome {
+    let sections =
+        key::look_up(&exchange.caller.content, &own_rules(&exchange.caller).await, &name).map_err(Failure::refusal)?;
+    exchange.send(if post { Delivery::Public } else { Delivery::Private }, replies::rules(&sections)).await
+}

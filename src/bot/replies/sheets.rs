@@ -1,0 +1,36 @@
+//! Pages of reference, with no picture.
+
+use serenity::all::{CreateEmbed, CreateEmbedFooter};
+
+use super::markup::Pages;
+use super::{PLAYER_COLOUR, Reply, gm_embed, page_turns};
+use crate::bot::action::Action;
+use crate::key::Section;
+use crate::play::Listing;
+
+const CREDIT: &str = "From the SRD 5.2.1 by Wizards of the Coast LLC, under CC BY 4.0, reworded. See /help.";
+
+fn paged(sections: &[Section]) -> Pages {
+    let mut pages = Pages::default();
+    sections.iter().for_each(|section| pages.section(section));
+    pages
+}
+
+/// `turn` leads to another page.
+pub fn sheet(listing: &Listing, sections: &[Section], wanted: usize, turn: impl Fn(usize) -> Action) -> Reply {
+    let (description, page, count) = paged(sections).into_page(wanted);
+    let turns = page_turns(page, count, |to| turn(to).button(if to < page { "◀ Back" } else { "More ▶" }));
+    Reply::default().embed(gm_embed(listing).description(description)).buttons(turns)
+}
+
+/// Every entry of the SRD's fits one page.
+pub fn rules(sections: &[Section]) -> Reply {
+    let (description, _, count) = paged(sections).into_page(0);
+    let embed =
+        CreateEmbed::new().colour(PLAYER_COLOUR).description(description).footer(CreateEmbedFooter::new(CREDIT));
+    Reply::default().embed(embed).saying(if count > 1 {
+        "This is its first page. Its room's card has the rest, under Rules."
+    } else {
+        ""
+    })
+}

@@ -1,0 +1,200 @@
+//! Writes a story out for the rooms that it has been cast onto: names, figures and room numbers.
+
+use std::collections::BTreeMap;
+
+use super::casting::Casting;
+use crate::content::{Conduct, Tale};
+use crate::dungeon::{Clue, Dungeon, Fact, Inhabitants, Person, RoomNumber, Side, Story, Thing};
+use crate::generate::dice::Dice;
+use crate::generate::roles::{Band, Roles};
+use crate::generate::setting::Setting;
+use crate::generate::{fights, treasure};
+use crate::text::{self, capitalised};
+
+/// The job pays so many times the usual sum.
+const REWARD: u32 = 10;
+
+struct Script<'a> {
+    setting: Setting<'a>,
+    /// The value of each placeholder.
+    words: BTreeMap<String, String>,
+}
+
+impl Script<'_> {
+    fn fill(&self, template: &str) -> String {
+        text::fill(template, |name| self.words.get(name).cloned().or_else(|| self.setting.party().tier().figure(name)))
+    }
+
+    fn all(&self, templates: &[String]) -> Vec<String> {
+        templates.iter().map(|template| self.fill(template)).collect()
+    }
+
+    fn name(&mut self, id: &str, name: &str) {
+        self.words.extend([(id.to_owned(), name.to_owned()), (capitalised(id), capitalised(name))]);
+    }
+
+    fn person(&self, id: &str, [name, short_name]: [String; 2], room: RoomNumber, conduct: &Conduct) -> Person {
+        let [role, doing, wants, offers, alarm, yields] =
+            [&conduct.role, &conduct.doing, &conduct.wants, &conduct.offers, &conduct.alarm, &conduct.yields]
+                .map(|text| self.fill(text));
+        Person {
+            id: id.to_owned(),
+            name,
+            short_name,
+            room,
+            role,
+            doing,
+            wants,
+            offers,
+            alarm,
+            yields,
+            ..Person::default()
+        }
+    }
+}
+
+pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, dungeon: &mut Dungeon, dice: &mut Dice) {
+    let mut script = Script {
+        setting,
+        words: casting.rooms.iter().map(|(id, room)| (format!("{id}.room"), format!("room {room}"))).collect(),
+    };
+    for (name, multiple) in [("reward", REWARD), ("gold", 1)] {
+        script.words.insert(name.into(), format!("{} gp", treasure::gold(setting.party(), multiple, dice)));
+    }
+    let names: BTreeMap<&str, &[String; 2]> =
+        tale.people.iter().map(|(id, who)| (id.as_str(), dice.pick(&who.names))).collect();
+    tale.things.iter().for_each(|(id, thing)| script.name(id, &thing.name));
+    names.iter().for_each(|(id, [full, _])| script.name(id, full));
+    dungeon.hook = script.fill(&tale.hook);
+    names.iter().for_each(|(id, [_, short])| script.name(id, short));
+
+    let leader = fights::leader(setting, dice);
+    let ceiling = fights::xp(setting.content, &leader.stat_block);
+    let mut people = Vec::new();
+    for (id, who) in &tale.people {
+        let mut person = script.person(id, names[id.as_str()].clone(), casting.rooms[id.as_str()], &who.conduct);
+        person.glimpse = who.glimpse.clone();
+        person.stat_block =
+            fights::strongest_under(setting, &who.stat_blocks, ceiling).or(who.stat_blocks.first()).cloned();
+        if id == Person::LEADER {
+            (person.role, person.stat_block) = (leader.title.clone(), Some(leader.stat_block.clone()));
+        }
+        people.push(person);
+    }
+    people.sort_by_key(|person| (person.id != Person::LEADER, person.id != Person::RIVAL));
+    add_lieutenants(&script, tale, casting, ceiling, &mut people, dice);
+
+    let origins = setting.theme.origins.iter().filter(|origin| origin.tagline.suits(tale.tone));
+    let origin = dice.any(origins).expect("a theme has origins in each tone");
+    let band = dice.any(setting.lines(&setting.faction.bands)).cloned().unwrap_or_default();
+    let held = |band: Band| {
+        (1..)
+            .zip(&roles.all)
+            .filter(|(_, role)| role.fight.is_some_and(|fight| fight.0 == band))
+            .map(|(room, _)| room)
+            .collect()
+    };
+    let story = Story {
+        plot: tale.plot.clone(),
+        tone: tale.tone,
+        history: origin.hook.clone(),
+        truth: script.fill(&tale.truth),
+        peace: script.fill(&tale.peace),
+        objective: "prize".into(),
+        things: things(&script, tale, casting),
+        sides: vec![
+            Side { name: capitalised(&band), rooms: held(Band::Leaders) },
+            Side { name: capitalised(&script.fill(&tale.people[Person::RIVAL].side)), rooms: held(Band::Rivals) },
+        ],
+        facts: facts(&script, tale, casting),
+        clues: clues(&script, tale, casting),
+        clock: script.all(&tale.clock),
+        endings: script.all(&tale.endings),
+        people,
+    };
+    dungeon.tagline = format!("{}, {}", origin.tagline.text, tale.tagline);
+    dungeon.inhabitants = Some(Inhabitants {
+        faction: setting.faction.name.clone(),
+        band,
+        leader: story.people[0].name.clone(),
+        title: leader.title.clone(),
+        want: story.people[0].wants.clone(),
+        weakness: script.fill(&tale.facts[0].text),
+    });
+    dungeon.story = Some(story);
+}
+
+/// The plot's own situations come first.
+fn add_lieutenants(
+    script: &Script,
+    tale: &Tale,
+    casting: &Casting,
+    ceiling: u32,
+    people: &mut Vec<Person>,
+    dice: &mut Dice,
+) {
+    let setting = script.setting;
+    let mut situations = Vec::new();
+    for source in [&setting.content.plots[&tale.plot].situations, &*setting.content.situations] {
+        let mut suited: Vec<_> = source.iter().filter(|situation| situation.tone == tale.tone).collect();
+        dice.shuffle(&mut suited);
+        situations.extend(suited);
+    }
+    let is_unused = |name: &&String| people.iter().all(|person| !name.contains(&person.short_name));
+    let mut names: Vec<&String> = setting.lines(&setting.faction.leader_names).filter(is_unused).collect();
+    dice.shuffle(&mut names);
+    let Some(stat_block) = fights::lieutenant(setting, ceiling) else { return };
+    for (nth, ((&room, name), situation)) in (1..).zip(casting.lieutenants.iter().zip(names).zip(situations)) {
+        let person =
+            script.person(&format!("lieutenant-{nth}"), [name.clone(), name.clone()], room, &situation.conduct);
+        people.push(Person { stat_block: Some(stat_block.clone()), ..person });
+    }
+}
+
+fn things(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Thing> {
+    let things = tale.things.iter().map(|(id, thing)| Thing {
+        id: id.clone(),
+        name: thing.name.clone(),
+        room: casting.rooms[id.as_str()],
+        glimpse: thing.glimpse.clone(),
+        text: script.fill(&thing.text),
+        at: None,
+    });
+    things.collect()
+}
+
+fn facts(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Fact> {
+    let facts = tale.facts.iter().take(casting.clues.len()).map(|fact| {
+        let text = if fact.kind == Fact::WEAKNESS { format!("{{Leader}} {}.", fact.text) } else { fact.text.clone() };
+        Fact { id: fact.kind.clone(), kind: fact.kind.clone(), text: script.fill(&text), rule: script.fill(&fact.rule) }
+    });
+    facts.collect()
+}
+
+/// Those who live there know rooms by their names, which are settled after the story is.
+pub fn name_rooms_in_clues(dungeon: &mut Dungeon) {
+    let mut story = dungeon.story().clone();
+    for clue in &mut story.clues {
+        clue.text = text::fill(&clue.text, |number| {
+            Some(format!("the {} ({number})", dungeon.room(number.parse().ok()?)?.name))
+        });
+    }
+    dungeon.story = Some(story);
+}
+
+/// A room that a clue names is left as `{3}`.
+fn clues(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Clue> {
+    let by_name = |word: &str| Some(format!("{{{}}}", casting.rooms.get(word.strip_suffix(".room")?)?));
+    let mut clues = Vec::new();
+    for (fact, rooms) in tale.facts.iter().zip(&casting.clues) {
+        clues.extend(fact.clues.iter().zip(rooms).map(|(clue, &room)| Clue {
+            fact: fact.kind.clone(),
+            room,
+            medium: clue.medium,
+            text: script.fill(&text::fill(&clue.text, by_name)),
+            glimpse: clue.glimpse.clone(),
+            by: clue.by.clone(),
+        }));
+    }
+    clues
+}
