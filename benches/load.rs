@@ -1,5 +1,5 @@
 //! Drives the real binary on loopback: `cargo bench --bench load`. It takes about seven minutes, and
-//! reads the bot's memory from `/proc`, so it needs Linux. With `-- sizes` it only compares small and large dungeons.
+//! reads the bot's memory from `/proc`, so it needs Linux. With `-- clicks` it leaves out the crowds of `/dungeon`.
 
 #[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]
 #[path = "../tests/bot/support/mod.rs"]
@@ -106,10 +106,45 @@ async fn cost_by_size() {
     }
 }
 
+/// Half are Next turn on the public message, and half change hit points on the tracker, which edits that too.
+async fn fight_clicks() {
+    const TABLES: u64 = 100;
+    let bot = &Bot::running().await;
+    let gm = |nth: u64| support::User { channel: 5000 + nth % TABLES, ..bot.user(1 + nth % TABLES) };
+    let mut tables = Vec::new();
+    for nth in 0..TABLES {
+        gm(nth).types(&format!("dungeon seed:fight-{nth}")).await;
+        for room in (1..=12).rev() {
+            tables.extend(Some(gm(nth).types(&format!("fight room:{room}")).await).filter(Reply::is_public));
+            if tables.len() as u64 > nth {
+                break;
+            }
+        }
+    }
+    let click = async |nth: u64| {
+        let (begun, is_on_tracker) = (&tables[(nth % TABLES) as usize], nth / TABLES % 2 != nth % 2);
+        let (post, tracker, sent) = (gm(nth).looks_at(&begun.nth(0)), gm(nth).looks_at(&begun.nth(1)), Instant::now());
+        let reply = if is_on_tracker { gm(nth).press(&tracker, "+5") } else { gm(nth).press(&post, "Next turn") }
+            .first_answer()
+            .await;
+        // Its buttons name the fight's version, so the public message always changes.
+        while gm(nth).looks_at(&post).message().body == post.message().body {
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        Reply { answered: Some(sent.elapsed()), ..reply }
+    };
+    let replies = at_rate(100, 3000, click).await;
+    println!(
+        "100 fight clicks a second for 30 s, until everyone sees them: {}",
+        spread(replies.iter().map(|reply| reply.answered))
+    );
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     cost_by_size().await;
-    if !std::env::args().any(|argument| argument == "sizes") {
+    fight_clicks().await;
+    if !std::env::args().any(|argument| argument == "clicks") {
         crowds().await;
     }
 }

@@ -120,3 +120,22 @@ CREATE INDEX posts_by_run ON posts (run, room);
 -- Whether the GM named them, so that "Try another" keeps them.
 ALTER TABLE dungeons ADD COLUMN chose_plot INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE dungeons ADD COLUMN chose_tone INTEGER NOT NULL DEFAULT 0;
+
+-- A run's fight, until it ends. Its outcome then goes into the log.
+CREATE TABLE fights (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    run     INTEGER NOT NULL UNIQUE REFERENCES runs ON DELETE CASCADE,
+    channel INTEGER NOT NULL, -- where it is shown
+    message INTEGER, -- its latest post
+    version INTEGER NOT NULL,
+    json    TEXT NOT NULL
+) STRICT;
+
+-- The name under which a user last joined a fight in a campaign.
+CREATE TABLE characters (
+    user     INTEGER NOT NULL,
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    name     TEXT NOT NULL,
+    PRIMARY KEY (user, campaign)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX characters_by_campaign ON characters (campaign);

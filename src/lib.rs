@@ -25,14 +25,17 @@ mod cli;
 mod content;
 mod dungeon;
 mod export;
+mod fight;
 mod file;
 mod generate;
 mod geometry;
 mod grouping;
+mod headcount;
 mod key;
 #[cfg(feature = "bot")]
 mod play;
 mod render;
+mod roll;
 mod rules;
 mod run;
 #[cfg(feature = "bot")]

@@ -65,7 +65,8 @@ pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
     )
 }
 
-/// A dungeon in the middle of play: about half of its rooms and of their parts are revealed.
+/// A dungeon in the middle of play: about half of its rooms and of their parts are revealed, and a quarter of its
+/// creatures, doors, traps and treasures are spent.
 pub fn half_played(request: &Request, salt: u32) -> (Dungeon, Run) {
     let (mut dungeon, mut run) = (made(request), Run::default());
     let coin = |room: RoomNumber, nth: usize| square(room.into(), nth as i32).noise(salt).is_multiple_of(2);
@@ -78,6 +79,12 @@ pub fn half_played(request: &Request, salt: u32) -> (Dungeon, Run) {
             }
         }
     }
+    let spent = run::spendable(&dungeon)
+        .into_iter()
+        .enumerate()
+        .filter(|&(nth, (room, _))| coin(room, nth) && coin(room, nth + 1));
+    run.extend(spent.map(|(_, (room, id))| Event::Marked { room, id, is_spent: true }));
+    run.extend([Event::Moved(1), Event::Waited { minutes: salt % 2000 }]);
     (dungeon, run)
 }
 

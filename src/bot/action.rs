@@ -7,10 +7,11 @@ use serenity::all::{
     ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
 };
 
-use crate::dungeon::RoomNumber;
+use crate::dungeon::{Id, RoomNumber};
 use crate::export::Audience;
-use crate::play::{CampaignId, DungeonId, EditId, InvitationId, Listing, RunId, Stamps, UserId, Which};
+use crate::play::{CampaignId, DungeonId, EditId, FightId, InvitationId, Listing, RunId, Stamps, UserId, Which};
 use crate::render::Style;
+use crate::run::{Mark, Pause};
 use crate::text;
 
 const VERSION: &str = "1";
@@ -46,6 +47,17 @@ pub enum Action {
     /// With a page, it turns the message that it is on.
     Story(DungeonId, Option<usize>),
     Sheet(DungeonId, RoomNumber, Sheet, Option<usize>),
+    /// To the next room's card, in place of this one; as a button, and as a menu whose values are room numbers.
+    Walk(DungeonId, RoomNumber),
+    Walks(DungeonId),
+    /// A menu whose values are [`Record`]s.
+    Records(DungeonId, RoomNumber),
+    /// With a page, it turns the message that it is on.
+    Recap(DungeonId, Option<usize>),
+    /// In a room, or else the party's; with the wanderers on a face of the table.
+    Fight(DungeonId, Option<RoomNumber>, Option<u8>),
+    /// With the version of the fight that its message shows.
+    InFight(FightId, u32, Step),
     Another(DungeonId),
     Wander(DungeonId),
     /// A button, and then a menu whose values are formats.
@@ -66,6 +78,34 @@ pub enum Action {
 pub enum Sheet {
     Rules,
     Furniture,
+}
+
+/// What can be recorded from a room's card.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Record {
+    Mark(Mark),
+    Tally(Id, bool),
+    /// With the minutes that had passed when the card was drawn.
+    Wait(Pause, u32),
+}
+
+/// Tokens go by their labels.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Step {
+    /// A button, and then its form.
+    Join,
+    Next,
+    /// A button, and a menu whose values are tokens.
+    Track,
+    Pick,
+    Hp(String, i16),
+    /// A menu whose values are conditions.
+    Condition(String),
+    Attack(String, u8),
+    Avrae,
+    End,
 }
 
 /// One thing to pick, in a menu or among suggestions.
@@ -146,6 +186,12 @@ mod tests {
             (r#"1{"delete-run":[7,4]}"#, Action::DeleteRun(dungeon, RunId(4))),
             (r#"1{"story":[7,null]}"#, Action::Story(dungeon, None)),
             (r#"1{"sheet":[7,3,"rules",1]}"#, Action::Sheet(dungeon, 3, Sheet::Rules, Some(1))),
+            (r#"1{"walk":[7,3]}"#, Action::Walk(dungeon, 3)),
+            (r#"1{"walks":7}"#, Action::Walks(dungeon)),
+            (r#"1{"records":[7,3]}"#, Action::Records(dungeon, 3)),
+            (r#"1{"recap":[7,null]}"#, Action::Recap(dungeon, None)),
+            (r#"1{"fight":[7,3,null]}"#, Action::Fight(dungeon, Some(3), None)),
+            (r#"1{"in-fight":[5,9,{"hp":["G1",-5]}]}"#, Action::InFight(FightId(5), 9, Step::Hp("G1".into(), -5))),
             (r#"1{"another":7}"#, Action::Another(dungeon)),
             (r#"1{"wander":7}"#, Action::Wander(dungeon)),
             (r#"1{"export":7}"#, Action::Export(dungeon)),

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serenity::all::{ComponentInteractionDataKind, Interaction};
 
 use super::App;
-use super::action::Action;
+use super::action::{Action, Step};
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
-use super::flows::{campaigns, dungeons, edits, files, maps, reference, reveals, rooms, runs};
+use super::flows::{campaigns, dungeons, edits, fights, files, maps, reference, reveals, rooms, runs, table};
 use super::replies::{self, Reply};
 use super::responder::Delivery;
 use crate::play::{Pick, RunId, Which};
@@ -26,10 +26,15 @@ pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
         Interaction::Modal(form) => {
             let exchange = Exchange::of_form(app, form);
             let submitted = async {
-                let Some(Action::Save(id, room, opened)) = Action::parse(&form.data.custom_id) else {
-                    return Err(unknown());
-                };
-                edits::save(&exchange, id, room, opened, replies::submitted_text(&form.data)).await
+                match Action::parse(&form.data.custom_id) {
+                    Some(Action::Save(id, room, opened)) => {
+                        edits::save(&exchange, id, room, opened, replies::submitted_text(&form.data)).await
+                    }
+                    Some(Action::InFight(id, _, Step::Join)) => {
+                        fights::join(&exchange, id, replies::submitted_character(&form.data)).await
+                    }
+                    _ => Err(unknown()),
+                }
             };
             exchange.run(submitted).await;
         }
@@ -66,8 +71,18 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
         }
         (Action::Story(id, page), _) => reference::story(exchange, Which::Id(id), page).await,
         (Action::Sheet(id, room, sheet, page), _) => reference::sheet(exchange, id, room, sheet, page).await,
+        (Action::Walk(id, room), _) => rooms::turn_page(exchange, id, room, 0).await,
+        (Action::Walks(id), Some(room)) => {
+            rooms::turn_page(exchange, id, room.parse().map_err(|_| unknown())?, 0).await
+        }
+        (Action::Records(id, room), Some(record)) => {
+            table::record(exchange, id, room, serde_json::from_str(&record).map_err(|_| unknown())?).await
+        }
+        (Action::Recap(id, page), _) => table::recap(exchange, Which::Id(id), false, page).await,
+        (Action::Fight(id, room, face), _) => fights::begin(exchange, Which::Id(id), room.map(Pick::from), face).await,
+        (Action::InFight(id, version, step), value) => fights::pressed(exchange, id, version, step, value).await,
         (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
-        (Action::Wander(id), _) => dungeons::wander(exchange, Which::Id(id)).await,
+        (Action::Wander(id), _) => table::wander(exchange, Which::Id(id)).await,
         (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), false, None).await,
         (Action::Delete(id), _) => dungeons::delete(exchange, id).await,
         (Action::Reveal(id, room, part), _) | (Action::Parts(id, room), part @ Some(_)) => {
@@ -87,6 +102,8 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
         }
         (
             Action::Rooms(_)
+            | Action::Walks(_)
+            | Action::Records(..)
             | Action::Parts(..)
             | Action::Recall
             | Action::Runs(_)

@@ -33,6 +33,8 @@ pub struct Exchange {
     /// The bot is in this channel itself, and not just installed on the user.
     is_present: bool,
     source_is_private: bool,
+    /// The id of the message whose button was pressed.
+    pub source: Option<i64>,
 }
 
 /// serenity's three kinds of interaction share these fields, but no trait.
@@ -50,6 +52,7 @@ macro_rules! exchange {
             responder: Responder::new($app, $interaction.id, &$interaction.token),
             permissions: $interaction.guild_id.and($interaction.app_permissions),
             is_present: $is_present,
+            source: $source.map(|message: &Message| message.id.into()),
             source_is_private: $source.is_some_and(|message: &Message| {
                 message.flags.is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))
             }),

@@ -31,7 +31,7 @@ use self::failure::Failure;
 use self::lanes::Lanes;
 use self::metrics::Metrics;
 use crate::content::Content;
-use crate::play::UserId;
+use crate::play::{FightId, Turns, UserId};
 use crate::store::Store;
 
 /// Each user may send a burst of this many interactions, and then so many a second.
@@ -60,6 +60,8 @@ struct App {
     content: Arc<Content>,
     discord: Discord,
     lanes: Lanes,
+    /// So that an older picture of a fight never lands on a newer one.
+    fight_posts: Turns<FightId>,
     metrics: Metrics,
     rate_limit: DefaultKeyedRateLimiter<UserId>,
     under_way: TaskTracker,
@@ -83,6 +85,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         content,
         discord,
         lanes: Lanes::new(&metrics),
+        fight_posts: Turns::default(),
         metrics,
         rate_limit: DefaultKeyedRateLimiter::keyed(Quota::per_second(PER_SECOND).allow_burst(BURST)),
         under_way: TaskTracker::new(),

@@ -161,13 +161,24 @@ impl Responder {
     }
 }
 
-/// Deletes the post of an earlier interaction, and says whether it is gone.
+/// Where the post of an earlier interaction can still be reached, if anywhere.
+fn path_of(app: &App, post: &Post) -> Option<String> {
+    if post.present {
+        return Some(format!("/channels/{}/messages/{}", post.channel.0, post.message));
+    }
+    post.token.as_ref().map(|token| format!("/webhooks/{}/{token}/messages/{}", app.id, post.message))
+}
+
+/// Says whether it is gone.
 pub async fn delete(app: &App, post: &Post) -> bool {
-    let path = match &post.token {
-        _ if post.present => format!("/channels/{}/messages/{}", post.channel.0, post.message),
-        Some(token) => format!("/webhooks/{}/{token}/messages/{}", app.id, post.message),
-        None => return false,
-    };
+    let Some(path) = path_of(app, post) else { return false };
     let failure = app.discord.send(Call::new(Method::DELETE, path)).await.err();
     failure.is_none_or(|error| error.code() == Some(UNKNOWN_MESSAGE))
+}
+
+/// Says whether Discord let it be changed.
+pub async fn edit(app: &App, post: &Post, reply: Reply) -> bool {
+    let Some(path) = path_of(app, post) else { return false };
+    let (body, files) = reply.into_request();
+    app.discord.send(Call::new(Method::PATCH, path).json(body).files(files)).await.is_ok()
 }

@@ -4,17 +4,21 @@ use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
 use futures::FutureExt;
+use itertools::Itertools;
 use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValue};
 
 use super::Context;
 use super::action::{MENU_LENGTH, Offer};
 use super::exchange::Exchange;
 use super::flows::reference;
-use crate::play::{Access, Caller, Campaign, Pick, PlayError, Which};
+use crate::grouping::grouped;
+use crate::play::{Access, Caller, Campaign, Pick, PlayError, Standpoint, Which};
 use crate::{key, run, text};
 
 /// Suggestions cannot be deferred, so late ones are dropped.
 const SUGGEST_WITHIN: Duration = Duration::from_secs(2);
+
+const LONGEST_VALUE: usize = 100;
 
 /// A refusal, a fault, a panic and a delay all give an empty list, which is all that Discord can show.
 async fn suggest(
@@ -123,6 +127,38 @@ pub async fn rules(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse 
     suggest(ctx, async |caller| {
         let own = reference::own_rules(&caller).await;
         Ok(key::names_like(&caller.content, &own, typed).into_iter().map(|name| Offer::new(name, name)).collect())
+    })
+    .await
+}
+
+/// Each label is its value too, and a player is offered only their own.
+pub async fn tokens(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| {
+        let Standpoint { row, listing } = caller.fight(None).await?;
+        let own = row
+            .fight
+            .fighters
+            .iter()
+            .filter(|fighter| !fighter.is_down() && (listing.is_some() || fighter.player == Some(caller.user.0)));
+        Ok(containing(typed, own.map(|fighter| Offer::new(&fighter.label, &fighter.label))))
+    })
+    .await
+}
+
+/// Each creature, and each kind together.
+pub async fn foes(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| {
+        let standpoint = caller.fight(None).await?;
+        standpoint.as_gm()?;
+        let standing =
+            standpoint.row.fight.fighters.iter().filter(|fighter| fighter.foe.is_some() && !fighter.is_down());
+        let labels: Vec<&String> = standing.map(|fighter| &fighter.label).collect();
+        let kinds = grouped(&labels, |label| label.chars().next())
+            .into_iter()
+            .filter(|same| same.len() > 1)
+            .map(|same| same.iter().join(", "));
+        let all = labels.iter().map(ToString::to_string).chain(kinds.filter(|group| group.len() <= LONGEST_VALUE));
+        Ok(containing(typed, all.map(|tokens| Offer::new(&tokens, &tokens))))
     })
     .await
 }

@@ -256,6 +256,14 @@ fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
             for glimpse in glimpses.chain(tale.things.values().map(|thing| &thing.glimpse)) {
                 assert!(!glimpse.noun.is_empty() && glimpse.sight.contains(&glimpse.noun), "{glimpse:?}");
             }
+            // A clue can be handed to the players.
+            assert!(
+                tale.facts
+                    .iter()
+                    .flat_map(|fact| &fact.clues)
+                    .all(|clue| ["{easy}", "{dc}", "{hard}"].iter().all(|dc| !clue.text.contains(dc))),
+                "{id}"
+            );
             let doings = tale.doings.leader.iter().chain(&tale.doings.rival).map(|activity| &activity.doing);
             let allowed = "leader rival witness prize tool Prize Tool band help leader.room rival.room witness.room prize.room tool.room easy dc hard gold";
             uses_only(&Vec::from_iter(allowed.split(' ')), doings);

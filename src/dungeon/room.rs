@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Furniture, Glimpse, Id, RoomNumber, is_default};
+use super::{Furniture, Glimpse, Id, RoomNumber, is_default, letters};
 use crate::geometry::{Point, Rect, Square};
 use crate::rules::Grade;
 
@@ -61,21 +61,8 @@ impl Room {
         self.monsters.iter().find(|monster| monster.leader)
     }
 
-    /// For each monster, the letter that it has here, in pictures and in the key: its kind's, unless it is somebody.
     pub fn letters(&self) -> Vec<char> {
-        let mut kinds: Vec<((&str, bool), char)> = Vec::new();
-        let mut letters = Vec::new();
-        for monster in &self.monsters {
-            let (name, key) = (&monster.stat_block, (monster.stat_block.as_str(), monster.is_named()));
-            if kinds.iter().all(|&(kind, _)| kind != key) {
-                let initials = name.chars().filter(char::is_ascii_uppercase);
-                let others = name.chars().filter(char::is_ascii_lowercase).map(|letter| letter.to_ascii_uppercase());
-                let mut choices = initials.chain(others).chain('A'..='Z');
-                kinds.push((key, choices.find(|choice| kinds.iter().all(|(_, taken)| taken != choice)).unwrap_or('?')));
-            }
-            letters.extend(kinds.iter().find(|&&(kind, _)| kind == key).map(|&(_, letter)| letter));
-        }
-        letters
+        letters(&self.monsters)
     }
 
     pub fn has(&self, referent: Referent) -> bool {

@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dungeon::{Dungeon, RoomNumber};
+use crate::dungeon::{Dungeon, Id, RoomNumber};
 use crate::geometry::Square;
-use crate::run::{self, Event, Run, Secret};
+use crate::run::{self, Event, Run, Secret, Wanderer};
+
+/// Far more than a campaign's worth.
+const MOST_BEATEN: usize = 5000;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +22,16 @@ pub struct Play {
     revealed_arms: BTreeSet<(Location, RoomNumber)>,
     found_doors: BTreeSet<Location>,
     found_traps: BTreeSet<Location>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    handouts: BTreeSet<Secret>,
+    /// What is dead, open, sprung or taken.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    spent: BTreeSet<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    party_room: Option<RoomNumber>,
+    minutes: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    beaten_wanderers: Vec<Wanderer>,
     notes: BTreeMap<RoomNumber, String>,
     edited_names: BTreeSet<RoomNumber>,
     edited_descriptions: BTreeSet<RoomNumber>,
@@ -33,7 +46,19 @@ pub struct Location {
 
 impl Play {
     pub fn of(dungeon: &Dungeon, run: &Run) -> Self {
-        let mut play = Self { revealed_rooms: run.seen_rooms().collect(), ..Self::default() };
+        let handouts = run::secrets(dungeon)
+            .into_iter()
+            .map(|(_, secret)| secret)
+            .filter(|&secret| secret.is_handout() && run.shows(secret));
+        let mut play = Self {
+            revealed_rooms: run.seen_rooms().collect(),
+            handouts: handouts.collect(),
+            spent: run::spendable(dungeon).into_iter().map(|(_, id)| id).filter(|&id| run.has_spent(id)).collect(),
+            party_room: run.party,
+            minutes: run.minutes,
+            beaten_wanderers: run.beaten.clone(),
+            ..Self::default()
+        };
         for (secret, location) in locations(dungeon) {
             match secret {
                 _ if !run.shows(secret) => {}
@@ -61,7 +86,7 @@ impl Play {
 
     pub fn rooms(&self) -> impl Iterator<Item = RoomNumber> {
         let pinned = self.edited_names.iter().chain(&self.edited_descriptions);
-        self.revealed_rooms.iter().chain(self.notes.keys()).chain(pinned).copied()
+        self.revealed_rooms.iter().chain(self.notes.keys()).chain(pinned).chain(&self.party_room).copied()
     }
 
     pub fn move_notes_and_pins_to(&mut self, dungeon: &mut Dungeon) {
@@ -83,15 +108,21 @@ impl Play {
                 shown.insert(secret);
             }
         }
+        shown.append(&mut self.handouts);
         let known = run::secrets(dungeon).into_iter().filter(|(_, secret)| shown.contains(secret));
-        known.map(|(room, secret)| Event::Shown { room, secret }).collect()
+        let mut run: Run = known.map(|(room, secret)| Event::Shown { room, secret }).collect();
+        let spent = run::spendable(dungeon).into_iter().filter(|(_, id)| self.spent.contains(id));
+        run.extend(spent.map(|(room, id)| Event::Marked { room, id, is_spent: true }));
+        self.beaten_wanderers.truncate(MOST_BEATEN);
+        (run.party, run.minutes, run.beaten) = (self.party_room, self.minutes, self.beaten_wanderers);
+        run
     }
 
     fn list_of(&mut self, secret: Secret) -> &mut BTreeSet<Location> {
         match secret {
             Secret::Door(_) => &mut self.found_doors,
             Secret::Trap(_) => &mut self.found_traps,
-            Secret::Room(_) | Secret::Passage(_) | Secret::Arm(..) => &mut self.revealed_passages,
+            _ => &mut self.revealed_passages,
         }
     }
 }

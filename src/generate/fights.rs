@@ -17,7 +17,7 @@ const APPEAL_OF_ONE_KIND: u32 = 3;
 /// Three captains or archmages together are absurd, so nearly any other mix is preferred.
 const APPEAL_OF_FEW_NOTABLES: u32 = 40;
 /// A goblin mob should mostly field goblins.
-const APPEAL_OF_NAMESAKES: u32 = 8;
+const APPEAL_OF_NAMESAKES: u32 = 40;
 /// A creature worth less than this part of the budget only slows the table down.
 const SLIVER: u32 = 40;
 /// The percentages of its budget that a mix should spend, and that strays must.
@@ -89,7 +89,7 @@ impl Mix<'_, '_> {
         if !self.0.iter().any(|&(kind, count)| count > 2 && kind.is_notable) {
             appeal *= APPEAL_OF_FEW_NOTABLES;
         }
-        if self.0.iter().any(|&(kind, count)| count > 1 && kind.name == namesake && !limits.is_sliver(kind)) {
+        if self.0.iter().any(|&(kind, count)| count > 0 && kind.name.starts_with(namesake) && !limits.is_sliver(kind)) {
             appeal *= APPEAL_OF_NAMESAKES;
         }
         appeal
@@ -174,7 +174,7 @@ pub fn muster<'a>(
     limits: Limits,
     dice: &mut Dice,
 ) -> Vec<&'a str> {
-    let namesake = core.first().map_or("", |name| name.as_str());
+    let namesake = core.first().and_then(|name| name.split(' ').next()).unwrap_or_default();
     let (core, extras) = (kinds(content, core, limits), kinds(content, extras, limits));
     let mut mixes = Vec::new();
     for first in &core {

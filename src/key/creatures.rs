@@ -6,22 +6,12 @@ use super::Line;
 use crate::content::Content;
 use crate::dungeon::{Dungeon, StatBlock};
 use crate::grouping::grouped;
+use crate::headcount::headcount;
 use crate::text;
 
 /// Of a creature that makes no attack roll.
 const LONGEST_ACTION: usize = 70;
 const LONGEST_MULTIATTACK: usize = 32;
-
-/// "3 Goblin Warriors", "Ogre".
-fn headcount(block: Option<&StatBlock>, same: &[&String]) -> String {
-    let plural = block.map(|block| &block.plural).filter(|plural| !plural.is_empty());
-    if same.len() == 1 { same[0].clone() } else { format!("{} {}", same.len(), plural.unwrap_or(same[0])) }
-}
-
-pub fn headcounts<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
-    let kinds = grouped(names, |name| *name);
-    text::listed(kinds.iter().map(|same| headcount(content.stat_block(dungeon, same[0]), same)), "and")
-}
 
 /// A line of figures for each kind of creature.
 pub fn creatures<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> Vec<Line> {
@@ -51,15 +41,4 @@ pub fn figures(block: Option<&StatBlock>) -> String {
         .map(|rule| text::clip(rule.split([';', '.']).next().unwrap_or(rule), LONGEST_MULTIATTACK));
     let parts = [Some(format!("AC {}, HP {}", block.ac, block.hp)), rolled.or(other), count];
     format!(": {}", parts.into_iter().flatten().join(", "))
-}
-
-/// "three lean goblins and a grey wolf", as those who see them would say.
-pub fn appearances<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> String {
-    let look = |same: &Vec<&String>| match content.appearances.get(same[0]) {
-        Some(look) if same.len() == 1 => look.one.clone(),
-        Some(look) => format!("{} {}", text::number_word(same.len()), look.many),
-        None if same.len() == 1 => format!("one {}", same[0]),
-        None => headcount(content.stat_block(dungeon, same[0]), same),
-    };
-    text::listed(grouped(names, |name| *name).iter().map(look), "and")
 }

@@ -5,6 +5,7 @@ mod exits;
 mod furniture;
 mod occupants;
 mod overview;
+mod progress;
 mod rich;
 mod room;
 mod rules;
@@ -16,9 +17,10 @@ mod tests;
 pub use self::creatures::creatures;
 pub use self::furniture::{Explained, all_uses};
 pub use self::overview::{command, inhabitants, party, room_summary, wandering};
+pub use self::progress::{deeds, handout, recap, time_passing};
 pub use self::rich::{Emphasis, Line, Section, backslashed};
 pub use self::room::Card;
-pub use self::rules::{look_up, magic_item, names_like, stat_blocks};
+pub use self::rules::{look_up, magic_item, names_like, stat_block, stat_blocks};
 pub use self::story::{labelled, page as story_page, shortfall, truth};
 
 /// Required by the SRD's licence, word for word, wherever its material goes.

@@ -3,11 +3,12 @@
 use itertools::Itertools;
 
 use super::Line;
-use super::creatures::{appearances, creatures, figures};
+use super::creatures::{creatures, figures};
 use super::story::labelled;
 use crate::content::Content;
 use crate::dungeon::{Clue, Dungeon, Glimpse, Medium, Monster, Person, Room};
 use crate::grouping::grouped;
+use crate::headcount::appearances;
 use crate::text::capitalised;
 
 /// Those whom the read-aloud text describes one by one.

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::creatures::headcounts;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::dungeon::{Dungeon, Options, Room};
+use crate::headcount::headcounts;
 use crate::text::{self, capitalised};
 
 pub fn party(size: u8, level: u8) -> String {

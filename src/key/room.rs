@@ -2,6 +2,7 @@
 
 use super::exits::exit_lines;
 use super::furniture::{Explained, tagged};
+use super::progress::handout;
 use super::terrain::terrain_lines;
 use super::{Line, Section, occupants};
 use crate::content::Content;
@@ -85,6 +86,7 @@ impl Card {
         let stairs = room.stairs.iter().map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
         let found = |trap: &TrapView| Line::of(format!("{} at {}", trap.name, square_name(room.bounds(), trap.at)));
         let sections = [
+            Section::new("", room.handouts.iter().map(handout)),
             Section::new("Furniture", (!furniture.is_empty()).then(|| Line::joined(furniture, " · "))),
             Section::new("Traps found", room.traps.iter().map(found)),
             Section::new("Exits", passages.chain(stairs)),

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::creatures::headcounts;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::dungeon::{Dungeon, Fact, Person, Side};
+use crate::headcount::headcounts;
 use crate::text::{self, capitalised};
 
 /// A side's posts are listed one by one up to here, and then only by number.

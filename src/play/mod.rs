@@ -5,10 +5,12 @@ mod access;
 mod campaigns;
 mod channel;
 mod edits;
+mod fights;
 mod form;
 mod gms;
 mod library;
 mod naming;
+mod progress;
 mod reveals;
 mod runs;
 mod saved;
@@ -21,6 +23,7 @@ pub use self::access::{Access, Showing, Which};
 pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
 pub use self::channel::Channel;
 pub use self::edits::Edited;
+pub use self::fights::Standpoint;
 pub use self::form::{RoomText, Stamps};
 pub use self::library::NewDungeon;
 pub use self::naming::{Pick, pick_part};
@@ -29,10 +32,11 @@ pub use self::saved::{Loaded, Saved};
 use crate::content::Content;
 use crate::dungeon::BadEdit;
 use crate::export::ExportError;
+use crate::fight::BadMove;
 use crate::generate::BadRequest;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, InvitationId, Listing, Post, RoomName, RunId, Subject,
-    UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, FightId, FightRow, InvitationId, Listing, Post,
+    RoomName, RunId, Subject, Turns, UserId, blocking,
 };
 use crate::store::{Store, StoreError};
 
@@ -66,6 +70,12 @@ impl From<BadRequest> for PlayError {
 
 impl From<BadEdit> for PlayError {
     fn from(BadEdit(why): BadEdit) -> Self {
+        Self::Refused(why)
+    }
+}
+
+impl From<BadMove> for PlayError {
+    fn from(BadMove(why): BadMove) -> Self {
         Self::Refused(why)
     }
 }

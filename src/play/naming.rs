@@ -96,6 +96,10 @@ pub fn pick_part(dungeon: &Dungeon, room: RoomNumber, typed: &str) -> Result<Par
     if found.is_empty() {
         found.extend(parts.iter().filter(|part| has_every_word(&part.label, &typed)));
     }
+    // A clue may happen to speak of a door.
+    if found.iter().any(|part| !part.is_handout()) {
+        found.retain(|part| !part.is_handout());
+    }
     if let [part] = found[..] {
         return Ok(part.clone());
     }

@@ -17,6 +17,8 @@ pub struct Revealed {
     pub subject: Option<Subject>,
     /// What to say of a part.
     pub news: String,
+    /// All that the part was.
+    pub secrets: Vec<Secret>,
 }
 
 /// A reveal that has been taken back, and the posts that showed it.
@@ -32,7 +34,7 @@ impl Caller {
     pub async fn reveal(&self, id: DungeonId, room: &Pick, part: Option<&str>) -> Result<Revealed> {
         let (saved, room, part) = self.open_part(&Which::Id(id), room, part).await?;
         let Some(part) = part else {
-            return self.show(&saved, Some(Subject::Room(room)), &[Event::room_shown(room)]).await;
+            return self.show(&saved, Some(Subject::Room(room)), &[Event::room_shown(room), Event::Moved(room)]).await;
         };
         if !saved.run.has_seen(room) {
             return refuse(format!(
@@ -42,12 +44,12 @@ impl Caller {
             return refuse("That lies behind a secret door that the players have not found. Reveal the door first.");
         }
         let revealed = self.show(&saved, Some(Subject::Part(room, part.token.clone())), &part.showing()).await?;
-        Ok(Revealed { news: part.news, ..revealed })
+        Ok(Revealed { news: part.news, secrets: part.secrets, ..revealed })
     }
 
     pub async fn reveal_all(&self, id: DungeonId) -> Result<Revealed> {
         let saved = self.open_as_gm(&Which::Id(id), Extent::Whole).await?;
-        let secrets = run::secrets(&saved.dungeon).into_iter();
+        let secrets = run::secrets(&saved.dungeon).into_iter().filter(|(_, secret)| !secret.is_handout());
         let events: Vec<Event> = secrets.map(|(room, secret)| Event::Shown { room, secret }).collect();
         self.show(&saved, Some(Subject::Everything), &events).await
     }
@@ -62,7 +64,12 @@ impl Caller {
         if floor.is_some_and(|number| !known_floors.contains(&number.into())) {
             return Err(ExportError::NothingRevealed.into());
         }
-        self.show(&saved, entrance.map(Subject::Room), entrance.map(Event::room_shown).as_slice()).await
+        self.show(
+            &saved,
+            entrance.map(Subject::Room),
+            &Vec::from_iter(entrance.into_iter().flat_map(|room| [Event::room_shown(room), Event::Moved(room)])),
+        )
+        .await
     }
 
     async fn show(&self, saved: &Saved, subject: Option<Subject>, events: &[Event]) -> Result<Revealed> {
@@ -75,7 +82,14 @@ impl Caller {
         db.end_draft(id).await?;
         self.record_use(&mut db, id, run, Use::Shown).await?;
         db.commit().await?;
-        Ok(Revealed { id, run, view: self.players_view(id, None).await?, subject, news: String::new() })
+        Ok(Revealed {
+            id,
+            run,
+            view: self.players_view(id, None).await?,
+            subject,
+            news: String::new(),
+            secrets: Vec::new(),
+        })
     }
 
     pub async fn record_post(&self, run: RunId, subject: &Subject, post: &Post) -> Result<()> {

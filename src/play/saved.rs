@@ -74,7 +74,7 @@ impl Caller {
     }
 }
 
-async fn read(db: &mut Db, id: DungeonId, vantage: Vantage, extent: Extent) -> Result<(Dungeon, Run)> {
+pub(super) async fn read(db: &mut Db, id: DungeonId, vantage: Vantage, extent: Extent) -> Result<(Dungeon, Run)> {
     let dungeon = db.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
     let rooms: Vec<RoomNumber> = dungeon.rooms().map(|room| room.number).collect();
     Ok((dungeon, db.run_in(vantage, rooms.into_iter()).await?))

@@ -27,6 +27,8 @@ impl Budget {
     pub const CHAT_MAP: Self = Self { scale: 40, megapixels: 16.0 };
     pub const FULL_MAP: Self = Self { scale: 40, megapixels: 40.0 };
     pub const CLOSEUP: Self = Self { scale: 60, megapixels: 2.0 };
+    /// It is drawn again at every turn.
+    pub const FIGHT: Self = Self { scale: 50, megapixels: 0.8 };
     pub const TABLETOP: Self = Self { scale: 100, megapixels: 40.0 };
 
     /// The largest scale at which so many squares fit.

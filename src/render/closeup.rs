@@ -78,9 +78,9 @@ fn entries(room: &RoomView) -> Vec<Entry> {
     let furniture = FurnitureGroup::all(&room.furniture)
         .into_iter()
         .map(|group| (Icon::Tag(group.tag.clone()), group.name().to_owned()));
-    let creatures = grouped(&room.creatures, |creature| (creature.letter, creature.token))
+    let creatures = grouped(&room.creatures, |creature| (&creature.label, creature.token))
         .into_iter()
-        .map(|same| (Icon::Creature(same[0].token, same[0].letter), same[0].name.clone()));
+        .map(|same| (Icon::Creature(same[0].token, same[0].label.clone()), same[0].name.clone()));
     let traps =
         grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| (Icon::Marker("trap"), same[0].name.clone()));
     let oddity = room.oddity.map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));

@@ -10,7 +10,7 @@ use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
 use crate::dungeon::{DoorKind, Leads, Terrain};
 use crate::geometry::{Point, Rect, point};
 use crate::text;
-use crate::view::{FloorView, Token, View};
+use crate::view::{FloorView, Progress, Token, View};
 
 /// In the sheet's units.
 const BORDER: f32 = 1.0;
@@ -111,12 +111,17 @@ fn entries(floor: &FloorView) -> Vec<Entry> {
     let symbols = [
         (has_traps, Icon::Marker("trap"), "trap"),
         (rooms().any(|room| room.oddity.is_some()), Icon::Marker("oddity"), "oddity"),
-        (has(Token::Creature), Icon::Creature(Token::Creature, 'A'), "creature, as keyed"),
-        (has(Token::Leader), Icon::Creature(Token::Leader, 'A'), "leader"),
-        (has(Token::Person), Icon::Creature(Token::Person, 'A'), "person"),
+        (has(Token::Creature), Icon::Creature(Token::Creature, "A".into()), "creature, as keyed"),
+        (has(Token::Leader), Icon::Creature(Token::Leader, "A".into()), "leader"),
+        (has(Token::Person), Icon::Creature(Token::Person, "A".into()), "person"),
         (rooms().any(|room| room.objective.is_some()), Icon::Marker("objective"), "objective"),
     ];
     legend.extend(symbols.into_iter().filter(|(shown, ..)| *shown).map(|(_, icon, name)| (icon, name.into())));
+
+    for &progress in Progress::VARIANTS.iter().filter(|&&progress| rooms().any(|room| room.progress == Some(progress)))
+    {
+        legend.push((Icon::Marker(progress.into()), <&str>::from(progress).into()));
+    }
 
     let mut entries = vec![Entry::Heading("Rooms")];
     entries.extend(rooms().map(|room| Entry::Item(Icon::Number(room.number), room.name.clone())));

@@ -13,7 +13,10 @@ use crate::view::{CreatureView, FloorView, RoomView, Token, TrapView};
 
 /// The size of a badge's type for one, two and three digits, as a share of its diameter.
 const DIGIT_SIZES: [f32; 3] = [0.84, 0.74, 0.52];
-const LETTER_SIZE: f32 = 0.68;
+const LETTER_SIZES: [f32; 3] = [0.68, 0.52, 0.4];
+const ACTING_RIM: f32 = 0.3;
+/// The mark of a room's progress, as a share of its badge.
+const PROGRESS_SIZE: f32 = 0.8;
 /// A disc this much wider than its block covers only the margins of the squares beside it.
 const BADGE_OVERHANG: f32 = 0.15;
 /// A number would go so many half squares further from the middle to keep off a square of rug.
@@ -60,11 +63,18 @@ impl Painter<'_> {
     fn mark_creature(&mut self, creature: &CreatureView) {
         let (at, side) = (creature.space.centre(), creature.space.w as f32);
         let side = side - 0.12 * (side - 1.0) + if creature.token == Token::Leader { 0.15 } else { 0.0 };
+        if creature.is_acting {
+            self.mark("acting", at, side + ACTING_RIM);
+        }
         self.mark(creature.token.into(), at, side);
         let at = self.place(at);
-        Label::new(&creature.letter.to_string(), Face::Bold, LETTER_SIZE * side * self.scale as f32)
-            .white()
-            .draw_centred(&mut self.canvas, at);
+        Label::new(
+            &creature.label,
+            Face::Bold,
+            LETTER_SIZES[(creature.label.chars().count() - 1).min(2)] * side * self.scale as f32,
+        )
+        .white()
+        .draw_centred(&mut self.canvas, at);
     }
 
     fn mark_trap(&mut self, trap: &TrapView, room: &RoomView) {
@@ -91,6 +101,9 @@ impl Painter<'_> {
             taken.set_all(block.squares(), true);
             let (at, diameter) = (self.place(block.centre()), diameter.min(block.w as f32 + BADGE_OVERHANG));
             badge(&mut self.canvas, &self.view.art, room.number, at, diameter * self.scale as f32);
+            if let Some(progress) = room.progress {
+                self.mark(progress.into(), block.centre() + diameter * point(0.5, -0.5), PROGRESS_SIZE * diameter);
+            }
         }
     }
 }

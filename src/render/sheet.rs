@@ -23,7 +23,7 @@ pub enum Icon {
     Number(RoomNumber),
     Marker(&'static str),
     Tag(String),
-    Creature(Token, char),
+    Creature(Token, String),
 }
 
 pub enum Entry {
@@ -106,9 +106,7 @@ impl Sheet<'_> {
             }
             Icon::Creature(token, letter) => {
                 self.mark(token.into(), at, size);
-                Label::new(&letter.to_string(), Face::Bold, 0.65 * size * self.unit)
-                    .white()
-                    .draw_centred(self.canvas, middle);
+                Label::new(letter, Face::Bold, 0.65 * size * self.unit).white().draw_centred(self.canvas, middle);
             }
         }
     }

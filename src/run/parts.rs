@@ -1,8 +1,8 @@
-//! The traps, secret doors and passages of a room, each of which is revealed by itself.
+//! The parts of a room, each of which is revealed by itself.
 
 use itertools::Itertools;
 
-use super::{Event, Run, Secret};
+use super::{Event, Run, Secret, handouts};
 use crate::dungeon::{Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Route, Trap, Way, square_name};
 use crate::geometry::Square;
 use crate::grouping::grouped;
@@ -18,11 +18,12 @@ pub struct Part {
     pub token: String,
     /// For the GM: "Secret door in the east wall".
     pub label: String,
-    /// For the players, who must not learn from it that there are others like it.
+    /// For the players, who must not learn from it that there are others like it. A handout has none: the
+    /// players' view words that.
     pub news: String,
     room: RoomNumber,
-    /// One, unless several traps share a square.
-    secrets: Vec<Secret>,
+    /// One, unless it is a group or several traps share a square.
+    pub secrets: Vec<Secret>,
     /// The secret door that must be found first.
     behind: Option<Secret>,
     /// The passage that the party has walked to get to it.
@@ -34,8 +35,12 @@ impl Part {
         matches!(self.secrets[0], Secret::Passage(_) | Secret::Arm(..))
     }
 
+    pub fn is_handout(&self) -> bool {
+        self.secrets[0].is_handout()
+    }
+
     pub fn is_shown(&self, run: &Run) -> bool {
-        run.shows(self.secrets[0])
+        self.secrets.iter().all(|&secret| run.shows(secret))
     }
 
     pub fn is_out_of_reach(&self, run: &Run) -> bool {
@@ -52,10 +57,13 @@ impl Part {
     }
 }
 
-/// A room's traps, secret doors and passages, each with a label of its own.
+/// A room's handouts, traps, doors and passages, each with a label of its own.
 pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
     let Some((floor_index, room)) = dungeon.locate(number) else { return Vec::new() };
     let mut list = PartList { floor_number: floor_index + 1, room: number, parts: Vec::new() };
+    for handouts::Offer { token, label, secrets } in handouts::of_room(dungeon, room) {
+        list.parts.push(Part { token, label, news: String::new(), room: number, secrets, behind: None, along: None });
+    }
     for trap in &room.traps {
         list.add_trap(trap, &format!("at {}", square_name(room.bounds(), trap.at)));
     }
@@ -85,6 +93,9 @@ impl PartList {
     fn add_trap(&mut self, trap: &Trap, place: &str) -> &mut Part {
         let name = text::excerpt(&trap.name, NAME_IN_LABEL);
         let (label, news) = (format!("Trap: {name} {place}"), format!("A trap: {name} {place}."));
+        if !trap.tell.is_empty() {
+            self.add("tell", trap.at, Secret::Tell(trap.id), format!("Telltale sign, {place}"), String::new());
+        }
         self.add("trap", trap.at, Secret::Trap(trap.id), label, news)
     }
 
@@ -99,6 +110,9 @@ impl PartList {
         let (mut door_in_wall, mut last_door) = (None, None);
         for feature in &route.features {
             match *feature {
+                Feature::Door(door) if door.kind == DoorKind::Locked && last_door.is_none() => {
+                    self.add("lock", door.at, Secret::Lock(door.id), format!("Lock, {side}"), String::new());
+                }
                 Feature::Door(door) if door.kind != DoorKind::Secret => {}
                 Feature::Door(door) if mouth.outside.contains(&door.at) => {
                     self.add_door(door, &format!("in the {side} wall"));
@@ -122,7 +136,10 @@ impl PartList {
             self.add("arm", route.end, walk, format!("Passage, {side}, as far as room {}", route.to), news).behind =
                 last_door;
         } else {
-            self.add("passage", passage.squares[0], walk, format!("Passage, {side}"), news).behind = door_in_wall;
+            let part = self.add("passage", passage.squares[0], walk, format!("Passage, {side}"), news);
+            part.behind = door_in_wall;
+            // From inside a secret passage, the door at its other end is plain to see.
+            part.secrets.extend(last_door.filter(|_| door_in_wall.is_some() && last_door != door_in_wall));
         }
     }
 
@@ -131,7 +148,7 @@ impl PartList {
         let mut labels: Vec<String> = Vec::new();
         let mut parts = Vec::new();
         for same in grouped(self.parts, |part| part.token.clone()) {
-            let secrets = same.iter().map(|part| part.secrets[0]).unique().collect();
+            let secrets = same.iter().flat_map(|part| part.secrets.clone()).unique().collect();
             let mut part = Part { secrets, ..same[0].clone() };
             labels.push(part.label.clone());
             let nth = labels.iter().filter(|&label| *label == part.label).count();

@@ -88,17 +88,18 @@ impl Db {
         Ok(query_scalar(sql).bind(id).bind(user).fetch_optional(self.sql()).await?)
     }
 
-    /// Deletes a user's campaigns, and their id from everyone else's.
+    /// Deletes a user's campaigns, and their id and characters from everyone else's.
     pub async fn forget(&mut self, user: UserId) -> Result<()> {
         for sql in [
             "DELETE FROM campaigns WHERE owner = ?",
             "DELETE FROM gms WHERE user = ?",
             "DELETE FROM invitations WHERE user = ?",
             "DELETE FROM seats WHERE user = ?",
+            "DELETE FROM characters WHERE user = ?",
             "UPDATE dungeons SET draft_of = NULL WHERE draft_of = ?",
         ] {
             query(sql).bind(user).execute(self.sql()).await?;
         }
-        Ok(())
+        self.forget_in_fights(user).await
     }
 }

@@ -5,6 +5,7 @@ mod channels;
 mod dungeons;
 mod error;
 mod excerpts;
+mod fights;
 mod names;
 mod packed;
 mod posts;
@@ -28,11 +29,12 @@ pub use self::channels::{Scope, Visit};
 pub use self::dungeons::{Draft, Listing};
 pub use self::error::StoreError;
 pub use self::excerpts::Extent;
+pub use self::fights::FightRow;
 pub use self::names::{RoomName, RoomSearch};
 pub use self::posts::{Post, Subject};
 pub use self::rows::{DungeonRows, Head, RoomRow};
 pub use self::runs::{RunListing, Vantage};
-use self::turns::Turns;
+pub use self::turns::Turns;
 pub use self::undos::UndoRow;
 use crate::content::Content;
 
@@ -49,7 +51,7 @@ macro_rules! ids {
         pub struct $name(pub i64);
     )+};
 }
-ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId);
+ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId, FightId);
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -58,7 +60,7 @@ pub struct Store {
     readers: SqlitePool,
     /// One connection, so that writes queue here in order rather than poll SQLite's lock.
     writer: SqlitePool,
-    pub turns: Turns,
+    pub turns: Turns<DungeonId>,
 }
 
 /// A connection for reading, or a transaction for writing that is undone unless it is committed.

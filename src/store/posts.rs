@@ -47,6 +47,11 @@ impl Db {
         Ok(())
     }
 
+    pub async fn post(&mut self, message: i64) -> Result<Option<Post>> {
+        let sql = "SELECT message, channel, present, iif(posted < unixepoch() - ?, NULL, token) AS token FROM posts WHERE message = ?";
+        Ok(query_as(sql).bind(TOKEN_SECONDS).bind(message).fetch_optional(self.sql()).await?)
+    }
+
     pub async fn forget_old_tokens(&mut self) -> Result<()> {
         let sql = "UPDATE posts SET token = NULL WHERE token IS NOT NULL AND posted < unixepoch() - ?";
         query(sql).bind(TOKEN_SECONDS).execute(self.sql()).await?;

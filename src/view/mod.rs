@@ -1,10 +1,16 @@
 //! A dungeon as one audience sees it. Pictures, and all that players are told, are made from a
 //! [`View`] alone, so nothing downstream of [`View::new`] can leak what it left out.
 
+mod bout;
+mod handouts;
+mod recap;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
+pub use self::bout::{Bout, Contender};
+pub use self::handouts::Handout;
+pub use self::recap::Recap;
 pub use self::viewer::Eyes;
 use crate::content::{Art, Look};
 use crate::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
@@ -51,6 +57,9 @@ pub struct RoomView {
     pub creatures: Vec<CreatureView>,
     pub oddity: Option<Square>,
     pub objective: Option<Square>,
+    pub progress: Option<Progress>,
+    /// What the players have been shown in it.
+    pub handouts: Vec<Handout>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -90,7 +99,9 @@ pub struct TrapView {
 #[derive(Debug, Clone, PartialEq)]
 pub struct CreatureView {
     pub name: String,
-    pub letter: char,
+    pub label: String,
+    /// It is its turn.
+    pub is_acting: bool,
     pub space: Rect,
     pub token: Token,
 }
@@ -103,6 +114,16 @@ pub enum Token {
     Leader,
     /// Somebody who is not hostile.
     Person,
+    Character,
+}
+
+/// How far the party has got with a room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Progress {
+    Party,
+    Cleared,
+    Explored,
 }
 
 impl View {

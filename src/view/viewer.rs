@@ -1,39 +1,64 @@
 //! Decides what an audience sees. All that players know passes through here.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
-use super::{CreatureView, DoorView, ExitView, FloorView, PassageView, RoomView, Token, TrapView, View};
+use super::{
+    CreatureView, DoorView, ExitView, FloorView, PassageView, Progress, RoomView, Token, TrapView, View, handouts,
+};
 use crate::content::Content;
-use crate::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Mouth, Passage, Room, RoomNumber, Terrain, Tile, Trap};
+use crate::dungeon::{
+    Door, DoorKind, Dungeon, Floor, Monster, Mount, Mouth, Passage, Room, RoomNumber, Terrain, Tile, Trap, letters,
+};
 use crate::geometry::{Direction, Grid, Rect, Square, Walk, pieces_of};
 use crate::run::{Run, Secret};
 use crate::text;
 
 #[derive(Clone, Copy)]
 pub enum Eyes<'a> {
+    /// The dungeon as it was made.
     Gm,
+    /// The GM's, as a party has left it.
+    Running(&'a Run),
     /// Those who have played this run.
     Players(&'a Run),
 }
 
-impl Eyes<'_> {
+impl<'a> Eyes<'a> {
+    fn run(self) -> Option<&'a Run> {
+        match self {
+            Self::Gm => None,
+            Self::Running(run) | Self::Players(run) => Some(run),
+        }
+    }
+
     fn see(self, secret: Secret) -> bool {
         match self {
-            Self::Gm => true,
+            Self::Gm | Self::Running(_) => true,
             Self::Players(run) => run.shows(secret),
         }
     }
 
     fn are_gm(self) -> bool {
-        matches!(self, Self::Gm)
+        !matches!(self, Self::Players(_))
     }
 }
 
 impl View {
     pub fn new(content: &Content, dungeon: &Dungeon, eyes: Eyes) -> Self {
         let mut floors = Vec::new();
-        for (number, floor) in (1..).zip(&dungeon.floors) {
-            let view = Viewer { content, dungeon, floor, eyes }.floor(number);
+        let standing = eyes.run().map_or(Cow::Borrowed(dungeon), |run| run.standing(dungeon));
+        for ((number, floor), as_made) in (1..).zip(&standing.floors).zip(&dungeon.floors) {
+            let mut view = Viewer { content, dungeon: &standing, floor, eyes }.floor(number);
+            for room in &mut view.rooms {
+                let as_made =
+                    as_made.rooms.iter().find(|other| other.number == room.number).expect("play removes no room");
+                room.progress = progress(as_made, eyes);
+                if let Eyes::Players(run) = eyes {
+                    room.handouts = handouts::in_room(content, &standing, as_made, run);
+                }
+            }
             if !view.rooms.is_empty() {
                 floors.push(view);
             }
@@ -47,6 +72,15 @@ impl View {
             is_natural,
             floors,
         }
+    }
+}
+
+fn progress(room: &Room, eyes: Eyes) -> Option<Progress> {
+    match eyes {
+        _ if eyes.run()?.party == Some(room.number) => Some(Progress::Party),
+        Eyes::Running(run) if run.has_cleared(room) => Some(Progress::Cleared),
+        Eyes::Running(run) if run.has_seen(room.number) => Some(Progress::Explored),
+        _ => None,
     }
 }
 
@@ -167,6 +201,7 @@ impl Viewer<'_> {
 
     fn door(&self, door: &Door) -> DoorView {
         let kind = match door.kind {
+            DoorKind::Locked if self.eyes.see(Secret::Lock(door.id)) => DoorKind::Locked,
             DoorKind::Locked | DoorKind::Stuck if !self.eyes.are_gm() => DoorKind::Door,
             kind => kind,
         };
@@ -200,25 +235,37 @@ impl Viewer<'_> {
         exits
     }
 
+    /// Players are told neither what a creature is called nor which one leads.
     fn creatures(&self, room: &Room) -> Vec<CreatureView> {
-        let story = self.dungeon.story();
-        let monsters = room.monsters.iter().zip(room.letters()).map(|(monster, letter)| CreatureView {
-            name: monster
-                .person
-                .as_ref()
-                .and_then(|id| story.person(id))
-                .map_or(&monster.stat_block, |who| &who.short_name)
-                .clone(),
-            letter,
-            space: self.content.space_of(self.dungeon, monster),
-            token: if monster.leader { Token::Leader } else { Token::Creature },
+        let (story, is_gm) = (self.dungeon.story(), self.eyes.are_gm());
+        let seen: Vec<&Monster> =
+            room.monsters.iter().filter(|monster| self.eyes.see(Secret::Creature(monster.id))).collect();
+        let monsters = seen.iter().zip(letters(seen.iter().copied())).map(|(monster, letter)| {
+            let who = monster.person.as_ref().and_then(|id| story.person(id));
+            CreatureView {
+                name: if is_gm { who.map_or(&monster.stat_block, |who| &who.short_name) } else { "Creature" }
+                    .to_owned(),
+                label: letter.into(),
+                is_acting: false,
+                space: self.content.space_of(self.dungeon, monster),
+                token: if monster.leader && is_gm { Token::Leader } else { Token::Creature },
+            }
         });
-        let odd = room.oddity.iter().filter(|oddity| oddity.person).map(|oddity| (&oddity.glimpse.noun, oddity.at));
-        let people =
-            story.people_in(room.number).map(|who| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
-                let name = text::capitalised(name);
-                Some(CreatureView { letter: name.chars().next()?, name, space: Rect::of(at?), token: Token::Person })
-            });
+        let odd =
+            room.oddity.iter().filter(|oddity| oddity.person && is_gm).map(|oddity| (&oddity.glimpse.noun, oddity.at));
+        let met = (0..)
+            .zip(&story.people)
+            .filter(|&(nth, who)| who.room == room.number && self.eyes.see(Secret::Person(nth)));
+        let people = met.map(|(_, who)| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
+            let name = text::capitalised(name);
+            Some(CreatureView {
+                label: name.chars().next()?.into(),
+                name,
+                is_acting: false,
+                space: Rect::of(at?),
+                token: Token::Person,
+            })
+        });
         monsters.chain(people).collect()
     }
 
@@ -238,7 +285,9 @@ impl Viewer<'_> {
             doors: self.doors(&room.squares),
             exits,
             traps: self.traps(&room.traps, &room.squares),
-            creatures: if self.eyes.are_gm() { self.creatures(room) } else { Vec::new() },
+            creatures: self.creatures(room),
+            progress: None,
+            handouts: Vec::new(),
             objective: self
                 .dungeon
                 .story()

@@ -43,7 +43,7 @@ async fn a_restock_keeps_edits_and_can_be_undone_once() {
     assert!(gm.presses(&after, "Undo").await.file() == before.file());
     gm.presses(&after, "Undo").await.says("already");
 
-    let ((room, trap), player) = (find_part(gm, " at ").await, bot.user(PLAYER));
+    let ((room, trap), player) = (find_part(gm, "Trap:").await, bot.user(PLAYER));
     gm.types(&format!("reveal room:{room}")).await;
     gm.types(&format!("reveal room:{room} part:{trap}")).await;
     gm.types(&format!("restock room:{room}")).await;

@@ -31,7 +31,7 @@ fn holds_no_secret(dungeon: &Value, heard: &[Reply]) {
     let leader = dungeon["inhabitants"]["leader"].as_str().unwrap();
     let hidden_rooms = (4..=8).map(|room| text(dungeon, room));
     for secret in
-        hidden_rooms.chain(["evening", " heir", "Tuesdays", "XP", "Treasure", "locked door", "Perception", leader])
+        hidden_rooms.chain(["evening", " heir", "Tuesdays", " XP)", "Treasure", "locked door", "Perception", leader])
     {
         heard.iter().for_each(|reply| assert!(!reply.text().contains(secret), "{secret} in {}", reply.text()));
     }

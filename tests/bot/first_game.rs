@@ -57,7 +57,7 @@ async fn a_large_dungeon_is_paged_and_its_floors_are_a_button_apart() {
     gm.presses(&deep, "Floor 2").await.says("Floor 2: rooms 4 to 6");
     gm.presses(&gm.types("map floor:2 style:print").await.says("floor 2"), "Floor 3").await.says(", floor 3");
     gm.types("map floor:4").await.says("has 3 floors");
-    gm.presses(&gm.types("room room:4").await, "Stairs up → ").await.says("**Stairs down** → 4");
+    gm.presses(&gm.types("room room:4").await, "Stairs up → ").await.says("Stairs down → 4");
 }
 
 #[tokio::test]

@@ -7,9 +7,9 @@ use crate::{GM, PLAYER, find_part};
 async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
-    // Every passage between caves is longer than its mouth.
-    gm.types("dungeon seed:parts layout:caves").await;
-    for words in ["Secret door in the", " at ", "Passage"] {
+    // Its first passage is longer than its mouth.
+    gm.types("dungeon seed:parts layout:descent").await;
+    for words in ["Secret door in the", "Trap:", "Passage"] {
         let (room, part) = find_part(gm, words).await;
         for earlier in player.is_offered("room room:").await.suggestions() {
             gm.types(&format!("unreveal room:{earlier}")).await;

@@ -127,12 +127,6 @@ pub async fn lookup(
     answer(ctx, async |exchange| reference::look_up(exchange, name, post == Some(true)).await).await
 }
 
-/// Roll on the dungeon's wandering-monster table
-#[poise::command(slash_command)]
-pub async fn wander(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| dungeons::wander(exchange, Which::Usual).await).await
-}
-
 /// Get the open dungeon as a file
 #[poise::command(slash_command)]
 pub async fn export(

@@ -3,6 +3,7 @@
 mod campaign;
 mod dungeon;
 mod room;
+mod table;
 
 use std::sync::Arc;
 
@@ -11,8 +12,9 @@ use serenity::all::{InstallationContext, InteractionContext};
 use strum::VariantArray;
 
 use self::campaign::campaign;
-use self::dungeon::{delete, dungeon, export, import, lookup, map, recall, rename, story, wander};
+use self::dungeon::{delete, dungeon, export, import, lookup, map, recall, rename, story};
 use self::room::{edit, note, restock, reveal, room, unreveal};
+use self::table::{fight, hp, mark, move_token, recap, roll, wait, wander};
 use super::exchange::Exchange;
 use super::failure::Outcome;
 use super::flows::campaigns;
@@ -23,8 +25,8 @@ use crate::generate::ANY;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
-        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, restock, wander, export, import,
-        rename, delete, campaign, help, forget_me,
+        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, restock, fight, hp, move_token, roll,
+        mark, wait, wander, recap, export, import, rename, delete, campaign, help, forget_me,
     ];
     let everywhere = |command| poise::Command {
         install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),

@@ -28,7 +28,7 @@ pub async fn reveal(
     #[description = "Its number or name, or all"]
     #[autocomplete = "suggestions::own_rooms_or_all"]
     room: String,
-    #[description = "One trap, secret door or passage of it instead"]
+    #[description = "One thing in it instead: its creatures, a clue, a trap, a door, its treasure"]
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {
@@ -42,7 +42,7 @@ pub async fn unreveal(
     #[description = "Its number or name, or all"]
     #[autocomplete = "suggestions::own_rooms_or_all"]
     room: String,
-    #[description = "One trap, secret door or passage of it instead"]
+    #[description = "One thing in it instead: its creatures, a clue, a trap, a door, its treasure"]
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use super::{delivery, reveals};
 use crate::bot::action::Action;
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::Outcome;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::generate::{self, Request};
@@ -62,16 +62,6 @@ pub(super) async fn overview(exchange: &Exchange, listing: Listing, page: usize,
     let ticket = exchange.app.lanes.for_map_of(listing.rooms).enter().await?;
     let (saved, medium) = (exchange.caller.load_as_gm(listing, Extent::Whole).await?, exchange.medium());
     exchange.send(delivery, ticket.run(move || replies::overview(&medium, &saved, page)).await).await
-}
-
-pub async fn wander(exchange: &Exchange, which: Which) -> Outcome {
-    let saved = exchange.caller.open_as_gm(&which, Extent::Head).await?;
-    match saved.dungeon.wandering.len() {
-        0 => Err(Failure::refusal("This dungeon was imported without a wandering-monster table.")),
-        faces => {
-            exchange.tell(replies::wanderers(&exchange.caller.content, &saved, rand::random_range(0..faces))).await
-        }
-    }
 }
 
 pub async fn confirm_delete(exchange: &Exchange, which: Which) -> Outcome {

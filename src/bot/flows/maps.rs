@@ -9,7 +9,7 @@ use crate::bot::responder::Delivery;
 use crate::export::{Audience, ExportError};
 use crate::play::{Access, Loaded, Showing, Which};
 use crate::render::Style;
-use crate::view::View;
+use crate::view::{Eyes, View};
 
 pub async fn typed(
     exchange: &Exchange,
@@ -64,7 +64,8 @@ pub async fn show(
     let loaded = exchange.caller.load(access, None).await?;
     let reply = ticket.run(move || match &loaded {
         Loaded::Gm(saved) => {
-            let view = View::new(&medium.content, &saved.dungeon, audience.eyes(&saved.run));
+            let eyes = if audience == Audience::Gm { Eyes::Running(&saved.run) } else { Eyes::Players(&saved.run) };
+            let view = View::new(&medium.content, &saved.dungeon, eyes);
             replies::map(&medium, &Viewing { id, view: &view, audience, listing: Some(&saved.listing) }, floor, style)
         }
         Loaded::Player(view) => replies::map(&medium, &Viewing::for_players(id, view), floor, style),

@@ -6,12 +6,14 @@
 pub mod campaigns;
 pub mod dungeons;
 pub mod edits;
+pub mod fights;
 pub mod files;
 pub mod maps;
 pub mod reference;
 pub mod reveals;
 pub mod rooms;
 pub mod runs;
+pub mod table;
 
 use super::choices::PostAs;
 use super::responder::Delivery;

@@ -75,7 +75,8 @@ async fn post(exchange: &Exchange, revealed: Revealed, floor: Option<u8>, style:
     let ticket = exchange.app.lanes.for_map_of(revealed.view.rooms().count()).enter().await?;
     let (medium, run, subject) = (exchange.medium(), revealed.run, revealed.subject.clone());
     let reply = ticket.run(move || match revealed.subject {
-        Some(Subject::Room(room) | Subject::Part(room, _)) => replies::reveal(&medium, &revealed, room),
+        Some(Subject::Room(room)) => replies::reveal(&medium, &revealed, room),
+        Some(Subject::Part(room, _)) => replies::part(&medium, &revealed, room),
         _ => replies::map(&medium, &Viewing::for_players(revealed.id, &revealed.view), floor, style),
     });
     match (exchange.post(Delivery::Public, reply.await?).await, subject) {

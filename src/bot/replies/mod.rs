@@ -1,6 +1,7 @@
 //! Messages, built to fit Discord's limits whatever users have written.
 
 mod campaigns;
+mod fights;
 mod form;
 mod maps;
 mod markup;
@@ -9,6 +10,7 @@ mod rooms;
 mod sheets;
 #[cfg(test)]
 mod tests;
+mod tracker;
 mod wanderers;
 
 use std::sync::Arc;
@@ -18,12 +20,14 @@ use serde_json::{Value, json};
 use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter, Permissions};
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
-pub use self::form::{edit_form, submitted_text};
+pub use self::fights::{Stage, blow, bout, roll};
+pub use self::form::{edit_form, join_form, submitted_character, submitted_text};
 pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
 pub use self::overview::overview;
-pub use self::rooms::{gm_room, player_room, reveal};
-pub use self::sheets::{rules, sheet};
+pub use self::rooms::{gm_room, part, player_room, reveal};
+pub use self::sheets::{recap, rules, sheet};
+pub use self::tracker::{aftermath, avrae, tracker};
 pub use self::wanderers::wanderers;
 use super::action::{Action, Offer};
 use crate::content::Content;

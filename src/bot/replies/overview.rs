@@ -81,12 +81,18 @@ pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
     let page = wanted.min(pages.len() - 1);
     let (floor, rooms) = pages[page];
 
-    let view = View::new(&medium.content, dungeon, Eyes::Gm);
+    let view = View::new(&medium.content, dungeon, Eyes::Running(&saved.run));
     let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, medium.size_limit);
     let head = CreateEmbed::new().colour(GM_COLOUR).title(fitted(&dungeon.name, 200)).description(introduction(saved));
+    let standing = saved.run.standing(dungeon);
     let list: Vec<String> = rooms
         .iter()
-        .map(|room| line_within(&key::room_summary(&medium.content, dungeon, room), ROOM_LIST / rooms.len() - 1))
+        .map(|room| {
+            line_within(
+                &key::room_summary(&medium.content, &standing, standing.room(room.number).unwrap_or(room)),
+                ROOM_LIST / rooms.len() - 1,
+            )
+        })
         .collect();
     let which = if dungeon.floors.len() > 1 { format!("Floor {}: rooms", floor + 1) } else { "Rooms".into() };
     let index = gm_embed(listing).title(format!("{which} {}", numbers(rooms))).description(list.join("\n")).field(
@@ -101,17 +107,21 @@ pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
         Action::Overview(id, to).button(&if to < page { format!("◀ {label}") } else { format!("{label} ▶") })
     });
     let entrance = dungeon.floors[0].entrance_room().unwrap_or(1);
+    // A run from release 0.1 does not say where its party is.
+    let (start, sequel) = match saved.run.party.or(saved.run.seen_rooms().last()) {
+        Some(room) => (
+            Action::Room(id, room).button(&format!("Resume in room {room}")),
+            Some(Action::Recap(id, None).button("Recap")),
+        ),
+        None => (Action::Reveal(id, entrance, None).button("Reveal the entrance"), None),
+    };
+    let story = [start.style(ButtonStyle::Primary), Action::Story(id, None).button("Story")].into_iter().chain(sequel);
     Reply::default()
         .pictured(head, map)
         .embed(index)
         .saying(&remark)
+        .buttons(story.chain([Action::Export(id).button("Export"), Action::Another(id).button("Try another")]))
         .room_menu(id, rooms.iter().map(|room| Offer::room(room.number, &room.name)))
-        .buttons([
-            Action::Reveal(id, entrance, None).button("Reveal the entrance").style(ButtonStyle::Primary),
-            Action::Story(id, None).button("Story"),
-            Action::Export(id).button("Export"),
-            Action::Another(id).button("Try another"),
-        ])
         .buttons(turns)
         .menu(Action::Runs(id).menu("Play another run here", run_offers(saved)))
         .menu(Action::SpareRuns(id).menu("Delete a run", run_offers(saved)))

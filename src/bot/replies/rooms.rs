@@ -2,17 +2,18 @@
 
 use itertools::Itertools;
 use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
+use strum::VariantArray;
 
 use super::maps::map_picture;
 use super::markup::{Pages, fitted};
-use super::{Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
-use crate::bot::action::{Action, Offer, Sheet};
-use crate::dungeon::{Dungeon, RoomNumber, Way};
+use super::{BUTTONS_IN_ROW, Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
+use crate::bot::action::{Action, MENU_LENGTH, Offer, Record, Sheet};
+use crate::dungeon::{Dungeon, Room, RoomNumber, Way};
 use crate::export::{Audience, ExportError, File};
-use crate::key::{self, Card, Explained, Line};
+use crate::key::{self, Card, Explained, Line, Section};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::render::{self, Budget, Style};
-use crate::run;
+use crate::run::{self, Mark, Pause, Run, Secret, Tally};
 use crate::text::{self, capitalised};
 use crate::view::{Eyes, RoomView, View};
 
@@ -45,8 +46,8 @@ fn closeup(medium: &Medium, view: &View, room: &RoomView) -> File {
     File { name: format!("room-{}.png", room.number), bytes: picture.bytes, description: Some(room.describe()) }
 }
 
-/// One for each room that it leads to.
-fn exit_buttons(id: DungeonId, dungeon: &Dungeon, number: RoomNumber) -> Vec<CreateButton> {
+/// Buttons for the rooms that it leads to; or a menu, if they would take more than a row.
+fn with_exits(reply: Reply, id: DungeonId, dungeon: &Dungeon, number: RoomNumber) -> Reply {
     let mut ways: Vec<(RoomNumber, String)> = Vec::new();
     for exit in dungeon.exits(number) {
         let way = match &exit.way {
@@ -56,39 +57,72 @@ fn exit_buttons(id: DungeonId, dungeon: &Dungeon, number: RoomNumber) -> Vec<Cre
         let rooms = exit.to.into_iter().filter_map(|to| dungeon.room(to));
         ways.extend(rooms.map(|to| (to.number, format!("{way} → {} {}", to.number, to.name))));
     }
-    let ways = ways.into_iter().unique_by(|(to, _)| *to).take(MOST_EXIT_BUTTONS);
-    ways.map(|(to, label)| Action::Room(id, to).button(&label)).collect()
+    let ways: Vec<_> = ways.into_iter().unique_by(|(to, _)| *to).collect();
+    if ways.len() <= BUTTONS_IN_ROW {
+        reply.buttons(ways.iter().map(|(to, label)| Action::Walk(id, *to).button(label)))
+    } else {
+        reply.menu(Action::Walks(id).menu("Go on to", ways.iter().map(|(to, label)| Offer::new(label, to))))
+    }
+}
+
+fn ticked(label: &str, is_so: bool) -> String {
+    format!("{label}{}", if is_so { " ✓" } else { "" })
+}
+
+/// `room` is as it was made.
+fn records(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Offer> {
+    let offer = |label: &str, record: Record| Offer::new(label, &serde_json::json!(record));
+    let mut offers = Vec::new();
+    for Tally { label, ids } in run::tallies(dungeon, room) {
+        offers.push(offer(&ticked(&label, run.has_spent(ids[0])), Record::Tally(ids[0], !run.has_spent(ids[0]))));
+    }
+    offers.truncate(MENU_LENGTH - Mark::VARIANTS.len() - Pause::VARIANTS.len());
+    let marks = [
+        (!room.monsters.is_empty(), "Cleared", Mark::Cleared),
+        (!room.treasure.is_empty(), "Looted", Mark::Looted),
+        (run.party != Some(room.number), "The party is here", Mark::PartyHere),
+        (true, "Untouched again", Mark::Untouched),
+    ];
+    offers.extend(
+        marks.into_iter().filter(|&(applies, ..)| applies).map(|(_, label, mark)| offer(label, Record::Mark(mark))),
+    );
+    offers.extend(Pause::VARIANTS.iter().map(|&pause| offer(pause.label(), Record::Wait(pause, run.minutes))));
+    offers
 }
 
 /// It fails only if the room went between being picked and being read.
 pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) -> Result<Reply, ExportError> {
-    let Saved { listing, dungeon, run, .. } = saved;
-    let (id, view) = (listing.id, View::new(&medium.content, dungeon, Eyes::Gm));
-    let (room, seen) = dungeon.room(number).zip(view.room(number)).ok_or(ExportError::NothingRevealed)?;
-    let (embed, turns) = card_page(
-        gm_embed(listing),
-        &Card::for_gm(&medium.content, dungeon, room, &mut Explained::default()),
-        id,
-        page,
-    );
+    let (Saved { listing, dungeon, run, .. }, content) = (saved, &medium.content);
+    let (id, view, standing) = (listing.id, View::new(content, dungeon, Eyes::Running(run)), run.standing(dungeon));
+    let (as_made, seen) = dungeon.room(number).zip(view.room(number)).ok_or(ExportError::NothingRevealed)?;
+    let room = standing.room(number).unwrap_or(as_made);
+    let mut card = Card::for_gm(content, &standing, room, &mut Explained::default());
+    card.sections.splice(0..0, Section::new("", key::deeds(content, dungeon, as_made, run)));
+    let (embed, turns) = card_page(gm_embed(listing), &card, id, page);
 
-    let reveal = Action::Reveal(id, number, None).button(if run.has_seen(number) { "Reveal again" } else { "Reveal" });
-    let mut actions = vec![reveal.style(ButtonStyle::Primary), Action::Edit(id, number).button("Edit")];
     let has_rules = !room.monsters.is_empty()
         || dungeon.story().people_in(number).next().is_some()
-        || room.treasure.iter().any(|treasure| !key::magic_item(&medium.content, &treasure.item).is_empty());
-    actions.extend(has_rules.then(|| Action::Sheet(id, number, Sheet::Rules, None).button("Rules")));
-    actions.push(Action::Sheet(id, number, Sheet::Furniture, None).button("Furniture"));
-    actions.extend(saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)));
-    let parts = run::parts(dungeon, number).into_iter().map(|part| {
-        let tick = if part.is_shown(run) { " ✓" } else { "" };
-        Offer::new(&format!("{}{tick}", part.label), &part.token)
-    });
-    Ok(Reply::default()
-        .pictured(embed, closeup(medium, &view, seen))
-        .buttons(exit_buttons(id, dungeon, number))
-        .buttons(actions.into_iter().chain(turns))
-        .menu(Action::Parts(id, number).menu("Reveal one trap, secret door or passage", parts)))
+        || as_made.treasure.iter().any(|treasure| !key::magic_item(content, &treasure.item).is_empty());
+    let actions = [
+        Some(
+            Action::Reveal(id, number, None)
+                .button(if run.has_seen(number) { "Reveal again" } else { "Reveal" })
+                .style(ButtonStyle::Primary),
+        ),
+        (!room.monsters.is_empty())
+            .then(|| Action::Fight(id, Some(number), None).button("Fight").style(ButtonStyle::Danger)),
+        has_rules.then(|| Action::Sheet(id, number, Sheet::Rules, None).button("Rules")),
+        Some(Action::Sheet(id, number, Sheet::Furniture, None).button("Furniture")),
+        Some(Action::Edit(id, number).button("Edit")),
+        saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)),
+    ];
+    let parts = run::parts(dungeon, number)
+        .into_iter()
+        .map(|part| Offer::new(&ticked(&part.label, part.is_shown(run)), &part.token));
+    Ok(with_exits(Reply::default().pictured(embed, closeup(medium, &view, seen)), id, dungeon, number)
+        .buttons(actions.into_iter().flatten().chain(turns))
+        .menu(Action::Parts(id, number).menu("Show the players one thing", parts))
+        .menu(Action::Records(id, number).menu("Record what happened, or wait", records(dungeon, as_made, run))))
 }
 
 fn player_card(
@@ -113,17 +147,35 @@ pub fn player_room(
     let room = view.room(number).ok_or(ExportError::NothingRevealed)?;
     let (reply, turns) = player_card(medium, id, view, room, page);
     let known = room.exits.iter().flat_map(|exit| &exit.to).unique().filter_map(|&to| view.room(to));
-    let exits = known.map(|to| Action::Room(id, to.number).button(&format!("→ {} {}", to.number, to.name)));
+    let exits = known.map(|to| Action::Walk(id, to.number).button(&format!("→ {} {}", to.number, to.name)));
     let map = Action::Map(id, None, Style::Parchment, Audience::Players).button("Map");
     Ok(reply.buttons(exits.take(MOST_EXIT_BUTTONS)).buttons([map].into_iter().chain(turns)))
 }
 
 /// The room and the map explored so far. Its button gives a player this card again, and a GM their own.
 pub fn reveal(medium: &Medium, revealed: &Revealed, number: RoomNumber) -> Result<Reply, ExportError> {
-    let Revealed { id, view, news, .. } = revealed;
+    let Revealed { id, view, .. } = revealed;
     let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
     let (reply, turns) = player_card(medium, *id, view, room, 0);
     let (map, _) = map_picture(view, floor, Style::Parchment, medium.size_limit);
     let reply = reply.pictured(CreateEmbed::new().colour(PLAYER_COLOUR).title("Explored so far"), map);
-    Ok(reply.buttons([Action::Room(*id, number).button("Open this room")].into_iter().chain(turns)).saying(news))
+    Ok(reply.buttons([Action::Room(*id, number).button("Open this room")].into_iter().chain(turns)))
+}
+
+/// A short post of one thing, with a picture only if it is somewhere.
+pub fn part(medium: &Medium, revealed: &Revealed, number: RoomNumber) -> Result<Reply, ExportError> {
+    let Revealed { id, view, news, secrets, .. } = revealed;
+    let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
+    let mut pages = Pages::default();
+    pages.line("-# ", &Line::of(format!("{number}. {}", room.name)));
+    let told = room.handouts.iter().filter(|handout| handout.secrets.iter().any(|secret| secrets.contains(secret)));
+    told.for_each(|handout| pages.line("", &key::handout(handout)));
+    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).description(pages.into_page(0).0);
+    let is_in_room = |secret: &Secret| matches!(secret, Secret::Creature(_) | Secret::Person(_));
+    let reply = match secrets.first() {
+        Some(secret) if is_in_room(secret) => Reply::default().pictured(embed, closeup(medium, view, room)),
+        Some(secret) if secret.is_handout() => Reply::default().embed(embed),
+        _ => Reply::default().pictured(embed, map_picture(view, floor, Style::Parchment, medium.size_limit).0),
+    };
+    Ok(reply.buttons([Action::Room(*id, number).button("Open this room")]).saying(news))
 }

@@ -2,11 +2,12 @@
 
 use serenity::all::{CreateEmbed, CreateEmbedFooter};
 
-use super::markup::Pages;
+use super::markup::{Pages, fitted};
 use super::{PLAYER_COLOUR, Reply, gm_embed, page_turns};
 use crate::bot::action::Action;
-use crate::key::Section;
-use crate::play::Listing;
+use crate::key::{self, Section};
+use crate::play::{DungeonId, Listing};
+use crate::view::Recap;
 
 const CREDIT: &str = "From the SRD 5.2.1 by Wizards of the Coast LLC, under CC BY 4.0, reworded. See /help.";
 
@@ -33,4 +34,14 @@ pub fn rules(sections: &[Section]) -> Reply {
     } else {
         ""
     })
+}
+
+pub fn recap(id: DungeonId, recap: &Recap, wanted: usize) -> Reply {
+    let (description, page, count) = paged(&key::recap(recap)).into_page(wanted);
+    let turns = page_turns(page, count, |to| {
+        Action::Recap(id, Some(to)).button(if to < page { "◀ Back" } else { "More ▶" })
+    });
+    let open = recap.party.iter().map(|(room, _)| Action::Room(id, *room).button(&format!("Open room {room}")));
+    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).title(fitted(&recap.name, 200)).description(description);
+    Reply::default().embed(embed).buttons(open.chain(turns))
 }

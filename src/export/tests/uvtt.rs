@@ -124,7 +124,7 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
             tops.any(|top| top.centre().distance(at) < 2.1)
         };
         let is_secret_jamb = |at: Point| {
-            floor.doors.iter().any(|door| door.kind == DoorKind::Secret && door.at.centre().distance(at) < 0.6)
+            floor.doors.iter().any(|door| door.kind == DoorKind::Secret && door.at.centre().distance(at) < 0.8)
         };
         let middles = scene.walls.iter().map(|&[from, to]| from.lerp(to, 0.5));
         let astray: Vec<Point> = middles

@@ -80,10 +80,6 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         Self { content, space, grid, placed: placed.collect(), dice }
     }
 
-    pub fn count(&self) -> usize {
-        self.placed.len()
-    }
-
     pub fn finish(self) -> Vec<Furniture> {
         self.placed.into_iter().map(|placed| placed.piece).collect()
     }

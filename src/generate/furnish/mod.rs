@@ -20,5 +20,5 @@ pub use self::furnisher::{Furnisher, built_in};
 pub use self::occupants::{
     Formation, enthrone, stand_aside, stand_at_head, standing_room, stash, trap_floor, trap_walls,
 };
-pub use self::rules::{Finish, add_feature, add_signature, add_the_rest};
+pub use self::rules::{Finish, add_feature, add_signature, add_the_rest, build_in};
 pub use self::sights::{Sight, sights};

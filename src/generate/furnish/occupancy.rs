@@ -34,6 +34,8 @@ pub struct Occupancy {
     rough: SquareSet,
     /// How many free squares furniture must leave for creatures and traps.
     pub spare: usize,
+    /// While pieces are being built in: what would be walkable with those alone, as it may be after a restock.
+    pub unfurnished: Option<SquareSet>,
     area: usize,
     covered: usize,
 }
@@ -50,6 +52,7 @@ impl Occupancy {
             keep_clear: SquareSet::new(room.bounds()),
             rough: SquareSet::new(room.bounds()),
             spare: 0,
+            unfurnished: None,
             area: space.area(),
             covered: 0,
         };
@@ -131,7 +134,8 @@ impl Occupancy {
     /// Whether the room would still work with the piece in it.
     pub fn can_bear(&self, task: Task, rect: Rect) -> bool {
         let is_roomy = task.need == Need::Forced || task.is_rug(rect) || self.leaves_space(rect);
-        is_roomy && (task.piece.body != Bulk::Solid || self.walkable.without(rect).is_connected())
+        let mut floors = [&self.walkable].into_iter().chain(&self.unfurnished);
+        is_roomy && (task.piece.body != Bulk::Solid || floors.all(|floor| floor.without(rect).is_connected()))
     }
 
     fn leaves_space(&self, rect: Rect) -> bool {
@@ -144,7 +148,9 @@ impl Occupancy {
     pub fn occupy(&mut self, task: Task, rect: Rect) {
         match task.piece.body {
             Bulk::Flat => self.bare.remove(rect),
-            Bulk::Solid => self.walkable.remove(rect),
+            Bulk::Solid => {
+                [&mut self.walkable].into_iter().chain(&mut self.unfurnished).for_each(|floor| floor.remove(rect))
+            }
             Bulk::Loose | Bulk::Hung => {}
         }
         if task.piece.body != Bulk::Flat {

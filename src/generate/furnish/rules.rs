@@ -7,7 +7,7 @@ use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered}
 use super::space::Spot;
 use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Function, FurnitureRule, Theme};
-use crate::dungeon::Terrain;
+use crate::dungeon::{Furniture, Terrain};
 use crate::geometry::{Direction, Rect, Square};
 
 /// Below this share of its floor, in percent, a room looks bare and gets more.
@@ -52,6 +52,19 @@ pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
         }
     }
     is_whole
+}
+
+/// Gives the pieces that `act` adds, which leave space for the function's signature furniture and outlast it.
+pub fn build_in<T>(
+    mut room: Furnisher,
+    function: &Function,
+    act: impl FnOnce(&mut Furnisher) -> T,
+) -> (Vec<Furniture>, T) {
+    let unfurnished = room.grid.walkable.clone();
+    add_signature(&mut room, function);
+    room.grid.unfurnished = Some(unfurnished);
+    let (before, outcome) = (room.placed.len(), act(&mut room));
+    (room.finish().into_iter().skip(before).map(|piece| Furniture { built_in: true, ..piece }).collect(), outcome)
 }
 
 fn put_on_track(room: &mut Furnisher, rule: &FurnitureRule) -> bool {

@@ -220,7 +220,9 @@ fn breach(ground: &mut Ground, scar: &mut Terrain) {
             |room: usize| stretch.iter().flat_map(|at| at.neighbours()).any(|at| ground.room_at(at) == Some(room));
         stretch.len() <= LONGEST_BREACH
             && !graph.next_to(a).contains(&b)
-            && [a, b].into_iter().all(|room| touches(room) && !ground.chambers[room].is_private)
+            && [a, b].into_iter().all(|room| {
+                touches(room) && !ground.chambers[room].is_private && ground.chambers[room].cell_doors.is_empty()
+            })
             && around.all(|at| !matches!(ground.cell(at), Cell::Way | Cell::Kept))
     };
     if let Some(stretch) = pieces_of(&scar.buried).into_iter().filter(is_a_way).min_by_key(Vec::len) {

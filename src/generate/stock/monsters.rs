@@ -18,6 +18,8 @@ use crate::text;
 
 /// In percent: how often the leader's followers are busy with the story, while it has something new for them to do.
 const BUSY_WITH_STORY: u32 = 80;
+/// In percent: how often a low fight is a few sentries, worth half its budget.
+const SKIRMISH: u32 = 28;
 /// Help is no more steps away than this.
 const EARSHOT: u32 = 2;
 
@@ -47,7 +49,10 @@ impl<'a> Stocker<'a> {
     ) -> Fight<'a> {
         let content = self.setting.content;
         let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
-        let whole = Limits::new(self.setting.party(), grade, fights::ceiling(content, dungeon));
+        let mut whole = Limits::new(self.setting.party(), grade, fights::ceiling(content, dungeon));
+        if grade == Grade::Low && room.monsters.is_empty() && dice.percent(SKIRMISH) {
+            whole.xp /= 2;
+        }
         let spent = content.xp_of(dungeon, &room.monsters);
         let limits = Limits {
             xp: whole.xp.saturating_sub(spent),

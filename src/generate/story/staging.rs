@@ -19,14 +19,11 @@ pub fn in_room<T>(
 ) -> (Room, T) {
     let floor = &dungeon.floors[dungeon.locate(room.number).expect("it is one of its rooms").0];
     let dice = Dice::new(setting.seed, "furniture", room.number.into(), room.restocks);
-    let mut furnisher = Furnisher::new(setting.content, dungeon, floor, room, dice);
-    furnish::add_signature(
-        &mut furnisher,
-        setting.theme.function(&room.function).expect("rooms have their theme's functions"),
-    );
-    let (before, outcome) = (furnisher.count(), act(&mut furnisher));
+    let function = setting.theme.function(&room.function).expect("rooms have their theme's functions");
+    let (pieces, outcome) =
+        furnish::build_in(Furnisher::new(setting.content, dungeon, floor, room, dice), function, act);
     let mut staged = room.clone();
-    staged.furniture.extend(furnisher.finish().into_iter().skip(before).update(|piece| piece.built_in = true));
+    staged.furniture.extend(pieces);
     (staged, outcome)
 }
 

@@ -11,6 +11,8 @@ use super::world::Message;
 #[derive(Debug, Clone)]
 pub struct Reply {
     pub messages: Vec<Message>,
+    /// The message whose button was pressed.
+    pub source: Option<Message>,
     /// Suggestions or a form.
     pub data: Value,
     pub acknowledged: Option<Duration>,
@@ -20,6 +22,11 @@ pub struct Reply {
 impl Reply {
     pub fn message(&self) -> &Message {
         self.messages.first().expect("a message")
+    }
+
+    /// Just one of its messages.
+    pub fn nth(&self, index: usize) -> Self {
+        Self { messages: vec![self.messages[index].clone()], ..self.clone() }
     }
 
     pub fn is_public(&self) -> bool {

@@ -14,6 +14,7 @@ use super::world::{APPLICATION, Discord, Message, TOKEN, Trouble, World};
 
 const EPHEMERAL: u64 = 64;
 const ALREADY_ACKNOWLEDGED: u64 = 40060;
+const UNKNOWN_MESSAGE: u64 = 10008;
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
 struct Call {
@@ -121,6 +122,15 @@ impl World {
                 }
                 let id = self.create(token, &call.body);
                 self.write(token, id, &call.body, call)
+            }
+            ["PATCH ", "channels", _, "messages", id] | ["PATCH ", "webhooks", _, _, "messages", id] => {
+                let message = self.messages.get_mut(&id.parse().unwrap()).ok_or("no such message")?;
+                if message.deleted {
+                    return Ok(json!({ "code": UNKNOWN_MESSAGE }));
+                }
+                limits::broken_by(&call.body).map_or(Ok(()), Err)?;
+                (message.body, message.files) = (call.body.clone(), call.files.clone());
+                Ok(json!({ "id": id }))
             }
             ["DELETE ", "channels", _, "messages", id] | ["DELETE ", "webhooks", _, _, "messages", id] => {
                 self.messages.get_mut(&id.parse().unwrap()).ok_or("no such message")?.deleted = true;

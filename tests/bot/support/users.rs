@@ -41,9 +41,15 @@ pub struct Pending<'a>(&'a Bot, String);
 impl Pending<'_> {
     pub fn so_far(&self) -> Reply {
         let world = self.0.discord.world();
-        let Interaction { touched, data, acknowledged, answered, .. } = &world.interactions[&self.1];
+        let Interaction { source, touched, data, acknowledged, answered, .. } = &world.interactions[&self.1];
         let messages = touched.iter().map(|id| world.messages[id].clone()).collect();
-        Reply { messages, data: data.clone(), acknowledged: *acknowledged, answered: *answered }
+        Reply {
+            messages,
+            source: source.map(|id| world.messages[&id].clone()),
+            data: data.clone(),
+            acknowledged: *acknowledged,
+            answered: *answered,
+        }
     }
 
     pub async fn first_answer(&self) -> Reply {
@@ -201,16 +207,29 @@ impl<'a> User<'a> {
 
     /// Sends any id at all from a message, as a stale or altered client could.
     pub async fn sends_id(&self, on: &Reply, id: &str, value: Option<&str>) -> Reply {
+        self.send_id(on, id, value).finished().await
+    }
+
+    pub fn send_id(&self, on: &Reply, id: &str, value: Option<&str>) -> Pending<'a> {
         let data =
             json!({ "custom_id": id, "component_type": value.map_or(2, |_| 3), "values": Vec::from_iter(value) });
-        self.interact(3, data, Some(on.message())).finished().await
+        self.interact(3, data, Some(on.message()))
     }
 
     /// Presses the button, or picks the option of a menu, whose label contains `label`.
     pub async fn presses(&self, on: &Reply, label: &str) -> Reply {
+        self.press(on, label).finished().await
+    }
+
+    pub fn press(&self, on: &Reply, label: &str) -> Pending<'a> {
         let found = on.controls().into_iter().find(|(text, ..)| text.contains(label));
         let (_, id, value) = found.unwrap_or_else(|| panic!("no {label} among {:?}", on.controls()));
-        self.sends_id(on, &id, value.as_deref()).await
+        self.send_id(on, &id, value.as_deref())
+    }
+
+    /// A message as it now is.
+    pub fn looks_at(&self, reply: &Reply) -> Reply {
+        Reply { messages: vec![self.bot.discord.world().messages[&reply.message().id].clone()], ..reply.clone() }
     }
 
     /// Submits a form with some fields changed.
@@ -222,6 +241,8 @@ impl<'a> User<'a> {
             json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": value }] })
         };
         let rows: Value = form.data["components"].as_array().expect("a form").iter().map(answer).collect();
-        self.interact(5, json!({ "custom_id": form.data["custom_id"], "components": rows }), None).finished().await
+        self.interact(5, json!({ "custom_id": form.data["custom_id"], "components": rows }), form.source.as_ref())
+            .finished()
+            .await
     }
 }

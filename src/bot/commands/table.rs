@@ -1,0 +1,93 @@
+//! Commands for the evening itself.
+
+use super::answer;
+use crate::bot::choices::Choice;
+use crate::bot::flows::{fights, table};
+use crate::bot::{Context, Error, suggestions};
+use crate::play::{Pick, Which};
+use crate::run::{Mark, Pause};
+
+/// Roll dice for everyone to see
+#[poise::command(slash_command)]
+pub async fn roll(
+    ctx: Context<'_>,
+    #[description = "Such as d20+5, 2d6 + 3 or 2d20kh1; up to 100 dice of up to 1000 sides"]
+    #[max_length = 100]
+    dice: String,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| table::roll(exchange, dice).await).await
+}
+
+/// Start a fight, or bring back the one that is on
+#[poise::command(slash_command)]
+pub async fn fight(
+    ctx: Context<'_>,
+    #[description = "Its number or name (default: the party's)"]
+    #[autocomplete = "suggestions::own_rooms"]
+    room: Option<String>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| fights::begin(exchange, Which::Usual, room.map(Pick), None).await).await
+}
+
+/// Damage or heal creatures in the fight
+#[poise::command(slash_command)]
+pub async fn hp(
+    ctx: Context<'_>,
+    #[description = "One token or several: G1, G2"]
+    #[autocomplete = "suggestions::foes"]
+    creature: String,
+    #[description = "-7 or +3"]
+    #[max_length = 8]
+    change: String,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| fights::change_hp(exchange, creature, change).await).await
+}
+
+/// Move a token in the fight; a player moves their own
+#[poise::command(slash_command, rename = "move")]
+pub async fn move_token(
+    ctx: Context<'_>,
+    #[description = "A token, such as G1; or me"]
+    #[autocomplete = "suggestions::tokens"]
+    what: String,
+    #[description = "A square, such as E4"]
+    #[max_length = 8]
+    to: String,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| fights::move_token(exchange, what, to).await).await
+}
+
+/// Record what has become of a room
+#[poise::command(slash_command)]
+pub async fn mark(
+    ctx: Context<'_>,
+    #[description = "Its number or name"]
+    #[autocomplete = "suggestions::own_rooms"]
+    room: String,
+    #[description = "What has become of it"]
+    #[rename = "as"]
+    mark: Choice<Mark>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| table::mark(exchange, Pick(room), mark.0).await).await
+}
+
+/// Let time pass: move the story's clock, and roll for wanderers
+#[poise::command(slash_command)]
+pub async fn wait(ctx: Context<'_>, #[description = "How long"] time: Choice<Pause>) -> Result<(), Error> {
+    answer(ctx, async |exchange| table::wait(exchange, time.0).await).await
+}
+
+/// Roll on the dungeon's wandering-monster table
+#[poise::command(slash_command)]
+pub async fn wander(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| table::wander(exchange, Which::Usual).await).await
+}
+
+/// Say where the party stands, and what it has met, learnt and earned
+#[poise::command(slash_command)]
+pub async fn recap(
+    ctx: Context<'_>,
+    #[description = "Post the players' version for the channel"] post: Option<bool>,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| table::recap(exchange, Which::Usual, post == Some(true), None).await).await
+}

@@ -1,0 +1,200 @@
+//! Players learn nothing of what is hidden.
+
+use proptest::prelude::*;
+
+use super::super::*;
+use super::{ID, medium, revealed};
+use crate::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
+use crate::export::{Audience, Format, Order, export};
+use crate::fight::Fight;
+use crate::play::{FightId, Revealed};
+use crate::render::Style;
+use crate::run::{Run, Secret};
+use crate::testing::{CONTENT, cases, half_played, players_view, requests};
+use crate::view::{Bout, Recap};
+
+/// Every byte that a player can be sent about a dungeon: messages, pictures and handouts.
+fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> Vec<Vec<u8>> {
+    let (view, medium) = (players_view(dungeon, run), medium());
+    let viewing = Viewing::for_players(ID, &view);
+    let maps = view.floors.iter().map(|floor| map(&medium, &viewing, Some(floor.number), Style::Print));
+    let cards = view.rooms().map(|room| player_room(&medium, ID, &view, room.number, 0));
+    let post = reveal(&medium, &revealed(view.clone()), 1);
+    let handouts = view.rooms().flat_map(|room| room.handouts.iter().map(move |handout| (room.number, handout)));
+    let handouts = handouts.map(|(room, handout)| {
+        part(&medium, &Revealed { secrets: handout.secrets.clone(), ..revealed(view.clone()) }, room)
+    });
+    let fought = fight.map(|fight| {
+        Ok(bout(&medium, &Bout::new(view.clone(), fight).unwrap(), Stage::On, |step| {
+            Action::InFight(FightId(1), 1, step)
+        }))
+    });
+    let so_far = Ok(recap(ID, &Recap::new(&CONTENT, dungeon, run, false), 0));
+    let mut bytes = Vec::new();
+    for (body, files) in
+        maps.chain(cards).chain(handouts).chain(fought).chain([post, so_far]).map(|reply| reply.unwrap().into_request())
+    {
+        bytes.push(body.to_string().into_bytes());
+        bytes.extend(files.into_iter().map(|(_, file)| file.to_vec()));
+    }
+    let order = Order { audience: Audience::Players, ..Order::whole(Format::Markdown, "x".into()) };
+    bytes.extend(export(&CONTENT, dungeon, run, &order).unwrap().files.into_iter().map(|file| file.bytes));
+    bytes
+}
+
+fn scramble_traps(traps: &mut Vec<Trap>, run: &Run) {
+    traps.retain(|trap| run.shows(Secret::Trap(trap.id)) || run.shows(Secret::Tell(trap.id)));
+    for trap in traps {
+        (trap.trigger, trap.effect, trap.find, trap.defeat) = Default::default();
+        if !run.shows(Secret::Tell(trap.id)) {
+            trap.tell.clear();
+        } else if !run.shows(Secret::Trap(trap.id)) {
+            trap.name.clear();
+        }
+    }
+}
+
+/// Entries keep their places in their lists, by which they are known.
+fn scramble_story(story: Story, run: &Run) -> Story {
+    let person = |(nth, who): (u8, Person)| {
+        let seen = Person { id: who.id, glimpse: who.glimpse, ..Person::default() };
+        if run.shows(Secret::Person(nth)) {
+            Person { name: who.name, short_name: who.short_name, room: who.room, at: who.at, ..seen }
+        } else {
+            seen
+        }
+    };
+    let thing = |(nth, thing): (u8, Thing)| {
+        if run.shows(Secret::Thing(nth)) { Thing { text: String::new(), ..thing } } else { Thing::default() }
+    };
+    let clue = |(nth, clue): (u8, Clue)| {
+        if run.shows(Secret::Clue(nth)) { Clue { fact: String::new(), ..clue } } else { Clue::default() }
+    };
+    Story {
+        people: (0..).zip(story.people).map(person).collect(),
+        things: (0..).zip(story.things).map(thing).collect(),
+        clues: (0..).zip(story.clues).map(clue).collect(),
+        ..Story::default()
+    }
+}
+
+/// In a room that has been seen, with a character in it and some damage done.
+fn fight_in(dungeon: &Dungeon, run: &Run) -> Option<Fight> {
+    let room = dungeon.rooms().find(|room| run.has_seen(room.number) && !room.monsters.is_empty())?;
+    let mut fight = Fight::begin(&CONTENT, dungeon, room, None, &mut |_| 10).unwrap();
+    fight.change_hp(&fight.fighters[0].label.clone(), "-6").unwrap();
+    fight.join(dungeon, Some(1), "Mira", "12", &mut |_| 10).unwrap();
+    fight.next_turn();
+    Some(fight)
+}
+
+fn scramble_fight(mut fight: Fight) -> Fight {
+    for foe in fight.fighters.iter_mut().filter_map(|fighter| fighter.foe.as_mut()) {
+        (foe.stat_block, foe.called, foe.hp, foe.most_hp) =
+            ("Other".into(), Some("Other".into()), 2 * foe.hp, 2 * foe.most_hp);
+    }
+    fight
+}
+
+/// Changes or removes all that has not been revealed, judging by the record of reveals alone.
+fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
+    let is_seen = |room: &u16| run.has_seen(*room);
+    (dungeon.seed, dungeon.hook, dungeon.tagline, dungeon.goal) = ("other".into(), "Other.".into(), "Other".into(), 1);
+    (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks) = Default::default();
+    dungeon.story = dungeon.story.map(|story| scramble_story(story, run));
+    (dungeon.options.plot, dungeon.options.tone) = Default::default();
+    (dungeon.options.rooms, dungeon.options.floors, dungeon.options.party_level, dungeon.options.faction) =
+        (99, 5, 20, "other".into());
+    for floor in &mut dungeon.floors {
+        let hidden_doors: Vec<_> = floor
+            .doors
+            .iter()
+            .filter(|door| door.kind == DoorKind::Secret && !run.shows(Secret::Door(door.id)))
+            .map(|door| door.at)
+            .collect();
+        let known_locks: Vec<_> =
+            floor.doors.iter().filter(|door| run.shows(Secret::Lock(door.id))).map(|door| door.at).collect();
+        let seen_squares: Vec<_> =
+            floor.rooms.iter().filter(|room| is_seen(&room.number)).flat_map(|room| room.squares.clone()).collect();
+        let is_visible_mouth = |at: &crate::geometry::Square| {
+            !hidden_doors.contains(at) && at.neighbours().iter().any(|next| seen_squares.contains(next))
+        };
+        let is_walked = |passage: &Passage| {
+            // What shows of a junction that is partly walked has a test of its own, beside the view.
+            let arms = passage.rooms.iter().filter(|room| is_seen(room) || run.shows(Secret::Arm(passage.id, **room)));
+            run.shows(Secret::Passage(passage.id))
+                || passage.traps.iter().any(|trap| run.shows(Secret::Tell(trap.id)))
+                || known_locks.iter().any(|at| passage.squares.contains(at))
+                || passage.is_junction() && arms.count() > 1
+                || passage.rooms.iter().all(is_seen) && !passage.squares.iter().any(|at| hidden_doors.contains(at))
+        };
+        let kept_rooms: Vec<u16> = floor
+            .passages
+            .iter()
+            .filter(|passage| is_walked(passage))
+            .flat_map(|passage| passage.rooms.clone())
+            .collect();
+        for passage in &mut floor.passages {
+            scramble_traps(&mut passage.traps, run);
+        }
+        // Of a passage that nobody has walked, only the mouths are left: one a room, leading nowhere known.
+        let (walked, unwalked): (Vec<Passage>, Vec<Passage>) = floor.passages.drain(..).partition(is_walked);
+        let mouths = unwalked.iter().flat_map(|passage| {
+            floor.rooms.iter().filter(|room| is_seen(&room.number)).map(move |room| (passage, room))
+        });
+        let mouths = mouths.map(|(passage, room)| {
+            let touches = |at: &crate::geometry::Square| at.neighbours().iter().any(|next| room.squares.contains(next));
+            let squares = passage.squares.iter().copied().filter(|at| is_visible_mouth(at) && touches(at)).collect();
+            Passage { rooms: vec![room.number, 999], squares, ..passage.clone() }
+        });
+        floor.passages = mouths.filter(|passage| !passage.squares.is_empty()).chain(walked).rev().collect();
+        let is_kept = |at: &crate::geometry::Square| {
+            seen_squares.contains(at) || floor.passages.iter().any(|passage| passage.squares.contains(at))
+        };
+        floor.doors.retain(|door| is_kept(&door.at));
+        for terrain in &mut floor.terrain {
+            (terrain.rule, terrain.buried) = Default::default();
+            terrain.squares.retain(is_kept);
+            terrain.crossings.retain(is_kept);
+        }
+        for door in floor.doors.iter_mut().filter(|door| {
+            matches!(door.kind, DoorKind::Door | DoorKind::Locked | DoorKind::Stuck) && !known_locks.contains(&door.at)
+        }) {
+            (door.kind, door.dc, door.key_room) =
+                (if door.kind == DoorKind::Door { DoorKind::Locked } else { DoorKind::Door }, Some(30), Some(1));
+        }
+        floor.rooms.retain(|room| is_seen(&room.number) || kept_rooms.contains(&room.number));
+        for room in &mut floor.rooms {
+            (room.oddity, room.encounter, room.activity, room.function, room.notes) = Default::default();
+            (room.district, room.sign) = Default::default();
+            scramble_traps(&mut room.traps, run);
+            room.monsters.retain(|monster| run.shows(Secret::Creature(monster.id)));
+            room.monsters.iter_mut().for_each(|monster| (monster.leader, monster.stray) = (false, !monster.stray));
+            room.treasure.retain(|treasure| run.shows(Secret::Loot(treasure.id)));
+            room.treasure.iter_mut().for_each(|treasure| (treasure.place, treasure.opens) = Default::default());
+            room.furniture.iter_mut().for_each(|piece: &mut Furniture| piece.use_in_play.clear());
+            if !is_seen(&room.number) {
+                (room.name, room.description, room.furniture, room.outline) = Default::default();
+            }
+        }
+    }
+    let deepest = dungeon.floors.iter().rposition(|floor| floor.rooms.iter().any(|room| is_seen(&room.number)));
+    dungeon.floors.truncate(deepest.unwrap() + 1);
+    dungeon
+}
+
+proptest! {
+    #![proptest_config(cases(24))]
+
+    #[test]
+    fn nothing_that_players_get_depends_on_what_is_hidden(request in requests(10), salt: u32) {
+        let (dungeon, run) = half_played(&request, salt);
+        let fight = fight_in(&dungeon, &run);
+        let before = all_that_players_get(&dungeon, &run, fight.as_ref());
+        let after = all_that_players_get(&scramble(dungeon, &run), &run, fight.map(scramble_fight).as_ref());
+        prop_assert_eq!(before.len(), after.len());
+        for (before, after) in before.iter().zip(&after) {
+            prop_assert!(before == after, "{:.900}", String::from_utf8_lossy(before));
+        }
+    }
+}
