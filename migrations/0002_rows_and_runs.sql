@@ -4,6 +4,7 @@
 -- The dungeon file without its floors: hook, inhabitants, wanderers.
 CREATE TABLE heads (
     dungeon INTEGER PRIMARY KEY REFERENCES dungeons ON DELETE CASCADE,
+    weight  INTEGER NOT NULL, -- about the bytes of the whole dungeon's file
     json    TEXT NOT NULL
 ) STRICT;
 
@@ -139,3 +140,19 @@ CREATE TABLE characters (
     PRIMARY KEY (user, campaign)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX characters_by_campaign ON characters (campaign);
+
+-- A campaign's own stat blocks.
+CREATE TABLE monsters (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    campaign INTEGER NOT NULL REFERENCES campaigns ON DELETE CASCADE,
+    name     TEXT NOT NULL,
+    folded   TEXT NOT NULL,
+    json     TEXT NOT NULL,
+    UNIQUE (campaign, folded)
+) STRICT;
+
+-- The file that a dungeon's plan came from, for "Try another".
+CREATE TABLE maps (
+    dungeon INTEGER PRIMARY KEY REFERENCES dungeons ON DELETE CASCADE,
+    json    TEXT NOT NULL
+) STRICT;

@@ -1,13 +1,13 @@
 //! The library. All that is public here is a promise, so it offers operations and no fields.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::content::Content;
 use crate::export::{self, Audience, Order};
 use crate::render::{self, Budget, Style};
 use crate::run::{Event, Run};
 use crate::view::{Eyes, View};
-use crate::{dungeon, file, generate, text};
+use crate::{dungeon, file, generate, import, text};
 
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
 
@@ -30,6 +30,7 @@ pub struct Request {
     inner: generate::Request,
     tone: Option<String>,
     difficulty: Option<String>,
+    map: Option<Vec<u8>>,
 }
 
 impl Request {
@@ -86,6 +87,36 @@ impl Request {
         self
     }
 
+    /// A name of your own for the leader.
+    pub fn leader(mut self, name: &str) -> Self {
+        self.inner.leader = Some(name.to_owned());
+        self
+    }
+
+    /// The leader's stat block, such as `Ogre`.
+    pub fn monster(mut self, name: &str) -> Self {
+        self.inner.monster = Some(name.to_owned());
+        self
+    }
+
+    /// Who or what the party is sent for.
+    pub fn objective(mut self, name: &str) -> Self {
+        self.inner.objective = Some(name.to_owned());
+        self
+    }
+
+    /// Creatures or types to leave out, such as `spiders, undead`.
+    pub fn without(mut self, list: &str) -> Self {
+        self.inner.without = Some(list.to_owned());
+        self
+    }
+
+    /// A JSON export of Watabou's One Page Dungeon, to furnish.
+    pub fn map(mut self, json: &[u8]) -> Self {
+        self.map = Some(json.to_vec());
+        self
+    }
+
     /// The characters' level, from 1 to 20.
     pub fn party_level(mut self, level: u8) -> Self {
         self.inner.party_level = Some(level.into());
@@ -114,7 +145,9 @@ impl Request {
     pub fn generate(&self) -> Result<Dungeon, Error> {
         let tone = self.tone.as_deref().map(text::choice).transpose().map_err(Error)?;
         let difficulty = self.difficulty.as_deref().map(text::choice).transpose().map_err(Error)?;
-        let recipe = generate::Request { tone, difficulty, ..self.inner.clone() }.resolve(&CONTENT);
+        let map = self.map.as_deref().map(|json| import::map(&CONTENT, json)).transpose().map_err(Error::of)?;
+        let recipe =
+            generate::Request { tone, difficulty, map: map.map(Arc::new), ..self.inner.clone() }.resolve(&CONTENT);
         Ok(Dungeon { inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?), run: Run::default() })
     }
 }
@@ -129,7 +162,7 @@ pub struct Dungeon {
 impl Dungeon {
     /// Reads a dungeon file, which need not be trusted.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
-        let (inner, run) = file::read(&CONTENT, json).map_err(Error::of)?;
+        let file::Opened { dungeon: inner, run, .. } = import::dungeon(&CONTENT, json).map_err(Error::of)?;
         Ok(Self { inner, run })
     }
 

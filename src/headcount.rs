@@ -21,7 +21,7 @@ pub fn appearances<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIte
     let look = |same: &Vec<&String>| match content.appearances.get(same[0]) {
         Some(look) if same.len() == 1 => look.one.clone(),
         Some(look) => format!("{} {}", text::number_word(same.len()), look.many),
-        None if same.len() == 1 => format!("one {}", same[0]),
+        None if same.len() == 1 => text::with_article(same[0]),
         None => headcount(content.stat_block(dungeon, same[0]), same),
     };
     text::listed(grouped(names, |name| *name).iter().map(look), "and")

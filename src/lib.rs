@@ -31,6 +31,7 @@ mod generate;
 mod geometry;
 mod grouping;
 mod headcount;
+mod import;
 mod key;
 #[cfg(feature = "bot")]
 mod play;

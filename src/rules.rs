@@ -12,6 +12,11 @@ pub const PARTY_SIZES: RangeInclusive<u8> = 1..=8;
 pub const FEET_PER_SQUARE: i32 = 5;
 /// The side of a Gargantuan creature's space, in squares.
 pub const LARGEST_SPACE: u8 = 4;
+/// For each CR from 1 to 30.
+const XP_BY_CR: [u32; 30] = [
+    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000, 18000, 20000,
+    22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105_000, 120_000, 135_000, 155_000,
+];
 pub const LOCK_DC: u8 = 15;
 
 /// XP for each character at levels 1 to 20, by grade.
@@ -25,6 +30,29 @@ const XP_PER_CHARACTER: [[u32; 20]; 3] = [
 const TIER_STARTS: [u8; 3] = [5, 11, 17];
 /// More creatures than this are slow to run, whatever the party.
 const MOST_CREATURES: u32 = 12;
+
+/// Nothing, if it is no CR.
+pub fn xp_of_cr(cr: &str) -> Option<u32> {
+    match cr {
+        "0" => Some(10),
+        "1/8" => Some(25),
+        "1/4" => Some(50),
+        "1/2" => Some(100),
+        _ => XP_BY_CR.get(cr.parse::<usize>().ok()?.checked_sub(1)?).copied(),
+    }
+}
+
+pub fn modifier(score: u8) -> i8 {
+    (score / 2) as i8 - 5
+}
+
+/// The side of a creature's space in squares, by its size.
+pub fn space_of_size(size: &str) -> u8 {
+    (2..)
+        .zip(["large", "huge", "gargantuan"])
+        .find(|(_, name)| size.eq_ignore_ascii_case(name))
+        .map_or(1, |(side, _)| side)
+}
 
 choices! {
     /// How hard a fight is.
@@ -94,6 +122,10 @@ impl Party {
     /// The lowest grade whose budget covers a fight; none if it is beyond high.
     pub fn grade_of(self, xp: u32) -> Option<Grade> {
         Grade::VARIANTS.iter().copied().find(|&grade| xp <= self.budget(grade))
+    }
+
+    pub fn grade_in_words(self, xp: u32) -> &'static str {
+        self.grade_of(xp).map_or("beyond high", Into::into)
     }
 
     /// The SRD warns against many more than two creatures for each character.

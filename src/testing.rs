@@ -98,5 +98,5 @@ pub fn players_view(dungeon: &Dungeon, run: &Run) -> View {
 
 /// Gives the edit that undoes it.
 pub fn restock(dungeon: &mut Dungeon, room: RoomNumber, function: Option<&Function>) -> Edit {
-    generate::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function).apply(dungeon).unwrap()
+    generate::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function, None).unwrap().apply(dungeon).unwrap()
 }

@@ -6,6 +6,16 @@ use std::str::FromStr;
 use itertools::Itertools;
 use strum::VariantArray;
 
+/// A regular expression that is written in the source, compiled on first use.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("it is a valid pattern"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// One line with single spaces and no control characters.
 pub fn tidy_line(text: &str) -> String {
     text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ")
@@ -26,6 +36,16 @@ pub fn fold(text: &str) -> String {
 pub fn slug(text: &str) -> String {
     let folded = fold(text).replace('\'', "");
     folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-")
+}
+
+/// Whether it has anything that can be seen.
+pub fn is_name(text: &str) -> bool {
+    let is_blank = |letter: char| {
+        letter.is_whitespace()
+            || letter.is_control()
+            || matches!(letter, '\u{AD}' | '\u{300}'..='\u{36F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{2800}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{E0000}'..='\u{E0FFF}')
+    };
+    !text.chars().all(is_blank)
 }
 
 /// Length as Discord counts it.
@@ -49,6 +69,43 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+pub fn without_article(words: &str) -> &str {
+    let is_article = |word: &str| ["a", "an", "the", "some"].iter().any(|article| word.eq_ignore_ascii_case(article));
+    words.split_once(' ').filter(|(first, _)| is_article(first)).map_or(words, |(_, rest)| rest)
+}
+
+/// Good enough to tell that "monstrosities" means "monstrosity".
+pub fn singular(word: &str) -> String {
+    let endings = [("ies", "y"), ("lves", "lf"), ("ches", "ch"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("s", "")];
+    let found = endings.iter().find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
+    found.unwrap_or_else(|| word.to_owned())
+}
+
+/// As good as its ending can tell.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
+        None => format!("{noun}s"),
+    }
+}
+
+/// Whether some words stand together in a text, whatever their letter case or number.
+pub fn mentions(text: &str, words: &str) -> bool {
+    let plain = |text: &str| format!("-{}-", slug(text).split('-').map(singular).join("-"));
+    !slug(words).is_empty() && plain(text).contains(&plain(words))
+}
+
+/// Whether two names are one, as people type them.
+pub fn is_same(name: &str, typed: &str) -> bool {
+    fold(name) == fold(typed)
+        || typed.is_ascii() && name.is_ascii() && !slug(typed).is_empty() && slug(name) == slug(typed)
 }
 
 /// "1 room", "12 rooms".

@@ -9,7 +9,9 @@ use serenity::all::{
 
 use crate::dungeon::{Id, RoomNumber};
 use crate::export::Audience;
-use crate::play::{CampaignId, DungeonId, EditId, FightId, InvitationId, Listing, RunId, Stamps, UserId, Which};
+use crate::play::{
+    CampaignId, DungeonId, EditId, FightId, InvitationId, Listing, MonsterId, RunId, Stamps, UserId, Which,
+};
 use crate::render::Style;
 use crate::run::{Mark, Pause};
 use crate::text;
@@ -58,6 +60,23 @@ pub enum Action {
     Fight(DungeonId, Option<RoomNumber>, Option<u8>),
     /// With the version of the fight that its message shows.
     InFight(FightId, u32, Step),
+    /// The ways to change a room; a button and then its form, twice; and a menu, twice.
+    Changes(DungeonId, RoomNumber),
+    Add(DungeonId, RoomNumber),
+    Move(DungeonId, RoomNumber),
+    Remove(DungeonId, RoomNumber),
+    Restock(DungeonId, RoomNumber),
+    EditStory(DungeonId),
+    /// With digests of what its form opened with.
+    SaveStory(DungeonId, [u32; 3]),
+    /// A page of a campaign's monsters.
+    Monsters(CampaignId, usize),
+    /// A page of one; or a menu whose values are monsters.
+    Monster(CampaignId, Option<MonsterId>, usize),
+    /// A button, and then its form.
+    PasteMonster(CampaignId),
+    /// With whether it has been confirmed.
+    RemoveMonster(CampaignId, MonsterId, bool),
     Another(DungeonId),
     Wander(DungeonId),
     /// A button, and then a menu whose values are formats.
@@ -192,6 +211,17 @@ mod tests {
             (r#"1{"recap":[7,null]}"#, Action::Recap(dungeon, None)),
             (r#"1{"fight":[7,3,null]}"#, Action::Fight(dungeon, Some(3), None)),
             (r#"1{"in-fight":[5,9,{"hp":["G1",-5]}]}"#, Action::InFight(FightId(5), 9, Step::Hp("G1".into(), -5))),
+            (r#"1{"changes":[7,3]}"#, Action::Changes(dungeon, 3)),
+            (r#"1{"add":[7,3]}"#, Action::Add(dungeon, 3)),
+            (r#"1{"move":[7,3]}"#, Action::Move(dungeon, 3)),
+            (r#"1{"remove":[7,3]}"#, Action::Remove(dungeon, 3)),
+            (r#"1{"restock":[7,3]}"#, Action::Restock(dungeon, 3)),
+            (r#"1{"edit-story":7}"#, Action::EditStory(dungeon)),
+            (r#"1{"save-story":[7,[1,2,3]]}"#, Action::SaveStory(dungeon, [1, 2, 3])),
+            (r#"1{"monsters":[2,0]}"#, Action::Monsters(campaign, 0)),
+            (r#"1{"monster":[2,4,0]}"#, Action::Monster(campaign, Some(MonsterId(4)), 0)),
+            (r#"1{"paste-monster":2}"#, Action::PasteMonster(campaign)),
+            (r#"1{"remove-monster":[2,4,true]}"#, Action::RemoveMonster(campaign, MonsterId(4), true)),
             (r#"1{"another":7}"#, Action::Another(dungeon)),
             (r#"1{"wander":7}"#, Action::Wander(dungeon)),
             (r#"1{"export":7}"#, Action::Export(dungeon)),

@@ -8,10 +8,10 @@ use super::App;
 use super::action::{Action, Step};
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
-use super::flows::{campaigns, dungeons, edits, fights, files, maps, reference, reveals, rooms, runs, table};
-use super::replies::{self, Reply};
+use super::flows::{campaigns, dungeons, edits, fights, files, maps, monsters, reference, reveals, rooms, runs, table};
+use super::replies::{self, Answers, Reply};
 use super::responder::Delivery;
-use crate::play::{Pick, RunId, Which};
+use crate::play::{Alteration, MonsterId, Pick, RunId, Which};
 
 pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
     match interaction {
@@ -25,18 +25,7 @@ pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
         }
         Interaction::Modal(form) => {
             let exchange = Exchange::of_form(app, form);
-            let submitted = async {
-                match Action::parse(&form.data.custom_id) {
-                    Some(Action::Save(id, room, opened)) => {
-                        edits::save(&exchange, id, room, opened, replies::submitted_text(&form.data)).await
-                    }
-                    Some(Action::InFight(id, _, Step::Join)) => {
-                        fights::join(&exchange, id, replies::submitted_character(&form.data)).await
-                    }
-                    _ => Err(unknown()),
-                }
-            };
-            exchange.run(submitted).await;
+            exchange.run(submitted(&exchange, &Answers::of(&form.data), Action::parse(&form.data.custom_id))).await;
         }
         _ => {}
     }
@@ -48,6 +37,18 @@ fn unknown() -> Failure {
 
 fn run_id(value: &str) -> Result<RunId, Failure> {
     value.parse().map(RunId).map_err(|_| unknown())
+}
+
+async fn submitted(exchange: &Exchange, form: &Answers, action: Option<Action>) -> Outcome {
+    match action.ok_or_else(unknown)? {
+        Action::Save(id, room, opened) => edits::save(exchange, id, room, opened, form.room_text()).await,
+        Action::SaveStory(id, opened) => edits::save_story(exchange, id, opened, form.story_text()).await,
+        Action::Add(id, room) => edits::alter(exchange, Which::Id(id), room.into(), form.addition()).await,
+        Action::Move(id, room) => edits::alter(exchange, Which::Id(id), room.into(), form.movement()).await,
+        Action::PasteMonster(campaign) => monsters::paste(exchange, campaign, form.pasted()).await,
+        Action::InFight(id, _, Step::Join) => fights::join(exchange, id, form.character()).await,
+        _ => Err(unknown()),
+    }
 }
 
 async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<String>) -> Outcome {
@@ -81,6 +82,29 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
         (Action::Recap(id, page), _) => table::recap(exchange, Which::Id(id), false, page).await,
         (Action::Fight(id, room, face), _) => fights::begin(exchange, Which::Id(id), room.map(Pick::from), face).await,
         (Action::InFight(id, version, step), value) => fights::pressed(exchange, id, version, step, value).await,
+        (Action::Changes(id, room), _) => edits::offer(exchange, id, room).await,
+        (Action::Add(id, room), _) => exchange.open_form(replies::add_form(id, room)).await,
+        (Action::Move(id, room), _) => exchange.open_form(replies::move_form(id, room)).await,
+        (Action::Remove(id, room), Some(what)) => {
+            edits::alter(exchange, Which::Id(id), room.into(), Alteration::Remove(what)).await
+        }
+        (Action::Restock(id, room), Some(only)) => {
+            edits::alter(
+                exchange,
+                Which::Id(id),
+                room.into(),
+                Alteration::Restock { function: None, only: only.parse().ok() },
+            )
+            .await
+        }
+        (Action::EditStory(id), _) => edits::edit_story(exchange, id).await,
+        (Action::Monsters(campaign, page), _) => monsters::list(exchange, Some(campaign), page).await,
+        (Action::Monster(campaign, id, page), value) => {
+            let picked = value.and_then(|id| id.parse().ok()).map(MonsterId);
+            monsters::show(exchange, campaign, id.or(picked).ok_or_else(unknown)?, page).await
+        }
+        (Action::PasteMonster(campaign), _) => exchange.open_form(replies::paste_form(campaign)).await,
+        (Action::RemoveMonster(campaign, id, is_sure), _) => monsters::remove(exchange, campaign, id, is_sure).await,
         (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
         (Action::Wander(id), _) => table::wander(exchange, Which::Id(id)).await,
         (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), false, None).await,
@@ -108,6 +132,9 @@ async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<Stri
             | Action::Recall
             | Action::Runs(_)
             | Action::SpareRuns(_)
+            | Action::Remove(..)
+            | Action::Restock(..)
+            | Action::SaveStory(..)
             | Action::Save(..),
             _,
         ) => Err(unknown()),

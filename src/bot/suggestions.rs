@@ -11,6 +11,8 @@ use super::Context;
 use super::action::{MENU_LENGTH, Offer};
 use super::exchange::Exchange;
 use super::flows::reference;
+use crate::dungeon::Dungeon;
+use crate::generate::{self, changes};
 use crate::grouping::grouped;
 use crate::play::{Access, Caller, Campaign, Pick, PlayError, Standpoint, Which};
 use crate::{key, run, text};
@@ -119,20 +121,59 @@ pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
         let [from, to] = faction.levels;
         Offer::new(&format!("{} (levels {from}–{to})", faction.name), id)
     });
-    let found = containing(typed, offers);
+    let like = generate::factions_like(content, typed);
+    let (wanted, mut found) = (text::fold(typed), Vec::from_iter(offers));
+    found.retain(|offer| text::fold(&offer.label).contains(&wanted) || like.iter().any(|(id, _)| **id == offer.value));
     suggest(ctx, async |_| Ok(found)).await
 }
 
 pub async fn rules(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let own = reference::own_rules(&caller).await;
-        Ok(key::names_like(&caller.content, &own, typed).into_iter().map(|name| Offer::new(name, name)).collect())
+        let (content, dungeon) = reference::own_rules(&caller).await?;
+        Ok(as_offers(key::names_like(&content, &dungeon, typed)))
+    })
+    .await
+}
+
+/// Each label is its value too.
+fn as_offers(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Offer> {
+    labels.into_iter().take(MENU_LENGTH).map(|label| Offer::new(label.as_ref(), &label.as_ref())).collect()
+}
+
+pub async fn monsters(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| {
+        let (content, nothing) = (caller.own_content().await?, Dungeon::default());
+        Ok(as_offers(
+            key::names_like(&content, &nothing, typed).into_iter().filter(|name| content.bestiary.contains_key(*name)),
+        ))
+    })
+    .await
+}
+
+pub async fn additions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    suggest(ctx, async |caller| {
+        let (content, dungeon) = reference::own_rules(&caller).await?;
+        Ok(as_offers(changes::additions_like(&content, &dungeon, typed)))
+    })
+    .await
+}
+
+/// What is in the room that the command names.
+pub async fn contents(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    let room = Pick(other_option(ctx, "room").unwrap_or_default());
+    suggest(ctx, async |caller| {
+        let (saved, number, _) = caller.open_part(&Which::Usual, &room, None).await?;
+        let labels = saved.dungeon.room(number).map(|room| changes::labels(&caller.content, &saved.dungeon, room));
+        Ok(containing(typed, labels.iter().flatten().map(|label| Offer::new(label, label))))
     })
     .await
 }
 
 /// Each label is its value too, and a player is offered only their own.
 pub async fn tokens(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    if other_option(ctx, "room").is_some() {
+        return contents(ctx, typed).await;
+    }
     suggest(ctx, async |caller| {
         let Standpoint { row, listing } = caller.fight(None).await?;
         let own = row

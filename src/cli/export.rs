@@ -1,17 +1,16 @@
 //! `lairwright export`: a saved JSON dungeon in other formats.
 
-use std::io::Read;
 use std::num::ParseIntError;
 use std::path::PathBuf;
 
-use anyhow::Context;
-
+use super::input::read_with;
 use super::output::{Output, print_paths};
 use crate::content::Content;
 use crate::dungeon::RoomNumber;
 use crate::export::Audience;
-use crate::file::{self, MAX_FILE_BYTES};
+use crate::file::Opened;
 use crate::generate::BadRequest;
+use crate::import;
 use crate::run::{Event, Secret};
 
 #[derive(clap::Args)]
@@ -31,12 +30,8 @@ fn parse_room(typed: &str) -> Result<RoomNumber, ParseIntError> {
 
 impl Export {
     pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(&self.file)
-            .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.with_context(|| format!("cannot read {}", self.file.display()))?;
-        let (dungeon, mut run) =
-            file::read(content, &bytes).with_context(|| format!("cannot use {}", self.file.display()))?;
+        let Opened { dungeon, mut run, remarks } = read_with(&self.file, |bytes| import::dungeon(content, bytes))?;
+        remarks.iter().for_each(|remark| eprintln!("warning: {remark}"));
         if let Some(rooms) = &self.revealed {
             if let Some(missing) = rooms.iter().find(|&&number| dungeon.room(number).is_none()) {
                 return Err(BadRequest(format!(

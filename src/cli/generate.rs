@@ -1,9 +1,12 @@
 //! `lairwright generate`: new dungeons, with no token and no database.
 
 use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
+use super::input::read_with;
 use super::output::{Output, print_paths};
 use super::values::{layouts, one_of, themes};
 use crate::content::Content;
@@ -12,7 +15,7 @@ use crate::export::Audience;
 use crate::generate::{self, Request};
 use crate::rules::Grade;
 use crate::run::Run;
-use crate::{file, render};
+use crate::{file, import, render};
 
 #[derive(clap::Args)]
 pub struct Generate {
@@ -37,6 +40,21 @@ pub struct Generate {
     /// How the story is told [default: either]
     #[arg(long, ignore_case = true, value_parser = one_of::<Tone>())]
     tone: Option<Tone>,
+    /// A name of your own for the leader
+    #[arg(long, value_name = "NAME")]
+    leader: Option<String>,
+    /// The leader's stat block, such as Ogre
+    #[arg(long, value_name = "NAME")]
+    monster: Option<String>,
+    /// Who or what the party is sent for, such as Mira or "the Sunstone"
+    #[arg(long, value_name = "NAME")]
+    objective: Option<String>,
+    /// Creatures or types to leave out, such as "spiders, undead"
+    #[arg(long, value_name = "LIST")]
+    without: Option<String>,
+    /// A JSON export of Watabou's One Page Dungeon, to furnish
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     /// The characters' level, 1 to 20 [default: 3]
     #[arg(long)]
     party_level: Option<i64>,
@@ -63,8 +81,14 @@ pub struct Generate {
 }
 
 impl Generate {
-    fn request(&self) -> Request {
-        Request {
+    fn request(&self, content: &Content) -> anyhow::Result<Request> {
+        let map = self.map.as_deref().map(|path| read_with(path, |bytes| import::map(content, bytes))).transpose()?;
+        Ok(Request {
+            leader: self.leader.clone(),
+            monster: self.monster.clone(),
+            objective: self.objective.clone(),
+            without: self.without.clone(),
+            map: map.map(Arc::new),
             rooms: self.rooms,
             floors: self.floors,
             theme: self.theme.clone(),
@@ -78,14 +102,14 @@ impl Generate {
             difficulty: self.difficulty,
             seed: self.seed.clone(),
             name: self.name.clone(),
-        }
+        })
     }
 
     pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
         if !self.stdout {
             render::warm_up(content.art.clone());
         }
-        let (request, run) = (self.request(), Run::default());
+        let (request, run) = (self.request(content)?, Run::default());
         let seed = request.seed_or_random(content);
         let seeds: Vec<String> =
             self.count.map_or(vec![seed.clone()], |count| (1..=count).map(|nth| format!("{seed}-{nth}")).collect());

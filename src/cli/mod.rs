@@ -4,6 +4,7 @@ mod export;
 mod generate;
 #[cfg(feature = "bot")]
 mod hosting;
+mod input;
 mod lookup;
 mod output;
 mod values;

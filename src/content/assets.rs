@@ -27,7 +27,7 @@ impl Asset {
     }
 }
 
-fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
+pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
     Arc::new(LazyLock::new(Box::new(make)))
 }
 

@@ -2,6 +2,7 @@
 //! explains each field.
 
 mod assets;
+mod creatures;
 mod look;
 mod motif;
 mod schema;
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 
 pub use self::assets::Assets;
 use self::assets::Lazy;
+use self::creatures::Ban;
 pub use self::look::{Look, Material, Paving, Rock};
 pub use self::motif::{Mark, MarkKind, Masonry, Motif, MotifPart, Sketch};
 pub use self::schema::*;
@@ -25,15 +27,17 @@ pub use self::story::*;
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
 pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
 pub use self::toned::Toned;
-use crate::dungeon::{Dungeon, Monster, Options, StatBlock, TerrainKind};
-use crate::geometry::{Rect, size};
+use crate::dungeon::{Options, StatBlock, TerrainKind};
 
 /// Cheap to clone. Each file is parsed on first use, so a process pays only for what it draws on.
 #[derive(Clone)]
 pub struct Content {
     pub themes: BTreeMap<String, Lazy<Theme>>,
     pub factions: Lazy<BTreeMap<String, Faction>>,
+    /// The SRD's, with a campaign's own laid over them.
     pub bestiary: Lazy<BTreeMap<String, StatBlock>>,
+    pub srd: Lazy<BTreeMap<String, StatBlock>>,
+    pub ban: Ban,
     /// Those stat blocks of release 0.1 that can be given their whole rules.
     pub abridged: Lazy<Vec<String>>,
     pub appearances: Lazy<BTreeMap<String, Appearance>>,
@@ -43,6 +47,8 @@ pub struct Content {
     pub situations: Lazy<Vec<Situation>>,
     /// By faction.
     pub tales: BTreeMap<String, Lazy<Tales>>,
+    /// By plot: those that suit any faction, and assume nothing of the leader or the objective.
+    pub open_tales: BTreeMap<String, Lazy<Tales>>,
     pub puzzles: Lazy<Vec<Puzzle>>,
     pub pieces: Lazy<BTreeMap<String, Piece>>,
     pub packs: Lazy<Vec<Pack>>,
@@ -71,17 +77,20 @@ impl Content {
     }
 
     pub fn new(assets: &Assets) -> Self {
-        let pieces = assets.merged("furniture");
+        let (pieces, srd) = (assets.merged("furniture"), assets.merged("bestiary"));
         Self {
             themes: assets.each_in("themes"),
             factions: assets.all_in("factions"),
-            bestiary: assets.merged("bestiary"),
+            bestiary: srd.clone(),
+            srd,
+            ban: Ban::default(),
             abridged: assets.list("abridged"),
             appearances: assets.file("looks"),
             lore: assets.merged("lore"),
             plots: assets.file("plots"),
             situations: assets.list("situations"),
             tales: assets.each_in("stories"),
+            open_tales: assets.each_in("open-stories"),
             puzzles: assets.list("puzzles"),
             pieces: pieces.clone(),
             packs: assets.list("strays"),
@@ -102,28 +111,18 @@ impl Content {
         self.themes.get(&options.theme).unwrap_or_else(|| &self.themes[&self.common.usual_theme])
     }
 
+    /// A faction's own stories, unless the GM has recast their parts or left their people out.
+    pub fn own_tales(&self, options: &Options) -> Vec<&Tale> {
+        let (wishes, leaders) = (&options.wishes, self.factions.get(&options.faction).map(|faction| &faction.leaders));
+        let is_stranger = |name: &String| leaders.into_iter().flatten().all(|leader| leader.stat_block != *name);
+        let is_recast = wishes.leader.is_some() || wishes.objective.is_some() || wishes.monster.iter().any(is_stranger);
+        let tales = self.tales.get(&options.faction).filter(|_| !is_recast).into_iter().flat_map(|tales| &tales.all);
+        tales.filter(|tale| self.ban.allows_tale(tale)).collect()
+    }
+
     pub fn tale(&self, options: &Options) -> Option<&Tale> {
-        self.tales.get(&options.faction)?.all.iter().find(|tale| Some(&tale.plot) == options.plot.as_ref())
-    }
-
-    /// A creature that has no appearance written is taken to be able.
-    pub fn is_able(&self, creature: &str, needs: &[Faculty]) -> bool {
-        self.appearances.get(creature).is_none_or(|look| needs.iter().all(|need| look.has.contains(need)))
-    }
-
-    /// The dungeon's own figures for a creature, or else the bestiary's.
-    pub fn stat_block<'a>(&'a self, dungeon: &'a Dungeon, name: &str) -> Option<&'a StatBlock> {
-        dungeon.stat_blocks.get(name).or_else(|| self.bestiary.get(name))
-    }
-
-    /// The squares that a creature fills.
-    pub fn space_of(&self, dungeon: &Dungeon, monster: &Monster) -> Rect {
-        let side = self.stat_block(dungeon, &monster.stat_block).map_or(1, |block| block.space.max(1).into());
-        Rect::new(monster.at, size(side, side))
-    }
-
-    /// What a room's monsters are worth together.
-    pub fn xp_of(&self, dungeon: &Dungeon, monsters: &[Monster]) -> u32 {
-        monsters.iter().filter_map(|monster| self.stat_block(dungeon, &monster.stat_block)).map(|block| block.xp).sum()
+        let (plot, tone) = options.plot.as_ref().zip(options.tone)?;
+        let is_it = |tale: &&Tale| tale.plot == *plot && tale.tone == tone;
+        self.own_tales(options).into_iter().find(is_it).or_else(|| self.open_tales.get(plot)?.all.iter().find(is_it))
     }
 }

@@ -4,8 +4,10 @@ use serde::Deserialize;
 
 use super::theme::DoorWeights;
 use super::toned::Toned;
-use crate::dungeon::{Light, Mount};
-use crate::geometry::Size;
+use crate::dungeon::{Furniture, Id, Light, Mount, Placement, Trap};
+use crate::geometry::{Direction, Size, Square};
+use crate::rules::Party;
+use crate::text;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +40,29 @@ pub struct Piece {
     pub cornered: bool,
 }
 
+impl Piece {
+    /// `kind` is its own key.
+    pub fn standing(&self, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
+        Furniture {
+            kind: kind.to_owned(),
+            name: self.name.clone(),
+            plural: self.plural.clone(),
+            at,
+            size: self.size.facing(facing),
+            facing,
+            placement,
+            blocks: self.body == Bulk::Solid,
+            use_in_play: self.use_in_play.clone(),
+            flat: self.body == Bulk::Flat,
+            tall: self.tall,
+            built_in: false,
+            light: self.light,
+            turn: 0,
+            nudge: [0, 0],
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Bulk {
@@ -51,6 +76,9 @@ pub enum Bulk {
 #[serde(deny_unknown_fields)]
 pub struct Faction {
     pub name: String,
+    /// Other words by which a GM may ask for it.
+    #[serde(default)]
+    pub also: Vec<String>,
     pub themes: Themes,
     pub levels: [u8; 2],
     pub bands: Vec<Toned>,
@@ -69,7 +97,7 @@ impl Faction {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Leader {
     pub stat_block: String,
@@ -122,6 +150,14 @@ pub struct Lore {
     pub also: Vec<String>,
 }
 
+impl Lore {
+    pub fn is_item(&self) -> bool {
+        !["Level ", "cantrip", "Condition"]
+            .iter()
+            .any(|word| self.facts.split(" · ").take(1).any(|kind| kind.contains(word)))
+    }
+}
+
 /// The themes that something belongs to; none listed means all.
 #[derive(Debug, Default, Deserialize)]
 pub struct Themes(Vec<String>);
@@ -156,6 +192,17 @@ pub struct TrapKind {
     pub defeat: String,
     pub effect: String,
     pub tiers: [Vec<String>; 4],
+}
+
+impl TrapKind {
+    /// With its figures scaled to the party.
+    pub fn set(&self, at: Square, party: Party) -> Trap {
+        let figure = |name: &str| self.tiers[party.tier().index].get(name.parse::<usize>().ok()?).cloned();
+        let [tell, trigger, find, defeat, effect] =
+            [&self.tell.text, &self.trigger, &self.find, &self.defeat, &self.effect]
+                .map(|rule| text::fill(rule, figure));
+        Trap { id: Id::NONE, name: self.name.clone(), mount: self.mount, at, tell, trigger, find, defeat, effect }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -206,6 +253,10 @@ pub struct Common {
     pub catches: Vec<String>,
     /// Clauses for a room with water in it.
     pub pools: Vec<Toned>,
+    /// Openers for a room that has no space for what its function is known by.
+    pub stripped_rooms: Vec<Toned>,
+    /// The furniture that an imported map's columns become.
+    pub column: String,
 }
 
 #[derive(Debug, Default, Deserialize)]

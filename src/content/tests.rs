@@ -182,7 +182,12 @@ fn every_creature_that_is_named_has_figures_and_an_appearance() {
     let led = CONTENT.factions.values().flat_map(|faction| {
         faction.leaders.iter().map(|leader| &leader.stat_block).chain(&faction.troops).chain(&faction.pets)
     });
-    let people = CONTENT.tales.values().flat_map(|tales| &tales.all).flat_map(|tale| tale.people.values());
+    let people = CONTENT
+        .tales
+        .values()
+        .chain(CONTENT.open_tales.values())
+        .flat_map(|tales| &tales.all)
+        .flat_map(|tale| tale.people.values());
     let told = people.flat_map(|who| who.stat_blocks.iter().chain(&who.followers));
     for name in led.chain(told).chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks)) {
         assert!(CONTENT.bestiary.contains_key(name) && CONTENT.appearances.contains_key(name), "{name}");
@@ -290,8 +295,35 @@ fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
 }
 
 #[test]
+fn every_plot_has_an_open_story_in_each_tone_that_takes_a_gms_names() {
+    let mut factions = CONTENT.factions.iter().cycle();
+    for (plot, &tone, rooms) in itertools::iproduct!(CONTENT.plots.keys(), Tone::VARIANTS, [3, 14]) {
+        let (id, faction) = factions.next().unwrap();
+        let request = Request {
+            rooms: Some(rooms),
+            faction: Some(id.clone()),
+            party_level: Some(faction.levels[0].into()),
+            plot: Some(plot.clone()),
+            tone: Some(tone),
+            leader: Some("Vex".into()),
+            objective: Some("Quill".into()),
+            ..Request::default()
+        };
+        let dungeon = make(plot, request);
+        assert_eq!(soundness::check(&dungeon).and(soundness::check_story(&dungeon)), Ok(()), "{plot} {tone}");
+        let story = dungeon.story();
+        assert_eq!(
+            (&story.plot, story.tone, story.people[0].name.as_str(), story.prize().unwrap().0),
+            (plot, tone, "Vex", "Quill")
+        );
+        assert!(story.people[0].glimpse.sight.is_empty(), "{plot} {tone}");
+    }
+}
+
+#[test]
 fn all_content_can_appear() {
-    let mut seen = BTreeSet::new();
+    // Only an imported map has columns.
+    let mut seen = BTreeSet::from([CONTENT.common.column.clone()]);
     for (theme, round) in itertools::iproduct!(themes(), 0..160) {
         let layout = Layout::VARIANTS[round as usize / 20 % 4];
         let request = Request {

@@ -12,6 +12,9 @@ use crate::dungeon::{DoorKind, TerrainKind};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Theme {
+    /// Words in a map's title that suggest it.
+    #[serde(default)]
+    pub also: Vec<String>,
     pub required: Vec<String>,
     pub entrance: String,
     pub screen: String,

@@ -4,7 +4,7 @@ use std::mem::{replace, swap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Room, RoomNumber, validate};
+use super::{Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Revision, Room, RoomNumber, validate};
 use crate::text;
 
 /// Edits are stored until they are undone, so this is a format: add variants, but never change one.
@@ -16,6 +16,7 @@ pub enum Edit {
     Reword(RoomNumber, Rewording),
     /// This room takes the place of the one with its number, but for what the GM has pinned there.
     Restock(Box<Room>),
+    Revise(Box<Revision>),
 }
 
 /// New words for a room. What is left out stays as it is.
@@ -47,20 +48,36 @@ impl Edit {
             }
             Self::Reword(number, words) => Ok(Self::Reword(number, reword(room_mut(dungeon, number)?, words)?)),
             Self::Restock(room) => Ok(Self::Restock(Box::new(restock(dungeon, *room)?))),
+            Self::Revise(revision) => Ok(Self::Revise(Box::new(revision.apply(dungeon)?))),
         }
     }
 
     pub fn changes_nothing(&self) -> bool {
-        matches!(self, Self::Reword(_, words) if *words == Rewording::default())
+        match self {
+            Self::Reword(_, words) => *words == Rewording::default(),
+            Self::Revise(revision) => revision.is_empty(),
+            Self::Rename(_) | Self::Restock(_) => false,
+        }
     }
 
-    /// The one room that it changes, if any.
+    /// The room that it is about, if any.
     pub fn room(&self) -> Option<RoomNumber> {
         match self {
             Self::Rename(_) => None,
             Self::Reword(number, _) => Some(*number),
             Self::Restock(room) => Some(room.number),
+            Self::Revise(revision) => revision.room,
         }
+    }
+
+    /// All the rooms that it changes.
+    pub fn rooms(&self) -> Vec<RoomNumber> {
+        if let Self::Revise(revision) = self { revision.rooms().collect() } else { Vec::from_iter(self.room()) }
+    }
+
+    /// The indices of the floors whose doors or passages it changes.
+    pub fn plans(&self) -> Vec<usize> {
+        if let Self::Revise(revision) = self { revision.plans().collect() } else { Vec::new() }
     }
 }
 

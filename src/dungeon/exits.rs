@@ -1,5 +1,7 @@
 //! The ways out of a room, as someone standing in it meets them.
 
+use itertools::Itertools;
+
 use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
 use crate::geometry::{Direction, Grid, Square, Walk};
 use crate::rules::FEET_PER_SQUARE;
@@ -108,7 +110,12 @@ impl Floor {
         let (walk, ends) = (Walk::new(&passage.squares, &mouth.outside), self.ends(passage));
         let mut routes = Vec::new();
         for &to in passage.rooms.iter().filter(|&&to| to != from) {
-            let far = ends.iter().filter(|(room, _)| *room == to).flat_map(|(_, mouth)| mouth.outside.iter().copied());
+            // Where a junction has two ways into a room, the one that can be seen is the way.
+            let mouths = ends
+                .iter()
+                .filter(|(room, _)| *room == to)
+                .min_set_by_key(|(_, far)| self.has_secret_door_at(far.outside[0]));
+            let far = mouths.into_iter().flat_map(|(_, mouth)| mouth.outside.iter().copied());
             let path = walk.path_to(&Vec::from_iter(far));
             if let Some(&end) = path.last() {
                 let arrives = ends

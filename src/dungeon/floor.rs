@@ -14,7 +14,9 @@ pub struct Floor {
     /// How the entrance and the exit are drawn.
     #[serde(default)]
     pub stairs: Vec<Stairs>,
+    #[serde(default)]
     pub doors: Vec<Door>,
+    #[serde(default)]
     pub passages: Vec<Passage>,
     pub rooms: Vec<Room>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -31,6 +33,11 @@ pub enum Tile {
 }
 
 impl Floor {
+    /// All but its rooms.
+    pub fn plan(&self) -> Self {
+        Self { rooms: Vec::new(), ..self.clone() }
+    }
+
     /// All that is off the map is rock.
     pub fn tile(&self, at: Square) -> Tile {
         match self.tiles.get(at.y as usize).and_then(|row| row.as_bytes().get(at.x as usize)) {
@@ -233,5 +240,6 @@ pub struct Passage {
     pub id: u32,
     pub rooms: Vec<RoomNumber>,
     pub squares: Vec<Square>,
+    #[serde(default)]
     pub traps: Vec<Trap>,
 }

@@ -6,6 +6,8 @@ use super::{column_name, is_default};
 use crate::geometry::{Direction, Point, Rect, Size, Square};
 use crate::grouping::grouped;
 
+const HALF_SQUARE: u8 = 50;
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Furniture {
     pub kind: String,
@@ -14,11 +16,16 @@ pub struct Furniture {
     #[serde(default)]
     pub plural: String,
     pub at: Square,
+    /// A file that leaves it out means the usual piece of its kind.
+    #[serde(default)]
     pub size: Size,
+    #[serde(default)]
     pub facing: Direction,
+    #[serde(default)]
     pub placement: Placement,
+    #[serde(default)]
     pub blocks: bool,
-    #[serde(rename = "use")]
+    #[serde(default, rename = "use")]
     pub use_in_play: String,
     /// Other things may stand on it.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -44,6 +51,11 @@ impl Furniture {
         Rect::new(self.at, self.size)
     }
 
+    /// As a column where squares meet, it takes none of them.
+    pub fn is_between_squares(&self) -> bool {
+        self.built_in && !self.blocks && self.nudge.iter().any(|by| by.unsigned_abs() >= HALF_SQUARE)
+    }
+
     /// Where the middle of its sprite is.
     pub fn centre(&self) -> Point {
         self.rect().centre() + Point::from(self.nudge.map(f32::from)) / 100.0
@@ -67,9 +79,10 @@ impl<'a> FurnitureGroup<'a> {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Placement {
+    #[default]
     Middle,
     Side,
     Beside,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dungeon, Room};
 
-/// Names one creature, trap, treasure or door of a dungeon, through every edit. It is never given to another.
+/// Names one creature, trap, treasure, door, person or clue of a dungeon, through every edit. It is never given to another.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Id(u32);
 
@@ -15,6 +15,10 @@ impl Id {
     pub const NONE: Self = Self(0);
     /// A file's ids are believed up to here, which leaves more than any GM could use up.
     const HIGHEST_READ: Self = Self(u32::MAX / 2);
+
+    pub fn number(self) -> u32 {
+        self.0
+    }
 
     /// Counts up by one, and gives the new id.
     pub fn advance(&mut self) -> Self {
@@ -40,6 +44,11 @@ impl Dungeon {
             ids.extend(floor.doors.iter_mut().map(|door| &mut door.id));
             ids.extend(floor.passages.iter_mut().flat_map(|passage| &mut passage.traps).map(|trap| &mut trap.id));
             ids.extend(floor.rooms.iter_mut().flat_map(Room::ids_mut));
+        }
+        if let Some(story) = &mut self.story {
+            ids.extend(story.people.iter_mut().map(|who| &mut who.serial));
+            ids.extend(story.things.iter_mut().map(|thing| &mut thing.serial));
+            ids.extend(story.clues.iter_mut().map(|clue| &mut clue.serial));
         }
         let known = ids.iter().map(|id| **id).chain([self.last_id]);
         self.last_id = known.filter(|&id| id <= Id::HIGHEST_READ).max().unwrap_or(Id::NONE);

@@ -7,7 +7,9 @@ mod floor;
 mod furniture;
 mod ids;
 mod labels;
+mod names;
 mod options;
+mod revision;
 mod room;
 mod stat_block;
 mod story;
@@ -24,12 +26,14 @@ pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::ids::Id;
 pub use self::labels::{column_name, letters, square_name, square_named};
-pub use self::options::{FLOORS, Layout, Options, ROOMS};
+pub use self::names::Name;
+pub use self::options::{FLOORS, Layout, Options, ROOMS, Wishes};
+pub use self::revision::Revision;
 pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
 pub use self::stat_block::{ABILITIES, Attack, StatBlock};
 pub use self::story::{Clue, Fact, Glimpse, Medium, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
-pub use self::validate::MAX_ROOM_SIDE;
+pub use self::validate::{MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
 
 pub const FORMAT: u32 = 1;
 pub const MAX_NAME: usize = 80;
@@ -67,6 +71,9 @@ pub struct Dungeon {
     /// The dungeon's own figures for creatures, which win over the content's.
     #[serde(default)]
     pub stat_blocks: BTreeMap<String, StatBlock>,
+    /// Its campaign's figures, which win over both. They are lent whenever it is read, and are not stored with it.
+    #[serde(skip)]
+    pub lent_blocks: BTreeMap<String, StatBlock>,
     /// The highest that any thing has had.
     #[serde(default)]
     pub last_id: Id,
@@ -124,6 +131,17 @@ impl Dungeon {
         let resident = self.rooms().flat_map(|room| &room.monsters).map(|monster| &monster.stat_block);
         let people = self.story().people.iter().flat_map(|person| &person.stat_block);
         resident.chain(people).chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
+    }
+
+    /// About the bytes that it takes in a file.
+    pub fn weight(&self) -> usize {
+        let notes = Vec::from_iter(self.rooms().map(|room| &room.notes));
+        serde_json::to_vec(&(self, notes)).expect("a dungeon is plain data").len()
+    }
+
+    /// All but its floors.
+    pub fn head(&self) -> Self {
+        Self { floors: Vec::new(), lent_blocks: BTreeMap::new(), ..self.clone() }
     }
 
     /// Whether replacing a room would make untrue something that it says of others, or they of it.

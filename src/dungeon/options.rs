@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tone;
+use super::{Tone, is_default};
 use crate::choices::choices;
 use crate::rules::{Grade, Party};
 
@@ -56,6 +56,22 @@ pub struct Options {
     pub plot: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tone: Option<Tone>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wishes: Wishes,
+}
+
+/// What the GM brought to it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Wishes {
+    /// The leader's name, and its stat block's.
+    pub leader: Option<String>,
+    pub monster: Option<String>,
+    pub objective: Option<String>,
+    /// Words for creatures or their types.
+    pub without: Vec<String>,
+    /// Its plan came from a file.
+    pub map: bool,
 }
 
 impl Options {

@@ -9,9 +9,11 @@ use crate::rules::Grade;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     pub number: RoomNumber,
+    #[serde(default)]
     pub function: String,
     pub name: String,
     /// The read-aloud text.
+    #[serde(default)]
     pub description: String,
     /// What is heard or smelt of it from the next room.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -20,15 +22,21 @@ pub struct Room {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub district: String,
     pub squares: Vec<Square>,
+    #[serde(default)]
     pub outline: Vec<Point>,
+    #[serde(default)]
     pub water: Vec<Square>,
+    #[serde(default)]
     pub furniture: Vec<Furniture>,
+    #[serde(default)]
     pub traps: Vec<Trap>,
+    #[serde(default)]
     pub monsters: Vec<Monster>,
     pub encounter: Option<Grade>,
     /// What the monsters are doing.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub activity: String,
+    #[serde(default)]
     pub treasure: Vec<Treasure>,
     pub oddity: Option<Oddity>,
     /// What this room's text counts on finding in others.
@@ -70,7 +78,7 @@ impl Room {
             Referent::Monsters => !self.monsters.is_empty(),
             Referent::Traps => !self.traps.is_empty(),
             Referent::Oddity => self.oddity.is_some(),
-            Referent::Treasure => self.treasure.iter().any(|treasure| treasure.opens.is_none()),
+            Referent::Treasure => self.treasure.iter().any(Treasure::is_loot),
         }
     }
 }
@@ -90,6 +98,7 @@ pub struct Trap {
     #[serde(default)]
     pub id: Id,
     pub name: String,
+    #[serde(default)]
     pub mount: Mount,
     pub at: Square,
     #[serde(default)]
@@ -104,9 +113,10 @@ pub struct Trap {
     pub effect: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mount {
+    #[default]
     Floor,
     Wall,
     Object,
@@ -140,15 +150,26 @@ impl Monster {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Treasure {
+    #[serde(default)]
     pub id: Id,
     pub item: String,
     /// Where it is: "at the bottom of the barrel".
+    #[serde(default)]
     pub place: String,
     /// For a key, the room whose door it opens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opens: Option<RoomNumber>,
+    /// For a handout, what it says.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reads: String,
+}
+
+impl Treasure {
+    /// Keys and handouts are not, and outlast a restock.
+    pub fn is_loot(&self) -> bool {
+        self.opens.is_none() && self.reads.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

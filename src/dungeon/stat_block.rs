@@ -1,11 +1,9 @@
 //! A creature's figures and rules.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
+use crate::text::pattern;
 
 pub const ABILITIES: [&str; 6] = ["Str", "Dex", "Con", "Int", "Wis", "Cha"];
 
@@ -66,17 +64,14 @@ pub struct Attack<'a> {
     pub rider: &'a str,
 }
 
-static ATTACK: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^([^:]+): ([+-]\d{1,2}) to hit([^.]*)(?:\. (.*))?").expect("it is a valid pattern"));
-static DAMAGE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[,+] (\d+(?:d\d+(?:[+-]\d+)?)?) ([a-z]{4,})").expect("it is a valid pattern"));
-
 impl<'a> Attack<'a> {
-    /// From a line such as "Bite: +4 to hit, reach 10 ft, 1d6+2 piercing + 1d6 fire. Then a rider".
+    /// From a line such as "Bite: +4 to hit, reach 10 ft, 1d6+2 piercing + 1d6 fire. Then a rider". Dice may follow
+    /// their average: "5 (1d6+2)".
     fn read(line: &'a str) -> Option<Self> {
-        let parts = ATTACK.captures(line)?;
+        let parts = pattern!(r"^([^:]+): ([+-]\d{1,2}) to hit([^.]*)(?:\. (.*))?").captures(line)?;
         let part = |index: usize| parts.get(index).map_or("", |part| part.as_str());
-        let damage = DAMAGE.captures_iter(part(3)).map(|kind| kind.extract::<2>().1.into()).collect();
+        let dice_and_type = pattern!(r"[,+] (?:\d+ \()?(\d+(?:d\d+(?:[+-]\d+)?)?)\)? ([a-z]{4,})");
+        let damage = dice_and_type.captures_iter(part(3)).map(|kind| kind.extract::<2>().1.into()).collect();
         Some(Self { name: part(1), bonus: part(2).parse().ok()?, damage, rider: part(4) })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::RoomNumber;
+use super::{Id, RoomNumber};
 use crate::choices::choices;
 use crate::geometry::Square;
 
@@ -51,7 +51,10 @@ pub struct Glimpse {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Person {
+    /// Its part in the story.
     pub id: String,
+    /// What runs know it by.
+    pub serial: Id,
     pub name: String,
     pub short_name: String,
     pub room: RoomNumber,
@@ -76,12 +79,15 @@ pub struct Person {
 impl Person {
     pub const LEADER: &str = "leader";
     pub const RIVAL: &str = "rival";
+    /// The objective, which may be a thing instead.
+    pub const PRIZE: &str = "prize";
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Thing {
     pub id: String,
+    pub serial: Id,
     /// With its article.
     pub name: String,
     pub room: RoomNumber,
@@ -117,6 +123,7 @@ impl Fact {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Clue {
+    pub serial: Id,
     pub fact: String,
     pub room: RoomNumber,
     pub medium: Medium,
@@ -126,6 +133,13 @@ pub struct Clue {
     /// The id of the person who tells it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<String>,
+}
+
+impl Clue {
+    /// What a list knows it by.
+    pub fn gist(&self) -> &str {
+        if self.glimpse.noun.is_empty() { &self.text } else { &self.glimpse.noun }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

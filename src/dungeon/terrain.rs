@@ -40,6 +40,12 @@ pub enum TerrainKind {
 }
 
 impl Terrain {
+    /// With no name or rule yet.
+    pub fn bare(kind: TerrainKind, squares: Vec<Square>, toward: Option<Direction>) -> Self {
+        let (name, rule, crossings, buried) = Default::default();
+        Self { kind, squares, blocks: false, crossings, name, rule, buried, toward }
+    }
+
     /// The squares that cannot be walked on.
     pub fn blocked(&self) -> impl Iterator<Item = Square> {
         self.squares.iter().copied().filter(|at| self.blocks && !self.crossings.contains(at))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{
     DoorKind, Dungeon, FLOORS, Floor, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, MAX_SEED, Passage, ROOMS, Room, RoomNumber,
-    Tile, Trap,
+    StatBlock, Tile, Trap,
 };
 use crate::geometry::{Grid, Point, Rect, Square, outline, size, square};
 use crate::rules::{LARGEST_SPACE, PARTY_LEVELS, PARTY_SIZES};
@@ -21,7 +21,7 @@ const MAX_FURNITURE: usize = 300;
 const MAX_PIECE_AREA: i32 = 64;
 /// For monsters, traps, treasure and the other short lists.
 const MAX_LIST: usize = 50;
-const MAX_STAT_BLOCKS: usize = 400;
+const MAX_STAT_BLOCKS: usize = 1400;
 const MAX_XP: u32 = 1_000_000;
 /// For wanderers, the clock and endings.
 const MAX_ENTRIES: usize = 20;
@@ -30,9 +30,9 @@ const MAX_TERRAIN: usize = 100;
 const MAX_TERRAIN_SQUARES: usize = 5000;
 /// In characters.
 const MAX_PHRASE: usize = 200;
-const MAX_SENTENCE: usize = 300;
+pub const MAX_SENTENCE: usize = 300;
 const MAX_ACTIVITY: usize = 400;
-const MAX_HOOK: usize = 800;
+pub const MAX_HOOK: usize = 800;
 
 /// In the grid of which room each square is in, the two numbers that no room has.
 const ROCK: RoomNumber = 0;
@@ -86,6 +86,10 @@ impl Dungeon {
     fn validate_words(&self) -> Check {
         require!(!text::tidy_line(&self.name).is_empty(), "the dungeon has no name");
         short(MAX_NAME, "the name", [&self.name, &self.options.faction])?;
+        let wishes = &self.options.wishes;
+        few(MAX_LIST, "things to leave out", wishes.without.len())?;
+        let wished = [&wishes.leader, &wishes.monster, &wishes.objective].into_iter().flatten();
+        short(MAX_NAME, "a wish", wished.chain(&wishes.without))?;
         short(MAX_SEED, "the seed", [&self.seed])?;
         short(MAX_PHRASE, "the tagline", [&self.tagline])?;
         short(MAX_HOOK, "the hook", [&self.hook])?;
@@ -101,24 +105,8 @@ impl Dungeon {
         short(MAX_NAME, "a creature's name", self.creature_names())?;
         few(MAX_STAT_BLOCKS, "stat blocks", self.stat_blocks.len())?;
         for (name, block) in &self.stat_blocks {
-            short(MAX_NAME, "a stat block's name, speed or CR", [name, &block.plural, &block.speed, &block.cr])?;
-            let (kind, uses) = (&block.kind, &block.legendary_uses);
-            let lists = [
-                &block.skills,
-                &block.senses,
-                &block.languages,
-                &block.vulnerable,
-                &block.resistant,
-                &block.immune,
-                &block.gear,
-            ];
-            short(MAX_SENTENCE, "a line of a stat block", lists.into_iter().chain([kind, uses, &block.hit_dice]))?;
-            few(MAX_LIST, "rules in a stat block", block.rules().count())?;
-            short(MAX_DESCRIPTION, "a rule of a stat block", block.rules())?;
-            require!(
-                block.space <= LARGEST_SPACE && block.xp <= MAX_XP,
-                "a creature is larger or stronger than any in the SRD"
-            );
+            short(MAX_NAME, "a stat block's name", [name])?;
+            block.validate().map_err(|cause| format!("in the stat block of {name}, {cause}"))?;
         }
         Ok(())
     }
@@ -193,10 +181,23 @@ impl Dungeon {
         doors.sort();
         require!(doors == doorways, "the doors and the + tiles differ");
         for door in &floor.doors {
-            let has_key = door.key_room.is_some_and(|room| self.room(room).is_some());
-            require!(has_key || door.kind != DoorKind::Locked, "the locked door at {} has no key room", door.at);
+            let is_lost = door.kind == DoorKind::Locked && door.key_room.is_some_and(|room| self.room(room).is_none());
+            require!(!is_lost, "the key to the door at {} is in a room that does not exist", door.at);
             short(MAX_PHRASE, "what opens a door", [&door.opens_with])?;
         }
+        Ok(())
+    }
+}
+
+impl StatBlock {
+    pub fn validate(&self) -> Check {
+        short(MAX_NAME, "the plural, speed or CR", [&self.plural, &self.speed, &self.cr])?;
+        let defences = [&self.vulnerable, &self.resistant, &self.immune, &self.hit_dice];
+        let others = [&self.kind, &self.skills, &self.senses, &self.languages, &self.gear, &self.legendary_uses];
+        short(MAX_SENTENCE, "a line", defences.into_iter().chain(others))?;
+        few(MAX_LIST, "traits and actions", self.rules().count())?;
+        short(MAX_DESCRIPTION, "a trait or an action", self.rules())?;
+        require!(self.space <= LARGEST_SPACE && self.xp <= MAX_XP, "it is larger or stronger than any in the SRD");
         Ok(())
     }
 }
@@ -278,6 +279,7 @@ pub(super) fn room(room: &Room) -> Check {
     require!(room.monsters.iter().all(|monster| is_inside(monster.at)), "a monster stands outside it");
     few(MAX_LIST, "treasures", room.treasure.len())?;
     short(MAX_SENTENCE, "a treasure", room.treasure.iter().flat_map(|treasure| [&treasure.item, &treasure.place]))?;
+    short(MAX_DESCRIPTION, "a handout", room.treasure.iter().map(|treasure| &treasure.reads))?;
     few(MAX_LIST, "references to other rooms", room.refers_to.len())?;
     if let Some(oddity) = &room.oddity {
         short(MAX_NAME, "the oddity's name", [&oddity.name])?;

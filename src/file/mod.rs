@@ -1,18 +1,26 @@
 //! The JSON file: a dungeon, the figures of its creatures, and one run. `docs/format.md` describes it.
 
-mod nesting;
+mod bulk;
+mod entries;
 mod play;
+mod reader;
+mod repair;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use std::borrow::Cow;
 
-use self::nesting::Nesting;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use self::bulk::Bulk;
+pub use self::entries::Entries;
 pub use self::play::Location;
 use self::play::Play;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, FORMAT, Leads, Stairs, StatBlock};
+use crate::dungeon::{Dungeon, FORMAT};
+use crate::rules::PARTY_LEVELS;
 use crate::run::Run;
 use crate::text;
 
@@ -50,6 +58,12 @@ impl From<serde_json::Error> for FileError {
     }
 }
 
+impl From<reader::Misread> for FileError {
+    fn from(error: reader::Misread) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
 pub fn write(content: &Content, dungeon: &Dungeon, run: &Run) -> String {
     #[derive(Serialize)]
     struct Whole {
@@ -60,27 +74,60 @@ pub fn write(content: &Content, dungeon: &Dungeon, run: &Run) -> String {
     }
 
     let mut whole = Whole { dungeon: dungeon.clone(), play: Play::of(dungeon, run) };
-    for name in dungeon.creature_names() {
+    for name in dungeon.creature_names().unique() {
         if let Some(block) = content.stat_block(dungeon, name) {
-            whole.dungeon.stat_blocks.entry(name.clone()).or_insert_with(|| block.clone());
+            whole.dungeon.stat_blocks.insert(name.clone(), block.clone());
         }
     }
+    content.regrade(&mut whole.dungeon);
     serde_json::to_string(&whole).expect("a dungeon is plain data")
 }
 
-/// Reads an untrusted file. What it accepts is safe to draw, restock and export.
-pub fn read(content: &Content, bytes: &[u8]) -> Result<(Dungeon, Run), FileError> {
+/// A file's text: UTF-8, unless a byte-order mark says otherwise. With whether any of it was lost.
+pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), FileError> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(FileError::TooLarge);
     }
-    let (json, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    Ok((text, is_malformed))
+}
+
+/// Some JSON, checked to be whole and of a size that is safe to read.
+pub fn bounded(json: &str, is_malformed: bool) -> Result<&RawValue, FileError> {
     // This comes first, as a file that is cut short may end in half a character.
-    serde_json::from_str::<Nesting>(&json)?;
-    if malformed {
+    serde_json::from_str::<Bulk>(json)?;
+    if is_malformed {
         return Err(FileError::NotJson("it is not UTF-8 text".into()));
     }
-    require_our_format(&json)?;
-    let (dungeon, play) = parse(content, &json)?;
+    Ok(serde_json::from_str(json)?)
+}
+
+#[derive(Debug)]
+pub struct Opened {
+    pub dungeon: Dungeon,
+    pub run: Run,
+    /// Whole sentences on what was skipped or could not be repaired.
+    pub remarks: Vec<String>,
+}
+
+/// Reads an untrusted file. What it accepts is safe to draw, restock and export.
+pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
+    let entries = Entries::of(json).unwrap_or_default();
+    match entries.get("format").and_then(|format| format.get().trim_matches('"').parse::<u64>().ok()) {
+        Some(format) if format == u64::from(FORMAT) => {}
+        other => return Err(other.map_or(FileError::OtherKind, FileError::OtherFormat)),
+    }
+    let mut skipped = Vec::new();
+    let mut dungeon: Dungeon = reader::read(json, &mut skipped)?;
+    skipped.retain(|field| !field.eq_ignore_ascii_case("\"play\""));
+    let play: Option<Play> = entries.get("play").map(|play| reader::read(play, &mut skipped)).transpose()?.flatten();
+    let mut play = play.unwrap_or_default();
+    play.move_notes_and_pins_to(&mut dungeon);
+    if !PARTY_LEVELS.contains(&dungeon.options.party_level) {
+        return Err(FileError::Invalid("the party's level is not 1 to 20".into()));
+    }
+    repair::understand(content, &mut dungeon);
+    repair::fill_in(content, &mut dungeon);
     dungeon.validate().map_err(FileError::Invalid)?;
     if !content.themes.contains_key(&dungeon.options.theme) {
         let themes = text::listed(content.themes.keys(), "or");
@@ -89,33 +136,26 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<(Dungeon, Run), FileError
     if play.rooms().any(|number| dungeon.room(number).is_none()) {
         return Err(FileError::Invalid("\"play\" names a room that does not exist".into()));
     }
-    let run = play.into_run(&dungeon);
-    Ok((dungeon, run))
+
+    let mut remarks = repair::respell_creatures(content, &mut dungeon);
+    // Release 0.1 took a creature of any name, and what it took must still open.
+    let is_from_first_release = dungeon.generator <= 1 || entries.get("last_id").is_none();
+    if let Some(unknown) = remarks.first().filter(|_| !is_from_first_release) {
+        return Err(FileError::Invalid(unknown.clone()));
+    }
+    remarks.extend(repair::drop_blank_treasure(&mut dungeon));
+    remarks.extend(
+        (!skipped.is_empty())
+            .then(|| format!("these are no fields of the format, and were skipped: {}", skipped.join("; "))),
+    );
+    content.lend_to(&mut dungeon);
+    content.regrade(&mut dungeon);
+    let remarks = remarks.iter().map(|remark| format!("{}.", text::capitalised(remark))).collect();
+    Ok(Opened { run: play.into_run(&dungeon), dungeon, remarks })
 }
 
 /// Reads a file that this program wrote, and so need not be checked.
 pub fn read_own(content: &Content, json: &str) -> Result<(Dungeon, Run), FileError> {
-    let (dungeon, play) = parse(content, json)?;
-    let run = play.into_run(&dungeon);
-    Ok((dungeon, run))
-}
-
-fn require_our_format(json: &str) -> Result<(), FileError> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u64,
-    }
-
-    // serde would read an array as a struct too.
-    let is_object = json.trim_start().starts_with('{');
-    match serde_json::from_str(json) {
-        Ok(Header { format }) if is_object && format == u64::from(FORMAT) => Ok(()),
-        Ok(Header { format }) if is_object => Err(FileError::OtherFormat(format)),
-        _ => Err(FileError::OtherKind),
-    }
-}
-
-fn parse(content: &Content, json: &str) -> Result<(Dungeon, Play), FileError> {
     #[derive(Deserialize)]
     struct Rest {
         #[serde(default)]
@@ -126,40 +166,7 @@ fn parse(content: &Content, json: &str) -> Result<(Dungeon, Play), FileError> {
     let mut dungeon: Dungeon = serde_json::from_str(json)?;
     let Rest { mut play } = serde_json::from_str(json)?;
     play.move_notes_and_pins_to(&mut dungeon);
-    fill_in_optional_fields(&mut dungeon);
-    for (name, block) in &mut dungeon.stat_blocks {
-        restore_whole_rules(content, name, block);
-    }
-    dungeon.stat_blocks.retain(|name, block| content.bestiary.get(name) != Some(block));
-    Ok((dungeon, play))
-}
-
-/// An abridged block keeps its figures, in case they were edited.
-fn restore_whole_rules(content: &Content, name: &str, block: &mut StatBlock) {
-    let lines = [name, &block.speed].into_iter().chain(block.actions.iter().chain(&block.traits).map(String::as_str));
-    let digest = format!("{:x}", Sha256::digest(Vec::from_iter(lines).join("\n")));
-    if let Some(whole) =
-        content.bestiary.get(name).filter(|_| content.abridged.iter().any(|start| digest.starts_with(start)))
-    {
-        let StatBlock { plural, space, cr, xp, ac, hp, initiative, perception, saves, .. } = block.clone();
-        *block = StatBlock { plural, space, cr, xp, ac, hp, initiative, perception, saves, ..whole.clone() };
-    }
-}
-
-fn fill_in_optional_fields(dungeon: &mut Dungeon) {
-    dungeon.assign_ids();
-    for (index, floor) in dungeon.floors.iter_mut().enumerate() {
-        if floor.stairs.is_empty() {
-            floor.stairs.push(Stairs::spiral(floor.entrance, 1, if index == 0 { Leads::Out } else { Leads::Up }));
-            floor.stairs.extend(floor.exit.map(|at| Stairs::spiral(at, 1, Leads::Down)));
-        }
-        for piece in floor.rooms.iter_mut().flat_map(|room| &mut room.furniture) {
-            if piece.name.is_empty() {
-                piece.name = text::capitalised(&piece.kind.replace('-', " "));
-            }
-            if piece.plural.is_empty() {
-                piece.plural.clone_from(&piece.name);
-            }
-        }
-    }
+    repair::fill_in(content, &mut dungeon);
+    let run = play.into_run(&dungeon);
+    Ok((dungeon, run))
 }

@@ -22,7 +22,7 @@ fn written((dungeon, run): &(Dungeon, Run)) -> String {
 }
 
 fn import(bytes: &[u8]) -> Result<(Dungeon, Run), FileError> {
-    super::read(&CONTENT, bytes)
+    crate::import::dungeon(&CONTENT, bytes).map(|opened| (opened.dungeon, opened.run))
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_bad_file_is_refused_with_its_cause() {
         (sound.as_bytes()[..900].to_vec(), "cut short"),
         (b"{\"name\": \"Caf\xC3".to_vec(), "cut short"),
         (b"{\"name\": \"Caf\xE9\"}".to_vec(), "not UTF-8"),
-        (b"\x89PNG\r\n".to_vec(), "not JSON"),
+        (b"\x89PNG\r\n\x1A\n".to_vec(), "type PNG"),
         (br#"{"format": 0.3, "portals": []}"#.to_vec(), "not a Lairwright dungeon"),
         (changed("/format", json!(2)), "format 2"),
         (vec![b' '; MAX_FILE_BYTES + 1], "larger than 16 MB"),
@@ -61,6 +61,57 @@ fn a_bad_file_is_refused_with_its_cause() {
         let refusal = import(&bytes).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
     }
+}
+
+fn edited(change: impl FnOnce(&mut Value)) -> Result<super::Opened, String> {
+    let mut json: Value = serde_json::from_str(&written(&small())).unwrap();
+    change(&mut json["floors"][0]["rooms"][2]);
+    crate::import::dungeon(&CONTENT, json.to_string().as_bytes()).map_err(|why| why.to_string())
+}
+
+#[test]
+fn a_room_may_be_written_as_people_write_it() {
+    let opened = edited(|room| {
+        let at = &room["squares"][4];
+        *room = json!({
+            "Number": "3", "NAME": "Den", "squares": room["squares"], "encounter": "High", "water": null, "monsers": [],
+            "Monsters": [{ "Stat Block": " giant rat", "at": at }], "furniture": [{ "kind": "Barrel", "at": at, "facing": "WEST" }],
+        });
+    });
+    let super::Opened { dungeon, remarks, .. } = opened.unwrap();
+    let room = dungeon.room(3).unwrap();
+    assert_eq!((room.monsters[0].stat_block.as_str(), room.encounter), ("Giant Rat", Some(crate::rules::Grade::Low)));
+    assert!(room.furniture[0].blocks && !room.furniture[0].use_in_play.is_empty());
+    assert_eq!(remarks, ["These are no fields of the format, and were skipped: room 3, \"monsers\"."]);
+}
+
+#[test]
+fn what_cannot_be_understood_is_refused_by_its_room_and_field() {
+    for (field, value, refusal) in [
+        ("treasure", json!([{ "name": "50 gp" }]), "in room 3, treasure 1: \"item\" is missing"),
+        (
+            "traps",
+            json!([{ "name": "Pit", "at": "C4" }]),
+            "in room 3, trap 1, \"at\": a list of 2 numbers is needed, not \"C4\"",
+        ),
+        ("encounter", json!("deadly"), "in room 3, \"encounter\": \"deadly\" is not low, moderate or high"),
+        ("restocks", json!(-1), "in room 3, \"restocks\": a whole number from 0 to 4294967295 is needed, not -1"),
+        ("name", json!(["Den"]), "in room 3, \"name\": text in quotes is needed, not [\"Den\"]"),
+    ] {
+        assert_eq!(edited(|room| room[field] = value).unwrap_err(), refusal);
+    }
+    let unknown = edited(|room| room["monsters"] = json!([{ "stat_block": "Gobln", "at": room["squares"][0] }]));
+    assert!(unknown.unwrap_err().starts_with("in room 3, \"stat_block\": \"Gobln\" is not in the SRD"));
+}
+
+#[test]
+fn what_the_first_release_took_still_opens_with_a_warning() {
+    let mut json: Value = serde_json::from_str(include_str!("../../tests/fixtures/release-0.1.json")).unwrap();
+    let room = &mut json["floors"][0]["rooms"][0];
+    (room["monsters"], room["treasure"]) =
+        (json!([{ "stat_block": "Gobln", "at": room["squares"][0] }]), json!([{ "item": "", "place": "" }]));
+    let remarks = crate::import::dungeon(&CONTENT, json.to_string().as_bytes()).unwrap().remarks;
+    assert!(remarks.len() == 2 && remarks[0].contains("Gobln") && remarks[1].contains("item"), "{remarks:?}");
 }
 
 proptest! {
@@ -135,7 +186,7 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
         for number in 1..=dungeon.room_count() as u16 {
             _ = (run::parts(&dungeon, number), Card::for_gm(&CONTENT, &dungeon, dungeon.room(number).unwrap(), &mut Explained::default()));
             // It may be refused, but must leave a dungeon that can be read again.
-            _ = generate::restock(&CONTENT, &dungeon, dungeon.room(number).unwrap(), None).apply(&mut dungeon);
+            _ = generate::restock(&CONTENT, &dungeon, dungeon.room(number).unwrap(), None, None).unwrap().apply(&mut dungeon);
             prop_assert_eq!(dungeon.validate(), Ok(()));
         }
         // The slower formats take turns.

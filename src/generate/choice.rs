@@ -4,16 +4,18 @@ use itertools::Itertools;
 use strum::VariantArray;
 
 use super::dice::Dice;
-use super::fights;
 use super::request::{BadRequest, Request};
-use crate::content::{Content, Faction, Tale};
-use crate::dungeon::{Layout, MAX_NAME, Options};
+use super::{fights, wishes};
+use crate::content::{Content, Faction, Faculty, Tale};
+use crate::dungeon::{Dungeon, Layout, MAX_NAME, Options, Person};
+use crate::rules::{Grade, PARTY_LEVELS};
 use crate::text;
 
 /// The theme or layout that leaves it to chance.
 pub const ANY: &str = "any";
 
 type Choice<T> = Result<T, BadRequest>;
+type Entry<'a> = (&'a String, &'a Faction);
 
 pub struct Chooser<'a> {
     pub content: &'a Content,
@@ -27,27 +29,22 @@ fn unknown(what: &str, typed: &str, known: impl IntoIterator<Item = impl ToStrin
 }
 
 impl<'a> Chooser<'a> {
-    /// `options` has its party and difficulty already.
+    /// `options` has its party, difficulty and wishes already.
     pub fn complete(&self, options: &mut Options) -> Choice<()> {
         let plot = self.request.plot.as_deref().map(|typed| self.named_plot(typed)).transpose()?;
-        let named = self.request.faction.as_deref().map(|typed| self.named_faction(typed, options)).transpose()?;
-        options.layout = self.layout()?;
-        options.theme = self.theme(named)?;
-        let faction = named.map_or_else(|| self.suitable_faction(plot, options), Ok)?;
-        let tales = self.tales(faction, plot);
-        let times_had = |tale: &&Tale| {
-            self.request
-                .had
-                .iter()
-                .filter(|had| had.plot.as_ref() == Some(&tale.plot))
-                .map(|had| 1 + usize::from(had.faction == *faction) * self.request.had.len())
-                .sum()
-        };
-        let tale = self.freshest("plot", tales, times_had).ok_or_else(|| {
-            let own = self.content.tales[faction].all.iter().map(|tale| format!("{} ({})", tale.plot, tale.tone));
-            BadRequest(format!("The faction {faction} has no such story. Its plots are {}.", text::listed(own, "and")))
-        })?;
-        (options.faction, options.plot, options.tone) = (faction.clone(), Some(tale.plot.clone()), Some(tale.tone));
+        let mut factions = self.able_factions(options)?;
+        options.layout = if options.wishes.map { Layout::default() } else { self.layout()? };
+        options.theme = self.theme(self.request.faction.as_ref().map(|_| factions.as_slice()))?;
+        factions = factions.into_iter().max_set_by_key(|&(id, faction)| {
+            let kinship = options.wishes.monster.as_ref().map(|name| wishes::kinship(self.content, faction, name));
+            // Every faction has stories in both tones, so only a plot calls for reading them all.
+            let is_telling = plot.is_none() || !self.own_tales(id, plot, options).is_empty();
+            (kinship, is_telling, faction.suits(options.party_level), faction.themes.include(&options.theme))
+        });
+        let chosen = self.freshest("faction", factions, |(id, _)| self.times_had(|had| had.faction == **id));
+        options.faction.clone_from(chosen.expect("some faction is able").0);
+        let tale = self.tale(plot, options);
+        (options.plot, options.tone) = (Some(tale.plot.clone()), Some(tale.tone));
         Ok(())
     }
 
@@ -74,12 +71,23 @@ impl<'a> Chooser<'a> {
         layout.ok_or_else(|| unknown("layout", self.request.layout.as_deref().unwrap_or(ANY), all))
     }
 
-    fn theme(&self, faction: Option<&String>) -> Choice<String> {
+    /// `wanted` is the factions that were asked for.
+    fn theme(&self, wanted: Option<&[Entry]>) -> Choice<String> {
         let mut all = self.content.themes.keys();
-        let theme = match self.wish(self.request.theme.as_deref(), &self.content.common.usual_theme).as_str() {
+        let is_in_title =
+            |word: &String| self.request.map.as_ref().is_some_and(|map| text::mentions(&map.bare.name, word));
+        let suggested = all
+            .clone()
+            .filter(|_| self.request.map.is_some())
+            .find(|id| self.content.themes[*id].also.iter().any(is_in_title));
+        let theme = match self
+            .wish(self.request.theme.as_ref().or(suggested).map(String::as_str), &self.content.common.usual_theme)
+            .as_str()
+        {
             ANY => {
-                let homes =
-                    all.filter(|theme| faction.is_none_or(|id| self.content.factions[id].themes.include(theme)));
+                let homes = all.filter(|theme| {
+                    wanted.is_none_or(|wanted| wanted.iter().any(|(_, faction)| faction.themes.include(theme)))
+                });
                 self.freshest("any theme", homes, |&theme| self.times_had(|had| had.theme == *theme))
             }
             named => all.find(|theme| *theme == named),
@@ -94,46 +102,79 @@ impl<'a> Chooser<'a> {
         known.map(|(id, _)| id).ok_or_else(|| unknown("plot", typed, self.content.plots.keys()))
     }
 
-    fn tales(&self, faction: &str, plot: Option<&String>) -> Vec<&'a Tale> {
-        let is_wanted = |tale: &&Tale| {
-            plot.is_none_or(|plot| tale.plot == *plot) && self.request.tone.is_none_or(|tone| tale.tone == tone)
-        };
-        self.content.tales[faction].all.iter().filter(is_wanted).collect()
+    fn is_wanted(&self, tale: &Tale, plot: Option<&String>) -> bool {
+        plot.is_none_or(|plot| tale.plot == *plot) && self.request.tone.is_none_or(|tone| tale.tone == tone)
     }
 
-    /// For choice, one that is at home in the theme and at the party's level.
-    fn suitable_faction(&self, plot: Option<&String>, options: &Options) -> Choice<&'a String> {
-        let able =
-            self.content.factions.iter().filter(|(_, faction)| fights::can_field(self.content, faction, options));
-        // Every faction has stories in both tones, so only a plot calls for reading them all.
-        let telling = able.filter(|(id, _)| plot.is_none() || !self.tales(id, plot).is_empty());
-        let best = telling.max_set_by_key(|(_, faction)| {
-            (faction.suits(options.party_level), faction.themes.include(&options.theme))
+    fn own_tales(&self, faction: &str, plot: Option<&String>, options: &Options) -> Vec<&'a Tale> {
+        let mut tales = self.content.own_tales(&Options { faction: faction.to_owned(), ..options.clone() });
+        tales.retain(|tale| self.is_wanted(tale, plot));
+        tales
+    }
+
+    /// One of the faction's own, or else an open one.
+    fn tale(&self, plot: Option<&String>, options: &Options) -> &'a Tale {
+        let mut tales = self.own_tales(&options.faction, plot, options);
+        if tales.is_empty() {
+            let open = self.content.open_tales.values().flat_map(|tales| &tales.all);
+            let is_somebody = options.wishes.objective.as_deref().map(wishes::is_somebody);
+            tales = open.filter(|tale| self.is_wanted(tale, plot)).max_set_by_key(|tale| {
+                (is_somebody == Some(tale.people.contains_key(Person::PRIZE)), self.content.ban.allows_tale(tale))
+            });
+        }
+        let times_had = |tale: &&Tale| {
+            let same = self.request.had.iter().filter(|had| had.plot.as_ref() == Some(&tale.plot));
+            same.map(|had| 1 + usize::from(had.faction == options.faction) * self.request.had.len()).sum()
+        };
+        self.freshest("plot", tales, times_had).expect("every plot has an open story in each tone")
+    }
+
+    /// Those that were asked for, or else all, that the party could face. Asking for one by a creature that could
+    /// lead it makes that its leader.
+    fn able_factions(&self, options: &mut Options) -> Choice<Vec<Entry<'a>>> {
+        let content = self.content;
+        let mut wanted = Vec::from_iter(content.factions.iter());
+        if let Some(typed) = &self.request.faction {
+            wanted = wishes::factions_like(content, typed);
+            if wanted.is_empty() {
+                return Err(unknown("faction, or creature in one,", typed, content.factions.keys()));
+            }
+            let nobody = Dungeon::default();
+            let could_lead = |name: &&String| {
+                wanted.iter().all(|(id, faction)| !text::mentions(id, name) && faction.troops[0] != **name)
+                    && text::is_same(name, typed)
+                    && content.is_able(name, &[Faculty::Speech])
+                    && content.ban.allows(name)
+                    && fights::xp(content, name) <= options.party().budget(Grade::High)
+            };
+            let leader = content.creature_named(&nobody, typed).filter(could_lead).cloned();
+            options.wishes.monster = options.wishes.monster.take().or(leader);
+        }
+        let able = wanted.iter().copied().filter(|(_, faction)| fights::can_field(content, faction, options));
+        Some(able.collect_vec()).filter(|able| !able.is_empty()).ok_or_else(|| self.conflict(wanted[0].1, options))
+    }
+
+    /// Why a faction cannot be had, and the nearest thing that can.
+    fn conflict(&self, faction: &Faction, options: &Options) -> BadRequest {
+        let able = self.content.factions.iter().filter(|(_, other)| fights::can_field(self.content, other, options));
+        let nearest = able.max_by_key(|(_, other)| {
+            (wishes::kinship(self.content, other, &faction.troops[0]), other.suits(options.party_level))
         });
-        let chosen = self.freshest("faction", best, |(id, _)| self.times_had(|had| had.faction == **id));
-        chosen.map(|(id, _)| id).ok_or_else(|| {
-            BadRequest("No faction that this party could face has that plot in that tone. Leave out tone, or pick another plot.".into())
+        let level = PARTY_LEVELS
+            .into_iter()
+            .find(|&party_level| fights::can_field(self.content, faction, &Options { party_level, ..options.clone() }));
+        let (name, left_out) = (&faction.name, text::listed(&options.wishes.without, "and"));
+        BadRequest(match (nearest, level) {
+            (None, _) => format!("No faction that this party could face is left without {left_out}. Leave out less."),
+            (Some((id, _)), Some(level)) => {
+                format!("{name} would overwhelm this party. Try party-level:{level} or more, or faction:{id}.")
+            }
+            (Some((id, _)), None) if left_out.is_empty() => {
+                format!("{name} would overwhelm so small a party. Try a larger party-size, or faction:{id}.")
+            }
+            (Some((id, _)), None) => {
+                format!("{name} cannot be had without {left_out}. Leave out less, or try faction:{id}.")
+            }
         })
     }
-
-    fn named_faction(&self, typed: &str, options: &Options) -> Choice<&'a String> {
-        let (wanted, factions) = (text::slug(typed), &self.content.factions);
-        let named = factions.iter().find(|(id, faction)| **id == wanted || text::slug(&faction.name) == wanted);
-        let (id, faction) = named.ok_or_else(|| unknown("faction", typed, factions.keys()))?;
-        if !fights::can_field(self.content, faction, options) {
-            let [from, to] = faction.levels;
-            return Err(BadRequest(format!(
-                "{} would overwhelm this party: that faction suits levels {from} to {to}. Raise party-level or pick \
-                 another.",
-                faction.name
-            )));
-        }
-        Ok(id)
-    }
-}
-
-/// For an imported dungeon whose own is not known.
-pub fn any_faction<'a>(content: &'a Content, seed: &str, options: &Options) -> &'a Faction {
-    let chosen = Chooser { content, request: &Request::default(), seed }.suitable_faction(None, options).cloned();
-    &content.factions[&chosen.expect("there is a faction for every party")]
 }

@@ -8,6 +8,7 @@ use super::dice::Dice;
 use super::setting::Setting;
 use crate::content::{Content, Faction, Faculty, Leader, Pack};
 use crate::dungeon::{Dungeon, Options, Room, StatBlock};
+use crate::geometry::Rect;
 use crate::rules::{Grade, Party};
 
 /// How well a fight of so many creatures plays: two to four are best, and a crowd is slow.
@@ -100,23 +101,36 @@ pub fn xp(content: &Content, stat_block: &str) -> u32 {
     content.bestiary.get(stat_block).map_or(0, |block| block.xp)
 }
 
-/// Whether a faction has a leader and a troop weak enough for the party.
+/// Whether a faction has a leader and a troop weak enough for the party, and its rank and file are not left out.
 pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> bool {
     let (party, grade) = (options.party(), options.difficulty);
-    faction.leaders.iter().any(|leader| xp(content, &leader.stat_block) <= party.budget(grade.harder()))
-        && faction.troops.iter().any(|troop| xp(content, troop) <= party.budget(grade))
+    let fits = |name: &String, grade| content.ban.allows(name) && xp(content, name) <= party.budget(grade);
+    (options.wishes.monster.is_some() || faction.leaders.iter().any(|leader| fits(&leader.stat_block, grade.harder())))
+        && faction.troops.iter().any(|troop| fits(troop, grade))
+        && content.ban.allows(&faction.troops[0])
 }
 
-/// The strongest leader who leaves something in the budget for an escort and outranks it, or else any that fits.
-pub fn leader<'a>(setting: Setting<'a>, dice: &mut Dice) -> &'a Leader {
+/// The one that was wished for; or the strongest who leaves something in the budget for an escort and outranks it;
+/// or else any that fits. `goal` is the bounds of its room.
+pub fn leader(setting: Setting, goal: Rect, dice: &mut Dice) -> Leader {
+    let (content, own) = (setting.content, setting.faction.leaders.iter());
+    if let Some(name) = &setting.options.wishes.monster {
+        let title =
+            own.clone().find(|leader| leader.stat_block == *name).map_or("who leads here", |leader| &leader.title);
+        return Leader { stat_block: name.clone(), title: title.to_owned() };
+    }
     let budget = setting.party().budget(setting.options.difficulty.harder());
     let share = budget / 100 * dice.roll(LEADERS_SHARE..=100) as u32;
-    let mut leaders: Vec<(u32, &Leader)> =
-        setting.faction.leaders.iter().map(|leader| (xp(setting.content, &leader.stat_block), leader)).collect();
+    let mut leaders: Vec<(u32, &Leader)> = own
+        .filter(|leader| content.ban.allows(&leader.stat_block))
+        .map(|leader| (xp(content, &leader.stat_block), leader))
+        .max_set_by_key(|&(xp, leader)| {
+            (xp <= budget, i32::from(content.bestiary[&leader.stat_block].space) <= goal.w.min(goal.h))
+        });
     leaders.sort_by_key(|&(xp, _)| xp);
     let weakest_troop = setting.faction.troops.iter().map(|troop| xp(setting.content, troop)).min().unwrap_or(0);
     let fitting = leaders.iter().rfind(|&&(xp, _)| xp <= share && xp > weakest_troop);
-    fitting.or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget)).unwrap_or(&leaders[0]).1
+    fitting.or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget)).unwrap_or(&leaders[0]).1.clone()
 }
 
 /// The strongest that is weaker than the leader, and leaves some of a fight's budget for followers.
@@ -127,7 +141,10 @@ pub fn strongest_under<'a>(
 ) -> Option<&'a String> {
     let most = setting.party().budget(setting.options.difficulty) * HEADS_SHARE / 100;
     let xp = |name: &&String| xp(setting.content, name);
-    names.into_iter().filter(|name| xp(name) < ceiling && xp(name) <= most).max_by_key(xp)
+    names
+        .into_iter()
+        .filter(|name| setting.content.ban.allows(name) && xp(name) < ceiling && xp(name) <= most)
+        .max_by_key(xp)
 }
 
 /// Somebody who can talk, and fits an ordinary room.
@@ -144,14 +161,21 @@ pub fn lieutenant(setting: Setting<'_>, ceiling: u32) -> Option<&String> {
 /// What the leader is worth, which no other creature reaches.
 pub fn ceiling(content: &Content, dungeon: &Dungeon) -> u32 {
     let leader = dungeon.room(dungeon.goal).and_then(Room::leader);
-    leader.and_then(|leader| content.stat_block(dungeon, &leader.stat_block)).map_or(u32::MAX, |block| block.xp)
+    let block = leader.and_then(|leader| content.stat_block(dungeon, &leader.stat_block));
+    block.map_or(u32::MAX, |block| ceiling_under(block.xp, &dungeon.options))
+}
+
+/// A GM may wish for a weakling, who must not make weaklings of everyone.
+pub fn ceiling_under(leaders_xp: u32, options: &Options) -> u32 {
+    let least = options.party().budget(options.difficulty) * HEADS_SHARE / 100;
+    if options.wishes.monster.is_some() { leaders_xp.max(least) } else { leaders_xp }
 }
 
 fn kinds<'a>(content: &Content, names: &[&'a String], limits: Limits) -> Vec<Kind<'a>> {
     let mut kinds = Vec::new();
     for &name in names {
         let block = &content.bestiary[name];
-        if block.space <= limits.space && block.xp < limits.ceiling {
+        if block.space <= limits.space && block.xp < limits.ceiling && content.ban.allows(name) {
             let squares = u32::from(block.space).pow(2);
             kinds.push(Kind { name, xp: block.xp.max(1), squares, is_notable: is_notable(name, block) });
         }
@@ -218,7 +242,13 @@ pub fn reinforced<'a>(setting: Setting<'a>, core: &[&'a String], limits: Limits,
                 std::cmp::max_by_key(muster(content, [&pool, &pets], limits, dice), best, |creatures| worth(creatures));
         }
     }
-    let weakest = faction.troops.iter().map(|troop| xp(content, troop)).min().unwrap_or(0);
+    let weakest = faction
+        .troops
+        .iter()
+        .filter(|troop| content.ban.allows(troop))
+        .map(|troop| xp(content, troop))
+        .min()
+        .unwrap_or(0);
     if best.is_empty() && limits.ceiling <= weakest && limits.least_xp > 0 {
         return muster(
             content,

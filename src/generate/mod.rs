@@ -4,6 +4,7 @@
 //! furniture, monsters, traps, treasure and words.
 
 mod census;
+pub mod changes;
 mod choice;
 mod dice;
 mod doors;
@@ -16,6 +17,7 @@ mod oddities;
 mod places;
 mod refit;
 mod request;
+mod resolve;
 mod restock;
 mod roles;
 mod setting;
@@ -32,12 +34,14 @@ mod traps;
 mod treasure;
 mod usage;
 mod wandering;
+mod wishes;
 mod words;
 
 pub use self::choice::ANY;
-pub use self::request::{BadRequest, Recipe, Request, checked_name, within};
-pub use self::restock::restock;
+pub use self::request::{BadRequest, Map, Recipe, Request, checked_name, within};
+pub use self::restock::{Only, restock};
 use self::setting::Setting;
+pub use self::wishes::factions_like;
 use crate::content::Content;
 use crate::dungeon::{Dungeon, FORMAT};
 
@@ -46,8 +50,14 @@ pub const VERSION: u32 = 2;
 
 pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let Recipe { seed, options, .. } = recipe;
+    let content = &content.without(&options.wishes.without);
     let setting = Setting::new(content, &content.factions[&options.faction], options, seed);
-    let (floors, ends): (Vec<_>, Vec<_>) = layout::floors(setting).into_iter().unzip();
+    let (floors, ends): (Vec<_>, Vec<_>) = recipe
+        .map
+        .as_ref()
+        .map_or_else(|| layout::floors(setting), |map| vec![layout::adopt(setting, &map.bare)])
+        .into_iter()
+        .unzip();
     let mut dungeon = Dungeon {
         format: FORMAT,
         generator: VERSION,
@@ -55,6 +65,7 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         seed: seed.clone(),
         options: options.clone(),
         goal: ends[ends.len() - 1],
+        story: recipe.map.as_ref().and_then(|map| map.bare.story.clone()),
         floors,
         ..Dungeon::default()
     };
@@ -62,10 +73,14 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     functions::assign(setting, &mut dungeon, &mut setting.dice("functions", 0));
     let mut accesses = Vec::new();
     for (index, end) in ends.into_iter().enumerate() {
-        track::lay(setting, &mut dungeon.floors[index], end);
-        accesses.push(doors::hang(setting, &mut dungeon.floors[index], end, &mut setting.dice("doors", index)));
-
-        traps::set_in_passages(setting, &mut dungeon.floors[index], &mut setting.dice("passage traps", index));
+        let (floor, dice) = (&mut dungeon.floors[index], &mut setting.dice("doors", index));
+        if recipe.map.is_some() {
+            accesses.push(doors::adopt(setting, floor, dice));
+        } else {
+            track::lay(setting, floor, end);
+            accesses.push(doors::hang(setting, floor, end, dice));
+        }
+        traps::set_in_passages(setting, floor, &mut setting.dice("passage traps", index));
     }
 
     let roles = story::tell(setting, &mut dungeon, &accesses);
@@ -79,5 +94,6 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         *dungeon.room_mut(number).expect("roles are dealt to rooms") = room;
     }
     dungeon.assign_ids();
+    content.lend_to(&mut dungeon);
     dungeon
 }

@@ -78,6 +78,7 @@ pub fn add<'a>(
     let is_possible = |kind: &&OddityKind| {
         kind.themes.include(&setting.options.theme)
             && kind.sight.suits(setting.tone())
+            && [&kind.sight.text, &kind.play].iter().all(|text| setting.content.ban.allows_text(text))
             && !(kind.person && has_company)
             && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };

@@ -11,6 +11,9 @@ use crate::dungeon::{Dungeon, RoomNumber};
 const CROWDING: u32 = 7;
 const MOST_CROWDED: u32 = 3;
 
+/// An imported map's rooms are small, and count as so many times their size.
+const MAP_SCALE: u32 = 2;
+
 #[derive(Clone, Copy)]
 pub struct Place {
     pub number: RoomNumber,
@@ -50,7 +53,7 @@ impl Places {
                 places.push(Place {
                     number: room.number,
                     floor: index,
-                    area: room.squares.len() as u32,
+                    area: room.squares.len() as u32 * if setting.options.wishes.map { MAP_SCALE } else { 1 },
                     remoteness: (100 * index as u32 + 100 * depths[nth].min(deepest) / deepest)
                         / dungeon.floors.len() as u32,
                     is_goal,

@@ -4,14 +4,20 @@ use super::dice::Dice;
 use super::roles::{self, Band, Riches, Role};
 use super::setting::Setting;
 use super::stock::Stocker;
-use super::{choice, functions, words};
+use super::{functions, words};
+use crate::choices::choices;
 use crate::content::{Content, Function, Theme};
-use crate::dungeon::{Dungeon, Edit, Medium, Monster, Referent, Room};
+use crate::dungeon::{BadEdit, Dungeon, Edit, Medium, Monster, Mount, Referent, Room};
 
 /// In percent, for a room that is not a treasury or the like.
 const CHANCE_OF_PICKINGS: u32 = 45;
 /// How much more likely a function is for each point by which it fits a room's size.
 const PULL_OF_FIT: u32 = 9;
+
+choices! {
+    /// The one part of a room that a restock is to change.
+    Only { #[default] Monsters, Treasure, Traps, Furniture }
+}
 
 #[derive(Clone, Copy)]
 enum Happening {
@@ -32,14 +38,24 @@ pub fn restock<'a>(
     dungeon: &'a Dungeon,
     before: &'a Room,
     function: Option<&'a Function>,
-) -> Edit {
-    let Dungeon { seed, options, .. } = dungeon;
-    let known = content.factions.get(&options.faction);
-    let faction = known.unwrap_or_else(|| choice::any_faction(content, seed, options));
-    let setting = Setting::new(content, faction, options, seed);
+    only: Option<Only>,
+) -> Result<Edit, BadEdit> {
+    let (seed, content) = (&dungeon.seed, &content.without(&dungeon.options.wishes.without));
+    let setting = Setting::of(content, dungeon);
     let restocks = before.restocks.wrapping_add(1);
     let mut dice = Dice::new(seed, "restock", before.number.into(), restocks);
     let function = function.unwrap_or_else(|| usual_function(setting.theme, before, &mut dice));
+
+    if let Some(only) = only {
+        if function.id != before.function
+            && only != Only::Furniture
+            && setting.theme.function(&before.function).is_some()
+        {
+            return Err(BadEdit("A new function needs new furniture. Leave out only, or make it furniture.".into()));
+        }
+        let bare = Room { function: function.id.clone(), restocks, ..before.clone() };
+        return Ok(finish(setting, dungeon, before, restock_part(setting, dungeon, bare, only, &mut dice), &mut dice));
+    }
 
     let mut kept: Vec<Referent> = dungeon.references_to(before.number).collect();
     kept.extend(
@@ -60,6 +76,10 @@ pub fn restock<'a>(
         }
     }
 
+    Ok(finish(setting, dungeon, before, (bare, role), &mut dice))
+}
+
+fn finish(setting: Setting, dungeon: &Dungeon, before: &Room, (bare, role): (Room, Role), dice: &mut Dice) -> Edit {
     let mut stocker = Stocker::new(setting);
     for room in dungeon.rooms() {
         stocker.usage.note(&room.activity);
@@ -68,10 +88,51 @@ pub fn restock<'a>(
         }
     }
     let mut after = stocker.stock(dungeon, &bare, &role);
-    if function.id != before.function {
-        after.name = words::room_name(dungeon, function, setting.theme, &mut dice);
+    if let Some(function) = setting.theme.function(&after.function).filter(|function| function.id != before.function) {
+        after.name = words::room_name(dungeon, function, setting.theme, dice);
     }
     Edit::Restock(Box::new(after))
+}
+
+/// The room without that part, and the role that brings a new one.
+fn restock_part<'a>(
+    setting: Setting,
+    dungeon: &Dungeon,
+    mut room: Room,
+    only: Only,
+    dice: &mut Dice,
+) -> (Room, Role<'a>) {
+    let mut role = Role { is_furnished: only != Only::Furniture, ..Role::default() };
+    let (grade, is_court) = (setting.options.difficulty, room.leader().is_some());
+    match only {
+        Only::Monsters => {
+            room.monsters.retain(Monster::is_named);
+            words::silence(setting, &mut room);
+            role.fight = Some(match dungeon.story().side_in(room.number) {
+                _ if is_court => (Band::Leaders, grade.harder()),
+                Some(1..) => (Band::Rivals, grade),
+                None if matches!(dice.weighted(HAPPENINGS), Some(Happening::Strays)) => (Band::Strays, grade),
+                _ => (Band::Leaders, grade),
+            });
+        }
+        Only::Treasure => {
+            room.treasure.retain(|treasure| !treasure.is_loot());
+            let usual = if setting.theme.is_guarded(&room.function) { Riches::Cache } else { Riches::Pickings };
+            role.riches = Some(if is_court { Riches::Hoard } else { usual });
+        }
+        Only::Traps => {
+            room.traps.clear();
+            room.treasure.iter_mut().filter(|one| one.place.contains("trapped")).for_each(|one| one.place.clear());
+            role.traps = roles::trap_mounts(setting.options.layout, dice);
+        }
+        Only::Furniture => {
+            let mut kept: Vec<_> = room.oddity.iter().filter_map(|oddity| oddity.at).collect();
+            kept.extend(room.traps.iter().filter(|trap| trap.mount == Mount::Object).map(|trap| trap.at));
+            room.furniture.retain(|piece| piece.built_in || kept.contains(&piece.at));
+            room.treasure.iter_mut().for_each(|treasure| treasure.place.clear());
+        }
+    }
+    (room, role)
 }
 
 /// The room's own, unless a file gave it one that the theme lacks.
@@ -103,8 +164,9 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
         bare.traps.clear();
     }
     if !kept.contains(&Referent::Treasure) {
-        bare.treasure.retain(|treasure| treasure.opens.is_some());
+        bare.treasure.retain(|treasure| !treasure.is_loot());
     }
+    bare.treasure.iter_mut().for_each(|treasure| treasure.place.clear());
     bare
 }
 

@@ -31,6 +31,8 @@ pub struct Role<'a> {
     pub traps: Vec<Mount>,
     pub oddity: bool,
     pub riches: Option<Riches>,
+    /// Its furniture and its read-aloud text stay as they are.
+    pub is_furnished: bool,
     /// A sentence of the story's, to be read aloud.
     pub trace: Option<&'a str>,
 }

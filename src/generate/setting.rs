@@ -2,9 +2,9 @@
 
 use super::dice::Dice;
 use crate::content::{Content, Faction, Tale, Theme, Toned};
-use crate::dungeon::{Options, Terrain, TerrainKind, Tone};
+use crate::dungeon::{DoorKind, Dungeon, Options, Terrain, TerrainKind, Tone};
 use crate::geometry::Square;
-use crate::rules::Party;
+use crate::rules::{LOCK_DC, Party};
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -23,6 +23,15 @@ impl<'a> Setting<'a> {
         Self { content, theme: content.theme(options), faction, tale: content.tale(options), options, seed }
     }
 
+    /// For changes to a finished dungeon, which may have been imported with a faction that is not known.
+    pub fn of(content: &'a Content, Dungeon { seed, options, .. }: &'a Dungeon) -> Self {
+        let mut factions = content.factions.values();
+        let stand_in =
+            || factions.find(|faction| faction.suits(options.party_level) && faction.themes.include(&options.theme));
+        let faction = content.factions.get(&options.faction).or_else(stand_in).or(content.factions.values().next());
+        Self::new(content, faction.expect("there are factions"), options, seed)
+    }
+
     /// The stream for one stage of one floor, or of the whole dungeon.
     pub fn dice(self, stage: &str, floor_index: usize) -> Dice {
         Dice::new(self.seed, stage, floor_index as u32, 0)
@@ -32,8 +41,15 @@ impl<'a> Setting<'a> {
     pub fn terrain(self, kind: TerrainKind, squares: Vec<Square>) -> Terrain {
         let rules = &self.content.terrain[&kind];
         let rule = text::fill(&rules.rule, |name| self.party().tier().figure(name));
-        let (name, blocks) = (rules.name.clone(), rules.blocks);
-        Terrain { kind, squares, blocks, name, rule, crossings: Vec::new(), buried: Vec::new(), toward: None }
+        Terrain { blocks: rules.blocks, name: rules.name.clone(), rule, ..Terrain::bare(kind, squares, None) }
+    }
+
+    pub fn door_dc(self, kind: DoorKind) -> Option<u8> {
+        match kind {
+            DoorKind::Arch | DoorKind::Door => None,
+            DoorKind::Locked => Some(LOCK_DC),
+            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => Some(self.party().tier().door_dc),
+        }
     }
 
     pub fn tone(self) -> Tone {

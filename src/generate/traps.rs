@@ -1,13 +1,13 @@
 //! Chooses traps and scales them to the party's level.
 
+use itertools::Itertools;
+
 use super::dice::Dice;
 use super::setting::Setting;
 use super::usage::Usage;
 use crate::content::TrapKind;
-use crate::dungeon::{Floor, Id, Mount, Trap};
+use crate::dungeon::{Floor, Mount};
 use crate::geometry::Square;
-use crate::rules::Party;
-use crate::text;
 
 pub fn choose<'a>(setting: Setting<'a>, mount: Mount, usage: &mut Usage<'a>, dice: &mut Dice) -> &'a TrapKind {
     let options = setting.options;
@@ -17,26 +17,11 @@ pub fn choose<'a>(setting: Setting<'a>, mount: Mount, usage: &mut Usage<'a>, dic
             && kind.themes.include(&options.theme)
             && kind.from_level <= options.party_level
     };
+    let is_allowed =
+        |kind: &&TrapKind| [&kind.name, &kind.effect].iter().all(|text| setting.content.ban.allows_text(text));
     usage
-        .freshest(dice, setting.content.traps.iter().filter(suits), |kind| &kind.name)
+        .freshest(dice, setting.content.traps.iter().filter(suits).max_set_by_key(is_allowed), |kind| &kind.name)
         .expect("every mount has a trap for every theme and level")
-}
-
-pub fn set(kind: &TrapKind, at: Square, party: Party) -> Trap {
-    let scaled = |template: &str| {
-        text::fill(template, |name| kind.tiers[party.tier().index].get(name.parse::<usize>().ok()?).cloned())
-    };
-    Trap {
-        id: Id::NONE,
-        name: kind.name.clone(),
-        mount: kind.mount,
-        at,
-        tell: scaled(&kind.tell.text),
-        trigger: scaled(&kind.trigger),
-        find: scaled(&kind.find),
-        defeat: scaled(&kind.defeat),
-        effect: scaled(&kind.effect),
-    }
 }
 
 const ROOMS_PER_PASSAGE_TRAP: usize = 14;
@@ -61,7 +46,7 @@ pub fn set_in_passages(setting: Setting, floor: &mut Floor, dice: &mut Dice) {
     for _ in 0..(floor.rooms.len() + dice.index(ROOMS_PER_PASSAGE_TRAP)) / ROOMS_PER_PASSAGE_TRAP {
         if let Some((index, squares)) = dice.take(&mut stretches, |(_, squares)| squares.len() as u32) {
             let kind = choose(setting, Mount::Floor, &mut usage, dice);
-            floor.passages[index].traps.push(set(kind, squares[squares.len() / 2], setting.party()));
+            floor.passages[index].traps.push(kind.set(squares[squares.len() / 2], setting.party()));
         }
     }
 }

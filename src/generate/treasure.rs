@@ -60,7 +60,7 @@ pub fn items<'a>(setting: Setting<'a>, riches: Riches, usage: &mut Usage<'a>, di
     items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
 }
 
-/// Puts a furnished room's treasure somewhere that is really there: in the trapped piece, if any.
+/// Puts the treasure that has no place yet somewhere that is really there: in the trapped piece, if any.
 pub fn stow(setting: Setting, room: &mut Room, dice: &mut Dice) {
     let content = setting.content;
     // What is built in has a part of its own to play.
@@ -85,7 +85,7 @@ pub fn stow(setting: Setting, room: &mut Room, dice: &mut Dice) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
         None => dice.any(setting.lines(&content.treasure.loose)).cloned().unwrap_or_default(),
     };
-    for treasure in &mut room.treasure {
+    for treasure in room.treasure.iter_mut().filter(|treasure| treasure.place.is_empty()) {
         let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
         let carried = if is_carried { dice.any(setting.lines(&content.treasure.carried)) } else { None };
         treasure.place.clone_from(carried.unwrap_or(&stash));

@@ -7,7 +7,7 @@ use super::furnish::Sight;
 use super::setting::Setting;
 use super::usage::Usage;
 use crate::content::{Function, Theme};
-use crate::dungeon::{Dungeon, Inhabitants, Room, RoomNumber};
+use crate::dungeon::{Dungeon, Inhabitants, Referent, Room, RoomNumber};
 use crate::text::{self, capitalised};
 
 /// In percent: how often a room's sound or smell is its function's, and not its theme's.
@@ -69,6 +69,23 @@ pub fn word(setting: Setting, dungeon: &Dungeon, name: &str) -> Option<String> {
     }
 }
 
+/// Takes out what a room said of its monsters' doings, and of their sound or smell.
+pub fn silence(setting: Setting, room: &mut Room) {
+    // A leader with no story has nothing else to say what it is doing.
+    if room.leader().is_none() {
+        room.activity.clear();
+    }
+    room.refers_to.retain(|reference| reference.to != Referent::Monsters);
+    let told = setting.tale.into_iter().flat_map(|tale| tale.doings.leader.iter().chain(&tale.doings.rival));
+    for cue in told.chain(&setting.faction.activities).filter_map(|activity| activity.cue.as_ref()) {
+        if !room.pins.description {
+            let rest =
+                room.description.replace(&format!(", and {cue}"), "").replace(&format!("{}.", capitalised(cue)), "");
+            room.description = text::tidy_lines(&rest);
+        }
+    }
+}
+
 /// A map table must have its destination.
 pub fn point_to_goal(room: &mut Room, goal: RoomNumber) {
     let place = if room.number == goal { "this room".to_owned() } else { format!("room {goal}") };
@@ -88,6 +105,8 @@ pub fn sign(dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice
 /// What is there to be described. It holds nothing that is hidden, and nobody who might leave or die.
 pub struct Scene<'a, 'd> {
     pub function: &'a Function,
+    /// There was no space for the furniture that the function's own lines speak of.
+    pub is_stripped: bool,
     pub sights: Vec<Sight<'a>>,
     /// Whole sentences: the story's things and clues, and an oddity.
     pub features: Vec<&'d str>,
@@ -97,8 +116,10 @@ pub struct Scene<'a, 'd> {
 
 /// About three sentences: what the room is, what else is in it, and a sound or a smell.
 pub fn read_aloud<'a>(setting: Setting<'a>, scene: &Scene<'a, '_>, usage: &mut Usage<'a>, dice: &mut Dice) -> String {
-    let opener = usage.fresh(dice, setting.lines(&scene.function.openers));
-    let senses = if dice.percent(OWN_SENSE) { &scene.function.senses } else { &setting.theme.senses };
+    let openers = if scene.is_stripped { &setting.content.common.stripped_rooms } else { &scene.function.openers };
+    let opener = usage.fresh(dice, setting.lines(openers));
+    let senses =
+        if dice.percent(OWN_SENSE) && !scene.is_stripped { &scene.function.senses } else { &setting.theme.senses };
     let sense = scene.cue.unwrap_or_else(|| usage.fresh(dice, setting.lines(senses)));
 
     let mut sights: Vec<&Sight> = scene.sights.iter().collect();

@@ -2,6 +2,9 @@
 
 use std::f32::consts::TAU;
 
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::float::simplify::SimplifyShape;
+
 use super::{Direction, Grid, Point, Rect, Square, square};
 
 /// How far a rough wall stands out from its squares, at the least and at the most.
@@ -89,6 +92,20 @@ pub fn curved(ring: &[Point]) -> Vec<Point> {
     }
     curve.dedup();
     curve
+}
+
+/// The wall of a circular room, round whichever of its squares lie outside the circle's bounds too.
+pub fn round(bounds: Rect, squares: &[Square]) -> Vec<Point> {
+    const POINTS: i32 = 48;
+    // It is a little too wide for its bounds and is flattened against them, so that a doorway meets it squarely.
+    const HALF_FLAT: f32 = 0.6;
+    let [near, _, far, _] = bounds.corners().map(Square::corner);
+    let circle = arc(bounds.centre(), (bounds.w as f32 / 2.0).hypot(HALF_FLAT), 0.0, 1.0, POINTS);
+    let mut shapes = vec![circle.map(|at| at.clamp(near, far).to_array()).collect::<Vec<_>>()];
+    let outside = squares.iter().filter(|&&at| !bounds.contains(at));
+    shapes.extend(outside.map(|&at| Rect::of(at).corners().map(|corner| corner.corner().to_array()).to_vec()));
+    let whole = shapes.simplify_shape(FillRule::NonZero).into_iter().flatten().max_by_key(Vec::len);
+    whole.into_iter().flatten().map(|at| hundredths(at.into())).collect()
 }
 
 /// Cuts every corner of a closed loop once (Chaikin's method).

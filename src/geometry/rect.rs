@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Direction, Point, Square, square};
 
 /// Width and height in squares.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Size {
     pub w: i32,

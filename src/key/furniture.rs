@@ -17,10 +17,16 @@ pub fn tagged(group: &FurnitureGroup) -> Line {
     Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
 }
 
+fn is_oddity(room: &Room, group: &FurnitureGroup) -> bool {
+    group.pieces.iter().all(|piece| room.oddity.as_ref().is_some_and(|oddity| oddity.at == Some(piece.at)))
+}
+
 impl Explained {
     /// Those that matter most: a room's furniture is listed with its signature first, and what stands beats what lies.
     pub fn main_uses(&mut self, room: &Room) -> Option<Line> {
         let mut groups = FurnitureGroup::all(&room.furniture);
+        // An oddity has rules of its own.
+        groups.retain(|group| !is_oddity(room, group));
         groups.sort_by_key(|group| (group.pieces[0].built_in, group.pieces[0].flat));
         let fresh = groups.iter().filter(|group| self.0.insert(group.pieces[0].use_in_play.clone()));
         let uses: Vec<Line> = fresh
@@ -34,8 +40,11 @@ impl Explained {
 
     /// The uses that no room's entry had space for.
     pub fn the_rest<'a>(mut self, rooms: impl Iterator<Item = &'a Room>) -> Option<Section> {
-        let mut pieces: Vec<_> =
-            rooms.flat_map(|room| &room.furniture).filter(|piece| self.0.insert(piece.use_in_play.clone())).collect();
+        let mut pieces: Vec<_> = rooms
+            .flat_map(|room| FurnitureGroup::all(&room.furniture).into_iter().filter(|group| !is_oddity(room, group)))
+            .map(|group| group.pieces[0])
+            .filter(|piece| self.0.insert(piece.use_in_play.clone()))
+            .collect();
         pieces.sort_by_key(|piece| &piece.name);
         Section::new(
             "Other furniture",
@@ -50,6 +59,11 @@ pub fn all_uses(room: &Room) -> Option<Section> {
     let groups = FurnitureGroup::all(&room.furniture);
     Section::new(
         "Furniture",
-        groups.iter().map(|group| tagged(group).plain(format!(" · {}.", group.pieces[0].use_in_play))),
+        groups.iter().map(|group| {
+            tagged(group).plain(format!(
+                " · {}.",
+                if is_oddity(room, group) { "see the room's card" } else { &group.pieces[0].use_in_play }
+            ))
+        }),
     )
 }

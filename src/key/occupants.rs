@@ -42,10 +42,12 @@ pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
         is_described(leader)
             && content.stat_block(dungeon, &leader.stat_block).is_some_and(|block| block.creature_type() != "Humanoid")
     });
-    if let Some((sight, look)) =
-        sights.first_mut().zip(leader.and_then(|leader| content.appearances.get(&leader.stat_block)))
-    {
-        *sight += &format!(" This is {}.", look.one);
+    let told = leader.and_then(|leader| dungeon.story().person(leader.person.as_ref()?));
+    if let Some((sight, (leader, who))) = sights.first_mut().zip(leader.zip(told)) {
+        // The story has said what it wears and carries.
+        let look = appearances(content, dungeon, [&leader.stat_block]);
+        let end = [" in ", " with ", " carrying "].iter().filter_map(|word| look.find(word)).min();
+        *sight += &format!(" The {} is {}.", who.glimpse.noun, &look[..end.unwrap_or(look.len())]);
     }
     if !others.is_empty() {
         sights.push(format!("You {}see {others}.", if sights.is_empty() { "" } else { "also " }));
@@ -74,7 +76,7 @@ pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
         if !who.yields.is_empty() && !is_crowded {
             words += &format!(" Gives up when {}.", who.yields);
         }
-        lines.push(answer(&who.glimpse, "Lieutenant", &words));
+        lines.push(answer(&who.glimpse, who.id.split('-').next().unwrap_or_default(), &words));
         let told = story
             .clues_in(room.number)
             .filter(|clue| clue.by.as_ref() == Some(&who.id))
@@ -98,8 +100,8 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
     let Some(first) = room.monsters.first() else { return Vec::new() };
     let story = dungeon.story();
     let side = story.side_in(room.number).map(|side| story.sides[side].name.as_str());
-    let grade = room.encounter.map(|grade| format!("{grade}, ")).unwrap_or_default();
-    let heading = format!("({grade}{} XP). {}", content.xp_of(dungeon, &room.monsters), room.activity);
+    let xp = content.xp_of(dungeon, &room.monsters);
+    let heading = format!("({}, {xp} XP). {}", dungeon.options.party().grade_in_words(xp), room.activity);
     let mut lines = vec![labelled(if first.stray { "Strays" } else { side.unwrap_or("Monsters") }, heading.trim_end())];
     for same in grouped(room.monsters.iter().zip(room.letters()), |(_, letter)| *letter) {
         let (monster, letter) = same[0];

@@ -14,12 +14,22 @@ pub fn party(size: u8, level: u8) -> String {
 
 /// What to type to make this dungeon again.
 pub fn command(dungeon: &Dungeon) -> String {
-    let Options { rooms, floors, layout, theme, faction, party_level, party_size, difficulty, plot, tone } =
+    let Options { rooms, floors, layout, theme, faction, party_level, party_size, difficulty, plot, tone, wishes } =
         &dungeon.options;
     let story = plot.as_ref().zip(*tone).map(|(plot, tone)| format!(" plot:{plot} tone:{tone}")).unwrap_or_default();
+    let plan =
+        if wishes.map { "map:(your file)".into() } else { format!("rooms:{rooms} layout:{layout} floors:{floors}") };
+    let without = Some(wishes.without.join(", ")).filter(|words| !words.is_empty());
+    let wished = [
+        ("leader", &wishes.leader),
+        ("monster", &wishes.monster),
+        ("objective", &wishes.objective),
+        ("without", &without),
+    ];
+    let wished = wished.iter().filter_map(|(option, value)| Some(format!(" {option}:{}", value.as_ref()?))).join("");
     format!(
-        "/dungeon rooms:{rooms} theme:{theme} layout:{layout} faction:{faction}{story} party-level:{party_level} \
-         party-size:{party_size} difficulty:{difficulty} floors:{floors} seed:{}",
+        "/dungeon {plan} theme:{theme} faction:{faction}{story}{wished} party-level:{party_level} \
+         party-size:{party_size} difficulty:{difficulty} seed:{}",
         dungeon.seed
     )
 }

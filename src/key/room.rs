@@ -3,6 +3,7 @@
 use super::exits::exit_lines;
 use super::furniture::{Explained, tagged};
 use super::progress::handout;
+use super::story::labelled;
 use super::terrain::terrain_lines;
 use super::{Line, Section, occupants};
 use crate::content::Content;
@@ -172,7 +173,10 @@ fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
 }
 
 fn treasure(room: &Room) -> impl Iterator<Item = Line> {
-    grouped(&room.treasure, |treasure| &treasure.place).into_iter().map(|together| {
+    let (items, papers): (Vec<_>, Vec<_>) = room.treasure.iter().partition(|treasure| treasure.reads.is_empty());
+    let papers =
+        papers.into_iter().map(|paper| labelled(&format!("{} (handout).", capitalised(&paper.item)), &paper.reads));
+    let stashes = grouped(items, |treasure| &treasure.place).into_iter().map(|together| {
         let items = together.iter().map(|treasure| match treasure.opens {
             Some(room) => Line::of("the ").bold(&treasure.item).plain(format!(" to room {room}")),
             None => Line::of(&treasure.item),
@@ -180,5 +184,6 @@ fn treasure(room: &Room) -> impl Iterator<Item = Line> {
         let place =
             if together[0].place.is_empty() { String::new() } else { format!("{}: ", capitalised(&together[0].place)) };
         Line::default().bold("Treasure.").plain(format!(" {place}")).then(Line::joined(items, "; ")).plain(".")
-    })
+    });
+    papers.chain(stashes)
 }

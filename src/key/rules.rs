@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{Line, Section};
 use crate::content::{Content, Lore};
 use crate::dungeon::{ABILITIES, Dungeon, MAX_NAME, StatBlock};
+use crate::rules::modifier;
 use crate::text;
 
 const MOST_NEAR_MISSES: usize = 5;
@@ -14,8 +15,8 @@ pub fn stat_block(name: &str, block: &StatBlock) -> Section {
     let dice = if block.hit_dice.is_empty() { String::new() } else { format!(" ({})", block.hit_dice) };
     let scores = ABILITIES.iter().zip(block.abilities).zip(block.saves).map(|((ability, score), save)| match score {
         0 => format!("{ability} save {save:+}"),
-        _ if i16::from(save) == (i16::from(score) - 10).div_euclid(2) => format!("{ability} {score} ({save:+})"),
-        _ => format!("{ability} {score} ({:+}, save {save:+})", (i16::from(score) - 10).div_euclid(2)),
+        _ if save == modifier(score) => format!("{ability} {score} ({save:+})"),
+        _ => format!("{ability} {score} ({:+}, save {save:+})", modifier(score)),
     });
     let mut lines = vec![
         Line::default().italic(format!("{kind} · CR {cr} ({xp} XP)").trim_start_matches(" · ")),
@@ -76,7 +77,13 @@ fn lore(name: &str, lore: &Lore) -> Section {
 /// Every name that can be looked up and holds the words typed, best first. `dungeon` adds its own creatures.
 pub fn names_like<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Vec<&'a String> {
     let wanted = text::slug(typed);
-    let all = dungeon.stat_blocks.keys().chain(content.bestiary.keys()).chain(content.lore.keys()).unique();
+    let all = dungeon
+        .lent_blocks
+        .keys()
+        .chain(dungeon.stat_blocks.keys())
+        .chain(content.bestiary.keys())
+        .chain(content.lore.keys())
+        .unique();
     let matching =
         all.map(|name| (text::slug(name), name)).filter(|(slug, _)| wanted.split('-').all(|word| slug.contains(word)));
     matching.sorted_by_key(|(slug, _)| (!slug.starts_with(&wanted), slug.len())).map(|(_, name)| name).collect()
@@ -119,7 +126,7 @@ fn exactly(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<Section> {
     let wanted = text::slug(typed);
     let is_it =
         |name: &String| text::fold(name) == text::fold(typed) || !wanted.is_empty() && text::slug(name) == wanted;
-    let creatures = dungeon.stat_blocks.iter().chain(content.bestiary.iter());
+    let creatures = dungeon.lent_blocks.iter().chain(&dungeon.stat_blocks).chain(content.bestiary.iter());
     let creature = creatures
         .into_iter()
         .find(|(name, block)| is_it(name) || is_it(&block.plural))

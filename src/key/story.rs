@@ -26,7 +26,7 @@ pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
 /// A warning, if the faction could not field the last fight that was asked for.
 pub fn shortfall(dungeon: &Dungeon) -> Option<Line> {
     let (promised, actual) = (dungeon.options.difficulty.harder(), dungeon.room(dungeon.goal)?.encounter?);
-    let words = format!("This faction is weak for the party: its last fight is {actual}, not {promised}.");
+    let words = format!("The last fight is {actual} for this party, not {promised}. /add can strengthen it.");
     (actual < promised).then(|| Line::default().italic(words))
 }
 

@@ -3,13 +3,26 @@
 use super::access::NOT_YOURS;
 use super::form::{RoomText, Stamps, Unsaved};
 use super::naming::pick_function;
-use super::{Caller, OrRefuse, Pick, PlayError, Result, Which, blocking, refuse};
-use crate::content::Content;
+use super::{Caller, OrRefuse, Pick, PlayError, Result, StoryText, Which, blocking, refuse};
 use crate::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
-use crate::store::{DungeonId, EditId, Extent, Head, Listing, RoomRow, UndoRow};
-use crate::{generate, text};
+use crate::file::MAX_FILE_BYTES;
+use crate::generate::changes::{self, Addition, Change};
+use crate::generate::{self, Only};
+use crate::store::{ChangedRows, DungeonId, EditId, Extent, Listing, UndoRow};
+use crate::text;
 
 const SUPERSEDED: &str = "That has been undone already, or a later change has replaced it.";
+
+/// The rest of a file is left for the SRD's stat blocks and a run.
+const MOST_WEIGHT: i64 = MAX_FILE_BYTES as i64 - (2 << 20);
+
+/// A change to what is in a room, as it was typed.
+pub enum Alteration {
+    Add(Addition),
+    Remove(String),
+    Move { what: String, to: String },
+    Restock { function: Option<String>, only: Option<Only> },
+}
 
 pub struct Edited {
     pub listing: Listing,
@@ -21,7 +34,7 @@ pub struct Edited {
 impl Caller {
     pub async fn rename(&self, name: &str) -> Result<Edited> {
         let (name, id) = (generate::checked_name(name)?, self.as_gm(&Which::Usual).await?.id);
-        Ok(self.edit(id, Extent::Head, |_, _| Ok((Edit::Rename(name), ()))).await?.0)
+        Ok(self.edit(id, Extent::Head, |_| Ok((Edit::Rename(name), ()))).await?.0)
     }
 
     pub async fn note(&self, room: &Pick, note: &str) -> Result<Edited> {
@@ -30,7 +43,7 @@ impl Caller {
         if note.is_empty() {
             return refuse("That note is empty.");
         }
-        let add = move |_: &Content, dungeon: &Dungeon| {
+        let add = move |dungeon: &Dungeon| {
             let notes = text::tidy_lines(&format!("{}\n{note}", room_of(dungeon, number)?.notes));
             Ok((Edit::Reword(number, Rewording { notes: Some(notes), ..Rewording::default() }), ()))
         };
@@ -43,10 +56,10 @@ impl Caller {
         id: DungeonId,
         number: RoomNumber,
         opened: Stamps,
-        typed: RoomText,
+        typed: [Option<String>; 3],
     ) -> Result<(Edited, Vec<Unsaved>)> {
         self.as_gm(&Which::Id(id)).await?;
-        let merge = move |_: &Content, dungeon: &Dungeon| {
+        let merge = move |dungeon: &Dungeon| {
             let now = RoomText::of(room_of(dungeon, number)?);
             let (merged, unsaved) = now.merged(opened, typed);
             Ok((Edit::Reword(number, now.rewording_to(merged)), unsaved))
@@ -54,13 +67,33 @@ impl Caller {
         self.edit(id, Extent::Room(number), merge).await
     }
 
-    pub async fn restock(&self, room: &Pick, function: Option<String>) -> Result<Edited> {
-        let (listing, number) = self.own_room(&Which::Usual, room).await?;
-        let restock = move |content: &Content, dungeon: &Dungeon| {
-            let function = function.map(|typed| pick_function(content, dungeon, &typed)).transpose()?;
-            Ok((generate::restock(content, dungeon, room_of(dungeon, number)?, function), ()))
+    /// Saves the story's form, and gives the fields that could not be saved.
+    pub async fn retell(&self, id: DungeonId, opened: [u32; 3], typed: StoryText) -> Result<(Edited, Vec<Unsaved>)> {
+        self.as_gm(&Which::Id(id)).await?;
+        self.edit(id, Extent::Whole, move |dungeon| Ok(typed.edit(dungeon, opened)?)).await
+    }
+
+    /// Gives a report of it too.
+    pub async fn alter(&self, which: &Which, room: &Pick, alteration: Alteration) -> Result<(Edited, String)> {
+        let (listing, number) = self.own_room(which, room).await?;
+        let content = self.content_of(&mut self.store.read().await?, Some(listing.campaign.id)).await?;
+        let alter = move |dungeon: &Dungeon| {
+            let room = room_of(dungeon, number)?;
+            let Change { edit, report } = match alteration {
+                Alteration::Add(addition) => changes::add(&content, dungeon, room, &addition)?,
+                Alteration::Remove(what) => changes::remove(&content, dungeon, room, &what)?,
+                Alteration::Move { what, to } => changes::shift(&content, dungeon, room, &what, &to)?,
+                Alteration::Restock { function, only } => {
+                    let function = function.map(|typed| pick_function(&content, dungeon, &typed)).transpose()?;
+                    Change {
+                        edit: generate::restock(&content, dungeon, room, function, only)?,
+                        report: "Restocked.".into(),
+                    }
+                }
+            };
+            Ok((edit, report))
         };
-        Ok(self.edit(listing.id, Extent::Whole, restock).await?.0)
+        self.edit(listing.id, Extent::Whole, alter).await
     }
 
     pub async fn undo(&self, id: DungeonId, edit: EditId) -> Result<Edited> {
@@ -70,9 +103,9 @@ impl Caller {
         let extent = match undo {
             Edit::Rename(_) => Extent::Head,
             Edit::Reword(number, _) => Extent::Room(number),
-            Edit::Restock(_) => Extent::Whole,
+            Edit::Restock(_) | Edit::Revise(_) => Extent::Whole,
         };
-        Ok(self.apply(id, extent, Some(edit), |_, _| Ok((undo, ()))).await?.0)
+        Ok(self.apply(id, extent, Some(edit), |_| Ok((undo, ()))).await?.0)
     }
 
     /// For the buttons that name a room's restock by its count.
@@ -88,7 +121,7 @@ impl Caller {
         &self,
         id: DungeonId,
         extent: Extent,
-        decide: impl FnOnce(&Content, &Dungeon) -> Result<(Edit, T)> + Send + 'static,
+        decide: impl FnOnce(&Dungeon) -> Result<(Edit, T)> + Send + 'static,
     ) -> Result<(Edited, T)> {
         let _turn = self.store.turns.take(id).await;
         self.apply(id, extent, None, decide).await
@@ -101,26 +134,30 @@ impl Caller {
         id: DungeonId,
         extent: Extent,
         undoing: Option<EditId>,
-        decide: impl FnOnce(&Content, &Dungeon) -> Result<(Edit, T)> + Send + 'static,
+        decide: impl FnOnce(&Dungeon) -> Result<(Edit, T)> + Send + 'static,
     ) -> Result<(Edited, T)> {
         let mut dungeon = self.store.read().await?.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
-        let content = self.content.clone();
-        let (room, head, row, undo, outcome) = blocking(move || {
-            let (edit, outcome) = decide(&content, &dungeon)?;
+        let (room, rows, growth, undo, outcome) = blocking(move || {
+            let ((edit, outcome), weight) = (decide(&dungeon)?, dungeon.weight() as i64);
             let undo = edit.apply(&mut dungeon)?;
-            let row = undo.room().and_then(|number| dungeon.room(number)).map(RoomRow::of);
             let to_keep = (!undo.changes_nothing()).then(|| UndoRow::of(&undo));
-            Ok::<_, PlayError>((undo.room(), Head::of(&dungeon), row, to_keep, outcome))
+            Ok::<_, PlayError>((
+                undo.room(),
+                ChangedRows::of(&dungeon, &undo),
+                dungeon.weight() as i64 - weight,
+                to_keep,
+                outcome,
+            ))
         })
         .await?;
 
         let mut db = self.store.write().await?;
-        db.save_head(id, head).await?;
         db.end_draft(id).await?;
-        let listing = self.find(&mut db, &Which::Id(id)).await?;
-        if let Some(row) = row {
-            db.save_room(id, row).await?;
+        self.find(&mut db, &Which::Id(id)).await?;
+        if db.save_changes(id, rows, growth).await? > MOST_WEIGHT && growth > 0 && undoing.is_none() {
+            return refuse("This dungeon is as large as a file can be and still be imported. Remove something first.");
         }
+        let listing = self.find(&mut db, &Which::Id(id)).await?;
         let mut undoable = None;
         match (undoing, undo) {
             (Some(undone), _) => db.forget_undo(undone).await?,

@@ -12,7 +12,8 @@ use crate::view::{Bout, Eyes, View};
 
 /// The same words whether it has ended, or is at another table.
 const OVER: &str = "That fight is over.";
-const NONE_HERE: &str = "There is no fight here. The GM starts one with /fight.";
+const NONE_HERE: &str =
+    "There is no fight here. The GM starts one with /fight, and moves things for good with /move room:.";
 const FOR_THE_GM: &str = "That is for the GM. Players can Join, end their own turn, and /move their own token.";
 
 /// A fight, and a caller's right to it.
@@ -93,9 +94,9 @@ impl Caller {
         Ok(self.store.read().await?.fight(id).await?.is_none())
     }
 
-    /// The fight's room and its surroundings, or just the dungeon's own stat blocks.
-    pub async fn ground(&self, row: &FightRow, with_room: bool) -> Result<Dungeon> {
-        let extent = if with_room { Extent::around(row.fight.room) } else { Extent::Head };
+    /// The fight's room, with its creatures' figures.
+    pub async fn ground(&self, row: &FightRow, with_surroundings: bool) -> Result<Dungeon> {
+        let extent = if with_surroundings { Extent::around(row.fight.room) } else { Extent::Room(row.fight.room) };
         self.store.read().await?.excerpt(row.dungeon, extent).await?.or_refuse(OVER)
     }
 

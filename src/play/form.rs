@@ -27,7 +27,7 @@ pub struct Unsaved {
     pub typed: String,
 }
 
-fn stamp(text: &str) -> u32 {
+pub(super) fn stamp(text: &str) -> u32 {
     let digest = Sha256::digest(text);
     u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]])
 }
@@ -60,7 +60,18 @@ impl RoomText {
     }
 
     /// Takes the fields that the user changed, unless someone else changed the same ones meanwhile.
-    pub(super) fn merged(&self, opened: Stamps, typed: Self) -> (Self, Vec<Unsaved>) {
+    /// A field that the form leaves out is unchanged.
+    pub(super) fn merged(
+        &self,
+        opened: Stamps,
+        [name, description, notes]: [Option<String>; 3],
+    ) -> (Self, Vec<Unsaved>) {
+        let or_now = |typed: Option<String>, now: &String| typed.unwrap_or_else(|| now.clone());
+        let typed = Self {
+            name: or_now(name, &self.name),
+            description: or_now(description, &self.description),
+            notes: or_now(notes, &self.notes),
+        };
         let (Stamps(name, description, notes, notes_length), typed) = (opened, typed.tidied());
         // Notes that were added meanwhile follow the ones that the form showed, and are kept.
         let added = self.notes.get(notes_length..).filter(|added| notes_length == 0 || added.starts_with('\n'));

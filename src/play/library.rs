@@ -1,9 +1,13 @@
 //! Dungeons coming into a campaign and leaving it.
 
+use std::sync::Arc;
+
 use super::channel::Use;
 use super::{Caller, Result, Saved, Which, blocking, refuse};
+use crate::content::Content;
 use crate::dungeon::{Dungeon, Options};
-use crate::generate::{Recipe, Request};
+use crate::generate::{Map, Recipe, Request};
+use crate::import;
 use crate::run::Run;
 use crate::store::{CampaignId, Db, Draft, DungeonId, DungeonRows, Listing};
 
@@ -15,6 +19,8 @@ const REMEMBERED: u32 = 40;
 /// A request that has been checked, and where its dungeon will go.
 pub struct NewDungeon {
     pub recipe: Recipe,
+    /// With the campaign's monsters.
+    pub content: Arc<Content>,
     destination: Destination,
 }
 
@@ -27,6 +33,7 @@ struct Destination {
     party_size: Option<u8>,
     draft: Draft,
     replaces: Option<DungeonId>,
+    map: Option<Arc<Map>>,
 }
 
 impl NewDungeon {
@@ -55,7 +62,8 @@ impl Caller {
                 request.had = had(db, campaign.id).await?;
             }
         }
-        let recipe = request.resolve(&self.content)?;
+        let content = self.content_of(db, campaign.as_ref().map(|campaign| campaign.id)).await?;
+        let recipe = request.resolve(&content)?;
         let draft = Draft {
             draft_of: Some(self.user),
             chose_name: request.name.is_some(),
@@ -68,40 +76,49 @@ impl Caller {
             party_level: typed_level.and(Some(recipe.options.party_level)),
             party_size: typed_size.and(Some(recipe.options.party_size)),
             draft,
-            replaces: None,
+            ..Destination::default()
         };
-        Ok(NewDungeon { recipe, destination })
+        Ok(NewDungeon { recipe, content, destination })
     }
 
     /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
     pub async fn request_another(&self, id: DungeonId) -> Result<NewDungeon> {
         let Listing { campaign, name, options, draft, .. } = self.as_gm(&Which::Id(id)).await?;
+        let db = &mut self.store.read().await?;
+        let content = self.content_of(db, Some(campaign.id)).await?;
+        let map = db.map(id).await?.and_then(|json| import::map(&content, json.as_bytes()).ok()).map(Arc::new);
         let request = Request {
-            rooms: Some(options.rooms.into()),
-            floors: Some(options.floors.into()),
+            rooms: map.is_none().then_some(options.rooms.into()),
+            floors: map.is_none().then_some(options.floors.into()),
             theme: Some(options.theme),
-            layout: Some(options.layout.to_string()),
+            layout: map.is_none().then(|| options.layout.to_string()),
             plot: options.plot.filter(|_| draft.chose_plot),
             tone: options.tone.filter(|_| draft.chose_tone),
-            had: had(&mut self.store.read().await?, campaign.id).await?,
+            had: had(db, campaign.id).await?,
             faction: draft.chose_faction.then_some(options.faction),
             party_level: Some(options.party_level.into()),
             party_size: Some(options.party_size.into()),
             difficulty: Some(options.difficulty),
             seed: None,
             name: draft.chose_name.then_some(name),
+            leader: options.wishes.leader,
+            monster: options.wishes.monster,
+            objective: options.wishes.objective,
+            without: Some(options.wishes.without.join(",")),
+            map,
         };
         let replaces = (draft.draft_of == Some(self.user)).then_some(id);
         let draft = Draft { draft_of: Some(self.user), ..draft };
         Ok(NewDungeon {
-            recipe: request.resolve(&self.content)?,
+            recipe: request.resolve(&content)?,
+            content,
             destination: Destination { campaign: Some(campaign.id), draft, replaces, ..Destination::default() },
         })
     }
 
     /// Saves and opens the dungeon that was generated for a request.
     pub async fn save_new(&self, new: NewDungeon, dungeon: Dungeon) -> Result<Saved> {
-        self.save(dungeon, Run::default(), new.destination).await
+        self.save(dungeon, Run::default(), Destination { map: new.recipe.map, ..new.destination }).await
     }
 
     pub async fn import(&self, dungeon: Dungeon, run: Run) -> Result<Saved> {
@@ -133,6 +150,9 @@ impl Caller {
             db.save_campaign(&campaign).await?;
         }
         let id = db.insert_dungeon(campaign.id, &dungeon, rows, destination.draft).await?;
+        if let Some(map) = &destination.map {
+            db.keep_map(id, &map.source).await?;
+        }
         let run_id = db.start_run(id).await?;
         db.append(id, run_id, None, &events).await?;
         self.record_use(&mut db, id, run_id, Use::Opened).await?;

@@ -9,11 +9,13 @@ mod fights;
 mod form;
 mod gms;
 mod library;
+mod monsters;
 mod naming;
 mod progress;
 mod reveals;
 mod runs;
 mod saved;
+mod story_form;
 #[cfg(test)]
 mod tests;
 
@@ -22,21 +24,23 @@ use std::sync::Arc;
 pub use self::access::{Access, Showing, Which};
 pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
 pub use self::channel::Channel;
-pub use self::edits::Edited;
+pub use self::edits::{Alteration, Edited};
 pub use self::fights::Standpoint;
-pub use self::form::{RoomText, Stamps};
+pub use self::form::{RoomText, Stamps, Unsaved};
 pub use self::library::NewDungeon;
+pub use self::monsters::Added;
 pub use self::naming::{Pick, pick_part};
 pub use self::reveals::{Hidden, Revealed};
 pub use self::saved::{Loaded, Saved};
+pub use self::story_form::StoryText;
 use crate::content::Content;
 use crate::dungeon::BadEdit;
 use crate::export::ExportError;
 use crate::fight::BadMove;
 use crate::generate::BadRequest;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, FightId, FightRow, InvitationId, Listing, Post,
-    RoomName, RunId, Subject, Turns, UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, FightId, FightRow, InvitationId, Listing, MonsterId,
+    Post, RoomName, RunId, Subject, Turns, UserId, blocking,
 };
 use crate::store::{Store, StoreError};
 

@@ -142,7 +142,8 @@ async fn an_undo_puts_back_what_was_there_but_never_wipes_out_a_later_edit() {
     assert_eq!(gm.room(2).await.notes, "one");
 
     let before = gm.room(2).await;
-    let restock = gm.restock(&2.into(), None).await.unwrap().undoable.unwrap();
+    let restock = Alteration::Restock { function: None, only: None };
+    let restock = gm.alter(&Which::Usual, &2.into(), restock).await.unwrap().0.undoable.unwrap();
     gm.note(&2.into(), "three").await.unwrap();
     gm.undo(id, restock).await.unwrap();
     let after = gm.room(2).await;

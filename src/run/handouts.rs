@@ -1,11 +1,11 @@
 //! The creatures, people, things, clues and treasure of a room, as things that can be shown.
 
 use super::Secret;
-use crate::dungeon::{Dungeon, Medium, Room};
+use crate::dungeon::{Dungeon, Id, Room};
 use crate::text;
 
-/// The characters of a clue that a menu has space for.
-const CLUE_IN_LABEL: usize = 50;
+/// The characters that a menu has space for.
+const WORDS_IN_LABEL: usize = 50;
 
 pub struct Offer {
     /// As buttons and suggestions carry it: `clue.4`.
@@ -16,42 +16,21 @@ pub struct Offer {
 
 pub fn of_room(dungeon: &Dungeon, room: &Room) -> Vec<Offer> {
     let (story, here) = (dungeon.story(), room.number);
-    let offer = |kind: &str, nth: u16, label: String, secrets: Vec<Secret>| Offer {
-        token: format!("{kind}.{nth}"),
-        label,
-        secrets,
+    let all =
+        |kind: &str, label: &str, secrets| Offer { token: format!("{kind}.{here}"), label: label.into(), secrets };
+    let one = |kind: &str, about: &str, id: Id, secret: fn(Id) -> Secret| Offer {
+        token: format!("{}.{}", kind.to_lowercase(), id.number()),
+        label: format!("{kind}: {}", text::excerpt(about, WORDS_IN_LABEL)),
+        secrets: vec![secret(id)],
     };
-    let mut offers = vec![offer(
-        "creatures",
-        here,
-        "Creatures".into(),
-        room.monsters.iter().map(|monster| Secret::Creature(monster.id)).collect(),
-    )];
-    for (nth, who) in (0..).zip(&story.people).filter(|(_, who)| who.room == here) {
-        offers.push(offer("person", nth.into(), format!("Person: {}", who.name), vec![Secret::Person(nth)]));
-    }
-    for (nth, thing) in (0..).zip(&story.things).filter(|(_, thing)| thing.room == here) {
-        offers.push(offer("thing", nth.into(), format!("Thing: {}", thing.name), vec![Secret::Thing(nth)]));
-    }
-    for (nth, clue) in (0..).zip(&story.clues).filter(|(_, clue)| clue.room == here) {
-        let about = if matches!(clue.medium, Medium::Seen | Medium::Written) && !clue.glimpse.noun.is_empty() {
-            &clue.glimpse.noun
-        } else {
-            &clue.text
-        };
-        offers.push(offer(
-            "clue",
-            nth.into(),
-            format!("Clue: {}", text::excerpt(about, CLUE_IN_LABEL)),
-            vec![Secret::Clue(nth)],
-        ));
-    }
-    offers.push(offer(
-        "loot",
-        here,
-        "Treasure".into(),
-        room.treasure.iter().map(|treasure| Secret::Loot(treasure.id)).collect(),
-    ));
+    let creatures = room.monsters.iter().map(|monster| Secret::Creature(monster.id));
+    let mut offers = vec![all("creatures", "Creatures", creatures.collect())];
+    offers.extend(story.people_in(here).map(|who| one("Person", &who.name, who.serial, Secret::Person)));
+    offers.extend(story.things_in(here).map(|thing| one("Thing", &thing.name, thing.serial, Secret::Thing)));
+    offers.extend(story.clues_in(here).map(|clue| one("Clue", clue.gist(), clue.serial, Secret::Clue)));
+    let (loot, papers): (Vec<_>, Vec<_>) = room.treasure.iter().partition(|treasure| treasure.reads.is_empty());
+    offers.extend(papers.iter().map(|paper| one("Handout", &paper.item, paper.id, Secret::Loot)));
+    offers.push(all("loot", "Treasure", loot.iter().map(|treasure| Secret::Loot(treasure.id)).collect()));
     offers.retain(|offer| !offer.secrets.is_empty());
     offers
 }

@@ -31,10 +31,9 @@ pub enum Secret {
     Lock(Id),
     Creature(Id),
     Loot(Id),
-    /// These three go by their places in the story's lists.
-    Person(u8),
-    Thing(u8),
-    Clue(u8),
+    Person(Id),
+    Thing(Id),
+    Clue(Id),
 }
 
 impl Secret {

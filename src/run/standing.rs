@@ -32,7 +32,8 @@ impl Run {
                         .extract_if(.., |monster| self.has_spent(monster.id))
                         .filter_map(|monster| monster.person),
                 );
-                room.treasure.retain(|treasure| !self.has_spent(treasure.id));
+                // A handout that has been taken can still be read.
+                room.treasure.retain(|treasure| !self.has_spent(treasure.id) || !treasure.reads.is_empty());
                 self.spring(&mut room.traps);
             }
         }

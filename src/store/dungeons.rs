@@ -127,6 +127,15 @@ impl Db {
         Ok(query_scalar(sql).bind(self.tick()).bind(id).fetch_one(self.sql()).await?)
     }
 
+    pub async fn keep_map(&mut self, id: DungeonId, json: &str) -> Result<()> {
+        query("INSERT INTO maps VALUES (?, ?)").bind(id).bind(json).execute(self.sql()).await?;
+        Ok(())
+    }
+
+    pub async fn map(&mut self, id: DungeonId) -> Result<Option<String>> {
+        Ok(query_scalar("SELECT json FROM maps WHERE dungeon = ?").bind(id).fetch_optional(self.sql()).await?)
+    }
+
     pub async fn end_draft(&mut self, id: DungeonId) -> Result<()> {
         query("UPDATE dungeons SET draft_of = NULL WHERE id = ?").bind(id).execute(self.sql()).await?;
         Ok(())

@@ -44,6 +44,7 @@ impl Db {
             Extent::Around(rooms) => self.floors(id, Some(rooms)).await?,
             Extent::Whole => self.floors(id, None).await?,
         };
+        self.lend_monsters(id, &mut dungeon).await?;
         Ok(Some(dungeon))
     }
 

@@ -6,6 +6,7 @@ mod dungeons;
 mod error;
 mod excerpts;
 mod fights;
+mod monsters;
 mod names;
 mod packed;
 mod posts;
@@ -32,7 +33,7 @@ pub use self::excerpts::Extent;
 pub use self::fights::FightRow;
 pub use self::names::{RoomName, RoomSearch};
 pub use self::posts::{Post, Subject};
-pub use self::rows::{DungeonRows, Head, RoomRow};
+pub use self::rows::{ChangedRows, DungeonRows};
 pub use self::runs::{RunListing, Vantage};
 pub use self::turns::Turns;
 pub use self::undos::UndoRow;
@@ -51,7 +52,7 @@ macro_rules! ids {
         pub struct $name(pub i64);
     )+};
 }
-ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId, FightId);
+ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId, FightId, MonsterId);
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 

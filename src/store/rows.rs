@@ -1,21 +1,29 @@
 //! A dungeon taken apart into rows, and those rows written. Packing is slow, so it is done before
 //! the one writer is taken.
 
-use sqlx::{QueryBuilder, query};
+use sqlx::{QueryBuilder, query, query_scalar};
 
 use super::packed::Packed;
 use super::{Db, DungeonId, Result};
-use crate::dungeon::{Dungeon, Floor, Pins, Room, RoomNumber};
+use crate::dungeon::{Dungeon, Edit, Floor, Pins, Room, RoomNumber};
 use crate::text;
 
 pub struct DungeonRows {
     head: Head,
     floors: Vec<(FloorSpan, Packed)>,
     rooms: Vec<RoomRow>,
+    weight: i64,
+}
+
+/// Those that one edit has changed.
+pub struct ChangedRows {
+    head: Head,
+    plans: Vec<(usize, Packed)>,
+    rooms: Vec<RoomRow>,
 }
 
 /// All of a dungeon but its floors.
-pub struct Head {
+struct Head {
     name: String,
     json: String,
 }
@@ -44,16 +52,26 @@ pub struct RoomRow {
 
 impl DungeonRows {
     pub fn of(dungeon: &Dungeon) -> Self {
-        let floors = (1..).zip(&dungeon.floors).map(|(number, floor)| {
-            (FloorSpan::of(number, floor), Packed::of(&Floor { rooms: Vec::new(), ..floor.clone() }))
-        });
-        Self { head: Head::of(dungeon), floors: floors.collect(), rooms: dungeon.rooms().map(RoomRow::of).collect() }
+        let floors =
+            (1..).zip(&dungeon.floors).map(|(number, floor)| (FloorSpan::of(number, floor), Packed::of(&floor.plan())));
+        let rooms = dungeon.rooms().map(RoomRow::of).collect();
+        Self { head: Head::of(dungeon), floors: floors.collect(), rooms, weight: dungeon.weight() as i64 }
+    }
+}
+
+impl ChangedRows {
+    pub fn of(dungeon: &Dungeon, edit: &Edit) -> Self {
+        Self {
+            head: Head::of(dungeon),
+            plans: edit.plans().into_iter().map(|index| (index, Packed::of(&dungeon.floors[index].plan()))).collect(),
+            rooms: edit.rooms().into_iter().filter_map(|number| dungeon.room(number)).map(RoomRow::of).collect(),
+        }
     }
 }
 
 impl Head {
-    pub fn of(dungeon: &Dungeon) -> Self {
-        let json = serde_json::to_string(&Dungeon { floors: Vec::new(), ..dungeon.clone() });
+    fn of(dungeon: &Dungeon) -> Self {
+        let json = serde_json::to_string(&dungeon.head());
         Self { name: dungeon.name.clone(), json: json.expect("a dungeon is plain data") }
     }
 }
@@ -98,7 +116,12 @@ impl RoomRow {
 
 impl Db {
     pub(super) async fn insert_rows(&mut self, id: DungeonId, rows: DungeonRows) -> Result<()> {
-        query("INSERT INTO heads VALUES (?, ?)").bind(id).bind(rows.head.json).execute(self.sql()).await?;
+        query("INSERT INTO heads VALUES (?, ?, ?)")
+            .bind(id)
+            .bind(rows.weight)
+            .bind(rows.head.json)
+            .execute(self.sql())
+            .await?;
         let mut insert = QueryBuilder::new("INSERT INTO floors ");
         insert.push_values(rows.floors, |mut row, (span, plan)| {
             row.push_bind(id).push_bind(span.number).push_bind(span.first_room).push_bind(span.last_room);
@@ -124,19 +147,23 @@ impl Db {
         Ok(())
     }
 
-    pub async fn save_room(&mut self, id: DungeonId, room: RoomRow) -> Result<()> {
-        query("DELETE FROM notes WHERE dungeon = ? AND room = ?")
-            .bind(id)
-            .bind(room.number)
-            .execute(self.sql())
-            .await?;
-        self.insert_rooms(id, vec![room]).await
-    }
-
-    pub async fn save_head(&mut self, id: DungeonId, head: Head) -> Result<()> {
-        query("UPDATE heads SET json = ? WHERE dungeon = ?").bind(head.json).bind(id).execute(self.sql()).await?;
+    /// Gives the dungeon's weight, which has changed by `growth`.
+    pub async fn save_changes(&mut self, id: DungeonId, rows: ChangedRows, growth: i64) -> Result<i64> {
+        for room in rows.rooms {
+            query("DELETE FROM notes WHERE dungeon = ? AND room = ?")
+                .bind(id)
+                .bind(room.number)
+                .execute(self.sql())
+                .await?;
+            self.insert_rooms(id, vec![room]).await?;
+        }
+        for (index, plan) in rows.plans {
+            let update = query("UPDATE floors SET plan = ? WHERE dungeon = ? AND number = ?");
+            update.bind(plan).bind(id).bind(index as i64 + 1).execute(self.sql()).await?;
+        }
         let update = query("UPDATE dungeons SET name = ?, folded = ? WHERE id = ?");
-        update.bind(&head.name).bind(text::fold(&head.name)).bind(id).execute(self.sql()).await?;
-        Ok(())
+        update.bind(&rows.head.name).bind(text::fold(&rows.head.name)).bind(id).execute(self.sql()).await?;
+        let update = query_scalar("UPDATE heads SET json = ?, weight = weight + ? WHERE dungeon = ? RETURNING weight");
+        Ok(update.bind(rows.head.json).bind(growth).bind(id).fetch_one(self.sql()).await?)
     }
 }

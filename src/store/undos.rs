@@ -6,27 +6,39 @@ use super::packed::Packed;
 use super::{Db, DungeonId, EditId, Result};
 use crate::dungeon::{Edit, RoomNumber};
 
+const REVISIONS_KEPT: u32 = 30;
+
 /// The edit that undoes another, ready to be written.
 pub struct UndoRow {
     room: Option<RoomNumber>,
     kind: &'static str,
     /// After it, the room's other undos would put back words about things that are gone.
     replaces_room: bool,
+    /// If it is a revision, the rooms that it touches.
+    revised: Option<String>,
     undo: Packed,
 }
 
 impl UndoRow {
     pub fn of(undo: &Edit) -> Self {
         let replaces_room = matches!(undo, Edit::Restock(_));
-        Self { room: undo.room(), kind: undo.into(), replaces_room, undo: Packed::of(undo) }
+        let revised = matches!(undo, Edit::Revise(_)).then(|| serde_json::json!(undo.rooms()).to_string());
+        Self { room: undo.room(), kind: undo.into(), replaces_room, revised, undo: Packed::of(undo) }
     }
 }
 
 impl Db {
-    /// Only the latest edit of a kind to a room is kept, so an old Undo can never wipe out later work.
+    /// An old Undo must never wipe out later work. A revision sees to that itself, so several are kept; of any other
+    /// kind, only the latest to a room is.
     pub async fn keep_undo(&mut self, id: DungeonId, row: UndoRow) -> Result<EditId> {
-        let delete = query("DELETE FROM edits WHERE dungeon = ? AND room IS ? AND (kind = ? OR ?)");
-        delete.bind(id).bind(row.room).bind(row.kind).bind(row.replaces_room).execute(self.sql()).await?;
+        let delete = match row.revised {
+            Some(rooms) => query(
+                "DELETE FROM edits WHERE dungeon = ?1 AND (kind = 'restock' AND room IN (SELECT value FROM json_each(?2))
+                 OR id IN (SELECT id FROM edits WHERE dungeon = ?1 AND kind = 'revise' ORDER BY id DESC LIMIT -1 OFFSET ?3))",
+            ).bind(id).bind(rooms).bind(REVISIONS_KEPT - 1),
+            None => query("DELETE FROM edits WHERE dungeon = ? AND room IS ? AND (kind = ? OR ?)").bind(id).bind(row.room).bind(row.kind).bind(row.replaces_room),
+        };
+        delete.execute(self.sql()).await?;
         let insert = query_scalar("INSERT INTO edits (dungeon, room, kind, undo) VALUES (?, ?, ?, ?) RETURNING id");
         Ok(insert.bind(id).bind(row.room).bind(row.kind).bind(row.undo).fetch_one(self.sql()).await?)
     }

@@ -51,7 +51,8 @@ pub fn in_room(content: &Content, standing: &Dungeon, room: &Room, run: &Run) ->
     let tells = room.traps.iter().filter(|trap| run.shows(Secret::Tell(trap.id)));
     handouts.extend(tells.map(|trap| Handout::new(Secret::Tell(trap.id), "Something odd", &trap.tell)));
     handouts.extend(on_the_ways_out(standing, room, run));
-    let loot: Vec<_> = room.treasure.iter().filter(|treasure| run.shows(Secret::Loot(treasure.id))).collect();
+    let loot: Vec<_> =
+        room.treasure.iter().filter(|one| one.reads.is_empty() && run.shows(Secret::Loot(one.id))).collect();
     if !loot.is_empty() {
         let secrets = loot.iter().map(|treasure| Secret::Loot(treasure.id)).collect();
         handouts.push(Handout {
@@ -67,22 +68,28 @@ pub fn in_room(content: &Content, standing: &Dungeon, room: &Room, run: &Run) ->
 /// Each with its room.
 pub fn of_story(dungeon: &Dungeon, run: &Run) -> Vec<(RoomNumber, Handout)> {
     let story = dungeon.story();
-    let people = (0..)
-        .zip(&story.people)
-        .map(|(nth, who)| (who.room, Handout::new(Secret::Person(nth), &who.name, &who.glimpse.sight)));
-    let things = (0..)
-        .zip(&story.things)
-        .map(|(nth, thing)| (thing.room, Handout::new(Secret::Thing(nth), &thing.name, &thing.glimpse.sight)));
-    let clues = (0..).zip(&story.clues).map(|(nth, clue)| {
+    let people = story
+        .people
+        .iter()
+        .map(|who| (who.room, Handout::new(Secret::Person(who.serial), &who.name, &who.glimpse.sight)));
+    let things = story
+        .things
+        .iter()
+        .map(|thing| (thing.room, Handout::new(Secret::Thing(thing.serial), &thing.name, &thing.glimpse.sight)));
+    let clues = story.clues.iter().map(|clue| {
         let title = match clue.medium {
             Medium::Told => "You are told",
             Medium::Overheard => "Overheard",
             _ if clue.glimpse.noun.is_empty() => "A clue",
             _ => &clue.glimpse.noun,
         };
-        (clue.room, Handout::new(Secret::Clue(nth), title, &clue.text))
+        (clue.room, Handout::new(Secret::Clue(clue.serial), title, &clue.text))
     });
-    people.chain(things).chain(clues).filter(|(_, handout)| run.shows(handout.secrets[0])).collect()
+    let papers = dungeon.rooms().flat_map(|room| {
+        let papers = room.treasure.iter().filter(|treasure| !treasure.reads.is_empty());
+        papers.map(|paper| (room.number, Handout::new(Secret::Loot(paper.id), &paper.item, &paper.reads)))
+    });
+    people.chain(things).chain(clues).chain(papers).filter(|(_, handout)| run.shows(handout.secrets[0])).collect()
 }
 
 fn on_the_ways_out(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {

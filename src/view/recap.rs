@@ -32,7 +32,7 @@ impl Recap {
             .map(|one| &one.stat_block)
             .chain(run.beaten.iter().filter_map(|one| one.stat_block(dungeon)))
             .collect();
-        let treasure = dungeon.rooms().flat_map(|room| &room.treasure);
+        let treasure = dungeon.rooms().flat_map(|room| &room.treasure).filter(|one| one.reads.is_empty());
         let loot = treasure.filter(|one| run.shows(Secret::Loot(one.id)) || is_gm && run.has_spent(one.id));
         let loot: Vec<String> = loot.map(|one| one.item.clone()).collect();
         let shown = handouts::of_story(dungeon, run).into_iter().map(|(_, handout)| handout);

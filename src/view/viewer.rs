@@ -253,10 +253,8 @@ impl Viewer<'_> {
         });
         let odd =
             room.oddity.iter().filter(|oddity| oddity.person && is_gm).map(|oddity| (&oddity.glimpse.noun, oddity.at));
-        let met = (0..)
-            .zip(&story.people)
-            .filter(|&(nth, who)| who.room == room.number && self.eyes.see(Secret::Person(nth)));
-        let people = met.map(|(_, who)| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
+        let met = story.people_in(room.number).filter(|who| self.eyes.see(Secret::Person(who.serial)));
+        let people = met.map(|who| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
             let name = text::capitalised(name);
             Some(CreatureView {
                 label: name.chars().next()?.into(),

@@ -9,6 +9,7 @@ mod fights;
 mod files;
 mod first_game;
 mod operations;
+mod own_things;
 mod progress;
 mod reference;
 mod reveals;

@@ -3,7 +3,7 @@
 use serenity::all::User;
 
 use super::answer;
-use crate::bot::flows::campaigns;
+use crate::bot::flows::{campaigns, monsters};
 use crate::bot::responder::Delivery;
 use crate::bot::{Context, Error, suggestions};
 use crate::play::UserId;
@@ -11,7 +11,18 @@ use crate::play::UserId;
 /// Keep dungeons in campaigns, and share them with co-GMs
 #[poise::command(
     slash_command,
-    subcommands("create", "switch", "list", "show", "rename", "party", "add_gm", "remove_gm", "delete")
+    subcommands(
+        "create",
+        "switch",
+        "list",
+        "show",
+        "rename",
+        "party",
+        "own_monsters",
+        "add_gm",
+        "remove_gm",
+        "delete"
+    )
 )]
 pub async fn campaign(ctx: Context<'_>) -> Result<(), Error> {
     answer(ctx, async |exchange| campaigns::list(exchange).await).await
@@ -76,6 +87,12 @@ async fn party(
     size: Option<i64>,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| campaigns::set_party(exchange, level, size).await).await
+}
+
+/// List the open campaign's own monsters, paste one, or remove one
+#[poise::command(slash_command, rename = "monsters")]
+async fn own_monsters(ctx: Context<'_>) -> Result<(), Error> {
+    answer(ctx, async |exchange| monsters::list(exchange, None, 0).await).await
 }
 
 /// Invite someone to be a co-GM of the open campaign

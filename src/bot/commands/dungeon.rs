@@ -24,11 +24,25 @@ pub async fn dungeon(
     rooms: Option<i64>,
     #[description = "What the place was built for (default: lair at first, then something new)"] theme: Option<String>,
     #[description = "How rooms are arranged (default: halls at first, then something new)"] layout: Option<String>,
-    #[description = "Who lives there"]
+    #[description = "Who lives there, such as goblins, undead or smugglers"]
     #[autocomplete = "suggestions::factions"]
     faction: Option<String>,
     #[description = "The shape of the story"] plot: Option<String>,
     #[description = "Dry comedy, or no jokes at all"] tone: Option<Choice<Tone>>,
+    #[description = "A name of your own for the leader"]
+    #[max_length = 40]
+    leader: Option<String>,
+    #[description = "The leader's stat block, from the SRD or the campaign"]
+    #[max_length = 80]
+    #[autocomplete = "suggestions::monsters"]
+    monster: Option<String>,
+    #[description = "Who or what the party is sent for, such as Mira or the Sunstone"]
+    #[max_length = 40]
+    objective: Option<String>,
+    #[description = "Creatures or types to leave out, such as: spiders, undead"]
+    #[max_length = 400]
+    without: Option<String>,
+    #[description = "A JSON export of Watabou's One Page Dungeon, to furnish"] map: Option<Attachment>,
     #[description = "The characters' level (default: the campaign's)"]
     #[rename = "party-level"]
     #[min = 1]
@@ -69,9 +83,18 @@ pub async fn dungeon(
         difficulty,
         seed,
         name,
+        leader,
+        monster,
+        objective,
+        without,
+        map: None,
         had,
     };
-    answer(ctx, async |exchange| dungeons::make(exchange, request, campaign, chosen(post)).await).await
+    answer(ctx, async |exchange| {
+        dungeons::make(exchange, Request { map: files::map(exchange, map).await?, ..request }, campaign, chosen(post))
+            .await
+    })
+    .await
 }
 
 /// Open a saved dungeon, as it was left
@@ -144,11 +167,11 @@ pub async fn export(
     answer(ctx, async |exchange| files::export(exchange, Which::Usual, format.0, choices).await).await
 }
 
-/// Bring a JSON export back in as a new dungeon
+/// Bring in a dungeon, a map to furnish, or monsters
 #[poise::command(slash_command)]
 pub async fn import(
     ctx: Context<'_>,
-    #[description = "A file from /export format:json"] file: Attachment,
+    #[description = "Our JSON; Watabou's One Page Dungeon JSON; or stat blocks as text, Markdown or 5etools JSON"] file: Attachment,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| files::import(exchange, file).await).await
 }

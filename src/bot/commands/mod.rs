@@ -13,7 +13,7 @@ use strum::VariantArray;
 
 use self::campaign::campaign;
 use self::dungeon::{delete, dungeon, export, import, lookup, map, recall, rename, story};
-use self::room::{edit, note, restock, reveal, room, unreveal};
+use self::room::{add, edit, note, remove, restock, reveal, room, unreveal};
 use self::table::{fight, hp, mark, move_token, recap, roll, wait, wander};
 use super::exchange::Exchange;
 use super::failure::Outcome;
@@ -25,8 +25,8 @@ use crate::generate::ANY;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
-        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, restock, fight, hp, move_token, roll,
-        mark, wait, wander, recap, export, import, rename, delete, campaign, help, forget_me,
+        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, add, remove, restock, fight, hp,
+        move_token, roll, mark, wait, wander, recap, export, import, rename, delete, campaign, help, forget_me,
     ];
     let everywhere = |command| poise::Command {
         install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),

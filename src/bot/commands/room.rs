@@ -4,7 +4,9 @@ use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
 use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
-use crate::play::{Pick, Which};
+use crate::generate::Only;
+use crate::generate::changes::Addition;
+use crate::play::{Alteration, Pick, Which};
 
 /// Show one room: all that it takes to run it
 #[poise::command(slash_command)]
@@ -84,6 +86,48 @@ pub async fn restock(
     #[description = "What it should be used for (default: the same)"]
     #[autocomplete = "suggestions::functions"]
     function: Option<String>,
+    #[description = "One part to change, leaving the rest"] only: Option<Choice<Only>>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::restock(exchange, Pick(room), function).await).await
+    alter(ctx, room, Alteration::Restock { function, only: chosen(only) }).await
+}
+
+/// Put a monster, trap, piece of furniture, treasure or handout in a room
+#[poise::command(slash_command)]
+pub async fn add(
+    ctx: Context<'_>,
+    #[description = "Its number or name"]
+    #[autocomplete = "suggestions::own_rooms"]
+    room: String,
+    #[description = "Its name; or any treasure; or a handout, such as A letter: Meet me at dawn."]
+    #[max_length = 1500]
+    #[autocomplete = "suggestions::additions"]
+    what: String,
+    #[description = "How many (default 1)"]
+    #[min = 1]
+    #[max = 20]
+    count: Option<i64>,
+    #[description = "Its square, such as C4"]
+    #[max_length = 8]
+    at: Option<String>,
+) -> Result<(), Error> {
+    alter(ctx, room, Alteration::Add(Addition { what, count, at })).await
+}
+
+/// Take something out of a room
+#[poise::command(slash_command)]
+pub async fn remove(
+    ctx: Context<'_>,
+    #[description = "Its number or name"]
+    #[autocomplete = "suggestions::own_rooms"]
+    room: String,
+    #[description = "A creature, person, trap, treasure, clue or piece of furniture"]
+    #[max_length = 300]
+    #[autocomplete = "suggestions::contents"]
+    what: String,
+) -> Result<(), Error> {
+    alter(ctx, room, Alteration::Remove(what)).await
+}
+
+async fn alter(ctx: Context<'_>, room: String, alteration: Alteration) -> Result<(), Error> {
+    answer(ctx, async |exchange| edits::alter(exchange, Which::Usual, Pick(room), alteration).await).await
 }

@@ -43,18 +43,21 @@ pub async fn hp(
     answer(ctx, async |exchange| fights::change_hp(exchange, creature, change).await).await
 }
 
-/// Move a token in the fight; a player moves their own
+/// Move a token in the fight, or something in a room for good
 #[poise::command(slash_command, rename = "move")]
 pub async fn move_token(
     ctx: Context<'_>,
-    #[description = "A token, such as G1; or me"]
+    #[description = "A token, such as G1, or me; with room, a creature, trap or piece"]
     #[autocomplete = "suggestions::tokens"]
     what: String,
     #[description = "A square, such as E4"]
     #[max_length = 8]
     to: String,
+    #[description = "To move it for good, its room"]
+    #[autocomplete = "suggestions::own_rooms"]
+    room: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::move_token(exchange, what, to).await).await
+    answer(ctx, async |exchange| fights::move_token(exchange, what, to, room.map(Pick)).await).await
 }
 
 /// Record what has become of a room

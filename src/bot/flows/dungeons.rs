@@ -25,7 +25,7 @@ pub async fn try_another(exchange: &Exchange, id: DungeonId) -> Outcome {
 
 async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: Option<PostAs>) -> Outcome {
     exchange.begin_picture(delivery).await?;
-    let (recipe, content, medium) = (new.recipe.clone(), exchange.caller.content.clone(), exchange.medium());
+    let (recipe, content, medium) = (new.recipe.clone(), new.content.clone(), exchange.medium());
     let ticket = exchange.app.lanes.for_map_of(recipe.options.rooms * u16::from(recipe.options.floors)).enter().await?;
     let dungeon = ticket.run(move || generate::generate(&content, &recipe)).await;
     let saved = exchange.caller.save_new(new, dungeon).await?;

@@ -1,12 +1,17 @@
 //! Changing a dungeon, and undoing that.
 
-use super::rooms;
+use itertools::Itertools;
+
+use super::{reference, rooms};
 use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
-use crate::dungeon::RoomNumber;
-use crate::play::{Access, DungeonId, EditId, Edited, Extent, Pick, PlayError, RoomText, Stamps, Which};
+use crate::dungeon::{MAX_NAME, RoomNumber};
+use crate::play::{
+    Access, Alteration, DungeonId, EditId, Edited, Extent, Pick, PlayError, RoomText, Stamps, StoryText, Unsaved, Which,
+};
+use crate::text;
 
 /// A short report, with the way to the room and the way back.
 fn report(words: &str, Edited { listing, room, undoable }: &Edited) -> Reply {
@@ -24,7 +29,7 @@ async fn show_changed(exchange: &Exchange, edited: Edited, finish: impl FnOnce(R
 }
 
 /// Reports a failure to save, and hands back what was typed.
-async fn give_back(exchange: &Exchange, error: PlayError, typed: String) -> Outcome {
+pub(super) async fn give_back(exchange: &Exchange, error: PlayError, typed: String) -> Outcome {
     let failure = Failure::from(error);
     if typed.trim().is_empty() || exchange.require_pictures().is_err() {
         return Err(failure);
@@ -56,26 +61,64 @@ pub async fn edit(exchange: &Exchange, which: Which, room: Pick) -> Outcome {
     exchange.open_form(replies::edit_form(saved.listing.id, number, &RoomText::of(room))).await
 }
 
-pub async fn save(exchange: &Exchange, id: DungeonId, number: RoomNumber, opened: Stamps, typed: RoomText) -> Outcome {
+pub async fn save(
+    exchange: &Exchange,
+    id: DungeonId,
+    number: RoomNumber,
+    opened: Stamps,
+    typed: [Option<String>; 3],
+) -> Outcome {
     let (edited, unsaved) = match exchange.caller.reword(id, number, opened, typed.clone()).await {
         Ok(done) => done,
         Err(error) => {
-            return give_back(exchange, error, [typed.name, typed.description, typed.notes].join("\n\n")).await;
+            return give_back(exchange, error, typed.iter().flatten().join("\n\n")).await;
         }
     };
+    show_changed(exchange, edited, |reply| as_saved(reply, unsaved)).await
+}
+
+fn as_saved(reply: Reply, unsaved: Vec<Unsaved>) -> Reply {
     let (causes, texts): (Vec<String>, Vec<String>) = unsaved.into_iter().map(|field| (field.why, field.typed)).unzip();
-    show_changed(exchange, edited, |reply| match causes.join(". ") {
+    match causes.join(". ") {
         causes if causes.is_empty() => reply.saying("Saved."),
         causes => reply
             .saying(&format!("{causes}, so yours was not saved. It is attached, and the rest was saved."))
             .returning(texts.join("\n\n")),
-    })
-    .await
+    }
 }
 
-pub async fn restock(exchange: &Exchange, room: Pick, function: Option<String>) -> Outcome {
+pub async fn edit_story(exchange: &Exchange, id: DungeonId) -> Outcome {
+    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::Head).await?;
+    exchange.open_form(replies::story_form(id, &StoryText::of(&saved.dungeon))).await
+}
+
+pub async fn save_story(exchange: &Exchange, id: DungeonId, opened: [u32; 3], typed: StoryText) -> Outcome {
+    let (edited, unsaved) = match exchange.caller.retell(id, opened, typed.clone()).await {
+        Ok(done) => done,
+        Err(error) => return give_back(exchange, error, typed.fields().into_iter().flatten().join("\n\n")).await,
+    };
+    let undo = edited.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo"));
+    let page = reference::story_page(exchange, Which::Id(id), 0).await?;
+    exchange.send(exchange.in_place(), as_saved(page.buttons(undo), unsaved)).await
+}
+
+pub async fn offer(exchange: &Exchange, id: DungeonId, number: RoomNumber) -> Outcome {
+    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::around(number)).await?;
+    let room = saved.dungeon.room(number).ok_or_else(|| Failure::refusal("This dungeon has no such room."))?;
+    exchange.send(exchange.in_place(), replies::changes(&exchange.medium(), &saved, room)).await
+}
+
+pub async fn alter(exchange: &Exchange, which: Which, room: Pick, alteration: Alteration) -> Outcome {
     exchange.require_pictures()?;
-    show_changed(exchange, exchange.caller.restock(&room, function).await?, |reply| reply.saying("Restocked.")).await
+    // A handout is worth handing back.
+    let typed = match &alteration {
+        Alteration::Add(addition) if text::length(&addition.what) > MAX_NAME => addition.what.clone(),
+        _ => String::new(),
+    };
+    match exchange.caller.alter(&which, &room, alteration).await {
+        Ok((edited, report)) => show_changed(exchange, edited, |reply| reply.saying(&report)).await,
+        Err(error) => give_back(exchange, error, typed).await,
+    }
 }
 
 pub async fn undo(exchange: &Exchange, id: DungeonId, edit: EditId) -> Outcome {

@@ -1,12 +1,13 @@
 //! A fight: one public message that is edited in place, and the GM's private tracker.
 
+use super::edits;
 use crate::bot::action::{Action, Step};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, Stage};
 use crate::bot::responder::{self, Delivery};
 use crate::fight::{BadMove, Blow, Fight};
-use crate::play::{FightId, FightRow, Pick, PlayError, Standpoint, Which};
+use crate::play::{Alteration, FightId, FightRow, Pick, PlayError, Standpoint, Which};
 use crate::roll::fair_die;
 use crate::text;
 
@@ -82,8 +83,16 @@ pub async fn change_hp(exchange: &Exchange, tokens: String, change: String) -> O
     report(exchange, &standpoint, None, "").await
 }
 
-pub async fn move_token(exchange: &Exchange, token: String, to: String) -> Outcome {
-    let mut standpoint = exchange.caller.fight(None).await?;
+/// In a room that has no fight, it moves something for good.
+pub async fn move_token(exchange: &Exchange, token: String, to: String, room: Option<Pick>) -> Outcome {
+    let fight = exchange.caller.fight(None).await;
+    if let Some(room) = room {
+        let number = exchange.caller.pick_room(&exchange.caller.access(&Which::Usual).await?, &room).await?;
+        if !fight.as_ref().is_ok_and(|fight| fight.row.fight.room == number) {
+            return edits::alter(exchange, Which::Usual, room, Alteration::Move { what: token, to }).await;
+        }
+    }
+    let mut standpoint = fight?;
     exchange.caller.move_token(&mut standpoint, &token, &to).await?;
     report(exchange, &standpoint, None, "Moved.").await
 }

@@ -1,14 +1,20 @@
 //! `/export` and `/import`.
 
+use std::sync::Arc;
+
 use serenity::all::Attachment;
 
+use super::{dungeons, monsters};
 use crate::bot::action::{Action, Offer};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
+use crate::content::Content;
 use crate::export::{self, Audience, File, Format, Order};
-use crate::file::{self, FileError, MAX_FILE_BYTES};
+use crate::file::{FileError, MAX_FILE_BYTES, Opened};
+use crate::generate::{Map, Request};
+use crate::import::{self, Brought};
 use crate::play::{DungeonId, Extent, Saved, Which};
 use crate::render::Style;
 use crate::text;
@@ -96,7 +102,12 @@ fn batches(files: Vec<File>) -> Vec<Vec<File>> {
     batches
 }
 
-pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
+/// Fetches a user's file, and reads it off the async threads.
+async fn fetch<T: Send + 'static>(
+    exchange: &Exchange,
+    file: &Attachment,
+    read: impl FnOnce(&Content, &[u8]) -> Result<T, FileError> + Send + 'static,
+) -> Result<T, Failure> {
     let refusal = |why: &dyn std::fmt::Display| {
         Failure::refusal(format!(
             "{} was not imported, and nothing has changed: {why}.",
@@ -106,16 +117,30 @@ pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
     if file.size as usize > MAX_FILE_BYTES {
         return Err(refusal(&FileError::TooLarge));
     }
+    let (ticket, content) = (exchange.app.lanes.heavy.enter().await?, exchange.caller.own_content().await?);
+    let bytes = exchange.app.discord.download(&file.url, MAX_FILE_BYTES).await;
+    let bytes = bytes.map_err(|_| refusal(&"Discord would not hand the file over"))?;
+    ticket.run(move || read(&content, &bytes)).await.map_err(|why| refusal(&why))
+}
+
+pub async fn map(exchange: &Exchange, file: Option<Attachment>) -> Result<Option<Arc<Map>>, Failure> {
+    let Some(file) = file else { return Ok(None) };
+    Ok(Some(Arc::new(fetch(exchange, &file, import::map).await?)))
+}
+
+pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
     exchange.begin_picture(Delivery::Private).await?;
-    let (ticket, medium) = (exchange.app.lanes.heavy.enter().await?, exchange.medium());
-    let bytes = exchange
-        .app
-        .discord
-        .download(&file.url, MAX_FILE_BYTES)
-        .await
-        .map_err(|_| refusal(&"Discord would not hand the file over"))?;
-    let content = exchange.caller.content.clone();
-    let (dungeon, run) = ticket.run(move || file::read(&content, &bytes)).await.map_err(|why| refusal(&why))?;
-    let saved = exchange.caller.import(dungeon, run).await?;
-    exchange.tell(ticket.run(move || replies::overview(&medium, &saved, 0)).await).await
+    match fetch(exchange, &file, import::read).await? {
+        Brought::Dungeon(opened) => {
+            let Opened { dungeon, run, remarks } = *opened;
+            let (saved, medium) = (exchange.caller.import(dungeon, run).await?, exchange.medium());
+            let ticket = exchange.app.lanes.heavy.enter().await?;
+            let overview = ticket.run(move || replies::overview(&medium, &saved, 0)).await;
+            exchange.tell(if remarks.is_empty() { overview } else { overview.saying_lines(&remarks) }).await
+        }
+        Brought::Map(map) => {
+            dungeons::make(exchange, Request { map: Some(Arc::from(map)), ..Request::default() }, None, None).await
+        }
+        Brought::Monsters(bestiary) => monsters::add(exchange, None, &bestiary).await,
+    }
 }

@@ -9,6 +9,7 @@ pub mod edits;
 pub mod fights;
 pub mod files;
 pub mod maps;
+pub mod monsters;
 pub mod reference;
 pub mod reveals;
 pub mod rooms;

@@ -1,13 +1,16 @@
 //! What a GM looks up: the story, a room's stat blocks and furniture, and the rules.
 
+use std::sync::Arc;
+
 use crate::bot::action::{Action, Sheet};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
-use crate::bot::replies;
+use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
+use crate::content::Content;
 use crate::dungeon::{Dungeon, RoomNumber};
 use crate::key::{self, Line, Section};
-use crate::play::{Caller, DungeonId, Extent, Which};
+use crate::play::{Caller, DungeonId, Extent, PlayError, Which};
 
 /// A page that is named is being turned to, in the message that holds the last.
 fn delivery(exchange: &Exchange, page: Option<usize>) -> Delivery {
@@ -15,16 +18,20 @@ fn delivery(exchange: &Exchange, page: Option<usize>) -> Delivery {
 }
 
 pub async fn story(exchange: &Exchange, which: Which, page: Option<usize>) -> Outcome {
+    exchange.send(delivery(exchange, page), story_page(exchange, which, page.unwrap_or(0)).await?).await
+}
+
+pub(super) async fn story_page(exchange: &Exchange, which: Which, page: usize) -> Result<Reply, Failure> {
     let saved = exchange.caller.open_as_gm(&which, Extent::Whole).await?;
     let (id, dungeon) = (saved.listing.id, &saved.dungeon);
     let job = Section::new("The job", (!dungeon.hook.is_empty()).then(|| Line::of(&dungeon.hook)));
     let mut sections: Vec<Section> = job.into_iter().chain(key::inhabitants(dungeon)).collect();
     sections.extend(key::story_page(&exchange.caller.content, dungeon));
     if sections.is_empty() {
-        return Err(Failure::refusal("This dungeon was imported without a story."));
+        sections.extend(Section::new("", [Line::of("This dungeon was imported without a story.")]));
     }
-    let reply = replies::sheet(&saved.listing, &sections, page.unwrap_or(0), |page| Action::Story(id, Some(page)));
-    exchange.send(delivery(exchange, page), reply).await
+    let reply = replies::sheet(&saved.listing, &sections, page, |page| Action::Story(id, Some(page)));
+    Ok(reply.buttons([Action::EditStory(id).button("Edit")]))
 }
 
 pub async fn sheet(
@@ -58,13 +65,19 @@ pub async fn sheet(
     exchange.send(delivery(exchange, page), reply).await
 }
 
-/// A GM's open dungeon, for the creatures that are its own. Anyone else has just the SRD.
-pub async fn own_rules(caller: &Caller) -> Dungeon {
-    caller.open_as_gm(&Which::Usual, Extent::Head).await.map(|saved| saved.dungeon).unwrap_or_default()
+/// A GM's campaign and open dungeon, for the creatures that are their own. Anyone else has just the SRD.
+pub async fn own_rules(caller: &Caller) -> Result<(Arc<Content>, Dungeon), PlayError> {
+    let mut dungeon =
+        caller.open_as_gm(&Which::Usual, Extent::Head).await.map(|saved| saved.dungeon).unwrap_or_default();
+    let content = caller.own_content().await?;
+    dungeon.stat_blocks.retain(|name, _| content.bestiary.get(name) == content.srd.get(name));
+    Ok((content, dungeon))
 }
 
 pub async fn look_up(exchange: &Exchange, name: String, post: bool) -> Outcome {
-    let sections =
-        key::look_up(&exchange.caller.content, &own_rules(&exchange.caller).await, &name).map_err(Failure::refusal)?;
-    exchange.send(if post { Delivery::Public } else { Delivery::Private }, replies::rules(&sections)).await
+    let (content, dungeon) = own_rules(&exchange.caller).await?;
+    let sections = key::look_up(&content, &dungeon, &name).map_err(Failure::refusal)?;
+    let is_srd =
+        sections.iter().any(|found| content.stat_block(&dungeon, &found.title) == content.srd.get(&found.title));
+    exchange.send(if post { Delivery::Public } else { Delivery::Private }, replies::rules(&sections, is_srd)).await
 }

@@ -1,54 +1,133 @@
-//! The forms that edit a room and join a fight.
+//! Forms, and what is typed into them.
 
+use std::collections::BTreeMap;
+
+use serenity::all::InputTextStyle::{Paragraph, Short};
 use serenity::all::{
     ActionRowComponent, CreateActionRow, CreateInputText, CreateModal, InputTextStyle, ModalInteractionData,
 };
 
 use crate::bot::action::{Action, Step};
-use crate::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, RoomNumber};
+use crate::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, RoomNumber};
 use crate::fight::LONGEST_NAME;
-use crate::play::{DungeonId, FightId, RoomText};
+use crate::generate::changes::Addition;
+use crate::play::{Alteration, CampaignId, DungeonId, FightId, RoomText, StoryText};
 use crate::text;
 
+/// Discord's limits.
+const LONGEST_INPUT: usize = 4000;
+const LONGEST_TITLE: usize = 45;
+/// For a square or a number.
+const FEW_LETTERS: usize = 8;
+
+fn input(style: InputTextStyle, label: &str, id: &str, value: &str, limit: usize) -> CreateInputText {
+    let input = CreateInputText::new(style, label, id).max_length(limit as u16);
+    if value.is_empty() { input } else { input.value(text::clip(value, limit)) }
+}
+
+fn form(action: &Action, title: &str, inputs: impl IntoIterator<Item = CreateInputText>) -> CreateModal {
+    CreateModal::new(action.id(), text::clip(title, LONGEST_TITLE))
+        .components(inputs.into_iter().map(CreateActionRow::InputText).collect())
+}
+
 pub fn edit_form(id: DungeonId, number: RoomNumber, now: &RoomText) -> CreateModal {
-    let input = |style, label: &str, field: &str, value: &str, limit: usize| {
-        let input = CreateInputText::new(style, label, field).max_length(limit as u16).required(field == "name");
-        CreateActionRow::InputText(if value.is_empty() { input } else { input.value(value) })
-    };
-    CreateModal::new(
-        Action::Save(id, number, now.stamps()).id(),
-        text::clip(&format!("Edit {number}. {}", now.name), 45),
-    )
-    .components(vec![
-        input(InputTextStyle::Short, "Name", "name", &now.name, MAX_NAME),
-        input(InputTextStyle::Paragraph, "Read-aloud text", "description", &now.description, MAX_DESCRIPTION),
-        input(InputTextStyle::Paragraph, "Notes", "notes", &now.notes, MAX_NOTES),
-    ])
+    let inputs = [
+        input(Short, "Name", "name", &now.name, MAX_NAME),
+        input(Paragraph, "Read-aloud text", "description", &now.description, MAX_DESCRIPTION).required(false),
+        input(Paragraph, "Notes", "notes", &now.notes, MAX_NOTES).required(false),
+    ];
+    form(&Action::Save(id, number, now.stamps()), &format!("Edit {number}. {}", now.name), inputs)
 }
 
-fn field(form: &ModalInteractionData, id: &str) -> String {
-    let mut inputs = form.components.iter().flat_map(|row| &row.components);
-    let value = inputs.find_map(|component| match component {
-        ActionRowComponent::InputText(input) if input.custom_id == id => input.value.clone(),
-        _ => None,
+pub fn story_form(id: DungeonId, now: &StoryText) -> CreateModal {
+    let fields = [
+        ("The job", "hook", MAX_HOOK),
+        ("What is going on", "truth", MAX_HOOK),
+        ("Names, which change in every text", "names", LONGEST_INPUT),
+    ];
+    let inputs = fields.into_iter().zip(now.fields()).filter_map(|((label, id, limit), value)| {
+        Some(input(Paragraph, label, id, value.as_ref()?, limit).required(false))
     });
-    value.unwrap_or_default()
+    form(&Action::SaveStory(id, now.stamps()), "Edit the story", inputs)
 }
 
-pub fn submitted_text(form: &ModalInteractionData) -> RoomText {
-    RoomText { name: field(form, "name"), description: field(form, "description"), notes: field(form, "notes") }
+pub fn add_form(id: DungeonId, number: RoomNumber) -> CreateModal {
+    let inputs = [
+        input(Paragraph, "A monster, trap, piece, treasure or handout", "what", "", MAX_DESCRIPTION)
+            .placeholder("3 wolves, or 50 gp, or A letter: Meet me at dawn."),
+        input(Short, "Its square, if it matters", "at", "", FEW_LETTERS).placeholder("C4").required(false),
+    ];
+    form(&Action::Add(id, number), &format!("Add to room {number}"), inputs)
+}
+
+pub fn move_form(id: DungeonId, number: RoomNumber) -> CreateModal {
+    let inputs = [
+        input(Short, "A creature, trap or piece", "what", "", MAX_NAME).placeholder("table"),
+        input(Short, "Its new square", "to", "", FEW_LETTERS).placeholder("C4"),
+    ];
+    form(&Action::Move(id, number), &format!("Move something in room {number}"), inputs)
+}
+
+pub fn paste_form(campaign: CampaignId) -> CreateModal {
+    let block = input(Paragraph, "Its stat block, from the name down", "block", "", LONGEST_INPUT);
+    form(
+        &Action::PasteMonster(campaign),
+        "Paste a monster",
+        [block.placeholder("A longer one can be sent as a file, with /import.")],
+    )
 }
 
 pub fn join_form(id: FightId, last_name: &str) -> CreateModal {
-    let name = CreateInputText::new(InputTextStyle::Short, "Character's name", "name").max_length(LONGEST_NAME as u16);
-    let name = if last_name.is_empty() { name } else { name.value(last_name) };
-    let initiative =
-        CreateInputText::new(InputTextStyle::Short, "Initiative: a total (17), or a bonus (+2)", "initiative");
-    CreateModal::new(Action::InFight(id, 0, Step::Join).id(), "Join the fight")
-        .components([name, initiative.max_length(8)].map(CreateActionRow::InputText).into())
+    let inputs = [
+        input(Short, "Character's name", "name", last_name, LONGEST_NAME),
+        input(Short, "Initiative: a total (17), or a bonus (+2)", "initiative", "", FEW_LETTERS),
+    ];
+    form(&Action::InFight(id, 0, Step::Join), "Join the fight", inputs)
 }
 
-/// The name and the initiative.
-pub fn submitted_character(form: &ModalInteractionData) -> [String; 2] {
-    ["name", "initiative"].map(|id| field(form, id))
+/// By the ids of their fields.
+pub struct Answers(BTreeMap<String, String>);
+
+impl Answers {
+    pub fn of(form: &ModalInteractionData) -> Self {
+        let inputs = form.components.iter().flat_map(|row| &row.components).filter_map(|component| match component {
+            ActionRowComponent::InputText(input) => Some((input.custom_id.clone(), input.value.clone()?)),
+            _ => None,
+        });
+        Self(inputs.collect())
+    }
+
+    fn given(&self, id: &str) -> Option<String> {
+        self.0.get(id).cloned()
+    }
+
+    fn text(&self, id: &str) -> String {
+        self.given(id).unwrap_or_default()
+    }
+
+    /// The name, the read-aloud text and the notes.
+    pub fn room_text(&self) -> [Option<String>; 3] {
+        ["name", "description", "notes"].map(|id| self.given(id))
+    }
+
+    pub fn story_text(&self) -> StoryText {
+        StoryText { hook: self.given("hook"), truth: self.given("truth"), names: self.given("names") }
+    }
+
+    pub fn addition(&self) -> Alteration {
+        Alteration::Add(Addition { what: self.text("what"), count: None, at: self.given("at") })
+    }
+
+    pub fn movement(&self) -> Alteration {
+        Alteration::Move { what: self.text("what"), to: self.text("to") }
+    }
+
+    pub fn pasted(&self) -> String {
+        self.text("block")
+    }
+
+    /// The name and the initiative.
+    pub fn character(&self) -> [String; 2] {
+        ["name", "initiative"].map(|id| self.text(id))
+    }
 }

@@ -5,6 +5,7 @@ mod fights;
 mod form;
 mod maps;
 mod markup;
+mod monsters;
 mod overview;
 mod rooms;
 mod sheets;
@@ -21,11 +22,12 @@ use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFoote
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
 pub use self::fights::{Stage, blow, bout, roll};
-pub use self::form::{edit_form, join_form, submitted_character, submitted_text};
+pub use self::form::{Answers, add_form, edit_form, join_form, move_form, paste_form, story_form};
 pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
+pub use self::monsters::{monster, monster_list, monsters_added};
 pub use self::overview::overview;
-pub use self::rooms::{gm_room, part, player_room, reveal};
+pub use self::rooms::{changes, gm_room, part, player_room, reveal};
 pub use self::sheets::{recap, rules, sheet};
 pub use self::tracker::{aftermath, avrae, tracker};
 pub use self::wanderers::wanderers;
@@ -38,6 +40,8 @@ use crate::{key, text};
 const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;
 const BUTTONS_IN_ROW: usize = 5;
+/// Of Discord's 2,000, with space left for small print.
+const LONGEST_CONTENT: usize = 1500;
 
 /// What a reply with a picture needs, besides its subject.
 pub struct Medium {
@@ -58,7 +62,7 @@ pub struct Reply {
 impl Reply {
     /// Plain text, which may quote users.
     pub fn notice(words: &str) -> Self {
-        Self::markdown(markup::fitted(words, 1500))
+        Self::markdown(markup::fitted(words, LONGEST_CONTENT))
     }
 
     /// Markdown of the program's own, in which all of users' text has been escaped.
@@ -84,6 +88,11 @@ impl Reply {
         Self { content: Self::notice(words).content, ..self }
     }
 
+    pub fn saying_lines<'a>(self, lines: impl IntoIterator<Item = &'a String>) -> Self {
+        let lines: Vec<String> = lines.into_iter().map(|line| escape(&text::tidy_line(line))).collect();
+        Self { content: text::clip(&lines.join("\n"), LONGEST_CONTENT), ..self }
+    }
+
     pub fn buttons(mut self, buttons: impl IntoIterator<Item = CreateButton>) -> Self {
         let buttons: Vec<CreateButton> = buttons.into_iter().collect();
         self.rows.extend(buttons.chunks(BUTTONS_IN_ROW).map(|row| CreateActionRow::Buttons(row.to_vec())));
@@ -104,8 +113,12 @@ impl Reply {
     }
 
     /// Hands a user's text back, so that they need not type it again.
-    pub fn returning(mut self, typed: String) -> Self {
-        self.files.push(File { name: "your-text.txt".into(), bytes: typed.into_bytes(), description: None });
+    pub fn returning(self, typed: String) -> Self {
+        self.with_text_file("your-text.txt", typed)
+    }
+
+    fn with_text_file(mut self, name: &str, text: String) -> Self {
+        self.files.push(File { name: name.into(), bytes: text.into_bytes(), description: None });
         self
     }
 

@@ -10,6 +10,7 @@ use super::{BUTTONS_IN_ROW, Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
 use crate::bot::action::{Action, MENU_LENGTH, Offer, Record, Sheet};
 use crate::dungeon::{Dungeon, Room, RoomNumber, Way};
 use crate::export::{Audience, ExportError, File};
+use crate::generate::{self, Only};
 use crate::key::{self, Card, Explained, Line, Section};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::render::{self, Budget, Style};
@@ -114,6 +115,7 @@ pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) 
         has_rules.then(|| Action::Sheet(id, number, Sheet::Rules, None).button("Rules")),
         Some(Action::Sheet(id, number, Sheet::Furniture, None).button("Furniture")),
         Some(Action::Edit(id, number).button("Edit")),
+        Some(Action::Changes(id, number).button("Change")),
         saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)),
     ];
     let parts = run::parts(dungeon, number)
@@ -123,6 +125,23 @@ pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) 
         .buttons(actions.into_iter().flatten().chain(turns))
         .menu(Action::Parts(id, number).menu("Show the players one thing", parts))
         .menu(Action::Records(id, number).menu("Record what happened, or wait", records(dungeon, as_made, run))))
+}
+
+/// The ways to change what is in a room.
+pub fn changes(medium: &Medium, Saved { listing, dungeon, .. }: &Saved, room: &Room) -> Reply {
+    let (id, number) = (listing.id, room.number);
+    let labels = generate::changes::labels(&medium.content, dungeon, room);
+    let parts = Only::VARIANTS.iter().map(|only| Offer::new(&format!("Only its {only}"), only));
+    let buttons = [
+        Action::Add(id, number).button("Add").style(ButtonStyle::Primary),
+        Action::Move(id, number).button("Move"),
+        Action::Walk(id, number).button("◀ Back"),
+    ];
+    Reply::notice(&format!("Change room {number}, {}. Whatever you do can be undone.", room.name))
+        .about(listing)
+        .buttons(buttons)
+        .menu(Action::Remove(id, number).menu("Remove one thing", labels.iter().map(|label| Offer::new(label, label))))
+        .menu(Action::Restock(id, number).menu("Restock", [Offer::new("All of it", &"all")].into_iter().chain(parts)))
 }
 
 fn player_card(

@@ -25,12 +25,12 @@ pub fn sheet(listing: &Listing, sections: &[Section], wanted: usize, turn: impl 
 }
 
 /// Every entry of the SRD's fits one page.
-pub fn rules(sections: &[Section]) -> Reply {
+pub fn rules(sections: &[Section], is_srd: bool) -> Reply {
     let (description, _, count) = paged(sections).into_page(0);
-    let embed =
-        CreateEmbed::new().colour(PLAYER_COLOUR).description(description).footer(CreateEmbedFooter::new(CREDIT));
+    let credit = CreateEmbedFooter::new(if is_srd { CREDIT } else { "This game's own." });
+    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).description(description).footer(credit);
     Reply::default().embed(embed).saying(if count > 1 {
-        "This is its first page. Its room's card has the rest, under Rules."
+        "This is its first page. The rest is in /campaign monsters, or under Rules on its room's card."
     } else {
         ""
     })

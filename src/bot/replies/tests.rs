@@ -97,7 +97,7 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
 #[test]
 fn every_rule_fits_one_message() {
     for name in CONTENT.bestiary.keys().chain(CONTENT.lore.keys()) {
-        let message = rules(&key::look_up(&CONTENT, &Dungeon::default(), name).unwrap()).into_request().0;
+        let message = rules(&key::look_up(&CONTENT, &Dungeon::default(), name).unwrap(), true).into_request().0;
         assert_eq!((limits::broken_by(&message), message["content"].as_str()), (None, Some("")), "{name}");
     }
 }

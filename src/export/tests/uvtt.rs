@@ -123,8 +123,9 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
             let mut tops = floor.stairs.iter().filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?)));
             tops.any(|top| top.centre().distance(at) < 2.1)
         };
+        // In a cave its doorway is cut square as far as the next squares, where the picture shows rock.
         let is_secret_jamb = |at: Point| {
-            floor.doors.iter().any(|door| door.kind == DoorKind::Secret && door.at.centre().distance(at) < 0.8)
+            floor.doors.iter().any(|door| door.kind == DoorKind::Secret && door.at.centre().distance(at) < 1.6)
         };
         let middles = scene.walls.iter().map(|&[from, to]| from.lerp(to, 0.5));
         let astray: Vec<Point> = middles

@@ -1,14 +1,15 @@
 //! Hangs doors, hides some and locks others, so that the floor can always be finished.
 
+mod adopt;
 mod locks;
 mod secrets;
 
+pub use self::adopt::adopt;
 use super::dice::Dice;
 use super::graph::Graph;
 use super::setting::Setting;
 use crate::dungeon::{Door, DoorKind, Floor, Mouth, RoomNumber};
 use crate::geometry::{Direction, Rect, Size, Square};
-use crate::rules::LOCK_DC;
 
 /// How much a room deserves to be locked or hidden.
 const GUARDED_DEAD_END: u32 = 30;
@@ -127,11 +128,7 @@ impl Joiner<'_> {
 
     /// Fills a doorway with doors like `model`.
     fn fit(&mut self, doorway: usize, model: &Door) {
-        let dc = match model.kind {
-            DoorKind::Arch | DoorKind::Door => None,
-            DoorKind::Locked => Some(LOCK_DC),
-            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => Some(self.setting.party().tier().door_dc),
-        };
+        let dc = self.setting.door_dc(model.kind);
         let squares = self.doorways[doorway].mouth.outside.clone();
         for &at in &squares {
             self.floor.hang(Door { at, dc, ..model.clone() });

@@ -22,24 +22,7 @@ pub fn built_in(content: &Content, kind: &str, at: Square, facing: Direction, pl
 }
 
 fn furniture(content: &Content, kind: &str, rect: Rect, facing: Direction, placement: Placement) -> Furniture {
-    let piece = &content.pieces[kind];
-    Furniture {
-        kind: kind.to_owned(),
-        name: piece.name.clone(),
-        plural: piece.plural.clone(),
-        at: rect.at(),
-        size: rect.size(),
-        facing,
-        placement,
-        blocks: piece.body == Bulk::Solid,
-        use_in_play: piece.use_in_play.clone(),
-        flat: piece.body == Bulk::Flat,
-        tall: piece.tall,
-        built_in: false,
-        light: piece.light,
-        turn: 0,
-        nudge: [0, 0],
-    }
+    Furniture { size: rect.size(), ..content.pieces[kind].standing(kind, rect.at(), facing, placement) }
 }
 
 /// A piece, and how it came to be where it is.
@@ -84,6 +67,10 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         self.placed.into_iter().map(|placed| placed.piece).collect()
     }
 
+    pub fn last_piece(&self) -> Option<&Furniture> {
+        self.pieces().last()
+    }
+
     pub(super) fn pieces(&self) -> impl Iterator<Item = &Furniture> {
         self.placed.iter().map(|placed| &placed.piece)
     }
@@ -122,7 +109,9 @@ impl<'a, 'r> Furnisher<'a, 'r> {
     }
 
     pub(super) fn fits(&self, task: Task, spot: Spot) -> bool {
-        self.grid.fits(task, spot.rect) && (task.piece.body != Bulk::Hung || self.space.has_wall_behind(spot))
+        self.grid.fits(task, spot.rect)
+            && (task.piece.body != Bulk::Hung || self.space.has_wall_behind(spot))
+            && (task.piece.body == Bulk::Flat || !self.space.encloses_column(spot.rect))
     }
 
     fn allows(&self, task: Task, spot: Spot) -> bool {

@@ -88,7 +88,7 @@ impl Occupancy {
             this.bare.remove(Rect::of(door));
             door.neighbours().into_iter().for_each(|at| this.keep_clear.insert(Rect::of(at)));
         }
-        for piece in &room.furniture {
+        for piece in room.furniture.iter().filter(|piece| !piece.is_between_squares()) {
             this.free.remove(piece.rect());
             if piece.blocks {
                 this.walkable.remove(piece.rect());

@@ -25,7 +25,8 @@ pub fn enthrone(room: &mut Furnisher, side: i32) -> Square {
         let body = room.space.body;
         let block = Rect::new(body.at() + square((body.w - side) / 2, (body.h - side) / 2), size(side, side));
         room.grid.free.remove(block);
-        block.at()
+        // Or through the walls, if the room itself is too small.
+        room.space.room.squares.iter().copied().min_by_key(|at| at.distance(block.at())).unwrap_or(block.at())
     })
 }
 

@@ -78,6 +78,11 @@ fn place_of(room: &Furnisher, group: &[&Placed]) -> String {
     }
 }
 
+/// Of a piece that has been put in by hand.
+pub fn whereabouts(room: &Furnisher, rect: Rect) -> String {
+    if rect.w.max(rect.h) <= CLUSTER { region(&room.space, rect) } else { "about the room".into() }
+}
+
 /// "round the table"
 fn by_host(room: &Furnisher, group: &[&Placed], anchor: usize) -> String {
     let host = &room.placed[anchor].piece;

@@ -34,6 +34,8 @@ pub struct Space<'a> {
     pub secret_thresholds: Vec<Spot>,
     pub terrain: Vec<&'a Terrain>,
     pub cell_doors: Vec<Square>,
+    /// The squares that have a column at their south-east corner.
+    columns: Vec<Square>,
     /// The floor behind those that lead nowhere else.
     cells: SquareSet,
     /// The room's squares and the mouths of its passages: all that is not wall.
@@ -83,6 +85,7 @@ impl<'a> Space<'a> {
             secret_thresholds,
             terrain: floor.terrain_in(&room.squares).collect(),
             cell_doors,
+            columns: room.furniture.iter().filter(|piece| piece.is_between_squares()).map(|piece| piece.at).collect(),
             cells,
             open,
         }
@@ -98,6 +101,11 @@ impl<'a> Space<'a> {
         self.secret_thresholds
             .iter()
             .any(|door| door.facing.is_vertical() == along.is_vertical() && line.overlaps(door.rect))
+    }
+
+    pub fn encloses_column(&self, rect: Rect) -> bool {
+        let corners = Rect { w: rect.w - 1, h: rect.h - 1, ..rect };
+        self.columns.iter().any(|&at| corners.contains(at))
     }
 
     pub fn is_in_cell(&self, rect: Rect) -> bool {

@@ -17,7 +17,7 @@ use self::ground::Ground;
 use super::census::Census;
 use super::dice::Dice;
 use super::setting::Setting;
-use crate::dungeon::{Board, Floor, Layout, RoomNumber};
+use crate::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
 
 /// A layout may paint itself into a corner, and then starts again.
 const ATTEMPTS: usize = 200;
@@ -55,6 +55,15 @@ pub fn floors(setting: Setting) -> Vec<(Floor, RoomNumber)> {
         census = counted;
     }
     finish::stack(plans, setting.options.rooms)
+}
+
+/// An imported map's one floor, with rules for its terrain.
+pub fn adopt(setting: Setting, bare: &Dungeon) -> (Floor, RoomNumber) {
+    let mut floor = bare.floors[0].clone();
+    for terrain in &mut floor.terrain {
+        *terrain = Terrain { toward: terrain.toward, ..setting.terrain(terrain.kind, terrain.squares.clone()) };
+    }
+    (floor, bare.goal)
 }
 
 fn plan<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'a>, dice: &mut Dice) -> Option<Plan> {

@@ -22,6 +22,9 @@ const LEAST_SPACES: usize = 3;
 /// A room that is crossed has at least so many squares, and keeps a clear block of this side.
 const LEAST_AREA: usize = 24;
 const CLEAR_SIDE: i32 = 3;
+/// Among so few rooms each is needed for something, and must be larger.
+const FEW_ROOMS: usize = 5;
+const LEAST_AREA_AMONG_FEW: usize = 50;
 const LONGEST_BRIDGE: usize = 4;
 /// Floor that is cut off with no more squares than this falls in too.
 const LARGEST_CRUMB: usize = 2;
@@ -76,10 +79,11 @@ impl<'a> Course<'a> {
         let survey = Survey::of(ground);
         let mut spared = Grid::new(Rect::around(ground.open_squares()).grown(1));
         let mut rooms = Vec::new();
+        let least_area = if ground.chambers.len() <= FEW_ROOMS { LEAST_AREA_AMONG_FEW } else { LEAST_AREA };
         for (index, chamber) in ground.chambers.iter().enumerate() {
             let squares = &chamber.room.squares;
             if index == *end
-                || squares.len() < LEAST_AREA.max(chamber.least_area * 3 / 2)
+                || squares.len() < least_area.max(chamber.least_area * 3 / 2)
                 || !chamber.cell_doors.is_empty()
             {
                 spared.set_all(squares.iter().copied(), true);

@@ -31,7 +31,7 @@ impl<'a> Stocker<'a> {
         let mut room = bare.clone();
         let mut furnisher = Furnisher::new(content, dungeon, floor, bare, dice("furniture"));
 
-        furnish::add_signature(&mut furnisher, function);
+        let is_stripped = !role.is_furnished && !furnish::add_signature(&mut furnisher, function);
         if role.oddity && room.oddity.is_none() {
             oddities::add(self.setting, dungeon, &mut room, &mut furnisher, &mut self.usage, &mut dice("oddity"));
         }
@@ -49,7 +49,9 @@ impl<'a> Stocker<'a> {
             is_swept: room.leader().is_some(),
             spare: fight.waiting.len() + role.traps.len(),
         };
-        furnish::add_the_rest(&mut furnisher, function, &finish);
+        if !role.is_furnished {
+            furnish::add_the_rest(&mut furnisher, function, &finish);
+        }
         for name in &fight.waiting {
             room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| fight.monster(name, at)));
         }
@@ -67,19 +69,20 @@ impl<'a> Stocker<'a> {
 
         let mut rolls = dice("words");
         let mut cue = None;
-        if let Some((_, grade)) = role.fight {
-            // A cramped room may hold less than its budget, and is then graded for what it is.
-            let xp = content.xp_of(dungeon, &room.monsters);
-            room.encounter = Some(options.party().grade_of(xp).unwrap_or(grade));
+        if role.fight.is_some() && !room.monsters.is_empty() {
             cue = self.set_activity(dungeon, floor, &mut room, function, fight.pack, &mut rolls);
         }
-        room.encounter = room.encounter.filter(|_| !room.monsters.is_empty());
+        // A cramped room may hold less than its budget, and is then graded for what it is.
+        room.encounter = content.grade_of(dungeon, &room);
+        if role.is_furnished {
+            return room;
+        }
         let glimpses = dungeon
             .story()
             .glimpses_in(room.number)
             .chain(room.oddity.iter().filter(|oddity| !oddity.person).map(|oddity| &oddity.glimpse));
         let features = glimpses.map(|glimpse| glimpse.sight.as_str()).chain(role.trace).collect();
-        let scene = words::Scene { function, sights, features, cue };
+        let scene = words::Scene { function, is_stripped, sights, features, cue };
         room.description = words::read_aloud(self.setting, &scene, &mut self.usage, &mut rolls);
         room.sign = words::sign(dungeon, &room, function, &mut rolls);
 
@@ -107,7 +110,7 @@ impl<'a> Stocker<'a> {
                 _ => (Mount::Floor, furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most)),
             };
             let kind = traps::choose(self.setting, mount, &mut self.usage, dice);
-            room.traps.extend(squares.into_iter().map(|at| traps::set(kind, at, self.setting.party())));
+            room.traps.extend(squares.into_iter().map(|at| kind.set(at, self.setting.party())));
         }
         chosen
     }

@@ -90,11 +90,13 @@ impl<'a> Stocker<'a> {
         let Setting { content, faction, tale, .. } = self.setting;
         let own = tale
             .map(|tale| &tale.people[Person::RIVAL].followers)
-            .filter(|own| band == Band::Rivals && !own.is_empty());
+            .filter(|own| band == Band::Rivals && own.iter().any(|name| content.ban.allows(name)));
         let all = Vec::from_iter(own.unwrap_or(&faction.troops));
         let is_heard = dungeon.story().clues_in(room.number).any(|clue| clue.medium == Medium::Overheard);
         let can_serve = |name: &&String| {
-            content.is_able(name, &[Faculty::Speech]) && fights::xp(content, name) < limits.ceiling.min(limits.xp + 1)
+            content.is_able(name, &[Faculty::Speech])
+                && content.ban.allows(name)
+                && fights::xp(content, name) < limits.ceiling.min(limits.xp + 1)
         };
         let speakers: Vec<&String> = all.iter().copied().filter(can_serve).collect();
         if is_heard && !speakers.is_empty() { speakers } else { all }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::casting::Casting;
 use crate::content::{Conduct, Tale};
-use crate::dungeon::{Clue, Dungeon, Fact, Inhabitants, Person, RoomNumber, Side, Story, Thing};
+use crate::dungeon::{Clue, Dungeon, Fact, Id, Inhabitants, Person, RoomNumber, Side, Story, Thing};
 use crate::generate::dice::Dice;
 use crate::generate::roles::{Band, Roles};
 use crate::generate::setting::Setting;
@@ -61,21 +61,25 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
     for (name, multiple) in [("reward", REWARD), ("gold", 1)] {
         script.words.insert(name.into(), format!("{} gp", treasure::gold(setting.party(), multiple, dice)));
     }
-    let names: BTreeMap<&str, &[String; 2]> =
-        tale.people.iter().map(|(id, who)| (id.as_str(), dice.pick(&who.names))).collect();
-    tale.things.iter().for_each(|(id, thing)| script.name(id, &thing.name));
+    let mut names: BTreeMap<&str, [String; 2]> =
+        tale.people.iter().map(|(id, who)| (id.as_str(), dice.pick(&who.names).clone())).collect();
+    names.extend(tale.things.iter().map(|(id, thing)| (id.as_str(), [thing.name.clone(), thing.name.clone()])));
+    let wishes = &setting.options.wishes;
+    for (id, wished) in [(Person::LEADER, &wishes.leader), (Person::PRIZE, &wishes.objective)] {
+        names.extend(wished.iter().map(|name| (id, [name.clone(), name.clone()])));
+    }
     names.iter().for_each(|(id, [full, _])| script.name(id, full));
     dungeon.hook = script.fill(&tale.hook);
     names.iter().for_each(|(id, [_, short])| script.name(id, short));
 
-    let leader = fights::leader(setting, dice);
-    let ceiling = fights::xp(setting.content, &leader.stat_block);
+    let leader = fights::leader(setting, dungeon.room(dungeon.goal).expect("the goal is a room").bounds(), dice);
+    let ceiling = fights::ceiling_under(fights::xp(setting.content, &leader.stat_block), setting.options);
     let mut people = Vec::new();
     for (id, who) in &tale.people {
         let mut person = script.person(id, names[id.as_str()].clone(), casting.rooms[id.as_str()], &who.conduct);
         person.glimpse = who.glimpse.clone();
-        person.stat_block =
-            fights::strongest_under(setting, &who.stat_blocks, ceiling).or(who.stat_blocks.first()).cloned();
+        let weakest = who.stat_blocks.iter().find(|name| setting.content.ban.allows(name));
+        person.stat_block = fights::strongest_under(setting, &who.stat_blocks, ceiling).or(weakest).cloned();
         if id == Person::LEADER {
             (person.role, person.stat_block) = (leader.title.clone(), Some(leader.stat_block.clone()));
         }
@@ -97,10 +101,11 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
     let story = Story {
         plot: tale.plot.clone(),
         tone: tale.tone,
-        history: origin.hook.clone(),
+        // An imported map brings its own.
+        history: if wishes.map { dungeon.story().history.clone() } else { origin.hook.clone() },
         truth: script.fill(&tale.truth),
         peace: script.fill(&tale.peace),
-        objective: "prize".into(),
+        objective: Person::PRIZE.into(),
         things: things(&script, tale, casting),
         sides: vec![
             Side { name: capitalised(&band), rooms: held(Band::Leaders) },
@@ -112,7 +117,7 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
         endings: script.all(&tale.endings),
         people,
     };
-    dungeon.tagline = format!("{}, {}", origin.tagline.text, tale.tagline);
+    dungeon.tagline = format!("{}, {}", if wishes.map { "A place" } else { &origin.tagline.text }, tale.tagline);
     dungeon.inhabitants = Some(Inhabitants {
         faction: setting.faction.name.clone(),
         band,
@@ -154,7 +159,8 @@ fn add_lieutenants(
 fn things(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Thing> {
     let things = tale.things.iter().map(|(id, thing)| Thing {
         id: id.clone(),
-        name: thing.name.clone(),
+        serial: Id::NONE,
+        name: script.words[id].clone(),
         room: casting.rooms[id.as_str()],
         glimpse: thing.glimpse.clone(),
         text: script.fill(&thing.text),
@@ -188,6 +194,7 @@ fn clues(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Clue> {
     let mut clues = Vec::new();
     for (fact, rooms) in tale.facts.iter().zip(&casting.clues) {
         clues.extend(fact.clues.iter().zip(rooms).map(|(clue, &room)| Clue {
+            serial: Id::NONE,
             fact: fact.kind.clone(),
             room,
             medium: clue.medium,

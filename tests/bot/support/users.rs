@@ -199,10 +199,15 @@ impl<'a> User<'a> {
         self.interact(4, self.command(typed, true), None).first_answer().await
     }
 
-    pub async fn imports(&self, file: impl Into<Bytes>) -> Reply {
+    /// Gives its id.
+    pub fn uploads(&self, file: impl Into<Bytes>) -> u64 {
         let id = self.bot.discord.world().next_id();
         self.bot.discord.world().uploads.insert(id, file.into());
-        self.types(&format!("import file:{id}")).await
+        id
+    }
+
+    pub async fn imports(&self, file: impl Into<Bytes>) -> Reply {
+        self.types(&format!("import file:{}", self.uploads(file))).await
     }
 
     /// Sends any id at all from a message, as a stale or altered client could.

@@ -54,26 +54,22 @@ fn scramble_traps(traps: &mut Vec<Trap>, run: &Run) {
     }
 }
 
-/// Entries keep their places in their lists, by which they are known.
-fn scramble_story(story: Story, run: &Run) -> Story {
-    let person = |(nth, who): (u8, Person)| {
-        let seen = Person { id: who.id, glimpse: who.glimpse, ..Person::default() };
-        if run.shows(Secret::Person(nth)) {
+/// A creature that is somebody keeps its look, which is shown with it.
+fn scramble_story(mut story: Story, run: &Run) -> Story {
+    let person = |who: Person| {
+        let seen = Person { id: who.id, serial: who.serial, glimpse: who.glimpse, ..Person::default() };
+        if run.shows(Secret::Person(who.serial)) {
             Person { name: who.name, short_name: who.short_name, room: who.room, at: who.at, ..seen }
         } else {
             seen
         }
     };
-    let thing = |(nth, thing): (u8, Thing)| {
-        if run.shows(Secret::Thing(nth)) { Thing { text: String::new(), ..thing } } else { Thing::default() }
-    };
-    let clue = |(nth, clue): (u8, Clue)| {
-        if run.shows(Secret::Clue(nth)) { Clue { fact: String::new(), ..clue } } else { Clue::default() }
-    };
+    story.things.retain(|thing| run.shows(Secret::Thing(thing.serial)));
+    story.clues.retain(|clue| run.shows(Secret::Clue(clue.serial)));
     Story {
-        people: (0..).zip(story.people).map(person).collect(),
-        things: (0..).zip(story.things).map(thing).collect(),
-        clues: (0..).zip(story.clues).map(clue).collect(),
+        people: story.people.into_iter().map(person).collect(),
+        things: story.things.into_iter().map(|thing| Thing { text: String::new(), ..thing }).collect(),
+        clues: story.clues.into_iter().map(|clue| Clue { fact: String::new(), ..clue }).collect(),
         ..Story::default()
     }
 }

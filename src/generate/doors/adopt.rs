@@ -1,0 +1,36 @@
+//! Takes over the doors that an imported map came with.
+
+use super::Access;
+use crate::dungeon::{DoorKind, Floor};
+use crate::generate::dice::Dice;
+use crate::generate::graph::{Graph, UNREACHABLE};
+use crate::generate::setting::Setting;
+use crate::geometry::{Square, pieces_of};
+
+pub fn adopt(setting: Setting, floor: &mut Floor, dice: &mut Dice) -> Access {
+    for door in &mut floor.doors {
+        door.dc = setting.door_dc(door.kind);
+        if door.kind == DoorKind::Secret {
+            door.opens_with = dice.pick(&setting.content.common.catches).clone();
+        }
+    }
+    let (whole, plain) = (Graph::of(floor), without(floor, &[DoorKind::Secret]));
+    let depths = plain.steps_from(0);
+    // A whole wing may be hidden, and only its far ends owe a prize.
+    let shut_away = (0..floor.rooms.len()).filter(|&room| depths[room] == UNREACHABLE && whole.is_dead_end(room));
+    Access { shut_away: shut_away.collect(), free: without(floor, &[DoorKind::Secret, DoorKind::Locked]), plain }
+}
+
+/// Here a door may stand anywhere along a passage.
+fn without(floor: &Floor, shut: &[DoorKind]) -> Graph {
+    let is_open = |at: &Square| floor.door_at(*at).is_none_or(|door| !shut.contains(&door.kind));
+    let mut joined: Vec<Vec<usize>> = Vec::new();
+    for passage in &floor.passages {
+        let ends = floor.ends(passage);
+        for stretch in pieces_of(&Vec::from_iter(passage.squares.iter().copied().filter(is_open))) {
+            let reached = ends.iter().filter(|(_, mouth)| stretch.contains(&mouth.outside[0]));
+            joined.push(reached.map(|&(room, _)| floor.index_of(room)).collect());
+        }
+    }
+    Graph::new(floor.rooms.len(), joined)
+}

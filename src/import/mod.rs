@@ -1,0 +1,106 @@
+//! Files that GMs bring: a dungeon of ours, a map of Watabou's, or monsters. `docs/importing.md` describes them.
+
+mod monsters;
+#[cfg(test)]
+mod tests;
+mod watabou;
+
+pub use self::monsters::{Bestiary, MAX_MONSTERS};
+use crate::content::Content;
+use crate::file::{self, Entries, FileError, Opened};
+use crate::generate::Map;
+
+const KINDS_READ: &str = "Lairwright reads its own JSON, the JSON of Watabou's One Page Dungeon, and monsters as text, \
+                          Homebrewery Markdown or 5etools JSON";
+/// The fields by which each is told, and what to say of it.
+const OTHER_KINDS: [(&[&str], &str); 6] = [
+    (&["cell_bit", "cells"], "it is a donjon dungeon"),
+    (&["resolution", "line_of_sight"], "it is a Universal VTT map, which has no rooms"),
+    (&["armorName"], "it is a Tetra-cube monster, whose stat block can be pasted as text"),
+    (&["stats"], "it is a CritterDB monster, whose stat block can be pasted as text"),
+    (&["creatures"], "it is a CritterDB bestiary, whose stat blocks can be pasted as text"),
+    (&["command", "type"], "it is a Foundry macro"),
+];
+
+pub enum Brought {
+    Dungeon(Box<Opened>),
+    Map(Box<Map>),
+    Monsters(Bestiary),
+}
+
+impl Brought {
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Dungeon(_) => "a Lairwright dungeon, which /import and lairwright export read",
+            Self::Map(_) => "a map of Watabou's, which /dungeon map: and lairwright generate --map furnish",
+            Self::Monsters(_) => "a file of monsters, which /import adds to a campaign",
+        }
+    }
+}
+
+fn refuse<T>(kind: &str) -> Result<T, FileError> {
+    Err(FileError::Invalid(format!("{kind}. {KINDS_READ}")))
+}
+
+pub fn read(content: &Content, bytes: &[u8]) -> Result<Brought, FileError> {
+    let (text, is_malformed) = file::decode(bytes)?;
+    let start = text.trim_start();
+    if start.is_empty() {
+        return Err(FileError::Truncated);
+    }
+    // Homebrewery's blocks open with two braces.
+    if start.starts_with('{') && !start.starts_with("{{")
+        || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    {
+        return read_json(content, &text, is_malformed);
+    }
+    // A page of prose may happen to begin as some kind of file does.
+    match (monsters::from_text(content, &text), infer::get(bytes)) {
+        (Ok(Some(bestiary)), _) => Ok(Brought::Monsters(bestiary)),
+        (Err(cause), None) => Err(FileError::Invalid(cause)),
+        (_, Some(kind)) => refuse(&format!("it is a file of the type {}", kind.extension().to_uppercase())),
+        (Ok(None), None) if is_malformed => refuse("it is neither JSON nor text"),
+        (Ok(None), None) => {
+            refuse("it is text with no line of Armor Class and none of Hit Points, so it has no stat block")
+        }
+    }
+}
+
+fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Brought, FileError> {
+    let json = file::bounded(text, is_malformed)?;
+    let entries = Entries::of(json).unwrap_or_default();
+    if entries.has(&["floors"]) {
+        Ok(Brought::Dungeon(Box::new(file::read(content, json)?)))
+    } else if entries.has(&["rects", "doors"]) {
+        watabou::read(content, json.get()).map(|map| Brought::Map(Box::new(map))).map_err(FileError::Invalid)
+    } else if let Some((_, kind)) = OTHER_KINDS.iter().find(|(fields, _)| entries.has(fields)) {
+        refuse(kind)
+    } else if let Some(creatures) = monsters::in_json(json) {
+        monsters::from_json(content, &creatures).map(Brought::Monsters).map_err(FileError::Invalid)
+    } else if entries.0.iter().any(|(key, _)| key.starts_with("Creatures.")) {
+        refuse("it is from Improved Initiative, whose stat blocks can be pasted as text")
+    } else {
+        refuse("it is JSON of some other kind, and not a Lairwright dungeon")
+    }
+}
+
+pub fn dungeon(content: &Content, bytes: &[u8]) -> Result<Opened, FileError> {
+    match read(content, bytes)? {
+        Brought::Dungeon(opened) => Ok(*opened),
+        other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
+    }
+}
+
+pub fn map(content: &Content, bytes: &[u8]) -> Result<Map, FileError> {
+    match read(content, bytes)? {
+        Brought::Map(map) => Ok(*map),
+        other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
+    }
+}
+
+pub fn monsters(content: &Content, bytes: &[u8]) -> Result<Bestiary, FileError> {
+    match read(content, bytes)? {
+        Brought::Monsters(bestiary) => Ok(bestiary),
+        other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
+    }
+}

@@ -1,0 +1,225 @@
+//! Files as GMs have them are read, and no mutation of one causes a panic.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use serde_json::{Value, json};
+
+use crate::dungeon::{Attack, DoorKind, Dungeon, StatBlock};
+use crate::generate::Request;
+use crate::geometry::{Direction, Rect, Square, size, square};
+use crate::key::{Card, Explained};
+use crate::render::{self, Budget};
+use crate::run::Run;
+use crate::testing::{CONTENT, cases, gm_view, make, themes};
+use crate::{file, key};
+
+const MAP: &str = include_str!("../../tests/fixtures/watabou.json");
+const EEL: &str = include_str!("../../tests/fixtures/eel.txt");
+const EEL_IN_LEGACY_MARKDOWN: &str = "# The Locks\nBoatmen keep their hands in.\n\n___\n> ## Lock Eel\n>*Large beast, unaligned*\n> ___\n\
+    > - **Armor Class** 13\n> - **Hit Points** 52 (7d10 + 14)\n>|STR|DEX|CON|INT|WIS|CHA|\n>|:-:|:-:|:-:|:-:|:-:|:-:|\n\
+    >|16 (+3)|14 (+2)|15 (+2)|2 (&minus;4)|12 (+1)|4 (-3)|\n> - **Saving Throws** Con +4\n> - **Challenge** 3 (700 XP)\n\
+    > ***Slippery hide.*** It cannot be [grap\u{AD}pled](https://example.com).\n> ### Actions\n\
+    > ***Bite.*** *Melee Weapon Attack:* +5 to hit, reach 10 ft., one target. *Hit:* 12 (2d8 + 3) piercing damage plus 3 (1d6) lightning damage.\n\
+    \n\\page\nProse Again. It is no action.";
+const EEL_IN_2024_MARKDOWN: &str = "{{monster,frame\n## Lock Eel\n*Large Beast, Unaligned*\n{{stats\n**AC** :: 13 **Initiative** +2 (12)\n\
+    **HP** :: 52 (7d10 + 14)\n| | |MOD|SAVE| | |MOD|SAVE|\n|Str| 16| +3 | +3 |Dex| 14| +2 | +2 |\n|Con| 15| +2 | +4 |Int| 2| --4 | --4 |\n\
+    |Wis| 12| +1 | +1 |Cha| 4| --3 | --3 |\n**CR** :: 3 (XP 700; PB +2)\n}}\n### Traits\n***Slippery Hide.*** It cannot be Grappled.\n### Actions\n\
+    ***Bite.*** *Melee Attack Roll:* +5, reach 10 ft. *Hit:* 12 (2d8 + 3) Piercing damage plus 3 (1d6) Lightning damage.\n}}\nProse Again. It is no action.";
+
+fn eel_in_5etools() -> Value {
+    json!({ "monster": [{
+        "name": "Lock Eel", "size": ["L"], "type": { "type": "beast" }, "ac": [{ "ac": 13 }], "cr": { "cr": "3" },
+        "hp": { "average": 52, "formula": "7d10 + 14" }, "speed": { "walk": 5, "swim": { "number": 50 } },
+        "str": 16, "dex": 14, "con": 15, "int": 2, "wis": 12, "cha": 4, "save": { "con": "+4" },
+        "resist": ["cold", { "resist": ["fire"], "note": "in water" }],
+        "trait": [{ "name": "Slippery Hide {@recharge 5}", "entries": [{ "items": ["Never {@condition grappled|xphb|held}."] }] }],
+        "action": [{ "name": "Bite", "entries": ["{@atk mw} {@hit 5} to hit, reach 10 ft., one target. \
+            {@h}12 ({@damage 2d8 + 3}) piercing damage plus 3 ({@damage 1d6}) lightning damage."] }],
+    }, { "name": "Elver", "_copy": { "name": "Lock Eel" } }] })
+}
+
+fn block(text: &str) -> StatBlock {
+    super::monsters(&CONTENT, text.as_bytes()).unwrap().read.remove(0).block
+}
+
+#[test]
+fn one_monster_reads_the_same_in_every_format() {
+    for text in [EEL, EEL_IN_LEGACY_MARKDOWN, EEL_IN_2024_MARKDOWN, &eel_in_5etools().to_string()] {
+        let eel = block(text);
+        assert_eq!((eel.ac, eel.hp, eel.xp, eel.space, eel.initiative), (13, 52, 700, 2, 2), "{text}");
+        assert_eq!((eel.abilities, eel.saves), ([16, 14, 15, 2, 12, 4], [3, 2, 4, -4, 1, -3]), "{text}");
+        let Attack { name, bonus, damage, .. } = eel.attacks().next().unwrap();
+        assert_eq!((name, bonus, damage), ("Bite", 5, vec![("2d8+3", "piercing"), ("1d6", "lightning")]));
+        assert!(eel.traits.len() == 1 && eel.traits[0].starts_with("Slippery"), "{eel:?}");
+        assert!(eel.rules().all(|rule| !rule.contains(['{', '*', '[']) && !rule.contains("Prose")), "{eel:?}");
+    }
+    assert_eq!(block(EEL).resistant, "cold, lightning");
+}
+
+#[test]
+fn scores_are_found_in_every_layout() {
+    let usual = "STR DEX CON INT WIS CHA\n16 (+3) 14 (+2) 15 (+2) 2 (−4) 12 (+1) 4 (−3)";
+    for layout in [
+        "STR\nDEX\nCON\nINT\nWIS\nCHA\n16 (+3)\t14 (+2)\t15 (+2)\t2 (–4)\t12 (+1)\t4 (–3)",
+        "Str\n16 (+3)\nDex\n14 (+2)\nCon\n15 (+2)\nInt\n2 (-4)\nWis\n12 (+1)\nCha\n4 (-3)",
+        "STR 16 DEX 14 CON 15 INT 2 WIS 12 CHA 4",
+        "Mod Save\nSTR 16 +3 +3\nDEX 14 +2 +2\nCON 15 +2 +4\nMod Save\nINT 2 −4 −4\nWIS 12 +1 +1\nCHA 4 −3 −3",
+    ] {
+        assert_eq!(block(&EEL.replace("\r", "").replace(usual, layout)), block(EEL), "{layout}");
+    }
+}
+
+#[test]
+fn files_read_the_same_as_windows_and_phones_save_them() {
+    for text in [EEL, MAP] {
+        let read = |bytes: &[u8]| match super::read(&CONTENT, bytes).unwrap() {
+            super::Brought::Map(map) => format!("{:?}", map.bare),
+            super::Brought::Monsters(bestiary) => format!("{bestiary:?}"),
+            super::Brought::Dungeon(_) => unreachable!(),
+        };
+        let windows = format!("\u{FEFF}\n{text}").replace('\n', "  \r\n");
+        let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in
+            [windows.into_bytes(), utf16, text.replace("e F", "e\u{A0}F").replace("r C", "r\u{A0}C").into_bytes()]
+        {
+            assert_eq!(read(&saved), read(text.as_bytes()));
+        }
+    }
+}
+
+#[test]
+fn what_was_not_read_is_named() {
+    let unrated = EEL.replace("Challenge 3 (700 XP)", "Habitat Canals") + "## Tactics\nIt lurks.";
+    let remarks = super::monsters(&CONTENT, unrated.as_bytes()).unwrap().read[0].remarks.join(" ");
+    assert!(remarks.contains("no CR") && remarks.contains("Not read: \"Tactics\", \"Habitat\""), "{remarks}");
+    let unread = super::monsters(&CONTENT, eel_in_5etools().to_string().as_bytes()).unwrap().unread;
+    assert_eq!(unread, ["Elver is a copy of Lock Eel, and has no figures of its own"]);
+}
+
+#[test]
+fn any_other_file_is_named_in_its_refusal() {
+    for (bytes, kind) in [
+        (br#"{"cell_bit": {}, "cells": []}"#.to_vec(), "donjon"),
+        (br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#.to_vec(), "Universal VTT"),
+        (br#"{"armorName": "hide", "hp": 1}"#.to_vec(), "Tetra-cube"),
+        (br#"{"Creatures.abc": {}}"#.to_vec(), "Improved Initiative"),
+        (b"%PDF-1.7\n\xFF".to_vec(), "PDF"),
+        (b"Dear diary".to_vec(), "no stat block"),
+        (EEL.repeat(1001).into_bytes(), "more than 1000 monsters"),
+        (MAP.replace("\"w\":5", "\"w\":500").into_bytes(), "40 squares a side"),
+        (format!("{{\"floors\": [{}{{}}]}}", "{},".repeat(1_000_000)).into_bytes(), "far more entries"),
+    ] {
+        let refusal = super::read(&CONTENT, &bytes).err().unwrap().to_string();
+        assert!(refusal.contains(kind), "{refusal}");
+    }
+}
+
+fn furnished(json: &str, request: Request) -> Option<Dungeon> {
+    let map = super::map(&CONTENT, json.as_bytes()).ok()?;
+    let dungeon = make(json.len(), Request { map: Some(Arc::new(map)), ..request });
+    let again = super::dungeon(&CONTENT, file::write(&CONTENT, &dungeon, &Run::default()).as_bytes());
+    assert_eq!(again.map(|opened| opened.dungeon).map_err(|why| why.to_string()).as_ref(), Ok(&dungeon), "{json}");
+    let view = gm_view(&dungeon);
+    render::map(&view, &view.floors[0], Budget { scale: 8, megapixels: 1.0 });
+    dungeon.rooms().for_each(|room| drop(Card::for_gm(&CONTENT, &dungeon, room, &mut Explained::default())));
+    Some(dungeon)
+}
+
+#[test]
+fn a_map_keeps_its_title_shape_doors_water_and_notes() {
+    let dungeon = furnished(MAP, Request::default()).unwrap();
+    let floor = &dungeon.floors[0];
+    assert_eq!((dungeon.name.as_str(), dungeon.options.theme.as_str()), ("Tomb of the Ferryman", "crypt"));
+    assert_eq!(dungeon.story().history, "Built for a man who never crossed.");
+    assert_eq!(
+        Vec::from_iter(dungeon.rooms().map(|room| (room.squares.len(), room.water.len()))),
+        [(21, 0), (6, 0), (9, 2), (38, 0), (6, 0)]
+    );
+    assert_eq!(
+        Vec::from_iter(floor.doors.iter().map(|door| door.kind)),
+        [DoorKind::Locked, DoorKind::Secret, DoorKind::Door, DoorKind::Portcullis]
+    );
+    assert_eq!((dungeon.goal, floor.doors[0].key_room), (4, Some(5)));
+    assert!(
+        floor.rooms[4].notes.starts_with("An oar") && floor.rooms[4].treasure.iter().any(|key| key.opens == Some(4))
+    );
+    assert_eq!(floor.rooms[0].furniture.iter().filter(|piece| piece.is_between_squares()).count(), 4);
+    assert!(floor.rooms[3].leader().is_some() && dungeon.story().clues.len() >= 6);
+}
+
+/// Small rooms on a grid, each joined to one before it by a corridor with any doors, as Watabou's are.
+fn maps() -> impl Strategy<Value = String> {
+    const PITCH: i32 = 10;
+    let rooms =
+        prop::collection::vec((any::<Index>(), 0..4_usize, 2..=7, 2..=7, prop::array::uniform2(0..10_u8)), 4..26);
+    rooms.prop_map(|rooms| {
+        let area = |rect: Rect| json!({ "x": rect.x, "y": rect.y, "w": rect.w, "h": rect.h, "rotunda": rect.w == rect.h && rect.w % 2 == 1 && rect.w > 1 });
+        let door = |at: Square, way: Direction, code: u8| json!({ "x": at.x, "y": at.y, "dir": { "x": way.unit().x, "y": way.unit().y }, "type": code });
+        let mut placed = vec![(square(0, 2), Rect::new(square(-1, 1), size(3, 3)))];
+        let (mut ways, mut doors) = (vec![Rect::of(square(0, 0))], vec![door(square(0, 0), Direction::South, 3)]);
+        for (from, way, w, h, codes) in rooms {
+            let ((start, old), way) = (*from.get(&placed), Direction::ALL[way]);
+            let middle = start.steps(way, PITCH);
+            if middle.y > 0 && placed.iter().all(|&(other, _)| other != middle) {
+                let new = Rect::new(middle - square(w / 2, h / 2), size(w, h));
+                let corridor = Vec::from_iter(Rect::spanning(start, middle).squares().filter(|&at| !old.contains(at) && !new.contains(at)));
+                doors.extend([door(corridor[0], way, codes[0]), door(corridor[2], way, codes[1])]);
+                ways.extend(corridor.into_iter().map(Rect::of));
+                placed.push((middle, new));
+            }
+        }
+        let rects = Vec::from_iter(placed.iter().map(|&(_, rect)| rect).chain(ways).map(area));
+        json!({ "rects": rects, "doors": doors }).to_string()
+    })
+}
+
+fn mutated(text: &str, changes: &[(Index, Index, u8)]) -> Vec<u8> {
+    const SPLICES: [&str; 12] = ["", "\n", "0", "-", "99999999999", "(", "{@", "**", "AC 1\nHP 1\n", "é", "[]", "null"];
+    let mut bytes = text.as_bytes().to_vec();
+    for (start, length, how) in changes {
+        let start = start.index(bytes.len());
+        match usize::from(*how).checked_sub(2 * SPLICES.len()) {
+            // Most often a digit changes, which leaves the file whole.
+            Some(digit) => bytes[start..]
+                .iter_mut()
+                .filter(|byte| byte.is_ascii_digit())
+                .take(1)
+                .for_each(|byte| *byte = b'0' + (digit % 10) as u8),
+            None => drop(bytes.splice(
+                start..bytes.len().min(start + length.index(6)),
+                SPLICES[usize::from(*how) % SPLICES.len()].bytes(),
+            )),
+        }
+    }
+    bytes
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn any_map_of_three_rooms_can_be_furnished_for_any_party(map in maps(), level in 1..=20_i64, theme in prop::sample::select(themes())) {
+        let rooms = serde_json::from_str::<Value>(&map).unwrap()["doors"].as_array().unwrap().len().div_ceil(2);
+        let dungeon = furnished(&map, Request { party_level: Some(level), theme: Some(theme), ..Request::default() });
+        prop_assert_eq!(dungeon.map(|dungeon| dungeon.room_count()), Some(rooms).filter(|&rooms| rooms >= 3));
+    }
+}
+
+#[test]
+fn no_mutation_of_a_map_or_a_monster_causes_a_panic() {
+    let tools = eel_in_5etools().to_string();
+    let originals = [MAP, EEL, EEL_IN_LEGACY_MARKDOWN, EEL_IN_2024_MARKDOWN, &tools];
+    let accepted = std::cell::Cell::new(0);
+    proptest!(cases(1200), |(original in 0..originals.len(), changes in prop::collection::vec((any::<Index>(), any::<Index>(), 0..48_u8), 1..5))| {
+        let bytes = mutated(originals[original], &changes);
+        let mut count = usize::from(furnished(&String::from_utf8_lossy(&bytes), Request::default()).is_some());
+        for reading in super::monsters(&CONTENT, &bytes).into_iter().flat_map(|bestiary| bestiary.read) {
+            prop_assert_eq!(reading.block.validate(), Ok(()));
+            count += key::stat_block(&reading.name, &reading.block).lines.len().min(1);
+        }
+        accepted.set(accepted.get() + count);
+    });
+    assert!((500..1150).contains(&accepted.get()), "{} accepted", accepted.get());
+}
