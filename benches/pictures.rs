@@ -47,3 +47,8 @@ fn seed_to_png(bencher: Bencher, rooms: u16) {
 fn closeup_to_png(bencher: Bencher) {
     each(bencher, &dungeons(12), |dungeon| dungeon.closeup(3));
 }
+
+#[divan::bench(sample_count = 24, sample_size = 1)]
+fn pdf_12(bencher: Bencher) {
+    each(bencher, &dungeons(12), |dungeon| dungeon.export("pdf"));
+}

@@ -200,7 +200,7 @@ impl Dungeon {
         Ok(render::closeup(&view, room, Budget::CLOSEUP).png(Style::default()))
     }
 
-    /// The GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt` or `json`.
+    /// The GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt`, `json`, `foundry` or `tiles`.
     pub fn export(&self, format: &str) -> Result<Vec<File>, Error> {
         self.export_for(Audience::Gm, format)
     }

@@ -44,6 +44,7 @@ mod store;
 #[cfg(test)]
 mod testing;
 mod text;
+mod typeset;
 mod view;
 
 pub use api::{Dungeon, Error, File, Request};

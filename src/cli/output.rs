@@ -17,12 +17,15 @@ use crate::text;
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// The files to write: png, pdf, markdown, uvtt, json
+    /// The files to write: png, pdf, markdown, uvtt, json, foundry, tiles
     #[arg(long, value_delimiter = ',', default_value = "png,markdown", value_parser = text::choice::<Format>)]
     format: Vec<Format>,
     /// How pictures are coloured
     #[arg(long, ignore_case = true, default_value_t, value_parser = one_of::<Style>())]
     style: Style,
+    /// Whether pictures show their squares
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = clap::ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new())]
+    grid: bool,
     /// The folder to write into
     #[arg(long, value_name = "DIR", default_value = "dungeons")]
     out: PathBuf,
@@ -85,7 +88,7 @@ impl Output {
             // A Markdown key brings its maps along.
             let is_included = format == Format::Png && self.format.contains(&Format::Markdown);
             if !is_included && !self.format[..index].contains(&format) {
-                let order = Order { style: self.style, audience, ..Order::whole(format, stem.into()) };
+                let order = Order { style: self.style, grid: self.grid, audience, ..Order::whole(format, stem.into()) };
                 let Export { files, remarks } = export::export(content, dungeon, run, &order)?;
                 all.files.extend(files);
                 all.remarks.extend(remarks);

@@ -44,6 +44,8 @@ pub enum Material {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Paving {
+    /// No grid at all, for a tabletop that draws its own.
+    Gridless,
     /// A dotted grid and nothing more.
     Bare,
     /// Bare, with a patch of flagstones here and there.

@@ -1,13 +1,14 @@
 //! A dungeon as files: pictures, a key to read or print, a virtual tabletop's scene, or its own JSON.
 
+mod bundle;
 mod document;
+mod foundry;
 mod markdown;
 mod pdf;
 #[cfg(test)]
 mod tests;
+mod tabletop;
 mod uvtt;
-
-use std::io::Read;
 
 use self::document::Document;
 use crate::choices::choices;
@@ -20,7 +21,7 @@ use crate::{file, text};
 
 choices! {
     /// A kind of file.
-    Format { #[default] Png, Pdf, Markdown, Uvtt, Json }
+    Format { #[default] Png, Pdf, Markdown, Uvtt, Json, Foundry, Tiles }
 }
 
 choices! {
@@ -42,10 +43,14 @@ pub struct Order {
     pub format: Format,
     pub style: Style,
     pub audience: Audience,
+    /// Whether floors show their squares.
+    pub grid: bool,
     /// One floor, counted from 1, or all of them.
     pub floor: Option<u8>,
     /// The most bytes in one file.
     pub size_limit: usize,
+    /// Beyond so many, a key's pictures are zipped.
+    pub most_files: usize,
     /// What the files' names start with.
     pub stem: String,
 }
@@ -53,7 +58,7 @@ pub struct Order {
 impl Order {
     /// The whole of a dungeon for its GM, at any size.
     pub fn whole(format: Format, stem: String) -> Self {
-        Self { format, style: Style::default(), audience: Audience::Gm, floor: None, size_limit: usize::MAX, stem }
+        Self { format, style: Style::default(), audience: Audience::Gm, grid: true, floor: None, size_limit: usize::MAX, most_files: usize::MAX, stem }
     }
 }
 
@@ -102,7 +107,9 @@ pub fn export(content: &Content, dungeon: &Dungeon, run: &Run, order: &Order) ->
         Format::Json => export.add(format!("{}.json", order.stem), file::write(content, dungeon, run).into_bytes()),
         Format::Png => export.add_maps(&document()?),
         Format::Uvtt => uvtt::write(&document()?, &mut export),
-        Format::Pdf => pdf::write(&document()?, &mut export),
+        Format::Foundry => foundry::write(&document()?, &mut export),
+        Format::Pdf => pdf::write_module(&document()?, &mut export),
+        Format::Tiles => pdf::write_tiles(&document()?, &mut export),
         Format::Markdown => markdown::write(&document()?, &mut export),
     }
     Ok(export.compressed_to(order.size_limit))
@@ -121,20 +128,6 @@ impl Export {
             self.remark_on_scale(&name, &map);
             self.files.push(File { name, bytes: map.bytes, description: Some(document.view.describe(floor)) });
         }
-    }
-
-    /// Text cannot be scaled down, but it packs to a tenth.
-    fn compressed_to(mut self, limit: usize) -> Self {
-        for file in self.files.iter_mut().filter(|file| file.bytes.len() > limit && file.description.is_none()) {
-            self.remarks
-                .push(format!("{} is over the upload limit, so it comes gzipped: unpack it before use.", file.name));
-            let mut packed = Vec::new();
-            flate2::read::GzEncoder::new(file.bytes.as_slice(), flate2::Compression::best())
-                .read_to_end(&mut packed)
-                .expect("memory can be read");
-            (file.name, file.bytes) = (format!("{}.gz", file.name), packed);
-        }
-        self
     }
 
     fn remark_on_scale(&mut self, name: &str, file: &Fitted) {

@@ -1,76 +1,89 @@
-//! Universal VTT, format 0.3: a plain picture with its walls, doors and lights.
+//! Universal VTT, format 0.3, and the pictures that go with it.
 
 use base64::Engine;
 use serde_json::{Value, json};
 
+use super::tabletop::{self, Tabletop};
 use super::{Document, Export, File};
-use crate::dungeon::{DoorKind, LightKind};
-use crate::geometry::{Point, Rect, outline};
-use crate::render::{self, Budget, Walls};
+use crate::dungeon::DoorKind;
+use crate::geometry::{Point, outline};
+use crate::render::{self, Budget};
 use crate::rules::FEET_PER_SQUARE;
-use crate::view::FloorView;
+use crate::run::Run;
 
-/// Owlbear Rodeo reads a grid from a picture's name only if both sides are at least this.
-const LEAST_SIDE: i32 = 11;
-/// Roll20's limit for a free account.
-const MOST_BYTES: usize = 10_000_000;
+/// Foundry's importer drops a point that begins a segment under 0.3 squares, unless that is its line's first or last.
+const SHORTEST_KEPT: f32 = 0.305;
+/// For the fields that are added with the picture.
+const SPARE_BYTES: usize = 100;
 
 pub fn write(document: &Document, export: &mut Export) {
+    let unsearched = document.after(Run::without_secret_doors);
     for floor in document.floors() {
-        write_floor(document, floor, export);
-    }
-}
+        let table = Tabletop::new(document, floor);
+        let mut scene = scene(&table);
+        let picture = table.picture(scene.to_string().len() + SPARE_BYTES);
+        scene["resolution"]["pixels_per_grid"] = picture.scale.into();
+        let without_picture = scene.to_string().into_bytes();
+        scene["image"] = base64::engine::general_purpose::STANDARD.encode(&picture.bytes).into();
 
-fn write_floor(document: &Document, floor: &FloorView, export: &mut Export) {
-    let floor = &as_players_meet_it(floor, document.secrets.is_none());
-    let bounds = floor.bounds().grown(2);
-    let bounds = Rect { w: bounds.w.max(LEAST_SIDE), h: bounds.h.max(LEAST_SIDE), ..bounds };
-    let mut scene = scene(floor, &Walls::of(floor, document.view.is_natural), bounds);
-
-    // Base64 makes the picture a third larger inside the file.
-    let spare = document.order.size_limit.saturating_sub(scene.to_string().len() + 100);
-    let draw = |budget| render::battlemap(&document.view, floor, bounds, budget);
-    let picture = Budget::TABLETOP.png_within((spare / 4 * 3).min(MOST_BYTES), document.order.style, draw);
-    scene["resolution"]["pixels_per_grid"] = picture.scale.into();
-    let name = format!("{}-{}x{}", document.floor_stem(floor), bounds.w, bounds.h);
-    let without_picture = scene.to_string().into_bytes();
-    scene["image"] = base64::engine::general_purpose::STANDARD.encode(&picture.bytes).into();
-
-    export.remark_on_scale(&format!("{name}.uvtt"), &picture);
-    export.add(format!("{name}.uvtt"), scene.to_string().into_bytes());
-    let description = Some(format!("A plain battle map, {} by {} squares.", bounds.w, bounds.h));
-    export.files.push(File { name: format!("{name}.png"), bytes: picture.bytes, description });
-    export.add(format!("{name}-roll20.txt"), without_picture);
-}
-
-/// Everyone at a virtual table sees the picture, so it must not tell a locked door from another.
-fn as_players_meet_it(floor: &FloorView, secrets_are_found: bool) -> FloorView {
-    let mut floor = floor.clone();
-    for door in floor.passages.iter_mut().flat_map(|passage| &mut passage.doors) {
-        if matches!(door.kind, DoorKind::Locked | DoorKind::Stuck) || door.kind == DoorKind::Secret && secrets_are_found
-        {
-            door.kind = DoorKind::Door;
+        // Owlbear Rodeo reads the grid from the end of a name.
+        let (bounds, budget) = (table.bounds, Budget { scale: picture.scale, ..Budget::TABLETOP });
+        let name = |which: &str| format!("{}{which}-{}x{}", document.floor_stem(floor), bounds.w, bounds.h);
+        let png = |which: &str, what: &str, bytes| File {
+            name: format!("{}.png", name(which)),
+            bytes,
+            description: Some(format!("{what}, {} by {} squares.", bounds.w, bounds.h)),
+        };
+        export.remark_on_scale(&format!("{}.uvtt", name("")), &picture);
+        export.add(format!("{}.uvtt", name("")), scene.to_string().into_bytes());
+        export.files.push(png("", "A plain battle map", picture.bytes));
+        export.add(format!("{}-roll20.txt", name("")), without_picture);
+        if document.secrets.is_some() {
+            let style = document.order.style;
+            if let Some(plain) = unsearched.floor(floor.number).filter(|_| !table.walls.secret.is_empty()) {
+                let bytes = render::battlemap(&unsearched, plain, bounds, budget).png(style);
+                export.files.push(png("-no-secrets", "The battle map without what secret doors hide", bytes));
+            }
+            let bytes = render::overlay(&document.view, floor, bounds, budget).png(style);
+            export.files.push(png("-gm", "The GM's marks, to lay over the battle map", bytes));
         }
     }
-    floor
 }
 
-fn scene(floor: &FloorView, walls: &Walls, bounds: Rect) -> Value {
-    let point = |Point { x, y }: Point| {
-        let thousandths = |value: f32| (f64::from(value) * 1000.0).round() / 1000.0;
-        json!({ "x": thousandths(x - bounds.x as f32), "y": thousandths(y - bounds.y as f32) })
+/// A closed loop as lines that the importer leaves whole. It would add walls where one line ends at the start of
+/// another, so they come in pairs that run opposite ways.
+fn unthinnable(ring: &[Point]) -> Vec<Vec<Point>> {
+    let (mut lines, mut is_ended): (Vec<Vec<Point>>, bool) = (Vec::new(), true);
+    for [from, to] in outline::sides(ring) {
+        match lines.last_mut().filter(|_| !is_ended) {
+            Some(line) => {
+                line.push(to);
+                is_ended = from.distance(to) < SHORTEST_KEPT;
+            }
+            None => {
+                lines.push(vec![from, to]);
+                is_ended = false;
+            }
+        }
+    }
+    if lines.len() > 1 && lines.len() % 2 == 1 {
+        let first = lines[0][..2].to_vec();
+        lines[0].remove(0);
+        lines.insert(0, first);
+    }
+    lines.iter_mut().skip(1).step_by(2).for_each(|line| line.reverse());
+    lines
+}
+
+fn scene(table: &Tabletop) -> Value {
+    let point = |at: Point| {
+        let [x, y] = table.place(at).to_array().map(|value| (f64::from(value) * 1000.0).round() / 1000.0);
+        json!({ "x": x, "y": y })
     };
-    let closed = |ring: &[Point]| ring.iter().chain(ring.first()).copied().map(point).collect::<Value>();
-    let furniture = || floor.rooms.iter().flat_map(|room| &room.furniture);
-
-    // Importers disagree about objects, so pillars go in with the walls.
-    let pillars = furniture().filter(|piece| piece.tall && piece.size.area() == 1);
-    let pillars = pillars.map(|piece| closed(&outline::arc(piece.centre(), 0.4, 0.0625, 1.0, 8).collect::<Vec<_>>()));
-    // The format has no secret doors: each is a wall of its own, for the GM to delete or convert.
-    let secret = walls.secret.iter().map(|ends| ends.map(point).into_iter().collect::<Value>());
-    let line_of_sight: Vec<Value> = walls.rings.iter().map(|ring| closed(ring)).chain(secret).chain(pillars).collect();
-
-    let doors = floor.doors().filter(|door| matches!(door.kind, DoorKind::Door | DoorKind::Portcullis));
+    // Importers disagree about objects, so pillars go in with the walls. The format has no secret doors: each is a wall
+    // of its own, for the GM to delete or convert.
+    let lines = table.rings().flat_map(|ring| unthinnable(&ring)).chain(table.walls.secret.iter().map(|ends| ends.to_vec()));
+    let doors = table.as_met.doors().filter(|door| matches!(door.kind, DoorKind::Door | DoorKind::Portcullis));
     let portals = doors.map(|door| {
         json!({
             "position": point(door.at.centre()),
@@ -80,21 +93,20 @@ fn scene(floor: &FloorView, walls: &Walls, bounds: Rect) -> Value {
             "freestanding": false,
         })
     });
-    let lights = furniture().filter_map(|piece| {
-        let light = piece.light?;
-        Some(json!({
-            "position": point(piece.centre()),
+    let lights = table.lights().map(|(at, light)| {
+        json!({
+            "position": point(at),
             // Dim light reaches as far again as bright.
             "range": 2 * i32::from(light.feet) / FEET_PER_SQUARE,
             "intensity": 1,
-            "color": if light.kind == LightKind::Glow { "ffa9c4f5" } else { "ffeccd8b" },
+            "color": format!("ff{}", tabletop::colour(light)),
             "shadows": true,
-        }))
+        })
     });
     json!({
         "format": 0.3,
-        "resolution": { "map_origin": { "x": 0, "y": 0 }, "map_size": { "x": bounds.w, "y": bounds.h } },
-        "line_of_sight": line_of_sight,
+        "resolution": { "map_origin": { "x": 0, "y": 0 }, "map_size": { "x": table.bounds.w, "y": table.bounds.h } },
+        "line_of_sight": lines.map(|line| line.into_iter().map(point).collect::<Value>()).collect::<Value>(),
         "objects_line_of_sight": [],
         "portals": portals.collect::<Value>(),
         "environment": { "baked_lighting": false, "ambient_light": "ffffffff" },

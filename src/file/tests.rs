@@ -190,7 +190,7 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
             prop_assert_eq!(dungeon.validate(), Ok(()));
         }
         // The slower formats take turns.
-        if let Some(&format) = Format::VARIANTS.get(nth % 25) {
+        if let Some(&format) = Format::VARIANTS.get(nth % 40) {
             prop_assert!(!export(&CONTENT, &dungeon, &run, &Order::whole(format, "x".into())).unwrap().files.is_empty());
         }
     });

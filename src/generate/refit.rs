@@ -17,6 +17,10 @@ pub fn refit(setting: Setting, dungeon: &mut Dungeon, floor: usize) {
         else {
             continue;
         };
+        // An imported map's entrance and goal keep their purposes, however small they are.
+        if setting.options.wishes.map && [1, dungeon.goal].contains(&rooms[index].number) {
+            continue;
+        }
         let count = |function: &Function| dungeon.rooms().filter(|room| room.function == function.id).count();
         let mut others: Vec<&Function> = theme.functions.iter().filter(|function| function.weight > 0).collect();
         others.sort_by_cached_key(|function| (count(function), least_area(setting.content, function)));

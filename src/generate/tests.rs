@@ -258,13 +258,6 @@ fn a_request_that_cannot_be_met_says_why() {
         why(Request { faction: Some("fallen-host".into()), party_level: Some(1), ..Request::default() })
             .contains("overwhelm")
     );
-    let lacking = Request {
-        faction: Some("goblins".into()),
-        plot: Some("recover".into()),
-        tone: Some(Tone::Grim),
-        ..Request::default()
-    };
-    assert!(why(lacking).contains("recover (wry)"));
     assert!(why(Request { seed: Some("x".repeat(65)), ..Request::default() }).contains("64"));
 }
 

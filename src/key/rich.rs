@@ -1,10 +1,15 @@
 //! Text with emphasis but no markup, so that each medium can escape it in its own way.
 
+use crate::dungeon::RoomNumber;
+use crate::text::pattern;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Emphasis {
     Plain,
     Bold,
     Italic,
+    /// Plain words that lead to a room's entry, where a medium has links.
+    Room(RoomNumber),
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,6 +42,27 @@ impl Line {
         self.with(Emphasis::Italic, text)
     }
 
+    pub fn room(self, number: RoomNumber, text: impl Into<String>) -> Self {
+        self.with(Emphasis::Room(number), text)
+    }
+
+    /// With a link from each "room 7" too, and from none but the rooms that `is_there`.
+    pub fn linked(&self, is_there: impl Fn(RoomNumber) -> bool) -> Self {
+        let mut line = Self::default();
+        for (emphasis, text) in &self.0 {
+            let mut done = 0;
+            for found in pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain { text } else { "" }) {
+                if let Some((words, number)) = found.get(0).zip(found[1].parse().ok().filter(|&number| is_there(number))) {
+                    line = line.plain(&text[done..words.start()]).room(number, words.as_str());
+                    done = words.end();
+                }
+            }
+            let is_dead = matches!(*emphasis, Emphasis::Room(number) if !is_there(number));
+            line = line.with(if is_dead { Emphasis::Plain } else { *emphasis }, &text[done..]);
+        }
+        line
+    }
+
     pub fn then(self, more: Self) -> Self {
         more.0.into_iter().fold(self, |line, (emphasis, text)| line.with(emphasis, text))
     }
@@ -45,22 +71,22 @@ impl Line {
         lines.into_iter().reduce(|all, line| all.plain(joint).then(line)).unwrap_or_default()
     }
 
-    /// With all that is plain in italics.
-    pub fn slanted(&self) -> Self {
-        let slant = |emphasis| if emphasis == Emphasis::Plain { Emphasis::Italic } else { emphasis };
-        Self(self.0.iter().map(|(emphasis, text)| (slant(*emphasis), text.clone())).collect())
-    }
-
     pub fn length(&self) -> usize {
         self.0.iter().map(|(_, text)| text.chars().count()).sum()
     }
 
     /// As Markdown, on one line, with `escape` applied to every word of it.
     pub fn markdown(&self, escape: impl Fn(&str) -> String) -> String {
+        let plain = |(emphasis, text): &(Emphasis, String)| (if matches!(emphasis, Emphasis::Room(_)) { Emphasis::Plain } else { *emphasis }, text.clone());
+        Self::default().then(Self(self.0.iter().map(plain).collect())).markdown_with_links(escape, |_| String::new())
+    }
+
+    pub fn markdown_with_links(&self, escape: impl Fn(&str) -> String, address: impl Fn(RoomNumber) -> String) -> String {
         let span = |(emphasis, text): &(Emphasis, String)| {
             let text = escape(&text.replace(char::is_control, " "));
             match emphasis {
                 Emphasis::Plain => text,
+                Emphasis::Room(number) => format!("[{text}]({})", address(*number)),
                 Emphasis::Bold => format!("**{}**", text.trim()),
                 Emphasis::Italic => format!("*{}*", text.trim()),
             }

@@ -79,10 +79,8 @@ impl Card {
                 .to
                 .iter()
                 .filter_map(|&number| view.room(number))
-                .map(|other| format!(" → {} {}", other.number, other.name));
-            Line::default()
-                .bold(format!("{}:", capitalised(&exit.side.to_string())))
-                .plain(format!(" {way}{}", known.collect::<String>()))
+                .map(|other| Line::of(" → ").room(other.number, format!("{} {}", other.number, other.name)));
+            known.fold(labelled(&format!("{}:", capitalised(&exit.side.to_string())), way), Line::then)
         });
         let stairs = room.stairs.iter().map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
         let found = |trap: &TrapView| Line::of(format!("{} at {}", trap.name, square_name(room.bounds(), trap.at)));

@@ -6,7 +6,7 @@ use super::{Line, Section};
 use crate::content::Content;
 use crate::dungeon::{Dungeon, Fact, Person, Side};
 use crate::headcount::headcounts;
-use crate::text::{self, capitalised};
+use crate::text::capitalised;
 
 /// A side's posts are listed one by one up to here, and then only by number.
 const MOST_POSTS: usize = 8;
@@ -73,15 +73,17 @@ fn roster(content: &Content, dungeon: &Dungeon, side: &Side) -> Line {
 }
 
 fn person(who: &Person) -> Line {
-    let mut words = format!("({}), {}. Wants {}.", who.room, who.role, who.wants);
+    let mut words = format!("), {}. Wants {}.", who.role, who.wants);
     if !who.alarm.is_empty() {
         words += &format!(" On an alarm: {}. Gives up when {}.", who.alarm, who.yields);
     }
-    labelled(&who.name, &words)
+    labelled(&who.name, "(").room(who.room, who.room.to_string()).plain(words)
 }
 
 fn fact(dungeon: &Dungeon, fact: &Fact) -> Line {
     let rooms = dungeon.story().clues.iter().filter(|clue| clue.fact == fact.id).map(|clue| clue.room).sorted().dedup();
     let words = [&fact.text, &fact.rule].into_iter().filter(|text| !text.is_empty()).join(" ");
-    labelled(&format!("{}.", capitalised(&fact.kind)), &format!("{words} Clues: {}.", text::listed(rooms, "and")))
+    let rooms = Line::joined(rooms.map(|room| Line::default().room(room, room.to_string())), ", ");
+    let clues = if rooms.0.is_empty() { Line::of("No clue is left") } else { Line::of("Clues in rooms ").then(rooms) };
+    labelled(&format!("{}.", capitalised(&fact.kind)), &format!("{words} ")).then(clues).plain(".")
 }

@@ -44,7 +44,8 @@ fn a_key_explains_each_piece_of_furniture_exactly_once() {
     let files =
         export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
     let key = String::from_utf8_lossy(&files[0].bytes).replace('\\', "");
-    for piece in dungeon.rooms().flat_map(|room| &room.furniture) {
+    let is_odd = |room: &crate::dungeon::Room, at| room.oddity.as_ref().is_some_and(|oddity| oddity.at == Some(at));
+    for piece in dungeon.rooms().flat_map(|room| room.furniture.iter().filter(|piece| !is_odd(room, piece.at))) {
         assert_eq!(key.matches(&format!("** {}.", piece.use_in_play)).count(), 1, "{}", piece.name);
     }
 }

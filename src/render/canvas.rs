@@ -56,7 +56,7 @@ impl Canvas {
     /// Lifts ink, and turns whatever is well covered white: light lettering on a dark ground.
     pub fn stamp_in_white(&mut self, stamp: &Stamp, at: IVec2) {
         self.blend(stamp, at, |old, new, _| match (old & 0x0F, new & 0x0F) {
-            (0, 10..) => Material::White.inked(0),
+            (ink, lifted @ 10..) => Material::White.inked(ink.min(FULL_INK - lifted)),
             (ink, lifted) => old & 0xF0 | ink.min(FULL_INK - lifted),
         });
     }

@@ -2,18 +2,22 @@
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::lettering::{Face, Label};
+use super::lettering::Label;
 use super::painter::Painter;
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
 use super::tags::tags;
 use crate::dungeon::{FurnitureGroup, column_name};
 use crate::geometry::{Point, point};
 use crate::grouping::grouped;
-use crate::view::{FloorView, RoomView, View};
+use crate::typeset::Face;
+use crate::view::{RoomView, View};
 
 /// In squares.
 const SURROUND: f32 = 2.0;
 const TAG: f32 = 0.5;
+const GRID_LABEL: f32 = 0.36;
+/// A square is small on a page, so its tags and labels are so many times larger.
+const LETTERING_IN_PRINT: f32 = 1.3;
 /// The sheet's unit, in squares.
 const UNIT: f32 = 0.5;
 const MOST_LISTED: usize = 40;
@@ -33,7 +37,7 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 
     let scale = budget.scale_for(extent * UNIT);
     let corner = point(1.0, HEADER + (body - plan.y) / 2.0) * UNIT + SURROUND;
-    let mut drawing = draw(view, room, scale, extent * UNIT, corner);
+    let mut drawing = draw(view, room, scale, [extent * UNIT, corner], 1.0);
     let mut sheet = Sheet { canvas: &mut drawing.canvas, art: &view.art, unit: UNIT * scale as f32 };
     sheet.frame();
     sheet.icon(&Icon::Number(room.number), point(2.5, 2.2), 1.9);
@@ -47,29 +51,33 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 
 /// Just the room, for a page that names and lists it in text.
 pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
-    let extent = room.bounds().size().vector() + 2.0 * SURROUND;
-    draw(view, room, budget.scale_for(extent), extent, Point::splat(SURROUND))
+    let extent = vignette_size(room);
+    draw(view, room, budget.scale_for(extent), [extent, Point::splat(SURROUND)], LETTERING_IN_PRINT)
+}
+
+/// In squares.
+pub fn vignette_size(room: &RoomView) -> Point {
+    room.bounds().size().vector() + 2.0 * SURROUND
 }
 
 /// `extent` is the whole canvas and `corner` the room's top left on it, both in squares.
-fn draw(view: &View, room: &RoomView, scale: i32, extent: Point, corner: Point) -> Drawing {
+fn draw(view: &View, room: &RoomView, scale: i32, [extent, corner]: [Point; 2], lettering: f32) -> Drawing {
     let (bounds, pixels) = (room.bounds(), scale as f32);
     let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
-    let passages = room.exits.iter().map(|exit| exit.stub.clone()).collect();
-    let floor = FloorView { number: 1, rooms: vec![room.clone()], passages, terrain: room.terrain.clone() };
+    let floor = room.alone();
     painter.paint(&floor);
     painter.mark_floor(&floor);
 
-    let margin = 0.35 - SURROUND;
+    let margin = GRID_LABEL * lettering - SURROUND;
     let columns = (0..bounds.w).map(|x| (column_name(x as usize), point(x as f32 + 0.5, margin)));
     let rows = (0..bounds.h).map(|y| ((y + 1).to_string(), point(margin, y as f32 + 0.5)));
     for (name, offset) in columns.chain(rows) {
         let at = painter.place(bounds.at().corner() + offset);
-        Label::new(&name, Face::Bold, 0.36 * pixels).draw_centred(&mut painter.canvas, at);
+        Label::new(&name, Face::Bold, GRID_LABEL * lettering * pixels).draw_centred(&mut painter.canvas, at);
     }
     for (tag, at) in tags(&view.art, room) {
         let at = painter.place(at);
-        Sheet { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(&Icon::Tag(tag), at, TAG * pixels);
+        Sheet { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(&Icon::Tag(tag), at, TAG * lettering * pixels);
     }
     painter.finish()
 }

@@ -10,6 +10,8 @@ const DEFLATE_LEVEL: u8 = 2;
 pub struct Drawing {
     pub(super) canvas: Canvas,
     pub(super) look: Look,
+    /// Its paper is transparent.
+    pub(super) is_clear: bool,
     /// Pixels to a square.
     pub scale: i32,
 }
@@ -24,7 +26,13 @@ impl Drawing {
         let mut bytes = Vec::with_capacity(self.canvas.pixels().len() / 6);
         let mut encoder = png::Encoder::new(&mut bytes, self.canvas.width(), self.canvas.height());
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(palette::palette(&self.look, style));
+        let mut colours = palette::palette(&self.look, style);
+        if self.is_clear {
+            // Paper comes first. What is drawn on it becomes pure ink, as opaque as it was dark.
+            colours[..3 * palette::OPACITY.len()].fill(0);
+            encoder.set_trns(palette::OPACITY.to_vec());
+        }
+        encoder.set_palette(colours);
         encoder.set_filter(png::Filter::NoFilter);
         encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
         let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));

@@ -1,80 +1,59 @@
-//! Text in Libertinus Serif, from cached glyphs.
+//! Text on a picture, from cached shapes and glyphs.
 
-use std::sync::LazyLock;
+use std::sync::Arc;
 
-use ab_glyph::{Font, FontRef, GlyphId};
+use ab_glyph::{Font, GlyphId};
 use glam::IVec2;
 
-use super::cache::Cache;
+use super::cache::{Cache, Weigh};
 use super::canvas::Canvas;
 use super::palette::INK;
 use super::stamp::Stamp;
 use crate::geometry::Point;
 use crate::text;
+use crate::typeset::{self, Face, Glyph, Measure};
 
-static GLYPHS: Cache<(Face, GlyphId, i32), Stamp> = Cache::new(3 << 20);
+static GLYPHS: Cache<(Face, u32, i32), Stamp> = Cache::new(3 << 20);
+/// At a size of one.
+static SHAPES: Cache<(Face, String), Vec<Glyph>> = Cache::new(2 << 20);
 
 /// The height of a capital or a digit, in ems.
 const CAP_HEIGHT: f32 = 0.645;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Face {
-    Regular,
-    Bold,
-    Italic,
+impl Weigh for Vec<Glyph> {
+    fn bytes(&self) -> usize {
+        const ENTRY: usize = 200;
+        ENTRY + size_of_val(self.as_slice())
+    }
 }
 
-impl Face {
-    pub const ALL: [Self; 3] = [Self::Regular, Self::Bold, Self::Italic];
+fn shape(face: Face, text: &str) -> Arc<Vec<Glyph>> {
+    SHAPES.get(&(face, text.to_owned()), || {
+        let line = typeset::set(&[(face, text)], Measure { size: 1.0, width: None, hang: 0.0, is_centred: false });
+        let mut glyphs: Vec<Glyph> = line.lines.into_iter().flatten().flat_map(|run| run.glyphs).collect();
+        // An emoji that is left out may leave its space behind.
+        glyphs.retain(|glyph| !line.text[..glyph.letters.end].trim().is_empty() && !line.text[glyph.letters.start..].trim().is_empty());
+        glyphs
+    })
+}
 
-    pub fn file(self) -> &'static [u8] {
-        match self {
-            Self::Regular => include_bytes!(concat!(env!("OUT_DIR"), "/Regular.otf")),
-            Self::Bold => include_bytes!(concat!(env!("OUT_DIR"), "/Bold.otf")),
-            Self::Italic => include_bytes!(concat!(env!("OUT_DIR"), "/Italic.otf")),
-        }
-    }
-
-    fn font(self) -> &'static FontRef<'static> {
-        static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
-            Face::ALL.map(|face| FontRef::try_from_slice(face.file()).expect("the build checked the font"))
-        });
-        &FONTS[self as usize]
-    }
-
-    pub fn can_draw(self, letter: char) -> bool {
-        self.font().glyph_id(letter).0 != 0
-    }
-
-    /// In ems.
-    pub fn width(self, text: &str) -> f32 {
-        text.chars().map(|letter| self.advance(self.font().glyph_id(letter))).sum()
-    }
-
-    fn advance(self, glyph: GlyphId) -> f32 {
-        self.font().h_advance_unscaled(glyph) / self.font().units_per_em().unwrap_or(1000.0)
-    }
-
-    fn rasterise(self, glyph: GlyphId, size: i32) -> Stamp {
-        let font = self.font();
-        let scale = size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
-        let Some(outline) = font.outline_glyph(glyph.with_scale(scale)) else { return Stamp::default() };
-        let bounds = outline.px_bounds();
-        let mut stamp = Stamp::clear(
-            IVec2::new(bounds.min.x as i32, bounds.min.y as i32),
-            bounds.width() as usize,
-            bounds.height() as usize,
-        );
-        outline.draw(|x, y, cover| {
-            stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
-        });
-        stamp
-    }
+fn rasterise(face: Face, glyph: u32, size: i32) -> Stamp {
+    let font = face.font();
+    let scale = size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
+    let Some(outline) = font.outline_glyph(GlyphId(glyph as u16).with_scale(scale)) else { return Stamp::default() };
+    let bounds = outline.px_bounds();
+    let mut stamp =
+        Stamp::clear(IVec2::new(bounds.min.x as i32, bounds.min.y as i32), bounds.width() as usize, bounds.height() as usize);
+    outline.draw(|x, y, cover| {
+        stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
+    });
+    stamp
 }
 
 /// One line, ready to be drawn. Its `y` is the middle of its capitals.
 pub struct Label {
     text: String,
+    glyphs: Arc<Vec<Glyph>>,
     face: Face,
     /// Pixels to the em.
     size: i32,
@@ -82,31 +61,29 @@ pub struct Label {
 }
 
 impl Label {
-    /// Emoji are left out, and words that the font cannot draw keep the whole text off the picture.
     pub fn new(text: &str, face: Face, size: f32) -> Self {
-        let kept: String = text
-            .chars()
-            .filter(|&letter| letter.is_alphanumeric() || letter.is_whitespace() || face.can_draw(letter))
-            .collect();
-        let text = text::tidy_line(&kept).replace('\'', "’");
-        let is_drawable = text.chars().all(|letter| face.can_draw(letter));
-        Self { text: if is_drawable { text } else { String::new() }, face, size: size as i32, white: false }
+        Self { text: text.to_owned(), glyphs: shape(face, text), face, size: size as i32, white: false }
     }
 
     pub fn white(self) -> Self {
         Self { white: true, ..self }
     }
 
+    fn ems(&self) -> f32 {
+        self.glyphs.iter().map(|glyph| glyph.advance).sum()
+    }
+
     pub fn width(&self) -> f32 {
-        self.face.width(&self.text) * self.size as f32
+        self.ems() * self.size as f32
     }
 
     /// Smaller, to half its size at the least, and then shorter.
     pub fn within(mut self, width: f32) -> Self {
-        let fitting = (width / self.face.width(&self.text).max(0.1)) as i32;
-        self.size = fitting.clamp(self.size / 2, self.size);
+        self.size = ((width / self.ems().max(0.1)) as i32).clamp(self.size / 2, self.size);
         while self.width() > width && text::length(&self.text) > 1 {
-            self.text = text::clip(&self.text, text::length(&self.text) - 1);
+            let fitting = (text::length(&self.text) as f32 * width / self.width()) as usize;
+            self.text = text::clip(&self.text, fitting.clamp(1, text::length(&self.text) - 1));
+            self.glyphs = shape(self.face, &self.text);
         }
         self
     }
@@ -115,18 +92,18 @@ impl Label {
         self.draw(canvas, at.with_x(at.x - self.width() / 2.0));
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, Point { mut x, y }: Point) {
+    pub fn draw(&self, canvas: &mut Canvas, at: Point) {
         let (face, size) = (self.face, self.size);
-        let baseline = (y + CAP_HEIGHT * size as f32 / 2.0).round() as i32;
-        for glyph in self.text.chars().map(|letter| face.font().glyph_id(letter)) {
-            let stamp = GLYPHS.get(&(face, glyph, size), || face.rasterise(glyph, size));
-            let at = IVec2::new(x.round() as i32, baseline);
+        let mut pen = at + Point::Y * CAP_HEIGHT * size as f32 / 2.0;
+        for glyph in self.glyphs.iter() {
+            let stamp = GLYPHS.get(&(face, glyph.id, size), || rasterise(face, glyph.id, size));
+            let at = (pen + Point::from(glyph.offset) * size as f32).round().as_ivec2();
             if self.white {
                 canvas.stamp_in_white(&stamp, at);
             } else {
                 canvas.stamp(&stamp, at);
             }
-            x += face.advance(glyph) * size as f32;
+            pen.x += glyph.advance * size as f32;
         }
     }
 }

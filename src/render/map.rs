@@ -4,12 +4,12 @@ use strum::VariantArray;
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::lettering::Face;
 use super::painter::{Painter, door_marker, stairs_marker};
 use super::sheet::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
-use crate::dungeon::{DoorKind, Leads, Terrain};
+use crate::dungeon::{DoorKind, Leads};
 use crate::geometry::{Point, Rect, point};
 use crate::text;
+use crate::typeset::Face;
 use crate::view::{FloorView, Progress, Token, View};
 
 /// In the sheet's units.
@@ -29,37 +29,49 @@ const NARROWEST_MAP: f32 = 18.0;
 /// A list of up to so many lines stretches the sheet rather than start a second column.
 const LINES_IN_ONE_COLUMN: usize = 28;
 
-/// Exactly the squares of `bounds`, with no lettering and no markers, for a virtual tabletop.
-pub fn battlemap(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> Drawing {
-    let scale = budget.scale_for(bounds.size().vector());
-    let mut painter = Painter::new(view, bounds.size().vector() * scale as f32, scale, bounds.at(), Point::ZERO);
-    painter.paint(&FloorView { terrain: floor.terrain.iter().map(unburied).collect(), ..floor.clone() });
-    painter.finish()
+/// Where everything goes on a floor's sheet, in the sheet's units.
+struct Arrangement {
+    /// The floor's, with its surround.
+    bounds: Rect,
+    /// In squares.
+    unit: f32,
+    map_width: f32,
+    /// The top left of the floor's bounds.
+    corner: Point,
+    extent: Point,
+    lines_in_column: usize,
 }
 
-/// Everyone at a virtual table sees the picture, and nobody sees into rock.
-fn unburied(terrain: &Terrain) -> Terrain {
-    Terrain { buried: Vec::new(), ..terrain.clone() }
+impl Arrangement {
+    fn new(view: &View, floor: &FloorView, entries: &[Entry]) -> Self {
+        let bounds = floor.bounds().grown(SURROUND);
+        // Units go by quarters, so that few sizes of lettering are ever drawn.
+        let unit = (4.0 * bounds.size().vector().max_element() / SQUARES_AT_ONE_UNIT).clamp(4.0, 8.0).floor() / 4.0;
+        let plan = bounds.size().vector() / unit;
+        let map_width = plan.x.max(NARROWEST_MAP);
+        let header = if subtitle(view, floor).is_empty() { 2.6 } else { 3.6 };
+        let lines = entries.iter().map(Entry::lines).sum::<usize>().min(LINES_IN_ONE_COLUMN);
+        let height = (header + plan.y).max(FOOTER + LINE_HEIGHT * lines as f32 + 0.1);
+        let lines_in_column = ((height - FOOTER) / LINE_HEIGHT) as usize;
+        let columns = sheet::columns(entries, lines_in_column).len();
+        let extent = point(map_width + COLUMN_WIDTH * columns as f32, height) + 2.0 * BORDER;
+        let corner = BORDER + (point(map_width, height + header) - plan) / 2.0;
+        Self { bounds, unit, map_width, corner, extent, lines_in_column }
+    }
+}
+
+/// Of the whole sheet, in squares.
+pub fn map_size(view: &View, floor: &FloorView) -> Point {
+    let Arrangement { extent, unit, .. } = Arrangement::new(view, floor, &entries(floor));
+    extent * unit
 }
 
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
-    let bounds = floor.bounds().grown(SURROUND);
-    // Units go by quarters, so that few sizes of lettering are ever drawn.
-    let unit = (4.0 * bounds.size().vector().max_element() / SQUARES_AT_ONE_UNIT).clamp(4.0, 8.0).floor() / 4.0;
-    let plan = bounds.size().vector() / unit;
-    let map_width = plan.x.max(NARROWEST_MAP);
-    let subtitle = subtitle(view, floor);
-    let header = if subtitle.is_empty() { 2.6 } else { 3.6 };
-
-    let entries = entries(floor);
-    let lines = entries.iter().map(Entry::lines).sum::<usize>().min(LINES_IN_ONE_COLUMN);
-    let height = (header + plan.y).max(FOOTER + LINE_HEIGHT * lines as f32 + 0.1);
-    let columns = sheet::columns(&entries, ((height - FOOTER) / LINE_HEIGHT) as usize);
-    let extent = point(map_width + COLUMN_WIDTH * columns.len() as f32, height) + 2.0 * BORDER;
-
+    let (entries, subtitle) = (entries(floor), subtitle(view, floor));
+    let Arrangement { bounds, unit, map_width, corner, extent, lines_in_column } = Arrangement::new(view, floor, &entries);
+    let columns = sheet::columns(&entries, lines_in_column);
     let scale = budget.scale_for(extent * unit);
     let pixels = unit * scale as f32;
-    let corner = BORDER + (point(map_width, height + header) - plan) / 2.0;
     let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
     painter.paint(floor);
     painter.mark_floor(floor);
@@ -97,7 +109,7 @@ fn entries(floor: &FloorView) -> Vec<Entry> {
     let mut legend: Vec<(Icon, String)> = Vec::new();
     for leads in [Leads::Out, Leads::Up, Leads::Down] {
         if let Some(stairs) = stairs().find(|stairs| stairs.leads == leads) {
-            let icon = if stairs.toward.is_some() { "way-in" } else { stairs_marker(stairs) };
+            let icon = if stairs.toward.is_some() && leads == Leads::Out { "way-in" } else { stairs_marker(stairs) };
             legend.push((Icon::Marker(icon), if leads == Leads::Out { "way in" } else { leads.name() }.into()));
         }
     }

@@ -2,13 +2,14 @@
 
 use super::canvas::Canvas;
 use super::cover::{Cover, cover};
-use super::lettering::{Face, Label};
+use super::lettering::Label;
 use super::painter::Painter;
 use super::pose::Pose;
 use super::sprites;
 use crate::content::Art;
-use crate::dungeon::{DoorKind, Mount, RoomNumber};
+use crate::dungeon::{DoorKind, Leads, Mount, RoomNumber};
 use crate::geometry::{Direction, Grid, Point, Rect, Square, point, size};
+use crate::typeset::Face;
 use crate::view::{CreatureView, FloorView, RoomView, Token, TrapView};
 
 /// The size of a badge's type for one, two and three digits, as a share of its diameter.
@@ -54,7 +55,7 @@ impl Painter<'_> {
             for stairs in &room.stairs {
                 if let Some(toward) = stairs.toward {
                     let outside = stairs.rect().beyond(toward).centre() + toward.vector() / 4.0;
-                    self.mark_facing("way-in", outside, toward.opposite());
+                    self.mark_facing("way-in", outside, if stairs.leads == Leads::Down { toward } else { toward.opposite() });
                 }
             }
         }
@@ -92,6 +93,8 @@ impl Painter<'_> {
     pub fn number_rooms(&mut self, floor: &FloorView, diameter: f32) {
         let mut taken = Grid::new(floor.bounds().grown(3));
         taken.set_all(floor.squares(), true);
+        let flights = floor.rooms.iter().flat_map(|room| &room.stairs);
+        taken.set_all(flights.filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?))).flat_map(Rect::squares), true);
         let widest = (diameter - BADGE_OVERHANG).ceil() as i32;
         for room in &floor.rooms {
             let cover = cover(room);

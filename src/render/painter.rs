@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::IVec2;
+use itertools::Itertools;
 
 use super::canvas::Canvas;
 use super::drawing::Drawing;
@@ -48,7 +49,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn finish(self) -> Drawing {
-        Drawing { canvas: self.canvas, look: self.view.look, scale: self.scale }
+        Drawing { canvas: self.canvas, look: self.view.look, scale: self.scale, is_clear: false }
     }
 
     pub fn place(&self, at: Point) -> Point {
@@ -217,8 +218,7 @@ impl<'a> Painter<'a> {
     }
 
     fn furnish(&mut self, room: &RoomView) {
-        let (rugs, others): (Vec<_>, Vec<_>) = room.furniture.iter().partition(|piece| piece.flat);
-        for piece in rugs.into_iter().chain(others) {
+        for piece in room.furniture.iter().sorted_by_key(|piece| (!piece.flat, piece.is_between_squares())) {
             let stamp = sprites::furniture(&self.view.art, &piece.kind, self.pose(piece, room));
             let at = self.pixel(piece.centre());
             self.canvas.stamp(&stamp, at);

@@ -3,13 +3,14 @@
 use glam::IVec2;
 
 use super::canvas::Canvas;
-use super::lettering::{Face, Label};
+use super::lettering::Label;
 use super::pose::Pose;
 use super::{markers, sprites};
 use crate::content::{Art, FULL_INK, Material};
 use crate::dungeon::RoomNumber;
 use crate::geometry::{Point, point};
 use crate::rules::FEET_PER_SQUARE;
+use crate::typeset::Face;
 use crate::view::Token;
 
 /// In the sheet's own units, which are about a square each.

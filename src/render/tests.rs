@@ -93,12 +93,12 @@ fn the_print_style_has_no_colour_and_white_paper() {
 }
 
 #[test]
-fn a_name_that_the_font_lacks_stays_off_the_picture() {
+fn a_letter_that_the_font_lacks_does_not_blank_the_title() {
     let drawn = |name: &str| {
         let view =
             View { name: name.into(), ..gm_view(&make("font", Request { rooms: Some(3), ..Request::default() })) };
         map(&view, &view.floors[0], Budget::CHAT_MAP).canvas.pixels().to_vec()
     };
-    assert!(drawn("地下城 🐉") == drawn(""));
+    assert!(drawn("Hall of 龍") == drawn("Hall of □") && drawn("Hall of □") != drawn(""));
     assert!(drawn("Подземелье") != drawn("") && drawn("Подземелье 🐉") == drawn("Подземелье"));
 }

@@ -4,6 +4,7 @@ mod clock;
 mod handouts;
 mod marks;
 mod parts;
+mod sightseeing;
 mod standing;
 
 use std::collections::BTreeSet;

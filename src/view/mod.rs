@@ -175,6 +175,12 @@ impl RoomView {
         Rect::around(self.squares.iter().copied())
     }
 
+    /// As a floor of its own, with the mouths of its exits.
+    pub fn alone(&self) -> FloorView {
+        let passages = self.exits.iter().map(|exit| exit.stub.clone()).collect();
+        FloorView { number: 1, rooms: vec![self.clone()], passages, terrain: self.terrain.clone() }
+    }
+
     /// Alt text for its close-up.
     pub fn describe(&self) -> String {
         let furniture = FurnitureGroup::all(&self.furniture);

@@ -82,7 +82,7 @@ fn a_mistake_is_named() {
         ("generate --party-level 21", 2, "from 1 to 20"),
         ("generate --format gif", 2, "uvtt"),
         ("export missing.json", 1, "cannot read missing.json"),
-        ("export notes.txt", 1, "not JSON"),
+        ("export notes.txt", 1, "it is text"),
         ("backup copy.db", 1, "no database"),
     ] {
         let (code, lines) = run(folder.path(), arguments);

@@ -61,10 +61,9 @@ async fn a_room_is_changed_by_commands_and_by_buttons() {
     let room = &before["goal"];
     let offer = gm.is_offered(&format!("add room:{room} what:owlb")).await.suggestions()[0].to_owned();
     let added = gm.types(&format!("add room:{room} what:{offer}")).await.says("beyond high").says("Owlbear");
-    let taken = gm.types(&format!("add room:{room} what:Rat")).await.text();
-    let square = taken.split("Added Rat at ").nth(1).unwrap().split('.').next().unwrap();
-    let refusal = gm.types(&format!("move what:owlbear to:{square} room:{room}")).await.says("does not fit").text();
-    let free = refusal.split("free square is ").nth(1).unwrap().split('.').next().unwrap();
+    let after = |reply: Reply, words: &str| reply.text().split(words).nth(1).unwrap().split('.').next().unwrap().to_owned();
+    let taken = after(gm.types(&format!("add room:{room} what:Rat")).await, "Added Rat at ");
+    let free = after(gm.types(&format!("add room:{room} what:Bat at:{taken}")).await, "The nearest free square is ");
     let moved = gm.types(&format!("move what:rat to:{free} room:{room}")).await;
     gm.presses(&added, "Undo").await.says("later change");
 
@@ -95,7 +94,7 @@ async fn a_pasted_monster_is_looked_up_leads_and_fights() {
     gm.types("dungeon monster:lock eel seed:eel").await;
     let goal = exported(gm).await["goal"].clone();
     let tracker = gm.types(&format!("fight room:{goal}")).await.nth(1);
-    let blow = gm.presses(&gm.presses(&tracker, "Lock Eel").await, "Bite").await.nth(1);
+    let blow = gm.presses(&gm.presses(&tracker, "L1 · ").await, "Bite").await.nth(1);
     assert!(blow.says("piercing").says("lightning").is_public());
 
     gm.imports(EEL.replace("52 (", "60 (")).await.says("replaces the campaign's");

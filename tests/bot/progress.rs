@@ -86,13 +86,13 @@ async fn players_get_a_clue_when_it_is_handed_out_and_never_the_truth() {
     assert!(!player.types(&format!("room room:{room}")).await.text().contains(words));
     player.types("story").await.privately().says("for the GM");
 
-    let post = gm.types(&format!("reveal room:{room} part:clue.0")).await.says(words);
+    let post = gm.types(&format!("reveal room:{room} part:clue.{}", clue["serial"])).await.says(words);
     assert!(post.is_public() && post.message().files.is_empty());
     player.types(&format!("room room:{room}")).await.says(words);
     for recap in [player.types("recap").await.privately(), gm.types("recap post:true").await] {
         assert!(!recap.says(words).text().contains(truth));
     }
-    gm.types(&format!("unreveal room:{room} part:clue.0")).await.says("has been deleted");
+    gm.types(&format!("unreveal room:{room} part:clue.{}", clue["serial"])).await.says("has been deleted");
     assert!(!player.types("recap").await.text().contains(words));
 }
 

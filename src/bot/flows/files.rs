@@ -28,6 +28,7 @@ const MOST_MESSAGES: usize = 6;
 #[derive(Default)]
 pub struct Choices {
     pub style: Style,
+    pub grid: Option<bool>,
     pub floor: Option<u8>,
     pub audience: Audience,
 }
@@ -37,7 +38,9 @@ pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
     let formats = [
         (Format::Pdf, "PDF: a module to print"),
         (Format::Png, "PNG: the map at full size"),
-        (Format::Uvtt, "Universal VTT: Foundry, Roll20, Owlbear Rodeo"),
+        (Format::Tiles, "Tiles: rooms at one inch a square, for miniatures"),
+        (Format::Foundry, "Foundry VTT: scenes, tokens and a journal, in one macro"),
+        (Format::Uvtt, "Universal VTT: Roll20, Owlbear Rodeo and others"),
         (Format::Markdown, "Markdown: for Obsidian or GitHub"),
         (Format::Json, "JSON: a backup that /import reads"),
     ];
@@ -50,7 +53,7 @@ pub async fn export(
     exchange: &Exchange,
     which: Which,
     format: Format,
-    Choices { style, floor, audience }: Choices,
+    Choices { style, grid, floor, audience }: Choices,
 ) -> Outcome {
     let listing = exchange.caller.as_gm(&which).await?;
     exchange.begin_picture(Delivery::Private).await?;
@@ -62,7 +65,9 @@ pub async fn export(
         format,
         style,
         audience,
+        grid: grid.unwrap_or(true),
         floor,
+        most_files: FILES_PER_MESSAGE,
         size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         stem: export::stem(&dungeon.name),
     };

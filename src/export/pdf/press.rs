@@ -1,124 +1,132 @@
-//! Puts blocks on pages, with their rules, bookmarks and footers.
+//! Writes pages as a PDF, with their links and bookmarks.
+
+use std::collections::BTreeMap;
 
 use krilla::Document;
+use krilla::annotation::{LinkAnnotation, Target};
+use krilla::color::rgb;
 use krilla::destination::XyzDestination;
-use krilla::geom::{PathBuilder, Point, Rect, Size, Transform};
+use krilla::geom::{self, Path, PathBuilder, Transform};
 use krilla::image::Image;
 use krilla::metadata::Metadata;
 use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
+use krilla::paint::{Fill, FillRule};
 use krilla::surface::Surface;
-use krilla::text::{Font, TextDirection};
+use krilla::text::{Font, GlyphId, KrillaGlyph};
 
-use super::typeset::Galley;
-use crate::key::Line;
-use crate::render::{Drawing, Face, Style};
+use super::page::{Ink, Mark, Page, Picture, Words};
+use crate::geometry::{Point, point};
+use crate::render::{Budget, Style};
+use crate::typeset::{Face, Glyph};
 
-/// As wide as A4 and as tall as US Letter, so that it prints whole on both. In points.
-const PAGE: [f32; 2] = [595.0, 792.0];
-const MARGIN: f32 = 42.0;
-pub const MEASURE: f32 = PAGE[0] - 2.0 * MARGIN;
-pub const DEPTH: f32 = PAGE[1] - 2.0 * MARGIN - 8.0;
-const GAP: f32 = 16.0;
+const DASH: f32 = 4.0;
+const DASH_WIDTH: f32 = 0.5;
 
-/// Something that is never split between pages.
-pub struct Block {
-    pub galley: Galley,
-    /// A picture at the top right, and its size.
-    pub picture: Option<(Drawing, [f32; 2])>,
-    pub bookmark: Option<String>,
-    pub ruled: bool,
-}
-
-impl Block {
-    pub fn text(galley: Galley) -> Self {
-        Self { galley, picture: None, bookmark: None, ruled: false }
-    }
-
-    pub fn height(&self) -> f32 {
-        self.picture.as_ref().map_or(0.0, |(_, size)| size[1]).max(self.galley.height)
-    }
-}
-
-/// Gathers blocks and prints a page whenever one is full, so that few pictures are held at once.
-pub struct Press<'a> {
-    title: &'a str,
+struct Press {
     style: Style,
-    document: Document,
-    outline: Outline,
+    budget: Budget,
     fonts: [Font; 3],
-    waiting: Vec<Block>,
-    pages: usize,
 }
 
-impl<'a> Press<'a> {
-    pub fn new(title: &'a str, style: Style) -> Self {
-        let fonts = Face::ALL.map(|face| Font::new(face.file().into(), 0).expect("the build checked the font"));
-        Self { title, style, document: Document::new(), outline: Outline::new(), fonts, waiting: Vec::new(), pages: 0 }
-    }
+fn at(Point { x, y }: Point) -> geom::Point {
+    geom::Point::from_xy(x, y)
+}
 
-    pub fn add(&mut self, block: Block) {
-        if self.waiting.iter().map(|block| block.height() + GAP).sum::<f32>() + block.height() > DEPTH {
-            self.turn_page();
-        }
-        self.waiting.push(block);
-    }
+fn rect(corner: Point, size: Point) -> Option<geom::Rect> {
+    geom::Rect::from_xywh(corner.x, corner.y, size.x, size.y)
+}
 
-    pub fn turn_page(&mut self) {
-        if self.waiting.is_empty() {
-            return;
+fn path(rects: impl IntoIterator<Item = geom::Rect>) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    rects.into_iter().for_each(|rect| path.push_rect(rect));
+    path.finish()
+}
+
+pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u8> {
+    let (mut document, mut outline, mut rooms) = (Document::new(), Outline::new(), BTreeMap::new());
+    for (index, page) in pages.iter().enumerate() {
+        for (place, mark) in &page.marks {
+            if let Mark::Bookmark(title, room) = mark {
+                let destination = XyzDestination::new(index, at(*place));
+                rooms.extend(room.map(|room| (room, destination.clone())));
+                outline.push_child(OutlineNode::new(title.clone(), destination));
+            }
         }
-        let mut page =
-            self.document.start_page_with(PageSettings::from_wh(PAGE[0], PAGE[1]).expect("the page has a size"));
+    }
+    let fonts = Face::ALL.map(|face| Font::new(face.file().into(), 0).expect("the build checked the font"));
+    let press = Press { style, budget, fonts };
+    for Page { size, marks } in pages {
+        let mut page = document.start_page_with(PageSettings::from_wh(size.x, size.y).expect("a page has a size"));
         let mut surface = page.surface();
-        let set = |surface: &mut Surface, galley: &Galley, top: f32| {
-            for run in &galley.runs {
-                let (at, font) = (Point::from_xy(MARGIN + run.x, top + run.y), self.fonts[run.face as usize].clone());
-                surface.draw_text(at, font, run.size, &run.text, false, TextDirection::LeftToRight);
-            }
-        };
-        let mut top = MARGIN;
-        for block in self.waiting.drain(..) {
-            if block.ruled && top > MARGIN {
-                rule(&mut surface, top - GAP / 2.0);
-            }
-            set(&mut surface, &block.galley, top);
-            if let Some((drawing, [width, height])) = &block.picture {
-                let image =
-                    Image::from_png(drawing.png(self.style).into(), true).expect("the renderer writes valid PNG");
-                let left = if block.galley.runs.is_empty() { (MEASURE - width) / 2.0 } else { MEASURE - width };
-                surface.push_transform(&Transform::from_translate(MARGIN + left, top));
-                surface.draw_image(image, Size::from_wh(*width, *height).expect("a picture has a size"));
-                surface.pop();
-            }
-            if let Some(title) = &block.bookmark {
-                self.outline.push_child(OutlineNode::new(
-                    title.clone(),
-                    XyzDestination::new(self.pages, Point::from_xy(0.0, top)),
-                ));
-            }
-            top += block.height() + GAP;
-        }
-        self.pages += 1;
-        let mut footer = Galley::new(MEASURE, [0.0; 2]);
-        footer.paragraph(&Line::default().italic(self.title).plain(format!(" · {}", self.pages)), 8.0, 0.0);
-        set(&mut surface, &footer, PAGE[1] - MARGIN);
+        marks.iter().for_each(|(place, mark)| press.put(&mut surface, *place, mark));
         surface.finish();
+        for (place, mark) in marks {
+            if let Mark::Words(Words { leads_to: Some(room), glyphs, size, .. }) = mark
+                && let Some(area) = rect(*place - *size * Point::Y, point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size))
+                && let Some(destination) = rooms.get(room)
+            {
+                page.add_annotation(LinkAnnotation::new(area, Target::Destination(destination.clone().into())).into());
+            }
+        }
         page.finish();
     }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        self.turn_page();
-        self.document.set_outline(self.outline);
-        self.document.set_metadata(
-            Metadata::new().title(self.title.to_owned()).creator("Lairwright".into()).language("en".into()),
-        );
-        self.document.finish().expect("the fonts and pictures are the program's own")
-    }
+    document.set_outline(outline);
+    document.set_metadata(Metadata::new().title(title.to_owned()).creator("Lairwright".into()).language("en".into()));
+    document.finish().expect("the fonts and pictures are the program's own")
 }
 
-fn rule(surface: &mut Surface, y: f32) {
-    let mut path = PathBuilder::new();
-    path.push_rect(Rect::from_xywh(MARGIN, y, MEASURE, 0.4).expect("a rule has a size"));
-    surface.draw_path(&path.finish().expect("a rectangle is a path"));
+impl Press {
+    fn fill(&self, ink: Ink) -> Option<Fill> {
+        let colour: u32 = match (ink, self.style) {
+            (Ink::Text, _) | (Ink::Accent | Ink::Link, Style::Print) => 0x00_0000,
+            (Ink::Faint, _) => 0x55_5555,
+            (Ink::Aloud | Ink::Figures, Style::Print) => 0xF2_F2F2,
+            (Ink::Accent | Ink::Link, Style::Parchment) => 0x7A_2016,
+            (Ink::Aloud, Style::Parchment) => 0xF6_EEDA,
+            (Ink::Figures, Style::Parchment) => 0xF3_F1EC,
+        };
+        let [_, red, green, blue] = colour.to_be_bytes();
+        Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() })
+    }
+
+    fn put(&self, surface: &mut Surface, place: Point, mark: &Mark) {
+        let mut paint = |shape: Option<Path>, ink| {
+            surface.set_fill(self.fill(ink));
+            shape.inspect(|shape| surface.draw_path(shape));
+        };
+        match mark {
+            Mark::Patch(size, ink) => paint(path(rect(place, *size)), *ink),
+            Mark::Dashes(line) => {
+                let dash = line.normalize_or_zero() * DASH;
+                let starts = (0..(line.length() / DASH) as usize).step_by(2).map(|nth| place + dash * nth as f32);
+                paint(path(starts.filter_map(|start| rect(start, dash.max(Point::splat(DASH_WIDTH))))), Ink::Faint);
+            }
+            Mark::Words(words) => self.write(surface, place, words),
+            Mark::Picture(picture) => self.draw(surface, place, picture),
+            Mark::Bookmark(..) => {}
+        }
+    }
+
+    fn write(&self, surface: &mut Surface, place: Point, Words { glyphs, text, face, size, ink, .. }: &Words) {
+        // krilla measures in ems, and upward.
+        let in_ems = |Glyph { id, advance, offset: [x, y], letters }: &Glyph| {
+            KrillaGlyph::new(GlyphId::new(*id), advance / size, x / size, -y / size, 0.0, letters.clone(), None)
+        };
+        surface.set_fill(self.fill(*ink));
+        surface.draw_glyphs(at(place), &Vec::from_iter(glyphs.iter().map(in_ems)), self.fonts[*face as usize].clone(), text, *size, false);
+    }
+
+    fn draw(&self, surface: &mut Surface, corner: Point, &Picture { ref draw, frame, trim, is_turned }: &Picture) {
+        let drawing = draw(self.budget);
+        let pixels = Point::from(drawing.size().map(|side| side as f32));
+        let size = pixels * (if is_turned { point(frame.y, frame.x) } else { frame } / pixels).min_element();
+        let (Some(window), Some(extent)) = (path(rect(corner + trim, frame - 2.0 * trim)), geom::Size::from_wh(size.x, size.y)) else { return };
+        let middle = corner + frame / 2.0;
+        surface.push_clip_path(&window, &FillRule::NonZero);
+        surface.push_transform(&Transform::from_rotate_at(if is_turned { 90.0 } else { 0.0 }, middle.x, middle.y));
+        surface.push_transform(&Transform::from_translate(middle.x - size.x / 2.0, middle.y - size.y / 2.0));
+        surface.draw_image(Image::from_png(drawing.png(self.style).into(), true).expect("the renderer writes valid PNG"), extent);
+        (0..3).for_each(|_| surface.pop());
+    }
 }

@@ -69,7 +69,7 @@ impl Casting {
         let prize = match setting.content.plots[&tale.plot].kept {
             Kept::Goal => None,
             Kept::Deep => places.take(dice, 2, |place| {
-                u32::from(place.is_plain && !place.is_goal) * hiding(place) * depth_worth(place)
+                u32::from(place.is_plain && !place.is_goal && place.number > 1) * hiding(place) * depth_worth(place)
             }),
         };
         // The rival's side keeps its distance from what it wants, and from the leader.
