@@ -8,10 +8,21 @@
  */
 
 const LEVEL = "defaultLevel0000";
+const PACK = "dnd5e.actors24";
 const hasLevels = game.release.generation >= 14;
+const isFifthEdition = game.system.id === "dnd5e";
 const journalId = foundry.utils.randomID();
 /** @type {Map<string, ?object>} */
 const actors = new Map();
+/** @type {Set<string>} the names of the creatures that got no actor */
+const actorless = new Set();
+
+/** @param {"info" | "warn" | "error"} level @param {string} text */
+function tell(level, text) {
+  // A notification is HTML, and names are the users' own text.
+  const html = text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  ui.notifications[level](html, { permanent: level !== "info" });
+}
 
 /** @param {Floor} floor @returns {Promise<string>} its picture's path */
 async function upload(floor) {
@@ -19,15 +30,16 @@ async function upload(floor) {
   const file = new File([bytes], `${floor.file}-${journalId}.png`, { type: "image/png" });
   const picker = foundry.applications.apps.FilePicker.implementation;
   const uploaded = await picker.upload("data", `worlds/${game.world.id}`, file, {});
-  if (!uploaded?.path) throw new Error("Foundry would not take the map's picture, so nothing was made.");
+  if (!uploaded?.path) throw new Error("Foundry would not take the map's picture.");
   return uploaded.path;
 }
 
 /** @param {?string} id @returns {Promise<?object>} the system's own actor, imported once */
 async function actorOf(id) {
   if (id && !actors.has(id)) {
-    const fetching = Actor.implementation.fetchExisting(`Compendium.dnd5e.actors24.Actor.${id}`);
-    actors.set(id, await fetching.catch(() => null));
+    // An older release of the system has no `fetchExisting`.
+    const fetching = Actor.implementation.fetchExisting?.(`Compendium.${PACK}.Actor.${id}`);
+    actors.set(id, await fetching?.catch(() => null));
   }
   return actors.get(id) ?? null;
 }
@@ -35,6 +47,7 @@ async function actorOf(id) {
 /** @param {Creature} creature @returns {Promise<object>} a hidden token, which is plain if it has no actor */
 async function tokenOf({ actor: id, name, x, y, side, disposition }) {
   const [actor, placed] = [await actorOf(id), { name, x, y, disposition, hidden: true }];
+  if (!actor) actorless.add(name);
   const token = actor ? (await actor.getTokenDocument(placed)).toObject() : { ...placed, width: side, height: side };
   return hasLevels ? { ...token, level: LEVEL } : token;
 }
@@ -44,13 +57,14 @@ async function sceneOf(floor, src) {
   const { name, width, height, grid } = floor;
   const onLevel = (/** @type {object} */ thing) => (hasLevels ? { ...thing, levels: [LEVEL] } : thing);
   const tokens = [];
-  for (const creature of game.system.id === "dnd5e" ? floor.creatures : []) tokens.push(await tokenOf(creature));
+  for (const creature of isFifthEdition ? floor.creatures : []) tokens.push(await tokenOf(creature));
   const background = { src };
   return {
     ...(hasLevels ? { levels: [{ _id: LEVEL, name, background }], initialLevel: LEVEL } : { background }),
     ...{ _id: foundry.utils.randomID(), name, width, height, grid, padding: 0, tokenVision: true, tokens },
-    // The name of a scene in the navigation bar would be a spoiler.
+    // Either would be a spoiler. Unless it is told not to, Foundry activates a new scene when no other is active.
     navigation: false,
+    active: false,
     journal: journalId,
     walls: floor.walls.map(onLevel),
     lights: floor.lights.map(onLevel),
@@ -64,14 +78,45 @@ function pageOf({ _id, name, level, html }, index) {
   return { _id, name, type: "text", sort: 1000 * (index + 1), title: { level }, text };
 }
 
-const scenes = [];
-for (const floor of dungeon.scenes) scenes.push(await sceneOf(floor, await upload(floor)));
-const journal = { _id: journalId, name: dungeon.name, pages: dungeon.pages.map(pageOf) };
-await JournalEntry.implementation.create(journal, { keepId: true });
-for (const scene of scenes) await Scene.implementation.create(scene, { keepId: true });
+/** @param {typeof Scene | typeof JournalEntry} kind @param {{ name: string }} data */
+async function create(kind, data) {
+  // Foundry may refuse a document without throwing.
+  const created = await kind.implementation.create(data, { keepId: true });
+  if (!created) throw new Error(`Foundry would not create "${data.name}".`);
+}
 
-const missing = [...actors.values()].filter((actor) => !actor).length;
-if (missing) ui.notifications.warn(`${missing} kinds of creature were not in the compendium, and have plain tokens.`);
-ui.notifications.info("The dungeon is ready: see Scenes and Journal.");
+function reportMissingActors() {
+  if (!dungeon.scenes.some((floor) => floor.creatures.length)) return;
+  const advice = "Stat blocks are in the journal.";
+  if (!isFifthEdition) {
+    tell("warn", `This world does not use the dnd5e system, so no tokens were placed. ${advice}`);
+  } else if (!game.packs.has(PACK) || !Actor.implementation.fetchExisting) {
+    tell("warn", `The compendium ${PACK} could not be used, so tokens have no actors. Update dnd5e. ${advice}`);
+  } else if (actorless.size) {
+    const names = [...actorless].join(", ");
+    tell("warn", `These are not in the compendium, so their tokens have no actors: ${names}. ${advice}`);
+  }
+}
+
+async function setUp() {
+  if (!game.user.isGM) throw new Error("Only a GM can run this macro.");
+  if (game.release.generation < 13) throw new Error("This macro needs Foundry 13 or later.");
+  // Uploads are the likeliest to fail, so they come before anything is made.
+  const [pictures, scenes] = [[], []];
+  for (const floor of dungeon.scenes) pictures.push(await upload(floor));
+  for (const [index, floor] of dungeon.scenes.entries()) scenes.push(await sceneOf(floor, pictures[index]));
+  await create(JournalEntry, { _id: journalId, name: dungeon.name, pages: dungeon.pages.map(pageOf) });
+  for (const scene of scenes) await create(Scene, scene);
+}
+
+try {
+  await setUp();
+} catch (error) {
+  // Foundry shows a macro's own errors only in the browser's console.
+  console.error(error);
+  return tell("error", `The dungeon was not set up. ${error.message}`);
+}
+reportMissingActors();
+tell("info", "The dungeon is ready: see Scenes and Journal.");
 // It holds the pictures, which every client would otherwise load with the world.
 await this?.delete?.();
