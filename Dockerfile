@@ -1,11 +1,18 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
-COPY Cargo.toml Cargo.lock build.rs ./
+
+# The dependencies are built round empty targets, in a layer that only the manifest changes.
+COPY Cargo.toml Cargo.lock ./
+RUN mkdir -p src benches tests/bot \
+    && touch src/lib.rs benches/load.rs benches/pictures.rs tests/bot/main.rs \
+    && echo 'fn main() {}' | tee build.rs > src/main.rs \
+    && cargo build --release --locked \
+    && cargo clean --release --package lairwright
+
+COPY build.rs ./
 COPY assets assets
-COPY benches benches
 COPY migrations migrations
 COPY src src
-COPY tests/bot/main.rs tests/bot/
 RUN cargo build --release --locked
 
 # SQLite, the fonts and the TLS roots are all inside the binary.

@@ -1,5 +1,5 @@
-//! Drives the real binary on loopback: `cargo bench --bench load`. It takes about seven minutes, and
-//! reads the bot's memory from `/proc`, so it needs Linux. With `-- clicks` it leaves out the crowds of `/dungeon`.
+//! Drives the real binary on loopback: `cargo bench --bench load`, or with `-- PART` for one part: `clicks`, `floods`,
+//! `crowds` or `growth`. All of it takes a quarter of an hour. It reads the bot's memory from `/proc`, so it needs Linux.
 
 #[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]
 #[path = "../tests/bot/support/mod.rs"]
@@ -140,48 +140,72 @@ async fn fight_clicks() {
     );
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() {
-    cost_by_size().await;
-    fight_clicks().await;
-    if !std::env::args().any(|argument| argument == "clicks") {
-        crowds().await;
-    }
+/// One user's worst, and what another then waits for.
+async fn floods() {
+    let bot = &Bot::running().await;
+    bot.discord.world().forgetful = true;
+    let (hog, other) = (user(bot, 0), user(bot, 1));
+    hog.types("dungeon rooms:120 floors:5 seed:flood").await;
+    other.types("dungeon rooms:40 seed:flood").await;
+    join_all((0..300).map(async |_| hog.send("wander").first_answer().await)).await;
+    println!("300 /wander at once at 600 rooms: {}", memory(bot));
+
+    (0..100).for_each(|_| _ = hog.send("export format:pdf"));
+    let reveals = at_rate(2, 20, async |nth| other.send(&format!("reveal room:{}", 1 + nth)).first_answer().await);
+    report("/reveal, while another user asks for 100 PDFs of 600 rooms", &reveals.await);
+    println!("meanwhile: {}", memory(bot));
+}
+
+async fn make(bot: &Bot, nth: u64) -> Reply {
+    const THEMES: [&str; 6] = ["lair", "crypt", "temple", "mine", "prison", "sanctum"];
+    const LAYOUTS: [&str; 4] = ["halls", "warren", "descent", "caves"];
+    let (theme, layout) = (THEMES[nth as usize % THEMES.len()], LAYOUTS[nth as usize / THEMES.len() % LAYOUTS.len()]);
+    user(bot, nth).send(&format!("dungeon rooms:12 theme:{theme} layout:{layout} seed:see-{nth}")).first_answer().await
 }
 
 async fn crowds() {
     let bot = &Bot::running().await;
     bot.discord.world().forgetful = true;
-    let make = async |nth: u64| {
-        let (theme, layout) =
-            (["lair", "crypt", "temple", "mine", "prison", "sanctum"], ["halls", "warren", "descent", "caves"]);
-        let options = format!("theme:{} layout:{}", theme[nth as usize % 6], layout[nth as usize / 6 % 4]);
-        user(bot, nth).send(&format!("dungeon rooms:12 {options} seed:see-{nth}")).first_answer().await
-    };
-
-    report("500 /dungeon at once, from cold", &join_all((0..500).map(make)).await);
-    report("50 /dungeon a second for 30 s", &at_rate(50, 1500, |nth| make(500 + nth)).await);
-    println!("2,000 stored: {}", memory(bot));
-    look_ups(bot, "2,000 stored", 1000).await;
-
-    for stored in (2000..20_000).step_by(3000) {
-        let started = Instant::now();
-        futures::stream::iter(stored..stored + 3000).map(make).buffer_unordered(8).count().await;
-        println!(
-            "{} stored, at {:.0} a second: {}",
-            stored + 3000,
-            3000.0 / started.elapsed().as_secs_f64(),
-            memory(bot)
-        );
-    }
-    look_ups(bot, "20,000 stored", 1000).await;
-    println!("a stored dungeon: {} bytes of file", bot.database().metadata().unwrap().len() / 20_000);
+    report("1,000 /dungeon at once, from cold", &join_all((0..1000).map(|nth| make(bot, nth))).await);
+    report("50 /dungeon a second for 30 s", &at_rate(50, 1500, |nth| make(bot, 1000 + nth)).await);
+    println!("2,500 stored, {} bytes of file each: {}", bot.database().metadata().unwrap().len() / 2500, memory(bot));
+    look_ups(bot, "2,500 stored", 500).await;
 
     let large = join_all((0..60).map(async |nth| bot.user(9000 + nth).send("dungeon rooms:120").first_answer().await));
-    report(
-        "60 /dungeon rooms:120 at once",
-        &tokio::join!(large, look_ups(bot, "during a burst of large dungeons", 200)).0,
-    );
-    bot.settle().await;
+    let (large, ()) = tokio::join!(large, look_ups(bot, "during a burst of large dungeons", 200));
+    report("60 /dungeon rooms:120 at once", &large);
     println!("at the end: {}", memory(bot));
+}
+
+/// Whether a large database slows anything, or memory creeps.
+async fn growth() {
+    const STEP: u64 = 4000;
+    let bot = &Bot::running().await;
+    bot.discord.world().forgetful = true;
+    for stored in (0..20_000).step_by(STEP as usize) {
+        let started = Instant::now();
+        futures::stream::iter(stored..stored + STEP).map(|nth| make(bot, nth)).buffer_unordered(8).count().await;
+        let rate = STEP as f64 / started.elapsed().as_secs_f64();
+        println!("{} stored, at {rate:.0} a second: {}", stored + STEP, memory(bot));
+    }
+    look_ups(bot, "20,000 stored", 1000).await;
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    if is_wanted("clicks") {
+        cost_by_size().await;
+        fight_clicks().await;
+    }
+    if is_wanted("floods") {
+        floods().await;
+    }
+    if is_wanted("crowds") {
+        crowds().await;
+    }
+    if is_wanted("growth") {
+        growth().await;
+    }
 }

@@ -26,10 +26,35 @@ pub fn tidy_lines(text: &str) -> String {
     text.lines().map(tidy_line).join("\n").trim().to_owned()
 }
 
-/// The form in which names are compared: letter case, spacing and the curl of a phone's
-/// apostrophe don't count.
-pub fn fold(text: &str) -> String {
+/// Letter case, spacing and the curl of a phone's apostrophe don't count. Seeds are kept in this form.
+pub fn lowered(text: &str) -> String {
     tidy_line(text).to_lowercase().replace('’', "'")
+}
+
+/// The form in which names are compared: lowered, with Latin letters bare of accents, and nothing unseen.
+pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return lowered(text);
+    }
+    let mut bare = String::new();
+    for letter in text.chars().filter(|&letter| !is_unseen(letter)) {
+        let is_latin = letter.is_alphabetic() && matches!(letter, 'À'..='ɏ' | 'Ḁ'..='ỿ');
+        match deunicode::deunicode_char(letter).filter(|_| is_latin) {
+            Some(plain) => bare.push_str(plain),
+            None => bare.push(letter),
+        }
+    }
+    lowered(&bare)
+}
+
+/// It takes no space of its own, or is drawn as a blank without being white space.
+fn is_unseen(letter: char) -> bool {
+    let is_accent = matches!(letter, '\u{300}'..='\u{36F}');
+    let is_format = matches!(letter, '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{FEFF}')
+        || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}');
+    let is_selector = matches!(letter, '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}');
+    let is_filler = matches!(letter, '\u{115F}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}');
+    is_accent || is_format || is_selector || is_filler
 }
 
 /// Lower-case ASCII words joined by hyphens.
@@ -40,12 +65,18 @@ pub fn slug(text: &str) -> String {
 
 /// Whether it has anything that can be seen.
 pub fn is_name(text: &str) -> bool {
-    let is_blank = |letter: char| {
-        letter.is_whitespace()
-            || letter.is_control()
-            || matches!(letter, '\u{AD}' | '\u{300}'..='\u{36F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' | '\u{2800}' | '\u{3164}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}' | '\u{FFA0}' | '\u{E0000}'..='\u{E0FFF}')
-    };
-    !text.chars().all(is_blank)
+    !fold(text).is_empty()
+}
+
+/// Why some text cannot be a name, if it cannot.
+pub fn check_name(name: &str, longest: usize) -> Result<(), String> {
+    match length(name) {
+        length if !(1..=longest).contains(&length) => {
+            Err(format!("A name holds 1 to {longest} characters, and that one has {length}."))
+        }
+        _ if !is_name(name) => Err("A name needs a character that can be seen.".into()),
+        _ => Ok(()),
+    }
 }
 
 /// Length as Discord counts it.
@@ -158,6 +189,15 @@ mod tests {
         assert_eq!(fold("  Warlord’s\u{a0} ROOM\r\n"), "warlord's room");
         assert_eq!(tidy_lines(" one \r\n\r\ntwo\0\r\n"), "one\n\ntwo");
         assert_eq!(slug("../Ashen King's Hold!"), "ashen-kings-hold");
+    }
+
+    #[test]
+    fn accents_and_unseen_characters_do_not_count() {
+        for typed in ["Château d’Île", "Cha\u{302}teau d'I\u{302}le", "CHA\u{200B}TEAU D'ILE"] {
+            assert_eq!(fold(typed), "chateau d'ile");
+        }
+        assert_eq!(fold("Straße Крипта 墓"), "strasse крипта 墓");
+        assert!(check_name("\u{200B} \u{3164}", 80).is_err() && check_name("🐉", 80).is_ok());
     }
 
     #[test]

@@ -31,8 +31,9 @@ impl Face {
     }
 
     pub fn font(self) -> &'static FontRef<'static> {
-        static FONTS: LazyLock<[FontRef; 3]> =
-            LazyLock::new(|| Face::ALL.map(|face| FontRef::try_from_slice(face.file()).expect("the build checked the font")));
+        static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
+            Face::ALL.map(|face| FontRef::try_from_slice(face.file()).expect("the build checked the font"))
+        });
         &FONTS[self as usize]
     }
 
@@ -149,7 +150,12 @@ fn runs(line: &parley::Line<usize>) -> Vec<Run> {
         }
         for glyph in cluster.glyphs() {
             x += glyph.advance;
-            glyphs.push(Glyph { id: glyph.id, advance: glyph.advance, offset: [glyph.x, glyph.y], letters: letters.clone() });
+            glyphs.push(Glyph {
+                id: glyph.id,
+                advance: glyph.advance,
+                offset: [glyph.x, glyph.y],
+                letters: letters.clone(),
+            });
         }
     }
     runs
@@ -176,7 +182,10 @@ mod tests {
     #[test]
     fn no_line_is_wider_than_its_measure() {
         let words = format!("Some words, and {}", "m".repeat(200));
-        let set = set(&[(Face::Bold, "Note: "), (Face::Regular, &words)], Measure { width: Some(100.0), hang: 8.0, ..ONE_LINE });
+        let set = set(
+            &[(Face::Bold, "Note: "), (Face::Regular, &words)],
+            Measure { width: Some(100.0), hang: 8.0, ..ONE_LINE },
+        );
         assert!(set.lines.len() > 10 && set.lines[1][0].x == 8.0);
         assert!(set.lines.iter().flatten().all(|run| run.x + run.width() <= 100.5));
     }

@@ -144,8 +144,7 @@ impl Offer {
     }
 
     pub fn dungeon(listing: &Listing) -> Self {
-        let (name, campaign) = (text::clip(&listing.name, 50), text::clip(&listing.campaign.name, 22));
-        Self::new(&format!("{name} · {campaign} · {}", listing.seed), &Which::token(listing.id))
+        Self::new(&listing.label(), &Which::token(listing.id))
     }
 }
 
@@ -156,6 +155,11 @@ impl Action {
 
     pub fn parse(id: &str) -> Option<Self> {
         serde_json::from_str(id.strip_prefix(VERSION)?).ok()
+    }
+
+    /// The name in an id, without the rest, which may hold a user's text.
+    pub fn kind_of(id: &str) -> String {
+        id.split('"').nth(1).filter(|_| Self::parse(id).is_some()).unwrap_or("unknown").to_owned()
     }
 
     pub fn button(&self, label: &str) -> CreateButton {

@@ -9,6 +9,7 @@ use super::action::{Action, Step};
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
 use super::flows::{campaigns, dungeons, edits, fights, files, maps, monsters, reference, reveals, rooms, runs, table};
+use super::presses::Press;
 use super::replies::{self, Answers, Reply};
 use super::responder::Delivery;
 use crate::play::{Alteration, MonsterId, Pick, RunId, Which};
@@ -21,7 +22,7 @@ pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
                 _ => None,
             };
             let exchange = Exchange::of_component(app, press);
-            exchange.run(pressed(&exchange, Action::parse(&press.data.custom_id), value)).await;
+            exchange.run(pressed_once(&exchange, &press.data.custom_id, value)).await;
         }
         Interaction::Modal(form) => {
             let exchange = Exchange::of_form(app, form);
@@ -40,6 +41,12 @@ fn run_id(value: &str) -> Result<RunId, Failure> {
 }
 
 async fn submitted(exchange: &Exchange, form: &Answers, action: Option<Action>) -> Outcome {
+    if form.is_empty() {
+        tracing::warn!("a form came with no field that could be read");
+        return Err(Failure::refusal(
+            "Discord sent that form in a shape that the bot cannot read. Nothing was changed.",
+        ));
+    }
     match action.ok_or_else(unknown)? {
         Action::Save(id, room, opened) => edits::save(exchange, id, room, opened, form.room_text()).await,
         Action::SaveStory(id, opened) => edits::save_story(exchange, id, opened, form.story_text()).await,
@@ -51,8 +58,22 @@ async fn submitted(exchange: &Exchange, form: &Answers, action: Option<Action>) 
     }
 }
 
-async fn pressed(exchange: &Exchange, action: Option<Action>, value: Option<String>) -> Outcome {
-    match (action.ok_or_else(unknown)?, value) {
+async fn pressed_once(exchange: &Exchange, button: &str, value: Option<String>) -> Outcome {
+    let action = Action::parse(button).ok_or_else(unknown)?;
+    if !action.makes_something_each_time() {
+        return pressed(exchange, action, value).await;
+    }
+    let press =
+        Press { user: exchange.caller.user, message: exchange.source, button: button.into(), value: value.clone() };
+    match exchange.app.presses.hold(press, &action) {
+        Some(_held) => pressed(exchange, action, value).await,
+        // The first press brings the answer.
+        None => exchange.begin(Delivery::Update).await,
+    }
+}
+
+async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> Outcome {
+    match (action, value) {
         (Action::Room(id, room), _) => rooms::show(exchange, Which::Id(id), room.into(), None).await,
         (Action::Rooms(id), Some(room)) => rooms::show(exchange, Which::Id(id), Pick(room), None).await,
         (Action::RoomPage(id, room, page), _) => rooms::turn_page(exchange, id, room, page).await,

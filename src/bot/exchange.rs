@@ -11,16 +11,21 @@ use serenity::all::{
     InteractionContext, Message, MessageFlags, ModalInteraction, PartialChannel, Permissions,
 };
 use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
 
 use super::App;
+use super::action::Action;
 use super::failure::{Failure, Outcome};
+use super::lanes::{Job, Ticket};
 use super::replies::{Medium, Reply};
 use super::responder::{Delivery, Responder};
 use crate::play::{Caller, Channel, ChannelId, Post, UserId};
-use crate::text;
 
 /// Discord allows three seconds. A handler that has said nothing by now is acknowledged for.
 const ACKNOWLEDGE_WITHIN: Duration = Duration::from_secs(1);
+
+/// Work is not begun when less than this is left of the life of its token.
+const TIME_TO_FINISH: Duration = Duration::from_mins(1);
 
 pub struct Exchange {
     pub app: Arc<App>,
@@ -28,6 +33,8 @@ pub struct Exchange {
     /// The most bytes in one upload.
     pub size_limit: usize,
     responder: Responder,
+    /// For the log: the name of the command, or the kind of button or form.
+    asked: String,
     /// What the bot may do in a server's channel; nothing is withheld elsewhere.
     permissions: Option<Permissions>,
     /// The bot is in this channel itself, and not just installed on the user.
@@ -39,7 +46,7 @@ pub struct Exchange {
 
 /// serenity's three kinds of interaction share these fields, but no trait.
 macro_rules! exchange {
-    ($app:expr, $interaction:expr, $source:expr, $is_present:expr, $context:expr) => {
+    ($app:expr, $interaction:expr, $asked:expr, $source:expr, $is_present:expr, $context:expr) => {
         Exchange {
             caller: Caller {
                 store: $app.store.clone(),
@@ -51,6 +58,7 @@ macro_rules! exchange {
             size_limit: $interaction.attachment_size_limit as usize,
             responder: Responder::new($app, $interaction.id, &$interaction.token),
             permissions: $interaction.guild_id.and($interaction.app_permissions),
+            asked: $asked,
             is_present: $is_present,
             source: $source.map(|message: &Message| message.id.into()),
             source_is_private: $source.is_some_and(|message: &Message| {
@@ -78,13 +86,15 @@ fn channel(id: ChannelId, details: Option<&PartialChannel>, context: Option<Inte
 
 impl Exchange {
     pub fn of_command(app: &Arc<App>, command: &CommandInteraction) -> Self {
-        exchange!(app, command, None, is_installed_here(&command.authorizing_integration_owners.0), command.context)
+        let is_present = is_installed_here(&command.authorizing_integration_owners.0);
+        exchange!(app, command, format!("/{}", command.data.name), None, is_present, command.context)
     }
 
     pub fn of_component(app: &Arc<App>, press: &ComponentInteraction) -> Self {
         exchange!(
             app,
             press,
+            Action::kind_of(&press.data.custom_id),
             Some(&*press.message),
             is_installed_here(&press.authorizing_integration_owners.0),
             press.context
@@ -92,11 +102,15 @@ impl Exchange {
     }
 
     pub fn of_form(app: &Arc<App>, form: &ModalInteraction) -> Self {
-        exchange!(app, form, form.message.as_deref(), false, None)
+        exchange!(app, form, Action::kind_of(&form.data.custom_id), form.message.as_deref(), false, None)
     }
 
     /// Runs a handler under the rate limit and the acknowledgement deadline, and reports how it failed.
     pub async fn run(&self, handler: impl Future<Output = Outcome>) {
+        self.supervise(handler).instrument(tracing::info_span!("answering", asked = self.asked)).await;
+    }
+
+    async fn supervise(&self, handler: impl Future<Output = Outcome>) {
         let (started, _under_way) = (Instant::now(), self.app.under_way.token());
         let work = async {
             if self.app.rate_limit.check_key(&self.caller.user).is_err() {
@@ -139,28 +153,14 @@ impl Exchange {
         if self.source_is_private { Delivery::Update } else { Delivery::Private }
     }
 
-    fn require(&self, needed: Permissions) -> Outcome {
-        let missing =
-            self.permissions.filter(|held| !held.administrator()).map_or(Permissions::empty(), |held| needed - held);
-        if missing.is_empty() {
-            return Ok(());
-        }
-        let names = text::listed(missing.get_permission_names(), "and");
-        Err(Failure::refusal(format!(
-            "The bot needs the {names} permission in this channel. Ask a server admin to grant it, or use the bot in \
-             a DM."
-        )))
-    }
-
-    /// Call before changing anything that the user would then not be shown.
-    pub fn require_pictures(&self) -> Outcome {
-        self.require(Permissions::ATTACH_FILES | Permissions::EMBED_LINKS)
-    }
-
-    /// Acknowledges, ahead of slow work that ends in a picture.
-    pub async fn begin_picture(&self, delivery: Delivery) -> Outcome {
-        self.require_pictures()?;
+    /// Acknowledges, ahead of slow work. This fixes who sees the answer.
+    pub async fn begin(&self, delivery: Delivery) -> Outcome {
         Ok(self.responder.defer(delivery).await?)
+    }
+
+    /// Waits for the caller's turn at such work.
+    pub async fn queue(&self, job: Job) -> Result<Ticket<'_>, Failure> {
+        self.app.lanes.enter(job, self.caller.user, self.responder.expires - TIME_TO_FINISH).await
     }
 
     pub async fn open_form(&self, form: CreateModal) -> Outcome {
@@ -182,7 +182,6 @@ impl Exchange {
 
     /// Gives the message if everyone can see it. If Discord made it private instead, tells the user.
     pub async fn post(&self, delivery: Delivery, reply: Reply) -> Result<Option<Post>, Failure> {
-        self.require(reply.permissions())?;
         if let Some(file) = reply.files.iter().find(|file| file.bytes.len() > self.size_limit) {
             return Err(Failure::refusal(format!(
                 "{} cannot be made small enough for this channel's upload limit. Try one floor at a time, or a DM \

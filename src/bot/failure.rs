@@ -7,13 +7,19 @@ use crate::play::PlayError;
 use crate::store::StoreError;
 use crate::text;
 
+pub const MISSING_PERMISSION: &str = "Discord refused the reply for want of a permission. Ask a server admin to give the \
+                                      bot Embed Links and Attach Files here, or use it in a DM.";
+const MISSING_PERMISSION_CODE: i64 = 50013;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error(transparent)]
     Play(#[from] PlayError),
     #[error(transparent)]
     Discord(#[from] DiscordError),
-    #[error("a drawing queue is full")]
+    #[error("what was being posted was unrevealed")]
+    TakenBack,
+    #[error("a drawing queue is full, or too slow")]
     Busy,
     #[error("a handler panicked")]
     Panicked,
@@ -34,7 +40,19 @@ impl Failure {
 
     /// Whether the bot or its host is at fault. Only such failures are logged: the others quote users.
     pub fn is_fault(&self) -> bool {
-        !matches!(self, Self::Play(PlayError::Refused(_) | PlayError::WhichDungeon(_) | PlayError::WhichRoom(_)))
+        !matches!(
+            self,
+            Self::TakenBack | Self::Play(PlayError::Refused(_) | PlayError::WhichDungeon(_) | PlayError::WhichRoom(_))
+        )
+    }
+
+    pub fn lacks_permission(&self) -> bool {
+        matches!(self, Self::Discord(error) if error.code() == Some(MISSING_PERMISSION_CODE))
+    }
+
+    /// The reply may be in the channel all the same.
+    pub fn may_have_arrived(&self) -> bool {
+        matches!(self, Self::Discord(error) if error.may_have_arrived())
     }
 
     pub fn log(&self) {
@@ -53,6 +71,10 @@ impl Failure {
                 several(found.iter().map(|one| format!("{} ({})", one.name, one.campaign.name)))
             }
             Self::Play(PlayError::Store(error)) => database_trouble(error),
+            Self::Discord(_) if self.lacks_permission() => {
+                format!("{MISSING_PERMISSION} Whatever you changed is saved.")
+            }
+            Self::TakenBack => "That was unrevealed while it was on its way.".into(),
             Self::Discord(_) => "Discord did not take the reply. What you asked for may be saved all the same: \
                                  check with /recall before you try again."
                 .into(),

@@ -4,69 +4,33 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serenity::all::{
-    Client, ClientBuilder, ConnectionStage, CreateAllowedMentions, FullEvent, GatewayError, GatewayIntents,
-    HttpBuilder, ShardManager,
+    Client, ClientBuilder, ConnectionStage, GatewayError, GatewayIntents, HttpBuilder, OnlineStatus, ShardId,
+    ShardManager,
 };
+use tokio::sync::mpsc;
 
-use super::exchange::Exchange;
-use super::failure::Failure;
+use super::dispatch::Dispatcher;
+use super::logging::GatewayTrouble;
 use super::metrics::Metrics;
-use super::{App, Error, RejectedToken, Settings, commands, components};
+use super::{App, RejectedToken, Settings};
 
 const COUNT_SHARDS_EVERY: Duration = Duration::from_millis(250);
 const FATAL_GRACE: Duration = Duration::from_secs(3);
 
 pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::Result<Client> {
-    let options = poise::FrameworkOptions {
-        commands: commands::all(),
-        allowed_mentions: Some(CreateAllowedMentions::new()),
-        initialize_owners: false,
-        on_error: |error| Box::pin(on_error(error)),
-        event_handler: |framework, event| {
-            Box::pin(async move {
-                if let FullEvent::InteractionCreate { interaction } = event {
-                    components::handle(framework.user_data, interaction).await;
-                }
-                Ok(())
-            })
-        },
-        ..Default::default()
-    };
-    let data = Arc::clone(app);
-    let framework = poise::Framework::builder()
-        .options(options)
-        .initialize_owners(false)
-        .setup(|_, _, _| Box::pin(async { Ok(data) }))
-        .build();
     // The proxy setting is ignored unless the rate limiter is off.
     let http = HttpBuilder::new(&settings.token)
         .client(app.discord.client.clone())
         .proxy(&settings.api_url)
         .ratelimiter_disabled(true);
     // Interactions need no intent at all.
-    let client = ClientBuilder::new_with_http(http.build(), GatewayIntents::empty()).framework(framework).await?;
+    let (builder, dispatcher) =
+        (ClientBuilder::new_with_http(http.build(), GatewayIntents::empty()), Dispatcher::new(app));
+    let client = builder.raw_event_handler(dispatcher.clone()).await?;
+    dispatcher.attach(&client).await;
     // serenity falls back to the real Discord's gateway if its own request for the address fails.
     url.clone_into(&mut *client.ws_url.lock().await);
     Ok(client)
-}
-
-/// Only commands that poise could not match to a handler come here.
-async fn on_error(error: poise::FrameworkError<'_, Arc<App>, Error>) {
-    let (app, interaction) = match (&error, error.ctx()) {
-        (poise::FrameworkError::UnknownInteraction { framework, interaction, .. }, _) => {
-            (framework.user_data, *interaction)
-        }
-        (_, Some(poise::Context::Application(ctx)))
-            if ctx.interaction_type == poise::CommandInteractionType::Command =>
-        {
-            (ctx.data(), ctx.interaction)
-        }
-        _ => return,
-    };
-    let exchange = Exchange::of_command(app, interaction);
-    let why = "That command, or one of its options, is not one that this version of the bot has. Pick it from \
-               Discord's list again; /help shows them.";
-    exchange.run(async { Err(Failure::refusal(why)) }).await;
 }
 
 /// Keeps the metric that `/healthz` reads. It never returns.
@@ -82,6 +46,28 @@ pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
     }
 }
 
+/// Returns when Discord has closed the gateway for good.
+pub async fn watch(shards: &ShardManager, troubles: &mut mpsc::Receiver<GatewayTrouble>) -> anyhow::Error {
+    loop {
+        match troubles.recv().await.expect("the log is kept for as long as the process lives") {
+            GatewayTrouble::Fatal(cause) => return end_soon(cause),
+            GatewayTrouble::Passing(cause) => tracing::warn!(cause, "the gateway will be tried again"),
+            GatewayTrouble::SessionLost(shard) => restart(shards, ShardId(shard)).await,
+        }
+    }
+}
+
+/// After close code 4003 serenity's runner spins on its closed socket, and would spin through a
+/// shutdown too. Given something to send, it finds the socket closed and ends.
+async fn restart(shards: &ShardManager, shard: ShardId) {
+    tracing::warn!(%shard, "Discord closed the gateway with code 4003, so it will be opened afresh");
+    if let Some(runner) = shards.runners.lock().await.remove(&shard) {
+        runner.runner_tx.set_status(OnlineStatus::Online);
+    }
+    shards.shutdown_finished(shard);
+    shards.restart(shard).await;
+}
+
 pub fn explain(error: serenity::Error) -> anyhow::Error {
     match error {
         serenity::Error::Gateway(GatewayError::InvalidAuthentication) => RejectedToken.into(),
@@ -91,7 +77,7 @@ pub fn explain(error: serenity::Error) -> anyhow::Error {
 
 /// The dead shard spins without yielding and can starve the runtime, so a plain thread sees to it
 /// that the process ends even if the orderly way does not.
-pub fn end_soon(cause: &'static str) -> anyhow::Error {
+fn end_soon(cause: &'static str) -> anyhow::Error {
     let error = move || anyhow::anyhow!("Discord closed the gateway with code {cause}");
     std::thread::spawn(move || {
         std::thread::sleep(FATAL_GRACE);

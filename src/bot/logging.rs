@@ -1,4 +1,4 @@
-//! Logs that hold no token and no user's text, and a watch for close codes that serenity only logs.
+//! Logs that hold no token and no user's text, and a watch for gateway trouble that serenity only logs.
 
 use tokio::sync::mpsc;
 use tracing::{Event, Level, Subscriber};
@@ -7,40 +7,62 @@ use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::layer::Context;
 use tracing_subscriber::prelude::*;
 
-/// Gives a channel that says why Discord closed the gateway for good.
-pub fn init() -> mpsc::Receiver<&'static str> {
-    let (sender, receiver) = mpsc::channel(1);
+use crate::text::pattern;
+
+const MOST_UNREAD_TROUBLES: usize = 64;
+
+/// Words from serenity's log after which it stays up, disconnected, and what they mean.
+const FATAL_CLOSES: [(&str, &str); 3] = [
+    ("invalid shard data", "4010: it refused this shard"),
+    ("too many guilds", "4011: the bot needs more shards, which a restart will give it"),
+    ("unclean close 4012", "4012: it no longer serves this version of its API"),
+];
+/// Lines about connecting, which hold no event and no token.
+const PASSING: [&str; 4] = ["Err starting shard", "Resume failed", "Failed to resume", "unclean close"];
+
+pub enum GatewayTrouble {
+    Fatal(&'static str),
+    /// With the shard's number.
+    SessionLost(u32),
+    Passing(String),
+}
+
+pub fn init() -> mpsc::Receiver<GatewayTrouble> {
+    let (sender, receiver) = mpsc::channel(MOST_UNREAD_TROUBLES);
     // Libraries log whole requests and events, so only this crate's lines are written.
     let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
     let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(false).with_target(false);
     let gateway = filter_fn(|line| {
-        line.is_event() && *line.level() <= Level::WARN && line.target().starts_with("serenity::gateway::shard")
+        line.is_event() && *line.level() <= Level::WARN && line.target().starts_with("serenity::gateway")
     });
     tracing_subscriber::registry()
         .with(lines.with_filter(own))
-        .with(FatalCloses(sender).with_filter(gateway.with_max_level_hint(Level::WARN)))
+        .with(GatewayWatch(sender).with_filter(gateway.with_max_level_hint(Level::WARN)))
         .init();
     // A panic's message may quote the text that caused it.
     std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "a panic")));
     receiver
 }
 
-/// After close codes 4010 to 4012 serenity stays up, disconnected, and tells only its log.
-struct FatalCloses(mpsc::Sender<&'static str>);
+struct GatewayWatch(mpsc::Sender<GatewayTrouble>);
 
-impl<S: Subscriber> Layer<S> for FatalCloses {
+impl<S: Subscriber> Layer<S> for GatewayWatch {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         event.record(&mut |_: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-            let line = format!("{value:?}");
-            let causes = [
-                ("invalid shard data", "4010: it refused this shard"),
-                ("too many guilds", "4011: the bot needs more shards, which a restart will give it"),
-                ("unclean close 4012", "4012: it no longer serves this version of its API"),
-            ];
-            if let Some((_, cause)) = causes.into_iter().find(|(words, _)| line.contains(words)) {
-                // If the channel is full, the process is ending already.
-                _ = self.0.try_send(cause);
+            if let Some(trouble) = trouble_in(format!("{value:?}")) {
+                // If the channel is full, the log has enough to go on.
+                _ = self.0.try_send(trouble);
             }
         });
+    }
+}
+
+fn trouble_in(line: String) -> Option<GatewayTrouble> {
+    if let Some(found) = pattern!(r"ShardId\((\d+)\).*Sent no authentication").captures(&line) {
+        return found[1].parse().ok().map(GatewayTrouble::SessionLost);
+    }
+    match FATAL_CLOSES.into_iter().find(|(words, _)| line.contains(words)) {
+        Some((_, cause)) => Some(GatewayTrouble::Fatal(cause)),
+        None => PASSING.iter().any(|words| line.contains(words)).then_some(GatewayTrouble::Passing(line)),
     }
 }

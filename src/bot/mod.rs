@@ -5,6 +5,7 @@ mod choices;
 mod commands;
 mod components;
 mod discord;
+mod dispatch;
 mod exchange;
 mod failure;
 mod flows;
@@ -12,6 +13,7 @@ mod gateway;
 mod lanes;
 mod logging;
 mod metrics;
+mod presses;
 mod registration;
 mod replies;
 mod responder;
@@ -30,6 +32,7 @@ use self::discord::Discord;
 use self::failure::Failure;
 use self::lanes::Lanes;
 use self::metrics::Metrics;
+use self::presses::Presses;
 use crate::content::Content;
 use crate::play::{FightId, Turns, UserId};
 use crate::store::Store;
@@ -37,7 +40,7 @@ use crate::store::Store;
 /// Each user may send a burst of this many interactions, and then so many a second.
 const BURST: NonZeroU32 = NonZeroU32::new(600).unwrap();
 const PER_SECOND: NonZeroU32 = NonZeroU32::new(2).unwrap();
-const EXPIRE_EVERY: Duration = Duration::from_mins(10);
+const EXPIRE_EVERY: Duration = Duration::from_mins(1);
 const SHUTDOWN_GRACE: Duration = Duration::from_secs(25);
 
 type Error = Failure;
@@ -60,6 +63,7 @@ struct App {
     content: Arc<Content>,
     discord: Discord,
     lanes: Lanes,
+    presses: Presses,
     /// So that an older picture of a fight never lands on a newer one.
     fight_posts: Turns<FightId>,
     metrics: Metrics,
@@ -68,7 +72,7 @@ struct App {
 }
 
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
-    let mut fatal_closes = logging::init();
+    let mut troubles = logging::init();
     let stop = stop_signal()?;
     // Everything that can fail is done before connecting, so that a bot that is online is a bot that works.
     let content = Arc::new(Content::built_in());
@@ -85,6 +89,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         content,
         discord,
         lanes: Lanes::new(&metrics),
+        presses: Presses::default(),
         fight_posts: Turns::default(),
         metrics,
         rate_limit: DefaultKeyedRateLimiter::keyed(Quota::per_second(PER_SECOND).allow_burst(BURST)),
@@ -100,9 +105,13 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     println!("Add the bot to a server: {}", registration.invite_link());
     tracing::info!(shards = registration.shards, version = env!("CARGO_PKG_VERSION"), "connecting");
 
+    let connection = async {
+        registration.wait_for_sessions().await;
+        client.start_shards(registration.shards).await
+    };
     let ended = tokio::select! {
-        ended = client.start_shards(registration.shards) => ended.map_err(gateway::explain),
-        Some(cause) = fatal_closes.recv() => Err(gateway::end_soon(cause)),
+        ended = connection => ended.map_err(gateway::explain),
+        error = gateway::watch(&shards, &mut troubles) => Err(error),
         () = gateway::count_connected(&shards, &app.metrics) => Ok(()),
         () = drop_what_expires(&app) => Ok(()),
         () = stop => Ok(()),
@@ -127,6 +136,7 @@ async fn drop_what_expires(app: &App) {
         if let Err(error) = app.store.forget_old_tokens().await {
             tracing::warn!(%error, "expired tokens could not be dropped");
         }
+        app.store.scrub().await;
     }
 }
 

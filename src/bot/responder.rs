@@ -8,6 +8,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use serenity::all::{CreateModal, InteractionId};
 use tokio::sync::Mutex;
+use tokio::time::Instant;
 
 use super::App;
 use super::discord::{Call, DiscordError};
@@ -16,6 +17,8 @@ use crate::play::Post;
 
 /// Short, so that a stalled acknowledgement can be sent again in time.
 const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(2);
+const ACKNOWLEDGEMENT_WINDOW: Duration = Duration::from_secs(3);
+const TOKEN_LIFE: Duration = Duration::from_mins(15);
 const EPHEMERAL: u64 = 1 << 6;
 const ALREADY_ACKNOWLEDGED: i64 = 40060;
 const UNKNOWN_MESSAGE: i64 = 10008;
@@ -58,12 +61,19 @@ pub struct Responder {
     app: Arc<App>,
     id: InteractionId,
     pub token: String,
+    pub expires: Instant,
     phase: Mutex<Phase>,
 }
 
 impl Responder {
     pub fn new(app: &Arc<App>, id: InteractionId, token: &str) -> Self {
-        Self { app: Arc::clone(app), id, token: token.to_owned(), phase: Mutex::new(Phase::Fresh) }
+        Self {
+            app: Arc::clone(app),
+            id,
+            token: token.to_owned(),
+            expires: Instant::now() + TOKEN_LIFE,
+            phase: Mutex::new(Phase::Fresh),
+        }
     }
 
     /// Acknowledges, unless that has been done.
@@ -133,7 +143,8 @@ impl Responder {
             body["data"] = data;
         }
         let call = Call::new(Method::POST, format!("/interactions/{}/{}/callback", self.id, self.token));
-        match self.app.discord.send(call.json(body).patience(ACKNOWLEDGEMENT_PATIENCE)).await {
+        let call = call.json(body).patience(ACKNOWLEDGEMENT_PATIENCE).until(Instant::now() + ACKNOWLEDGEMENT_WINDOW);
+        match self.app.discord.send(call).await {
             // An attempt that seemed to fail got through after all.
             Err(error) if error.code() == Some(ALREADY_ACKNOWLEDGED) => Ok(Value::Null),
             answer => answer,
@@ -150,14 +161,16 @@ impl Responder {
     async fn edit_first(&self, reply: Reply) -> Result<Value, DiscordError> {
         let (body, files) = reply.into_request();
         let path = format!("/webhooks/{}/{}/messages/@original", self.app.id, self.token);
-        self.app.discord.send(Call::new(Method::PATCH, path).json(body).files(files)).await
+        self.app.discord.send(Call::new(Method::PATCH, path).json(body).files(files).until(self.expires)).await
     }
 
     async fn follow_up(&self, delivery: Delivery, reply: Reply) -> Result<Value, DiscordError> {
         let (mut body, files) = reply.into_request();
         body["flags"] = if delivery == Delivery::Public { 0 } else { EPHEMERAL }.into();
         let path = format!("/webhooks/{}/{}", self.app.id, self.token);
-        self.app.discord.send(Call::new(Method::POST, path).json(body).files(files)).await
+        let call = Call::new(Method::POST, path).json(body).files(files).until(self.expires);
+        // A second copy in the channel would be one that /unreveal knows nothing of.
+        self.app.discord.send(if delivery == Delivery::Public { call.at_most_once() } else { call }).await
     }
 }
 

@@ -71,7 +71,7 @@ pub async fn own_rooms_or_all(ctx: Context<'_>, typed: &str) -> CreateAutocomple
         let mut offers = matching_rooms(&caller, Access::Gm(caller.as_gm(&Which::Usual).await?), typed).await?;
         if Pick::ALL.starts_with(&text::fold(typed)) {
             offers.truncate(MENU_LENGTH - 1);
-            offers.push(Offer::new("All of the dungeon", &Pick::ALL));
+            offers.push(Offer::new(Pick::ALL_LABEL, &Pick::ALL));
         }
         Ok(offers)
     })
@@ -102,10 +102,7 @@ pub async fn dungeons(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
 
 pub async fn campaigns(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let offer = |campaign: &Campaign| {
-            let role = if campaign.owner == caller.user { "" } else { " (co-GM)" };
-            Offer::new(&format!("{}{role}", campaign.name), &campaign.token())
-        };
+        let offer = |campaign: &Campaign| Offer::new(&campaign.label(caller.user), &campaign.token());
         Ok(containing(typed, caller.campaigns().await?.0.iter().map(offer)))
     })
     .await

@@ -8,7 +8,7 @@ use crate::bot::{self, RejectedToken};
 use crate::store;
 
 /// Enough for every drawing lane's workers, and some to spare for unpacking dungeons.
-const BLOCKING_THREADS: usize = 12;
+const BLOCKING_THREADS: usize = 18;
 
 #[derive(Debug, thiserror::Error)]
 #[error("DISCORD_TOKEN is not set.")]

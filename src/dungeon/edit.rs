@@ -86,10 +86,7 @@ fn room_mut(dungeon: &mut Dungeon, number: RoomNumber) -> Result<&mut Room, BadE
 }
 
 fn require_name(name: &str) -> Result<(), BadEdit> {
-    match text::length(name) {
-        1..=MAX_NAME => Ok(()),
-        length => Err(BadEdit(format!("A name holds 1 to {MAX_NAME} characters, and that one has {length}."))),
-    }
+    text::check_name(name, MAX_NAME).map_err(BadEdit)
 }
 
 fn require_at_most(limit: usize, what: &str, words: &str) -> Result<(), BadEdit> {

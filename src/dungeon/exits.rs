@@ -133,6 +133,9 @@ impl Floor {
         let mut features = Vec::new();
         let mut is_measured = path.len() <= 1;
         let mut unmet: Vec<&Terrain> = self.terrain.iter().collect();
+        // A trap in a wall, or off the shortest way, is met from the square nearest to it.
+        let nearest = |trap: &Trap| path.iter().min_by_key(|at| at.distance(trap.at));
+        let traps: Vec<_> = passage.traps.iter().map(|trap| (trap, nearest(trap))).collect();
         for (index, &at) in path.iter().enumerate() {
             if index > 0 {
                 heading = Direction::of(at - path[index - 1]);
@@ -145,12 +148,8 @@ impl Floor {
             }
             let met = unmet.extract_if(.., |terrain| terrain.squares.contains(&at));
             features.extend(met.map(|terrain| Feature::Terrain(terrain, heading)));
-            // A trap in a wall, or off the shortest way, is met from the square nearest to it.
-            for trap in &passage.traps {
-                if path.iter().min_by_key(|other| other.distance(trap.at)) == Some(&at) {
-                    features.push(Feature::Trap(trap));
-                }
-            }
+            features
+                .extend(traps.iter().filter(|(_, met_at)| *met_at == Some(&at)).map(|&(trap, _)| Feature::Trap(trap)));
         }
         features
     }

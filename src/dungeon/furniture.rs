@@ -47,6 +47,9 @@ pub struct Furniture {
 }
 
 impl Furniture {
+    /// Pieces are drawn turned by whole steps of so many degrees.
+    pub const TURN_STEP: i8 = 9;
+
     pub fn rect(&self) -> Rect {
         Rect::new(self.at, self.size)
     }

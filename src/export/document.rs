@@ -51,7 +51,10 @@ impl<'a> Document<'a> {
 
     /// What players would see of the GM's dungeon after some run. An order for players has only their own view.
     pub fn after(&self, run: impl FnOnce(&Dungeon) -> Run) -> View {
-        self.secrets.map_or_else(|| self.view.clone(), |dungeon| view(self.content, dungeon, Eyes::Players(&run(dungeon)), self.order))
+        self.secrets.map_or_else(
+            || self.view.clone(),
+            |dungeon| view(self.content, dungeon, Eyes::Players(&run(dungeon)), self.order),
+        )
     }
 
     /// Those that were asked for: at least one.
@@ -106,7 +109,8 @@ impl<'a> Document<'a> {
 
     /// Each once.
     pub fn stat_blocks(&self) -> Vec<Section> {
-        self.secrets.map_or_else(Vec::new, |dungeon| key::stat_blocks(self.content, dungeon, dungeon.creature_names().sorted()))
+        self.secrets
+            .map_or_else(Vec::new, |dungeon| key::stat_blocks(self.content, dungeon, dungeon.creature_names().sorted()))
     }
 
     pub fn magic_items(&self) -> Vec<Section> {
@@ -119,7 +123,8 @@ impl<'a> Document<'a> {
         for (dungeon, room) in self.whole_rooms().filter_map(|room| Some((self.secrets?, room))) {
             let clues = dungeon.story().clues_in(room.number).filter(|clue| clue.medium == Medium::Written);
             let own = room.treasure.iter().filter(|treasure| !treasure.reads.is_empty());
-            let all = clues.map(|clue| (&clue.glimpse.noun, &clue.text)).chain(own.map(|paper| (&paper.item, &paper.reads)));
+            let all =
+                clues.map(|clue| (&clue.glimpse.noun, &clue.text)).chain(own.map(|paper| (&paper.item, &paper.reads)));
             papers.extend(all.map(|(title, text)| Paper { room: room.number, title: capitalised(title), text }));
         }
         papers

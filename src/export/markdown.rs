@@ -28,7 +28,12 @@ pub fn write(document: &Document, export: &mut Export) {
         let picture = CLOSEUP.png_within(document.order.size_limit, document.order.style, draw);
         File { name: closeup_name(document, room), bytes: picture.bytes, description: Some(room.describe()) }
     };
-    export.add_pictures(document.order, &format!("{}-rooms", document.stem()), document.rooms().count(), document.rooms().map(closeup));
+    export.add_pictures(
+        document.order,
+        &format!("{}-rooms", document.stem()),
+        document.rooms().count(),
+        document.rooms().map(closeup),
+    );
 }
 
 fn closeup_name(document: &Document, room: &RoomView) -> String {
@@ -53,7 +58,8 @@ fn section(document: &Document, section: &Section, [before, after]: [&str; 2]) -
 }
 
 fn map(document: &Document, floor: &FloorView) -> [String; 2] {
-    let index = floor.rooms.iter().map(|room| Line::default().room(room.number, format!("{} {}", room.number, room.name)));
+    let index =
+        floor.rooms.iter().map(|room| Line::default().room(room.number, format!("{} {}", room.number, room.name)));
     let picture = format!("![{}]({}.png)", plain(&document.view.describe(floor)), document.floor_stem(floor));
     [picture, line(document, &Line::joined(index, " · "))]
 }

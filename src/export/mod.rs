@@ -5,9 +5,9 @@ mod document;
 mod foundry;
 mod markdown;
 mod pdf;
+mod tabletop;
 #[cfg(test)]
 mod tests;
-mod tabletop;
 mod uvtt;
 
 use self::document::Document;
@@ -58,7 +58,16 @@ pub struct Order {
 impl Order {
     /// The whole of a dungeon for its GM, at any size.
     pub fn whole(format: Format, stem: String) -> Self {
-        Self { format, style: Style::default(), audience: Audience::Gm, grid: true, floor: None, size_limit: usize::MAX, most_files: usize::MAX, stem }
+        Self {
+            format,
+            style: Style::default(),
+            audience: Audience::Gm,
+            grid: true,
+            floor: None,
+            size_limit: usize::MAX,
+            most_files: usize::MAX,
+            stem,
+        }
     }
 }
 
@@ -92,7 +101,9 @@ pub enum ExportError {
 
 /// A start for file names that is safe on any disk and in Discord.
 pub fn stem(name: &str) -> String {
-    let slug = text::slug(name);
+    const LONGEST: usize = 80;
+    let mut slug = text::slug(&deunicode::deunicode(name));
+    slug.truncate(LONGEST);
     if slug.is_empty() { "dungeon".into() } else { slug }
 }
 

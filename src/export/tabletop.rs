@@ -44,7 +44,8 @@ impl<'a> Tabletop<'a> {
     pub fn picture(&self, other_bytes: usize) -> Fitted {
         let Document { order, view, .. } = self.document;
         let limit = (order.size_limit.saturating_sub(other_bytes) / 4 * 3).min(MOST_BYTES);
-        Budget::TABLETOP.png_within(limit, order.style, |budget| render::battlemap(view, &self.as_met, self.bounds, budget))
+        Budget::TABLETOP
+            .png_within(limit, order.style, |budget| render::battlemap(view, &self.as_met, self.bounds, budget))
     }
 
     /// In squares from the picture's corner.

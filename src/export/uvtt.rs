@@ -82,7 +82,8 @@ fn scene(table: &Tabletop) -> Value {
     };
     // Importers disagree about objects, so pillars go in with the walls. The format has no secret doors: each is a wall
     // of its own, for the GM to delete or convert.
-    let lines = table.rings().flat_map(|ring| unthinnable(&ring)).chain(table.walls.secret.iter().map(|ends| ends.to_vec()));
+    let lines =
+        table.rings().flat_map(|ring| unthinnable(&ring)).chain(table.walls.secret.iter().map(|ends| ends.to_vec()));
     let doors = table.as_met.doors().filter(|door| matches!(door.kind, DoorKind::Door | DoorKind::Portcullis));
     let portals = doors.map(|door| {
         json!({

@@ -85,7 +85,8 @@ impl Reader<'_> {
         match (step, parent.field()) {
             (Step::Field(name), _) => trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED))),
             (Step::Nth(nth), Some(list)) if self.json.get().starts_with('{') => {
-                let number = Entries::of(self.json).and_then(|entries| entries.get("number")?.get().trim_matches('"').parse().ok());
+                let number = Entries::of(self.json)
+                    .and_then(|entries| entries.get("number")?.get().trim_matches('"').parse().ok());
                 trail.truncate(if list == "rooms" && number.is_some() { 0 } else { trail.len() - 1 });
                 let one = if list == "people" { "person".into() } else { text::singular(&list) };
                 trail.push(format!("{one} {}", number.unwrap_or(*nth)));

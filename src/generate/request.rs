@@ -69,8 +69,6 @@ where
 /// A name, tidied.
 pub fn checked_name(typed: &str) -> Result<String, BadRequest> {
     let name = text::tidy_line(typed);
-    match text::length(&name) {
-        1..=MAX_NAME => Ok(name),
-        length => Err(BadRequest(format!("A name holds 1 to {MAX_NAME} characters, and that one has {length}."))),
-    }
+    text::check_name(&name, MAX_NAME).map_err(BadRequest)?;
+    Ok(name)
 }

@@ -25,7 +25,7 @@ fn random_seed(content: &Content) -> String {
 impl Request {
     /// The seed as it counts, or a new one if none was given.
     pub fn seed_or_random(&self, content: &Content) -> String {
-        self.seed.as_deref().map(text::fold).filter(|seed| !seed.is_empty()).unwrap_or_else(|| random_seed(content))
+        self.seed.as_deref().map(text::lowered).filter(|seed| !seed.is_empty()).unwrap_or_else(|| random_seed(content))
     }
 
     pub fn resolve(&self, content: &Content) -> Result<Recipe, BadRequest> {

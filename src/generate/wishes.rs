@@ -49,6 +49,9 @@ fn name(option: &str, typed: &Option<String>) -> Result<Option<String>, BadReque
         Some(name) if text::length(&name) > LONGEST_NAME => Err(BadRequest(format!(
             "The {option}'s name can have up to {LONGEST_NAME} characters. /story can say more of them."
         ))),
+        Some(name) if !text::is_name(&name) => {
+            Err(BadRequest(format!("The {option}'s name needs a character that can be seen.")))
+        }
         name => Ok(name),
     }
 }

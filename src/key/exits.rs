@@ -39,7 +39,9 @@ fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, sign: &impl Fn(RoomN
     };
     let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
     rooms.fold(line, |line, room| {
-        line.plain(" → ").room(room.number, format!("{} {}", room.number, room.name)).then(sign(room.number).unwrap_or_default())
+        line.plain(" → ")
+            .room(room.number, format!("{} {}", room.number, room.name))
+            .then(sign(room.number).unwrap_or_default())
     })
 }
 
@@ -55,8 +57,9 @@ fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route], sign: &impl Fn(RoomN
             Feature::Trap(_) => true,
             Feature::Length { .. } => false,
         });
-        let number =
-            Line::default().room(route.to, route.to.to_string()).then(sign(route.to).filter(|_| signs.next().is_some()).unwrap_or_default());
+        let number = Line::default()
+            .room(route.to, route.to.to_string())
+            .then(sign(route.to).filter(|_| signs.next().is_some()).unwrap_or_default());
         if obstacles.is_empty() {
             number
         } else {

@@ -51,8 +51,12 @@ impl Line {
         let mut line = Self::default();
         for (emphasis, text) in &self.0 {
             let mut done = 0;
-            for found in pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain { text } else { "" }) {
-                if let Some((words, number)) = found.get(0).zip(found[1].parse().ok().filter(|&number| is_there(number))) {
+            for found in
+                pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain { text } else { "" })
+            {
+                if let Some((words, number)) =
+                    found.get(0).zip(found[1].parse().ok().filter(|&number| is_there(number)))
+                {
                     line = line.plain(&text[done..words.start()]).room(number, words.as_str());
                     done = words.end();
                 }
@@ -77,11 +81,17 @@ impl Line {
 
     /// As Markdown, on one line, with `escape` applied to every word of it.
     pub fn markdown(&self, escape: impl Fn(&str) -> String) -> String {
-        let plain = |(emphasis, text): &(Emphasis, String)| (if matches!(emphasis, Emphasis::Room(_)) { Emphasis::Plain } else { *emphasis }, text.clone());
+        let plain = |(emphasis, text): &(Emphasis, String)| {
+            (if matches!(emphasis, Emphasis::Room(_)) { Emphasis::Plain } else { *emphasis }, text.clone())
+        };
         Self::default().then(Self(self.0.iter().map(plain).collect())).markdown_with_links(escape, |_| String::new())
     }
 
-    pub fn markdown_with_links(&self, escape: impl Fn(&str) -> String, address: impl Fn(RoomNumber) -> String) -> String {
+    pub fn markdown_with_links(
+        &self,
+        escape: impl Fn(&str) -> String,
+        address: impl Fn(RoomNumber) -> String,
+    ) -> String {
         let span = |(emphasis, text): &(Emphasis, String)| {
             let text = escape(&text.replace(char::is_control, " "));
             match emphasis {

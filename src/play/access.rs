@@ -1,5 +1,7 @@
 //! Which dungeon a caller means, and whether they see it as its GM or as a player.
 
+use itertools::Itertools;
+
 use super::{Caller, OrRefuse, PlayError, Result, refuse};
 use crate::dungeon::MAX_NAME;
 use crate::store::{Campaign, Db, DungeonId, Listing, Scope};
@@ -69,6 +71,28 @@ pub enum Showing {
         table_name: String,
         own_table: Option<Box<Listing>>,
     },
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Partial,
+    ButForAccents,
+    Exact,
+}
+
+impl Likeness {
+    fn of(listing: &Listing, typed: &str) -> Self {
+        if [&listing.name, &listing.seed, &listing.label()]
+            .map(|text| text::lowered(text))
+            .contains(&text::lowered(typed))
+        {
+            Self::Exact
+        } else if text::fold(&listing.name) == text::fold(typed) {
+            Self::ButForAccents
+        } else {
+            Self::Partial
+        }
+    }
 }
 
 /// The dungeon that a typed command means.
@@ -162,14 +186,12 @@ impl Caller {
     }
 
     async fn find_by_name(&self, db: &mut Db, typed: &str) -> Result<Listing> {
-        let mut found = db.search(self.user, typed, MOST_MATCHES).await?;
-        let wanted = text::fold(typed);
-        let exact =
-            found.iter().take_while(|listing| text::fold(&listing.name) == wanted || listing.seed == wanted).count();
-        found.truncate(if exact > 0 { exact } else { found.len() });
+        let found = db.search(self.user, typed, MOST_MATCHES).await?;
+        let mut found = found.into_iter().max_set_by_key(|listing| Likeness::of(listing, typed));
+        let is_named = found.iter().any(|listing| Likeness::of(listing, typed) > Likeness::Partial);
         // A namesake in someone else's campaign must never be opened unasked.
         let is_clear =
-            found.len() == 1 || exact > 0 && found.iter().all(|listing| listing.campaign.id == found[0].campaign.id);
+            found.len() == 1 || is_named && found.iter().all(|listing| listing.campaign.id == found[0].campaign.id);
         match found.len() {
             0 => refuse(format!(
                 "None of your dungeons matches \"{}\". /campaign show lists them.",

@@ -24,6 +24,11 @@ pub struct CampaignPage {
 }
 
 impl Campaign {
+    /// How it is offered to one of its GMs.
+    pub fn label(&self, gm: UserId) -> String {
+        format!("{}{}", self.name, if self.owner == gm { "" } else { " (co-GM)" })
+    }
+
     /// The value of a suggestion, which picks one campaign among namesakes.
     pub fn token(&self) -> String {
         format!("id:{}", self.id.0)
@@ -49,9 +54,10 @@ impl Caller {
         let (campaigns, wanted) = (db.campaigns_of(self.user).await?, text::fold(typed));
         let rank = |campaign: &Campaign| match text::fold(&campaign.name) {
             _ if campaign.token() == wanted => Some(0),
-            name if campaign.owner == self.user && name == wanted => Some(1),
-            name if campaign.owner == self.user => name.contains(&wanted).then_some(2),
-            name => (name == wanted).then_some(2),
+            _ if campaign.owner == self.user && text::lowered(&campaign.name) == text::lowered(typed) => Some(1),
+            name if campaign.owner == self.user && name == wanted => Some(2),
+            name if campaign.owner == self.user => name.contains(&wanted).then_some(3),
+            name => (name == wanted || text::fold(&campaign.label(self.user)) == wanted).then_some(3),
         };
         let best = campaigns.iter().filter_map(rank).min();
         let shown = text::excerpt(typed, MAX_NAME);
@@ -156,6 +162,7 @@ impl Caller {
         self.must_own(&campaign, "delete it")?;
         db.delete_campaign(id).await?;
         db.commit().await?;
+        self.store.scrub().await;
         Ok(campaign)
     }
 }

@@ -7,7 +7,7 @@ use crate::dungeon::Dungeon;
 use crate::fight::{BadMove, Fight, Fighter};
 use crate::roll::fair_die;
 use crate::run::{Event, Secret};
-use crate::store::{Db, Extent, FightId, FightRow, Listing, Post, Subject};
+use crate::store::{Db, ExpectedPost, Extent, FightId, FightRow, Listing, Post, Subject};
 use crate::view::{Bout, Eyes, View};
 
 /// The same words whether it has ended, or is at another table.
@@ -184,9 +184,17 @@ impl Caller {
     }
 
     /// Hiding the room deletes it with the room's other posts.
+    /// A fight shows its room, so unrevealing the room takes its posts down too.
+    pub async fn expect_fight_post(&self, row: &FightRow) -> Result<ExpectedPost> {
+        let mut db = self.store.write().await?;
+        let expected = db.expect_post(row.run, &Subject::Part(row.fight.room, "fight".into()), row.channel).await?;
+        db.commit().await?;
+        Ok(expected)
+    }
+
     pub async fn record_fight_post(&self, row: &FightRow, post: &Post) -> Result<()> {
         let mut db = self.store.write().await?;
-        db.record_post(row.run, &Subject::Part(row.fight.room, "fight".into()), post).await?;
+
         db.record_fight_post(row.id, post.channel, post.message).await?;
         Ok(db.commit().await?)
     }

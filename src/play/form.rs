@@ -116,7 +116,7 @@ impl Field<'_> {
         let merged = text::tidy_lines(&format!("{typed}\n{}", added.trim_start()));
         if stamp(&now[..now.len() - added.len()]) != *opened {
             Err(Unsaved { why: format!("{label} was changed by someone else while your form was open"), typed })
-        } else if !lengths.contains(&text::length(&merged)) {
+        } else if !lengths.contains(&if text::is_name(&merged) { text::length(&merged) } else { 0 }) {
             Err(Unsaved { why: format!("{label} must be {} to {} characters", lengths.start(), lengths.end()), typed })
         } else {
             Ok(merged)

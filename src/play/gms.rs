@@ -62,7 +62,8 @@ impl Caller {
         let mut db = self.store.write().await?;
         db.forget(self.user).await?;
         db.commit().await?;
-        Ok(self.store.scrub().await?)
+        self.store.scrub().await;
+        Ok(())
     }
 }
 

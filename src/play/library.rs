@@ -183,6 +183,7 @@ impl Caller {
         let mut db = self.store.write().await?;
         db.delete_dungeon(id).await?;
         db.commit().await?;
+        self.store.scrub().await;
         Ok(listing)
     }
 }

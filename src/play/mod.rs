@@ -39,8 +39,8 @@ use crate::export::ExportError;
 use crate::fight::BadMove;
 use crate::generate::BadRequest;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, Extent, FightId, FightRow, InvitationId, Listing, MonsterId,
-    Post, RoomName, RunId, Subject, Turns, UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow, InvitationId, Listing,
+    MonsterId, Post, RoomName, RunId, Subject, Turns, UserId, blocking,
 };
 use crate::store::{Store, StoreError};
 

@@ -82,6 +82,7 @@ impl Caller {
         self.campaign_by_id(&mut db, campaign).await?;
         db.delete_monster(id).await?;
         db.commit().await?;
+        self.store.scrub().await;
         Ok(removed)
     }
 }

@@ -22,9 +22,10 @@ impl From<RoomNumber> for Pick {
 
 impl Pick {
     pub const ALL: &str = "all";
+    pub const ALL_LABEL: &str = "All of the dungeon";
 
     pub fn is_all(&self) -> bool {
-        text::fold(&self.0) == Self::ALL
+        text::is_same(Self::ALL, &self.0) || text::is_same(Self::ALL_LABEL, &self.0)
     }
 }
 
@@ -109,7 +110,7 @@ pub fn pick_part(dungeon: &Dungeon, room: RoomNumber, typed: &str) -> Result<Par
 
 fn has_every_word(label: &str, typed: &str) -> bool {
     let label = text::fold(label);
-    typed.split([' ', ',']).all(|word| label.contains(word))
+    typed.split([' ', ',']).all(|word| label.contains(word.trim_end_matches('…')))
 }
 
 pub fn pick_function<'a>(content: &'a Content, dungeon: &Dungeon, typed: &str) -> Result<&'a Function> {

@@ -5,16 +5,17 @@ use super::{Caller, Pick, Result, Saved, Which, pick_part, refuse};
 use crate::dungeon::RoomNumber;
 use crate::export::ExportError;
 use crate::run::{self, Event, Part, Secret};
-use crate::store::{DungeonId, Extent, Listing, Post, RunId, Subject};
-use crate::view::View;
+use crate::store::{DungeonId, ExpectedPost, Extent, Listing, Post, Subject};
 
-/// All that a reveal's post is made from.
+/// What a reveal's post is to show of the players' view.
 pub struct Revealed {
     pub id: DungeonId,
-    pub run: RunId,
-    pub view: View,
+    /// How many the players have seen.
+    pub rooms: u16,
     /// None if nothing is new, and the map so far was asked for.
     pub subject: Option<Subject>,
+    /// There is one for any subject.
+    pub expected: Option<ExpectedPost>,
     /// What to say of a part.
     pub news: String,
     /// All that the part was.
@@ -76,26 +77,27 @@ impl Caller {
         let id = saved.listing.id;
         let mut db = self.store.write().await?;
         self.find(&mut db, &Which::Id(id)).await?;
-        let run = self.vantage(&mut db, id).await?.run;
+        let vantage = self.vantage(&mut db, id).await?;
+        let run = vantage.run;
         let side_room = self.side_room(&mut db, id, run).await?;
         db.append(id, run, side_room, events).await?;
         db.end_draft(id).await?;
         self.record_use(&mut db, id, run, Use::Shown).await?;
+        let expected = match &subject {
+            Some(subject) => Some(db.expect_post(run, subject, self.channel.id()).await?),
+            None => None,
+        };
+        let rooms = db.seen_rooms(vantage).await?.len() as u16;
         db.commit().await?;
-        Ok(Revealed {
-            id,
-            run,
-            view: self.players_view(id, None).await?,
-            subject,
-            news: String::new(),
-            secrets: Vec::new(),
-        })
+        Ok(Revealed { id, rooms, subject, expected, news: String::new(), secrets: Vec::new() })
     }
 
-    pub async fn record_post(&self, run: RunId, subject: &Subject, post: &Post) -> Result<()> {
+    /// With the post, if one was made. Says whether what it shows is still revealed.
+    pub async fn settle_post(&self, expected: ExpectedPost, post: Option<&Post>) -> Result<bool> {
         let mut db = self.store.write().await?;
-        db.record_post(run, subject, post).await?;
-        Ok(db.commit().await?)
+        let is_wanted = db.settle_post(expected, post).await?;
+        db.commit().await?;
+        Ok(is_wanted)
     }
 
     pub async fn unreveal(&self, room: &Pick, part: Option<&str>) -> Result<Hidden> {

@@ -46,6 +46,7 @@ impl Caller {
         db.delete_run(id, run).await?;
         self.open_here(&mut db, id, None).await?;
         db.commit().await?;
+        self.store.scrub().await;
         Ok(found)
     }
 

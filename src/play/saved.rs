@@ -38,7 +38,7 @@ impl Caller {
         }
     }
 
-    pub(super) async fn players_view(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<View> {
+    pub async fn players_view(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<View> {
         let mut db = self.store.read().await?;
         let vantage = self.vantage(&mut db, id).await?;
         let extent = match room {

@@ -77,7 +77,11 @@ fn draw(view: &View, room: &RoomView, scale: i32, [extent, corner]: [Point; 2], 
     }
     for (tag, at) in tags(&view.art, room) {
         let at = painter.place(at);
-        Sheet { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(&Icon::Tag(tag), at, TAG * lettering * pixels);
+        Sheet { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(
+            &Icon::Tag(tag),
+            at,
+            TAG * lettering * pixels,
+        );
     }
     painter.finish()
 }

@@ -25,7 +25,8 @@ pub fn cover(room: &RoomView) -> Grid<Cover> {
         cover.set_all(terrain.blocked().chain(terrain.crossings.iter().copied()), Cover::Something);
     }
     cover.set_all(room.doors.iter().map(|door| door.at), Cover::Something);
-    let pieces = room.furniture.iter().filter(|piece| !piece.flat && !piece.is_between_squares()).map(|piece| piece.rect());
+    let pieces =
+        room.furniture.iter().filter(|piece| !piece.flat && !piece.is_between_squares()).map(|piece| piece.rect());
     let stairs = room.stairs.iter().map(|stairs| stairs.rect());
     for rect in pieces.chain(stairs).chain(room.creatures.iter().map(|creature| creature.space)) {
         cover.set_all(rect.squares(), Cover::Something);

@@ -32,7 +32,9 @@ fn shape(face: Face, text: &str) -> Arc<Vec<Glyph>> {
         let line = typeset::set(&[(face, text)], Measure { size: 1.0, width: None, hang: 0.0, is_centred: false });
         let mut glyphs: Vec<Glyph> = line.lines.into_iter().flatten().flat_map(|run| run.glyphs).collect();
         // An emoji that is left out may leave its space behind.
-        glyphs.retain(|glyph| !line.text[..glyph.letters.end].trim().is_empty() && !line.text[glyph.letters.start..].trim().is_empty());
+        glyphs.retain(|glyph| {
+            !line.text[..glyph.letters.end].trim().is_empty() && !line.text[glyph.letters.start..].trim().is_empty()
+        });
         glyphs
     })
 }
@@ -42,8 +44,11 @@ fn rasterise(face: Face, glyph: u32, size: i32) -> Stamp {
     let scale = size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
     let Some(outline) = font.outline_glyph(GlyphId(glyph as u16).with_scale(scale)) else { return Stamp::default() };
     let bounds = outline.px_bounds();
-    let mut stamp =
-        Stamp::clear(IVec2::new(bounds.min.x as i32, bounds.min.y as i32), bounds.width() as usize, bounds.height() as usize);
+    let mut stamp = Stamp::clear(
+        IVec2::new(bounds.min.x as i32, bounds.min.y as i32),
+        bounds.width() as usize,
+        bounds.height() as usize,
+    );
     outline.draw(|x, y, cover| {
         stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
     });

@@ -68,7 +68,8 @@ pub fn map_size(view: &View, floor: &FloorView) -> Point {
 
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let (entries, subtitle) = (entries(floor), subtitle(view, floor));
-    let Arrangement { bounds, unit, map_width, corner, extent, lines_in_column } = Arrangement::new(view, floor, &entries);
+    let Arrangement { bounds, unit, map_width, corner, extent, lines_in_column } =
+        Arrangement::new(view, floor, &entries);
     let columns = sheet::columns(&entries, lines_in_column);
     let scale = budget.scale_for(extent * unit);
     let pixels = unit * scale as f32;

@@ -55,7 +55,11 @@ impl Painter<'_> {
             for stairs in &room.stairs {
                 if let Some(toward) = stairs.toward {
                     let outside = stairs.rect().beyond(toward).centre() + toward.vector() / 4.0;
-                    self.mark_facing("way-in", outside, if stairs.leads == Leads::Down { toward } else { toward.opposite() });
+                    self.mark_facing(
+                        "way-in",
+                        outside,
+                        if stairs.leads == Leads::Down { toward } else { toward.opposite() },
+                    );
                 }
             }
         }
@@ -94,7 +98,10 @@ impl Painter<'_> {
         let mut taken = Grid::new(floor.bounds().grown(3));
         taken.set_all(floor.squares(), true);
         let flights = floor.rooms.iter().flat_map(|room| &room.stairs);
-        taken.set_all(flights.filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?))).flat_map(Rect::squares), true);
+        taken.set_all(
+            flights.filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?))).flat_map(Rect::squares),
+            true,
+        );
         let widest = (diameter - BADGE_OVERHANG).ceil() as i32;
         for room in &floor.rooms {
             let cover = cover(room);

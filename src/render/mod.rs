@@ -32,8 +32,8 @@ pub use self::budget::{Budget, Fitted};
 pub use self::closeup::{closeup, vignette, vignette_size};
 pub use self::drawing::Drawing;
 pub use self::map::{map, map_size};
-pub use self::plain::{battlemap, detail, overlay};
 pub use self::palette::Style;
+pub use self::plain::{battlemap, detail, overlay};
 pub use self::walls::Walls;
 use crate::content::Art;
 

@@ -31,6 +31,8 @@ const STONE_DEPTH: f32 = 0.65;
 const STONE_RARITY: u32 = 70;
 /// With more sprites than this still to be drawn, a second thread helps.
 const MANY_COLD_SPRITES: usize = 24;
+/// In one room.
+const MOST_PIECES_TURNED: usize = 60;
 
 pub struct Painter<'a> {
     pub canvas: Canvas,
@@ -228,10 +230,12 @@ impl<'a> Painter<'a> {
     /// All the cloth in a room is of one colour, from the few that its theme favours.
     fn pose(&self, piece: &Furniture, room: &RoomView) -> Pose {
         let cloths = self.view.look.cloths;
+        // Each angle is another sprite to draw, so a file is allowed few.
+        let steps = if room.furniture.len() > MOST_PIECES_TURNED { 0 } else { piece.turn / Furniture::TURN_STEP };
         Pose {
             scale: self.scale,
             size: Some(piece.size.facing(piece.facing)),
-            degrees: Pose::upright(self.scale).facing(piece.facing).degrees + i32::from(piece.turn),
+            degrees: Pose::upright(self.scale).facing(piece.facing).degrees + i32::from(steps * Furniture::TURN_STEP),
             accent: cloths[room.squares[0].noise(13) as usize % cloths.len()],
         }
     }

@@ -2,24 +2,41 @@
 
 use std::sync::Arc;
 
+use glam::Vec2Swizzles;
+
 use super::cache::Cache;
 use super::pose::Pose;
 use super::raster;
 use super::stamp::Stamp;
 use crate::content::{Art, Material, Sprite};
+use crate::geometry::Point;
 
 static STAMPS: Cache<(u32, Pose), Stamp> = Cache::new(24 << 20);
 
 pub fn furniture(art: &Art, kind: &str, pose: Pose) -> Arc<Stamp> {
-    stamp(furniture_sprite(art, kind), pose)
+    let sprite = furniture_sprite(art, kind);
+    let Some(by) = odd_stretch(sprite, pose) else { return stamp(sprite, pose) };
+    // A file may hold thousands of odd sizes, and drawing each afresh would take many seconds.
+    let quarters = (pose.degrees as f32 / 90.0).round() as i32;
+    let usual = stamp(sprite, Pose { size: None, degrees: 90 * quarters, ..pose });
+    Arc::new(usual.stretched(if quarters % 2 == 0 { by } else { by.yx() }))
+}
+
+/// How far it is stretched, if that is to a size that the generator would not give it.
+fn odd_stretch(sprite: &Sprite, pose: Pose) -> Option<Point> {
+    let by = pose.size?.vector() / sprite.size;
+    let is_usual = if sprite.tiled { by.x == 1.0 } else { by == Point::ONE };
+    (!is_usual).then_some(by)
 }
 
 pub fn marker(art: &Art, name: &str, pose: Pose) -> Arc<Stamp> {
     stamp(&art.markers[name], pose)
 }
 
+/// Whether it would be quick to have.
 pub fn is_drawn(art: &Art, kind: &str, pose: Pose) -> bool {
-    STAMPS.holds(&key(furniture_sprite(art, kind), pose))
+    let sprite = furniture_sprite(art, kind);
+    odd_stretch(sprite, pose).is_some() || STAMPS.holds(&key(sprite, pose))
 }
 
 fn furniture_sprite<'a>(art: &'a Art, kind: &str) -> &'a Sprite {

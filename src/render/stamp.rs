@@ -1,6 +1,6 @@
 //! Sprites, glyphs and cells of rock, as they are kept once drawn.
 
-use glam::IVec2;
+use glam::{IVec2, Vec2};
 
 use super::cache::Weigh;
 
@@ -27,6 +27,22 @@ impl Weigh for Stamp {
 impl Stamp {
     pub fn clear(offset: IVec2, width: usize, height: usize) -> Self {
         Self { offset, width, pixels: vec![0; width * height], through: vec![0xFF; width * height] }
+    }
+
+    /// Each pixel is copied from the nearest, which is coarse but costs no more than stamping does.
+    pub fn stretched(&self, by: Vec2) -> Self {
+        let size = IVec2::new(self.width as i32, (self.pixels.len() / self.width.max(1)) as i32);
+        let [width, height] = (size.as_vec2() * by).to_array().map(|side| side as usize);
+        let mut stretched = Self::clear((self.offset.as_vec2() * by).as_ivec2(), width.next_multiple_of(LANES), height);
+        let columns: Vec<usize> = (0..width).map(|x| x * self.width / width).collect();
+        for y in 0..height {
+            let (from, to) = (y * size.y as usize / height * self.width, y * stretched.width);
+            for (x, column) in columns.iter().enumerate() {
+                (stretched.pixels[to + x], stretched.through[to + x]) =
+                    (self.pixels[from + column], self.through[from + column]);
+            }
+        }
+        stretched
     }
 
     /// Without the clear rows and columns at its edges, but for padding to a whole number of lanes.

@@ -16,14 +16,21 @@ impl Run {
             let walked = Grid::of(&walk(floor));
             let is_reached = |room: &&Room| room.squares.iter().any(|&at| walked.get(at));
             run.extend(floor.rooms.iter().filter(is_reached).map(|room| Event::room_shown(room.number)));
-            run.extend(floor.passages.iter().map(|passage| Event::Shown { room: passage.rooms[0], secret: Secret::Passage(passage.id) }));
+            run.extend(
+                floor
+                    .passages
+                    .iter()
+                    .map(|passage| Event::Shown { room: passage.rooms[0], secret: Secret::Passage(passage.id) }),
+            );
         }
         run
     }
 }
 
 fn walk(floor: &Floor) -> Vec<Square> {
-    let squares = floor.rooms.iter().flat_map(|room| &room.squares).chain(floor.passages.iter().flat_map(|way| &way.squares));
-    let open: Vec<Square> = squares.copied().filter(|&at| floor.tile(at) == Tile::Floor || !floor.has_secret_door_at(at)).collect();
+    let squares =
+        floor.rooms.iter().flat_map(|room| &room.squares).chain(floor.passages.iter().flat_map(|way| &way.squares));
+    let open: Vec<Square> =
+        squares.copied().filter(|&at| floor.tile(at) == Tile::Floor || !floor.has_secret_door_at(at)).collect();
     Grid::of(&open).drain_from(floor.stairs.iter().map(|stairs| stairs.at))
 }

@@ -32,8 +32,11 @@ impl Db {
     }
 
     pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
-        let update = query("UPDATE campaigns SET name = ?, folded = ?, party_level = ?, party_size = ? WHERE id = ?");
-        let update = update
+        // Two of an owner's campaigns from schema 1 may differ only in accents.
+        let sql =
+            "UPDATE campaigns SET name = ?1, folded = iif(name = ?1, folded, ?2), party_level = ?3, party_size = ?4
+                   WHERE id = ?5";
+        let update = query(sql)
             .bind(&campaign.name)
             .bind(text::fold(&campaign.name))
             .bind(campaign.party_level)

@@ -25,6 +25,16 @@ pub struct Listing {
     pub draft: Draft,
 }
 
+impl Listing {
+    /// How it is offered in a list. Discord sometimes sends this back in place of the offer's value.
+    pub fn label(&self) -> String {
+        const LONGEST_NAME: usize = 42;
+        const LONGEST_OTHER: usize = 26;
+        let [campaign, seed] = [&self.campaign.name, &self.seed].map(|other| text::clip(other, LONGEST_OTHER));
+        format!("{} · {campaign} · {seed}", text::clip(&self.name, LONGEST_NAME))
+    }
+}
+
 impl TryFrom<String> for Options {
     type Error = serde_json::Error;
 
@@ -73,11 +83,14 @@ impl Db {
         let sql = listings!(
             "JOIN gms g ON g.campaign = c.id AND g.user = ?1
              WHERE NOT EXISTS (SELECT 1 FROM json_each(?2)
-                               WHERE instr(d.folded || ' ' || d.seed || ' ' || c.folded, value) = 0)
+                               WHERE instr(d.folded || ' ' || d.seed || ' ' || c.folded, value ->> 0) = 0
+                                 AND instr(d.seed, value ->> 1) = 0)
              ORDER BY ?3 IN (d.folded, d.seed) DESC, d.used DESC LIMIT ?4"
         );
         let folded = text::fold(typed);
-        let words = serde_json::Value::from_iter(folded.split_whitespace()).to_string();
+        // What is typed may be a whole label. A seed keeps its accents.
+        let words = typed.split_whitespace().map(|word| word.trim_end_matches(['…', '·']));
+        let words = serde_json::Value::from_iter(words.map(|word| [text::fold(word), text::lowered(word)])).to_string();
         Ok(query_as(sql).bind(user).bind(words).bind(&folded).bind(limit).fetch_all(self.sql()).await?)
     }
 
@@ -104,7 +117,7 @@ impl Db {
             .bind(campaign)
             .bind(&dungeon.name)
             .bind(text::fold(&dungeon.name))
-            .bind(text::fold(&dungeon.seed))
+            .bind(text::lowered(&dungeon.seed))
             .bind(serde_json::json!(dungeon.options).to_string())
             .bind(dungeon.generator)
             .bind(dungeon.floors.len() as u32)

@@ -10,6 +10,7 @@ mod monsters;
 mod names;
 mod packed;
 mod posts;
+mod privacy;
 mod rows;
 mod runs;
 #[cfg(test)]
@@ -32,7 +33,7 @@ pub use self::error::StoreError;
 pub use self::excerpts::Extent;
 pub use self::fights::FightRow;
 pub use self::names::{RoomName, RoomSearch};
-pub use self::posts::{Post, Subject};
+pub use self::posts::{ExpectedPost, Post, Subject};
 pub use self::rows::{ChangedRows, DungeonRows};
 pub use self::runs::{RunListing, Vantage};
 pub use self::turns::Turns;
@@ -75,6 +76,7 @@ enum Handle {
 impl Store {
     /// Creates the file if need be, and brings it up to date.
     pub async fn open(path: &Path, content: &Content) -> Result<Self> {
+        privacy::create_privately(path);
         let options = SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT);
         let writing = options
             .clone()
@@ -98,6 +100,8 @@ impl Store {
         let store = Self { readers, writer, turns: Turns::default() };
         // A database that cannot be written should stop the bot now, not at someone's table.
         store.write().await?.commit().await?;
+        privacy::close_to_others(path);
+        store.scrub().await;
         Ok(store)
     }
 
@@ -122,12 +126,6 @@ impl Store {
         db.commit().await
     }
 
-    /// Empties the write-ahead log, in which deleted rows would linger.
-    pub async fn scrub(&self) -> Result<()> {
-        sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.writer).await?;
-        Ok(())
-    }
-
     pub async fn close(&self) {
         self.readers.close().await;
         self.writer.close().await;
@@ -143,6 +141,7 @@ pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stat
 pub async fn backup(database: &Path, copy: &str) -> Result<()> {
     let mut source =
         SqliteConnection::connect_with(&SqliteConnectOptions::new().filename(database).read_only(true)).await?;
+    privacy::create_privately(copy.as_ref());
     sqlx::query("VACUUM INTO ?").bind(copy).execute(&mut source).await?;
     Ok(source.close().await?)
 }

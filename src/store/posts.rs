@@ -18,6 +18,16 @@ pub struct Post {
     pub token: Option<String>,
 }
 
+/// The row of a post that is on its way. Until it has a message's id, it has a negative one.
+#[derive(Debug, Clone, Copy)]
+pub struct ExpectedPost(i64);
+
+impl Post {
+    pub fn is_only_expected(&self) -> bool {
+        self.message < 0
+    }
+}
+
 /// What a post showed.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Subject {
@@ -38,13 +48,25 @@ impl Subject {
 }
 
 impl Db {
-    pub async fn record_post(&mut self, run: RunId, subject: &Subject, post: &Post) -> Result<()> {
-        let (room, part) = subject.columns();
-        let sql =
-            "INSERT OR REPLACE INTO posts SELECT ?, ?, dungeon, ?, ?, ?, ?, unixepoch(), id FROM runs WHERE id = ?";
-        let insert = query(sql).bind(post.message).bind(post.channel).bind(room).bind(part);
-        insert.bind(post.present).bind(&post.token).bind(run).execute(self.sql()).await?;
-        Ok(())
+    /// Written before the post is sent, so that neither a kill nor a lost answer leaves it unaccounted for.
+    pub async fn expect_post(&mut self, run: RunId, subject: &Subject, channel: ChannelId) -> Result<ExpectedPost> {
+        let ((room, part), expected) = (subject.columns(), ExpectedPost(-self.tick()));
+        let sql = "INSERT INTO posts SELECT ?, ?, dungeon, ?, ?, 0, NULL, unixepoch(), id FROM runs WHERE id = ?";
+        query(sql).bind(expected.0).bind(channel).bind(room).bind(part).bind(run).execute(self.sql()).await?;
+        Ok(expected)
+    }
+
+    /// With the post, if one was made. Says whether it was still expected.
+    pub async fn settle_post(&mut self, expected: ExpectedPost, post: Option<&Post>) -> Result<bool> {
+        let change = match post {
+            Some(Post { message, channel, present, token }) => {
+                let sql =
+                    "UPDATE OR REPLACE posts SET message = ?, channel = ?, present = ?, token = ? WHERE message = ?";
+                query(sql).bind(message).bind(channel).bind(present).bind(token)
+            }
+            None => query("DELETE FROM posts WHERE message = ?"),
+        };
+        Ok(change.bind(expected.0).execute(self.sql()).await?.rows_affected() > 0)
     }
 
     pub async fn post(&mut self, message: i64) -> Result<Option<Post>> {

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
-use sqlx::{query, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use super::packed::Packed;
 use super::{Db, DungeonId, DungeonRows, Result, RunId, StoreError, UndoRow};
@@ -12,6 +12,7 @@ use crate::content::Content;
 use crate::dungeon::{Dungeon, Edit, Room, Trap};
 use crate::file::{self, Location};
 use crate::run::{Event, Secret};
+use crate::text;
 
 /// A restock's undo in schema 1.
 #[derive(Deserialize)]
@@ -26,6 +27,7 @@ impl Db {
         let sql = "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'bodies')";
         if query_scalar(sql).fetch_one(self.sql()).await? {
             self.take_bodies_apart(content).await?;
+            self.fold_names_again().await?;
         }
         Ok(())
     }
@@ -46,6 +48,20 @@ impl Db {
             query("DROP TABLE bodies; DROP TABLE undos").execute(self.sql()).await?;
         } else {
             tracing::warn!(unreadable, "damaged dungeons remain in the table `bodies`");
+        }
+        Ok(())
+    }
+
+    /// Schema 1 kept accents in the names that are searched.
+    async fn fold_names_again(&mut self) -> Result<()> {
+        for (select, update) in [
+            ("SELECT id, name FROM campaigns", "UPDATE OR IGNORE campaigns SET folded = ? WHERE id = ?"),
+            ("SELECT id, name FROM dungeons", "UPDATE dungeons SET folded = ? WHERE id = ?"),
+        ] {
+            let names: Vec<(i64, String)> = query_as(select).fetch_all(self.sql()).await?;
+            for (id, name) in names.into_iter().filter(|(_, name)| !name.is_ascii()) {
+                query(update).bind(text::fold(&name)).bind(id).execute(self.sql()).await?;
+            }
         }
         Ok(())
     }

@@ -74,3 +74,18 @@ async fn deleting_asks_first_and_forget_me_leaves_no_trace_in_the_file() {
                 UNION SELECT 1 FROM rooms UNION SELECT 1 FROM events UNION SELECT 1 FROM visits UNION SELECT 1 FROM posts)";
     assert_eq!(sqlx::query_scalar::<_, i64>(rows).fetch_one(&mut bot.sql().await).await.unwrap(), 0);
 }
+
+#[tokio::test]
+async fn a_name_is_found_without_its_accents_and_must_have_something_to_see() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    gm.types("dungeon rooms:3 name:Château d’Île").await;
+    gm.types("recall dungeon:CHATEAU d'ile").await.says("Château");
+    assert_eq!(gm.types("export format:json").await.message().files[0].0, "chateau-dile.json");
+    for typed in ["dungeon name:", "dungeon leader:", "rename name:", "campaign create name:", "campaign rename name:"]
+    {
+        gm.types(&format!("{typed}\u{200B}\u{2060}")).await.says("can be seen");
+    }
+    let form = gm.types("edit room:1").await;
+    gm.submits(&form, serde_json::json!({ "name": "\u{200B}" })).await.says("not saved");
+}

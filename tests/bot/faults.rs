@@ -138,7 +138,7 @@ async fn an_acknowledgement_that_arrived_unconfirmed_never_leaves_the_user_waiti
 async fn a_public_reply_that_fails_leaves_neutral_text_and_explains_privately() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
-    bot.discord.world().faults.extend([fault("PATCH", 500); 4]);
+    bot.meets("PATCH", Trouble::Refused(400));
     let reply = gm.types("dungeon rooms:3 post:with-spoilers").await.says("/recall");
     let seen: Vec<_> = reply
         .messages
@@ -150,13 +150,27 @@ async fn a_public_reply_that_fails_leaves_neutral_text_and_explains_privately() 
 }
 
 #[tokio::test]
-async fn a_missing_permission_is_explained_before_anything_is_made() {
+async fn an_outage_of_seconds_loses_no_reply() {
+    let bot = Bot::running().await;
+    bot.discord.world().faults.extend([fault("PATCH", 503); 4]);
+    bot.user(GM).types("dungeon rooms:3").await.says("Rooms 1 to 3");
+}
+
+#[tokio::test]
+async fn a_double_press_makes_one_dungeon_and_one_post() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
-    for (bit, name) in [(15, "Attach Files"), (14, "Embed Links")] {
-        User { bot_permissions: gm.bot_permissions & !(1 << bit), ..gm }.types("dungeon").await.privately().says(name);
+    let made = gm.types("dungeon rooms:3").await;
+    let card = gm.types("room room:1").await;
+    gm.types("note room:1 text:It is kept, and no longer a draft.").await;
+    for (message, button) in [(&card, "Reveal"), (&made, "Try another")] {
+        bot.meets("PATCH", Trouble::Slow(Duration::from_secs(1)));
+        let presses = [gm.press(message, button), gm.press(message, button)];
+        bot.settle().await;
+        assert!(presses.iter().all(|press| press.so_far().acknowledged.is_some()));
+        assert_eq!(presses.iter().map(|press| press.so_far().messages.len()).sum::<usize>(), 1, "{button}");
     }
-    assert_eq!(saved_dungeons(gm).await, 0);
+    assert_eq!(saved_dungeons(gm).await, 2);
 }
 
 #[tokio::test]

@@ -61,7 +61,8 @@ async fn a_room_is_changed_by_commands_and_by_buttons() {
     let room = &before["goal"];
     let offer = gm.is_offered(&format!("add room:{room} what:owlb")).await.suggestions()[0].to_owned();
     let added = gm.types(&format!("add room:{room} what:{offer}")).await.says("beyond high").says("Owlbear");
-    let after = |reply: Reply, words: &str| reply.text().split(words).nth(1).unwrap().split('.').next().unwrap().to_owned();
+    let after =
+        |reply: Reply, words: &str| reply.text().split(words).nth(1).unwrap().split('.').next().unwrap().to_owned();
     let taken = after(gm.types(&format!("add room:{room} what:Rat")).await, "Added Rat at ");
     let free = after(gm.types(&format!("add room:{room} what:Bat at:{taken}")).await, "The nearest free square is ");
     let moved = gm.types(&format!("move what:rat to:{free} room:{room}")).await;

@@ -1,6 +1,10 @@
 //! Revealing parts and everything, and taking reveals back.
 
-use crate::support::{Bot, User};
+use std::time::Duration;
+
+use sqlx::Connection;
+
+use crate::support::{Bot, Trouble, User, until};
 use crate::{GM, PLAYER, find_part};
 
 #[tokio::test]
@@ -56,4 +60,55 @@ async fn everything_is_revealed_or_hidden_only_after_a_confirming_button() {
     gm.presses(&gm.types("unreveal room:all").await, "Hide everything").await.says("Each post");
     assert!(bot.discord.world().messages[&post.message().id].deleted);
     assert_eq!(player.is_offered("room room:").await.suggestions(), [""; 0]);
+}
+
+/// How many pictured posts everyone can see.
+fn posts_up(bot: &Bot) -> usize {
+    let world = bot.discord.world();
+    world.messages.values().filter(|post| post.only_for.is_none() && !post.deleted && !post.files.is_empty()).count()
+}
+
+async fn is_uploading(bot: &Bot) {
+    until("the upload has begun", async || bot.discord.world().faults.is_empty().then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_post_that_is_unrevealed_on_its_way_is_deleted_when_it_lands() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    gm.types("dungeon rooms:3").await;
+    bot.meets("PATCH", Trouble::Slow(Duration::from_secs(2)));
+    let reveal = gm.send("reveal room:1");
+    is_uploading(&bot).await;
+    gm.types("unreveal room:1").await;
+    assert!(reveal.so_far().message().deleted && posts_up(&bot) == 0);
+}
+
+#[tokio::test]
+async fn a_post_whose_record_was_lost_to_a_kill_is_warned_of() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    gm.types("dungeon rooms:3").await;
+    bot.meets("PATCH", Trouble::Slow(Duration::from_secs(2)));
+    gm.send("reveal room:1");
+    is_uploading(&bot).await;
+    bot.kill_and_restart().await;
+    gm.types("unreveal room:1").await.says("by hand");
+}
+
+#[tokio::test]
+async fn a_late_post_whose_answer_is_lost_is_not_doubled_and_is_warned_of() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    gm.types("dungeon rooms:3").await;
+    // A reveal that waits is acknowledged privately, and so is posted as a follow-up.
+    let mut other = bot.sql().await;
+    let lock = other.begin_with("BEGIN IMMEDIATE").await.unwrap();
+    let reveal = gm.send("reveal room:1");
+    until("it is acknowledged", async || reveal.so_far().acknowledged).await;
+    bot.meets("POST /webhooks", Trouble::AnswerLost);
+    lock.rollback().await.unwrap();
+    reveal.finished().await.says("may not have reached");
+    assert_eq!(posts_up(&bot), 1);
+    gm.types("unreveal room:1").await.says("by hand");
 }

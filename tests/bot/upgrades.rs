@@ -72,6 +72,22 @@ async fn the_database_of_release_0_1_opens_whole() {
 }
 
 #[tokio::test]
+async fn names_that_release_0_1_told_apart_by_accents_stay_apart_and_are_found_without_them() {
+    let bot = stopped_at_release_0_1().await;
+    let names = "UPDATE dungeons SET name = 'Château', folded = 'château' WHERE id = 1;
+                 INSERT INTO campaigns VALUES (8, 11, 'Rose', 'rose', NULL, NULL), (9, 11, 'Rosé', 'rosé', NULL, NULL);
+                 INSERT INTO gms VALUES (11, 8, 0), (11, 9, 0)";
+    sqlx::query(names).execute(&mut bot.sql().await).await.unwrap();
+    bot.start().await;
+    let gm = bot.user(GM);
+    assert_eq!(gm.is_offered("recall dungeon:chateau").await.suggestions(), ["id:1"]);
+    for name in ["Rose", "Rosé"] {
+        gm.types(&format!("campaign use name:{name}")).await.says(name);
+        gm.types("campaign party level:2").await.says("level 2");
+    }
+}
+
+#[tokio::test]
 async fn the_export_of_release_0_1_opens_whole() {
     let bot = Bot::running().await;
     let newcomer = bot.user(STRANGER).in_dm();

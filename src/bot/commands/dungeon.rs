@@ -163,8 +163,12 @@ pub async fn export(
     #[description = "Everything, or just what is revealed (default gm)"] view: Option<Choice<Audience>>,
     #[description = "Whether pictures show their squares (default true)"] grid: Option<bool>,
 ) -> Result<(), Error> {
-    let choices =
-        files::Choices { style: chosen(style).unwrap_or_default(), grid, floor, audience: chosen(view).unwrap_or_default() };
+    let choices = files::Choices {
+        style: chosen(style).unwrap_or_default(),
+        grid,
+        floor,
+        audience: chosen(view).unwrap_or_default(),
+    };
     answer(ctx, async |exchange| files::export(exchange, Which::Usual, format.0, choices).await).await
 }
 

@@ -5,6 +5,7 @@ use crate::bot::action::Action;
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::Outcome;
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::generate::{self, Request};
@@ -24,9 +25,9 @@ pub async fn try_another(exchange: &Exchange, id: DungeonId) -> Outcome {
 }
 
 async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: Option<PostAs>) -> Outcome {
-    exchange.begin_picture(delivery).await?;
+    exchange.begin(delivery).await?;
     let (recipe, content, medium) = (new.recipe.clone(), new.content.clone(), exchange.medium());
-    let ticket = exchange.app.lanes.for_map_of(recipe.options.rooms * u16::from(recipe.options.floors)).enter().await?;
+    let ticket = exchange.queue(Job::Map(recipe.options.rooms * u16::from(recipe.options.floors))).await?;
     let dungeon = ticket.run(move || generate::generate(&content, &recipe)).await;
     let saved = exchange.caller.save_new(new, dungeon).await?;
     if post == Some(PostAs::PlayersView) {
@@ -39,7 +40,6 @@ async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: O
 }
 
 pub async fn recall(exchange: &Exchange, which: Which, fresh: bool, post: Option<PostAs>) -> Outcome {
-    exchange.require_pictures()?;
     match exchange.caller.recall(&which, fresh).await {
         Ok(listing) if post == Some(PostAs::PlayersView) => {
             reveals::progress(exchange, listing.id, None, Style::default()).await
@@ -58,8 +58,8 @@ pub async fn turn_page(exchange: &Exchange, id: DungeonId, page: usize) -> Outco
 }
 
 pub(super) async fn overview(exchange: &Exchange, listing: Listing, page: usize, delivery: Delivery) -> Outcome {
-    exchange.begin_picture(delivery).await?;
-    let ticket = exchange.app.lanes.for_map_of(listing.rooms).enter().await?;
+    exchange.begin(delivery).await?;
+    let ticket = exchange.queue(Job::Map(listing.rooms)).await?;
     let (saved, medium) = (exchange.caller.load_as_gm(listing, Extent::Whole).await?, exchange.medium());
     exchange.send(delivery, ticket.run(move || replies::overview(&medium, &saved, page)).await).await
 }

@@ -31,7 +31,7 @@ async fn show_changed(exchange: &Exchange, edited: Edited, finish: impl FnOnce(R
 /// Reports a failure to save, and hands back what was typed.
 pub(super) async fn give_back(exchange: &Exchange, error: PlayError, typed: String) -> Outcome {
     let failure = Failure::from(error);
-    if typed.trim().is_empty() || exchange.require_pictures().is_err() {
+    if typed.trim().is_empty() {
         return Err(failure);
     }
     failure.log();
@@ -54,7 +54,6 @@ pub async fn note(exchange: &Exchange, room: Pick, note: String) -> Outcome {
 }
 
 pub async fn edit(exchange: &Exchange, which: Which, room: Pick) -> Outcome {
-    exchange.require_pictures()?;
     let (listing, number) = exchange.caller.own_room(&which, &room).await?;
     let saved = exchange.caller.load_as_gm(listing, Extent::Room(number)).await?;
     let room = saved.dungeon.room(number).ok_or_else(|| Failure::refusal("That dungeon has just been deleted."))?;
@@ -109,7 +108,6 @@ pub async fn offer(exchange: &Exchange, id: DungeonId, number: RoomNumber) -> Ou
 }
 
 pub async fn alter(exchange: &Exchange, which: Which, room: Pick, alteration: Alteration) -> Outcome {
-    exchange.require_pictures()?;
     // A handout is worth handing back.
     let typed = match &alteration {
         Alteration::Add(addition) if text::length(&addition.what) > MAX_NAME => addition.what.clone(),
@@ -122,12 +120,10 @@ pub async fn alter(exchange: &Exchange, which: Which, room: Pick, alteration: Al
 }
 
 pub async fn undo(exchange: &Exchange, id: DungeonId, edit: EditId) -> Outcome {
-    exchange.require_pictures()?;
     show_undone(exchange, exchange.caller.undo(id, edit).await?).await
 }
 
 pub async fn undo_restock(exchange: &Exchange, id: DungeonId, number: RoomNumber, restocks: u32) -> Outcome {
-    exchange.require_pictures()?;
     show_undone(exchange, exchange.caller.undo_restock(id, number, restocks).await?).await
 }
 

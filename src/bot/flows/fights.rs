@@ -1,9 +1,10 @@
 //! A fight: one public message that is edited in place, and the GM's private tracker.
 
-use super::edits;
+use super::{edits, reveals};
 use crate::bot::action::{Action, Step};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply, Stage};
 use crate::bot::responder::{self, Delivery};
 use crate::fight::{BadMove, Blow, Fight};
@@ -12,9 +13,8 @@ use crate::roll::fair_die;
 use crate::text;
 
 pub async fn begin(exchange: &Exchange, which: Which, room: Option<Pick>, wanderers: Option<u8>) -> Outcome {
-    exchange.require_pictures()?;
     let mut standpoint = exchange.caller.begin_fight(&which, room, wanderers).await?;
-    exchange.begin_picture(Delivery::Public).await?;
+    exchange.begin(Delivery::Public).await?;
     {
         let _turn = exchange.app.fight_posts.take(standpoint.row.id).await;
         standpoint.row =
@@ -25,13 +25,15 @@ pub async fn begin(exchange: &Exchange, which: Which, room: Option<Pick>, wander
 }
 
 async fn draw(exchange: &Exchange, row: &FightRow, stage: Stage) -> Result<Reply, Failure> {
-    let ticket = exchange.app.lanes.closeups.enter().await?;
+    let ticket = exchange.queue(Job::Closeup).await?;
     let (bout, medium, id, version) = (exchange.caller.bout(row).await?, exchange.medium(), row.id, row.version);
     Ok(ticket.run(move || replies::bout(&medium, &bout, stage, |step| Action::InFight(id, version, step))).await)
 }
 
 async fn post_anew(exchange: &Exchange, row: &FightRow, stage: Stage) -> Outcome {
-    if let Some(post) = exchange.post(Delivery::Public, draw(exchange, row, stage).await?).await? {
+    let expected = exchange.caller.expect_fight_post(row).await?;
+    let posted = async { exchange.post(Delivery::Public, draw(exchange, row, stage).await?).await };
+    if let Some(post) = reveals::account_for(exchange, expected, posted.await).await? {
         exchange.caller.record_fight_post(row, &post).await?;
     }
     Ok(())
@@ -115,7 +117,7 @@ pub async fn join(exchange: &Exchange, id: FightId, [name, initiative]: [String;
 
 /// A press on the public message is answered there, however long its change waits for its turn.
 async fn acknowledge(exchange: &Exchange, row: &FightRow) -> Outcome {
-    if is_on_post(exchange, row) { exchange.begin_picture(Delivery::Update).await } else { Ok(()) }
+    if is_on_post(exchange, row) { exchange.begin(Delivery::Update).await } else { Ok(()) }
 }
 
 pub async fn pressed(exchange: &Exchange, id: FightId, version: u32, step: Step, value: Option<String>) -> Outcome {

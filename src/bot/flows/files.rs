@@ -8,6 +8,7 @@ use super::{dungeons, monsters};
 use crate::bot::action::{Action, Offer};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::content::Content;
@@ -56,8 +57,8 @@ pub async fn export(
     Choices { style, grid, floor, audience }: Choices,
 ) -> Outcome {
     let listing = exchange.caller.as_gm(&which).await?;
-    exchange.begin_picture(Delivery::Private).await?;
-    let ticket = exchange.app.lanes.heavy.enter().await?;
+    exchange.begin(Delivery::Private).await?;
+    let ticket = exchange.queue(if format == Format::Json { Job::File } else { Job::Export(listing.rooms) }).await?;
     exchange.caller.keep(&listing).await?;
     let Saved { listing, dungeon, run, .. } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
     let content = exchange.caller.content.clone();
@@ -122,7 +123,7 @@ async fn fetch<T: Send + 'static>(
     if file.size as usize > MAX_FILE_BYTES {
         return Err(refusal(&FileError::TooLarge));
     }
-    let (ticket, content) = (exchange.app.lanes.heavy.enter().await?, exchange.caller.own_content().await?);
+    let (ticket, content) = (exchange.queue(Job::File).await?, exchange.caller.own_content().await?);
     let bytes = exchange.app.discord.download(&file.url, MAX_FILE_BYTES).await;
     let bytes = bytes.map_err(|_| refusal(&"Discord would not hand the file over"))?;
     ticket.run(move || read(&content, &bytes)).await.map_err(|why| refusal(&why))
@@ -134,12 +135,12 @@ pub async fn map(exchange: &Exchange, file: Option<Attachment>) -> Result<Option
 }
 
 pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
-    exchange.begin_picture(Delivery::Private).await?;
+    exchange.begin(Delivery::Private).await?;
     match fetch(exchange, &file, import::read).await? {
         Brought::Dungeon(opened) => {
             let Opened { dungeon, run, remarks } = *opened;
+            let ticket = exchange.queue(Job::Map(dungeon.room_count() as u16)).await?;
             let (saved, medium) = (exchange.caller.import(dungeon, run).await?, exchange.medium());
-            let ticket = exchange.app.lanes.heavy.enter().await?;
             let overview = ticket.run(move || replies::overview(&medium, &saved, 0)).await;
             exchange.tell(if remarks.is_empty() { overview } else { overview.saying_lines(&remarks) }).await
         }

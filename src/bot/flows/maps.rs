@@ -4,6 +4,7 @@ use super::{delivery, reveals};
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Viewing};
 use crate::bot::responder::Delivery;
 use crate::export::{Audience, ExportError};
@@ -58,8 +59,8 @@ pub async fn show(
     {
         return Err(ExportError::NoSuchFloor(listing.floors.into()).into());
     }
-    exchange.begin_picture(delivery).await?;
-    let ticket = exchange.app.lanes.for_map_of(access.rooms()).enter().await?;
+    exchange.begin(delivery).await?;
+    let ticket = exchange.queue(Job::Map(access.rooms())).await?;
     let (id, medium) = (access.id(), exchange.medium());
     let loaded = exchange.caller.load(access, None).await?;
     let reply = ticket.run(move || match &loaded {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::bot::action::{Action, Sheet};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::content::Content;
@@ -22,7 +23,9 @@ pub async fn story(exchange: &Exchange, which: Which, page: Option<usize>) -> Ou
 }
 
 pub(super) async fn story_page(exchange: &Exchange, which: Which, page: usize) -> Result<Reply, Failure> {
-    let saved = exchange.caller.open_as_gm(&which, Extent::Whole).await?;
+    let listing = exchange.caller.as_gm(&which).await?;
+    let _ticket = exchange.queue(Job::Map(listing.rooms)).await?;
+    let saved = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
     let (id, dungeon) = (saved.listing.id, &saved.dungeon);
     let job = Section::new("The job", (!dungeon.hook.is_empty()).then(|| Line::of(&dungeon.hook)));
     let mut sections: Vec<Section> = job.into_iter().chain(key::inhabitants(dungeon)).collect();

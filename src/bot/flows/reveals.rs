@@ -4,10 +4,11 @@ use serenity::all::{ButtonStyle, CreateButton};
 
 use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::{Failure, MISSING_PERMISSION, Outcome};
+use crate::bot::lanes::{Job, Ticket};
 use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
-use crate::play::{DungeonId, Hidden, Listing, Pick, Revealed, Showing, Subject, Which};
+use crate::play::{DungeonId, ExpectedPost, Hidden, Listing, Pick, Post, Revealed, Showing, Subject, Which};
 use crate::render::Style;
 
 /// A typed reveal could be meant for either of two dungeons, and a wrong guess cannot be unseen.
@@ -54,42 +55,90 @@ async fn offer(
 }
 
 pub async fn reveal(exchange: &Exchange, id: DungeonId, room: &Pick, part: Option<&str>) -> Outcome {
-    exchange.require_pictures()?;
     post(exchange, exchange.caller.reveal(id, room, part).await?, None, Style::default()).await
 }
 
 pub async fn reveal_all(exchange: &Exchange, id: DungeonId) -> Outcome {
-    exchange.require_pictures()?;
-    post(exchange, exchange.caller.reveal_all(id).await?, Some(1), Style::default()).await
+    let ticket = queue_to_read(exchange, id).await?;
+    let revealed = exchange.caller.reveal_all(id).await?;
+    drop(ticket);
+    post(exchange, revealed, Some(1), Style::default()).await
 }
 
 /// Posts the map explored so far, or reveals the entrance if there is none.
 pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, style: Style) -> Outcome {
-    exchange.require_pictures()?;
-    post(exchange, exchange.caller.show_progress(id, floor).await?, floor, style).await
+    let ticket = queue_to_read(exchange, id).await?;
+    let revealed = exchange.caller.show_progress(id, floor).await?;
+    drop(ticket);
+    post(exchange, revealed, floor, style).await
+}
+
+/// Only so many whole dungeons are held in memory at once.
+async fn queue_to_read(exchange: &Exchange, id: DungeonId) -> Result<Ticket<'_>, Failure> {
+    exchange.queue(Job::Map(exchange.caller.as_gm(&Which::Id(id)).await?.rooms)).await
 }
 
 /// `floor` and `style` are for a post that is about no one room.
 async fn post(exchange: &Exchange, revealed: Revealed, floor: Option<u8>, style: Style) -> Outcome {
-    exchange.begin_picture(Delivery::Public).await?;
-    let ticket = exchange.app.lanes.for_map_of(revealed.view.rooms().count()).enter().await?;
-    let (medium, run, subject) = (exchange.medium(), revealed.run, revealed.subject.clone());
-    let reply = ticket.run(move || match revealed.subject {
-        Some(Subject::Room(room)) => replies::reveal(&medium, &revealed, room),
-        Some(Subject::Part(room, _)) => replies::part(&medium, &revealed, room),
-        _ => replies::map(&medium, &Viewing::for_players(revealed.id, &revealed.view), floor, style),
-    });
-    match (exchange.post(Delivery::Public, reply.await?).await, subject) {
-        (posted, None) => posted.map(drop),
-        (Ok(Some(post)), Some(subject)) => Ok(exchange.caller.record_post(run, &subject, &post).await?),
-        (unseen, Some(_)) => {
-            unseen.err().inspect(Failure::log);
-            Err(Failure::refusal(
-                "That did not reach the channel, but it counts as revealed, so players can open it with /room. \
-                 Reveal it again, or take it back with /unreveal.",
-            ))
+    let expected = revealed.expected;
+    let posted = draw_and_post(exchange, revealed, floor, style).await;
+    let Some(expected) = expected else { return posted.map(drop) };
+    let fate = match account_for(exchange, expected, posted).await {
+        Ok(Some(_)) => return Ok(()),
+        Err(Failure::TakenBack) => return Err(Failure::TakenBack),
+        Ok(None) => "That did not reach the channel".to_owned(),
+        Err(failure) => {
+            failure.log();
+            let cause = if failure.lacks_permission() { format!("{MISSING_PERMISSION} ") } else { String::new() };
+            format!(
+                "{cause}That {} the channel",
+                if failure.may_have_arrived() { "may not have reached" } else { "did not reach" }
+            )
         }
+    };
+    Err(Failure::refusal(format!(
+        "{fate}, but it counts as revealed, so players can open it with /room. Reveal it again, or take it back with \
+         /unreveal."
+    )))
+}
+
+async fn draw_and_post(
+    exchange: &Exchange,
+    revealed: Revealed,
+    floor: Option<u8>,
+    style: Style,
+) -> Result<Option<Post>, Failure> {
+    exchange.begin(Delivery::Public).await?;
+    let ticket = exchange.queue(Job::Map(revealed.rooms)).await?;
+    let (view, medium) = (exchange.caller.players_view(revealed.id, None).await?, exchange.medium());
+    let reply = ticket.run(move || match revealed.subject {
+        Some(Subject::Room(room)) => replies::reveal(&medium, revealed.id, &view, room),
+        Some(Subject::Part(room, _)) => replies::part(&medium, &revealed, &view, room),
+        _ => replies::map(&medium, &Viewing::for_players(revealed.id, &view), floor, style),
+    });
+    exchange.post(Delivery::Public, reply.await?).await
+}
+
+/// Records what became of a post that was expected, and deletes it if it was unrevealed on its way.
+pub(super) async fn account_for(
+    exchange: &Exchange,
+    expected: ExpectedPost,
+    posted: Result<Option<Post>, Failure>,
+) -> Result<Option<Post>, Failure> {
+    let post = match &posted {
+        // It stays expected, so that /unreveal warns of it.
+        Err(failure) if failure.may_have_arrived() => return posted,
+        Ok(post) => post.as_ref(),
+        Err(_) => None,
+    };
+    if exchange.caller.settle_post(expected, post).await? {
+        return posted;
     }
+    // Whoever took it back has been told to look out for it, should this fail.
+    if let Some(post) = post {
+        responder::delete(&exchange.app, post).await;
+    }
+    Err(Failure::TakenBack)
 }
 
 pub async fn take_back(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {
@@ -108,11 +157,15 @@ pub async fn take_all_back(exchange: &Exchange, id: DungeonId) -> Outcome {
 }
 
 async fn delete_posts(exchange: &Exchange, Hidden { listing, what, posts }: Hidden) -> Outcome {
+    let (on_their_way, posts): (Vec<Post>, Vec<Post>) = posts.into_iter().partition(Post::is_only_expected);
     let mut all_gone = true;
     for post in &posts {
         all_gone &= responder::delete(&exchange.app, post).await;
     }
     let fate = match (posts.len(), all_gone) {
+        _ if !on_their_way.is_empty() => {
+            "A post of it was still on its way, or was never confirmed: if any stays in the channel, delete that by hand."
+        }
         (0, _) => "There was no post of it to delete.",
         (1, true) => "Its post has been deleted, though maps posted since then still show it.",
         (1, false) => "Discord would not let the bot delete its post: delete that by hand.",

@@ -5,6 +5,7 @@ use crate::bot::action::Offer;
 use crate::bot::choices::PostAs;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::Outcome;
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::dungeon::RoomNumber;
@@ -44,14 +45,14 @@ pub(super) async fn card(
     finish: impl FnOnce(Reply) -> Reply,
 ) -> Outcome {
     let (id, medium) = (access.id(), exchange.medium());
-    let ticket = exchange.app.lanes.closeups.enter().await?;
+    let ticket = exchange.queue(Job::Closeup).await?;
     let loaded = exchange.caller.load(access, Some(number)).await?;
     let drawn = ticket.run(move || match &loaded {
         Loaded::Gm(saved) => replies::gm_room(&medium, saved, number, page),
         Loaded::Player(view) => replies::player_room(&medium, id, view, number, page),
     });
     // The picture is drawn while the acknowledgement is on its way.
-    let (begun, reply) = tokio::join!(exchange.begin_picture(delivery), drawn);
+    let (begun, reply) = tokio::join!(exchange.begin(delivery), drawn);
     begun?;
     exchange.send(delivery, finish(reply?)).await
 }

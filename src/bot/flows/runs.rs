@@ -9,7 +9,6 @@ use crate::play::{DungeonId, RunId};
 use crate::text;
 
 pub async fn switch(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
-    exchange.require_pictures()?;
     overview(exchange, exchange.caller.switch_run(id, run).await?, 0, exchange.in_place()).await
 }
 

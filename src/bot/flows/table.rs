@@ -4,6 +4,7 @@ use super::rooms;
 use crate::bot::action::{Action, Record};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
+use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::dungeon::RoomNumber;
@@ -26,7 +27,6 @@ pub async fn mark(exchange: &Exchange, room: Pick, mark: Mark) -> Outcome {
 
 /// The card is drawn again, to show it.
 pub async fn record(exchange: &Exchange, id: DungeonId, room: RoomNumber, record: Record) -> Outcome {
-    exchange.require_pictures()?;
     let (caller, which) = (&exchange.caller, Which::Id(id));
     let (listing, sequel) = match record {
         Record::Mark(mark) => (caller.mark(&which, &room.into(), mark).await?.0, None),
@@ -68,6 +68,7 @@ pub async fn wander(exchange: &Exchange, which: Which) -> Outcome {
 /// What is posted is always the players' version.
 pub async fn recap(exchange: &Exchange, which: Which, post: bool, page: Option<usize>) -> Outcome {
     let access = exchange.caller.access(&which).await?;
+    let _ticket = exchange.queue(Job::Map(access.rooms())).await?;
     let recap = exchange.caller.recap(&access, post).await?;
     let delivery = match page {
         _ if post => Delivery::Public,

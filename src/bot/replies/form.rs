@@ -97,6 +97,10 @@ impl Answers {
         Self(inputs.collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn given(&self, id: &str) -> Option<String> {
         self.0.get(id).cloned()
     }

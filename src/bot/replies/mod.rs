@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use axum::body::Bytes;
 use serde_json::{Value, json};
-use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter, Permissions};
+use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter};
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
 pub use self::fights::{Stage, blow, bout, roll};
@@ -132,12 +132,6 @@ impl Reply {
         self.embeds.push(embed.attachment(&picture.name));
         self.files.push(picture);
         self
-    }
-
-    pub fn permissions(&self) -> Permissions {
-        let needs =
-            [(self.embeds.is_empty(), Permissions::EMBED_LINKS), (self.files.is_empty(), Permissions::ATTACH_FILES)];
-        needs.into_iter().filter(|(is_unused, _)| !is_unused).map(|(_, permission)| permission).collect()
     }
 
     /// Every field is sent even when empty, so that an edit replaces all of a message; and it pings nobody.

@@ -172,18 +172,17 @@ pub fn player_room(
 }
 
 /// The room and the map explored so far. Its button gives a player this card again, and a GM their own.
-pub fn reveal(medium: &Medium, revealed: &Revealed, number: RoomNumber) -> Result<Reply, ExportError> {
-    let Revealed { id, view, .. } = revealed;
+pub fn reveal(medium: &Medium, id: DungeonId, view: &View, number: RoomNumber) -> Result<Reply, ExportError> {
     let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
-    let (reply, turns) = player_card(medium, *id, view, room, 0);
+    let (reply, turns) = player_card(medium, id, view, room, 0);
     let (map, _) = map_picture(view, floor, Style::Parchment, medium.size_limit);
     let reply = reply.pictured(CreateEmbed::new().colour(PLAYER_COLOUR).title("Explored so far"), map);
-    Ok(reply.buttons([Action::Room(*id, number).button("Open this room")].into_iter().chain(turns)))
+    Ok(reply.buttons([Action::Room(id, number).button("Open this room")].into_iter().chain(turns)))
 }
 
 /// A short post of one thing, with a picture only if it is somewhere.
-pub fn part(medium: &Medium, revealed: &Revealed, number: RoomNumber) -> Result<Reply, ExportError> {
-    let Revealed { id, view, news, secrets, .. } = revealed;
+pub fn part(medium: &Medium, revealed: &Revealed, view: &View, number: RoomNumber) -> Result<Reply, ExportError> {
+    let Revealed { id, news, secrets, .. } = revealed;
     let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
     let mut pages = Pages::default();
     pages.line("-# ", &Line::of(format!("{number}. {}", room.name)));

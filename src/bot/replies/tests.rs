@@ -5,7 +5,7 @@ mod secrecy;
 use super::*;
 use crate::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES};
 use crate::generate::Request;
-use crate::play::{Campaign, CampaignId, DungeonId, EditId, Revealed, RunId, Saved, UserId};
+use crate::play::{Campaign, CampaignId, DungeonId, EditId, RunId, Saved, UserId};
 use crate::run::{self, Event, Run};
 use crate::testing::{CONTENT, in_theme, make, players_view, themes};
 use crate::view::View;
@@ -14,10 +14,6 @@ const ID: DungeonId = DungeonId(i64::MAX);
 
 fn medium() -> Medium {
     Medium { content: CONTENT.clone(), size_limit: 10 << 20 }
-}
-
-fn revealed(view: View) -> Revealed {
-    Revealed { id: ID, run: RunId(1), view, subject: None, news: String::new(), secrets: Vec::new() }
 }
 
 fn saved(dungeon: Dungeon, run: Run) -> Saved {
@@ -75,7 +71,7 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
         room.notes = "@".repeat(MAX_NOTES);
     }
     let (run, goal, medium) = ((1..=45).map(Event::room_shown).collect(), dungeon.goal, medium());
-    let revealed = revealed(players_view(&dungeon, &run));
+    let view = players_view(&dungeon, &run);
     let saved = saved(dungeon, run);
 
     let cards: Vec<Value> =
@@ -85,7 +81,7 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     assert_eq!(notes.sum::<usize>(), MAX_NOTES);
     let others = [
         overview(&medium, &saved, 1),
-        reveal(&medium, &revealed, goal).unwrap(),
+        reveal(&medium, ID, &view, goal).unwrap(),
         Reply::notice(&"*".repeat(6000)).about(&saved.listing),
         help(),
     ];

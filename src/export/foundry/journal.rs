@@ -21,7 +21,8 @@ pub fn page_of(room: RoomNumber) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let defused: String = text.chars().flat_map(|letter| [Some(letter), "@[&".contains(letter).then_some(JOINER)]).flatten().collect();
+    let defused: String =
+        text.chars().flat_map(|letter| [Some(letter), "@[&".contains(letter).then_some(JOINER)]).flatten().collect();
     html_escape::encode_quoted_attribute(&defused).into_owned()
 }
 
@@ -31,14 +32,19 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn line(&self, line: &Line) -> String {
-        let line = line.linked(|number| self.floors.iter().flat_map(|floor| &floor.rooms).any(|room| room.number == number));
+        let line =
+            line.linked(|number| self.floors.iter().flat_map(|floor| &floor.rooms).any(|room| room.number == number));
         let span = |(emphasis, text): &(Emphasis, String)| match (emphasis, escape(text)) {
             (Emphasis::Plain, text) => text,
             (Emphasis::Bold, text) => format!("<strong>{text}</strong>"),
             (Emphasis::Italic, text) => format!("<em>{text}</em>"),
             // The macro puts the journal's id for `<journal>`, which no escaped text can hold.
             (&Emphasis::Room(room), text) => {
-                format!("@UUID[JournalEntry.<journal>.JournalEntryPage.{}]{{{}}}", page_of(room), text.replace('{', "(").replace('}', ")"))
+                format!(
+                    "@UUID[JournalEntry.<journal>.JournalEntryPage.{}]{{{}}}",
+                    page_of(room),
+                    text.replace('{', "(").replace('}', ")")
+                )
             }
         };
         line.0.iter().map(span).collect()
@@ -49,7 +55,8 @@ impl Writer<'_> {
     }
 
     fn sections(&self, sections: &[Section]) -> String {
-        let heading = |title: &str| if title.is_empty() { String::new() } else { format!("<h3>{}</h3>", escape(title)) };
+        let heading =
+            |title: &str| if title.is_empty() { String::new() } else { format!("<h3>{}</h3>", escape(title)) };
         sections.iter().map(|section| heading(&section.title) + &self.paragraphs(&section.lines)).join("")
     }
 
@@ -58,7 +65,9 @@ impl Writer<'_> {
     }
 
     fn card(&self, card: &Card) -> String {
-        self.paragraphs(&[Line::default().italic(&card.facts)]) + &self.read_aloud(&card.read_aloud) + &self.sections(&card.sections)
+        self.paragraphs(&[Line::default().italic(&card.facts)])
+            + &self.read_aloud(&card.read_aloud)
+            + &self.sections(&card.sections)
     }
 }
 
@@ -68,7 +77,8 @@ pub fn pages(document: &Document, floors: &[&FloorView]) -> Vec<Value> {
         pages.push(json!({ "_id": id.unwrap_or_else(|| self::id("page", pages.len())), "name": name, "level": level, "html": html }));
     };
     if let Some(front) = document.front_matter() {
-        let opening = writer.paragraphs(&[Line::default().italic(&front.summary)]) + &writer.read_aloud(&[Line::of(front.hook)]);
+        let opening =
+            writer.paragraphs(&[Line::default().italic(&front.summary)]) + &writer.read_aloud(&[Line::of(front.hook)]);
         add(None, 1, "The adventure", opening + &writer.sections(&front.sections));
     }
     for room in floors.iter().flat_map(|floor| &floor.rooms) {
@@ -76,7 +86,10 @@ pub fn pages(document: &Document, floors: &[&FloorView]) -> Vec<Value> {
         let card = document.card(room, &mut Explained::default());
         add(Some(page_of(room.number)), 1, &card.title(), writer.card(&card));
     }
-    let others = [("Furniture", Vec::from_iter(document.other_furniture(Explained::default()))), ("Magic items", document.magic_items())];
+    let others = [
+        ("Furniture", Vec::from_iter(document.other_furniture(Explained::default()))),
+        ("Magic items", document.magic_items()),
+    ];
     for (name, sections) in others.into_iter().filter(|(_, sections)| !sections.is_empty()) {
         add(None, 1, name, writer.sections(&sections));
     }

@@ -27,7 +27,10 @@ pub fn write(document: &Document, export: &mut Export) {
     } else {
         export.remarks.push("It is over the upload limit, so each floor is a macro of its own.".into());
         for (floor, scene) in floors.iter().zip(scenes) {
-            export.add(format!("{}-foundry.json", document.floor_stem(floor)), macro_file(document, &[floor], vec![scene]));
+            export.add(
+                format!("{}-foundry.json", document.floor_stem(floor)),
+                macro_file(document, &[floor], vec![scene]),
+            );
         }
     }
     export.remarks.push("In Foundry, create a macro, right-click it, choose Import Data, and then execute it.".into());

@@ -95,12 +95,19 @@ fn walls(table: &Tabletop, pixel: impl Fn(Point) -> [i32; 2]) -> Vec<Value> {
 
 /// As the 5E system names the SRD's creatures in its compendium: `mmGoblinWarrior0`.
 fn actor_id(name: &str) -> String {
-    let word = |word: &str| text::capitalised(&word.replace(|letter: char| !letter.is_ascii_alphanumeric(), "").to_lowercase());
+    let word = |word: &str| {
+        text::capitalised(&word.replace(|letter: char| !letter.is_ascii_alphanumeric(), "").to_lowercase())
+    };
     format!("{:0<ID_LENGTH$.ID_LENGTH$}", format!("mm{}", name.split(' ').map(word).join("")))
 }
 
 /// One whose figures are not the SRD's has no actor.
-fn creatures(document: &Document, dungeon: &Dungeon, floor: &FloorView, pixel: impl Fn(Point) -> [i32; 2]) -> Vec<Value> {
+fn creatures(
+    document: &Document,
+    dungeon: &Dungeon,
+    floor: &FloorView,
+    pixel: impl Fn(Point) -> [i32; 2],
+) -> Vec<Value> {
     let (content, story) = (document.content, dungeon.story());
     let creature = |monster: &Monster, called: Option<&String>, disposition: i8| {
         let (name, [x, y]) = (&monster.stat_block, pixel(monster.at.corner()));
@@ -115,7 +122,9 @@ fn creatures(document: &Document, dungeon: &Dungeon, floor: &FloorView, pixel: i
             let leader = dungeon.inhabitants.as_ref().filter(|_| monster.leader).map(|they| &they.leader);
             creatures.push(creature(monster, who.or(leader), HOSTILE));
         }
-        let people = story.people_in(room.number).filter_map(|who| Some((Monster::new(who.stat_block.as_deref().unwrap_or_default(), who.at?), who)));
+        let people = story
+            .people_in(room.number)
+            .filter_map(|who| Some((Monster::new(who.stat_block.as_deref().unwrap_or_default(), who.at?), who)));
         creatures.extend(people.map(|(monster, who)| creature(&monster, Some(&who.name), NEUTRAL)));
     }
     creatures

@@ -107,7 +107,10 @@ impl<'a> Flow<'a> {
         // A box is one patch that grows, as a patch for each line would show seams.
         self.open_box = slice.ground.map(|ink| {
             self.open_box.filter(|&(open, _)| open == ink).unwrap_or_else(|| {
-                page.marks.extend([(width, ink), (BOX_EDGE, Ink::Accent)].map(|(width, ink)| (*at, Mark::Patch(point(width, 0.0), ink))));
+                page.marks.extend(
+                    [(width, ink), (BOX_EDGE, Ink::Accent)]
+                        .map(|(width, ink)| (*at, Mark::Patch(point(width, 0.0), ink))),
+                );
                 (ink, page.marks.len() - 2)
             })
         });

@@ -34,7 +34,9 @@ pub fn pages<'a>(view: &'a View, floor: &'a FloorView) -> Vec<Page<'a>> {
     let (paper, points_per_square) = best_page(render::map_size(view, floor));
     let mut whole = Page::new(paper);
     let picture = Picture::new(frame(paper), move |budget| render::map(view, floor, budget));
-    whole.marks.extend([(Point::ZERO, Mark::Bookmark(title.clone(), None)), (Point::splat(MARGIN), Mark::Picture(picture))]);
+    whole
+        .marks
+        .extend([(Point::ZERO, Mark::Bookmark(title.clone(), None)), (Point::splat(MARGIN), Mark::Picture(picture))]);
     let parts = if points_per_square < READABLE { parts(view, floor, &title) } else { Vec::new() };
     [whole].into_iter().chain(parts).collect()
 }
@@ -48,10 +50,23 @@ fn parts<'a>(view: &'a View, floor: &'a FloorView, title: &str) -> Vec<Page<'a>>
     for (row, column) in iproduct!(0..counts.y, 0..counts.x) {
         let part = Rect::new(bounds.at() + square(column * each.x, row * each.y), size(each.x, each.y));
         if floor.squares().any(|at| part.contains(at)) {
-            let caption = format!("{title}: row {} of {} from the north, column {} of {} from the west", row + 1, counts.y, column + 1, counts.x);
+            let caption = format!(
+                "{title}: row {} of {} from the north, column {} of {} from the west",
+                row + 1,
+                counts.y,
+                column + 1,
+                counts.x
+            );
             let mut page = Page::new(paper);
             page.write(Point::splat(MARGIN), &Line::of(caption), Type::HEADING, space(paper).x);
-            let draw = move |budget: Budget| render::detail(view, floor, part.grown(OVERLAP), Budget { megapixels: budget.megapixels / 2.0, ..budget });
+            let draw = move |budget: Budget| {
+                render::detail(
+                    view,
+                    floor,
+                    part.grown(OVERLAP),
+                    Budget { megapixels: budget.megapixels / 2.0, ..budget },
+                )
+            };
             page.marks.push((point(MARGIN, MARGIN + CAPTION), Mark::Picture(Picture::new(space(paper), draw))));
             pages.push(page);
         }

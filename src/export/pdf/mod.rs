@@ -47,7 +47,8 @@ fn on_white(mut view: View) -> View {
 
 fn print(document: &Document, name: String, pages: &[Page], budget: Budget, export: &mut Export) {
     let Document { order, view, .. } = document;
-    let pdf = budget.shrink_to(order.size_limit, |budget| (budget.scale, press::print(&view.name, pages, order.style, budget)));
+    let pdf = budget
+        .shrink_to(order.size_limit, |budget| (budget.scale, press::print(&view.name, pages, order.style, budget)));
     export.remark_on_scale(&name, &pdf);
     export.add(name, pdf.bytes);
 }

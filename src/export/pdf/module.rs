@@ -37,7 +37,11 @@ pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
     }
     for floor in document.floors() {
         maps::pages(view, floor).into_iter().for_each(|page| flow.add_page(page));
-        flow.banner(heading(&if view.has_several_floors() { format!("Floor {}", floor.number) } else { "The rooms".into() }, CHAPTER, MEASURE));
+        flow.banner(heading(
+            &if view.has_several_floors() { format!("Floor {}", floor.number) } else { "The rooms".into() },
+            CHAPTER,
+            MEASURE,
+        ));
         floor.rooms.iter().for_each(|room| flow.add(entry(document, view, room, &mut explained)));
     }
     if let Some(furniture) = document.other_furniture(explained) {
@@ -59,7 +63,8 @@ pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
     }
     flow.end_page();
     for (number, page) in (1..).zip(&mut flow.pages) {
-        let (footer, at) = (Line::default().italic(&view.name).plain(format!(" · {number}")), point(MARGIN, page.size.y - MARGIN));
+        let (footer, at) =
+            (Line::default().italic(&view.name).plain(format!(" · {number}")), point(MARGIN, page.size.y - MARGIN));
         page.write(at, &footer, Type { is_centred: true, ..Type::SMALL }, page.size.x - 2.0 * MARGIN);
     }
     flow.pages
@@ -74,17 +79,25 @@ fn opening<'a>(view: &View, front: &FrontMatter) -> Vec<Slice<'a>> {
     let mut slices = paragraph(&Line::of(&view.name), TITLE, MEASURE);
     slices.extend(paragraph(&Line::of(&view.tagline), SUBTITLE, MEASURE));
     slices.push(Slice { space_above: PADDING, ..Slice::rule(MEASURE, 1.2) });
-    slices.extend(paragraph(&Line::of(&front.summary), Type { is_centred: true, ink: Ink::Faint, ..Type::PROSE }, MEASURE));
+    slices.extend(paragraph(
+        &Line::of(&front.summary),
+        Type { is_centred: true, ink: Ink::Faint, ..Type::PROSE },
+        MEASURE,
+    ));
     if !front.hook.is_empty() {
         slices.push(Slice::blank(PADDING));
-        slices.extend(boxed(Ink::Aloud, MEASURE, |width| paragraph(&key::labelled("The job.", front.hook), JOB, width)));
+        slices
+            .extend(boxed(Ink::Aloud, MEASURE, |width| paragraph(&key::labelled("The job.", front.hook), JOB, width)));
     }
     slices
 }
 
 fn section<'a>(document: &Document, section: &Section, style: Type) -> Vec<Slice<'a>> {
     let title = if section.title.is_empty() { Vec::new() } else { heading(&section.title, Type::HEADING, COLUMN) };
-    title.into_iter().chain(section.lines.iter().flat_map(|line| paragraph(&document.linked(line), style, COLUMN))).collect()
+    title
+        .into_iter()
+        .chain(section.lines.iter().flat_map(|line| paragraph(&document.linked(line), style, COLUMN)))
+        .collect()
 }
 
 fn entry<'a>(document: &Document, view: &'a View, room: &'a RoomView, explained: &mut Explained) -> Vec<Slice<'a>> {
@@ -92,12 +105,16 @@ fn entry<'a>(document: &Document, view: &'a View, room: &'a RoomView, explained:
     let mut slices = marked(&card.title(), Some(room.number), heading(&card.title(), Type::HEADING, COLUMN));
     let facts = paragraph(&Line::default().italic(&card.facts), Type { size: 8.5, ..Type::SMALL }, COLUMN);
     slices.extend(facts.into_iter().map(|slice| Slice { keeps_next: !card.read_aloud.is_empty(), ..slice }));
-    slices.extend(boxed(Ink::Aloud, COLUMN, |width| card.read_aloud.iter().flat_map(|line| paragraph(line, Type::PROSE, width)).collect()));
+    slices.extend(boxed(Ink::Aloud, COLUMN, |width| {
+        card.read_aloud.iter().flat_map(|line| paragraph(line, Type::PROSE, width)).collect()
+    }));
     slices.push(picture(view, room));
     for part in &card.sections {
         // Only a players' card has titles, and they are too small a thing for a heading.
         let title = (!part.title.is_empty()).then(|| Line::default().bold(&part.title));
-        slices.extend(title.iter().chain(&part.lines).flat_map(|line| paragraph(&document.linked(line), Type::BODY, COLUMN)));
+        slices.extend(
+            title.iter().chain(&part.lines).flat_map(|line| paragraph(&document.linked(line), Type::BODY, COLUMN)),
+        );
     }
     slices
 }
@@ -108,15 +125,22 @@ fn picture<'a>(view: &'a View, room: &'a RoomView) -> Slice<'a> {
     let size = squares * (point(COLUMN, TALLEST_PICTURE) / squares).min_element().min(SQUARE);
     let groups = FurnitureGroup::all(&room.furniture);
     let names = groups.iter().map(|group| Line::default().bold(&group.tag).plain(format!("\u{A0}{}", group.name())));
-    let beside = names.clone().flat_map(|name| paragraph(&name, Type { hang: 6.0, ..Type::SMALL }, LEGEND.max(COLUMN - size.x - PADDING)));
+    let beside = names
+        .clone()
+        .flat_map(|name| paragraph(&name, Type { hang: 6.0, ..Type::SMALL }, LEGEND.max(COLUMN - size.x - PADDING)));
     let beside = Slice::stacked(beside, point(size.x + PADDING, SQUARE));
     let (mut slice, frame) = if size.x + PADDING + LEGEND <= COLUMN && beside.height <= TALLEST_PICTURE {
         (beside, size)
     } else {
         let names = Line::joined(names.take(MOST_NAMED), " · ");
-        (Slice::stacked(paragraph(&names, Type { is_centred: true, ..Type::SMALL }, COLUMN), size.with_x(0.0)), size.with_x(COLUMN))
+        (
+            Slice::stacked(paragraph(&names, Type { is_centred: true, ..Type::SMALL }, COLUMN), size.with_x(0.0)),
+            size.with_x(COLUMN),
+        )
     };
-    slice.marks.push((Point::ZERO, Mark::Picture(Picture::new(frame, move |budget| render::vignette(view, room, budget)))));
+    slice
+        .marks
+        .push((Point::ZERO, Mark::Picture(Picture::new(frame, move |budget| render::vignette(view, room, budget)))));
     Slice { height: slice.height.max(size.y) + PADDING / 2.0, space_above: PADDING, floats: true, ..slice }
 }
 
@@ -141,7 +165,10 @@ fn handout<'a>(paper: &Paper) -> Slice<'a> {
     let (top, inside) = (slice.height + 2.0, Slice::stacked(words, point(INSET, slice.height + PADDING)));
     let (across, down) = (point(COLUMN, 0.0), point(0.0, inside.height + INSET - top));
     let corner = point(0.0, top);
-    slice.marks.extend([(corner, across), (corner, down), (corner + across, down), (corner + down, across)].map(|(at, line)| (at, Mark::Dashes(line))));
+    slice.marks.extend(
+        [(corner, across), (corner, down), (corner + across, down), (corner + down, across)]
+            .map(|(at, line)| (at, Mark::Dashes(line))),
+    );
     slice.marks.extend(inside.marks);
     Slice { height: top + down.y, space_above: INSET, ..slice }
 }

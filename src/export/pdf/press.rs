@@ -63,7 +63,8 @@ pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u
         surface.finish();
         for (place, mark) in marks {
             if let Mark::Words(Words { leads_to: Some(room), glyphs, size, .. }) = mark
-                && let Some(area) = rect(*place - *size * Point::Y, point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size))
+                && let Some(area) =
+                    rect(*place - *size * Point::Y, point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size))
                 && let Some(destination) = rooms.get(room)
             {
                 page.add_annotation(LinkAnnotation::new(area, Target::Destination(destination.clone().into())).into());
@@ -114,19 +115,33 @@ impl Press {
             KrillaGlyph::new(GlyphId::new(*id), advance / size, x / size, -y / size, 0.0, letters.clone(), None)
         };
         surface.set_fill(self.fill(*ink));
-        surface.draw_glyphs(at(place), &Vec::from_iter(glyphs.iter().map(in_ems)), self.fonts[*face as usize].clone(), text, *size, false);
+        surface.draw_glyphs(
+            at(place),
+            &Vec::from_iter(glyphs.iter().map(in_ems)),
+            self.fonts[*face as usize].clone(),
+            text,
+            *size,
+            false,
+        );
     }
 
     fn draw(&self, surface: &mut Surface, corner: Point, &Picture { ref draw, frame, trim, is_turned }: &Picture) {
         let drawing = draw(self.budget);
         let pixels = Point::from(drawing.size().map(|side| side as f32));
         let size = pixels * (if is_turned { point(frame.y, frame.x) } else { frame } / pixels).min_element();
-        let (Some(window), Some(extent)) = (path(rect(corner + trim, frame - 2.0 * trim)), geom::Size::from_wh(size.x, size.y)) else { return };
+        let (Some(window), Some(extent)) =
+            (path(rect(corner + trim, frame - 2.0 * trim)), geom::Size::from_wh(size.x, size.y))
+        else {
+            return;
+        };
         let middle = corner + frame / 2.0;
         surface.push_clip_path(&window, &FillRule::NonZero);
         surface.push_transform(&Transform::from_rotate_at(if is_turned { 90.0 } else { 0.0 }, middle.x, middle.y));
         surface.push_transform(&Transform::from_translate(middle.x - size.x / 2.0, middle.y - size.y / 2.0));
-        surface.draw_image(Image::from_png(drawing.png(self.style).into(), true).expect("the renderer writes valid PNG"), extent);
+        surface.draw_image(
+            Image::from_png(drawing.png(self.style).into(), true).expect("the renderer writes valid PNG"),
+            extent,
+        );
         (0..3).for_each(|_| surface.pop());
     }
 }

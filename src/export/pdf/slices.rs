@@ -24,7 +24,8 @@ pub struct Type {
 }
 
 impl Type {
-    pub const BODY: Self = Self { face: Face::Regular, size: 9.5, ink: Ink::Text, hang: 9.0, space_above: 2.5, is_centred: false };
+    pub const BODY: Self =
+        Self { face: Face::Regular, size: 9.5, ink: Ink::Text, hang: 9.0, space_above: 2.5, is_centred: false };
     pub const PROSE: Self = Self { hang: 0.0, ..Self::BODY };
     pub const SMALL: Self = Self { size: 7.5, ink: Ink::Faint, space_above: 1.0, ..Self::PROSE };
     pub const HEADING: Self = Self { face: Face::Bold, size: 12.5, ink: Ink::Accent, space_above: 13.0, ..Self::PROSE };
@@ -90,7 +91,8 @@ pub fn paragraph<'a>(line: &Line, style: Type, width: f32) -> Vec<Slice<'a>> {
         let mark = |run: typeset::Run| {
             let leads_to = if let Emphasis::Room(room) = line.0[run.span].0 { Some(room) } else { None };
             let ink = if leads_to.is_some() { Ink::Link } else { style.ink };
-            let words = Words { glyphs: run.glyphs, text: set.text.clone(), face: spans[run.span].0, size, ink, leads_to };
+            let words =
+                Words { glyphs: run.glyphs, text: set.text.clone(), face: spans[run.span].0, size, ink, leads_to };
             (point(run.x, ASCENT * size), Mark::Words(words))
         };
         Slice {

@@ -49,13 +49,24 @@ pub fn pages<'a>(document: &Document, view: &'a View) -> Vec<Page<'a>> {
     let mut pages = Vec::new();
     for room in document.rooms().filter_map(|room| view.room(room.number)) {
         // With its doors, unless they would cost a page.
-        let ways = iproduct!([room.alone().bounds(), room.bounds()], [false, true]).map(|(bounds, is_turned)| Cutting { bounds, is_turned });
+        let ways = iproduct!([room.alone().bounds(), room.bounds()], [false, true])
+            .map(|(bounds, is_turned)| Cutting { bounds, is_turned });
         let best = ways.min_by_key(|cutting| cutting.parts(room).len()).expect("there are four ways");
         let parts = best.parts(room);
         for (nth, &(part, [row, column])) in parts.iter().enumerate() {
-            let place = if parts.len() > 1 { format!(" · part {} of {}: row {row} from the north, column {column} from the west", nth + 1, parts.len()) } else { String::new() };
+            let place = if parts.len() > 1 {
+                format!(
+                    " · part {} of {}: row {row} from the north, column {column} from the west",
+                    nth + 1,
+                    parts.len()
+                )
+            } else {
+                String::new()
+            };
             let title = format!("{}. {}", room.number, room.name);
-            let caption = Line::default().bold(&title).plain(format!("{place} · north is {}", if best.is_turned { "to the right" } else { "up" }));
+            let caption = Line::default()
+                .bold(&title)
+                .plain(format!("{place} · north is {}", if best.is_turned { "to the right" } else { "up" }));
             let mut page = tile(view, room, part, best.is_turned);
             page.write(point(INCH / 2.0, CAPTION_TOP), &caption, Type { size: 8.5, ..Type::PROSE }, SIDEWAYS.x - INCH);
             page.marks.extend((nth == 0).then_some((Point::ZERO, Mark::Bookmark(title, Some(room.number)))));
@@ -70,17 +81,24 @@ fn tile<'a>(view: &'a View, room: &'a RoomView, part: Rect, is_turned: bool) -> 
     let extent = INCH * if is_turned { point(squares.y, squares.x) } else { squares };
     let (mut page, corner) = (Page::new(SIDEWAYS), (SIDEWAYS - extent) / 2.0);
     // It is drawn a square too large all round, and trimmed to its bleed.
-    let picture = Picture::new(extent + 2.0 * INCH, move |budget| render::battlemap(view, &room.alone(), part.grown(1), budget));
+    let picture =
+        Picture::new(extent + 2.0 * INCH, move |budget| render::battlemap(view, &room.alone(), part.grown(1), budget));
     page.marks.push((corner - INCH, Mark::Picture(Picture { trim: INCH - BLEED, is_turned, ..picture })));
     for (across, down) in iproduct!([0.0, 1.0], [0.0, 1.0]) {
         let (at, outward) = (corner + extent * point(across, down), 2.0 * point(across, down) - 1.0);
         for axis in [Point::X, Point::Y] {
             let size = (CUT_MARK * axis).max(Point::splat(HAIRLINE));
-            page.marks.push((at + outward * axis * (BLEED + CUT_MARK / 2.0) - size / 2.0, Mark::Patch(size, Ink::Text)));
+            page.marks
+                .push((at + outward * axis * (BLEED + CUT_MARK / 2.0) - size / 2.0, Mark::Patch(size, Ink::Text)));
         }
     }
     let bar = point(INCH / 2.0, SIDEWAYS.y - TEST_BAR_FOOT);
     page.marks.push((bar, Mark::Patch(point(INCH, 3.0), Ink::Text)));
-    page.write(bar + point(INCH + BLEED, -4.0), &Line::of("This bar is one inch (25.4 mm) long when printed at 100%."), Type::SMALL, SIDEWAYS.x / 2.0);
+    page.write(
+        bar + point(INCH + BLEED, -4.0),
+        &Line::of("This bar is one inch (25.4 mm) long when printed at 100%."),
+        Type::SMALL,
+        SIDEWAYS.x / 2.0,
+    );
     page
 }

@@ -1,8 +1,12 @@
 mod uvtt;
 
+use serde_json::Value;
+
 use super::*;
+use crate::dungeon::DoorKind;
 use crate::generate::Request;
-use crate::testing::{CONTENT, half_played};
+use crate::testing::{CONTENT, half_played, make};
+use crate::text::pattern;
 
 fn order(format: Format) -> Order {
     Order { style: Style::Print, ..Order::whole(format, "test".into()) }
@@ -44,4 +48,56 @@ fn markdown_carries_edits_and_notes_as_text() {
         assert!(key.contains(expected), "{expected}");
     }
     assert_eq!(files[2].name, "test-floor-2.png");
+}
+
+#[test]
+fn every_link_in_markdown_leads_to_a_heading_or_a_file_that_comes_with_it() {
+    let (dungeon, run) = small();
+    let files = export(&CONTENT, &dungeon, &run, &order(Format::Markdown)).unwrap().files;
+    let key = String::from_utf8(files[0].bytes.clone()).unwrap();
+    let headings = key.lines().filter_map(|line| line.strip_prefix("### "));
+    let anchors =
+        headings.map(|heading| format!("#{}", heading.to_lowercase().replace(' ', "-").replace(['.', '\'', ','], "")));
+    let known: Vec<String> = anchors.chain(files.iter().map(|file| file.name.clone())).collect();
+    let targets: Vec<String> = pattern!(r"\]\(([^)]+)\)").captures_iter(&key).map(|link| link[1].to_owned()).collect();
+    assert_eq!(targets.iter().find(|target| !known.contains(target)), None);
+    assert!((1..=8).all(|room| targets.contains(&format!("test-room-{room}.png"))));
+    assert!((1..=8).all(|room| targets.iter().any(|target| target.starts_with(&format!("#{room}-")))));
+
+    let few = export(&CONTENT, &dungeon, &run, &Order { most_files: 5, ..order(Format::Markdown) }).unwrap().files;
+    assert_eq!(zip::ZipArchive::new(std::io::Cursor::new(&few[3].bytes)).unwrap().len(), 8);
+}
+
+#[test]
+fn tiles_are_the_same_whatever_secrets_their_rooms_hold() {
+    let dungeon = make("tiles", Request { rooms: Some(6), ..Request::default() });
+    let mut bare = dungeon.clone();
+    for number in 1..=6 {
+        let room = bare.room_mut(number).unwrap();
+        (room.monsters, room.traps, room.treasure, room.notes) = Default::default();
+    }
+    let doors = bare.floors[0].doors.iter_mut();
+    doors.filter(|door| door.kind == DoorKind::Locked).for_each(|door| door.kind = DoorKind::Door);
+    let tiles =
+        |dungeon| export(&CONTENT, dungeon, &Run::default(), &order(Format::Tiles)).unwrap().files.remove(0).bytes;
+    assert!(bare != dungeon && tiles(&bare) == tiles(&dungeon));
+}
+
+#[test]
+fn a_foundry_macro_holds_text_as_text_and_is_split_by_floor_when_too_large() {
+    let (mut dungeon, run) = small();
+    dungeon.room_mut(1).unwrap().notes = "<img src=x> `${y}` @UUID[z]".into();
+    let whole = export(&CONTENT, &dungeon, &run, &order(Format::Foundry)).unwrap().files;
+    let data = |file: &File| -> Value {
+        let script = serde_json::from_slice::<Value>(&file.bytes).unwrap()["command"].take();
+        let first_line = script.as_str().unwrap().lines().next().unwrap();
+        serde_json::from_str(first_line.trim_start_matches("const dungeon = ").trim_end_matches(';')).unwrap()
+    };
+    let pages = data(&whole[0])["pages"].to_string();
+    assert!(pages.contains("&lt;img src=x&gt;") && !pages.contains("<img src=x") && !pages.contains("@UUID[z]"));
+    assert_eq!((whole.len(), data(&whole[0])["scenes"].as_array().unwrap().len()), (1, 2));
+
+    let size_limit = whole[0].bytes.len() - 1;
+    let split = export(&CONTENT, &dungeon, &run, &Order { size_limit, ..order(Format::Foundry) }).unwrap().files;
+    assert!(split.len() == 2 && split.iter().all(|file| data(file)["scenes"].as_array().unwrap().len() == 1));
 }

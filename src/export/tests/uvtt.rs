@@ -1,16 +1,17 @@
 //! An exported scene agrees with its dungeon and with its own picture.
 
 use base64::Engine;
+use proptest::prelude::*;
 use serde_json::Value;
 use strum::VariantArray;
 
 use super::order;
 use crate::dungeon::{DoorKind, Layout, Tile};
-use crate::export::{Format, export};
+use crate::export::{Format, Order, export};
 use crate::generate::Request;
 use crate::geometry::{Grid, Point, Rect, Square, point, size, square};
 use crate::run::Run;
-use crate::testing::{CONTENT, in_layout, make};
+use crate::testing::{CONTENT, cases, in_layout, made, make, requests};
 
 /// A scene's walls and doors as segments, and its picture's lightness.
 struct Scene {
@@ -22,16 +23,14 @@ struct Scene {
     scale: f32,
 }
 
+fn points(line: &Value) -> Vec<Point> {
+    let read = |at: &Value| point(at["x"].as_f64().unwrap() as f32, at["y"].as_f64().unwrap() as f32);
+    line.as_array().unwrap().iter().map(read).collect()
+}
+
 impl Scene {
     fn read(bytes: &[u8]) -> Self {
         let json: Value = serde_json::from_slice(bytes).unwrap();
-        let points = |line: &Value| -> Vec<Point> {
-            line.as_array()
-                .unwrap()
-                .iter()
-                .map(|at| point(at["x"].as_f64().unwrap() as f32, at["y"].as_f64().unwrap() as f32))
-                .collect()
-        };
         let lines = json["line_of_sight"].as_array().unwrap().iter().map(points);
         let walls = lines.flat_map(|line| line.windows(2).map(|pair| [pair[0], pair[1]]).collect::<Vec<_>>()).collect();
         let doors = json["portals"]
@@ -136,5 +135,33 @@ fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_pictur
             scene.doors.iter().flatten().all(|&jamb| scene.is_inked(jamb) || is_secret_jamb(jamb)),
             "{layout} {seed}"
         );
+    }
+}
+
+/// Foundry's importer drops each inner point that begins a segment shorter than this, in squares.
+const SHORTEST_IMPORTED: f32 = 0.3;
+
+fn distance_to(at: Point, [from, to]: [Point; 2]) -> f32 {
+    let along = ((at - from).dot(to - from) / from.distance_squared(to).max(f32::EPSILON)).clamp(0.0, 1.0);
+    at.distance(from.lerp(to, along))
+}
+
+proptest! {
+    #![proptest_config(cases(6))]
+
+    #[test]
+    fn an_importer_thins_no_wall_and_every_door_reaches_one(request in requests(10)) {
+        for layout in Layout::VARIANTS {
+            let dungeon = made(&Request { layout: Some(layout.to_string()), floors: Some(1), ..request.clone() });
+            let small = Order { size_limit: 300_000, ..order(Format::Uvtt) };
+            let scene = Scene::read(&export(&CONTENT, &dungeon, &Run::default(), &small).unwrap().files[0].bytes);
+            for line in scene.json["line_of_sight"].as_array().unwrap().iter().map(points) {
+                let inner = &line[1..line.len() - 1];
+                prop_assert!(inner.windows(2).all(|pair| pair[0].distance(pair[1]) >= SHORTEST_IMPORTED), "{layout}");
+            }
+            for &jamb in scene.doors.iter().flatten() {
+                prop_assert!(scene.walls.iter().any(|&wall| distance_to(jamb, wall) < 0.01), "{layout}: {jamb}");
+            }
+        }
     }
 }

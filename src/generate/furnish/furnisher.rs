@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::lean::{TURN_STEP, lean_on_wall};
+use super::lean::lean_on_wall;
 use super::occupancy::Occupancy;
 use super::space::{Space, Spot};
 use super::task::{Need, Task};
@@ -165,7 +165,7 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         let is_shallow = !piece.flat && !piece.tall && task.piece.size.h == 1;
         if task.piece.askew {
             let skews: &[i8] = if piece.size.area() == 1 { &SMALL_SKEWS } else { &LARGE_SKEWS };
-            piece.turn = self.dice.pick(skews) * TURN_STEP;
+            piece.turn = self.dice.pick(skews) * Furniture::TURN_STEP;
         } else if is_shallow && self.space.has_wall_behind(spot) {
             lean_on_wall(&mut piece, &self.space.room.outline);
         }

@@ -3,8 +3,6 @@
 use crate::dungeon::Furniture;
 use crate::geometry::{Point, outline};
 
-/// Sprites turn in steps of this many degrees, so that few versions of each are ever drawn.
-pub const TURN_STEP: i8 = 9;
 const MOST_STEPS: f32 = 5.0;
 /// In squares.
 const MOST_NUDGE: f32 = 0.6;
@@ -25,8 +23,8 @@ pub fn lean_on_wall(piece: &mut Furniture, wall: &[Point]) {
         return;
     }
     let inward = (right - left).normalize().perp();
-    let steps = piece.facing.vector().angle_to(inward).to_degrees() / f32::from(TURN_STEP);
-    piece.turn = steps.round().clamp(-MOST_STEPS, MOST_STEPS) as i8 * TURN_STEP;
+    let steps = piece.facing.vector().angle_to(inward).to_degrees() / f32::from(Furniture::TURN_STEP);
+    piece.turn = steps.round().clamp(-MOST_STEPS, MOST_STEPS) as i8 * Furniture::TURN_STEP;
     let nudge = left.midpoint(right) + inward / 2.0 - rect.centre();
     piece.nudge = nudge.to_array().map(|axis| (axis.clamp(-MOST_NUDGE, MOST_NUDGE) * 100.0).round() as i8);
 }

@@ -117,7 +117,11 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
         endings: script.all(&tale.endings),
         people,
     };
-    dungeon.tagline = if wishes.map { format!("A place {}", tale.tagline) } else { format!("{}, {}", origin.tagline.text, tale.tagline) };
+    dungeon.tagline = if wishes.map {
+        format!("A place {}", tale.tagline)
+    } else {
+        format!("{}, {}", origin.tagline.text, tale.tagline)
+    };
     dungeon.inhabitants = Some(Inhabitants {
         faction: setting.faction.name.clone(),
         band,

@@ -2,7 +2,8 @@
 
 use axum::extract::State;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
-use axum::response::Response;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
@@ -33,6 +34,10 @@ impl Session {
 }
 
 pub async fn connect(State(discord): State<Discord>, upgrade: WebSocketUpgrade) -> Response {
+    if discord.world().refuses_connections > 0 {
+        discord.world().refuses_connections -= 1;
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    }
     upgrade.on_upgrade(async |socket| _ = converse(discord, socket).await)
 }
 
@@ -54,6 +59,9 @@ async fn converse(discord: Discord, mut socket: WebSocket) -> Option<()> {
                 if data["intents"] != 0 || !data["token"].as_str()?.ends_with(TOKEN) || data["shard"][1] != world.shards
                 {
                     world.violations.push("identified with an intent, a wrong token or too few shards".into());
+                }
+                if world.sessions_from.is_some_and(|from| std::time::Instant::now() < from) {
+                    world.violations.push("identified with no session left".into());
                 }
                 let mut session = Session { events: Vec::new(), socket: sender.take()? };
                 let ready = json!({

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use sqlx::Connection;
 
-use super::world::{Discord, TOKEN};
+use super::world::{Discord, Fault, TOKEN, Trouble};
 use super::{User, until};
 
 /// The program, with none of this environment's settings.
@@ -45,6 +45,11 @@ impl Bot {
 
     pub fn user(&self, id: u64) -> User<'_> {
         User::new(self, id)
+    }
+
+    /// It befalls the next request whose method and path contain `matches`.
+    pub fn meets(&self, matches: &'static str, trouble: Trouble) {
+        self.discord.world().faults.push(Fault { matches, trouble });
     }
 
     pub fn database(&self) -> PathBuf {

@@ -15,6 +15,7 @@ use super::world::{APPLICATION, Discord, Message, TOKEN, Trouble, World};
 const EPHEMERAL: u64 = 64;
 const ALREADY_ACKNOWLEDGED: u64 = 40060;
 const UNKNOWN_MESSAGE: u64 = 10008;
+const ENTRY_POINT_LEFT_OUT: u64 = 50240;
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
 struct Call {
@@ -64,6 +65,15 @@ pub async fn serve(State(discord): State<Discord>, request: Request) -> Response
             tokio::time::sleep(time).await;
             StatusCode::SERVICE_UNAVAILABLE.into_response()
         }
+        Some(Trouble::Slow(time)) => {
+            tokio::time::sleep(time).await;
+            discord.world().respond(&call)
+        }
+        Some(Trouble::Explained(status, json)) => (StatusCode::from_u16(status).unwrap(), json).into_response(),
+        Some(Trouble::Barred) => {
+            discord.world().barred_until = Some(Instant::now() + Duration::from_secs(1));
+            (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")], "error code: 1015").into_response()
+        }
         Some(Trouble::AnswerLost) => {
             discord.world().respond(&call);
             StatusCode::BAD_GATEWAY.into_response()
@@ -75,7 +85,7 @@ type Answer = Result<Value, &'static str>;
 
 impl World {
     fn trouble_for(&mut self, call: &Call) -> Option<Trouble> {
-        if self.not_before.get(&call.line).is_some_and(|&time| Instant::now() < time) {
+        if self.not_before.get(&call.line).copied().max(self.barred_until).is_some_and(|time| Instant::now() < time) {
             self.violations.push(format!("{}: sent again too soon after a 429", call.line));
         }
         let index = self.faults.iter().position(|fault| call.line.contains(fault.matches))?;
@@ -103,10 +113,20 @@ impl World {
     fn answer(&mut self, call: &Call) -> Answer {
         match call.line.split('/').collect::<Vec<_>>()[..] {
             ["GET ", "gateway", ..] => {
-                Ok(json!({ "url": format!("{}/gateway", self.url.replace("http", "ws")), "shards": self.shards }))
+                let wait =
+                    self.sessions_from.map(|from| from.saturating_duration_since(Instant::now()).as_millis() + 1);
+                let limit = json!({ "remaining": wait.map_or(1000, |_| 0), "reset_after": wait.unwrap_or(0) });
+                let url = format!("{}/gateway", self.url.replace("http", "ws"));
+                Ok(json!({ "url": url, "shards": self.shards, "session_start_limit": limit }))
             }
             ["GET ", "oauth2", "applications", "@me"] => Ok(json!({ "id": APPLICATION.to_string() })),
+            ["GET ", "applications", _, "commands"] => {
+                Ok(json!([{ "name": "old", "type": 1 }, { "name": "launch", "type": 4 }]))
+            }
             ["PUT ", "applications", _, "commands"] => {
+                if self.has_activity && call.body.as_array().unwrap().iter().all(|command| command["type"] != 4) {
+                    return Ok(json!({ "code": ENTRY_POINT_LEFT_OUT }));
+                }
                 self.commands = call.body.clone();
                 Ok(json!([]))
             }

@@ -33,6 +33,8 @@ pub struct User<'a> {
     pub user_install: bool,
     /// They may not use outside apps in public.
     pub muted: bool,
+    /// Changes each of their interactions, as a later Discord might.
+    pub quirk: fn(&mut Value),
 }
 
 /// An interaction that is on its way.
@@ -79,6 +81,7 @@ impl<'a> User<'a> {
             size_limit: 10 << 20,
             user_install: false,
             muted: false,
+            quirk: |_| {},
         }
     }
 
@@ -105,7 +108,7 @@ impl<'a> User<'a> {
                 "flags": message.only_for.map_or(0, |_| 64),
             })
         });
-        let payload = json!({
+        let mut payload = json!({
             "id": id.to_string(), "application_id": APPLICATION.to_string(), "type": kind, "data": data,
             "token": token, "version": 1,
             "user": user_object(self.id), "guild_id": self.guild.map(|id| id.to_string()),
@@ -116,6 +119,7 @@ impl<'a> User<'a> {
             "message": message, "context": u8::from(self.guild.is_none()),
             "authorizing_integration_owners": owners, "attachment_size_limit": self.size_limit,
         });
+        (self.quirk)(&mut payload);
         let interaction = Interaction {
             user: self.id,
             muted: self.muted,

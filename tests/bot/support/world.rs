@@ -59,6 +59,12 @@ pub enum Trouble {
     Stalled(Duration),
     /// It is carried out, but a proxy on the way back answers 502.
     AnswerLost,
+    /// It is carried out after this long.
+    Slow(Duration),
+    /// It is answered with this status and this JSON.
+    Explained(u16, &'static str),
+    /// A 429 with no JSON, after which nothing at all may be sent for a second.
+    Barred,
 }
 
 #[derive(Default)]
@@ -70,6 +76,13 @@ pub struct World {
     pub interactions: HashMap<String, Interaction>,
     pub sessions: BTreeMap<u64, gateway::Session>,
     pub resumes: usize,
+    /// No session may be started before this.
+    pub sessions_from: Option<Instant>,
+    /// The app has an Activity, and so a command of Discord's making.
+    pub has_activity: bool,
+    /// So many more times.
+    pub refuses_connections: u32,
+    pub barred_until: Option<Instant>,
     pub uploads: HashMap<u64, Bytes>,
     pub faults: Vec<Fault>,
     pub not_before: HashMap<String, Instant>,

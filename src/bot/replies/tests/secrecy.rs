@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::super::*;
-use super::{ID, medium, revealed};
+use super::{ID, medium};
 use crate::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
 use crate::export::{Audience, Format, Order, export};
 use crate::fight::Fight;
@@ -19,10 +19,16 @@ fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> 
     let viewing = Viewing::for_players(ID, &view);
     let maps = view.floors.iter().map(|floor| map(&medium, &viewing, Some(floor.number), Style::Print));
     let cards = view.rooms().map(|room| player_room(&medium, ID, &view, room.number, 0));
-    let post = reveal(&medium, &revealed(view.clone()), 1);
+    let post = reveal(&medium, ID, &view, 1);
     let handouts = view.rooms().flat_map(|room| room.handouts.iter().map(move |handout| (room.number, handout)));
     let handouts = handouts.map(|(room, handout)| {
-        part(&medium, &Revealed { secrets: handout.secrets.clone(), ..revealed(view.clone()) }, room)
+        let secrets = handout.secrets.clone();
+        part(
+            &medium,
+            &Revealed { id: ID, rooms: 1, subject: None, expected: None, news: String::new(), secrets },
+            &view,
+            room,
+        )
     });
     let fought = fight.map(|fight| {
         Ok(bout(&medium, &Bout::new(view.clone(), fight).unwrap(), Stage::On, |step| {
