@@ -102,6 +102,12 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// Whether the next word after `before` begins a sentence of `whole`. A text that ends with no stop is a phrase.
+pub fn opens_sentence(before: &str, whole: &str) -> bool {
+    let is_prose = whole.trim_end_matches(['"', '”']).ends_with(['.', '!', '?']);
+    is_prose && (before.is_empty() || [". ", "! ", "? ", "\n"].iter().any(|stop| before.ends_with(stop)))
+}
+
 pub fn with_article(noun: &str) -> String {
     format!("{} {noun}", if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
 }
@@ -169,10 +175,22 @@ pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, Str
 
 /// Replaces each `{name}` that `lookup` knows.
 pub fn fill(template: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> String {
+    fill_after(template, |_, name| lookup(name))
+}
+
+/// As [`fill`], with a capital for each value that opens a sentence.
+pub fn fill_sentences(template: &str, lookup: impl Fn(&str) -> Option<String>) -> String {
+    fill_after(template, |before, name| {
+        lookup(name).map(|value| if opens_sentence(before, template) { capitalised(&value) } else { value })
+    })
+}
+
+/// `lookup` is given the text so far, and the name.
+fn fill_after(template: &str, mut lookup: impl FnMut(&str, &str) -> Option<String>) -> String {
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once('}').and_then(|(name, rest)| Some((lookup(name)?, rest))) {
+        match part.split_once('}').and_then(|(name, rest)| Some((lookup(&filled, name)?, rest))) {
             Some((value, rest)) => filled.extend([value.as_str(), rest]),
             None => filled.extend(["{", part]),
         }
@@ -198,6 +216,13 @@ mod tests {
         }
         assert_eq!(fold("Straße Крипта 墓"), "strasse крипта 墓");
         assert!(check_name("\u{200B} \u{3164}", 80).is_err() && check_name("🐉", 80).is_ok());
+    }
+
+    #[test]
+    fn a_value_that_opens_a_sentence_has_a_capital() {
+        let filled = fill_sentences("{it} boils. {it} wants {it}.", |_| Some("the pot".into()));
+        assert_eq!(filled, "The pot boils. The pot wants the pot.");
+        assert_eq!(fill_sentences("{it} mended", |_| Some("the pot".into())), "the pot mended");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Dungeon, Glimpse, Person};
-use crate::text::capitalised;
+use crate::text::{capitalised, opens_sentence};
 
 /// Of a person, a thing or a side.
 #[derive(Debug, Clone, PartialEq)]
@@ -99,7 +99,7 @@ fn replaced(text: &str, pairs: &[(String, String)]) -> String {
         });
         match found {
             Some((to, after)) => {
-                done += to;
+                done += &if opens_sentence(&done, text) { capitalised(to) } else { to.clone() };
                 (rest, is_in_word) = (after, true);
             }
             None => {

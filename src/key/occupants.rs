@@ -42,12 +42,11 @@ pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
         is_described(leader)
             && content.stat_block(dungeon, &leader.stat_block).is_some_and(|block| block.creature_type() != "Humanoid")
     });
-    let told = leader.and_then(|leader| dungeon.story().person(leader.person.as_ref()?));
-    if let Some((sight, (leader, who))) = sights.first_mut().zip(leader.zip(told)) {
+    if let Some((sight, leader)) = sights.first_mut().zip(leader) {
         // The story has said what it wears and carries.
         let look = appearances(content, dungeon, [&leader.stat_block]);
         let end = [" in ", " with ", " carrying "].iter().filter_map(|word| look.find(word)).min();
-        *sight += &format!(" The {} is {}.", who.glimpse.noun, &look[..end.unwrap_or(look.len())]);
+        *sight += &format!(" A second look shows {}.", &look[..end.unwrap_or(look.len())]);
     }
     if !others.is_empty() {
         sights.push(format!("You {}see {others}.", if sights.is_empty() { "" } else { "also " }));

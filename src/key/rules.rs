@@ -23,8 +23,9 @@ pub fn stat_block(name: &str, block: &StatBlock) -> Section {
         Line::default()
             .bold(format!("AC {ac} · HP {hp}"))
             .plain(format!("{dice} · initiative {initiative:+} · {speed}")),
-        Line::of(scores.format(" · ").to_string()),
     ];
+    // Those of the body, and then those of the mind.
+    lines.extend(scores.chunks(ABILITIES.len() / 2).into_iter().map(|mut three| Line::of(three.join(" · "))));
     let senses = [block.senses.as_str(), &format!("passive Perception {perception}")]
         .iter()
         .filter(|sense| !sense.is_empty())

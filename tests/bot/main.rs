@@ -8,6 +8,7 @@ mod faults;
 mod fights;
 mod files;
 mod first_game;
+mod gallery;
 mod operations;
 mod own_things;
 mod privacy;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{Bot, TOKEN, lairwright, until};
+use crate::fights::Table;
+use crate::support::{Bot, TOKEN, User, lairwright, until};
 use crate::{CO_GM, GM, PLAYER, STRANGER};
 
 fn fixture(name: &str) -> PathBuf {
@@ -129,6 +130,27 @@ async fn one_damaged_dungeon_is_kept_aside_and_holds_up_no_other() {
 }
 
 #[tokio::test]
+async fn the_database_and_the_export_of_release_0_2_open_whole() {
+    let bot = Bot::stopped().await;
+    std::fs::copy(fixture("release-0.2.sqlite"), bot.database()).unwrap();
+    bot.start().await;
+    let (gm, newcomer) = (bot.user(GM), bot.user(STRANGER).in_dm());
+    let file = std::fs::read(fixture("release-0.2.json")).unwrap();
+    newcomer.imports(file.clone()).await;
+    for user in [gm, bot.user(CO_GM), newcomer] {
+        let exported: Value = serde_json::from_slice(user.types("export format:json").await.file()).unwrap();
+        assert!(holds(&exported, &serde_json::from_slice(&file).unwrap()));
+    }
+    gm.types("campaign monsters").await.says("Lock Eel");
+    gm.types("hp creature:L1 change:-1").await.says("49/52");
+    bot.user(PLAYER).types("move what:me to:Z99").await.says("such as");
+    let card = gm.types("room room:2").await.says("Salt Cellar").says("The cook lies.").says("Come on Friday.");
+    assert!(!gm.presses(&card, "Undo").await.text().contains("Come on Friday."));
+    assert_eq!(bot.user(PLAYER).is_offered("room room:").await.suggestions(), ["1", "2"]);
+    assert_eq!(count(&bot, "SELECT count(*) FROM runs WHERE dungeon = 2").await, 2);
+}
+
+#[tokio::test]
 #[ignore = "makes the fixtures for a release; a released fixture is never made again"]
 async fn write_the_fixtures_of_this_release() {
     let bot = Bot::running().await;
@@ -147,6 +169,13 @@ async fn write_the_fixtures_of_this_release() {
     gm.presses(&gm.types("room room:2").await, "Passage").await;
     gm.submits(&gm.types("edit room:2").await, serde_json::json!({ "name": "Salt Cellar" })).await;
     bot.user(CO_GM).presses(&gm.types(&format!("campaign add-gm user:{CO_GM}")).await, "Accept").await;
+    gm.imports(include_str!("../fixtures/eel.txt")).await;
+    gm.types("add room:1 what:Lock Eel").await.says("Added");
+    gm.types("add room:2 what:A letter: Come on Friday.").await.says("Added");
+    User { channel: 102, ..gm }.types("recall fresh:true").await;
+    let table = Table::of(&gm.types("fight room:1").await);
+    table.join(bot.user(PLAYER), "Mira", "50").await;
+    gm.types("hp creature:L1 change:-2").await.says("50/52");
 
     let release = concat!(
         env!("CARGO_MANIFEST_DIR"),

@@ -8,7 +8,6 @@ use crate::generate::Request;
 use crate::play::{Campaign, CampaignId, DungeonId, EditId, RunId, Saved, UserId};
 use crate::run::{self, Event, Run};
 use crate::testing::{CONTENT, in_theme, make, players_view, themes};
-use crate::view::View;
 
 const ID: DungeonId = DungeonId(i64::MAX);
 

@@ -17,6 +17,7 @@ const TITLE: Type = Type { size: 30.0, is_centred: true, ..Type::HEADING };
 const SUBTITLE: Type = Type { face: Face::Italic, size: 12.0, is_centred: true, ..Type::PROSE };
 const CHAPTER: Type = Type { size: 20.0, ..Type::HEADING };
 const JOB: Type = Type { size: 11.5, ..Type::PROSE };
+const TIGHT: Type = Type { size: 9.0, space_above: 2.0, ..Type::BODY };
 const FIGURES: Type = Type { size: 8.5, space_above: 1.5, ..Type::BODY };
 const HANDOUT: Type = Type { face: Face::Italic, size: 12.0, space_above: 4.0, ..Type::PROSE };
 
@@ -26,15 +27,12 @@ const TALLEST_PICTURE: f32 = 215.0;
 const LEGEND: f32 = 66.0;
 const MOST_NAMED: usize = 40;
 /// A stat block of up to so many lines is kept in one column.
-const SHORT_BLOCK: usize = 22;
+const SHORT_BLOCK: usize = 24;
 
 /// `view` is the document's own, as it is to be drawn.
 pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
-    let (mut flow, mut explained, front) = (Flow::default(), Explained::default(), document.front_matter());
-    if let Some(front) = &front {
-        flow.banner(opening(view, front));
-        front.sections.iter().for_each(|part| flow.add(marked(&part.title, None, section(document, part, Type::BODY))));
-    }
+    let mut flow = document.front_matter().map(|front| front_pages(document, view, &front)).unwrap_or_default();
+    let mut explained = Explained::default();
     for floor in document.floors() {
         maps::pages(view, floor).into_iter().for_each(|page| flow.add_page(page));
         flow.banner(heading(
@@ -68,6 +66,17 @@ pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
         page.write(at, &footer, Type { is_centred: true, ..Type::SMALL }, page.size.x - 2.0 * MARGIN);
     }
     flow.pages
+}
+
+/// Set a little smaller if that saves a page, which would have held a few stray lines.
+fn front_pages<'a>(document: &Document, view: &View, front: &FrontMatter) -> Flow<'a> {
+    let [usual, smaller] = [Type::BODY, TIGHT].map(|style| {
+        let mut flow = Flow::default();
+        flow.banner(opening(view, front));
+        front.sections.iter().for_each(|part| flow.add(marked(&part.title, None, section(document, part, style))));
+        flow
+    });
+    if smaller.pages.len() < usual.pages.len() { smaller } else { usual }
 }
 
 fn marked<'a>(title: &str, room: Option<RoomNumber>, mut slices: Vec<Slice<'a>>) -> Vec<Slice<'a>> {

@@ -69,6 +69,18 @@ fn every_link_in_markdown_leads_to_a_heading_or_a_file_that_comes_with_it() {
 }
 
 #[test]
+fn long_notes_run_on_over_more_pages() {
+    let (mut dungeon, run) = small();
+    let pages = |dungeon: &Dungeon| -> usize {
+        let pdf = export(&CONTENT, dungeon, &run, &order(Format::Pdf)).unwrap().files.remove(0).bytes;
+        String::from_utf8_lossy(&pdf).matches("/MediaBox").count()
+    };
+    let before = pages(&dungeon);
+    dungeon.room_mut(1).unwrap().notes = format!("{}\n", "The cook lies. ".repeat(14)).repeat(95);
+    assert!(pages(&dungeon) >= before + 3);
+}
+
+#[test]
 fn tiles_are_the_same_whatever_secrets_their_rooms_hold() {
     let dungeon = make("tiles", Request { rooms: Some(6), ..Request::default() });
     let mut bare = dungeon.clone();

@@ -22,7 +22,9 @@ struct Script<'a> {
 
 impl Script<'_> {
     fn fill(&self, template: &str) -> String {
-        text::fill(template, |name| self.words.get(name).cloned().or_else(|| self.setting.party().tier().figure(name)))
+        text::fill_sentences(template, |name| {
+            self.words.get(name).cloned().or_else(|| self.setting.party().tier().figure(name))
+        })
     }
 
     fn all(&self, templates: &[String]) -> Vec<String> {
