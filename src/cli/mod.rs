@@ -37,7 +37,7 @@ enum Command {
     /// Run the Discord bot (the default)
     Serve,
     /// Make dungeons as files; needs no token
-    Generate(generate::Generate),
+    Generate(Box<generate::Generate>),
     /// Turn a saved JSON dungeon into other formats
     Export(export::Export),
     /// Print a monster, spell, condition or magic item in full

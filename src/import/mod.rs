@@ -60,9 +60,10 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Brought, FileError> {
         (Err(cause), None) => Err(FileError::Invalid(cause)),
         (_, Some(kind)) => refuse(&format!("it is a file of the type {}", kind.extension().to_uppercase())),
         (Ok(None), None) if is_malformed => refuse("it is neither JSON nor text"),
-        (Ok(None), None) => {
-            refuse("it is text with no line of Armor Class and none of Hit Points, so it has no stat block")
-        }
+        (Ok(None), None) => refuse(
+            "it is text that does not begin with a brace, as JSON does, and has no stat block: no line of Armor Class \
+             and none of Hit Points",
+        ),
     }
 }
 

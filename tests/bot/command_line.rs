@@ -20,9 +20,14 @@ fn generate_writes_a_key_and_a_map_and_never_overwrites_another_dungeon() {
     let files = |arguments: &str| {
         run(folder.path(), &format!("generate --rooms 3 --name ../Den {arguments}")).1.join(" ").replace('\\', "/")
     };
-    assert_eq!(files("--seed a"), "dungeons/den.md dungeons/den.png");
+    let key_and_pictures = |stem: &str| {
+        [".md", ".png", "-room-1.png", "-room-2.png", "-room-3.png"]
+            .map(|end| format!("dungeons/{stem}{end}"))
+            .join(" ")
+    };
+    assert_eq!(files("--seed a"), key_and_pictures("den"));
     assert_eq!(files("--seed a --format PNG"), "dungeons/den.png");
-    assert_eq!(files("--seed b"), "dungeons/den-2.md dungeons/den-2.png");
+    assert_eq!(files("--seed b"), key_and_pictures("den-2"));
     assert!(std::fs::read_to_string(folder.path().join("dungeons/den-2.md")).unwrap().contains("(den-2.png)"));
     // Namesakes in one batch, and then the same batch again.
     for _ in 0..2 {
@@ -65,7 +70,7 @@ fn export_reads_a_file_that_has_only_the_required_fields() {
     });
     std::fs::write(folder.path().join("source.json"), file.to_string()).unwrap();
 
-    assert_eq!(run(folder.path(), "export source.json --format markdown,pdf,uvtt,json --out .").1.len(), 7);
+    assert_eq!(run(folder.path(), "export source.json --format markdown,pdf,uvtt,json --out .").1.len(), 10);
     let key = std::fs::read_to_string(folder.path().join("plain.md")).unwrap();
     assert!(key.contains("**Strange idol:** pray") && key.contains("AC 15, HP 10"), "{key}");
     run(folder.path(), "export source.json --revealed 1 --out .");

@@ -28,8 +28,8 @@ async fn an_export_comes_back_whole_for_someone_else() {
 async fn many_files_take_several_messages_and_large_ones_are_scaled_down() {
     let bot = Bot::running().await;
     let gm = User { size_limit: 120_000, ..bot.user(GM) };
-    gm.types("dungeon rooms:3 floors:5").await;
+    gm.types("dungeon rooms:3 floors:5 seed:many").await;
     let export = gm.types("export format:uvtt").await.privately().says("scaled down").says("2 messages");
-    assert_eq!(export.messages.iter().map(|message| message.files.len()).collect::<Vec<_>>(), [10, 5]);
+    assert_eq!(export.messages.iter().map(|message| message.files.len()).collect::<Vec<_>>(), [10, 10]);
     gm.types("dungeon").await.says("pixels a square");
 }

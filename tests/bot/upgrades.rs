@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::fights::Table;
-use crate::support::{Bot, TOKEN, User, lairwright, until};
+use crate::support::{Bot, Message, TOKEN, User, lairwright, until};
 use crate::{CO_GM, GM, PLAYER, STRANGER};
 
 fn fixture(name: &str) -> PathBuf {
@@ -133,6 +133,8 @@ async fn one_damaged_dungeon_is_kept_aside_and_holds_up_no_other() {
 async fn the_database_and_the_export_of_release_0_2_open_whole() {
     let bot = Bot::stopped().await;
     std::fs::copy(fixture("release-0.2.sqlite"), bot.database()).unwrap();
+    let post = count(&bot, "SELECT message FROM posts WHERE part = 'fight'").await as u64;
+    bot.discord.world().messages.insert(post, Message { id: post, deleted: true, ..Message::default() });
     bot.start().await;
     let (gm, newcomer) = (bot.user(GM), bot.user(STRANGER).in_dm());
     let file = std::fs::read(fixture("release-0.2.json")).unwrap();

@@ -42,7 +42,8 @@ fn markdown_carries_edits_and_notes_as_text() {
         "# \\<b\\>\\[x\\](y)\\</b\\> \\#tag\n",
         "\n>\n> 1\\. two\n",
         " \\# One\n",
-        "- **Note:** A \\*note\\* on room 1.\n- **Note:** À suivre.\n",
+        "- **Note:** A \\*note\\* on [room 1](#1-",
+        ").\n- **Note:** À suivre.\n",
         "(test-floor-2.png)",
     ] {
         assert!(key.contains(expected), "{expected}");

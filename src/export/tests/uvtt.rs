@@ -160,7 +160,9 @@ proptest! {
                 prop_assert!(inner.windows(2).all(|pair| pair[0].distance(pair[1]) >= SHORTEST_IMPORTED), "{layout}");
             }
             for &jamb in scene.doors.iter().flatten() {
-                prop_assert!(scene.walls.iter().any(|&wall| distance_to(jamb, wall) < 0.01), "{layout}: {jamb}");
+                let meets_wall = scene.walls.iter().any(|&wall| distance_to(jamb, wall) < 0.01);
+                let meets_other_leaf = scene.doors.iter().flatten().filter(|&&other| other == jamb).count() == 2;
+                prop_assert!(meets_wall || meets_other_leaf, "{layout}: {jamb}");
             }
         }
     }

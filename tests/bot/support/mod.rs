@@ -11,7 +11,7 @@ mod world;
 pub use self::process::{Bot, lairwright};
 pub use self::reply::Reply;
 pub use self::users::User;
-pub use self::world::{Fault, TOKEN, Trouble};
+pub use self::world::{Fault, Message, TOKEN, Trouble};
 
 /// Polls until something is so. The bound only turns a hang into a failure.
 pub async fn until<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
