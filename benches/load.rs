@@ -1,5 +1,5 @@
-//! Drives the real binary on loopback: `cargo bench --bench load`, or with `-- PART` for one part: `clicks`, `floods`,
-//! `crowds` or `growth`. All of it takes a quarter of an hour. It reads the bot's memory from `/proc`, so it needs Linux.
+//! Drives the real binary on loopback: `cargo bench --bench load`, or with `-- PART` for one part: `costs`, `fights`,
+//! `floods`, `crowds` or `growth`. All of it takes a quarter of an hour. It reads `/proc`, so it needs Linux.
 
 #[allow(dead_code, unused_imports, reason = "the tests' stand-in can do more than is needed here")]
 #[path = "../tests/bot/support/mod.rs"]
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use futures::future::join_all;
-use support::{Bot, Reply};
+use support::{Bot, Message, Reply};
 
 /// Every stored dungeon belongs to one of these.
 const USERS: u64 = 500;
@@ -36,7 +36,7 @@ fn spread(times: impl Iterator<Item = Option<Duration>>) -> String {
 
 fn report(what: &str, replies: &[Reply]) {
     let is_sound = |reply: &Reply| {
-        reply.messages.first().map_or_else(|| !reply.suggestions().is_empty(), |message| message.body["files"] == 1)
+        reply.messages.first().map_or_else(|| !reply.suggestions().is_empty(), |message| message.body["files"] != 0)
     };
     assert!(replies.iter().all(is_sound), "{what}: an answer was an error");
     let (acknowledged, answered) =
@@ -109,6 +109,7 @@ async fn cost_by_size() {
 /// Half are Next turn on the public message, and half change hit points on the tracker, which edits that too.
 async fn fight_clicks() {
     const TABLES: u64 = 100;
+    const LONGEST_WAIT: Duration = Duration::from_secs(10);
     let bot = &Bot::running().await;
     let gm = |nth: u64| support::User { channel: 5000 + nth % TABLES, ..bot.user(1 + nth % TABLES) };
     let mut tables = Vec::new();
@@ -128,7 +129,12 @@ async fn fight_clicks() {
             .first_answer()
             .await;
         // Its buttons name the fight's version, so the public message always changes.
-        while gm(nth).looks_at(&post).message().body == post.message().body {
+        let Message { id, body, .. } = post.message();
+        while bot.discord.world().messages[id].body["components"] == body["components"] {
+            assert!(
+                sent.elapsed() < LONGEST_WAIT,
+                "a click was overtaken by the next at its table, and counted as a repeat"
+            );
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
         Reply { answered: Some(sent.elapsed()), ..reply }
@@ -195,8 +201,10 @@ async fn growth() {
 async fn main() {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
-    if is_wanted("clicks") {
+    if is_wanted("costs") {
         cost_by_size().await;
+    }
+    if is_wanted("fights") {
         fight_clicks().await;
     }
     if is_wanted("floods") {

@@ -36,22 +36,12 @@ pub fn with_settings(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::
         Err(error) if !error.not_found() => return Err(error).context("cannot read .env"),
         _ => {}
     }
-    share_heaps();
     let runtime =
         tokio::runtime::Builder::new_multi_thread().enable_all().max_blocking_threads(BLOCKING_THREADS).build()?;
     let ended = runtime.block_on(task);
     // A shard whose socket was closed for good spins without yielding, and would be waited for for ever.
     runtime.shutdown_background();
     ended
-}
-
-/// glibc gives each thread a heap of its own, and each would keep a few megapixels of old canvas.
-fn share_heaps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: this only sets a number in the allocator, and no other thread exists yet.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 2);
-    }
 }
 
 fn setting(name: &str) -> Option<String> {

@@ -4,8 +4,11 @@ use super::canvas::Canvas;
 use super::palette::{self, Style};
 use crate::content::Look;
 
-/// Level 1 would be quicker, and make every upload a third larger.
-const DEFLATE_LEVEL: u8 = 2;
+/// Deflate's levels. The quick one takes a third less time, and makes a file a third larger.
+const QUICK: u8 = 1;
+const COMPACT: u8 = 2;
+/// From this scale up, a picture is for print or a tabletop, where its size matters more than the wait.
+const LEAST_COMPACT_SCALE: i32 = 70;
 
 pub struct Drawing {
     pub(super) canvas: Canvas,
@@ -34,7 +37,8 @@ impl Drawing {
         }
         encoder.set_palette(colours);
         encoder.set_filter(png::Filter::NoFilter);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
+        let level = if self.scale < LEAST_COMPACT_SCALE { QUICK } else { COMPACT };
+        encoder.set_deflate_compression(png::DeflateCompression::Level(level));
         let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));
         written.expect("a canvas is a valid image, and memory can be written to");
         bytes

@@ -17,7 +17,7 @@ const SHADOW_INK: u8 = 5;
 const SHADOW_OFFSET: f32 = 0.06;
 const BLEED: f32 = 0.12;
 /// At this scale or less, lines as fine as a close-up's would fade, and are drawn bolder.
-const MAP_SCALE: i32 = 40;
+const MAP_SCALE: i32 = 36;
 const MAP_BOLDNESS: f32 = 1.2;
 
 pub fn draw(sprite: &Sprite, pose: Pose) -> Stamp {

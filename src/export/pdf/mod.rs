@@ -16,7 +16,7 @@ use crate::text;
 use crate::view::View;
 
 /// About 190 dots an inch in a room's picture.
-const MODULE: Budget = Budget { scale: 40, megapixels: 6.0 };
+const MODULE: Budget = Budget { scale: 50, megapixels: 6.0 };
 const TILES: Budget = Budget { scale: 100, megapixels: 2.0 };
 
 pub fn write_module(document: &Document, export: &mut Export) {
