@@ -106,7 +106,7 @@ async fn cost_by_size() {
     }
 }
 
-/// Half are Next turn on the public message, and half change hit points on the tracker, which edits that too.
+/// Half are Next turn on the public message, and half toggle a condition on the tracker, which edits that too.
 async fn fight_clicks() {
     const TABLES: u64 = 100;
     const LONGEST_WAIT: Duration = Duration::from_secs(10);
@@ -125,16 +125,13 @@ async fn fight_clicks() {
     let click = async |nth: u64| {
         let (begun, is_on_tracker) = (&tables[(nth % TABLES) as usize], nth / TABLES % 2 != nth % 2);
         let (post, tracker, sent) = (gm(nth).looks_at(&begun.nth(0)), gm(nth).looks_at(&begun.nth(1)), Instant::now());
-        let reply = if is_on_tracker { gm(nth).press(&tracker, "+5") } else { gm(nth).press(&post, "Next turn") }
+        let reply = if is_on_tracker { gm(nth).press(&tracker, "Prone") } else { gm(nth).press(&post, "Next turn") }
             .first_answer()
             .await;
         // Its buttons name the fight's version, so the public message always changes.
         let Message { id, body, .. } = post.message();
         while bot.discord.world().messages[id].body["components"] == body["components"] {
-            assert!(
-                sent.elapsed() < LONGEST_WAIT,
-                "a click was overtaken by the next at its table, and counted as a repeat"
-            );
+            assert!(sent.elapsed() < LONGEST_WAIT, "click {nth} changed nothing: {}", reply.text());
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
         Reply { answered: Some(sent.elapsed()), ..reply }
