@@ -24,3 +24,6 @@ draw sanctum generate --seed gallery-3 --theme sanctum
 draw print generate --seed gallery-4-4 --style print
 $lairwright generate --seed gallery-4-4 --stdout > "$scratch/lair.json"
 draw players export "$scratch/lair.json" --revealed 1,2,3,4
+
+# Only the bot draws a card and a fight, so the tests' stand-in for Discord asks it for them.
+SEED=gallery-4-4 ROOM=9 cargo test --quiet --test bot draw_a_card_and_a_fight -- --ignored --nocapture
