@@ -81,6 +81,15 @@ fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
 }
 
 #[test]
+fn a_piece_that_leans_on_a_rough_wall_keeps_its_square() {
+    for seed in 0..6 {
+        let dungeon = make(seed, in_layout(Layout::Caves));
+        let mut pieces = dungeon.rooms().flat_map(|room| &room.furniture).cloned();
+        assert!(pieces.all(|piece| !Furniture { built_in: true, blocks: false, ..piece }.is_between_squares()));
+    }
+}
+
+#[test]
 fn a_pool_leaves_space_for_a_mosaic() {
     let dungeon = make("sweep-12104", Request { theme: Some("temple".into()), ..in_layout(Layout::Caves) });
     assert_eq!(soundness::check_functions(&dungeon), Ok(()));

@@ -4,8 +4,8 @@ use crate::dungeon::Furniture;
 use crate::geometry::{Point, outline};
 
 const MOST_STEPS: f32 = 5.0;
-/// In squares.
-const MOST_NUDGE: f32 = 0.6;
+/// In squares. At a half, a piece would count as standing between squares, and take none.
+const MOST_NUDGE: f32 = 0.49;
 /// A wall that is further off is one of the room's own inside, such as a screen, and no part of its outline.
 const FURTHEST_WALL: f32 = 0.9;
 /// Two points of wall that are closer than this give no direction.
