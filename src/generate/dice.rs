@@ -44,7 +44,7 @@ impl Dice {
 
     /// Draws in proportion to weight; nothing if no item has any.
     pub fn weighted<T>(&mut self, items: impl IntoIterator<Item = (T, u32)>) -> Option<T> {
-        let items: Vec<(T, u32)> = items.into_iter().filter(|(_, weight)| *weight > 0).collect();
+        let items: Vec<(T, u32)> = items.into_iter().collect();
         let total: u32 = items.iter().map(|(_, weight)| weight).sum();
         let mut left = self.0.random_range(0..total.max(1));
         items.into_iter().find_map(|(item, weight)| match left.checked_sub(weight) {

@@ -63,8 +63,9 @@ impl std::ops::Sub for Square {
 impl Square {
     /// The square that a point lies in.
     pub fn holding(point: Point) -> Self {
-        let whole = point.floor().as_ivec2();
-        square(whole.x, whole.y)
+        // `floor` would be a call into libm, in the generator's and the painter's innermost loops.
+        let floor = |axis: f32| (axis as i32).saturating_sub(i32::from(axis < axis as i32 as f32));
+        square(floor(point.x), floor(point.y))
     }
 
     pub fn step(self, toward: Direction) -> Self {
@@ -165,6 +166,18 @@ impl Direction {
             (true, false, _) => Self::West,
             (false, _, true) => Self::North,
             (false, _, false) => Self::South,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_lies_in_the_square_that_rounding_down_gives() {
+        for axis in [0.0, -0.0, 0.99, 1.0, -0.01, -1.0, -1.5, 1e20, -1e20, f32::NEG_INFINITY] {
+            assert_eq!(Square::holding(point(axis, -axis)), square(axis.floor() as i32, (-axis).floor() as i32));
         }
     }
 }

@@ -10,7 +10,7 @@ use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Content};
 use crate::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
 use crate::generate::dice::Dice;
-use crate::geometry::{Direction, Rect, Square};
+use crate::geometry::{Direction, Rect, Square, size};
 
 /// The steps by which a piece that is left askew may be turned.
 const SMALL_SKEWS: [i8; 6] = [-2, -1, 0, 0, 1, 2];
@@ -18,11 +18,7 @@ const LARGE_SKEWS: [i8; 4] = [-1, 0, 0, 1];
 
 /// A piece of one square that is part of the room's shape.
 pub fn built_in(content: &Content, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
-    Furniture { built_in: true, ..furniture(content, kind, Rect::of(at), facing, placement) }
-}
-
-fn furniture(content: &Content, kind: &str, rect: Rect, facing: Direction, placement: Placement) -> Furniture {
-    Furniture { size: rect.size(), ..content.pieces[kind].standing(kind, rect.at(), facing, placement) }
+    Furniture { built_in: true, size: size(1, 1), ..content.pieces[kind].standing(kind, at, facing, placement) }
 }
 
 /// A piece, and how it came to be where it is.
@@ -78,7 +74,7 @@ impl<'a, 'r> Furnisher<'a, 'r> {
     /// Whether the plan itself has what a piece stands for, as real cells or a track.
     pub(super) fn is_supplied(&self, kind: &str) -> bool {
         let mut laid = self.space.terrain.iter().filter_map(|terrain| self.content.terrain.get(&terrain.kind));
-        self.content.pieces[kind].walled && !self.space.cell_doors.is_empty()
+        !self.space.cell_doors.is_empty() && self.content.pieces[kind].walled
             || laid.any(|rules| rules.piece.as_deref() == Some(kind))
     }
 
@@ -161,7 +157,10 @@ impl<'a, 'r> Furnisher<'a, 'r> {
             None if self.space.touches_wall(spot.rect) => Placement::Side,
             None => Placement::Middle,
         };
-        let mut piece = furniture(self.content, task.kind, spot.rect, spot.facing, placement);
+        let mut piece = Furniture {
+            size: spot.rect.size(),
+            ..task.piece.standing(task.kind, spot.rect.at(), spot.facing, placement)
+        };
         let is_shallow = !piece.flat && !piece.tall && task.piece.size.h == 1;
         if task.piece.askew {
             let skews: &[i8] = if piece.size.area() == 1 { &SMALL_SKEWS } else { &LARGE_SKEWS };

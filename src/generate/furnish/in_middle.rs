@@ -110,7 +110,8 @@ pub fn down_aisle(room: &mut Furnisher, task: Task) {
 pub fn scattered(room: &mut Furnisher, task: Task, count: usize) {
     for _ in 0..count {
         let (facing, salt) = (*room.dice.pick(&Direction::ALL), room.dice.bits());
-        let spots = [room.spots(task, facing), room.spots(task, facing.right())].concat();
+        let mut spots = room.spots(task, facing);
+        spots.extend(room.spots(task, facing.right()));
         room.put_best(task, &spots, None, |room, spot| {
             let is_crowded = Direction::ALL.into_iter().any(|side| !room.grid.free.covers(spot.rect.beyond(side)));
             spot.whim(salt, 16) + CROWDED_COST * i32::from(is_crowded)

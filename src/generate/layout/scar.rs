@@ -68,8 +68,8 @@ struct Course<'a> {
     ground: &'a Ground,
     rules: &'a TerrainRules,
     survey: Survey,
-    /// The rooms that it may cross.
-    rooms: Vec<usize>,
+    /// The middle of each room that it may cross.
+    middles: Vec<Point>,
     /// The squares that it must keep off.
     spared: Grid<bool>,
 }
@@ -78,7 +78,7 @@ impl<'a> Course<'a> {
     fn new(Plan { ground, end, .. }: &'a Plan, rules: &'a TerrainRules) -> Self {
         let survey = Survey::of(ground);
         let mut spared = Grid::new(Rect::around(ground.open_squares()).grown(1));
-        let mut rooms = Vec::new();
+        let mut middles = Vec::new();
         let least_area = if ground.chambers.len() <= FEW_ROOMS { LEAST_AREA_AMONG_FEW } else { LEAST_AREA };
         for (index, chamber) in ground.chambers.iter().enumerate() {
             let squares = &chamber.room.squares;
@@ -89,7 +89,7 @@ impl<'a> Course<'a> {
                 spared.set_all(squares.iter().copied(), true);
             } else {
                 spared.set_all(squares.iter().copied().filter(|&at| ground.is_taken(at)), true);
-                rooms.push(index);
+                middles.push(ground.body(index).centre());
             }
         }
         for stairs in &ground.stairs {
@@ -101,12 +101,12 @@ impl<'a> Course<'a> {
         for at in ground.ways.iter().filter(|_| rules.blocks).filter(is_narrow).filter(is_mouth) {
             spared.set_all(at.neighbours().into_iter().filter(|&next| ground.is_open(next)).chain([*at]), true);
         }
-        Self { ground, rules, survey, rooms, spared }
+        Self { ground, rules, survey, middles, spared }
     }
 
     fn try_one(&self, mut scar: Terrain, dice: &mut Dice) -> Option<Terrain> {
-        let from = self.ground.body(dice.any(self.rooms.iter().copied())?).centre();
-        let others = self.rooms.iter().map(|&room| self.ground.body(room).centre()).filter(|&to| to != from);
+        let from = *dice.any(&self.middles)?;
+        let others = self.middles.iter().copied().filter(|&to| to != from);
         let to = dice.weighted(others.map(|to| (to, (NEARBY / from.distance(to)).powi(4) as u32)))?;
         let heading = (to - from).normalize().rotate(Point::from_angle(dice.between(-VEER, VEER) * TAU));
         let phase = dice.between(0.0, TAU);
@@ -136,17 +136,16 @@ impl<'a> Course<'a> {
 
     /// The squares of one half of a course, which ends in rock short of anything that is spared.
     fn follow(&self, at: impl Fn(f32) -> Point) -> Option<Vec<Square>> {
-        let slice = |half: u8| {
-            let middle = at(half.into());
-            Square::holding(middle)
-                .surroundings()
-                .filter(|near| near.centre().distance(middle) <= self.rules.width / 2.0)
-                .collect_vec()
-        };
         let (mut squares, mut kept, mut buried_for) = (Vec::new(), None, 0);
-        for slice in (0..REACH).map(slice).take_while(|slice| slice.iter().all(|&at| !self.spared.get(at))) {
+        for middle in (0..REACH).map(|half| at(half.into())) {
+            let (before, is_under) =
+                (squares.len(), |near: &Square| near.centre().distance(middle) <= self.rules.width / 2.0);
+            Square::holding(middle).surroundings().filter(is_under).for_each(|near| squares.push(near));
+            let slice = &squares[before..];
+            if slice.iter().any(|&at| self.spared.get(at)) {
+                break;
+            }
             buried_for = if slice.iter().any(|&at| self.ground.is_open(at)) { 0 } else { buried_for + 1 };
-            squares.extend(slice);
             match buried_for {
                 1..=TAIL => kept = Some(squares.len()),
                 LONGEST_BURIED.. => break,

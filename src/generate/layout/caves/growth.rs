@@ -151,7 +151,9 @@ impl Cavity {
     }
 
     fn add(&mut self, kind: Kind, dice: &mut Dice) -> Option<()> {
-        let weights: Vec<u32> = (0..self.hollows.len()).map(|parent| self.fertility(parent, kind)).collect();
+        let deepest =
+            self.hollows.iter().filter(|hollow| !hollow.kind.is_blind()).map(|hollow| hollow.depth).max().unwrap_or(0);
+        let weights: Vec<u32> = (0..self.hollows.len()).map(|parent| self.fertility(parent, kind, deepest)).collect();
         let middle =
             self.hollows.iter().map(|hollow| hollow.discs[0].centre).sum::<Point>() / self.hollows.len() as f32;
         let sprouts = (0..MOST_SAMPLES)
@@ -164,11 +166,9 @@ impl Cavity {
         Some(())
     }
 
-    fn fertility(&self, parent: usize, child: Kind) -> u32 {
+    fn fertility(&self, parent: usize, child: Kind, deepest: u32) -> u32 {
         let Hollow { kind, depth, .. } = self.hollows[parent];
         let ways = self.necks.iter().filter(|neck| neck.hollows.contains(&parent)).count();
-        let deepest =
-            self.hollows.iter().filter(|hollow| !hollow.kind.is_blind()).map(|hollow| hollow.depth).max().unwrap_or(0);
         match child {
             _ if kind.is_blind() => 0,
             Kind::Fork if kind == Kind::Fork => 0,
@@ -246,11 +246,13 @@ fn kinds(rooms: usize, dice: &mut Dice) -> Vec<Kind> {
 fn discs(kind: Kind, mut centre: Point, mut heading: Point, dice: &mut Dice) -> Vec<Disc> {
     let Form { discs: count, radius: (least, most), stride, swerve } = kind.form();
     let mut discs = Vec::new();
-    for _ in 0..count {
-        let radius = dice.between(least, most);
+    for nth in 1..=count {
+        let (radius, turn) = (dice.between(least, most), dice.between(-swerve, swerve));
         discs.push(Disc { centre, radius });
-        heading = heading.rotate(Point::from_angle(dice.between(-swerve, swerve) * TAU));
-        centre += heading * stride * radius;
+        if nth < count {
+            heading = heading.rotate(Point::from_angle(turn * TAU));
+            centre += heading * stride * radius;
+        }
     }
     discs
 }

@@ -10,7 +10,7 @@ use super::ground::{Cell, Chamber, Dressing, Ground};
 use super::survey::Survey;
 use super::{Plan, Storey};
 use crate::generate::dice::Dice;
-use crate::geometry::{Direction, Point, Rect, Size, Square, pieces_of, size};
+use crate::geometry::{Direction, Grid, Point, Rect, Size, Square, pieces_of, size};
 
 const MOUTH: Size = size(3, 3);
 const VAULT: Size = size(5, 5);
@@ -84,18 +84,25 @@ fn add_mouth(ground: &mut Ground, outward: Direction) {
 
 fn squares_of(discs: &[Disc], salt: u32) -> Vec<Square> {
     let reach = discs.iter().map(|disc| Rect::of(Square::holding(disc.centre)).grown(disc.radius as i32 + 2));
-    let is_inside = |at: &Square| {
-        let stray = ROUGHNESS * undulation(at.centre() / BAY, salt);
-        discs.iter().any(|disc| {
-            disc.centre.distance(at.centre()) <= disc.radius + stray * (disc.radius / FULLY_ROUGH_RADIUS).min(1.0)
-        })
-    };
-    reach.reduce(Rect::union).into_iter().flat_map(Rect::squares).filter(is_inside).collect()
+    let Some(bounds) = reach.clone().reduce(Rect::union) else { return Vec::new() };
+    let mut inside = Grid::new(bounds);
+    for (&disc, reach) in discs.iter().zip(reach) {
+        inside.set_all(reach.squares().filter(|&at| is_in_worn(disc, at.centre(), salt)), true);
+    }
+    bounds.squares().filter(|&at| inside.get(at)).collect()
+}
+
+fn is_in_worn(disc: Disc, at: Point, salt: u32) -> bool {
+    let (distance, share) = (disc.centre.distance(at), (disc.radius / FULLY_ROUGH_RADIUS).min(1.0));
+    let is_near_wall = (distance - disc.radius).abs() <= ROUGHNESS;
+    let stray = if is_near_wall { ROUGHNESS * undulation(at / BAY, salt) } else { 0.0 };
+    distance <= disc.radius + stray * share
 }
 
 /// From -1 to 1, and changing smoothly over about one unit.
 fn undulation(at: Point, salt: u32) -> f32 {
-    let (cell, within) = (Square::holding(at), at - at.floor());
+    let cell = Square::holding(at);
+    let within = at - cell.corner();
     let [top_left, top_right, bottom_right, bottom_left] =
         Rect::of(cell).corners().map(|corner| 2.0 * corner.fraction(salt) - 1.0);
     let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
