@@ -8,7 +8,7 @@ use crate::key::{Explained, Line, Section, backslashed};
 use crate::render::{self, Budget};
 use crate::view::{FloorView, RoomView};
 
-const CLOSEUP: Budget = Budget { scale: 36, megapixels: 1.0 };
+const CLOSEUP: Budget = Budget { megapixels: 1.0, ..Budget::FULL_MAP };
 
 /// Besides Markdown's own marks: HTML, entities, and Obsidian's tags, maths, highlights and comments.
 fn escape(text: &str) -> String {

@@ -5,8 +5,10 @@ use super::palette::Style;
 use crate::geometry::Point;
 
 const MAX_SIDE: f32 = 8192.0;
+/// Pixels to a square of a map that is read on a screen.
+pub const MAP_SCALE: i32 = 36;
 /// Pixels to a square. Few sizes are used, so that cached sprites serve many pictures.
-const SCALES: [i32; 12] = [100, 70, 60, 50, 36, 30, 24, 20, 16, 12, 8, 4];
+const SCALES: [i32; 12] = [100, 70, 60, 50, MAP_SCALE, 30, 24, 20, 16, 12, 8, 4];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
@@ -24,8 +26,8 @@ pub struct Fitted {
 }
 
 impl Budget {
-    pub const CHAT_MAP: Self = Self { scale: 36, megapixels: 16.0 };
-    pub const FULL_MAP: Self = Self { scale: 36, megapixels: 40.0 };
+    pub const CHAT_MAP: Self = Self { scale: MAP_SCALE, megapixels: 16.0 };
+    pub const FULL_MAP: Self = Self { scale: MAP_SCALE, megapixels: 40.0 };
     pub const CLOSEUP: Self = Self { scale: 60, megapixels: 2.0 };
     /// It is drawn again at every turn.
     pub const FIGHT: Self = Self { scale: 50, megapixels: 0.8 };

@@ -1,9 +1,11 @@
-//! Draws a sprite with imageproc, several times too large, and reduces it to a stamp.
+//! Draws a sprite with imageproc, several times too large, and reduces it to a figure, of which stamps are made.
 
-use glam::IVec2;
-use image::{GrayAlphaImage, LumaA};
+use glam::UVec2;
+use image::{GrayAlphaImage, LumaA, imageops};
 use imageproc::drawing;
 
+use super::budget::MAP_SCALE;
+use super::cache::Weigh;
 use super::palette::{INK, OPACITY};
 use super::pose::Pose;
 use super::stamp::Stamp;
@@ -16,11 +18,38 @@ const SHADOW_INK: u8 = 5;
 /// In squares.
 const SHADOW_OFFSET: f32 = 0.06;
 const BLEED: f32 = 0.12;
-/// At this scale or less, lines as fine as a close-up's would fade, and are drawn bolder.
-const MAP_SCALE: i32 = 36;
+/// At a map's scale or less, lines as fine as a close-up's would fade.
 const MAP_BOLDNESS: f32 = 1.2;
 
-pub fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
+/// A sprite with no shadow, centred. Its two channels are a stamp's `pixels` and `through`.
+pub struct Figure(GrayAlphaImage);
+
+impl Weigh for Figure {
+    fn bytes(&self) -> usize {
+        self.0.len() + size_of::<Self>()
+    }
+}
+
+impl Figure {
+    /// Turned clockwise by so many quarters. `sprite` and `scale` are those that it was drawn from.
+    pub fn stamp(&self, sprite: &Sprite, scale: i32, quarters: i32) -> Stamp {
+        let turned = match quarters {
+            1 => imageops::rotate90(&self.0),
+            2 => imageops::rotate180(&self.0),
+            3 => imageops::rotate270(&self.0),
+            _ => self.0.clone(),
+        };
+        let (pixels, through) = turned.pixels().map(|&LumaA([pixel, through])| (pixel, through)).unzip();
+        let offset = -UVec2::from(turned.dimensions()).as_ivec2() / 2;
+        let mut stamp = Stamp { offset, width: turned.width() as usize, pixels, through };
+        if sprite.shadow {
+            cast_shadow(&mut stamp, (SHADOW_OFFSET * scale.min(100) as f32).round() as usize);
+        }
+        stamp.trimmed()
+    }
+}
+
+pub fn draw(sprite: &Sprite, pose: Pose) -> Figure {
     let extent = pose.size.map_or(sprite.size, Size::vector);
     let tiles = if sprite.tiled { (extent.y / sprite.size.y).round().max(1.0) } else { 1.0 };
     let stretch = extent / sprite.size / point(1.0, tiles);
@@ -49,11 +78,7 @@ pub fn draw(sprite: &Sprite, pose: Pose) -> Stamp {
             }
         }
     }
-    let mut stamp = reduce(&large, zoom as usize, -half.as_ivec2());
-    if sprite.shadow {
-        cast_shadow(&mut stamp, (SHADOW_OFFSET * pose.scale.min(100) as f32).round() as usize);
-    }
-    stamp.trimmed()
+    reduce(&large, zoom as usize)
 }
 
 /// Small sprites need the most oversampling, and large ones cost the most.
@@ -113,12 +138,11 @@ impl Pen<'_> {
 }
 
 /// Each block of pixels becomes one, of the mean ink and the commonest material.
-fn reduce(large: &GrayAlphaImage, zoom: usize, offset: IVec2) -> Stamp {
+fn reduce(large: &GrayAlphaImage, zoom: usize) -> Figure {
     let (columns, rows) = large.dimensions();
-    let (width, height) = (columns as usize / zoom, rows as usize / zoom);
     let samples: &[[u8; 2]] = large.as_raw().as_chunks().0;
-    let mut stamp = Stamp::clear(offset, width, height);
-    for (y, x) in itertools::iproduct!(0..height, 0..width) {
+    Figure(GrayAlphaImage::from_fn(columns / zoom as u32, rows / zoom as u32, |x, y| {
+        let (x, y) = (x as usize, y as usize);
         // Boyer and Moore's vote finds a majority in one pass. Where there is none, ink hides the edge anyway.
         let (mut opacity, mut winner, mut lead) = (0, NO_MATERIAL, 0);
         for row in y * zoom..(y + 1) * zoom {
@@ -129,11 +153,8 @@ fn reduce(large: &GrayAlphaImage, zoom: usize, offset: IVec2) -> Stamp {
             }
         }
         let ink = INK[opacity / (zoom * zoom)];
-        let index = y * width + x;
-        (stamp.pixels[index], stamp.through[index]) =
-            if winner == NO_MATERIAL { (ink, 0xFF) } else { (winner << 4 | ink, 0) };
-    }
-    stamp
+        LumaA(if winner == NO_MATERIAL { [ink, 0xFF] } else { [winner << 4 | ink, 0] })
+    }))
 }
 
 fn cast_shadow(stamp: &mut Stamp, offset: usize) {

@@ -6,12 +6,14 @@ use glam::Vec2Swizzles;
 
 use super::cache::Cache;
 use super::pose::Pose;
-use super::raster;
+use super::raster::{self, Figure};
 use super::stamp::Stamp;
 use crate::content::{Art, Material, Sprite};
 use crate::geometry::Point;
 
 static STAMPS: Cache<(u32, Pose), Stamp> = Cache::new(24 << 20);
+/// Each serves all four quarter turns.
+static FIGURES: Cache<(u32, Pose), Figure> = Cache::new(8 << 20);
 
 pub fn furniture(art: &Art, kind: &str, pose: Pose) -> Arc<Stamp> {
     let sprite = furniture_sprite(art, kind);
@@ -50,6 +52,9 @@ fn key(sprite: &Sprite, pose: Pose) -> (u32, Pose) {
 }
 
 fn stamp(sprite: &Sprite, pose: Pose) -> Arc<Stamp> {
-    let key = key(sprite, pose);
-    STAMPS.get(&key, || raster::draw(sprite, key.1))
+    let (serial, pose) = key(sprite, pose);
+    STAMPS.get(&(serial, pose), || {
+        let unturned = Pose { degrees: pose.degrees % 90, ..pose };
+        FIGURES.get(&(serial, unturned), || raster::draw(sprite, unturned)).stamp(sprite, pose.scale, pose.degrees / 90)
+    })
 }

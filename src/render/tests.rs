@@ -1,3 +1,4 @@
+use glam::IVec2;
 use strum::VariantArray;
 
 use super::cover::{Cover, cover};
@@ -24,6 +25,24 @@ fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
         assert_eq!(CONTENT.art.furniture[kind].size, piece.size.vector(), "{kind}");
         let stamp = sprites::furniture(&CONTENT.art, kind, Pose::upright(20));
         assert!(stamp.pixels.iter().filter(|&&pixel| pixel != 0).count() > 20, "{kind}");
+    }
+}
+
+#[test]
+fn a_sprite_turned_by_quarters_looks_as_it_would_if_drawn_at_that_angle() {
+    let (sprite, middle) = (&CONTENT.art.furniture["bed"], IVec2::splat(100));
+    let materials = |stamp: &stamp::Stamp| -> Vec<u8> {
+        let mut canvas = canvas::Canvas::new(2 * middle.as_uvec2());
+        canvas.stamp(stamp, middle);
+        canvas.pixels().iter().map(|pixel| pixel >> 4).collect()
+    };
+    for degrees in [90, 180, 270, 100, -10] {
+        let pose = Pose { degrees, ..Pose::upright(60) };
+        let turned = materials(&sprites::furniture(&CONTENT.art, "bed", pose));
+        let drawn = materials(&raster::draw(sprite, pose).stamp(sprite, pose.scale, 0));
+        let differing = turned.iter().zip(&drawn).filter(|(one, other)| one != other).count();
+        let covered = drawn.iter().filter(|&&material| material != 0).count();
+        assert!(20 * differing < covered, "{degrees}°: {differing} of {covered} pixels differ");
     }
 }
 
