@@ -1,6 +1,6 @@
 //! A floor's map on a page of its own, and again in parts if that is too small to read.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::page::{MARGIN, Mark, Page, Picture, SIDEWAYS, UPRIGHT};
 use super::slices::Type;
@@ -50,13 +50,10 @@ fn parts<'a>(view: &'a View, floor: &'a FloorView, title: &str) -> Vec<Page<'a>>
     for (row, column) in iproduct!(0..counts.y, 0..counts.x) {
         let part = Rect::new(bounds.at() + square(column * each.x, row * each.y), size(each.x, each.y));
         if floor.squares().any(|at| part.contains(at)) {
-            let caption = format!(
-                "{title}: row {} of {} from the north, column {} of {} from the west",
-                row + 1,
-                counts.y,
-                column + 1,
-                counts.x
-            );
+            let down = (counts.y > 1).then(|| format!("row {} of {} from the north", row + 1, counts.y));
+            let across = (counts.x > 1).then(|| format!("column {} of {} from the west", column + 1, counts.x));
+            let place = down.into_iter().chain(across).join(", ");
+            let caption = format!("{title}: {}", if place.is_empty() { "enlarged" } else { &place });
             let mut page = Page::new(paper);
             page.write(Point::splat(MARGIN), &Line::of(caption), Type::HEADING, space(paper).x);
             let draw = move |budget: Budget| {

@@ -3,7 +3,7 @@
 use super::flow::{COLUMN, Flow, MEASURE};
 use super::maps;
 use super::page::{Ink, MARGIN, Mark, Page, Picture};
-use super::slices::{PADDING, Slice, Type, boxed, heading, paragraph};
+use super::slices::{PADDING, Slice, Type, boxed, heading, paragraph, unbroken};
 use crate::dungeon::{FurnitureGroup, RoomNumber};
 use crate::export::Document;
 use crate::export::document::{FrontMatter, Paper};
@@ -26,8 +26,6 @@ const SQUARE: f32 = 15.0;
 const TALLEST_PICTURE: f32 = 215.0;
 const LEGEND: f32 = 66.0;
 const MOST_NAMED: usize = 40;
-/// A stat block of up to so many lines is kept in one column.
-const SHORT_BLOCK: usize = 24;
 
 /// `view` is the document's own, as it is to be drawn.
 pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
@@ -114,9 +112,9 @@ fn entry<'a>(document: &Document, view: &'a View, room: &'a RoomView, explained:
     let mut slices = marked(&card.title(), Some(room.number), heading(&card.title(), Type::HEADING, COLUMN));
     let facts = paragraph(&Line::default().italic(&card.facts), Type { size: 8.5, ..Type::SMALL }, COLUMN);
     slices.extend(facts.into_iter().map(|slice| Slice { keeps_next: !card.read_aloud.is_empty(), ..slice }));
-    slices.extend(boxed(Ink::Aloud, COLUMN, |width| {
+    slices.extend(unbroken(boxed(Ink::Aloud, COLUMN, |width| {
         card.read_aloud.iter().flat_map(|line| paragraph(line, Type::PROSE, width)).collect()
-    }));
+    })));
     slices.push(picture(view, room));
     for part in &card.sections {
         // Only a players' card has titles, and they are too small a thing for a heading.
@@ -154,12 +152,10 @@ fn picture<'a>(view: &'a View, room: &'a RoomView) -> Slice<'a> {
 }
 
 fn figures<'a>(block: &Section) -> Vec<Slice<'a>> {
-    let mut slices = boxed(Ink::Figures, COLUMN, |width| {
+    let mut slices = unbroken(boxed(Ink::Figures, COLUMN, |width| {
         let lines = block.lines.iter().flat_map(|line| paragraph(line, FIGURES, width));
         heading(&block.title, Type { size: 11.5, ..Type::HEADING }, width).into_iter().chain(lines).collect()
-    });
-    let kept = if slices.len() <= SHORT_BLOCK { slices.len() - 1 } else { SHORT_BLOCK / 3 };
-    slices[..kept].iter_mut().for_each(|slice| slice.keeps_next = true);
+    }));
     slices.insert(0, Slice { space_above: PADDING, keeps_next: true, ..Slice::default() });
     slices
 }
@@ -180,4 +176,25 @@ fn handout<'a>(paper: &Paper) -> Slice<'a> {
     );
     slice.marks.extend(inside.marks);
     Slice { height: top + down.y, space_above: INSET, ..slice }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::export::{Format, Order};
+    use crate::generate::Request;
+    use crate::run::Run;
+    use crate::testing::{CONTENT, make};
+
+    #[test]
+    fn what_is_read_aloud_is_never_split_between_columns() {
+        let order = Order::whole(Format::Pdf, "test".into());
+        for seed in 0..4 {
+            let dungeon = make(seed, Request::default());
+            let document = Document::new(&CONTENT, &dungeon, &Run::default(), &order).unwrap();
+            let marks = pages(&document, &document.view).into_iter().flat_map(|page| page.marks);
+            let boxes = marks.filter(|(_, mark)| matches!(mark, Mark::Patch(_, Ink::Aloud))).count();
+            assert_eq!(boxes, dungeon.room_count() + 1, "one for each room, and one for the job");
+        }
+    }
 }

@@ -10,6 +10,9 @@ const LEADING: f32 = 1.24;
 const ASCENT: f32 = 0.92;
 /// Inside a box.
 pub const PADDING: f32 = 6.0;
+/// A box of up to so many lines is kept in one column, and a longer one keeps so many with its top.
+const SHORT_BOX: usize = 24;
+const HEAD_OF_LONG_BOX: usize = 8;
 
 /// How a paragraph is set.
 #[derive(Clone, Copy)]
@@ -112,6 +115,12 @@ pub fn heading<'a>(title: &str, style: Type, width: f32) -> Vec<Slice<'a>> {
     slices.push(Slice::rule(width, style.size / 20.0));
     slices.iter_mut().for_each(|slice| slice.keeps_next = true);
     slices[0].begins_entry = true;
+    slices
+}
+
+pub fn unbroken(mut slices: Vec<Slice>) -> Vec<Slice> {
+    let kept = if slices.len() <= SHORT_BOX { slices.len().saturating_sub(1) } else { HEAD_OF_LONG_BOX };
+    slices[..kept].iter_mut().for_each(|slice| slice.keeps_next = true);
     slices
 }
 
