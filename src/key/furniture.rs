@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Line, Section};
-use crate::dungeon::{FurnitureGroup, Room};
+use crate::dungeon::{Furniture, FurnitureGroup, Room};
 
 const USES_ON_CARD: usize = 3;
 
@@ -15,6 +15,11 @@ pub struct Explained(BTreeSet<String>);
 pub fn tagged(group: &FurnitureGroup) -> Line {
     let count = if group.pieces.len() > 1 { format!(" ×{}", group.pieces.len()) } else { String::new() };
     Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
+}
+
+/// A use is written for one piece, however many the room has: "Torch: snatch it".
+fn use_of(piece: &Furniture) -> Line {
+    Line::default().bold(format!("{}:", piece.name)).plain(format!(" {}.", piece.use_in_play))
 }
 
 fn is_oddity(room: &Room, group: &FurnitureGroup) -> bool {
@@ -29,12 +34,7 @@ impl Explained {
         groups.retain(|group| !is_oddity(room, group));
         groups.sort_by_key(|group| (group.pieces[0].built_in, group.pieces[0].flat));
         let fresh = groups.iter().filter(|group| self.0.insert(group.pieces[0].use_in_play.clone()));
-        let uses: Vec<Line> = fresh
-            .take(USES_ON_CARD)
-            .map(|group| {
-                Line::default().bold(format!("{}:", group.name())).plain(format!(" {}.", group.pieces[0].use_in_play))
-            })
-            .collect();
+        let uses: Vec<Line> = fresh.take(USES_ON_CARD).map(|group| use_of(group.pieces[0])).collect();
         (!uses.is_empty()).then(|| Line::joined(uses, " "))
     }
 
@@ -46,12 +46,7 @@ impl Explained {
             .filter(|piece| self.0.insert(piece.use_in_play.clone()))
             .collect();
         pieces.sort_by_key(|piece| &piece.name);
-        Section::new(
-            "Other furniture",
-            pieces.iter().map(|piece| {
-                Line::default().bold(format!("{}:", piece.name)).plain(format!(" {}.", piece.use_in_play))
-            }),
-        )
+        Section::new("Other furniture", pieces.into_iter().map(use_of))
     }
 }
 
