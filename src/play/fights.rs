@@ -183,7 +183,6 @@ impl Caller {
         bout.or_refuse("That fight's room is hidden from the players. /fight shows it again.")
     }
 
-    /// Hiding the room deletes it with the room's other posts.
     /// A fight shows its room, so unrevealing the room takes its posts down too.
     pub async fn expect_fight_post(&self, row: &FightRow) -> Result<ExpectedPost> {
         let mut db = self.store.write().await?;
@@ -194,7 +193,6 @@ impl Caller {
 
     pub async fn record_fight_post(&self, row: &FightRow, post: &Post) -> Result<()> {
         let mut db = self.store.write().await?;
-
         db.record_fight_post(row.id, post.channel, post.message).await?;
         Ok(db.commit().await?)
     }

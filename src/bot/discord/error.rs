@@ -1,5 +1,6 @@
 //! Why a request to Discord failed, in words that are fit for the log: no token, and no user's text.
 
+use itertools::Itertools;
 use reqwest::StatusCode;
 use serde_json::Value;
 
@@ -56,7 +57,7 @@ impl From<reqwest::Error> for DiscordError {
 
 /// reqwest's own message is only "error sending request".
 fn causes(error: &reqwest::Error) -> String {
-    anyhow::Chain::new(error).map(ToString::to_string).collect::<Vec<_>>().join(": ")
+    anyhow::Chain::new(error).join(": ")
 }
 
 /// ".embeds.0.title BASE_TYPE_MAX_LENGTH". The sentence that comes with each code may quote the value.
