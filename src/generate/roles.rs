@@ -119,8 +119,8 @@ impl<'a> Roles<'a> {
                 _ if place.floor != floor || place.is_safe || self.band_in(place).is_some() => 0,
                 // Strays keep to where they can be left alone.
                 _ if is_stray => u32::from(place.is_dead_end && !place.is_guarded && place.load == 0),
-                _ if place.is_post => PULL_OF_POST * place.area / FIGHTING_SPACE,
-                _ => place.area / FIGHTING_SPACE,
+                _ if place.is_post => PULL_OF_POST * place.area / FIGHTING_SPACE * place.peace(),
+                _ => place.area / FIGHTING_SPACE * place.peace(),
             };
             if let Some(number) = places.take(dice, 1, weight) {
                 self.man(number, if is_stray { Band::Strays } else { Band::Leaders }, dice);

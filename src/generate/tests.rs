@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
 use super::{Request, VERSION, soundness};
-use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Referent, Room, Tone};
+use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Passage, Referent, Room, Tone};
 use crate::geometry::{Rect, Square, size, square};
 use crate::run::Run;
 use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
@@ -250,6 +250,22 @@ fn a_large_dungeon_has_lieutenants_all_through_it() {
         make("officers", Request { rooms: Some(30), floors: Some(3), party_level: Some(5), ..Request::default() });
     let lieutenants = dungeon.story().people.iter().filter(|who| who.id.starts_with("lieutenant"));
     assert_eq!(lieutenants.map(|who| dungeon.locate(who.room).unwrap().0).unique().count(), 3);
+}
+
+#[test]
+fn the_objective_is_not_at_the_door_and_the_sides_are_mostly_apart() {
+    const DUNGEONS: usize = 150;
+    let mut standoffs = 0;
+    for seed in 0..DUNGEONS {
+        let dungeon = make(seed, in_layout(Layout::Caves));
+        let (floor, story) = (&dungeon.floors[0], dungeon.story());
+        let is_plain = |way: &&Passage| !way.squares.iter().any(|&at| floor.has_secret_door_at(at));
+        let mut ways = floor.passages.iter().filter(is_plain).map(|way| &way.rooms);
+        let (_, prize, _) = story.prize().unwrap();
+        assert!(!ways.clone().any(|rooms| rooms.contains(&1) && rooms.contains(&prize)), "seed {seed}");
+        standoffs += usize::from(ways.any(|rooms| !rooms.iter().filter_map(|&room| story.side_in(room)).all_equal()));
+    }
+    assert!(2 * standoffs < DUNGEONS, "the sides are neighbours in {standoffs} dungeons");
 }
 
 #[test]

@@ -68,9 +68,13 @@ impl Casting {
             |place: &Place| if_roomy(place, CLOSET) * if is_secluded(place) { PULL_OF_HIDING_PLACE } else { 1 };
         let prize = match setting.content.plots[&tale.plot].kept {
             Kept::Goal => None,
-            Kept::Deep => places.take(dice, 2, |place| {
-                u32::from(place.is_plain && !place.is_goal && place.number > 1) * hiding(place) * depth_worth(place)
-            }),
+            Kept::Deep => {
+                let is_free = |place: &Place| place.is_plain && !place.is_goal && place.number > 1;
+                let worth = |place: &Place| u32::from(is_free(place)) * hiding(place) * depth_worth(place);
+                let deep = places
+                    .take(dice, 2, |place| u32::from(!place.is_at_threshold && place.area >= CLOSET) * worth(place));
+                deep.or_else(|| places.take(dice, 2, worth))
+            }
         };
         // The rival's side keeps its distance from what it wants, and from the leader.
         let contested: Vec<RoomNumber> = prize
@@ -121,6 +125,10 @@ impl Casting {
             places.get(room).load += 1;
             roles.man(room, Band::Rivals, dice);
         }
+        let camps = places.0.iter().filter(|place| roles.band_in(place) == Some(Band::Rivals));
+        for room in Vec::from_iter(camps.flat_map(|camp| neighbours(dungeon, accesses, camp.number))) {
+            places.get(room).faces_rivals = true;
+        }
         Self { rooms, lieutenants: lieutenants(setting, places, roles, dice), clues: Vec::new() }
     }
 
@@ -165,7 +173,8 @@ fn place_clue(
     let is_open = |place: &Place| is_new(place) && place.is_early && !place.is_safe && place.area >= CLOSET;
     let manned = places.take(dice, 1, |place| u32::from(is_open(place) && roles.band_in(place) == Some(Band::Leaders)));
     manned.or_else(|| {
-        let room = places.take(dice, 2, |place| u32::from(is_open(place) && roles.band_in(place).is_none()))?;
+        let room = places
+            .take(dice, 2, |place| u32::from(is_open(place) && roles.band_in(place).is_none()) * place.peace())?;
         roles.man(room, Band::Leaders, dice);
         Some(room)
     })
