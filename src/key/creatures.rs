@@ -11,7 +11,7 @@ use crate::text;
 
 /// Of a creature that makes no attack roll.
 const LONGEST_ACTION: usize = 70;
-const LONGEST_MULTIATTACK: usize = 44;
+const LONGEST_MULTIATTACK: usize = 64;
 
 /// A line of figures for each kind of creature.
 pub fn creatures<'a>(content: &Content, dungeon: &Dungeon, names: impl IntoIterator<Item = &'a String>) -> Vec<Line> {
@@ -35,9 +35,23 @@ pub fn figures(block: Option<&StatBlock>) -> String {
         .find(|action| !action.starts_with("Multiattack"))
         .map(|action| text::clip(action, LONGEST_ACTION));
     let count = block.actions.iter().find_map(|action| action.strip_prefix("Multiattack: ")).map(|rule| {
-        let gist = [";", ".", ", any", ", plus"].iter().filter_map(|end| rule.find(end)).min();
+        let gist = [";", ".", ", any", ", plus", ", and may"].iter().filter_map(|end| rule.find(end)).min();
         text::clip(&rule[..gist.unwrap_or(rule.len())], LONGEST_MULTIATTACK)
     });
     let parts = [Some(format!("AC {}, HP {}", block.ac, block.hp)), rolled.or(other), count];
     format!(": {}", parts.into_iter().flatten().join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::CONTENT;
+
+    #[test]
+    fn no_built_in_multiattack_is_cut_short() {
+        for (name, block) in CONTENT.bestiary.iter() {
+            let has_multiattack = block.actions.iter().any(|action| action.starts_with("Multiattack"));
+            assert!(!(has_multiattack && figures(Some(block)).ends_with('…')), "{name}");
+        }
+    }
 }

@@ -41,7 +41,8 @@ pub fn stat_block(name: &str, block: &StatBlock) -> Section {
     ];
     let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
     lines.push(Line::joined(lists.map(|(label, list)| Line::default().bold(label).plain(format!(" {list}."))), " "));
-    let legendary = format!("Legendary actions ({} a round, each after another's turn)", block.legendary_uses);
+    let legendary =
+        format!("Legendary actions ({}; renewed each round, used after another's turn)", block.legendary_uses);
     let groups = [
         ("", &block.traits),
         ("Actions", &block.actions),
