@@ -269,6 +269,21 @@ fn the_objective_is_not_at_the_door_and_the_sides_are_mostly_apart() {
 }
 
 #[test]
+fn only_a_room_with_corners_is_said_to_have_things_in_them() {
+    const MOST_BUILT_CORNERS: usize = 12;
+    let descriptions = |layout: Layout, is_wanted: fn(&Room) -> bool| {
+        let rooms = (0..20).flat_map(|seed| make(seed, in_layout(layout)).floors).flat_map(|floor| floor.rooms);
+        rooms.filter(is_wanted).map(|room| room.description).join("\n")
+    };
+    assert!(descriptions(Layout::Halls, |_| true).contains("west corner"));
+    let worn = descriptions(Layout::Caves, |room| room.outline.len() > MOST_BUILT_CORNERS);
+    assert!(worn.contains("west side"));
+    for words in ["west corner", "east corner", "in the corners"] {
+        assert_eq!(worn.lines().find(|line| line.contains(words)), None);
+    }
+}
+
+#[test]
 fn letter_case_and_spaces_do_not_change_a_dungeon() {
     let faction = |typed: &str| Request { faction: Some(typed.into()), ..Request::default() };
     assert_eq!(make("  Red   CROW\r\n", faction(" Hobgoblin LEGION ")), make("red crow", faction("hobgoblins")));

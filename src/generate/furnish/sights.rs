@@ -3,7 +3,7 @@
 use super::furnisher::{Furnisher, Placed};
 use super::space::Space;
 use crate::content::{Arrangement, Toned};
-use crate::geometry::{Direction, Grid, Rect};
+use crate::geometry::{Direction, Grid, Rect, square};
 use crate::grouping::grouped;
 
 /// Furniture is as prominent as the squares that it covers, up to this. A pool is always noticed.
@@ -64,15 +64,22 @@ fn place_of(room: &Furnisher, group: &[&Placed]) -> String {
             && space.has_wall(placed.piece.rect(), wall)
             && space.off_centre(placed.piece.rect(), wall).1 > 0
     });
+    let is_against_wall =
+        is_along_one_wall && group.iter().any(|placed| space.is_nearest_side(placed.piece.rect(), wall));
+    let is_strewn = group.len() > 1
+        && thirds(space, extent) == (None, None)
+        && group.iter().any(|placed| space.touches_wall(placed.piece.rect()));
+    let is_in_corners = group.iter().all(|placed| placed.arrangement == Arrangement::Corners)
+        && space.body.corners().into_iter().all(|corner| space.has_corner(corner));
     match (first.arrangement, first.anchor) {
         _ if group.iter().all(|placed| space.is_in_cell(placed.piece.rect())) => "behind the bars".into(),
         (_, Some(anchor)) => by_host(room, group, anchor),
         (Arrangement::Aisle, _) => "down the length of the room".into(),
         (Arrangement::Colonnade, _) if group.len() > 2 => "down the length of the room".into(),
-        (arrangement, _) if arrangement != Arrangement::Heap && is_along_one_wall => format!("against the {wall} wall"),
+        (arrangement, _) if arrangement != Arrangement::Heap && is_against_wall => format!("against the {wall} wall"),
         (Arrangement::Ranks | Arrangement::Centre, _) => region(space, extent),
-        _ if extent.w.max(extent.h) <= CLUSTER => region(space, extent),
-        _ if group.iter().all(|placed| placed.arrangement == Arrangement::Corners) => "in the corners".into(),
+        _ if extent.w.max(extent.h) <= CLUSTER && !is_strewn => region(space, extent),
+        _ if is_in_corners => "in the corners".into(),
         _ if group.iter().all(|placed| space.touches_wall(placed.piece.rect())) => "along the walls".into(),
         _ => "about the room".into(),
     }
@@ -97,12 +104,25 @@ fn by_host(room: &Furnisher, group: &[&Placed], anchor: usize) -> String {
 }
 
 fn region(space: &Space, rect: Rect) -> String {
-    let offset = rect.twice_centre() - space.body.twice_centre();
-    match (third(offset.y, space.body.h, Direction::North), third(offset.x, space.body.w, Direction::West)) {
-        (Some(vertical), Some(horizontal)) => format!("in the {vertical}-{horizontal} corner"),
+    match thirds(space, rect) {
+        (Some(vertical), Some(horizontal)) => {
+            let x = if horizontal == Direction::West { space.body.x } else { space.body.right() };
+            let y = if vertical == Direction::North { space.body.y } else { space.body.bottom() };
+            if space.has_corner(square(x, y)) {
+                format!("in the {vertical}-{horizontal} corner")
+            } else {
+                format!("on the {vertical}-{horizontal} side")
+            }
+        }
         (Some(side), None) | (None, Some(side)) => format!("near the {side} wall"),
         (None, None) => "in the middle of the room".into(),
     }
+}
+
+/// North or south, and west or east.
+fn thirds(space: &Space, rect: Rect) -> (Option<Direction>, Option<Direction>) {
+    let offset = rect.twice_centre() - space.body.twice_centre();
+    (third(offset.y, space.body.h, Direction::North), third(offset.x, space.body.w, Direction::West))
 }
 
 /// Which outer third of a side an offset from its middle, in half squares, falls in.

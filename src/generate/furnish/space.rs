@@ -130,6 +130,20 @@ impl<'a> Space<'a> {
         ((offset.x * ahead.y - offset.y * ahead.x).abs(), offset.x * ahead.x + offset.y * ahead.y)
     }
 
+    /// Whether no other side of the room is closer. On a curve, a piece's back may be to a wall that is not its own.
+    pub fn is_nearest_side(&self, rect: Rect, side: Direction) -> bool {
+        let gap = |side: Direction| {
+            let slack = if side.is_vertical() { self.body.h - rect.h } else { self.body.w - rect.w };
+            slack - self.off_centre(rect, side).1
+        };
+        Direction::ALL.into_iter().all(|other| gap(side) <= gap(other))
+    }
+
+    /// Round rooms and caves have none, and other rooms may have some cut off.
+    pub fn has_corner(&self, corner: Square) -> bool {
+        self.room.outline.is_empty() || self.room.outline.contains(&corner.corner())
+    }
+
     /// The spot on the other side of the room's long axis, as seen from the way in.
     pub fn mirrored(&self, Spot { rect, facing }: Spot) -> Spot {
         let twice = self.body.twice_centre();
