@@ -3,11 +3,13 @@
 use std::sync::{Arc, LazyLock};
 
 use crate::content::Content;
-use crate::export::{self, Audience, Order};
-use crate::render::{self, Budget, Style};
-use crate::run::{Event, Run};
+use crate::model::dungeon;
+use crate::model::run::{Event, Run};
+use crate::output::export::{self, Audience, Order};
+use crate::output::render::{self, Budget, Style};
+use crate::util::text;
 use crate::view::{Eyes, View};
-use crate::{dungeon, file, generate, import, text};
+use crate::{file, generate, import};
 
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
 

@@ -20,31 +20,22 @@
 mod api;
 #[cfg(feature = "bot")]
 mod bot;
-mod choices;
 mod cli;
 mod content;
-mod dungeon;
-mod export;
+mod edit;
 mod fight;
 mod file;
 mod generate;
-mod geometry;
-mod grouping;
-mod headcount;
 mod import;
-mod key;
+mod model;
+mod output;
 #[cfg(feature = "bot")]
 mod play;
-mod render;
-mod roll;
-mod rules;
-mod run;
 #[cfg(feature = "bot")]
 mod store;
 #[cfg(test)]
 mod testing;
-mod text;
-mod typeset;
+mod util;
 mod view;
 
 pub use api::{Dungeon, Error, File, Request};

@@ -7,11 +7,11 @@ use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
 use crate::content::{Content, Function};
-use crate::dungeon::{Dungeon, Edit, Layout, RoomNumber};
-use crate::generate::{self, Request, generate};
-use crate::geometry::square;
-use crate::rules::Grade;
-use crate::run::{self, Event, Run};
+use crate::generate::{Request, generate};
+use crate::model::dungeon::{Dungeon, Edit, Layout, RoomNumber};
+use crate::model::rules::Grade;
+use crate::model::run::{self, Event, Run};
+use crate::util::geometry::square;
 use crate::view::{Eyes, View};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| Arc::new(Content::built_in()));
@@ -98,5 +98,8 @@ pub fn players_view(dungeon: &Dungeon, run: &Run) -> View {
 
 /// Gives the edit that undoes it.
 pub fn restock(dungeon: &mut Dungeon, room: RoomNumber, function: Option<&Function>) -> Edit {
-    generate::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function, None).unwrap().apply(dungeon).unwrap()
+    crate::edit::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function, None)
+        .unwrap()
+        .apply(dungeon)
+        .unwrap()
 }

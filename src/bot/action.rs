@@ -7,14 +7,14 @@ use serenity::all::{
     ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
 };
 
-use crate::dungeon::{Id, RoomNumber};
-use crate::export::Audience;
+use crate::model::dungeon::{Id, RoomNumber};
+use crate::model::run::{Mark, Pause};
+use crate::output::export::Audience;
+use crate::output::render::Style;
 use crate::play::{
     CampaignId, DungeonId, EditId, FightId, InvitationId, Listing, MonsterId, RunId, Stamps, UserId, Which,
 };
-use crate::render::Style;
-use crate::run::{Mark, Pause};
-use crate::text;
+use crate::util::text;
 
 const VERSION: &str = "1";
 pub const MENU_LENGTH: usize = 25;

@@ -6,8 +6,8 @@ use poise::{SlashArgError, SlashArgument};
 use serenity::all::{CommandInteraction, CommandOptionType, CreateCommandOption, ResolvedValue};
 use strum::VariantArray;
 
-use crate::choices::choices;
-use crate::text;
+use crate::util::choices::choices;
+use crate::util::text;
 
 choices! {
     /// What to post for the whole channel.

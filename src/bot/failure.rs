@@ -2,10 +2,10 @@
 
 use super::discord::DiscordError;
 use super::replies::Reply;
-use crate::export::ExportError;
+use crate::output::export::ExportError;
 use crate::play::PlayError;
 use crate::store::StoreError;
-use crate::text;
+use crate::util::text;
 
 pub const MISSING_PERMISSION: &str = "Discord refused the reply for want of a permission. Ask a server admin to give the \
                                       bot Embed Links and Attach Files here, or use it in a DM.";

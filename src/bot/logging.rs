@@ -7,7 +7,7 @@ use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::layer::Context;
 use tracing_subscriber::prelude::*;
 
-use crate::text::pattern;
+use crate::util::text::pattern;
 
 const MOST_UNREAD_TROUBLES: usize = 64;
 

@@ -11,11 +11,13 @@ use super::Context;
 use super::action::{MENU_LENGTH, Offer};
 use super::exchange::Exchange;
 use super::flows::reference;
-use crate::dungeon::Dungeon;
-use crate::generate::{self, changes};
-use crate::grouping::grouped;
+use crate::model::dungeon::Dungeon;
+use crate::model::run;
+use crate::output::key;
 use crate::play::{Access, Caller, Campaign, Pick, PlayError, Standpoint, Which};
-use crate::{key, run, text};
+use crate::util::grouping::grouped;
+use crate::util::text;
+use crate::{edit, generate};
 
 /// Suggestions cannot be deferred, so late ones are dropped.
 const SUGGEST_WITHIN: Duration = Duration::from_secs(2);
@@ -150,7 +152,7 @@ pub async fn monsters(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
 pub async fn additions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
         let (content, dungeon) = reference::own_rules(&caller).await?;
-        Ok(as_offers(changes::additions_like(&content, &dungeon, typed)))
+        Ok(as_offers(edit::additions_like(&content, &dungeon, typed)))
     })
     .await
 }
@@ -160,7 +162,7 @@ pub async fn contents(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
     let room = Pick(other_option(ctx, "room").unwrap_or_default());
     suggest(ctx, async |caller| {
         let (saved, number, _) = caller.open_part(&Which::Usual, &room, None).await?;
-        let labels = saved.dungeon.room(number).map(|room| changes::labels(&caller.content, &saved.dungeon, room));
+        let labels = saved.dungeon.room(number).map(|room| edit::labels(&caller.content, &saved.dungeon, room));
         Ok(containing(typed, labels.iter().flatten().map(|label| Offer::new(label, label))))
     })
     .await

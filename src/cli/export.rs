@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use super::input::read_with;
 use super::output::{Output, print_paths};
 use crate::content::Content;
-use crate::dungeon::RoomNumber;
-use crate::export::Audience;
 use crate::file::Opened;
 use crate::generate::BadRequest;
 use crate::import;
-use crate::run::{Event, Secret};
+use crate::model::dungeon::RoomNumber;
+use crate::model::run::{Event, Secret};
+use crate::output::export::Audience;
 
 #[derive(clap::Args)]
 pub struct Export {

@@ -10,12 +10,13 @@ use super::input::read_with;
 use super::output::{Output, print_paths};
 use super::values::{layouts, one_of, themes};
 use crate::content::Content;
-use crate::dungeon::Tone;
-use crate::export::Audience;
 use crate::generate::{self, Request};
-use crate::rules::Grade;
-use crate::run::Run;
-use crate::{file, import, render};
+use crate::model::dungeon::Tone;
+use crate::model::rules::Grade;
+use crate::model::run::Run;
+use crate::output::export::Audience;
+use crate::output::render;
+use crate::{file, import};
 
 #[derive(clap::Args)]
 pub struct Generate {

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use crate::content::Content;
-use crate::dungeon::Dungeon;
-use crate::key;
+use crate::model::dungeon::Dungeon;
+use crate::output::key;
 
 pub fn run(content: &Content, name: &str) -> anyhow::Result<()> {
     let mut stdout = std::io::stdout().lock();

@@ -9,11 +9,11 @@ use anyhow::Context;
 
 use super::values::one_of;
 use crate::content::Content;
-use crate::dungeon::Dungeon;
-use crate::export::{self, Audience, Export, File, Format, Order};
-use crate::render::Style;
-use crate::run::Run;
-use crate::text;
+use crate::model::dungeon::Dungeon;
+use crate::model::run::Run;
+use crate::output::export::{self, Audience, Export, File, Format, Order};
+use crate::output::render::Style;
+use crate::util::text;
 
 #[derive(clap::Args)]
 pub struct Output {

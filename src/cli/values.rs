@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use crate::content::Content;
-use crate::dungeon::Layout;
 use crate::generate::ANY;
+use crate::model::dungeon::Layout;
 
 /// For a flag that also sets `ignore_case`.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::assets::lazy;
 use super::{Content, Faculty, Tale};
-use crate::dungeon::{Dungeon, Monster, Room, StatBlock};
-use crate::geometry::{Rect, size};
-use crate::rules::Grade;
-use crate::text;
+use crate::model::dungeon::{Dungeon, Monster, Room, StatBlock};
+use crate::model::rules::Grade;
+use crate::util::geometry::{Rect, size};
+use crate::util::text;
 
 /// What is to be left out.
 #[derive(Clone, Default)]

@@ -3,6 +3,7 @@
 
 mod assets;
 mod creatures;
+pub mod headcount;
 mod look;
 mod motif;
 mod schema;
@@ -27,7 +28,7 @@ pub use self::story::*;
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
 pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
 pub use self::toned::Toned;
-use crate::dungeon::{Options, StatBlock, TerrainKind};
+use crate::model::dungeon::{Options, StatBlock, TerrainKind};
 
 /// Cheap to clone. Each file is parsed on first use, so a process pays only for what it draws on.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::geometry::{Grid, Rect, Square, pieces_of, size, square};
+use crate::util::geometry::{Grid, Rect, Square, pieces_of, size, square};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use super::theme::DoorWeights;
 use super::toned::Toned;
-use crate::dungeon::{Furniture, Id, Light, Mount, Placement, Trap};
-use crate::geometry::{Direction, Size, Square};
-use crate::rules::Party;
-use crate::text;
+use crate::model::dungeon::{Furniture, Id, Light, Mount, Placement, Trap};
+use crate::model::rules::Party;
+use crate::util::geometry::{Direction, Size, Square};
+use crate::util::text;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

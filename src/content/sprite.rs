@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::look::Material;
-use crate::geometry::{Point, outline, point};
+use crate::util::geometry::{Point, outline, point};
 
 pub const FULL_INK: u8 = 15;
 const IRON_INK: u8 = 8;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::schema::Activity;
-use crate::dungeon::{Glimpse, Medium, Tone};
+use crate::model::dungeon::{Glimpse, Medium, Tone};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

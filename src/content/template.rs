@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::geometry::{Direction, Rect, Size, Square, size, square};
+use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
 /// The size of every room template, and so of a board's slots.
 pub const SLOT: Size = size(11, 9);

@@ -3,13 +3,14 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::*;
-use crate::dungeon::{Fact, Layout, Medium, Mount, Tone};
-use crate::export::{Format, Order, export};
-use crate::generate::{Request, soundness};
-use crate::rules::Grade;
-use crate::run::Run;
+use crate::generate::Request;
+use crate::generate::checks::soundness;
+use crate::model::dungeon::{Fact, Layout, Medium, Mount, Tone};
+use crate::model::rules::Grade;
+use crate::model::run::Run;
+use crate::output::export::{Format, Order, export};
 use crate::testing::{CONTENT, in_theme, make, themes};
-use crate::text;
+use crate::util::text;
 
 trait Words {
     fn words(&self) -> &str;
@@ -211,7 +212,7 @@ fn every_attack_of_the_srd_can_be_rolled_and_every_magic_treasure_looked_up() {
     for item in [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary].into_iter().flatten()
     {
         assert_eq!(
-            crate::key::magic_item(&CONTENT, item).len(),
+            crate::output::key::magic_item(&CONTENT, item).len(),
             1 + usize::from(item.starts_with("Spell Scroll")),
             "{item}"
         );

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::look::Look;
 use super::motif::{Masonry, Motif};
 use super::toned::Toned;
-use crate::dungeon::{DoorKind, TerrainKind};
+use crate::model::dungeon::{DoorKind, TerrainKind};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]

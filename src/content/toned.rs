@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::dungeon::Tone;
+use crate::model::dungeon::Tone;
 
 /// Written with `wry: ` or `grim: ` before it, or with neither.
 #[derive(Debug, Deserialize)]

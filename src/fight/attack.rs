@@ -1,7 +1,7 @@
 //! One attack, rolled.
 
-use crate::dungeon::Attack;
-use crate::roll::{Die, Expression};
+use crate::model::dungeon::Attack;
+use crate::model::roll::{Die, Expression};
 
 const CRITICAL: u32 = 20;
 

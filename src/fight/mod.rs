@@ -12,14 +12,14 @@ use serde::{Deserialize, Serialize};
 
 pub use self::attack::Blow;
 use self::standing_room::StandingRoom;
-use crate::choices::choices;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, Id, Monster, Room, RoomNumber, letters, square_name, square_named};
-use crate::geometry::{Rect, Square, size};
-use crate::headcount::appearances;
-use crate::roll::Die;
-use crate::run::{Event, Wanderer};
-use crate::text;
+use crate::content::headcount::appearances;
+use crate::model::dungeon::{Dungeon, Id, Monster, Room, RoomNumber, letters, square_name, square_named};
+use crate::model::roll::Die;
+use crate::model::run::{Event, Wanderer};
+use crate::util::choices::choices;
+use crate::util::geometry::{Rect, Square, size};
+use crate::util::text;
 
 pub const MOST_CHARACTERS: usize = 12;
 pub const LONGEST_NAME: usize = 32;

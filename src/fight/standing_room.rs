@@ -1,7 +1,7 @@
 //! Squares for those who come into a fight. Nothing hidden has any say in them.
 
-use crate::dungeon::{Dungeon, Room};
-use crate::geometry::{Grid, Rect, Square, size};
+use crate::model::dungeon::{Dungeon, Room};
+use crate::util::geometry::{Grid, Rect, Square, size};
 
 pub struct StandingRoom<'a> {
     room: &'a Room,

@@ -19,10 +19,10 @@ pub use self::entries::Entries;
 pub use self::play::Location;
 use self::play::Play;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, FORMAT};
-use crate::rules::PARTY_LEVELS;
-use crate::run::Run;
-use crate::text;
+use crate::model::dungeon::{Dungeon, FORMAT};
+use crate::model::rules::PARTY_LEVELS;
+use crate::model::run::Run;
+use crate::util::text;
 
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// A parser's message may quote the file, at any length.

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::dungeon::{Dungeon, Id, RoomNumber};
-use crate::geometry::Square;
-use crate::run::{self, Event, Run, Secret, Wanderer};
+use crate::model::dungeon::{Dungeon, Id, RoomNumber};
+use crate::model::run::{self, Event, Run, Secret, Wanderer};
+use crate::util::geometry::Square;
 
 /// Far more than a campaign's worth.
 const MOST_BEATEN: usize = 5000;

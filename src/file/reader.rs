@@ -12,7 +12,7 @@ use serde::forward_to_deserialize_any;
 use serde_json::value::RawValue;
 
 use super::entries::Entries;
-use crate::text;
+use crate::util::text;
 
 const LONGEST_QUOTED: usize = 40;
 const MOST_SKIPPED: usize = 8;

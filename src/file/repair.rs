@@ -6,10 +6,12 @@ use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 use crate::content::Content;
-use crate::dungeon::{Dungeon, Furniture, Leads, MAX_NAME, MAX_ROOM_SIDE, Room, RoomNumber, Stairs, StatBlock, Trap};
-use crate::geometry::{Size, outline, size};
-use crate::rules::Party;
-use crate::text;
+use crate::model::dungeon::{
+    Dungeon, Furniture, Leads, MAX_NAME, MAX_ROOM_SIDE, Room, RoomNumber, Stairs, StatBlock, Trap,
+};
+use crate::model::rules::Party;
+use crate::util::geometry::{Size, outline, size};
+use crate::util::text;
 
 /// After so many, the rest are not looked for.
 const MOST_UNKNOWN: usize = 20;

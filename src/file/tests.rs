@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::{FileError, MAX_FILE_BYTES};
-use crate::dungeon::{Dungeon, Layout};
-use crate::export::{Format, Order, export};
-use crate::generate::{self, Request};
-use crate::key::{Card, Explained};
-use crate::render::{self, Budget};
-use crate::run::{self, Run};
+use crate::generate::Request;
+use crate::model::dungeon::{Dungeon, Layout};
+use crate::model::run::{self, Run};
+use crate::output::export::{Format, Order, export};
+use crate::output::key::{Card, Explained};
+use crate::output::render::{self, Budget};
 use crate::testing::{CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock};
 
 fn small() -> (Dungeon, Run) {
@@ -80,7 +80,10 @@ fn a_room_may_be_written_as_people_write_it() {
     });
     let super::Opened { dungeon, remarks, .. } = opened.unwrap();
     let room = dungeon.room(3).unwrap();
-    assert_eq!((room.monsters[0].stat_block.as_str(), room.encounter), ("Giant Rat", Some(crate::rules::Grade::Low)));
+    assert_eq!(
+        (room.monsters[0].stat_block.as_str(), room.encounter),
+        ("Giant Rat", Some(crate::model::rules::Grade::Low))
+    );
     assert!(room.furniture[0].blocks && !room.furniture[0].use_in_play.is_empty());
     assert_eq!(remarks, ["These are no fields of the format, and were skipped: room 3, \"monsers\"."]);
 }
@@ -186,7 +189,7 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
         for number in 1..=dungeon.room_count() as u16 {
             _ = (run::parts(&dungeon, number), Card::for_gm(&CONTENT, &dungeon, dungeon.room(number).unwrap(), &mut Explained::default()));
             // It may be refused, but must leave a dungeon that can be read again.
-            _ = generate::restock(&CONTENT, &dungeon, dungeon.room(number).unwrap(), None, None).unwrap().apply(&mut dungeon);
+            _ = crate::edit::restock(&CONTENT, &dungeon, dungeon.room(number).unwrap(), None, None).unwrap().apply(&mut dungeon);
             prop_assert_eq!(dungeon.validate(), Ok(()));
         }
         // The slower formats take turns.

@@ -3,47 +3,26 @@
 //! layout → room functions → doors and keys → the story, cast onto the rooms → roles by quota → each room's
 //! furniture, monsters, traps, treasure and words.
 
-mod census;
-pub mod changes;
-mod choice;
-mod dice;
+#[cfg(test)]
+pub mod checks;
+pub mod context;
+pub mod describe;
 mod doors;
-mod fights;
-mod functions;
-mod furnish;
-mod graph;
+pub mod functions;
+pub mod furnish;
 mod layout;
-mod oddities;
-mod places;
-mod refit;
-mod request;
-mod resolve;
-mod restock;
-mod roles;
-mod setting;
-#[cfg(test)]
-pub mod soundness;
-mod stock;
-mod story;
-#[cfg(test)]
-mod sweep;
+pub mod options;
+pub mod stock;
+pub mod story;
 #[cfg(test)]
 mod tests;
-mod track;
-mod traps;
-mod treasure;
-mod usage;
-mod wandering;
-mod wishes;
-mod words;
 
-pub use self::choice::ANY;
-pub use self::request::{BadRequest, Map, Recipe, Request, checked_name, within};
-pub use self::restock::{Only, restock};
-use self::setting::Setting;
-pub use self::wishes::factions_like;
+use self::context::Setting;
+pub use self::options::choice::ANY;
+pub use self::options::request::{BadRequest, Map, Recipe, Request, checked_name, within};
+pub use self::options::wishes::factions_like;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, FORMAT};
+use crate::model::dungeon::{Dungeon, FORMAT};
 
 /// Goes up whenever a seed would give another dungeon.
 pub const VERSION: u32 = 2;
@@ -61,7 +40,7 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let mut dungeon = Dungeon {
         format: FORMAT,
         generator: VERSION,
-        name: recipe.name.clone().unwrap_or_else(|| words::title(setting.theme, &mut setting.dice("title", 0))),
+        name: recipe.name.clone().unwrap_or_else(|| describe::title(setting.theme, &mut setting.dice("title", 0))),
         seed: seed.clone(),
         options: options.clone(),
         goal: ends[ends.len() - 1],
@@ -77,17 +56,17 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         if recipe.map.is_some() {
             accesses.push(doors::adopt(setting, floor, dice));
         } else {
-            track::lay(setting, floor, end);
+            doors::track::lay(setting, floor, end);
             accesses.push(doors::hang(setting, floor, end, dice));
         }
-        traps::set_in_passages(setting, floor, &mut setting.dice("passage traps", index));
+        stock::traps::set_in_passages(setting, floor, &mut setting.dice("passage traps", index));
     }
 
     let roles = story::tell(setting, &mut dungeon, &accesses);
-    (0..accesses.len()).for_each(|floor| refit::refit(setting, &mut dungeon, floor));
-    words::name_rooms(setting, &mut dungeon);
+    (0..accesses.len()).for_each(|floor| functions::refit::refit(setting, &mut dungeon, floor));
+    describe::name_rooms(setting, &mut dungeon);
     story::name_rooms_in_clues(&mut dungeon);
-    dungeon.wandering = wandering::table(setting, &dungeon);
+    dungeon.wandering = stock::wandering::table(setting, &dungeon);
     let mut stocker = stock::Stocker::new(setting);
     for (number, role) in roles {
         let room = stocker.stock(&dungeon, dungeon.room(number).expect("roles are dealt to rooms"), &role);

@@ -3,11 +3,12 @@ use proptest::prelude::*;
 use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
-use super::{Request, VERSION, soundness};
-use crate::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Passage, Referent, Room, Tone};
-use crate::geometry::{Rect, Square, size, square};
-use crate::run::Run;
+use super::checks::soundness;
+use super::{Request, VERSION};
+use crate::model::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Passage, Referent, Room, Tone};
+use crate::model::run::Run;
 use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
+use crate::util::geometry::{Rect, Square, size, square};
 
 proptest! {
     #![proptest_config(cases(400))]

@@ -6,14 +6,14 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
-use crate::dungeon::{Attack, DoorKind, Dungeon, StatBlock};
+use crate::file;
 use crate::generate::Request;
-use crate::geometry::{Direction, Rect, Square, size, square};
-use crate::key::{Card, Explained};
-use crate::render::{self, Budget};
-use crate::run::Run;
+use crate::model::dungeon::{Attack, DoorKind, Dungeon, StatBlock};
+use crate::model::run::Run;
+use crate::output::key::{self, Card, Explained};
+use crate::output::render::{self, Budget};
 use crate::testing::{CONTENT, cases, gm_view, make, themes};
-use crate::{file, key};
+use crate::util::geometry::{Direction, Rect, Square, size, square};
 
 const MAP: &str = include_str!("../../tests/fixtures/watabou.json");
 const EEL: &str = include_str!("../../tests/fixtures/eel.txt");

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 
 use super::{Caller, OrRefuse, PlayError, Result, refuse};
-use crate::dungeon::MAX_NAME;
+use crate::model::dungeon::MAX_NAME;
 use crate::store::{Campaign, Db, DungeonId, Listing, Scope};
-use crate::text;
+use crate::util::text;
 
 /// The same words whether the dungeon is gone or is someone else's.
 pub(super) const NOT_YOURS: &str = "That dungeon has been deleted, or you are not one of its GMs.";

@@ -2,11 +2,11 @@
 
 use super::channel::Use;
 use super::{Caller, OrRefuse, Result, refuse};
-use crate::dungeon::MAX_NAME;
 use crate::generate::{checked_name, within};
-use crate::rules::{PARTY_LEVELS, PARTY_SIZES};
+use crate::model::dungeon::MAX_NAME;
+use crate::model::rules::{PARTY_LEVELS, PARTY_SIZES};
 use crate::store::{Campaign, CampaignId, Db, Listing, UserId};
-use crate::text;
+use crate::util::text;
 
 pub const DUNGEONS_PER_PAGE: u32 = 15;
 /// For each owner.

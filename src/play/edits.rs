@@ -4,12 +4,12 @@ use super::access::NOT_YOURS;
 use super::form::{RoomText, Stamps, Unsaved};
 use super::naming::pick_function;
 use super::{Caller, OrRefuse, Pick, PlayError, Result, StoryText, Which, blocking, refuse};
-use crate::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
+use crate::edit::{self, Addition, Change, Only};
 use crate::file::MAX_FILE_BYTES;
-use crate::generate::changes::{self, Addition, Change};
-use crate::generate::{self, Only};
+use crate::generate;
+use crate::model::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
 use crate::store::{ChangedRows, DungeonId, EditId, Extent, Listing, UndoRow};
-use crate::text;
+use crate::util::text;
 
 const SUPERSEDED: &str = "That has been undone already, or a later change has replaced it.";
 
@@ -80,13 +80,13 @@ impl Caller {
         let alter = move |dungeon: &Dungeon| {
             let room = room_of(dungeon, number)?;
             let Change { edit, report } = match alteration {
-                Alteration::Add(addition) => changes::add(&content, dungeon, room, &addition)?,
-                Alteration::Remove(what) => changes::remove(&content, dungeon, room, &what)?,
-                Alteration::Move { what, to } => changes::shift(&content, dungeon, room, &what, &to)?,
+                Alteration::Add(addition) => edit::add(&content, dungeon, room, &addition)?,
+                Alteration::Remove(what) => edit::remove(&content, dungeon, room, &what)?,
+                Alteration::Move { what, to } => edit::shift(&content, dungeon, room, &what, &to)?,
                 Alteration::Restock { function, only } => {
                     let function = function.map(|typed| pick_function(&content, dungeon, &typed)).transpose()?;
                     Change {
-                        edit: generate::restock(&content, dungeon, room, function, only)?,
+                        edit: edit::restock(&content, dungeon, room, function, only)?,
                         report: "Restocked.".into(),
                     }
                 }

@@ -3,10 +3,10 @@
 use super::channel::Use;
 use super::saved::read;
 use super::{Access, Caller, OrRefuse, Pick, PlayError, Result, Which, blocking, refuse};
-use crate::dungeon::Dungeon;
 use crate::fight::{BadMove, Fight, Fighter};
-use crate::roll::fair_die;
-use crate::run::{Event, Secret};
+use crate::model::dungeon::Dungeon;
+use crate::model::roll::fair_die;
+use crate::model::run::{Event, Secret};
 use crate::store::{Db, ExpectedPost, Extent, FightId, FightRow, Listing, Post, Subject};
 use crate::view::{Bout, Eyes, View};
 

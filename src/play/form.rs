@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Rewording, Room, Wording};
-use crate::text;
+use crate::model::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Rewording, Room, Wording};
+use crate::util::text;
 
 /// The fields of the edit form.
 #[derive(Debug, Clone, Default, PartialEq)]

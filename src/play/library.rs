@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::channel::Use;
 use super::{Caller, Result, Saved, Which, blocking, refuse};
 use crate::content::Content;
-use crate::dungeon::{Dungeon, Options};
 use crate::generate::{Map, Recipe, Request};
 use crate::import;
-use crate::run::Run;
+use crate::model::dungeon::{Dungeon, Options};
+use crate::model::run::Run;
 use crate::store::{CampaignId, Db, Draft, DungeonId, DungeonRows, Listing};
 
 /// For each owner: far above a lifetime of weekly games.

@@ -34,10 +34,10 @@ pub use self::reveals::{Hidden, Revealed};
 pub use self::saved::{Loaded, Saved};
 pub use self::story_form::StoryText;
 use crate::content::Content;
-use crate::dungeon::BadEdit;
-use crate::export::ExportError;
 use crate::fight::BadMove;
 use crate::generate::BadRequest;
+use crate::model::dungeon::BadEdit;
+use crate::output::export::ExportError;
 pub use crate::store::{
     Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow, InvitationId, Listing,
     MonsterId, Post, RoomName, RunId, Subject, Turns, UserId, blocking,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Caller, OrRefuse, Result, refuse};
 use crate::content::Content;
-use crate::dungeon::StatBlock;
 use crate::import::{Bestiary, MAX_MONSTERS};
+use crate::model::dungeon::StatBlock;
 use crate::store::{Campaign, CampaignId, Db, MonsterId};
 
 const GONE: &str = "That monster has been removed from the campaign.";

@@ -2,10 +2,10 @@
 
 use super::{Access, Caller, PlayError, Result, Which, refuse};
 use crate::content::{Content, Function};
-use crate::dungeon::{Dungeon, MAX_NAME, RoomNumber};
-use crate::run::{self, Part};
+use crate::model::dungeon::{Dungeon, MAX_NAME, RoomNumber};
+use crate::model::run::{self, Part};
 use crate::store::{Db, Listing, RoomName, RoomSearch, Vantage};
-use crate::text;
+use crate::util::text;
 
 /// In characters, for the list of rooms that a party has seen.
 const LONGEST_HINT: usize = 300;

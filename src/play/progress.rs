@@ -2,8 +2,8 @@
 
 use super::saved::read;
 use super::{Access, Caller, OrRefuse, Pick, Result, Saved, Which, blocking, refuse};
-use crate::dungeon::{Id, RoomNumber};
-use crate::run::{self, Event, Mark, Pause};
+use crate::model::dungeon::{Id, RoomNumber};
+use crate::model::run::{self, Event, Mark, Pause};
 use crate::store::{DungeonId, Extent, Listing};
 use crate::view::Recap;
 

@@ -2,9 +2,9 @@
 
 use super::channel::Use;
 use super::{Caller, Pick, Result, Saved, Which, pick_part, refuse};
-use crate::dungeon::RoomNumber;
-use crate::export::ExportError;
-use crate::run::{self, Event, Part, Secret};
+use crate::model::dungeon::RoomNumber;
+use crate::model::run::{self, Event, Part, Secret};
+use crate::output::export::ExportError;
 use crate::store::{DungeonId, ExpectedPost, Extent, Listing, Post, Subject};
 
 /// What a reveal's post is to show of the players' view.

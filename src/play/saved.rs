@@ -2,8 +2,8 @@
 
 use super::access::NOT_YOURS;
 use super::{Access, Caller, OrRefuse, Result, Which, blocking};
-use crate::dungeon::{Dungeon, RoomNumber};
-use crate::run::Run;
+use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::run::Run;
 use crate::store::{Db, DungeonId, EditId, Extent, Listing, RunId, RunListing, Vantage};
 use crate::view::{Eyes, View};
 

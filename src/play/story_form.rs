@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::form::{Unsaved, stamp};
-use crate::dungeon::{BadEdit, Dungeon, Edit, MAX_NAME, Name};
-use crate::text;
+use crate::model::dungeon::{BadEdit, Dungeon, Edit, MAX_NAME, Name};
+use crate::util::text;
 
 /// A field that a form leaves out is unchanged.
 #[derive(Debug, Clone, Default)]

@@ -50,7 +50,7 @@ impl Caller {
         self.suggest_rooms(&access, "").await.unwrap().iter().map(|room| room.number).collect()
     }
 
-    async fn room(&self, number: u16) -> crate::dungeon::Room {
+    async fn room(&self, number: u16) -> crate::model::dungeon::Room {
         self.open_as_gm(&Which::Usual, Extent::Room(number)).await.unwrap().dungeon.room(number).unwrap().clone()
     }
 }

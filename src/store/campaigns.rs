@@ -3,7 +3,7 @@
 use sqlx::{query, query_as, query_scalar};
 
 use super::{CampaignId, Db, InvitationId, Result, UserId};
-use crate::text;
+use crate::util::text;
 
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
 pub struct Campaign {

@@ -3,8 +3,8 @@
 use sqlx::{query, query_as, query_scalar};
 
 use super::{Campaign, CampaignId, Db, DungeonId, DungeonRows, Result, UserId};
-use crate::dungeon::{Dungeon, Options};
-use crate::text;
+use crate::model::dungeon::{Dungeon, Options};
+use crate::util::text;
 
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
 pub struct Listing {

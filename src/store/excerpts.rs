@@ -8,7 +8,7 @@ use sqlx::{query_as, query_scalar};
 use super::packed::Packed;
 use super::rows::{FloorSpan, RoomRow};
 use super::{Db, DungeonId, Result, StoreError, blocking};
-use crate::dungeon::{Dungeon, Floor, RoomNumber};
+use crate::model::dungeon::{Dungeon, Floor, RoomNumber};
 
 #[derive(Debug, Clone)]
 pub enum Extent {

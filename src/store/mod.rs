@@ -6,6 +6,7 @@ mod dungeons;
 mod error;
 mod excerpts;
 mod fights;
+mod keyed_lock;
 mod monsters;
 mod names;
 mod packed;
@@ -15,7 +16,6 @@ mod rows;
 mod runs;
 #[cfg(test)]
 mod tests;
-mod turns;
 mod undos;
 mod upgrade;
 
@@ -32,11 +32,11 @@ pub use self::dungeons::{Draft, Listing};
 pub use self::error::StoreError;
 pub use self::excerpts::Extent;
 pub use self::fights::FightRow;
+pub use self::keyed_lock::Turns;
 pub use self::names::{RoomName, RoomSearch};
 pub use self::posts::{ExpectedPost, Post, Subject};
 pub use self::rows::{ChangedRows, DungeonRows};
 pub use self::runs::{RunListing, Vantage};
-pub use self::turns::Turns;
 pub use self::undos::UndoRow;
 use crate::content::Content;
 

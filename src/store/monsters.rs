@@ -6,8 +6,8 @@ use serde_json::json;
 use sqlx::{query, query_as, query_scalar};
 
 use super::{CampaignId, Db, DungeonId, MonsterId, Result};
-use crate::dungeon::{Dungeon, StatBlock};
-use crate::text;
+use crate::model::dungeon::{Dungeon, StatBlock};
+use crate::util::text;
 
 fn blocks(rows: Vec<(String, String)>) -> Result<BTreeMap<String, StatBlock>> {
     rows.into_iter().map(|(name, json)| Ok((name, serde_json::from_str(&json)?))).collect()

@@ -3,7 +3,7 @@
 use sqlx::query_as;
 
 use super::{Db, DungeonId, Result, Vantage};
-use crate::dungeon::RoomNumber;
+use crate::model::dungeon::RoomNumber;
 
 /// A menu holds no more.
 const MOST_FOUND: u32 = 25;

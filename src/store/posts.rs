@@ -3,7 +3,7 @@
 use sqlx::{query, query_as};
 
 use super::{ChannelId, Db, Result, RunId};
-use crate::dungeon::RoomNumber;
+use crate::model::dungeon::RoomNumber;
 
 /// Discord honours an interaction's token for fifteen minutes; this leaves a margin.
 const TOKEN_SECONDS: i64 = 14 * 60;

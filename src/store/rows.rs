@@ -5,8 +5,8 @@ use sqlx::{QueryBuilder, query, query_scalar};
 
 use super::packed::Packed;
 use super::{Db, DungeonId, Result};
-use crate::dungeon::{Dungeon, Edit, Floor, Pins, Room, RoomNumber};
-use crate::text;
+use crate::model::dungeon::{Dungeon, Edit, Floor, Pins, Room, RoomNumber};
+use crate::util::text;
 
 pub struct DungeonRows {
     head: Head,

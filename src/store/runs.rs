@@ -6,8 +6,8 @@ use serde_json::json;
 use sqlx::{query, query_as, query_scalar};
 
 use super::{ChannelId, Db, DungeonId, Result, RunId};
-use crate::dungeon::RoomNumber;
-use crate::run::{Event, Run, Secret};
+use crate::model::dungeon::RoomNumber;
+use crate::model::run::{Event, Run, Secret};
 
 /// What `only_in` holds for an event that every channel knows of, and `room` for one that is in no room.
 const EVERYWHERE: u16 = 0;

@@ -1,8 +1,8 @@
 use super::*;
-use crate::dungeon::Dungeon;
 use crate::generate::Request;
-use crate::key::{Card, Explained};
-use crate::run;
+use crate::model::dungeon::Dungeon;
+use crate::model::run;
+use crate::output::key::{Card, Explained};
 use crate::testing::{CONTENT, gm_view, make};
 
 const OWNER: UserId = UserId(1);

@@ -4,7 +4,7 @@ use sqlx::{query, query_as, query_scalar};
 
 use super::packed::Packed;
 use super::{Db, DungeonId, EditId, Result};
-use crate::dungeon::{Edit, RoomNumber};
+use crate::model::dungeon::{Edit, RoomNumber};
 
 const REVISIONS_KEPT: u32 = 30;
 

@@ -9,10 +9,10 @@ use sqlx::{query, query_as, query_scalar};
 use super::packed::Packed;
 use super::{Db, DungeonId, DungeonRows, Result, RunId, StoreError, UndoRow};
 use crate::content::Content;
-use crate::dungeon::{Dungeon, Edit, Room, Trap};
 use crate::file::{self, Location};
-use crate::run::{Event, Secret};
-use crate::text;
+use crate::model::dungeon::{Dungeon, Edit, Room, Trap};
+use crate::model::run::{Event, Secret};
+use crate::util::text;
 
 /// A restock's undo in schema 1.
 #[derive(Deserialize)]

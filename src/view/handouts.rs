@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use crate::content::Content;
-use crate::dungeon::{DoorKind, Dungeon, Feature, Medium, Monster, Room, RoomNumber, Way, letters};
-use crate::grouping::grouped;
-use crate::headcount::appearances;
-use crate::run::{Run, Secret};
-use crate::text::capitalised;
+use crate::content::headcount::appearances;
+use crate::model::dungeon::{DoorKind, Dungeon, Feature, Medium, Monster, Room, RoomNumber, Way, letters};
+use crate::model::run::{Run, Secret};
+use crate::util::grouping::grouped;
+use crate::util::text::capitalised;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Handout {

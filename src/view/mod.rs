@@ -1,21 +1,21 @@
 //! A dungeon as one audience sees it. Pictures, and all that players are told, are made from a
 //! [`View`] alone, so nothing downstream of [`View::new`] can leak what it left out.
 
-mod bout;
+mod fight;
 mod handouts;
 mod recap;
 #[cfg(test)]
 mod tests;
 mod viewer;
 
-pub use self::bout::{Bout, Contender};
+pub use self::fight::{Bout, Contender};
 pub use self::handouts::Handout;
 pub use self::recap::Recap;
 pub use self::viewer::Eyes;
 use crate::content::{Art, Look};
-use crate::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
-use crate::geometry::{Direction, Point, Rect, Square};
-use crate::text;
+use crate::model::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
+use crate::util::geometry::{Direction, Point, Rect, Square};
+use crate::util::text;
 
 #[derive(Clone)]
 pub struct View {

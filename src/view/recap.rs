@@ -2,9 +2,9 @@
 
 use super::handouts::{self, Handout};
 use crate::content::Content;
-use crate::dungeon::{Dungeon, RoomNumber};
-use crate::headcount::{appearances, headcounts};
-use crate::run::{Run, Secret, clock_step};
+use crate::content::headcount::{appearances, headcounts};
+use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::run::{Run, Secret, clock_step};
 
 pub struct Recap {
     pub name: String,

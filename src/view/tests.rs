@@ -1,9 +1,9 @@
 use itertools::Itertools;
 
-use crate::dungeon::{DoorKind, Dungeon, Layout, Passage};
-use crate::geometry::{Square, Walk};
-use crate::run::{Event, Run};
+use crate::model::dungeon::{DoorKind, Dungeon, Layout, Passage};
+use crate::model::run::{Event, Run};
 use crate::testing::{in_layout, make, players_view};
+use crate::util::geometry::{Square, Walk};
 
 fn shown_of(dungeon: &Dungeon, passage: &Passage, rooms: &[u16]) -> Vec<Square> {
     let view = players_view(dungeon, &Run::from_iter(rooms.iter().copied().map(Event::room_shown)));

@@ -8,12 +8,12 @@ use super::{
     CreatureView, DoorView, ExitView, FloorView, PassageView, Progress, RoomView, Token, TrapView, View, handouts,
 };
 use crate::content::Content;
-use crate::dungeon::{
+use crate::model::dungeon::{
     Door, DoorKind, Dungeon, Floor, Monster, Mount, Mouth, Passage, Room, RoomNumber, Terrain, Tile, Trap, letters,
 };
-use crate::geometry::{Direction, Grid, Rect, Square, Walk, pieces_of};
-use crate::run::{Run, Secret};
-use crate::text;
+use crate::model::run::{Run, Secret};
+use crate::util::geometry::{Direction, Grid, Rect, Square, Walk, pieces_of};
+use crate::util::text;
 
 #[derive(Clone, Copy)]
 pub enum Eyes<'a> {

@@ -6,12 +6,12 @@ use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
 use crate::bot::flows::{dungeons, edits, files, maps, reference};
 use crate::bot::{Context, Error, suggestions};
-use crate::dungeon::Tone;
-use crate::export::{Audience, Format};
 use crate::generate::Request;
+use crate::model::dungeon::Tone;
+use crate::model::rules::Grade;
+use crate::output::export::{Audience, Format};
+use crate::output::render::Style;
 use crate::play::Which;
-use crate::render::Style;
-use crate::rules::Grade;
 
 /// Make a furnished dungeon, save it and open it
 #[poise::command(slash_command)]

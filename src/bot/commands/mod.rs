@@ -20,8 +20,8 @@ use super::failure::Outcome;
 use super::flows::campaigns;
 use super::{App, Context, Error, replies};
 use crate::content::Content;
-use crate::dungeon::Layout;
 use crate::generate::ANY;
+use crate::model::dungeon::Layout;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [

@@ -4,8 +4,7 @@ use super::answer;
 use crate::bot::choices::{Choice, PostAs, chosen};
 use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
-use crate::generate::Only;
-use crate::generate::changes::Addition;
+use crate::edit::{Addition, Only};
 use crate::play::{Alteration, Pick, Which};
 
 /// Show one room: all that it takes to run it

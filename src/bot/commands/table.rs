@@ -4,8 +4,8 @@ use super::answer;
 use crate::bot::choices::Choice;
 use crate::bot::flows::{fights, table};
 use crate::bot::{Context, Error, suggestions};
+use crate::model::run::{Mark, Pause};
 use crate::play::{Pick, Which};
-use crate::run::{Mark, Pause};
 
 /// Roll dice for everyone to see
 #[poise::command(slash_command)]

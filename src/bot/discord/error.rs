@@ -4,7 +4,7 @@ use itertools::Itertools;
 use reqwest::StatusCode;
 use serde_json::Value;
 
-use crate::text;
+use crate::util::text;
 
 const LONGEST_REASON: usize = 400;
 

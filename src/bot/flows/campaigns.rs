@@ -8,7 +8,7 @@ use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply, escape};
 use crate::bot::responder::Delivery;
 use crate::play::{Campaign, CampaignId, InvitationId, UserId};
-use crate::text;
+use crate::util::text;
 
 async fn report(exchange: &Exchange, words: &str, campaign: &Campaign) -> Outcome {
     exchange.tell(replies::campaign_notice(words, campaign)).await

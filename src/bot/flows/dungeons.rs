@@ -9,9 +9,9 @@ use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::generate::{self, Request};
+use crate::output::render::Style;
 use crate::play::{DungeonId, Extent, Listing, NewDungeon, PlayError, Which};
-use crate::render::Style;
-use crate::text;
+use crate::util::text;
 
 pub async fn make(exchange: &Exchange, request: Request, campaign: Option<String>, post: Option<PostAs>) -> Outcome {
     let new = exchange.caller.request(request, campaign.as_deref()).await?;

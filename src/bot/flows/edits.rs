@@ -7,11 +7,11 @@ use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
-use crate::dungeon::{MAX_NAME, RoomNumber};
+use crate::model::dungeon::{MAX_NAME, RoomNumber};
 use crate::play::{
     Access, Alteration, DungeonId, EditId, Edited, Extent, Pick, PlayError, RoomText, Stamps, StoryText, Unsaved, Which,
 };
-use crate::text;
+use crate::util::text;
 
 /// A short report, with the way to the room and the way back.
 fn report(words: &str, Edited { listing, room, undoable }: &Edited) -> Reply {

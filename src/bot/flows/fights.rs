@@ -8,9 +8,9 @@ use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply, Stage};
 use crate::bot::responder::{self, Delivery};
 use crate::fight::{BadMove, Blow, Fight};
+use crate::model::roll::fair_die;
 use crate::play::{Alteration, FightId, FightRow, Pick, PlayError, Standpoint, Which};
-use crate::roll::fair_die;
-use crate::text;
+use crate::util::text;
 
 pub async fn begin(exchange: &Exchange, which: Which, room: Option<Pick>, wanderers: Option<u8>) -> Outcome {
     let mut standpoint = exchange.caller.begin_fight(&which, room, wanderers).await?;

@@ -12,13 +12,13 @@ use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::content::Content;
-use crate::export::{self, Audience, File, Format, Order};
 use crate::file::{FileError, MAX_FILE_BYTES, Opened};
 use crate::generate::{Map, Request};
 use crate::import::{self, Brought};
+use crate::output::export::{self, Audience, File, Format, Order};
+use crate::output::render::Style;
 use crate::play::{DungeonId, Extent, Saved, Which};
-use crate::render::Style;
-use crate::text;
+use crate::util::text;
 
 const FILES_PER_MESSAGE: usize = 10;
 /// Discord takes 25 MiB in one request.

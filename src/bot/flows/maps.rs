@@ -7,9 +7,9 @@ use crate::bot::failure::{Failure, Outcome};
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Viewing};
 use crate::bot::responder::Delivery;
-use crate::export::{Audience, ExportError};
+use crate::output::export::{Audience, ExportError};
+use crate::output::render::Style;
 use crate::play::{Access, Loaded, Showing, Which};
-use crate::render::Style;
 use crate::view::{Eyes, View};
 
 pub async fn typed(

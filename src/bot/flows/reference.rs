@@ -9,8 +9,8 @@ use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, RoomNumber};
-use crate::key::{self, Line, Section};
+use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::output::key::{self, Line, Section};
 use crate::play::{Caller, DungeonId, Extent, PlayError, Which};
 
 /// A page that is named is being turned to, in the message that holds the last.

@@ -8,8 +8,8 @@ use crate::bot::failure::{Failure, MISSING_PERMISSION, Outcome};
 use crate::bot::lanes::{Job, Ticket};
 use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
+use crate::output::render::Style;
 use crate::play::{DungeonId, ExpectedPost, Hidden, Listing, Pick, Post, Revealed, Showing, Subject, Which};
-use crate::render::Style;
 
 /// A typed reveal could be meant for either of two dungeons, and a wrong guess cannot be unseen.
 pub async fn typed(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {

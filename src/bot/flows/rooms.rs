@@ -8,7 +8,7 @@ use crate::bot::failure::Outcome;
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
-use crate::dungeon::RoomNumber;
+use crate::model::dungeon::RoomNumber;
 use crate::play::{Access, DungeonId, Loaded, Pick, PlayError, Which};
 
 pub async fn show(exchange: &Exchange, which: Which, room: Pick, post: Option<PostAs>) -> Outcome {

@@ -6,7 +6,7 @@ use crate::bot::exchange::Exchange;
 use crate::bot::failure::Outcome;
 use crate::bot::replies::Reply;
 use crate::play::{DungeonId, RunId};
-use crate::text;
+use crate::util::text;
 
 pub async fn switch(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
     overview(exchange, exchange.caller.switch_run(id, run).await?, 0, exchange.in_place()).await

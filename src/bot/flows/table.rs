@@ -7,11 +7,11 @@ use crate::bot::failure::{Failure, Outcome};
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
-use crate::dungeon::RoomNumber;
-use crate::key::{self, Line};
+use crate::model::dungeon::RoomNumber;
+use crate::model::roll::{Expression, fair_die};
+use crate::model::run::{Mark, Meeting, Pause};
+use crate::output::key::{self, Line};
 use crate::play::{Access, DungeonId, Extent, Pick, Saved, Which};
-use crate::roll::{Expression, fair_die};
-use crate::run::{Mark, Meeting, Pause};
 
 pub async fn roll(exchange: &Exchange, dice: String) -> Outcome {
     let rolled = dice.parse::<Expression>().map_err(Failure::refusal)?.roll(&mut fair_die);

@@ -5,9 +5,10 @@ use serenity::all::CreateEmbed;
 use super::markup::{escape, fitted};
 use super::{GM_COLOUR, Reply, page_turns};
 use crate::bot::action::Action;
+use crate::model::rules::Party;
+use crate::output::key;
 use crate::play::{Campaign, CampaignId, CampaignPage, DUNGEONS_PER_PAGE, UserId};
-use crate::rules::Party;
-use crate::{key, text};
+use crate::util::text;
 
 /// Characters in a list of campaigns.
 const LIST: usize = 4000;

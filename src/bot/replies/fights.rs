@@ -5,12 +5,12 @@ use serenity::all::{ButtonStyle, CreateEmbed};
 use super::markup::{Pages, fitted, line_within};
 use super::{Medium, PLAYER_COLOUR, Reply};
 use crate::bot::action::{Action, Step};
-use crate::export::File;
 use crate::fight::{Blow, Condition};
-use crate::key::Line;
-use crate::render::{self, Budget, Style};
-use crate::roll::Rolled;
-use crate::text::{self, capitalised};
+use crate::model::roll::Rolled;
+use crate::output::export::File;
+use crate::output::key::Line;
+use crate::output::render::{self, Budget, Style};
+use crate::util::text::{self, capitalised};
 use crate::view::{Bout, Contender};
 
 const LONGEST_ROLL: usize = 1900;

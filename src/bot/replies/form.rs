@@ -8,11 +8,11 @@ use serenity::all::{
 };
 
 use crate::bot::action::{Action, Step};
-use crate::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, RoomNumber};
+use crate::edit::Addition;
 use crate::fight::LONGEST_NAME;
-use crate::generate::changes::Addition;
+use crate::model::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, RoomNumber};
 use crate::play::{Alteration, CampaignId, DungeonId, FightId, RoomText, StoryText};
-use crate::text;
+use crate::util::text;
 
 /// Discord's limits.
 const LONGEST_INPUT: usize = 4000;

@@ -5,9 +5,9 @@ use serenity::all::CreateEmbed;
 use super::markup::fitted;
 use super::{Medium, PLAYER_COLOUR, Reply, gm_embed};
 use crate::bot::action::{Action, MENU_LENGTH, Offer};
-use crate::export::{Audience, ExportError, File};
+use crate::output::export::{Audience, ExportError, File};
+use crate::output::render::{self, Budget, Style};
 use crate::play::{DungeonId, Listing};
-use crate::render::{self, Budget, Style};
 use crate::view::{FloorView, View};
 
 /// The picture, and what to say of it if it had to shrink.

@@ -1,7 +1,7 @@
 //! The key's lines as Discord's Markdown. Everything is measured after it is escaped.
 
-use crate::key::{Line, Section, backslashed};
-use crate::text::{self, length};
+use crate::output::key::{Line, Section, backslashed};
+use crate::util::text::{self, length};
 
 /// What is left of an embed's 4,096 characters, with a margin.
 const PAGE: usize = 4000;

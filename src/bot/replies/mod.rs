@@ -33,9 +33,10 @@ pub use self::tracker::{aftermath, avrae, tracker};
 pub use self::wanderers::wanderers;
 use super::action::{Action, Offer};
 use crate::content::Content;
-use crate::export::File;
+use crate::output::export::File;
+use crate::output::key;
 use crate::play::{DungeonId, Listing};
-use crate::{key, text};
+use crate::util::text;
 
 const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;

@@ -7,10 +7,11 @@ use super::markup::Pages;
 use super::{GM_COLOUR, Reply, campaign_notice, page_turns};
 use crate::bot::action::{Action, MENU_LENGTH, Offer};
 use crate::content::Content;
-use crate::dungeon::StatBlock;
 use crate::import::Bestiary;
+use crate::model::dungeon::StatBlock;
+use crate::output::key;
 use crate::play::{Added, Campaign, MonsterId};
-use crate::{key, text};
+use crate::util::text;
 
 /// In characters: a longer report is attached.
 const LONGEST_REPORT: usize = 1200;

@@ -6,11 +6,11 @@ use super::maps::map_picture;
 use super::markup::{fitted, line_within};
 use super::{GM_COLOUR, Medium, Reply, gm_embed, page_turns};
 use crate::bot::action::{Action, Offer};
-use crate::dungeon::{Dungeon, Room, RoomNumber};
-use crate::key::{self, Line};
+use crate::model::dungeon::{Dungeon, Room, RoomNumber};
+use crate::output::key::{self, Line};
+use crate::output::render::Style;
 use crate::play::{Listing, Saved};
-use crate::render::Style;
-use crate::text;
+use crate::util::text;
 use crate::view::{Eyes, View};
 
 const ROOMS_PER_PAGE: usize = 20;

@@ -8,14 +8,15 @@ use super::maps::map_picture;
 use super::markup::{Pages, fitted};
 use super::{BUTTONS_IN_ROW, Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
 use crate::bot::action::{Action, MENU_LENGTH, Offer, Record, Sheet};
-use crate::dungeon::{Dungeon, Room, RoomNumber, Way};
-use crate::export::{Audience, ExportError, File};
-use crate::generate::{self, Only};
-use crate::key::{self, Card, Explained, Line, Section};
+use crate::edit;
+use crate::edit::Only;
+use crate::model::dungeon::{Dungeon, Room, RoomNumber, Way};
+use crate::model::run::{self, Mark, Pause, Run, Secret, Tally};
+use crate::output::export::{Audience, ExportError, File};
+use crate::output::key::{self, Card, Explained, Line, Section};
+use crate::output::render::{self, Budget, Style};
 use crate::play::{DungeonId, Revealed, Saved};
-use crate::render::{self, Budget, Style};
-use crate::run::{self, Mark, Pause, Run, Secret, Tally};
-use crate::text::{self, capitalised};
+use crate::util::text::{self, capitalised};
 use crate::view::{Eyes, RoomView, View};
 
 /// Two rows of them.
@@ -130,7 +131,7 @@ pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) 
 /// The ways to change what is in a room.
 pub fn changes(medium: &Medium, Saved { listing, dungeon, .. }: &Saved, room: &Room) -> Reply {
     let (id, number) = (listing.id, room.number);
-    let labels = generate::changes::labels(&medium.content, dungeon, room);
+    let labels = edit::labels(&medium.content, dungeon, room);
     let parts = Only::VARIANTS.iter().map(|only| Offer::new(&format!("Only its {only}"), only));
     let buttons = [
         Action::Add(id, number).button("Add").style(ButtonStyle::Primary),

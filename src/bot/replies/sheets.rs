@@ -5,7 +5,7 @@ use serenity::all::{CreateEmbed, CreateEmbedFooter};
 use super::markup::{Pages, fitted};
 use super::{PLAYER_COLOUR, Reply, gm_embed, page_turns};
 use crate::bot::action::Action;
-use crate::key::{self, Section};
+use crate::output::key::{self, Section};
 use crate::play::{DungeonId, Listing};
 use crate::view::Recap;
 

@@ -3,10 +3,10 @@
 mod secrecy;
 
 use super::*;
-use crate::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES};
 use crate::generate::Request;
+use crate::model::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES};
+use crate::model::run::{self, Event, Run};
 use crate::play::{Campaign, CampaignId, DungeonId, EditId, RunId, Saved, UserId};
-use crate::run::{self, Event, Run};
 use crate::testing::{CONTENT, in_theme, make, players_view, themes};
 
 const ID: DungeonId = DungeonId(i64::MAX);

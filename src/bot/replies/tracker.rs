@@ -9,12 +9,12 @@ use super::markup::{Pages, line_within};
 use super::{GM_COLOUR, Reply, gm_embed};
 use crate::bot::action::{Action, Offer, Step};
 use crate::content::Content;
-use crate::dungeon::{Dungeon, StatBlock};
 use crate::fight::{Condition, Fight, Fighter, Foe};
-use crate::grouping::grouped;
-use crate::key::{self, Line};
+use crate::model::dungeon::{Dungeon, StatBlock};
+use crate::output::key::{self, Line};
 use crate::play::{FightRow, Listing};
-use crate::text::{self, capitalised};
+use crate::util::grouping::grouped;
+use crate::util::text::{self, capitalised};
 
 /// What is left of a message's 6,000 characters beside a page of stat block.
 const ROSTER: usize = 1600;

@@ -6,9 +6,9 @@ use super::markup::{Pages, escape};
 use super::{Reply, gm_embed};
 use crate::bot::action::Action;
 use crate::content::Content;
-use crate::key::{self, Line};
+use crate::model::run::Meeting;
+use crate::output::key::{self, Line};
 use crate::play::Saved;
-use crate::run::Meeting;
 
 /// `before` says what led to it.
 pub fn wanderers(

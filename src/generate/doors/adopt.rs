@@ -1,11 +1,11 @@
 //! Takes over the doors that an imported map came with.
 
 use super::Access;
-use crate::dungeon::{DoorKind, Floor};
-use crate::generate::dice::Dice;
-use crate::generate::graph::{Graph, UNREACHABLE};
-use crate::generate::setting::Setting;
-use crate::geometry::{Square, pieces_of};
+use crate::generate::context::Setting;
+use crate::generate::context::graph::{Graph, UNREACHABLE};
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{DoorKind, Floor};
+use crate::util::geometry::{Square, pieces_of};
 
 pub fn adopt(setting: Setting, floor: &mut Floor, dice: &mut Dice) -> Access {
     for door in &mut floor.doors {

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::{Doorway, Joiner};
-use crate::dungeon::{Door, DoorKind, Treasure};
-use crate::generate::dice::Dice;
-use crate::generate::graph::UNREACHABLE;
-use crate::generate::usage::Usage;
+use crate::generate::context::graph::UNREACHABLE;
+use crate::generate::context::rng::Dice;
+use crate::generate::describe::usage::Usage;
+use crate::model::dungeon::{Door, DoorKind, Treasure};
 
 const ROOMS_PER_LOCK: usize = 10;
 /// A floor is taken to have this many rooms more than it has, so that a small one may have a lock.

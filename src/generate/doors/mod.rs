@@ -3,13 +3,14 @@
 mod adopt;
 mod locks;
 mod secrets;
+pub mod track;
 
 pub use self::adopt::adopt;
-use super::dice::Dice;
-use super::graph::Graph;
-use super::setting::Setting;
-use crate::dungeon::{Door, DoorKind, Floor, Mouth, RoomNumber};
-use crate::geometry::{Direction, Rect, Size, Square};
+use super::context::Setting;
+use super::context::graph::Graph;
+use super::context::rng::Dice;
+use crate::model::dungeon::{Door, DoorKind, Floor, Mouth, RoomNumber};
+use crate::util::geometry::{Direction, Rect, Size, Square};
 
 /// How much a room deserves to be locked or hidden.
 const GUARDED_DEAD_END: u32 = 30;

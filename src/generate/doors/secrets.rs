@@ -1,9 +1,9 @@
 //! Hides ways to a prize and shortcuts, but never the only way to the end.
 
 use super::{Doorway, Joiner};
-use crate::dungeon::{Door, DoorKind};
-use crate::generate::dice::Dice;
-use crate::generate::graph::UNREACHABLE;
+use crate::generate::context::graph::UNREACHABLE;
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Door, DoorKind};
 
 const ROOMS_PER_SECRET: usize = 9;
 /// A smaller floor needs all its rooms for the story.

@@ -6,8 +6,8 @@ use super::furnisher::Furnisher;
 use super::space::Spot;
 use super::task::Task;
 use crate::content::Bulk;
-use crate::geometry::{Direction, Rect, Square};
-use crate::grouping::grouped;
+use crate::util::geometry::{Direction, Rect, Square};
+use crate::util::grouping::grouped;
 
 /// A head belongs in the middle of the far wall. A square off the middle is a little worse than a
 /// side wall, and the wall with the way in is worst.

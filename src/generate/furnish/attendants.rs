@@ -4,7 +4,7 @@ use super::furnisher::Furnisher;
 use super::space::Spot;
 use super::task::Task;
 use crate::content::Arrangement;
-use crate::geometry::{Direction, Rect};
+use crate::util::geometry::{Direction, Rect};
 
 /// For each half square from the host's middle, and for a piece beside it that has no wall behind it.
 const DISTANCE_COST: i32 = 4;

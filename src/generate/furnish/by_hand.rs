@@ -2,8 +2,8 @@
 
 use super::furnisher::Furnisher;
 use super::space::Spot;
-use crate::dungeon::{Furniture, Placement};
-use crate::geometry::{Direction, Rect, Square, size};
+use crate::model::dungeon::{Furniture, Placement};
+use crate::util::geometry::{Direction, Rect, Square, size};
 
 /// Says whether there was space.
 pub fn stand_on(room: &mut Furnisher, side: i32, at: Square) -> bool {

@@ -8,9 +8,9 @@ use super::occupancy::Occupancy;
 use super::space::{Space, Spot};
 use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Content};
-use crate::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
-use crate::generate::dice::Dice;
-use crate::geometry::{Direction, Rect, Square, size};
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
+use crate::util::geometry::{Direction, Rect, Square, size};
 
 /// The steps by which a piece that is left askew may be turned.
 const SMALL_SKEWS: [i8; 6] = [-2, -1, 0, 0, 1, 2];

@@ -5,7 +5,7 @@ use itertools::iproduct;
 use super::furnisher::Furnisher;
 use super::space::Spot;
 use super::task::Task;
-use crate::geometry::{Direction, Rect, Size, Square, size, square};
+use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
 /// A block has up to so many ranks each way. Each piece in it counts for it, and each hole against.
 const MOST_RANKS: i32 = 5;

@@ -1,7 +1,7 @@
 //! Furniture against a wall that does not follow the grid.
 
-use crate::dungeon::Furniture;
-use crate::geometry::{Point, outline};
+use crate::model::dungeon::Furniture;
+use crate::util::geometry::{Point, outline};
 
 const MOST_STEPS: f32 = 5.0;
 /// In squares. At a half, a piece would count as standing between squares, and take none.

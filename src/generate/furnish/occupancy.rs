@@ -4,8 +4,8 @@ use super::space::Space;
 use super::square_set::SquareSet;
 use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk};
-use crate::dungeon::Floor;
-use crate::geometry::{Rect, Square, size};
+use crate::model::dungeon::Floor;
+use crate::util::geometry::{Rect, Square, size};
 
 /// Beyond this share of its floor, in percent, a room takes no more furniture.
 const MOST_COVER: usize = 46;

@@ -2,8 +2,8 @@
 
 use super::furnisher::Furnisher;
 use crate::content::Pattern;
-use crate::dungeon::Floor;
-use crate::geometry::{Rect, Square, size, square};
+use crate::model::dungeon::Floor;
+use crate::util::geometry::{Rect, Square, size, square};
 
 /// A fight may fill so many sevenths of the free floor, which leaves room for the party.
 const SEVENTHS_FOR_CREATURES: usize = 2;

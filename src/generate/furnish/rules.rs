@@ -7,8 +7,8 @@ use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered}
 use super::space::Spot;
 use super::task::{Need, Task};
 use crate::content::{Arrangement, Bulk, Function, FurnitureRule, Theme};
-use crate::dungeon::{Furniture, Terrain};
-use crate::geometry::{Direction, Rect, Square};
+use crate::model::dungeon::{Furniture, Terrain};
+use crate::util::geometry::{Direction, Rect, Square};
 
 /// Below this share of its floor, in percent, a room looks bare and gets more.
 const SPARSE: usize = 23;

@@ -3,8 +3,8 @@
 use super::furnisher::{Furnisher, Placed};
 use super::space::Space;
 use crate::content::{Arrangement, Toned};
-use crate::geometry::{Direction, Grid, Rect, square};
-use crate::grouping::grouped;
+use crate::util::geometry::{Direction, Grid, Rect, square};
+use crate::util::grouping::grouped;
 
 /// Furniture is as prominent as the squares that it covers, up to this. A pool is always noticed.
 const MOST_PROMINENT: u32 = 6;

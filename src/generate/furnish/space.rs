@@ -1,8 +1,8 @@
 //! The shape of a bare room: its walls, its middle, and the way that it is entered.
 
 use super::square_set::SquareSet;
-use crate::dungeon::{Floor, MAX_ROOM_SIDE, Room, Terrain, body_of};
-use crate::geometry::{Direction, Grid, Rect, Square, pieces_of, square};
+use crate::model::dungeon::{Floor, MAX_ROOM_SIDE, Room, Terrain, body_of};
+use crate::util::geometry::{Direction, Grid, Rect, Square, pieces_of, square};
 
 const LARGEST_CELL: usize = 9;
 

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::dungeon::{MAX_ROOM_SIDE, Room};
-use crate::geometry::{Rect, Square};
+use crate::model::dungeon::{MAX_ROOM_SIDE, Room};
+use crate::util::geometry::{Rect, Square};
 
 const MARGIN: i32 = 2;
 const SIDE: usize = (MAX_ROOM_SIDE + 2 * MARGIN) as usize;
@@ -108,7 +108,7 @@ impl SquareSet {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::geometry::{size, square};
+    use crate::util::geometry::{size, square};
 
     #[test]
     fn a_wall_across_a_room_disconnects_it_and_a_gap_does_not() {

@@ -1,7 +1,7 @@
 //! One kind of piece that is being placed.
 
 use crate::content::{Arrangement, Bulk, Content, Piece};
-use crate::geometry::Rect;
+use crate::util::geometry::Rect;
 
 /// A flat piece of more squares than this is a rug, which other things may stand on.
 const LARGEST_LITTER: i32 = 4;

@@ -5,10 +5,10 @@
 
 use super::ground::{APPROACH, Cell, Chamber, Ground};
 use crate::content::{Content, SLOT, Template};
-use crate::dungeon::{Placement, Room, Slot};
-use crate::generate::dice::Dice;
+use crate::generate::context::rng::Dice;
 use crate::generate::furnish::built_in;
-use crate::geometry::{Direction, Rect, Size, Square, size, square};
+use crate::model::dungeon::{Placement, Room, Slot};
+use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
 /// The most squares by which a row of slots is pushed east.
 const STAGGER: u32 = 3;

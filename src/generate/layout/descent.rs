@@ -3,11 +3,11 @@
 use super::board::Builder;
 use super::{Plan, Storey};
 use crate::content::Content;
-use crate::dungeon::{Board, Placement, Slot};
-use crate::generate::dice::Dice;
+use crate::generate::context::rng::Dice;
 use crate::generate::furnish::built_in;
-use crate::geometry::Direction::{self, East, North, South, West};
-use crate::geometry::{Rect, Size, Square, size, square};
+use crate::model::dungeon::{Board, Placement, Slot};
+use crate::util::geometry::Direction::{self, East, North, South, West};
+use crate::util::geometry::{Rect, Size, Square, size, square};
 
 const FLIGHT: Size = size(3, 3);
 

@@ -3,8 +3,8 @@
 use super::Plan;
 use super::ground::{Chamber, Dressing, Ground};
 use super::survey::Survey;
-use crate::dungeon::{Door, DoorKind, Floor, Leads, Passage, Room, RoomNumber, Stairs, Terrain};
-use crate::geometry::{Rect, Square, outline, size, square};
+use crate::model::dungeon::{Door, DoorKind, Floor, Leads, Passage, Room, RoomNumber, Stairs, Terrain};
+use crate::util::geometry::{Rect, Square, outline, size, square};
 
 /// Squares of rock round the edge of a floor.
 const MARGIN: i32 = 2;

@@ -1,7 +1,7 @@
 //! The rock that a floor is dug out of. Passages are whatever is open and in no room.
 
-use crate::dungeon::{Leads, Room, Stairs, Terrain, body_of};
-use crate::geometry::{Direction, Grid, Rect, Square, square};
+use crate::model::dungeon::{Leads, Room, Stairs, Terrain, body_of};
+use crate::util::geometry::{Direction, Grid, Rect, Square, square};
 
 /// Squares beyond a way in that stay rock, so that it is seen to lead outside.
 pub const APPROACH: i32 = 5;

@@ -3,10 +3,10 @@
 use super::Plan;
 use super::ground::{Cell, Ground};
 use super::survey::Survey;
-use crate::dungeon::{Terrain, TerrainKind};
-use crate::generate::dice::Dice;
-use crate::generate::setting::Setting;
-use crate::geometry::{Direction, Rect, Square, size};
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Terrain, TerrainKind};
+use crate::util::geometry::{Direction, Rect, Square, size};
 
 const ROOMS_PER_STEPS: usize = 6;
 const ROOMS_PER_LEDGE: usize = 10;

@@ -14,10 +14,10 @@ mod survey;
 mod warren;
 
 use self::ground::Ground;
-use super::census::Census;
-use super::dice::Dice;
-use super::setting::Setting;
-use crate::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
+use super::context::Setting;
+use super::context::rng::Dice;
+use super::functions::census::Census;
+use crate::model::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
 
 /// A layout may paint itself into a corner, and then starts again.
 const ATTEMPTS: usize = 200;

@@ -8,10 +8,10 @@ use super::Plan;
 use super::ground::{Cell, Ground};
 use super::survey::Survey;
 use crate::content::TerrainRules;
-use crate::dungeon::{Mouth, Room, Terrain, TerrainKind};
-use crate::generate::dice::Dice;
-use crate::generate::setting::Setting;
-use crate::geometry::{Grid, Point, Rect, Square, Walk, pieces_of, size};
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Mouth, Room, Terrain, TerrainKind};
+use crate::util::geometry::{Grid, Point, Rect, Square, Walk, pieces_of, size};
 
 /// In percent.
 const CHANCE: u32 = 85;

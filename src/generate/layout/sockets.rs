@@ -2,7 +2,7 @@
 
 use super::ground::{Cell, Ground};
 use super::survey::Survey;
-use crate::geometry::{Direction, Rect, Square, size};
+use crate::util::geometry::{Direction, Rect, Square, size};
 
 /// A room offers the middle of each wall; and a long wall, these squares to either side of it too.
 const OFFSETS: [i32; 3] = [0, -3, 3];

@@ -4,9 +4,9 @@ use super::ground::{APPROACH, Cell, Ground};
 use super::sockets::Socket;
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::dungeon::{Leads, Stairs};
-use crate::generate::dice::Dice;
-use crate::geometry::{Rect, Square};
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Leads, Stairs};
+use crate::util::geometry::{Rect, Square};
 
 const SPIRAL_SIDE: i32 = 2;
 /// What a spiral costs its room, with the space to get onto it.

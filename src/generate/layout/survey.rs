@@ -1,8 +1,8 @@
 //! What has been dug so far, as rooms and the passages between them.
 
 use super::ground::Ground;
-use crate::generate::graph::{Graph, UNREACHABLE};
-use crate::geometry::{Square, pieces_of};
+use crate::generate::context::graph::{Graph, UNREACHABLE};
+use crate::util::geometry::{Square, pieces_of};
 
 /// From so many rooms, a floor that is not on a board has a loop.
 pub const ROOMS_FOR_LOOP: usize = 8;

@@ -3,10 +3,10 @@
 use super::Plan;
 use super::board::Builder;
 use crate::content::{Content, Template};
-use crate::dungeon::{Board, Slot};
-use crate::generate::dice::Dice;
-use crate::generate::graph::Graph;
-use crate::geometry::{Direction, Rect, Square, size, square};
+use crate::generate::context::graph::Graph;
+use crate::generate::context::rng::Dice;
+use crate::model::dungeon::{Board, Slot};
+use crate::util::geometry::{Direction, Rect, Square, size, square};
 
 const STEPS_PER_ROOM: usize = 20;
 const WIDE_OPENING_CHANCE: u32 = 40;

@@ -1,16 +1,21 @@
 //! Fills one room: signature furniture, the large creatures, the other furniture, the small
 //! creatures, traps, treasure and words. Whatever a room already holds is kept.
 
+pub mod encounters;
 mod monsters;
+mod oddities;
+pub mod traps;
+pub mod treasure;
+pub mod wandering;
 
 use self::monsters::Fight;
-use super::dice::Dice;
+use super::context::Setting;
+use super::context::rng::Dice;
+use super::describe;
+use super::describe::usage::Usage;
 use super::furnish::{self, Finish, Formation, Furnisher};
-use super::roles::Role;
-use super::setting::Setting;
-use super::usage::Usage;
-use super::{oddities, traps, treasure, words};
-use crate::dungeon::{Dungeon, Floor, Mount, Room};
+use super::story::roles::Role;
+use crate::model::dungeon::{Dungeon, Floor, Mount, Room};
 
 pub struct Stocker<'a> {
     setting: Setting<'a>,
@@ -59,7 +64,7 @@ impl<'a> Stocker<'a> {
         record_patterns(&mut room, patterns, enemies);
         let sights = furnish::sights(&furnisher);
         room.furniture = furnisher.finish();
-        words::point_to_goal(&mut room, dungeon.goal);
+        describe::point_to_goal(&mut room, dungeon.goal);
 
         let mut rolls = dice("treasure");
         if let Some(riches) = role.riches {
@@ -82,9 +87,9 @@ impl<'a> Stocker<'a> {
             .glimpses_in(room.number)
             .chain(room.oddity.iter().filter(|oddity| !oddity.person).map(|oddity| &oddity.glimpse));
         let features = glimpses.map(|glimpse| glimpse.sight.as_str()).chain(role.trace).collect();
-        let scene = words::Scene { function, is_stripped, sights, features, cue };
-        room.description = words::read_aloud(self.setting, &scene, &mut self.usage, &mut rolls);
-        room.sign = words::sign(dungeon, &room, function, &mut rolls);
+        let scene = describe::Scene { function, is_stripped, sights, features, cue };
+        room.description = describe::read_aloud(self.setting, &scene, &mut self.usage, &mut rolls);
+        room.sign = describe::sign(dungeon, &room, function, &mut rolls);
 
         room
     }

@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 
 use super::Stocker;
+use super::encounters::{self, Limits};
 use crate::content::{Activity, Faculty, Function, Pack};
-use crate::dungeon::{Dungeon, Floor, Medium, Monster, Person, Reference, Referent, Room};
-use crate::generate::dice::Dice;
-use crate::generate::fights::{self, Limits};
+use crate::generate::context::Setting;
+use crate::generate::context::graph::Graph;
+use crate::generate::context::rng::Dice;
+use crate::generate::describe;
 use crate::generate::furnish::{self, Formation, Furnisher};
-use crate::generate::graph::Graph;
-use crate::generate::roles::Band;
-use crate::generate::setting::Setting;
-use crate::generate::words;
-use crate::geometry::Square;
-use crate::rules::Grade;
-use crate::text;
+use crate::generate::story::roles::Band;
+use crate::model::dungeon::{Dungeon, Floor, Medium, Monster, Person, Reference, Referent, Room};
+use crate::model::rules::Grade;
+use crate::util::geometry::Square;
+use crate::util::text;
 
 /// In percent: how often the leader's followers are busy with the story, while it has something new for them to do.
 const BUSY_WITH_STORY: u32 = 80;
@@ -49,7 +49,7 @@ impl<'a> Stocker<'a> {
     ) -> Fight<'a> {
         let content = self.setting.content;
         let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
-        let mut whole = Limits::new(self.setting.party(), grade, fights::ceiling(content, dungeon));
+        let mut whole = Limits::new(self.setting.party(), grade, encounters::ceiling(content, dungeon));
         if grade == Grade::Low && room.monsters.is_empty() && dice.percent(SKIRMISH) {
             whole.xp /= 2;
         }
@@ -67,10 +67,10 @@ impl<'a> Stocker<'a> {
         for space in (1..=limits.space).rev() {
             let limits = Limits { space, ..limits };
             let (pack, mut creatures) =
-                match (band == Band::Strays).then(|| fights::strays(self.setting, limits, dice)).flatten() {
+                match (band == Band::Strays).then(|| encounters::strays(self.setting, limits, dice)).flatten() {
                     Some((pack, creatures)) => (Some(pack), creatures),
-                    None if band == Band::Rivals => (None, fights::muster(content, [&core, &[]], limits, dice)),
-                    None => (None, fights::reinforced(self.setting, &core, limits, dice)),
+                    None if band == Band::Rivals => (None, encounters::muster(content, [&core, &[]], limits, dice)),
+                    None => (None, encounters::reinforced(self.setting, &core, limits, dice)),
                 };
             creatures.sort_by_key(|name| Reverse(side_of(name)));
             let (large, waiting): (Vec<&str>, Vec<&str>) = creatures.into_iter().partition(|name| side_of(name) > 1);
@@ -96,7 +96,7 @@ impl<'a> Stocker<'a> {
         let can_serve = |name: &&String| {
             content.is_able(name, &[Faculty::Speech])
                 && content.ban.allows(name)
-                && fights::xp(content, name) < limits.ceiling.min(limits.xp + 1)
+                && encounters::xp(content, name) < limits.ceiling.min(limits.xp + 1)
         };
         let speakers: Vec<&String> = all.iter().copied().filter(can_serve).collect();
         if is_heard && !speakers.is_empty() { speakers } else { all }
@@ -155,8 +155,9 @@ impl<'a> Stocker<'a> {
             let activity = self.usage.freshest(dice, choices, |activity| &activity.doing.text)?;
             (activity.doing.text.as_str(), activity.cue.as_deref())
         };
-        room.activity =
-            text::fill(doing, |name| words::word(setting, dungeon, name).or(help.map(|help| format!("room {help}"))));
+        room.activity = text::fill(doing, |name| {
+            describe::word(setting, dungeon, name).or(help.map(|help| format!("room {help}")))
+        });
         room.refers_to
             .extend(help.filter(|_| doing.contains("{help}")).map(|room| Reference { room, to: Referent::Monsters }));
         cue

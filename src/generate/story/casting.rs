@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::places::{Place, Places};
+use super::roles::{Band, Roles};
 use crate::content::{Kept, Tale, TaleClue};
-use crate::dungeon::{Dungeon, Medium, Person, RoomNumber};
-use crate::generate::dice::Dice;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
 use crate::generate::doors::Access;
-use crate::generate::places::{Place, Places};
-use crate::generate::roles::{Band, Roles};
-use crate::generate::setting::Setting;
+use crate::model::dungeon::{Dungeon, Medium, Person, RoomNumber};
 
 /// The third fact needs so many rooms.
 const ROOMS_FOR_ALL_FACTS: usize = 9;

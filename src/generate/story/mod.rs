@@ -1,17 +1,19 @@
 //! Casts a faction's story onto whatever rooms there are.
 
 mod casting;
+mod places;
 mod puzzles;
+pub mod roles;
 mod script;
 mod staging;
 
 use self::casting::Casting;
+use self::places::Places;
+use self::roles::{FULL, Role, Roles};
 pub use self::script::name_rooms_in_clues;
+use super::context::Setting;
 use super::doors::Access;
-use super::places::Places;
-use super::roles::{FULL, Role, Roles};
-use super::setting::Setting;
-use crate::dungeon::{Dungeon, RoomNumber};
+use crate::model::dungeon::{Dungeon, RoomNumber};
 
 /// Gives the dungeon its story, stands the story's people and things in their rooms, and deals every room a role.
 pub fn tell<'a>(setting: Setting<'a>, dungeon: &mut Dungeon, accesses: &[Access]) -> Vec<(RoomNumber, Role<'a>)> {

@@ -1,14 +1,15 @@
 //! Puzzles that span two rooms: a rule shown safely, and then needed further in.
 
+use super::places::{Place, Places};
+use super::roles::FULL;
 use super::staging::in_room;
 use crate::content::{Puzzle, PuzzlePart};
-use crate::dungeon::{Dungeon, Oddity, Reference, Referent, Room, RoomNumber};
-use crate::generate::dice::Dice;
-use crate::generate::places::{Place, Places};
-use crate::generate::roles::FULL;
-use crate::generate::setting::Setting;
-use crate::generate::{furnish, treasure};
-use crate::text;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::furnish;
+use crate::generate::stock::treasure;
+use crate::model::dungeon::{Dungeon, Oddity, Reference, Referent, Room, RoomNumber};
+use crate::util::text;
 
 const ROOMS_PER_PUZZLE: usize = 26;
 const LEAST_AREA: u32 = 16;

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::casting::Casting;
+use super::roles::{Band, Roles};
 use crate::content::{Conduct, Tale};
-use crate::dungeon::{Clue, Dungeon, Fact, Id, Inhabitants, Person, RoomNumber, Side, Story, Thing};
-use crate::generate::dice::Dice;
-use crate::generate::roles::{Band, Roles};
-use crate::generate::setting::Setting;
-use crate::generate::{fights, treasure};
-use crate::text::{self, capitalised};
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::stock::{encounters, treasure};
+use crate::model::dungeon::{Clue, Dungeon, Fact, Id, Inhabitants, Person, RoomNumber, Side, Story, Thing};
+use crate::util::text::{self, capitalised};
 
 /// The job pays so many times the usual sum.
 const REWARD: u32 = 10;
@@ -74,14 +74,14 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
     dungeon.hook = script.fill(&tale.hook);
     names.iter().for_each(|(id, [_, short])| script.name(id, short));
 
-    let leader = fights::leader(setting, dungeon.room(dungeon.goal).expect("the goal is a room").bounds(), dice);
-    let ceiling = fights::ceiling_under(fights::xp(setting.content, &leader.stat_block), setting.options);
+    let leader = encounters::leader(setting, dungeon.room(dungeon.goal).expect("the goal is a room").bounds(), dice);
+    let ceiling = encounters::ceiling_under(encounters::xp(setting.content, &leader.stat_block), setting.options);
     let mut people = Vec::new();
     for (id, who) in &tale.people {
         let mut person = script.person(id, names[id.as_str()].clone(), casting.rooms[id.as_str()], &who.conduct);
         person.glimpse = who.glimpse.clone();
         let weakest = who.stat_blocks.iter().find(|name| setting.content.ban.allows(name));
-        person.stat_block = fights::strongest_under(setting, &who.stat_blocks, ceiling).or(weakest).cloned();
+        person.stat_block = encounters::strongest_under(setting, &who.stat_blocks, ceiling).or(weakest).cloned();
         if id == Person::LEADER {
             (person.role, person.stat_block) = (leader.title.clone(), Some(leader.stat_block.clone()));
         }
@@ -154,7 +154,7 @@ fn add_lieutenants(
     let is_unused = |name: &&String| people.iter().all(|person| !name.contains(&person.short_name));
     let mut names: Vec<&String> = setting.lines(&setting.faction.leader_names).filter(is_unused).collect();
     dice.shuffle(&mut names);
-    let Some(stat_block) = fights::lieutenant(setting, ceiling) else { return };
+    let Some(stat_block) = encounters::lieutenant(setting, ceiling) else { return };
     for (nth, ((&room, name), situation)) in (1..).zip(casting.lieutenants.iter().zip(names).zip(situations)) {
         let person =
             script.person(&format!("lieutenant-{nth}"), [name.clone(), name.clone()], room, &situation.conduct);

@@ -4,11 +4,11 @@
 use itertools::Itertools;
 
 use crate::content::Tale;
-use crate::dungeon::{Dungeon, Monster, Person, Room, RoomNumber};
-use crate::generate::dice::Dice;
-use crate::generate::fights;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
 use crate::generate::furnish::{self, Furnisher};
-use crate::generate::setting::Setting;
+use crate::generate::stock::encounters;
+use crate::model::dungeon::{Dungeon, Monster, Person, Room, RoomNumber};
 
 /// Lets `act` add to a room, and keeps the pieces that it added.
 pub fn in_room<T>(
@@ -60,7 +60,7 @@ pub fn stage(setting: Setting, tale: &Tale, dungeon: &mut Dungeon) {
 
 /// A rival who would overwhelm the party looks on, and leaves the fighting to followers.
 fn is_hostile(setting: Setting, person: &Person) -> bool {
-    let xp = person.stat_block.as_ref().map_or(0, |name| fights::xp(setting.content, name));
+    let xp = person.stat_block.as_ref().map_or(0, |name| encounters::xp(setting.content, name));
     person.id == Person::LEADER || !person.yields.is_empty() && xp <= setting.party().budget(setting.options.difficulty)
 }
 

@@ -5,9 +5,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::sheet::{Entry, Fact, Group, Sheet};
-use crate::dungeon::{ABILITIES, MAX_NAME};
 use crate::file::Entries;
-use crate::text::{self, capitalised, pattern};
+use crate::model::dungeon::{ABILITIES, MAX_NAME};
+use crate::util::text::{self, capitalised, pattern};
 
 /// With its lore and its pictures' addresses.
 const MOST_BYTES: usize = 200_000;

@@ -1,6 +1,6 @@
 //! Lines of pasted text or Markdown, with their marks taken off and what those meant noted.
 
-use crate::text::{self, pattern};
+use crate::util::text::{self, pattern};
 
 const MOST_BYTES: usize = 4 << 20;
 const MOST_LINES: usize = 100_000;

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::dungeon::MAX_DESCRIPTION;
-use crate::text::{self, pattern};
+use crate::model::dungeon::MAX_DESCRIPTION;
+use crate::util::text::{self, pattern};
 
 /// Leaves space for its name.
 const LONGEST_PART: usize = MAX_DESCRIPTION - 200;

@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::rule;
 use crate::content::Content;
-use crate::dungeon::{ABILITIES, MAX_NAME, MAX_SENTENCE, StatBlock};
-use crate::rules::{modifier, space_of_size, xp_of_cr};
-use crate::text::{self, pattern};
+use crate::model::dungeon::{ABILITIES, MAX_NAME, MAX_SENTENCE, StatBlock};
+use crate::model::rules::{modifier, space_of_size, xp_of_cr};
+use crate::util::text::{self, pattern};
 
 /// In characters of traits and actions: three times the SRD's longest.
 const MOST_WORDS: usize = 12_000;

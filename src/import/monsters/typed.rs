@@ -2,7 +2,7 @@
 
 use super::rows::Row;
 use super::sheet::{Entry, Fact, Group, Sheet};
-use crate::text::{self, pattern};
+use crate::util::text::{self, pattern};
 
 /// In lines: how far the hit points may be from the armour class, and the name above it.
 const NEAR: usize = 24;

@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::source::{Source, Way};
 use crate::content::Content;
-use crate::dungeon::{
+use crate::model::dungeon::{
     Door, DoorKind, Floor, Furniture, MAX_NOTES, Placement, RoomNumber, Terrain, TerrainKind, Treasure,
 };
-use crate::geometry::{Direction, Point, Square};
-use crate::text;
+use crate::util::geometry::{Direction, Point, Square};
+use crate::util::text;
 
 const MOST_KEYS: usize = 4;
 /// In one room, which leaves it space for furniture.

@@ -6,10 +6,10 @@ mod source;
 
 use self::source::Source;
 use crate::content::Content;
-use crate::dungeon::{Dungeon, MAX_HOOK, MAX_NAME, Options, Story};
 use crate::generate::Map;
-use crate::rules::Party;
-use crate::text;
+use crate::model::dungeon::{Dungeon, MAX_HOOK, MAX_NAME, Options, Story};
+use crate::model::rules::Party;
+use crate::util::text;
 
 /// Real ones have up to 14 kB.
 const MOST_BYTES: usize = 1 << 20;

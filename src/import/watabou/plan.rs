@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::source::{Source, Way};
-use crate::dungeon::{Floor, Leads, Passage, ROOMS, Room, RoomNumber, Stairs};
-use crate::geometry::{Grid, Rect, Square, Walk, outline, pieces_of, size};
+use crate::model::dungeon::{Floor, Leads, Passage, ROOMS, Room, RoomNumber, Stairs};
+use crate::util::geometry::{Grid, Rect, Square, Walk, outline, pieces_of, size};
 
 /// A room before it has a number.
 #[derive(Default)]

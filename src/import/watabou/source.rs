@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::geometry::{Direction, Point, Rect, Square, point, size, square};
+use crate::util::geometry::{Direction, Point, Rect, Square, point, size, square};
 
 /// Real maps have up to 120 rectangles, 70 squares a side and rooms of 7.
 const MOST_ENTRIES: usize = 2000;

@@ -2,14 +2,14 @@
 
 use proptest::prelude::*;
 
-use super::super::*;
 use super::{ID, medium};
-use crate::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
-use crate::export::{Audience, Format, Order, export};
+use crate::bot::replies::*;
 use crate::fight::Fight;
+use crate::model::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
+use crate::model::run::{Run, Secret};
+use crate::output::export::{Audience, Format, Order, export};
+use crate::output::render::Style;
 use crate::play::{FightId, Revealed};
-use crate::render::Style;
-use crate::run::{Run, Secret};
 use crate::testing::{CONTENT, cases, half_played, players_view, requests};
 use crate::view::{Bout, Recap};
 
@@ -118,7 +118,7 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             floor.doors.iter().filter(|door| run.shows(Secret::Lock(door.id))).map(|door| door.at).collect();
         let seen_squares: Vec<_> =
             floor.rooms.iter().filter(|room| is_seen(&room.number)).flat_map(|room| room.squares.clone()).collect();
-        let is_visible_mouth = |at: &crate::geometry::Square| {
+        let is_visible_mouth = |at: &crate::util::geometry::Square| {
             !hidden_doors.contains(at) && at.neighbours().iter().any(|next| seen_squares.contains(next))
         };
         let is_walked = |passage: &Passage| {
@@ -145,12 +145,13 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             floor.rooms.iter().filter(|room| is_seen(&room.number)).map(move |room| (passage, room))
         });
         let mouths = mouths.map(|(passage, room)| {
-            let touches = |at: &crate::geometry::Square| at.neighbours().iter().any(|next| room.squares.contains(next));
+            let touches =
+                |at: &crate::util::geometry::Square| at.neighbours().iter().any(|next| room.squares.contains(next));
             let squares = passage.squares.iter().copied().filter(|at| is_visible_mouth(at) && touches(at)).collect();
             Passage { rooms: vec![room.number, 999], squares, ..passage.clone() }
         });
         floor.passages = mouths.filter(|passage| !passage.squares.is_empty()).chain(walked).rev().collect();
-        let is_kept = |at: &crate::geometry::Square| {
+        let is_kept = |at: &crate::util::geometry::Square| {
             seen_squares.contains(at) || floor.passages.iter().any(|passage| passage.squares.contains(at))
         };
         floor.doors.retain(|door| is_kept(&door.at));

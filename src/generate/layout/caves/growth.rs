@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use itertools::Itertools;
 
 use super::ROOMS_FOR_NOOKS;
-use crate::generate::dice::Dice;
-use crate::generate::graph::Graph;
-use crate::geometry::{Direction, Point, Rect, Square, square};
+use crate::generate::context::graph::Graph;
+use crate::generate::context::rng::Dice;
+use crate::util::geometry::{Direction, Point, Rect, Square, square};
 
 /// Places tried for each hollow, of which the most central that is free is taken.
 const SAMPLES: usize = 6;

@@ -9,8 +9,8 @@ use self::growth::{Cavity, Disc, Hollow, Kind};
 use super::ground::{Cell, Chamber, Dressing, Ground};
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::generate::dice::Dice;
-use crate::geometry::{Direction, Grid, Point, Rect, Size, Square, pieces_of, size};
+use crate::generate::context::rng::Dice;
+use crate::util::geometry::{Direction, Grid, Point, Rect, Size, Square, pieces_of, size};
 
 const MOUTH: Size = size(3, 3);
 const VAULT: Size = size(5, 5);

@@ -1,8 +1,8 @@
 //! What water has left in the larger chambers.
 
-use crate::generate::dice::Dice;
+use crate::generate::context::rng::Dice;
 use crate::generate::layout::ground::{Cell, Ground};
-use crate::geometry::{Grid, Rect, Square, size};
+use crate::util::geometry::{Grid, Rect, Square, size};
 
 const LEAST_AREA: usize = 58;
 const PILLAR_CHANCE: u32 = 60;

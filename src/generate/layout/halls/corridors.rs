@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::generate::dice::Dice;
+use crate::generate::context::rng::Dice;
 use crate::generate::layout::ground::{Cell, Ground};
 use crate::generate::layout::sockets::{Socket, SocketKind};
 use crate::generate::layout::survey::Survey;
-use crate::geometry::{Direction, Rect, Square};
+use crate::util::geometry::{Direction, Rect, Square};
 
 /// A floor is given a loop for each so many rooms, if it can be.
 const ROOMS_PER_LOOP: usize = 6;

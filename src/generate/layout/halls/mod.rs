@@ -10,9 +10,9 @@ use self::siting::Site;
 use super::stairs::SQUARES_FOR_SPIRAL;
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::generate::census::Census;
-use crate::generate::dice::Dice;
-use crate::generate::setting::Setting;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::functions::census::Census;
 
 pub(super) fn plan<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'a>, dice: &mut Dice) -> Option<Plan> {
     let lots = programme(setting, storey, census, dice);

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::singles;
 use crate::content::{Function, Motif, MotifPart, Sketch};
-use crate::generate::census::{Census, SURFEIT};
-use crate::generate::dice::Dice;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::functions::census::{Census, SURFEIT};
 use crate::generate::layout::Storey;
-use crate::generate::setting::Setting;
 
 /// From so many rooms, a floor's motifs gather into districts.
 const ROOMS_FOR_DISTRICTS: u16 = 25;

@@ -1,10 +1,10 @@
 //! A room that belongs to no motif: sized by its function, and finished in its theme's way.
 
 use crate::content::{Function, Mark, MarkKind, Masonry, MotifPart, RoomSize, Sketch};
-use crate::generate::census::least_area;
-use crate::generate::dice::Dice;
-use crate::generate::setting::Setting;
-use crate::geometry::{Direction, Rect, Size, Square, size, square};
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::functions::census::least_area;
+use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
 /// Across and deep. Widths are odd, so that a door, a throne or an aisle can sit in the very middle.
 const SMALL: [Size; 4] = [size(3, 4), size(3, 5), size(5, 4), size(5, 5)];

@@ -5,16 +5,16 @@ use std::collections::BinaryHeap;
 
 use super::programme::Lot;
 use crate::content::{Depth, Mark, MarkKind, Masonry, MotifPart};
-use crate::dungeon::{Placement, Room};
-use crate::generate::census::least_area;
-use crate::generate::dice::Dice;
+use crate::generate::context::Setting;
+use crate::generate::context::rng::Dice;
+use crate::generate::functions::census::least_area;
 use crate::generate::furnish;
 use crate::generate::layout::Storey;
 use crate::generate::layout::ground::{Chamber, Dressing, Ground};
 use crate::generate::layout::sockets::{Socket, SocketKind};
 use crate::generate::layout::survey::Survey;
-use crate::generate::setting::Setting;
-use crate::geometry::{Direction, Rect, Square, square};
+use crate::model::dungeon::{Placement, Room};
+use crate::util::geometry::{Direction, Rect, Square, square};
 
 /// Squares of corridor that may come before a lot's own way in.
 const LEADS: [i32; 4] = [0, 2, 4, 7];

@@ -1,0 +1,6 @@
+//! The plain data that every other module works on: a dungeon, a run of it, and the rules of 5E.
+
+pub mod dungeon;
+pub mod roll;
+pub mod rules;
+pub mod run;

@@ -1,0 +1,168 @@
+//! All of 5E's numbers: budgets, grades, DCs, damage and treasure by level. They are the SRD 5.2.1's,
+//! except where a comment says that it has none.
+
+use std::ops::RangeInclusive;
+
+use strum::VariantArray;
+
+use crate::util::choices::choices;
+
+pub const PARTY_LEVELS: RangeInclusive<u8> = 1..=20;
+pub const PARTY_SIZES: RangeInclusive<u8> = 1..=8;
+pub const FEET_PER_SQUARE: i32 = 5;
+/// The side of a Gargantuan creature's space, in squares.
+pub const LARGEST_SPACE: u8 = 4;
+/// For each CR from 1 to 30.
+const XP_BY_CR: [u32; 30] = [
+    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000, 18000, 20000,
+    22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105_000, 120_000, 135_000, 155_000,
+];
+pub const LOCK_DC: u8 = 15;
+
+/// XP for each character at levels 1 to 20, by grade.
+#[rustfmt::skip]
+const XP_PER_CHARACTER: [[u32; 20]; 3] = [
+    [50, 100, 150, 250, 500, 600, 750, 1000, 1300, 1600, 1900, 2200, 2600, 2900, 3300, 3800, 4500, 5000, 5500, 6400],
+    [75, 150, 225, 375, 750, 1000, 1300, 1700, 2000, 2300, 2900, 3700, 4200, 4900, 5400, 6100, 7200, 8700, 10700, 13200],
+    [100, 200, 400, 500, 1100, 1400, 1700, 2100, 2600, 3100, 4100, 4700, 5400, 6200, 7800, 9800, 11700, 14200, 17200, 22000],
+];
+/// The levels at which the second, third and fourth tiers begin.
+const TIER_STARTS: [u8; 3] = [5, 11, 17];
+/// More creatures than this are slow to run, whatever the party.
+const MOST_CREATURES: u32 = 12;
+
+/// Nothing, if it is no CR.
+pub fn xp_of_cr(cr: &str) -> Option<u32> {
+    match cr {
+        "0" => Some(10),
+        "1/8" => Some(25),
+        "1/4" => Some(50),
+        "1/2" => Some(100),
+        _ => XP_BY_CR.get(cr.parse::<usize>().ok()?.checked_sub(1)?).copied(),
+    }
+}
+
+pub fn modifier(score: u8) -> i8 {
+    (score / 2) as i8 - 5
+}
+
+/// The side of a creature's space in squares, by its size.
+pub fn space_of_size(size: &str) -> u8 {
+    (2..)
+        .zip(["large", "huge", "gargantuan"])
+        .find(|(_, name)| size.eq_ignore_ascii_case(name))
+        .map_or(1, |(side, _)| side)
+}
+
+choices! {
+    /// How hard a fight is.
+    Grade { Low, #[default] Moderate, High }
+}
+
+impl Grade {
+    pub fn harder(self) -> Self {
+        if self == Self::Low { Self::Moderate } else { Self::High }
+    }
+
+    pub fn easier(self) -> Self {
+        if self == Self::High { Self::Moderate } else { Self::Low }
+    }
+}
+
+/// The figures that rise with a party's tier. The SRD gives none for doors or treasure.
+pub struct Tier {
+    /// 0 to 3, for levels 1-4, 5-10, 11-16 and 17-20.
+    pub index: usize,
+    pub easy_dc: u8,
+    pub dc: u8,
+    pub hard_dc: u8,
+    /// To force, lift or find a door.
+    pub door_dc: u8,
+    pub damage: &'static str,
+    pub healing: &'static str,
+    /// In quarters of what the level alone would give.
+    wealth: u32,
+}
+
+const TIERS: [Tier; 4] = [
+    Tier { index: 0, easy_dc: 10, dc: 13, hard_dc: 16, door_dc: 13, damage: "1d10", healing: "2d4+2", wealth: 2 },
+    Tier { index: 1, easy_dc: 11, dc: 15, hard_dc: 18, door_dc: 15, damage: "2d10", healing: "4d4+4", wealth: 3 },
+    Tier { index: 2, easy_dc: 12, dc: 17, hard_dc: 20, door_dc: 17, damage: "4d10", healing: "8d4+8", wealth: 6 },
+    Tier { index: 3, easy_dc: 13, dc: 19, hard_dc: 22, door_dc: 20, damage: "10d10", healing: "10d4+20", wealth: 10 },
+];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Party {
+    pub level: u8,
+    pub size: u8,
+}
+
+impl Tier {
+    /// The value of a placeholder in content.
+    pub fn figure(&self, name: &str) -> Option<String> {
+        match name {
+            "easy" => Some(self.easy_dc.to_string()),
+            "dc" => Some(self.dc.to_string()),
+            "hard" => Some(self.hard_dc.to_string()),
+            "damage" => Some(self.damage.to_owned()),
+            "healing" => Some(self.healing.to_owned()),
+            _ => None,
+        }
+    }
+}
+
+impl Party {
+    pub const USUAL: Self = Self { level: 3, size: 4 };
+
+    /// The most XP that a fight of this grade may be worth.
+    pub fn budget(self, grade: Grade) -> u32 {
+        XP_PER_CHARACTER[grade as usize][usize::from(self.level) - 1] * u32::from(self.size)
+    }
+
+    /// The lowest grade whose budget covers a fight; none if it is beyond high.
+    pub fn grade_of(self, xp: u32) -> Option<Grade> {
+        Grade::VARIANTS.iter().copied().find(|&grade| xp <= self.budget(grade))
+    }
+
+    pub fn grade_in_words(self, xp: u32) -> &'static str {
+        self.grade_of(xp).map_or("beyond high", Into::into)
+    }
+
+    /// The SRD warns against many more than two creatures for each character.
+    pub fn most_creatures(self) -> u32 {
+        (2 * u32::from(self.size) + 1).min(MOST_CREATURES)
+    }
+
+    pub fn tier(self) -> &'static Tier {
+        &TIERS[TIER_STARTS.partition_point(|&start| start <= self.level)]
+    }
+
+    /// 0 at a tier's first level.
+    pub fn levels_into_tier(self) -> u32 {
+        (self.level - TIER_STARTS.into_iter().rfind(|&start| start <= self.level).unwrap_or(1)).into()
+    }
+
+    /// A sum of gold that is worth this party's stopping for.
+    pub fn purse(self) -> u32 {
+        let level = u32::from(self.level);
+        (4 + level * level) * self.tier().wealth / 4 * u32::from(self.size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn budgets_match_the_worked_examples_of_the_srd() {
+        assert_eq!(Party { size: 4, level: 1 }.budget(Grade::Low), 200);
+        assert_eq!(Party { size: 5, level: 3 }.budget(Grade::Moderate), 1125);
+        assert_eq!(Party { size: 6, level: 15 }.budget(Grade::High), 46800);
+    }
+
+    #[test]
+    fn a_fight_has_the_lowest_grade_that_covers_it() {
+        let grades = [200, 201, 400, 401].map(|xp| Party { size: 4, level: 1 }.grade_of(xp));
+        assert_eq!(grades, [Some(Grade::Low), Some(Grade::Moderate), Some(Grade::High), None]);
+    }
+}

@@ -1,0 +1,6 @@
+//! Small tools that know nothing of dungeons.
+
+pub mod choices;
+pub mod geometry;
+pub mod grouping;
+pub mod text;
