@@ -8,7 +8,7 @@ use crate::model::run::{Event, Run};
 use crate::output::export::{self, Audience, Order};
 use crate::output::render::{self, Budget, Style};
 use crate::util::text;
-use crate::view::{Eyes, View};
+use crate::view::{View, ViewMode};
 use crate::{file, generate, import};
 
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
@@ -29,7 +29,7 @@ impl Error {
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Request {
-    inner: generate::Request,
+    inner: generate::DungeonRequest,
     tone: Option<String>,
     difficulty: Option<String>,
     map: Option<Vec<u8>>,
@@ -148,8 +148,8 @@ impl Request {
         let tone = self.tone.as_deref().map(text::choice).transpose().map_err(Error)?;
         let difficulty = self.difficulty.as_deref().map(text::choice).transpose().map_err(Error)?;
         let map = self.map.as_deref().map(|json| import::map(&CONTENT, json)).transpose().map_err(Error::of)?;
-        let recipe =
-            generate::Request { tone, difficulty, map: map.map(Arc::new), ..self.inner.clone() }.resolve(&CONTENT);
+        let recipe = generate::DungeonRequest { tone, difficulty, map: map.map(Arc::new), ..self.inner.clone() }
+            .resolve(&CONTENT);
         Ok(Dungeon { inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?), run: Run::default() })
     }
 }
@@ -197,7 +197,7 @@ impl Dungeon {
 
     /// The GM's close-up of one room, as a PNG.
     pub fn closeup(&self, room: u16) -> Result<Vec<u8>, Error> {
-        let view = View::new(&CONTENT, &self.inner, Eyes::Gm);
+        let view = View::new(&CONTENT, &self.inner, ViewMode::Gm);
         let room = view.room(room).ok_or_else(|| self.no_such_room(room))?;
         Ok(render::closeup(&view, room, Budget::CLOSEUP).png(Style::default()))
     }
@@ -225,7 +225,7 @@ impl Dungeon {
 
 /// One file of an export.
 #[derive(Debug, Clone)]
-pub struct File(export::File);
+pub struct File(export::ExportFile);
 
 impl File {
     /// Safe on any disk. An export's files refer to each other by these names.

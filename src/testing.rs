@@ -7,12 +7,12 @@ use proptest::test_runner::RngSeed;
 use strum::VariantArray;
 
 use crate::content::{Content, Function};
-use crate::generate::{Request, generate};
+use crate::generate::{DungeonRequest, generate};
 use crate::model::dungeon::{Dungeon, Edit, Layout, RoomNumber};
 use crate::model::rules::Grade;
 use crate::model::run::{self, Event, Run};
 use crate::util::geometry::square;
-use crate::view::{Eyes, View};
+use crate::view::{View, ViewMode};
 
 pub static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| Arc::new(Content::built_in()));
 
@@ -30,28 +30,28 @@ pub fn cases(cases: u32) -> ProptestConfig {
     }
 }
 
-pub fn make(seed: impl ToString, request: Request) -> Dungeon {
-    made(&Request { seed: Some(seed.to_string()), ..request })
+pub fn make(seed: impl ToString, request: DungeonRequest) -> Dungeon {
+    made(&DungeonRequest { seed: Some(seed.to_string()), ..request })
 }
 
-pub fn made(request: &Request) -> Dungeon {
+pub fn made(request: &DungeonRequest) -> Dungeon {
     generate(&CONTENT, &request.resolve(&CONTENT).unwrap())
 }
 
-pub fn in_theme(theme: &str) -> Request {
-    Request { theme: Some(theme.to_owned()), ..Request::default() }
+pub fn in_theme(theme: &str) -> DungeonRequest {
+    DungeonRequest { theme: Some(theme.to_owned()), ..DungeonRequest::default() }
 }
 
-pub fn in_layout(layout: Layout) -> Request {
-    Request { layout: Some(layout.to_string()), ..Request::default() }
+pub fn in_layout(layout: Layout) -> DungeonRequest {
+    DungeonRequest { layout: Some(layout.to_string()), ..DungeonRequest::default() }
 }
 
 /// Any valid request of up to `most_rooms` a floor.
-pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
+pub fn requests(most_rooms: i64) -> impl Strategy<Value = DungeonRequest> {
     let kinds =
         (prop::sample::select(themes()), prop::sample::select(Layout::VARIANTS), prop::sample::select(Grade::VARIANTS));
     (any::<u32>(), 3..=most_rooms, 1..=3_i64, 1..=20_i64, 1..=8_i64, kinds).prop_map(
-        |(seed, rooms, floors, level, size, (theme, layout, difficulty))| Request {
+        |(seed, rooms, floors, level, size, (theme, layout, difficulty))| DungeonRequest {
             seed: Some(seed.to_string()),
             rooms: Some(rooms),
             floors: Some(floors),
@@ -60,14 +60,14 @@ pub fn requests(most_rooms: i64) -> impl Strategy<Value = Request> {
             theme: Some(theme),
             layout: Some(layout.to_string()),
             difficulty: Some(difficulty),
-            ..Request::default()
+            ..DungeonRequest::default()
         },
     )
 }
 
 /// A dungeon in the middle of play: about half of its rooms and of their parts are revealed, and a quarter of its
 /// creatures, doors, traps and treasures are spent.
-pub fn half_played(request: &Request, salt: u32) -> (Dungeon, Run) {
+pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
     let (mut dungeon, mut run) = (made(request), Run::default());
     let coin = |room: RoomNumber, nth: usize| square(room.into(), nth as i32).noise(salt).is_multiple_of(2);
     for room in (1..=dungeon.room_count() as RoomNumber).filter(|&room| room == 1 || coin(room, 0)) {
@@ -89,11 +89,11 @@ pub fn half_played(request: &Request, salt: u32) -> (Dungeon, Run) {
 }
 
 pub fn gm_view(dungeon: &Dungeon) -> View {
-    View::new(&CONTENT, dungeon, Eyes::Gm)
+    View::new(&CONTENT, dungeon, ViewMode::Gm)
 }
 
 pub fn players_view(dungeon: &Dungeon, run: &Run) -> View {
-    View::new(&CONTENT, dungeon, Eyes::Players(run))
+    View::new(&CONTENT, dungeon, ViewMode::Players(run))
 }
 
 /// Gives the edit that undoes it.

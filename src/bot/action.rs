@@ -12,7 +12,7 @@ use crate::model::run::{Mark, Pause};
 use crate::output::export::Audience;
 use crate::output::render::Style;
 use crate::play::{
-    CampaignId, DungeonId, EditId, FightId, InvitationId, Listing, MonsterId, RunId, Stamps, UserId, Which,
+    CampaignId, DungeonId, DungeonQuery, EditId, FightId, FormHashes, InvitationId, Listing, MonsterId, RunId, UserId,
 };
 use crate::util::text;
 
@@ -35,7 +35,7 @@ pub enum Action {
     /// A menu whose values are tokens of parts.
     Parts(DungeonId, RoomNumber),
     Edit(DungeonId, RoomNumber),
-    Save(DungeonId, RoomNumber, Stamps),
+    Save(DungeonId, RoomNumber, FormHashes),
     /// A room's restock, by its count. Newer messages have `UndoEdit`.
     Undo(DungeonId, RoomNumber, u32),
     UndoEdit(DungeonId, EditId),
@@ -48,7 +48,7 @@ pub enum Action {
     DeleteRun(DungeonId, RunId),
     /// With a page, it turns the message that it is on.
     Story(DungeonId, Option<usize>),
-    Sheet(DungeonId, RoomNumber, Sheet, Option<usize>),
+    Sheet(DungeonId, RoomNumber, ReferencePage, Option<usize>),
     /// To the next room's card, in place of this one; as a button, and as a menu whose values are room numbers.
     Walk(DungeonId, RoomNumber),
     Walks(DungeonId),
@@ -59,7 +59,7 @@ pub enum Action {
     /// In a room, or else the party's; with the wanderers on a face of the table.
     Fight(DungeonId, Option<RoomNumber>, Option<u8>),
     /// With the version of the fight that its message shows.
-    InFight(FightId, u32, Step),
+    InFight(FightId, u32, FightAction),
     /// The ways to change a room; a button and then its form, twice; and a menu, twice.
     Changes(DungeonId, RoomNumber),
     Add(DungeonId, RoomNumber),
@@ -94,7 +94,7 @@ pub enum Action {
 /// What a room's card leaves one tap away.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Sheet {
+pub enum ReferencePage {
     Rules,
     Furniture,
 }
@@ -112,7 +112,7 @@ pub enum Record {
 /// Tokens go by their labels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Step {
+pub enum FightAction {
     /// A button, and then its form.
     Join,
     Next,
@@ -129,12 +129,12 @@ pub enum Step {
 
 /// One thing to pick, in a menu or among suggestions.
 #[derive(Debug, PartialEq)]
-pub struct Offer {
+pub struct MenuEntry {
     pub label: String,
     pub value: String,
 }
 
-impl Offer {
+impl MenuEntry {
     pub fn new(label: &str, value: &impl ToString) -> Self {
         Self { label: text::excerpt(label, 100), value: value.to_string() }
     }
@@ -144,7 +144,7 @@ impl Offer {
     }
 
     pub fn dungeon(listing: &Listing) -> Self {
-        Self::new(&listing.label(), &Which::token(listing.id))
+        Self::new(&listing.label(), &DungeonQuery::token(listing.id))
     }
 }
 
@@ -167,8 +167,8 @@ impl Action {
     }
 
     /// A row of its own, or nothing if there is nothing to choose.
-    pub fn menu(&self, placeholder: &str, offers: impl IntoIterator<Item = Offer>) -> Option<CreateActionRow> {
-        let option = |offer: Offer| CreateSelectMenuOption::new(offer.label, offer.value);
+    pub fn menu(&self, placeholder: &str, offers: impl IntoIterator<Item = MenuEntry>) -> Option<CreateActionRow> {
+        let option = |offer: MenuEntry| CreateSelectMenuOption::new(offer.label, offer.value);
         let options: Vec<_> = offers.into_iter().take(MENU_LENGTH).map(option).collect();
         let menu = |options| {
             CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options }).placeholder(placeholder)
@@ -208,13 +208,16 @@ mod tests {
             (r#"1{"spare-runs":7}"#, Action::SpareRuns(dungeon)),
             (r#"1{"delete-run":[7,4]}"#, Action::DeleteRun(dungeon, RunId(4))),
             (r#"1{"story":[7,null]}"#, Action::Story(dungeon, None)),
-            (r#"1{"sheet":[7,3,"rules",1]}"#, Action::Sheet(dungeon, 3, Sheet::Rules, Some(1))),
+            (r#"1{"sheet":[7,3,"rules",1]}"#, Action::Sheet(dungeon, 3, ReferencePage::Rules, Some(1))),
             (r#"1{"walk":[7,3]}"#, Action::Walk(dungeon, 3)),
             (r#"1{"walks":7}"#, Action::Walks(dungeon)),
             (r#"1{"records":[7,3]}"#, Action::Records(dungeon, 3)),
             (r#"1{"recap":[7,null]}"#, Action::Recap(dungeon, None)),
             (r#"1{"fight":[7,3,null]}"#, Action::Fight(dungeon, Some(3), None)),
-            (r#"1{"in-fight":[5,9,{"hp":["G1",-5]}]}"#, Action::InFight(FightId(5), 9, Step::Hp("G1".into(), -5))),
+            (
+                r#"1{"in-fight":[5,9,{"hp":["G1",-5]}]}"#,
+                Action::InFight(FightId(5), 9, FightAction::Hp("G1".into(), -5)),
+            ),
             (r#"1{"changes":[7,3]}"#, Action::Changes(dungeon, 3)),
             (r#"1{"add":[7,3]}"#, Action::Add(dungeon, 3)),
             (r#"1{"move":[7,3]}"#, Action::Move(dungeon, 3)),

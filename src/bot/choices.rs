@@ -15,14 +15,14 @@ choices! {
 }
 
 /// One of an enum's values, by its name.
-pub struct Choice<T>(pub T);
+pub struct NamedChoice<T>(pub T);
 
-pub fn chosen<T>(choice: Option<Choice<T>>) -> Option<T> {
-    choice.map(|Choice(value)| value)
+pub fn chosen<T>(choice: Option<NamedChoice<T>>) -> Option<T> {
+    choice.map(|NamedChoice(value)| value)
 }
 
 #[poise::async_trait]
-impl<T: VariantArray + FromStr + Copy + Into<&'static str>> SlashArgument for Choice<T> {
+impl<T: VariantArray + FromStr + Copy + Into<&'static str>> SlashArgument for NamedChoice<T> {
     async fn extract(
         _: &serenity::all::Context,
         _: &CommandInteraction,

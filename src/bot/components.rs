@@ -5,14 +5,14 @@ use std::sync::Arc;
 use serenity::all::{ComponentInteractionDataKind, Interaction};
 
 use super::App;
-use super::action::{Action, Step};
+use super::action::{Action, FightAction};
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};
 use super::flows::{campaigns, dungeons, edits, fights, files, maps, monsters, reference, reveals, rooms, runs, table};
-use super::presses::Press;
+use super::presses::ButtonPress;
 use super::replies::{self, Answers, Reply};
 use super::responder::Delivery;
-use crate::play::{Alteration, MonsterId, Pick, RunId, Which};
+use crate::play::{Alteration, DungeonQuery, MonsterId, RoomQuery, RunId};
 
 pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
     match interaction {
@@ -50,10 +50,10 @@ async fn submitted(exchange: &Exchange, form: &Answers, action: Option<Action>) 
     match action.ok_or_else(unknown)? {
         Action::Save(id, room, opened) => edits::save(exchange, id, room, opened, form.room_text()).await,
         Action::SaveStory(id, opened) => edits::save_story(exchange, id, opened, form.story_text()).await,
-        Action::Add(id, room) => edits::alter(exchange, Which::Id(id), room.into(), form.addition()).await,
-        Action::Move(id, room) => edits::alter(exchange, Which::Id(id), room.into(), form.movement()).await,
+        Action::Add(id, room) => edits::alter(exchange, DungeonQuery::Id(id), room.into(), form.addition()).await,
+        Action::Move(id, room) => edits::alter(exchange, DungeonQuery::Id(id), room.into(), form.movement()).await,
         Action::PasteMonster(campaign) => monsters::paste(exchange, campaign, form.pasted()).await,
-        Action::InFight(id, _, Step::Join) => fights::join(exchange, id, form.character()).await,
+        Action::InFight(id, _, FightAction::Join) => fights::join(exchange, id, form.character()).await,
         _ => Err(unknown()),
     }
 }
@@ -63,8 +63,12 @@ async fn pressed_once(exchange: &Exchange, button: &str, value: Option<String>) 
     if !action.makes_something_each_time() {
         return pressed(exchange, action, value).await;
     }
-    let press =
-        Press { user: exchange.caller.user, message: exchange.source, button: button.into(), value: value.clone() };
+    let press = ButtonPress {
+        user: exchange.caller.user,
+        message: exchange.source,
+        button: button.into(),
+        value: value.clone(),
+    };
     match exchange.app.presses.hold(press, &action) {
         Some(_held) => pressed(exchange, action, value).await,
         // The first press brings the answer.
@@ -74,10 +78,10 @@ async fn pressed_once(exchange: &Exchange, button: &str, value: Option<String>) 
 
 async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> Outcome {
     match (action, value) {
-        (Action::Room(id, room), _) => rooms::show(exchange, Which::Id(id), room.into(), None).await,
-        (Action::Rooms(id), Some(room)) => rooms::show(exchange, Which::Id(id), Pick(room), None).await,
+        (Action::Room(id, room), _) => rooms::show(exchange, DungeonQuery::Id(id), room.into(), None).await,
+        (Action::Rooms(id), Some(room)) => rooms::show(exchange, DungeonQuery::Id(id), RoomQuery(room), None).await,
         (Action::RoomPage(id, room, page), _) => rooms::turn_page(exchange, id, room, page).await,
-        (Action::Edit(id, room), _) => edits::edit(exchange, Which::Id(id), room.into()).await,
+        (Action::Edit(id, room), _) => edits::edit(exchange, DungeonQuery::Id(id), room.into()).await,
         (Action::Undo(id, room, restocks), _) => edits::undo_restock(exchange, id, room, restocks).await,
         (Action::UndoEdit(id, edit), _) => edits::undo(exchange, id, edit).await,
         (Action::RevealAll(id), _) => reveals::reveal_all(exchange, id).await,
@@ -89,9 +93,10 @@ async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> 
         (Action::Map(id, floor, style, audience), _) => {
             // A button that names no floor is on some other kind of message, which should stay.
             let delivery = if floor.is_some() { exchange.in_place() } else { Delivery::Private };
-            maps::show(exchange, exchange.caller.access(&Which::Id(id)).await?, floor, style, audience, delivery).await
+            maps::show(exchange, exchange.caller.access(&DungeonQuery::Id(id)).await?, floor, style, audience, delivery)
+                .await
         }
-        (Action::Story(id, page), _) => reference::story(exchange, Which::Id(id), page).await,
+        (Action::Story(id, page), _) => reference::story(exchange, DungeonQuery::Id(id), page).await,
         (Action::Sheet(id, room, sheet, page), _) => reference::sheet(exchange, id, room, sheet, page).await,
         (Action::Walk(id, room), _) => rooms::turn_page(exchange, id, room, 0).await,
         (Action::Walks(id), Some(room)) => {
@@ -100,19 +105,21 @@ async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> 
         (Action::Records(id, room), Some(record)) => {
             table::record(exchange, id, room, serde_json::from_str(&record).map_err(|_| unknown())?).await
         }
-        (Action::Recap(id, page), _) => table::recap(exchange, Which::Id(id), false, page).await,
-        (Action::Fight(id, room, face), _) => fights::begin(exchange, Which::Id(id), room.map(Pick::from), face).await,
+        (Action::Recap(id, page), _) => table::recap(exchange, DungeonQuery::Id(id), false, page).await,
+        (Action::Fight(id, room, face), _) => {
+            fights::begin(exchange, DungeonQuery::Id(id), room.map(RoomQuery::from), face).await
+        }
         (Action::InFight(id, version, step), value) => fights::pressed(exchange, id, version, step, value).await,
         (Action::Changes(id, room), _) => edits::offer(exchange, id, room).await,
         (Action::Add(id, room), _) => exchange.open_form(replies::add_form(id, room)).await,
         (Action::Move(id, room), _) => exchange.open_form(replies::move_form(id, room)).await,
         (Action::Remove(id, room), Some(what)) => {
-            edits::alter(exchange, Which::Id(id), room.into(), Alteration::Remove(what)).await
+            edits::alter(exchange, DungeonQuery::Id(id), room.into(), Alteration::Remove(what)).await
         }
         (Action::Restock(id, room), Some(only)) => {
             edits::alter(
                 exchange,
-                Which::Id(id),
+                DungeonQuery::Id(id),
                 room.into(),
                 Alteration::Restock { function: None, only: only.parse().ok() },
             )
@@ -127,16 +134,21 @@ async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> 
         (Action::PasteMonster(campaign), _) => exchange.open_form(replies::paste_form(campaign)).await,
         (Action::RemoveMonster(campaign, id, is_sure), _) => monsters::remove(exchange, campaign, id, is_sure).await,
         (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
-        (Action::Wander(id), _) => table::wander(exchange, Which::Id(id)).await,
-        (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, Which::Typed(dungeon), false, None).await,
+        (Action::Wander(id), _) => table::wander(exchange, DungeonQuery::Id(id)).await,
+        (Action::Recall, Some(dungeon)) => dungeons::recall(exchange, DungeonQuery::Typed(dungeon), false, None).await,
         (Action::Delete(id), _) => dungeons::delete(exchange, id).await,
         (Action::Reveal(id, room, part), _) | (Action::Parts(id, room), part @ Some(_)) => {
             reveals::reveal(exchange, id, &room.into(), part.as_deref()).await
         }
         (Action::Export(id), None) => files::offer(exchange, id).await,
         (Action::Export(id), Some(format)) => {
-            files::export(exchange, Which::Id(id), format.parse().map_err(|_| unknown())?, files::Choices::default())
-                .await
+            files::export(
+                exchange,
+                DungeonQuery::Id(id),
+                format.parse().map_err(|_| unknown())?,
+                files::Choices::default(),
+            )
+            .await
         }
         (Action::Campaign(id, page), _) => campaigns::show(exchange, Some(id), page, exchange.in_place()).await,
         (Action::DeleteCampaign(id), _) => campaigns::delete(exchange, id).await,

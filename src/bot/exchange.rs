@@ -17,7 +17,7 @@ use super::App;
 use super::action::Action;
 use super::failure::{Failure, Outcome};
 use super::lanes::{Job, Ticket};
-use super::replies::{Medium, Reply};
+use super::replies::{Reply, ReplyContext};
 use super::responder::{Delivery, Responder};
 use crate::play::{Caller, Channel, ChannelId, Post, UserId};
 
@@ -144,8 +144,8 @@ impl Exchange {
         self.app.metrics.answer_seconds.observe(started.elapsed().as_secs_f64());
     }
 
-    pub fn medium(&self) -> Medium {
-        Medium { content: Arc::clone(&self.caller.content), size_limit: self.size_limit }
+    pub fn context(&self) -> ReplyContext {
+        ReplyContext { content: Arc::clone(&self.caller.content), size_limit: self.size_limit }
     }
 
     /// A private message is updated in place. A public one is left for everyone else, and answered privately.

@@ -24,7 +24,7 @@ pub enum Job {
     /// Exporting so many rooms.
     Export(u16),
     /// Reading a user's file, or writing JSON.
-    File,
+    ExportFile,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +71,7 @@ impl Lanes {
             Job::Closeup => &self.closeups,
             Job::Map(..=MOST_ORDINARY_ROOMS) => &self.maps,
             Job::Map(_) => &self.large_maps,
-            Job::File | Job::Export(..=MOST_ORDINARY_ROOMS) => &self.files,
+            Job::ExportFile | Job::Export(..=MOST_ORDINARY_ROOMS) => &self.files,
             Job::Export(_) => &self.large_exports,
         };
         lane.enter(user, deadline).await
@@ -154,7 +154,7 @@ mod tests {
         assert!(queued.iter_mut().all(|job| job.now_or_never().is_none()));
         assert!(matches!(lanes.enter(HUGE_EXPORT, hog, later()).await, Err(Failure::Play(_))));
 
-        for (job, user) in [(HUGE_EXPORT, other), (Job::Map(600), hog), (Job::Closeup, hog), (Job::File, hog)] {
+        for (job, user) in [(HUGE_EXPORT, other), (Job::Map(600), hog), (Job::Closeup, hog), (Job::ExportFile, hog)] {
             assert!(matches!(lanes.enter(job, user, later()).now_or_never(), Some(Ok(_))));
         }
         drop(first);

@@ -13,14 +13,14 @@ use prometheus_client::registry::Registry;
 
 use super::App;
 
-type Label = [(&'static str, &'static str); 1];
+type MetricLabel = [(&'static str, &'static str); 1];
 
 #[derive(Clone)]
 pub struct Metrics {
-    pub interactions: Family<Label, Counter>,
+    pub interactions: Family<MetricLabel, Counter>,
     pub answer_seconds: Histogram,
     pub retries: Counter,
-    pub queued: Family<Label, Gauge>,
+    pub queued: Family<MetricLabel, Gauge>,
     pub shards: Gauge,
     pub shards_connected: Gauge,
 }

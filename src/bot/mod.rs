@@ -34,7 +34,7 @@ use self::lanes::Lanes;
 use self::metrics::Metrics;
 use self::presses::Presses;
 use crate::content::Content;
-use crate::play::{FightId, Turns, UserId};
+use crate::play::{FightId, KeyedLock, UserId};
 use crate::store::Store;
 
 /// Each user may send a burst of this many interactions, and then so many a second.
@@ -65,7 +65,7 @@ struct App {
     lanes: Lanes,
     presses: Presses,
     /// So that an older picture of a fight never lands on a newer one.
-    fight_posts: Turns<FightId>,
+    fight_posts: KeyedLock<FightId>,
     metrics: Metrics,
     rate_limit: DefaultKeyedRateLimiter<UserId>,
     under_way: TaskTracker,
@@ -90,7 +90,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         discord,
         lanes: Lanes::new(&metrics),
         presses: Presses::default(),
-        fight_posts: Turns::default(),
+        fight_posts: KeyedLock::default(),
         metrics,
         rate_limit: DefaultKeyedRateLimiter::keyed(Quota::per_second(PER_SECOND).allow_burst(BURST)),
         under_way: TaskTracker::new(),

@@ -11,7 +11,7 @@ use crate::play::UserId;
 const DOUBLE_CLICK: Duration = Duration::from_millis(700);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Press {
+pub struct ButtonPress {
     pub user: UserId,
     pub message: Option<i64>,
     pub button: String,
@@ -20,18 +20,18 @@ pub struct Press {
 
 /// The presses that are being answered, and until when each that has been answered still counts.
 #[derive(Default)]
-pub struct Presses(Mutex<HashMap<Press, Option<Instant>>>);
+pub struct Presses(Mutex<HashMap<ButtonPress, Option<Instant>>>);
 
 /// Until it is dropped, the same press is a repeat.
 pub struct Held<'a> {
     presses: &'a Presses,
-    press: Press,
+    press: ButtonPress,
     until: Instant,
 }
 
 impl Presses {
     /// Nothing, if it is a repeat.
-    pub fn hold(&self, press: Press, action: &Action) -> Option<Held<'_>> {
+    pub fn hold(&self, press: ButtonPress, action: &Action) -> Option<Held<'_>> {
         let (mut held, now) = (self.held(), Instant::now());
         held.retain(|_, until| until.is_none_or(|until| until > now));
         if held.contains_key(&press) {
@@ -42,7 +42,7 @@ impl Presses {
         Some(Held { presses: self, press, until })
     }
 
-    fn held(&self) -> MutexGuard<'_, HashMap<Press, Option<Instant>>> {
+    fn held(&self) -> MutexGuard<'_, HashMap<ButtonPress, Option<Instant>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -8,13 +8,13 @@ use itertools::Itertools;
 use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValue};
 
 use super::Context;
-use super::action::{MENU_LENGTH, Offer};
+use super::action::{MENU_LENGTH, MenuEntry};
 use super::exchange::Exchange;
 use super::flows::reference;
 use crate::model::dungeon::Dungeon;
 use crate::model::run;
 use crate::output::key;
-use crate::play::{Access, Caller, Campaign, Pick, PlayError, Standpoint, Which};
+use crate::play::{Access, Caller, Campaign, DungeonQuery, FightAccess, PlayError, RoomQuery};
 use crate::util::grouping::grouped;
 use crate::util::text;
 use crate::{edit, generate};
@@ -27,7 +27,7 @@ const LONGEST_VALUE: usize = 100;
 /// A refusal, a fault, a panic and a delay all give an empty list, which is all that Discord can show.
 async fn suggest(
     ctx: Context<'_>,
-    find: impl AsyncFnOnce(Caller) -> Result<Vec<Offer>, PlayError>,
+    find: impl AsyncFnOnce(Caller) -> Result<Vec<MenuEntry>, PlayError>,
 ) -> CreateAutocompleteResponse {
     let finding = AssertUnwindSafe(find(Exchange::of_command(ctx.data(), ctx.interaction).caller)).catch_unwind();
     let offers = match tokio::time::timeout(SUGGEST_WITHIN, finding).await {
@@ -46,14 +46,14 @@ fn other_option(ctx: Context<'_>, name: &str) -> Option<String> {
     })
 }
 
-fn containing(typed: &str, all: impl Iterator<Item = Offer>) -> Vec<Offer> {
+fn containing(typed: &str, all: impl Iterator<Item = MenuEntry>) -> Vec<MenuEntry> {
     let typed = text::fold(typed);
     all.filter(|offer| text::fold(&offer.label).contains(&typed) || offer.value == typed).collect()
 }
 
-async fn matching_rooms(caller: &Caller, access: Access, typed: &str) -> Result<Vec<Offer>, PlayError> {
+async fn matching_rooms(caller: &Caller, access: Access, typed: &str) -> Result<Vec<MenuEntry>, PlayError> {
     let rooms = caller.suggest_rooms(&access, typed).await?;
-    Ok(rooms.iter().map(|room| Offer::room(room.number, &room.name)).collect())
+    Ok(rooms.iter().map(|room| MenuEntry::room(room.number, &room.name)).collect())
 }
 
 /// The rooms that the caller may see, as GM or player.
@@ -64,16 +64,18 @@ pub async fn visible_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteR
 
 /// The rooms of the caller's open dungeon.
 pub async fn own_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    suggest(ctx, async |caller| matching_rooms(&caller, Access::Gm(caller.as_gm(&Which::Usual).await?), typed).await)
-        .await
+    suggest(ctx, async |caller| {
+        matching_rooms(&caller, Access::Gm(caller.as_gm(&DungeonQuery::Usual).await?), typed).await
+    })
+    .await
 }
 
 pub async fn own_rooms_or_all(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let mut offers = matching_rooms(&caller, Access::Gm(caller.as_gm(&Which::Usual).await?), typed).await?;
-        if Pick::ALL.starts_with(&text::fold(typed)) {
+        let mut offers = matching_rooms(&caller, Access::Gm(caller.as_gm(&DungeonQuery::Usual).await?), typed).await?;
+        if RoomQuery::ALL.starts_with(&text::fold(typed)) {
             offers.truncate(MENU_LENGTH - 1);
-            offers.push(Offer::new(Pick::ALL_LABEL, &Pick::ALL));
+            offers.push(MenuEntry::new(RoomQuery::ALL_LABEL, &RoomQuery::ALL));
         }
         Ok(offers)
     })
@@ -81,30 +83,33 @@ pub async fn own_rooms_or_all(ctx: Context<'_>, typed: &str) -> CreateAutocomple
 }
 
 pub async fn parts(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let room = Pick(other_option(ctx, "room").unwrap_or_default());
+    let room = RoomQuery(other_option(ctx, "room").unwrap_or_default());
     suggest(ctx, async |caller| {
-        let (saved, room, _) = caller.open_part(&Which::Usual, &room, None).await?;
+        let (saved, room, _) = caller.open_part(&DungeonQuery::Usual, &room, None).await?;
         let parts = run::parts(&saved.dungeon, room);
-        Ok(containing(typed, parts.iter().map(|part| Offer::new(&part.label, &part.token))))
+        Ok(containing(typed, parts.iter().map(|part| MenuEntry::new(&part.label, &part.token))))
     })
     .await
 }
 
 pub async fn functions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let functions = &caller.content.theme(&caller.as_gm(&Which::Usual).await?.options).functions;
-        Ok(containing(typed, functions.iter().map(|function| Offer::new(&function.id.replace('-', " "), &function.id))))
+        let functions = &caller.content.theme(&caller.as_gm(&DungeonQuery::Usual).await?.options).functions;
+        Ok(containing(
+            typed,
+            functions.iter().map(|function| MenuEntry::new(&function.id.replace('-', " "), &function.id)),
+        ))
     })
     .await
 }
 
 pub async fn dungeons(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    suggest(ctx, async |caller| Ok(caller.search(typed).await?.iter().map(Offer::dungeon).collect())).await
+    suggest(ctx, async |caller| Ok(caller.search(typed).await?.iter().map(MenuEntry::dungeon).collect())).await
 }
 
 pub async fn campaigns(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let offer = |campaign: &Campaign| Offer::new(&campaign.label(caller.user), &campaign.token());
+        let offer = |campaign: &Campaign| MenuEntry::new(&campaign.label(caller.user), &campaign.token());
         Ok(containing(typed, caller.campaigns().await?.0.iter().map(offer)))
     })
     .await
@@ -118,7 +123,7 @@ pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespon
     factions.sort_by_key(|(_, faction)| (!faction.themes.include(&theme), faction.levels));
     let offers = factions.into_iter().map(|(id, faction)| {
         let [from, to] = faction.levels;
-        Offer::new(&format!("{} (levels {from}–{to})", faction.name), id)
+        MenuEntry::new(&format!("{} (levels {from}–{to})", faction.name), id)
     });
     let like = generate::factions_like(content, typed);
     let (wanted, mut found) = (text::fold(typed), Vec::from_iter(offers));
@@ -135,8 +140,8 @@ pub async fn rules(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse 
 }
 
 /// Each label is its value too.
-fn as_offers(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<Offer> {
-    labels.into_iter().take(MENU_LENGTH).map(|label| Offer::new(label.as_ref(), &label.as_ref())).collect()
+fn as_offers(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<MenuEntry> {
+    labels.into_iter().take(MENU_LENGTH).map(|label| MenuEntry::new(label.as_ref(), &label.as_ref())).collect()
 }
 
 pub async fn monsters(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
@@ -159,11 +164,11 @@ pub async fn additions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespo
 
 /// What is in the room that the command names.
 pub async fn contents(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let room = Pick(other_option(ctx, "room").unwrap_or_default());
+    let room = RoomQuery(other_option(ctx, "room").unwrap_or_default());
     suggest(ctx, async |caller| {
-        let (saved, number, _) = caller.open_part(&Which::Usual, &room, None).await?;
+        let (saved, number, _) = caller.open_part(&DungeonQuery::Usual, &room, None).await?;
         let labels = saved.dungeon.room(number).map(|room| edit::labels(&caller.content, &saved.dungeon, room));
-        Ok(containing(typed, labels.iter().flatten().map(|label| Offer::new(label, label))))
+        Ok(containing(typed, labels.iter().flatten().map(|label| MenuEntry::new(label, label))))
     })
     .await
 }
@@ -174,13 +179,13 @@ pub async fn tokens(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse
         return contents(ctx, typed).await;
     }
     suggest(ctx, async |caller| {
-        let Standpoint { row, listing } = caller.fight(None).await?;
+        let FightAccess { row, listing } = caller.fight(None).await?;
         let own = row
             .fight
             .fighters
             .iter()
             .filter(|fighter| !fighter.is_down() && (listing.is_some() || fighter.player == Some(caller.user.0)));
-        Ok(containing(typed, own.map(|fighter| Offer::new(&fighter.label, &fighter.label))))
+        Ok(containing(typed, own.map(|fighter| MenuEntry::new(&fighter.label, &fighter.label))))
     })
     .await
 }
@@ -188,17 +193,17 @@ pub async fn tokens(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse
 /// Each creature, and each kind together.
 pub async fn foes(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let standpoint = caller.fight(None).await?;
-        standpoint.as_gm()?;
+        let fight_access = caller.fight(None).await?;
+        fight_access.as_gm()?;
         let standing =
-            standpoint.row.fight.fighters.iter().filter(|fighter| fighter.foe.is_some() && !fighter.is_down());
+            fight_access.row.fight.fighters.iter().filter(|fighter| fighter.foe.is_some() && !fighter.is_down());
         let labels: Vec<&String> = standing.map(|fighter| &fighter.label).collect();
         let kinds = grouped(&labels, |label| label.chars().next())
             .into_iter()
             .filter(|same| same.len() > 1)
             .map(|same| same.iter().join(", "));
         let all = labels.iter().map(ToString::to_string).chain(kinds.filter(|group| group.len() <= LONGEST_VALUE));
-        Ok(containing(typed, all.map(|tokens| Offer::new(&tokens, &tokens))))
+        Ok(containing(typed, all.map(|tokens| MenuEntry::new(&tokens, &tokens))))
     })
     .await
 }

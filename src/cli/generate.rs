@@ -10,7 +10,7 @@ use super::input::read_with;
 use super::output::{Output, print_paths};
 use super::values::{layouts, one_of, themes};
 use crate::content::Content;
-use crate::generate::{self, Request};
+use crate::generate::{self, DungeonRequest};
 use crate::model::dungeon::Tone;
 use crate::model::rules::Grade;
 use crate::model::run::Run;
@@ -82,9 +82,9 @@ pub struct Generate {
 }
 
 impl Generate {
-    fn request(&self, content: &Content) -> anyhow::Result<Request> {
+    fn request(&self, content: &Content) -> anyhow::Result<DungeonRequest> {
         let map = self.map.as_deref().map(|path| read_with(path, |bytes| import::map(content, bytes))).transpose()?;
-        Ok(Request {
+        Ok(DungeonRequest {
             leader: self.leader.clone(),
             monster: self.monster.clone(),
             objective: self.objective.clone(),
@@ -114,7 +114,7 @@ impl Generate {
         let seed = request.seed_or_random(content);
         let seeds: Vec<String> =
             self.count.map_or(vec![seed.clone()], |count| (1..=count).map(|nth| format!("{seed}-{nth}")).collect());
-        let recipe = |seed: &String| Request { seed: Some(seed.clone()), ..request.clone() }.resolve(content);
+        let recipe = |seed: &String| DungeonRequest { seed: Some(seed.clone()), ..request.clone() }.resolve(content);
         // The last seed is the longest: refuse it before any work is done.
         seeds.last().map(recipe).transpose()?;
 

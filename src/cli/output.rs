@@ -11,7 +11,7 @@ use super::values::one_of;
 use crate::content::Content;
 use crate::model::dungeon::Dungeon;
 use crate::model::run::Run;
-use crate::output::export::{self, Audience, Export, File, Format, Order};
+use crate::output::export::{self, Audience, Export, ExportFile, Format, Order};
 use crate::output::render::Style;
 use crate::util::text;
 
@@ -53,7 +53,7 @@ impl Output {
             let stem = if copy == 1 { name.clone() } else { format!("{name}-{copy}") };
             let export = self.export(content, dungeon, run, audience, &stem)?;
             let would_replace =
-                |file: &File| std::fs::read(self.out.join(&file.name)).is_ok_and(|old| old != file.bytes);
+                |file: &ExportFile| std::fs::read(self.out.join(&file.name)).is_ok_and(|old| old != file.bytes);
             if !export.files.iter().any(would_replace) {
                 break export;
             }
@@ -66,7 +66,7 @@ impl Output {
         for remark in &export.remarks {
             eprintln!("{remark}");
         }
-        let save = |file: &File| {
+        let save = |file: &ExportFile| {
             let path = self.out.join(&file.name);
             std::fs::write(&path, &file.bytes).with_context(|| format!("cannot write {}", path.display()))?;
             Ok(path)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::assets::lazy;
-use super::{Content, Faculty, Tale};
+use super::{Content, Faculty, StoryTemplate};
 use crate::model::dungeon::{Dungeon, Monster, Room, StatBlock};
 use crate::model::rules::Grade;
 use crate::util::geometry::{Rect, size};
@@ -25,11 +25,11 @@ impl Ban {
         !self.words.iter().any(|words| text::mentions(text, words))
     }
 
-    pub fn allows_tale(&self, tale: &Tale) -> bool {
+    pub fn allows_story(&self, story_template: &StoryTemplate) -> bool {
         let is_allowed = |names: &[String]| names.is_empty() || names.iter().any(|name| self.allows(name));
-        let sights = tale.people.values().map(|who| &who.glimpse.sight);
-        tale.people.values().all(|who| is_allowed(&who.stat_blocks) && is_allowed(&who.followers))
-            && sights.chain([&tale.hook, &tale.truth]).all(|text| self.allows_text(text))
+        let sights = story_template.people.values().map(|who| &who.glimpse.sight);
+        story_template.people.values().all(|who| is_allowed(&who.stat_blocks) && is_allowed(&who.followers))
+            && sights.chain([&story_template.hook, &story_template.truth]).all(|text| self.allows_text(text))
     }
 }
 

@@ -21,7 +21,7 @@ pub use self::assets::Assets;
 use self::assets::Lazy;
 use self::creatures::Ban;
 pub use self::look::{Look, Material, Paving, Rock};
-pub use self::motif::{Mark, MarkKind, Masonry, Motif, MotifPart, Sketch};
+pub use self::motif::{MarkKind, Masonry, Motif, MotifMark, MotifPart, Sketch};
 pub use self::schema::*;
 pub use self::sprite::{FULL_INK, Sprite};
 pub use self::story::*;
@@ -47,9 +47,9 @@ pub struct Content {
     /// Those that suit any plot.
     pub situations: Lazy<Vec<Situation>>,
     /// By faction.
-    pub tales: BTreeMap<String, Lazy<Tales>>,
+    pub stories: BTreeMap<String, Lazy<StoryTemplates>>,
     /// By plot: those that suit any faction, and assume nothing of the leader or the objective.
-    pub open_tales: BTreeMap<String, Lazy<Tales>>,
+    pub open_stories: BTreeMap<String, Lazy<StoryTemplates>>,
     pub puzzles: Lazy<Vec<Puzzle>>,
     pub pieces: Lazy<BTreeMap<String, Piece>>,
     pub packs: Lazy<Vec<Pack>>,
@@ -90,8 +90,8 @@ impl Content {
             lore: assets.merged("lore"),
             plots: assets.file("plots"),
             situations: assets.list("situations"),
-            tales: assets.each_in("stories"),
-            open_tales: assets.each_in("open-stories"),
+            stories: assets.each_in("stories"),
+            open_stories: assets.each_in("open-stories"),
             puzzles: assets.list("puzzles"),
             pieces: pieces.clone(),
             packs: assets.list("strays"),
@@ -113,17 +113,21 @@ impl Content {
     }
 
     /// A faction's own stories, unless the GM has recast their parts or left their people out.
-    pub fn own_tales(&self, options: &Options) -> Vec<&Tale> {
+    pub fn faction_stories(&self, options: &Options) -> Vec<&StoryTemplate> {
         let (wishes, leaders) = (&options.wishes, self.factions.get(&options.faction).map(|faction| &faction.leaders));
         let is_stranger = |name: &String| leaders.into_iter().flatten().all(|leader| leader.stat_block != *name);
         let is_recast = wishes.leader.is_some() || wishes.objective.is_some() || wishes.monster.iter().any(is_stranger);
-        let tales = self.tales.get(&options.faction).filter(|_| !is_recast).into_iter().flat_map(|tales| &tales.all);
-        tales.filter(|tale| self.ban.allows_tale(tale)).collect()
+        let stories =
+            self.stories.get(&options.faction).filter(|_| !is_recast).into_iter().flat_map(|stories| &stories.all);
+        stories.filter(|story_template| self.ban.allows_story(story_template)).collect()
     }
 
-    pub fn tale(&self, options: &Options) -> Option<&Tale> {
+    pub fn story_template(&self, options: &Options) -> Option<&StoryTemplate> {
         let (plot, tone) = options.plot.as_ref().zip(options.tone)?;
-        let is_it = |tale: &&Tale| tale.plot == *plot && tale.tone == tone;
-        self.own_tales(options).into_iter().find(is_it).or_else(|| self.open_tales.get(plot)?.all.iter().find(is_it))
+        let is_it = |story_template: &&StoryTemplate| story_template.plot == *plot && story_template.tone == tone;
+        self.faction_stories(options)
+            .into_iter()
+            .find(is_it)
+            .or_else(|| self.open_stories.get(plot)?.all.iter().find(is_it))
     }
 }

@@ -47,13 +47,13 @@ pub enum Masonry {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Sketch {
-    pub marks: Vec<Mark>,
+    pub marks: Vec<MotifMark>,
     /// Of the way in.
     pub width: i32,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Mark {
+pub struct MotifMark {
     pub at: Square,
     pub kind: MarkKind,
     /// The room that it is part of, or is left out with.
@@ -108,7 +108,7 @@ impl TryFrom<String> for Sketch {
             };
             let is_shared = b".,^!".contains(&letters.get(at));
             let beside = at.neighbours().into_iter().filter_map(|next| rooms.get(next)).max();
-            marks.push(Mark { at, kind, room: beside.filter(|_| !is_shared).unwrap_or(0) });
+            marks.push(MotifMark { at, kind, room: beside.filter(|_| !is_shared).unwrap_or(0) });
         }
         Ok(Self { marks, width: last.matches('^').count() as i32 })
     }

@@ -15,7 +15,7 @@ pub struct Piece {
     pub name: String,
     pub plural: String,
     pub size: Size,
-    pub body: Bulk,
+    pub body: PieceBody,
     #[serde(rename = "use")]
     pub use_in_play: String,
     pub one: Vec<Toned>,
@@ -51,9 +51,9 @@ impl Piece {
             size: self.size.facing(facing),
             facing,
             placement,
-            blocks: self.body == Bulk::Solid,
+            blocks: self.body == PieceBody::Solid,
             use_in_play: self.use_in_play.clone(),
-            flat: self.body == Bulk::Flat,
+            flat: self.body == PieceBody::Flat,
             tall: self.tall,
             built_in: false,
             light: self.light,
@@ -65,7 +65,7 @@ impl Piece {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Bulk {
+pub enum PieceBody {
     Solid,
     Loose,
     Hung,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::schema::Activity;
-use crate::model::dungeon::{Glimpse, Medium, Tone};
+use crate::model::dungeon::{ClueKind, Glimpse, Tone};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,15 +45,15 @@ pub struct Conduct {
 }
 
 #[derive(Debug, Deserialize)]
-pub struct Tales {
+pub struct StoryTemplates {
     #[serde(rename = "story")]
-    pub all: Vec<Tale>,
+    pub all: Vec<StoryTemplate>,
 }
 
 /// A story before it is cast onto rooms.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tale {
+pub struct StoryTemplate {
     pub plot: String,
     pub tone: Tone,
     pub tagline: String,
@@ -66,7 +66,7 @@ pub struct Tale {
     pub people: BTreeMap<String, Character>,
     pub things: BTreeMap<String, Prop>,
     #[serde(rename = "fact")]
-    pub facts: Vec<TaleFact>,
+    pub facts: Vec<FactTemplate>,
     pub doings: Doings,
 }
 
@@ -97,17 +97,17 @@ pub struct Prop {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct TaleFact {
+pub struct FactTemplate {
     pub kind: String,
     pub text: String,
     #[serde(default)]
     pub rule: String,
-    pub clues: Vec<TaleClue>,
+    pub clues: Vec<ClueTemplate>,
 }
 
 #[derive(Debug, Deserialize)]
-pub struct TaleClue {
-    pub medium: Medium,
+pub struct ClueTemplate {
+    pub medium: ClueKind,
     pub text: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,

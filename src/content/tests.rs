@@ -3,9 +3,9 @@ use std::collections::BTreeSet;
 use strum::VariantArray;
 
 use super::*;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::generate::checks::soundness;
-use crate::model::dungeon::{Fact, Layout, Medium, Mount, Tone};
+use crate::model::dungeon::{ClueKind, Fact, Layout, Mount, Tone};
 use crate::model::rules::Grade;
 use crate::model::run::Run;
 use crate::output::export::{Format, Order, export};
@@ -55,7 +55,7 @@ fn themes_are_complete_and_name_only_what_exists() {
         named.for_each(|name| assert!(theme.function(name).is_some(), "{id}: {name}"));
         assert_eq!(
             (CONTENT.pieces[&theme.screen].body, CONTENT.pieces[&theme.support].body),
-            (Bulk::Hung, Bulk::Solid)
+            (PieceBody::Hung, PieceBody::Solid)
         );
         theme.fillers.iter().for_each(|piece| assert!(CONTENT.pieces.contains_key(piece), "{id}: {piece}"));
         uses_only(&theme.words.keys().map(String::as_str).collect::<Vec<_>>(), &theme.titles);
@@ -168,7 +168,7 @@ fn every_theme_offers_a_choice_of_factions_to_every_party() {
             .map(|(id, _)| id)
             .collect();
         assert!(suited.len() >= 2, "{theme} at level {level}");
-        let weakest = Request {
+        let weakest = DungeonRequest {
             party_level: Some(level.into()),
             party_size: Some(1),
             difficulty: Some(Grade::Low),
@@ -184,11 +184,11 @@ fn every_creature_that_is_named_has_figures_and_an_appearance() {
         faction.leaders.iter().map(|leader| &leader.stat_block).chain(&faction.troops).chain(&faction.pets)
     });
     let people = CONTENT
-        .tales
+        .stories
         .values()
-        .chain(CONTENT.open_tales.values())
-        .flat_map(|tales| &tales.all)
-        .flat_map(|tale| tale.people.values());
+        .chain(CONTENT.open_stories.values())
+        .flat_map(|stories| &stories.all)
+        .flat_map(|story_template| story_template.people.values());
     let told = people.flat_map(|who| who.stat_blocks.iter().chain(&who.followers));
     for name in led.chain(told).chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks)) {
         assert!(CONTENT.bestiary.contains_key(name) && CONTENT.appearances.contains_key(name), "{name}");
@@ -242,43 +242,48 @@ fn every_shared_list_has_lines_for_both_tones() {
 fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
     let (themes, mut nth) = (themes(), 0);
     for (id, faction) in CONTENT.factions.iter() {
-        let tales = &CONTENT.tales[id].all;
+        let stories = &CONTENT.stories[id].all;
         assert!(
-            tales.len() >= 3 && Tone::VARIANTS.iter().all(|&tone| tales.iter().any(|tale| tale.tone == tone)),
+            stories.len() >= 3
+                && Tone::VARIANTS.iter().all(|&tone| stories.iter().any(|story_template| story_template.tone == tone)),
             "{id}"
         );
-        for tale in tales {
+        for story_template in stories {
             assert!(
-                tale.facts[0].kind == Fact::WEAKNESS && tale.facts.iter().all(|fact| fact.clues.len() == 3),
+                story_template.facts[0].kind == Fact::WEAKNESS
+                    && story_template.facts.iter().all(|fact| fact.clues.len() == 3),
                 "{id} {}",
-                tale.plot
+                story_template.plot
             );
-            let clues = tale
+            let clues = story_template
                 .facts
                 .iter()
                 .flat_map(|fact| &fact.clues)
-                .filter(|clue| matches!(clue.medium, Medium::Seen | Medium::Written));
-            let glimpses = clues.map(|clue| &clue.glimpse).chain(tale.people.values().map(|who| &who.glimpse));
-            for glimpse in glimpses.chain(tale.things.values().map(|thing| &thing.glimpse)) {
+                .filter(|clue| matches!(clue.medium, ClueKind::Seen | ClueKind::Written));
+            let glimpses =
+                clues.map(|clue| &clue.glimpse).chain(story_template.people.values().map(|who| &who.glimpse));
+            for glimpse in glimpses.chain(story_template.things.values().map(|thing| &thing.glimpse)) {
                 assert!(!glimpse.noun.is_empty() && glimpse.sight.contains(&glimpse.noun), "{glimpse:?}");
             }
             // A clue can be handed to the players.
             assert!(
-                tale.facts
+                story_template
+                    .facts
                     .iter()
                     .flat_map(|fact| &fact.clues)
                     .all(|clue| ["{easy}", "{dc}", "{hard}"].iter().all(|dc| !clue.text.contains(dc))),
                 "{id}"
             );
-            let doings = tale.doings.leader.iter().chain(&tale.doings.rival).map(|activity| &activity.doing);
+            let doings =
+                story_template.doings.leader.iter().chain(&story_template.doings.rival).map(|activity| &activity.doing);
             let allowed = "leader rival witness prize tool Prize Tool band help leader.room rival.room witness.room prize.room tool.room easy dc hard gold";
             uses_only(&Vec::from_iter(allowed.split(' ')), doings);
             for (rooms, level) in [(3, faction.levels[0]), (26, faction.levels[1])] {
                 nth += 1;
-                let request = Request {
+                let request = DungeonRequest {
                     rooms: Some(rooms),
                     faction: Some(id.clone()),
-                    plot: Some(tale.plot.clone()),
+                    plot: Some(story_template.plot.clone()),
                     party_level: Some(level.into()),
                     layout: Some("any".into()),
                     ..in_theme(&themes[nth % themes.len()])
@@ -288,7 +293,7 @@ fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
                     soundness::check(&dungeon).and(soundness::check_story(&dungeon)),
                     Ok(()),
                     "{id} {}",
-                    tale.plot
+                    story_template.plot
                 );
             }
         }
@@ -300,7 +305,7 @@ fn every_plot_has_an_open_story_in_each_tone_that_takes_a_gms_names() {
     let mut factions = CONTENT.factions.iter().cycle();
     for (plot, &tone, rooms) in itertools::iproduct!(CONTENT.plots.keys(), Tone::VARIANTS, [3, 14]) {
         let (id, faction) = factions.next().unwrap();
-        let request = Request {
+        let request = DungeonRequest {
             rooms: Some(rooms),
             faction: Some(id.clone()),
             party_level: Some(faction.levels[0].into()),
@@ -308,7 +313,7 @@ fn every_plot_has_an_open_story_in_each_tone_that_takes_a_gms_names() {
             tone: Some(tone),
             leader: Some("Vex".into()),
             objective: Some("Quill".into()),
-            ..Request::default()
+            ..DungeonRequest::default()
         };
         let dungeon = make(plot, request);
         assert_eq!(soundness::check(&dungeon).and(soundness::check_story(&dungeon)), Ok(()), "{plot} {tone}");
@@ -327,7 +332,7 @@ fn all_content_can_appear() {
     let mut seen = BTreeSet::from([CONTENT.common.column.clone()]);
     for (theme, round) in itertools::iproduct!(themes(), 0..160) {
         let layout = Layout::VARIANTS[round as usize / 20 % 4];
-        let request = Request {
+        let request = DungeonRequest {
             layout: Some(layout.to_string()),
             party_level: Some(1 + round % 20),
             party_size: Some(1 + round % 7),
@@ -373,7 +378,7 @@ fn a_theme_is_one_file() {
     assets.insert("themes/brewery", include_bytes!("../../tests/fixtures/brewery.toml"));
     let content = Content::new(&assets);
     for &layout in Layout::VARIANTS {
-        let request = Request {
+        let request = DungeonRequest {
             seed: Some("ale".into()),
             layout: Some(layout.to_string()),
             rooms: Some(6),

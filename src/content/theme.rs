@@ -24,7 +24,7 @@ pub struct Theme {
     pub epithets: Vec<String>,
     pub keys: Vec<String>,
     pub senses: Vec<Toned>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<ThemeOrigin>,
     look: Look,
     pub doors: DoorWeights,
     /// It runs from the entrance to the goal, and to each room whose furniture has its piece.
@@ -78,7 +78,7 @@ impl Theme {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Origin {
+pub struct ThemeOrigin {
     pub tagline: Toned,
     pub hook: String,
 }

@@ -11,7 +11,7 @@ const MOST_SUGGESTED: usize = 6;
 const JOINT: &str = " · ";
 
 #[derive(Clone)]
-pub enum Stock<'a> {
+pub enum CatalogueEntry<'a> {
     Monster(&'a String),
     Trap(&'a TrapKind),
     /// Whichever suits the place.
@@ -22,7 +22,7 @@ pub enum Stock<'a> {
     Handout(String, String),
 }
 
-impl Stock<'_> {
+impl CatalogueEntry<'_> {
     /// Its name, its plural and its sort.
     fn words<'s>(&'s self, content: &'s Content, dungeon: &'s Dungeon) -> [&'s str; 3] {
         match self {
@@ -37,11 +37,16 @@ impl Stock<'_> {
     }
 }
 
-fn all<'a>(content: &'a Content, dungeon: &'a Dungeon) -> impl Iterator<Item = Stock<'a>> {
-    let monsters = dungeon.stat_blocks.keys().chain(content.bestiary.keys()).unique().map(Stock::Monster);
-    let items = content.lore.iter().filter(|(_, lore)| lore.is_item()).map(|(name, _)| Stock::Treasure(name.clone()));
-    let pieces = content.pieces.iter().map(|(kind, piece)| Stock::Piece(kind, piece));
-    monsters.chain([Stock::AnyTrap]).chain(pieces).chain(content.traps.iter().map(Stock::Trap)).chain(items)
+fn all<'a>(content: &'a Content, dungeon: &'a Dungeon) -> impl Iterator<Item = CatalogueEntry<'a>> {
+    let monsters = dungeon.stat_blocks.keys().chain(content.bestiary.keys()).unique().map(CatalogueEntry::Monster);
+    let items =
+        content.lore.iter().filter(|(_, lore)| lore.is_item()).map(|(name, _)| CatalogueEntry::Treasure(name.clone()));
+    let pieces = content.pieces.iter().map(|(kind, piece)| CatalogueEntry::Piece(kind, piece));
+    monsters
+        .chain([CatalogueEntry::AnyTrap])
+        .chain(pieces)
+        .chain(content.traps.iter().map(CatalogueEntry::Trap))
+        .chain(items)
 }
 
 /// Each as "Ogre · monster", best first.
@@ -58,7 +63,11 @@ pub fn additions_like(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<
 }
 
 /// With the count that it begins with, if it is one of the known things: "3 wolves".
-pub fn read<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Result<(Stock<'a>, Option<i64>), BadEdit> {
+pub fn read<'a>(
+    content: &'a Content,
+    dungeon: &'a Dungeon,
+    typed: &str,
+) -> Result<(CatalogueEntry<'a>, Option<i64>), BadEdit> {
     let typed = text::tidy_line(typed);
     let (name, sort) = typed.rsplit_once(JOINT).map_or((typed.as_str(), None), |(name, sort)| (name, Some(sort)));
     let counted =
@@ -90,16 +99,16 @@ pub fn read<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Resu
 }
 
 /// "A letter: Meet me at dawn." is a handout, and so is anything quoted or of several sentences.
-fn own_words<'a>(typed: &str) -> Result<Stock<'a>, BadEdit> {
+fn own_words<'a>(typed: &str) -> Result<CatalogueEntry<'a>, BadEdit> {
     let titled = typed.split_once(": ").filter(|(title, _)| (1..=MAX_NAME).contains(&text::length(title)));
     Ok(match titled {
         _ if typed.is_empty() => {
             return Err(BadEdit("Say what to add, such as Ogre, 50 gp, or A letter: Meet me at dawn.".into()));
         }
-        Some((title, words)) => Stock::Handout(title.to_owned(), words.to_owned()),
+        Some((title, words)) => CatalogueEntry::Handout(title.to_owned(), words.to_owned()),
         None if typed.starts_with(['"', '“']) || typed.contains(". ") || text::length(typed) > 2 * MAX_NAME => {
-            Stock::Handout("A note".into(), typed.to_owned())
+            CatalogueEntry::Handout("A note".into(), typed.to_owned())
         }
-        None => Stock::Treasure(typed.trim_end_matches('.').to_owned()),
+        None => CatalogueEntry::Treasure(typed.trim_end_matches('.').to_owned()),
     })
 }

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::furnish::{self, Furnisher};
 use crate::generate::stock::treasure;
 use crate::model::dungeon::{
-    BadEdit, Dungeon, Edit, Floor, Furniture, MAX_NAME, Medium, Mount, Referent, Room, RoomNumber, square_name,
+    BadEdit, ClueKind, Dungeon, Edit, Floor, Furniture, MAX_NAME, Mount, Referent, Room, RoomNumber, square_name,
     square_named,
 };
 use crate::util::geometry::{Rect, Square};
@@ -20,22 +20,22 @@ pub struct Change {
     pub report: String,
 }
 
-pub type Changed<T = Change> = Result<T, BadEdit>;
+pub type EditResult<T = Change> = Result<T, BadEdit>;
 
-pub struct Bench<'a> {
-    pub setting: Setting<'a>,
+pub struct RoomEditor<'a> {
+    pub context: GeneratorContext<'a>,
     before: &'a Dungeon,
     /// Its copy of the room is out of date until the change is finished.
     pub dungeon: Dungeon,
     pub room: Room,
-    pub dice: Dice,
+    pub rng: StageRng,
     pub warnings: Vec<String>,
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(setting: Setting<'a>, before: &'a Dungeon, room: &Room) -> Self {
-        let dice = Dice::new(setting.seed, "change", room.number.into(), before.last_id.number());
-        Self { setting, before, dungeon: before.clone(), room: room.clone(), dice, warnings: Vec::new() }
+impl<'a> RoomEditor<'a> {
+    pub fn new(context: GeneratorContext<'a>, before: &'a Dungeon, room: &Room) -> Self {
+        let rng = StageRng::new(context.seed, "change", room.number.into(), before.last_id.number());
+        Self { context, before, dungeon: before.clone(), room: room.clone(), rng, warnings: Vec::new() }
     }
 
     pub fn floor(&self) -> &'a Floor {
@@ -46,7 +46,7 @@ impl<'a> Bench<'a> {
         square_name(self.room.bounds(), at)
     }
 
-    pub fn square(&self, typed: &str) -> Changed<Square> {
+    pub fn square(&self, typed: &str) -> EditResult<Square> {
         square_named(self.room.bounds(), typed).filter(|at| self.room.squares.contains(at)).ok_or_else(|| {
             let (typed, example) =
                 (text::excerpt(typed, MAX_NAME), self.name_of(self.room.squares[self.room.squares.len() / 2]));
@@ -61,8 +61,8 @@ impl<'a> Bench<'a> {
     pub fn space<T>(&mut self, find: impl FnOnce(&mut Furnisher) -> T) -> T {
         let mut room = self.room.clone();
         room.furniture.retain(|piece| !piece.flat);
-        let dice = Dice::new(self.setting.seed, "space", self.room.number.into(), self.dice.bits());
-        find(&mut Furnisher::new(self.setting.content, &self.dungeon, self.floor(), &room, dice))
+        let rng = StageRng::new(self.context.seed, "space", self.room.number.into(), self.rng.bits());
+        find(&mut Furnisher::new(self.context.content, &self.dungeon, self.floor(), &room, rng))
     }
 
     pub fn no_space(&mut self, what: &str, side: i32, at: Option<Square>) -> BadEdit {
@@ -84,7 +84,7 @@ impl<'a> Bench<'a> {
         side: i32,
         at: Option<Square>,
         company: Option<Square>,
-    ) -> Changed<Square> {
+    ) -> EditResult<Square> {
         let found = self.space(|room| match at {
             Some(at) => furnish::stand_on(room, side, at).then_some(at),
             None => furnish::stand_near(room, side, company),
@@ -93,7 +93,7 @@ impl<'a> Bench<'a> {
     }
 
     /// A wall's trap goes in the wall beside the square that was named, and an object's on what stands there.
-    pub fn trap_place(&mut self, name: &str, mount: Mount, at: Option<Square>) -> Changed<Square> {
+    pub fn trap_place(&mut self, name: &str, mount: Mount, at: Option<Square>) -> EditResult<Square> {
         let (floor, room) = (self.floor(), &self.room);
         let squares = room.squares.iter().copied().filter(|&square| at.is_none_or(|at| at == square));
         let (mut places, needs): (Vec<Square>, _) = match mount {
@@ -108,7 +108,7 @@ impl<'a> Bench<'a> {
             }
         };
         places.retain(|&place| room.traps.iter().all(|trap| trap.at != place));
-        self.dice.any(places).ok_or_else(|| BadEdit(format!("{name} needs an untrapped square {needs}.")))
+        self.rng.any(places).ok_or_else(|| BadEdit(format!("{name} needs an untrapped square {needs}.")))
     }
 
     /// Takes sentences out of the read-aloud text, unless the GM wrote it.
@@ -124,10 +124,10 @@ impl<'a> Bench<'a> {
 
     /// Says again how many of a kind of furniture there are, and where. What the room is known by opens its text.
     pub fn describe_again(&mut self, like: &Furniture) {
-        let (setting, kind) = (self.setting, self.setting.content.pieces.get(&like.kind));
+        let (context, kind) = (self.context, self.context.content.pieces.get(&like.kind));
         let rects =
             self.room.furniture.iter().filter(|piece| piece.kind == like.kind).map(Furniture::rect).collect_vec();
-        let openers = setting.theme.function(&self.room.function).into_iter().flat_map(|function| &function.openers);
+        let openers = context.theme.function(&self.room.function).into_iter().flat_map(|function| &function.openers);
         let told = self
             .before
             .story()
@@ -151,7 +151,7 @@ impl<'a> Bench<'a> {
             return;
         };
         let place = self.space(|room| furnish::whereabouts(room, extent));
-        if let Some(clause) = self.dice.any(setting.lines(if rects.len() == 1 { &kind.one } else { &kind.many })) {
+        if let Some(clause) = self.rng.any(context.lines(if rects.len() == 1 { &kind.one } else { &kind.many })) {
             let word =
                 |name: &str| Some(if name == "n" { text::number_word(rects.len()).to_owned() } else { place.clone() });
             self.room.description =
@@ -160,11 +160,11 @@ impl<'a> Bench<'a> {
     }
 
     pub fn finish(mut self, mut report: String) -> Change {
-        let (content, number) = (self.setting.content, self.room.number);
+        let (content, number) = (self.context.content, self.room.number);
         let before = self.before.room(number).expect("only rooms that exist are changed");
         if self.room.monsters.is_empty() && !before.monsters.is_empty() {
-            describe::silence(self.setting, &mut self.room);
-            if self.dungeon.story().clues_in(number).any(|clue| clue.medium == Medium::Overheard) {
+            describe::silence(self.context, &mut self.room);
+            if self.dungeon.story().clues_in(number).any(|clue| clue.medium == ClueKind::Overheard) {
                 self.warnings.push("The story has a clue to be overheard here, and nobody is left to say it.".into());
             }
         }
@@ -180,7 +180,7 @@ impl<'a> Bench<'a> {
         self.dungeon.room_mut(number).expect("only rooms that exist are changed").encounter = grade;
         if grade.is_some() && self.room.monsters.len() != before.monsters.len() {
             let xp = content.xp_of(&self.dungeon, &self.room.monsters);
-            report += &format!(" The fight is now {} ({xp} XP).", self.setting.party().grade_in_words(xp));
+            report += &format!(" The fight is now {} ({xp} XP).", self.context.party().grade_in_words(xp));
         }
         let report = [report].into_iter().chain(self.warnings.into_iter().unique()).join(" ");
         Change { edit: Edit::between(self.before, &self.dungeon, Some(number)), report }
@@ -188,7 +188,7 @@ impl<'a> Bench<'a> {
 
     /// Finds a new place for the treasure whose old one has gone.
     fn stow_again(&mut self) {
-        let (pieces, room) = (&self.setting.content.pieces, &mut self.room);
+        let (pieces, room) = (&self.context.content.pieces, &mut self.room);
         let is_in = |place: &str, stash: &String| {
             ["the", "one", "the trapped"].iter().any(|article| text::fill(stash, |_| Some((*article).into())) == place)
         };
@@ -207,7 +207,7 @@ impl<'a> Bench<'a> {
             }
         }
         if is_homeless {
-            treasure::stow(self.setting, room, &mut self.dice);
+            treasure::stow(self.context, room, &mut self.rng);
         }
     }
 
@@ -218,7 +218,7 @@ impl<'a> Bench<'a> {
                 other.refers_to.extract_if(.., |reference| reference.room == number && !self.room.has(reference.to));
             for reference in untrue.collect_vec() {
                 match reference.to {
-                    Referent::Monsters => describe::silence(self.setting, other),
+                    Referent::Monsters => describe::silence(self.context, other),
                     _ => self.warnings.push(format!("The oddity in room {} counts on it.", other.number)),
                 }
             }

@@ -1,12 +1,12 @@
 //! New contents for one room of a finished dungeon.
 
 use crate::content::{Content, Function, Theme};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::stock::Stocker;
-use crate::generate::story::roles::{self, Band, Riches, Role};
+use crate::generate::story::roles::{self, Allegiance, Role, TreasureSize};
 use crate::generate::{describe, functions};
-use crate::model::dungeon::{BadEdit, Dungeon, Edit, Medium, Monster, Mount, Referent, Room};
+use crate::model::dungeon::{BadEdit, ClueKind, Dungeon, Edit, Monster, Mount, Referent, Room};
 use crate::util::choices::choices;
 
 /// In percent, for a room that is not a treasury or the like.
@@ -41,20 +41,20 @@ pub fn restock<'a>(
     only: Option<Only>,
 ) -> Result<Edit, BadEdit> {
     let (seed, content) = (&dungeon.seed, &content.without(&dungeon.options.wishes.without));
-    let setting = Setting::of(content, dungeon);
+    let context = GeneratorContext::of(content, dungeon);
     let restocks = before.restocks.wrapping_add(1);
-    let mut dice = Dice::new(seed, "restock", before.number.into(), restocks);
-    let function = function.unwrap_or_else(|| usual_function(setting.theme, before, &mut dice));
+    let mut rng = StageRng::new(seed, "restock", before.number.into(), restocks);
+    let function = function.unwrap_or_else(|| usual_function(context.theme, before, &mut rng));
 
     if let Some(only) = only {
         if function.id != before.function
             && only != Only::Furniture
-            && setting.theme.function(&before.function).is_some()
+            && context.theme.function(&before.function).is_some()
         {
             return Err(BadEdit("A new function needs new furniture. Leave out only, or make it furniture.".into()));
         }
         let bare = Room { function: function.id.clone(), restocks, ..before.clone() };
-        return Ok(finish(setting, dungeon, before, restock_part(setting, dungeon, bare, only, &mut dice), &mut dice));
+        return Ok(finish(context, dungeon, before, restock_part(context, dungeon, bare, only, &mut rng), &mut rng));
     }
 
     let mut kept: Vec<Referent> = dungeon.references_to(before.number).collect();
@@ -62,25 +62,31 @@ pub fn restock<'a>(
         dungeon
             .story()
             .clues_in(before.number)
-            .any(|clue| clue.medium == Medium::Overheard)
+            .any(|clue| clue.medium == ClueKind::Overheard)
             .then_some(Referent::Monsters),
     );
     let bare = Room { function: function.id.clone(), restocks, ..emptied(before, &kept) };
-    let mut role = roll_role(setting, dungeon, &bare, function, &mut dice);
+    let mut role = roll_role(context, dungeon, &bare, function, &mut rng);
     for referent in kept {
         match referent {
             Referent::Monsters => role.fight = None,
             Referent::Oddity => role.oddity = false,
             Referent::Traps => role.traps.clear(),
-            Referent::Treasure => role.riches = None,
+            Referent::Treasure => role.treasure_size = None,
         }
     }
 
-    Ok(finish(setting, dungeon, before, (bare, role), &mut dice))
+    Ok(finish(context, dungeon, before, (bare, role), &mut rng))
 }
 
-fn finish(setting: Setting, dungeon: &Dungeon, before: &Room, (bare, role): (Room, Role), dice: &mut Dice) -> Edit {
-    let mut stocker = Stocker::new(setting);
+fn finish(
+    context: GeneratorContext,
+    dungeon: &Dungeon,
+    before: &Room,
+    (bare, role): (Room, Role),
+    rng: &mut StageRng,
+) -> Edit {
+    let mut stocker = Stocker::new(context);
     for room in dungeon.rooms() {
         stocker.usage.note(&room.activity);
         if let Some(oddity) = &room.oddity {
@@ -88,42 +94,43 @@ fn finish(setting: Setting, dungeon: &Dungeon, before: &Room, (bare, role): (Roo
         }
     }
     let mut after = stocker.stock(dungeon, &bare, &role);
-    if let Some(function) = setting.theme.function(&after.function).filter(|function| function.id != before.function) {
-        after.name = describe::room_name(dungeon, function, setting.theme, dice);
+    if let Some(function) = context.theme.function(&after.function).filter(|function| function.id != before.function) {
+        after.name = describe::room_name(dungeon, function, context.theme, rng);
     }
     Edit::Restock(Box::new(after))
 }
 
 /// The room without that part, and the role that brings a new one.
 fn restock_part<'a>(
-    setting: Setting,
+    context: GeneratorContext,
     dungeon: &Dungeon,
     mut room: Room,
     only: Only,
-    dice: &mut Dice,
+    rng: &mut StageRng,
 ) -> (Room, Role<'a>) {
     let mut role = Role { is_furnished: only != Only::Furniture, ..Role::default() };
-    let (grade, is_court) = (setting.options.difficulty, room.leader().is_some());
+    let (grade, is_court) = (context.options.difficulty, room.leader().is_some());
     match only {
         Only::Monsters => {
             room.monsters.retain(Monster::is_named);
-            describe::silence(setting, &mut room);
+            describe::silence(context, &mut room);
             role.fight = Some(match dungeon.story().side_in(room.number) {
-                _ if is_court => (Band::Leaders, grade.harder()),
-                Some(1..) => (Band::Rivals, grade),
-                None if matches!(dice.weighted(HAPPENINGS), Some(Happening::Strays)) => (Band::Strays, grade),
-                _ => (Band::Leaders, grade),
+                _ if is_court => (Allegiance::Leaders, grade.harder()),
+                Some(1..) => (Allegiance::Rivals, grade),
+                None if matches!(rng.weighted(HAPPENINGS), Some(Happening::Strays)) => (Allegiance::Strays, grade),
+                _ => (Allegiance::Leaders, grade),
             });
         }
         Only::Treasure => {
             room.treasure.retain(|treasure| !treasure.is_loot());
-            let usual = if setting.theme.is_guarded(&room.function) { Riches::Cache } else { Riches::Pickings };
-            role.riches = Some(if is_court { Riches::Hoard } else { usual });
+            let usual =
+                if context.theme.is_guarded(&room.function) { TreasureSize::Cache } else { TreasureSize::Pickings };
+            role.treasure_size = Some(if is_court { TreasureSize::Hoard } else { usual });
         }
         Only::Traps => {
             room.traps.clear();
             room.treasure.iter_mut().filter(|one| one.place.contains("trapped")).for_each(|one| one.place.clear());
-            role.traps = roles::trap_mounts(setting.options.layout, dice);
+            role.traps = roles::trap_mounts(context.options.layout, rng);
         }
         Only::Furniture => {
             let mut kept: Vec<_> = room.oddity.iter().filter_map(|oddity| oddity.at).collect();
@@ -136,11 +143,11 @@ fn restock_part<'a>(
 }
 
 /// The room's own, unless a file gave it one that the theme lacks.
-fn usual_function<'a>(theme: &'a Theme, room: &Room, dice: &mut Dice) -> &'a Function {
+fn usual_function<'a>(theme: &'a Theme, room: &Room, rng: &mut StageRng) -> &'a Function {
     let weighted = theme.functions.iter().map(|function| {
         (function, function.weight * (1 + PULL_OF_FIT * functions::size_fit(function, room.squares.len())))
     });
-    theme.function(&room.function).or_else(|| dice.weighted(weighted)).unwrap_or(&theme.functions[0])
+    theme.function(&room.function).or_else(|| rng.weighted(weighted)).unwrap_or(&theme.functions[0])
 }
 
 fn emptied(room: &Room, kept: &[Referent]) -> Room {
@@ -171,20 +178,27 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
 }
 
 /// A side keeps the rooms that it holds.
-fn roll_role<'a>(setting: Setting, dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice) -> Role<'a> {
-    let grade = setting.options.difficulty;
+fn roll_role<'a>(
+    context: GeneratorContext,
+    dungeon: &Dungeon,
+    room: &Room,
+    function: &Function,
+    rng: &mut StageRng,
+) -> Role<'a> {
+    let grade = context.options.difficulty;
     if room.leader().is_some() {
         return Role::court(grade);
     }
-    let pickings = dice.percent(CHANCE_OF_PICKINGS).then_some(Riches::Pickings);
-    let role = Role { riches: if function.guarded { Some(Riches::Cache) } else { pickings }, ..Role::default() };
-    match (dungeon.story().side_in(room.number), dice.weighted(HAPPENINGS)) {
-        (Some(0), _) | (None, Some(Happening::Troops)) => Role { fight: Some((Band::Leaders, grade)), ..role },
-        (Some(_), _) => Role { fight: Some((Band::Rivals, grade)), ..role },
-        (None, Some(Happening::Strays)) => Role { fight: Some((Band::Strays, grade)), ..role },
+    let pickings = rng.percent(CHANCE_OF_PICKINGS).then_some(TreasureSize::Pickings);
+    let role =
+        Role { treasure_size: if function.guarded { Some(TreasureSize::Cache) } else { pickings }, ..Role::default() };
+    match (dungeon.story().side_in(room.number), rng.weighted(HAPPENINGS)) {
+        (Some(0), _) | (None, Some(Happening::Troops)) => Role { fight: Some((Allegiance::Leaders, grade)), ..role },
+        (Some(_), _) => Role { fight: Some((Allegiance::Rivals, grade)), ..role },
+        (None, Some(Happening::Strays)) => Role { fight: Some((Allegiance::Strays, grade)), ..role },
         (None, Some(Happening::Trap)) => Role {
-            traps: roles::trap_mounts(setting.options.layout, dice),
-            riches: role.riches.max(Some(Riches::Pickings)),
+            traps: roles::trap_mounts(context.options.layout, rng),
+            treasure_size: role.treasure_size.max(Some(TreasureSize::Pickings)),
             ..role
         },
         (None, _) => Role { oddity: true, ..role },

@@ -5,7 +5,7 @@ use proptest::sample::Index;
 use strum::VariantArray;
 
 use super::{Addition, Change, Only, add, additions_like, labels, remove, restock, shift};
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{BadEdit, DoorKind, Dungeon, Edit, Name, Room, RoomNumber, square_name};
 use crate::model::run::Run;
 use crate::output::key::{Card, Explained};
@@ -32,7 +32,7 @@ fn card(dungeon: &Dungeon, room: RoomNumber) -> String {
 
 #[test]
 fn what_is_added_is_understood_by_its_name() {
-    let mut dungeon = make("additions", Request::default());
+    let mut dungeon = make("additions", DungeonRequest::default());
     let goal = dungeon.goal;
     for (typed, said, shown) in [
         ("an ogre", "The fight is now beyond high", "(beyond high"),
@@ -57,7 +57,7 @@ fn what_is_added_is_understood_by_its_name() {
 #[test]
 fn removing_a_key_or_a_person_says_what_depended_on_it() {
     let is_locked = |dungeon: &Dungeon| dungeon.floors[0].doors.iter().any(|door| door.kind == DoorKind::Locked);
-    let mut dungeon = (0..).map(|seed| make(seed, Request::default())).find(is_locked).unwrap();
+    let mut dungeon = (0..).map(|seed| make(seed, DungeonRequest::default())).find(is_locked).unwrap();
     let nth = dungeon.floors[0].doors.iter().position(|door| door.kind == DoorKind::Locked).unwrap();
     let door = dungeon.floors[0].doors[nth].clone();
     let (report, _) =
@@ -75,7 +75,7 @@ fn removing_a_key_or_a_person_says_what_depended_on_it() {
 
 #[test]
 fn an_old_undo_leaves_later_work_be_or_is_refused() {
-    let mut dungeon = make("undo", Request::default());
+    let mut dungeon = make("undo", DungeonRequest::default());
     let goal = dungeon.goal;
     let mut put =
         |what: &str| change(&mut dungeon, goal, |dungeon, room| add(&CONTENT, dungeon, room, &adding(what))).1;
@@ -88,8 +88,10 @@ fn an_old_undo_leaves_later_work_be_or_is_refused() {
 #[test]
 fn a_new_name_reaches_every_text_of_every_story() {
     for seed in 0..60 {
-        let mut dungeon =
-            make(seed, Request { party_level: Some(1 + seed % 20), theme: Some("any".into()), ..Request::default() });
+        let mut dungeon = make(
+            seed,
+            DungeonRequest { party_level: Some(1 + seed % 20), theme: Some("any".into()), ..DungeonRequest::default() },
+        );
         let (mut names, leader) = (dungeon.names(), dungeon.story().people[0].clone());
         dungeon.room_mut(1).unwrap().notes = format!("Ask {}'s cook.", leader.short_name);
         (names[0].full, names[0].short) = ("Zed Quux".into(), "Zed".into());
@@ -103,7 +105,7 @@ fn a_new_name_reaches_every_text_of_every_story() {
 
 #[test]
 fn restocking_one_part_leaves_the_others() {
-    let dungeon = make("parts", Request::default());
+    let dungeon = make("parts", DungeonRequest::default());
     for (room, &only) in itertools::iproduct!(dungeon.rooms().collect::<Vec<_>>(), Only::VARIANTS) {
         let Ok(Edit::Restock(after)) = restock(&CONTENT, &dungeon, room, None, Some(only)) else { panic!() };
         let items = |room: &Room| Vec::from_iter(room.treasure.iter().map(|treasure| treasure.item.clone()));

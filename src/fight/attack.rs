@@ -7,7 +7,7 @@ const CRITICAL: u32 = 20;
 
 /// What everyone may see of it: totals, and no bonus or DC.
 #[derive(Debug, PartialEq)]
-pub struct Blow {
+pub struct AttackRoll {
     pub name: String,
     pub to_hit: i32,
     /// For Advantage or Disadvantage.
@@ -17,7 +17,7 @@ pub struct Blow {
     pub damage: Vec<(i32, String)>,
 }
 
-impl Blow {
+impl AttackRoll {
     pub fn roll(attack: &Attack, die: &mut impl Die) -> Self {
         let [first, second] = [die(20), die(20)];
         let mut damage = Vec::new();

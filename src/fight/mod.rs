@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::attack::Blow;
+pub use self::attack::AttackRoll;
 use self::standing_room::StandingRoom;
 use crate::content::Content;
 use crate::content::headcount::appearances;
@@ -78,12 +78,12 @@ pub struct Foe {
     pub called: Option<String>,
     pub hp: u16,
     pub most_hp: u16,
-    origin: Origin,
+    origin: FoeOrigin,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-enum Origin {
+enum FoeOrigin {
     Resident(Id),
     Wanderer(Wanderer),
 }
@@ -118,8 +118,8 @@ impl Fight {
         face: Option<u8>,
         die: &mut impl Die,
     ) -> Move<Self> {
-        let mut foes: Vec<(Monster, Origin)> =
-            room.monsters.iter().map(|monster| (monster.clone(), Origin::Resident(monster.id))).collect();
+        let mut foes: Vec<(Monster, FoeOrigin)> =
+            room.monsters.iter().map(|monster| (monster.clone(), FoeOrigin::Resident(monster.id))).collect();
         let wanderers = face.into_iter().flat_map(|face| {
             (0..).map(move |nth| Wanderer { face, nth }).map_while(|one| Some((one.stat_block(dungeon)?, one)))
         });
@@ -127,7 +127,7 @@ impl Fight {
             StandingRoom::new(dungeon, room, foes.iter().map(|(monster, _)| content.space_of(dungeon, monster)));
         for (name, one) in wanderers {
             let side = content.space_of(dungeon, &Monster::new(name, Square::default())).w;
-            foes.push((Monster::new(name, space.far_from_way_in(side)), Origin::Wanderer(one)));
+            foes.push((Monster::new(name, space.far_from_way_in(side)), FoeOrigin::Wanderer(one)));
         }
         if foes.is_empty() {
             return Err(BadMove(format!(
@@ -339,8 +339,8 @@ impl Fight {
     pub fn outcome(&self) -> Vec<Event> {
         let dead = self.fighters.iter().filter_map(|fighter| fighter.foe.as_ref()).filter(|foe| foe.hp == 0);
         let event = |foe: &Foe| match foe.origin {
-            Origin::Resident(id) => Event::Marked { room: self.room, id, is_spent: true },
-            Origin::Wanderer(one) => Event::Beaten(one),
+            FoeOrigin::Resident(id) => Event::Marked { room: self.room, id, is_spent: true },
+            FoeOrigin::Wanderer(one) => Event::Beaten(one),
         };
         dead.map(event).collect()
     }

@@ -1,10 +1,10 @@
 use super::*;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::testing::{CONTENT, make};
 
 /// In the leader's room, with wanderers and two characters, who act first and last.
 fn under_way() -> (Dungeon, Fight) {
-    let dungeon = make("fight", Request::default());
+    let dungeon = make("fight", DungeonRequest::default());
     let mut fight =
         Fight::begin(&CONTENT, &dungeon, dungeon.room(dungeon.goal).unwrap(), Some(0), &mut |_| 10).unwrap();
     fight.join(&dungeon, Some(1), " Mira ", "40", &mut |_| 1).unwrap();
@@ -60,6 +60,6 @@ fn a_bad_token_square_or_change_gets_an_example_and_changes_nothing() {
 #[test]
 fn a_critical_hit_doubles_the_dice_and_not_the_bonus() {
     let bite = CONTENT.bestiary["Ghoul"].attacks().next().unwrap();
-    let blow = Blow::roll(&bite, &mut |sides| sides);
-    assert_eq!((blow.to_hit, blow.damage), (24, vec![(14, "piercing".into()), (12, "necrotic".into())]));
+    let attack_roll = AttackRoll::roll(&bite, &mut |sides| sides);
+    assert_eq!((attack_roll.to_hit, attack_roll.damage), (24, vec![(14, "piercing".into()), (12, "necrotic".into())]));
 }

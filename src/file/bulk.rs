@@ -12,19 +12,19 @@ const OBJECT: usize = 300;
 const MOST_BULK: usize = 64 << 20;
 
 /// Any JSON, read and dropped. It recurses, so the parser's depth limit applies.
-pub struct Bulk(usize);
+pub struct JsonWeight(usize);
 
-impl<'de> Deserialize<'de> for Bulk {
+impl<'de> Deserialize<'de> for JsonWeight {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Self(0))
     }
 }
 
-fn sum<E: Error>(mut bulk: usize, mut next: impl FnMut() -> Result<Option<Bulk>, E>) -> Result<Bulk, E> {
+fn sum<E: Error>(mut bulk: usize, mut next: impl FnMut() -> Result<Option<JsonWeight>, E>) -> Result<JsonWeight, E> {
     for _ in 0..=LONGEST_LIST {
         match next()? {
-            None => return Ok(Bulk(bulk)),
-            Some(Bulk(more)) if bulk + more <= MOST_BULK => bulk += more,
+            None => return Ok(JsonWeight(bulk)),
+            Some(JsonWeight(more)) if bulk + more <= MOST_BULK => bulk += more,
             Some(_) => break,
         }
     }
@@ -37,7 +37,7 @@ macro_rules! accept {
     };
 }
 
-impl<'de> Visitor<'de> for Bulk {
+impl<'de> Visitor<'de> for JsonWeight {
     type Value = Self;
 
     fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -14,7 +14,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use self::bulk::Bulk;
+use self::bulk::JsonWeight;
 pub use self::entries::Entries;
 pub use self::play::Location;
 use self::play::Play;
@@ -95,7 +95,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), FileError> {
 /// Some JSON, checked to be whole and of a size that is safe to read.
 pub fn bounded(json: &str, is_malformed: bool) -> Result<&RawValue, FileError> {
     // This comes first, as a file that is cut short may end in half a character.
-    serde_json::from_str::<Bulk>(json)?;
+    serde_json::from_str::<JsonWeight>(json)?;
     if is_malformed {
         return Err(FileError::NotJson("it is not UTF-8 text".into()));
     }

@@ -52,7 +52,7 @@ pub fn read<T: DeserializeOwned>(json: &RawValue, skipped: &mut Vec<String>) -> 
     value
 }
 
-enum Step {
+enum PathSegment {
     Field(String),
     /// From 1.
     Nth(usize),
@@ -61,7 +61,7 @@ enum Step {
 struct Reader<'a> {
     json: &'a RawValue,
     /// How it is got to from the value that holds it.
-    step: Option<(&'a Reader<'a>, Step)>,
+    step: Option<(&'a Reader<'a>, PathSegment)>,
     skipped: &'a RefCell<Vec<String>>,
 }
 
@@ -70,12 +70,12 @@ fn field_name(typed: &str) -> String {
 }
 
 impl Reader<'_> {
-    fn within<'s>(&'s self, step: Step, json: &'s RawValue) -> Reader<'s> {
+    fn within<'s>(&'s self, step: PathSegment, json: &'s RawValue) -> Reader<'s> {
         Reader { json, step: Some((self, step)), skipped: self.skipped }
     }
 
     fn field(&self) -> Option<String> {
-        if let Some((_, Step::Field(name))) = &self.step { Some(field_name(name)) } else { None }
+        if let Some((_, PathSegment::Field(name))) = &self.step { Some(field_name(name)) } else { None }
     }
 
     /// Outermost first.
@@ -83,15 +83,15 @@ impl Reader<'_> {
         let Some((parent, step)) = &self.step else { return Vec::new() };
         let mut trail = parent.trail();
         match (step, parent.field()) {
-            (Step::Field(name), _) => trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED))),
-            (Step::Nth(nth), Some(list)) if self.json.get().starts_with('{') => {
+            (PathSegment::Field(name), _) => trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED))),
+            (PathSegment::Nth(nth), Some(list)) if self.json.get().starts_with('{') => {
                 let number = Entries::of(self.json)
                     .and_then(|entries| entries.get("number")?.get().trim_matches('"').parse().ok());
                 trail.truncate(if list == "rooms" && number.is_some() { 0 } else { trail.len() - 1 });
                 let one = if list == "people" { "person".into() } else { text::singular(&list) };
                 trail.push(format!("{one} {}", number.unwrap_or(*nth)));
             }
-            (Step::Nth(_), _) => {}
+            (PathSegment::Nth(_), _) => {}
         }
         trail
     }
@@ -127,13 +127,14 @@ impl Reader<'_> {
         let Some(items) = items.ok().filter(|items| length.is_none_or(|length| items.len() == length)) else {
             return self.wanted(&length.map_or("a list in [ ]".into(), |length| format!("a list of {length} numbers")));
         };
-        let items = (1..).zip(items).map(|(nth, json)| self.within(Step::Nth(nth), json));
+        let items = (1..).zip(items).map(|(nth, json)| self.within(PathSegment::Nth(nth), json));
         self.blame(visitor.visit_seq(SeqDeserializer::new(items)))
     }
 
     fn entries<'de>(&self) -> Result<MapDeserializer<'de, impl Iterator<Item = (Key, Reader<'_>)>, Misread>, Misread> {
         let Some(Entries(entries)) = Entries::of(self.json) else { return self.wanted("a set of fields in { }") };
-        let entries = entries.into_iter().map(|(name, json)| (Key(name.clone()), self.within(Step::Field(name), json)));
+        let entries =
+            entries.into_iter().map(|(name, json)| (Key(name.clone()), self.within(PathSegment::Field(name), json)));
         Ok(MapDeserializer::new(entries))
     }
 }

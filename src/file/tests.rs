@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use strum::VariantArray;
 
 use super::{FileError, MAX_FILE_BYTES};
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{Dungeon, Layout};
 use crate::model::run::{self, Run};
 use crate::output::export::{Format, Order, export};
@@ -14,7 +14,10 @@ use crate::output::render::{self, Budget};
 use crate::testing::{CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock};
 
 fn small() -> (Dungeon, Run) {
-    half_played(&Request { seed: Some("small".into()), rooms: Some(4), floors: Some(2), ..Request::default() }, 1)
+    half_played(
+        &DungeonRequest { seed: Some("small".into()), rooms: Some(4), floors: Some(2), ..DungeonRequest::default() },
+        1,
+    )
 }
 
 fn written((dungeon, run): &(Dungeon, Run)) -> String {
@@ -165,7 +168,7 @@ fn mutate(json: &mut Value, path: &[prop::sample::Index], how: u8) {
 #[test]
 fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
     let played = |&layout: &Layout| {
-        half_played(&Request { seed: Some("mutant".into()), rooms: Some(3), ..in_layout(layout) }, 3)
+        half_played(&DungeonRequest { seed: Some("mutant".into()), rooms: Some(3), ..in_layout(layout) }, 3)
     };
     let originals: Vec<Value> = Layout::VARIANTS
         .iter()

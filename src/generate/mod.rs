@@ -17,9 +17,9 @@ pub mod story;
 #[cfg(test)]
 mod tests;
 
-use self::context::Setting;
+use self::context::GeneratorContext;
 pub use self::options::choice::ANY;
-pub use self::options::request::{BadRequest, Map, Recipe, Request, checked_name, within};
+pub use self::options::request::{BadRequest, DungeonRequest, Map, Recipe, checked_name, within};
 pub use self::options::wishes::factions_like;
 use crate::content::Content;
 use crate::model::dungeon::{Dungeon, FORMAT};
@@ -30,17 +30,17 @@ pub const VERSION: u32 = 2;
 pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let Recipe { seed, options, .. } = recipe;
     let content = &content.without(&options.wishes.without);
-    let setting = Setting::new(content, &content.factions[&options.faction], options, seed);
+    let context = GeneratorContext::new(content, &content.factions[&options.faction], options, seed);
     let (floors, ends): (Vec<_>, Vec<_>) = recipe
         .map
         .as_ref()
-        .map_or_else(|| layout::floors(setting), |map| vec![layout::adopt(setting, &map.bare)])
+        .map_or_else(|| layout::floors(context), |map| vec![layout::adopt(context, &map.bare)])
         .into_iter()
         .unzip();
     let mut dungeon = Dungeon {
         format: FORMAT,
         generator: VERSION,
-        name: recipe.name.clone().unwrap_or_else(|| describe::title(setting.theme, &mut setting.dice("title", 0))),
+        name: recipe.name.clone().unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0))),
         seed: seed.clone(),
         options: options.clone(),
         goal: ends[ends.len() - 1],
@@ -49,25 +49,25 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         ..Dungeon::default()
     };
 
-    functions::assign(setting, &mut dungeon, &mut setting.dice("functions", 0));
-    let mut accesses = Vec::new();
+    functions::assign(context, &mut dungeon, &mut context.rng("functions", 0));
+    let mut reachabilities = Vec::new();
     for (index, end) in ends.into_iter().enumerate() {
-        let (floor, dice) = (&mut dungeon.floors[index], &mut setting.dice("doors", index));
+        let (floor, rng) = (&mut dungeon.floors[index], &mut context.rng("doors", index));
         if recipe.map.is_some() {
-            accesses.push(doors::adopt(setting, floor, dice));
+            reachabilities.push(doors::adopt(context, floor, rng));
         } else {
-            doors::track::lay(setting, floor, end);
-            accesses.push(doors::hang(setting, floor, end, dice));
+            doors::track::lay(context, floor, end);
+            reachabilities.push(doors::hang(context, floor, end, rng));
         }
-        stock::traps::set_in_passages(setting, floor, &mut setting.dice("passage traps", index));
+        stock::traps::set_in_passages(context, floor, &mut context.rng("passage traps", index));
     }
 
-    let roles = story::tell(setting, &mut dungeon, &accesses);
-    (0..accesses.len()).for_each(|floor| functions::refit::refit(setting, &mut dungeon, floor));
-    describe::name_rooms(setting, &mut dungeon);
+    let roles = story::tell(context, &mut dungeon, &reachabilities);
+    (0..reachabilities.len()).for_each(|floor| functions::refit::refit(context, &mut dungeon, floor));
+    describe::name_rooms(context, &mut dungeon);
     story::name_rooms_in_clues(&mut dungeon);
-    dungeon.wandering = stock::wandering::table(setting, &dungeon);
-    let mut stocker = stock::Stocker::new(setting);
+    dungeon.wandering = stock::wandering::table(context, &dungeon);
+    let mut stocker = stock::Stocker::new(context);
     for (number, role) in roles {
         let room = stocker.stock(&dungeon, dungeon.room(number).expect("roles are dealt to rooms"), &role);
         *dungeon.room_mut(number).expect("roles are dealt to rooms") = room;

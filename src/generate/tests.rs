@@ -4,7 +4,7 @@ use sha2::{Digest, Sha256};
 use strum::VariantArray;
 
 use super::checks::soundness;
-use super::{Request, VERSION};
+use super::{DungeonRequest, VERSION};
 use crate::model::dungeon::{DoorKind, Dungeon, Furniture, Layout, Mount, Passage, Referent, Room, Tone};
 use crate::model::run::Run;
 use crate::testing::{CONTENT, cases, in_layout, in_theme, made, make, requests, restock, themes};
@@ -58,7 +58,7 @@ fn the_largest_dungeons_obey_the_rules() {
     for &layout in Layout::VARIANTS {
         let dungeon = make(
             "large",
-            Request {
+            DungeonRequest {
                 rooms: Some(120),
                 floors: Some(2),
                 party_level: Some(20),
@@ -73,7 +73,8 @@ fn the_largest_dungeons_obey_the_rules() {
 #[test]
 fn small_rooms_between_four_neighbours_still_get_their_signature_furniture() {
     for seed in 0..12 {
-        let dungeon = make(seed, Request { rooms: Some(60), theme: Some("mine".into()), ..in_layout(Layout::Warren) });
+        let dungeon =
+            make(seed, DungeonRequest { rooms: Some(60), theme: Some("mine".into()), ..in_layout(Layout::Warren) });
         assert_eq!(soundness::check_functions(&dungeon), Ok(()));
         for room in dungeon.rooms().filter(|room| room.squares.len() < 45) {
             assert!(dungeon.floors[0].mouths(room).iter().all(|(_, mouth)| mouth.outside.len() == 1));
@@ -92,14 +93,14 @@ fn a_piece_that_leans_on_a_rough_wall_keeps_its_square() {
 
 #[test]
 fn a_pool_leaves_space_for_a_mosaic() {
-    let dungeon = make("sweep-12104", Request { theme: Some("temple".into()), ..in_layout(Layout::Caves) });
+    let dungeon = make("sweep-12104", DungeonRequest { theme: Some("temple".into()), ..in_layout(Layout::Caves) });
     assert_eq!(soundness::check_functions(&dungeon), Ok(()));
 }
 
 #[test]
 fn a_large_room_has_something_in_its_middle_whatever_it_is_for() {
     for theme in themes() {
-        let dungeon = make("middle", Request { layout: Some(Layout::Warren.to_string()), ..in_theme(&theme) });
+        let dungeon = make("middle", DungeonRequest { layout: Some(Layout::Warren.to_string()), ..in_theme(&theme) });
         let largest = dungeon.goal;
         for function in &CONTENT.themes[&theme].functions {
             let mut dungeon = dungeon.clone();
@@ -132,7 +133,7 @@ fn nothing_in_a_room_leads_the_eye_to_a_secret_door() {
 #[test]
 fn a_large_dungeon_has_districts_and_little_twice_over() {
     for theme in themes() {
-        let dungeon = make("districts", Request { rooms: Some(40), ..in_theme(&theme) });
+        let dungeon = make("districts", DungeonRequest { rooms: Some(40), ..in_theme(&theme) });
         assert!(dungeon.rooms().map(|room| &room.district).unique().count() >= 3, "{theme}");
         for (function, count) in dungeon.rooms().counts_by(|room| &room.function) {
             assert!(
@@ -145,7 +146,7 @@ fn a_large_dungeon_has_districts_and_little_twice_over() {
 
 #[test]
 fn the_rules_catch_a_broken_dungeon() {
-    let sound = make("broken", Request::default());
+    let sound = make("broken", DungeonRequest::default());
     let breakages: [fn(&mut Dungeon); 3] = [
         |dungeon| dungeon.options.party_size = 1,
         |dungeon| dungeon.floors[0].doors.iter_mut().for_each(|door| door.key_room = Some(dungeon.goal)),
@@ -161,7 +162,7 @@ fn the_rules_catch_a_broken_dungeon() {
 #[test]
 fn a_warren_is_one_walk_from_the_centre_whose_values_match_its_rooms() {
     for seed in 0..40 {
-        let dungeon = make(seed, Request { rooms: Some(3 + seed), ..in_layout(Layout::Warren) });
+        let dungeon = make(seed, DungeonRequest { rooms: Some(3 + seed), ..in_layout(Layout::Warren) });
         let floor = &dungeon.floors[0];
         let [columns, rows] = floor.debug.as_ref().unwrap().grid;
         let slot = |room: &Room| room.debug.unwrap().slot;
@@ -184,7 +185,7 @@ fn a_warren_is_one_walk_from_the_centre_whose_values_match_its_rooms() {
 fn a_descent_goes_left_right_and_down_from_a_lone_start_to_a_lone_end() {
     assert_eq!(make(0, in_layout(Layout::Descent)).floors[0].debug.as_ref().unwrap().grid, [3, 5]);
     for seed in 0..40 {
-        let dungeon = make(seed, Request { rooms: Some(3 + seed), ..in_layout(Layout::Descent) });
+        let dungeon = make(seed, DungeonRequest { rooms: Some(3 + seed), ..in_layout(Layout::Descent) });
         let (floor, slot) = (&dungeon.floors[0], |number| dungeon.room(number).unwrap().debug.unwrap().slot);
         let board = floor.debug.as_ref().unwrap();
         for (end, row) in [(1, 0), (dungeon.goal, board.grid[1] - 1)] {
@@ -201,7 +202,7 @@ fn a_descent_goes_left_right_and_down_from_a_lone_start_to_a_lone_end() {
 
 #[test]
 fn an_ordinary_lair_is_varied_and_well_stocked() {
-    let dungeons: Vec<Dungeon> = (0..100).map(|seed| make(seed, Request::default())).collect();
+    let dungeons: Vec<Dungeon> = (0..100).map(|seed| make(seed, DungeonRequest::default())).collect();
     let rooms =
         |test: fn(&Room) -> bool| dungeons.iter().flat_map(Dungeon::rooms).filter(|room| test(room)).count() / 12;
     assert!((25..50).contains(&rooms(|room| !room.monsters.is_empty())));
@@ -224,7 +225,7 @@ fn whatever_is_unsaid_prefers_what_the_group_has_not_had() {
     let mut had = Vec::new();
     for week in 0..6 {
         had.push(
-            Request { seed: Some(week.to_string()), had: had.clone(), ..Request::default() }
+            DungeonRequest { seed: Some(week.to_string()), had: had.clone(), ..DungeonRequest::default() }
                 .resolve(&CONTENT)
                 .unwrap()
                 .options,
@@ -238,8 +239,12 @@ fn whatever_is_unsaid_prefers_what_the_group_has_not_had() {
 #[test]
 fn any_plot_can_be_asked_for_in_either_tone() {
     for (plot, &tone) in itertools::iproduct!(CONTENT.plots.keys(), Tone::VARIANTS) {
-        let request =
-            Request { plot: Some(plot.to_uppercase()), tone: Some(tone), party_level: Some(8), ..in_theme("any") };
+        let request = DungeonRequest {
+            plot: Some(plot.to_uppercase()),
+            tone: Some(tone),
+            party_level: Some(8),
+            ..in_theme("any")
+        };
         let story = make("plots", request).story.unwrap();
         assert_eq!((&story.plot, story.tone), (plot, tone));
     }
@@ -247,8 +252,10 @@ fn any_plot_can_be_asked_for_in_either_tone() {
 
 #[test]
 fn a_large_dungeon_has_lieutenants_all_through_it() {
-    let dungeon =
-        make("officers", Request { rooms: Some(30), floors: Some(3), party_level: Some(5), ..Request::default() });
+    let dungeon = make(
+        "officers",
+        DungeonRequest { rooms: Some(30), floors: Some(3), party_level: Some(5), ..DungeonRequest::default() },
+    );
     let lieutenants = dungeon.story().people.iter().filter(|who| who.id.starts_with("lieutenant"));
     assert_eq!(lieutenants.map(|who| dungeon.locate(who.room).unwrap().0).unique().count(), 3);
 }
@@ -286,20 +293,23 @@ fn only_a_room_with_corners_is_said_to_have_things_in_them() {
 
 #[test]
 fn letter_case_and_spaces_do_not_change_a_dungeon() {
-    let faction = |typed: &str| Request { faction: Some(typed.into()), ..Request::default() };
+    let faction = |typed: &str| DungeonRequest { faction: Some(typed.into()), ..DungeonRequest::default() };
     assert_eq!(make("  Red   CROW\r\n", faction(" Hobgoblin LEGION ")), make("red crow", faction("hobgoblins")));
 }
 
 #[test]
 fn a_request_that_cannot_be_met_says_why() {
-    let why = |request: Request| request.resolve(&CONTENT).unwrap_err().0;
-    assert_eq!(why(Request { rooms: Some(121), ..Request::default() }), "rooms must be from 3 to 120, not 121.");
-    assert!(why(Request { faction: Some("beholders".into()), ..Request::default() }).contains("goblins"));
+    let why = |request: DungeonRequest| request.resolve(&CONTENT).unwrap_err().0;
+    assert_eq!(
+        why(DungeonRequest { rooms: Some(121), ..DungeonRequest::default() }),
+        "rooms must be from 3 to 120, not 121."
+    );
+    assert!(why(DungeonRequest { faction: Some("beholders".into()), ..DungeonRequest::default() }).contains("goblins"));
     assert!(
-        why(Request { faction: Some("fallen-host".into()), party_level: Some(1), ..Request::default() })
+        why(DungeonRequest { faction: Some("fallen-host".into()), party_level: Some(1), ..DungeonRequest::default() })
             .contains("overwhelm")
     );
-    assert!(why(Request { seed: Some("x".repeat(65)), ..Request::default() }).contains("64"));
+    assert!(why(DungeonRequest { seed: Some("x".repeat(65)), ..DungeonRequest::default() }).contains("64"));
 }
 
 /// A catalogue is written only for a version that has none, so changed output needs a new version.
@@ -307,7 +317,7 @@ fn a_request_that_cannot_be_met_says_why() {
 fn seeds_give_what_the_catalogue_of_this_version_says() {
     let mut catalogue = String::new();
     for (nth, (theme, &layout)) in (0..).zip(itertools::iproduct!(themes(), Layout::VARIANTS)) {
-        let request = Request {
+        let request = DungeonRequest {
             layout: Some(layout.to_string()),
             floors: Some(2),
             party_level: Some(1 + nth % 20),

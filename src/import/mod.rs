@@ -22,13 +22,13 @@ const OTHER_KINDS: [(&[&str], &str); 6] = [
     (&["command", "type"], "it is a Foundry macro"),
 ];
 
-pub enum Brought {
+pub enum Imported {
     Dungeon(Box<Opened>),
     Map(Box<Map>),
     Monsters(Bestiary),
 }
 
-impl Brought {
+impl Imported {
     fn kind(&self) -> &'static str {
         match self {
             Self::Dungeon(_) => "a Lairwright dungeon, which /import and lairwright export read",
@@ -42,7 +42,7 @@ fn refuse<T>(kind: &str) -> Result<T, FileError> {
     Err(FileError::Invalid(format!("{kind}. {KINDS_READ}")))
 }
 
-pub fn read(content: &Content, bytes: &[u8]) -> Result<Brought, FileError> {
+pub fn read(content: &Content, bytes: &[u8]) -> Result<Imported, FileError> {
     let (text, is_malformed) = file::decode(bytes)?;
     let start = text.trim_start();
     if start.is_empty() {
@@ -56,7 +56,7 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Brought, FileError> {
     }
     // A page of prose may happen to begin as some kind of file does.
     match (monsters::from_text(content, &text), infer::get(bytes)) {
-        (Ok(Some(bestiary)), _) => Ok(Brought::Monsters(bestiary)),
+        (Ok(Some(bestiary)), _) => Ok(Imported::Monsters(bestiary)),
         (Err(cause), None) => Err(FileError::Invalid(cause)),
         (_, Some(kind)) => refuse(&format!("it is a file of the type {}", kind.extension().to_uppercase())),
         (Ok(None), None) if is_malformed => refuse("it is neither JSON nor text"),
@@ -67,17 +67,17 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Brought, FileError> {
     }
 }
 
-fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Brought, FileError> {
+fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Imported, FileError> {
     let json = file::bounded(text, is_malformed)?;
     let entries = Entries::of(json).unwrap_or_default();
     if entries.has(&["floors"]) {
-        Ok(Brought::Dungeon(Box::new(file::read(content, json)?)))
+        Ok(Imported::Dungeon(Box::new(file::read(content, json)?)))
     } else if entries.has(&["rects", "doors"]) {
-        watabou::read(content, json.get()).map(|map| Brought::Map(Box::new(map))).map_err(FileError::Invalid)
+        watabou::read(content, json.get()).map(|map| Imported::Map(Box::new(map))).map_err(FileError::Invalid)
     } else if let Some((_, kind)) = OTHER_KINDS.iter().find(|(fields, _)| entries.has(fields)) {
         refuse(kind)
     } else if let Some(creatures) = monsters::in_json(json) {
-        monsters::from_json(content, &creatures).map(Brought::Monsters).map_err(FileError::Invalid)
+        monsters::from_json(content, &creatures).map(Imported::Monsters).map_err(FileError::Invalid)
     } else if entries.0.iter().any(|(key, _)| key.starts_with("Creatures.")) {
         refuse("it is from Improved Initiative, whose stat blocks can be pasted as text")
     } else {
@@ -87,21 +87,21 @@ fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Brough
 
 pub fn dungeon(content: &Content, bytes: &[u8]) -> Result<Opened, FileError> {
     match read(content, bytes)? {
-        Brought::Dungeon(opened) => Ok(*opened),
+        Imported::Dungeon(opened) => Ok(*opened),
         other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
     }
 }
 
 pub fn map(content: &Content, bytes: &[u8]) -> Result<Map, FileError> {
     match read(content, bytes)? {
-        Brought::Map(map) => Ok(*map),
+        Imported::Map(map) => Ok(*map),
         other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
     }
 }
 
 pub fn monsters(content: &Content, bytes: &[u8]) -> Result<Bestiary, FileError> {
     match read(content, bytes)? {
-        Brought::Monsters(bestiary) => Ok(bestiary),
+        Imported::Monsters(bestiary) => Ok(bestiary),
         other => Err(FileError::Invalid(format!("it is {}", other.kind()))),
     }
 }

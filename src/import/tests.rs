@@ -7,7 +7,7 @@ use proptest::sample::Index;
 use serde_json::{Value, json};
 
 use crate::file;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{Attack, DoorKind, Dungeon, StatBlock};
 use crate::model::run::Run;
 use crate::output::key::{self, Card, Explained};
@@ -75,9 +75,9 @@ fn scores_are_found_in_every_layout() {
 fn files_read_the_same_as_windows_and_phones_save_them() {
     for text in [EEL, MAP] {
         let read = |bytes: &[u8]| match super::read(&CONTENT, bytes).unwrap() {
-            super::Brought::Map(map) => format!("{:?}", map.bare),
-            super::Brought::Monsters(bestiary) => format!("{bestiary:?}"),
-            super::Brought::Dungeon(_) => unreachable!(),
+            super::Imported::Map(map) => format!("{:?}", map.bare),
+            super::Imported::Monsters(bestiary) => format!("{bestiary:?}"),
+            super::Imported::Dungeon(_) => unreachable!(),
         };
         let windows = format!("\u{FEFF}\n{text}").replace('\n', "  \r\n");
         let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -116,9 +116,9 @@ fn any_other_file_is_named_in_its_refusal() {
     }
 }
 
-fn furnished(json: &str, request: Request) -> Option<Dungeon> {
+fn furnished(json: &str, request: DungeonRequest) -> Option<Dungeon> {
     let map = super::map(&CONTENT, json.as_bytes()).ok()?;
-    let dungeon = make(json.len(), Request { map: Some(Arc::new(map)), ..request });
+    let dungeon = make(json.len(), DungeonRequest { map: Some(Arc::new(map)), ..request });
     let again = super::dungeon(&CONTENT, file::write(&CONTENT, &dungeon, &Run::default()).as_bytes());
     assert_eq!(again.map(|opened| opened.dungeon).map_err(|why| why.to_string()).as_ref(), Ok(&dungeon), "{json}");
     let view = gm_view(&dungeon);
@@ -129,7 +129,7 @@ fn furnished(json: &str, request: Request) -> Option<Dungeon> {
 
 #[test]
 fn a_map_keeps_its_title_shape_doors_water_and_notes() {
-    let dungeon = furnished(MAP, Request::default()).unwrap();
+    let dungeon = furnished(MAP, DungeonRequest::default()).unwrap();
     let floor = &dungeon.floors[0];
     assert_eq!((dungeon.name.as_str(), dungeon.options.theme.as_str()), ("Tomb of the Ferryman", "crypt"));
     assert_eq!(dungeon.story().history, "Built for a man who never crossed.");
@@ -202,7 +202,7 @@ proptest! {
     #[test]
     fn any_map_of_three_rooms_can_be_furnished_for_any_party(map in maps(), level in 1..=20_i64, theme in prop::sample::select(themes())) {
         let rooms = serde_json::from_str::<Value>(&map).unwrap()["doors"].as_array().unwrap().len().div_ceil(2);
-        let dungeon = furnished(&map, Request { party_level: Some(level), theme: Some(theme), ..Request::default() });
+        let dungeon = furnished(&map, DungeonRequest { party_level: Some(level), theme: Some(theme), ..DungeonRequest::default() });
         prop_assert_eq!(dungeon.map(|dungeon| dungeon.room_count()), Some(rooms).filter(|&rooms| rooms >= 3));
     }
 }
@@ -214,7 +214,7 @@ fn no_mutation_of_a_map_or_a_monster_causes_a_panic() {
     let accepted = std::cell::Cell::new(0);
     proptest!(cases(1200), |(original in 0..originals.len(), changes in prop::collection::vec((any::<Index>(), any::<Index>(), 0..48_u8), 1..5))| {
         let bytes = mutated(originals[original], &changes);
-        let mut count = usize::from(furnished(&String::from_utf8_lossy(&bytes), Request::default()).is_some());
+        let mut count = usize::from(furnished(&String::from_utf8_lossy(&bytes), DungeonRequest::default()).is_some());
         for reading in super::monsters(&CONTENT, &bytes).into_iter().flat_map(|bestiary| bestiary.read) {
             prop_assert_eq!(reading.block.validate(), Ok(()));
             count += key::stat_block(&reading.name, &reading.block).lines.len().min(1);

@@ -71,7 +71,7 @@ pub struct Glyph {
 
 /// Glyphs from one span, from left to right.
 #[derive(Debug, Clone)]
-pub struct Run {
+pub struct GlyphRun {
     /// The span's index.
     pub span: usize,
     pub x: f32,
@@ -79,7 +79,7 @@ pub struct Run {
 }
 
 #[cfg(test)]
-impl Run {
+impl GlyphRun {
     pub fn width(&self) -> f32 {
         self.glyphs.iter().map(|glyph| glyph.advance).sum()
     }
@@ -87,7 +87,7 @@ impl Run {
 
 pub struct Paragraph {
     pub text: Arc<str>,
-    pub lines: Vec<Vec<Run>>,
+    pub lines: Vec<Vec<GlyphRun>>,
 }
 
 #[derive(Clone, Copy)]
@@ -136,12 +136,12 @@ pub fn set(spans: &[(Face, &str)], measure: Measure) -> Paragraph {
     Paragraph { text: text.into(), lines }
 }
 
-fn runs(line: &parley::Line<usize>) -> Vec<Run> {
-    let (mut runs, mut x): (Vec<Run>, f32) = (Vec::new(), line.metrics().offset);
+fn runs(line: &parley::Line<usize>) -> Vec<GlyphRun> {
+    let (mut runs, mut x): (Vec<GlyphRun>, f32) = (Vec::new(), line.metrics().offset);
     for cluster in line.runs().flat_map(|run| run.visual_clusters()) {
         let (span, letters) = (cluster.style().brush, cluster.text_range());
         if runs.last().is_none_or(|run| run.span != span) {
-            runs.push(Run { span, x, glyphs: Vec::new() });
+            runs.push(GlyphRun { span, x, glyphs: Vec::new() });
         }
         let glyphs = &mut runs.last_mut().expect("one was just added").glyphs;
         // The later letters of a ligature have no glyph of their own.

@@ -15,7 +15,7 @@ const FOR_THE_GM: &str = "That is for the GM of this table. Players can use /map
 const MOST_MATCHES: u32 = 25;
 
 #[derive(Debug, Clone)]
-pub enum Which {
+pub enum DungeonQuery {
     /// Whichever the rules pick when none is named.
     Usual,
     /// A name, a seed, or a suggestion's value.
@@ -24,13 +24,13 @@ pub enum Which {
     Id(DungeonId),
 }
 
-impl From<Option<String>> for Which {
+impl From<Option<String>> for DungeonQuery {
     fn from(typed: Option<String>) -> Self {
         typed.filter(|typed| !typed.trim().is_empty()).map_or(Self::Usual, Self::Typed)
     }
 }
 
-impl Which {
+impl DungeonQuery {
     /// The value of a suggestion, which picks one dungeon among namesakes.
     pub fn token(id: DungeonId) -> String {
         format!("id:{}", id.0)
@@ -173,11 +173,11 @@ impl Caller {
         Ok(db.gms_of(listing.campaign.id).await?.contains(&self.user).then_some(listing))
     }
 
-    pub(super) async fn find(&self, db: &mut Db, which: &Which) -> Result<Listing> {
+    pub(super) async fn find(&self, db: &mut Db, which: &DungeonQuery) -> Result<Listing> {
         let id = match which {
-            Which::Usual => return Ok(self.meant(db).await?.listing),
-            Which::Id(id) => *id,
-            Which::Typed(typed) => match typed.trim().strip_prefix("id:").and_then(|id| id.parse().ok()) {
+            DungeonQuery::Usual => return Ok(self.meant(db).await?.listing),
+            DungeonQuery::Id(id) => *id,
+            DungeonQuery::Typed(typed) => match typed.trim().strip_prefix("id:").and_then(|id| id.parse().ok()) {
                 Some(id) => DungeonId(id),
                 None => return self.find_by_name(db, typed).await,
             },
@@ -203,17 +203,17 @@ impl Caller {
     }
 
     /// For what only a GM may do.
-    pub async fn as_gm(&self, which: &Which) -> Result<Listing> {
+    pub async fn as_gm(&self, which: &DungeonQuery) -> Result<Listing> {
         self.find(&mut self.store.read().await?, which).await
     }
 
     /// For `/room`, `/map` and their buttons, which players use too.
-    pub async fn access(&self, which: &Which) -> Result<Access> {
+    pub async fn access(&self, which: &DungeonQuery) -> Result<Access> {
         let db = &mut self.store.read().await?;
         let id = match which {
-            Which::Id(id) => Some(*id),
-            Which::Usual => self.table_as_player(db).await?,
-            Which::Typed(_) => None,
+            DungeonQuery::Id(id) => Some(*id),
+            DungeonQuery::Usual => self.table_as_player(db).await?,
+            DungeonQuery::Typed(_) => None,
         };
         let Some(id) = id else { return self.find(db, which).await.map(Access::Gm) };
         if let Some(listing) = self.mastered(db, id).await? {

@@ -108,7 +108,7 @@ impl Caller {
         self.record_campaign(&mut db, campaign.id).await?;
         let open = db.dungeons_in(campaign.id, 0, 1).await?.pop();
         if let Some(open) = &open {
-            let run = self.vantage(&mut db, open.id).await?.run;
+            let run = self.run_in_channel(&mut db, open.id).await?.run;
             self.record_use(&mut db, open.id, run, Use::Opened).await?;
         }
         db.commit().await?;

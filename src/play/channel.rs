@@ -2,7 +2,7 @@
 
 use super::access::NOT_YOURS;
 use super::{Caller, OrRefuse, Result};
-use crate::store::{CampaignId, ChannelId, Db, DungeonId, RunId, Scope, Vantage, Visit};
+use crate::store::{CampaignId, ChannelId, Db, DungeonId, RunId, RunInChannel, Scope, Visit};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Channel {
@@ -62,14 +62,14 @@ impl Caller {
     }
 
     /// The run of a dungeon that this channel plays: the first, unless it has picked another.
-    pub(super) async fn vantage(&self, db: &mut Db, id: DungeonId) -> Result<Vantage> {
+    pub(super) async fn run_in_channel(&self, db: &mut Db, id: DungeonId) -> Result<RunInChannel> {
         let channel = self.channel.id();
         for scope in self.channel.path() {
             if let Some(visit) = db.visit(scope, id).await? {
-                return Ok(Vantage { run: visit.run, channel });
+                return Ok(RunInChannel { run: visit.run, channel });
             }
         }
-        Ok(Vantage { run: db.first_run(id).await?.or_refuse(NOT_YOURS)?, channel })
+        Ok(RunInChannel { run: db.first_run(id).await?.or_refuse(NOT_YOURS)?, channel })
     }
 
     /// This channel, if what is revealed in it stays in it. A private thread that is a run's only

@@ -1,9 +1,9 @@
 //! A GM's changes to a dungeon. Each becomes one [`Edit`], and can be undone.
 
 use super::access::NOT_YOURS;
-use super::form::{RoomText, Stamps, Unsaved};
+use super::form::{FormHashes, RoomText, Unsaved};
 use super::naming::pick_function;
-use super::{Caller, OrRefuse, Pick, PlayError, Result, StoryText, Which, blocking, refuse};
+use super::{Caller, DungeonQuery, OrRefuse, PlayError, Result, RoomQuery, StoryText, blocking, refuse};
 use crate::edit::{self, Addition, Change, Only};
 use crate::file::MAX_FILE_BYTES;
 use crate::generate;
@@ -33,12 +33,12 @@ pub struct Edited {
 
 impl Caller {
     pub async fn rename(&self, name: &str) -> Result<Edited> {
-        let (name, id) = (generate::checked_name(name)?, self.as_gm(&Which::Usual).await?.id);
+        let (name, id) = (generate::checked_name(name)?, self.as_gm(&DungeonQuery::Usual).await?.id);
         Ok(self.edit(id, Extent::Head, |_| Ok((Edit::Rename(name), ()))).await?.0)
     }
 
-    pub async fn note(&self, room: &Pick, note: &str) -> Result<Edited> {
-        let (listing, number) = self.own_room(&Which::Usual, room).await?;
+    pub async fn note(&self, room: &RoomQuery, note: &str) -> Result<Edited> {
+        let (listing, number) = self.own_room(&DungeonQuery::Usual, room).await?;
         let note = text::tidy_lines(note);
         if note.is_empty() {
             return refuse("That note is empty.");
@@ -55,10 +55,10 @@ impl Caller {
         &self,
         id: DungeonId,
         number: RoomNumber,
-        opened: Stamps,
+        opened: FormHashes,
         typed: [Option<String>; 3],
     ) -> Result<(Edited, Vec<Unsaved>)> {
-        self.as_gm(&Which::Id(id)).await?;
+        self.as_gm(&DungeonQuery::Id(id)).await?;
         let merge = move |dungeon: &Dungeon| {
             let now = RoomText::of(room_of(dungeon, number)?);
             let (merged, unsaved) = now.merged(opened, typed);
@@ -69,12 +69,17 @@ impl Caller {
 
     /// Saves the story's form, and gives the fields that could not be saved.
     pub async fn retell(&self, id: DungeonId, opened: [u32; 3], typed: StoryText) -> Result<(Edited, Vec<Unsaved>)> {
-        self.as_gm(&Which::Id(id)).await?;
+        self.as_gm(&DungeonQuery::Id(id)).await?;
         self.edit(id, Extent::Whole, move |dungeon| Ok(typed.edit(dungeon, opened)?)).await
     }
 
     /// Gives a report of it too.
-    pub async fn alter(&self, which: &Which, room: &Pick, alteration: Alteration) -> Result<(Edited, String)> {
+    pub async fn alter(
+        &self,
+        which: &DungeonQuery,
+        room: &RoomQuery,
+        alteration: Alteration,
+    ) -> Result<(Edited, String)> {
         let (listing, number) = self.own_room(which, room).await?;
         let content = self.content_of(&mut self.store.read().await?, Some(listing.campaign.id)).await?;
         let alter = move |dungeon: &Dungeon| {
@@ -97,7 +102,7 @@ impl Caller {
     }
 
     pub async fn undo(&self, id: DungeonId, edit: EditId) -> Result<Edited> {
-        self.as_gm(&Which::Id(id)).await?;
+        self.as_gm(&DungeonQuery::Id(id)).await?;
         let _turn = self.store.turns.take(id).await;
         let undo = self.store.read().await?.undo(id, edit).await?.or_refuse(SUPERSEDED)?;
         let extent = match undo {
@@ -110,7 +115,7 @@ impl Caller {
 
     /// For the buttons that name a room's restock by its count.
     pub async fn undo_restock(&self, id: DungeonId, number: RoomNumber, restocks: u32) -> Result<Edited> {
-        let dungeon = self.open_as_gm(&Which::Id(id), Extent::Room(number)).await?.dungeon;
+        let dungeon = self.open_as_gm(&DungeonQuery::Id(id), Extent::Room(number)).await?.dungeon;
         let is_latest = room_of(&dungeon, number)?.restocks == restocks;
         let edits = self.store.read().await?.edits_of(id, number).await?;
         let (edit, _) = edits.into_iter().find(|&(_, is_restock)| is_restock && is_latest).or_refuse(SUPERSEDED)?;
@@ -153,11 +158,11 @@ impl Caller {
 
         let mut db = self.store.write().await?;
         db.end_draft(id).await?;
-        self.find(&mut db, &Which::Id(id)).await?;
+        self.find(&mut db, &DungeonQuery::Id(id)).await?;
         if db.save_changes(id, rows, growth).await? > MOST_WEIGHT && growth > 0 && undoing.is_none() {
             return refuse("This dungeon is as large as a file can be and still be imported. Remove something first.");
         }
-        let listing = self.find(&mut db, &Which::Id(id)).await?;
+        let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         let mut undoable = None;
         match (undoing, undo) {
             (Some(undone), _) => db.forget_undo(undone).await?,

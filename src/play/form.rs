@@ -19,7 +19,7 @@ pub struct RoomText {
 /// What a form's fields held when it was opened, small enough to travel in its id: a digest of the
 /// name, of the description and of the notes, then the length of the notes in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Stamps(u32, u32, u32, usize);
+pub struct FormHashes(u32, u32, u32, usize);
 
 /// A field that could not be saved.
 pub struct Unsaved {
@@ -55,15 +55,15 @@ impl RoomText {
         }
     }
 
-    pub fn stamps(&self) -> Stamps {
-        Stamps(stamp(&self.name), stamp(&self.description), stamp(&self.notes), self.notes.len())
+    pub fn stamps(&self) -> FormHashes {
+        FormHashes(stamp(&self.name), stamp(&self.description), stamp(&self.notes), self.notes.len())
     }
 
     /// Takes the fields that the user changed, unless someone else changed the same ones meanwhile.
     /// A field that the form leaves out is unchanged.
     pub(super) fn merged(
         &self,
-        opened: Stamps,
+        opened: FormHashes,
         [name, description, notes]: [Option<String>; 3],
     ) -> (Self, Vec<Unsaved>) {
         let or_now = |typed: Option<String>, now: &String| typed.unwrap_or_else(|| now.clone());
@@ -72,7 +72,7 @@ impl RoomText {
             description: or_now(description, &self.description),
             notes: or_now(notes, &self.notes),
         };
-        let (Stamps(name, description, notes, notes_length), typed) = (opened, typed.tidied());
+        let (FormHashes(name, description, notes, notes_length), typed) = (opened, typed.tidied());
         // Notes that were added meanwhile follow the ones that the form showed, and are kept.
         let added = self.notes.get(notes_length..).filter(|added| notes_length == 0 || added.starts_with('\n'));
         let mut unsaved = Vec::new();

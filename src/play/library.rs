@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::channel::Use;
-use super::{Caller, Result, Saved, Which, blocking, refuse};
+use super::{Caller, DungeonQuery, Result, Saved, blocking, refuse};
 use crate::content::Content;
-use crate::generate::{Map, Recipe, Request};
+use crate::generate::{DungeonRequest, Map, Recipe};
 use crate::import;
 use crate::model::dungeon::{Dungeon, Options};
 use crate::model::run::Run;
@@ -47,7 +47,7 @@ async fn had(db: &mut Db, campaign: CampaignId) -> Result<Vec<Options>> {
 }
 
 impl Caller {
-    pub async fn request(&self, mut request: Request, campaign: Option<&str>) -> Result<NewDungeon> {
+    pub async fn request(&self, mut request: DungeonRequest, campaign: Option<&str>) -> Result<NewDungeon> {
         let db = &mut self.store.read().await?;
         let campaign = match campaign {
             Some(typed) => Some(self.campaign_named(db, typed).await?),
@@ -83,11 +83,11 @@ impl Caller {
 
     /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
     pub async fn request_another(&self, id: DungeonId) -> Result<NewDungeon> {
-        let Listing { campaign, name, options, draft, .. } = self.as_gm(&Which::Id(id)).await?;
+        let Listing { campaign, name, options, draft, .. } = self.as_gm(&DungeonQuery::Id(id)).await?;
         let db = &mut self.store.read().await?;
         let content = self.content_of(db, Some(campaign.id)).await?;
         let map = db.map(id).await?.and_then(|json| import::map(&content, json.as_bytes()).ok()).map(Arc::new);
-        let request = Request {
+        let request = DungeonRequest {
             rooms: map.is_none().then_some(options.rooms.into()),
             floors: map.is_none().then_some(options.floors.into()),
             theme: Some(options.theme),
@@ -156,7 +156,7 @@ impl Caller {
         let run_id = db.start_run(id).await?;
         db.append(id, run_id, None, &events).await?;
         self.record_use(&mut db, id, run_id, Use::Opened).await?;
-        let listing = self.find(&mut db, &Which::Id(id)).await?;
+        let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         db.commit().await?;
         Ok(Saved { listing, dungeon, run, run_id, runs: Vec::new(), undoable: None })
     }
@@ -172,14 +172,14 @@ impl Caller {
     }
 
     /// The dungeon, if the caller may delete it.
-    pub async fn deletable(&self, which: &Which) -> Result<Listing> {
+    pub async fn deletable(&self, which: &DungeonQuery) -> Result<Listing> {
         let listing = self.as_gm(which).await?;
         self.must_own(&listing.campaign, "delete its dungeons")?;
         Ok(listing)
     }
 
     pub async fn delete(&self, id: DungeonId) -> Result<Listing> {
-        let listing = self.deletable(&Which::Id(id)).await?;
+        let listing = self.deletable(&DungeonQuery::Id(id)).await?;
         let mut db = self.store.write().await?;
         db.delete_dungeon(id).await?;
         db.commit().await?;

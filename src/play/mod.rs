@@ -21,15 +21,15 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use self::access::{Access, Showing, Which};
+pub use self::access::{Access, DungeonQuery, Showing};
 pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
 pub use self::channel::Channel;
 pub use self::edits::{Alteration, Edited};
-pub use self::fights::Standpoint;
-pub use self::form::{RoomText, Stamps, Unsaved};
+pub use self::fights::FightAccess;
+pub use self::form::{FormHashes, RoomText, Unsaved};
 pub use self::library::NewDungeon;
 pub use self::monsters::Added;
-pub use self::naming::{Pick, pick_part};
+pub use self::naming::{RoomQuery, pick_part};
 pub use self::reveals::{Hidden, Revealed};
 pub use self::saved::{Loaded, Saved};
 pub use self::story_form::StoryText;
@@ -39,8 +39,8 @@ use crate::generate::BadRequest;
 use crate::model::dungeon::BadEdit;
 use crate::output::export::ExportError;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow, InvitationId, Listing,
-    MonsterId, Post, RoomName, RunId, Subject, Turns, UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow, InvitationId,
+    KeyedLock, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
 };
 use crate::store::{Store, StoreError};
 

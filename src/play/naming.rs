@@ -1,10 +1,10 @@
 //! Rooms, parts and functions as people type them.
 
-use super::{Access, Caller, PlayError, Result, Which, refuse};
+use super::{Access, Caller, DungeonQuery, PlayError, Result, refuse};
 use crate::content::{Content, Function};
 use crate::model::dungeon::{Dungeon, MAX_NAME, RoomNumber};
 use crate::model::run::{self, Part};
-use crate::store::{Db, Listing, RoomName, RoomSearch, Vantage};
+use crate::store::{Db, Listing, RoomName, RoomSearch, RunInChannel};
 use crate::util::text;
 
 /// In characters, for the list of rooms that a party has seen.
@@ -12,15 +12,15 @@ const LONGEST_HINT: usize = 300;
 
 /// A room as it was asked for.
 #[derive(Debug, Clone)]
-pub struct Pick(pub String);
+pub struct RoomQuery(pub String);
 
-impl From<RoomNumber> for Pick {
+impl From<RoomNumber> for RoomQuery {
     fn from(number: RoomNumber) -> Self {
         Self(number.to_string())
     }
 }
 
-impl Pick {
+impl RoomQuery {
     pub const ALL: &str = "all";
     pub const ALL_LABEL: &str = "All of the dungeon";
 
@@ -37,10 +37,10 @@ fn digits(typed: &str) -> Option<&str> {
 
 impl Caller {
     /// A player's searches are kept to what their party has seen.
-    async fn fog(&self, db: &mut Db, access: &Access) -> Result<Option<Vantage>> {
+    async fn fog(&self, db: &mut Db, access: &Access) -> Result<Option<RunInChannel>> {
         match access {
             Access::Gm(_) => Ok(None),
-            Access::Player { id, .. } => Ok(Some(self.vantage(db, *id).await?)),
+            Access::Player { id, .. } => Ok(Some(self.run_in_channel(db, *id).await?)),
         }
     }
 
@@ -54,7 +54,7 @@ impl Caller {
     }
 
     /// A room that is hidden and one that does not exist get the same answer.
-    pub async fn pick_room(&self, access: &Access, pick: &Pick) -> Result<RoomNumber> {
+    pub async fn pick_room(&self, access: &Access, pick: &RoomQuery) -> Result<RoomNumber> {
         let (db, typed) = (&mut self.store.read().await?, text::fold(&pick.0));
         let searches = match digits(&typed) {
             Some(digits) => [RoomSearch::Number(digits.parse().unwrap_or(0)), RoomSearch::Name(&typed)],
@@ -70,7 +70,7 @@ impl Caller {
             }
         }
         let seen = match fog {
-            Some(vantage) => text::listed(db.seen_rooms(vantage).await?, "and"),
+            Some(run_in_channel) => text::listed(db.seen_rooms(run_in_channel).await?, "and"),
             None => String::new(),
         };
         let hint = match access {
@@ -82,7 +82,7 @@ impl Caller {
     }
 
     /// A room of a dungeon of which the caller is a GM.
-    pub async fn own_room(&self, which: &Which, pick: &Pick) -> Result<(Listing, RoomNumber)> {
+    pub async fn own_room(&self, which: &DungeonQuery, pick: &RoomQuery) -> Result<(Listing, RoomNumber)> {
         let listing = self.as_gm(which).await?;
         let number = self.pick_room(&Access::Gm(listing.clone()), pick).await?;
         Ok((listing, number))

@@ -1,7 +1,7 @@
 //! Showing the players a room, a part of one or everything, and taking it back.
 
 use super::channel::Use;
-use super::{Caller, Pick, Result, Saved, Which, pick_part, refuse};
+use super::{Caller, DungeonQuery, Result, RoomQuery, Saved, pick_part, refuse};
 use crate::model::dungeon::RoomNumber;
 use crate::model::run::{self, Event, Part, Secret};
 use crate::output::export::ExportError;
@@ -32,8 +32,8 @@ pub struct Hidden {
 
 impl Caller {
     /// Makes the dungeon this channel's table.
-    pub async fn reveal(&self, id: DungeonId, room: &Pick, part: Option<&str>) -> Result<Revealed> {
-        let (saved, room, part) = self.open_part(&Which::Id(id), room, part).await?;
+    pub async fn reveal(&self, id: DungeonId, room: &RoomQuery, part: Option<&str>) -> Result<Revealed> {
+        let (saved, room, part) = self.open_part(&DungeonQuery::Id(id), room, part).await?;
         let Some(part) = part else {
             return self.show(&saved, Some(Subject::Room(room)), &[Event::room_shown(room), Event::Moved(room)]).await;
         };
@@ -49,7 +49,7 @@ impl Caller {
     }
 
     pub async fn reveal_all(&self, id: DungeonId) -> Result<Revealed> {
-        let saved = self.open_as_gm(&Which::Id(id), Extent::Whole).await?;
+        let saved = self.open_as_gm(&DungeonQuery::Id(id), Extent::Whole).await?;
         let secrets = run::secrets(&saved.dungeon).into_iter().filter(|(_, secret)| !secret.is_handout());
         let events: Vec<Event> = secrets.map(|(room, secret)| Event::Shown { room, secret }).collect();
         self.show(&saved, Some(Subject::Everything), &events).await
@@ -57,7 +57,7 @@ impl Caller {
 
     /// Makes the dungeon this channel's table as it stands, or with its entrance revealed if nothing is yet.
     pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<Revealed> {
-        let saved = self.open_as_gm(&Which::Id(id), Extent::Whole).await?;
+        let saved = self.open_as_gm(&DungeonQuery::Id(id), Extent::Whole).await?;
         let floors = &saved.dungeon.floors;
         let entrance = floors[0].entrance_room().filter(|_| saved.run.seen_rooms().next().is_none());
         let known = saved.run.seen_rooms().chain(entrance).filter_map(|room| saved.dungeon.locate(room));
@@ -76,9 +76,9 @@ impl Caller {
     async fn show(&self, saved: &Saved, subject: Option<Subject>, events: &[Event]) -> Result<Revealed> {
         let id = saved.listing.id;
         let mut db = self.store.write().await?;
-        self.find(&mut db, &Which::Id(id)).await?;
-        let vantage = self.vantage(&mut db, id).await?;
-        let run = vantage.run;
+        self.find(&mut db, &DungeonQuery::Id(id)).await?;
+        let run_in_channel = self.run_in_channel(&mut db, id).await?;
+        let run = run_in_channel.run;
         let side_room = self.side_room(&mut db, id, run).await?;
         db.append(id, run, side_room, events).await?;
         db.end_draft(id).await?;
@@ -87,7 +87,7 @@ impl Caller {
             Some(subject) => Some(db.expect_post(run, subject, self.channel.id()).await?),
             None => None,
         };
-        let rooms = db.seen_rooms(vantage).await?.len() as u16;
+        let rooms = db.seen_rooms(run_in_channel).await?.len() as u16;
         db.commit().await?;
         Ok(Revealed { id, rooms, subject, expected, news: String::new(), secrets: Vec::new() })
     }
@@ -100,8 +100,8 @@ impl Caller {
         Ok(is_wanted)
     }
 
-    pub async fn unreveal(&self, room: &Pick, part: Option<&str>) -> Result<Hidden> {
-        let (saved, room, part) = self.open_part(&Which::Usual, room, part).await?;
+    pub async fn unreveal(&self, room: &RoomQuery, part: Option<&str>) -> Result<Hidden> {
+        let (saved, room, part) = self.open_part(&DungeonQuery::Usual, room, part).await?;
         match part {
             None if saved.run.has_seen(room) => {
                 let events = [Event::Hidden { room, secret: Secret::Room(room) }];
@@ -128,8 +128,8 @@ impl Caller {
     /// It is hidden from side rooms too.
     async fn hide(&self, id: DungeonId, what: String, subject: Subject, events: &[Event]) -> Result<Hidden> {
         let mut db = self.store.write().await?;
-        let listing = self.find(&mut db, &Which::Id(id)).await?;
-        let run = self.vantage(&mut db, id).await?.run;
+        let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
+        let run = self.run_in_channel(&mut db, id).await?.run;
         db.append(id, run, None, events).await?;
         let posts = db.take_posts(run, &subject).await?;
         db.commit().await?;
@@ -139,8 +139,8 @@ impl Caller {
     /// One of the caller's rooms with its surroundings, and the part of it that was typed.
     pub async fn open_part(
         &self,
-        which: &Which,
-        room: &Pick,
+        which: &DungeonQuery,
+        room: &RoomQuery,
         part: Option<&str>,
     ) -> Result<(Saved, RoomNumber, Option<Part>)> {
         let (listing, room) = self.own_room(which, room).await?;

@@ -1,7 +1,7 @@
 //! Opening a saved dungeon in a channel, with the run that it was playing, a fresh one or another.
 
 use super::channel::Use;
-use super::{Caller, OrRefuse, Result, Which, refuse};
+use super::{Caller, DungeonQuery, OrRefuse, Result, refuse};
 use crate::store::{Db, DungeonId, Listing, RunId, RunListing};
 
 /// A menu holds no more.
@@ -9,10 +9,10 @@ const MAX_RUNS: usize = 25;
 
 impl Caller {
     /// With `fresh`, this channel and its threads start again with nothing revealed.
-    pub async fn recall(&self, which: &Which, fresh: bool) -> Result<Listing> {
+    pub async fn recall(&self, which: &DungeonQuery, fresh: bool) -> Result<Listing> {
         let mut db = self.store.write().await?;
         let listing = match which {
-            Which::Usual if !fresh => self.latest_prepared(&mut db).await?,
+            DungeonQuery::Usual if !fresh => self.latest_prepared(&mut db).await?,
             _ => self.find(&mut db, which).await?,
         };
         let mut run = None;
@@ -51,7 +51,7 @@ impl Caller {
     }
 
     async fn find_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
-        let listing = self.find(db, &Which::Id(id)).await?;
+        let listing = self.find(db, &DungeonQuery::Id(id)).await?;
         let found = db.runs_of(id).await?.into_iter().find(|other| other.id == run);
         Ok((listing, found.or_refuse("That run has been deleted.")?))
     }
@@ -65,7 +65,7 @@ impl Caller {
     }
 
     async fn open_here(&self, db: &mut Db, id: DungeonId, run: Option<RunId>) -> Result<()> {
-        let playing = self.vantage(db, id).await?.run;
+        let playing = self.run_in_channel(db, id).await?.run;
         if let Some(run) = run {
             db.move_visits(self.channel.id(), playing, run).await?;
         }

@@ -1,11 +1,11 @@
 //! Reading a saved dungeon, as far as the caller's right to it goes.
 
 use super::access::NOT_YOURS;
-use super::{Access, Caller, OrRefuse, Result, Which, blocking};
+use super::{Access, Caller, DungeonQuery, OrRefuse, Result, blocking};
 use crate::model::dungeon::{Dungeon, RoomNumber};
 use crate::model::run::Run;
-use crate::store::{Db, DungeonId, EditId, Extent, Listing, RunId, RunListing, Vantage};
-use crate::view::{Eyes, View};
+use crate::store::{Db, DungeonId, EditId, Extent, Listing, RunId, RunInChannel, RunListing};
+use crate::view::{View, ViewMode};
 
 /// As much of a dungeon as was asked for, in the hands of one of its GMs.
 pub struct Saved {
@@ -40,15 +40,15 @@ impl Caller {
 
     pub async fn players_view(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<View> {
         let mut db = self.store.read().await?;
-        let vantage = self.vantage(&mut db, id).await?;
+        let run_in_channel = self.run_in_channel(&mut db, id).await?;
         let extent = match room {
             Some(room) => Extent::around(room),
-            None => Extent::Around(db.seen_rooms(vantage).await?),
+            None => Extent::Around(db.seen_rooms(run_in_channel).await?),
         };
-        let (dungeon, run) = read(&mut db, id, vantage, extent).await?;
+        let (dungeon, run) = read(&mut db, id, run_in_channel, extent).await?;
         drop(db);
         let content = self.content.clone();
-        Ok(blocking(move || View::new(&content, &dungeon, Eyes::Players(&run))).await)
+        Ok(blocking(move || View::new(&content, &dungeon, ViewMode::Players(&run))).await)
     }
 
     pub async fn load_as_gm(&self, listing: Listing, extent: Extent) -> Result<Saved> {
@@ -63,19 +63,24 @@ impl Caller {
             }
             Extent::Head | Extent::Room(_) => {}
         }
-        let vantage = self.vantage(db, id).await?;
-        let (dungeon, run) = read(db, id, vantage, extent).await?;
-        Ok(Saved { listing, dungeon, run, run_id: vantage.run, runs, undoable })
+        let run_in_channel = self.run_in_channel(db, id).await?;
+        let (dungeon, run) = read(db, id, run_in_channel, extent).await?;
+        Ok(Saved { listing, dungeon, run, run_id: run_in_channel.run, runs, undoable })
     }
 
     /// [`Self::as_gm`], then [`Self::load_as_gm`].
-    pub async fn open_as_gm(&self, which: &Which, extent: Extent) -> Result<Saved> {
+    pub async fn open_as_gm(&self, which: &DungeonQuery, extent: Extent) -> Result<Saved> {
         self.load_as_gm(self.as_gm(which).await?, extent).await
     }
 }
 
-pub(super) async fn read(db: &mut Db, id: DungeonId, vantage: Vantage, extent: Extent) -> Result<(Dungeon, Run)> {
+pub(super) async fn read(
+    db: &mut Db,
+    id: DungeonId,
+    run_in_channel: RunInChannel,
+    extent: Extent,
+) -> Result<(Dungeon, Run)> {
     let dungeon = db.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
     let rooms: Vec<RoomNumber> = dungeon.rooms().map(|room| room.number).collect();
-    Ok((dungeon, db.run_in(vantage, rooms.into_iter()).await?))
+    Ok((dungeon, db.run_in(run_in_channel, rooms.into_iter()).await?))
 }

@@ -1,7 +1,7 @@
 //! The rules of which dungeon and run are meant, and of undoing, on a real database.
 
 use super::*;
-use crate::generate::{Request, generate};
+use crate::generate::{DungeonRequest, generate};
 use crate::testing::CONTENT;
 
 const TABLE: Channel = Channel::Plain(ChannelId(100));
@@ -30,15 +30,19 @@ impl World {
 
 impl Caller {
     async fn makes(&self, name: &str) -> DungeonId {
-        let request =
-            Request { seed: Some(name.into()), name: Some(name.into()), rooms: Some(4), ..Request::default() };
+        let request = DungeonRequest {
+            seed: Some(name.into()),
+            name: Some(name.into()),
+            rooms: Some(4),
+            ..DungeonRequest::default()
+        };
         let new = self.request(request, None).await.unwrap();
         let dungeon = generate(&CONTENT, &new.recipe);
         self.save_new(new, dungeon).await.unwrap().listing.id
     }
 
     async fn means(&self) -> String {
-        self.as_gm(&Which::Usual).await.unwrap().name
+        self.as_gm(&DungeonQuery::Usual).await.unwrap().name
     }
 
     async fn reveals(&self, id: DungeonId, room: u16) {
@@ -46,12 +50,12 @@ impl Caller {
     }
 
     async fn sees(&self) -> Vec<u16> {
-        let Ok(access) = self.access(&Which::Usual).await else { return Vec::new() };
+        let Ok(access) = self.access(&DungeonQuery::Usual).await else { return Vec::new() };
         self.suggest_rooms(&access, "").await.unwrap().iter().map(|room| room.number).collect()
     }
 
     async fn room(&self, number: u16) -> crate::model::dungeon::Room {
-        self.open_as_gm(&Which::Usual, Extent::Room(number)).await.unwrap().dungeon.room(number).unwrap().clone()
+        self.open_as_gm(&DungeonQuery::Usual, Extent::Room(number)).await.unwrap().dungeon.room(number).unwrap().clone()
     }
 }
 
@@ -80,9 +84,9 @@ async fn a_bare_recall_opens_what_was_prepared_since_until_a_table_has_seen_it()
     assert!(matches!(gm.showing().await.unwrap(), Showing::Changes { open, .. } if open.id == new));
 
     world.gm(Channel::Plain(ChannelId(101))).reveals(new, 1).await;
-    assert_eq!(gm.recall(&Which::Usual, false).await.unwrap().name, "Old");
+    assert_eq!(gm.recall(&DungeonQuery::Usual, false).await.unwrap().name, "Old");
     world.gm(DM).makes("Newer").await;
-    assert_eq!(gm.recall(&Which::Usual, false).await.unwrap().name, "Newer");
+    assert_eq!(gm.recall(&DungeonQuery::Usual, false).await.unwrap().name, "Newer");
 }
 
 #[tokio::test]
@@ -94,7 +98,7 @@ async fn a_fresh_run_takes_its_channels_threads_along_and_leaves_other_channels_
     world.gm(thread(1, true)).reveals(id, 2).await;
     world.gm(elsewhere).reveals(id, 3).await;
 
-    gm.recall(&Which::Usual, true).await.unwrap();
+    gm.recall(&DungeonQuery::Usual, true).await.unwrap();
     gm.reveals(id, 4).await;
     assert_eq!(world.player(thread(1, true)).sees().await, [4]);
     assert_eq!(world.player(elsewhere).sees().await, [1, 2, 3]);
@@ -106,7 +110,7 @@ async fn a_fresh_run_in_one_thread_leaves_the_thread_beside_it_be() {
     let (first, second) = (world.gm(thread(1, true)), world.gm(thread(2, true)));
     let id = first.makes("Keep").await;
     first.reveals(id, 1).await;
-    second.recall(&Which::Usual, true).await.unwrap();
+    second.recall(&DungeonQuery::Usual, true).await.unwrap();
     second.reveals(id, 2).await;
     assert_eq!(world.player(thread(1, true)).sees().await, [1]);
     assert_eq!(world.player(thread(2, true)).sees().await, [2]);
@@ -143,7 +147,7 @@ async fn an_undo_puts_back_what_was_there_but_never_wipes_out_a_later_edit() {
 
     let before = gm.room(2).await;
     let restock = Alteration::Restock { function: None, only: None };
-    let restock = gm.alter(&Which::Usual, &2.into(), restock).await.unwrap().0.undoable.unwrap();
+    let restock = gm.alter(&DungeonQuery::Usual, &2.into(), restock).await.unwrap().0.undoable.unwrap();
     gm.note(&2.into(), "three").await.unwrap();
     gm.undo(id, restock).await.unwrap();
     let after = gm.room(2).await;

@@ -3,7 +3,7 @@
 use serde_json::json;
 use sqlx::{query, query_as, query_scalar};
 
-use super::{ChannelId, Db, DungeonId, FightId, Result, RunId, UserId, Vantage};
+use super::{ChannelId, Db, DungeonId, FightId, Result, RunId, RunInChannel, UserId};
 use crate::fight::Fight;
 
 #[derive(Debug, Clone, sqlx::FromRow)]
@@ -29,8 +29,8 @@ impl TryFrom<String> for Fight {
 
 impl FightRow {
     /// What those who watch it know.
-    pub fn vantage(&self) -> Vantage {
-        Vantage { run: self.run, channel: self.channel }
+    pub fn run_in_channel(&self) -> RunInChannel {
+        RunInChannel { run: self.run, channel: self.channel }
     }
 }
 
@@ -52,10 +52,15 @@ impl Db {
         Ok(query_as(fights!("run = ?")).bind(run).fetch_optional(self.sql()).await?)
     }
 
-    pub async fn begin_fight(&mut self, vantage: Vantage, fight: &Fight) -> Result<FightRow> {
+    pub async fn begin_fight(&mut self, run_in_channel: RunInChannel, fight: &Fight) -> Result<FightRow> {
         let insert = query("INSERT INTO fights (run, channel, version, json) VALUES (?, ?, 0, ?)");
-        insert.bind(vantage.run).bind(vantage.channel).bind(json!(fight).to_string()).execute(self.sql()).await?;
-        Ok(query_as(fights!("run = ?")).bind(vantage.run).fetch_one(self.sql()).await?)
+        insert
+            .bind(run_in_channel.run)
+            .bind(run_in_channel.channel)
+            .bind(json!(fight).to_string())
+            .execute(self.sql())
+            .await?;
+        Ok(query_as(fights!("run = ?")).bind(run_in_channel.run).fetch_one(self.sql()).await?)
     }
 
     pub async fn save_fight(&mut self, row: &mut FightRow) -> Result<()> {

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 type Queue = tokio::sync::Mutex<()>;
 
 #[derive(Clone)]
-pub struct Turns<Id>(Arc<Mutex<HashMap<Id, Weak<Queue>>>>);
+pub struct KeyedLock<Id>(Arc<Mutex<HashMap<Id, Weak<Queue>>>>);
 
-impl<Id> Default for Turns<Id> {
+impl<Id> Default for KeyedLock<Id> {
     fn default() -> Self {
         Self(Arc::default())
     }
@@ -19,7 +19,7 @@ impl<Id> Default for Turns<Id> {
 /// Others wait until it is dropped.
 pub type Turn = tokio::sync::OwnedMutexGuard<()>;
 
-impl<Id: Eq + Hash> Turns<Id> {
+impl<Id: Eq + Hash> KeyedLock<Id> {
     pub async fn take(&self, id: Id) -> Turn {
         self.queue(id).lock_owned().await
     }

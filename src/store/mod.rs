@@ -32,11 +32,11 @@ pub use self::dungeons::{Draft, Listing};
 pub use self::error::StoreError;
 pub use self::excerpts::Extent;
 pub use self::fights::FightRow;
-pub use self::keyed_lock::Turns;
+pub use self::keyed_lock::KeyedLock;
 pub use self::names::{RoomName, RoomSearch};
 pub use self::posts::{ExpectedPost, Post, Subject};
 pub use self::rows::{ChangedRows, DungeonRows};
-pub use self::runs::{RunListing, Vantage};
+pub use self::runs::{RunInChannel, RunListing};
 pub use self::undos::UndoRow;
 use crate::content::Content;
 
@@ -62,7 +62,7 @@ pub struct Store {
     readers: SqlitePool,
     /// One connection, so that writes queue here in order rather than poll SQLite's lock.
     writer: SqlitePool,
-    pub turns: Turns<DungeonId>,
+    pub turns: KeyedLock<DungeonId>,
 }
 
 /// A connection for reading, or a transaction for writing that is undone unless it is committed.
@@ -97,7 +97,7 @@ impl Store {
         upgrading.upgrade(content).await?;
         upgrading.commit().await?;
         let readers = pool(READERS).connect_with(options.read_only(true)).await?;
-        let store = Self { readers, writer, turns: Turns::default() };
+        let store = Self { readers, writer, turns: KeyedLock::default() };
         // A database that cannot be written should stop the bot now, not at someone's table.
         store.write().await?.commit().await?;
         privacy::close_to_others(path);

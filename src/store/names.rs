@@ -2,7 +2,7 @@
 
 use sqlx::query_as;
 
-use super::{Db, DungeonId, Result, Vantage};
+use super::{Db, DungeonId, Result, RunInChannel};
 use crate::model::dungeon::RoomNumber;
 
 /// A menu holds no more.
@@ -42,7 +42,7 @@ impl Db {
         &mut self,
         id: DungeonId,
         search: RoomSearch<'_>,
-        players: Option<Vantage>,
+        players: Option<RunInChannel>,
     ) -> Result<Vec<RoomName>> {
         let (sql, typed) = match search {
             RoomSearch::Number(number) => (rooms_where!("number = CAST(?2 AS INTEGER)"), number.to_string()),
@@ -55,7 +55,7 @@ impl Db {
                 words.to_owned(),
             ),
         };
-        let (run, channel) = players.map(|vantage| (vantage.run, vantage.channel)).unzip();
+        let (run, channel) = players.map(|run_in_channel| (run_in_channel.run, run_in_channel.channel)).unzip();
         let select = query_as(sql).bind(id).bind(typed).bind(run).bind(channel).bind(MOST_FOUND);
         Ok(select.fetch_all(self.sql()).await?)
     }

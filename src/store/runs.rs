@@ -14,7 +14,7 @@ const EVERYWHERE: u16 = 0;
 
 /// A run as one channel knows it: all that happened in the open, and what was shown there alone.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Vantage {
+pub struct RunInChannel {
     pub run: RunId,
     pub channel: ChannelId,
 }
@@ -50,18 +50,24 @@ impl Db {
     }
 
     /// Where the log has got to in these rooms.
-    pub async fn run_in(&mut self, vantage: Vantage, rooms: impl Iterator<Item = RoomNumber>) -> Result<Run> {
+    pub async fn run_in(
+        &mut self,
+        run_in_channel: RunInChannel,
+        rooms: impl Iterator<Item = RoomNumber>,
+    ) -> Result<Run> {
         let rooms = json!(Vec::from_iter(rooms.chain([EVERYWHERE]))).to_string();
         let sql = "SELECT json FROM events
                    WHERE run = ? AND room IN (SELECT value FROM json_each(?)) AND only_in IN (0, ?) ORDER BY id";
-        let select = query_scalar(sql).bind(vantage.run).bind(rooms).bind(vantage.channel);
+        let select = query_scalar(sql).bind(run_in_channel.run).bind(rooms).bind(run_in_channel.channel);
         let log: Vec<String> = select.fetch_all(self.sql()).await?;
         Ok(log.iter().map(|json| serde_json::from_str::<Event>(json)).collect::<Result<_, _>>()?)
     }
 
-    pub async fn seen_rooms(&mut self, vantage: Vantage) -> Result<BTreeSet<RoomNumber>> {
+    pub async fn seen_rooms(&mut self, run_in_channel: RunInChannel) -> Result<BTreeSet<RoomNumber>> {
         let select = query_scalar("SELECT room FROM seen WHERE run = ? AND only_in IN (0, ?)");
-        Ok(BTreeSet::from_iter(select.bind(vantage.run).bind(vantage.channel).fetch_all(self.sql()).await?))
+        Ok(BTreeSet::from_iter(
+            select.bind(run_in_channel.run).bind(run_in_channel.channel).fetch_all(self.sql()).await?,
+        ))
     }
 
     /// With `only_in`, no other channel knows of them.

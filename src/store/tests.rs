@@ -1,5 +1,5 @@
 use super::*;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::Dungeon;
 use crate::model::run;
 use crate::output::key::{Card, Explained};
@@ -20,7 +20,7 @@ async fn fresh() -> (tempfile::TempDir, Store, CampaignId, Dungeon) {
     let mut db = store.write().await.unwrap();
     let campaign = db.create_campaign(OWNER, "Tuesdays").await.unwrap().id;
     db.commit().await.unwrap();
-    (folder, store, campaign, make("store", Request { rooms: Some(8), ..Request::default() }))
+    (folder, store, campaign, make("store", DungeonRequest { rooms: Some(8), ..DungeonRequest::default() }))
 }
 
 #[tokio::test]
@@ -70,7 +70,7 @@ async fn the_id_of_a_deleted_dungeon_is_not_used_again() {
 #[tokio::test]
 async fn the_excerpt_round_a_room_says_all_of_it_that_the_whole_dungeon_does() {
     let (_folder, store, campaign, _) = fresh().await;
-    let whole = make("excerpt", Request { rooms: Some(20), floors: Some(3), ..Request::default() });
+    let whole = make("excerpt", DungeonRequest { rooms: Some(20), floors: Some(3), ..DungeonRequest::default() });
     let (id, view) = (save(&store, campaign, &whole).await.unwrap(), gm_view(&whole));
     let mut db = store.read().await.unwrap();
     for room in whole.rooms() {

@@ -3,15 +3,15 @@
 use super::{CreatureView, RoomView, Token, View};
 use crate::fight::{Condition, Fight};
 
-pub struct Bout {
+pub struct FightView {
     pub view: View,
     /// With a token for everyone who is standing.
     pub room: RoomView,
     pub round: u32,
-    pub contenders: Vec<Contender>,
+    pub fighters: Vec<FighterView>,
 }
 
-pub struct Contender {
+pub struct FighterView {
     pub label: String,
     pub name: String,
     /// A character has none.
@@ -20,12 +20,12 @@ pub struct Contender {
     pub is_acting: bool,
 }
 
-impl Bout {
+impl FightView {
     /// `view` is the players'. Nothing, if the room has been hidden from them again.
     pub fn new(view: View, fight: &Fight) -> Option<Self> {
         let mut room = view.room(fight.room)?.clone();
         room.creatures.retain(|creature| creature.token == Token::Person);
-        let mut contenders = Vec::new();
+        let mut fighters = Vec::new();
         for fighter in &fight.fighters {
             let (label, name, is_acting) =
                 (fighter.label.clone(), fighter.name.clone(), Some(&fighter.label) == fight.turn.as_ref());
@@ -41,8 +41,8 @@ impl Bout {
             }
             let (state, conditions) =
                 (fighter.foe.as_ref().map(|foe| foe.state()), fighter.conditions.iter().copied().collect());
-            contenders.push(Contender { label, name, state, conditions, is_acting });
+            fighters.push(FighterView { label, name, state, conditions, is_acting });
         }
-        Some(Self { view, room, round: fight.round, contenders })
+        Some(Self { view, room, round: fight.round, fighters })
     }
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{DoorKind, Dungeon, Feature, Medium, Monster, Room, RoomNumber, Way, letters};
+use crate::model::dungeon::{ClueKind, DoorKind, Dungeon, Feature, Monster, Room, RoomNumber, Way, letters};
 use crate::model::run::{Run, Secret};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
@@ -78,8 +78,8 @@ pub fn of_story(dungeon: &Dungeon, run: &Run) -> Vec<(RoomNumber, Handout)> {
         .map(|thing| (thing.room, Handout::new(Secret::Thing(thing.serial), &thing.name, &thing.glimpse.sight)));
     let clues = story.clues.iter().map(|clue| {
         let title = match clue.medium {
-            Medium::Told => "You are told",
-            Medium::Overheard => "Overheard",
+            ClueKind::Told => "You are told",
+            ClueKind::Overheard => "Overheard",
             _ if clue.glimpse.noun.is_empty() => "A clue",
             _ => &clue.glimpse.noun,
         };

@@ -8,10 +8,10 @@ mod recap;
 mod tests;
 mod viewer;
 
-pub use self::fight::{Bout, Contender};
+pub use self::fight::{FightView, FighterView};
 pub use self::handouts::Handout;
 pub use self::recap::Recap;
-pub use self::viewer::Eyes;
+pub use self::viewer::ViewMode;
 use crate::content::{Art, Look};
 use crate::model::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
 use crate::util::geometry::{Direction, Point, Rect, Square};

@@ -16,7 +16,7 @@ use crate::util::geometry::{Direction, Grid, Rect, Square, Walk, pieces_of};
 use crate::util::text;
 
 #[derive(Clone, Copy)]
-pub enum Eyes<'a> {
+pub enum ViewMode<'a> {
     /// The dungeon as it was made.
     Gm,
     /// The GM's, as a party has left it.
@@ -25,7 +25,7 @@ pub enum Eyes<'a> {
     Players(&'a Run),
 }
 
-impl<'a> Eyes<'a> {
+impl<'a> ViewMode<'a> {
     fn run(self) -> Option<&'a Run> {
         match self {
             Self::Gm => None,
@@ -46,16 +46,16 @@ impl<'a> Eyes<'a> {
 }
 
 impl View {
-    pub fn new(content: &Content, dungeon: &Dungeon, eyes: Eyes) -> Self {
+    pub fn new(content: &Content, dungeon: &Dungeon, mode: ViewMode) -> Self {
         let mut floors = Vec::new();
-        let standing = eyes.run().map_or(Cow::Borrowed(dungeon), |run| run.standing(dungeon));
+        let standing = mode.run().map_or(Cow::Borrowed(dungeon), |run| run.standing(dungeon));
         for ((number, floor), as_made) in (1..).zip(&standing.floors).zip(&dungeon.floors) {
-            let mut view = Viewer { content, dungeon: &standing, floor, eyes }.floor(number);
+            let mut view = Viewer { content, dungeon: &standing, floor, mode }.floor(number);
             for room in &mut view.rooms {
                 let as_made =
                     as_made.rooms.iter().find(|other| other.number == room.number).expect("play removes no room");
-                room.progress = progress(as_made, eyes);
-                if let Eyes::Players(run) = eyes {
+                room.progress = progress(as_made, mode);
+                if let ViewMode::Players(run) = mode {
                     room.handouts = handouts::in_room(content, &standing, as_made, run);
                 }
             }
@@ -66,7 +66,7 @@ impl View {
         let is_natural = dungeon.options.layout.traits().is_natural;
         Self {
             name: dungeon.name.clone(),
-            tagline: if eyes.are_gm() { dungeon.tagline.clone() } else { String::new() },
+            tagline: if mode.are_gm() { dungeon.tagline.clone() } else { String::new() },
             art: content.art.clone(),
             look: content.theme(&dungeon.options).look(is_natural),
             is_natural,
@@ -75,11 +75,11 @@ impl View {
     }
 }
 
-fn progress(room: &Room, eyes: Eyes) -> Option<Progress> {
-    match eyes {
-        _ if eyes.run()?.party == Some(room.number) => Some(Progress::Party),
-        Eyes::Running(run) if run.has_cleared(room) => Some(Progress::Cleared),
-        Eyes::Running(run) if run.has_seen(room.number) => Some(Progress::Explored),
+fn progress(room: &Room, mode: ViewMode) -> Option<Progress> {
+    match mode {
+        _ if mode.run()?.party == Some(room.number) => Some(Progress::Party),
+        ViewMode::Running(run) if run.has_cleared(room) => Some(Progress::Cleared),
+        ViewMode::Running(run) if run.has_seen(room.number) => Some(Progress::Explored),
         _ => None,
     }
 }
@@ -108,7 +108,7 @@ struct Viewer<'a> {
     content: &'a Content,
     dungeon: &'a Dungeon,
     floor: &'a Floor,
-    eyes: Eyes<'a>,
+    mode: ViewMode<'a>,
 }
 
 impl Viewer<'_> {
@@ -123,17 +123,17 @@ impl Viewer<'_> {
         // The order of the dungeon's own list would tell of passages that are not shown.
         passages.sort_by_key(|passage| passage.squares[0]);
         let mut view = FloorView { number, rooms, passages, terrain: Vec::new() };
-        view.terrain = self.terrain(&Vec::from_iter(view.squares()), self.eyes.are_gm());
+        view.terrain = self.terrain(&Vec::from_iter(view.squares()), self.mode.are_gm());
         view
     }
 
     fn sees_room(&self, number: RoomNumber) -> bool {
-        self.eyes.see(Secret::Room(number))
+        self.mode.see(Secret::Room(number))
     }
 
     fn is_hidden_door(&self, at: Square) -> bool {
         let door = if self.floor.tile(at) == Tile::Doorway { self.floor.door_at(at) } else { None };
-        door.is_some_and(|door| door.kind == DoorKind::Secret && !self.eyes.see(Secret::Door(door.id)))
+        door.is_some_and(|door| door.kind == DoorKind::Secret && !self.mode.see(Secret::Door(door.id)))
     }
 
     fn is_unbroken(&self, passage: &Passage) -> bool {
@@ -148,7 +148,7 @@ impl Viewer<'_> {
         let mut entries = self.floor.ends(passage);
         entries.retain(|(_, mouth)| !self.is_hidden_door(mouth.outside[0]));
         let visible = entries.len();
-        entries.retain(|&(room, _)| self.sees_room(room) || self.eyes.see(Secret::Arm(passage.id, room)));
+        entries.retain(|&(room, _)| self.sees_room(room) || self.mode.see(Secret::Arm(passage.id, room)));
         let reached = entries.clone();
         entries.retain(|&(room, _)| self.sees_room(room));
 
@@ -156,7 +156,7 @@ impl Viewer<'_> {
         let is_explored =
             visible > 1 && reached.len() == visible && (passage.is_junction() || self.is_unbroken(passage));
         let mut squares: Vec<Square> = entries.iter().flat_map(|(_, mouth)| mouth.outside.iter().copied()).collect();
-        if is_explored || self.eyes.see(Secret::Passage(passage.id)) {
+        if is_explored || self.mode.see(Secret::Passage(passage.id)) {
             squares = Grid::of(&walkable).drain_from(squares);
         } else if passage.is_junction() {
             for ((_, from), (_, to)) in itertools::iproduct!(&entries, &reached).filter(|(from, to)| from.0 != to.0) {
@@ -201,8 +201,8 @@ impl Viewer<'_> {
 
     fn door(&self, door: &Door) -> DoorView {
         let kind = match door.kind {
-            DoorKind::Locked if self.eyes.see(Secret::Lock(door.id)) => DoorKind::Locked,
-            DoorKind::Locked | DoorKind::Stuck if !self.eyes.are_gm() => DoorKind::Door,
+            DoorKind::Locked if self.mode.see(Secret::Lock(door.id)) => DoorKind::Locked,
+            DoorKind::Locked | DoorKind::Stuck if !self.mode.are_gm() => DoorKind::Door,
             kind => kind,
         };
         DoorView { at: door.at, kind, vertical: self.floor.is_crossed_vertically(door.at) }
@@ -211,7 +211,7 @@ impl Viewer<'_> {
     /// The known traps that lie on `squares` or in their walls.
     fn traps(&self, traps: &[Trap], squares: &[Square]) -> Vec<TrapView> {
         let mut known = Vec::new();
-        for trap in traps.iter().filter(|trap| self.eyes.see(Secret::Trap(trap.id))) {
+        for trap in traps.iter().filter(|trap| self.mode.see(Secret::Trap(trap.id))) {
             let reach = i32::from(trap.mount == Mount::Wall);
             if squares.iter().any(|at| at.distance(trap.at) <= reach) {
                 known.push(TrapView { name: trap.name.clone(), mount: trap.mount, at: trap.at });
@@ -237,9 +237,9 @@ impl Viewer<'_> {
 
     /// Players are told neither what a creature is called nor which one leads.
     fn creatures(&self, room: &Room) -> Vec<CreatureView> {
-        let (story, is_gm) = (self.dungeon.story(), self.eyes.are_gm());
+        let (story, is_gm) = (self.dungeon.story(), self.mode.are_gm());
         let seen: Vec<&Monster> =
-            room.monsters.iter().filter(|monster| self.eyes.see(Secret::Creature(monster.id))).collect();
+            room.monsters.iter().filter(|monster| self.mode.see(Secret::Creature(monster.id))).collect();
         let monsters = seen.iter().zip(letters(seen.iter().copied())).map(|(monster, letter)| {
             let who = monster.person.as_ref().and_then(|id| story.person(id));
             CreatureView {
@@ -253,7 +253,7 @@ impl Viewer<'_> {
         });
         let odd =
             room.oddity.iter().filter(|oddity| oddity.person && is_gm).map(|oddity| (&oddity.glimpse.noun, oddity.at));
-        let met = story.people_in(room.number).filter(|who| self.eyes.see(Secret::Person(who.serial)));
+        let met = story.people_in(room.number).filter(|who| self.mode.see(Secret::Person(who.serial)));
         let people = met.map(|who| (&who.short_name, who.at)).chain(odd).filter_map(|(name, at)| {
             let name = text::capitalised(name);
             Some(CreatureView {
@@ -290,12 +290,12 @@ impl Viewer<'_> {
                 .dungeon
                 .story()
                 .prize()
-                .filter(|prize| self.eyes.are_gm() && prize.1 == room.number)
+                .filter(|prize| self.mode.are_gm() && prize.1 == room.number)
                 .and_then(|prize| prize.2),
             oddity: room
                 .oddity
                 .as_ref()
-                .filter(|oddity| self.eyes.are_gm() && !oddity.person)
+                .filter(|oddity| self.mode.are_gm() && !oddity.person)
                 .and_then(|oddity| oddity.at),
         }
     }

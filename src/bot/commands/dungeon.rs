@@ -3,15 +3,15 @@
 use serenity::all::Attachment;
 
 use super::answer;
-use crate::bot::choices::{Choice, PostAs, chosen};
+use crate::bot::choices::{NamedChoice, PostAs, chosen};
 use crate::bot::flows::{dungeons, edits, files, maps, reference};
 use crate::bot::{Context, Error, suggestions};
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::Tone;
 use crate::model::rules::Grade;
 use crate::output::export::{Audience, Format};
 use crate::output::render::Style;
-use crate::play::Which;
+use crate::play::DungeonQuery;
 
 /// Make a furnished dungeon, save it and open it
 #[poise::command(slash_command)]
@@ -28,7 +28,7 @@ pub async fn dungeon(
     #[autocomplete = "suggestions::factions"]
     faction: Option<String>,
     #[description = "The shape of the story"] plot: Option<String>,
-    #[description = "Dry comedy, or no jokes at all"] tone: Option<Choice<Tone>>,
+    #[description = "Dry comedy, or no jokes at all"] tone: Option<NamedChoice<Tone>>,
     #[description = "A name of your own for the leader"]
     #[max_length = 40]
     leader: Option<String>,
@@ -53,7 +53,9 @@ pub async fn dungeon(
     #[min = 1]
     #[max = 8]
     party_size: Option<i64>,
-    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<Choice<Grade>>,
+    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<
+        NamedChoice<Grade>,
+    >,
     #[description = "Floors, joined by stairs (default 1)"]
     #[min = 1]
     #[max = 5]
@@ -67,10 +69,10 @@ pub async fn dungeon(
     #[description = "The campaign to save it in (default: the open one)"]
     #[autocomplete = "suggestions::campaigns"]
     campaign: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
 ) -> Result<(), Error> {
     let (tone, difficulty, had) = (chosen(tone), chosen(difficulty), Vec::new());
-    let request = Request {
+    let request = DungeonRequest {
         rooms,
         floors,
         theme,
@@ -91,8 +93,13 @@ pub async fn dungeon(
         had,
     };
     answer(ctx, async |exchange| {
-        dungeons::make(exchange, Request { map: files::map(exchange, map).await?, ..request }, campaign, chosen(post))
-            .await
+        dungeons::make(
+            exchange,
+            DungeonRequest { map: files::map(exchange, map).await?, ..request },
+            campaign,
+            chosen(post),
+        )
+        .await
     })
     .await
 }
@@ -104,7 +111,7 @@ pub async fn recall(
     #[description = "Its name, campaign or seed (default: the open one)"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
     #[description = "Start another run in this channel, with nothing revealed"] fresh: Option<bool>,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| dungeons::recall(exchange, dungeon.into(), fresh == Some(true), chosen(post)).await)
@@ -119,11 +126,11 @@ pub async fn map(
     #[min = 1]
     #[max = 5]
     floor: Option<u8>,
-    #[description = "In colour, or black on white"] style: Option<Choice<Style>>,
+    #[description = "In colour, or black on white"] style: Option<NamedChoice<Style>>,
     #[description = "Another of your dungeons"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| {
         maps::typed(exchange, dungeon.into(), floor, chosen(style).unwrap_or_default(), chosen(post)).await
@@ -134,7 +141,7 @@ pub async fn map(
 /// Show the story: the job, the truth, the people, the clock and the endings
 #[poise::command(slash_command)]
 pub async fn story(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| reference::story(exchange, Which::Usual, None).await).await
+    answer(ctx, async |exchange| reference::story(exchange, DungeonQuery::Usual, None).await).await
 }
 
 /// Look up a monster, spell, condition or magic item
@@ -154,13 +161,13 @@ pub async fn lookup(
 #[poise::command(slash_command)]
 pub async fn export(
     ctx: Context<'_>,
-    #[description = "The kind of file"] format: Choice<Format>,
-    #[description = "In colour, or black on white"] style: Option<Choice<Style>>,
+    #[description = "The kind of file"] format: NamedChoice<Format>,
+    #[description = "In colour, or black on white"] style: Option<NamedChoice<Style>>,
     #[description = "One floor (default: all)"]
     #[min = 1]
     #[max = 5]
     floor: Option<u8>,
-    #[description = "Everything, or just what is revealed (default gm)"] view: Option<Choice<Audience>>,
+    #[description = "Everything, or just what is revealed (default gm)"] view: Option<NamedChoice<Audience>>,
     #[description = "Whether pictures show their squares (default true)"] grid: Option<bool>,
 ) -> Result<(), Error> {
     let choices = files::Choices {
@@ -169,7 +176,7 @@ pub async fn export(
         floor,
         audience: chosen(view).unwrap_or_default(),
     };
-    answer(ctx, async |exchange| files::export(exchange, Which::Usual, format.0, choices).await).await
+    answer(ctx, async |exchange| files::export(exchange, DungeonQuery::Usual, format.0, choices).await).await
 }
 
 /// Bring in a dungeon, a map to furnish, or monsters

@@ -1,11 +1,11 @@
 //! Commands about one room.
 
 use super::answer;
-use crate::bot::choices::{Choice, PostAs, chosen};
+use crate::bot::choices::{NamedChoice, PostAs, chosen};
 use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
 use crate::edit::{Addition, Only};
-use crate::play::{Alteration, Pick, Which};
+use crate::play::{Alteration, DungeonQuery, RoomQuery};
 
 /// Show one room: all that it takes to run it
 #[poise::command(slash_command)]
@@ -17,9 +17,9 @@ pub async fn room(
     #[description = "Another of your dungeons"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<Choice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| rooms::show(exchange, dungeon.into(), Pick(room), chosen(post)).await).await
+    answer(ctx, async |exchange| rooms::show(exchange, dungeon.into(), RoomQuery(room), chosen(post)).await).await
 }
 
 /// Show the whole channel a room, as the players see it
@@ -33,7 +33,7 @@ pub async fn reveal(
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| reveals::typed(exchange, Pick(room), part).await).await
+    answer(ctx, async |exchange| reveals::typed(exchange, RoomQuery(room), part).await).await
 }
 
 /// Take a reveal back
@@ -47,7 +47,7 @@ pub async fn unreveal(
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| reveals::take_back(exchange, Pick(room), part).await).await
+    answer(ctx, async |exchange| reveals::take_back(exchange, RoomQuery(room), part).await).await
 }
 
 /// Add a GM's note to a room
@@ -61,7 +61,7 @@ pub async fn note(
     #[max_length = 4000]
     text: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::note(exchange, Pick(room), text).await).await
+    answer(ctx, async |exchange| edits::note(exchange, RoomQuery(room), text).await).await
 }
 
 /// Change a room's name, read-aloud text and notes
@@ -72,7 +72,7 @@ pub async fn edit(
     #[autocomplete = "suggestions::own_rooms"]
     room: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::edit(exchange, Which::Usual, Pick(room)).await).await
+    answer(ctx, async |exchange| edits::edit(exchange, DungeonQuery::Usual, RoomQuery(room)).await).await
 }
 
 /// Roll new contents for one room
@@ -85,7 +85,7 @@ pub async fn restock(
     #[description = "What it should be used for (default: the same)"]
     #[autocomplete = "suggestions::functions"]
     function: Option<String>,
-    #[description = "One part to change, leaving the rest"] only: Option<Choice<Only>>,
+    #[description = "One part to change, leaving the rest"] only: Option<NamedChoice<Only>>,
 ) -> Result<(), Error> {
     alter(ctx, room, Alteration::Restock { function, only: chosen(only) }).await
 }
@@ -128,5 +128,5 @@ pub async fn remove(
 }
 
 async fn alter(ctx: Context<'_>, room: String, alteration: Alteration) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::alter(exchange, Which::Usual, Pick(room), alteration).await).await
+    answer(ctx, async |exchange| edits::alter(exchange, DungeonQuery::Usual, RoomQuery(room), alteration).await).await
 }

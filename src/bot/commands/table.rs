@@ -1,11 +1,11 @@
 //! Commands for the evening itself.
 
 use super::answer;
-use crate::bot::choices::Choice;
+use crate::bot::choices::NamedChoice;
 use crate::bot::flows::{fights, table};
 use crate::bot::{Context, Error, suggestions};
 use crate::model::run::{Mark, Pause};
-use crate::play::{Pick, Which};
+use crate::play::{DungeonQuery, RoomQuery};
 
 /// Roll dice for everyone to see
 #[poise::command(slash_command)]
@@ -26,7 +26,7 @@ pub async fn fight(
     #[autocomplete = "suggestions::own_rooms"]
     room: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::begin(exchange, Which::Usual, room.map(Pick), None).await).await
+    answer(ctx, async |exchange| fights::begin(exchange, DungeonQuery::Usual, room.map(RoomQuery), None).await).await
 }
 
 /// Damage or heal creatures in the fight
@@ -57,7 +57,7 @@ pub async fn move_token(
     #[autocomplete = "suggestions::own_rooms"]
     room: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::move_token(exchange, what, to, room.map(Pick)).await).await
+    answer(ctx, async |exchange| fights::move_token(exchange, what, to, room.map(RoomQuery)).await).await
 }
 
 /// Record what has become of a room
@@ -69,21 +69,21 @@ pub async fn mark(
     room: String,
     #[description = "What has become of it"]
     #[rename = "as"]
-    mark: Choice<Mark>,
+    mark: NamedChoice<Mark>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::mark(exchange, Pick(room), mark.0).await).await
+    answer(ctx, async |exchange| table::mark(exchange, RoomQuery(room), mark.0).await).await
 }
 
 /// Let time pass: move the story's clock, and roll for wanderers
 #[poise::command(slash_command)]
-pub async fn wait(ctx: Context<'_>, #[description = "How long"] time: Choice<Pause>) -> Result<(), Error> {
+pub async fn wait(ctx: Context<'_>, #[description = "How long"] time: NamedChoice<Pause>) -> Result<(), Error> {
     answer(ctx, async |exchange| table::wait(exchange, time.0).await).await
 }
 
 /// Roll on the dungeon's wandering-monster table
 #[poise::command(slash_command)]
 pub async fn wander(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::wander(exchange, Which::Usual).await).await
+    answer(ctx, async |exchange| table::wander(exchange, DungeonQuery::Usual).await).await
 }
 
 /// Say where the party stands, and what it has met, learnt and earned
@@ -92,5 +92,5 @@ pub async fn recap(
     ctx: Context<'_>,
     #[description = "Post the players' version for the channel"] post: Option<bool>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::recap(exchange, Which::Usual, post == Some(true), None).await).await
+    answer(ctx, async |exchange| table::recap(exchange, DungeonQuery::Usual, post == Some(true), None).await).await
 }

@@ -8,12 +8,17 @@ use crate::bot::failure::Outcome;
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
-use crate::generate::{self, Request};
+use crate::generate::{self, DungeonRequest};
 use crate::output::render::Style;
-use crate::play::{DungeonId, Extent, Listing, NewDungeon, PlayError, Which};
+use crate::play::{DungeonId, DungeonQuery, Extent, Listing, NewDungeon, PlayError};
 use crate::util::text;
 
-pub async fn make(exchange: &Exchange, request: Request, campaign: Option<String>, post: Option<PostAs>) -> Outcome {
+pub async fn make(
+    exchange: &Exchange,
+    request: DungeonRequest,
+    campaign: Option<String>,
+    post: Option<PostAs>,
+) -> Outcome {
     let new = exchange.caller.request(request, campaign.as_deref()).await?;
     build(exchange, new, delivery(post), post).await
 }
@@ -26,7 +31,7 @@ pub async fn try_another(exchange: &Exchange, id: DungeonId) -> Outcome {
 
 async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: Option<PostAs>) -> Outcome {
     exchange.begin(delivery).await?;
-    let (recipe, content, medium) = (new.recipe.clone(), new.content.clone(), exchange.medium());
+    let (recipe, content, context) = (new.recipe.clone(), new.content.clone(), exchange.context());
     let ticket = exchange.queue(Job::Map(recipe.options.rooms * u16::from(recipe.options.floors))).await?;
     let dungeon = ticket.run(move || generate::generate(&content, &recipe)).await;
     let saved = exchange.caller.save_new(new, dungeon).await?;
@@ -36,10 +41,10 @@ async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: O
     } else if post.is_some() {
         exchange.caller.keep(&saved.listing).await?;
     }
-    exchange.send(delivery, ticket.run(move || replies::overview(&medium, &saved, 0)).await).await
+    exchange.send(delivery, ticket.run(move || replies::overview(&context, &saved, 0)).await).await
 }
 
-pub async fn recall(exchange: &Exchange, which: Which, fresh: bool, post: Option<PostAs>) -> Outcome {
+pub async fn recall(exchange: &Exchange, which: DungeonQuery, fresh: bool, post: Option<PostAs>) -> Outcome {
     match exchange.caller.recall(&which, fresh).await {
         Ok(listing) if post == Some(PostAs::PlayersView) => {
             reveals::progress(exchange, listing.id, None, Style::default()).await
@@ -54,17 +59,17 @@ pub async fn recall(exchange: &Exchange, which: Which, fresh: bool, post: Option
 }
 
 pub async fn turn_page(exchange: &Exchange, id: DungeonId, page: usize) -> Outcome {
-    overview(exchange, exchange.caller.as_gm(&Which::Id(id)).await?, page, exchange.in_place()).await
+    overview(exchange, exchange.caller.as_gm(&DungeonQuery::Id(id)).await?, page, exchange.in_place()).await
 }
 
 pub(super) async fn overview(exchange: &Exchange, listing: Listing, page: usize, delivery: Delivery) -> Outcome {
     exchange.begin(delivery).await?;
     let ticket = exchange.queue(Job::Map(listing.rooms)).await?;
-    let (saved, medium) = (exchange.caller.load_as_gm(listing, Extent::Whole).await?, exchange.medium());
-    exchange.send(delivery, ticket.run(move || replies::overview(&medium, &saved, page)).await).await
+    let (saved, context) = (exchange.caller.load_as_gm(listing, Extent::Whole).await?, exchange.context());
+    exchange.send(delivery, ticket.run(move || replies::overview(&context, &saved, page)).await).await
 }
 
-pub async fn confirm_delete(exchange: &Exchange, which: Which) -> Outcome {
+pub async fn confirm_delete(exchange: &Exchange, which: DungeonQuery) -> Outcome {
     let listing = exchange.caller.deletable(&which).await?;
     let question = format!(
         "Delete {} ({}), with its notes and runs? This cannot be undone.",

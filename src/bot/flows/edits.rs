@@ -9,7 +9,8 @@ use crate::bot::failure::{Failure, Outcome};
 use crate::bot::replies::{self, Reply};
 use crate::model::dungeon::{MAX_NAME, RoomNumber};
 use crate::play::{
-    Access, Alteration, DungeonId, EditId, Edited, Extent, Pick, PlayError, RoomText, Stamps, StoryText, Unsaved, Which,
+    Access, Alteration, DungeonId, DungeonQuery, EditId, Edited, Extent, FormHashes, PlayError, RoomQuery, RoomText,
+    StoryText, Unsaved,
 };
 use crate::util::text;
 
@@ -43,7 +44,7 @@ pub async fn rename(exchange: &Exchange, name: String) -> Outcome {
     exchange.tell(report(&format!("The dungeon is now called {}.", edited.listing.name), &edited)).await
 }
 
-pub async fn note(exchange: &Exchange, room: Pick, note: String) -> Outcome {
+pub async fn note(exchange: &Exchange, room: RoomQuery, note: String) -> Outcome {
     match exchange.caller.note(&room, &note).await {
         Ok(edited) => {
             let words = format!("Noted in room {}: {note}", edited.room.unwrap_or_default());
@@ -53,7 +54,7 @@ pub async fn note(exchange: &Exchange, room: Pick, note: String) -> Outcome {
     }
 }
 
-pub async fn edit(exchange: &Exchange, which: Which, room: Pick) -> Outcome {
+pub async fn edit(exchange: &Exchange, which: DungeonQuery, room: RoomQuery) -> Outcome {
     let (listing, number) = exchange.caller.own_room(&which, &room).await?;
     let saved = exchange.caller.load_as_gm(listing, Extent::Room(number)).await?;
     let room = saved.dungeon.room(number).ok_or_else(|| Failure::refusal("That dungeon has just been deleted."))?;
@@ -64,7 +65,7 @@ pub async fn save(
     exchange: &Exchange,
     id: DungeonId,
     number: RoomNumber,
-    opened: Stamps,
+    opened: FormHashes,
     typed: [Option<String>; 3],
 ) -> Outcome {
     let (edited, unsaved) = match exchange.caller.reword(id, number, opened, typed.clone()).await {
@@ -87,7 +88,7 @@ fn as_saved(reply: Reply, unsaved: Vec<Unsaved>) -> Reply {
 }
 
 pub async fn edit_story(exchange: &Exchange, id: DungeonId) -> Outcome {
-    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::Head).await?;
+    let saved = exchange.caller.open_as_gm(&DungeonQuery::Id(id), Extent::Head).await?;
     exchange.open_form(replies::story_form(id, &StoryText::of(&saved.dungeon))).await
 }
 
@@ -97,17 +98,17 @@ pub async fn save_story(exchange: &Exchange, id: DungeonId, opened: [u32; 3], ty
         Err(error) => return give_back(exchange, error, typed.fields().into_iter().flatten().join("\n\n")).await,
     };
     let undo = edited.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo"));
-    let page = reference::story_page(exchange, Which::Id(id), 0).await?;
+    let page = reference::story_page(exchange, DungeonQuery::Id(id), 0).await?;
     exchange.send(exchange.in_place(), as_saved(page.buttons(undo), unsaved)).await
 }
 
 pub async fn offer(exchange: &Exchange, id: DungeonId, number: RoomNumber) -> Outcome {
-    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::around(number)).await?;
+    let saved = exchange.caller.open_as_gm(&DungeonQuery::Id(id), Extent::around(number)).await?;
     let room = saved.dungeon.room(number).ok_or_else(|| Failure::refusal("This dungeon has no such room."))?;
-    exchange.send(exchange.in_place(), replies::changes(&exchange.medium(), &saved, room)).await
+    exchange.send(exchange.in_place(), replies::changes(&exchange.context(), &saved, room)).await
 }
 
-pub async fn alter(exchange: &Exchange, which: Which, room: Pick, alteration: Alteration) -> Outcome {
+pub async fn alter(exchange: &Exchange, which: DungeonQuery, room: RoomQuery, alteration: Alteration) -> Outcome {
     // A handout is worth handing back.
     let typed = match &alteration {
         Alteration::Add(addition) if text::length(&addition.what) > MAX_NAME => addition.what.clone(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serenity::all::Attachment;
 
 use super::{dungeons, monsters};
-use crate::bot::action::{Action, Offer};
+use crate::bot::action::{Action, MenuEntry};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::lanes::Job;
@@ -13,11 +13,11 @@ use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
 use crate::content::Content;
 use crate::file::{FileError, MAX_FILE_BYTES, Opened};
-use crate::generate::{Map, Request};
-use crate::import::{self, Brought};
-use crate::output::export::{self, Audience, File, Format, Order};
+use crate::generate::{DungeonRequest, Map};
+use crate::import::{self, Imported};
+use crate::output::export::{self, Audience, ExportFile, Format, Order};
 use crate::output::render::Style;
-use crate::play::{DungeonId, Extent, Saved, Which};
+use crate::play::{DungeonId, DungeonQuery, Extent, Saved};
 use crate::util::text;
 
 const FILES_PER_MESSAGE: usize = 10;
@@ -35,7 +35,7 @@ pub struct Choices {
 }
 
 pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
-    let listing = exchange.caller.as_gm(&Which::Id(id)).await?;
+    let listing = exchange.caller.as_gm(&DungeonQuery::Id(id)).await?;
     let formats = [
         (Format::Pdf, "PDF: a module to print"),
         (Format::Png, "PNG: the map at full size"),
@@ -45,20 +45,22 @@ pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
         (Format::Markdown, "Markdown: for Obsidian or GitHub"),
         (Format::Json, "JSON: a backup that /import reads"),
     ];
-    let menu = Action::Export(id).menu("Choose a format", formats.map(|(format, label)| Offer::new(label, &format)));
+    let menu =
+        Action::Export(id).menu("Choose a format", formats.map(|(format, label)| MenuEntry::new(label, &format)));
     let hint = "Which format? /export also has a print style and a players' view.";
     exchange.tell(Reply::notice(hint).about(&listing).menu(menu)).await
 }
 
 pub async fn export(
     exchange: &Exchange,
-    which: Which,
+    which: DungeonQuery,
     format: Format,
     Choices { style, grid, floor, audience }: Choices,
 ) -> Outcome {
     let listing = exchange.caller.as_gm(&which).await?;
     exchange.begin(Delivery::Private).await?;
-    let ticket = exchange.queue(if format == Format::Json { Job::File } else { Job::Export(listing.rooms) }).await?;
+    let ticket =
+        exchange.queue(if format == Format::Json { Job::ExportFile } else { Job::Export(listing.rooms) }).await?;
     exchange.caller.keep(&listing).await?;
     let Saved { listing, dungeon, run, .. } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
     let content = exchange.caller.content.clone();
@@ -93,10 +95,10 @@ pub async fn export(
     Ok(())
 }
 
-fn batches(files: Vec<File>) -> Vec<Vec<File>> {
-    let mut batches: Vec<Vec<File>> = Vec::new();
+fn batches(files: Vec<ExportFile>) -> Vec<Vec<ExportFile>> {
+    let mut batches: Vec<Vec<ExportFile>> = Vec::new();
     for file in files {
-        let has_space = |batch: &&mut Vec<File>| {
+        let has_space = |batch: &&mut Vec<ExportFile>| {
             batch.len() < FILES_PER_MESSAGE
                 && batch.iter().chain([&file]).map(|file| file.bytes.len()).sum::<usize>() <= BYTES_PER_MESSAGE
         };
@@ -123,7 +125,7 @@ async fn fetch<T: Send + 'static>(
     if file.size as usize > MAX_FILE_BYTES {
         return Err(refusal(&FileError::TooLarge));
     }
-    let (ticket, content) = (exchange.queue(Job::File).await?, exchange.caller.own_content().await?);
+    let (ticket, content) = (exchange.queue(Job::ExportFile).await?, exchange.caller.own_content().await?);
     let bytes = exchange.app.discord.download(&file.url, MAX_FILE_BYTES).await;
     let bytes = bytes.map_err(|_| refusal(&"Discord would not hand the file over"))?;
     ticket.run(move || read(&content, &bytes)).await.map_err(|why| refusal(&why))
@@ -137,16 +139,22 @@ pub async fn map(exchange: &Exchange, file: Option<Attachment>) -> Result<Option
 pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
     exchange.begin(Delivery::Private).await?;
     match fetch(exchange, &file, import::read).await? {
-        Brought::Dungeon(opened) => {
+        Imported::Dungeon(opened) => {
             let Opened { dungeon, run, remarks } = *opened;
             let ticket = exchange.queue(Job::Map(dungeon.room_count() as u16)).await?;
-            let (saved, medium) = (exchange.caller.import(dungeon, run).await?, exchange.medium());
-            let overview = ticket.run(move || replies::overview(&medium, &saved, 0)).await;
+            let (saved, context) = (exchange.caller.import(dungeon, run).await?, exchange.context());
+            let overview = ticket.run(move || replies::overview(&context, &saved, 0)).await;
             exchange.tell(if remarks.is_empty() { overview } else { overview.saying_lines(&remarks) }).await
         }
-        Brought::Map(map) => {
-            dungeons::make(exchange, Request { map: Some(Arc::from(map)), ..Request::default() }, None, None).await
+        Imported::Map(map) => {
+            dungeons::make(
+                exchange,
+                DungeonRequest { map: Some(Arc::from(map)), ..DungeonRequest::default() },
+                None,
+                None,
+            )
+            .await
         }
-        Brought::Monsters(bestiary) => monsters::add(exchange, None, &bestiary).await,
+        Imported::Monsters(bestiary) => monsters::add(exchange, None, &bestiary).await,
     }
 }

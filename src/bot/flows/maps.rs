@@ -9,12 +9,12 @@ use crate::bot::replies::{self, Viewing};
 use crate::bot::responder::Delivery;
 use crate::output::export::{Audience, ExportError};
 use crate::output::render::Style;
-use crate::play::{Access, Loaded, Showing, Which};
-use crate::view::{Eyes, View};
+use crate::play::{Access, DungeonQuery, Loaded, Showing};
+use crate::view::{View, ViewMode};
 
 pub async fn typed(
     exchange: &Exchange,
-    which: Which,
+    which: DungeonQuery,
     floor: Option<u8>,
     style: Style,
     post: Option<PostAs>,
@@ -22,7 +22,7 @@ pub async fn typed(
     let access = exchange.caller.access(&which).await?;
     match (&access, post, floor) {
         (Access::Gm(listing), Some(PostAs::PlayersView), _) => {
-            if matches!(which, Which::Usual)
+            if matches!(which, DungeonQuery::Usual)
                 && matches!(exchange.caller.showing().await?, Showing::Changes { open, .. } if open.id == listing.id)
             {
                 let why = format!(
@@ -61,15 +61,16 @@ pub async fn show(
     }
     exchange.begin(delivery).await?;
     let ticket = exchange.queue(Job::Map(access.rooms())).await?;
-    let (id, medium) = (access.id(), exchange.medium());
+    let (id, context) = (access.id(), exchange.context());
     let loaded = exchange.caller.load(access, None).await?;
     let reply = ticket.run(move || match &loaded {
         Loaded::Gm(saved) => {
-            let eyes = if audience == Audience::Gm { Eyes::Running(&saved.run) } else { Eyes::Players(&saved.run) };
-            let view = View::new(&medium.content, &saved.dungeon, eyes);
-            replies::map(&medium, &Viewing { id, view: &view, audience, listing: Some(&saved.listing) }, floor, style)
+            let mode =
+                if audience == Audience::Gm { ViewMode::Running(&saved.run) } else { ViewMode::Players(&saved.run) };
+            let view = View::new(&context.content, &saved.dungeon, mode);
+            replies::map(&context, &Viewing { id, view: &view, audience, listing: Some(&saved.listing) }, floor, style)
         }
-        Loaded::Player(view) => replies::map(&medium, &Viewing::for_players(id, view), floor, style),
+        Loaded::Player(view) => replies::map(&context, &Viewing::for_players(id, view), floor, style),
     });
     exchange.send(delivery, reply.await?).await
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::bot::action::{Action, Sheet};
+use crate::bot::action::{Action, ReferencePage};
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::{Failure, Outcome};
 use crate::bot::lanes::Job;
@@ -11,18 +11,18 @@ use crate::bot::responder::Delivery;
 use crate::content::Content;
 use crate::model::dungeon::{Dungeon, RoomNumber};
 use crate::output::key::{self, Line, Section};
-use crate::play::{Caller, DungeonId, Extent, PlayError, Which};
+use crate::play::{Caller, DungeonId, DungeonQuery, Extent, PlayError};
 
 /// A page that is named is being turned to, in the message that holds the last.
 fn delivery(exchange: &Exchange, page: Option<usize>) -> Delivery {
     if page.is_some() { exchange.in_place() } else { Delivery::Private }
 }
 
-pub async fn story(exchange: &Exchange, which: Which, page: Option<usize>) -> Outcome {
+pub async fn story(exchange: &Exchange, which: DungeonQuery, page: Option<usize>) -> Outcome {
     exchange.send(delivery(exchange, page), story_page(exchange, which, page.unwrap_or(0)).await?).await
 }
 
-pub(super) async fn story_page(exchange: &Exchange, which: Which, page: usize) -> Result<Reply, Failure> {
+pub(super) async fn story_page(exchange: &Exchange, which: DungeonQuery, page: usize) -> Result<Reply, Failure> {
     let listing = exchange.caller.as_gm(&which).await?;
     let _ticket = exchange.queue(Job::Map(listing.rooms)).await?;
     let saved = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
@@ -41,14 +41,14 @@ pub async fn sheet(
     exchange: &Exchange,
     id: DungeonId,
     number: RoomNumber,
-    sheet: Sheet,
+    sheet: ReferencePage,
     page: Option<usize>,
 ) -> Outcome {
-    let saved = exchange.caller.open_as_gm(&Which::Id(id), Extent::Room(number)).await?;
+    let saved = exchange.caller.open_as_gm(&DungeonQuery::Id(id), Extent::Room(number)).await?;
     let (dungeon, content) = (&saved.dungeon, &exchange.caller.content);
     let sections = dungeon.room(number).map_or_else(Vec::new, |room| match sheet {
-        Sheet::Furniture => Vec::from_iter(key::all_uses(room)),
-        Sheet::Rules => {
+        ReferencePage::Furniture => Vec::from_iter(key::all_uses(room)),
+        ReferencePage::Rules => {
             let people = dungeon.story().people_in(number).flat_map(|person| &person.stat_block);
             let mut sections = key::stat_blocks(
                 content,
@@ -71,7 +71,7 @@ pub async fn sheet(
 /// A GM's campaign and open dungeon, for the creatures that are their own. Anyone else has just the SRD.
 pub async fn own_rules(caller: &Caller) -> Result<(Arc<Content>, Dungeon), PlayError> {
     let mut dungeon =
-        caller.open_as_gm(&Which::Usual, Extent::Head).await.map(|saved| saved.dungeon).unwrap_or_default();
+        caller.open_as_gm(&DungeonQuery::Usual, Extent::Head).await.map(|saved| saved.dungeon).unwrap_or_default();
     let content = caller.own_content().await?;
     dungeon.stat_blocks.retain(|name, _| content.bestiary.get(name) == content.srd.get(name));
     Ok((content, dungeon))

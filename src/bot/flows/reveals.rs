@@ -9,10 +9,12 @@ use crate::bot::lanes::{Job, Ticket};
 use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
 use crate::output::render::Style;
-use crate::play::{DungeonId, ExpectedPost, Hidden, Listing, Pick, Post, Revealed, Showing, Subject, Which};
+use crate::play::{
+    DungeonId, DungeonQuery, ExpectedPost, Hidden, Listing, Post, Revealed, RoomQuery, Showing, Subject,
+};
 
 /// A typed reveal could be meant for either of two dungeons, and a wrong guess cannot be unseen.
-pub async fn typed(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {
+pub async fn typed(exchange: &Exchange, room: RoomQuery, part: Option<String>) -> Outcome {
     let part = part.as_deref();
     let (question, candidates) = match exchange.caller.showing().await? {
         Showing::Same(open) if room.is_all() => {
@@ -41,7 +43,7 @@ pub async fn typed(exchange: &Exchange, room: Pick, part: Option<String>) -> Out
 async fn offer(
     exchange: &Exchange,
     listing: &Listing,
-    room: &Pick,
+    room: &RoomQuery,
     part: Option<&str>,
 ) -> Result<CreateButton, Failure> {
     if room.is_all() {
@@ -49,12 +51,12 @@ async fn offer(
             .button(&format!("Reveal all of {}", listing.name))
             .style(ButtonStyle::Danger));
     }
-    let (_, number, part) = exchange.caller.open_part(&Which::Id(listing.id), room, part).await?;
+    let (_, number, part) = exchange.caller.open_part(&DungeonQuery::Id(listing.id), room, part).await?;
     let action = Action::Reveal(listing.id, number, part.map(|part| part.token));
     Ok(action.button(&format!("Room {number} of {}", listing.name)).style(ButtonStyle::Primary))
 }
 
-pub async fn reveal(exchange: &Exchange, id: DungeonId, room: &Pick, part: Option<&str>) -> Outcome {
+pub async fn reveal(exchange: &Exchange, id: DungeonId, room: &RoomQuery, part: Option<&str>) -> Outcome {
     post(exchange, exchange.caller.reveal(id, room, part).await?, None, Style::default()).await
 }
 
@@ -75,7 +77,7 @@ pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, sty
 
 /// Only so many whole dungeons are held in memory at once.
 async fn queue_to_read(exchange: &Exchange, id: DungeonId) -> Result<Ticket<'_>, Failure> {
-    exchange.queue(Job::Map(exchange.caller.as_gm(&Which::Id(id)).await?.rooms)).await
+    exchange.queue(Job::Map(exchange.caller.as_gm(&DungeonQuery::Id(id)).await?.rooms)).await
 }
 
 /// `floor` and `style` are for a post that is about no one room.
@@ -110,11 +112,11 @@ async fn draw_and_post(
 ) -> Result<Option<Post>, Failure> {
     exchange.begin(Delivery::Public).await?;
     let ticket = exchange.queue(Job::Map(revealed.rooms)).await?;
-    let (view, medium) = (exchange.caller.players_view(revealed.id, None).await?, exchange.medium());
+    let (view, context) = (exchange.caller.players_view(revealed.id, None).await?, exchange.context());
     let reply = ticket.run(move || match revealed.subject {
-        Some(Subject::Room(room)) => replies::reveal(&medium, revealed.id, &view, room),
-        Some(Subject::Part(room, _)) => replies::part(&medium, &revealed, &view, room),
-        _ => replies::map(&medium, &Viewing::for_players(revealed.id, &view), floor, style),
+        Some(Subject::Room(room)) => replies::reveal(&context, revealed.id, &view, room),
+        Some(Subject::Part(room, _)) => replies::part(&context, &revealed, &view, room),
+        _ => replies::map(&context, &Viewing::for_players(revealed.id, &view), floor, style),
     });
     exchange.post(Delivery::Public, reply.await?).await
 }
@@ -141,11 +143,11 @@ pub(super) async fn account_for(
     Err(Failure::TakenBack)
 }
 
-pub async fn take_back(exchange: &Exchange, room: Pick, part: Option<String>) -> Outcome {
+pub async fn take_back(exchange: &Exchange, room: RoomQuery, part: Option<String>) -> Outcome {
     if !room.is_all() {
         return delete_posts(exchange, exchange.caller.unreveal(&room, part.as_deref()).await?).await;
     }
-    let listing = exchange.caller.as_gm(&Which::Usual).await?;
+    let listing = exchange.caller.as_gm(&DungeonQuery::Usual).await?;
     let question = "Hide all that this run has seen, and delete its posts? To keep it and start again beside it, use \
                     /recall fresh:true.";
     let buttons = Action::HideAll(listing.id).confirmation("Hide everything");

@@ -11,15 +11,15 @@ use crate::model::dungeon::RoomNumber;
 use crate::model::roll::{Expression, fair_die};
 use crate::model::run::{Mark, Meeting, Pause};
 use crate::output::key::{self, Line};
-use crate::play::{Access, DungeonId, Extent, Pick, Saved, Which};
+use crate::play::{Access, DungeonId, DungeonQuery, Extent, RoomQuery, Saved};
 
 pub async fn roll(exchange: &Exchange, dice: String) -> Outcome {
     let rolled = dice.parse::<Expression>().map_err(Failure::refusal)?.roll(&mut fair_die);
     exchange.send(Delivery::Public, replies::roll(&dice, &rolled)).await
 }
 
-pub async fn mark(exchange: &Exchange, room: Pick, mark: Mark) -> Outcome {
-    let (listing, number) = exchange.caller.mark(&Which::Usual, &room, mark).await?;
+pub async fn mark(exchange: &Exchange, room: RoomQuery, mark: Mark) -> Outcome {
+    let (listing, number) = exchange.caller.mark(&DungeonQuery::Usual, &room, mark).await?;
     let open = Action::Room(listing.id, number).button(&format!("Open room {number}"));
     let words = format!("Room {number} is marked: {}.", mark.to_string().replace('-', " "));
     exchange.tell(Reply::notice(&words).about(&listing).buttons([open])).await
@@ -27,7 +27,7 @@ pub async fn mark(exchange: &Exchange, room: Pick, mark: Mark) -> Outcome {
 
 /// The card is drawn again, to show it.
 pub async fn record(exchange: &Exchange, id: DungeonId, room: RoomNumber, record: Record) -> Outcome {
-    let (caller, which) = (&exchange.caller, Which::Id(id));
+    let (caller, which) = (&exchange.caller, DungeonQuery::Id(id));
     let (listing, sequel) = match record {
         Record::Mark(mark) => (caller.mark(&which, &room.into(), mark).await?.0, None),
         Record::Tally(thing, is_spent) => (caller.tally(id, room, thing, is_spent).await?, None),
@@ -44,7 +44,7 @@ pub async fn record(exchange: &Exchange, id: DungeonId, room: RoomNumber, record
 }
 
 pub async fn wait(exchange: &Exchange, pause: Pause) -> Outcome {
-    let before = exchange.caller.wait(&Which::Usual, pause, None).await?;
+    let before = exchange.caller.wait(&DungeonQuery::Usual, pause, None).await?;
     exchange.tell(after_waiting(exchange, &before, pause)).await
 }
 
@@ -57,7 +57,7 @@ fn after_waiting(exchange: &Exchange, before: &Saved, pause: Pause) -> Reply {
     replies::wanderers(&exchange.caller.content, before, &lines, meeting)
 }
 
-pub async fn wander(exchange: &Exchange, which: Which) -> Outcome {
+pub async fn wander(exchange: &Exchange, which: DungeonQuery) -> Outcome {
     let saved = exchange.caller.open_as_gm(&which, Extent::Head).await?;
     let meeting = Meeting::roll(saved.dungeon.wandering.len(), &mut fair_die);
     let meeting =
@@ -66,7 +66,7 @@ pub async fn wander(exchange: &Exchange, which: Which) -> Outcome {
 }
 
 /// What is posted is always the players' version.
-pub async fn recap(exchange: &Exchange, which: Which, post: bool, page: Option<usize>) -> Outcome {
+pub async fn recap(exchange: &Exchange, which: DungeonQuery, post: bool, page: Option<usize>) -> Outcome {
     let access = exchange.caller.access(&which).await?;
     let _ticket = exchange.queue(Job::Map(access.rooms())).await?;
     let recap = exchange.caller.recap(&access, post).await?;

@@ -7,7 +7,7 @@ use serenity::all::{
     ActionRowComponent, CreateActionRow, CreateInputText, CreateModal, InputTextStyle, ModalInteractionData,
 };
 
-use crate::bot::action::{Action, Step};
+use crate::bot::action::{Action, FightAction};
 use crate::edit::Addition;
 use crate::fight::LONGEST_NAME;
 use crate::model::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, RoomNumber};
@@ -82,7 +82,7 @@ pub fn join_form(id: FightId, last_name: &str) -> CreateModal {
         input(Short, "Character's name", "name", last_name, LONGEST_NAME),
         input(Short, "Initiative: a total (17), or a bonus (+2)", "initiative", "", FEW_LETTERS),
     ];
-    form(&Action::InFight(id, 0, Step::Join), "Join the fight", inputs)
+    form(&Action::InFight(id, 0, FightAction::Join), "Join the fight", inputs)
 }
 
 /// By the ids of their fields.

@@ -3,18 +3,18 @@
 use serenity::all::CreateEmbed;
 
 use super::markup::fitted;
-use super::{Medium, PLAYER_COLOUR, Reply, gm_embed};
-use crate::bot::action::{Action, MENU_LENGTH, Offer};
-use crate::output::export::{Audience, ExportError, File};
+use super::{PLAYER_COLOUR, Reply, ReplyContext, gm_embed};
+use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
+use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::render::{self, Budget, Style};
 use crate::play::{DungeonId, Listing};
 use crate::view::{FloorView, View};
 
 /// The picture, and what to say of it if it had to shrink.
-pub(super) fn map_picture(view: &View, floor: &FloorView, style: Style, limit: usize) -> (File, String) {
+pub(super) fn map_picture(view: &View, floor: &FloorView, style: Style, limit: usize) -> (ExportFile, String) {
     let map = Budget::CHAT_MAP.png_within(limit, style, |budget| render::map(view, floor, budget));
     let remark = if map.is_shrunk { format!("Drawn at {} pixels a square to fit.", map.scale) } else { String::new() };
-    (File { name: "map.png".into(), bytes: map.bytes, description: Some(view.describe(floor)) }, remark)
+    (ExportFile { name: "map.png".into(), bytes: map.bytes, description: Some(view.describe(floor)) }, remark)
 }
 
 pub struct Viewing<'a> {
@@ -31,12 +31,12 @@ impl<'a> Viewing<'a> {
     }
 }
 
-pub fn map(medium: &Medium, viewing: &Viewing, floor: Option<u8>, style: Style) -> Result<Reply, ExportError> {
+pub fn map(context: &ReplyContext, viewing: &Viewing, floor: Option<u8>, style: Style) -> Result<Reply, ExportError> {
     let Viewing { id, view, audience, listing } = *viewing;
     // The GM starts from the top; the players are on the deepest floor that they know.
     let usual = if audience == Audience::Gm { view.floors.first() } else { view.floors.last() };
     let floor = floor.map_or(usual, |number| view.floor(number)).ok_or(ExportError::NothingRevealed)?;
-    let (file, remark) = map_picture(view, floor, style, medium.size_limit);
+    let (file, remark) = map_picture(view, floor, style, context.size_limit);
     let level = if view.has_several_floors() { format!(", floor {}", floor.number) } else { String::new() };
     let preview = if listing.is_some() && audience == Audience::Players { " (as the players see it)" } else { "" };
     let embed = listing
@@ -57,7 +57,7 @@ pub fn map(medium: &Medium, viewing: &Viewing, floor: Option<u8>, style: Style) 
     Ok(Reply::default()
         .pictured(embed, file)
         .saying(&remark)
-        .room_menu(id, rooms.map(|room| Offer::room(room.number, &room.name)))
+        .room_menu(id, rooms.map(|room| MenuEntry::room(room.number, &room.name)))
         .buttons(floors)
         .buttons(switch))
 }

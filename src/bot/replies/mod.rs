@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter};
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
-pub use self::fights::{Stage, blow, bout, roll};
+pub use self::fights::{Stage, attack_roll, fight_view, roll};
 pub use self::form::{Answers, add_form, edit_form, join_form, move_form, paste_form, story_form};
 pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
@@ -31,9 +31,9 @@ pub use self::rooms::{changes, gm_room, part, player_room, reveal};
 pub use self::sheets::{recap, rules, sheet};
 pub use self::tracker::{aftermath, avrae, tracker};
 pub use self::wanderers::wanderers;
-use super::action::{Action, Offer};
+use super::action::{Action, MenuEntry};
 use crate::content::Content;
-use crate::output::export::File;
+use crate::output::export::ExportFile;
 use crate::output::key;
 use crate::play::{DungeonId, Listing};
 use crate::util::text;
@@ -45,7 +45,7 @@ const BUTTONS_IN_ROW: usize = 5;
 const LONGEST_CONTENT: usize = 1500;
 
 /// What a reply with a picture needs, besides its subject.
-pub struct Medium {
+pub struct ReplyContext {
     pub content: Arc<Content>,
     /// The most bytes in one upload.
     pub size_limit: usize,
@@ -57,7 +57,7 @@ pub struct Reply {
     content: String,
     embeds: Vec<CreateEmbed>,
     rows: Vec<CreateActionRow>,
-    pub files: Vec<File>,
+    pub files: Vec<ExportFile>,
 }
 
 impl Reply {
@@ -71,7 +71,7 @@ impl Reply {
         Self { content, ..Self::default() }
     }
 
-    pub fn attaching(self, files: Vec<File>) -> Self {
+    pub fn attaching(self, files: Vec<ExportFile>) -> Self {
         Self { files, ..self }
     }
 
@@ -105,12 +105,12 @@ impl Reply {
         self
     }
 
-    pub fn room_menu(self, id: DungeonId, rooms: impl Iterator<Item = Offer>) -> Self {
+    pub fn room_menu(self, id: DungeonId, rooms: impl Iterator<Item = MenuEntry>) -> Self {
         self.menu(Action::Rooms(id).menu("Open a room", rooms))
     }
 
     pub fn recall_menu(self, dungeons: &[Listing]) -> Self {
-        self.menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(Offer::dungeon)))
+        self.menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(MenuEntry::dungeon)))
     }
 
     /// Hands a user's text back, so that they need not type it again.
@@ -119,7 +119,7 @@ impl Reply {
     }
 
     fn with_text_file(mut self, name: &str, text: String) -> Self {
-        self.files.push(File { name: name.into(), bytes: text.into_bytes(), description: None });
+        self.files.push(ExportFile { name: name.into(), bytes: text.into_bytes(), description: None });
         self
     }
 
@@ -129,7 +129,7 @@ impl Reply {
     }
 
     /// Adds an embed that shows a picture.
-    fn pictured(mut self, embed: CreateEmbed, picture: File) -> Self {
+    fn pictured(mut self, embed: CreateEmbed, picture: ExportFile) -> Self {
         self.embeds.push(embed.attachment(&picture.name));
         self.files.push(picture);
         self
@@ -137,7 +137,7 @@ impl Reply {
 
     /// Every field is sent even when empty, so that an edit replaces all of a message; and it pings nobody.
     pub fn into_request(self) -> (Value, Vec<(String, Bytes)>) {
-        let attachment = |(id, file): (usize, &File)| {
+        let attachment = |(id, file): (usize, &ExportFile)| {
             let alt_text = file.description.as_deref().map(|alt| text::clip(alt, 1024));
             json!({ "id": id, "filename": file.name, "description": alt_text })
         };

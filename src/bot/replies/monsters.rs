@@ -5,7 +5,7 @@ use serenity::all::{ButtonStyle, CreateEmbed, CreateEmbedFooter};
 
 use super::markup::Pages;
 use super::{GM_COLOUR, Reply, campaign_notice, page_turns};
-use crate::bot::action::{Action, MENU_LENGTH, Offer};
+use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
 use crate::content::Content;
 use crate::import::Bestiary;
 use crate::model::dungeon::StatBlock;
@@ -36,7 +36,7 @@ pub fn monster_list(campaign: &Campaign, all: &[(MonsterId, String)], wanted: us
         )
         .menu(
             Action::Monster(id, None, 0)
-                .menu("Open one, or remove it", shown.iter().map(|(id, name)| Offer::new(name, &id.0))),
+                .menu("Open one, or remove it", shown.iter().map(|(id, name)| MenuEntry::new(name, &id.0))),
         )
 }
 

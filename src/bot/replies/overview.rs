@@ -4,14 +4,14 @@ use serenity::all::{ButtonStyle, CreateEmbed};
 
 use super::maps::map_picture;
 use super::markup::{fitted, line_within};
-use super::{GM_COLOUR, Medium, Reply, gm_embed, page_turns};
-use crate::bot::action::{Action, Offer};
+use super::{GM_COLOUR, Reply, ReplyContext, gm_embed, page_turns};
+use crate::bot::action::{Action, MenuEntry};
 use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::output::key::{self, Line};
 use crate::output::render::Style;
 use crate::play::{Listing, Saved};
 use crate::util::text;
-use crate::view::{Eyes, View};
+use crate::view::{View, ViewMode};
 
 const ROOMS_PER_PAGE: usize = 20;
 /// Shares of the 6,000 characters that a message's embeds may hold between them.
@@ -41,10 +41,10 @@ fn progress(Saved { dungeon, run, run_id, runs, .. }: &Saved) -> Option<Line> {
 }
 
 /// Nothing, until there is more than one.
-fn run_offers(saved: &Saved) -> impl Iterator<Item = Offer> {
+fn run_offers(saved: &Saved) -> impl Iterator<Item = MenuEntry> {
     saved.runs.iter().filter(|_| saved.runs.len() > 1).map(|run| {
         let here = if run.id == saved.run_id { " (this channel's)" } else { "" };
-        Offer::new(&format!("Run {}: {} seen{here}", run.number, text::counted(run.seen.into(), "room")), &run.id.0)
+        MenuEntry::new(&format!("Run {}: {} seen{here}", run.number, text::counted(run.seen.into(), "room")), &run.id.0)
     })
 }
 
@@ -72,7 +72,7 @@ fn numbers(rooms: &[Room]) -> String {
 }
 
 /// Each page lists some of one floor's rooms, under that floor's map.
-pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
+pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     let Saved { listing, dungeon, .. } = saved;
     let id = listing.id;
     let floors = dungeon.floors.iter().enumerate();
@@ -81,15 +81,15 @@ pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
     let page = wanted.min(pages.len() - 1);
     let (floor, rooms) = pages[page];
 
-    let view = View::new(&medium.content, dungeon, Eyes::Running(&saved.run));
-    let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, medium.size_limit);
+    let view = View::new(&context.content, dungeon, ViewMode::Running(&saved.run));
+    let (map, remark) = map_picture(&view, &view.floors[floor], Style::Parchment, context.size_limit);
     let head = CreateEmbed::new().colour(GM_COLOUR).title(fitted(&dungeon.name, 200)).description(introduction(saved));
     let standing = saved.run.standing(dungeon);
     let list: Vec<String> = rooms
         .iter()
         .map(|room| {
             line_within(
-                &key::room_summary(&medium.content, &standing, standing.room(room.number).unwrap_or(room)),
+                &key::room_summary(&context.content, &standing, standing.room(room.number).unwrap_or(room)),
                 ROOM_LIST / rooms.len() - 1,
             )
         })
@@ -121,7 +121,7 @@ pub fn overview(medium: &Medium, saved: &Saved, wanted: usize) -> Reply {
         .embed(index)
         .saying(&remark)
         .buttons(story.chain([Action::Export(id).button("Export"), Action::Another(id).button("Try another")]))
-        .room_menu(id, rooms.iter().map(|room| Offer::room(room.number, &room.name)))
+        .room_menu(id, rooms.iter().map(|room| MenuEntry::room(room.number, &room.name)))
         .buttons(turns)
         .menu(Action::Runs(id).menu("Play another run here", run_offers(saved)))
         .menu(Action::SpareRuns(id).menu("Delete a run", run_offers(saved)))

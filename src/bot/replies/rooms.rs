@@ -6,18 +6,18 @@ use strum::VariantArray;
 
 use super::maps::map_picture;
 use super::markup::{Pages, fitted};
-use super::{BUTTONS_IN_ROW, Medium, PLAYER_COLOUR, Reply, gm_embed, page_turns};
-use crate::bot::action::{Action, MENU_LENGTH, Offer, Record, Sheet};
+use super::{BUTTONS_IN_ROW, PLAYER_COLOUR, Reply, ReplyContext, gm_embed, page_turns};
+use crate::bot::action::{Action, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::edit;
 use crate::edit::Only;
 use crate::model::dungeon::{Dungeon, Room, RoomNumber, Way};
 use crate::model::run::{self, Mark, Pause, Run, Secret, Tally};
-use crate::output::export::{Audience, ExportError, File};
+use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::key::{self, Card, Explained, Line, Section};
 use crate::output::render::{self, Budget, Style};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::util::text::{self, capitalised};
-use crate::view::{Eyes, RoomView, View};
+use crate::view::{RoomView, View, ViewMode};
 
 /// Two rows of them.
 const MOST_EXIT_BUTTONS: usize = 10;
@@ -42,10 +42,10 @@ fn card_page(embed: CreateEmbed, card: &Card, id: DungeonId, wanted: usize) -> (
     (embed.title(title).description(description), page_turns(page, count, turn))
 }
 
-fn closeup(medium: &Medium, view: &View, room: &RoomView) -> File {
+fn closeup(context: &ReplyContext, view: &View, room: &RoomView) -> ExportFile {
     let draw = |budget| render::closeup(view, room, budget);
-    let picture = Budget::CLOSEUP.png_within(medium.size_limit, Style::Parchment, draw);
-    File { name: format!("room-{}.png", room.number), bytes: picture.bytes, description: Some(room.describe()) }
+    let picture = Budget::CLOSEUP.png_within(context.size_limit, Style::Parchment, draw);
+    ExportFile { name: format!("room-{}.png", room.number), bytes: picture.bytes, description: Some(room.describe()) }
 }
 
 /// Buttons for the rooms that it leads to; or a menu, if they would take more than a row.
@@ -63,7 +63,7 @@ fn with_exits(reply: Reply, id: DungeonId, dungeon: &Dungeon, number: RoomNumber
     if ways.len() <= BUTTONS_IN_ROW {
         reply.buttons(ways.iter().map(|(to, label)| Action::Walk(id, *to).button(label)))
     } else {
-        reply.menu(Action::Walks(id).menu("Go on to", ways.iter().map(|(to, label)| Offer::new(label, to))))
+        reply.menu(Action::Walks(id).menu("Go on to", ways.iter().map(|(to, label)| MenuEntry::new(label, to))))
     }
 }
 
@@ -72,8 +72,8 @@ fn ticked(label: &str, is_so: bool) -> String {
 }
 
 /// `room` is as it was made.
-fn records(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Offer> {
-    let offer = |label: &str, record: Record| Offer::new(label, &serde_json::json!(record));
+fn records(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<MenuEntry> {
+    let offer = |label: &str, record: Record| MenuEntry::new(label, &serde_json::json!(record));
     let mut offers = Vec::new();
     for Tally { label, ids } in run::tallies(dungeon, room) {
         offers.push(offer(&ticked(&label, run.has_spent(ids[0])), Record::Tally(ids[0], !run.has_spent(ids[0]))));
@@ -93,9 +93,9 @@ fn records(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Offer> {
 }
 
 /// It fails only if the room went between being picked and being read.
-pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) -> Result<Reply, ExportError> {
-    let (Saved { listing, dungeon, run, .. }, content) = (saved, &medium.content);
-    let (id, view, standing) = (listing.id, View::new(content, dungeon, Eyes::Running(run)), run.standing(dungeon));
+pub fn gm_room(context: &ReplyContext, saved: &Saved, number: RoomNumber, page: usize) -> Result<Reply, ExportError> {
+    let (Saved { listing, dungeon, run, .. }, content) = (saved, &context.content);
+    let (id, view, standing) = (listing.id, View::new(content, dungeon, ViewMode::Running(run)), run.standing(dungeon));
     let (as_made, seen) = dungeon.room(number).zip(view.room(number)).ok_or(ExportError::NothingRevealed)?;
     let room = standing.room(number).unwrap_or(as_made);
     let mut card = Card::for_gm(content, &standing, room, &mut Explained::default());
@@ -113,26 +113,26 @@ pub fn gm_room(medium: &Medium, saved: &Saved, number: RoomNumber, page: usize) 
         ),
         (!room.monsters.is_empty())
             .then(|| Action::Fight(id, Some(number), None).button("Fight").style(ButtonStyle::Danger)),
-        has_rules.then(|| Action::Sheet(id, number, Sheet::Rules, None).button("Rules")),
-        Some(Action::Sheet(id, number, Sheet::Furniture, None).button("Furniture")),
+        has_rules.then(|| Action::Sheet(id, number, ReferencePage::Rules, None).button("Rules")),
+        Some(Action::Sheet(id, number, ReferencePage::Furniture, None).button("Furniture")),
         Some(Action::Edit(id, number).button("Edit")),
         Some(Action::Changes(id, number).button("Change")),
         saved.undoable.map(|edit| Action::UndoEdit(id, edit).button("Undo").style(ButtonStyle::Danger)),
     ];
     let parts = run::parts(dungeon, number)
         .into_iter()
-        .map(|part| Offer::new(&ticked(&part.label, part.is_shown(run)), &part.token));
-    Ok(with_exits(Reply::default().pictured(embed, closeup(medium, &view, seen)), id, dungeon, number)
+        .map(|part| MenuEntry::new(&ticked(&part.label, part.is_shown(run)), &part.token));
+    Ok(with_exits(Reply::default().pictured(embed, closeup(context, &view, seen)), id, dungeon, number)
         .buttons(actions.into_iter().flatten().chain(turns))
         .menu(Action::Parts(id, number).menu("Show the players one thing", parts))
         .menu(Action::Records(id, number).menu("Record what happened, or wait", records(dungeon, as_made, run))))
 }
 
 /// The ways to change what is in a room.
-pub fn changes(medium: &Medium, Saved { listing, dungeon, .. }: &Saved, room: &Room) -> Reply {
+pub fn changes(context: &ReplyContext, Saved { listing, dungeon, .. }: &Saved, room: &Room) -> Reply {
     let (id, number) = (listing.id, room.number);
-    let labels = edit::labels(&medium.content, dungeon, room);
-    let parts = Only::VARIANTS.iter().map(|only| Offer::new(&format!("Only its {only}"), only));
+    let labels = edit::labels(&context.content, dungeon, room);
+    let parts = Only::VARIANTS.iter().map(|only| MenuEntry::new(&format!("Only its {only}"), only));
     let buttons = [
         Action::Add(id, number).button("Add").style(ButtonStyle::Primary),
         Action::Move(id, number).button("Move"),
@@ -141,12 +141,17 @@ pub fn changes(medium: &Medium, Saved { listing, dungeon, .. }: &Saved, room: &R
     Reply::notice(&format!("Change room {number}, {}. Whatever you do can be undone.", room.name))
         .about(listing)
         .buttons(buttons)
-        .menu(Action::Remove(id, number).menu("Remove one thing", labels.iter().map(|label| Offer::new(label, label))))
-        .menu(Action::Restock(id, number).menu("Restock", [Offer::new("All of it", &"all")].into_iter().chain(parts)))
+        .menu(
+            Action::Remove(id, number)
+                .menu("Remove one thing", labels.iter().map(|label| MenuEntry::new(label, label))),
+        )
+        .menu(
+            Action::Restock(id, number).menu("Restock", [MenuEntry::new("All of it", &"all")].into_iter().chain(parts)),
+        )
 }
 
 fn player_card(
-    medium: &Medium,
+    context: &ReplyContext,
     id: DungeonId,
     view: &View,
     room: &RoomView,
@@ -154,18 +159,18 @@ fn player_card(
 ) -> (Reply, Vec<CreateButton>) {
     let embed = CreateEmbed::new().colour(PLAYER_COLOUR).footer(CreateEmbedFooter::new(text::tidy_line(&view.name)));
     let (embed, turns) = card_page(embed, &Card::for_players(view, room), id, page);
-    (Reply::default().pictured(embed, closeup(medium, view, room)), turns)
+    (Reply::default().pictured(embed, closeup(context, view, room)), turns)
 }
 
 pub fn player_room(
-    medium: &Medium,
+    context: &ReplyContext,
     id: DungeonId,
     view: &View,
     number: RoomNumber,
     page: usize,
 ) -> Result<Reply, ExportError> {
     let room = view.room(number).ok_or(ExportError::NothingRevealed)?;
-    let (reply, turns) = player_card(medium, id, view, room, page);
+    let (reply, turns) = player_card(context, id, view, room, page);
     let known = room.exits.iter().flat_map(|exit| &exit.to).unique().filter_map(|&to| view.room(to));
     let exits = known.map(|to| Action::Walk(id, to.number).button(&format!("→ {} {}", to.number, to.name)));
     let map = Action::Map(id, None, Style::Parchment, Audience::Players).button("Map");
@@ -173,16 +178,21 @@ pub fn player_room(
 }
 
 /// The room and the map explored so far. Its button gives a player this card again, and a GM their own.
-pub fn reveal(medium: &Medium, id: DungeonId, view: &View, number: RoomNumber) -> Result<Reply, ExportError> {
+pub fn reveal(context: &ReplyContext, id: DungeonId, view: &View, number: RoomNumber) -> Result<Reply, ExportError> {
     let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
-    let (reply, turns) = player_card(medium, id, view, room, 0);
-    let (map, _) = map_picture(view, floor, Style::Parchment, medium.size_limit);
+    let (reply, turns) = player_card(context, id, view, room, 0);
+    let (map, _) = map_picture(view, floor, Style::Parchment, context.size_limit);
     let reply = reply.pictured(CreateEmbed::new().colour(PLAYER_COLOUR).title("Explored so far"), map);
     Ok(reply.buttons([Action::Room(id, number).button("Open this room")].into_iter().chain(turns)))
 }
 
 /// A short post of one thing, with a picture only if it is somewhere.
-pub fn part(medium: &Medium, revealed: &Revealed, view: &View, number: RoomNumber) -> Result<Reply, ExportError> {
+pub fn part(
+    context: &ReplyContext,
+    revealed: &Revealed,
+    view: &View,
+    number: RoomNumber,
+) -> Result<Reply, ExportError> {
     let Revealed { id, news, secrets, .. } = revealed;
     let (room, floor) = view.room(number).zip(view.floor_of(number)).ok_or(ExportError::NothingRevealed)?;
     let mut pages = Pages::default();
@@ -192,9 +202,9 @@ pub fn part(medium: &Medium, revealed: &Revealed, view: &View, number: RoomNumbe
     let embed = CreateEmbed::new().colour(PLAYER_COLOUR).description(pages.into_page(0).0);
     let is_in_room = |secret: &Secret| matches!(secret, Secret::Creature(_) | Secret::Person(_));
     let reply = match secrets.first() {
-        Some(secret) if is_in_room(secret) => Reply::default().pictured(embed, closeup(medium, view, room)),
+        Some(secret) if is_in_room(secret) => Reply::default().pictured(embed, closeup(context, view, room)),
         Some(secret) if secret.is_handout() => Reply::default().embed(embed),
-        _ => Reply::default().pictured(embed, map_picture(view, floor, Style::Parchment, medium.size_limit).0),
+        _ => Reply::default().pictured(embed, map_picture(view, floor, Style::Parchment, context.size_limit).0),
     };
     Ok(reply.buttons([Action::Room(*id, number).button("Open this room")]).saying(news))
 }

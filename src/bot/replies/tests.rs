@@ -3,7 +3,7 @@
 mod secrecy;
 
 use super::*;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES};
 use crate::model::run::{self, Event, Run};
 use crate::play::{Campaign, CampaignId, DungeonId, EditId, RunId, Saved, UserId};
@@ -11,8 +11,8 @@ use crate::testing::{CONTENT, in_theme, make, players_view, themes};
 
 const ID: DungeonId = DungeonId(i64::MAX);
 
-fn medium() -> Medium {
-    Medium { content: CONTENT.clone(), size_limit: 10 << 20 }
+fn context() -> ReplyContext {
+    ReplyContext { content: CONTENT.clone(), size_limit: 10 << 20 }
 }
 
 fn saved(dungeon: Dungeon, run: Run) -> Saved {
@@ -41,7 +41,7 @@ fn saved(dungeon: Dungeon, run: Run) -> Saved {
 
 #[test]
 fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
-    let dungeon = make("parts", Request::default());
+    let dungeon = make("parts", DungeonRequest::default());
     let mut tried = 0;
     for number in 1..=12 {
         let run = Run::from_iter([Event::room_shown(number)]);
@@ -61,26 +61,28 @@ fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
 
 #[test]
 fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
-    let mut dungeon =
-        make("`long`", Request { rooms: Some(45), party_level: Some(20), party_size: Some(8), ..Request::default() });
+    let mut dungeon = make(
+        "`long`",
+        DungeonRequest { rooms: Some(45), party_level: Some(20), party_size: Some(8), ..DungeonRequest::default() },
+    );
     (dungeon.name, dungeon.hook) = ("*".repeat(MAX_NAME), "_".repeat(800));
     for number in 1..=45 {
         let room = dungeon.room_mut(number).unwrap();
         (room.name, room.description) = ("|".repeat(MAX_NAME), "~".repeat(MAX_DESCRIPTION));
         room.notes = "@".repeat(MAX_NOTES);
     }
-    let (run, goal, medium) = ((1..=45).map(Event::room_shown).collect(), dungeon.goal, medium());
+    let (run, goal, context) = ((1..=45).map(Event::room_shown).collect(), dungeon.goal, context());
     let view = players_view(&dungeon, &run);
     let saved = saved(dungeon, run);
 
     let cards: Vec<Value> =
-        (0..12).map(|page| gm_room(&medium, &saved, goal, page).unwrap().into_request().0).collect();
+        (0..12).map(|page| gm_room(&context, &saved, goal, page).unwrap().into_request().0).collect();
     let last = cards.iter().position(|card| !card["components"].to_string().contains("More")).unwrap();
     let notes = cards[..=last].iter().map(|card| card["embeds"][0]["description"].to_string().matches('@').count());
     assert_eq!(notes.sum::<usize>(), MAX_NOTES);
     let others = [
-        overview(&medium, &saved, 1),
-        reveal(&medium, ID, &view, goal).unwrap(),
+        overview(&context, &saved, 1),
+        reveal(&context, ID, &view, goal).unwrap(),
         Reply::notice(&"*".repeat(6000)).about(&saved.listing),
         help(),
     ];
@@ -102,7 +104,7 @@ fn a_rooms_card_fits_a_phones_screen() {
     let mut lengths = Vec::new();
     for (seed, theme) in (0..30).zip(themes().iter().cycle()) {
         let rooms = [12, 12, 12, 3, 30][seed % 5];
-        let request = Request {
+        let request = DungeonRequest {
             rooms: Some(rooms),
             party_level: Some(1 + seed as i64 % 20),
             layout: Some("any".into()),
@@ -123,10 +125,10 @@ mod limits;
 
 #[test]
 fn a_rooms_cards_read_as_they_did() {
-    let dungeon = make("snapshot", Request::default());
+    let dungeon = make("snapshot", DungeonRequest::default());
     let (goal, run) = (dungeon.goal, Run::from_iter([Event::room_shown(dungeon.goal)]));
-    let for_players = player_room(&medium(), ID, &players_view(&dungeon, &run), goal, 0);
-    let for_gm = gm_room(&medium(), &saved(dungeon, run), goal, 0);
+    let for_players = player_room(&context(), ID, &players_view(&dungeon, &run), goal, 0);
+    let for_gm = gm_room(&context(), &saved(dungeon, run), goal, 0);
     for (name, card) in [("gm", for_gm), ("players", for_players)] {
         insta::assert_snapshot!(name, card.unwrap().into_request().0["embeds"][0]["description"].as_str().unwrap());
     }

@@ -7,7 +7,7 @@ use strum::VariantArray;
 use super::fights::conditions;
 use super::markup::{Pages, line_within};
 use super::{GM_COLOUR, Reply, gm_embed};
-use crate::bot::action::{Action, Offer, Step};
+use crate::bot::action::{Action, FightAction, MenuEntry};
 use crate::content::Content;
 use crate::fight::{Condition, Fight, Fighter, Foe};
 use crate::model::dungeon::{Dungeon, StatBlock};
@@ -66,7 +66,7 @@ pub fn tracker(
             reply = with_block(reply, &fighter.label, foe, block, act);
         }
         let offers = Condition::VARIANTS.iter().map(|condition| {
-            Offer::new(
+            MenuEntry::new(
                 &format!(
                     "{}{}",
                     capitalised(condition.into()),
@@ -76,30 +76,31 @@ pub fn tracker(
             )
         });
         reply = reply.menu(
-            act(Step::Condition(fighter.label.clone())).menu(&format!("Conditions of {}", fighter.label), offers),
+            act(FightAction::Condition(fighter.label.clone()))
+                .menu(&format!("Conditions of {}", fighter.label), offers),
         );
     }
     let standing_first = fight.fighters.iter().sorted_by_key(|fighter| fighter.is_down());
     let tokens =
-        standing_first.map(|fighter| Offer::new(&format!("{} · {}", fighter.label, name(fighter)), &fighter.label));
-    reply.menu(act(Step::Pick).menu("Pick a token", tokens)).buttons([
-        act(Step::Next).button("Next turn").style(ButtonStyle::Primary),
-        act(Step::Join).button("Add a character"),
-        act(Step::Avrae).button("Avrae"),
-        act(Step::End).button("End the fight").style(ButtonStyle::Danger),
+        standing_first.map(|fighter| MenuEntry::new(&format!("{} · {}", fighter.label, name(fighter)), &fighter.label));
+    reply.menu(act(FightAction::Pick).menu("Pick a token", tokens)).buttons([
+        act(FightAction::Next).button("Next turn").style(ButtonStyle::Primary),
+        act(FightAction::Join).button("Add a character"),
+        act(FightAction::Avrae).button("Avrae"),
+        act(FightAction::End).button("End the fight").style(ButtonStyle::Danger),
     ])
 }
 
-fn with_block(reply: Reply, label: &str, foe: &Foe, block: &StatBlock, act: impl Fn(Step) -> Action) -> Reply {
+fn with_block(reply: Reply, label: &str, foe: &Foe, block: &StatBlock, act: impl Fn(FightAction) -> Action) -> Reply {
     let mut pages = Pages::default();
     pages.section(&key::stat_block(&format!("{label} · {}", foe.stat_block), block));
     let attacks = (0..).zip(block.attacks()).take(MOST_ATTACKS);
     let attacks: Vec<CreateButton> = attacks
         .map(|(nth, attack)| {
-            act(Step::Attack(label.into(), nth)).button(&format!("{label}: {} {:+}", attack.name, attack.bonus))
+            act(FightAction::Attack(label.into(), nth)).button(&format!("{label}: {} {:+}", attack.name, attack.bonus))
         })
         .collect();
-    let hp = HP_STEPS.map(|change| act(Step::Hp(label.into(), change)).button(&format!("{change:+}")));
+    let hp = HP_STEPS.map(|change| act(FightAction::Hp(label.into(), change)).button(&format!("{change:+}")));
     reply.embed(CreateEmbed::new().colour(GM_COLOUR).description(pages.into_page(0).0)).buttons(attacks).buttons(hp)
 }
 

@@ -6,13 +6,13 @@ use crate::model::dungeon::{Door, DoorKind, Dungeon, Floor, Mount, Placement, Ro
 use crate::testing::CONTENT;
 use crate::util::geometry::{Grid, Rect, Square};
 
-type Check = Result<(), String>;
+type Verdict = Result<(), String>;
 
-fn require(holds: bool, rule: &str) -> Check {
+fn require(holds: bool, rule: &str) -> Verdict {
     if holds { Ok(()) } else { Err(rule.to_owned()) }
 }
 
-pub fn check(dungeon: &Dungeon) -> Check {
+pub fn check(dungeon: &Dungeon) -> Verdict {
     dungeon.validate()?;
     let options = &dungeon.options;
     require(dungeon.floors.len() == usize::from(options.floors), "the floors asked for")?;
@@ -38,7 +38,7 @@ pub fn check(dungeon: &Dungeon) -> Check {
 }
 
 /// What the generator promises of a story, at any size.
-pub fn check_story(dungeon: &Dungeon) -> Check {
+pub fn check_story(dungeon: &Dungeon) -> Verdict {
     let story = dungeon.story();
     let (name, room, _) = story.prize().ok_or("an objective")?;
     require(dungeon.hook.to_lowercase().contains(&name.to_lowercase()), "the hook names the objective")?;
@@ -75,7 +75,7 @@ pub fn check_story(dungeon: &Dungeon) -> Check {
 }
 
 /// What a restock may change, but the generator promises.
-pub fn check_functions(dungeon: &Dungeon) -> Check {
+pub fn check_functions(dungeon: &Dungeon) -> Verdict {
     let theme = CONTENT.theme(&dungeon.options);
     let has = |id: &String| dungeon.rooms().any(|room| room.function == *id);
     let kept_for_entrance = usize::from(!theme.required.contains(&dungeon.floors[0].rooms[0].function));
@@ -134,7 +134,7 @@ fn explore(floor: &Floor, finds_secrets: bool) -> BTreeSet<RoomNumber> {
     reached
 }
 
-fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
+fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Verdict {
     let squares = open_squares(floor);
     let mut walkable = Grid::of(&squares);
     let solid = floor.rooms.iter().flat_map(|room| &room.furniture).filter(|piece| piece.blocks);
@@ -164,7 +164,7 @@ fn check_reach(dungeon: &Dungeon, floor: &Floor) -> Check {
     Ok(())
 }
 
-fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Check {
+fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Verdict {
     require(room.description.len() >= 40 && !room.furniture.is_empty(), "words and furniture")?;
     let texts = [&room.description, &room.activity].into_iter().chain(room.oddity.iter().map(|oddity| &oddity.text));
     let mut texts = texts

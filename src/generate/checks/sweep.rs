@@ -5,14 +5,14 @@ use std::time::{Duration, Instant};
 use strum::VariantArray;
 
 use super::soundness;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::Layout;
 use crate::model::rules::Grade;
 use crate::testing::{in_layout, made, themes};
 use crate::util::geometry::square;
 
 /// Mostly the usual twelve rooms; one seed in ten has 3 to 32, and one in a thousand up to 120.
-fn request(layout: Layout, seed: i32) -> Request {
+fn request(layout: Layout, seed: i32) -> DungeonRequest {
     let roll = |salt: u32, sides: usize| square(seed, 0).noise(salt) as usize % sides;
     let rooms = match seed {
         _ if seed % 1000 == 0 => Some(3 + roll(0, 118) as i64),
@@ -20,7 +20,7 @@ fn request(layout: Layout, seed: i32) -> Request {
         _ => None,
     };
     let mut themes = themes();
-    Request {
+    DungeonRequest {
         rooms,
         floors: Some(if roll(1, 20) == 0 { 2 } else { 1 }),
         theme: Some(themes.swap_remove(roll(2, themes.len()))),

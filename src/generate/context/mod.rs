@@ -3,27 +3,34 @@
 pub mod graph;
 pub mod rng;
 
-use self::rng::Dice;
-use crate::content::{Content, Faction, Tale, Theme, Toned};
+use self::rng::StageRng;
+use crate::content::{Content, Faction, StoryTemplate, Theme, Toned};
 use crate::model::dungeon::{DoorKind, Dungeon, Options, Terrain, TerrainKind, Tone};
 use crate::model::rules::{LOCK_DC, Party};
 use crate::util::geometry::Square;
 use crate::util::text;
 
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct GeneratorContext<'a> {
     pub content: &'a Content,
     pub theme: &'a Theme,
     pub faction: &'a Faction,
     /// A dungeon that was made before there were stories has none.
-    pub tale: Option<&'a Tale>,
+    pub story_template: Option<&'a StoryTemplate>,
     pub options: &'a Options,
     pub seed: &'a str,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> GeneratorContext<'a> {
     pub fn new(content: &'a Content, faction: &'a Faction, options: &'a Options, seed: &'a str) -> Self {
-        Self { content, theme: content.theme(options), faction, tale: content.tale(options), options, seed }
+        Self {
+            content,
+            theme: content.theme(options),
+            faction,
+            story_template: content.story_template(options),
+            options,
+            seed,
+        }
     }
 
     /// For changes to a finished dungeon, which may have been imported with a faction that is not known.
@@ -36,8 +43,8 @@ impl<'a> Setting<'a> {
     }
 
     /// The stream for one stage of one floor, or of the whole dungeon.
-    pub fn dice(self, stage: &str, floor_index: usize) -> Dice {
-        Dice::new(self.seed, stage, floor_index as u32, 0)
+    pub fn rng(self, stage: &str, floor_index: usize) -> StageRng {
+        StageRng::new(self.seed, stage, floor_index as u32, 0)
     }
 
     /// With its rule, scaled to the party.

@@ -6,9 +6,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use sha2::{Digest, Sha256};
 
-pub struct Dice(ChaCha8Rng);
+pub struct StageRng(ChaCha8Rng);
 
-impl Dice {
+impl StageRng {
     /// A stream of its own for one stage of one floor or room, so that each can change alone.
     pub fn new(seed: &str, stage: &str, place: u32, attempt: u32) -> Self {
         let key = Sha256::new().chain_update(seed).chain_update([0]).chain_update(stage);

@@ -5,8 +5,8 @@ pub mod usage;
 use itertools::Itertools;
 
 use self::usage::Usage;
-use super::context::Setting;
-use super::context::rng::Dice;
+use super::context::GeneratorContext;
+use super::context::rng::StageRng;
 use super::furnish::Sight;
 use crate::content::{Function, Theme};
 use crate::model::dungeon::{Dungeon, Inhabitants, Referent, Room, RoomNumber};
@@ -15,39 +15,38 @@ use crate::util::text::{self, capitalised};
 /// In percent: how often a room's sound or smell is its function's, and not its theme's.
 const OWN_SENSE: u32 = 75;
 
-pub fn title(theme: &Theme, dice: &mut Dice) -> String {
+pub fn title(theme: &Theme, rng: &mut StageRng) -> String {
     let mut usage = Usage::default();
-    let pattern: &String = dice.pick(&theme.titles);
-    text::fill(pattern, |list| Some(usage.fresh(dice, theme.words.get(list)?).to_owned()))
+    let pattern: &String = rng.pick(&theme.titles);
+    text::fill(pattern, |list| Some(usage.fresh(rng, theme.words.get(list)?).to_owned()))
 }
 
-pub fn name_rooms(setting: Setting, dungeon: &mut Dungeon) {
-    let dice = &mut setting.dice("room names", 0);
+pub fn name_rooms(context: GeneratorContext, dungeon: &mut Dungeon) {
+    let rng = &mut context.rng("room names", 0);
     for number in 1..=dungeon.room_count() as RoomNumber {
         let function = dungeon
             .room(number)
-            .and_then(|room| setting.theme.function(&room.function))
+            .and_then(|room| context.theme.function(&room.function))
             .expect("rooms have their theme's functions");
-        let name = room_name(dungeon, function, setting.theme, dice);
+        let name = room_name(dungeon, function, context.theme, rng);
         dungeon.room_mut(number).expect("rooms are numbered from 1").name = name;
     }
 }
 
 /// A name that no other room has, for as long as names and epithets last.
-pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &Theme, dice: &mut Dice) -> String {
+pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &Theme, rng: &mut StageRng) -> String {
     let taken: Vec<&str> =
         dungeon.rooms().filter(|room| room.function == function.id).map(|room| room.name.as_str()).collect();
-    if let Some(name) = dice.any(function.names.iter().filter(|name| !taken.contains(&name.as_str()))) {
+    if let Some(name) = rng.any(function.names.iter().filter(|name| !taken.contains(&name.as_str()))) {
         return name.clone();
     }
     let longer =
         theme.epithets.iter().flat_map(|epithet| function.names.iter().map(move |name| format!("{epithet} {name}")));
-    dice.any(longer.filter(|name| !taken.contains(&name.as_str())))
-        .unwrap_or_else(|| dice.pick(&function.names).clone())
+    rng.any(longer.filter(|name| !taken.contains(&name.as_str()))).unwrap_or_else(|| rng.pick(&function.names).clone())
 }
 
 /// The value of a placeholder that any room's text may have.
-pub fn word(setting: Setting, dungeon: &Dungeon, name: &str) -> Option<String> {
+pub fn word(context: GeneratorContext, dungeon: &Dungeon, name: &str) -> Option<String> {
     let story = dungeon.story();
     let (id, wants_room) = name.strip_suffix(".room").map_or((name, false), |id| (id, true));
     let person = story.person(&id.to_lowercase()).map(|person| (&person.short_name, person.room));
@@ -66,20 +65,23 @@ pub fn word(setting: Setting, dungeon: &Dungeon, name: &str) -> Option<String> {
         (None, "band") => known(|they| &they.band, "the inhabitants"),
         (None, "want") => known(|they| &they.want, "to be left in peace"),
         (None, "weakness") => known(|they| &they.weakness, "trusts nobody, and is poorly guarded for it"),
-        (None, "gold") => Some(format!("{} gp", setting.party().purse())),
-        (None, _) => setting.party().tier().figure(name),
+        (None, "gold") => Some(format!("{} gp", context.party().purse())),
+        (None, _) => context.party().tier().figure(name),
     }
 }
 
 /// Takes out what a room said of its monsters' doings, and of their sound or smell.
-pub fn silence(setting: Setting, room: &mut Room) {
+pub fn silence(context: GeneratorContext, room: &mut Room) {
     // A leader with no story has nothing else to say what it is doing.
     if room.leader().is_none() {
         room.activity.clear();
     }
     room.refers_to.retain(|reference| reference.to != Referent::Monsters);
-    let told = setting.tale.into_iter().flat_map(|tale| tale.doings.leader.iter().chain(&tale.doings.rival));
-    for cue in told.chain(&setting.faction.activities).filter_map(|activity| activity.cue.as_ref()) {
+    let told = context
+        .story_template
+        .into_iter()
+        .flat_map(|story_template| story_template.doings.leader.iter().chain(&story_template.doings.rival));
+    for cue in told.chain(&context.faction.activities).filter_map(|activity| activity.cue.as_ref()) {
         if !room.pins.description {
             let rest =
                 room.description.replace(&format!(", and {cue}"), "").replace(&format!("{}.", capitalised(cue)), "");
@@ -97,15 +99,15 @@ pub fn point_to_goal(room: &mut Room, goal: RoomNumber) {
 }
 
 /// What is noticed of a room from the next: the story's part in it, or else its function.
-pub fn sign(dungeon: &Dungeon, room: &Room, function: &Function, dice: &mut Dice) -> String {
+pub fn sign(dungeon: &Dungeon, room: &Room, function: &Function, rng: &mut StageRng) -> String {
     let story = dungeon.story();
     let told = story.people_in(room.number).map(|person| &person.glimpse).chain(story.glimpses_in(room.number));
     let sign = told.map(|glimpse| &glimpse.sign).find(|sign| !sign.is_empty());
-    sign.or_else(|| dice.any(&function.signs)).cloned().unwrap_or_default()
+    sign.or_else(|| rng.any(&function.signs)).cloned().unwrap_or_default()
 }
 
 /// What is there to be described. It holds nothing that is hidden, and nobody who might leave or die.
-pub struct Scene<'a, 'd> {
+pub struct RoomSights<'a, 'd> {
     pub function: &'a Function,
     /// There was no space for the furniture that the function's own lines speak of.
     pub is_stripped: bool,
@@ -117,25 +119,30 @@ pub struct Scene<'a, 'd> {
 }
 
 /// About three sentences: what the room is, what else is in it, and a sound or a smell.
-pub fn read_aloud<'a>(setting: Setting<'a>, scene: &Scene<'a, '_>, usage: &mut Usage<'a>, dice: &mut Dice) -> String {
-    let openers = if scene.is_stripped { &setting.content.common.stripped_rooms } else { &scene.function.openers };
-    let opener = usage.fresh(dice, setting.lines(openers));
+pub fn read_aloud<'a>(
+    context: GeneratorContext<'a>,
+    scene: &RoomSights<'a, '_>,
+    usage: &mut Usage<'a>,
+    rng: &mut StageRng,
+) -> String {
+    let openers = if scene.is_stripped { &context.content.common.stripped_rooms } else { &scene.function.openers };
+    let opener = usage.fresh(rng, context.lines(openers));
     let senses =
-        if dice.percent(OWN_SENSE) && !scene.is_stripped { &scene.function.senses } else { &setting.theme.senses };
-    let sense = scene.cue.unwrap_or_else(|| usage.fresh(dice, setting.lines(senses)));
+        if rng.percent(OWN_SENSE) && !scene.is_stripped { &scene.function.senses } else { &context.theme.senses };
+    let sense = scene.cue.unwrap_or_else(|| usage.fresh(rng, context.lines(senses)));
 
     let mut sights: Vec<&Sight> = scene.sights.iter().collect();
     // What the story puts there matters more than the furniture.
     sights.retain(|sight| scene.features.is_empty() || sight.is_unmissable());
     let mut clauses = Vec::new();
     for _ in 0..2 {
-        let Some(sight) = dice.take(&mut sights, |sight| sight.prominence) else { break };
+        let Some(sight) = rng.take(&mut sights, |sight| sight.prominence) else { break };
         // Two things said to be in the same place would sound like a list.
         sights.retain(|other| other.place != sight.place);
         let word = |name: &str| {
             Some(if name == "n" { text::number_word(sight.count).to_owned() } else { sight.place.clone() })
         };
-        let clause = usage.fresh(dice, setting.lines(sight.clauses));
+        let clause = usage.fresh(rng, context.lines(sight.clauses));
         clauses.push((clause.starts_with("{where}"), text::fill(clause, word)));
     }
     // "By the wall stands a chest" can open a sentence, but is clumsy after "and".
@@ -145,8 +152,8 @@ pub fn read_aloud<'a>(setting: Setting<'a>, scene: &Scene<'a, '_>, usage: &mut U
 
     let sentence = |clause: &str| format!("{}.", capitalised(clause));
     let pair = |first: &str, joint: &str, second: &str| sentence(&format!("{first}{joint} {second}"));
-    let joint = if is_second_inverted { ";" } else { *dice.pick(&[", and", ", and", ";", ", while"]) };
-    let sentences = match (scene.features.len(), clauses.as_slice(), dice.roll(1..=6)) {
+    let joint = if is_second_inverted { ";" } else { *rng.pick(&[", and", ", and", ";", ", while"]) };
+    let sentences = match (scene.features.len(), clauses.as_slice(), rng.roll(1..=6)) {
         (0, [first, second], 1..=3) => vec![opener.to_owned(), pair(first, joint, second), sentence(sense)],
         (0, [first, second], 4) => vec![sentence(sense), opener.to_owned(), pair(first, joint, second)],
         (0, [first, second], _) => vec![opener.to_owned(), sentence(first), pair(second, ", and", sense)],

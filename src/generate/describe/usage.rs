@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 
 /// How often each piece of text has been used in a dungeon, so that none repeats before it must.
 #[derive(Default)]
@@ -24,18 +24,18 @@ impl<'a> Usage<'a> {
     /// One of the least used items, told apart by `text`.
     pub fn freshest<T>(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut StageRng,
         items: impl IntoIterator<Item = T>,
         text: impl Fn(&T) -> &'a str,
     ) -> Option<T> {
         let counted: Vec<(u32, T)> = items.into_iter().map(|item| (self.count(text(&item)), item)).collect();
         let least = counted.iter().map(|(count, _)| *count).min()?;
-        let (_, item) = dice.any(counted.into_iter().filter(|(count, _)| *count == least))?;
+        let (_, item) = rng.any(counted.into_iter().filter(|(count, _)| *count == least))?;
         self.note(text(&item));
         Some(item)
     }
 
-    pub fn fresh(&mut self, dice: &mut Dice, texts: impl IntoIterator<Item = &'a String>) -> &'a str {
-        self.freshest(dice, texts, |text| text).map_or("", String::as_str)
+    pub fn fresh(&mut self, rng: &mut StageRng, texts: impl IntoIterator<Item = &'a String>) -> &'a str {
+        self.freshest(rng, texts, |text| text).map_or("", String::as_str)
     }
 }

@@ -1,24 +1,24 @@
 //! Takes over the doors that an imported map came with.
 
-use super::Access;
-use crate::generate::context::Setting;
+use super::Reachability;
+use crate::generate::context::GeneratorContext;
 use crate::generate::context::graph::{Graph, UNREACHABLE};
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{DoorKind, Floor};
 use crate::util::geometry::{Square, pieces_of};
 
-pub fn adopt(setting: Setting, floor: &mut Floor, dice: &mut Dice) -> Access {
+pub fn adopt(context: GeneratorContext, floor: &mut Floor, rng: &mut StageRng) -> Reachability {
     for door in &mut floor.doors {
-        door.dc = setting.door_dc(door.kind);
+        door.dc = context.door_dc(door.kind);
         if door.kind == DoorKind::Secret {
-            door.opens_with = dice.pick(&setting.content.common.catches).clone();
+            door.opens_with = rng.pick(&context.content.common.catches).clone();
         }
     }
     let (whole, plain) = (Graph::of(floor), without(floor, &[DoorKind::Secret]));
     let depths = plain.steps_from(0);
     // A whole wing may be hidden, and only its far ends owe a prize.
     let shut_away = (0..floor.rooms.len()).filter(|&room| depths[room] == UNREACHABLE && whole.is_dead_end(room));
-    Access { shut_away: shut_away.collect(), free: without(floor, &[DoorKind::Secret, DoorKind::Locked]), plain }
+    Reachability { shut_away: shut_away.collect(), free: without(floor, &[DoorKind::Secret, DoorKind::Locked]), plain }
 }
 
 /// Here a door may stand anywhere along a passage.

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Doorway, Joiner};
 use crate::generate::context::graph::UNREACHABLE;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::generate::describe::usage::Usage;
 use crate::model::dungeon::{Door, DoorKind, Treasure};
 
@@ -16,15 +16,15 @@ const DEEP_ENOUGH: u32 = 4;
 
 impl Joiner<'_> {
     /// Gives the rooms just behind them.
-    pub(super) fn add_locks(&mut self, dice: &mut Dice) -> Vec<usize> {
+    pub(super) fn add_locks(&mut self, rng: &mut StageRng) -> Vec<usize> {
         let depths = self.without(|doorway| doorway.is(DoorKind::Secret)).steps_from(0);
         let is_worth_it = |doorway: &Doorway| self.prize(doorway.room) > 0 && depths[doorway.room] != UNREACHABLE;
         let mut candidates: Vec<usize> =
             (0..self.doorways.len()).filter(|&index| is_worth_it(&self.doorways[index])).collect();
-        let wanted = (self.floor.rooms.len() + dice.roll(LUCK) as usize) / ROOMS_PER_LOCK;
+        let wanted = (self.floor.rooms.len() + rng.roll(LUCK) as usize) / ROOMS_PER_LOCK;
         let mut locks: Vec<usize> = Vec::new();
         while locks.len() < wanted
-            && let Some(index) = dice.take(&mut candidates, |&index| self.prize(self.doorways[index].room))
+            && let Some(index) = rng.take(&mut candidates, |&index| self.prize(self.doorways[index].room))
         {
             let passage = self.doorways[index].passage;
             if locks.iter().all(|&other| self.doorways[other].passage != passage) && self.is_only_way(index) {
@@ -35,8 +35,8 @@ impl Joiner<'_> {
         locks.sort_by_key(|&index| Reverse(depths[self.doorways[index].room]));
         let mut names = Usage::default();
         locks.retain(|&index| {
-            let Some(holder) = self.key_room(index, dice) else { return false };
-            let name = names.fresh(dice, &self.setting.theme.keys).to_owned();
+            let Some(holder) = self.key_room(index, rng) else { return false };
+            let name = names.fresh(rng, &self.context.theme.keys).to_owned();
             let [key_room, opens] = [holder, self.doorways[index].room].map(|room| Some(self.floor.rooms[room].number));
             self.fit(
                 index,
@@ -57,7 +57,7 @@ impl Joiner<'_> {
     }
 
     /// Neither by the lock nor past the end.
-    fn key_room(&self, index: usize, dice: &mut Dice) -> Option<usize> {
+    fn key_room(&self, index: usize, rng: &mut StageRng) -> Option<usize> {
         let lock = &self.doorways[index];
         let is_shut = |doorway: &Doorway| {
             doorway.is(DoorKind::Secret) || doorway.is(DoorKind::Locked) || std::ptr::eq(doorway, lock)
@@ -65,6 +65,6 @@ impl Joiner<'_> {
         let beside = &self.floor.passages[lock.passage].rooms;
         let reached = self.without(is_shut).walk_round(&[0], |room| room == self.end).into_iter();
         let fitting = reached.filter(|&(room, _)| room != self.end && !beside.contains(&self.floor.rooms[room].number));
-        dice.weighted(fitting.map(|(room, depth)| (room, 1 + depth.min(DEEP_ENOUGH).pow(2))))
+        rng.weighted(fitting.map(|(room, depth)| (room, 1 + depth.min(DEEP_ENOUGH).pow(2))))
     }
 }

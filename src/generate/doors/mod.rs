@@ -6,9 +6,9 @@ mod secrets;
 pub mod track;
 
 pub use self::adopt::adopt;
-use super::context::Setting;
+use super::context::GeneratorContext;
 use super::context::graph::Graph;
-use super::context::rng::Dice;
+use super::context::rng::StageRng;
 use crate::model::dungeon::{Door, DoorKind, Floor, Mouth, RoomNumber};
 use crate::util::geometry::{Direction, Rect, Size, Square};
 
@@ -20,7 +20,7 @@ const GUARDED: u32 = 8;
 const ROUGH_JAMB: i32 = 2;
 
 /// How a floor can be walked once its doors are hung. Rooms go by their indices.
-pub struct Access {
+pub struct Reachability {
     /// Without secret doors.
     pub plain: Graph,
     /// Without secret or locked ones.
@@ -29,20 +29,20 @@ pub struct Access {
     pub shut_away: Vec<usize>,
 }
 
-pub fn hang(setting: Setting, floor: &mut Floor, end: RoomNumber, dice: &mut Dice) -> Access {
+pub fn hang(context: GeneratorContext, floor: &mut Floor, end: RoomNumber, rng: &mut StageRng) -> Reachability {
     // The doors of cells come with the plan.
-    floor.doors.iter_mut().for_each(|door| door.dc = Some(setting.party().tier().door_dc));
+    floor.doors.iter_mut().for_each(|door| door.dc = Some(context.party().tier().door_dc));
     let mut joiner = Joiner {
-        setting,
-        doorways: doorways(floor, setting.options.layout.traits().is_natural),
+        context,
+        doorways: doorways(floor, context.options.layout.traits().is_natural),
         graph: Graph::of(floor),
         end: floor.index_of(end),
         floor,
     };
-    let hidden = joiner.add_secrets(dice);
-    let locked = joiner.add_locks(dice);
-    joiner.add_ordinary_doors(dice);
-    Access {
+    let hidden = joiner.add_secrets(rng);
+    let locked = joiner.add_locks(rng);
+    joiner.add_ordinary_doors(rng);
+    Reachability {
         plain: joiner.without(|doorway| doorway.is(DoorKind::Secret)),
         free: joiner.without(|doorway| doorway.is(DoorKind::Secret) || doorway.is(DoorKind::Locked)),
         shut_away: [hidden, locked].concat(),
@@ -96,7 +96,7 @@ fn takes_door(floor: &Floor, Mouth { side, outside }: &Mouth, jamb: i32) -> bool
 }
 
 struct Joiner<'a> {
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     floor: &'a mut Floor,
     doorways: Vec<Doorway>,
     graph: Graph,
@@ -112,7 +112,7 @@ impl Joiner<'_> {
     }
 
     fn prize(&self, room: usize) -> u32 {
-        let is_guarded = room != 0 && self.setting.theme.is_guarded(&self.floor.rooms[room].function);
+        let is_guarded = room != 0 && self.context.theme.is_guarded(&self.floor.rooms[room].function);
         match (is_guarded, self.graph.is_dead_end(room)) {
             _ if room == self.end => END,
             (true, true) => GUARDED_DEAD_END,
@@ -129,7 +129,7 @@ impl Joiner<'_> {
 
     /// Fills a doorway with doors like `model`.
     fn fit(&mut self, doorway: usize, model: &Door) {
-        let dc = self.setting.door_dc(model.kind);
+        let dc = self.context.door_dc(model.kind);
         let squares = self.doorways[doorway].mouth.outside.clone();
         for &at in &squares {
             self.floor.hang(Door { at, dc, ..model.clone() });
@@ -139,9 +139,9 @@ impl Joiner<'_> {
         }
     }
 
-    fn add_ordinary_doors(&mut self, dice: &mut Dice) {
-        let is_natural = self.setting.options.layout.traits().is_natural;
-        let weights = if is_natural { &self.setting.content.common.cave_doors } else { &self.setting.theme.doors };
+    fn add_ordinary_doors(&mut self, rng: &mut StageRng) {
+        let is_natural = self.context.options.layout.traits().is_natural;
+        let weights = if is_natural { &self.context.content.common.cave_doors } else { &self.context.theme.doors };
         for index in 0..self.doorways.len() {
             let doorway = &self.doorways[index];
             let is_double = doorway.mouth.outside.len() > 1;
@@ -149,8 +149,8 @@ impl Joiner<'_> {
                 continue;
             }
             // A doorway straight through a wall gets a second chance of a door.
-            let kind = dice.weighted(weights.by_kind()).flatten();
-            let kind = kind.or_else(|| dice.weighted(weights.by_kind()).flatten().filter(|_| self.is_in_wall(doorway)));
+            let kind = rng.weighted(weights.by_kind()).flatten();
+            let kind = kind.or_else(|| rng.weighted(weights.by_kind()).flatten().filter(|_| self.is_in_wall(doorway)));
             let kind = kind.map(|kind| if is_double && kind != DoorKind::Portcullis { DoorKind::Door } else { kind });
             if let Some(kind) = kind {
                 self.fit(index, &Door::new(doorway.at(), kind));

@@ -2,7 +2,7 @@
 
 use super::{Doorway, Joiner};
 use crate::generate::context::graph::UNREACHABLE;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Door, DoorKind};
 
 const ROOMS_PER_SECRET: usize = 9;
@@ -13,15 +13,14 @@ const SHORTCUT_WEIGHT: u32 = 6;
 
 impl Joiner<'_> {
     /// Gives the rooms that are hidden altogether.
-    pub(super) fn add_secrets(&mut self, dice: &mut Dice) -> Vec<usize> {
+    pub(super) fn add_secrets(&mut self, rng: &mut StageRng) -> Vec<usize> {
         let rooms = self.floor.rooms.len();
-        let mut wanted =
-            if rooms < LEAST_ROOMS { 0 } else { (rooms + dice.index(ROOMS_PER_SECRET)) / ROOMS_PER_SECRET };
+        let mut wanted = if rooms < LEAST_ROOMS { 0 } else { (rooms + rng.index(ROOMS_PER_SECRET)) / ROOMS_PER_SECRET };
         let mut candidates: Vec<Vec<usize>> =
             (0..self.doorways.len()).filter_map(|doorway| self.to_hide(doorway)).collect();
         let mut hidden = Vec::new();
         while wanted > 0
-            && let Some(ends) = dice.take(&mut candidates, |ends| {
+            && let Some(ends) = rng.take(&mut candidates, |ends| {
                 SHORTCUT_WEIGHT + ends.iter().map(|&end| self.prize(self.doorways[end].room)).sum::<u32>()
             })
         {
@@ -43,7 +42,7 @@ impl Joiner<'_> {
                 && lost.iter().all(is_optional)
                 && ends.iter().all(|&end| !hidden.contains(&self.doorways[end].room))
             {
-                let opens_with = dice.pick(&self.setting.content.common.catches).clone();
+                let opens_with = rng.pick(&self.context.content.common.catches).clone();
                 // Each end that can be come upon is hidden, or a corridor would be seen to end at a blank wall.
                 for &end in &ends {
                     if self.doorways[end].door.is_none()

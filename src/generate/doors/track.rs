@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::generate::context::Setting;
+use crate::generate::context::GeneratorContext;
 use crate::model::dungeon::{Floor, Room, RoomNumber, body_of};
 use crate::util::geometry::{Direction, Grid, Rect, Square};
 
@@ -14,11 +14,11 @@ const CRAMPED_COST: u32 = 6;
 const TERRAIN_COST: u32 = 8;
 const CRAMPED_ROOM: usize = 30;
 
-pub fn lay(setting: Setting, floor: &mut Floor, end: RoomNumber) {
-    let Some(kind) = setting.theme.track else { return };
-    let piece = setting.content.terrain[&kind].piece.as_ref();
+pub fn lay(context: GeneratorContext, floor: &mut Floor, end: RoomNumber) {
+    let Some(kind) = context.theme.track else { return };
+    let piece = context.content.terrain[&kind].piece.as_ref();
     let needs_track = |room: &&Room| {
-        let mut rules = setting.theme.function(&room.function).into_iter().flat_map(|function| &function.furniture);
+        let mut rules = context.theme.function(&room.function).into_iter().flat_map(|function| &function.furniture);
         rules.any(|rule| rule.signature && Some(&rule.piece) == piece)
     };
     let costs = costs(floor);
@@ -38,7 +38,7 @@ pub fn lay(setting: Setting, floor: &mut Floor, end: RoomNumber) {
         track.extend(cheapest(&costs, stop, &Grid::of(&track)));
     }
     track.sort();
-    floor.terrain.push(setting.terrain(kind, track));
+    floor.terrain.push(context.terrain(kind, track));
 }
 
 /// For each square that could take track.

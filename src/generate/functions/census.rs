@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::content::{Content, Depth, Function};
-use crate::generate::context::Setting;
+use crate::generate::context::GeneratorContext;
 
 /// A function's cap is for each so many rooms of a floor.
 const ROOMS_PER_CAP: usize = 12;
@@ -33,7 +33,7 @@ pub struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    pub fn new(Setting { theme, options, .. }: Setting<'a>) -> Self {
+    pub fn new(GeneratorContext { theme, options, .. }: GeneratorContext<'a>) -> Self {
         let function = |id: &String| theme.function(id).expect("a theme names its own functions");
         let rooms = usize::from(options.rooms) * usize::from(options.floors);
         let mut missing: Vec<&Function> = theme.required[1..].iter().map(function).collect();

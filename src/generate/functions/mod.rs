@@ -4,9 +4,9 @@ pub mod census;
 pub mod refit;
 
 use self::census::{Census, least_area};
-use super::context::Setting;
+use super::context::GeneratorContext;
 use super::context::graph::Graph;
-use super::context::rng::Dice;
+use super::context::rng::StageRng;
 use crate::content::{Content, Depth, Function, RoomSize};
 use crate::model::dungeon::Dungeon;
 
@@ -20,7 +20,7 @@ const COMPANY: u32 = 12;
 const ROOM_FOR_COMPANY: u32 = 20;
 
 /// What matters about a room when choosing its function.
-struct Site {
+struct RoomSite {
     floor: usize,
     area: usize,
     /// On a lower floor, far more than any on the first.
@@ -35,20 +35,20 @@ struct Site {
 struct Allotment<'a> {
     content: &'a Content,
     census: Census<'a>,
-    sites: Vec<Site>,
+    sites: Vec<RoomSite>,
     chosen: Vec<Option<&'a Function>>,
 }
 
-pub fn assign(setting: Setting, dungeon: &mut Dungeon, dice: &mut Dice) {
+pub fn assign(context: GeneratorContext, dungeon: &mut Dungeon, rng: &mut StageRng) {
     if dungeon.rooms().all(|room| !room.function.is_empty()) {
         return;
     }
-    let (sites, census) = (sites(dungeon), Census::new(setting));
-    let mut allotment = Allotment { content: setting.content, chosen: vec![None; sites.len()], sites, census };
+    let (sites, census) = (sites(dungeon), Census::new(context));
+    let mut allotment = Allotment { content: context.content, chosen: vec![None; sites.len()], sites, census };
     allotment.give(usize::from(dungeon.goal) - 1, allotment.census.goal);
     allotment.give(0, allotment.census.entrance);
-    allotment.place_required(dice);
-    allotment.fill(&setting.theme.functions, dice);
+    allotment.place_required(rng);
+    allotment.fill(&context.theme.functions, rng);
     let rooms = dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms);
     for (room, function) in rooms.zip(allotment.chosen.into_iter().flatten()) {
         room.function.clone_from(&function.id);
@@ -62,7 +62,7 @@ impl<'a> Allotment<'a> {
     }
 
     /// Each takes the room that suits it best, and the partner that it likes next door chooses next.
-    fn place_required(&mut self, dice: &mut Dice) {
+    fn place_required(&mut self, rng: &mut StageRng) {
         let mut partner = None;
         for _ in 0..self.census.missing.len() {
             let missing = &self.census.missing;
@@ -71,7 +71,7 @@ impl<'a> Allotment<'a> {
                 let has_space = self.sites[room].next.iter().any(|&next| self.chosen[next].is_none());
                 let company = if wanted.beside.is_some() && has_space { ROOM_FOR_COMPANY } else { 1 };
                 let is_roomy = self.sites[room].area >= least_area(self.content, wanted);
-                (is_roomy, (self.fit(wanted, room) + 1) * company * dice.roll(3..=5) as u32, self.sites[room].area)
+                (is_roomy, (self.fit(wanted, room) + 1) * company * rng.roll(3..=5) as u32, self.sites[room].area)
             };
             let free = (0..self.sites.len()).filter(|&room| self.chosen[room].is_none());
             self.give(free.max_by_key(score).expect("no more functions are required than there are rooms"), wanted);
@@ -80,7 +80,7 @@ impl<'a> Allotment<'a> {
     }
 
     /// The smallest rooms of a floor choose first, since they have least choice.
-    fn fill(&mut self, functions: &'a [Function], dice: &mut Dice) {
+    fn fill(&mut self, functions: &'a [Function], rng: &mut StageRng) {
         let needs: Vec<usize> = functions.iter().map(|function| least_area(self.content, function)).collect();
         let least_need =
             needs.iter().zip(functions).filter(|(_, function)| function.weight > 0).map(|(&need, _)| need).min();
@@ -95,7 +95,7 @@ impl<'a> Allotment<'a> {
             let fitting = functions.iter().zip(&needs).filter(|&(_, &need)| need <= area);
             let weighted =
                 fitting.map(|(function, _)| (function, self.census.appeal(function) * (1 + self.fit(function, room))));
-            self.give(room, dice.weighted(weighted).unwrap_or(self.census.entrance));
+            self.give(room, rng.weighted(weighted).unwrap_or(self.census.entrance));
         }
     }
 
@@ -120,7 +120,7 @@ impl<'a> Allotment<'a> {
     }
 }
 
-fn sites(dungeon: &Dungeon) -> Vec<Site> {
+fn sites(dungeon: &Dungeon) -> Vec<RoomSite> {
     let mut sites = Vec::new();
     for (index, floor) in dungeon.floors.iter().enumerate() {
         let (graph, first) = (Graph::of(floor), sites.len());
@@ -130,7 +130,7 @@ fn sites(dungeon: &Dungeon) -> Vec<Site> {
             let scarred = floor.terrain.iter().flat_map(|terrain| &terrain.squares);
             let scarred = scarred.filter(|at| room.squares.binary_search(at).is_ok()).count();
             let stairs: i32 = floor.stairs_in(room).map(|stairs| stairs.size.area()).sum();
-            sites.push(Site {
+            sites.push(RoomSite {
                 floor: index,
                 area: room.squares.len().saturating_sub(room.water.len() + scarred + stairs as usize),
                 depth: depths[nth] as usize + first,

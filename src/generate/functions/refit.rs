@@ -2,28 +2,28 @@
 
 use super::census::least_area;
 use crate::content::Function;
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{Furnisher, add_signature};
 use crate::model::dungeon::{Dungeon, Room};
 
-pub fn refit(setting: Setting, dungeon: &mut Dungeon, floor: usize) {
-    let theme = setting.theme;
+pub fn refit(context: GeneratorContext, dungeon: &mut Dungeon, floor: usize) {
+    let theme = context.theme;
     for index in 0..dungeon.floors[floor].rooms.len() {
         let (rooms, holds) = (&dungeon.floors[floor].rooms, |room: &Room, function: &Function| {
-            holds(setting, dungeon, floor, room, function)
+            holds(context, dungeon, floor, room, function)
         });
         let Some(unfit) = theme.function(&rooms[index].function).filter(|function| !holds(&rooms[index], function))
         else {
             continue;
         };
         // An imported map's entrance and goal keep their purposes, however small they are.
-        if setting.options.wishes.map && [1, dungeon.goal].contains(&rooms[index].number) {
+        if context.options.wishes.map && [1, dungeon.goal].contains(&rooms[index].number) {
             continue;
         }
         let count = |function: &Function| dungeon.rooms().filter(|room| room.function == function.id).count();
         let mut others: Vec<&Function> = theme.functions.iter().filter(|function| function.weight > 0).collect();
-        others.sort_by_cached_key(|function| (count(function), least_area(setting.content, function)));
+        others.sort_by_cached_key(|function| (count(function), least_area(context.content, function)));
         let Some(other) = others.into_iter().find(|function| holds(&rooms[index], function)) else { continue };
         // What the place cannot do without moves to a room that can be spared.
         let is_needed = theme.required.contains(&unfit.id) && count(unfit) == 1;
@@ -41,7 +41,7 @@ pub fn refit(setting: Setting, dungeon: &mut Dungeon, floor: usize) {
     }
 }
 
-fn holds(setting: Setting, dungeon: &Dungeon, floor: usize, room: &Room, function: &Function) -> bool {
-    let dice = Dice::new(setting.seed, "furniture", room.number.into(), room.restocks);
-    add_signature(&mut Furnisher::new(setting.content, dungeon, &dungeon.floors[floor], room, dice), function)
+fn holds(context: GeneratorContext, dungeon: &Dungeon, floor: usize, room: &Room, function: &Function) -> bool {
+    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
+    add_signature(&mut Furnisher::new(context.content, dungeon, &dungeon.floors[floor], room, rng), function)
 }

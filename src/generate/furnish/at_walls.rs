@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::furnisher::Furnisher;
 use super::space::Spot;
 use super::task::Task;
-use crate::content::Bulk;
+use crate::content::PieceBody;
 use crate::util::geometry::{Direction, Rect, Square};
 use crate::util::grouping::grouped;
 
@@ -56,7 +56,7 @@ fn head_cost(room: &Furnisher, spot: Spot) -> i32 {
 }
 
 pub fn along_walls(room: &mut Furnisher, task: Task, count: usize) {
-    let salt = room.dice.bits();
+    let salt = room.rng.bits();
     let spots = if count > 0 { room.wall_spots(task) } else { Vec::new() };
     let mut placed: Vec<Spot> = Vec::new();
     while placed.len() < count {
@@ -84,7 +84,7 @@ pub fn in_rows(room: &mut Furnisher, task: Task, mut count: usize, gap: i32) {
     });
     // A gap in a row would give a secret door away.
     walls.retain(|wall| room.space.secret_thresholds.iter().all(|door| door.facing != wall[0].facing));
-    room.dice.shuffle(&mut walls);
+    room.rng.shuffle(&mut walls);
     walls.sort_by_key(|wall| Reverse(wall.len()));
     for wall in walls {
         let mut row: Vec<Spot> = Vec::new();
@@ -109,7 +109,7 @@ pub fn in_corners(room: &mut Furnisher, task: Task, mut count: usize) {
         let mut near = spots.clone();
         near.retain(|&spot| from_corner(room, spot, corner) <= CORNER_REACH);
         // A flat piece, such as a cobweb, is drawn for the corner behind its right hand.
-        near.retain(|spot| task.piece.body != Bulk::Flat || room.space.has_wall(spot.rect, spot.facing.right()));
+        near.retain(|spot| task.piece.body != PieceBody::Flat || room.space.has_wall(spot.rect, spot.facing.right()));
         if count > 0 {
             let chosen = room.put_best(task, &near, None, |room, spot| {
                 2 * from_corner(room, spot, corner) + i32::from(spot.facing.is_vertical() != heading.is_vertical())
@@ -125,7 +125,7 @@ fn from_corner(room: &Furnisher, spot: Spot, wall: Direction) -> i32 {
 }
 
 pub fn in_heap(room: &mut Furnisher, task: Task, count: usize) {
-    let (mut spots, salt) = (room.spots(task, Direction::South), room.dice.bits());
+    let (mut spots, salt) = (room.spots(task, Direction::South), room.rng.bits());
     let corners = room.space.body.corners().map(|corner| nearest_square(room, corner));
     let roomiest = corners.into_iter().max_by_key(|&corner| {
         let space: i32 = spots.iter().map(|&spot| (HEAP_REACH - from_heap(spot, corner)).max(0)).sum();

@@ -16,7 +16,7 @@ const FLANK_OFFSETS: [(i32, i32); 8] = [(1, 0), (0, 0), (1, -1), (0, -1), (2, 0)
 
 pub fn attend(room: &mut Furnisher, task: Task, anchor: usize, count: usize) {
     let (host, facing) = (room.placed[anchor].piece.rect(), room.placed[anchor].piece.facing);
-    let salt = room.dice.bits();
+    let salt = room.rng.bits();
     let spots: Vec<Spot> = match task.arrangement {
         Arrangement::Flank => return flank(room, task, anchor),
         Arrangement::Under => room.spots(task, facing).into_iter().filter(|spot| spot.rect.overlaps(host)).collect(),

@@ -7,8 +7,8 @@ use super::lean::lean_on_wall;
 use super::occupancy::Occupancy;
 use super::space::{Space, Spot};
 use super::task::{Need, Task};
-use crate::content::{Arrangement, Bulk, Content};
-use crate::generate::context::rng::Dice;
+use crate::content::{Arrangement, Content, PieceBody};
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
 use crate::util::geometry::{Direction, Rect, Square, size};
 
@@ -36,11 +36,11 @@ pub struct Furnisher<'a, 'r> {
     pub(super) space: Space<'r>,
     pub(super) grid: Occupancy,
     pub(super) placed: Vec<Placed>,
-    pub(super) dice: Dice,
+    pub(super) rng: StageRng,
 }
 
 impl<'a, 'r> Furnisher<'a, 'r> {
-    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &'r Floor, room: &'r Room, dice: Dice) -> Self {
+    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &'r Floor, room: &'r Room, rng: StageRng) -> Self {
         let space = Space::new(floor, room);
         let story = dungeon.story();
         let marked = story
@@ -56,7 +56,7 @@ impl<'a, 'r> Furnisher<'a, 'r> {
             anchor: None,
             is_featured: marked.contains(&piece.at) || story.glimpses_in(room.number).next().is_some(),
         });
-        Self { content, space, grid, placed: placed.collect(), dice }
+        Self { content, space, grid, placed: placed.collect(), rng }
     }
 
     pub fn finish(self) -> Vec<Furniture> {
@@ -106,8 +106,8 @@ impl<'a, 'r> Furnisher<'a, 'r> {
 
     pub(super) fn fits(&self, task: Task, spot: Spot) -> bool {
         self.grid.fits(task, spot.rect)
-            && (task.piece.body != Bulk::Hung || self.space.has_wall_behind(spot))
-            && (task.piece.body == Bulk::Flat || !self.space.encloses_column(spot.rect))
+            && (task.piece.body != PieceBody::Hung || self.space.has_wall_behind(spot))
+            && (task.piece.body == PieceBody::Flat || !self.space.encloses_column(spot.rect))
     }
 
     fn allows(&self, task: Task, spot: Spot) -> bool {
@@ -164,7 +164,7 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         let is_shallow = !piece.flat && !piece.tall && task.piece.size.h == 1;
         if task.piece.askew {
             let skews: &[i8] = if piece.size.area() == 1 { &SMALL_SKEWS } else { &LARGE_SKEWS };
-            piece.turn = self.dice.pick(skews) * Furniture::TURN_STEP;
+            piece.turn = self.rng.pick(skews) * Furniture::TURN_STEP;
         } else if is_shallow && self.space.has_wall_behind(spot) {
             lean_on_wall(&mut piece, &self.space.room.outline);
         }

@@ -109,7 +109,7 @@ pub fn down_aisle(room: &mut Furnisher, task: Task) {
 
 pub fn scattered(room: &mut Furnisher, task: Task, count: usize) {
     for _ in 0..count {
-        let (facing, salt) = (*room.dice.pick(&Direction::ALL), room.dice.bits());
+        let (facing, salt) = (*room.rng.pick(&Direction::ALL), room.rng.bits());
         let mut spots = room.spots(task, facing);
         spots.extend(room.spots(task, facing.right()));
         room.put_best(task, &spots, None, |room, spot| {

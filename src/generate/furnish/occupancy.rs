@@ -3,7 +3,7 @@
 use super::space::Space;
 use super::square_set::SquareSet;
 use super::task::{Need, Task};
-use crate::content::{Arrangement, Bulk};
+use crate::content::{Arrangement, PieceBody};
 use crate::model::dungeon::Floor;
 use crate::util::geometry::{Rect, Square, size};
 
@@ -116,8 +116,8 @@ impl Occupancy {
     /// Whether the squares are there to be had.
     pub fn fits(&self, task: Task, rect: Rect) -> bool {
         match (task.piece.body, task.arrangement) {
-            (Bulk::Flat, Arrangement::Under) => self.bare.covers(rect),
-            (Bulk::Flat, _) => {
+            (PieceBody::Flat, Arrangement::Under) => self.bare.covers(rect),
+            (PieceBody::Flat, _) => {
                 self.bare.covers(rect)
                     && (self.free.covers(rect) || task.need == Need::Forced)
                     && (rect.size().area() > DOORMAT || !self.keep_clear.touches(rect))
@@ -135,7 +135,7 @@ impl Occupancy {
     pub fn can_bear(&self, task: Task, rect: Rect) -> bool {
         let is_roomy = task.need == Need::Forced || task.is_rug(rect) || self.leaves_space(rect);
         let mut floors = [&self.walkable].into_iter().chain(&self.unfurnished);
-        is_roomy && (task.piece.body != Bulk::Solid || floors.all(|floor| floor.without(rect).is_connected()))
+        is_roomy && (task.piece.body != PieceBody::Solid || floors.all(|floor| floor.without(rect).is_connected()))
     }
 
     fn leaves_space(&self, rect: Rect) -> bool {
@@ -147,13 +147,13 @@ impl Occupancy {
 
     pub fn occupy(&mut self, task: Task, rect: Rect) {
         match task.piece.body {
-            Bulk::Flat => self.bare.remove(rect),
-            Bulk::Solid => {
+            PieceBody::Flat => self.bare.remove(rect),
+            PieceBody::Solid => {
                 [&mut self.walkable].into_iter().chain(&mut self.unfurnished).for_each(|floor| floor.remove(rect))
             }
-            Bulk::Loose | Bulk::Hung => {}
+            PieceBody::Loose | PieceBody::Hung => {}
         }
-        if task.piece.body != Bulk::Flat {
+        if task.piece.body != PieceBody::Flat {
             self.covered += rect.size().area() as usize;
         }
         if !task.is_rug(rect) {

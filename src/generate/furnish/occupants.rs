@@ -32,7 +32,7 @@ pub fn enthrone(room: &mut Furnisher, side: i32) -> Square {
 
 /// A square toward one side, for somebody or something that is no part of a fight.
 pub fn stand_aside(room: &mut Furnisher) -> Option<Square> {
-    let side = *room.dice.pick(&[room.space.heading.left(), room.space.heading.right()]);
+    let side = *room.rng.pick(&[room.space.heading.left(), room.space.heading.right()]);
     let inner = room.space.body.grown(-1).beyond(side);
     room.grid.claim(&room.space, 1, inner.twice_centre())
 }

@@ -6,7 +6,7 @@ use super::furnisher::Furnisher;
 use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered};
 use super::space::Spot;
 use super::task::{Need, Task};
-use crate::content::{Arrangement, Bulk, Function, FurnitureRule, Theme};
+use crate::content::{Arrangement, Function, FurnitureRule, PieceBody, Theme};
 use crate::model::dungeon::{Furniture, Terrain};
 use crate::util::geometry::{Direction, Rect, Square};
 
@@ -83,7 +83,7 @@ fn put_on_track(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
 pub fn add_feature(room: &mut Furnisher, kind: &str) -> Option<Square> {
     let piece = &room.content.pieces[kind];
     let mut arrangements = [Arrangement::Wall, Arrangement::Scatter];
-    if piece.body != Bulk::Hung && piece.size.w == piece.size.h && room.dice.percent(FEATURE_STANDS_ALONE) {
+    if piece.body != PieceBody::Hung && piece.size.w == piece.size.h && room.rng.percent(FEATURE_STANDS_ALONE) {
         arrangements.reverse();
     }
     for (need, arrangement) in itertools::iproduct!([Need::Essential, Need::Forced], arrangements) {
@@ -110,7 +110,7 @@ pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) 
     let screen = Task::new(room.content, &finish.theme.screen, Arrangement::Wall, Need::Optional);
     // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
     for spot in room.space.secret_thresholds.clone() {
-        if room.grid.free.covers(spot.rect) && room.dice.percent(SCREEN_OVER_SECRET_DOOR) {
+        if room.grid.free.covers(spot.rect) && room.rng.percent(SCREEN_OVER_SECRET_DOOR) {
             room.put(screen, spot, None);
         }
     }
@@ -128,8 +128,8 @@ pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) 
     } else if has_bare_middle(room) {
         follow(room, &FurnitureRule::new(&finish.theme.support, Arrangement::Colonnade, [4, 4]), function);
     }
-    if room.dice.percent(SCREEN_ON_PLAIN_WALL) {
-        let count = room.dice.roll(1..=2) as usize;
+    if room.rng.percent(SCREEN_ON_PLAIN_WALL) {
+        let count = room.rng.roll(1..=2) as usize;
         arrange(room, screen, count);
     }
     if !finish.is_swept {
@@ -142,7 +142,7 @@ pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) 
 fn add_second_helpings(room: &mut Furnisher, function: &Function) {
     for rule in &function.furniture {
         let lines_walls = matches!(rule.place, Arrangement::Row | Arrangement::Heap | Arrangement::Wall);
-        let stands = room.content.pieces[&rule.piece].body != Bulk::Hung;
+        let stands = room.content.pieces[&rule.piece].body != PieceBody::Hung;
         if lines_walls && stands && rule.count[1] > 1 && room.grid.cover() < SPARSE {
             follow(room, &FurnitureRule { signature: false, ..rule.clone() }, function);
         }
@@ -151,12 +151,12 @@ fn add_second_helpings(room: &mut Furnisher, function: &Function) {
 
 fn add_fillers(room: &mut Furnisher, function: &Function, theme: &Theme) {
     let mut fillers: Vec<&String> = theme.fillers.iter().collect();
-    room.dice.shuffle(&mut fillers);
+    room.rng.shuffle(&mut fillers);
     for kind in fillers {
         let piece = &room.content.pieces[kind];
         let arrangement = match piece.body {
             _ if piece.cornered => Arrangement::Corners,
-            Bulk::Flat => Arrangement::Scatter,
+            PieceBody::Flat => Arrangement::Scatter,
             _ => Arrangement::Wall,
         };
         if room.grid.cover() < SPARSE && room.pieces().all(|piece| piece.kind != *kind) {
@@ -177,7 +177,7 @@ fn is_groundwork(room: &Furnisher, rule: &FurnitureRule) -> bool {
 }
 
 fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
-    rule.chance.is_none_or(|chance| room.dice.percent(chance))
+    rule.chance.is_none_or(|chance| room.rng.percent(chance))
         && room.space.area() >= rule.from_squares
         && !room.is_supplied(&rule.piece)
         && !room.pieces().any(|piece| rule.unless.contains(&piece.kind))
@@ -186,7 +186,7 @@ fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
 
 fn count_for(room: &mut Furnisher, rule: &FurnitureRule) -> usize {
     let [least, most] = rule.count;
-    let squares_over = room.space.area() as i32 - SMALLEST_ROOM + room.dice.roll(0..=GROWTH_LUCK);
+    let squares_over = room.space.area() as i32 - SMALLEST_ROOM + room.rng.roll(0..=GROWTH_LUCK);
     let growth = (squares_over.max(0) as usize).min(GROWTH_RANGE);
     least + ((most - least) * growth + GROWTH_RANGE / 2) / GROWTH_RANGE
 }

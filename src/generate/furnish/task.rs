@@ -1,6 +1,6 @@
 //! One kind of piece that is being placed.
 
-use crate::content::{Arrangement, Bulk, Content, Piece};
+use crate::content::{Arrangement, Content, Piece, PieceBody};
 use crate::util::geometry::Rect;
 
 /// A flat piece of more squares than this is a rug, which other things may stand on.
@@ -29,7 +29,8 @@ impl<'a> Task<'a> {
     }
 
     pub fn is_rug(self, rect: Rect) -> bool {
-        self.piece.body == Bulk::Flat && (self.arrangement == Arrangement::Aisle || rect.size().area() > LARGEST_LITTER)
+        self.piece.body == PieceBody::Flat
+            && (self.arrangement == Arrangement::Aisle || rect.size().area() > LARGEST_LITTER)
     }
 
     /// A throne or a chair at its table may, but a row of barrels should not.

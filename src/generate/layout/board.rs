@@ -5,7 +5,7 @@
 
 use super::ground::{APPROACH, Cell, Chamber, Ground};
 use crate::content::{Content, SLOT, Template};
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::built_in;
 use crate::model::dungeon::{Placement, Room, Slot};
 use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
@@ -27,23 +27,23 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(content: &'a Content, slots: Size, dice: &mut Dice) -> Self {
+    pub fn new(content: &'a Content, slots: Size, rng: &mut StageRng) -> Self {
         let extent = size((slots.w + 1) * (SLOT.w + 1), slots.h * (SLOT.h + 1));
-        Self { content, ground: Ground::new(Rect::new(square(0, 0), extent).grown(2 * APPROACH)), salt: dice.bits() }
+        Self { content, ground: Ground::new(Rect::new(square(0, 0), extent).grown(2 * APPROACH)), salt: rng.bits() }
     }
 
-    pub fn add_room(&mut self, debug: Slot, template: &Template, may_shrink: bool, dice: &mut Dice) {
+    pub fn add_room(&mut self, debug: Slot, template: &Template, may_shrink: bool, rng: &mut StageRng) {
         let mut marks: Vec<(Square, u8)> = template.marks().filter(|&(_, mark)| mark != b'#').collect();
         for along in [Direction::East, Direction::South] {
-            if may_shrink && dice.percent(SHRINK_CHANCE) {
+            if may_shrink && rng.percent(SHRINK_CHANCE) {
                 shrink(&mut marks, along);
             }
         }
-        let is_mirrored = dice.percent(50);
+        let is_mirrored = rng.percent(50);
         let body = Rect::around(marks.iter().map(|&(at, _)| at));
         let slid = square(
-            dice.roll(-body.x.min(1)..=(SLOT.w - body.right()).min(1)),
-            dice.roll(-body.y.min(1)..=(SLOT.h - body.bottom()).min(1)),
+            rng.roll(-body.x.min(1)..=(SLOT.w - body.right()).min(1)),
+            rng.roll(-body.y.min(1)..=(SLOT.h - body.bottom()).min(1)),
         );
         let stagger = (square(0, debug.slot.y).noise(self.salt) % (STAGGER + 1)) as i32;
         let origin = square(debug.slot.x * (SLOT.w + 1) + stagger, debug.slot.y * (SLOT.h + 1));
@@ -73,7 +73,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Opens one room into its neighbour, three squares wide if asked and both walls allow.
-    pub fn link(&mut self, [from, to]: [usize; 2], side: Direction, is_wide: bool, dice: &mut Dice) -> Option<()> {
+    pub fn link(&mut self, [from, to]: [usize; 2], side: Direction, is_wide: bool, rng: &mut StageRng) -> Option<()> {
         let is_roomy =
             [from, to].iter().all(|&room| self.ground.chambers[room].room.squares.len() >= AREA_FOR_WIDE_OPENINGS);
         let openings = |spread: i32| {
@@ -82,8 +82,8 @@ impl<'a> Builder<'a> {
             all.map(|opening| (opening, (SLOT.w - opening.size().facing(side).h).max(1).pow(3) as u32))
                 .collect::<Vec<_>>()
         };
-        let wide = if is_wide && is_roomy { dice.weighted(openings(1)) } else { None };
-        let opening = wide.or_else(|| dice.weighted(openings(0)))?;
+        let wide = if is_wide && is_roomy { rng.weighted(openings(1)) } else { None };
+        let opening = wide.or_else(|| rng.weighted(openings(0)))?;
         self.ground.dig(opening.squares());
         Some(())
     }

@@ -3,8 +3,8 @@
 use super::Plan;
 use super::ground::{Cell, Ground};
 use super::survey::Survey;
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Terrain, TerrainKind};
 use crate::util::geometry::{Direction, Rect, Square, size};
 
@@ -18,27 +18,27 @@ const LEDGE_DEPTH: i32 = 2;
 const LONGEST_LEDGE: i32 = 6;
 const LEAST_LEDGE: usize = 6;
 
-pub fn add(setting: Setting, Plan { ground, end, .. }: &mut Plan, dice: &mut Dice) {
+pub fn add(context: GeneratorContext, Plan { ground, end, .. }: &mut Plan, rng: &mut StageRng) {
     let (survey, count) = (Survey::of(ground), ground.chambers.len());
     let mut flights = Vec::new();
     for tunnel in &survey.tunnels {
         let places = itertools::iproduct!(&tunnel.squares, Direction::ALL, 0..WIDEST_STEPS);
         let places = places.map(|(&at, toward, extra)| (Rect::spanning(at, at.steps(toward.right(), extra)), toward));
-        flights.extend(dice.any(places.filter(|&(tread, toward)| spans_corridor(ground, tread, toward))));
+        flights.extend(rng.any(places.filter(|&(tread, toward)| spans_corridor(ground, tread, toward))));
     }
-    dice.shuffle(&mut flights);
+    rng.shuffle(&mut flights);
     for (tread, toward) in flights.into_iter().take(count / ROOMS_PER_STEPS) {
         ground
             .terrain
-            .push(Terrain { toward: Some(toward), ..setting.terrain(TerrainKind::Steps, tread.squares().collect()) });
+            .push(Terrain { toward: Some(toward), ..context.terrain(TerrainKind::Steps, tread.squares().collect()) });
     }
 
     let rooms = (1..count).filter(|&room| room != *end);
     let mut ledges: Vec<Vec<Square>> =
-        rooms.filter_map(|room| ledge(ground, room, *dice.pick(&Direction::ALL))).collect();
-    dice.shuffle(&mut ledges);
+        rooms.filter_map(|room| ledge(ground, room, *rng.pick(&Direction::ALL))).collect();
+    rng.shuffle(&mut ledges);
     for squares in ledges.into_iter().take(count / ROOMS_PER_LEDGE) {
-        ground.terrain.push(setting.terrain(TerrainKind::Ledge, squares));
+        ground.terrain.push(context.terrain(TerrainKind::Ledge, squares));
     }
 }
 

@@ -14,8 +14,8 @@ mod survey;
 mod warren;
 
 use self::ground::Ground;
-use super::context::Setting;
-use super::context::rng::Dice;
+use super::context::GeneratorContext;
+use super::context::rng::StageRng;
 use super::functions::census::Census;
 use crate::model::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
 
@@ -39,46 +39,51 @@ struct Storey {
 }
 
 /// Each floor of bare rooms, with the number of its end room.
-pub fn floors(setting: Setting) -> Vec<(Floor, RoomNumber)> {
-    let mut census = Census::new(setting);
+pub fn floors(context: GeneratorContext) -> Vec<(Floor, RoomNumber)> {
+    let mut census = Census::new(context);
     let mut plans = Vec::new();
-    for index in 0..setting.options.floors {
-        let storey = Storey { is_top: index == 0, is_bottom: index + 1 == setting.options.floors };
-        let dice = &mut setting.dice("layout", index.into());
+    for index in 0..context.options.floors {
+        let storey = Storey { is_top: index == 0, is_bottom: index + 1 == context.options.floors };
+        let rng = &mut context.rng("layout", index.into());
         census.begin_floor();
         let attempt = |_| {
             let mut census = census.clone();
-            Some((plan(setting, storey, &mut census, dice)?, census))
+            Some((plan(context, storey, &mut census, rng)?, census))
         };
         let (plan, counted) = (0..ATTEMPTS).find_map(attempt).expect("most attempts succeed");
         plans.push(plan);
         census = counted;
     }
-    finish::stack(plans, setting.options.rooms)
+    finish::stack(plans, context.options.rooms)
 }
 
 /// An imported map's one floor, with rules for its terrain.
-pub fn adopt(setting: Setting, bare: &Dungeon) -> (Floor, RoomNumber) {
+pub fn adopt(context: GeneratorContext, bare: &Dungeon) -> (Floor, RoomNumber) {
     let mut floor = bare.floors[0].clone();
     for terrain in &mut floor.terrain {
-        *terrain = Terrain { toward: terrain.toward, ..setting.terrain(terrain.kind, terrain.squares.clone()) };
+        *terrain = Terrain { toward: terrain.toward, ..context.terrain(terrain.kind, terrain.squares.clone()) };
     }
     (floor, bare.goal)
 }
 
-fn plan<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'a>, dice: &mut Dice) -> Option<Plan> {
-    let (content, rooms) = (setting.content, setting.options.rooms.into());
-    let mut plan = match setting.options.layout {
-        Layout::Halls => halls::plan(setting, storey, census, dice)?,
-        Layout::Warren => warren::plan(content, rooms, dice)?,
-        Layout::Descent => descent::plan(content, rooms, storey, dice)?,
-        Layout::Caves => caves::plan(rooms, storey, dice)?,
+fn plan<'a>(
+    context: GeneratorContext<'a>,
+    storey: Storey,
+    census: &mut Census<'a>,
+    rng: &mut StageRng,
+) -> Option<Plan> {
+    let (content, rooms) = (context.content, context.options.rooms.into());
+    let mut plan = match context.options.layout {
+        Layout::Halls => halls::plan(context, storey, census, rng)?,
+        Layout::Warren => warren::plan(content, rooms, rng)?,
+        Layout::Descent => descent::plan(content, rooms, storey, rng)?,
+        Layout::Caves => caves::plan(rooms, storey, rng)?,
     };
-    stairs::add_spirals(&mut plan, storey, dice)?;
-    scar::add(setting, &mut plan, dice);
-    if storey.is_top && !setting.options.layout.traits().is_slotted {
-        stairs::add_second_way_in(&mut plan, dice);
+    stairs::add_spirals(&mut plan, storey, rng)?;
+    scar::add(context, &mut plan, rng);
+    if storey.is_top && !context.options.layout.traits().is_slotted {
+        stairs::add_second_way_in(&mut plan, rng);
     }
-    heights::add(setting, &mut plan, dice);
+    heights::add(context, &mut plan, rng);
     Some(plan)
 }

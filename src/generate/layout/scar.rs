@@ -8,8 +8,8 @@ use super::Plan;
 use super::ground::{Cell, Ground};
 use super::survey::Survey;
 use crate::content::TerrainRules;
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Mouth, Room, Terrain, TerrainKind};
 use crate::util::geometry::{Grid, Point, Rect, Square, Walk, pieces_of, size};
 
@@ -41,16 +41,16 @@ const WAVELENGTH: f32 = 15.0;
 const VEER: f32 = 0.08;
 const NEARBY: f32 = 30.0;
 
-pub fn add(setting: Setting, plan: &mut Plan, dice: &mut Dice) {
-    let traits = setting.options.layout.traits();
-    if !dice.percent(if traits.is_natural { CHANCE_IN_CAVES } else { CHANCE }) {
+pub fn add(context: GeneratorContext, plan: &mut Plan, rng: &mut StageRng) {
+    let traits = context.options.layout.traits();
+    if !rng.percent(if traits.is_natural { CHANCE_IN_CAVES } else { CHANCE }) {
         return;
     }
-    let mut kinds: Vec<_> = setting.content.terrain.iter().collect();
+    let mut kinds: Vec<_> = context.content.terrain.iter().collect();
     let found = (0..KINDS_TRIED).find_map(|_| {
-        let (&kind, rules) = dice.take(&mut kinds, |(_, rules)| rules.weight)?;
+        let (&kind, rules) = rng.take(&mut kinds, |(_, rules)| rules.weight)?;
         let course = Course::new(plan, rules);
-        Some(((0..COURSES_TRIED).find_map(|_| course.try_one(setting.terrain(kind, Vec::new()), dice))?, rules))
+        Some(((0..COURSES_TRIED).find_map(|_| course.try_one(context.terrain(kind, Vec::new()), rng))?, rules))
     });
     let Some((mut scar, rules)) = found else { return };
     if rules.opens_ways && !traits.is_slotted {
@@ -104,12 +104,12 @@ impl<'a> Course<'a> {
         Self { ground, rules, survey, middles, spared }
     }
 
-    fn try_one(&self, mut scar: Terrain, dice: &mut Dice) -> Option<Terrain> {
-        let from = *dice.any(&self.middles)?;
+    fn try_one(&self, mut scar: Terrain, rng: &mut StageRng) -> Option<Terrain> {
+        let from = *rng.any(&self.middles)?;
         let others = self.middles.iter().copied().filter(|&to| to != from);
-        let to = dice.weighted(others.map(|to| (to, (NEARBY / from.distance(to)).powi(4) as u32)))?;
-        let heading = (to - from).normalize().rotate(Point::from_angle(dice.between(-VEER, VEER) * TAU));
-        let phase = dice.between(0.0, TAU);
+        let to = rng.weighted(others.map(|to| (to, (NEARBY / from.distance(to)).powi(4) as u32)))?;
+        let heading = (to - from).normalize().rotate(Point::from_angle(rng.between(-VEER, VEER) * TAU));
+        let phase = rng.between(0.0, TAU);
         let along = |far: f32| {
             from + heading * far + heading.perp() * MEANDER * Point::from_angle(phase + far * TAU / WAVELENGTH).y
         };

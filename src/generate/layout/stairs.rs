@@ -4,7 +4,7 @@ use super::ground::{APPROACH, Cell, Ground};
 use super::sockets::Socket;
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Leads, Stairs};
 use crate::util::geometry::{Rect, Square};
 
@@ -21,24 +21,24 @@ const TUNNEL_LENGTH: i32 = 3;
 const PULL_OF_SCAR: u32 = 8;
 
 /// Nothing, if a room has no space for the stairs that it needs.
-pub fn add_spirals(plan: &mut Plan, storey: Storey, dice: &mut Dice) -> Option<()> {
+pub fn add_spirals(plan: &mut Plan, storey: Storey, rng: &mut StageRng) -> Option<()> {
     let ground = &mut plan.ground;
     if ground.stairs.is_empty() {
-        ground.stairs.push(spiral_in(ground, 0, if storey.is_top { Leads::Out } else { Leads::Up }, dice)?);
+        ground.stairs.push(spiral_in(ground, 0, if storey.is_top { Leads::Out } else { Leads::Up }, rng)?);
     }
     if !storey.is_bottom {
-        ground.stairs.push(spiral_in(ground, plan.end, Leads::Down, dice)?);
+        ground.stairs.push(spiral_in(ground, plan.end, Leads::Down, rng)?);
     }
     Some(())
 }
 
 /// In a corner, as far as can be from the doors.
-fn spiral_in(ground: &Ground, room: usize, leads: Leads, dice: &mut Dice) -> Option<Stairs> {
+fn spiral_in(ground: &Ground, room: usize, leads: Leads, rng: &mut StageRng) -> Option<Stairs> {
     let chamber = &ground.chambers[room];
     let beside = chamber.room.squares.iter().flat_map(|at| at.neighbours());
     let doors: Vec<Square> =
         beside.filter(|&at| ground.cell(at) == Cell::Way).chain(chamber.cell_doors.iter().copied()).collect();
-    let (middle, salt) = (ground.body(room).twice_centre(), dice.bits());
+    let (middle, salt) = (ground.body(room).twice_centre(), rng.bits());
     let is_free = |at: Square| {
         ground.room_at(at) == Some(room) && !ground.is_taken(at) && doors.iter().all(|door| door.distance(at) > 1)
     };
@@ -51,8 +51,8 @@ fn spiral_in(ground: &Ground, room: usize, leads: Leads, dice: &mut Dice) -> Opt
 }
 
 /// A narrow tunnel from outside, into a room that is next to neither the entrance nor the end.
-pub fn add_second_way_in(Plan { ground, end, .. }: &mut Plan, dice: &mut Dice) {
-    if ground.chambers.len() < ROOMS_FOR_SECOND_WAY || !dice.percent(SECOND_WAY_CHANCE) {
+pub fn add_second_way_in(Plan { ground, end, .. }: &mut Plan, rng: &mut StageRng) {
+    if ground.chambers.len() < ROOMS_FOR_SECOND_WAY || !rng.percent(SECOND_WAY_CHANCE) {
         return;
     }
     let survey = Survey::of(ground);
@@ -63,7 +63,7 @@ pub fn add_second_way_in(Plan { ground, end, .. }: &mut Plan, dice: &mut Dice) {
         let is_scarred = ground.terrain.iter().any(|scar| scar.meets(&ground.chambers[socket.room].room.squares));
         (socket, survey.depths[socket.room].pow(2) * if is_scarred { PULL_OF_SCAR } else { 1 })
     });
-    if let Some(socket) = dice.weighted(weighted) {
+    if let Some(socket) = rng.weighted(weighted) {
         ground.add_flight(socket.room, socket.shaft(1, TUNNEL_LENGTH), socket.toward);
     }
 }

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use strum::VariantArray;
 
-use super::request::{BadRequest, Request};
+use super::request::{BadRequest, DungeonRequest};
 use super::wishes;
-use crate::content::{Content, Faction, Faculty, Tale};
-use crate::generate::context::rng::Dice;
+use crate::content::{Content, Faction, Faculty, StoryTemplate};
+use crate::generate::context::rng::StageRng;
 use crate::generate::stock::encounters;
 use crate::model::dungeon::{Dungeon, Layout, MAX_NAME, Options, Person};
 use crate::model::rules::{Grade, PARTY_LEVELS};
@@ -20,7 +20,7 @@ type Entry<'a> = (&'a String, &'a Faction);
 
 pub struct Chooser<'a> {
     pub content: &'a Content,
-    pub request: &'a Request,
+    pub request: &'a DungeonRequest,
     pub seed: &'a str,
 }
 
@@ -39,19 +39,19 @@ impl<'a> Chooser<'a> {
         factions = factions.into_iter().max_set_by_key(|&(id, faction)| {
             let kinship = options.wishes.monster.as_ref().map(|name| wishes::kinship(self.content, faction, name));
             // Every faction has stories in both tones, so only a plot calls for reading them all.
-            let is_telling = plot.is_none() || !self.own_tales(id, plot, options).is_empty();
+            let is_telling = plot.is_none() || !self.faction_stories(id, plot, options).is_empty();
             (kinship, is_telling, faction.suits(options.party_level), faction.themes.include(&options.theme))
         });
         let chosen = self.freshest("faction", factions, |(id, _)| self.times_had(|had| had.faction == **id));
         options.faction.clone_from(chosen.expect("some faction is able").0);
-        let tale = self.tale(plot, options);
-        (options.plot, options.tone) = (Some(tale.plot.clone()), Some(tale.tone));
+        let story_template = self.story_template(plot, options);
+        (options.plot, options.tone) = (Some(story_template.plot.clone()), Some(story_template.tone));
         Ok(())
     }
 
     /// One of those that the group has had least.
     fn freshest<T>(&self, what: &str, all: impl IntoIterator<Item = T>, times_had: impl Fn(&T) -> usize) -> Option<T> {
-        Dice::new(self.seed, what, 0, 0).any(all.into_iter().min_set_by_key(times_had))
+        StageRng::new(self.seed, what, 0, 0).any(all.into_iter().min_set_by_key(times_had))
     }
 
     fn times_had(&self, is_like: impl Fn(&Options) -> bool) -> usize {
@@ -103,31 +103,36 @@ impl<'a> Chooser<'a> {
         known.map(|(id, _)| id).ok_or_else(|| unknown("plot", typed, self.content.plots.keys()))
     }
 
-    fn is_wanted(&self, tale: &Tale, plot: Option<&String>) -> bool {
-        plot.is_none_or(|plot| tale.plot == *plot) && self.request.tone.is_none_or(|tone| tale.tone == tone)
+    fn is_wanted(&self, story_template: &StoryTemplate, plot: Option<&String>) -> bool {
+        plot.is_none_or(|plot| story_template.plot == *plot)
+            && self.request.tone.is_none_or(|tone| story_template.tone == tone)
     }
 
-    fn own_tales(&self, faction: &str, plot: Option<&String>, options: &Options) -> Vec<&'a Tale> {
-        let mut tales = self.content.own_tales(&Options { faction: faction.to_owned(), ..options.clone() });
-        tales.retain(|tale| self.is_wanted(tale, plot));
-        tales
+    fn faction_stories(&self, faction: &str, plot: Option<&String>, options: &Options) -> Vec<&'a StoryTemplate> {
+        let mut stories = self.content.faction_stories(&Options { faction: faction.to_owned(), ..options.clone() });
+        stories.retain(|story_template| self.is_wanted(story_template, plot));
+        stories
     }
 
     /// One of the faction's own, or else an open one.
-    fn tale(&self, plot: Option<&String>, options: &Options) -> &'a Tale {
-        let mut tales = self.own_tales(&options.faction, plot, options);
-        if tales.is_empty() {
-            let open = self.content.open_tales.values().flat_map(|tales| &tales.all);
+    fn story_template(&self, plot: Option<&String>, options: &Options) -> &'a StoryTemplate {
+        let mut stories = self.faction_stories(&options.faction, plot, options);
+        if stories.is_empty() {
+            let open = self.content.open_stories.values().flat_map(|stories| &stories.all);
             let is_somebody = options.wishes.objective.as_deref().map(wishes::is_somebody);
-            tales = open.filter(|tale| self.is_wanted(tale, plot)).max_set_by_key(|tale| {
-                (is_somebody == Some(tale.people.contains_key(Person::PRIZE)), self.content.ban.allows_tale(tale))
-            });
+            stories =
+                open.filter(|story_template| self.is_wanted(story_template, plot)).max_set_by_key(|story_template| {
+                    (
+                        is_somebody == Some(story_template.people.contains_key(Person::PRIZE)),
+                        self.content.ban.allows_story(story_template),
+                    )
+                });
         }
-        let times_had = |tale: &&Tale| {
-            let same = self.request.had.iter().filter(|had| had.plot.as_ref() == Some(&tale.plot));
+        let times_had = |story_template: &&StoryTemplate| {
+            let same = self.request.had.iter().filter(|had| had.plot.as_ref() == Some(&story_template.plot));
             same.map(|had| 1 + usize::from(had.faction == options.faction) * self.request.had.len()).sum()
         };
-        self.freshest("plot", tales, times_had).expect("every plot has an open story in each tone")
+        self.freshest("plot", stories, times_had).expect("every plot has an open story in each tone")
     }
 
     /// Those that were asked for, or else all, that the party could face. Asking for one by a creature that could

@@ -10,7 +10,7 @@ use crate::util::text;
 
 /// The options of `/dungeon` and of `lairwright generate`, as they were typed.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
+pub struct DungeonRequest {
     pub rooms: Option<i64>,
     pub floors: Option<i64>,
     pub theme: Option<String>,

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::choice::Chooser;
-use super::request::{BadRequest, Recipe, Request, checked_name, within};
+use super::request::{BadRequest, DungeonRequest, Recipe, checked_name, within};
 use super::wishes;
 use crate::content::Content;
 use crate::model::dungeon::{FLOORS, MAX_SEED, Options, ROOMS};
@@ -22,7 +22,7 @@ fn random_seed(content: &Content) -> String {
     format!("{adjective}-{noun}-{}", String::from_iter(digits))
 }
 
-impl Request {
+impl DungeonRequest {
     /// The seed as it counts, or a new one if none was given.
     pub fn seed_or_random(&self, content: &Content) -> String {
         self.seed.as_deref().map(text::lowered).filter(|seed| !seed.is_empty()).unwrap_or_else(|| random_seed(content))

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::request::{BadRequest, Request};
+use super::request::{BadRequest, DungeonRequest};
 use crate::content::{Content, Faction};
 use crate::generate::stock::encounters;
 use crate::model::dungeon::{Dungeon, MAX_NAME, Wishes};
@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 40;
 const MOST_LEFT_OUT: usize = 20;
 const MOST_SUGGESTED: usize = 5;
 
-pub fn read(content: &Content, request: &Request, party: Party) -> Result<Wishes, BadRequest> {
+pub fn read(content: &Content, request: &DungeonRequest, party: Party) -> Result<Wishes, BadRequest> {
     let plan = [
         ("rooms", request.rooms.is_some()),
         ("floors", request.floors.is_some()),
@@ -160,14 +160,14 @@ mod tests {
     use super::*;
     use crate::testing::{CONTENT, make};
 
-    fn wishing(faction: &str, monster: &str, without: &str, level: i64) -> Request {
+    fn wishing(faction: &str, monster: &str, without: &str, level: i64) -> DungeonRequest {
         let given = |typed: &str| Some(typed.to_owned()).filter(|typed| !typed.is_empty());
-        Request {
+        DungeonRequest {
             faction: given(faction),
             monster: given(monster),
             without: given(without),
             party_level: Some(level),
-            ..Request::default()
+            ..DungeonRequest::default()
         }
     }
 

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use crate::content::{Content, Faction, Faculty, Leader, Pack};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Dungeon, Options, Room, StatBlock};
 use crate::model::rules::{Grade, Party};
 use crate::util::geometry::Rect;
@@ -112,15 +112,15 @@ pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> boo
 
 /// The one that was wished for; or the strongest who leaves something in the budget for an escort and outranks it;
 /// or else any that fits. `goal` is the bounds of its room.
-pub fn leader(setting: Setting, goal: Rect, dice: &mut Dice) -> Leader {
-    let (content, own) = (setting.content, setting.faction.leaders.iter());
-    if let Some(name) = &setting.options.wishes.monster {
+pub fn leader(context: GeneratorContext, goal: Rect, rng: &mut StageRng) -> Leader {
+    let (content, own) = (context.content, context.faction.leaders.iter());
+    if let Some(name) = &context.options.wishes.monster {
         let title =
             own.clone().find(|leader| leader.stat_block == *name).map_or("who leads here", |leader| &leader.title);
         return Leader { stat_block: name.clone(), title: title.to_owned() };
     }
-    let budget = setting.party().budget(setting.options.difficulty.harder());
-    let share = budget / 100 * dice.roll(LEADERS_SHARE..=100) as u32;
+    let budget = context.party().budget(context.options.difficulty.harder());
+    let share = budget / 100 * rng.roll(LEADERS_SHARE..=100) as u32;
     let mut leaders: Vec<(u32, &Leader)> = own
         .filter(|leader| content.ban.allows(&leader.stat_block))
         .map(|leader| (xp(content, &leader.stat_block), leader))
@@ -128,31 +128,31 @@ pub fn leader(setting: Setting, goal: Rect, dice: &mut Dice) -> Leader {
             (xp <= budget, i32::from(content.bestiary[&leader.stat_block].space) <= goal.w.min(goal.h))
         });
     leaders.sort_by_key(|&(xp, _)| xp);
-    let weakest_troop = setting.faction.troops.iter().map(|troop| xp(setting.content, troop)).min().unwrap_or(0);
+    let weakest_troop = context.faction.troops.iter().map(|troop| xp(context.content, troop)).min().unwrap_or(0);
     let fitting = leaders.iter().rfind(|&&(xp, _)| xp <= share && xp > weakest_troop);
     fitting.or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget)).unwrap_or(&leaders[0]).1.clone()
 }
 
 /// The strongest that is weaker than the leader, and leaves some of a fight's budget for followers.
 pub fn strongest_under<'a>(
-    setting: Setting,
+    context: GeneratorContext,
     names: impl IntoIterator<Item = &'a String>,
     ceiling: u32,
 ) -> Option<&'a String> {
-    let most = setting.party().budget(setting.options.difficulty) * HEADS_SHARE / 100;
-    let xp = |name: &&String| xp(setting.content, name);
+    let most = context.party().budget(context.options.difficulty) * HEADS_SHARE / 100;
+    let xp = |name: &&String| xp(context.content, name);
     names
         .into_iter()
-        .filter(|name| setting.content.ban.allows(name) && xp(name) < ceiling && xp(name) <= most)
+        .filter(|name| context.content.ban.allows(name) && xp(name) < ceiling && xp(name) <= most)
         .max_by_key(xp)
 }
 
 /// Somebody who can talk, and fits an ordinary room.
-pub fn lieutenant(setting: Setting<'_>, ceiling: u32) -> Option<&String> {
-    let Setting { content, faction, .. } = setting;
+pub fn lieutenant(context: GeneratorContext<'_>, ceiling: u32) -> Option<&String> {
+    let GeneratorContext { content, faction, .. } = context;
     let members = faction.troops.iter().chain(faction.leaders.iter().map(|leader| &leader.stat_block));
     strongest_under(
-        setting,
+        context,
         members.filter(|name| content.bestiary[*name].space <= 2 && content.is_able(name, &[Faculty::Speech])),
         ceiling,
     )
@@ -196,7 +196,7 @@ pub fn muster<'a>(
     content: &Content,
     [core, extras]: [&[&'a String]; 2],
     limits: Limits,
-    dice: &mut Dice,
+    rng: &mut StageRng,
 ) -> Vec<&'a str> {
     let namesake = core.first().and_then(|name| name.split(' ').next()).unwrap_or_default();
     let (core, extras) = (kinds(content, core, limits), kinds(content, extras, limits));
@@ -215,7 +215,7 @@ pub fn muster<'a>(
     let enough =
         mixes.iter().map(|mix| mix.xp()).max().unwrap_or(0).min(limits.least_xp.max(limits.xp * WELL_SPENT / 100));
     mixes.retain(|mix| mix.xp() >= enough);
-    let Some(Mix(mut chosen)) = dice.weighted(mixes.into_iter().map(|mix| (mix, mix.appeal(namesake, limits)))) else {
+    let Some(Mix(mut chosen)) = rng.weighted(mixes.into_iter().map(|mix| (mix, mix.appeal(namesake, limits)))) else {
         return Vec::new();
     };
     chosen.sort_by_key(|(kind, _)| Reverse(kind.xp));
@@ -224,11 +224,16 @@ pub fn muster<'a>(
 
 /// As [`muster`]. If `core` cannot make a fight of the grade, it is joined by the faction's lesser leaders, and then by
 /// allies of its own sort from other factions. If nothing is weaker than the leader, the weakest will do.
-pub fn reinforced<'a>(setting: Setting<'a>, core: &[&'a String], limits: Limits, dice: &mut Dice) -> Vec<&'a str> {
-    let Setting { content, faction, .. } = setting;
+pub fn reinforced<'a>(
+    context: GeneratorContext<'a>,
+    core: &[&'a String],
+    limits: Limits,
+    rng: &mut StageRng,
+) -> Vec<&'a str> {
+    let GeneratorContext { content, faction, .. } = context;
     let pets = Vec::from_iter(faction.pets.iter().filter(|_| core.iter().all(|&name| faction.troops.contains(name))));
     let worth = |creatures: &[&str]| creatures.iter().map(|name| xp(content, name)).sum::<u32>();
-    let mut best = muster(content, [core, &pets], limits, dice);
+    let mut best = muster(content, [core, &pets], limits, rng);
     let is_akin = |name: &&String| {
         core.iter().any(|&own| content.bestiary[own].creature_type() == content.bestiary[*name].creature_type())
     };
@@ -239,7 +244,7 @@ pub fn reinforced<'a>(setting: Setting<'a>, core: &[&'a String], limits: Limits,
                 content.factions.values().flat_map(|other| &other.troops).filter(|_| is_desperate).filter(is_akin);
             let pool = core.iter().copied().chain(officers.clone()).chain(allies).unique().collect_vec();
             best =
-                std::cmp::max_by_key(muster(content, [&pool, &pets], limits, dice), best, |creatures| worth(creatures));
+                std::cmp::max_by_key(muster(content, [&pool, &pets], limits, rng), best, |creatures| worth(creatures));
         }
     }
     let weakest = faction
@@ -254,22 +259,26 @@ pub fn reinforced<'a>(setting: Setting<'a>, core: &[&'a String], limits: Limits,
             content,
             [&Vec::from_iter(&faction.troops), &[]],
             Limits { ceiling: weakest + 1, ..limits },
-            dice,
+            rng,
         );
     }
     best
 }
 
 /// A pack of vermin or intruders that can fill the budget, and its creatures.
-pub fn strays<'a>(setting: Setting<'a>, limits: Limits, dice: &mut Dice) -> Option<(&'a Pack, Vec<&'a str>)> {
-    let content = setting.content;
+pub fn strays<'a>(
+    context: GeneratorContext<'a>,
+    limits: Limits,
+    rng: &mut StageRng,
+) -> Option<(&'a Pack, Vec<&'a str>)> {
+    let content = context.content;
     let mut packs: Vec<&Pack> =
-        content.packs.iter().filter(|pack| pack.themes.include(&setting.options.theme)).collect();
-    dice.shuffle(&mut packs);
+        content.packs.iter().filter(|pack| pack.themes.include(&context.options.theme)).collect();
+    rng.shuffle(&mut packs);
     for pack in packs {
-        let creatures = muster(content, [&Vec::from_iter(&pack.stat_blocks), &[]], limits, dice);
+        let creatures = muster(content, [&Vec::from_iter(&pack.stat_blocks), &[]], limits, rng);
         let spent: u32 = creatures.iter().map(|name| xp(content, name)).sum();
-        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS && setting.lines(&pack.doing).next().is_some() {
+        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS && context.lines(&pack.doing).next().is_some() {
             return Some((pack, creatures));
         }
     }

@@ -8,9 +8,9 @@ pub mod traps;
 pub mod treasure;
 pub mod wandering;
 
-use self::monsters::Fight;
-use super::context::Setting;
-use super::context::rng::Dice;
+use self::monsters::Encounter;
+use super::context::GeneratorContext;
+use super::context::rng::StageRng;
 use super::describe;
 use super::describe::usage::Usage;
 use super::furnish::{self, Finish, Formation, Furnisher};
@@ -18,35 +18,35 @@ use super::story::roles::Role;
 use crate::model::dungeon::{Dungeon, Floor, Mount, Room};
 
 pub struct Stocker<'a> {
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     pub usage: Usage<'a>,
 }
 
 impl<'a> Stocker<'a> {
-    pub fn new(setting: Setting<'a>) -> Self {
-        Self { setting, usage: Usage::default() }
+    pub fn new(context: GeneratorContext<'a>) -> Self {
+        Self { context, usage: Usage::default() }
     }
 
     pub fn stock(&mut self, dungeon: &Dungeon, bare: &Room, role: &Role) -> Room {
-        let Setting { content, theme, options, .. } = self.setting;
+        let GeneratorContext { content, theme, options, .. } = self.context;
         let (index, _) = dungeon.locate(bare.number).expect("only rooms that exist are stocked");
         let floor = &dungeon.floors[index];
         let function = theme.function(&bare.function).expect("rooms have their theme's functions");
-        let dice = |stage| Dice::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
+        let rng = |stage| StageRng::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
         let mut room = bare.clone();
-        let mut furnisher = Furnisher::new(content, dungeon, floor, bare, dice("furniture"));
+        let mut furnisher = Furnisher::new(content, dungeon, floor, bare, rng("furniture"));
 
         let is_stripped = !role.is_furnished && !furnish::add_signature(&mut furnisher, function);
         if role.oddity && room.oddity.is_none() {
-            oddities::add(self.setting, dungeon, &mut room, &mut furnisher, &mut self.usage, &mut dice("oddity"));
+            oddities::add(self.context, dungeon, &mut room, &mut furnisher, &mut self.usage, &mut rng("oddity"));
         }
 
-        let mut rolls = dice("monsters");
+        let mut rolls = rng("monsters");
         let enemies = rolls.index(content.patterns.enemies.len());
         let mut formation = Formation::new(&content.patterns.enemies[enemies]);
         let fight = match role.fight {
             Some(fight) => self.muster(dungeon, fight, &mut formation, &mut room, &mut furnisher, &mut rolls),
-            None => Fight::default(),
+            None => Encounter::default(),
         };
         let finish = Finish {
             theme,
@@ -60,19 +60,19 @@ impl<'a> Stocker<'a> {
         for name in &fight.waiting {
             room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| fight.monster(name, at)));
         }
-        let patterns = self.set_traps(&role.traps, floor, &mut room, &mut furnisher, &mut dice("traps"));
+        let patterns = self.set_traps(&role.traps, floor, &mut room, &mut furnisher, &mut rng("traps"));
         record_patterns(&mut room, patterns, enemies);
         let sights = furnish::sights(&furnisher);
         room.furniture = furnisher.finish();
         describe::point_to_goal(&mut room, dungeon.goal);
 
-        let mut rolls = dice("treasure");
-        if let Some(riches) = role.riches {
-            room.treasure.splice(0..0, treasure::items(self.setting, riches, &mut self.usage, &mut rolls));
+        let mut rolls = rng("treasure");
+        if let Some(treasure_size) = role.treasure_size {
+            room.treasure.splice(0..0, treasure::items(self.context, treasure_size, &mut self.usage, &mut rolls));
         }
-        treasure::stow(self.setting, &mut room, &mut rolls);
+        treasure::stow(self.context, &mut room, &mut rolls);
 
-        let mut rolls = dice("words");
+        let mut rolls = rng("words");
         let mut cue = None;
         if role.fight.is_some() && !room.monsters.is_empty() {
             cue = self.set_activity(dungeon, floor, &mut room, function, fight.pack, &mut rolls);
@@ -87,8 +87,8 @@ impl<'a> Stocker<'a> {
             .glimpses_in(room.number)
             .chain(room.oddity.iter().filter(|oddity| !oddity.person).map(|oddity| &oddity.glimpse));
         let features = glimpses.map(|glimpse| glimpse.sight.as_str()).chain(role.trace).collect();
-        let scene = describe::Scene { function, is_stripped, sights, features, cue };
-        room.description = describe::read_aloud(self.setting, &scene, &mut self.usage, &mut rolls);
+        let scene = describe::RoomSights { function, is_stripped, sights, features, cue };
+        room.description = describe::read_aloud(self.context, &scene, &mut self.usage, &mut rolls);
         room.sign = describe::sign(dungeon, &room, function, &mut rolls);
 
         room
@@ -101,11 +101,11 @@ impl<'a> Stocker<'a> {
         floor: &Floor,
         room: &mut Room,
         furnisher: &mut Furnisher,
-        dice: &mut Dice,
+        rng: &mut StageRng,
     ) -> [usize; 2] {
-        let patterns = &self.setting.content.patterns;
-        let chosen = [dice.index(patterns.floor_traps.len()), dice.index(patterns.wall_traps.len())];
-        let most = if self.setting.options.layout.traits().is_layered { usize::MAX } else { 1 };
+        let patterns = &self.context.content.patterns;
+        let chosen = [rng.index(patterns.floor_traps.len()), rng.index(patterns.wall_traps.len())];
+        let most = if self.context.options.layout.traits().is_layered { usize::MAX } else { 1 };
         for &mount in mounts {
             let (mount, squares) = match (mount, furnish::stash(furnisher)) {
                 (Mount::Object, Some(at)) => (mount, vec![at]),
@@ -114,8 +114,8 @@ impl<'a> Stocker<'a> {
                 }
                 _ => (Mount::Floor, furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most)),
             };
-            let kind = traps::choose(self.setting, mount, &mut self.usage, dice);
-            room.traps.extend(squares.into_iter().map(|at| kind.set(at, self.setting.party())));
+            let kind = traps::choose(self.context, mount, &mut self.usage, rng);
+            room.traps.extend(squares.into_iter().map(|at| kind.set(at, self.context.party())));
         }
         chosen
     }

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use super::Stocker;
 use super::encounters::{self, Limits};
 use crate::content::{Activity, Faculty, Function, Pack};
-use crate::generate::context::Setting;
+use crate::generate::context::GeneratorContext;
 use crate::generate::context::graph::Graph;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::furnish::{self, Formation, Furnisher};
-use crate::generate::story::roles::Band;
-use crate::model::dungeon::{Dungeon, Floor, Medium, Monster, Person, Reference, Referent, Room};
+use crate::generate::story::roles::Allegiance;
+use crate::model::dungeon::{ClueKind, Dungeon, Floor, Monster, Person, Reference, Referent, Room};
 use crate::model::rules::Grade;
 use crate::util::geometry::Square;
 use crate::util::text;
@@ -24,13 +24,13 @@ const SKIRMISH: u32 = 28;
 const EARSHOT: u32 = 2;
 
 #[derive(Default)]
-pub struct Fight<'a> {
+pub struct Encounter<'a> {
     /// Those still to be given a square.
     pub waiting: Vec<&'a str>,
     pub pack: Option<&'a Pack>,
 }
 
-impl Fight<'_> {
+impl Encounter<'_> {
     pub fn monster(&self, name: &str, at: Square) -> Monster {
         Monster { stray: self.pack.is_some(), ..Monster::new(name, at) }
     }
@@ -41,16 +41,16 @@ impl<'a> Stocker<'a> {
     pub(super) fn muster(
         &self,
         dungeon: &Dungeon,
-        (band, grade): (Band, Grade),
+        (band, grade): (Allegiance, Grade),
         formation: &mut Formation,
         room: &mut Room,
         furnisher: &mut Furnisher,
-        dice: &mut Dice,
-    ) -> Fight<'a> {
-        let content = self.setting.content;
+        rng: &mut StageRng,
+    ) -> Encounter<'a> {
+        let content = self.context.content;
         let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
-        let mut whole = Limits::new(self.setting.party(), grade, encounters::ceiling(content, dungeon));
-        if grade == Grade::Low && room.monsters.is_empty() && dice.percent(SKIRMISH) {
+        let mut whole = Limits::new(self.context.party(), grade, encounters::ceiling(content, dungeon));
+        if grade == Grade::Low && room.monsters.is_empty() && rng.percent(SKIRMISH) {
             whole.xp /= 2;
         }
         let spent = content.xp_of(dungeon, &room.monsters);
@@ -66,33 +66,35 @@ impl<'a> Stocker<'a> {
 
         for space in (1..=limits.space).rev() {
             let limits = Limits { space, ..limits };
-            let (pack, mut creatures) =
-                match (band == Band::Strays).then(|| encounters::strays(self.setting, limits, dice)).flatten() {
-                    Some((pack, creatures)) => (Some(pack), creatures),
-                    None if band == Band::Rivals => (None, encounters::muster(content, [&core, &[]], limits, dice)),
-                    None => (None, encounters::reinforced(self.setting, &core, limits, dice)),
-                };
+            let (pack, mut creatures) = match (band == Allegiance::Strays)
+                .then(|| encounters::strays(self.context, limits, rng))
+                .flatten()
+            {
+                Some((pack, creatures)) => (Some(pack), creatures),
+                None if band == Allegiance::Rivals => (None, encounters::muster(content, [&core, &[]], limits, rng)),
+                None => (None, encounters::reinforced(self.context, &core, limits, rng)),
+            };
             creatures.sort_by_key(|name| Reverse(side_of(name)));
             let (large, waiting): (Vec<&str>, Vec<&str>) = creatures.into_iter().partition(|name| side_of(name) > 1);
             if let Some(squares) =
                 formation.stand_all(furnisher, &Vec::from_iter(large.iter().map(|name| side_of(name))))
             {
-                let fight = Fight { waiting, pack };
+                let fight = Encounter { waiting, pack };
                 room.monsters.extend(large.into_iter().zip(squares).map(|(name, at)| fight.monster(name, at)));
                 return fight;
             }
         }
-        Fight::default()
+        Encounter::default()
     }
 
     /// The kinds that a band draws on. Where something is to be overheard, those that can speak.
-    fn members(&self, dungeon: &Dungeon, band: Band, room: &Room, limits: Limits) -> Vec<&'a String> {
-        let Setting { content, faction, tale, .. } = self.setting;
-        let own = tale
-            .map(|tale| &tale.people[Person::RIVAL].followers)
-            .filter(|own| band == Band::Rivals && own.iter().any(|name| content.ban.allows(name)));
+    fn members(&self, dungeon: &Dungeon, band: Allegiance, room: &Room, limits: Limits) -> Vec<&'a String> {
+        let GeneratorContext { content, faction, story_template, .. } = self.context;
+        let own = story_template
+            .map(|story_template| &story_template.people[Person::RIVAL].followers)
+            .filter(|own| band == Allegiance::Rivals && own.iter().any(|name| content.ban.allows(name)));
         let all = Vec::from_iter(own.unwrap_or(&faction.troops));
-        let is_heard = dungeon.story().clues_in(room.number).any(|clue| clue.medium == Medium::Overheard);
+        let is_heard = dungeon.story().clues_in(room.number).any(|clue| clue.medium == ClueKind::Overheard);
         let can_serve = |name: &&String| {
             content.is_able(name, &[Faculty::Speech])
                 && content.ban.allows(name)
@@ -111,11 +113,11 @@ impl<'a> Stocker<'a> {
         room: &mut Room,
         function: &Function,
         pack: Option<&'a Pack>,
-        dice: &mut Dice,
+        rng: &mut StageRng,
     ) -> Option<&'a str> {
-        let (setting, story) = (self.setting, dungeon.story());
+        let (context, story) = (self.context, dungeon.story());
         if room.monsters.iter().any(Monster::is_named)
-            || story.clues_in(room.number).any(|clue| clue.medium == Medium::Overheard)
+            || story.clues_in(room.number).any(|clue| clue.medium == ClueKind::Overheard)
         {
             return None;
         }
@@ -130,33 +132,32 @@ impl<'a> Stocker<'a> {
         let help = nearby.map(|(other, _)| &floor.rooms[other]).find(is_friendly).map(|other| other.number);
 
         let (doing, cue) = if let Some(pack) = pack {
-            (self.usage.fresh(dice, setting.lines(&pack.doing)), None)
+            (self.usage.fresh(rng, context.lines(&pack.doing)), None)
         } else {
             let fits = |activity: &&Activity| {
                 let able = room
                     .monsters
                     .iter()
-                    .filter(|monster| setting.content.is_able(&monster.stat_block, &activity.needs));
+                    .filter(|monster| context.content.is_able(&monster.stat_block, &activity.needs));
                 able.count() > usize::from(activity.group)
-                    && activity.doing.suits(setting.tone())
+                    && activity.doing.suits(context.tone())
                     && (activity.functions.is_empty() || activity.functions.contains(&function.id))
                     && (help.is_some() || !activity.doing.text.contains("{help}"))
             };
-            let told = setting
-                .tale
-                .into_iter()
-                .flat_map(|tale| if side == 0 { &tale.doings.leader } else { &tale.doings.rival });
+            let told = context.story_template.into_iter().flat_map(|story_template| {
+                if side == 0 { &story_template.doings.leader } else { &story_template.doings.rival }
+            });
             let mut choices: Vec<&Activity> =
                 told.filter(fits).filter(|activity| side > 0 || self.usage.is_fresh(&activity.doing.text)).collect();
             // The faction's own lines speak of serving the leader, which the rival's side does not.
-            if side == 0 && (choices.is_empty() || !dice.percent(BUSY_WITH_STORY)) {
-                choices = setting.faction.activities.iter().filter(fits).collect();
+            if side == 0 && (choices.is_empty() || !rng.percent(BUSY_WITH_STORY)) {
+                choices = context.faction.activities.iter().filter(fits).collect();
             }
-            let activity = self.usage.freshest(dice, choices, |activity| &activity.doing.text)?;
+            let activity = self.usage.freshest(rng, choices, |activity| &activity.doing.text)?;
             (activity.doing.text.as_str(), activity.cue.as_deref())
         };
         room.activity = text::fill(doing, |name| {
-            describe::word(setting, dungeon, name).or(help.map(|help| format!("room {help}")))
+            describe::word(context, dungeon, name).or(help.map(|help| format!("room {help}")))
         });
         room.refers_to
             .extend(help.filter(|_| doing.contains("{help}")).map(|room| Reference { room, to: Referent::Monsters }));

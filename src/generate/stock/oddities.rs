@@ -4,8 +4,8 @@ use strum::VariantArray;
 
 use super::treasure;
 use crate::content::OddityKind;
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::describe::usage::Usage;
 use crate::generate::furnish::{self, Furnisher};
@@ -34,7 +34,7 @@ impl Pointer {
         candidates.iter().copied().find(|&pointer| kind.play.contains(<&str>::from(pointer)))
     }
 
-    fn target(self, dungeon: &Dungeon, floor: &Floor, here: RoomNumber, dice: &mut Dice) -> Option<RoomNumber> {
+    fn target(self, dungeon: &Dungeon, floor: &Floor, here: RoomNumber, rng: &mut StageRng) -> Option<RoomNumber> {
         let holds: &dyn Fn(&Room) -> bool = match self {
             Self::Goal => return Some(dungeon.goal).filter(|&goal| goal != here),
             Self::SecretDoor => &|room| has_secret_door(floor, room),
@@ -46,7 +46,7 @@ impl Pointer {
         };
         let rooms = floor.rooms.iter().filter(|room| room.number != here && holds(room));
         // A clue is worth most before the party gets there.
-        dice.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
+        rng.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
     }
 
     /// What a restock must then leave be. Doors, keys and the leader never change.
@@ -65,34 +65,34 @@ fn has_secret_door(floor: &Floor, room: &Room) -> bool {
 
 /// Nothing, if the room has no space for the one that is drawn.
 pub fn add<'a>(
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     dungeon: &Dungeon,
     room: &mut Room,
     furnisher: &mut Furnisher,
     usage: &mut Usage<'a>,
-    dice: &mut Dice,
+    rng: &mut StageRng,
 ) -> Option<()> {
     let floor = &dungeon.floors[dungeon.locate(room.number)?.0];
     let targets: Vec<_> =
-        Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, room.number, dice)).collect();
+        Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, room.number, rng)).collect();
     let has_company = dungeon.story().people_in(room.number).next().is_some();
     let is_possible = |kind: &&OddityKind| {
-        kind.themes.include(&setting.options.theme)
-            && kind.sight.suits(setting.tone())
-            && [&kind.sight.text, &kind.play].iter().all(|text| setting.content.ban.allows_text(text))
+        kind.themes.include(&context.options.theme)
+            && kind.sight.suits(context.tone())
+            && [&kind.sight.text, &kind.play].iter().all(|text| context.content.ban.allows_text(text))
             && !(kind.person && has_company)
             && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };
-    let kind = usage.freshest(dice, setting.content.oddities.iter().filter(is_possible), |kind| &kind.name)?;
+    let kind = usage.freshest(rng, context.content.oddities.iter().filter(is_possible), |kind| &kind.name)?;
     let at = match &kind.piece {
         Some(piece) => furnish::add_feature(furnisher, piece)?,
         None => furnish::stand_aside(furnisher)?,
     };
     let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
-    let gold = treasure::gold(setting.party(), 1, dice);
+    let gold = treasure::gold(context.party(), 1, rng);
     let text = text::fill(&kind.play, |name| match name {
         "gold" => Some(format!("{gold} gp")),
-        _ => describe::word(setting, dungeon, name).or(target.map(|(_, room)| format!("room {room}"))),
+        _ => describe::word(context, dungeon, name).or(target.map(|(_, room)| format!("room {room}"))),
     });
     let glimpse = Glimpse { sight: kind.sight.text.clone(), noun: kind.noun.clone(), ..Glimpse::default() };
     room.oddity = Some(Oddity { name: kind.name.clone(), text, glimpse, person: kind.person, at: Some(at) });

@@ -1,10 +1,10 @@
 //! Coins, valuables and magic by level, and where they are kept. The SRD has no treasure tables:
 //! these amounts are the project's own.
 
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::describe::usage::Usage;
-use crate::generate::story::roles::Riches;
+use crate::generate::story::roles::TreasureSize;
 use crate::model::dungeon::{Room, Treasure};
 use crate::model::rules::Party;
 use crate::util::text;
@@ -21,48 +21,53 @@ struct Odds {
 }
 
 /// A sum of gold worth stopping for, rounded as people would say it.
-pub fn gold(party: Party, multiple: u32, dice: &mut Dice) -> u32 {
-    let sum = party.purse() * multiple * dice.roll(60..=140) as u32 / 100;
+pub fn gold(party: Party, multiple: u32, rng: &mut StageRng) -> u32 {
+    let sum = party.purse() * multiple * rng.roll(60..=140) as u32 / 100;
     let step = 10_u32.pow(sum.max(10).ilog10() - 1);
     (sum / step * step).max(1)
 }
 
-pub fn items<'a>(setting: Setting<'a>, riches: Riches, usage: &mut Usage<'a>, dice: &mut Dice) -> Vec<Treasure> {
-    let (tables, party) = (&setting.content.treasure, setting.party());
+pub fn items<'a>(
+    context: GeneratorContext<'a>,
+    treasure_size: TreasureSize,
+    usage: &mut Usage<'a>,
+    rng: &mut StageRng,
+) -> Vec<Treasure> {
+    let (tables, party) = (&context.content.treasure, context.party());
     let magic = &tables.magic;
     let rarities = [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary];
     let tier = party.tier().index;
-    let Odds { multiple, valuable, lesser, greater } = match riches {
-        Riches::Pickings => Odds { multiple: 1, valuable: 45, lesser: 6, greater: 0 },
-        Riches::Cache => Odds { multiple: 2, valuable: 80, lesser: 25, greater: 0 },
-        Riches::Hoard => {
+    let Odds { multiple, valuable, lesser, greater } = match treasure_size {
+        TreasureSize::Pickings => Odds { multiple: 1, valuable: 45, lesser: 6, greater: 0 },
+        TreasureSize::Cache => Odds { multiple: 2, valuable: 80, lesser: 25, greater: 0 },
+        TreasureSize::Hoard => {
             Odds { multiple: 5, valuable: 100, lesser: 100, greater: GREATER_PER_LEVEL * party.levels_into_tier() }
         }
     };
-    let mut items = vec![format!("{} gp", gold(party, multiple, dice))];
-    if dice.percent(valuable) {
+    let mut items = vec![format!("{} gp", gold(party, multiple, rng))];
+    if rng.percent(valuable) {
         items.push(format!(
             "{} ({} gp)",
-            usage.fresh(dice, setting.lines(&tables.valuables[tier])),
-            gold(party, multiple, dice)
+            usage.fresh(rng, context.lines(&tables.valuables[tier])),
+            gold(party, multiple, rng)
         ));
     }
     for (chance, rarity) in [(lesser, tier), (greater, tier + 1)] {
-        if dice.percent(chance) {
+        if rng.percent(chance) {
             // The fresher of two draws: a list repeats its potions, and they should stay the likeliest.
-            let drawn = [dice.pick(rarities[rarity]), dice.pick(rarities[rarity])];
-            items.push(usage.fresh(dice, drawn).to_owned());
+            let drawn = [rng.pick(rarities[rarity]), rng.pick(rarities[rarity])];
+            items.push(usage.fresh(rng, drawn).to_owned());
         }
     }
     if items.len() == 1 {
-        items.push(usage.fresh(dice, setting.lines(&tables.trinkets)).to_owned());
+        items.push(usage.fresh(rng, context.lines(&tables.trinkets)).to_owned());
     }
     items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
 }
 
 /// Puts the treasure that has no place yet somewhere that is really there: in the trapped piece, if any.
-pub fn stow(setting: Setting, room: &mut Room, dice: &mut Dice) {
-    let content = setting.content;
+pub fn stow(context: GeneratorContext, room: &mut Room, rng: &mut StageRng) {
+    let content = context.content;
     // What is built in has a part of its own to play.
     let stashes = room.furniture.iter().filter(|piece| !piece.built_in).filter_map(|piece| {
         let kind = content.pieces.get(&piece.kind)?;
@@ -81,13 +86,13 @@ pub fn stow(setting: Setting, room: &mut Room, dice: &mut Dice) {
         };
         Some(((stash, article), weight))
     });
-    let stash = match dice.weighted(stashes) {
+    let stash = match rng.weighted(stashes) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
-        None => dice.any(setting.lines(&content.treasure.loose)).cloned().unwrap_or_default(),
+        None => rng.any(context.lines(&content.treasure.loose)).cloned().unwrap_or_default(),
     };
     for treasure in room.treasure.iter_mut().filter(|treasure| treasure.place.is_empty()) {
         let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
-        let carried = if is_carried { dice.any(setting.lines(&content.treasure.carried)) } else { None };
+        let carried = if is_carried { rng.any(context.lines(&content.treasure.carried)) } else { None };
         treasure.place.clone_from(carried.unwrap_or(&stash));
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::places::{Place, Places};
-use super::roles::{Band, Roles};
-use crate::content::{Kept, Tale, TaleClue};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
-use crate::generate::doors::Access;
-use crate::model::dungeon::{Dungeon, Medium, Person, RoomNumber};
+use super::roles::{Allegiance, Roles};
+use crate::content::{ClueTemplate, Kept, StoryTemplate};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
+use crate::generate::doors::Reachability;
+use crate::model::dungeon::{ClueKind, Dungeon, Person, RoomNumber};
 
 /// The third fact needs so many rooms.
 const ROOMS_FOR_ALL_FACTS: usize = 9;
@@ -45,42 +45,42 @@ fn depth_worth(place: &Place) -> u32 {
 
 fn neighbours<'a>(
     dungeon: &'a Dungeon,
-    accesses: &'a [Access],
+    reachabilities: &'a [Reachability],
     room: RoomNumber,
 ) -> impl Iterator<Item = RoomNumber> + 'a {
     let index = dungeon.locate(room).map_or(0, |(index, _)| index);
     let floor = &dungeon.floors[index];
-    accesses[index].plain.next_to(floor.index_of(room)).iter().map(|&next| floor.rooms[next].number)
+    reachabilities[index].plain.next_to(floor.index_of(room)).iter().map(|&next| floor.rooms[next].number)
 }
 
 impl Casting {
     pub fn new(
-        setting: Setting,
-        tale: &Tale,
+        context: GeneratorContext,
+        story_template: &StoryTemplate,
         dungeon: &Dungeon,
-        accesses: &[Access],
+        reachabilities: &[Reachability],
         places: &mut Places,
         roles: &mut Roles,
-        dice: &mut Dice,
+        rng: &mut StageRng,
     ) -> Self {
         let is_secluded = |place: &Place| place.is_dead_end || place.is_guarded || place.is_shut_away;
         let hiding =
             |place: &Place| if_roomy(place, CLOSET) * if is_secluded(place) { PULL_OF_HIDING_PLACE } else { 1 };
-        let prize = match setting.content.plots[&tale.plot].kept {
+        let prize = match context.content.plots[&story_template.plot].kept {
             Kept::Goal => None,
             Kept::Deep => {
                 let is_free = |place: &Place| place.is_plain && !place.is_goal && place.number > 1;
                 let worth = |place: &Place| u32::from(is_free(place)) * hiding(place) * depth_worth(place);
                 let deep = places
-                    .take(dice, 2, |place| u32::from(!place.is_at_threshold && place.area >= CLOSET) * worth(place));
-                deep.or_else(|| places.take(dice, 2, worth))
+                    .take(rng, 2, |place| u32::from(!place.is_at_threshold && place.area >= CLOSET) * worth(place));
+                deep.or_else(|| places.take(rng, 2, worth))
             }
         };
         // The rival's side keeps its distance from what it wants, and from the leader.
         let contested: Vec<RoomNumber> = prize
             .into_iter()
             .chain([dungeon.goal])
-            .flat_map(|room| neighbours(dungeon, accesses, room).chain([room]))
+            .flat_map(|room| neighbours(dungeon, reachabilities, room).chain([room]))
             .collect();
         let is_camp = |place: &Place| {
             place.is_early
@@ -89,18 +89,18 @@ impl Casting {
                 && !place.is_shut_away
                 && !contested.contains(&place.number)
         };
-        let rival = places.take(dice, 3, |place| u32::from(is_camp(place)) * if_roomy(place, HALL));
+        let rival = places.take(rng, 3, |place| u32::from(is_camp(place)) * if_roomy(place, HALL));
         let rival = rival.or_else(|| {
-            places.take(dice, 3, |place| {
+            places.take(rng, 3, |place| {
                 u32::from(place.is_plain && !place.is_goal && !place.is_safe) * if_roomy(place, HALL)
             })
         });
         let rival = rival.unwrap_or(1);
-        let witness = places.take(dice, 3, |place| {
+        let witness = places.take(rng, 3, |place| {
             u32::from(place.is_early && place.number != rival) * if_roomy(place, CLOSET) * (1 + place.remoteness.min(1))
         });
         let tool = places
-            .take(dice, 1, |place| u32::from(place.is_early) * hiding(place) * (1 + place.remoteness / DEPTH_STEP));
+            .take(rng, 1, |place| u32::from(place.is_early) * hiding(place) * (1 + place.remoteness / DEPTH_STEP));
         let rooms = [
             (Person::RIVAL, Some(rival)),
             ("witness", witness),
@@ -111,35 +111,44 @@ impl Casting {
         let rooms = rooms.into_iter().map(|(id, room)| (id, room.unwrap_or(dungeon.goal))).collect();
 
         if !places.get(rival).is_safe {
-            roles.man(rival, Band::Rivals, dice);
-            roles.of(rival).fight = Some((Band::Rivals, setting.options.difficulty));
+            roles.man(rival, Allegiance::Rivals, rng);
+            roles.of(rival).fight = Some((Allegiance::Rivals, context.options.difficulty));
         }
         let floor = places.get(rival).floor;
         let (plan, first) = (&dungeon.floors[floor], dungeon.floors[floor].rooms[0].number);
-        let near =
-            accesses[floor].plain.walk(plan.index_of(rival)).into_iter().map(|(room, _)| first + room as RoomNumber);
+        let near = reachabilities[floor]
+            .plain
+            .walk(plan.index_of(rival))
+            .into_iter()
+            .map(|(room, _)| first + room as RoomNumber);
         let free: Vec<RoomNumber> = near
             .filter(|&room| is_camp(places.get(room)) && places.get(room).load == 0 && places.get(room).area >= CLOSET)
             .collect();
         for room in free.into_iter().take(plan.rooms.len() / ROOMS_PER_OUTPOST) {
             places.get(room).load += 1;
-            roles.man(room, Band::Rivals, dice);
+            roles.man(room, Allegiance::Rivals, rng);
         }
-        let camps = places.0.iter().filter(|place| roles.band_in(place) == Some(Band::Rivals));
-        for room in Vec::from_iter(camps.flat_map(|camp| neighbours(dungeon, accesses, camp.number))) {
+        let camps = places.0.iter().filter(|place| roles.band_in(place) == Some(Allegiance::Rivals));
+        for room in Vec::from_iter(camps.flat_map(|camp| neighbours(dungeon, reachabilities, camp.number))) {
             places.get(room).faces_rivals = true;
         }
-        Self { rooms, lieutenants: lieutenants(setting, places, roles, dice), clues: Vec::new() }
+        Self { rooms, lieutenants: lieutenants(context, places, roles, rng), clues: Vec::new() }
     }
 
     /// Each fact's clues go in different rooms, and before the leader wherever there are rooms enough.
-    pub fn scatter_clues(&mut self, tale: &Tale, places: &mut Places, roles: &mut Roles, dice: &mut Dice) {
-        let kept = if places.0.len() >= ROOMS_FOR_ALL_FACTS { tale.facts.len() } else { 2 };
-        for fact in tale.facts.iter().take(kept) {
-            let teller = |clue: &TaleClue| clue.by.as_deref().and_then(|id| self.rooms.get(id)).copied();
+    pub fn scatter_clues(
+        &mut self,
+        story_template: &StoryTemplate,
+        places: &mut Places,
+        roles: &mut Roles,
+        rng: &mut StageRng,
+    ) {
+        let kept = if places.0.len() >= ROOMS_FOR_ALL_FACTS { story_template.facts.len() } else { 2 };
+        for fact in story_template.facts.iter().take(kept) {
+            let teller = |clue: &ClueTemplate| clue.by.as_deref().and_then(|id| self.rooms.get(id)).copied();
             let mut rooms: Vec<Option<RoomNumber>> = fact.clues.iter().map(teller).collect();
             // What is overheard has least choice of rooms, so it chooses first.
-            for medium in [Medium::Overheard, Medium::Written, Medium::Seen] {
+            for medium in [ClueKind::Overheard, ClueKind::Written, ClueKind::Seen] {
                 for (index, clue) in fact.clues.iter().enumerate().filter(|(_, clue)| clue.medium == medium) {
                     // Nor does a clue lie in the room that it points to.
                     let named = self
@@ -148,8 +157,8 @@ impl Casting {
                         .filter(|(id, _)| clue.text.contains(&format!("{{{id}.room}}")))
                         .map(|(_, &room)| Some(room));
                     let shunned: Vec<Option<RoomNumber>> = rooms.iter().copied().chain(named).collect();
-                    rooms[index] = place_clue(medium, &shunned, places, roles, dice)
-                        .or_else(|| place_clue(medium, &rooms, places, roles, dice));
+                    rooms[index] = place_clue(medium, &shunned, places, roles, rng)
+                        .or_else(|| place_clue(medium, &rooms, places, roles, rng));
                 }
             }
             self.clues.push(rooms.into_iter().map(|room| room.unwrap_or(self.rooms[Person::LEADER])).collect());
@@ -158,41 +167,47 @@ impl Casting {
 }
 
 fn place_clue(
-    medium: Medium,
+    medium: ClueKind,
     others: &[Option<RoomNumber>],
     places: &mut Places,
     roles: &mut Roles,
-    dice: &mut Dice,
+    rng: &mut StageRng,
 ) -> Option<RoomNumber> {
     let is_new = |place: &Place| !others.contains(&Some(place.number));
-    if medium != Medium::Overheard {
+    if medium != ClueKind::Overheard {
         let early =
-            places.take(dice, 1, |place| u32::from(is_new(place) && place.is_early) * if_roomy(place, CLOSET).min(3));
-        return early.or_else(|| places.take(dice, 1, |place| u32::from(is_new(place) && place.is_plain)));
+            places.take(rng, 1, |place| u32::from(is_new(place) && place.is_early) * if_roomy(place, CLOSET).min(3));
+        return early.or_else(|| places.take(rng, 1, |place| u32::from(is_new(place) && place.is_plain)));
     }
     let is_open = |place: &Place| is_new(place) && place.is_early && !place.is_safe && place.area >= CLOSET;
-    let manned = places.take(dice, 1, |place| u32::from(is_open(place) && roles.band_in(place) == Some(Band::Leaders)));
+    let manned =
+        places.take(rng, 1, |place| u32::from(is_open(place) && roles.band_in(place) == Some(Allegiance::Leaders)));
     manned.or_else(|| {
-        let room = places
-            .take(dice, 2, |place| u32::from(is_open(place) && roles.band_in(place).is_none()) * place.peace())?;
-        roles.man(room, Band::Leaders, dice);
+        let room =
+            places.take(rng, 2, |place| u32::from(is_open(place) && roles.band_in(place).is_none()) * place.peace())?;
+        roles.man(room, Allegiance::Leaders, rng);
         Some(room)
     })
 }
 
 /// One for each stretch of a large dungeon.
-fn lieutenants(setting: Setting, places: &mut Places, roles: &mut Roles, dice: &mut Dice) -> Vec<RoomNumber> {
+fn lieutenants(
+    context: GeneratorContext,
+    places: &mut Places,
+    roles: &mut Roles,
+    rng: &mut StageRng,
+) -> Vec<RoomNumber> {
     let rooms = places.0.len();
     let count = (rooms / ROOMS_PER_LIEUTENANT)
         .saturating_sub(1)
-        .max(usize::from(setting.options.floors) - 1)
+        .max(usize::from(context.options.floors) - 1)
         .min(MOST_LIEUTENANTS);
     let mut held = Vec::new();
     for stretch in 0..count {
         let is_within = |place: &Place| usize::from(place.number - 1) * count / rooms == stretch;
         let is_free = |place: &Place| place.is_plain && !place.is_safe && place.load == 0 && place.area >= HALL;
-        if let Some(room) = places.take(dice, 3, |place| u32::from(is_within(place) && is_free(place))) {
-            roles.of(room).fight = Some((Band::Leaders, setting.options.difficulty));
+        if let Some(room) = places.take(rng, 3, |place| u32::from(is_within(place) && is_free(place))) {
+            roles.of(room).fight = Some((Allegiance::Leaders, context.options.difficulty));
             held.push(room);
         }
     }

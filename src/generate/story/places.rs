@@ -1,10 +1,10 @@
 //! Each room as the story and the stocking see it: how deep, how large, and how it is got to.
 
 use crate::content::Depth;
-use crate::generate::context::Setting;
+use crate::generate::context::GeneratorContext;
 use crate::generate::context::graph::UNREACHABLE;
-use crate::generate::context::rng::Dice;
-use crate::generate::doors::Access;
+use crate::generate::context::rng::StageRng;
+use crate::generate::doors::Reachability;
 use crate::model::dungeon::{Dungeon, RoomNumber};
 
 /// A room is so many times less likely to be chosen for each thing that it holds already, up to so many things.
@@ -56,19 +56,19 @@ impl Place {
 pub struct Places(pub Vec<Place>);
 
 impl Places {
-    pub fn new(setting: Setting, dungeon: &Dungeon, accesses: &[Access]) -> Self {
+    pub fn new(context: GeneratorContext, dungeon: &Dungeon, reachabilities: &[Reachability]) -> Self {
         let mut places = Vec::new();
-        for (index, (floor, access)) in dungeon.floors.iter().zip(accesses).enumerate() {
+        for (index, (floor, access)) in dungeon.floors.iter().zip(reachabilities).enumerate() {
             let depths = access.plain.steps_from(0);
             let deepest = depths.iter().copied().filter(|&depth| depth != UNREACHABLE).max().unwrap_or(0).max(1);
             let ways_in = floor.ways_in();
             let early = access.plain.walk_round(&[0], |room| floor.rooms[room].number == dungeon.goal);
             for (nth, room) in floor.rooms.iter().enumerate() {
-                let (function, is_goal) = (setting.theme.function(&room.function), room.number == dungeon.goal);
+                let (function, is_goal) = (context.theme.function(&room.function), room.number == dungeon.goal);
                 places.push(Place {
                     number: room.number,
                     floor: index,
-                    area: room.squares.len() as u32 * if setting.options.wishes.map { MAP_SCALE } else { 1 },
+                    area: room.squares.len() as u32 * if context.options.wishes.map { MAP_SCALE } else { 1 },
                     remoteness: (100 * index as u32 + 100 * depths[nth].min(deepest) / deepest)
                         / dungeon.floors.len() as u32,
                     is_goal,
@@ -79,7 +79,7 @@ impl Places {
                     is_guarded: nth > 0 && function.is_some_and(|function| function.guarded),
                     is_post: nth > 0 && function.is_some_and(|function| function.depth == Some(Depth::Near)),
                     is_dead_end: access.plain.is_dead_end(nth),
-                    is_safe: nth == 0 && setting.options.layout.traits().is_layered,
+                    is_safe: nth == 0 && context.options.layout.traits().is_layered,
                     faces_rivals: false,
                     load: u32::from(is_goal) * MOST_CROWDED,
                 });
@@ -93,12 +93,12 @@ impl Places {
     }
 
     /// Draws a room by `weight`, preferring those that hold little so far, and adds `load` to it.
-    pub fn take(&mut self, dice: &mut Dice, load: u32, weight: impl Fn(&Place) -> u32) -> Option<RoomNumber> {
+    pub fn take(&mut self, rng: &mut StageRng, load: u32, weight: impl Fn(&Place) -> u32) -> Option<RoomNumber> {
         let weighted = self
             .0
             .iter()
             .map(|place| (place.number, weight(place) * CROWDING.pow(MOST_CROWDED.saturating_sub(place.load))));
-        let number = dice.weighted(weighted)?;
+        let number = rng.weighted(weighted)?;
         self.get(number).load += load;
         Some(number)
     }

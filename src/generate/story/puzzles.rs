@@ -4,8 +4,8 @@ use super::places::{Place, Places};
 use super::roles::FULL;
 use super::staging::in_room;
 use crate::content::{Puzzle, PuzzlePart};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::furnish;
 use crate::generate::stock::treasure;
 use crate::model::dungeon::{Dungeon, Oddity, Reference, Referent, Room, RoomNumber};
@@ -16,22 +16,22 @@ const LEAST_AREA: u32 = 16;
 /// It pays so many times the usual sum.
 const PRIZE: u32 = 3;
 
-pub fn set(setting: Setting, dungeon: &mut Dungeon, places: &mut Places, dice: &mut Dice) {
-    let mut puzzles: Vec<&Puzzle> = setting.content.puzzles.iter().collect();
-    dice.shuffle(&mut puzzles);
-    for puzzle in puzzles.into_iter().take((places.0.len() + dice.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE) {
+pub fn set(context: GeneratorContext, dungeon: &mut Dungeon, places: &mut Places, rng: &mut StageRng) {
+    let mut puzzles: Vec<&Puzzle> = context.content.puzzles.iter().collect();
+    rng.shuffle(&mut puzzles);
+    for puzzle in puzzles.into_iter().take((places.0.len() + rng.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE) {
         let is_free = |place: &Place| {
             place.is_plain
                 && place.load < FULL
                 && place.area >= LEAST_AREA
                 && dungeon.story().side_in(place.number).is_none()
         };
-        let pair = [(); 2].map(|()| places.take(dice, 2, |place| u32::from(is_free(place))));
+        let pair = [(); 2].map(|()| places.take(rng, 2, |place| u32::from(is_free(place))));
         let [Some(one), Some(other)] = pair else { return };
-        let (lesson, test, gold) = (one.min(other), one.max(other), treasure::gold(setting.party(), PRIZE, dice));
+        let (lesson, test, gold) = (one.min(other), one.max(other), treasure::gold(context.party(), PRIZE, rng));
         let halves = [(&puzzle.lesson, [lesson, test]), (&puzzle.test, [test, lesson])];
         if let [Some(first), Some(second)] =
-            halves.map(|(part, rooms)| half(setting, dungeon, puzzle, part, rooms, gold))
+            halves.map(|(part, rooms)| half(context, dungeon, puzzle, part, rooms, gold))
         {
             for (number, room) in [(lesson, first), (test, second)] {
                 *dungeon.room_mut(number).expect("places are rooms") = room;
@@ -41,7 +41,7 @@ pub fn set(setting: Setting, dungeon: &mut Dungeon, places: &mut Places, dice: &
 }
 
 fn half(
-    setting: Setting,
+    context: GeneratorContext,
     dungeon: &Dungeon,
     puzzle: &Puzzle,
     part: &PuzzlePart,
@@ -49,11 +49,11 @@ fn half(
     gold: u32,
 ) -> Option<Room> {
     let (mut room, at) =
-        in_room(setting, dungeon, dungeon.room(here)?, |furnisher| furnish::add_feature(furnisher, &part.piece));
+        in_room(context, dungeon, dungeon.room(here)?, |furnisher| furnish::add_feature(furnisher, &part.piece));
     let text = text::fill(&part.play, |name| match name {
         "other_room" => Some(format!("room {other}")),
         "gold" => Some(format!("{gold} gp")),
-        _ => setting.party().tier().figure(name),
+        _ => context.party().tier().figure(name),
     });
     room.oddity =
         Some(Oddity { name: puzzle.name.clone(), text, glimpse: part.glimpse.clone(), person: false, at: Some(at?) });

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::places::{Place, Places};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
-use crate::generate::doors::Access;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
+use crate::generate::doors::Reachability;
 use crate::model::dungeon::{Dungeon, Layout, Mount, RoomNumber};
 use crate::model::rules::Grade;
 
@@ -27,10 +27,10 @@ pub const FULL: u32 = 2;
 
 #[derive(Debug, Clone, Default)]
 pub struct Role<'a> {
-    pub fight: Option<(Band, Grade)>,
+    pub fight: Option<(Allegiance, Grade)>,
     pub traps: Vec<Mount>,
     pub oddity: bool,
-    pub riches: Option<Riches>,
+    pub treasure_size: Option<TreasureSize>,
     /// Its furniture and its read-aloud text stay as they are.
     pub is_furnished: bool,
     /// A sentence of the story's, to be read aloud.
@@ -39,14 +39,14 @@ pub struct Role<'a> {
 
 /// Whom a room's creatures follow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Band {
+pub enum Allegiance {
     Leaders,
     Rivals,
     Strays,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Riches {
+pub enum TreasureSize {
     Pickings,
     Cache,
     Hoard,
@@ -54,38 +54,45 @@ pub enum Riches {
 
 impl Role<'_> {
     pub fn court(difficulty: Grade) -> Self {
-        Self { fight: Some((Band::Leaders, difficulty.harder())), riches: Some(Riches::Hoard), ..Self::default() }
+        Self {
+            fight: Some((Allegiance::Leaders, difficulty.harder())),
+            treasure_size: Some(TreasureSize::Hoard),
+            ..Self::default()
+        }
     }
 }
 
 /// One for each room, in order.
 pub struct Roles<'a> {
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     pub all: Vec<Role<'a>>,
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(setting: Setting<'a>, places: &Places) -> Self {
+    pub fn new(context: GeneratorContext<'a>, places: &Places) -> Self {
         let role = |place: &Place| match place {
-            Place { is_goal: true, .. } => Role::court(setting.options.difficulty),
+            Place { is_goal: true, .. } => Role::court(context.options.difficulty),
             // Whatever is locked or hidden holds a prize.
-            _ => Role { riches: (place.is_shut_away || place.is_guarded).then_some(Riches::Cache), ..Role::default() },
+            _ => Role {
+                treasure_size: (place.is_shut_away || place.is_guarded).then_some(TreasureSize::Cache),
+                ..Role::default()
+            },
         };
-        Self { setting, all: places.0.iter().map(role).collect() }
+        Self { context, all: places.0.iter().map(role).collect() }
     }
 
     pub fn of(&mut self, number: RoomNumber) -> &mut Role<'a> {
         &mut self.all[usize::from(number) - 1]
     }
 
-    pub fn band_in(&self, place: &Place) -> Option<Band> {
+    pub fn band_in(&self, place: &Place) -> Option<Allegiance> {
         self.all[usize::from(place.number) - 1].fight.map(|(band, _)| band)
     }
 
-    pub fn man(&mut self, number: RoomNumber, band: Band, dice: &mut Dice) {
-        let (hardest, role) = (self.setting.options.difficulty, self.of(number));
-        role.fight = Some((band, if dice.percent(FULL_STRENGTH) { hardest } else { hardest.easier() }));
-        role.riches = role.riches.or(dice.percent(PICKINGS).then_some(Riches::Pickings));
+    pub fn man(&mut self, number: RoomNumber, band: Allegiance, rng: &mut StageRng) {
+        let (hardest, role) = (self.context.options.difficulty, self.of(number));
+        role.fight = Some((band, if rng.percent(FULL_STRENGTH) { hardest } else { hardest.easier() }));
+        role.treasure_size = role.treasure_size.or(rng.percent(PICKINGS).then_some(TreasureSize::Pickings));
     }
 
     /// Posts guards wherever a room could be strolled up to, from any way in.
@@ -93,12 +100,12 @@ impl<'a> Roles<'a> {
         &mut self,
         number: RoomNumber,
         dungeon: &Dungeon,
-        accesses: &[Access],
+        reachabilities: &[Reachability],
         places: &mut Places,
-        dice: &mut Dice,
+        rng: &mut StageRng,
     ) {
         let index = places.get(number).floor;
-        let (floor, access) = (&dungeon.floors[index], &accesses[index]);
+        let (floor, access) = (&dungeon.floors[index], &reachabilities[index]);
         for &room in access.free.next_to(floor.index_of(number)) {
             let is_manned = |room: usize| self.all[usize::from(floor.rooms[room].number) - 1].fight.is_some();
             let is_open = !is_manned(room)
@@ -106,15 +113,15 @@ impl<'a> Roles<'a> {
             let place = places.get(floor.rooms[room].number);
             if is_open && !place.is_safe && (place.load < FULL || number == dungeon.goal) {
                 place.load += 1;
-                self.man(place.number, Band::Leaders, dice);
+                self.man(place.number, Allegiance::Leaders, rng);
             }
         }
     }
 
-    pub fn deal_fights(&mut self, floor: usize, places: &mut Places, dice: &mut Dice) {
+    pub fn deal_fights(&mut self, floor: usize, places: &mut Places, rng: &mut StageRng) {
         let manned = places.0.iter().filter(|place| place.floor == floor && self.band_in(place).is_some()).count();
-        for _ in manned..self.quota(FIGHTS, dice) {
-            let is_stray = dice.percent(STRAYS);
+        for _ in manned..self.quota(FIGHTS, rng) {
+            let is_stray = rng.percent(STRAYS);
             let weight = |place: &Place| match place {
                 _ if place.floor != floor || place.is_safe || self.band_in(place).is_some() => 0,
                 // Strays keep to where they can be left alone.
@@ -122,37 +129,38 @@ impl<'a> Roles<'a> {
                 _ if place.is_post => PULL_OF_POST * place.area / FIGHTING_SPACE * place.peace(),
                 _ => place.area / FIGHTING_SPACE * place.peace(),
             };
-            if let Some(number) = places.take(dice, 1, weight) {
-                self.man(number, if is_stray { Band::Strays } else { Band::Leaders }, dice);
+            if let Some(number) = places.take(rng, 1, weight) {
+                self.man(number, if is_stray { Allegiance::Strays } else { Allegiance::Leaders }, rng);
             }
         }
     }
 
-    pub fn deal_traps_and_oddities(&mut self, floor: usize, places: &mut Places, dice: &mut Dice) {
+    pub fn deal_traps_and_oddities(&mut self, floor: usize, places: &mut Places, rng: &mut StageRng) {
         let is_free = |roles: &Self, place: &Place| {
             let role = &roles.all[usize::from(place.number) - 1];
             place.floor == floor && place.load < FULL && !place.is_safe && role.traps.is_empty() && !role.oddity
         };
-        for _ in 0..self.quota(TRAPS, dice) {
+        for _ in 0..self.quota(TRAPS, rng) {
             let weight = |place: &Place| {
                 u32::from(is_free(self, place) && self.band_in(place).is_none())
                     * if place.is_guarded { PULL_OF_GUARDED } else { 1 }
             };
-            if let Some(number) = places.take(dice, 1, weight) {
-                let (layout, role) = (self.setting.options.layout, self.of(number));
+            if let Some(number) = places.take(rng, 1, weight) {
+                let (layout, role) = (self.context.options.layout, self.of(number));
                 // A trap guards something.
-                (role.traps, role.riches) = (trap_mounts(layout, dice), role.riches.max(Some(Riches::Pickings)));
+                (role.traps, role.treasure_size) =
+                    (trap_mounts(layout, rng), role.treasure_size.max(Some(TreasureSize::Pickings)));
             }
         }
-        for _ in 0..self.quota(ODDITIES, dice) {
-            if let Some(number) = places.take(dice, 2, |place| u32::from(is_free(self, place))) {
+        for _ in 0..self.quota(ODDITIES, rng) {
+            if let Some(number) = places.take(rng, 2, |place| u32::from(is_free(self, place))) {
                 self.of(number).oddity = true;
             }
         }
     }
 
-    fn quota(&self, percent: RangeInclusive<i32>, dice: &mut Dice) -> usize {
-        (usize::from(self.setting.options.rooms) * dice.roll(percent) as usize + dice.index(100)) / 100
+    fn quota(&self, percent: RangeInclusive<i32>, rng: &mut StageRng) -> usize {
+        (usize::from(self.context.options.rooms) * rng.roll(percent) as usize + rng.index(100)) / 100
     }
 
     /// A room that speaks of another comes after it.
@@ -163,8 +171,8 @@ impl<'a> Roles<'a> {
     }
 }
 
-pub fn trap_mounts(layout: Layout, dice: &mut Dice) -> Vec<Mount> {
+pub fn trap_mounts(layout: Layout, rng: &mut StageRng) -> Vec<Mount> {
     use Mount::{Floor, Object, Wall};
     let third: &[Mount] = if layout.traits().is_layered { &[Floor, Wall] } else { &[Object] };
-    dice.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third]).to_vec()
+    rng.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third]).to_vec()
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::casting::Casting;
-use super::roles::{Band, Roles};
-use crate::content::{Conduct, Tale};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use super::roles::{Allegiance, Roles};
+use crate::content::{Conduct, StoryTemplate};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::stock::{encounters, treasure};
 use crate::model::dungeon::{Clue, Dungeon, Fact, Id, Inhabitants, Person, RoomNumber, Side, Story, Thing};
 use crate::util::text::{self, capitalised};
@@ -15,7 +15,7 @@ use crate::util::text::{self, capitalised};
 const REWARD: u32 = 10;
 
 struct Script<'a> {
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     /// The value of each placeholder.
     words: BTreeMap<String, String>,
 }
@@ -23,7 +23,7 @@ struct Script<'a> {
 impl Script<'_> {
     fn fill(&self, template: &str) -> String {
         text::fill_sentences(template, |name| {
-            self.words.get(name).cloned().or_else(|| self.setting.party().tier().figure(name))
+            self.words.get(name).cloned().or_else(|| self.context.party().tier().figure(name))
         })
     }
 
@@ -55,45 +55,54 @@ impl Script<'_> {
     }
 }
 
-pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, dungeon: &mut Dungeon, dice: &mut Dice) {
+pub fn write(
+    context: GeneratorContext,
+    story_template: &StoryTemplate,
+    casting: &Casting,
+    roles: &Roles,
+    dungeon: &mut Dungeon,
+    rng: &mut StageRng,
+) {
     let mut script = Script {
-        setting,
+        context,
         words: casting.rooms.iter().map(|(id, room)| (format!("{id}.room"), format!("room {room}"))).collect(),
     };
     for (name, multiple) in [("reward", REWARD), ("gold", 1)] {
-        script.words.insert(name.into(), format!("{} gp", treasure::gold(setting.party(), multiple, dice)));
+        script.words.insert(name.into(), format!("{} gp", treasure::gold(context.party(), multiple, rng)));
     }
     let mut names: BTreeMap<&str, [String; 2]> =
-        tale.people.iter().map(|(id, who)| (id.as_str(), dice.pick(&who.names).clone())).collect();
-    names.extend(tale.things.iter().map(|(id, thing)| (id.as_str(), [thing.name.clone(), thing.name.clone()])));
-    let wishes = &setting.options.wishes;
+        story_template.people.iter().map(|(id, who)| (id.as_str(), rng.pick(&who.names).clone())).collect();
+    names.extend(
+        story_template.things.iter().map(|(id, thing)| (id.as_str(), [thing.name.clone(), thing.name.clone()])),
+    );
+    let wishes = &context.options.wishes;
     for (id, wished) in [(Person::LEADER, &wishes.leader), (Person::PRIZE, &wishes.objective)] {
         names.extend(wished.iter().map(|name| (id, [name.clone(), name.clone()])));
     }
     names.iter().for_each(|(id, [full, _])| script.name(id, full));
-    dungeon.hook = script.fill(&tale.hook);
+    dungeon.hook = script.fill(&story_template.hook);
     names.iter().for_each(|(id, [_, short])| script.name(id, short));
 
-    let leader = encounters::leader(setting, dungeon.room(dungeon.goal).expect("the goal is a room").bounds(), dice);
-    let ceiling = encounters::ceiling_under(encounters::xp(setting.content, &leader.stat_block), setting.options);
+    let leader = encounters::leader(context, dungeon.room(dungeon.goal).expect("the goal is a room").bounds(), rng);
+    let ceiling = encounters::ceiling_under(encounters::xp(context.content, &leader.stat_block), context.options);
     let mut people = Vec::new();
-    for (id, who) in &tale.people {
+    for (id, who) in &story_template.people {
         let mut person = script.person(id, names[id.as_str()].clone(), casting.rooms[id.as_str()], &who.conduct);
         person.glimpse = who.glimpse.clone();
-        let weakest = who.stat_blocks.iter().find(|name| setting.content.ban.allows(name));
-        person.stat_block = encounters::strongest_under(setting, &who.stat_blocks, ceiling).or(weakest).cloned();
+        let weakest = who.stat_blocks.iter().find(|name| context.content.ban.allows(name));
+        person.stat_block = encounters::strongest_under(context, &who.stat_blocks, ceiling).or(weakest).cloned();
         if id == Person::LEADER {
             (person.role, person.stat_block) = (leader.title.clone(), Some(leader.stat_block.clone()));
         }
         people.push(person);
     }
     people.sort_by_key(|person| (person.id != Person::LEADER, person.id != Person::RIVAL));
-    add_lieutenants(&script, tale, casting, ceiling, &mut people, dice);
+    add_lieutenants(&script, story_template, casting, ceiling, &mut people, rng);
 
-    let origins = setting.theme.origins.iter().filter(|origin| origin.tagline.suits(tale.tone));
-    let origin = dice.any(origins).expect("a theme has origins in each tone");
-    let band = dice.any(setting.lines(&setting.faction.bands)).cloned().unwrap_or_default();
-    let held = |band: Band| {
+    let origins = context.theme.origins.iter().filter(|origin| origin.tagline.suits(story_template.tone));
+    let origin = rng.any(origins).expect("a theme has origins in each tone");
+    let band = rng.any(context.lines(&context.faction.bands)).cloned().unwrap_or_default();
+    let held = |band: Allegiance| {
         (1..)
             .zip(&roles.all)
             .filter(|(_, role)| role.fight.is_some_and(|fight| fight.0 == band))
@@ -101,36 +110,39 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
             .collect()
     };
     let story = Story {
-        plot: tale.plot.clone(),
-        tone: tale.tone,
+        plot: story_template.plot.clone(),
+        tone: story_template.tone,
         // An imported map brings its own.
         history: if wishes.map { dungeon.story().history.clone() } else { origin.hook.clone() },
-        truth: script.fill(&tale.truth),
-        peace: script.fill(&tale.peace),
+        truth: script.fill(&story_template.truth),
+        peace: script.fill(&story_template.peace),
         objective: Person::PRIZE.into(),
-        things: things(&script, tale, casting),
+        things: things(&script, story_template, casting),
         sides: vec![
-            Side { name: capitalised(&band), rooms: held(Band::Leaders) },
-            Side { name: capitalised(&script.fill(&tale.people[Person::RIVAL].side)), rooms: held(Band::Rivals) },
+            Side { name: capitalised(&band), rooms: held(Allegiance::Leaders) },
+            Side {
+                name: capitalised(&script.fill(&story_template.people[Person::RIVAL].side)),
+                rooms: held(Allegiance::Rivals),
+            },
         ],
-        facts: facts(&script, tale, casting),
-        clues: clues(&script, tale, casting),
-        clock: script.all(&tale.clock),
-        endings: script.all(&tale.endings),
+        facts: facts(&script, story_template, casting),
+        clues: clues(&script, story_template, casting),
+        clock: script.all(&story_template.clock),
+        endings: script.all(&story_template.endings),
         people,
     };
     dungeon.tagline = if wishes.map {
-        format!("A place {}", tale.tagline)
+        format!("A place {}", story_template.tagline)
     } else {
-        format!("{}, {}", origin.tagline.text, tale.tagline)
+        format!("{}, {}", origin.tagline.text, story_template.tagline)
     };
     dungeon.inhabitants = Some(Inhabitants {
-        faction: setting.faction.name.clone(),
+        faction: context.faction.name.clone(),
         band,
         leader: story.people[0].name.clone(),
         title: leader.title.clone(),
         want: story.people[0].wants.clone(),
-        weakness: script.fill(&tale.facts[0].text),
+        weakness: script.fill(&story_template.facts[0].text),
     });
     dungeon.story = Some(story);
 }
@@ -138,23 +150,23 @@ pub fn write(setting: Setting, tale: &Tale, casting: &Casting, roles: &Roles, du
 /// The plot's own situations come first.
 fn add_lieutenants(
     script: &Script,
-    tale: &Tale,
+    story_template: &StoryTemplate,
     casting: &Casting,
     ceiling: u32,
     people: &mut Vec<Person>,
-    dice: &mut Dice,
+    rng: &mut StageRng,
 ) {
-    let setting = script.setting;
+    let context = script.context;
     let mut situations = Vec::new();
-    for source in [&setting.content.plots[&tale.plot].situations, &*setting.content.situations] {
-        let mut suited: Vec<_> = source.iter().filter(|situation| situation.tone == tale.tone).collect();
-        dice.shuffle(&mut suited);
+    for source in [&context.content.plots[&story_template.plot].situations, &*context.content.situations] {
+        let mut suited: Vec<_> = source.iter().filter(|situation| situation.tone == story_template.tone).collect();
+        rng.shuffle(&mut suited);
         situations.extend(suited);
     }
     let is_unused = |name: &&String| people.iter().all(|person| !name.contains(&person.short_name));
-    let mut names: Vec<&String> = setting.lines(&setting.faction.leader_names).filter(is_unused).collect();
-    dice.shuffle(&mut names);
-    let Some(stat_block) = encounters::lieutenant(setting, ceiling) else { return };
+    let mut names: Vec<&String> = context.lines(&context.faction.leader_names).filter(is_unused).collect();
+    rng.shuffle(&mut names);
+    let Some(stat_block) = encounters::lieutenant(context, ceiling) else { return };
     for (nth, ((&room, name), situation)) in (1..).zip(casting.lieutenants.iter().zip(names).zip(situations)) {
         let person =
             script.person(&format!("lieutenant-{nth}"), [name.clone(), name.clone()], room, &situation.conduct);
@@ -162,8 +174,8 @@ fn add_lieutenants(
     }
 }
 
-fn things(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Thing> {
-    let things = tale.things.iter().map(|(id, thing)| Thing {
+fn things(script: &Script, story_template: &StoryTemplate, casting: &Casting) -> Vec<Thing> {
+    let things = story_template.things.iter().map(|(id, thing)| Thing {
         id: id.clone(),
         serial: Id::NONE,
         name: script.words[id].clone(),
@@ -175,8 +187,8 @@ fn things(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Thing> {
     things.collect()
 }
 
-fn facts(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Fact> {
-    let facts = tale.facts.iter().take(casting.clues.len()).map(|fact| {
+fn facts(script: &Script, story_template: &StoryTemplate, casting: &Casting) -> Vec<Fact> {
+    let facts = story_template.facts.iter().take(casting.clues.len()).map(|fact| {
         let text = if fact.kind == Fact::WEAKNESS { format!("{{Leader}} {}.", fact.text) } else { fact.text.clone() };
         Fact { id: fact.kind.clone(), kind: fact.kind.clone(), text: script.fill(&text), rule: script.fill(&fact.rule) }
     });
@@ -195,10 +207,10 @@ pub fn name_rooms_in_clues(dungeon: &mut Dungeon) {
 }
 
 /// A room that a clue names is left as `{3}`.
-fn clues(script: &Script, tale: &Tale, casting: &Casting) -> Vec<Clue> {
+fn clues(script: &Script, story_template: &StoryTemplate, casting: &Casting) -> Vec<Clue> {
     let by_name = |word: &str| Some(format!("{{{}}}", casting.rooms.get(word.strip_suffix(".room")?)?));
     let mut clues = Vec::new();
-    for (fact, rooms) in tale.facts.iter().zip(&casting.clues) {
+    for (fact, rooms) in story_template.facts.iter().zip(&casting.clues) {
         clues.extend(fact.clues.iter().zip(rooms).map(|(clue, &room)| Clue {
             serial: Id::NONE,
             fact: fact.kind.clone(),

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::sheet::{Entry, Fact, Group, Sheet};
+use super::sheet::{Entry, Fact, Group, RawStatBlock};
 use crate::file::Entries;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
 use crate::util::text::{self, capitalised, pattern};
@@ -23,7 +23,7 @@ const GROUPS: [(&str, Group); 6] = [
 /// Tags may lie within tags.
 const DEEPEST_TAG: usize = 4;
 
-pub fn sheet(json: &RawValue) -> Result<Sheet, String> {
+pub fn sheet(json: &RawValue) -> Result<RawStatBlock, String> {
     let name = Entries::of(json).and_then(|entries| serde_json::from_str::<String>(entries.get("name")?.get()).ok());
     let name = text::excerpt(&untagged(&name.unwrap_or_default()), MAX_NAME);
     let creature: Value = Some(json.get())
@@ -57,7 +57,7 @@ pub fn sheet(json: &RawValue) -> Result<Sheet, String> {
         (Fact::ConditionImmune, listed(field("conditionImmune"), "conditionImmune")),
     ];
     let unread = [("legendaryGroup", "its lair"), ("variant", "its variants"), ("_copy", "what it copies")];
-    Ok(Sheet {
+    Ok(RawStatBlock {
         name,
         kind: format!("{size} {}", words(inner(field("type"), "type"))).trim().to_owned(),
         facts: facts.into(),

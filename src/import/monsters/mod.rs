@@ -1,4 +1,4 @@
-//! Stat blocks as GMs have them. Each format is first laid out as a [`Sheet`], which then becomes one of ours.
+//! Stat blocks as GMs have them. Each format is first laid out as a [`RawStatBlock`], which then becomes one of ours.
 
 mod fivetools;
 mod rows;
@@ -8,7 +8,7 @@ mod typed;
 
 use serde_json::value::RawValue;
 
-use self::sheet::{Reading, Sheet};
+use self::sheet::{RawStatBlock, Reading};
 use crate::content::Content;
 use crate::file::Entries;
 
@@ -28,7 +28,7 @@ fn too_many() -> String {
 
 impl Bestiary {
     /// Of two with one name, the later is kept.
-    fn of(content: &Content, sheets: impl IntoIterator<Item = Result<Sheet, String>>) -> Result<Self, String> {
+    fn of(content: &Content, sheets: impl IntoIterator<Item = Result<RawStatBlock, String>>) -> Result<Self, String> {
         let mut bestiary = Self::default();
         for sheet in sheets {
             match sheet.and_then(|sheet| sheet.finish(content)) {

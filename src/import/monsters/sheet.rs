@@ -101,7 +101,7 @@ pub struct Entry {
 }
 
 #[derive(Default)]
-pub struct Sheet {
+pub struct RawStatBlock {
     pub name: String,
     pub kind: String,
     pub facts: BTreeMap<Fact, String>,
@@ -129,7 +129,7 @@ fn after<T: std::str::FromStr>(word: &str, text: &str) -> Option<T> {
     number(lower.split_once(word)?.1.split([',', ';']).next()?)
 }
 
-impl Sheet {
+impl RawStatBlock {
     fn fact(&self, fact: Fact) -> &str {
         self.facts.get(&fact).map_or("", |value| value.trim_matches(['-', '–', '—', ' ']))
     }

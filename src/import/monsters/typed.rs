@@ -1,7 +1,7 @@
 //! Finds the stat blocks in some lines, and sorts each one's lines into facts, scores and entries.
 
 use super::rows::Row;
-use super::sheet::{Entry, Fact, Group, Sheet};
+use super::sheet::{Entry, Fact, Group, RawStatBlock};
 use crate::util::text::{self, pattern};
 
 /// In lines: how far the hit points may be from the armour class, and the name above it.
@@ -76,9 +76,12 @@ enum Open {
     Prose,
 }
 
-pub fn sheet(rows: &[Row]) -> Sheet {
+pub fn sheet(rows: &[Row]) -> RawStatBlock {
     let is_nameless = Fact::read(&rows[0].text).is_some();
-    let mut sheet = Sheet { name: if is_nameless { String::new() } else { rows[0].text.clone() }, ..Sheet::default() };
+    let mut sheet = RawStatBlock {
+        name: if is_nameless { String::new() } else { rows[0].text.clone() },
+        ..RawStatBlock::default()
+    };
     let (mut open, mut group) = (Open::Nothing, Group::Traits);
     for row in &rows[usize::from(!is_nameless)..] {
         let (line, is_in_head) = (row.text.as_str(), sheet.entries.is_empty());
@@ -120,7 +123,7 @@ fn is_of_scores(line: &str) -> bool {
 }
 
 /// A line that opens an entry, or goes on with whatever is open.
-fn take_text(sheet: &mut Sheet, row: &Row, group: Group, open: Open) -> Open {
+fn take_text(sheet: &mut RawStatBlock, row: &Row, group: Group, open: Open) -> Open {
     let line = row.text.as_str();
     let is_mid_sentence =
         matches!(open, Open::Entry { is_wrapped: true, .. }) && row.lead.is_none() && !line.contains("Attack");

@@ -23,16 +23,16 @@ pub struct Source {
     pub notes: Vec<Note>,
     /// These are points, and the rest squares.
     #[serde(default)]
-    pub columns: Vec<Place>,
+    pub columns: Vec<MapPosition>,
     #[serde(default)]
-    pub water: Vec<Place>,
+    pub water: Vec<MapPosition>,
     /// What brings its entrance, at the origin, onto our map.
     #[serde(skip)]
     pub shift: Square,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-pub struct Place {
+pub struct MapPosition {
     x: f32,
     y: f32,
 }
@@ -53,7 +53,7 @@ pub struct Area {
 pub struct Opening {
     x: i16,
     y: i16,
-    dir: Place,
+    dir: MapPosition,
     #[serde(default, rename = "type")]
     code: u8,
 }
@@ -79,7 +79,7 @@ pub struct Note {
     /// The number that is printed on the map.
     #[serde(default, rename = "ref")]
     pub number: serde_json::Value,
-    pub pos: Place,
+    pub pos: MapPosition,
 }
 
 impl Opening {
@@ -136,7 +136,7 @@ impl Source {
         Square::from([opening.x, opening.y]) + self.shift
     }
 
-    pub fn point(&self, Place { x, y }: Place) -> Point {
+    pub fn point(&self, MapPosition { x, y }: MapPosition) -> Point {
         (point(x, y) + self.shift.corner()).clamp(Point::ZERO, Point::splat((LONGEST_SIDE + 2 * MARGIN) as f32))
     }
 

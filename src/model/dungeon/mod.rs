@@ -31,7 +31,7 @@ pub use self::options::{FLOORS, Layout, Options, ROOMS, Wishes};
 pub use self::revision::Revision;
 pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
 pub use self::stat_block::{ABILITIES, Attack, StatBlock};
-pub use self::story::{Clue, Fact, Glimpse, Medium, Person, Side, Story, Thing, Tone};
+pub use self::story::{Clue, ClueKind, Fact, Glimpse, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
 pub use self::validate::{MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
 

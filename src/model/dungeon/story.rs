@@ -126,7 +126,7 @@ pub struct Clue {
     pub serial: Id,
     pub fact: String,
     pub room: RoomNumber,
-    pub medium: Medium,
+    pub medium: ClueKind,
     pub text: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,
@@ -144,7 +144,7 @@ impl Clue {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Medium {
+pub enum ClueKind {
     #[default]
     Seen,
     Written,

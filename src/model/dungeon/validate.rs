@@ -38,7 +38,7 @@ pub const MAX_HOOK: usize = 800;
 const ROCK: RoomNumber = 0;
 const PASSAGE: RoomNumber = RoomNumber::MAX;
 
-type Check = Result<(), String>;
+type Validation = Result<(), String>;
 
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
@@ -49,12 +49,12 @@ macro_rules! require {
     };
 }
 
-fn short<'a>(limit: usize, what: &str, texts: impl IntoIterator<Item = &'a String>) -> Check {
+fn short<'a>(limit: usize, what: &str, texts: impl IntoIterator<Item = &'a String>) -> Validation {
     require!(texts.into_iter().all(|one| text::length(one) <= limit), "{what} is longer than {limit} characters");
     Ok(())
 }
 
-fn few(limit: usize, what: &str, count: usize) -> Check {
+fn few(limit: usize, what: &str, count: usize) -> Validation {
     require!(count <= limit, "there are more than {limit} {what}");
     Ok(())
 }
@@ -64,7 +64,7 @@ fn is_one_piece(squares: &[Square]) -> bool {
 }
 
 impl Dungeon {
-    pub fn validate(&self) -> Check {
+    pub fn validate(&self) -> Validation {
         self.validate_words()?;
         require!(PARTY_LEVELS.contains(&self.options.party_level), "the party's level is not 1 to 20");
         require!(PARTY_SIZES.contains(&self.options.party_size), "the party's size is not 1 to 8");
@@ -83,7 +83,7 @@ impl Dungeon {
         Ok(())
     }
 
-    fn validate_words(&self) -> Check {
+    fn validate_words(&self) -> Validation {
         require!(!text::tidy_line(&self.name).is_empty(), "the dungeon has no name");
         short(MAX_NAME, "the name", [&self.name, &self.options.faction])?;
         let wishes = &self.options.wishes;
@@ -111,7 +111,7 @@ impl Dungeon {
         Ok(())
     }
 
-    fn validate_story(&self) -> Check {
+    fn validate_story(&self) -> Validation {
         let story = self.story();
         let lengths = [story.people.len(), story.things.len(), story.facts.len(), story.clues.len(), story.sides.len()];
         few(MAX_LIST, "people, things, facts, clues or sides", lengths.into_iter().max().unwrap_or(0))?;
@@ -141,7 +141,7 @@ impl Dungeon {
         few(self.room_count(), "rooms held by the sides", story.sides.iter().map(|side| side.rooms.len()).sum())
     }
 
-    fn validate_floor(&self, floor: &Floor) -> Check {
+    fn validate_floor(&self, floor: &Floor) -> Validation {
         let (width, height) = (floor.tiles.first().map_or(0, String::len), floor.tiles.len());
         few(MAX_MAP_SIDE, "squares along a side of the map", width.max(height))?;
         let is_row = |row: &String| row.len() == width && row.bytes().all(|tile| b"#.+".contains(&tile));
@@ -174,7 +174,7 @@ impl Dungeon {
         Ok(())
     }
 
-    fn validate_doors(&self, floor: &Floor, map: Rect) -> Check {
+    fn validate_doors(&self, floor: &Floor, map: Rect) -> Validation {
         let doorways: Vec<Square> = map.squares().filter(|&at| floor.tile(at) == Tile::Doorway).collect();
         few(2 * MAX_PASSAGES, "doors", doorways.len())?;
         let mut doors: Vec<Square> = floor.doors.iter().map(|door| door.at).collect();
@@ -190,7 +190,7 @@ impl Dungeon {
 }
 
 impl StatBlock {
-    pub fn validate(&self) -> Check {
+    pub fn validate(&self) -> Validation {
         short(MAX_NAME, "the plural, speed or CR", [&self.plural, &self.speed, &self.cr])?;
         let defences = [&self.vulnerable, &self.resistant, &self.immune, &self.hit_dice];
         let others = [&self.kind, &self.skills, &self.senses, &self.languages, &self.gear, &self.legendary_uses];
@@ -222,7 +222,7 @@ fn owners(floor: &Floor, map: Rect) -> Result<Grid<RoomNumber>, String> {
     Ok(owners)
 }
 
-fn validate_terrain(floor: &Floor, map: Rect) -> Check {
+fn validate_terrain(floor: &Floor, map: Rect) -> Validation {
     few(MAX_TERRAIN, "stretches of terrain", floor.terrain.len())?;
     let squares =
         floor.terrain.iter().map(|terrain| terrain.squares.len() + terrain.crossings.len() + terrain.buried.len());
@@ -242,7 +242,7 @@ fn is_piece_sized(rect: Rect) -> bool {
 }
 
 /// All that can be checked of a room by itself.
-pub(super) fn room(room: &Room) -> Check {
+pub(super) fn room(room: &Room) -> Validation {
     let bounds = room.bounds();
     few(MAX_ROOM_SIDE as usize, "squares along a side", bounds.w.max(bounds.h) as usize)?;
     require!(!text::tidy_line(&room.name).is_empty(), "the name is empty");
@@ -289,7 +289,7 @@ pub(super) fn room(room: &Room) -> Check {
     validate_traps(&room.traps, &room.squares)
 }
 
-fn validate_passage(passage: &Passage, owners: &Grid<RoomNumber>) -> Check {
+fn validate_passage(passage: &Passage, owners: &Grid<RoomNumber>) -> Validation {
     few(MAX_PASSAGE_SQUARES, "squares", passage.squares.len())?;
     let beside = passage.squares.iter().flat_map(|at| at.neighbours()).map(|at| owners.get(at));
     let touched: BTreeSet<RoomNumber> = beside.filter(|&owner| !matches!(owner, ROCK | PASSAGE)).collect();
@@ -299,7 +299,7 @@ fn validate_passage(passage: &Passage, owners: &Grid<RoomNumber>) -> Check {
     validate_traps(&passage.traps, &passage.squares)
 }
 
-fn validate_traps(traps: &[Trap], squares: &[Square]) -> Check {
+fn validate_traps(traps: &[Trap], squares: &[Square]) -> Validation {
     few(MAX_LIST, "traps", traps.len())?;
     for trap in traps {
         short(MAX_NAME, "a trap's name", [&trap.name])?;

@@ -7,18 +7,18 @@ use crate::util::text;
 /// The characters that a menu has space for.
 const WORDS_IN_LABEL: usize = 50;
 
-pub struct Offer {
+pub struct Showable {
     /// As buttons and suggestions carry it: `clue.4`.
     pub token: String,
     pub label: String,
     pub secrets: Vec<Secret>,
 }
 
-pub fn of_room(dungeon: &Dungeon, room: &Room) -> Vec<Offer> {
+pub fn of_room(dungeon: &Dungeon, room: &Room) -> Vec<Showable> {
     let (story, here) = (dungeon.story(), room.number);
     let all =
-        |kind: &str, label: &str, secrets| Offer { token: format!("{kind}.{here}"), label: label.into(), secrets };
-    let one = |kind: &str, about: &str, id: Id, secret: fn(Id) -> Secret| Offer {
+        |kind: &str, label: &str, secrets| Showable { token: format!("{kind}.{here}"), label: label.into(), secrets };
+    let one = |kind: &str, about: &str, id: Id, secret: fn(Id) -> Secret| Showable {
         token: format!("{}.{}", kind.to_lowercase(), id.number()),
         label: format!("{kind}: {}", text::excerpt(about, WORDS_IN_LABEL)),
         secrets: vec![secret(id)],

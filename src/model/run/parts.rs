@@ -63,7 +63,7 @@ impl Part {
 pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
     let Some((floor_index, room)) = dungeon.locate(number) else { return Vec::new() };
     let mut list = PartList { floor_number: floor_index + 1, room: number, parts: Vec::new() };
-    for handouts::Offer { token, label, secrets } in handouts::of_room(dungeon, room) {
+    for handouts::Showable { token, label, secrets } in handouts::of_room(dungeon, room) {
         list.parts.push(Part { token, label, news: String::new(), room: number, secrets, behind: None, along: None });
     }
     for trap in &room.traps {

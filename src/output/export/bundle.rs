@@ -5,7 +5,7 @@ use std::io::{Cursor, Read, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Export, File, Order};
+use super::{Export, ExportFile, Order};
 
 /// What a zip adds for each file, at the most.
 const ZIP_ENTRY_BYTES: usize = 500;
@@ -31,7 +31,7 @@ impl Export {
         order: &Order,
         stem: &str,
         count: usize,
-        pictures: impl Iterator<Item = File>,
+        pictures: impl Iterator<Item = ExportFile>,
     ) {
         if self.files.len() + count <= order.most_files {
             return self.files.extend(pictures);

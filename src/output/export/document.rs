@@ -4,11 +4,11 @@ use itertools::Itertools;
 
 use super::{Audience, ExportError, Order};
 use crate::content::{Content, Paving};
-use crate::model::dungeon::{Dungeon, Medium, Room, RoomNumber};
+use crate::model::dungeon::{ClueKind, Dungeon, Room, RoomNumber};
 use crate::model::run::Run;
 use crate::output::key::{self, Card, Explained, Line, Section};
 use crate::util::text::{self, capitalised};
-use crate::view::{Eyes, FloorView, RoomView, View};
+use crate::view::{FloorView, RoomView, View, ViewMode};
 
 /// An order for a document or pictures.
 pub struct Document<'a> {
@@ -34,8 +34,8 @@ pub struct Paper<'a> {
     pub text: &'a str,
 }
 
-fn view(content: &Content, dungeon: &Dungeon, eyes: Eyes, order: &Order) -> View {
-    let mut view = View::new(content, dungeon, eyes);
+fn view(content: &Content, dungeon: &Dungeon, mode: ViewMode, order: &Order) -> View {
+    let mut view = View::new(content, dungeon, mode);
     if !order.grid {
         view.look.paving = Paving::Gridless;
     }
@@ -44,7 +44,7 @@ fn view(content: &Content, dungeon: &Dungeon, eyes: Eyes, order: &Order) -> View
 
 impl<'a> Document<'a> {
     pub fn new(content: &'a Content, dungeon: &'a Dungeon, run: &Run, order: &'a Order) -> Result<Self, ExportError> {
-        let view = view(content, dungeon, order.audience.eyes(run), order);
+        let view = view(content, dungeon, order.audience.mode(run), order);
         let document = Self { order, content, view, secrets: (order.audience == Audience::Gm).then_some(dungeon) };
         if document.floors().is_empty() { Err(ExportError::NothingRevealed) } else { Ok(document) }
     }
@@ -53,7 +53,7 @@ impl<'a> Document<'a> {
     pub fn after(&self, run: impl FnOnce(&Dungeon) -> Run) -> View {
         self.secrets.map_or_else(
             || self.view.clone(),
-            |dungeon| view(self.content, dungeon, Eyes::Players(&run(dungeon)), self.order),
+            |dungeon| view(self.content, dungeon, ViewMode::Players(&run(dungeon)), self.order),
         )
     }
 
@@ -121,7 +121,7 @@ impl<'a> Document<'a> {
     pub fn papers(&self) -> Vec<Paper<'a>> {
         let mut papers = Vec::new();
         for (dungeon, room) in self.whole_rooms().filter_map(|room| Some((self.secrets?, room))) {
-            let clues = dungeon.story().clues_in(room.number).filter(|clue| clue.medium == Medium::Written);
+            let clues = dungeon.story().clues_in(room.number).filter(|clue| clue.medium == ClueKind::Written);
             let own = room.treasure.iter().filter(|treasure| !treasure.reads.is_empty());
             let all =
                 clues.map(|clue| (&clue.glimpse.noun, &clue.text)).chain(own.map(|paper| (&paper.item, &paper.reads)));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Document, Export, File};
+use super::{Document, Export, ExportFile};
 use crate::model::dungeon::RoomNumber;
 use crate::output::key::{Explained, Line, Section, backslashed};
 use crate::output::render::{self, Budget};
@@ -26,7 +26,7 @@ pub fn write(document: &Document, export: &mut Export) {
     let closeup = |room: &RoomView| {
         let draw = |budget| render::closeup(&document.view, room, budget);
         let picture = CLOSEUP.png_within(document.order.size_limit, document.order.style, draw);
-        File { name: closeup_name(document, room), bytes: picture.bytes, description: Some(room.describe()) }
+        ExportFile { name: closeup_name(document, room), bytes: picture.bytes, description: Some(room.describe()) }
     };
     export.add_pictures(
         document.order,

@@ -18,7 +18,7 @@ use crate::model::dungeon::Dungeon;
 use crate::model::run::Run;
 use crate::util::choices::choices;
 use crate::util::text;
-use crate::view::Eyes;
+use crate::view::ViewMode;
 
 choices! {
     /// A kind of file.
@@ -31,10 +31,10 @@ choices! {
 }
 
 impl Audience {
-    pub fn eyes(self, run: &Run) -> Eyes<'_> {
+    pub fn mode(self, run: &Run) -> ViewMode<'_> {
         match self {
-            Self::Gm => Eyes::Gm,
-            Self::Players => Eyes::Players(run),
+            Self::Gm => ViewMode::Gm,
+            Self::Players => ViewMode::Players(run),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Order {
 }
 
 #[derive(Debug, Clone)]
-pub struct File {
+pub struct ExportFile {
     pub name: String,
     pub bytes: Vec<u8>,
     /// Alt text, for a picture.
@@ -82,7 +82,7 @@ pub struct File {
 
 #[derive(Debug, Default)]
 pub struct Export {
-    pub files: Vec<File>,
+    pub files: Vec<ExportFile>,
     /// What the user should know about them.
     pub remarks: Vec<String>,
 }
@@ -129,7 +129,7 @@ pub fn export(content: &Content, dungeon: &Dungeon, run: &Run, order: &Order) ->
 
 impl Export {
     fn add(&mut self, name: String, bytes: Vec<u8>) {
-        self.files.push(File { name, bytes, description: None });
+        self.files.push(ExportFile { name, bytes, description: None });
     }
 
     fn add_maps(&mut self, document: &Document) {
@@ -138,7 +138,7 @@ impl Export {
             let map = Budget::FULL_MAP.png_within(document.order.size_limit, document.order.style, draw);
             let name = format!("{}.png", document.floor_stem(floor));
             self.remark_on_scale(&name, &map);
-            self.files.push(File { name, bytes: map.bytes, description: Some(document.view.describe(floor)) });
+            self.files.push(ExportFile { name, bytes: map.bytes, description: Some(document.view.describe(floor)) });
         }
     }
 

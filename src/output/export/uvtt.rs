@@ -4,7 +4,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::tabletop::{self, Tabletop};
-use super::{Document, Export, File};
+use super::{Document, Export, ExportFile};
 use crate::model::dungeon::DoorKind;
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::model::run::Run;
@@ -29,7 +29,7 @@ pub fn write(document: &Document, export: &mut Export) {
         // Owlbear Rodeo reads the grid from the end of a name.
         let (bounds, budget) = (table.bounds, Budget { scale: picture.scale, ..Budget::TABLETOP });
         let name = |which: &str| format!("{}{which}-{}x{}", document.floor_stem(floor), bounds.w, bounds.h);
-        let png = |which: &str, what: &str, bytes| File {
+        let png = |which: &str, what: &str, bytes| ExportFile {
             name: format!("{}.png", name(which)),
             bytes,
             description: Some(format!("{what}, {} by {} squares.", bounds.w, bounds.h)),

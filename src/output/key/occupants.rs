@@ -7,7 +7,7 @@ use super::creatures::{creatures, figures};
 use super::story::labelled;
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{Clue, Dungeon, Glimpse, Medium, Monster, Person, Room};
+use crate::model::dungeon::{Clue, ClueKind, Dungeon, Glimpse, Monster, Person, Room};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
 
@@ -118,7 +118,7 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
 }
 
 pub fn clue_name(clue: &Clue) -> &'static str {
-    if clue.medium == Medium::Overheard { "Overheard" } else { "Clue" }
+    if clue.medium == ClueKind::Overheard { "Overheard" } else { "Clue" }
 }
 
 /// Things, and the clues that nobody tells.

@@ -1,5 +1,5 @@
 use super::{Card, Explained, look_up};
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{DoorKind, Dungeon, Layout};
 use crate::model::run::Run;
 use crate::output::export::{Format, Order, export};
@@ -12,7 +12,7 @@ fn exits(dungeon: &Dungeon, number: u16) -> String {
 
 #[test]
 fn a_rooms_size_leaves_out_the_steps_into_it() {
-    let dungeon = make("steps", Request::default());
+    let dungeon = make("steps", DungeonRequest::default());
     let (room, view) = (dungeon.room(1).unwrap(), gm_view(&dungeon));
     let flight = dungeon.floors[0].stairs[0];
     let (bounds, is_vertical) = (room.bounds(), flight.toward.unwrap().is_vertical());
@@ -40,7 +40,7 @@ fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
 
 #[test]
 fn a_key_explains_each_piece_of_furniture_exactly_once() {
-    let dungeon = make("uses", Request::default());
+    let dungeon = make("uses", DungeonRequest::default());
     let files =
         export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
     let key = String::from_utf8_lossy(&files[0].bytes).replace('\\', "");
@@ -69,7 +69,7 @@ fn rules_are_found_as_people_type_them() {
 #[test]
 fn whole_keys_read_as_they_did() {
     for (theme, rooms) in [("lair", 6), ("crypt", 4)] {
-        let dungeon = make("snapshot", Request { rooms: Some(rooms), ..in_theme(theme) });
+        let dungeon = make("snapshot", DungeonRequest { rooms: Some(rooms), ..in_theme(theme) });
         let files =
             export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
         insta::assert_snapshot!(theme, String::from_utf8_lossy(&files[0].bytes));

@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::frame::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
+use super::frame::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, MapFrame};
 use super::lettering::Label;
 use super::painter::Painter;
 use super::tags::tags;
@@ -38,7 +38,7 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
     let scale = budget.scale_for(extent * UNIT);
     let corner = point(1.0, HEADER + (body - plan.y) / 2.0) * UNIT + SURROUND;
     let mut drawing = draw(view, room, scale, [extent * UNIT, corner], 1.0);
-    let mut sheet = Sheet { canvas: &mut drawing.canvas, art: &view.art, unit: UNIT * scale as f32 };
+    let mut sheet = MapFrame { canvas: &mut drawing.canvas, art: &view.art, unit: UNIT * scale as f32 };
     sheet.frame();
     sheet.icon(&Icon::Number(room.number), point(2.5, 2.2), 1.9);
     sheet.left_aligned(&room.name, Face::Bold, 1.8, point(3.9, 2.2), extent.x - 5.5);
@@ -77,7 +77,7 @@ fn draw(view: &View, room: &RoomView, scale: i32, [extent, corner]: [Point; 2], 
     }
     for (tag, at) in tags(&view.art, room) {
         let at = painter.place(at);
-        Sheet { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(
+        MapFrame { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(
             &Icon::Tag(tag),
             at,
             TAG * lettering * pixels,

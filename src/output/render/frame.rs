@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::canvas::Canvas;
 use super::lettering::Label;
-use super::pose::Pose;
+use super::pose::SpritePose;
 use super::{markers, sprites};
 use crate::content::{Art, FULL_INK, Material};
 use crate::model::dungeon::RoomNumber;
@@ -53,14 +53,14 @@ pub fn columns(entries: &[Entry], lines: usize) -> Vec<&[Entry]> {
     columns
 }
 
-pub struct Sheet<'a> {
+pub struct MapFrame<'a> {
     pub canvas: &'a mut Canvas,
     pub art: &'a Art,
     /// Pixels to a unit.
     pub unit: f32,
 }
 
-impl Sheet<'_> {
+impl MapFrame<'_> {
     fn place(&self, at: Point) -> Point {
         (at * self.unit).round()
     }
@@ -68,7 +68,7 @@ impl Sheet<'_> {
     fn mark(&mut self, name: &str, at: Point, size: f32) {
         let per_square = size * self.unit / self.art.markers[name].size.x;
         let at = self.place(at).as_ivec2();
-        self.canvas.stamp(&sprites::marker(self.art, name, Pose::upright(per_square as i32)), at);
+        self.canvas.stamp(&sprites::marker(self.art, name, SpritePose::upright(per_square as i32)), at);
     }
 
     /// A line centred on a point, made to fit a width.

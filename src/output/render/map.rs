@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::frame::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, Sheet};
+use super::frame::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, MapFrame};
 use super::painter::{Painter, door_marker, stairs_marker};
 use crate::model::dungeon::{DoorKind, Leads};
 use crate::output::typeset::Face;
@@ -30,7 +30,7 @@ const NARROWEST_MAP: f32 = 18.0;
 const LINES_IN_ONE_COLUMN: usize = 28;
 
 /// Where everything goes on a floor's sheet, in the sheet's units.
-struct Arrangement {
+struct MapArrangement {
     /// The floor's, with its surround.
     bounds: Rect,
     /// In squares.
@@ -42,7 +42,7 @@ struct Arrangement {
     lines_in_column: usize,
 }
 
-impl Arrangement {
+impl MapArrangement {
     fn new(view: &View, floor: &FloorView, entries: &[Entry]) -> Self {
         let bounds = floor.bounds().grown(SURROUND);
         // Units go by quarters, so that few sizes of lettering are ever drawn.
@@ -62,14 +62,14 @@ impl Arrangement {
 
 /// Of the whole sheet, in squares.
 pub fn map_size(view: &View, floor: &FloorView) -> Point {
-    let Arrangement { extent, unit, .. } = Arrangement::new(view, floor, &entries(floor));
+    let MapArrangement { extent, unit, .. } = MapArrangement::new(view, floor, &entries(floor));
     extent * unit
 }
 
 pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let (entries, subtitle) = (entries(floor), subtitle(view, floor));
-    let Arrangement { bounds, unit, map_width, corner, extent, lines_in_column } =
-        Arrangement::new(view, floor, &entries);
+    let MapArrangement { bounds, unit, map_width, corner, extent, lines_in_column } =
+        MapArrangement::new(view, floor, &entries);
     let columns = frame::columns(&entries, lines_in_column);
     let scale = budget.scale_for(extent * unit);
     let pixels = unit * scale as f32;
@@ -80,7 +80,7 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let diameter = (BADGE_IN_PREVIEW * squares_per_pixel).clamp(1.75, if floor.rooms.len() > 20 { 1.98 } else { 2.4 });
     painter.number_rooms(floor, diameter);
 
-    let mut sheet = Sheet { canvas: &mut painter.canvas, art: &view.art, unit: pixels };
+    let mut sheet = MapFrame { canvas: &mut painter.canvas, art: &view.art, unit: pixels };
     sheet.frame();
     let middle = BORDER + map_width / 2.0;
     sheet.centred(&view.name, Face::Bold, 1.9, point(middle, BORDER + 1.3), map_width - 2.0);

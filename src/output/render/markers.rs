@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::cover::{Cover, cover};
 use super::lettering::Label;
 use super::painter::Painter;
-use super::pose::Pose;
+use super::pose::SpritePose;
 use super::sprites;
 use crate::content::Art;
 use crate::model::dungeon::{DoorKind, Leads, Mount, RoomNumber};
@@ -25,7 +25,7 @@ const RUG_COST: i32 = 12;
 
 /// A room's number, white on black, `diameter` pixels across.
 pub fn badge(canvas: &mut Canvas, art: &Art, number: RoomNumber, at: Point, diameter: f32) {
-    canvas.stamp(&sprites::marker(art, "badge", Pose::upright(diameter as i32)), at.round().as_ivec2());
+    canvas.stamp(&sprites::marker(art, "badge", SpritePose::upright(diameter as i32)), at.round().as_ivec2());
     let digits = number.to_string();
     let size = diameter * DIGIT_SIZES[digits.len().min(DIGIT_SIZES.len()) - 1];
     Label::new(&digits, Face::Bold, size).white().draw_centred(canvas, at.round());

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::canvas::Canvas;
 use super::drawing::Drawing;
-use super::pose::Pose;
+use super::pose::SpritePose;
 use super::runs::Runs;
 use super::sprites;
 use super::texture::Texture;
@@ -64,14 +64,14 @@ impl<'a> Painter<'a> {
 
     /// A marker `size` squares across.
     pub fn mark(&mut self, name: &str, at: Point, size: f32) {
-        self.mark_posed(name, at, Pose::upright((size * self.scale as f32) as i32));
+        self.mark_posed(name, at, SpritePose::upright((size * self.scale as f32) as i32));
     }
 
     pub fn mark_facing(&mut self, name: &str, at: Point, facing: Direction) {
-        self.mark_posed(name, at, Pose::upright(self.scale).facing(facing));
+        self.mark_posed(name, at, SpritePose::upright(self.scale).facing(facing));
     }
 
-    fn mark_posed(&mut self, name: &str, at: Point, pose: Pose) {
+    fn mark_posed(&mut self, name: &str, at: Point, pose: SpritePose) {
         let at = self.pixel(at);
         self.canvas.stamp(&sprites::marker(&self.view.art, name, pose), at);
     }
@@ -84,7 +84,7 @@ impl<'a> Painter<'a> {
     /// Everything that is physically there. Secret doors are painted as wall.
     pub fn paint(&mut self, floor: &FloorView) {
         let art = &self.view.art;
-        let mut cold: Vec<(&str, Pose)> = Vec::new();
+        let mut cold: Vec<(&str, SpritePose)> = Vec::new();
         for room in &floor.rooms {
             cold.extend(room.furniture.iter().map(|piece| (piece.kind.as_str(), self.pose(piece, room))));
         }
@@ -215,7 +215,8 @@ impl<'a> Painter<'a> {
 
     fn build_stairs(&mut self, stairs: &Stairs) {
         let facing = stairs.toward.map_or(Direction::South, Direction::opposite);
-        let pose = Pose { size: Some(stairs.size.facing(facing)), ..Pose::upright(self.scale).facing(facing) };
+        let pose =
+            SpritePose { size: Some(stairs.size.facing(facing)), ..SpritePose::upright(self.scale).facing(facing) };
         self.mark_posed(stairs_marker(stairs), stairs.rect().centre(), pose);
     }
 
@@ -228,14 +229,15 @@ impl<'a> Painter<'a> {
     }
 
     /// All the cloth in a room is of one colour, from the few that its theme favours.
-    fn pose(&self, piece: &Furniture, room: &RoomView) -> Pose {
+    fn pose(&self, piece: &Furniture, room: &RoomView) -> SpritePose {
         let cloths = self.view.look.cloths;
         // Each angle is another sprite to draw, so a file is allowed few.
         let steps = if room.furniture.len() > MOST_PIECES_TURNED { 0 } else { piece.turn / Furniture::TURN_STEP };
-        Pose {
+        SpritePose {
             scale: self.scale,
             size: Some(piece.size.facing(piece.facing)),
-            degrees: Pose::upright(self.scale).facing(piece.facing).degrees + i32::from(steps * Furniture::TURN_STEP),
+            degrees: SpritePose::upright(self.scale).facing(piece.facing).degrees
+                + i32::from(steps * Furniture::TURN_STEP),
             accent: cloths[room.squares[0].noise(13) as usize % cloths.len()],
         }
     }

@@ -5,7 +5,7 @@ use crate::util::geometry::{Direction, Size};
 
 /// A sprite's stamp is centred on the point that it is stamped at.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pose {
+pub struct SpritePose {
     /// Pixels to a square of the sprite.
     pub scale: i32,
     /// What to stretch it to, before turning; its own size if none.
@@ -15,7 +15,7 @@ pub struct Pose {
     pub accent: Material,
 }
 
-impl Pose {
+impl SpritePose {
     pub fn upright(scale: i32) -> Self {
         Self { scale, size: None, degrees: 0, accent: Material::Red }
     }

@@ -7,7 +7,7 @@ use imageproc::drawing;
 use super::budget::MAP_SCALE;
 use super::cache::Weigh;
 use super::palette::{INK, OPACITY};
-use super::pose::Pose;
+use super::pose::SpritePose;
 use super::stamp::Stamp;
 use crate::content::Sprite;
 use crate::util::geometry::{Point, Size, outline, point};
@@ -49,7 +49,7 @@ impl Figure {
     }
 }
 
-pub fn draw(sprite: &Sprite, pose: Pose) -> Figure {
+pub fn draw(sprite: &Sprite, pose: SpritePose) -> Figure {
     let extent = pose.size.map_or(sprite.size, Size::vector);
     let tiles = if sprite.tiled { (extent.y / sprite.size.y).round().max(1.0) } else { 1.0 };
     let stretch = extent / sprite.size / point(1.0, tiles);

@@ -47,10 +47,10 @@ pub fn cell_at(rock: Rock, at: Point) -> Square {
 pub fn cells(rock: Rock, scale: i32) -> Vec<Stamp> {
     let lattice = lattice(rock);
     let cells = Rect::new(square(0, 0), size(lattice.x, lattice.y)).squares();
-    cells.map(|cell| Cell::new(rock, cell, scale).draw()).collect()
+    cells.map(|cell| RockCell::new(rock, cell, scale).draw()).collect()
 }
 
-struct Cell {
+struct RockCell {
     rock: Rock,
     /// Pixels to a square.
     pixels: f32,
@@ -62,7 +62,7 @@ struct Cell {
     stone_ink: u8,
 }
 
-impl Cell {
+impl RockCell {
     fn new(rock: Rock, cell: Square, scale: i32) -> Self {
         let middle = middle_of(rock, cell);
         let mut edges = Vec::new();

@@ -1,7 +1,7 @@
 //! Where each kind of furniture gets its letter on a close-up.
 
 use super::cover::{Cover, cover};
-use crate::content::{Art, Bulk};
+use crate::content::{Art, PieceBody};
 use crate::model::dungeon::{Furniture, FurnitureGroup};
 use crate::util::geometry::{Direction, Grid, Point, Square};
 use crate::view::RoomView;
@@ -40,8 +40,8 @@ pub fn tags(art: &Art, room: &RoomView) -> Vec<(String, Point)> {
 /// The cost and the point of a tag on the square `at`, which is to one `side` of a piece.
 fn candidate(art: &Art, cover: &Grid<Cover>, piece: &Furniture, side: Direction, at: Square) -> (i32, Point) {
     let (reach, hidden) = match art.pieces.get(&piece.kind).map(|kind| kind.body) {
-        Some(Bulk::Hung) if side == piece.facing => (REACH_TO_HANGING, Cover::Nothing),
-        Some(Bulk::Flat) if piece.size.area() > 2 => {
+        Some(PieceBody::Hung) if side == piece.facing => (REACH_TO_HANGING, Cover::Nothing),
+        Some(PieceBody::Flat) if piece.size.area() > 2 => {
             (REACH_TO_RUG, cover.get(at).max(cover.get(at.step(side.opposite()))))
         }
         _ => (REACH, cover.get(at)),

@@ -2,10 +2,10 @@ use glam::IVec2;
 use strum::VariantArray;
 
 use super::cover::{Cover, cover};
-use super::pose::Pose;
+use super::pose::SpritePose;
 use super::*;
 use crate::content::Material;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::Layout;
 use crate::testing::{CONTENT, gm_view, in_layout, make};
 use crate::util::geometry::{Rect, Square, size};
@@ -23,7 +23,7 @@ fn every_kind_of_furniture_has_a_sprite_of_its_size_that_draws_something() {
     );
     for (kind, piece) in CONTENT.pieces.iter() {
         assert_eq!(CONTENT.art.furniture[kind].size, piece.size.vector(), "{kind}");
-        let stamp = sprites::furniture(&CONTENT.art, kind, Pose::upright(20));
+        let stamp = sprites::furniture(&CONTENT.art, kind, SpritePose::upright(20));
         assert!(stamp.pixels.iter().filter(|&&pixel| pixel != 0).count() > 20, "{kind}");
     }
 }
@@ -37,7 +37,7 @@ fn a_sprite_turned_by_quarters_looks_as_it_would_if_drawn_at_that_angle() {
         canvas.pixels().iter().map(|pixel| pixel >> 4).collect()
     };
     for degrees in [90, 180, 270, 100, -10] {
-        let pose = Pose { degrees, ..Pose::upright(60) };
+        let pose = SpritePose { degrees, ..SpritePose::upright(60) };
         let turned = materials(&sprites::furniture(&CONTENT.art, "bed", pose));
         let drawn = materials(&raster::draw(sprite, pose).stamp(sprite, pose.scale, 0));
         let differing = turned.iter().zip(&drawn).filter(|(one, other)| one != other).count();
@@ -88,8 +88,10 @@ fn a_large_room_keeps_two_squares_by_two_for_its_number() {
 #[test]
 fn nothing_is_drawn_between_a_sheets_frame_and_its_edge() {
     for (&layout, rooms) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 3), (layout, 120)]) {
-        let view =
-            gm_view(&make("edge", Request { rooms: Some(rooms), name: Some("W".repeat(80)), ..in_layout(layout) }));
+        let view = gm_view(&make(
+            "edge",
+            DungeonRequest { rooms: Some(rooms), name: Some("W".repeat(80)), ..in_layout(layout) },
+        ));
         for drawing in [
             map(&view, &view.floors[0], Budget { scale: 20, ..Budget::CHAT_MAP }),
             closeup(&view, &view.floors[0].rooms[0], Budget::CLOSEUP),
@@ -114,8 +116,10 @@ fn the_print_style_has_no_colour_and_white_paper() {
 #[test]
 fn a_letter_that_the_font_lacks_does_not_blank_the_title() {
     let drawn = |name: &str| {
-        let view =
-            View { name: name.into(), ..gm_view(&make("font", Request { rooms: Some(3), ..Request::default() })) };
+        let view = View {
+            name: name.into(),
+            ..gm_view(&make("font", DungeonRequest { rooms: Some(3), ..DungeonRequest::default() }))
+        };
         map(&view, &view.floors[0], Budget::CHAT_MAP).canvas.pixels().to_vec()
     };
     assert!(drawn("Hall of 龍") == drawn("Hall of □") && drawn("Hall of □") != drawn(""));

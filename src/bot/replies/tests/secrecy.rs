@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{ID, medium};
+use super::{ID, context};
 use crate::bot::replies::*;
 use crate::fight::Fight;
 use crate::model::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
@@ -11,27 +11,27 @@ use crate::output::export::{Audience, Format, Order, export};
 use crate::output::render::Style;
 use crate::play::{FightId, Revealed};
 use crate::testing::{CONTENT, cases, half_played, players_view, requests};
-use crate::view::{Bout, Recap};
+use crate::view::{FightView, Recap};
 
 /// Every byte that a player can be sent about a dungeon: messages, pictures and handouts.
 fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> Vec<Vec<u8>> {
-    let (view, medium) = (players_view(dungeon, run), medium());
+    let (view, context) = (players_view(dungeon, run), context());
     let viewing = Viewing::for_players(ID, &view);
-    let maps = view.floors.iter().map(|floor| map(&medium, &viewing, Some(floor.number), Style::Print));
-    let cards = view.rooms().map(|room| player_room(&medium, ID, &view, room.number, 0));
-    let post = reveal(&medium, ID, &view, 1);
+    let maps = view.floors.iter().map(|floor| map(&context, &viewing, Some(floor.number), Style::Print));
+    let cards = view.rooms().map(|room| player_room(&context, ID, &view, room.number, 0));
+    let post = reveal(&context, ID, &view, 1);
     let handouts = view.rooms().flat_map(|room| room.handouts.iter().map(move |handout| (room.number, handout)));
     let handouts = handouts.map(|(room, handout)| {
         let secrets = handout.secrets.clone();
         part(
-            &medium,
+            &context,
             &Revealed { id: ID, rooms: 1, subject: None, expected: None, news: String::new(), secrets },
             &view,
             room,
         )
     });
     let fought = fight.map(|fight| {
-        Ok(bout(&medium, &Bout::new(view.clone(), fight).unwrap(), Stage::On, |step| {
+        Ok(fight_view(&context, &FightView::new(view.clone(), fight).unwrap(), Stage::On, |step| {
             Action::InFight(FightId(1), 1, step)
         }))
     });

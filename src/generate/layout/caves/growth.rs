@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::ROOMS_FOR_NOOKS;
 use crate::generate::context::graph::Graph;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::util::geometry::{Direction, Point, Rect, Square, square};
 
 /// Places tried for each hollow, of which the most central that is free is taken.
@@ -136,28 +136,28 @@ pub struct Cavity {
 
 impl Cavity {
     /// From a mouth at the origin. Nothing, if it hems itself in.
-    pub fn grow(rooms: usize, outward: Direction, dice: &mut Dice) -> Option<Self> {
+    pub fn grow(rooms: usize, outward: Direction, rng: &mut StageRng) -> Option<Self> {
         let origin = Square::default().centre();
-        let mouth = Hollow { kind: Kind::Mouth, discs: discs(Kind::Mouth, origin, -outward.vector(), dice), depth: 0 };
+        let mouth = Hollow { kind: Kind::Mouth, discs: discs(Kind::Mouth, origin, -outward.vector(), rng), depth: 0 };
         let outside = [5.0, 8.0, 11.0].map(|far| Disc { centre: origin + far * outward.vector(), radius: 1.5 });
         let mut cavity = Self { hollows: vec![mouth], necks: Vec::new(), outside: outside.into() };
-        for kind in kinds(rooms, dice) {
-            cavity.add(kind, dice)?;
+        for kind in kinds(rooms, rng) {
+            cavity.add(kind, rng)?;
         }
         for _ in 0..rooms / ROOMS_PER_LOOP {
-            cavity.add_shortcut(dice);
+            cavity.add_shortcut(rng);
         }
         Some(cavity)
     }
 
-    fn add(&mut self, kind: Kind, dice: &mut Dice) -> Option<()> {
+    fn add(&mut self, kind: Kind, rng: &mut StageRng) -> Option<()> {
         let deepest =
             self.hollows.iter().filter(|hollow| !hollow.kind.is_blind()).map(|hollow| hollow.depth).max().unwrap_or(0);
         let weights: Vec<u32> = (0..self.hollows.len()).map(|parent| self.fertility(parent, kind, deepest)).collect();
         let middle =
             self.hollows.iter().map(|hollow| hollow.discs[0].centre).sum::<Point>() / self.hollows.len() as f32;
         let sprouts = (0..MOST_SAMPLES)
-            .filter_map(|_| self.sprout(dice.weighted(weights.iter().copied().enumerate())?, kind, dice));
+            .filter_map(|_| self.sprout(rng.weighted(weights.iter().copied().enumerate())?, kind, rng));
         let remoteness =
             |(hollow, _): &(Hollow, Neck)| hollow.discs.iter().map(|disc| disc.centre.distance(middle) as i32).max();
         let (hollow, neck) = sprouts.take(SAMPLES).min_by_key(remoteness)?;
@@ -178,19 +178,19 @@ impl Cavity {
         }
     }
 
-    fn sprout(&self, parent: usize, kind: Kind, dice: &mut Dice) -> Option<(Hollow, Neck)> {
-        let from = *dice.pick(&self.hollows[parent].discs);
-        let mut heading = Point::from_angle(dice.between(0.0, TAU));
+    fn sprout(&self, parent: usize, kind: Kind, rng: &mut StageRng) -> Option<(Hollow, Neck)> {
+        let from = *rng.pick(&self.hollows[parent].discs);
+        let mut heading = Point::from_angle(rng.between(0.0, TAU));
         let joint = match kind {
             Kind::Vault => SQUEEZE,
-            Kind::Nook => *dice.pick(&[NECK, SQUEEZE]),
-            _ => dice.weighted(JOINTS)?,
+            Kind::Nook => *rng.pick(&[NECK, SQUEEZE]),
+            _ => rng.weighted(JOINTS)?,
         };
         // Only what lies along the grid is seen to be long, or can have a door.
         if matches!(kind, Kind::Gallery | Kind::Vault) {
-            heading = dice.pick(&Direction::ALL).vector();
+            heading = rng.pick(&Direction::ALL).vector();
         }
-        let mut discs = discs(kind, from.centre, heading, dice);
+        let mut discs = discs(kind, from.centre, heading, rng);
         let reach = from.radius + joint.gap + discs[0].radius;
         for disc in &mut discs {
             disc.centre += heading * reach;
@@ -208,12 +208,12 @@ impl Cavity {
     }
 
     /// Joins the two nearest hollows that are a long way round from each other.
-    fn add_shortcut(&mut self, dice: &mut Dice) {
+    fn add_shortcut(&mut self, rng: &mut StageRng) {
         let graph = Graph::new(self.hollows.len(), self.necks.iter().map(|neck| neck.hollows));
         let open: Vec<usize> =
             (0..self.hollows.len()).filter(|&hollow| !self.hollows[hollow].kind.is_blind()).collect();
         let mut best: Option<(f32, Neck)> = None;
-        let radius = dice.pick(&[NECK, SQUEEZE]).radius;
+        let radius = rng.pick(&[NECK, SQUEEZE]).radius;
         for &a in &open {
             let steps = graph.steps_from(a);
             for &b in open.iter().filter(|&&b| b > a && steps[b] >= 3) {
@@ -230,24 +230,24 @@ impl Cavity {
 }
 
 /// All but the mouth, in the order to grow them.
-fn kinds(rooms: usize, dice: &mut Dice) -> Vec<Kind> {
+fn kinds(rooms: usize, rng: &mut StageRng) -> Vec<Kind> {
     let mut kinds = vec![Kind::Chamber; rooms - 2];
     if rooms >= ROOMS_FOR_NOOKS {
-        kinds[1..].fill_with(|| dice.weighted(MIX).unwrap_or(Kind::Chamber));
+        kinds[1..].fill_with(|| rng.weighted(MIX).unwrap_or(Kind::Chamber));
         kinds[rooms - 3] = Kind::Vault;
     }
     for _ in 0..rooms / ROOMS_PER_FORK {
-        kinds.insert(dice.index(kinds.len() * 2 / 3), Kind::Fork);
+        kinds.insert(rng.index(kinds.len() * 2 / 3), Kind::Fork);
     }
     kinds.insert((kinds.len() * BEFORE_GOAL).div_ceil(100), Kind::Goal);
     kinds
 }
 
-fn discs(kind: Kind, mut centre: Point, mut heading: Point, dice: &mut Dice) -> Vec<Disc> {
+fn discs(kind: Kind, mut centre: Point, mut heading: Point, rng: &mut StageRng) -> Vec<Disc> {
     let Form { discs: count, radius: (least, most), stride, swerve } = kind.form();
     let mut discs = Vec::new();
     for nth in 1..=count {
-        let (radius, turn) = (dice.between(least, most), dice.between(-swerve, swerve));
+        let (radius, turn) = (rng.between(least, most), rng.between(-swerve, swerve));
         discs.push(Disc { centre, radius });
         if nth < count {
             heading = heading.rotate(Point::from_angle(turn * TAU));

@@ -9,7 +9,7 @@ use self::growth::{Cavity, Disc, Hollow, Kind};
 use super::ground::{Cell, Chamber, Dressing, Ground};
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::util::geometry::{Direction, Grid, Point, Rect, Size, Square, pieces_of, size};
 
 const MOUTH: Size = size(3, 3);
@@ -25,10 +25,10 @@ const LEAST_GOAL: usize = 80;
 const ROOMS_FOR_NOOKS: usize = 8;
 const LEAST_WITHOUT_NOOKS: usize = 30;
 
-pub(super) fn plan(rooms: usize, storey: Storey, dice: &mut Dice) -> Option<Plan> {
-    let outward = *dice.pick(&Direction::ALL);
-    let cavity = Cavity::grow(rooms, outward, dice)?;
-    let (mut ground, salt) = (Ground::for_rooms(rooms), dice.bits());
+pub(super) fn plan(rooms: usize, storey: Storey, rng: &mut StageRng) -> Option<Plan> {
+    let outward = *rng.pick(&Direction::ALL);
+    let cavity = Cavity::grow(rooms, outward, rng)?;
+    let (mut ground, salt) = (Ground::for_rooms(rooms), rng.bits());
     let chambers: Vec<&Hollow> = cavity.hollows.iter().filter(|hollow| hollow.kind != Kind::Fork).collect();
     for (index, hollow) in chambers.iter().enumerate() {
         add_chamber(&mut ground, hollow, salt);
@@ -53,7 +53,7 @@ pub(super) fn plan(rooms: usize, storey: Storey, dice: &mut Dice) -> Option<Plan
         return None;
     }
     for room in (1..rooms).filter(|&room| room != end && chambers[room].kind != Kind::Vault) {
-        wear::add_pillar_or_pool(&mut ground, room, dice);
+        wear::add_pillar_or_pool(&mut ground, room, rng);
     }
     Some(Plan { ground, end, board: None })
 }

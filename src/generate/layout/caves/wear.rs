@@ -1,6 +1,6 @@
 //! What water has left in the larger chambers.
 
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::generate::layout::ground::{Cell, Ground};
 use crate::util::geometry::{Grid, Rect, Square, size};
 
@@ -13,7 +13,7 @@ const POOL_MARGIN: i32 = 2;
 /// A puddle of fewer squares would look like a mistake.
 const LEAST_POOL: usize = 6;
 
-pub fn add_pillar_or_pool(ground: &mut Ground, room: usize, dice: &mut Dice) {
+pub fn add_pillar_or_pool(ground: &mut Ground, room: usize, rng: &mut StageRng) {
     let squares = ground.chambers[room].room.squares.clone();
     if squares.len() < LEAST_AREA {
         return;
@@ -23,10 +23,10 @@ pub fn add_pillar_or_pool(ground: &mut Ground, room: usize, dice: &mut Dice) {
     // Off the middle, which is left for furniture.
     let middle = ground.body(room).twice_centre();
     let pillar =
-        dice.weighted(standing_free.map(|pillar| (pillar, pillar.twice_centre().distance(middle).pow(3) as u32)));
+        rng.weighted(standing_free.map(|pillar| (pillar, pillar.twice_centre().distance(middle).pow(3) as u32)));
     match pillar {
-        Some(pillar) if dice.percent(PILLAR_CHANCE) => ground.fill(&Vec::from_iter(pillar.squares())),
-        _ if dice.percent(POOL_CHANCE) => ground.chambers[room].room.water = pool(ground, &squares),
+        Some(pillar) if rng.percent(PILLAR_CHANCE) => ground.fill(&Vec::from_iter(pillar.squares())),
+        _ if rng.percent(POOL_CHANCE) => ground.chambers[room].room.water = pool(ground, &squares),
         _ => {}
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::generate::context::rng::Dice;
+use crate::generate::context::rng::StageRng;
 use crate::generate::layout::ground::{Cell, Ground};
 use crate::generate::layout::sockets::{Socket, SocketKind};
 use crate::generate::layout::survey::Survey;
@@ -22,8 +22,8 @@ const WHIM: u32 = 4;
 const LARGEST_JUNCTION: usize = 7;
 const WIDEST_CORRIDOR: i32 = 3;
 
-pub fn add_loops(ground: &mut Ground, dice: &mut Dice) {
-    let (mut survey, salt) = (Survey::of(ground), dice.bits());
+pub fn add_loops(ground: &mut Ground, rng: &mut StageRng) {
+    let (mut survey, salt) = (Survey::of(ground), rng.bits());
     let wanted = (ground.chambers.len() / ROOMS_PER_LOOP).max(survey.loops() + 1);
     let steps: Vec<Vec<u32>> = (0..ground.chambers.len()).map(|room| survey.graph.steps_from(room)).collect();
     let is_promising =

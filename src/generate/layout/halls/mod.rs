@@ -6,22 +6,27 @@ mod singles;
 mod siting;
 
 use self::programme::programme;
-use self::siting::Site;
+use self::siting::MotifSite;
 use super::stairs::SQUARES_FOR_SPIRAL;
 use super::survey::Survey;
 use super::{Plan, Storey};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::functions::census::Census;
 
-pub(super) fn plan<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'a>, dice: &mut Dice) -> Option<Plan> {
-    let lots = programme(setting, storey, census, dice);
-    let mut site = Site::new(setting, &lots[0], storey, dice);
+pub(super) fn plan<'a>(
+    context: GeneratorContext<'a>,
+    storey: Storey,
+    census: &mut Census<'a>,
+    rng: &mut StageRng,
+) -> Option<Plan> {
+    let lots = programme(context, storey, census, rng);
+    let mut site = MotifSite::new(context, &lots[0], storey, rng);
     for lot in &lots[1..] {
-        site.add(lot, dice)?;
+        site.add(lot, rng)?;
     }
-    let Site { mut ground, goal, alcoves, .. } = site;
-    corridors::add_loops(&mut ground, dice);
+    let MotifSite { mut ground, goal, alcoves, .. } = site;
+    corridors::add_loops(&mut ground, rng);
     corridors::trim(&mut ground, &alcoves);
 
     let survey = Survey::of(&ground);

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::singles;
 use crate::content::{Function, Motif, MotifPart, Sketch};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::functions::census::{Census, SURFEIT};
 use crate::generate::layout::Storey;
 
@@ -30,9 +30,14 @@ pub struct Lot<'a> {
 }
 
 /// In the order to build them, from the way in.
-pub fn programme<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'a>, dice: &mut Dice) -> Vec<Lot<'a>> {
-    let rooms = usize::from(setting.options.rooms);
-    let mut architect = Architect { setting, census, dice, left: rooms - 1, used: Vec::new() };
+pub fn programme<'a>(
+    context: GeneratorContext<'a>,
+    storey: Storey,
+    census: &mut Census<'a>,
+    rng: &mut StageRng,
+) -> Vec<Lot<'a>> {
+    let rooms = usize::from(context.options.rooms);
+    let mut architect = Architect { context, census, rng, left: rooms - 1, used: Vec::new() };
     let heart = storey.is_bottom.then(|| {
         let goal = architect.census.goal;
         architect
@@ -62,9 +67,9 @@ pub fn programme<'a>(setting: Setting<'a>, storey: Storey, census: &mut Census<'
 }
 
 struct Architect<'a, 'w> {
-    setting: Setting<'a>,
+    context: GeneratorContext<'a>,
     census: &'w mut Census<'a>,
-    dice: &'w mut Dice,
+    rng: &'w mut StageRng,
     /// Rooms still to be found.
     left: usize,
     used: Vec<&'a str>,
@@ -73,11 +78,11 @@ struct Architect<'a, 'w> {
 impl<'a> Architect<'a, '_> {
     /// One that leaves enough rooms over for the required functions, and repeats none too often.
     fn motif(&mut self, part: MotifPart, most: usize) -> Option<Lot<'a>> {
-        let mut motifs: Vec<&Motif> = self.setting.theme.motifs.iter().filter(|motif| motif.part == part).collect();
+        let mut motifs: Vec<&Motif> = self.context.theme.motifs.iter().filter(|motif| motif.part == part).collect();
         let weight = |motif: &&Motif| {
             STALENESS.pow(2u32.saturating_sub(self.used.iter().filter(|&&name| name == motif.name).count() as u32))
         };
-        let order: Vec<&Motif> = std::iter::from_fn(|| self.dice.take(&mut motifs, weight)).collect();
+        let order: Vec<&Motif> = std::iter::from_fn(|| self.rng.take(&mut motifs, weight)).collect();
         for motif in order {
             for count in (motif.least..=motif.rooms.len().min(most.max(motif.least)).min(self.left)).rev() {
                 let mut census = self.census.clone();
@@ -85,7 +90,7 @@ impl<'a> Architect<'a, '_> {
                 if count + census.missing.len() <= self.left {
                     (*self.census, self.left) = (census, self.left - count);
                     self.used.push(&motif.name);
-                    let district = if self.setting.options.rooms >= ROOMS_FOR_DISTRICTS { &motif.district } else { "" };
+                    let district = if self.context.options.rooms >= ROOMS_FOR_DISTRICTS { &motif.district } else { "" };
                     return Some(Lot {
                         sketch: Cow::Borrowed(&motif.plan),
                         part,
@@ -106,10 +111,10 @@ impl<'a> Architect<'a, '_> {
                 MotifPart::Gate if functions.is_empty() => census.entrance,
                 MotifPart::Heart if functions.is_empty() => census.goal,
                 _ => {
-                    let known = choices.iter().filter_map(|id| self.setting.theme.function(id));
+                    let known = choices.iter().filter_map(|id| self.context.theme.function(id));
                     // A floor cannot do without its gate or its heart, whatever they repeat.
                     let least = if motif.part == MotifPart::Wing { SURFEIT } else { 0 };
-                    self.dice
+                    self.rng
                         .weighted(known.map(|function| (function, census.appeal(function).saturating_sub(least))))?
                 }
             };
@@ -121,15 +126,15 @@ impl<'a> Architect<'a, '_> {
 
     /// A missing function, or else any that `suits`.
     fn draw(&mut self, suits: impl Fn(&Function) -> bool) -> &'a Function {
-        let suitable = self.setting.theme.functions.iter().filter(|function| suits(function));
-        let drawn = self.dice.weighted(suitable.map(|function| (function, self.census.appeal(function))));
+        let suitable = self.context.theme.functions.iter().filter(|function| suits(function));
+        let drawn = self.rng.weighted(suitable.map(|function| (function, self.census.appeal(function))));
         self.census.missing.first().copied().or(drawn).unwrap_or(self.census.entrance)
     }
 
     fn single(&mut self, part: MotifPart, function: &'a Function) -> Lot<'a> {
         self.census.count(function);
         self.left -= 1;
-        let sketch = Cow::Owned(singles::sketch(self.setting, part, function, self.dice));
+        let sketch = Cow::Owned(singles::sketch(self.context, part, function, self.rng));
         Lot { sketch, part, functions: vec![function], district: "", fitting: None }
     }
 }

@@ -1,8 +1,8 @@
 //! A room that belongs to no motif: sized by its function, and finished in its theme's way.
 
-use crate::content::{Function, Mark, MarkKind, Masonry, MotifPart, RoomSize, Sketch};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::content::{Function, MarkKind, Masonry, MotifMark, MotifPart, RoomSize, Sketch};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::functions::census::least_area;
 use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
@@ -16,7 +16,7 @@ const FLIGHT: Size = size(3, 2);
 /// A corner is cut back by one square for each so many of the room's width.
 const WIDTH_PER_CUT: i32 = 3;
 
-pub fn sketch(setting: Setting, part: MotifPart, function: &Function, dice: &mut Dice) -> Sketch {
+pub fn sketch(context: GeneratorContext, part: MotifPart, function: &Function, rng: &mut StageRng) -> Sketch {
     let usual: &[Size] = match (part, function.size) {
         (MotifPart::Gate, _) => &ENTRANCE,
         (MotifPart::Heart, _) => &GOAL,
@@ -26,16 +26,16 @@ pub fn sketch(setting: Setting, part: MotifPart, function: &Function, dice: &mut
     };
     let entry = if part == MotifPart::Gate { FLIGHT } else { size(1, 1) };
     let entry = Rect::new(square(0, 1 - entry.h), entry);
-    let drawn = |extent: &Size| marks(entry, *extent, setting.theme.masonry);
-    let is_roomy = |marks: &Vec<Mark>| {
-        marks.iter().filter(|mark| mark.kind == MarkKind::Floor).count() >= least_area(setting.content, function)
+    let drawn = |extent: &Size| marks(entry, *extent, context.theme.masonry);
+    let is_roomy = |marks: &Vec<MotifMark>| {
+        marks.iter().filter(|mark| mark.kind == MarkKind::Floor).count() >= least_area(context.content, function)
     };
-    let first = dice.index(usual.len());
+    let first = rng.index(usual.len());
     let marks = usual[first..].iter().chain(&MEDIUM).chain(&LARGE).map(drawn).find(is_roomy);
     Sketch { marks: marks.unwrap_or_else(|| drawn(&GOAL[0])), width: entry.w }
 }
 
-fn marks(entry: Rect, mut extent: Size, masonry: Masonry) -> Vec<Mark> {
+fn marks(entry: Rect, mut extent: Size, masonry: Masonry) -> Vec<MotifMark> {
     if masonry == Masonry::Round {
         let side = ((extent.w + extent.h) / 2) | 1;
         extent = size(side, side);
@@ -52,6 +52,6 @@ fn marks(entry: Rect, mut extent: Size, masonry: Masonry) -> Vec<Mark> {
             _ => MarkKind::Floor,
         }
     };
-    let room = body.squares().map(|at| Mark { at, kind: kind_of(at), room: 0 });
-    room.chain(entry.squares().map(|at| Mark { at, kind: MarkKind::Entry, room: 0 })).collect()
+    let room = body.squares().map(|at| MotifMark { at, kind: kind_of(at), room: 0 });
+    room.chain(entry.squares().map(|at| MotifMark { at, kind: MarkKind::Entry, room: 0 })).collect()
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::programme::Lot;
-use crate::content::{Depth, Mark, MarkKind, Masonry, MotifPart};
-use crate::generate::context::Setting;
-use crate::generate::context::rng::Dice;
+use crate::content::{Depth, MarkKind, Masonry, MotifMark, MotifPart};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
 use crate::generate::functions::census::least_area;
 use crate::generate::furnish;
 use crate::generate::layout::Storey;
@@ -32,8 +32,8 @@ const DEPTH_WORTH: i32 = 14;
 const FOREIGN_DISTRICT_COST: i32 = 30;
 const WHIM: u32 = 10;
 
-pub struct Site<'a> {
-    setting: Setting<'a>,
+pub struct MotifSite<'a> {
+    context: GeneratorContext<'a>,
     pub ground: Ground,
     pub goal: Option<usize>,
     pub alcoves: Vec<Square>,
@@ -43,13 +43,13 @@ pub struct Site<'a> {
 
 /// Where a sketch's origin is, and which way its north.
 #[derive(Clone, Copy)]
-struct Pose {
+struct MotifPose {
     origin: Square,
     heading: Direction,
     is_mirrored: bool,
 }
 
-impl Pose {
+impl MotifPose {
     fn place(self, lot: &Lot, at: Square) -> Square {
         let across = if self.is_mirrored { lot.sketch.width - 1 - at.x } else { at.x };
         self.origin.steps(self.heading.right(), across).steps(self.heading, -at.y)
@@ -57,16 +57,17 @@ impl Pose {
 }
 
 impl Lot<'_> {
-    fn marks(&self) -> impl Iterator<Item = Mark> {
+    fn marks(&self) -> impl Iterator<Item = MotifMark> {
         self.sketch.marks.iter().copied().filter(|mark| mark.room < self.functions.len())
     }
 }
 
-impl<'a> Site<'a> {
-    pub fn new(setting: Setting<'a>, gate: &Lot, storey: Storey, dice: &mut Dice) -> Self {
-        let ground = Ground::for_rooms(setting.options.rooms.into());
-        let mut site = Self { setting, ground, goal: None, alcoves: Vec::new(), onward: Vec::new() };
-        let pose = Pose { origin: square(0, 0), heading: *dice.pick(&Direction::ALL), is_mirrored: dice.percent(50) };
+impl<'a> MotifSite<'a> {
+    pub fn new(context: GeneratorContext<'a>, gate: &Lot, storey: Storey, rng: &mut StageRng) -> Self {
+        let ground = Ground::for_rooms(context.options.rooms.into());
+        let mut site = Self { context, ground, goal: None, alcoves: Vec::new(), onward: Vec::new() };
+        let pose =
+            MotifPose { origin: square(0, 0), heading: *rng.pick(&Direction::ALL), is_mirrored: rng.percent(50) };
         site.build(gate, pose, gate.district);
         if storey.is_top {
             let flight = gate.marks().filter(|mark| mark.kind == MarkKind::Entry).map(|mark| pose.place(gate, mark.at));
@@ -76,8 +77,8 @@ impl<'a> Site<'a> {
     }
 
     /// Nothing, if it fits nowhere.
-    pub fn add(&mut self, lot: &Lot, dice: &mut Dice) -> Option<()> {
-        let (survey, salt) = (Survey::of(&self.ground), dice.bits());
+    pub fn add(&mut self, lot: &Lot, rng: &mut StageRng) -> Option<()> {
+        let (survey, salt) = (Survey::of(&self.ground), rng.bits());
         let (built, extent) = (Rect::around(self.ground.open_squares()), Rect::around(lot.marks().map(|mark| mark.at)));
         let has_district = self.ground.chambers.iter().any(|chamber| chamber.room.district == lot.district);
         let (mut offers, mut ranked) = (Vec::new(), BinaryHeap::new());
@@ -85,7 +86,8 @@ impl<'a> Site<'a> {
             let cost = self.cost_of(socket, lot, &survey, has_district);
             let leads = LEADS.into_iter().take_while(|lead| socket.allows(&self.ground, lot.sketch.width, lead + 1));
             for (lead, is_mirrored) in itertools::iproduct!(leads, [false, true]) {
-                let pose = Pose { origin: socket.at.steps(socket.toward, lead), heading: socket.toward, is_mirrored };
+                let pose =
+                    MotifPose { origin: socket.at.steps(socket.toward, lead), heading: socket.toward, is_mirrored };
                 let [near, far] = [extent.at(), extent.corners()[2] - square(1, 1)].map(|at| pose.place(lot, at));
                 let whim = (near.noise(salt) % WHIM) as i32;
                 ranked.push(Reverse((
@@ -120,7 +122,7 @@ impl<'a> Site<'a> {
             Some(goal) => (depth + 1 - survey.depths[goal] as i32).max(0),
             None => 0,
         };
-        let partner = self.setting.theme.function(&from.function);
+        let partner = self.context.theme.function(&from.function);
         let is_partner = first.beside.as_ref() == Some(&from.function)
             || partner.is_some_and(|partner| partner.beside.as_ref() == Some(&first.id));
         let is_foreign = has_district && !lot.district.is_empty() && from.district != lot.district;
@@ -128,14 +130,14 @@ impl<'a> Site<'a> {
             - PARTNER_WORTH * i32::from(is_partner && lot.functions.len() == 1)
     }
 
-    fn fits(&self, lot: &Lot, pose: Pose) -> bool {
+    fn fits(&self, lot: &Lot, pose: MotifPose) -> bool {
         let mut open =
             lot.marks().filter(|mark| !matches!(mark.kind, MarkKind::Entry | MarkKind::Sliver | MarkKind::Curve));
         open.all(|mark| self.ground.is_diggable(Rect::of(pose.place(lot, mark.at)).grown(1)))
     }
 
-    fn build(&mut self, lot: &Lot, pose: Pose, district: &str) {
-        let Setting { content, theme, .. } = self.setting;
+    fn build(&mut self, lot: &Lot, pose: MotifPose, district: &str) {
+        let GeneratorContext { content, theme, .. } = self.context;
         let chambers = lot.functions.iter().map(|function| Chamber {
             room: Room { function: function.id.clone(), district: district.to_owned(), ..Room::default() },
             is_private: function.is_private(),
@@ -143,7 +145,7 @@ impl<'a> Site<'a> {
             ..Chamber::default()
         });
         let mut chambers: Vec<Chamber> = chambers.collect();
-        for Mark { at, kind, room } in lot.marks() {
+        for MotifMark { at, kind, room } in lot.marks() {
             let (at, chamber) = (pose.place(lot, at), &mut chambers[room]);
             match kind {
                 MarkKind::Floor | MarkKind::Fitting | MarkKind::CellDoor => chamber.room.squares.push(at),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::page::{Ink, MARGIN, Mark, Page, UPRIGHT};
+use super::page::{Ink, MARGIN, Page, PageMark, UPRIGHT};
 use super::slices::Slice;
 use crate::util::geometry::{Point, point};
 
@@ -109,13 +109,13 @@ impl<'a> Flow<'a> {
             self.open_box.filter(|&(open, _)| open == ink).unwrap_or_else(|| {
                 page.marks.extend(
                     [(width, ink), (BOX_EDGE, Ink::Accent)]
-                        .map(|(width, ink)| (*at, Mark::Patch(point(width, 0.0), ink))),
+                        .map(|(width, ink)| (*at, PageMark::Patch(point(width, 0.0), ink))),
                 );
                 (ink, page.marks.len() - 2)
             })
         });
         for (corner, mark) in self.open_box.map_or(&mut [][..], |(_, first)| &mut page.marks[first..first + 2]) {
-            if let Mark::Patch(size, _) = mark {
+            if let PageMark::Patch(size, _) = mark {
                 size.y = at.y + slice.height - corner.y;
             }
         }

@@ -2,7 +2,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::page::{MARGIN, Mark, Page, Picture, SIDEWAYS, UPRIGHT};
+use super::page::{MARGIN, Page, PageMark, Picture, SIDEWAYS, UPRIGHT};
 use super::slices::Type;
 use crate::output::key::Line;
 use crate::output::render::{self, Budget};
@@ -34,9 +34,10 @@ pub fn pages<'a>(view: &'a View, floor: &'a FloorView) -> Vec<Page<'a>> {
     let (paper, points_per_square) = best_page(render::map_size(view, floor));
     let mut whole = Page::new(paper);
     let picture = Picture::new(frame(paper), move |budget| render::map(view, floor, budget));
-    whole
-        .marks
-        .extend([(Point::ZERO, Mark::Bookmark(title.clone(), None)), (Point::splat(MARGIN), Mark::Picture(picture))]);
+    whole.marks.extend([
+        (Point::ZERO, PageMark::Bookmark(title.clone(), None)),
+        (Point::splat(MARGIN), PageMark::Picture(picture)),
+    ]);
     let parts = if points_per_square < READABLE { parts(view, floor, &title) } else { Vec::new() };
     [whole].into_iter().chain(parts).collect()
 }
@@ -64,7 +65,7 @@ fn parts<'a>(view: &'a View, floor: &'a FloorView, title: &str) -> Vec<Page<'a>>
                     Budget { megapixels: budget.megapixels / 2.0, ..budget },
                 )
             };
-            page.marks.push((point(MARGIN, MARGIN + CAPTION), Mark::Picture(Picture::new(space(paper), draw))));
+            page.marks.push((point(MARGIN, MARGIN + CAPTION), PageMark::Picture(Picture::new(space(paper), draw))));
             pages.push(page);
         }
     }

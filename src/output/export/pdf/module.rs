@@ -2,7 +2,7 @@
 
 use super::flow::{COLUMN, Flow, MEASURE};
 use super::maps;
-use super::page::{Ink, MARGIN, Mark, Page, Picture};
+use super::page::{Ink, MARGIN, Page, PageMark, Picture};
 use super::slices::{PADDING, Slice, Type, boxed, heading, paragraph, unbroken};
 use crate::model::dungeon::{FurnitureGroup, RoomNumber};
 use crate::output::export::Document;
@@ -78,7 +78,7 @@ fn front_pages<'a>(document: &Document, view: &View, front: &FrontMatter) -> Flo
 }
 
 fn marked<'a>(title: &str, room: Option<RoomNumber>, mut slices: Vec<Slice<'a>>) -> Vec<Slice<'a>> {
-    slices[0].marks.push((Point::ZERO, Mark::Bookmark(title.to_owned(), room)));
+    slices[0].marks.push((Point::ZERO, PageMark::Bookmark(title.to_owned(), room)));
     slices
 }
 
@@ -145,9 +145,10 @@ fn picture<'a>(view: &'a View, room: &'a RoomView) -> Slice<'a> {
             size.with_x(COLUMN),
         )
     };
-    slice
-        .marks
-        .push((Point::ZERO, Mark::Picture(Picture::new(frame, move |budget| render::vignette(view, room, budget)))));
+    slice.marks.push((
+        Point::ZERO,
+        PageMark::Picture(Picture::new(frame, move |budget| render::vignette(view, room, budget))),
+    ));
     Slice { height: slice.height.max(size.y) + PADDING / 2.0, space_above: PADDING, floats: true, ..slice }
 }
 
@@ -172,7 +173,7 @@ fn handout<'a>(paper: &Paper) -> Slice<'a> {
     let corner = point(0.0, top);
     slice.marks.extend(
         [(corner, across), (corner, down), (corner + across, down), (corner + down, across)]
-            .map(|(at, line)| (at, Mark::Dashes(line))),
+            .map(|(at, line)| (at, PageMark::Dashes(line))),
     );
     slice.marks.extend(inside.marks);
     Slice { height: top + down.y, space_above: INSET, ..slice }
@@ -181,7 +182,7 @@ fn handout<'a>(paper: &Paper) -> Slice<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::generate::Request;
+    use crate::generate::DungeonRequest;
     use crate::model::run::Run;
     use crate::output::export::{Format, Order};
     use crate::testing::{CONTENT, make};
@@ -190,10 +191,10 @@ mod tests {
     fn what_is_read_aloud_is_never_split_between_columns() {
         let order = Order::whole(Format::Pdf, "test".into());
         for seed in 0..4 {
-            let dungeon = make(seed, Request::default());
+            let dungeon = make(seed, DungeonRequest::default());
             let document = Document::new(&CONTENT, &dungeon, &Run::default(), &order).unwrap();
             let marks = pages(&document, &document.view).into_iter().flat_map(|page| page.marks);
-            let boxes = marks.filter(|(_, mark)| matches!(mark, Mark::Patch(_, Ink::Aloud))).count();
+            let boxes = marks.filter(|(_, mark)| matches!(mark, PageMark::Patch(_, Ink::Aloud))).count();
             assert_eq!(boxes, dungeon.room_count() + 1, "one for each room, and one for the job");
         }
     }

@@ -27,7 +27,7 @@ pub enum Ink {
 /// Pictures are drawn only as their pages are printed, so that few are held at once.
 pub type Draw<'a> = Box<dyn Fn(Budget) -> Drawing + 'a>;
 
-pub enum Mark<'a> {
+pub enum PageMark<'a> {
     /// Placed by the start of its baseline.
     Words(Words),
     Patch(Point, Ink),
@@ -67,7 +67,7 @@ impl<'a> Picture<'a> {
 pub struct Page<'a> {
     pub size: Point,
     /// Later ones are printed over earlier ones.
-    pub marks: Vec<(Point, Mark<'a>)>,
+    pub marks: Vec<(Point, PageMark<'a>)>,
 }
 
 impl Page<'_> {
@@ -76,6 +76,6 @@ impl Page<'_> {
     }
 
     pub fn lacks_letters(&self) -> bool {
-        self.marks.iter().any(|(_, mark)| matches!(mark, Mark::Words(words) if words.text.contains(MISSING)))
+        self.marks.iter().any(|(_, mark)| matches!(mark, PageMark::Words(words) if words.text.contains(MISSING)))
     }
 }

@@ -1,6 +1,6 @@
 //! Text and pictures cut into slices, each of which is never split between columns.
 
-use super::page::{Ink, Mark, Page, Words};
+use super::page::{Ink, Page, PageMark, Words};
 use crate::output::key::{Emphasis, Line};
 use crate::output::typeset::{self, Face, Measure};
 use crate::util::geometry::{Point, point};
@@ -37,7 +37,7 @@ impl Type {
 #[derive(Default)]
 pub struct Slice<'a> {
     /// From its own top left.
-    pub marks: Vec<(Point, Mark<'a>)>,
+    pub marks: Vec<(Point, PageMark<'a>)>,
     pub height: f32,
     /// Dropped at the top of a column.
     pub space_above: f32,
@@ -57,7 +57,7 @@ impl<'a> Slice<'a> {
     }
 
     pub fn rule(width: f32, thickness: f32) -> Self {
-        let marks = vec![(Point::ZERO, Mark::Patch(point(width, thickness), Ink::Accent))];
+        let marks = vec![(Point::ZERO, PageMark::Patch(point(width, thickness), Ink::Accent))];
         Self { marks, height: thickness + 1.5, keeps_next: true, ..Self::default() }
     }
 
@@ -90,13 +90,13 @@ pub fn paragraph<'a>(line: &Line, style: Type, width: f32) -> Vec<Slice<'a>> {
     let Type { size, hang, is_centred, .. } = style;
     let set = typeset::set(&spans, Measure { size, width: Some(width), hang, is_centred });
     let count = set.lines.len();
-    let slice = |(nth, runs): (usize, Vec<typeset::Run>)| {
-        let mark = |run: typeset::Run| {
+    let slice = |(nth, runs): (usize, Vec<typeset::GlyphRun>)| {
+        let mark = |run: typeset::GlyphRun| {
             let leads_to = if let Emphasis::Room(room) = line.0[run.span].0 { Some(room) } else { None };
             let ink = if leads_to.is_some() { Ink::Link } else { style.ink };
             let words =
                 Words { glyphs: run.glyphs, text: set.text.clone(), face: spans[run.span].0, size, ink, leads_to };
-            (point(run.x, ASCENT * size), Mark::Words(words))
+            (point(run.x, ASCENT * size), PageMark::Words(words))
         };
         Slice {
             marks: runs.into_iter().map(mark).collect(),

@@ -2,7 +2,7 @@
 
 use itertools::iproduct;
 
-use super::page::{Ink, Mark, Page, Picture, SIDEWAYS};
+use super::page::{Ink, Page, PageMark, Picture, SIDEWAYS};
 use super::slices::Type;
 use crate::output::export::Document;
 use crate::output::key::Line;
@@ -69,7 +69,7 @@ pub fn pages<'a>(document: &Document, view: &'a View) -> Vec<Page<'a>> {
                 .plain(format!("{place} · north is {}", if best.is_turned { "to the right" } else { "up" }));
             let mut page = tile(view, room, part, best.is_turned);
             page.write(point(INCH / 2.0, CAPTION_TOP), &caption, Type { size: 8.5, ..Type::PROSE }, SIDEWAYS.x - INCH);
-            page.marks.extend((nth == 0).then_some((Point::ZERO, Mark::Bookmark(title, Some(room.number)))));
+            page.marks.extend((nth == 0).then_some((Point::ZERO, PageMark::Bookmark(title, Some(room.number)))));
             pages.push(page);
         }
     }
@@ -83,17 +83,17 @@ fn tile<'a>(view: &'a View, room: &'a RoomView, part: Rect, is_turned: bool) -> 
     // It is drawn a square too large all round, and trimmed to its bleed.
     let picture =
         Picture::new(extent + 2.0 * INCH, move |budget| render::battlemap(view, &room.alone(), part.grown(1), budget));
-    page.marks.push((corner - INCH, Mark::Picture(Picture { trim: INCH - BLEED, is_turned, ..picture })));
+    page.marks.push((corner - INCH, PageMark::Picture(Picture { trim: INCH - BLEED, is_turned, ..picture })));
     for (across, down) in iproduct!([0.0, 1.0], [0.0, 1.0]) {
         let (at, outward) = (corner + extent * point(across, down), 2.0 * point(across, down) - 1.0);
         for axis in [Point::X, Point::Y] {
             let size = (CUT_MARK * axis).max(Point::splat(HAIRLINE));
             page.marks
-                .push((at + outward * axis * (BLEED + CUT_MARK / 2.0) - size / 2.0, Mark::Patch(size, Ink::Text)));
+                .push((at + outward * axis * (BLEED + CUT_MARK / 2.0) - size / 2.0, PageMark::Patch(size, Ink::Text)));
         }
     }
     let bar = point(INCH / 2.0, SIDEWAYS.y - TEST_BAR_FOOT);
-    page.marks.push((bar, Mark::Patch(point(INCH, 3.0), Ink::Text)));
+    page.marks.push((bar, PageMark::Patch(point(INCH, 3.0), Ink::Text)));
     page.write(
         bar + point(INCH + BLEED, -4.0),
         &Line::of("This bar is one inch (25.4 mm) long when printed at 100%."),

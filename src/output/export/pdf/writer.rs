@@ -15,7 +15,7 @@ use krilla::paint::{Fill, FillRule};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 
-use super::page::{Ink, Mark, Page, Picture, Words};
+use super::page::{Ink, Page, PageMark, Picture, Words};
 use crate::output::render::{Budget, Style};
 use crate::output::typeset::{Face, Glyph};
 use crate::util::geometry::{Point, point};
@@ -23,7 +23,7 @@ use crate::util::geometry::{Point, point};
 const DASH: f32 = 4.0;
 const DASH_WIDTH: f32 = 0.5;
 
-struct Press {
+struct PdfWriter {
     style: Style,
     budget: Budget,
     fonts: [Font; 3],
@@ -47,7 +47,7 @@ pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u
     let (mut document, mut outline, mut rooms) = (Document::new(), Outline::new(), BTreeMap::new());
     for (index, page) in pages.iter().enumerate() {
         for (place, mark) in &page.marks {
-            if let Mark::Bookmark(title, room) = mark {
+            if let PageMark::Bookmark(title, room) = mark {
                 let destination = XyzDestination::new(index, at(*place));
                 rooms.extend(room.map(|room| (room, destination.clone())));
                 outline.push_child(OutlineNode::new(title.clone(), destination));
@@ -55,14 +55,14 @@ pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u
         }
     }
     let fonts = Face::ALL.map(|face| Font::new(face.file().into(), 0).expect("the build checked the font"));
-    let press = Press { style, budget, fonts };
+    let press = PdfWriter { style, budget, fonts };
     for Page { size, marks } in pages {
         let mut page = document.start_page_with(PageSettings::from_wh(size.x, size.y).expect("a page has a size"));
         let mut surface = page.surface();
         marks.iter().for_each(|(place, mark)| press.put(&mut surface, *place, mark));
         surface.finish();
         for (place, mark) in marks {
-            if let Mark::Words(Words { leads_to: Some(room), glyphs, size, .. }) = mark
+            if let PageMark::Words(Words { leads_to: Some(room), glyphs, size, .. }) = mark
                 && let Some(area) =
                     rect(*place - *size * Point::Y, point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size))
                 && let Some(destination) = rooms.get(room)
@@ -77,7 +77,7 @@ pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u
     document.finish().expect("the fonts and pictures are the program's own")
 }
 
-impl Press {
+impl PdfWriter {
     fn fill(&self, ink: Ink) -> Option<Fill> {
         let colour: u32 = match (ink, self.style) {
             (Ink::Text, _) | (Ink::Accent | Ink::Link, Style::Print) => 0x00_0000,
@@ -91,21 +91,21 @@ impl Press {
         Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() })
     }
 
-    fn put(&self, surface: &mut Surface, place: Point, mark: &Mark) {
+    fn put(&self, surface: &mut Surface, place: Point, mark: &PageMark) {
         let mut paint = |shape: Option<Path>, ink| {
             surface.set_fill(self.fill(ink));
             shape.inspect(|shape| surface.draw_path(shape));
         };
         match mark {
-            Mark::Patch(size, ink) => paint(path(rect(place, *size)), *ink),
-            Mark::Dashes(line) => {
+            PageMark::Patch(size, ink) => paint(path(rect(place, *size)), *ink),
+            PageMark::Dashes(line) => {
                 let dash = line.normalize_or_zero() * DASH;
                 let starts = (0..(line.length() / DASH) as usize).step_by(2).map(|nth| place + dash * nth as f32);
                 paint(path(starts.filter_map(|start| rect(start, dash.max(Point::splat(DASH_WIDTH))))), Ink::Faint);
             }
-            Mark::Words(words) => self.write(surface, place, words),
-            Mark::Picture(picture) => self.draw(surface, place, picture),
-            Mark::Bookmark(..) => {}
+            PageMark::Words(words) => self.write(surface, place, words),
+            PageMark::Picture(picture) => self.draw(surface, place, picture),
+            PageMark::Bookmark(..) => {}
         }
     }
 

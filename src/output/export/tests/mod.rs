@@ -3,7 +3,7 @@ mod uvtt;
 use serde_json::Value;
 
 use super::*;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::DoorKind;
 use crate::testing::{CONTENT, half_played, make};
 use crate::util::text::pattern;
@@ -13,7 +13,10 @@ fn order(format: Format) -> Order {
 }
 
 fn small() -> (Dungeon, Run) {
-    half_played(&Request { seed: Some("small".into()), rooms: Some(4), floors: Some(2), ..Request::default() }, 1)
+    half_played(
+        &DungeonRequest { seed: Some("small".into()), rooms: Some(4), floors: Some(2), ..DungeonRequest::default() },
+        1,
+    )
 }
 
 #[test]
@@ -83,7 +86,7 @@ fn long_notes_run_on_over_more_pages() {
 
 #[test]
 fn tiles_are_the_same_whatever_secrets_their_rooms_hold() {
-    let dungeon = make("tiles", Request { rooms: Some(6), ..Request::default() });
+    let dungeon = make("tiles", DungeonRequest { rooms: Some(6), ..DungeonRequest::default() });
     let mut bare = dungeon.clone();
     for number in 1..=6 {
         let room = bare.room_mut(number).unwrap();
@@ -101,7 +104,7 @@ fn a_foundry_macro_holds_text_as_text_and_is_split_by_floor_when_too_large() {
     let (mut dungeon, run) = small();
     dungeon.room_mut(1).unwrap().notes = "<img src=x> `${y}` @UUID[z]".into();
     let whole = export(&CONTENT, &dungeon, &run, &order(Format::Foundry)).unwrap().files;
-    let data = |file: &File| -> Value {
+    let data = |file: &ExportFile| -> Value {
         let script = serde_json::from_slice::<Value>(&file.bytes).unwrap()["command"].take();
         let first_line = script.as_str().unwrap().lines().next().unwrap();
         serde_json::from_str(first_line.trim_start_matches("const dungeon = ").trim_end_matches(';')).unwrap()

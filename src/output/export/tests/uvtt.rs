@@ -6,7 +6,7 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::order;
-use crate::generate::Request;
+use crate::generate::DungeonRequest;
 use crate::model::dungeon::{DoorKind, Layout, Tile};
 use crate::model::run::Run;
 use crate::output::export::{Format, Order, export};
@@ -77,7 +77,7 @@ fn tenth(Point { x, y }: Point) -> Square {
 #[test]
 fn exported_walls_and_doors_enclose_the_floor_and_sit_on_the_walls_in_the_picture() {
     for (&layout, seed) in Layout::VARIANTS.iter().flat_map(|layout| [(layout, 1), (layout, 2)]) {
-        let dungeon = make(seed, Request { rooms: Some(9), ..in_layout(layout) });
+        let dungeon = make(seed, DungeonRequest { rooms: Some(9), ..in_layout(layout) });
         let floor = &dungeon.floors[0];
         let files = export(&CONTENT, &dungeon, &Run::default(), &order(Format::Uvtt)).unwrap().files;
         let scene = Scene::read(&files[0].bytes);
@@ -152,7 +152,7 @@ proptest! {
     #[test]
     fn an_importer_thins_no_wall_and_every_door_reaches_one(request in requests(10)) {
         for layout in Layout::VARIANTS {
-            let dungeon = made(&Request { layout: Some(layout.to_string()), floors: Some(1), ..request.clone() });
+            let dungeon = made(&DungeonRequest { layout: Some(layout.to_string()), floors: Some(1), ..request.clone() });
             let small = Order { size_limit: 300_000, ..order(Format::Uvtt) };
             let scene = Scene::read(&export(&CONTENT, &dungeon, &Run::default(), &small).unwrap().files[0].bytes);
             for line in scene.json["line_of_sight"].as_array().unwrap().iter().map(points) {
