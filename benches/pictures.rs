@@ -15,7 +15,9 @@ fn main() {
 }
 
 fn seeded(request: &Request) -> Vec<Request> {
-    (1..=SEEDS).map(|nth| request.clone().seed(&format!("bench-{nth}"))).collect()
+    (1..=SEEDS)
+        .map(|nth| request.clone().seed(&format!("bench-{nth}")))
+        .collect()
 }
 
 fn generate(request: &Request) -> Dungeon {
@@ -23,7 +25,10 @@ fn generate(request: &Request) -> Dungeon {
 }
 
 fn dungeons(rooms: u16) -> Vec<Dungeon> {
-    seeded(&Request::new().rooms(rooms)).iter().map(generate).collect()
+    seeded(&Request::new().rooms(rooms))
+        .iter()
+        .map(generate)
+        .collect()
 }
 
 fn each<I, O>(bencher: Bencher, inputs: &[I], work: impl Fn(&I) -> O) {
@@ -34,17 +39,27 @@ fn each<I, O>(bencher: Bencher, inputs: &[I], work: impl Fn(&I) -> O) {
 
 #[divan::bench(args = LAYOUTS, sample_count = 480, sample_size = 1)]
 fn generate_12(bencher: Bencher, layout: &str) {
-    each(bencher, &seeded(&Request::new().rooms(12).layout(layout)), generate);
+    each(
+        bencher,
+        &seeded(&Request::new().rooms(12).layout(layout)),
+        generate,
+    );
 }
 
 #[divan::bench(args = LAYOUTS, sample_count = 48, sample_size = 1)]
 fn generate_120(bencher: Bencher, layout: &str) {
-    each(bencher, &seeded(&Request::new().rooms(120).layout(layout)), generate);
+    each(
+        bencher,
+        &seeded(&Request::new().rooms(120).layout(layout)),
+        generate,
+    );
 }
 
 #[divan::bench(args = [12, 120], sample_count = 48, sample_size = 1)]
 fn seed_to_png(bencher: Bencher, rooms: u16) {
-    each(bencher, &seeded(&Request::new().rooms(rooms)), |request| generate(request).export("png"));
+    each(bencher, &seeded(&Request::new().rooms(rooms)), |request| {
+        generate(request).export("png")
+    });
 }
 
 #[divan::bench(sample_count = 240, sample_size = 1)]

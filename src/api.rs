@@ -145,12 +145,35 @@ impl Request {
 
     /// Makes the dungeon, or names the option that cannot be met.
     pub fn generate(&self) -> Result<Dungeon, Error> {
-        let tone = self.tone.as_deref().map(text::choice).transpose().map_err(Error)?;
-        let difficulty = self.difficulty.as_deref().map(text::choice).transpose().map_err(Error)?;
-        let map = self.map.as_deref().map(|json| import::map(&CONTENT, json)).transpose().map_err(Error::of)?;
-        let recipe = generate::DungeonRequest { tone, difficulty, map: map.map(Arc::new), ..self.inner.clone() }
-            .resolve(&CONTENT);
-        Ok(Dungeon { inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?), run: Run::default() })
+        let tone = self
+            .tone
+            .as_deref()
+            .map(text::choice)
+            .transpose()
+            .map_err(Error)?;
+        let difficulty = self
+            .difficulty
+            .as_deref()
+            .map(text::choice)
+            .transpose()
+            .map_err(Error)?;
+        let map = self
+            .map
+            .as_deref()
+            .map(|json| import::map(&CONTENT, json))
+            .transpose()
+            .map_err(Error::of)?;
+        let recipe = generate::DungeonRequest {
+            tone,
+            difficulty,
+            map: map.map(Arc::new),
+            ..self.inner.clone()
+        }
+        .resolve(&CONTENT);
+        Ok(Dungeon {
+            inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?),
+            run: Run::default(),
+        })
     }
 }
 
@@ -164,7 +187,11 @@ pub struct Dungeon {
 impl Dungeon {
     /// Reads a dungeon file, which need not be trusted.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
-        let file::Opened { dungeon: inner, run, .. } = import::dungeon(&CONTENT, json).map_err(Error::of)?;
+        let file::Opened {
+            dungeon: inner,
+            run,
+            ..
+        } = import::dungeon(&CONTENT, json).map_err(Error::of)?;
         Ok(Self { inner, run })
     }
 
@@ -190,7 +217,9 @@ impl Dungeon {
 
     /// Adds a room to those that [`Dungeon::export_for_players`] shows.
     pub fn reveal(&mut self, room: u16) -> Result<(), Error> {
-        self.inner.room(room).ok_or_else(|| self.no_such_room(room))?;
+        self.inner
+            .room(room)
+            .ok_or_else(|| self.no_such_room(room))?;
         self.run.record(Event::room_shown(room));
         Ok(())
     }
@@ -213,13 +242,22 @@ impl Dungeon {
     }
 
     fn export_for(&self, audience: Audience, format: &str) -> Result<Vec<File>, Error> {
-        let order = Order { audience, ..Order::whole(text::choice(format).map_err(Error)?, export::stem(self.name())) };
+        let order = Order {
+            audience,
+            ..Order::whole(
+                text::choice(format).map_err(Error)?,
+                export::stem(self.name()),
+            )
+        };
         let export = export::export(&CONTENT, &self.inner, &self.run, &order).map_err(Error::of)?;
         Ok(export.files.into_iter().map(File).collect())
     }
 
     fn no_such_room(&self, room: u16) -> Error {
-        Error(format!("There is no room {room}: this dungeon has rooms 1 to {}.", self.room_count()))
+        Error(format!(
+            "There is no room {room}: this dungeon has rooms 1 to {}.",
+            self.room_count()
+        ))
     }
 }
 

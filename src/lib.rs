@@ -15,7 +15,14 @@
 //!
 //! `docs/architecture.md` is the map of this crate.
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "bot"), allow(dead_code, unused_imports, reason = "edits and events are made by the bot"))]
+#![cfg_attr(
+    not(feature = "bot"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "edits and events are made by the bot"
+    )
+)]
 
 mod api;
 #[cfg(feature = "bot")]

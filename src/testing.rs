@@ -31,7 +31,10 @@ pub fn cases(cases: u32) -> ProptestConfig {
 }
 
 pub fn make(seed: impl ToString, request: DungeonRequest) -> Dungeon {
-    made(&DungeonRequest { seed: Some(seed.to_string()), ..request })
+    made(&DungeonRequest {
+        seed: Some(seed.to_string()),
+        ..request
+    })
 }
 
 pub fn made(request: &DungeonRequest) -> Dungeon {
@@ -39,38 +42,60 @@ pub fn made(request: &DungeonRequest) -> Dungeon {
 }
 
 pub fn in_theme(theme: &str) -> DungeonRequest {
-    DungeonRequest { theme: Some(theme.to_owned()), ..DungeonRequest::default() }
+    DungeonRequest {
+        theme: Some(theme.to_owned()),
+        ..DungeonRequest::default()
+    }
 }
 
 pub fn in_layout(layout: Layout) -> DungeonRequest {
-    DungeonRequest { layout: Some(layout.to_string()), ..DungeonRequest::default() }
+    DungeonRequest {
+        layout: Some(layout.to_string()),
+        ..DungeonRequest::default()
+    }
 }
 
 /// Any valid request of up to `most_rooms` a floor.
 pub fn requests(most_rooms: i64) -> impl Strategy<Value = DungeonRequest> {
-    let kinds =
-        (prop::sample::select(themes()), prop::sample::select(Layout::VARIANTS), prop::sample::select(Grade::VARIANTS));
-    (any::<u32>(), 3..=most_rooms, 1..=3_i64, 1..=20_i64, 1..=8_i64, kinds).prop_map(
-        |(seed, rooms, floors, level, size, (theme, layout, difficulty))| DungeonRequest {
-            seed: Some(seed.to_string()),
-            rooms: Some(rooms),
-            floors: Some(floors),
-            party_level: Some(level),
-            party_size: Some(size),
-            theme: Some(theme),
-            layout: Some(layout.to_string()),
-            difficulty: Some(difficulty),
-            ..DungeonRequest::default()
-        },
+    let kinds = (
+        prop::sample::select(themes()),
+        prop::sample::select(Layout::VARIANTS),
+        prop::sample::select(Grade::VARIANTS),
+    );
+    (
+        any::<u32>(),
+        3..=most_rooms,
+        1..=3_i64,
+        1..=20_i64,
+        1..=8_i64,
+        kinds,
     )
+        .prop_map(
+            |(seed, rooms, floors, level, size, (theme, layout, difficulty))| DungeonRequest {
+                seed: Some(seed.to_string()),
+                rooms: Some(rooms),
+                floors: Some(floors),
+                party_level: Some(level),
+                party_size: Some(size),
+                theme: Some(theme),
+                layout: Some(layout.to_string()),
+                difficulty: Some(difficulty),
+                ..DungeonRequest::default()
+            },
+        )
 }
 
 /// A dungeon in the middle of play: about half of its rooms and of their parts are revealed, and a quarter of its
 /// creatures, doors, traps and treasures are spent.
 pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
     let (mut dungeon, mut run) = (made(request), Run::default());
-    let coin = |room: RoomNumber, nth: usize| square(room.into(), nth as i32).noise(salt).is_multiple_of(2);
-    for room in (1..=dungeon.room_count() as RoomNumber).filter(|&room| room == 1 || coin(room, 0)) {
+    let coin = |room: RoomNumber, nth: usize| {
+        square(room.into(), nth as i32)
+            .noise(salt)
+            .is_multiple_of(2)
+    };
+    for room in (1..=dungeon.room_count() as RoomNumber).filter(|&room| room == 1 || coin(room, 0))
+    {
         run.record(Event::room_shown(room));
         dungeon.room_mut(room).unwrap().notes = format!("A *note* on room {room}.\nÀ suivre.");
         for (nth, part) in run::parts(&dungeon, room).iter().enumerate() {
@@ -83,8 +108,17 @@ pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
         .into_iter()
         .enumerate()
         .filter(|&(nth, (room, _))| coin(room, nth) && coin(room, nth + 1));
-    run.extend(spent.map(|(_, (room, id))| Event::Marked { room, id, is_spent: true }));
-    run.extend([Event::Moved(1), Event::Waited { minutes: salt % 2000 }]);
+    run.extend(spent.map(|(_, (room, id))| Event::Marked {
+        room,
+        id,
+        is_spent: true,
+    }));
+    run.extend([
+        Event::Moved(1),
+        Event::Waited {
+            minutes: salt % 2000,
+        },
+    ]);
     (dungeon, run)
 }
 
@@ -98,8 +132,14 @@ pub fn players_view(dungeon: &Dungeon, run: &Run) -> View {
 
 /// Gives the edit that undoes it.
 pub fn restock(dungeon: &mut Dungeon, room: RoomNumber, function: Option<&Function>) -> Edit {
-    crate::edit::restock(&CONTENT, dungeon, dungeon.room(room).unwrap(), function, None)
-        .unwrap()
-        .apply(dungeon)
-        .unwrap()
+    crate::edit::restock(
+        &CONTENT,
+        dungeon,
+        dungeon.room(room).unwrap(),
+        function,
+        None,
+    )
+    .unwrap()
+    .apply(dungeon)
+    .unwrap()
 }

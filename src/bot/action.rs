@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 use serenity::all::{
-    ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
+    ButtonStyle, CreateActionRow, CreateButton, CreateSelectMenu, CreateSelectMenuKind,
+    CreateSelectMenuOption,
 };
 
 use crate::model::dungeon::{Id, RoomNumber};
@@ -12,7 +13,8 @@ use crate::model::run::{Mark, Pause};
 use crate::output::export::Audience;
 use crate::output::render::Style;
 use crate::play::{
-    CampaignId, DungeonId, DungeonQuery, EditId, FightId, FormHashes, InvitationId, Listing, MonsterId, RunId, UserId,
+    CampaignId, DungeonId, DungeonQuery, EditId, FightId, FormHashes, InvitationId, Listing,
+    MonsterId, RunId, UserId,
 };
 use crate::util::text;
 
@@ -136,7 +138,10 @@ pub struct MenuEntry {
 
 impl MenuEntry {
     pub fn new(label: &str, value: &impl ToString) -> Self {
-        Self { label: text::excerpt(label, 100), value: value.to_string() }
+        Self {
+            label: text::excerpt(label, 100),
+            value: value.to_string(),
+        }
     }
 
     pub fn room(number: RoomNumber, name: &str) -> Self {
@@ -159,26 +164,40 @@ impl Action {
 
     /// The name in an id, without the rest, which may hold a user's text.
     pub fn kind_of(id: &str) -> String {
-        id.split('"').nth(1).filter(|_| Self::parse(id).is_some()).unwrap_or("unknown").to_owned()
+        id.split('"')
+            .nth(1)
+            .filter(|_| Self::parse(id).is_some())
+            .unwrap_or("unknown")
+            .to_owned()
     }
 
     pub fn button(&self, label: &str) -> CreateButton {
-        CreateButton::new(self.id()).label(text::excerpt(label, 80)).style(ButtonStyle::Secondary)
+        CreateButton::new(self.id())
+            .label(text::excerpt(label, 80))
+            .style(ButtonStyle::Secondary)
     }
 
     /// A row of its own, or nothing if there is nothing to choose.
-    pub fn menu(&self, placeholder: &str, offers: impl IntoIterator<Item = MenuEntry>) -> Option<CreateActionRow> {
+    pub fn menu(
+        &self,
+        placeholder: &str,
+        offers: impl IntoIterator<Item = MenuEntry>,
+    ) -> Option<CreateActionRow> {
         let option = |offer: MenuEntry| CreateSelectMenuOption::new(offer.label, offer.value);
         let options: Vec<_> = offers.into_iter().take(MENU_LENGTH).map(option).collect();
         let menu = |options| {
-            CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options }).placeholder(placeholder)
+            CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options })
+                .placeholder(placeholder)
         };
         (!options.is_empty()).then(|| CreateActionRow::SelectMenu(menu(options)))
     }
 
     /// This, in red, beside Cancel.
     pub fn confirmation(&self, label: &str) -> [CreateButton; 2] {
-        [self.button(label).style(ButtonStyle::Danger), Self::Cancel.button("Cancel")]
+        [
+            self.button(label).style(ButtonStyle::Danger),
+            Self::Cancel.button("Cancel"),
+        ]
     }
 }
 
@@ -195,25 +214,46 @@ mod tests {
             (r#"1{"room-page":[7,3,1]}"#, Action::RoomPage(dungeon, 3, 1)),
             (r#"1{"rooms":7}"#, Action::Rooms(dungeon)),
             (r#"1{"overview":[7,1]}"#, Action::Overview(dungeon, 1)),
-            (r#"1{"map":[7,2,"print","players"]}"#, Action::Map(dungeon, Some(2), Style::Print, Audience::Players)),
-            (r#"1{"reveal":[7,3,"trap.1.4.5"]}"#, Action::Reveal(dungeon, 3, Some("trap.1.4.5".into()))),
+            (
+                r#"1{"map":[7,2,"print","players"]}"#,
+                Action::Map(dungeon, Some(2), Style::Print, Audience::Players),
+            ),
+            (
+                r#"1{"reveal":[7,3,"trap.1.4.5"]}"#,
+                Action::Reveal(dungeon, 3, Some("trap.1.4.5".into())),
+            ),
             (r#"1{"parts":[7,3]}"#, Action::Parts(dungeon, 3)),
             (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
-            (r#"1{"save":[7,3,[1,2,3,4]]}"#, Action::Save(dungeon, 3, stamps)),
+            (
+                r#"1{"save":[7,3,[1,2,3,4]]}"#,
+                Action::Save(dungeon, 3, stamps),
+            ),
             (r#"1{"undo":[7,3,1]}"#, Action::Undo(dungeon, 3, 1)),
-            (r#"1{"undo-edit":[7,4]}"#, Action::UndoEdit(dungeon, EditId(4))),
+            (
+                r#"1{"undo-edit":[7,4]}"#,
+                Action::UndoEdit(dungeon, EditId(4)),
+            ),
             (r#"1{"reveal-all":7}"#, Action::RevealAll(dungeon)),
             (r#"1{"hide-all":7}"#, Action::HideAll(dungeon)),
             (r#"1{"runs":7}"#, Action::Runs(dungeon)),
             (r#"1{"spare-runs":7}"#, Action::SpareRuns(dungeon)),
-            (r#"1{"delete-run":[7,4]}"#, Action::DeleteRun(dungeon, RunId(4))),
+            (
+                r#"1{"delete-run":[7,4]}"#,
+                Action::DeleteRun(dungeon, RunId(4)),
+            ),
             (r#"1{"story":[7,null]}"#, Action::Story(dungeon, None)),
-            (r#"1{"sheet":[7,3,"rules",1]}"#, Action::Sheet(dungeon, 3, ReferencePage::Rules, Some(1))),
+            (
+                r#"1{"sheet":[7,3,"rules",1]}"#,
+                Action::Sheet(dungeon, 3, ReferencePage::Rules, Some(1)),
+            ),
             (r#"1{"walk":[7,3]}"#, Action::Walk(dungeon, 3)),
             (r#"1{"walks":7}"#, Action::Walks(dungeon)),
             (r#"1{"records":[7,3]}"#, Action::Records(dungeon, 3)),
             (r#"1{"recap":[7,null]}"#, Action::Recap(dungeon, None)),
-            (r#"1{"fight":[7,3,null]}"#, Action::Fight(dungeon, Some(3), None)),
+            (
+                r#"1{"fight":[7,3,null]}"#,
+                Action::Fight(dungeon, Some(3), None),
+            ),
             (
                 r#"1{"in-fight":[5,9,{"hp":["G1",-5]}]}"#,
                 Action::InFight(FightId(5), 9, FightAction::Hp("G1".into(), -5)),
@@ -224,23 +264,41 @@ mod tests {
             (r#"1{"remove":[7,3]}"#, Action::Remove(dungeon, 3)),
             (r#"1{"restock":[7,3]}"#, Action::Restock(dungeon, 3)),
             (r#"1{"edit-story":7}"#, Action::EditStory(dungeon)),
-            (r#"1{"save-story":[7,[1,2,3]]}"#, Action::SaveStory(dungeon, [1, 2, 3])),
+            (
+                r#"1{"save-story":[7,[1,2,3]]}"#,
+                Action::SaveStory(dungeon, [1, 2, 3]),
+            ),
             (r#"1{"monsters":[2,0]}"#, Action::Monsters(campaign, 0)),
-            (r#"1{"monster":[2,4,0]}"#, Action::Monster(campaign, Some(MonsterId(4)), 0)),
+            (
+                r#"1{"monster":[2,4,0]}"#,
+                Action::Monster(campaign, Some(MonsterId(4)), 0),
+            ),
             (r#"1{"paste-monster":2}"#, Action::PasteMonster(campaign)),
-            (r#"1{"remove-monster":[2,4,true]}"#, Action::RemoveMonster(campaign, MonsterId(4), true)),
+            (
+                r#"1{"remove-monster":[2,4,true]}"#,
+                Action::RemoveMonster(campaign, MonsterId(4), true),
+            ),
             (r#"1{"another":7}"#, Action::Another(dungeon)),
             (r#"1{"wander":7}"#, Action::Wander(dungeon)),
             (r#"1{"export":7}"#, Action::Export(dungeon)),
             (r#"1"recall""#, Action::Recall),
             (r#"1{"delete":7}"#, Action::Delete(dungeon)),
             (r#"1{"campaign":[2,0]}"#, Action::Campaign(campaign, 0)),
-            (r#"1{"delete-campaign":2}"#, Action::DeleteCampaign(campaign)),
-            (r#"1{"invitation":[5,true]}"#, Action::Invitation(InvitationId(5), true)),
+            (
+                r#"1{"delete-campaign":2}"#,
+                Action::DeleteCampaign(campaign),
+            ),
+            (
+                r#"1{"invitation":[5,true]}"#,
+                Action::Invitation(InvitationId(5), true),
+            ),
             (r#"1{"forget":9}"#, Action::Forget(UserId(9))),
             (r#"1"cancel""#, Action::Cancel),
         ] {
-            assert_eq!((Action::parse(id), action.id().as_str()), (Some(action.clone()), id));
+            assert_eq!(
+                (Action::parse(id), action.id().as_str()),
+                (Some(action.clone()), id)
+            );
         }
     }
 }

@@ -28,13 +28,23 @@ impl<T: VariantArray + FromStr + Copy + Into<&'static str>> SlashArgument for Na
         _: &CommandInteraction,
         value: &ResolvedValue<'_>,
     ) -> Result<Self, SlashArgError> {
-        let parsed = if let ResolvedValue::String(name) = value { text::slug(name).parse().ok() } else { None };
-        parsed.map(Self).ok_or(SlashArgError::new_command_structure_mismatch("not one of the choices"))
+        let parsed = if let ResolvedValue::String(name) = value {
+            text::slug(name).parse().ok()
+        } else {
+            None
+        };
+        parsed
+            .map(Self)
+            .ok_or(SlashArgError::new_command_structure_mismatch(
+                "not one of the choices",
+            ))
     }
 
     fn create(option: CreateCommandOption) -> CreateCommandOption {
-        T::VARIANTS.iter().fold(option.kind(CommandOptionType::String), |option, &value| {
-            option.add_string_choice(value.into(), value.into())
-        })
+        T::VARIANTS
+            .iter()
+            .fold(option.kind(CommandOptionType::String), |option, &value| {
+                option.add_string_choice(value.into(), value.into())
+            })
     }
 }

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use serenity::all::{
-    Client, Context, CreateAllowedMentions, Event, Framework, FullEvent, Interaction, InteractionType, RawEventHandler,
+    Client, Context, CreateAllowedMentions, Event, Framework, FullEvent, Interaction,
+    InteractionType, RawEventHandler,
 };
 
 use super::exchange::Exchange;
@@ -14,7 +15,13 @@ use super::responder::{Delivery, Responder};
 use super::{App, Error, commands, components};
 
 /// Parts of a user that the bot has no use for, and whose shape Discord often changes.
-const ORNAMENTS: [&str; 5] = ["avatar_decoration_data", "collectibles", "primary_guild", "banner", "accent_color"];
+const ORNAMENTS: [&str; 5] = [
+    "avatar_decoration_data",
+    "collectibles",
+    "primary_guild",
+    "banner",
+    "accent_color",
+];
 
 #[derive(Clone)]
 pub struct Dispatcher {
@@ -24,7 +31,10 @@ pub struct Dispatcher {
 
 impl Dispatcher {
     pub fn new(app: &Arc<App>) -> Self {
-        Self { app: Arc::clone(app), poise: Arc::default() }
+        Self {
+            app: Arc::clone(app),
+            poise: Arc::default(),
+        }
     }
 
     /// poise needs the client, which needs this first.
@@ -37,7 +47,9 @@ impl Dispatcher {
             ..Default::default()
         };
         let app = Arc::clone(&self.app);
-        let builder = poise::Framework::builder().options(options).initialize_owners(false);
+        let builder = poise::Framework::builder()
+            .options(options)
+            .initialize_owners(false);
         let mut poise = builder.setup(|_, _, _| Box::pin(async { Ok(app) })).build();
         poise.init(client).await;
         self.poise.get_or_init(|| poise);
@@ -51,8 +63,13 @@ impl Dispatcher {
 
     async fn hand_on(&self, context: Context, interaction: Interaction) {
         match interaction {
-            Interaction::Component(_) | Interaction::Modal(_) => components::handle(&self.app, &interaction).await,
-            _ => self.to_poise(context, FullEvent::InteractionCreate { interaction }).await,
+            Interaction::Component(_) | Interaction::Modal(_) => {
+                components::handle(&self.app, &interaction).await
+            }
+            _ => {
+                self.to_poise(context, FullEvent::InteractionCreate { interaction })
+                    .await
+            }
         }
     }
 
@@ -69,7 +86,10 @@ impl Dispatcher {
     }
 
     async fn apologise(&self, payload: &Value) {
-        let Some((id, token)) = payload["id"].as_str().and_then(|id| id.parse().ok()).zip(payload["token"].as_str())
+        let Some((id, token)) = payload["id"]
+            .as_str()
+            .and_then(|id| id.parse().ok())
+            .zip(payload["token"].as_str())
         else {
             return;
         };
@@ -77,7 +97,10 @@ impl Dispatcher {
             return;
         }
         let why = "Discord sent that in a shape that the bot cannot read, and it has been logged. Nothing was changed.";
-        if let Err(error) = Responder::new(&self.app, id, token).deliver(Delivery::Private, Reply::notice(why)).await {
+        if let Err(error) = Responder::new(&self.app, id, token)
+            .deliver(Delivery::Private, Reply::notice(why))
+            .await
+        {
             tracing::warn!(%error, "the user could not be told");
         }
     }
@@ -87,10 +110,22 @@ impl Dispatcher {
 impl RawEventHandler for Dispatcher {
     async fn raw_event(&self, context: Context, event: Event) {
         match event {
-            Event::Ready(event) => self.to_poise(context, FullEvent::Ready { data_about_bot: event.ready }).await,
+            Event::Ready(event) => {
+                self.to_poise(
+                    context,
+                    FullEvent::Ready {
+                        data_about_bot: event.ready,
+                    },
+                )
+                .await
+            }
             Event::InteractionCreate(event) => self.hand_on(context, event.interaction).await,
-            Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => self.rescue(context, event.value).await,
-            Event::Unknown(event) if event.kind == "READY" => tracing::error!("Discord's greeting could not be read"),
+            Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => {
+                self.rescue(context, event.value).await
+            }
+            Event::Unknown(event) if event.kind == "READY" => {
+                tracing::error!("Discord's greeting could not be read")
+            }
             _ => {}
         }
     }
@@ -120,9 +155,14 @@ fn without_values(error: &serde_json::Error) -> String {
 /// Only commands that poise could not match to a handler come here.
 async fn on_error(error: poise::FrameworkError<'_, Arc<App>, Error>) {
     let (app, interaction) = match (&error, error.ctx()) {
-        (poise::FrameworkError::UnknownInteraction { framework, interaction, .. }, _) => {
-            (framework.user_data, *interaction)
-        }
+        (
+            poise::FrameworkError::UnknownInteraction {
+                framework,
+                interaction,
+                ..
+            },
+            _,
+        ) => (framework.user_data, *interaction),
         (_, Some(poise::Context::Application(ctx)))
             if ctx.interaction_type == poise::CommandInteractionType::Command =>
         {

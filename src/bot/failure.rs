@@ -42,7 +42,10 @@ impl Failure {
     pub fn is_fault(&self) -> bool {
         !matches!(
             self,
-            Self::TakenBack | Self::Play(PlayError::Refused(_) | PlayError::WhichDungeon(_) | PlayError::WhichRoom(_))
+            Self::TakenBack
+                | Self::Play(
+                    PlayError::Refused(_) | PlayError::WhichDungeon(_) | PlayError::WhichRoom(_)
+                )
         )
     }
 
@@ -87,7 +90,10 @@ impl Failure {
 }
 
 fn several(names: impl Iterator<Item = String>) -> String {
-    format!("That matches {}. Pick one from the suggestions.", text::clip(&text::listed(names, "and"), 700))
+    format!(
+        "That matches {}. Pick one from the suggestions.",
+        text::clip(&text::listed(names, "and"), 700)
+    )
 }
 
 fn database_trouble(error: &StoreError) -> String {

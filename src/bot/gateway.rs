@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serenity::all::{
-    Client, ClientBuilder, ConnectionStage, GatewayError, GatewayIntents, HttpBuilder, OnlineStatus, ShardId,
-    ShardManager,
+    Client, ClientBuilder, ConnectionStage, GatewayError, GatewayIntents, HttpBuilder,
+    OnlineStatus, ShardId, ShardManager,
 };
 use tokio::sync::mpsc;
 
@@ -24,8 +24,10 @@ pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::R
         .proxy(&settings.api_url)
         .ratelimiter_disabled(true);
     // Interactions need no intent at all.
-    let (builder, dispatcher) =
-        (ClientBuilder::new_with_http(http.build(), GatewayIntents::empty()), Dispatcher::new(app));
+    let (builder, dispatcher) = (
+        ClientBuilder::new_with_http(http.build(), GatewayIntents::empty()),
+        Dispatcher::new(app),
+    );
     let client = builder.raw_event_handler(dispatcher.clone()).await?;
     dispatcher.attach(&client).await;
     // serenity falls back to the real Discord's gateway if its own request for the address fails.
@@ -37,7 +39,10 @@ pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::R
 pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
     loop {
         let runners = shards.runners.lock().await;
-        let connected = runners.values().filter(|runner| runner.stage == ConnectionStage::Connected).count() as i64;
+        let connected = runners
+            .values()
+            .filter(|runner| runner.stage == ConnectionStage::Connected)
+            .count() as i64;
         drop(runners);
         if metrics.shards_connected.set(connected) != connected {
             tracing::info!(connected, "the number of connected shards changed");
@@ -47,11 +52,20 @@ pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
 }
 
 /// Returns when Discord has closed the gateway for good.
-pub async fn watch(shards: &ShardManager, troubles: &mut mpsc::Receiver<GatewayTrouble>) -> anyhow::Error {
+pub async fn watch(
+    shards: &ShardManager,
+    troubles: &mut mpsc::Receiver<GatewayTrouble>,
+) -> anyhow::Error {
     loop {
-        match troubles.recv().await.expect("the log is kept for as long as the process lives") {
+        match troubles
+            .recv()
+            .await
+            .expect("the log is kept for as long as the process lives")
+        {
             GatewayTrouble::Fatal(cause) => return end_soon(cause),
-            GatewayTrouble::Passing(cause) => tracing::warn!(cause, "the gateway will be tried again"),
+            GatewayTrouble::Passing(cause) => {
+                tracing::warn!(cause, "the gateway will be tried again")
+            }
             GatewayTrouble::SessionLost(shard) => restart(shards, ShardId(shard)).await,
         }
     }

@@ -39,11 +39,36 @@ struct Width {
     cap: usize,
 }
 
-const CLOSEUPS: Width = Width { tickets: 32, workers: 4, share: 8, cap: 600 };
-const MAPS: Width = Width { tickets: 24, workers: 4, share: 4, cap: 600 };
-const LARGE_MAPS: Width = Width { tickets: 4, workers: 2, share: 1, cap: 50 };
-const FILES: Width = Width { tickets: 4, workers: 2, share: 1, cap: 5 };
-const LARGE_EXPORTS: Width = Width { tickets: 2, workers: 1, share: 1, cap: 5 };
+const CLOSEUPS: Width = Width {
+    tickets: 32,
+    workers: 4,
+    share: 8,
+    cap: 600,
+};
+const MAPS: Width = Width {
+    tickets: 24,
+    workers: 4,
+    share: 4,
+    cap: 600,
+};
+const LARGE_MAPS: Width = Width {
+    tickets: 4,
+    workers: 2,
+    share: 1,
+    cap: 50,
+};
+const FILES: Width = Width {
+    tickets: 4,
+    workers: 2,
+    share: 1,
+    cap: 5,
+};
+const LARGE_EXPORTS: Width = Width {
+    tickets: 2,
+    workers: 1,
+    share: 1,
+    cap: 5,
+};
 
 pub struct Lanes {
     closeups: Lane,
@@ -55,7 +80,12 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(metrics: &Metrics) -> Self {
-        let lane = |name, width| Lane::new(width, metrics.queued.get_or_create(&[("lane", name)]).clone());
+        let lane = |name, width| {
+            Lane::new(
+                width,
+                metrics.queued.get_or_create(&[("lane", name)]).clone(),
+            )
+        };
         Self {
             closeups: lane("closeups", CLOSEUPS),
             maps: lane("maps", MAPS),
@@ -66,7 +96,12 @@ impl Lanes {
     }
 
     /// A job that has not begun by `deadline` is dropped.
-    pub async fn enter(&self, job: Job, user: UserId, deadline: Instant) -> Result<Ticket<'_>, Failure> {
+    pub async fn enter(
+        &self,
+        job: Job,
+        user: UserId,
+        deadline: Instant,
+    ) -> Result<Ticket<'_>, Failure> {
         let lane = match job {
             Job::Closeup => &self.closeups,
             Job::Map(..=MOST_ORDINARY_ROOMS) => &self.maps,
@@ -95,17 +130,42 @@ pub struct Ticket<'a> {
 impl Lane {
     fn new(width: Width, waiting: Gauge) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (tickets, workers) = (Semaphore::new(width.tickets), Semaphore::new(width.workers.min(cores)));
-        Self { width, tickets, workers, shares: Mutex::default(), waiting }
+        let (tickets, workers) = (
+            Semaphore::new(width.tickets),
+            Semaphore::new(width.workers.min(cores)),
+        );
+        Self {
+            width,
+            tickets,
+            workers,
+            shares: Mutex::default(),
+            waiting,
+        }
     }
 
     async fn enter(&self, user: UserId, deadline: Instant) -> Result<Ticket<'_>, Failure> {
         let share = self.share_of(user)?;
-        let queue = async { Some((share.acquire_owned().await.ok()?, self.tickets.acquire().await.ok()?)) };
+        let queue = async {
+            Some((
+                share.acquire_owned().await.ok()?,
+                self.tickets.acquire().await.ok()?,
+            ))
+        };
         let has_space = self.waiting.inc() < MOST_WAITING;
-        let held = if has_space { tokio::time::timeout_at(deadline, queue).await.ok().flatten() } else { None };
+        let held = if has_space {
+            tokio::time::timeout_at(deadline, queue)
+                .await
+                .ok()
+                .flatten()
+        } else {
+            None
+        };
         self.waiting.dec();
-        held.map(|held| Ticket { workers: &self.workers, _held: held }).ok_or(Failure::Busy)
+        held.map(|held| Ticket {
+            workers: &self.workers,
+            _held: held,
+        })
+        .ok_or(Failure::Busy)
     }
 
     fn share_of(&self, user: UserId) -> Result<Arc<Semaphore>, Failure> {
@@ -118,7 +178,9 @@ impl Lane {
                 "You have {cap} of these under way, which is the most for one user. Ask again when one has arrived."
             )));
         }
-        let share = own.upgrade().unwrap_or_else(|| Arc::new(Semaphore::new(share)));
+        let share = own
+            .upgrade()
+            .unwrap_or_else(|| Arc::new(Semaphore::new(share)));
         *own = Arc::downgrade(&share);
         Ok(share)
     }
@@ -149,13 +211,25 @@ mod tests {
     async fn one_users_flood_holds_up_only_that_user_and_is_capped() {
         let (lanes, hog, other) = (Lanes::new(&Metrics::default()), UserId(1), UserId(2));
         let first = lanes.enter(HUGE_EXPORT, hog, later()).await.unwrap();
-        let mut queued: Vec<_> =
-            (1..LARGE_EXPORTS.cap).map(|_| Box::pin(lanes.enter(HUGE_EXPORT, hog, later()))).collect();
+        let mut queued: Vec<_> = (1..LARGE_EXPORTS.cap)
+            .map(|_| Box::pin(lanes.enter(HUGE_EXPORT, hog, later())))
+            .collect();
         assert!(queued.iter_mut().all(|job| job.now_or_never().is_none()));
-        assert!(matches!(lanes.enter(HUGE_EXPORT, hog, later()).await, Err(Failure::Play(_))));
+        assert!(matches!(
+            lanes.enter(HUGE_EXPORT, hog, later()).await,
+            Err(Failure::Play(_))
+        ));
 
-        for (job, user) in [(HUGE_EXPORT, other), (Job::Map(600), hog), (Job::Closeup, hog), (Job::ExportFile, hog)] {
-            assert!(matches!(lanes.enter(job, user, later()).now_or_never(), Some(Ok(_))));
+        for (job, user) in [
+            (HUGE_EXPORT, other),
+            (Job::Map(600), hog),
+            (Job::Closeup, hog),
+            (Job::ExportFile, hog),
+        ] {
+            assert!(matches!(
+                lanes.enter(job, user, later()).now_or_never(),
+                Some(Ok(_))
+            ));
         }
         drop(first);
         assert!(queued.remove(0).await.is_ok());
@@ -165,7 +239,10 @@ mod tests {
     async fn a_job_whose_token_runs_out_is_dropped() {
         let lanes = Lanes::new(&Metrics::default());
         let _first = lanes.enter(HUGE_EXPORT, UserId(1), later()).await.unwrap();
-        assert!(matches!(lanes.enter(HUGE_EXPORT, UserId(1), Instant::now()).await, Err(Failure::Busy)));
+        assert!(matches!(
+            lanes.enter(HUGE_EXPORT, UserId(1), Instant::now()).await,
+            Err(Failure::Busy)
+        ));
         assert_eq!(lanes.large_exports.waiting.get(), 0);
     }
 }

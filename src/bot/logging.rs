@@ -14,11 +14,22 @@ const MOST_UNREAD_TROUBLES: usize = 64;
 /// Words from serenity's log after which it stays up, disconnected, and what they mean.
 const FATAL_CLOSES: [(&str, &str); 3] = [
     ("invalid shard data", "4010: it refused this shard"),
-    ("too many guilds", "4011: the bot needs more shards, which a restart will give it"),
-    ("unclean close 4012", "4012: it no longer serves this version of its API"),
+    (
+        "too many guilds",
+        "4011: the bot needs more shards, which a restart will give it",
+    ),
+    (
+        "unclean close 4012",
+        "4012: it no longer serves this version of its API",
+    ),
 ];
 /// Lines about connecting, which hold no event and no token.
-const PASSING: [&str; 4] = ["Err starting shard", "Resume failed", "Failed to resume", "unclean close"];
+const PASSING: [&str; 4] = [
+    "Err starting shard",
+    "Resume failed",
+    "Failed to resume",
+    "unclean close",
+];
 
 pub enum GatewayTrouble {
     Fatal(&'static str),
@@ -31,16 +42,23 @@ pub fn init() -> mpsc::Receiver<GatewayTrouble> {
     let (sender, receiver) = mpsc::channel(MOST_UNREAD_TROUBLES);
     // Libraries log whole requests and events, so only this crate's lines are written.
     let own = Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO);
-    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(false).with_target(false);
+    let lines = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .with_ansi(false)
+        .with_target(false);
     let gateway = filter_fn(|line| {
-        line.is_event() && *line.level() <= Level::WARN && line.target().starts_with("serenity::gateway")
+        line.is_event()
+            && *line.level() <= Level::WARN
+            && line.target().starts_with("serenity::gateway")
     });
     tracing_subscriber::registry()
         .with(lines.with_filter(own))
         .with(GatewayWatch(sender).with_filter(gateway.with_max_level_hint(Level::WARN)))
         .init();
     // A panic's message may quote the text that caused it.
-    std::panic::set_hook(Box::new(|panic| tracing::error!(at = panic.location().map(ToString::to_string), "a panic")));
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(at = panic.location().map(ToString::to_string), "a panic")
+    }));
     receiver
 }
 
@@ -48,12 +66,14 @@ struct GatewayWatch(mpsc::Sender<GatewayTrouble>);
 
 impl<S: Subscriber> Layer<S> for GatewayWatch {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-        event.record(&mut |_: &tracing::field::Field, value: &dyn std::fmt::Debug| {
-            if let Some(trouble) = trouble_in(format!("{value:?}")) {
-                // If the channel is full, the log has enough to go on.
-                _ = self.0.try_send(trouble);
-            }
-        });
+        event.record(
+            &mut |_: &tracing::field::Field, value: &dyn std::fmt::Debug| {
+                if let Some(trouble) = trouble_in(format!("{value:?}")) {
+                    // If the channel is full, the log has enough to go on.
+                    _ = self.0.try_send(trouble);
+                }
+            },
+        );
     }
 }
 
@@ -61,8 +81,14 @@ fn trouble_in(line: String) -> Option<GatewayTrouble> {
     if let Some(found) = pattern!(r"ShardId\((\d+)\).*Sent no authentication").captures(&line) {
         return found[1].parse().ok().map(GatewayTrouble::SessionLost);
     }
-    match FATAL_CLOSES.into_iter().find(|(words, _)| line.contains(words)) {
+    match FATAL_CLOSES
+        .into_iter()
+        .find(|(words, _)| line.contains(words))
+    {
         Some((_, cause)) => Some(GatewayTrouble::Fatal(cause)),
-        None => PASSING.iter().any(|words| line.contains(words)).then_some(GatewayTrouble::Passing(line)),
+        None => PASSING
+            .iter()
+            .any(|words| line.contains(words))
+            .then_some(GatewayTrouble::Passing(line)),
     }
 }

@@ -41,18 +41,35 @@ impl Default for Metrics {
 impl Metrics {
     fn exposition(&self) -> String {
         let mut registry = Registry::with_prefix("lairwright");
-        registry.register("interactions", "Commands, buttons and forms, by outcome", self.interactions.clone());
+        registry.register(
+            "interactions",
+            "Commands, buttons and forms, by outcome",
+            self.interactions.clone(),
+        );
         registry.register(
             "answer_seconds",
             "Time from receiving an interaction to finishing with it",
             self.answer_seconds.clone(),
         );
-        registry.register("discord_retries", "Requests to Discord that were sent again", self.retries.clone());
-        registry.register("queued", "Jobs waiting for a place in a drawing lane", self.queued.clone());
+        registry.register(
+            "discord_retries",
+            "Requests to Discord that were sent again",
+            self.retries.clone(),
+        );
+        registry.register(
+            "queued",
+            "Jobs waiting for a place in a drawing lane",
+            self.queued.clone(),
+        );
         registry.register("shards", "Gateway shards wanted", self.shards.clone());
-        registry.register("shards_connected", "Gateway shards connected", self.shards_connected.clone());
+        registry.register(
+            "shards_connected",
+            "Gateway shards connected",
+            self.shards_connected.clone(),
+        );
         let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string can be written to");
+        prometheus_client::encoding::text::encode(&mut text, &registry)
+            .expect("a string can be written to");
         text
     }
 }
@@ -61,11 +78,17 @@ impl Metrics {
 pub async fn serve(app: Arc<App>, address: &str) -> std::io::Result<()> {
     let metrics = async |State(app): State<Arc<App>>| {
         (
-            [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
+            [(
+                header::CONTENT_TYPE,
+                "application/openmetrics-text; version=1.0.0; charset=utf-8",
+            )],
             app.metrics.exposition(),
         )
     };
-    let routes = axum::Router::new().route("/healthz", get(health)).route("/metrics", get(metrics)).with_state(app);
+    let routes = axum::Router::new()
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
+        .with_state(app);
     let listener = tokio::net::TcpListener::bind(address).await?;
     tracing::info!(address = %listener.local_addr()?, "serving /healthz and /metrics");
     tokio::spawn(axum::serve(listener, routes).into_future());
@@ -74,9 +97,15 @@ pub async fn serve(app: Arc<App>, address: &str) -> std::io::Result<()> {
 
 async fn health(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
     if app.metrics.shards_connected.get() < app.metrics.shards.get() {
-        (StatusCode::SERVICE_UNAVAILABLE, "not connected to Discord\n")
+        (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "not connected to Discord\n",
+        )
     } else if !app.store.is_readable().await {
-        (StatusCode::SERVICE_UNAVAILABLE, "the database cannot be read\n")
+        (
+            StatusCode::SERVICE_UNAVAILABLE,
+            "the database cannot be read\n",
+        )
     } else {
         (StatusCode::OK, "ok\n")
     }

@@ -92,7 +92,9 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         presses: Presses::default(),
         fight_posts: KeyedLock::default(),
         metrics,
-        rate_limit: DefaultKeyedRateLimiter::keyed(Quota::per_second(PER_SECOND).allow_burst(BURST)),
+        rate_limit: DefaultKeyedRateLimiter::keyed(
+            Quota::per_second(PER_SECOND).allow_burst(BURST),
+        ),
         under_way: TaskTracker::new(),
     });
     if let Some(address) = &settings.health_address {
@@ -103,7 +105,11 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let mut client = gateway::client(&app, &settings, &registration.gateway_url).await?;
     let shards = Arc::clone(&client.shard_manager);
     println!("Add the bot to a server: {}", registration.invite_link());
-    tracing::info!(shards = registration.shards, version = env!("CARGO_PKG_VERSION"), "connecting");
+    tracing::info!(
+        shards = registration.shards,
+        version = env!("CARGO_PKG_VERSION"),
+        "connecting"
+    );
 
     let connection = async {
         registration.wait_for_sessions().await;
@@ -120,7 +126,10 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     // A shard that is already dead would be waited for at length.
     _ = tokio::time::timeout(Duration::from_secs(1), shards.shutdown_all()).await;
     app.under_way.close();
-    if tokio::time::timeout(SHUTDOWN_GRACE, app.under_way.wait()).await.is_err() {
+    if tokio::time::timeout(SHUTDOWN_GRACE, app.under_way.wait())
+        .await
+        .is_err()
+    {
         bail!("gave up waiting for {} replies", app.under_way.len());
     }
     app.store.close().await;
@@ -144,7 +153,10 @@ async fn drop_what_expires(app: &App) {
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) = (
+        signal(SignalKind::terminate())?,
+        signal(SignalKind::interrupt())?,
+    );
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

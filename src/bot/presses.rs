@@ -38,8 +38,16 @@ impl Presses {
             return None;
         }
         held.insert(press.clone(), None);
-        let until = if matches!(action, Action::Another(_)) { now + DOUBLE_CLICK } else { now };
-        Some(Held { presses: self, press, until })
+        let until = if matches!(action, Action::Another(_)) {
+            now + DOUBLE_CLICK
+        } else {
+            now
+        };
+        Some(Held {
+            presses: self,
+            press,
+            until,
+        })
     }
 
     fn held(&self) -> MutexGuard<'_, HashMap<ButtonPress, Option<Instant>>> {
@@ -49,7 +57,9 @@ impl Presses {
 
 impl Drop for Held<'_> {
     fn drop(&mut self) {
-        self.presses.held().insert(self.press.clone(), Some(self.until));
+        self.presses
+            .held()
+            .insert(self.press.clone(), Some(self.until));
     }
 }
 
@@ -59,7 +69,14 @@ impl Action {
         use Action::{Another, Export, Fight, Parts, Remove, Restock, Reveal, RevealAll};
         matches!(
             self,
-            Another(_) | Export(_) | Fight(..) | Parts(..) | Remove(..) | Restock(..) | Reveal(..) | RevealAll(_)
+            Another(_)
+                | Export(_)
+                | Fight(..)
+                | Parts(..)
+                | Remove(..)
+                | Restock(..)
+                | Reveal(..)
+                | RevealAll(_)
         )
     }
 }

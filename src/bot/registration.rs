@@ -27,33 +27,63 @@ pub struct Registration {
 /// Checks the token and registers the commands.
 pub async fn register(discord: &Discord, content: &Content) -> anyhow::Result<Registration> {
     let get = async |path: &str| match discord.send(Call::new(Method::GET, path.into())).await {
-        Err(error) if error.status() == Some(StatusCode::UNAUTHORIZED) => Err(anyhow::Error::from(RejectedToken)),
+        Err(error) if error.status() == Some(StatusCode::UNAUTHORIZED) => {
+            Err(anyhow::Error::from(RejectedToken))
+        }
         answer => answer.with_context(|| format!("cannot get {path} from Discord")),
     };
-    let (application, gateway) = (get("/oauth2/applications/@me").await?, get("/gateway/bot").await?);
-    let application =
-        application["id"].as_str().and_then(|id| id.parse().ok()).context("Discord named no application")?;
-    let (url, shards) = gateway["url"].as_str().zip(gateway["shards"].as_u64()).context("Discord named no gateway")?;
+    let (application, gateway) = (
+        get("/oauth2/applications/@me").await?,
+        get("/gateway/bot").await?,
+    );
+    let application = application["id"]
+        .as_str()
+        .and_then(|id| id.parse().ok())
+        .context("Discord named no application")?;
+    let (url, shards) = gateway["url"]
+        .as_str()
+        .zip(gateway["shards"].as_u64())
+        .context("Discord named no gateway")?;
 
     let limit = &gateway["session_start_limit"];
-    let is_used_up = limit["remaining"].as_u64().is_some_and(|remaining| remaining < shards);
-    let session_wait = limit["reset_after"].as_u64().filter(|_| is_used_up).map(Duration::from_millis);
+    let is_used_up = limit["remaining"]
+        .as_u64()
+        .is_some_and(|remaining| remaining < shards);
+    let session_wait = limit["reset_after"]
+        .as_u64()
+        .filter(|_| is_used_up)
+        .map(Duration::from_millis);
 
     overwrite_commands(discord, application, commands::definitions(content))
         .await
         .context("cannot register the commands")?;
-    Ok(Registration { application, gateway_url: url.to_owned(), shards: shards.try_into()?, session_wait })
+    Ok(Registration {
+        application,
+        gateway_url: url.to_owned(),
+        shards: shards.try_into()?,
+        session_wait,
+    })
 }
 
 /// An app with Activities has a command of Discord's making, which an overwrite must keep.
-async fn overwrite_commands(discord: &Discord, application: u64, commands: Value) -> Result<Value, DiscordError> {
+async fn overwrite_commands(
+    discord: &Discord,
+    application: u64,
+    commands: Value,
+) -> Result<Value, DiscordError> {
     let call = |method| Call::new(method, format!("/applications/{application}/commands"));
     match discord.send(call(Method::PUT).json(commands.clone())).await {
         Err(error) if error.code() == Some(ENTRY_POINT_LEFT_OUT) => {
             let present = discord.send(call(Method::GET)).await?;
-            let kept = present.as_array().into_iter().flatten().filter(|command| command["type"] == ENTRY_POINT);
+            let kept = present
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|command| command["type"] == ENTRY_POINT);
             let all = commands.as_array().into_iter().flatten().chain(kept);
-            discord.send(call(Method::PUT).json(all.cloned().collect())).await
+            discord
+                .send(call(Method::PUT).json(all.cloned().collect()))
+                .await
         }
         answer => answer,
     }
@@ -63,7 +93,10 @@ impl Registration {
     /// Discord resets the token of a bot that starts more sessions than it may.
     pub async fn wait_for_sessions(&self) {
         if let Some(wait) = self.session_wait {
-            tracing::warn!(seconds = wait.as_secs(), "Discord's daily limit of sessions is used up; waiting for more");
+            tracing::warn!(
+                seconds = wait.as_secs(),
+                "Discord's daily limit of sessions is used up; waiting for more"
+            );
             tokio::time::sleep(wait).await;
         }
     }

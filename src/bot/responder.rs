@@ -105,12 +105,20 @@ impl Responder {
         self.confirm(&mut phase).await?;
         let message = match (*phase, delivery) {
             (Phase::Fresh, _) => self.answer_at_once(delivery, reply).await?,
-            (Phase::Deferred(promised), _) if promised == delivery => self.edit_first(reply).await?,
-            (Phase::Deferred(Delivery::Private), Delivery::Update) => self.edit_first(reply).await?,
+            (Phase::Deferred(promised), _) if promised == delivery => {
+                self.edit_first(reply).await?
+            }
+            (Phase::Deferred(Delivery::Private), Delivery::Update) => {
+                self.edit_first(reply).await?
+            }
             // The first follow-up would only fill the placeholder, with the placeholder's audience.
             (Phase::Deferred(promised @ (Delivery::Private | Delivery::Public)), _) => {
                 let is_private = promised == Delivery::Private;
-                let filler = if is_private { "Posting it for the channel." } else { "Nothing to show just now." };
+                let filler = if is_private {
+                    "Posting it for the channel."
+                } else {
+                    "Nothing to show just now."
+                };
                 self.edit_first(Reply::notice(filler)).await?;
                 *phase = Phase::Answered;
                 self.follow_up(delivery, reply).await?
@@ -120,14 +128,19 @@ impl Responder {
         *phase = Phase::Answered;
         Ok(Receipt {
             message: message["id"].as_str().and_then(|id| id.parse().ok()),
-            is_private: message["flags"].as_u64().is_some_and(|flags| flags & EPHEMERAL != 0),
+            is_private: message["flags"]
+                .as_u64()
+                .is_some_and(|flags| flags & EPHEMERAL != 0),
         })
     }
 
     async fn confirm(&self, phase: &mut Phase) -> Result<(), DiscordError> {
         if let Phase::Unconfirmed(delivery) = *phase {
             let (kind, data) = match delivery {
-                Delivery::Private => (Callback::DeferredMessage, Some(json!({ "flags": EPHEMERAL }))),
+                Delivery::Private => (
+                    Callback::DeferredMessage,
+                    Some(json!({ "flags": EPHEMERAL })),
+                ),
                 Delivery::Public => (Callback::DeferredMessage, None),
                 Delivery::Update => (Callback::DeferredUpdate, None),
             };
@@ -137,13 +150,23 @@ impl Responder {
         Ok(())
     }
 
-    async fn acknowledge(&self, kind: Callback, data: Option<Value>) -> Result<Value, DiscordError> {
+    async fn acknowledge(
+        &self,
+        kind: Callback,
+        data: Option<Value>,
+    ) -> Result<Value, DiscordError> {
         let mut body = json!({ "type": kind as u8 });
         if let Some(data) = data {
             body["data"] = data;
         }
-        let call = Call::new(Method::POST, format!("/interactions/{}/{}/callback", self.id, self.token));
-        let call = call.json(body).patience(ACKNOWLEDGEMENT_PATIENCE).until(Instant::now() + ACKNOWLEDGEMENT_WINDOW);
+        let call = Call::new(
+            Method::POST,
+            format!("/interactions/{}/{}/callback", self.id, self.token),
+        );
+        let call = call
+            .json(body)
+            .patience(ACKNOWLEDGEMENT_PATIENCE)
+            .until(Instant::now() + ACKNOWLEDGEMENT_WINDOW);
         match self.app.discord.send(call).await {
             // An attempt that seemed to fail got through after all.
             Err(error) if error.code() == Some(ALREADY_ACKNOWLEDGED) => Ok(Value::Null),
@@ -151,47 +174,105 @@ impl Responder {
         }
     }
 
-    async fn answer_at_once(&self, delivery: Delivery, reply: Reply) -> Result<Value, DiscordError> {
+    async fn answer_at_once(
+        &self,
+        delivery: Delivery,
+        reply: Reply,
+    ) -> Result<Value, DiscordError> {
         let (mut body, _) = reply.into_request();
-        body["flags"] = if delivery == Delivery::Private { EPHEMERAL } else { 0 }.into();
-        self.acknowledge(if delivery == Delivery::Update { Callback::Update } else { Callback::Message }, Some(body))
-            .await
+        body["flags"] = if delivery == Delivery::Private {
+            EPHEMERAL
+        } else {
+            0
+        }
+        .into();
+        self.acknowledge(
+            if delivery == Delivery::Update {
+                Callback::Update
+            } else {
+                Callback::Message
+            },
+            Some(body),
+        )
+        .await
     }
 
     async fn edit_first(&self, reply: Reply) -> Result<Value, DiscordError> {
         let (body, files) = reply.into_request();
-        let path = format!("/webhooks/{}/{}/messages/@original", self.app.id, self.token);
-        self.app.discord.send(Call::new(Method::PATCH, path).json(body).files(files).until(self.expires)).await
+        let path = format!(
+            "/webhooks/{}/{}/messages/@original",
+            self.app.id, self.token
+        );
+        self.app
+            .discord
+            .send(
+                Call::new(Method::PATCH, path)
+                    .json(body)
+                    .files(files)
+                    .until(self.expires),
+            )
+            .await
     }
 
     async fn follow_up(&self, delivery: Delivery, reply: Reply) -> Result<Value, DiscordError> {
         let (mut body, files) = reply.into_request();
-        body["flags"] = if delivery == Delivery::Public { 0 } else { EPHEMERAL }.into();
+        body["flags"] = if delivery == Delivery::Public {
+            0
+        } else {
+            EPHEMERAL
+        }
+        .into();
         let path = format!("/webhooks/{}/{}", self.app.id, self.token);
-        let call = Call::new(Method::POST, path).json(body).files(files).until(self.expires);
+        let call = Call::new(Method::POST, path)
+            .json(body)
+            .files(files)
+            .until(self.expires);
         // A second copy in the channel would be one that /unreveal knows nothing of.
-        self.app.discord.send(if delivery == Delivery::Public { call.at_most_once() } else { call }).await
+        self.app
+            .discord
+            .send(if delivery == Delivery::Public {
+                call.at_most_once()
+            } else {
+                call
+            })
+            .await
     }
 }
 
 /// Where the post of an earlier interaction can still be reached, if anywhere.
 fn path_of(app: &App, post: &Post) -> Option<String> {
     if post.present {
-        return Some(format!("/channels/{}/messages/{}", post.channel.0, post.message));
+        return Some(format!(
+            "/channels/{}/messages/{}",
+            post.channel.0, post.message
+        ));
     }
-    post.token.as_ref().map(|token| format!("/webhooks/{}/{token}/messages/{}", app.id, post.message))
+    post.token
+        .as_ref()
+        .map(|token| format!("/webhooks/{}/{token}/messages/{}", app.id, post.message))
 }
 
 /// Says whether it is gone.
 pub async fn delete(app: &App, post: &Post) -> bool {
-    let Some(path) = path_of(app, post) else { return false };
-    let failure = app.discord.send(Call::new(Method::DELETE, path)).await.err();
+    let Some(path) = path_of(app, post) else {
+        return false;
+    };
+    let failure = app
+        .discord
+        .send(Call::new(Method::DELETE, path))
+        .await
+        .err();
     failure.is_none_or(|error| error.code() == Some(UNKNOWN_MESSAGE))
 }
 
 /// Says whether Discord let it be changed.
 pub async fn edit(app: &App, post: &Post, reply: Reply) -> bool {
-    let Some(path) = path_of(app, post) else { return false };
+    let Some(path) = path_of(app, post) else {
+        return false;
+    };
     let (body, files) = reply.into_request();
-    app.discord.send(Call::new(Method::PATCH, path).json(body).files(files)).await.is_ok()
+    app.discord
+        .send(Call::new(Method::PATCH, path).json(body).files(files))
+        .await
+        .is_ok()
 }

@@ -30,8 +30,14 @@ fn parse_room(typed: &str) -> Result<RoomNumber, ParseIntError> {
 
 impl Export {
     pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
-        let Opened { dungeon, mut run, remarks } = read_with(&self.file, |bytes| import::dungeon(content, bytes))?;
-        remarks.iter().for_each(|remark| eprintln!("warning: {remark}"));
+        let Opened {
+            dungeon,
+            mut run,
+            remarks,
+        } = read_with(&self.file, |bytes| import::dungeon(content, bytes))?;
+        remarks
+            .iter()
+            .for_each(|remark| eprintln!("warning: {remark}"));
         if let Some(rooms) = &self.revealed {
             if let Some(missing) = rooms.iter().find(|&&number| dungeon.room(number).is_none()) {
                 return Err(BadRequest(format!(
@@ -41,10 +47,19 @@ impl Export {
                 .into());
             }
             let seen: Vec<RoomNumber> = run.seen_rooms().collect();
-            run.extend(seen.into_iter().map(|room| Event::Hidden { room, secret: Secret::Room(room) }));
+            run.extend(seen.into_iter().map(|room| Event::Hidden {
+                room,
+                secret: Secret::Room(room),
+            }));
             run.extend(rooms.iter().copied().map(Event::room_shown));
         }
-        let audience = if self.revealed.is_some() { Audience::Players } else { Audience::Gm };
-        Ok(print_paths(&self.output.write(content, &dungeon, &run, audience)?)?)
+        let audience = if self.revealed.is_some() {
+            Audience::Players
+        } else {
+            Audience::Gm
+        };
+        Ok(print_paths(
+            &self.output.write(content, &dungeon, &run, audience)?,
+        )?)
     }
 }

@@ -83,7 +83,11 @@ pub struct Generate {
 
 impl Generate {
     fn request(&self, content: &Content) -> anyhow::Result<DungeonRequest> {
-        let map = self.map.as_deref().map(|path| read_with(path, |bytes| import::map(content, bytes))).transpose()?;
+        let map = self
+            .map
+            .as_deref()
+            .map(|path| read_with(path, |bytes| import::map(content, bytes)))
+            .transpose()?;
         Ok(DungeonRequest {
             leader: self.leader.clone(),
             monster: self.monster.clone(),
@@ -112,13 +116,24 @@ impl Generate {
         }
         let (request, run) = (self.request(content)?, Run::default());
         let seed = request.seed_or_random(content);
-        let seeds: Vec<String> =
-            self.count.map_or(vec![seed.clone()], |count| (1..=count).map(|nth| format!("{seed}-{nth}")).collect());
-        let recipe = |seed: &String| DungeonRequest { seed: Some(seed.clone()), ..request.clone() }.resolve(content);
+        let seeds: Vec<String> = self.count.map_or(vec![seed.clone()], |count| {
+            (1..=count).map(|nth| format!("{seed}-{nth}")).collect()
+        });
+        let recipe = |seed: &String| {
+            DungeonRequest {
+                seed: Some(seed.clone()),
+                ..request.clone()
+            }
+            .resolve(content)
+        };
         // The last seed is the longest: refuse it before any work is done.
         seeds.last().map(recipe).transpose()?;
 
-        let progress = if seeds.len() > 1 { ProgressBar::new(seeds.len() as u64) } else { ProgressBar::hidden() };
+        let progress = if seeds.len() > 1 {
+            ProgressBar::new(seeds.len() as u64)
+        } else {
+            ProgressBar::hidden()
+        };
         let mut stdout = std::io::stdout().lock();
         for seed in progress.wrap_iter(seeds.iter()) {
             let dungeon = generate::generate(content, &recipe(seed)?);

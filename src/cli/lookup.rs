@@ -11,7 +11,11 @@ pub fn run(content: &Content, name: &str) -> anyhow::Result<()> {
     for section in key::look_up(content, &Dungeon::default(), name).map_err(anyhow::Error::msg)? {
         writeln!(stdout, "{}", section.title)?;
         for line in &section.lines {
-            writeln!(stdout, "{}", String::from_iter(line.0.iter().map(|(_, text)| text.as_str())))?;
+            writeln!(
+                stdout,
+                "{}",
+                String::from_iter(line.0.iter().map(|(_, text)| text.as_str()))
+            )?;
         }
         writeln!(stdout)?;
     }

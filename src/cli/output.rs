@@ -35,7 +35,9 @@ pub struct Output {
 }
 
 pub fn print_paths(paths: &[PathBuf]) -> std::io::Result<()> {
-    paths.iter().try_for_each(|path| writeln!(std::io::stdout(), "{}", path.display()))
+    paths
+        .iter()
+        .try_for_each(|path| writeln!(std::io::stdout(), "{}", path.display()))
 }
 
 impl Output {
@@ -50,10 +52,15 @@ impl Output {
         let name = export::stem(&dungeon.name);
         let mut copy = self.copies.get(&name).map_or(1, |latest| latest + 1);
         let export = loop {
-            let stem = if copy == 1 { name.clone() } else { format!("{name}-{copy}") };
+            let stem = if copy == 1 {
+                name.clone()
+            } else {
+                format!("{name}-{copy}")
+            };
             let export = self.export(content, dungeon, run, audience, &stem)?;
-            let would_replace =
-                |file: &ExportFile| std::fs::read(self.out.join(&file.name)).is_ok_and(|old| old != file.bytes);
+            let would_replace = |file: &ExportFile| {
+                std::fs::read(self.out.join(&file.name)).is_ok_and(|old| old != file.bytes)
+            };
             if !export.files.iter().any(would_replace) {
                 break export;
             }
@@ -62,13 +69,15 @@ impl Output {
         };
         self.copies.insert(name, copy);
 
-        std::fs::create_dir_all(&self.out).with_context(|| format!("cannot make the folder {}", self.out.display()))?;
+        std::fs::create_dir_all(&self.out)
+            .with_context(|| format!("cannot make the folder {}", self.out.display()))?;
         for remark in &export.remarks {
             eprintln!("{remark}");
         }
         let save = |file: &ExportFile| {
             let path = self.out.join(&file.name);
-            std::fs::write(&path, &file.bytes).with_context(|| format!("cannot write {}", path.display()))?;
+            std::fs::write(&path, &file.bytes)
+                .with_context(|| format!("cannot write {}", path.display()))?;
             Ok(path)
         };
         export.files.iter().map(save).collect()
@@ -88,7 +97,12 @@ impl Output {
             // A Markdown key brings its maps along.
             let is_included = format == Format::Png && self.format.contains(&Format::Markdown);
             if !is_included && !self.format[..index].contains(&format) {
-                let order = Order { style: self.style, grid: self.grid, audience, ..Order::whole(format, stem.into()) };
+                let order = Order {
+                    style: self.style,
+                    grid: self.grid,
+                    audience,
+                    ..Order::whole(format, stem.into())
+                };
                 let Export { files, remarks } = export::export(content, dungeon, run, &order)?;
                 all.files.extend(files);
                 all.remarks.extend(remarks);
@@ -99,8 +113,19 @@ impl Output {
 
     /// The first number after `copy` that no file of this name has.
     fn next_free_copy(&self, name: &str, mut copy: usize) -> std::io::Result<usize> {
-        let number = |file: OsString| file.to_str()?.strip_prefix(name)?.split(['-', '.']).nth(1)?.parse().ok();
-        let taken: HashSet<usize> = self.out.read_dir()?.filter_map(|entry| number(entry.ok()?.file_name())).collect();
+        let number = |file: OsString| {
+            file.to_str()?
+                .strip_prefix(name)?
+                .split(['-', '.'])
+                .nth(1)?
+                .parse()
+                .ok()
+        };
+        let taken: HashSet<usize> = self
+            .out
+            .read_dir()?
+            .filter_map(|entry| number(entry.ok()?.file_name()))
+            .collect();
         copy += 1;
         while taken.contains(&copy) {
             copy += 1;

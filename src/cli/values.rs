@@ -15,12 +15,20 @@ pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + FromStr<Err: Debug> + Into<&'static str> + Copy + Send + Sync,
 {
-    let names = T::VARIANTS.iter().map(|&value| -> &'static str { value.into() });
-    PossibleValuesParser::new(names).map(|name| name.to_lowercase().parse().expect("clap has checked it"))
+    let names = T::VARIANTS
+        .iter()
+        .map(|&value| -> &'static str { value.into() });
+    PossibleValuesParser::new(names)
+        .map(|name| name.to_lowercase().parse().expect("clap has checked it"))
 }
 
 pub fn themes() -> PossibleValuesParser {
-    PossibleValuesParser::new(Content::built_in().themes.into_keys().chain([ANY.to_owned()]))
+    PossibleValuesParser::new(
+        Content::built_in()
+            .themes
+            .into_keys()
+            .chain([ANY.to_owned()]),
+    )
 }
 
 pub fn layouts() -> PossibleValuesParser {

@@ -23,7 +23,8 @@ struct Asset {
 impl Asset {
     /// Assets are part of the binary and the tests load them all, so a fault in one is a bug.
     fn parse<T: DeserializeOwned>(&self) -> T {
-        toml::from_slice(self.toml).unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
+        toml::from_slice(self.toml)
+            .unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
     }
 }
 
@@ -35,7 +36,11 @@ impl Assets {
     pub fn built_in() -> Self {
         let mut assets = Self(BTreeMap::new());
         for file in BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files)) {
-            if let Some(path) = file.path().to_str().and_then(|path| path.strip_suffix(".toml")) {
+            if let Some(path) = file
+                .path()
+                .to_str()
+                .and_then(|path| path.strip_suffix(".toml"))
+            {
                 assets.insert(path, file.contents());
             }
         }
@@ -44,7 +49,13 @@ impl Assets {
 
     /// Adds a file, or lays it over the one with its path.
     pub fn insert(&mut self, path: &str, toml: &'static [u8]) {
-        self.0.insert(path.to_owned(), Asset { path: path.to_owned(), toml });
+        self.0.insert(
+            path.to_owned(),
+            Asset {
+                path: path.to_owned(),
+                toml,
+            },
+        );
     }
 
     /// Each file of a folder, by its name.
@@ -52,7 +63,9 @@ impl Assets {
         let prefix = format!("{folder}/");
         self.0
             .iter()
-            .filter_map(|(path, asset)| Some((path.strip_prefix(&prefix)?.to_owned(), asset.clone())))
+            .filter_map(|(path, asset)| {
+                Some((path.strip_prefix(&prefix)?.to_owned(), asset.clone()))
+            })
             .collect()
     }
 
@@ -64,23 +77,42 @@ impl Assets {
     /// A file that holds one array.
     pub(super) fn list<T: DeserializeOwned>(&self, path: &str) -> Lazy<Vec<T>> {
         let asset = self.0[path].clone();
-        lazy(move || asset.parse::<BTreeMap<String, Vec<T>>>().into_values().flatten().collect())
+        lazy(move || {
+            asset
+                .parse::<BTreeMap<String, Vec<T>>>()
+                .into_values()
+                .flatten()
+                .collect()
+        })
     }
 
     /// A folder whose files are used one at a time.
     pub(super) fn each_in<T: DeserializeOwned>(&self, folder: &str) -> BTreeMap<String, Lazy<T>> {
-        self.folder(folder).into_iter().map(|(name, asset)| (name, lazy(move || asset.parse()))).collect()
+        self.folder(folder)
+            .into_iter()
+            .map(|(name, asset)| (name, lazy(move || asset.parse())))
+            .collect()
     }
 
     /// A folder whose files are used together.
     pub(super) fn all_in<T: DeserializeOwned>(&self, folder: &str) -> Lazy<BTreeMap<String, T>> {
         let files = self.folder(folder);
-        lazy(move || files.into_iter().map(|(name, asset)| (name, asset.parse())).collect())
+        lazy(move || {
+            files
+                .into_iter()
+                .map(|(name, asset)| (name, asset.parse()))
+                .collect()
+        })
     }
 
     /// The tables of all a folder's files, as one.
     pub(super) fn merged<T: DeserializeOwned>(&self, folder: &str) -> Lazy<BTreeMap<String, T>> {
         let files = self.folder(folder);
-        lazy(move || files.iter().flat_map(|(_, asset)| asset.parse::<BTreeMap<String, T>>()).collect())
+        lazy(move || {
+            files
+                .iter()
+                .flat_map(|(_, asset)| asset.parse::<BTreeMap<String, T>>())
+                .collect()
+        })
     }
 }

@@ -26,10 +26,16 @@ impl Ban {
     }
 
     pub fn allows_story(&self, story_template: &StoryTemplate) -> bool {
-        let is_allowed = |names: &[String]| names.is_empty() || names.iter().any(|name| self.allows(name));
+        let is_allowed =
+            |names: &[String]| names.is_empty() || names.iter().any(|name| self.allows(name));
         let sights = story_template.people.values().map(|who| &who.glimpse.sight);
-        story_template.people.values().all(|who| is_allowed(&who.stat_blocks) && is_allowed(&who.followers))
-            && sights.chain([&story_template.hook, &story_template.truth]).all(|text| self.allows_text(text))
+        story_template
+            .people
+            .values()
+            .all(|who| is_allowed(&who.stat_blocks) && is_allowed(&who.followers))
+            && sights
+                .chain([&story_template.hook, &story_template.truth])
+                .all(|text| self.allows_text(text))
     }
 }
 
@@ -37,22 +43,41 @@ impl Content {
     /// With a campaign's own monsters.
     pub fn with(&self, own: BTreeMap<String, StatBlock>) -> Self {
         let srd = self.srd.clone();
-        Self { bestiary: lazy(move || BTreeMap::clone(&srd).into_iter().chain(own).collect()), ..self.clone() }
+        Self {
+            bestiary: lazy(move || BTreeMap::clone(&srd).into_iter().chain(own).collect()),
+            ..self.clone()
+        }
     }
 
     pub fn without(&self, words: &[String]) -> Self {
-        let creatures = words.iter().flat_map(|words| self.creatures_called(words)).cloned().collect();
-        Self { ban: Ban { words: words.to_vec(), creatures }, ..self.clone() }
+        let creatures = words
+            .iter()
+            .flat_map(|words| self.creatures_called(words))
+            .cloned()
+            .collect();
+        Self {
+            ban: Ban {
+                words: words.to_vec(),
+                creatures,
+            },
+            ..self.clone()
+        }
     }
 
     /// Those of a type such as "giants", or else those with some words in their names.
     pub fn creatures_called(&self, words: &str) -> Vec<&String> {
         let those = |is_one: &dyn Fn(&String, &StatBlock) -> bool| -> Vec<&String> {
-            self.bestiary.iter().filter(|(name, block)| is_one(name, block)).map(|(name, _)| name).collect()
+            self.bestiary
+                .iter()
+                .filter(|(name, block)| is_one(name, block))
+                .map(|(name, _)| name)
+                .collect()
         };
         let typed = those(&|_, block| text::mentions(block.creature_type(), words));
         if typed.is_empty() {
-            those(&|name, block| text::mentions(name, words) || text::mentions(&block.plural, words))
+            those(&|name, block| {
+                text::mentions(name, words) || text::mentions(&block.plural, words)
+            })
         } else {
             typed
         }
@@ -63,7 +88,11 @@ impl Content {
         let mut all = dungeon.stat_blocks.iter().chain(self.bestiary.iter());
         let by_name = all.clone().find(|(name, _)| text::is_same(name, typed));
         by_name
-            .or_else(|| all.find(|(_, block)| !block.plural.is_empty() && text::is_same(&block.plural, typed)))
+            .or_else(|| {
+                all.find(|(_, block)| {
+                    !block.plural.is_empty() && text::is_same(&block.plural, typed)
+                })
+            })
             .map(|(name, _)| name)
     }
 
@@ -71,9 +100,16 @@ impl Content {
     /// and so stays whole if the campaign loses them.
     pub fn lend_to(&self, dungeon: &mut Dungeon) {
         for name in BTreeSet::from_iter(dungeon.creature_names().cloned()) {
-            if let Some(block) = self.bestiary.get(&name).filter(|&block| self.srd.get(&name) != Some(block)) {
+            if let Some(block) = self
+                .bestiary
+                .get(&name)
+                .filter(|&block| self.srd.get(&name) != Some(block))
+            {
                 if !self.srd.contains_key(&name) {
-                    dungeon.stat_blocks.entry(name.clone()).or_insert_with(|| block.clone());
+                    dungeon
+                        .stat_blocks
+                        .entry(name.clone())
+                        .or_insert_with(|| block.clone());
                 }
                 dungeon.lent_blocks.insert(name, block.clone());
             }
@@ -82,34 +118,58 @@ impl Content {
 
     /// A creature that has no appearance written is taken to be able.
     pub fn is_able(&self, creature: &str, needs: &[Faculty]) -> bool {
-        self.appearances.get(creature).is_none_or(|look| needs.iter().all(|need| look.has.contains(need)))
+        self.appearances
+            .get(creature)
+            .is_none_or(|look| needs.iter().all(|need| look.has.contains(need)))
     }
 
     /// The campaign's figures for a creature, or the dungeon's own, or else the bestiary's.
     pub fn stat_block<'a>(&'a self, dungeon: &'a Dungeon, name: &str) -> Option<&'a StatBlock> {
-        dungeon.lent_blocks.get(name).or_else(|| dungeon.stat_blocks.get(name)).or_else(|| self.bestiary.get(name))
+        dungeon
+            .lent_blocks
+            .get(name)
+            .or_else(|| dungeon.stat_blocks.get(name))
+            .or_else(|| self.bestiary.get(name))
     }
 
     /// The squares that a creature fills.
     pub fn space_of(&self, dungeon: &Dungeon, monster: &Monster) -> Rect {
-        let side = self.stat_block(dungeon, &monster.stat_block).map_or(1, |block| block.space.max(1).into());
+        let side = self
+            .stat_block(dungeon, &monster.stat_block)
+            .map_or(1, |block| block.space.max(1).into());
         Rect::new(monster.at, size(side, side))
     }
 
     /// What a room's monsters are worth together.
     pub fn xp_of(&self, dungeon: &Dungeon, monsters: &[Monster]) -> u32 {
-        monsters.iter().filter_map(|monster| self.stat_block(dungeon, &monster.stat_block)).map(|block| block.xp).sum()
+        monsters
+            .iter()
+            .filter_map(|monster| self.stat_block(dungeon, &monster.stat_block))
+            .map(|block| block.xp)
+            .sum()
     }
 
     /// As a file gives it, which has no grade beyond high.
     pub fn grade_of(&self, dungeon: &Dungeon, room: &Room) -> Option<Grade> {
-        let grade = dungeon.options.party().grade_of(self.xp_of(dungeon, &room.monsters)).unwrap_or(Grade::High);
+        let grade = dungeon
+            .options
+            .party()
+            .grade_of(self.xp_of(dungeon, &room.monsters))
+            .unwrap_or(Grade::High);
         (!room.monsters.is_empty()).then_some(grade)
     }
 
     pub fn regrade(&self, dungeon: &mut Dungeon) {
-        let grades: Vec<Option<Grade>> = dungeon.rooms().map(|room| self.grade_of(dungeon, room)).collect();
-        for (room, grade) in dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms).zip(grades) {
+        let grades: Vec<Option<Grade>> = dungeon
+            .rooms()
+            .map(|room| self.grade_of(dungeon, room))
+            .collect();
+        for (room, grade) in dungeon
+            .floors
+            .iter_mut()
+            .flat_map(|floor| &mut floor.rooms)
+            .zip(grades)
+        {
             room.encounter = grade;
         }
     }

@@ -103,28 +103,54 @@ impl Content {
             patterns: assets.file("layouts/patterns"),
             warren_rooms: assets.list("layouts/warren"),
             descent_rooms: assets.file("layouts/descent"),
-            art: Art { furniture: assets.merged("sprites"), markers: assets.file("markers"), pieces },
+            art: Art {
+                furniture: assets.merged("sprites"),
+                markers: assets.file("markers"),
+                pieces,
+            },
         }
     }
 
     /// A dungeon outlives its theme's file by taking the usual theme.
     pub fn theme(&self, options: &Options) -> &Theme {
-        self.themes.get(&options.theme).unwrap_or_else(|| &self.themes[&self.common.usual_theme])
+        self.themes
+            .get(&options.theme)
+            .unwrap_or_else(|| &self.themes[&self.common.usual_theme])
     }
 
     /// A faction's own stories, unless the GM has recast their parts or left their people out.
     pub fn faction_stories(&self, options: &Options) -> Vec<&StoryTemplate> {
-        let (wishes, leaders) = (&options.wishes, self.factions.get(&options.faction).map(|faction| &faction.leaders));
-        let is_stranger = |name: &String| leaders.into_iter().flatten().all(|leader| leader.stat_block != *name);
-        let is_recast = wishes.leader.is_some() || wishes.objective.is_some() || wishes.monster.iter().any(is_stranger);
-        let stories =
-            self.stories.get(&options.faction).filter(|_| !is_recast).into_iter().flat_map(|stories| &stories.all);
-        stories.filter(|story_template| self.ban.allows_story(story_template)).collect()
+        let (wishes, leaders) = (
+            &options.wishes,
+            self.factions
+                .get(&options.faction)
+                .map(|faction| &faction.leaders),
+        );
+        let is_stranger = |name: &String| {
+            leaders
+                .into_iter()
+                .flatten()
+                .all(|leader| leader.stat_block != *name)
+        };
+        let is_recast = wishes.leader.is_some()
+            || wishes.objective.is_some()
+            || wishes.monster.iter().any(is_stranger);
+        let stories = self
+            .stories
+            .get(&options.faction)
+            .filter(|_| !is_recast)
+            .into_iter()
+            .flat_map(|stories| &stories.all);
+        stories
+            .filter(|story_template| self.ban.allows_story(story_template))
+            .collect()
     }
 
     pub fn story_template(&self, options: &Options) -> Option<&StoryTemplate> {
         let (plot, tone) = options.plot.as_ref().zip(options.tone)?;
-        let is_it = |story_template: &&StoryTemplate| story_template.plot == *plot && story_template.tone == tone;
+        let is_it = |story_template: &&StoryTemplate| {
+            story_template.plot == *plot && story_template.tone == tone
+        };
         self.faction_stories(options)
             .into_iter()
             .find(is_it)

@@ -84,8 +84,10 @@ impl TryFrom<String> for Sketch {
         if rows.iter().any(|row| row.len() != last.len()) {
             return Err("a plan's rows differ in length".into());
         }
-        let bounds =
-            Rect::new(square(-(left as i32), 1 - rows.len() as i32), size(last.len() as i32, rows.len() as i32));
+        let bounds = Rect::new(
+            square(-(left as i32), 1 - rows.len() as i32),
+            size(last.len() as i32, rows.len() as i32),
+        );
         let mut letters = Grid::new(bounds);
         for (at, letter) in bounds.squares().zip(rows.concat().bytes()) {
             letters.set(at, letter);
@@ -107,10 +109,21 @@ impl TryFrom<String> for Sketch {
                 other => return Err(format!("a plan has the unknown mark {}", char::from(other))),
             };
             let is_shared = b".,^!".contains(&letters.get(at));
-            let beside = at.neighbours().into_iter().filter_map(|next| rooms.get(next)).max();
-            marks.push(MotifMark { at, kind, room: beside.filter(|_| !is_shared).unwrap_or(0) });
+            let beside = at
+                .neighbours()
+                .into_iter()
+                .filter_map(|next| rooms.get(next))
+                .max();
+            marks.push(MotifMark {
+                at,
+                kind,
+                room: beside.filter(|_| !is_shared).unwrap_or(0),
+            });
         }
-        Ok(Self { marks, width: last.matches('^').count() as i32 })
+        Ok(Self {
+            marks,
+            width: last.matches('^').count() as i32,
+        })
     }
 }
 
@@ -119,7 +132,10 @@ fn rooms_by_square(letters: &Grid<u8>, bounds: Rect) -> Grid<Option<usize>> {
     let is_floor = |at: &Square| matches!(letters.get(*at), b'a'..=b'z' | b'%' | b'|');
     let mut rooms = Grid::new(bounds);
     for piece in pieces_of(&Vec::from_iter(bounds.squares().filter(is_floor))) {
-        let letter = piece.iter().map(|&at| letters.get(at)).find(u8::is_ascii_lowercase);
+        let letter = piece
+            .iter()
+            .map(|&at| letters.get(at))
+            .find(u8::is_ascii_lowercase);
         rooms.set_all(piece, letter.map(|letter| usize::from(letter - b'a')));
     }
     rooms

@@ -42,7 +42,13 @@ pub struct Piece {
 
 impl Piece {
     /// `kind` is its own key.
-    pub fn standing(&self, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
+    pub fn standing(
+        &self,
+        kind: &str,
+        at: Square,
+        facing: Direction,
+        placement: Placement,
+    ) -> Furniture {
         Furniture {
             kind: kind.to_owned(),
             name: self.name.clone(),
@@ -152,9 +158,12 @@ pub struct Lore {
 
 impl Lore {
     pub fn is_item(&self) -> bool {
-        !["Level ", "cantrip", "Condition"]
-            .iter()
-            .any(|word| self.facts.split(" · ").take(1).any(|kind| kind.contains(word)))
+        !["Level ", "cantrip", "Condition"].iter().any(|word| {
+            self.facts
+                .split(" · ")
+                .take(1)
+                .any(|kind| kind.contains(word))
+        })
     }
 }
 
@@ -197,11 +206,30 @@ pub struct TrapKind {
 impl TrapKind {
     /// With its figures scaled to the party.
     pub fn set(&self, at: Square, party: Party) -> Trap {
-        let figure = |name: &str| self.tiers[party.tier().index].get(name.parse::<usize>().ok()?).cloned();
-        let [tell, trigger, find, defeat, effect] =
-            [&self.tell.text, &self.trigger, &self.find, &self.defeat, &self.effect]
-                .map(|rule| text::fill(rule, figure));
-        Trap { id: Id::NONE, name: self.name.clone(), mount: self.mount, at, tell, trigger, find, defeat, effect }
+        let figure = |name: &str| {
+            self.tiers[party.tier().index]
+                .get(name.parse::<usize>().ok()?)
+                .cloned()
+        };
+        let [tell, trigger, find, defeat, effect] = [
+            &self.tell.text,
+            &self.trigger,
+            &self.find,
+            &self.defeat,
+            &self.effect,
+        ]
+        .map(|rule| text::fill(rule, figure));
+        Trap {
+            id: Id::NONE,
+            name: self.name.clone(),
+            mount: self.mount,
+            at,
+            tell,
+            trigger,
+            find,
+            defeat,
+            effect,
+        }
     }
 }
 

@@ -42,7 +42,9 @@ fn yes() -> bool {
 
 impl Sprite {
     pub fn has_cloth(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.fill == Some(Fill::Accent))
+        self.shapes
+            .iter()
+            .any(|shape| shape.fill == Some(Fill::Accent))
     }
 }
 
@@ -82,9 +84,15 @@ fn rotated(point: Point, hub: Point, radians: f32) -> Point {
 }
 
 /// `count` versions of each copy, the nth of them `moved` so many times.
-fn multiplied(copies: &[Vec<Point>], count: f32, moved: impl Fn(Point, f32) -> Point) -> Vec<Vec<Point>> {
+fn multiplied(
+    copies: &[Vec<Point>],
+    count: f32,
+    moved: impl Fn(Point, f32) -> Point,
+) -> Vec<Vec<Point>> {
     let versions = (0..count as usize).cartesian_product(copies);
-    versions.map(|(nth, copy)| copy.iter().map(|&point| moved(point, nth as f32)).collect()).collect()
+    versions
+        .map(|(nth, copy)| copy.iter().map(|&point| moved(point, nth as f32)).collect())
+        .collect()
 }
 
 impl Shape {
@@ -105,7 +113,10 @@ impl Shape {
 
     /// The width and ink of its outline.
     pub fn pen(&self) -> (f32, u8) {
-        (self.pen.unwrap_or(USUAL_PEN), self.tone.unwrap_or(FULL_INK).min(FULL_INK))
+        (
+            self.pen.unwrap_or(USUAL_PEN),
+            self.tone.unwrap_or(FULL_INK).min(FULL_INK),
+        )
     }
 
     /// The points of each of its copies, in a sprite `width` squares wide.
@@ -113,15 +124,28 @@ impl Shape {
         let points = self.points();
         let least = points.iter().copied().fold(Point::MAX, Point::min);
         let middle = least.midpoint(points.iter().copied().fold(Point::MIN, Point::max));
-        let mut copies = vec![points.into_iter().map(|at| rotated(at, middle, self.turn.to_radians())).collect()];
+        let mut copies = vec![
+            points
+                .into_iter()
+                .map(|at| rotated(at, middle, self.turn.to_radians()))
+                .collect(),
+        ];
         if let Some([count, dx, dy]) = self.repeat {
             copies = multiplied(&copies, count, |at, nth| at + nth * point(dx, dy));
         }
         if let Some([count, x, y]) = self.spin {
-            copies = multiplied(&copies, count, |at, nth| rotated(at, point(x, y), TAU * nth / count));
+            copies = multiplied(&copies, count, |at, nth| {
+                rotated(at, point(x, y), TAU * nth / count)
+            });
         }
         if self.mirror {
-            copies = multiplied(&copies, 2.0, |at, nth| if nth == 0.0 { at } else { at.with_x(width - at.x) });
+            copies = multiplied(&copies, 2.0, |at, nth| {
+                if nth == 0.0 {
+                    at
+                } else {
+                    at.with_x(width - at.x)
+                }
+            });
         }
         copies
     }
@@ -130,29 +154,58 @@ impl Shape {
         if let Some(rect) = self.rect {
             return self.rectangle(rect);
         }
-        if let Some([x, y, rx, ry]) = self.ellipse.or(self.circle.map(|[x, y, radius]| [x, y, radius, radius])) {
+        if let Some([x, y, rx, ry]) = self
+            .ellipse
+            .or(self.circle.map(|[x, y, radius]| [x, y, radius, radius]))
+        {
             let sides = (rx.max(ry).sqrt() * SIDES_OF_CIRCLE).max(FEWEST_SIDES) as i32;
             let circle = outline::arc(Point::ZERO, 1.0, 0.0, 1.0, sides);
-            return circle.map(|spoke| point(x, y) + spoke * point(rx, ry)).collect();
+            return circle
+                .map(|spoke| point(x, y) + spoke * point(rx, ry))
+                .collect();
         }
         let points: Vec<Point> = if let Some([x, y, outer, inner, tips]) = self.star {
             let spokes = outline::arc(Point::ZERO, 1.0, -0.25, 1.0, 2 * tips as i32);
-            spokes.zip([outer, inner].into_iter().cycle()).map(|(spoke, radius)| point(x, y) + spoke * radius).collect()
+            spokes
+                .zip([outer, inner].into_iter().cycle())
+                .map(|(spoke, radius)| point(x, y) + spoke * radius)
+                .collect()
         } else {
-            self.poly.iter().chain(&self.line).flatten().tuples().map(|(&x, &y)| point(x, y)).collect()
+            self.poly
+                .iter()
+                .chain(&self.line)
+                .flatten()
+                .tuples()
+                .map(|(&x, &y)| point(x, y))
+                .collect()
         };
-        if self.smooth { self.smoothed(&self.smoothed(&points)) } else { points }
+        if self.smooth {
+            self.smoothed(&self.smoothed(&points))
+        } else {
+            points
+        }
     }
 
     fn rectangle(&self, [x, y, w, h]: [f32; 4]) -> Vec<Point> {
         let radius = self.round.min(w.min(h) / 2.0);
         let (left, top, right, bottom) = (x + radius, y + radius, x + w - radius, y + h - radius);
-        let hubs = [point(right, bottom), point(left, bottom), point(left, top), point(right, top)];
+        let hubs = [
+            point(right, bottom),
+            point(left, bottom),
+            point(left, top),
+            point(right, top),
+        ];
         let steps = if radius > 0.0 { 4 } else { 1 };
         let mut points = Vec::new();
         for (quarter, hub) in hubs.into_iter().enumerate() {
             // Four steps of a third of a turn end on the quarter.
-            points.extend(outline::arc(hub, radius, quarter as f32 / 4.0, 1.0 / 3.0, steps));
+            points.extend(outline::arc(
+                hub,
+                radius,
+                quarter as f32 / 4.0,
+                1.0 / 3.0,
+                steps,
+            ));
         }
         points
     }

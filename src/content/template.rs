@@ -16,19 +16,26 @@ impl TryFrom<String> for Template {
     type Error = String;
 
     fn try_from(grid: String) -> Result<Self, String> {
-        let is_row = |row: &str| row.len() == SLOT.w as usize && row.bytes().all(|mark| b"#./O~".contains(&mark));
+        let is_row = |row: &str| {
+            row.len() == SLOT.w as usize && row.bytes().all(|mark| b"#./O~".contains(&mark))
+        };
         let rows: Vec<&str> = grid.split_whitespace().collect();
         if rows.len() == SLOT.h as usize && rows.iter().all(|row| is_row(row)) {
             Ok(Self(rows.concat().into_bytes()))
         } else {
-            Err(format!("a room is {} rows of {} marks from # . / O ~", SLOT.h, SLOT.w))
+            Err(format!(
+                "a room is {} rows of {} marks from # . / O ~",
+                SLOT.h, SLOT.w
+            ))
         }
     }
 }
 
 impl Template {
     pub fn marks(&self) -> impl Iterator<Item = (Square, u8)> {
-        Rect::new(square(0, 0), SLOT).squares().zip(self.0.iter().copied())
+        Rect::new(square(0, 0), SLOT)
+            .squares()
+            .zip(self.0.iter().copied())
     }
 }
 
@@ -71,8 +78,12 @@ impl TryFrom<String> for Pattern {
     fn try_from(grid: String) -> Result<Self, Self::Error> {
         let cells: Vec<u8> = grid.split_whitespace().flat_map(str::bytes).collect();
         let squares = Rect::new(square(0, 0), size(5, 5)).squares();
-        let mut marks: Vec<(u8, Square)> =
-            cells.iter().copied().zip(squares).filter(|(mark, _)| mark.is_ascii_digit()).collect();
+        let mut marks: Vec<(u8, Square)> = cells
+            .iter()
+            .copied()
+            .zip(squares)
+            .filter(|(mark, _)| mark.is_ascii_digit())
+            .collect();
         marks.sort();
         if cells.len() != 25 || marks.is_empty() {
             return Err("a pattern is five rows of five, with at least one digit");
@@ -84,7 +95,12 @@ impl TryFrom<String> for Pattern {
 impl Pattern {
     pub fn over(&self, room: Rect) -> impl Iterator<Item = Square> + Clone {
         let stretch = |mark: i32, side: i32| (mark * (side - 1) + 2) / 4;
-        self.0.iter().map(move |mark| square(room.x + stretch(mark.x, room.w), room.y + stretch(mark.y, room.h)))
+        self.0.iter().map(move |mark| {
+            square(
+                room.x + stretch(mark.x, room.w),
+                room.y + stretch(mark.y, room.h),
+            )
+        })
     }
 }
 

@@ -64,7 +64,15 @@ impl DoorWeights {
 impl Theme {
     pub fn look(&self, is_natural: bool) -> Look {
         let look = self.look;
-        if is_natural { Look { paving: look.cave_paving, rock: look.cave_rock, ..look } } else { look }
+        if is_natural {
+            Look {
+                paving: look.cave_paving,
+                rock: look.cave_rock,
+                ..look
+            }
+        } else {
+            look
+        }
     }
 
     pub fn function(&self, id: &str) -> Option<&Function> {
@@ -72,7 +80,8 @@ impl Theme {
     }
 
     pub fn is_guarded(&self, function: &str) -> bool {
-        self.function(function).is_some_and(|function| function.guarded)
+        self.function(function)
+            .is_some_and(|function| function.guarded)
     }
 }
 
@@ -111,7 +120,9 @@ impl Function {
 
     /// Whether another rule arranges something in this way by the piece that `rule` places.
     pub fn attends(&self, rule: &FurnitureRule, arrangement: Arrangement) -> bool {
-        self.furniture.iter().any(|other| other.place == arrangement && other.of.as_ref() == Some(&rule.piece))
+        self.furniture
+            .iter()
+            .any(|other| other.place == arrangement && other.of.as_ref() == Some(&rule.piece))
     }
 }
 

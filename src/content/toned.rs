@@ -14,8 +14,14 @@ pub struct Toned {
 
 impl From<String> for Toned {
     fn from(text: String) -> Self {
-        match text.split_once(": ").and_then(|(tone, rest)| Some((tone.parse().ok()?, rest))) {
-            Some((tone, rest)) => Self { text: rest.to_owned(), tone: Some(tone) },
+        match text
+            .split_once(": ")
+            .and_then(|(tone, rest)| Some((tone.parse().ok()?, rest)))
+        {
+            Some((tone, rest)) => Self {
+                text: rest.to_owned(),
+                tone: Some(tone),
+            },
             None => Self { text, tone: None },
         }
     }

@@ -27,32 +27,76 @@ pub struct Addition {
 
 pub fn add(content: &Content, dungeon: &Dungeon, room: &Room, typed: &Addition) -> EditResult {
     let (stock, counted) = catalogue::read(content, dungeon, &typed.what)?;
-    let count = request::within("count", typed.count.or(counted), COUNTS).map_err(|why| BadEdit(why.0))?.unwrap_or(1);
+    let count = request::within("count", typed.count.or(counted), COUNTS)
+        .map_err(|why| BadEdit(why.0))?
+        .unwrap_or(1);
     let mut editor = RoomEditor::new(GeneratorContext::of(content, dungeon), dungeon, room);
-    let at =
-        typed.at.as_deref().filter(|typed| !typed.trim().is_empty()).map(|typed| editor.square(typed)).transpose()?;
-    let times = if count > 1 { format!("{count} × ") } else { String::new() };
-    let place = at.map(|at| format!("at {}", editor.name_of(at))).unwrap_or_default();
+    let at = typed
+        .at
+        .as_deref()
+        .filter(|typed| !typed.trim().is_empty())
+        .map(|typed| editor.square(typed))
+        .transpose()?;
+    let times = if count > 1 {
+        format!("{count} × ")
+    } else {
+        String::new()
+    };
+    let place = at
+        .map(|at| format!("at {}", editor.name_of(at)))
+        .unwrap_or_default();
     let places = (0..count).map(|nth| at.filter(|_| nth == 0));
     let (name, squares): (&str, EditResult<Vec<Square>>) = match stock {
-        CatalogueEntry::Monster(name) => (name, places.map(|at| add_monster(&mut editor, name, at)).collect()),
-        CatalogueEntry::Trap(kind) => (&kind.name, places.map(|at| add_trap(&mut editor, kind, at)).collect()),
+        CatalogueEntry::Monster(name) => (
+            name,
+            places
+                .map(|at| add_monster(&mut editor, name, at))
+                .collect(),
+        ),
+        CatalogueEntry::Trap(kind) => (
+            &kind.name,
+            places.map(|at| add_trap(&mut editor, kind, at)).collect(),
+        ),
         CatalogueEntry::AnyTrap => {
-            let kind = traps::choose(editor.context, Mount::Floor, &mut Usage::default(), &mut editor.rng);
-            (&kind.name, places.map(|at| add_trap(&mut editor, kind, at)).collect())
+            let kind = traps::choose(
+                editor.context,
+                Mount::Floor,
+                &mut Usage::default(),
+                &mut editor.rng,
+            );
+            (
+                &kind.name,
+                places.map(|at| add_trap(&mut editor, kind, at)).collect(),
+            )
         }
         CatalogueEntry::Piece(kind, piece) => {
-            let squares = places.map(|at| add_piece(&mut editor, kind, piece, at)).collect();
-            editor.describe_again(&piece.standing(kind, Square::default(), Direction::South, Placement::Middle));
+            let squares = places
+                .map(|at| add_piece(&mut editor, kind, piece, at))
+                .collect();
+            editor.describe_again(&piece.standing(
+                kind,
+                Square::default(),
+                Direction::South,
+                Placement::Middle,
+            ));
             (&piece.name, squares)
         }
         CatalogueEntry::Treasure(item) => {
-            editor.room.treasure.push(Treasure { item: format!("{times}{item}"), place, ..Treasure::default() });
+            editor.room.treasure.push(Treasure {
+                item: format!("{times}{item}"),
+                place,
+                ..Treasure::default()
+            });
             return Ok(editor.finish(format!("Added as treasure: {times}{item}.")));
         }
         CatalogueEntry::Handout(item, reads) => {
-            let report = format!("Added as a handout: {item}. The menu below shows it to the players.");
-            editor.room.treasure.push(Treasure { item, reads, ..Treasure::default() });
+            let report =
+                format!("Added as a handout: {item}. The menu below shows it to the players.");
+            editor.room.treasure.push(Treasure {
+                item,
+                reads,
+                ..Treasure::default()
+            });
             return Ok(editor.finish(report));
         }
     };
@@ -62,13 +106,17 @@ pub fn add(content: &Content, dungeon: &Dungeon, room: &Room, typed: &Addition) 
 
 /// It joins whoever is there.
 fn add_monster(editor: &mut RoomEditor, name: &str, at: Option<Square>) -> EditResult<Square> {
-    let side = editor.context.content.space_of(&editor.dungeon, &Monster::new(name, Square::default())).w;
+    let side = editor
+        .context
+        .content
+        .space_of(&editor.dungeon, &Monster::new(name, Square::default()))
+        .w;
     let company = editor.room.monsters.last().cloned();
     let at = editor.standing_place(name, side, at, company.as_ref().map(|monster| monster.at))?;
-    editor
-        .room
-        .monsters
-        .push(Monster { stray: company.is_some_and(|monster| monster.stray), ..Monster::new(name, at) });
+    editor.room.monsters.push(Monster {
+        stray: company.is_some_and(|monster| monster.stray),
+        ..Monster::new(name, at)
+    });
     Ok(at)
 }
 
@@ -78,13 +126,26 @@ fn add_trap(editor: &mut RoomEditor, kind: &TrapKind, at: Option<Square>) -> Edi
     Ok(at)
 }
 
-fn add_piece(editor: &mut RoomEditor, kind: &str, piece: &Piece, at: Option<Square>) -> EditResult<Square> {
+fn add_piece(
+    editor: &mut RoomEditor,
+    kind: &str,
+    piece: &Piece,
+    at: Option<Square>,
+) -> EditResult<Square> {
     let placed = match at {
-        Some(at) => editor
-            .space(|room| furnish::put_on(room, &piece.standing(kind, at, Direction::South, Placement::Middle), at)),
-        None => editor.space(|room| furnish::add_feature(room, kind).and_then(|_| room.last_piece().cloned())),
+        Some(at) => editor.space(|room| {
+            furnish::put_on(
+                room,
+                &piece.standing(kind, at, Direction::South, Placement::Middle),
+                at,
+            )
+        }),
+        None => editor.space(|room| {
+            furnish::add_feature(room, kind).and_then(|_| room.last_piece().cloned())
+        }),
     };
-    let placed = placed.ok_or_else(|| editor.no_space(&piece.name, piece.size.w.max(piece.size.h), at))?;
+    let placed =
+        placed.ok_or_else(|| editor.no_space(&piece.name, piece.size.w.max(piece.size.h), at))?;
     let at = placed.at;
     editor.room.furniture.push(placed);
     Ok(at)

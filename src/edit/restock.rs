@@ -28,8 +28,12 @@ enum Happening {
 }
 
 /// A GM who restocks wants something to happen, so the room is never left quiet.
-const HAPPENINGS: [(Happening, u32); 4] =
-    [(Happening::Troops, 3), (Happening::Strays, 2), (Happening::Trap, 2), (Happening::Oddity, 3)];
+const HAPPENINGS: [(Happening, u32); 4] = [
+    (Happening::Troops, 3),
+    (Happening::Strays, 2),
+    (Happening::Trap, 2),
+    (Happening::Oddity, 3),
+];
 
 /// Replaces what is in a room. Its shape, keys and part in the story stay, and so does whatever another
 /// room's text counts on.
@@ -40,7 +44,10 @@ pub fn restock<'a>(
     function: Option<&'a Function>,
     only: Option<Only>,
 ) -> Result<Edit, BadEdit> {
-    let (seed, content) = (&dungeon.seed, &content.without(&dungeon.options.wishes.without));
+    let (seed, content) = (
+        &dungeon.seed,
+        &content.without(&dungeon.options.wishes.without),
+    );
     let context = GeneratorContext::of(content, dungeon);
     let restocks = before.restocks.wrapping_add(1);
     let mut rng = StageRng::new(seed, "restock", before.number.into(), restocks);
@@ -51,10 +58,22 @@ pub fn restock<'a>(
             && only != Only::Furniture
             && context.theme.function(&before.function).is_some()
         {
-            return Err(BadEdit("A new function needs new furniture. Leave out only, or make it furniture.".into()));
+            return Err(BadEdit(
+                "A new function needs new furniture. Leave out only, or make it furniture.".into(),
+            ));
         }
-        let bare = Room { function: function.id.clone(), restocks, ..before.clone() };
-        return Ok(finish(context, dungeon, before, restock_part(context, dungeon, bare, only, &mut rng), &mut rng));
+        let bare = Room {
+            function: function.id.clone(),
+            restocks,
+            ..before.clone()
+        };
+        return Ok(finish(
+            context,
+            dungeon,
+            before,
+            restock_part(context, dungeon, bare, only, &mut rng),
+            &mut rng,
+        ));
     }
 
     let mut kept: Vec<Referent> = dungeon.references_to(before.number).collect();
@@ -65,7 +84,11 @@ pub fn restock<'a>(
             .any(|clue| clue.medium == ClueKind::Overheard)
             .then_some(Referent::Monsters),
     );
-    let bare = Room { function: function.id.clone(), restocks, ..emptied(before, &kept) };
+    let bare = Room {
+        function: function.id.clone(),
+        restocks,
+        ..emptied(before, &kept)
+    };
     let mut role = roll_role(context, dungeon, &bare, function, &mut rng);
     for referent in kept {
         match referent {
@@ -94,7 +117,11 @@ fn finish(
         }
     }
     let mut after = stocker.stock(dungeon, &bare, &role);
-    if let Some(function) = context.theme.function(&after.function).filter(|function| function.id != before.function) {
+    if let Some(function) = context
+        .theme
+        .function(&after.function)
+        .filter(|function| function.id != before.function)
+    {
         after.name = describe::room_name(dungeon, function, context.theme, rng);
     }
     Edit::Restock(Box::new(after))
@@ -108,7 +135,10 @@ fn restock_part<'a>(
     only: Only,
     rng: &mut StageRng,
 ) -> (Room, Role<'a>) {
-    let mut role = Role { is_furnished: only != Only::Furniture, ..Role::default() };
+    let mut role = Role {
+        is_furnished: only != Only::Furniture,
+        ..Role::default()
+    };
     let (grade, is_court) = (context.options.difficulty, room.leader().is_some());
     match only {
         Only::Monsters => {
@@ -117,26 +147,42 @@ fn restock_part<'a>(
             role.fight = Some(match dungeon.story().side_in(room.number) {
                 _ if is_court => (Allegiance::Leaders, grade.harder()),
                 Some(1..) => (Allegiance::Rivals, grade),
-                None if matches!(rng.weighted(HAPPENINGS), Some(Happening::Strays)) => (Allegiance::Strays, grade),
+                None if matches!(rng.weighted(HAPPENINGS), Some(Happening::Strays)) => {
+                    (Allegiance::Strays, grade)
+                }
                 _ => (Allegiance::Leaders, grade),
             });
         }
         Only::Treasure => {
             room.treasure.retain(|treasure| !treasure.is_loot());
-            let usual =
-                if context.theme.is_guarded(&room.function) { TreasureSize::Cache } else { TreasureSize::Pickings };
+            let usual = if context.theme.is_guarded(&room.function) {
+                TreasureSize::Cache
+            } else {
+                TreasureSize::Pickings
+            };
             role.treasure_size = Some(if is_court { TreasureSize::Hoard } else { usual });
         }
         Only::Traps => {
             room.traps.clear();
-            room.treasure.iter_mut().filter(|one| one.place.contains("trapped")).for_each(|one| one.place.clear());
+            room.treasure
+                .iter_mut()
+                .filter(|one| one.place.contains("trapped"))
+                .for_each(|one| one.place.clear());
             role.traps = roles::trap_mounts(context.options.layout, rng);
         }
         Only::Furniture => {
             let mut kept: Vec<_> = room.oddity.iter().filter_map(|oddity| oddity.at).collect();
-            kept.extend(room.traps.iter().filter(|trap| trap.mount == Mount::Object).map(|trap| trap.at));
-            room.furniture.retain(|piece| piece.built_in || kept.contains(&piece.at));
-            room.treasure.iter_mut().for_each(|treasure| treasure.place.clear());
+            kept.extend(
+                room.traps
+                    .iter()
+                    .filter(|trap| trap.mount == Mount::Object)
+                    .map(|trap| trap.at),
+            );
+            room.furniture
+                .retain(|piece| piece.built_in || kept.contains(&piece.at));
+            room.treasure
+                .iter_mut()
+                .for_each(|treasure| treasure.place.clear());
         }
     }
     (room, role)
@@ -145,9 +191,15 @@ fn restock_part<'a>(
 /// The room's own, unless a file gave it one that the theme lacks.
 fn usual_function<'a>(theme: &'a Theme, room: &Room, rng: &mut StageRng) -> &'a Function {
     let weighted = theme.functions.iter().map(|function| {
-        (function, function.weight * (1 + PULL_OF_FIT * functions::size_fit(function, room.squares.len())))
+        (
+            function,
+            function.weight * (1 + PULL_OF_FIT * functions::size_fit(function, room.squares.len())),
+        )
     });
-    theme.function(&room.function).or_else(|| rng.weighted(weighted)).unwrap_or(&theme.functions[0])
+    theme
+        .function(&room.function)
+        .or_else(|| rng.weighted(weighted))
+        .unwrap_or(&theme.functions[0])
 }
 
 fn emptied(room: &Room, kept: &[Referent]) -> Room {
@@ -155,7 +207,8 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
     bare.furniture.retain(|piece| piece.built_in);
     // The monsters' activity refers to other monsters, a puzzle to its other half, and an oddity to the rest.
     bare.refers_to.retain(|reference| {
-        matches!(reference.to, Referent::Monsters | Referent::Oddity) && kept.contains(&reference.to)
+        matches!(reference.to, Referent::Monsters | Referent::Oddity)
+            && kept.contains(&reference.to)
     });
     if !kept.contains(&Referent::Oddity) {
         bare.oddity = None;
@@ -173,7 +226,9 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
     if !kept.contains(&Referent::Treasure) {
         bare.treasure.retain(|treasure| !treasure.is_loot());
     }
-    bare.treasure.iter_mut().for_each(|treasure| treasure.place.clear());
+    bare.treasure
+        .iter_mut()
+        .for_each(|treasure| treasure.place.clear());
     bare
 }
 
@@ -189,18 +244,41 @@ fn roll_role<'a>(
     if room.leader().is_some() {
         return Role::court(grade);
     }
-    let pickings = rng.percent(CHANCE_OF_PICKINGS).then_some(TreasureSize::Pickings);
-    let role =
-        Role { treasure_size: if function.guarded { Some(TreasureSize::Cache) } else { pickings }, ..Role::default() };
-    match (dungeon.story().side_in(room.number), rng.weighted(HAPPENINGS)) {
-        (Some(0), _) | (None, Some(Happening::Troops)) => Role { fight: Some((Allegiance::Leaders, grade)), ..role },
-        (Some(_), _) => Role { fight: Some((Allegiance::Rivals, grade)), ..role },
-        (None, Some(Happening::Strays)) => Role { fight: Some((Allegiance::Strays, grade)), ..role },
+    let pickings = rng
+        .percent(CHANCE_OF_PICKINGS)
+        .then_some(TreasureSize::Pickings);
+    let role = Role {
+        treasure_size: if function.guarded {
+            Some(TreasureSize::Cache)
+        } else {
+            pickings
+        },
+        ..Role::default()
+    };
+    match (
+        dungeon.story().side_in(room.number),
+        rng.weighted(HAPPENINGS),
+    ) {
+        (Some(0), _) | (None, Some(Happening::Troops)) => Role {
+            fight: Some((Allegiance::Leaders, grade)),
+            ..role
+        },
+        (Some(_), _) => Role {
+            fight: Some((Allegiance::Rivals, grade)),
+            ..role
+        },
+        (None, Some(Happening::Strays)) => Role {
+            fight: Some((Allegiance::Strays, grade)),
+            ..role
+        },
         (None, Some(Happening::Trap)) => Role {
             traps: roles::trap_mounts(context.options.layout, rng),
             treasure_size: role.treasure_size.max(Some(TreasureSize::Pickings)),
             ..role
         },
-        (None, _) => Role { oddity: true, ..role },
+        (None, _) => Role {
+            oddity: true,
+            ..role
+        },
     }
 }

@@ -8,27 +8,54 @@ use crate::generate::furnish;
 use crate::model::dungeon::{BadEdit, Dungeon, Id, Mount, Room};
 use crate::util::geometry::Square;
 
-pub fn shift(content: &Content, dungeon: &Dungeon, room: &Room, what: &str, to: &str) -> EditResult {
+pub fn shift(
+    content: &Content,
+    dungeon: &Dungeon,
+    room: &Room,
+    what: &str,
+    to: &str,
+) -> EditResult {
     let item = contents::pick(content, dungeon, room, what)?;
     let mut editor = RoomEditor::new(GeneratorContext::of(content, dungeon), dungeon, room);
     let (name, to, story) = (item.name.as_str(), editor.square(to)?, dungeon.story());
     let monster = |id: Id| room.monsters.iter().position(|monster| monster.id == id);
     let piece_on = |at: Option<Square>| {
-        room.furniture.iter().position(|piece| Some(piece.at) == at && !piece.is_between_squares())
+        room.furniture
+            .iter()
+            .position(|piece| Some(piece.at) == at && !piece.is_between_squares())
     };
-    let thing = |serial: Id| story.things.iter().find(|thing| thing.serial == serial).and_then(|thing| thing.at);
+    let thing = |serial: Id| {
+        story
+            .things
+            .iter()
+            .find(|thing| thing.serial == serial)
+            .and_then(|thing| thing.at)
+    };
     let moved = match &item.target {
-        Target::Monsters(ids) if ids.len() == 1 => monster(ids[0]).map(|nth| shift_monster(&mut editor, nth, name, to)),
-        Target::Pieces(places) if places.len() == 1 => Some(shift_piece(&mut editor, places[0], to)),
-        Target::Trap(id) => {
-            room.traps.iter().position(|trap| trap.id == *id).map(|nth| shift_trap(&mut editor, nth, to))
+        Target::Monsters(ids) if ids.len() == 1 => {
+            monster(ids[0]).map(|nth| shift_monster(&mut editor, nth, name, to))
         }
-        Target::Person(serial) => story.people.iter().find(|who| who.serial == *serial).and_then(|who| {
-            let standing = room.monsters.iter().position(|monster| monster.person.as_ref() == Some(&who.id));
-            standing
-                .map(|nth| shift_monster(&mut editor, nth, name, to))
-                .or_else(|| Some(shift_mark(&mut editor, who.at?, name, to)))
-        }),
+        Target::Pieces(places) if places.len() == 1 => {
+            Some(shift_piece(&mut editor, places[0], to))
+        }
+        Target::Trap(id) => room
+            .traps
+            .iter()
+            .position(|trap| trap.id == *id)
+            .map(|nth| shift_trap(&mut editor, nth, to)),
+        Target::Person(serial) => story
+            .people
+            .iter()
+            .find(|who| who.serial == *serial)
+            .and_then(|who| {
+                let standing = room
+                    .monsters
+                    .iter()
+                    .position(|monster| monster.person.as_ref() == Some(&who.id));
+                standing
+                    .map(|nth| shift_monster(&mut editor, nth, name, to))
+                    .or_else(|| Some(shift_mark(&mut editor, who.at?, name, to)))
+            }),
         Target::Thing(_) | Target::Oddity => {
             let at = if let Target::Thing(serial) = item.target {
                 thing(serial)
@@ -69,7 +96,8 @@ fn shift_trap(editor: &mut RoomEditor, nth: usize, to: Square) -> EditResult<()>
 fn shift_piece(editor: &mut RoomEditor, nth: usize, to: Square) -> EditResult<()> {
     let old = editor.room.furniture.remove(nth);
     let new = editor.space(|room| furnish::put_on(room, &old, to));
-    let new = new.ok_or_else(|| editor.no_space(&old.name, old.size.w.max(old.size.h), Some(to)))?;
+    let new =
+        new.ok_or_else(|| editor.no_space(&old.name, old.size.w.max(old.size.h), Some(to)))?;
     editor.room.furniture.insert(nth, new);
     let is_borne = |at: Square| !old.flat && old.rect().contains(at);
     editor
@@ -94,11 +122,28 @@ fn shift_mark(editor: &mut RoomEditor, from: Square, name: &str, to: Square) -> 
 fn move_marks(editor: &mut RoomEditor, from: Square, to: Square, with_people: bool) -> bool {
     let here = editor.room.number;
     let mut marks = Vec::from_iter(
-        editor.room.oddity.iter_mut().filter(|oddity| with_people || !oddity.person).map(|oddity| &mut oddity.at),
+        editor
+            .room
+            .oddity
+            .iter_mut()
+            .filter(|oddity| with_people || !oddity.person)
+            .map(|oddity| &mut oddity.at),
     );
     if let Some(story) = &mut editor.dungeon.story {
-        marks.extend(story.things.iter_mut().filter(|thing| thing.room == here).map(|thing| &mut thing.at));
-        marks.extend(story.people.iter_mut().filter(|who| with_people && who.room == here).map(|who| &mut who.at));
+        marks.extend(
+            story
+                .things
+                .iter_mut()
+                .filter(|thing| thing.room == here)
+                .map(|thing| &mut thing.at),
+        );
+        marks.extend(
+            story
+                .people
+                .iter_mut()
+                .filter(|who| with_people && who.room == here)
+                .map(|who| &mut who.at),
+        );
     }
     marks.retain(|at| **at == Some(from));
     marks.iter_mut().for_each(|at| **at = Some(to));

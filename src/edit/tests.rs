@@ -6,14 +6,19 @@ use strum::VariantArray;
 
 use super::{Addition, Change, Only, add, additions_like, labels, remove, restock, shift};
 use crate::generate::DungeonRequest;
-use crate::model::dungeon::{BadEdit, DoorKind, Dungeon, Edit, Name, Room, RoomNumber, square_name};
+use crate::model::dungeon::{
+    BadEdit, DoorKind, Dungeon, Edit, Name, Room, RoomNumber, square_name,
+};
 use crate::model::run::Run;
 use crate::output::key::{Card, Explained};
 use crate::testing::{CONTENT, cases, made, make, requests};
 use crate::{file, import};
 
 fn adding(what: &str) -> Addition {
-    Addition { what: what.into(), ..Addition::default() }
+    Addition {
+        what: what.into(),
+        ..Addition::default()
+    }
 }
 
 /// Gives the report, and the edit that undoes it.
@@ -27,7 +32,15 @@ fn change(
 }
 
 fn card(dungeon: &Dungeon, room: RoomNumber) -> String {
-    format!("{:?}", Card::for_gm(&CONTENT, dungeon, dungeon.room(room).unwrap(), &mut Explained::default()))
+    format!(
+        "{:?}",
+        Card::for_gm(
+            &CONTENT,
+            dungeon,
+            dungeon.room(room).unwrap(),
+            &mut Explained::default()
+        )
+    )
 }
 
 #[test]
@@ -38,37 +51,79 @@ fn what_is_added_is_understood_by_its_name() {
         ("an ogre", "The fight is now beyond high", "(beyond high"),
         ("2 WOLVES", "Added 2 × Wolf at", "2 Wolves"),
         ("barrel", "Added Barrel at", "barrel"),
-        ("bag of holding", "as treasure: Bag of Holding", "Bag of Holding"),
+        (
+            "bag of holding",
+            "as treasure: Bag of Holding",
+            "Bag of Holding",
+        ),
         ("200 gold", "as treasure", "200 gold"),
-        ("A letter: Meet me at dawn.", "as a handout", "Meet me at dawn."),
+        (
+            "A letter: Meet me at dawn.",
+            "as a handout",
+            "Meet me at dawn.",
+        ),
     ] {
-        let (report, _) = change(&mut dungeon, goal, |dungeon, room| add(&CONTENT, dungeon, room, &adding(typed)));
+        let (report, _) = change(&mut dungeon, goal, |dungeon, room| {
+            add(&CONTENT, dungeon, room, &adding(typed))
+        });
         assert!(
-            report.contains(said) && card(&dungeon, goal).to_lowercase().contains(&shown.to_lowercase()),
+            report.contains(said)
+                && card(&dungeon, goal)
+                    .to_lowercase()
+                    .contains(&shown.to_lowercase()),
             "{report}"
         );
     }
-    let refusal = |addition: Addition| add(&CONTENT, &dungeon, dungeon.room(goal).unwrap(), &addition).err().unwrap().0;
+    let refusal = |addition: Addition| {
+        add(&CONTENT, &dungeon, dungeon.room(goal).unwrap(), &addition)
+            .err()
+            .unwrap()
+            .0
+    };
     assert!(refusal(adding("a goblin")).contains("Goblin Warrior"));
-    assert!(refusal(Addition { at: Some("Z99".into()), ..adding("Ogre") }).contains("no square \"Z99\""));
+    assert!(
+        refusal(Addition {
+            at: Some("Z99".into()),
+            ..adding("Ogre")
+        })
+        .contains("no square \"Z99\"")
+    );
     assert!(refusal(adding("20 Tarrasques")).contains("no space"));
 }
 
 #[test]
 fn removing_a_key_or_a_person_says_what_depended_on_it() {
-    let is_locked = |dungeon: &Dungeon| dungeon.floors[0].doors.iter().any(|door| door.kind == DoorKind::Locked);
-    let mut dungeon = (0..).map(|seed| make(seed, DungeonRequest::default())).find(is_locked).unwrap();
-    let nth = dungeon.floors[0].doors.iter().position(|door| door.kind == DoorKind::Locked).unwrap();
+    let is_locked = |dungeon: &Dungeon| {
+        dungeon.floors[0]
+            .doors
+            .iter()
+            .any(|door| door.kind == DoorKind::Locked)
+    };
+    let mut dungeon = (0..)
+        .map(|seed| make(seed, DungeonRequest::default()))
+        .find(is_locked)
+        .unwrap();
+    let nth = dungeon.floors[0]
+        .doors
+        .iter()
+        .position(|door| door.kind == DoorKind::Locked)
+        .unwrap();
     let door = dungeon.floors[0].doors[nth].clone();
-    let (report, _) =
-        change(&mut dungeon, door.key_room.unwrap(), |dungeon, room| remove(&CONTENT, dungeon, room, &door.opens_with));
-    assert!(report.contains("must now be picked") && dungeon.floors[0].doors[nth].key_room.is_none(), "{report}");
+    let (report, _) = change(&mut dungeon, door.key_room.unwrap(), |dungeon, room| {
+        remove(&CONTENT, dungeon, room, &door.opens_with)
+    });
+    assert!(
+        report.contains("must now be picked") && dungeon.floors[0].doors[nth].key_room.is_none(),
+        "{report}"
+    );
 
     let witness = dungeon.story().person("witness").unwrap().clone();
-    let (report, _) =
-        change(&mut dungeon, witness.room, |dungeon, room| remove(&CONTENT, dungeon, room, &witness.name));
+    let (report, _) = change(&mut dungeon, witness.room, |dungeon, room| {
+        remove(&CONTENT, dungeon, room, &witness.name)
+    });
     assert!(
-        report.contains("The story depends on that") && !card(&dungeon, witness.room).contains(&witness.glimpse.sight),
+        report.contains("The story depends on that")
+            && !card(&dungeon, witness.room).contains(&witness.glimpse.sight),
         "{report}"
     );
 }
@@ -77,10 +132,19 @@ fn removing_a_key_or_a_person_says_what_depended_on_it() {
 fn an_old_undo_leaves_later_work_be_or_is_refused() {
     let mut dungeon = make("undo", DungeonRequest::default());
     let goal = dungeon.goal;
-    let mut put =
-        |what: &str| change(&mut dungeon, goal, |dungeon, room| add(&CONTENT, dungeon, room, &adding(what))).1;
+    let mut put = |what: &str| {
+        change(&mut dungeon, goal, |dungeon, room| {
+            add(&CONTENT, dungeon, room, &adding(what))
+        })
+        .1
+    };
     let [coins, rat, _] = ["9 sp", "Rat", "Bat"].map(&mut put);
-    assert!(rat.apply(&mut dungeon).unwrap_err().0.contains("later change"));
+    assert!(
+        rat.apply(&mut dungeon)
+            .unwrap_err()
+            .0
+            .contains("later change")
+    );
     coins.apply(&mut dungeon).unwrap();
     assert!(!card(&dungeon, goal).contains("9 sp") && card(&dungeon, goal).contains("Bat"));
 }
@@ -90,15 +154,32 @@ fn a_new_name_reaches_every_text_of_every_story() {
     for seed in 0..60 {
         let mut dungeon = make(
             seed,
-            DungeonRequest { party_level: Some(1 + seed % 20), theme: Some("any".into()), ..DungeonRequest::default() },
+            DungeonRequest {
+                party_level: Some(1 + seed % 20),
+                theme: Some("any".into()),
+                ..DungeonRequest::default()
+            },
         );
         let (mut names, leader) = (dungeon.names(), dungeon.story().people[0].clone());
         dungeon.room_mut(1).unwrap().notes = format!("Ask {}'s cook.", leader.short_name);
         (names[0].full, names[0].short) = ("Zed Quux".into(), "Zed".into());
         dungeon.rename_all(&names);
-        let written = file::write(&CONTENT, &Dungeon { seed: String::new(), ..dungeon.clone() }, &Run::default());
-        let is_left = written.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == leader.short_name);
-        assert!(!is_left && written.contains("Ask Zed's cook"), "{seed}: {}", leader.short_name);
+        let written = file::write(
+            &CONTENT,
+            &Dungeon {
+                seed: String::new(),
+                ..dungeon.clone()
+            },
+            &Run::default(),
+        );
+        let is_left = written
+            .split(|letter: char| !letter.is_alphanumeric())
+            .any(|word| word == leader.short_name);
+        assert!(
+            !is_left && written.contains("Ask Zed's cook"),
+            "{seed}: {}",
+            leader.short_name
+        );
         assert_eq!(dungeon.names(), names);
     }
 }
@@ -107,8 +188,12 @@ fn a_new_name_reaches_every_text_of_every_story() {
 fn restocking_one_part_leaves_the_others() {
     let dungeon = make("parts", DungeonRequest::default());
     for (room, &only) in itertools::iproduct!(dungeon.rooms().collect::<Vec<_>>(), Only::VARIANTS) {
-        let Ok(Edit::Restock(after)) = restock(&CONTENT, &dungeon, room, None, Some(only)) else { panic!() };
-        let items = |room: &Room| Vec::from_iter(room.treasure.iter().map(|treasure| treasure.item.clone()));
+        let Ok(Edit::Restock(after)) = restock(&CONTENT, &dungeon, room, None, Some(only)) else {
+            panic!()
+        };
+        let items = |room: &Room| {
+            Vec::from_iter(room.treasure.iter().map(|treasure| treasure.item.clone()))
+        };
         let kept = [
             room.monsters == after.monsters,
             items(room) == items(&after),
@@ -116,7 +201,9 @@ fn restocking_one_part_leaves_the_others() {
             room.furniture == after.furniture,
         ];
         assert!(
-            kept.into_iter().enumerate().all(|(part, is_kept)| is_kept || part == only as usize),
+            kept.into_iter()
+                .enumerate()
+                .all(|(part, is_kept)| is_kept || part == only as usize),
             "{only} in room {}",
             room.number
         );
@@ -124,28 +211,58 @@ fn restocking_one_part_leaves_the_others() {
     }
 }
 
-fn any_edit(dungeon: &Dungeon, (kind, room, what, at): &(u8, Index, Index, Index)) -> Result<Edit, BadEdit> {
-    let room = dungeon.room(1 + room.index(dungeon.room_count()) as RoomNumber).unwrap();
-    let (square, labels) = (square_name(room.bounds(), *at.get(&room.squares)), labels(&CONTENT, dungeon, room));
-    let label = labels.get(what.index(labels.len() + 1)).cloned().unwrap_or_default();
+fn any_edit(
+    dungeon: &Dungeon,
+    (kind, room, what, at): &(u8, Index, Index, Index),
+) -> Result<Edit, BadEdit> {
+    let room = dungeon
+        .room(1 + room.index(dungeon.room_count()) as RoomNumber)
+        .unwrap();
+    let (square, labels) = (
+        square_name(room.bounds(), *at.get(&room.squares)),
+        labels(&CONTENT, dungeon, room),
+    );
+    let label = labels
+        .get(what.index(labels.len() + 1))
+        .cloned()
+        .unwrap_or_default();
     let change = match kind {
         0..=2 => {
-            let known = additions_like(&CONTENT, dungeon, ["monster", "furniture", "trap"][usize::from(*kind)]);
+            let known = additions_like(
+                &CONTENT,
+                dungeon,
+                ["monster", "furniture", "trap"][usize::from(*kind)],
+            );
             let at = Some(square).filter(|_| at.index(2) == 0);
             add(
                 &CONTENT,
                 dungeon,
                 room,
-                &Addition { what: what.get(&known).clone(), count: Some(1 + what.index(3) as i64), at },
+                &Addition {
+                    what: what.get(&known).clone(),
+                    count: Some(1 + what.index(3) as i64),
+                    at,
+                },
             )
         }
         3..=5 => remove(&CONTENT, dungeon, room, &label),
         6..=7 => shift(&CONTENT, dungeon, room, &label, &square),
-        8 => return restock(&CONTENT, dungeon, room, None, Only::VARIANTS.get(what.index(5)).copied()),
+        8 => {
+            return restock(
+                &CONTENT,
+                dungeon,
+                room,
+                None,
+                Only::VARIANTS.get(what.index(5)).copied(),
+            );
+        }
         _ => {
             let (mut after, mut names) = (dungeon.clone(), dungeon.names());
             let nth = what.index(names.len());
-            names[nth] = Name { full: "X".repeat(1 + at.index(80)), ..names[nth].clone() };
+            names[nth] = Name {
+                full: "X".repeat(1 + at.index(80)),
+                ..names[nth].clone()
+            };
             after.rename_all(&names);
             return Ok(Edit::between(dungeon, &after, None));
         }
@@ -156,7 +273,10 @@ fn any_edit(dungeon: &Dungeon, (kind, room, what, at): &(u8, Index, Index, Index
 #[test]
 fn any_run_of_edits_keeps_a_dungeon_valid_and_can_be_undone() {
     let made_in_all = std::cell::Cell::new(0);
-    let steps = prop::collection::vec((0..10_u8, any::<Index>(), any::<Index>(), any::<Index>()), 30);
+    let steps = prop::collection::vec(
+        (0..10_u8, any::<Index>(), any::<Index>(), any::<Index>()),
+        30,
+    );
     proptest!(cases(30), |(request in requests(5), steps in steps)| {
         let (original, mut undos) = (made(&request), Vec::new());
         let mut dungeon = original.clone();
@@ -181,5 +301,9 @@ fn any_run_of_edits_keeps_a_dungeon_valid_and_can_be_undone() {
         dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms).for_each(|room| room.restocks = 0);
         prop_assert_eq!(dungeon, original);
     });
-    assert!(made_in_all.get() > 500, "{} edits were made", made_in_all.get());
+    assert!(
+        made_in_all.get() > 500,
+        "{} edits were made",
+        made_in_all.get()
+    );
 }

@@ -21,10 +21,16 @@ impl AttackRoll {
     pub fn roll(attack: &Attack, die: &mut impl Die) -> Self {
         let [first, second] = [die(20), die(20)];
         let mut damage = Vec::new();
-        for (dice, kind) in
-            attack.damage.iter().filter_map(|(dice, kind)| Some((dice.parse::<Expression>().ok()?, kind)))
+        for (dice, kind) in attack
+            .damage
+            .iter()
+            .filter_map(|(dice, kind)| Some((dice.parse::<Expression>().ok()?, kind)))
         {
-            let dice = if first == CRITICAL { dice.with_dice_doubled() } else { dice };
+            let dice = if first == CRITICAL {
+                dice.with_dice_doubled()
+            } else {
+                dice
+            };
             damage.push((dice.roll(die).total.max(0), (*kind).to_owned()));
         }
         let total = |face: u32| face as i32 + attack.bonus;

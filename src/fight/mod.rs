@@ -14,7 +14,9 @@ pub use self::attack::AttackRoll;
 use self::standing_room::StandingRoom;
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{Dungeon, Id, Monster, Room, RoomNumber, letters, square_name, square_named};
+use crate::model::dungeon::{
+    Dungeon, Id, Monster, Room, RoomNumber, letters, square_name, square_named,
+};
 use crate::model::roll::Die;
 use crate::model::run::{Event, Wanderer};
 use crate::util::choices::choices;
@@ -118,16 +120,30 @@ impl Fight {
         face: Option<u8>,
         die: &mut impl Die,
     ) -> Move<Self> {
-        let mut foes: Vec<(Monster, FoeOrigin)> =
-            room.monsters.iter().map(|monster| (monster.clone(), FoeOrigin::Resident(monster.id))).collect();
+        let mut foes: Vec<(Monster, FoeOrigin)> = room
+            .monsters
+            .iter()
+            .map(|monster| (monster.clone(), FoeOrigin::Resident(monster.id)))
+            .collect();
         let wanderers = face.into_iter().flat_map(|face| {
-            (0..).map(move |nth| Wanderer { face, nth }).map_while(|one| Some((one.stat_block(dungeon)?, one)))
+            (0..)
+                .map(move |nth| Wanderer { face, nth })
+                .map_while(|one| Some((one.stat_block(dungeon)?, one)))
         });
-        let mut space =
-            StandingRoom::new(dungeon, room, foes.iter().map(|(monster, _)| content.space_of(dungeon, monster)));
+        let mut space = StandingRoom::new(
+            dungeon,
+            room,
+            foes.iter()
+                .map(|(monster, _)| content.space_of(dungeon, monster)),
+        );
         for (name, one) in wanderers {
-            let side = content.space_of(dungeon, &Monster::new(name, Square::default())).w;
-            foes.push((Monster::new(name, space.far_from_way_in(side)), FoeOrigin::Wanderer(one)));
+            let side = content
+                .space_of(dungeon, &Monster::new(name, Square::default()))
+                .w;
+            foes.push((
+                Monster::new(name, space.far_from_way_in(side)),
+                FoeOrigin::Wanderer(one),
+            ));
         }
         if foes.is_empty() {
             return Err(BadMove(format!(
@@ -135,19 +151,37 @@ impl Fight {
                 room.number
             )));
         }
-        let mut fight =
-            Self { room: room.number, fighters: Vec::new(), round: 0, turn: None, presses: VecDeque::new() };
-        for ((monster, origin), letter) in foes.iter().zip(letters(foes.iter().map(|(monster, _)| monster))) {
+        let mut fight = Self {
+            room: room.number,
+            fighters: Vec::new(),
+            round: 0,
+            turn: None,
+            presses: VecDeque::new(),
+        };
+        for ((monster, origin), letter) in foes
+            .iter()
+            .zip(letters(foes.iter().map(|(monster, _)| monster)))
+        {
             let block = content.stat_block(dungeon, &monster.stat_block);
-            let who = monster.person.as_ref().and_then(|id| dungeon.story().person(id));
-            let kin: Vec<&Fighter> = fight.fighters.iter().filter(|other| other.label.starts_with(letter)).collect();
+            let who = monster
+                .person
+                .as_ref()
+                .and_then(|id| dungeon.story().person(id));
+            let kin: Vec<&Fighter> = fight
+                .fighters
+                .iter()
+                .filter(|other| other.label.starts_with(letter))
+                .collect();
             let hp = block.map_or(1, |block| block.hp.max(1));
             fight.fighters.push(Fighter {
                 label: format!("{letter}{}", kin.len() + 1),
                 name: who
                     .map(|who| &who.glimpse.noun)
                     .filter(|noun| !noun.is_empty())
-                    .map_or_else(|| appearances(content, dungeon, [&monster.stat_block]), |noun| format!("the {noun}")),
+                    .map_or_else(
+                        || appearances(content, dungeon, [&monster.stat_block]),
+                        |noun| format!("the {noun}"),
+                    ),
                 initiative: kin.first().map_or_else(
                     || die(20) as i32 + block.map_or(0, |block| block.initiative.into()),
                     |first| first.initiative,
@@ -171,7 +205,8 @@ impl Fight {
 
     /// A character wins a tie.
     fn sort(&mut self) {
-        self.fighters.sort_by_key(|fighter| (Reverse(fighter.initiative), fighter.foe.is_some()));
+        self.fighters
+            .sort_by_key(|fighter| (Reverse(fighter.initiative), fighter.foe.is_some()));
     }
 
     /// Says whether this is the first press of a button on one version of its message.
@@ -194,29 +229,66 @@ impl Fight {
         initiative: &str,
         die: &mut impl Die,
     ) -> Move<Fighter> {
-        let (name, typed) = (text::tidy_line(name), text::fold(initiative).replace(' ', "").replace(['−', '–'], "-"));
-        let initial =
-            name.chars().find(|letter| letter.is_alphanumeric()).filter(|_| text::length(&name) <= LONGEST_NAME);
+        let (name, typed) = (
+            text::tidy_line(name),
+            text::fold(initiative)
+                .replace(' ', "")
+                .replace(['−', '–'], "-"),
+        );
+        let initial = name
+            .chars()
+            .find(|letter| letter.is_alphanumeric())
+            .filter(|_| text::length(&name) <= LONGEST_NAME);
         let initial = initial.ok_or_else(|| {
-            BadMove(format!("A character needs a name of up to {LONGEST_NAME} characters, such as Mira."))
+            BadMove(format!(
+                "A character needs a name of up to {LONGEST_NAME} characters, such as Mira."
+            ))
         })?;
         let number = typed.parse::<i8>().map_err(|_| {
-            BadMove("Give your initiative as a total, such as 17, or as a bonus to roll, such as +2.".into())
+            BadMove(
+                "Give your initiative as a total, such as 17, or as a bonus to roll, such as +2."
+                    .into(),
+            )
         })?;
-        let initiative = i32::from(number) + if typed.starts_with(['+', '-']) { die(20) as i32 } else { 0 };
+        let initiative = i32::from(number)
+            + if typed.starts_with(['+', '-']) {
+                die(20) as i32
+            } else {
+                0
+            };
 
         let is_same = |other: &Fighter| {
             other.foe.is_none()
-                && if player.is_some() { other.player == player } else { text::fold(&other.name) == text::fold(&name) }
+                && if player.is_some() {
+                    other.player == player
+                } else {
+                    text::fold(&other.name) == text::fold(&name)
+                }
         };
         let fighter = match self.fighters.iter().position(is_same) {
-            Some(index) => Fighter { name, initiative, ..self.fighters.remove(index) },
-            None if self.fighters.iter().filter(|other| other.foe.is_none()).count() >= MOST_CHARACTERS => {
-                return Err(BadMove(format!("A fight holds {MOST_CHARACTERS} characters, and this one has them.")));
+            Some(index) => Fighter {
+                name,
+                initiative,
+                ..self.fighters.remove(index)
+            },
+            None if self
+                .fighters
+                .iter()
+                .filter(|other| other.foe.is_none())
+                .count()
+                >= MOST_CHARACTERS =>
+            {
+                return Err(BadMove(format!(
+                    "A fight holds {MOST_CHARACTERS} characters, and this one has them."
+                )));
             }
             None => {
-                let at = StandingRoom::new(dungeon, self.room_of(dungeon)?, self.fighters.iter().map(Fighter::rect))
-                    .near_way_in();
+                let at = StandingRoom::new(
+                    dungeon,
+                    self.room_of(dungeon)?,
+                    self.fighters.iter().map(Fighter::rect),
+                )
+                .near_way_in();
                 Fighter {
                     label: self.label_for(initial, &name),
                     name,
@@ -236,8 +308,16 @@ impl Fight {
 
     /// Two letters, where a creature's has a letter and a number.
     fn label_for(&self, initial: char, name: &str) -> String {
-        let initial = if initial.is_ascii_alphabetic() { initial.to_ascii_uppercase() } else { 'P' };
-        let seconds = name.chars().filter(char::is_ascii_alphabetic).skip(1).chain('a'..='z');
+        let initial = if initial.is_ascii_alphabetic() {
+            initial.to_ascii_uppercase()
+        } else {
+            'P'
+        };
+        let seconds = name
+            .chars()
+            .filter(char::is_ascii_alphabetic)
+            .skip(1)
+            .chain('a'..='z');
         let mut labels = seconds.map(|second| format!("{initial}{}", second.to_ascii_lowercase()));
         labels
             .find(|label| self.fighters.iter().all(|other| other.label != *label))
@@ -245,17 +325,28 @@ impl Fight {
     }
 
     fn room_of<'a>(&self, dungeon: &'a Dungeon) -> Move<&'a Room> {
-        dungeon.room(self.room).ok_or_else(|| BadMove("That fight's room is gone.".into()))
+        dungeon
+            .room(self.room)
+            .ok_or_else(|| BadMove("That fight's room is gone.".into()))
     }
 
     pub fn acting(&self) -> Option<&Fighter> {
-        self.fighters.iter().find(|fighter| Some(&fighter.label) == self.turn.as_ref())
+        self.fighters
+            .iter()
+            .find(|fighter| Some(&fighter.label) == self.turn.as_ref())
     }
 
     /// Those who are down are passed over.
     pub fn next_turn(&mut self) {
-        let now = self.fighters.iter().position(|fighter| Some(&fighter.label) == self.turn.as_ref());
-        let later = now.and_then(|now| self.fighters[now + 1..].iter().find(|fighter| !fighter.is_down()));
+        let now = self
+            .fighters
+            .iter()
+            .position(|fighter| Some(&fighter.label) == self.turn.as_ref());
+        let later = now.and_then(|now| {
+            self.fighters[now + 1..]
+                .iter()
+                .find(|fighter| !fighter.is_down())
+        });
         self.round += u32::from(later.is_none());
         self.turn = later
             .or_else(|| self.fighters.iter().find(|fighter| !fighter.is_down()))
@@ -265,29 +356,56 @@ impl Fight {
     /// By its label, or a character by name.
     pub fn find(&mut self, typed: &str) -> Move<&mut Fighter> {
         let wanted = text::fold(typed);
-        let by_label = self.fighters.iter().position(|fighter| text::fold(&fighter.label) == wanted);
+        let by_label = self
+            .fighters
+            .iter()
+            .position(|fighter| text::fold(&fighter.label) == wanted);
         let index = by_label.or_else(|| {
-            self.fighters.iter().position(|fighter| fighter.foe.is_none() && text::fold(&fighter.name) == wanted)
+            self.fighters
+                .iter()
+                .position(|fighter| fighter.foe.is_none() && text::fold(&fighter.name) == wanted)
         });
         let labels = text::listed(self.fighters.iter().map(|fighter| &fighter.label), "or");
-        let missing =
-            || BadMove(format!("There is no token \"{}\". Try {labels}.", text::excerpt(typed, LONGEST_NAME)));
-        index.map(|index| &mut self.fighters[index]).ok_or_else(missing)
+        let missing = || {
+            BadMove(format!(
+                "There is no token \"{}\". Try {labels}.",
+                text::excerpt(typed, LONGEST_NAME)
+            ))
+        };
+        index
+            .map(|index| &mut self.fighters[index])
+            .ok_or_else(missing)
     }
 
     /// For one token or several: "G1, G2". If any is wrong, none is changed.
     pub fn change_hp(&mut self, tokens: &str, change: &str) -> Move {
-        let typed = change.replace(char::is_whitespace, "").replace(['−', '–'], "-");
-        let change = typed.parse::<i16>().ok().filter(|_| typed.starts_with(['+', '-']));
-        let change =
-            change.ok_or_else(|| BadMove("Give the change with its sign: -7 for damage, or +3 for healing.".into()))?;
+        let typed = change
+            .replace(char::is_whitespace, "")
+            .replace(['−', '–'], "-");
+        let change = typed
+            .parse::<i16>()
+            .ok()
+            .filter(|_| typed.starts_with(['+', '-']));
+        let change = change.ok_or_else(|| {
+            BadMove("Give the change with its sign: -7 for damage, or +3 for healing.".into())
+        })?;
         let folded = text::fold(tokens);
-        let labels: BTreeSet<&str> = folded.split([',', ' ']).filter(|word| !["", "and"].contains(word)).collect();
+        let labels: BTreeSet<&str> = folded
+            .split([',', ' '])
+            .filter(|word| !["", "and"].contains(word))
+            .collect();
         let mut changed = self.clone();
-        for label in if labels.is_empty() { [""].into() } else { labels } {
+        for label in if labels.is_empty() {
+            [""].into()
+        } else {
+            labels
+        } {
             let foe = changed.find(label)?.foe.as_mut();
             let foe = foe.ok_or_else(|| {
-                BadMove("Characters keep their own hit points. Name a creature's token, such as G1.".into())
+                BadMove(
+                    "Characters keep their own hit points. Name a creature's token, such as G1."
+                        .into(),
+                )
             })?;
             foe.hp = foe.hp.saturating_add_signed(change).min(foe.most_hp);
         }
@@ -296,16 +414,29 @@ impl Fight {
     }
 
     /// A `player` moves only their own.
-    pub fn move_token(&mut self, dungeon: &Dungeon, player: Option<i64>, token: &str, to: &str) -> Move {
+    pub fn move_token(
+        &mut self,
+        dungeon: &Dungeon,
+        player: Option<i64>,
+        token: &str,
+        to: &str,
+    ) -> Move {
         let room = self.room_of(dungeon)?;
         let own = self
             .fighters
             .iter()
             .find(|fighter| player.is_some() && fighter.player == player)
             .map(|fighter| fighter.label.clone());
-        let fighter = self.find(own.as_deref().filter(|_| text::fold(token) == "me").unwrap_or(token))?;
+        let fighter = self.find(
+            own.as_deref()
+                .filter(|_| text::fold(token) == "me")
+                .unwrap_or(token),
+        )?;
         if player.is_some() && fighter.player != player {
-            return Err(BadMove("You can move only your own token. Press Join, then try /move what:me to:E4.".into()));
+            return Err(BadMove(
+                "You can move only your own token. Press Join, then try /move what:me to:E4."
+                    .into(),
+            ));
         }
         let example = square_name(room.bounds(), fighter.at);
         let at = square_named(room.bounds(), to).filter(|at| room.squares.contains(at));
@@ -328,18 +459,30 @@ impl Fight {
 
     /// Removes a user's character.
     pub fn forget(&mut self, player: i64) {
-        if self.acting().is_some_and(|acting| acting.player == Some(player)) {
+        if self
+            .acting()
+            .is_some_and(|acting| acting.player == Some(player))
+        {
             self.next_turn();
         }
-        self.fighters.retain(|fighter| fighter.player != Some(player));
+        self.fighters
+            .retain(|fighter| fighter.player != Some(player));
         self.turn = self.acting().map(|acting| acting.label.clone());
     }
 
     /// Who died.
     pub fn outcome(&self) -> Vec<Event> {
-        let dead = self.fighters.iter().filter_map(|fighter| fighter.foe.as_ref()).filter(|foe| foe.hp == 0);
+        let dead = self
+            .fighters
+            .iter()
+            .filter_map(|fighter| fighter.foe.as_ref())
+            .filter(|foe| foe.hp == 0);
         let event = |foe: &Foe| match foe.origin {
-            FoeOrigin::Resident(id) => Event::Marked { room: self.room, id, is_spent: true },
+            FoeOrigin::Resident(id) => Event::Marked {
+                room: self.room,
+                id,
+                is_spent: true,
+            },
             FoeOrigin::Wanderer(one) => Event::Beaten(one),
         };
         dead.map(event).collect()

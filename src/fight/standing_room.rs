@@ -13,7 +13,11 @@ impl<'a> StandingRoom<'a> {
     pub fn new(dungeon: &Dungeon, room: &'a Room, tokens: impl Iterator<Item = Rect>) -> Self {
         let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
         let mut free = Grid::of(&room.squares);
-        let solid = room.furniture.iter().filter(|piece| piece.blocks).map(|piece| piece.rect());
+        let solid = room
+            .furniture
+            .iter()
+            .filter(|piece| piece.blocks)
+            .map(|piece| piece.rect());
         free.set_all(
             solid
                 .chain(tokens)
@@ -22,10 +26,17 @@ impl<'a> StandingRoom<'a> {
             false,
         );
         // Rooms are numbered outward, so the party most likely comes from the lowest.
-        let open = floor.mouths(room).into_iter().filter(|(_, mouth)| !floor.has_secret_door_at(mouth.outside[0]));
-        let by_door =
-            open.min_by_key(|(passage, _)| passage.rooms.iter().copied().min()).map(|(_, mouth)| mouth.outside[0]);
-        let way_in = Some(floor.entrance).filter(|at| room.squares.contains(at)).or(by_door).unwrap_or(room.squares[0]);
+        let open = floor
+            .mouths(room)
+            .into_iter()
+            .filter(|(_, mouth)| !floor.has_secret_door_at(mouth.outside[0]));
+        let by_door = open
+            .min_by_key(|(passage, _)| passage.rooms.iter().copied().min())
+            .map(|(_, mouth)| mouth.outside[0]);
+        let way_in = Some(floor.entrance)
+            .filter(|at| room.squares.contains(at))
+            .or(by_door)
+            .unwrap_or(room.squares[0]);
         Self { room, free, way_in }
     }
 
@@ -41,9 +52,18 @@ impl<'a> StandingRoom<'a> {
     fn take(&mut self, side: i32, cost_per_square: i32) -> Square {
         let block = |at: Square| Rect::new(at, size(side, side)).squares();
         let cost = |&at: &Square| {
-            (block(at).filter(|&at| !self.free.get(at)).count(), cost_per_square * at.distance(self.way_in))
+            (
+                block(at).filter(|&at| !self.free.get(at)).count(),
+                cost_per_square * at.distance(self.way_in),
+            )
         };
-        let at = self.room.squares.iter().copied().min_by_key(cost).expect("a room has squares");
+        let at = self
+            .room
+            .squares
+            .iter()
+            .copied()
+            .min_by_key(cost)
+            .expect("a room has squares");
         self.free.set_all(block(at), false);
         at
     }

@@ -20,7 +20,10 @@ impl<'de> Deserialize<'de> for JsonWeight {
     }
 }
 
-fn sum<E: Error>(mut bulk: usize, mut next: impl FnMut() -> Result<Option<JsonWeight>, E>) -> Result<JsonWeight, E> {
+fn sum<E: Error>(
+    mut bulk: usize,
+    mut next: impl FnMut() -> Result<Option<JsonWeight>, E>,
+) -> Result<JsonWeight, E> {
     for _ in 0..=LONGEST_LIST {
         match next()? {
             None => return Ok(JsonWeight(bulk)),
@@ -28,7 +31,9 @@ fn sum<E: Error>(mut bulk: usize, mut next: impl FnMut() -> Result<Option<JsonWe
             Some(_) => break,
         }
     }
-    Err(E::custom("it has far more entries than any dungeon, map or bestiary"))
+    Err(E::custom(
+        "it has far more entries than any dungeon, map or bestiary",
+    ))
 }
 
 macro_rules! accept {
@@ -52,6 +57,8 @@ impl<'de> Visitor<'de> for JsonWeight {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        sum(OBJECT, || Ok(entries.next_entry::<Self, Self>()?.map(|(_, value)| value)))
+        sum(OBJECT, || {
+            Ok(entries.next_entry::<Self, Self>()?.map(|(_, value)| value))
+        })
     }
 }

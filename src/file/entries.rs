@@ -15,7 +15,10 @@ impl<'a> Entries<'a> {
 
     /// In any letter case.
     pub fn get(&self, name: &str) -> Option<&'a RawValue> {
-        self.0.iter().find(|(key, _)| key.trim().eq_ignore_ascii_case(name)).map(|&(_, json)| json)
+        self.0
+            .iter()
+            .find(|(key, _)| key.trim().eq_ignore_ascii_case(name))
+            .map(|&(_, json)| json)
     }
 
     pub fn has(&self, names: &[&str]) -> bool {

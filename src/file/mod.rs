@@ -73,10 +73,16 @@ pub fn write(content: &Content, dungeon: &Dungeon, run: &Run) -> String {
         play: Play,
     }
 
-    let mut whole = Whole { dungeon: dungeon.clone(), play: Play::of(dungeon, run) };
+    let mut whole = Whole {
+        dungeon: dungeon.clone(),
+        play: Play::of(dungeon, run),
+    };
     for name in dungeon.creature_names().unique() {
         if let Some(block) = content.stat_block(dungeon, name) {
-            whole.dungeon.stat_blocks.insert(name.clone(), block.clone());
+            whole
+                .dungeon
+                .stat_blocks
+                .insert(name.clone(), block.clone());
         }
     }
     content.regrade(&mut whole.dungeon);
@@ -113,18 +119,27 @@ pub struct Opened {
 /// Reads an untrusted file. What it accepts is safe to draw, restock and export.
 pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
     let entries = Entries::of(json).unwrap_or_default();
-    match entries.get("format").and_then(|format| format.get().trim_matches('"').parse::<u64>().ok()) {
+    match entries
+        .get("format")
+        .and_then(|format| format.get().trim_matches('"').parse::<u64>().ok())
+    {
         Some(format) if format == u64::from(FORMAT) => {}
         other => return Err(other.map_or(FileError::OtherKind, FileError::OtherFormat)),
     }
     let mut skipped = Vec::new();
     let mut dungeon: Dungeon = reader::read(json, &mut skipped)?;
     skipped.retain(|field| !field.eq_ignore_ascii_case("\"play\""));
-    let play: Option<Play> = entries.get("play").map(|play| reader::read(play, &mut skipped)).transpose()?.flatten();
+    let play: Option<Play> = entries
+        .get("play")
+        .map(|play| reader::read(play, &mut skipped))
+        .transpose()?
+        .flatten();
     let mut play = play.unwrap_or_default();
     play.move_notes_and_pins_to(&mut dungeon);
     if !PARTY_LEVELS.contains(&dungeon.options.party_level) {
-        return Err(FileError::Invalid("the party's level is not 1 to 20".into()));
+        return Err(FileError::Invalid(
+            "the party's level is not 1 to 20".into(),
+        ));
     }
     repair::understand(content, &mut dungeon);
     repair::fill_in(content, &mut dungeon);
@@ -134,7 +149,9 @@ pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
         return Err(FileError::Invalid(format!("its theme is not {themes}")));
     }
     if play.rooms().any(|number| dungeon.room(number).is_none()) {
-        return Err(FileError::Invalid("\"play\" names a room that does not exist".into()));
+        return Err(FileError::Invalid(
+            "\"play\" names a room that does not exist".into(),
+        ));
     }
 
     let mut remarks = repair::respell_creatures(content, &mut dungeon);
@@ -144,14 +161,23 @@ pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
         return Err(FileError::Invalid(unknown.clone()));
     }
     remarks.extend(repair::drop_blank_treasure(&mut dungeon));
-    remarks.extend(
-        (!skipped.is_empty())
-            .then(|| format!("these are no fields of the format, and were skipped: {}", skipped.join("; "))),
-    );
+    remarks.extend((!skipped.is_empty()).then(|| {
+        format!(
+            "these are no fields of the format, and were skipped: {}",
+            skipped.join("; ")
+        )
+    }));
     content.lend_to(&mut dungeon);
     content.regrade(&mut dungeon);
-    let remarks = remarks.iter().map(|remark| format!("{}.", text::capitalised(remark))).collect();
-    Ok(Opened { run: play.into_run(&dungeon), dungeon, remarks })
+    let remarks = remarks
+        .iter()
+        .map(|remark| format!("{}.", text::capitalised(remark)))
+        .collect();
+    Ok(Opened {
+        run: play.into_run(&dungeon),
+        dungeon,
+        remarks,
+    })
 }
 
 /// Reads a file that this program wrote, and so need not be checked.

@@ -53,7 +53,11 @@ impl Play {
         let mut play = Self {
             revealed_rooms: run.seen_rooms().collect(),
             handouts: handouts.collect(),
-            spent: run::spendable(dungeon).into_iter().map(|(_, id)| id).filter(|&id| run.has_spent(id)).collect(),
+            spent: run::spendable(dungeon)
+                .into_iter()
+                .map(|(_, id)| id)
+                .filter(|&id| run.has_spent(id))
+                .collect(),
             party_room: run.party,
             minutes: run.minutes,
             beaten_wanderers: run.beaten.clone(),
@@ -86,7 +90,12 @@ impl Play {
 
     pub fn rooms(&self) -> impl Iterator<Item = RoomNumber> {
         let pinned = self.edited_names.iter().chain(&self.edited_descriptions);
-        self.revealed_rooms.iter().chain(self.notes.keys()).chain(pinned).chain(&self.party_room).copied()
+        self.revealed_rooms
+            .iter()
+            .chain(self.notes.keys())
+            .chain(pinned)
+            .chain(&self.party_room)
+            .copied()
     }
 
     pub fn move_notes_and_pins_to(&mut self, dungeon: &mut Dungeon) {
@@ -98,7 +107,11 @@ impl Play {
     }
 
     pub fn into_run(mut self, dungeon: &Dungeon) -> Run {
-        let mut shown: BTreeSet<Secret> = self.revealed_rooms.iter().map(|&room| Secret::Room(room)).collect();
+        let mut shown: BTreeSet<Secret> = self
+            .revealed_rooms
+            .iter()
+            .map(|&room| Secret::Room(room))
+            .collect();
         for (secret, location) in locations(dungeon) {
             let is_listed = match secret {
                 Secret::Arm(_, room) => self.revealed_arms.contains(&(location, room)),
@@ -109,12 +122,23 @@ impl Play {
             }
         }
         shown.append(&mut self.handouts);
-        let known = run::secrets(dungeon).into_iter().filter(|(_, secret)| shown.contains(secret));
-        let mut run: Run = known.map(|(room, secret)| Event::Shown { room, secret }).collect();
-        let spent = run::spendable(dungeon).into_iter().filter(|(_, id)| self.spent.contains(id));
-        run.extend(spent.map(|(room, id)| Event::Marked { room, id, is_spent: true }));
+        let known = run::secrets(dungeon)
+            .into_iter()
+            .filter(|(_, secret)| shown.contains(secret));
+        let mut run: Run = known
+            .map(|(room, secret)| Event::Shown { room, secret })
+            .collect();
+        let spent = run::spendable(dungeon)
+            .into_iter()
+            .filter(|(_, id)| self.spent.contains(id));
+        run.extend(spent.map(|(room, id)| Event::Marked {
+            room,
+            id,
+            is_spent: true,
+        }));
         self.beaten_wanderers.truncate(MOST_BEATEN);
-        (run.party, run.minutes, run.beaten) = (self.party_room, self.minutes, self.beaten_wanderers);
+        (run.party, run.minutes, run.beaten) =
+            (self.party_room, self.minutes, self.beaten_wanderers);
         run
     }
 
@@ -131,15 +155,31 @@ impl Play {
 fn locations(dungeon: &Dungeon) -> Vec<(Secret, Location)> {
     let mut located = Vec::new();
     for (number, floor) in (1..).zip(&dungeon.floors) {
-        let passages = floor.passages.iter().map(|passage| (Secret::Passage(passage.id), passage.squares[0]));
-        let arms =
-            floor.passages.iter().filter(|passage| passage.is_junction()).flat_map(|passage| {
-                passage.rooms.iter().map(|&room| (Secret::Arm(passage.id, room), passage.squares[0]))
+        let passages = floor
+            .passages
+            .iter()
+            .map(|passage| (Secret::Passage(passage.id), passage.squares[0]));
+        let arms = floor
+            .passages
+            .iter()
+            .filter(|passage| passage.is_junction())
+            .flat_map(|passage| {
+                passage
+                    .rooms
+                    .iter()
+                    .map(|&room| (Secret::Arm(passage.id, room), passage.squares[0]))
             });
-        let doors = floor.doors.iter().map(|door| (Secret::Door(door.id), door.at));
+        let doors = floor
+            .doors
+            .iter()
+            .map(|door| (Secret::Door(door.id), door.at));
         let traps = floor.traps().map(|trap| (Secret::Trap(trap.id), trap.at));
         located.extend(
-            passages.chain(arms).chain(doors).chain(traps).map(|(secret, at)| (secret, Location { floor: number, at })),
+            passages
+                .chain(arms)
+                .chain(doors)
+                .chain(traps)
+                .map(|(secret, at)| (secret, Location { floor: number, at })),
         );
     }
     located

@@ -28,7 +28,10 @@ pub struct Misread {
 
 impl de::Error for Misread {
     fn custom<T: Display>(cause: T) -> Self {
-        Self { place: None, cause: cause.to_string() }
+        Self {
+            place: None,
+            cause: cause.to_string(),
+        }
     }
 
     fn missing_field(field: &'static str) -> Self {
@@ -40,14 +43,22 @@ impl de::Error for Misread {
     }
 
     fn unknown_variant(typed: &str, known: &'static [&'static str]) -> Self {
-        Self::custom(format!("\"{}\" is not {}", text::excerpt(typed, LONGEST_QUOTED), text::listed(known, "or")))
+        Self::custom(format!(
+            "\"{}\" is not {}",
+            text::excerpt(typed, LONGEST_QUOTED),
+            text::listed(known, "or")
+        ))
     }
 }
 
 /// `skipped` gains the first few fields that mean nothing.
 pub fn read<T: DeserializeOwned>(json: &RawValue, skipped: &mut Vec<String>) -> Result<T, Misread> {
     let noted = RefCell::new(std::mem::take(skipped));
-    let value = T::deserialize(Reader { json, step: None, skipped: &noted });
+    let value = T::deserialize(Reader {
+        json,
+        step: None,
+        skipped: &noted,
+    });
     *skipped = noted.take();
     value
 }
@@ -71,24 +82,45 @@ fn field_name(typed: &str) -> String {
 
 impl Reader<'_> {
     fn within<'s>(&'s self, step: PathSegment, json: &'s RawValue) -> Reader<'s> {
-        Reader { json, step: Some((self, step)), skipped: self.skipped }
+        Reader {
+            json,
+            step: Some((self, step)),
+            skipped: self.skipped,
+        }
     }
 
     fn field(&self) -> Option<String> {
-        if let Some((_, PathSegment::Field(name))) = &self.step { Some(field_name(name)) } else { None }
+        if let Some((_, PathSegment::Field(name))) = &self.step {
+            Some(field_name(name))
+        } else {
+            None
+        }
     }
 
     /// Outermost first.
     fn trail(&self) -> Vec<String> {
-        let Some((parent, step)) = &self.step else { return Vec::new() };
+        let Some((parent, step)) = &self.step else {
+            return Vec::new();
+        };
         let mut trail = parent.trail();
         match (step, parent.field()) {
-            (PathSegment::Field(name), _) => trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED))),
+            (PathSegment::Field(name), _) => {
+                trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED)))
+            }
             (PathSegment::Nth(nth), Some(list)) if self.json.get().starts_with('{') => {
-                let number = Entries::of(self.json)
-                    .and_then(|entries| entries.get("number")?.get().trim_matches('"').parse().ok());
-                trail.truncate(if list == "rooms" && number.is_some() { 0 } else { trail.len() - 1 });
-                let one = if list == "people" { "person".into() } else { text::singular(&list) };
+                let number = Entries::of(self.json).and_then(|entries| {
+                    entries.get("number")?.get().trim_matches('"').parse().ok()
+                });
+                trail.truncate(if list == "rooms" && number.is_some() {
+                    0
+                } else {
+                    trail.len() - 1
+                });
+                let one = if list == "people" {
+                    "person".into()
+                } else {
+                    text::singular(&list)
+                };
                 trail.push(format!("{one} {}", number.unwrap_or(*nth)));
             }
             (PathSegment::Nth(_), _) => {}
@@ -97,14 +129,22 @@ impl Reader<'_> {
     }
 
     fn blame<T>(&self, outcome: Result<T, Misread>) -> Result<T, Misread> {
-        let place =
-            || Some(self.trail().join(", ")).filter(|trail| !trail.is_empty()).map(|trail| format!("in {trail}: "));
-        outcome.map_err(|error| Misread { place: error.place.or_else(place), ..error })
+        let place = || {
+            Some(self.trail().join(", "))
+                .filter(|trail| !trail.is_empty())
+                .map(|trail| format!("in {trail}: "))
+        };
+        outcome.map_err(|error| Misread {
+            place: error.place.or_else(place),
+            ..error
+        })
     }
 
     fn wanted<T>(&self, what: &str) -> Result<T, Misread> {
         let found = text::excerpt(self.json.get(), LONGEST_QUOTED);
-        self.blame(Err(de::Error::custom(format!("{what} is needed, not {found}"))))
+        self.blame(Err(de::Error::custom(format!(
+            "{what} is needed, not {found}"
+        ))))
     }
 
     fn is_null(&self) -> bool {
@@ -114,27 +154,62 @@ impl Reader<'_> {
     /// A text, a number, or true or false.
     fn words(&self) -> Option<String> {
         let json = self.json.get();
-        serde_json::from_str(json).ok().or_else(|| (!json.starts_with(['[', '{', '"', 'n'])).then(|| json.to_owned()))
+        serde_json::from_str(json)
+            .ok()
+            .or_else(|| (!json.starts_with(['[', '{', '"', 'n'])).then(|| json.to_owned()))
     }
 
     fn parsed<T: FromStr>(&self, what: impl FnOnce() -> String) -> Result<T, Misread> {
-        let tidy = |words: String| words.trim().trim_end_matches(".0").to_lowercase().parse().ok();
-        self.json.get().parse().ok().or_else(|| self.words().and_then(tidy)).map_or_else(|| self.wanted(&what()), Ok)
+        let tidy = |words: String| {
+            words
+                .trim()
+                .trim_end_matches(".0")
+                .to_lowercase()
+                .parse()
+                .ok()
+        };
+        self.json
+            .get()
+            .parse()
+            .ok()
+            .or_else(|| self.words().and_then(tidy))
+            .map_or_else(|| self.wanted(&what()), Ok)
     }
 
-    fn list<'de, V: Visitor<'de>>(&self, length: Option<usize>, visitor: V) -> Result<V::Value, Misread> {
-        let items = serde_json::from_str::<Option<Vec<&RawValue>>>(self.json.get()).map(Option::unwrap_or_default);
-        let Some(items) = items.ok().filter(|items| length.is_none_or(|length| items.len() == length)) else {
-            return self.wanted(&length.map_or("a list in [ ]".into(), |length| format!("a list of {length} numbers")));
+    fn list<'de, V: Visitor<'de>>(
+        &self,
+        length: Option<usize>,
+        visitor: V,
+    ) -> Result<V::Value, Misread> {
+        let items = serde_json::from_str::<Option<Vec<&RawValue>>>(self.json.get())
+            .map(Option::unwrap_or_default);
+        let Some(items) = items
+            .ok()
+            .filter(|items| length.is_none_or(|length| items.len() == length))
+        else {
+            return self.wanted(&length.map_or("a list in [ ]".into(), |length| {
+                format!("a list of {length} numbers")
+            }));
         };
-        let items = (1..).zip(items).map(|(nth, json)| self.within(PathSegment::Nth(nth), json));
+        let items = (1..)
+            .zip(items)
+            .map(|(nth, json)| self.within(PathSegment::Nth(nth), json));
         self.blame(visitor.visit_seq(SeqDeserializer::new(items)))
     }
 
-    fn entries<'de>(&self) -> Result<MapDeserializer<'de, impl Iterator<Item = (Key, Reader<'_>)>, Misread>, Misread> {
-        let Some(Entries(entries)) = Entries::of(self.json) else { return self.wanted("a set of fields in { }") };
-        let entries =
-            entries.into_iter().map(|(name, json)| (Key(name.clone()), self.within(PathSegment::Field(name), json)));
+    fn entries<'de>(
+        &self,
+    ) -> Result<MapDeserializer<'de, impl Iterator<Item = (Key, Reader<'_>)>, Misread>, Misread>
+    {
+        let Some(Entries(entries)) = Entries::of(self.json) else {
+            return self.wanted("a set of fields in { }");
+        };
+        let entries = entries.into_iter().map(|(name, json)| {
+            (
+                Key(name.clone()),
+                self.within(PathSegment::Field(name), json),
+            )
+        });
         Ok(MapDeserializer::new(entries))
     }
 }
@@ -156,7 +231,10 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     /// Only a flattened field, or one that means nothing, is asked for like this.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        if self.field().is_some_and(|name| FLATTENED.contains(&name.as_str())) {
+        if self
+            .field()
+            .is_some_and(|name| FLATTENED.contains(&name.as_str()))
+        {
             return self.deserialize_string(visitor);
         }
         let mut skipped = self.skipped.borrow_mut();
@@ -172,19 +250,34 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
         let number: f32 = self.parsed(|| "a number".into())?;
-        if number.is_finite() { visitor.visit_f32(number) } else { self.wanted("a number") }
+        if number.is_finite() {
+            visitor.visit_f32(number)
+        } else {
+            self.wanted("a number")
+        }
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
         let words = self.words().or_else(|| self.is_null().then(String::new));
-        words.map_or_else(|| self.wanted("text in quotes"), |words| visitor.visit_string(words))
+        words.map_or_else(
+            || self.wanted("text in quotes"),
+            |words| visitor.visit_string(words),
+        )
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        if self.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self)
+        }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Misread> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Misread> {
         visitor.visit_newtype_struct(self)
     }
 
@@ -192,7 +285,11 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         self.list(None, visitor)
     }
 
-    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Misread> {
+    fn deserialize_tuple<V: Visitor<'de>>(
+        self,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Misread> {
         self.list(Some(length), visitor)
     }
 
@@ -209,11 +306,21 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         self.blame(visitor.visit_map(self.entries()?))
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Misread> {
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        _: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Misread> {
         self.deserialize_map(visitor)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, known: &[&str], visitor: V) -> Result<V::Value, Misread> {
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &str,
+        known: &[&str],
+        visitor: V,
+    ) -> Result<V::Value, Misread> {
         match self.words() {
             Some(words) => self.blame(visitor.visit_enum(text::slug(&words).into_deserializer())),
             None if self.json.get().starts_with('{') => {
@@ -250,8 +357,12 @@ impl<'de> Deserializer<'de> for Key {
     }
 
     fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        let refusal =
-            |_| de::Error::custom(format!("\"{}\" is not a room's number", text::excerpt(&self.0, LONGEST_QUOTED)));
+        let refusal = |_| {
+            de::Error::custom(format!(
+                "\"{}\" is not a room's number",
+                text::excerpt(&self.0, LONGEST_QUOTED)
+            ))
+        };
         visitor.visit_u16(self.0.trim().parse().map_err(refusal)?)
     }
 }

@@ -11,11 +11,18 @@ use crate::model::run::{self, Run};
 use crate::output::export::{Format, Order, export};
 use crate::output::key::{Card, Explained};
 use crate::output::render::{self, Budget};
-use crate::testing::{CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock};
+use crate::testing::{
+    CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock,
+};
 
 fn small() -> (Dungeon, Run) {
     half_played(
-        &DungeonRequest { seed: Some("small".into()), rooms: Some(4), floors: Some(2), ..DungeonRequest::default() },
+        &DungeonRequest {
+            seed: Some("small".into()),
+            rooms: Some(4),
+            floors: Some(2),
+            ..DungeonRequest::default()
+        },
         1,
     )
 }
@@ -53,13 +60,28 @@ fn a_bad_file_is_refused_with_its_cause() {
         (b"{\"name\": \"Caf\xC3".to_vec(), "cut short"),
         (b"{\"name\": \"Caf\xE9\"}".to_vec(), "not UTF-8"),
         (b"\x89PNG\r\n\x1A\n".to_vec(), "type PNG"),
-        (br#"{"format": 0.3, "portals": []}"#.to_vec(), "not a Lairwright dungeon"),
+        (
+            br#"{"format": 0.3, "portals": []}"#.to_vec(),
+            "not a Lairwright dungeon",
+        ),
         (changed("/format", json!(2)), "format 2"),
         (vec![b' '; MAX_FILE_BYTES + 1], "larger than 16 MB"),
-        (format!("{{\"format\":1,\"x\":{}", "[".repeat(100_000)).into_bytes(), "nested"),
-        (changed("/floors/0/rooms/1/squares/0", json!([900, 4])), "room 2 is off the map"),
-        (changed("/floors/0/rooms/0/furniture/0/size", json!([3000, 3000])), "1 to 64 squares"),
-        (changed("/floors/0/rooms/1/number", json!(1)), "room 2 is numbered 1"),
+        (
+            format!("{{\"format\":1,\"x\":{}", "[".repeat(100_000)).into_bytes(),
+            "nested",
+        ),
+        (
+            changed("/floors/0/rooms/1/squares/0", json!([900, 4])),
+            "room 2 is off the map",
+        ),
+        (
+            changed("/floors/0/rooms/0/furniture/0/size", json!([3000, 3000])),
+            "1 to 64 squares",
+        ),
+        (
+            changed("/floors/0/rooms/1/number", json!(1)),
+            "room 2 is numbered 1",
+        ),
     ] {
         let refusal = import(&bytes).unwrap_err().to_string();
         assert!(refusal.contains(cause), "{refusal}");
@@ -81,43 +103,78 @@ fn a_room_may_be_written_as_people_write_it() {
             "Monsters": [{ "Stat Block": " giant rat", "at": at }], "furniture": [{ "kind": "Barrel", "at": at, "facing": "WEST" }],
         });
     });
-    let super::Opened { dungeon, remarks, .. } = opened.unwrap();
+    let super::Opened {
+        dungeon, remarks, ..
+    } = opened.unwrap();
     let room = dungeon.room(3).unwrap();
     assert_eq!(
         (room.monsters[0].stat_block.as_str(), room.encounter),
         ("Giant Rat", Some(crate::model::rules::Grade::Low))
     );
     assert!(room.furniture[0].blocks && !room.furniture[0].use_in_play.is_empty());
-    assert_eq!(remarks, ["These are no fields of the format, and were skipped: room 3, \"monsers\"."]);
+    assert_eq!(
+        remarks,
+        ["These are no fields of the format, and were skipped: room 3, \"monsers\"."]
+    );
 }
 
 #[test]
 fn what_cannot_be_understood_is_refused_by_its_room_and_field() {
     for (field, value, refusal) in [
-        ("treasure", json!([{ "name": "50 gp" }]), "in room 3, treasure 1: \"item\" is missing"),
+        (
+            "treasure",
+            json!([{ "name": "50 gp" }]),
+            "in room 3, treasure 1: \"item\" is missing",
+        ),
         (
             "traps",
             json!([{ "name": "Pit", "at": "C4" }]),
             "in room 3, trap 1, \"at\": a list of 2 numbers is needed, not \"C4\"",
         ),
-        ("encounter", json!("deadly"), "in room 3, \"encounter\": \"deadly\" is not low, moderate or high"),
-        ("restocks", json!(-1), "in room 3, \"restocks\": a whole number from 0 to 4294967295 is needed, not -1"),
-        ("name", json!(["Den"]), "in room 3, \"name\": text in quotes is needed, not [\"Den\"]"),
+        (
+            "encounter",
+            json!("deadly"),
+            "in room 3, \"encounter\": \"deadly\" is not low, moderate or high",
+        ),
+        (
+            "restocks",
+            json!(-1),
+            "in room 3, \"restocks\": a whole number from 0 to 4294967295 is needed, not -1",
+        ),
+        (
+            "name",
+            json!(["Den"]),
+            "in room 3, \"name\": text in quotes is needed, not [\"Den\"]",
+        ),
     ] {
         assert_eq!(edited(|room| room[field] = value).unwrap_err(), refusal);
     }
-    let unknown = edited(|room| room["monsters"] = json!([{ "stat_block": "Gobln", "at": room["squares"][0] }]));
-    assert!(unknown.unwrap_err().starts_with("in room 3, \"stat_block\": \"Gobln\" is not in the SRD"));
+    let unknown = edited(|room| {
+        room["monsters"] = json!([{ "stat_block": "Gobln", "at": room["squares"][0] }])
+    });
+    assert!(
+        unknown
+            .unwrap_err()
+            .starts_with("in room 3, \"stat_block\": \"Gobln\" is not in the SRD")
+    );
 }
 
 #[test]
 fn what_the_first_release_took_still_opens_with_a_warning() {
-    let mut json: Value = serde_json::from_str(include_str!("../../tests/fixtures/release-0.1.json")).unwrap();
+    let mut json: Value =
+        serde_json::from_str(include_str!("../../tests/fixtures/release-0.1.json")).unwrap();
     let room = &mut json["floors"][0]["rooms"][0];
-    (room["monsters"], room["treasure"]) =
-        (json!([{ "stat_block": "Gobln", "at": room["squares"][0] }]), json!([{ "item": "", "place": "" }]));
-    let remarks = crate::import::dungeon(&CONTENT, json.to_string().as_bytes()).unwrap().remarks;
-    assert!(remarks.len() == 2 && remarks[0].contains("Gobln") && remarks[1].contains("item"), "{remarks:?}");
+    (room["monsters"], room["treasure"]) = (
+        json!([{ "stat_block": "Gobln", "at": room["squares"][0] }]),
+        json!([{ "item": "", "place": "" }]),
+    );
+    let remarks = crate::import::dungeon(&CONTENT, json.to_string().as_bytes())
+        .unwrap()
+        .remarks;
+    assert!(
+        remarks.len() == 2 && remarks[0].contains("Gobln") && remarks[1].contains("item"),
+        "{remarks:?}"
+    );
 }
 
 proptest! {
@@ -142,7 +199,9 @@ fn mutate(json: &mut Value, path: &[prop::sample::Index], how: u8) {
             // Most of a file is its floors and their rooms.
             let key = ["floors", "rooms"]
                 .into_iter()
-                .find(|main| fields.get(*main).is_some_and(Value::is_array) && step.index(7) % 3 != 0)
+                .find(|main| {
+                    fields.get(*main).is_some_and(Value::is_array) && step.index(7) % 3 != 0
+                })
                 .map_or(key, str::to_owned);
             if rest.is_empty() && how.is_multiple_of(2) {
                 drop(fields.remove(&key));
@@ -161,14 +220,25 @@ fn mutate(json: &mut Value, path: &[prop::sample::Index], how: u8) {
                 .repeat(1 + usize::from(how / 128) * 9);
         }
         (Value::Bool(flag), _) => *flag = !*flag,
-        (other, _) => *other = json!([0, 1, 3, -1, 255, 32767, other.as_i64().unwrap_or(0) + 1][usize::from(how % 7)]),
+        (other, _) => {
+            *other = json!(
+                [0, 1, 3, -1, 255, 32767, other.as_i64().unwrap_or(0) + 1][usize::from(how % 7)]
+            )
+        }
     }
 }
 
 #[test]
 fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
     let played = |&layout: &Layout| {
-        half_played(&DungeonRequest { seed: Some("mutant".into()), rooms: Some(3), ..in_layout(layout) }, 3)
+        half_played(
+            &DungeonRequest {
+                seed: Some("mutant".into()),
+                rooms: Some(3),
+                ..in_layout(layout)
+            },
+            3,
+        )
     };
     let originals: Vec<Value> = Layout::VARIANTS
         .iter()
@@ -177,8 +247,13 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
         .map(|played| serde_json::from_str(&written(&played)).unwrap())
         .collect();
     let accepted = std::cell::Cell::new(0_usize);
-    let mutations =
-        prop::collection::vec((prop::collection::vec(any::<prop::sample::Index>(), 1..9), any::<u8>()), 1..3);
+    let mutations = prop::collection::vec(
+        (
+            prop::collection::vec(any::<prop::sample::Index>(), 1..9),
+            any::<u8>(),
+        ),
+        1..3,
+    );
     proptest!(cases(900), |(original in 0..originals.len(), mutations in mutations)| {
         let mut json = originals[original].clone();
         mutations.iter().for_each(|(path, how)| mutate(&mut json, path, *how));
@@ -200,5 +275,9 @@ fn whatever_mutated_file_is_accepted_can_be_shown_restocked_and_exported() {
             prop_assert!(!export(&CONTENT, &dungeon, &run, &Order::whole(format, "x".into())).unwrap().files.is_empty());
         }
     });
-    assert!((150..800).contains(&accepted.get()), "{} accepted", accepted.get());
+    assert!(
+        (150..800).contains(&accepted.get()),
+        "{} accepted",
+        accepted.get()
+    );
 }

@@ -30,17 +30,24 @@ pub const VERSION: u32 = 2;
 pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let Recipe { seed, options, .. } = recipe;
     let content = &content.without(&options.wishes.without);
-    let context = GeneratorContext::new(content, &content.factions[&options.faction], options, seed);
+    let context =
+        GeneratorContext::new(content, &content.factions[&options.faction], options, seed);
     let (floors, ends): (Vec<_>, Vec<_>) = recipe
         .map
         .as_ref()
-        .map_or_else(|| layout::floors(context), |map| vec![layout::adopt(context, &map.bare)])
+        .map_or_else(
+            || layout::floors(context),
+            |map| vec![layout::adopt(context, &map.bare)],
+        )
         .into_iter()
         .unzip();
     let mut dungeon = Dungeon {
         format: FORMAT,
         generator: VERSION,
-        name: recipe.name.clone().unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0))),
+        name: recipe
+            .name
+            .clone()
+            .unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0))),
         seed: seed.clone(),
         options: options.clone(),
         goal: ends[ends.len() - 1],
@@ -63,13 +70,18 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     }
 
     let roles = story::tell(context, &mut dungeon, &reachabilities);
-    (0..reachabilities.len()).for_each(|floor| functions::refit::refit(context, &mut dungeon, floor));
+    (0..reachabilities.len())
+        .for_each(|floor| functions::refit::refit(context, &mut dungeon, floor));
     describe::name_rooms(context, &mut dungeon);
     story::name_rooms_in_clues(&mut dungeon);
     dungeon.wandering = stock::wandering::table(context, &dungeon);
     let mut stocker = stock::Stocker::new(context);
     for (number, role) in roles {
-        let room = stocker.stock(&dungeon, dungeon.room(number).expect("roles are dealt to rooms"), &role);
+        let room = stocker.stock(
+            &dungeon,
+            dungeon.room(number).expect("roles are dealt to rooms"),
+            &role,
+        );
         *dungeon.room_mut(number).expect("roles are dealt to rooms") = room;
     }
     dungeon.assign_ids();

@@ -15,10 +15,22 @@ const KINDS_READ: &str = "Lairwright reads its own JSON, the JSON of Watabou's O
 /// The fields by which each is told, and what to say of it.
 const OTHER_KINDS: [(&[&str], &str); 6] = [
     (&["cell_bit", "cells"], "it is a donjon dungeon"),
-    (&["resolution", "line_of_sight"], "it is a Universal VTT map, which has no rooms"),
-    (&["armorName"], "it is a Tetra-cube monster, whose stat block can be pasted as text"),
-    (&["stats"], "it is a CritterDB monster, whose stat block can be pasted as text"),
-    (&["creatures"], "it is a CritterDB bestiary, whose stat blocks can be pasted as text"),
+    (
+        &["resolution", "line_of_sight"],
+        "it is a Universal VTT map, which has no rooms",
+    ),
+    (
+        &["armorName"],
+        "it is a Tetra-cube monster, whose stat block can be pasted as text",
+    ),
+    (
+        &["stats"],
+        "it is a CritterDB monster, whose stat block can be pasted as text",
+    ),
+    (
+        &["creatures"],
+        "it is a CritterDB bestiary, whose stat blocks can be pasted as text",
+    ),
     (&["command", "type"], "it is a Foundry macro"),
 ];
 
@@ -32,7 +44,9 @@ impl Imported {
     fn kind(&self) -> &'static str {
         match self {
             Self::Dungeon(_) => "a Lairwright dungeon, which /import and lairwright export read",
-            Self::Map(_) => "a map of Watabou's, which /dungeon map: and lairwright generate --map furnish",
+            Self::Map(_) => {
+                "a map of Watabou's, which /dungeon map: and lairwright generate --map furnish"
+            }
             Self::Monsters(_) => "a file of monsters, which /import adds to a campaign",
         }
     }
@@ -50,7 +64,9 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Imported, FileError> {
     }
     // Homebrewery's blocks open with two braces.
     if start.starts_with('{') && !start.starts_with("{{")
-        || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+        || start
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with('{'))
     {
         return read_json(content, &text, is_malformed);
     }
@@ -58,7 +74,10 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Imported, FileError> {
     match (monsters::from_text(content, &text), infer::get(bytes)) {
         (Ok(Some(bestiary)), _) => Ok(Imported::Monsters(bestiary)),
         (Err(cause), None) => Err(FileError::Invalid(cause)),
-        (_, Some(kind)) => refuse(&format!("it is a file of the type {}", kind.extension().to_uppercase())),
+        (_, Some(kind)) => refuse(&format!(
+            "it is a file of the type {}",
+            kind.extension().to_uppercase()
+        )),
         (Ok(None), None) if is_malformed => refuse("it is neither JSON nor text"),
         (Ok(None), None) => refuse(
             "it is text that does not begin with a brace, as JSON does, and has no stat block: no line of Armor Class \
@@ -73,12 +92,20 @@ fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Import
     if entries.has(&["floors"]) {
         Ok(Imported::Dungeon(Box::new(file::read(content, json)?)))
     } else if entries.has(&["rects", "doors"]) {
-        watabou::read(content, json.get()).map(|map| Imported::Map(Box::new(map))).map_err(FileError::Invalid)
+        watabou::read(content, json.get())
+            .map(|map| Imported::Map(Box::new(map)))
+            .map_err(FileError::Invalid)
     } else if let Some((_, kind)) = OTHER_KINDS.iter().find(|(fields, _)| entries.has(fields)) {
         refuse(kind)
     } else if let Some(creatures) = monsters::in_json(json) {
-        monsters::from_json(content, &creatures).map(Imported::Monsters).map_err(FileError::Invalid)
-    } else if entries.0.iter().any(|(key, _)| key.starts_with("Creatures.")) {
+        monsters::from_json(content, &creatures)
+            .map(Imported::Monsters)
+            .map_err(FileError::Invalid)
+    } else if entries
+        .0
+        .iter()
+        .any(|(key, _)| key.starts_with("Creatures."))
+    {
         refuse("it is from Improved Initiative, whose stat blocks can be pasted as text")
     } else {
         refuse("it is JSON of some other kind, and not a Lairwright dungeon")

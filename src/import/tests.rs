@@ -41,19 +41,51 @@ fn eel_in_5etools() -> Value {
 }
 
 fn block(text: &str) -> StatBlock {
-    super::monsters(&CONTENT, text.as_bytes()).unwrap().read.remove(0).block
+    super::monsters(&CONTENT, text.as_bytes())
+        .unwrap()
+        .read
+        .remove(0)
+        .block
 }
 
 #[test]
 fn one_monster_reads_the_same_in_every_format() {
-    for text in [EEL, EEL_IN_LEGACY_MARKDOWN, EEL_IN_2024_MARKDOWN, &eel_in_5etools().to_string()] {
+    for text in [
+        EEL,
+        EEL_IN_LEGACY_MARKDOWN,
+        EEL_IN_2024_MARKDOWN,
+        &eel_in_5etools().to_string(),
+    ] {
         let eel = block(text);
-        assert_eq!((eel.ac, eel.hp, eel.xp, eel.space, eel.initiative), (13, 52, 700, 2, 2), "{text}");
-        assert_eq!((eel.abilities, eel.saves), ([16, 14, 15, 2, 12, 4], [3, 2, 4, -4, 1, -3]), "{text}");
-        let Attack { name, bonus, damage, .. } = eel.attacks().next().unwrap();
-        assert_eq!((name, bonus, damage), ("Bite", 5, vec![("2d8+3", "piercing"), ("1d6", "lightning")]));
-        assert!(eel.traits.len() == 1 && eel.traits[0].starts_with("Slippery"), "{eel:?}");
-        assert!(eel.rules().all(|rule| !rule.contains(['{', '*', '[']) && !rule.contains("Prose")), "{eel:?}");
+        assert_eq!(
+            (eel.ac, eel.hp, eel.xp, eel.space, eel.initiative),
+            (13, 52, 700, 2, 2),
+            "{text}"
+        );
+        assert_eq!(
+            (eel.abilities, eel.saves),
+            ([16, 14, 15, 2, 12, 4], [3, 2, 4, -4, 1, -3]),
+            "{text}"
+        );
+        let Attack {
+            name,
+            bonus,
+            damage,
+            ..
+        } = eel.attacks().next().unwrap();
+        assert_eq!(
+            (name, bonus, damage),
+            ("Bite", 5, vec![("2d8+3", "piercing"), ("1d6", "lightning")])
+        );
+        assert!(
+            eel.traits.len() == 1 && eel.traits[0].starts_with("Slippery"),
+            "{eel:?}"
+        );
+        assert!(
+            eel.rules()
+                .all(|rule| !rule.contains(['{', '*', '[']) && !rule.contains("Prose")),
+            "{eel:?}"
+        );
     }
     assert_eq!(block(EEL).resistant, "cold, lightning");
 }
@@ -67,7 +99,11 @@ fn scores_are_found_in_every_layout() {
         "STR 16 DEX 14 CON 15 INT 2 WIS 12 CHA 4",
         "Mod Save\nSTR 16 +3 +3\nDEX 14 +2 +2\nCON 15 +2 +4\nMod Save\nINT 2 −4 −4\nWIS 12 +1 +1\nCHA 4 −3 −3",
     ] {
-        assert_eq!(block(&EEL.replace("\r", "").replace(usual, layout)), block(EEL), "{layout}");
+        assert_eq!(
+            block(&EEL.replace("\r", "").replace(usual, layout)),
+            block(EEL),
+            "{layout}"
+        );
     }
 }
 
@@ -81,9 +117,13 @@ fn files_read_the_same_as_windows_and_phones_save_them() {
         };
         let windows = format!("\u{FEFF}\n{text}").replace('\n', "  \r\n");
         let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for saved in
-            [windows.into_bytes(), utf16, text.replace("e F", "e\u{A0}F").replace("r C", "r\u{A0}C").into_bytes()]
-        {
+        for saved in [
+            windows.into_bytes(),
+            utf16,
+            text.replace("e F", "e\u{A0}F")
+                .replace("r C", "r\u{A0}C")
+                .into_bytes(),
+        ] {
             assert_eq!(read(&saved), read(text.as_bytes()));
         }
     }
@@ -92,24 +132,43 @@ fn files_read_the_same_as_windows_and_phones_save_them() {
 #[test]
 fn what_was_not_read_is_named() {
     let unrated = EEL.replace("Challenge 3 (700 XP)", "Habitat Canals") + "## Tactics\nIt lurks.";
-    let remarks = super::monsters(&CONTENT, unrated.as_bytes()).unwrap().read[0].remarks.join(" ");
-    assert!(remarks.contains("no CR") && remarks.contains("Not read: \"Tactics\", \"Habitat\""), "{remarks}");
-    let unread = super::monsters(&CONTENT, eel_in_5etools().to_string().as_bytes()).unwrap().unread;
-    assert_eq!(unread, ["Elver is a copy of Lock Eel, and has no figures of its own"]);
+    let remarks = super::monsters(&CONTENT, unrated.as_bytes()).unwrap().read[0]
+        .remarks
+        .join(" ");
+    assert!(
+        remarks.contains("no CR") && remarks.contains("Not read: \"Tactics\", \"Habitat\""),
+        "{remarks}"
+    );
+    let unread = super::monsters(&CONTENT, eel_in_5etools().to_string().as_bytes())
+        .unwrap()
+        .unread;
+    assert_eq!(
+        unread,
+        ["Elver is a copy of Lock Eel, and has no figures of its own"]
+    );
 }
 
 #[test]
 fn any_other_file_is_named_in_its_refusal() {
     for (bytes, kind) in [
         (br#"{"cell_bit": {}, "cells": []}"#.to_vec(), "donjon"),
-        (br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#.to_vec(), "Universal VTT"),
+        (
+            br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#.to_vec(),
+            "Universal VTT",
+        ),
         (br#"{"armorName": "hide", "hp": 1}"#.to_vec(), "Tetra-cube"),
         (br#"{"Creatures.abc": {}}"#.to_vec(), "Improved Initiative"),
         (b"%PDF-1.7\n\xFF".to_vec(), "PDF"),
         (b"Dear diary".to_vec(), "no stat block"),
         (EEL.repeat(1001).into_bytes(), "more than 1000 monsters"),
-        (MAP.replace("\"w\":5", "\"w\":500").into_bytes(), "40 squares a side"),
-        (format!("{{\"floors\": [{}{{}}]}}", "{},".repeat(1_000_000)).into_bytes(), "far more entries"),
+        (
+            MAP.replace("\"w\":5", "\"w\":500").into_bytes(),
+            "40 squares a side",
+        ),
+        (
+            format!("{{\"floors\": [{}{{}}]}}", "{},".repeat(1_000_000)).into_bytes(),
+            "far more entries",
+        ),
     ] {
         let refusal = super::read(&CONTENT, &bytes).err().unwrap().to_string();
         assert!(refusal.contains(kind), "{refusal}");
@@ -118,12 +177,42 @@ fn any_other_file_is_named_in_its_refusal() {
 
 fn furnished(json: &str, request: DungeonRequest) -> Option<Dungeon> {
     let map = super::map(&CONTENT, json.as_bytes()).ok()?;
-    let dungeon = make(json.len(), DungeonRequest { map: Some(Arc::new(map)), ..request });
-    let again = super::dungeon(&CONTENT, file::write(&CONTENT, &dungeon, &Run::default()).as_bytes());
-    assert_eq!(again.map(|opened| opened.dungeon).map_err(|why| why.to_string()).as_ref(), Ok(&dungeon), "{json}");
+    let dungeon = make(
+        json.len(),
+        DungeonRequest {
+            map: Some(Arc::new(map)),
+            ..request
+        },
+    );
+    let again = super::dungeon(
+        &CONTENT,
+        file::write(&CONTENT, &dungeon, &Run::default()).as_bytes(),
+    );
+    assert_eq!(
+        again
+            .map(|opened| opened.dungeon)
+            .map_err(|why| why.to_string())
+            .as_ref(),
+        Ok(&dungeon),
+        "{json}"
+    );
     let view = gm_view(&dungeon);
-    render::map(&view, &view.floors[0], Budget { scale: 8, megapixels: 1.0 });
-    dungeon.rooms().for_each(|room| drop(Card::for_gm(&CONTENT, &dungeon, room, &mut Explained::default())));
+    render::map(
+        &view,
+        &view.floors[0],
+        Budget {
+            scale: 8,
+            megapixels: 1.0,
+        },
+    );
+    dungeon.rooms().for_each(|room| {
+        drop(Card::for_gm(
+            &CONTENT,
+            &dungeon,
+            room,
+            &mut Explained::default(),
+        ))
+    });
     Some(dungeon)
 }
 
@@ -131,29 +220,63 @@ fn furnished(json: &str, request: DungeonRequest) -> Option<Dungeon> {
 fn a_map_keeps_its_title_shape_doors_water_and_notes() {
     let dungeon = furnished(MAP, DungeonRequest::default()).unwrap();
     let floor = &dungeon.floors[0];
-    assert_eq!((dungeon.name.as_str(), dungeon.options.theme.as_str()), ("Tomb of the Ferryman", "crypt"));
-    assert_eq!(dungeon.story().history, "Built for a man who never crossed.");
     assert_eq!(
-        Vec::from_iter(dungeon.rooms().map(|room| (room.squares.len(), room.water.len()))),
+        (dungeon.name.as_str(), dungeon.options.theme.as_str()),
+        ("Tomb of the Ferryman", "crypt")
+    );
+    assert_eq!(
+        dungeon.story().history,
+        "Built for a man who never crossed."
+    );
+    assert_eq!(
+        Vec::from_iter(
+            dungeon
+                .rooms()
+                .map(|room| (room.squares.len(), room.water.len()))
+        ),
         [(21, 0), (6, 0), (9, 2), (38, 0), (6, 0)]
     );
     assert_eq!(
         Vec::from_iter(floor.doors.iter().map(|door| door.kind)),
-        [DoorKind::Locked, DoorKind::Secret, DoorKind::Door, DoorKind::Portcullis]
+        [
+            DoorKind::Locked,
+            DoorKind::Secret,
+            DoorKind::Door,
+            DoorKind::Portcullis
+        ]
     );
     assert_eq!((dungeon.goal, floor.doors[0].key_room), (4, Some(5)));
     assert!(
-        floor.rooms[4].notes.starts_with("An oar") && floor.rooms[4].treasure.iter().any(|key| key.opens == Some(4))
+        floor.rooms[4].notes.starts_with("An oar")
+            && floor.rooms[4]
+                .treasure
+                .iter()
+                .any(|key| key.opens == Some(4))
     );
-    assert_eq!(floor.rooms[0].furniture.iter().filter(|piece| piece.is_between_squares()).count(), 4);
+    assert_eq!(
+        floor.rooms[0]
+            .furniture
+            .iter()
+            .filter(|piece| piece.is_between_squares())
+            .count(),
+        4
+    );
     assert!(floor.rooms[3].leader().is_some() && dungeon.story().clues.len() >= 6);
 }
 
 /// Small rooms on a grid, each joined to one before it by a corridor with any doors, as Watabou's are.
 fn maps() -> impl Strategy<Value = String> {
     const PITCH: i32 = 10;
-    let rooms =
-        prop::collection::vec((any::<Index>(), 0..4_usize, 2..=7, 2..=7, prop::array::uniform2(0..10_u8)), 4..26);
+    let rooms = prop::collection::vec(
+        (
+            any::<Index>(),
+            0..4_usize,
+            2..=7,
+            2..=7,
+            prop::array::uniform2(0..10_u8),
+        ),
+        4..26,
+    );
     rooms.prop_map(|rooms| {
         let area = |rect: Rect| json!({ "x": rect.x, "y": rect.y, "w": rect.w, "h": rect.h, "rotunda": rect.w == rect.h && rect.w % 2 == 1 && rect.w > 1 });
         let door = |at: Square, way: Direction, code: u8| json!({ "x": at.x, "y": at.y, "dir": { "x": way.unit().x, "y": way.unit().y }, "type": code });
@@ -176,7 +299,20 @@ fn maps() -> impl Strategy<Value = String> {
 }
 
 fn mutated(text: &str, changes: &[(Index, Index, u8)]) -> Vec<u8> {
-    const SPLICES: [&str; 12] = ["", "\n", "0", "-", "99999999999", "(", "{@", "**", "AC 1\nHP 1\n", "é", "[]", "null"];
+    const SPLICES: [&str; 12] = [
+        "",
+        "\n",
+        "0",
+        "-",
+        "99999999999",
+        "(",
+        "{@",
+        "**",
+        "AC 1\nHP 1\n",
+        "é",
+        "[]",
+        "null",
+    ];
     let mut bytes = text.as_bytes().to_vec();
     for (start, length, how) in changes {
         let start = start.index(bytes.len());
@@ -210,7 +346,13 @@ proptest! {
 #[test]
 fn no_mutation_of_a_map_or_a_monster_causes_a_panic() {
     let tools = eel_in_5etools().to_string();
-    let originals = [MAP, EEL, EEL_IN_LEGACY_MARKDOWN, EEL_IN_2024_MARKDOWN, &tools];
+    let originals = [
+        MAP,
+        EEL,
+        EEL_IN_LEGACY_MARKDOWN,
+        EEL_IN_2024_MARKDOWN,
+        &tools,
+    ];
     let accepted = std::cell::Cell::new(0);
     proptest!(cases(1200), |(original in 0..originals.len(), changes in prop::collection::vec((any::<Index>(), any::<Index>(), 0..48_u8), 1..5))| {
         let bytes = mutated(originals[original], &changes);
@@ -221,5 +363,9 @@ fn no_mutation_of_a_map_or_a_monster_causes_a_panic() {
         }
         accepted.set(accepted.get() + count);
     });
-    assert!((500..1150).contains(&accepted.get()), "{} accepted", accepted.get());
+    assert!(
+        (500..1150).contains(&accepted.get()),
+        "{} accepted",
+        accepted.get()
+    );
 }

@@ -12,8 +12,9 @@ pub const MOST_DICE: u32 = 100;
 pub const MOST_SIDES: u32 = 1000;
 pub const LONGEST_EXPRESSION: usize = 100;
 
-static TERM: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^([+-])(?:(\d*)d(\d+)(?:(kh|kl)(\d*))?|(\d{1,6}))").expect("it is a valid pattern"));
+static TERM: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^([+-])(?:(\d*)d(\d+)(?:(kh|kl)(\d*))?|(\d{1,6}))").expect("it is a valid pattern")
+});
 
 /// Rolls one die of so many sides.
 pub trait Die: FnMut(u32) -> u32 {}
@@ -54,22 +55,39 @@ impl FromStr for Expression {
         let quoted = text::excerpt(typed, LONGEST_EXPRESSION);
         let unreadable = || format!("\"{quoted}\" is not dice. Try d20+5, 2d6 + 3 or 2d20kh1.");
         // A space may stand beside a sign, but "2 3" is not 23.
-        let spaced = text::fold(typed).replace(['−', '–'], "-").replace('+', " +").replace('-', " -");
+        let spaced = text::fold(typed)
+            .replace(['−', '–'], "-")
+            .replace('+', " +")
+            .replace('-', " -");
         let mut terms = Vec::new();
-        for word in spaced.replace("+ ", "+").replace("- ", "-").split_whitespace() {
-            let signed =
-                if terms.is_empty() && !word.starts_with(['+', '-']) { format!("+{word}") } else { word.to_owned() };
+        for word in spaced
+            .replace("+ ", "+")
+            .replace("- ", "-")
+            .split_whitespace()
+        {
+            let signed = if terms.is_empty() && !word.starts_with(['+', '-']) {
+                format!("+{word}")
+            } else {
+                word.to_owned()
+            };
             terms.push(term(&signed).ok_or_else(unreadable)?);
         }
         let dice = terms.iter().filter_map(|&(_, term)| {
-            if let Term::Dice { count, sides, .. } = term { Some((count, sides)) } else { None }
+            if let Term::Dice { count, sides, .. } = term {
+                Some((count, sides))
+            } else {
+                None
+            }
         });
-        let (count, sides) =
-            dice.fold((0_u32, 0), |(all, most), (count, sides)| (all.saturating_add(count), sides.max(most)));
+        let (count, sides) = dice.fold((0_u32, 0), |(all, most), (count, sides)| {
+            (all.saturating_add(count), sides.max(most))
+        });
         if terms.is_empty() || text::length(typed) > LONGEST_EXPRESSION {
             Err(unreadable())
         } else if count > MOST_DICE || sides > MOST_SIDES {
-            Err(format!("One roll takes up to {MOST_DICE} dice of up to {MOST_SIDES} sides, such as 8d6."))
+            Err(format!(
+                "One roll takes up to {MOST_DICE} dice of up to {MOST_SIDES} sides, such as 8d6."
+            ))
         } else {
             Ok(Self(terms))
         }
@@ -77,12 +95,19 @@ impl FromStr for Expression {
 }
 
 fn term(word: &str) -> Option<(Sign, Term)> {
-    let parts = TERM.captures(word).filter(|parts| parts[0].len() == word.len())?;
+    let parts = TERM
+        .captures(word)
+        .filter(|parts| parts[0].len() == word.len())?;
     let number = |index: usize| {
-        parts.get(index).filter(|digits| !digits.is_empty()).map(|digits| digits.as_str().parse().unwrap_or(u32::MAX))
+        parts
+            .get(index)
+            .filter(|digits| !digits.is_empty())
+            .map(|digits| digits.as_str().parse().unwrap_or(u32::MAX))
     };
     let sign = if &parts[1] == "-" { -1 } else { 1 };
-    let Some(sides) = number(3) else { return Some((sign, Term::Flat(number(6)?))) };
+    let Some(sides) = number(3) else {
+        return Some((sign, Term::Flat(number(6)?)));
+    };
     let (count, kept) = (number(2).unwrap_or(1), number(5).unwrap_or(1));
     let keep = match parts.get(4).map(|keep| keep.as_str()) {
         None => Keep::Highest(count),
@@ -95,7 +120,12 @@ fn term(word: &str) -> Option<(Sign, Term)> {
 impl Expression {
     /// As for a critical hit.
     pub fn with_dice_doubled(mut self) -> Self {
-        self.0.extend(self.0.clone().into_iter().filter(|(_, term)| matches!(term, Term::Dice { .. })));
+        self.0.extend(
+            self.0
+                .clone()
+                .into_iter()
+                .filter(|(_, term)| matches!(term, Term::Dice { .. })),
+        );
         self
     }
 
@@ -106,7 +136,10 @@ impl Expression {
             working += &format!(" {} {shown}", if sign < 0 { '−' } else { '+' });
             total += sign * value as i32;
         }
-        Rolled { working: working.trim_start_matches([' ', '+']).to_owned(), total }
+        Rolled {
+            working: working.trim_start_matches([' ', '+']).to_owned(),
+            total,
+        }
     }
 }
 
@@ -122,11 +155,17 @@ impl Term {
             Keep::Highest(kept) => rising.rev().take(kept as usize).collect(),
             Keep::Lowest(kept) => rising.take(kept as usize).collect(),
         };
-        let mut shown = faces
-            .iter()
-            .enumerate()
-            .map(|(index, face)| if kept.contains(&index) { face.to_string() } else { format!("({face})") });
-        (format!("[{}]", shown.join(", ")), kept.iter().map(|&index| faces[index]).sum())
+        let mut shown = faces.iter().enumerate().map(|(index, face)| {
+            if kept.contains(&index) {
+                face.to_string()
+            } else {
+                format!("({face})")
+            }
+        });
+        (
+            format!("[{}]", shown.join(", ")),
+            kept.iter().map(|&index| faces[index]).sum(),
+        )
     }
 }
 
@@ -136,7 +175,10 @@ mod tests {
 
     fn rolled(typed: &str) -> (String, i32) {
         let mut faces = [4, 17, 2, 6].into_iter();
-        let Rolled { working, total } = typed.parse::<Expression>().unwrap().roll(&mut |_| faces.next().unwrap());
+        let Rolled { working, total } = typed
+            .parse::<Expression>()
+            .unwrap()
+            .roll(&mut |_| faces.next().unwrap());
         (working, total)
     }
 
@@ -149,11 +191,22 @@ mod tests {
 
     #[test]
     fn what_is_not_dice_gets_an_example_or_the_limit() {
-        for typed in ["", "d", "2d", "d0", "0d6", "2d6+", "2 3", "2d6kh3", "1d6*2", "fireball"] {
-            assert!(typed.parse::<Expression>().unwrap_err().contains("d20+5"), "{typed}");
+        for typed in [
+            "", "d", "2d", "d0", "0d6", "2d6+", "2 3", "2d6kh3", "1d6*2", "fireball",
+        ] {
+            assert!(
+                typed.parse::<Expression>().unwrap_err().contains("d20+5"),
+                "{typed}"
+            );
         }
         for typed in ["101d6", "60d6+60d6", "d1001", "99999999999999999999d6"] {
-            assert!(typed.parse::<Expression>().unwrap_err().contains("up to 100 dice"), "{typed}");
+            assert!(
+                typed
+                    .parse::<Expression>()
+                    .unwrap_err()
+                    .contains("up to 100 dice"),
+                "{typed}"
+            );
         }
     }
 }

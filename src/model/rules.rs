@@ -14,8 +14,9 @@ pub const FEET_PER_SQUARE: i32 = 5;
 pub const LARGEST_SPACE: u8 = 4;
 /// For each CR from 1 to 30.
 const XP_BY_CR: [u32; 30] = [
-    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000, 18000, 20000,
-    22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105_000, 120_000, 135_000, 155_000,
+    200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000,
+    15000, 18000, 20000, 22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105_000, 120_000,
+    135_000, 155_000,
 ];
 pub const LOCK_DC: u8 = 15;
 
@@ -38,7 +39,9 @@ pub fn xp_of_cr(cr: &str) -> Option<u32> {
         "1/8" => Some(25),
         "1/4" => Some(50),
         "1/2" => Some(100),
-        _ => XP_BY_CR.get(cr.parse::<usize>().ok()?.checked_sub(1)?).copied(),
+        _ => XP_BY_CR
+            .get(cr.parse::<usize>().ok()?.checked_sub(1)?)
+            .copied(),
     }
 }
 
@@ -61,11 +64,19 @@ choices! {
 
 impl Grade {
     pub fn harder(self) -> Self {
-        if self == Self::Low { Self::Moderate } else { Self::High }
+        if self == Self::Low {
+            Self::Moderate
+        } else {
+            Self::High
+        }
     }
 
     pub fn easier(self) -> Self {
-        if self == Self::High { Self::Moderate } else { Self::Low }
+        if self == Self::High {
+            Self::Moderate
+        } else {
+            Self::Low
+        }
     }
 }
 
@@ -85,10 +96,46 @@ pub struct Tier {
 }
 
 const TIERS: [Tier; 4] = [
-    Tier { index: 0, easy_dc: 10, dc: 13, hard_dc: 16, door_dc: 13, damage: "1d10", healing: "2d4+2", wealth: 2 },
-    Tier { index: 1, easy_dc: 11, dc: 15, hard_dc: 18, door_dc: 15, damage: "2d10", healing: "4d4+4", wealth: 3 },
-    Tier { index: 2, easy_dc: 12, dc: 17, hard_dc: 20, door_dc: 17, damage: "4d10", healing: "8d4+8", wealth: 6 },
-    Tier { index: 3, easy_dc: 13, dc: 19, hard_dc: 22, door_dc: 20, damage: "10d10", healing: "10d4+20", wealth: 10 },
+    Tier {
+        index: 0,
+        easy_dc: 10,
+        dc: 13,
+        hard_dc: 16,
+        door_dc: 13,
+        damage: "1d10",
+        healing: "2d4+2",
+        wealth: 2,
+    },
+    Tier {
+        index: 1,
+        easy_dc: 11,
+        dc: 15,
+        hard_dc: 18,
+        door_dc: 15,
+        damage: "2d10",
+        healing: "4d4+4",
+        wealth: 3,
+    },
+    Tier {
+        index: 2,
+        easy_dc: 12,
+        dc: 17,
+        hard_dc: 20,
+        door_dc: 17,
+        damage: "4d10",
+        healing: "8d4+8",
+        wealth: 6,
+    },
+    Tier {
+        index: 3,
+        easy_dc: 13,
+        dc: 19,
+        hard_dc: 22,
+        door_dc: 20,
+        damage: "10d10",
+        healing: "10d4+20",
+        wealth: 10,
+    },
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,7 +168,10 @@ impl Party {
 
     /// The lowest grade whose budget covers a fight; none if it is beyond high.
     pub fn grade_of(self, xp: u32) -> Option<Grade> {
-        Grade::VARIANTS.iter().copied().find(|&grade| xp <= self.budget(grade))
+        Grade::VARIANTS
+            .iter()
+            .copied()
+            .find(|&grade| xp <= self.budget(grade))
     }
 
     pub fn grade_in_words(self, xp: u32) -> &'static str {
@@ -139,7 +189,12 @@ impl Party {
 
     /// 0 at a tier's first level.
     pub fn levels_into_tier(self) -> u32 {
-        (self.level - TIER_STARTS.into_iter().rfind(|&start| start <= self.level).unwrap_or(1)).into()
+        (self.level
+            - TIER_STARTS
+                .into_iter()
+                .rfind(|&start| start <= self.level)
+                .unwrap_or(1))
+        .into()
     }
 
     /// A sum of gold that is worth this party's stopping for.
@@ -163,6 +218,14 @@ mod tests {
     #[test]
     fn a_fight_has_the_lowest_grade_that_covers_it() {
         let grades = [200, 201, 400, 401].map(|xp| Party { size: 4, level: 1 }.grade_of(xp));
-        assert_eq!(grades, [Some(Grade::Low), Some(Grade::Moderate), Some(Grade::High), None]);
+        assert_eq!(
+            grades,
+            [
+                Some(Grade::Low),
+                Some(Grade::Moderate),
+                Some(Grade::High),
+                None
+            ]
+        );
     }
 }

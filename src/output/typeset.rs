@@ -7,7 +7,9 @@ use std::sync::{Arc, LazyLock};
 
 use ab_glyph::{Font, FontRef};
 use parley::fontique::{Blob, FontInfoOverride};
-use parley::{Alignment, FontContext, FontFamily, IndentOptions, LayoutContext, OverflowWrap, StyleProperty};
+use parley::{
+    Alignment, FontContext, FontFamily, IndentOptions, LayoutContext, OverflowWrap, StyleProperty,
+};
 
 /// It stands for a letter that the font lacks.
 pub const MISSING: char = '□';
@@ -32,7 +34,9 @@ impl Face {
 
     pub fn font(self) -> &'static FontRef<'static> {
         static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
-            Face::ALL.map(|face| FontRef::try_from_slice(face.file()).expect("the build checked the font"))
+            Face::ALL.map(|face| {
+                FontRef::try_from_slice(face.file()).expect("the build checked the font")
+            })
         });
         &FONTS[self as usize]
     }
@@ -124,16 +128,39 @@ pub fn set(spans: &[(Face, &str)], measure: Measure) -> Paragraph {
         builder.push_default(StyleProperty::FontSize(measure.size));
         builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
         for (span, (face, range)) in ranges.into_iter().enumerate() {
-            builder.push(StyleProperty::FontFamily(FontFamily::named(face.into())), range.clone());
+            builder.push(
+                StyleProperty::FontFamily(FontFamily::named(face.into())),
+                range.clone(),
+            );
             builder.push(StyleProperty::Brush(span), range);
         }
         builder.build(&text)
     });
-    layout.set_text_indent(measure.hang, IndentOptions { hanging: true, each_line: false });
-    layout.set_alignment(if measure.is_centred { Alignment::Center } else { Alignment::Start }, Default::default());
+    layout.set_text_indent(
+        measure.hang,
+        IndentOptions {
+            hanging: true,
+            each_line: false,
+        },
+    );
+    layout.set_alignment(
+        if measure.is_centred {
+            Alignment::Center
+        } else {
+            Alignment::Start
+        },
+        Default::default(),
+    );
     layout.break_all_lines(measure.width);
-    let lines = layout.lines().filter(|_| !text.is_empty()).map(|line| runs(&line)).collect();
-    Paragraph { text: text.into(), lines }
+    let lines = layout
+        .lines()
+        .filter(|_| !text.is_empty())
+        .map(|line| runs(&line))
+        .collect();
+    Paragraph {
+        text: text.into(),
+        lines,
+    }
 }
 
 fn runs(line: &parley::Line<usize>) -> Vec<GlyphRun> {
@@ -141,11 +168,18 @@ fn runs(line: &parley::Line<usize>) -> Vec<GlyphRun> {
     for cluster in line.runs().flat_map(|run| run.visual_clusters()) {
         let (span, letters) = (cluster.style().brush, cluster.text_range());
         if runs.last().is_none_or(|run| run.span != span) {
-            runs.push(GlyphRun { span, x, glyphs: Vec::new() });
+            runs.push(GlyphRun {
+                span,
+                x,
+                glyphs: Vec::new(),
+            });
         }
         let glyphs = &mut runs.last_mut().expect("one was just added").glyphs;
         // The later letters of a ligature have no glyph of their own.
-        if let Some(ligature) = glyphs.last_mut().filter(|_| cluster.is_ligature_continuation() && !cluster.is_rtl()) {
+        if let Some(ligature) = glyphs
+            .last_mut()
+            .filter(|_| cluster.is_ligature_continuation() && !cluster.is_rtl())
+        {
             ligature.letters.end = letters.end;
         }
         for glyph in cluster.glyphs() {
@@ -165,12 +199,21 @@ fn runs(line: &parley::Line<usize>) -> Vec<GlyphRun> {
 mod tests {
     use super::*;
 
-    const ONE_LINE: Measure = Measure { size: 10.0, width: None, hang: 0.0, is_centred: false };
+    const ONE_LINE: Measure = Measure {
+        size: 10.0,
+        width: None,
+        hang: 0.0,
+        is_centred: false,
+    };
 
     /// From left to right.
     fn as_drawn(text: &str) -> String {
         let set = set(&[(Face::Regular, text)], ONE_LINE);
-        set.lines[0].iter().flat_map(|run| &run.glyphs).map(|glyph| &set.text[glyph.letters.clone()]).collect()
+        set.lines[0]
+            .iter()
+            .flat_map(|run| &run.glyphs)
+            .map(|glyph| &set.text[glyph.letters.clone()])
+            .collect()
     }
 
     #[test]
@@ -184,9 +227,18 @@ mod tests {
         let words = format!("Some words, and {}", "m".repeat(200));
         let set = set(
             &[(Face::Bold, "Note: "), (Face::Regular, &words)],
-            Measure { width: Some(100.0), hang: 8.0, ..ONE_LINE },
+            Measure {
+                width: Some(100.0),
+                hang: 8.0,
+                ..ONE_LINE
+            },
         );
         assert!(set.lines.len() > 10 && set.lines[1][0].x == 8.0);
-        assert!(set.lines.iter().flatten().all(|run| run.x + run.width() <= 100.5));
+        assert!(
+            set.lines
+                .iter()
+                .flatten()
+                .all(|run| run.x + run.width() <= 100.5)
+        );
     }
 }

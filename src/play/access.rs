@@ -9,7 +9,8 @@ use crate::util::text;
 
 /// The same words whether the dungeon is gone or is someone else's.
 pub(super) const NOT_YOURS: &str = "That dungeon has been deleted, or you are not one of its GMs.";
-const NONE_OPEN: &str = "You have no open dungeon. Make one with /dungeon, or open a saved one with /recall.";
+const NONE_OPEN: &str =
+    "You have no open dungeon. Make one with /dungeon, or open a saved one with /recall.";
 const FOR_THE_GM: &str = "That is for the GM of this table. Players can use /map and /room to look again at what has \
                           been revealed.";
 const MOST_MATCHES: u32 = 25;
@@ -26,7 +27,9 @@ pub enum DungeonQuery {
 
 impl From<Option<String>> for DungeonQuery {
     fn from(typed: Option<String>) -> Self {
-        typed.filter(|typed| !typed.trim().is_empty()).map_or(Self::Usual, Self::Typed)
+        typed
+            .filter(|typed| !typed.trim().is_empty())
+            .map_or(Self::Usual, Self::Typed)
     }
 }
 
@@ -39,7 +42,10 @@ impl DungeonQuery {
 
 /// A caller's right to one dungeon.
 #[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "one is held at a time, and most are a GM's")]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "one is held at a time, and most are a GM's"
+)]
 pub enum Access {
     Gm(Listing),
     Player { id: DungeonId, revealed: u16 },
@@ -110,7 +116,9 @@ impl Caller {
         let campaigns = db.campaigns_of(self.user).await?;
         for scope in self.channel.path() {
             if let Some(seat) = db.seat(self.user, scope).await? {
-                return Ok(campaigns.into_iter().find(|campaign| campaign.id == seat.campaign));
+                return Ok(campaigns
+                    .into_iter()
+                    .find(|campaign| campaign.id == seat.campaign));
             }
         }
         Ok(campaigns.into_iter().next())
@@ -125,9 +133,15 @@ impl Caller {
             let seat = db.seat(self.user, scope).await?;
             if let Some(visit) = db.latest_mastered(scope, self.user, false).await?
                 && let Some(listing) = db.listing(visit.dungeon).await?
-                && seat.is_none_or(|seat| seat.used <= visit.used || seat.campaign == listing.campaign.id)
+                && seat.is_none_or(|seat| {
+                    seat.used <= visit.used || seat.campaign == listing.campaign.id
+                })
             {
-                return Ok(Meant { listing, used: visit.used, looked_in });
+                return Ok(Meant {
+                    listing,
+                    used: visit.used,
+                    looked_in,
+                });
             } else if seat.is_some() {
                 break;
             }
@@ -135,7 +149,11 @@ impl Caller {
         if let Some(campaign) = self.open_campaign(db).await?
             && let Some(listing) = db.dungeons_in(campaign.id, 0, 1).await?.pop()
         {
-            return Ok(Meant { used: listing.used, listing, looked_in });
+            return Ok(Meant {
+                used: listing.used,
+                listing,
+                looked_in,
+            });
         }
         match self.table(db).await? {
             Some(table) if self.mastered(db, table.dungeon).await?.is_none() => refuse(FOR_THE_GM),
@@ -154,13 +172,27 @@ impl Caller {
         let meant = self.meant(db).await?;
         if let Some(open) = prepared_since(db, &meant).await? {
             let table_name = meant.listing.name.clone();
-            return Ok(Showing::Changes { open, table_name, own_table: Some(Box::new(meant.listing)) });
+            return Ok(Showing::Changes {
+                open,
+                table_name,
+                own_table: Some(Box::new(meant.listing)),
+            });
         }
         for scope in meant.looked_in {
-            let Some(table) = db.latest_shown(scope).await? else { continue };
-            if let Some(other) = db.listing(table.dungeon).await?.filter(|table| table.id != meant.listing.id) {
+            let Some(table) = db.latest_shown(scope).await? else {
+                continue;
+            };
+            if let Some(other) = db
+                .listing(table.dungeon)
+                .await?
+                .filter(|table| table.id != meant.listing.id)
+            {
                 let own_table = self.mastered(db, other.id).await?.map(Box::new);
-                return Ok(Showing::Changes { open: meant.listing, table_name: other.name, own_table });
+                return Ok(Showing::Changes {
+                    open: meant.listing,
+                    table_name: other.name,
+                    own_table,
+                });
             }
             break;
         }
@@ -169,15 +201,25 @@ impl Caller {
 
     /// The dungeon, if the caller is one of its GMs.
     pub(super) async fn mastered(&self, db: &mut Db, id: DungeonId) -> Result<Option<Listing>> {
-        let Some(listing) = db.listing(id).await? else { return Ok(None) };
-        Ok(db.gms_of(listing.campaign.id).await?.contains(&self.user).then_some(listing))
+        let Some(listing) = db.listing(id).await? else {
+            return Ok(None);
+        };
+        Ok(db
+            .gms_of(listing.campaign.id)
+            .await?
+            .contains(&self.user)
+            .then_some(listing))
     }
 
     pub(super) async fn find(&self, db: &mut Db, which: &DungeonQuery) -> Result<Listing> {
         let id = match which {
             DungeonQuery::Usual => return Ok(self.meant(db).await?.listing),
             DungeonQuery::Id(id) => *id,
-            DungeonQuery::Typed(typed) => match typed.trim().strip_prefix("id:").and_then(|id| id.parse().ok()) {
+            DungeonQuery::Typed(typed) => match typed
+                .trim()
+                .strip_prefix("id:")
+                .and_then(|id| id.parse().ok())
+            {
                 Some(id) => DungeonId(id),
                 None => return self.find_by_name(db, typed).await,
             },
@@ -187,11 +229,18 @@ impl Caller {
 
     async fn find_by_name(&self, db: &mut Db, typed: &str) -> Result<Listing> {
         let found = db.search(self.user, typed, MOST_MATCHES).await?;
-        let mut found = found.into_iter().max_set_by_key(|listing| Likeness::of(listing, typed));
-        let is_named = found.iter().any(|listing| Likeness::of(listing, typed) > Likeness::Partial);
+        let mut found = found
+            .into_iter()
+            .max_set_by_key(|listing| Likeness::of(listing, typed));
+        let is_named = found
+            .iter()
+            .any(|listing| Likeness::of(listing, typed) > Likeness::Partial);
         // A namesake in someone else's campaign must never be opened unasked.
-        let is_clear =
-            found.len() == 1 || is_named && found.iter().all(|listing| listing.campaign.id == found[0].campaign.id);
+        let is_clear = found.len() == 1
+            || is_named
+                && found
+                    .iter()
+                    .all(|listing| listing.campaign.id == found[0].campaign.id);
         match found.len() {
             0 => refuse(format!(
                 "None of your dungeons matches \"{}\". /campaign show lists them.",
@@ -215,12 +264,18 @@ impl Caller {
             DungeonQuery::Usual => self.table_as_player(db).await?,
             DungeonQuery::Typed(_) => None,
         };
-        let Some(id) = id else { return self.find(db, which).await.map(Access::Gm) };
+        let Some(id) = id else {
+            return self.find(db, which).await.map(Access::Gm);
+        };
         if let Some(listing) = self.mastered(db, id).await? {
             return Ok(Access::Gm(listing));
         }
         for scope in self.channel.path() {
-            if db.visit(scope, id).await?.is_some_and(|visit| visit.shown > 0) {
+            if db
+                .visit(scope, id)
+                .await?
+                .is_some_and(|visit| visit.shown > 0)
+            {
                 let revealed = db.listing(id).await?.map_or(0, |listing| listing.revealed);
                 return Ok(Access::Player { id, revealed });
             }
@@ -246,11 +301,18 @@ impl Caller {
     }
 
     pub async fn search(&self, typed: &str) -> Result<Vec<Listing>> {
-        Ok(self.store.read().await?.search(self.user, typed, MOST_MATCHES).await?)
+        Ok(self
+            .store
+            .read()
+            .await?
+            .search(self.user, typed, MOST_MATCHES)
+            .await?)
     }
 }
 
 async fn prepared_since(db: &mut Db, meant: &Meant) -> Result<Option<Listing>> {
     let latest = db.dungeons_in(meant.listing.campaign.id, 0, 1).await?.pop();
-    Ok(latest.filter(|latest| latest.id != meant.listing.id && latest.used > meant.used && latest.revealed == 0))
+    Ok(latest.filter(|latest| {
+        latest.id != meant.listing.id && latest.used > meant.used && latest.revealed == 0
+    }))
 }

@@ -26,7 +26,11 @@ pub struct CampaignPage {
 impl Campaign {
     /// How it is offered to one of its GMs.
     pub fn label(&self, gm: UserId) -> String {
-        format!("{}{}", self.name, if self.owner == gm { "" } else { " (co-GM)" })
+        format!(
+            "{}{}",
+            self.name,
+            if self.owner == gm { "" } else { " (co-GM)" }
+        )
     }
 
     /// The value of a suggestion, which picks one campaign among namesakes.
@@ -45,7 +49,11 @@ impl Caller {
     }
 
     pub(super) async fn campaign_by_id(&self, db: &mut Db, id: CampaignId) -> Result<Campaign> {
-        let found = db.campaigns_of(self.user).await?.into_iter().find(|campaign| campaign.id == id);
+        let found = db
+            .campaigns_of(self.user)
+            .await?
+            .into_iter()
+            .find(|campaign| campaign.id == id);
         found.or_refuse("That campaign has been deleted, or you are not one of its GMs.")
     }
 
@@ -54,19 +62,31 @@ impl Caller {
         let (campaigns, wanted) = (db.campaigns_of(self.user).await?, text::fold(typed));
         let rank = |campaign: &Campaign| match text::fold(&campaign.name) {
             _ if campaign.token() == wanted => Some(0),
-            _ if campaign.owner == self.user && text::lowered(&campaign.name) == text::lowered(typed) => Some(1),
+            _ if campaign.owner == self.user
+                && text::lowered(&campaign.name) == text::lowered(typed) =>
+            {
+                Some(1)
+            }
             name if campaign.owner == self.user && name == wanted => Some(2),
             name if campaign.owner == self.user => name.contains(&wanted).then_some(3),
-            name => (name == wanted || text::fold(&campaign.label(self.user)) == wanted).then_some(3),
+            name => {
+                (name == wanted || text::fold(&campaign.label(self.user)) == wanted).then_some(3)
+            }
         };
         let best = campaigns.iter().filter_map(rank).min();
         let shown = text::excerpt(typed, MAX_NAME);
-        match campaigns.iter().filter(|campaign| best.is_some() && rank(campaign) == best).collect::<Vec<_>>()[..] {
+        match campaigns
+            .iter()
+            .filter(|campaign| best.is_some() && rank(campaign) == best)
+            .collect::<Vec<_>>()[..]
+        {
             [campaign] => Ok(campaign.clone()),
             [] => refuse(format!(
                 "You have no campaign called \"{shown}\". /campaign list shows yours, and /campaign create makes one."
             )),
-            _ => refuse(format!("Several of your campaigns match \"{shown}\". Pick one from the suggestions.")),
+            _ => refuse(format!(
+                "Several of your campaigns match \"{shown}\". Pick one from the suggestions."
+            )),
         }
     }
 
@@ -84,7 +104,10 @@ impl Caller {
     /// The caller's campaigns, the latest used first, and which is open here.
     pub async fn campaigns(&self) -> Result<(Vec<Campaign>, Option<CampaignId>)> {
         let db = &mut self.store.read().await?;
-        Ok((db.campaigns_of(self.user).await?, self.open_campaign(db).await?.map(|campaign| campaign.id)))
+        Ok((
+            db.campaigns_of(self.user).await?,
+            self.open_campaign(db).await?.map(|campaign| campaign.id),
+        ))
     }
 
     pub async fn create_campaign(&self, name: &str) -> Result<Campaign> {
@@ -93,7 +116,9 @@ impl Caller {
         let owned = owned_by(&mut db, self.user).await?;
         require_free_name(&name, &owned)?;
         if owned.len() >= MAX_CAMPAIGNS {
-            return refuse(format!("One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."));
+            return refuse(format!(
+                "One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."
+            ));
         }
         let campaign = db.create_campaign(self.user, &name).await?;
         self.record_campaign(&mut db, campaign.id).await?;
@@ -123,25 +148,46 @@ impl Caller {
         };
         let total = db.count_in(campaign.id).await?;
         let page = page.min(total.saturating_sub(1) / DUNGEONS_PER_PAGE);
-        let dungeons = db.dungeons_in(campaign.id, page * DUNGEONS_PER_PAGE, DUNGEONS_PER_PAGE).await?;
-        Ok(CampaignPage { gms: db.gms_of(campaign.id).await?, campaign, total, page, dungeons })
+        let dungeons = db
+            .dungeons_in(campaign.id, page * DUNGEONS_PER_PAGE, DUNGEONS_PER_PAGE)
+            .await?;
+        Ok(CampaignPage {
+            gms: db.gms_of(campaign.id).await?,
+            campaign,
+            total,
+            page,
+            dungeons,
+        })
     }
 
     pub async fn rename_campaign(&self, name: &str) -> Result<Campaign> {
         let mut db = self.store.write().await?;
-        let campaign = Campaign { name: checked_name(name)?, ..self.required_campaign(&mut db).await? };
+        let campaign = Campaign {
+            name: checked_name(name)?,
+            ..self.required_campaign(&mut db).await?
+        };
         let owned = owned_by(&mut db, campaign.owner).await?;
-        require_free_name(&campaign.name, owned.iter().filter(|other| other.id != campaign.id))?;
+        require_free_name(
+            &campaign.name,
+            owned.iter().filter(|other| other.id != campaign.id),
+        )?;
         db.save_campaign(&campaign).await?;
         db.commit().await?;
         Ok(campaign)
     }
 
     pub async fn set_party(&self, level: Option<i64>, size: Option<i64>) -> Result<Campaign> {
-        let (level, size) = (within("level", level, PARTY_LEVELS)?, within("size", size, PARTY_SIZES)?);
+        let (level, size) = (
+            within("level", level, PARTY_LEVELS)?,
+            within("size", size, PARTY_SIZES)?,
+        );
         let mut db = self.store.write().await?;
         let old = self.open_or_first_campaign(&mut db).await?;
-        let campaign = Campaign { party_level: level.or(old.party_level), party_size: size.or(old.party_size), ..old };
+        let campaign = Campaign {
+            party_level: level.or(old.party_level),
+            party_size: size.or(old.party_size),
+            ..old
+        };
         db.save_campaign(&campaign).await?;
         db.commit().await?;
         Ok(campaign)
@@ -168,11 +214,19 @@ impl Caller {
 }
 
 async fn owned_by(db: &mut Db, owner: UserId) -> Result<Vec<Campaign>> {
-    Ok(db.campaigns_of(owner).await?.into_iter().filter(|campaign| campaign.owner == owner).collect())
+    Ok(db
+        .campaigns_of(owner)
+        .await?
+        .into_iter()
+        .filter(|campaign| campaign.owner == owner)
+        .collect())
 }
 
 fn require_free_name<'a>(name: &str, others: impl IntoIterator<Item = &'a Campaign>) -> Result<()> {
-    if others.into_iter().any(|campaign| text::fold(&campaign.name) == text::fold(name)) {
+    if others
+        .into_iter()
+        .any(|campaign| text::fold(&campaign.name) == text::fold(name))
+    {
         return refuse(format!(
             "There is already a campaign called {name}. Pick another name, or open it with /campaign use."
         ));

@@ -11,7 +11,11 @@ pub enum Channel {
     /// A user's DM with the bot.
     Direct(ChannelId),
     /// A forum's posts are public threads.
-    Thread { id: ChannelId, parent: ChannelId, is_public: bool },
+    Thread {
+        id: ChannelId,
+        parent: ChannelId,
+        is_public: bool,
+    },
 }
 
 impl Channel {
@@ -22,23 +26,50 @@ impl Channel {
     }
 
     fn parent(self) -> Option<ChannelId> {
-        if let Self::Thread { parent, .. } = self { Some(parent) } else { None }
+        if let Self::Thread { parent, .. } = self {
+            Some(parent)
+        } else {
+            None
+        }
     }
 
     /// Where to look for what is meant: here, then a thread's parent, then the public threads beside it.
     pub(super) fn path(self) -> Vec<Scope> {
-        let mut path = vec![Scope { channel: self.id(), threads: false }];
+        let mut path = vec![Scope {
+            channel: self.id(),
+            threads: false,
+        }];
         if let Some(channel) = self.parent() {
-            path.extend([Scope { channel, threads: false }, Scope { channel, threads: true }]);
+            path.extend([
+                Scope {
+                    channel,
+                    threads: false,
+                },
+                Scope {
+                    channel,
+                    threads: true,
+                },
+            ]);
         }
         path
     }
 
     /// Where what happens here is remembered.
     fn scopes(self) -> Vec<Scope> {
-        let mut scopes = vec![Scope { channel: self.id(), threads: false }];
-        if let Self::Thread { parent, is_public: true, .. } = self {
-            scopes.push(Scope { channel: parent, threads: true });
+        let mut scopes = vec![Scope {
+            channel: self.id(),
+            threads: false,
+        }];
+        if let Self::Thread {
+            parent,
+            is_public: true,
+            ..
+        } = self
+        {
+            scopes.push(Scope {
+                channel: parent,
+                threads: true,
+            });
         }
         scopes
     }
@@ -66,20 +97,39 @@ impl Caller {
         let channel = self.channel.id();
         for scope in self.channel.path() {
             if let Some(visit) = db.visit(scope, id).await? {
-                return Ok(RunInChannel { run: visit.run, channel });
+                return Ok(RunInChannel {
+                    run: visit.run,
+                    channel,
+                });
             }
         }
-        Ok(RunInChannel { run: db.first_run(id).await?.or_refuse(NOT_YOURS)?, channel })
+        Ok(RunInChannel {
+            run: db.first_run(id).await?.or_refuse(NOT_YOURS)?,
+            channel,
+        })
     }
 
     /// This channel, if what is revealed in it stays in it. A private thread that is a run's only
     /// table is no side room, and is played in the open.
-    pub(super) async fn side_room(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<Option<ChannelId>> {
+    pub(super) async fn side_room(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        run: RunId,
+    ) -> Result<Option<ChannelId>> {
         match self.channel {
             Channel::Direct(channel) => return Ok(Some(channel)),
-            Channel::Thread { id: channel, is_public: false, .. } => {
+            Channel::Thread {
+                id: channel,
+                is_public: false,
+                ..
+            } => {
                 for &scope in &self.channel.path()[1..] {
-                    if db.visit(scope, id).await?.is_some_and(|visit| visit.run == run) {
+                    if db
+                        .visit(scope, id)
+                        .await?
+                        .is_some_and(|visit| visit.run == run)
+                    {
                         return Ok(Some(channel));
                     }
                 }
@@ -98,9 +148,16 @@ impl Caller {
     }
 
     /// Makes a dungeon the one that is meant here, and its campaign's open one.
-    pub(super) async fn record_use(&self, db: &mut Db, id: DungeonId, run: RunId, how: Use) -> Result<()> {
+    pub(super) async fn record_use(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        run: RunId,
+        how: Use,
+    ) -> Result<()> {
         for scope in self.channel.scopes() {
-            db.record_visit(scope, self.channel.parent(), run, how == Use::Shown).await?;
+            db.record_visit(scope, self.channel.parent(), run, how == Use::Shown)
+                .await?;
         }
         let campaign = db.use_dungeon(id).await?;
         self.record_campaign(db, campaign).await

@@ -3,7 +3,9 @@
 use super::access::NOT_YOURS;
 use super::form::{FormHashes, RoomText, Unsaved};
 use super::naming::pick_function;
-use super::{Caller, DungeonQuery, OrRefuse, PlayError, Result, RoomQuery, StoryText, blocking, refuse};
+use super::{
+    Caller, DungeonQuery, OrRefuse, PlayError, Result, RoomQuery, StoryText, blocking, refuse,
+};
 use crate::edit::{self, Addition, Change, Only};
 use crate::file::MAX_FILE_BYTES;
 use crate::generate;
@@ -20,8 +22,14 @@ const MOST_WEIGHT: i64 = MAX_FILE_BYTES as i64 - (2 << 20);
 pub enum Alteration {
     Add(Addition),
     Remove(String),
-    Move { what: String, to: String },
-    Restock { function: Option<String>, only: Option<Only> },
+    Move {
+        what: String,
+        to: String,
+    },
+    Restock {
+        function: Option<String>,
+        only: Option<Only>,
+    },
 }
 
 pub struct Edited {
@@ -33,8 +41,14 @@ pub struct Edited {
 
 impl Caller {
     pub async fn rename(&self, name: &str) -> Result<Edited> {
-        let (name, id) = (generate::checked_name(name)?, self.as_gm(&DungeonQuery::Usual).await?.id);
-        Ok(self.edit(id, Extent::Head, |_| Ok((Edit::Rename(name), ()))).await?.0)
+        let (name, id) = (
+            generate::checked_name(name)?,
+            self.as_gm(&DungeonQuery::Usual).await?.id,
+        );
+        Ok(self
+            .edit(id, Extent::Head, |_| Ok((Edit::Rename(name), ())))
+            .await?
+            .0)
     }
 
     pub async fn note(&self, room: &RoomQuery, note: &str) -> Result<Edited> {
@@ -45,7 +59,16 @@ impl Caller {
         }
         let add = move |dungeon: &Dungeon| {
             let notes = text::tidy_lines(&format!("{}\n{note}", room_of(dungeon, number)?.notes));
-            Ok((Edit::Reword(number, Rewording { notes: Some(notes), ..Rewording::default() }), ()))
+            Ok((
+                Edit::Reword(
+                    number,
+                    Rewording {
+                        notes: Some(notes),
+                        ..Rewording::default()
+                    },
+                ),
+                (),
+            ))
         };
         Ok(self.edit(listing.id, Extent::Room(number), add).await?.0)
     }
@@ -68,9 +91,17 @@ impl Caller {
     }
 
     /// Saves the story's form, and gives the fields that could not be saved.
-    pub async fn retell(&self, id: DungeonId, opened: [u32; 3], typed: StoryText) -> Result<(Edited, Vec<Unsaved>)> {
+    pub async fn retell(
+        &self,
+        id: DungeonId,
+        opened: [u32; 3],
+        typed: StoryText,
+    ) -> Result<(Edited, Vec<Unsaved>)> {
         self.as_gm(&DungeonQuery::Id(id)).await?;
-        self.edit(id, Extent::Whole, move |dungeon| Ok(typed.edit(dungeon, opened)?)).await
+        self.edit(id, Extent::Whole, move |dungeon| {
+            Ok(typed.edit(dungeon, opened)?)
+        })
+        .await
     }
 
     /// Gives a report of it too.
@@ -81,7 +112,9 @@ impl Caller {
         alteration: Alteration,
     ) -> Result<(Edited, String)> {
         let (listing, number) = self.own_room(which, room).await?;
-        let content = self.content_of(&mut self.store.read().await?, Some(listing.campaign.id)).await?;
+        let content = self
+            .content_of(&mut self.store.read().await?, Some(listing.campaign.id))
+            .await?;
         let alter = move |dungeon: &Dungeon| {
             let room = room_of(dungeon, number)?;
             let Change { edit, report } = match alteration {
@@ -89,7 +122,9 @@ impl Caller {
                 Alteration::Remove(what) => edit::remove(&content, dungeon, room, &what)?,
                 Alteration::Move { what, to } => edit::shift(&content, dungeon, room, &what, &to)?,
                 Alteration::Restock { function, only } => {
-                    let function = function.map(|typed| pick_function(&content, dungeon, &typed)).transpose()?;
+                    let function = function
+                        .map(|typed| pick_function(&content, dungeon, &typed))
+                        .transpose()?;
                     Change {
                         edit: edit::restock(&content, dungeon, room, function, only)?,
                         report: "Restocked.".into(),
@@ -104,21 +139,41 @@ impl Caller {
     pub async fn undo(&self, id: DungeonId, edit: EditId) -> Result<Edited> {
         self.as_gm(&DungeonQuery::Id(id)).await?;
         let _turn = self.store.turns.take(id).await;
-        let undo = self.store.read().await?.undo(id, edit).await?.or_refuse(SUPERSEDED)?;
+        let undo = self
+            .store
+            .read()
+            .await?
+            .undo(id, edit)
+            .await?
+            .or_refuse(SUPERSEDED)?;
         let extent = match undo {
             Edit::Rename(_) => Extent::Head,
             Edit::Reword(number, _) => Extent::Room(number),
             Edit::Restock(_) | Edit::Revise(_) => Extent::Whole,
         };
-        Ok(self.apply(id, extent, Some(edit), |_| Ok((undo, ()))).await?.0)
+        Ok(self
+            .apply(id, extent, Some(edit), |_| Ok((undo, ())))
+            .await?
+            .0)
     }
 
     /// For the buttons that name a room's restock by its count.
-    pub async fn undo_restock(&self, id: DungeonId, number: RoomNumber, restocks: u32) -> Result<Edited> {
-        let dungeon = self.open_as_gm(&DungeonQuery::Id(id), Extent::Room(number)).await?.dungeon;
+    pub async fn undo_restock(
+        &self,
+        id: DungeonId,
+        number: RoomNumber,
+        restocks: u32,
+    ) -> Result<Edited> {
+        let dungeon = self
+            .open_as_gm(&DungeonQuery::Id(id), Extent::Room(number))
+            .await?
+            .dungeon;
         let is_latest = room_of(&dungeon, number)?.restocks == restocks;
         let edits = self.store.read().await?.edits_of(id, number).await?;
-        let (edit, _) = edits.into_iter().find(|&(_, is_restock)| is_restock && is_latest).or_refuse(SUPERSEDED)?;
+        let (edit, _) = edits
+            .into_iter()
+            .find(|&(_, is_restock)| is_restock && is_latest)
+            .or_refuse(SUPERSEDED)?;
         self.undo(id, edit).await
     }
 
@@ -141,7 +196,13 @@ impl Caller {
         undoing: Option<EditId>,
         decide: impl FnOnce(&Dungeon) -> Result<(Edit, T)> + Send + 'static,
     ) -> Result<(Edited, T)> {
-        let mut dungeon = self.store.read().await?.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
+        let mut dungeon = self
+            .store
+            .read()
+            .await?
+            .excerpt(id, extent)
+            .await?
+            .or_refuse(NOT_YOURS)?;
         let (room, rows, growth, undo, outcome) = blocking(move || {
             let ((edit, outcome), weight) = (decide(&dungeon)?, dungeon.weight() as i64);
             let undo = edit.apply(&mut dungeon)?;
@@ -159,8 +220,11 @@ impl Caller {
         let mut db = self.store.write().await?;
         db.end_draft(id).await?;
         self.find(&mut db, &DungeonQuery::Id(id)).await?;
-        if db.save_changes(id, rows, growth).await? > MOST_WEIGHT && growth > 0 && undoing.is_none() {
-            return refuse("This dungeon is as large as a file can be and still be imported. Remove something first.");
+        if db.save_changes(id, rows, growth).await? > MOST_WEIGHT && growth > 0 && undoing.is_none()
+        {
+            return refuse(
+                "This dungeon is as large as a file can be and still be imported. Remove something first.",
+            );
         }
         let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         let mut undoable = None;
@@ -170,10 +234,19 @@ impl Caller {
             (None, None) => {}
         }
         db.commit().await?;
-        Ok((Edited { listing, room, undoable }, outcome))
+        Ok((
+            Edited {
+                listing,
+                room,
+                undoable,
+            },
+            outcome,
+        ))
     }
 }
 
 fn room_of(dungeon: &Dungeon, number: RoomNumber) -> Result<&Room> {
-    dungeon.room(number).or_refuse("This dungeon has no such room.")
+    dungeon
+        .room(number)
+        .or_refuse("This dungeon has no such room.")
 }

@@ -34,15 +34,25 @@ pub(super) fn stamp(text: &str) -> u32 {
 
 impl RoomText {
     pub fn of(room: &Room) -> Self {
-        Self { name: room.name.clone(), description: room.description.clone(), notes: room.notes.clone() }.tidied()
+        Self {
+            name: room.name.clone(),
+            description: room.description.clone(),
+            notes: room.notes.clone(),
+        }
+        .tidied()
     }
 
     /// The fields that differ. Being the GM's own words, they are pinned.
     pub(super) fn rewording_to(&self, new: Self) -> Rewording {
         Rewording {
-            name: (new.name != self.name).then_some(Wording { text: new.name, is_pinned: true }),
-            description: (new.description != self.description)
-                .then_some(Wording { text: new.description, is_pinned: true }),
+            name: (new.name != self.name).then_some(Wording {
+                text: new.name,
+                is_pinned: true,
+            }),
+            description: (new.description != self.description).then_some(Wording {
+                text: new.description,
+                is_pinned: true,
+            }),
             notes: (new.notes != self.notes).then_some(new.notes),
         }
     }
@@ -56,7 +66,12 @@ impl RoomText {
     }
 
     pub fn stamps(&self) -> FormHashes {
-        FormHashes(stamp(&self.name), stamp(&self.description), stamp(&self.notes), self.notes.len())
+        FormHashes(
+            stamp(&self.name),
+            stamp(&self.description),
+            stamp(&self.notes),
+            self.notes.len(),
+        )
     }
 
     /// Takes the fields that the user changed, unless someone else changed the same ones meanwhile.
@@ -74,7 +89,10 @@ impl RoomText {
         };
         let (FormHashes(name, description, notes, notes_length), typed) = (opened, typed.tidied());
         // Notes that were added meanwhile follow the ones that the form showed, and are kept.
-        let added = self.notes.get(notes_length..).filter(|added| notes_length == 0 || added.starts_with('\n'));
+        let added = self
+            .notes
+            .get(notes_length..)
+            .filter(|added| notes_length == 0 || added.starts_with('\n'));
         let mut unsaved = Vec::new();
         let mut merge = |field: Field, typed: String| {
             field.merge(typed).unwrap_or_else(|refusal| {
@@ -82,11 +100,24 @@ impl RoomText {
                 field.now.to_owned()
             })
         };
-        let field = |label, lengths, opened, now| Field { label, lengths, opened, now, added: "" };
+        let field = |label, lengths, opened, now| Field {
+            label,
+            lengths,
+            opened,
+            now,
+            added: "",
+        };
         let name = field("The name", 1..=MAX_NAME, name, &self.name);
-        let description = field("The read-aloud text", 0..=MAX_DESCRIPTION, description, &self.description);
-        let notes =
-            Field { added: added.unwrap_or(""), ..field("The text of the notes", 0..=MAX_NOTES, notes, &self.notes) };
+        let description = field(
+            "The read-aloud text",
+            0..=MAX_DESCRIPTION,
+            description,
+            &self.description,
+        );
+        let notes = Field {
+            added: added.unwrap_or(""),
+            ..field("The text of the notes", 0..=MAX_NOTES, notes, &self.notes)
+        };
         let merged = Self {
             name: merge(name, typed.name),
             description: merge(description, typed.description),
@@ -109,15 +140,35 @@ struct Field<'a> {
 
 impl Field<'_> {
     fn merge(&self, typed: String) -> Result<String, Unsaved> {
-        let Self { label, lengths, opened, now, added } = self;
+        let Self {
+            label,
+            lengths,
+            opened,
+            now,
+            added,
+        } = self;
         if stamp(&typed) == *opened || typed == *now {
             return Ok((*now).to_owned());
         }
         let merged = text::tidy_lines(&format!("{typed}\n{}", added.trim_start()));
         if stamp(&now[..now.len() - added.len()]) != *opened {
-            Err(Unsaved { why: format!("{label} was changed by someone else while your form was open"), typed })
-        } else if !lengths.contains(&if text::is_name(&merged) { text::length(&merged) } else { 0 }) {
-            Err(Unsaved { why: format!("{label} must be {} to {} characters", lengths.start(), lengths.end()), typed })
+            Err(Unsaved {
+                why: format!("{label} was changed by someone else while your form was open"),
+                typed,
+            })
+        } else if !lengths.contains(&if text::is_name(&merged) {
+            text::length(&merged)
+        } else {
+            0
+        }) {
+            Err(Unsaved {
+                why: format!(
+                    "{label} must be {} to {} characters",
+                    lengths.start(),
+                    lengths.end()
+                ),
+                typed,
+            })
         } else {
             Ok(merged)
         }

@@ -20,7 +20,11 @@ impl Caller {
     }
 
     /// Gives the campaign if they joined it. A campaign that they had open stays open.
-    pub async fn answer_invitation(&self, invitation: InvitationId, accept: bool) -> Result<Option<Campaign>> {
+    pub async fn answer_invitation(
+        &self,
+        invitation: InvitationId,
+        accept: bool,
+    ) -> Result<Option<Campaign>> {
         let mut db = self.store.write().await?;
         let Some(id) = db.take_invitation(invitation, self.user).await? else {
             return refuse("That invitation is for someone else, or is no longer open.");
@@ -43,7 +47,10 @@ impl Caller {
         let mut db = self.store.write().await?;
         let campaign = self.required_campaign(&mut db).await?;
         if user == campaign.owner {
-            return refuse(format!("The owner cannot leave {}. /campaign delete ends it.", campaign.name));
+            return refuse(format!(
+                "The owner cannot leave {}. /campaign delete ends it.",
+                campaign.name
+            ));
         } else if user != self.user {
             self.must_own(&campaign, "remove another GM")?;
         }
@@ -69,7 +76,9 @@ impl Caller {
 
 async fn require_space(db: &mut Db, id: CampaignId) -> Result<()> {
     if db.gms_of(id).await?.len() >= MAX_GMS {
-        return refuse(format!("A campaign can have {MAX_GMS} GMs, and this one has."));
+        return refuse(format!(
+            "A campaign can have {MAX_GMS} GMs, and this one has."
+        ));
     }
     Ok(())
 }

@@ -43,11 +43,20 @@ impl NewDungeon {
 }
 
 async fn had(db: &mut Db, campaign: CampaignId) -> Result<Vec<Options>> {
-    Ok(db.dungeons_in(campaign, 0, REMEMBERED).await?.into_iter().map(|listing| listing.options).collect())
+    Ok(db
+        .dungeons_in(campaign, 0, REMEMBERED)
+        .await?
+        .into_iter()
+        .map(|listing| listing.options)
+        .collect())
 }
 
 impl Caller {
-    pub async fn request(&self, mut request: DungeonRequest, campaign: Option<&str>) -> Result<NewDungeon> {
+    pub async fn request(
+        &self,
+        mut request: DungeonRequest,
+        campaign: Option<&str>,
+    ) -> Result<NewDungeon> {
         let db = &mut self.store.read().await?;
         let campaign = match campaign {
             Some(typed) => Some(self.campaign_named(db, typed).await?),
@@ -58,11 +67,17 @@ impl Caller {
             request.party_level = request.party_level.or(campaign.party_level.map(i64::from));
             request.party_size = request.party_size.or(campaign.party_size.map(i64::from));
             // A seed must give the same dungeon in any campaign.
-            if request.seed.as_deref().is_none_or(|seed| seed.trim().is_empty()) {
+            if request
+                .seed
+                .as_deref()
+                .is_none_or(|seed| seed.trim().is_empty())
+            {
                 request.had = had(db, campaign.id).await?;
             }
         }
-        let content = self.content_of(db, campaign.as_ref().map(|campaign| campaign.id)).await?;
+        let content = self
+            .content_of(db, campaign.as_ref().map(|campaign| campaign.id))
+            .await?;
         let recipe = request.resolve(&content)?;
         let draft = Draft {
             draft_of: Some(self.user),
@@ -78,15 +93,29 @@ impl Caller {
             draft,
             ..Destination::default()
         };
-        Ok(NewDungeon { recipe, content, destination })
+        Ok(NewDungeon {
+            recipe,
+            content,
+            destination,
+        })
     }
 
     /// The same options with a new seed. It replaces the first only if the caller made that and nobody has touched it.
     pub async fn request_another(&self, id: DungeonId) -> Result<NewDungeon> {
-        let Listing { campaign, name, options, draft, .. } = self.as_gm(&DungeonQuery::Id(id)).await?;
+        let Listing {
+            campaign,
+            name,
+            options,
+            draft,
+            ..
+        } = self.as_gm(&DungeonQuery::Id(id)).await?;
         let db = &mut self.store.read().await?;
         let content = self.content_of(db, Some(campaign.id)).await?;
-        let map = db.map(id).await?.and_then(|json| import::map(&content, json.as_bytes()).ok()).map(Arc::new);
+        let map = db
+            .map(id)
+            .await?
+            .and_then(|json| import::map(&content, json.as_bytes()).ok())
+            .map(Arc::new);
         let request = DungeonRequest {
             rooms: map.is_none().then_some(options.rooms.into()),
             floors: map.is_none().then_some(options.floors.into()),
@@ -108,17 +137,33 @@ impl Caller {
             map,
         };
         let replaces = (draft.draft_of == Some(self.user)).then_some(id);
-        let draft = Draft { draft_of: Some(self.user), ..draft };
+        let draft = Draft {
+            draft_of: Some(self.user),
+            ..draft
+        };
         Ok(NewDungeon {
             recipe: request.resolve(&content)?,
             content,
-            destination: Destination { campaign: Some(campaign.id), draft, replaces, ..Destination::default() },
+            destination: Destination {
+                campaign: Some(campaign.id),
+                draft,
+                replaces,
+                ..Destination::default()
+            },
         })
     }
 
     /// Saves and opens the dungeon that was generated for a request.
     pub async fn save_new(&self, new: NewDungeon, dungeon: Dungeon) -> Result<Saved> {
-        self.save(dungeon, Run::default(), Destination { map: new.recipe.map, ..new.destination }).await
+        self.save(
+            dungeon,
+            Run::default(),
+            Destination {
+                map: new.recipe.map,
+                ..new.destination
+            },
+        )
+        .await
     }
 
     pub async fn import(&self, dungeon: Dungeon, run: Run) -> Result<Saved> {
@@ -126,15 +171,25 @@ impl Caller {
     }
 
     async fn save(&self, dungeon: Dungeon, run: Run, destination: Destination) -> Result<Saved> {
-        let (rows, events, run, dungeon) =
-            blocking(|| (DungeonRows::of(&dungeon), run.events(&dungeon), run, dungeon)).await;
+        let (rows, events, run, dungeon) = blocking(|| {
+            (
+                DungeonRows::of(&dungeon),
+                run.events(&dungeon),
+                run,
+                dungeon,
+            )
+        })
+        .await;
         let mut db = self.store.write().await?;
         let mut campaign = match destination.campaign {
             Some(id) => self.campaign_by_id(&mut db, id).await?,
             None => self.open_or_first_campaign(&mut db).await?,
         };
         if let Some(old) = destination.replaces
-            && db.listing(old).await?.is_some_and(|old| old.draft.draft_of == Some(self.user))
+            && db
+                .listing(old)
+                .await?
+                .is_some_and(|old| old.draft.draft_of == Some(self.user))
         {
             db.delete_dungeon(old).await?;
         }
@@ -144,12 +199,17 @@ impl Caller {
                  space."
             ));
         }
-        let party = (campaign.party_level.or(destination.party_level), campaign.party_size.or(destination.party_size));
+        let party = (
+            campaign.party_level.or(destination.party_level),
+            campaign.party_size.or(destination.party_size),
+        );
         if party != (campaign.party_level, campaign.party_size) {
             (campaign.party_level, campaign.party_size) = party;
             db.save_campaign(&campaign).await?;
         }
-        let id = db.insert_dungeon(campaign.id, &dungeon, rows, destination.draft).await?;
+        let id = db
+            .insert_dungeon(campaign.id, &dungeon, rows, destination.draft)
+            .await?;
         if let Some(map) = &destination.map {
             db.keep_map(id, &map.source).await?;
         }
@@ -158,7 +218,14 @@ impl Caller {
         self.record_use(&mut db, id, run_id, Use::Opened).await?;
         let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         db.commit().await?;
-        Ok(Saved { listing, dungeon, run, run_id, runs: Vec::new(), undoable: None })
+        Ok(Saved {
+            listing,
+            dungeon,
+            run,
+            run_id,
+            runs: Vec::new(),
+            undoable: None,
+        })
     }
 
     /// A dungeon that has been exported or posted is in use, and "Try another" must leave it be.

@@ -39,8 +39,8 @@ use crate::generate::BadRequest;
 use crate::model::dungeon::BadEdit;
 use crate::output::export::ExportError;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow, InvitationId,
-    KeyedLock, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow,
+    InvitationId, KeyedLock, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
 };
 use crate::store::{Store, StoreError};
 

@@ -18,23 +18,40 @@ pub struct Added {
 
 impl Caller {
     /// The content, with a campaign's monsters.
-    pub(super) async fn content_of(&self, db: &mut Db, campaign: Option<CampaignId>) -> Result<Arc<Content>> {
-        let Some(campaign) = campaign else { return Ok(self.content.clone()) };
+    pub(super) async fn content_of(
+        &self,
+        db: &mut Db,
+        campaign: Option<CampaignId>,
+    ) -> Result<Arc<Content>> {
+        let Some(campaign) = campaign else {
+            return Ok(self.content.clone());
+        };
         let own = db.monsters(campaign).await?;
-        Ok(if own.is_empty() { self.content.clone() } else { Arc::new(self.content.with(own)) })
+        Ok(if own.is_empty() {
+            self.content.clone()
+        } else {
+            Arc::new(self.content.with(own))
+        })
     }
 
     /// With the open campaign's monsters.
     pub async fn own_content(&self) -> Result<Arc<Content>> {
         let db = &mut self.store.read().await?;
         let campaign = self.open_campaign(db).await?;
-        self.content_of(db, campaign.map(|campaign| campaign.id)).await
+        self.content_of(db, campaign.map(|campaign| campaign.id))
+            .await
     }
 
     /// The open campaign, if none is named.
-    pub async fn monsters(&self, id: Option<CampaignId>) -> Result<(Campaign, Vec<(MonsterId, String)>)> {
+    pub async fn monsters(
+        &self,
+        id: Option<CampaignId>,
+    ) -> Result<(Campaign, Vec<(MonsterId, String)>)> {
         let campaign = match id {
-            Some(id) => self.campaign_by_id(&mut self.store.read().await?, id).await?,
+            Some(id) => {
+                self.campaign_by_id(&mut self.store.read().await?, id)
+                    .await?
+            }
             None => {
                 let mut db = self.store.write().await?;
                 let campaign = self.open_or_first_campaign(&mut db).await?;
@@ -46,7 +63,11 @@ impl Caller {
         Ok((campaign, names))
     }
 
-    pub async fn monster(&self, campaign: CampaignId, id: MonsterId) -> Result<(Campaign, String, StatBlock)> {
+    pub async fn monster(
+        &self,
+        campaign: CampaignId,
+        id: MonsterId,
+    ) -> Result<(Campaign, String, StatBlock)> {
         let db = &mut self.store.read().await?;
         let campaign = self.campaign_by_id(db, campaign).await?;
         let (name, block) = db.monster(campaign.id, id).await?.or_refuse(GONE)?;
@@ -62,7 +83,9 @@ impl Caller {
         };
         let (had, mut monsters) = (db.monster_names(campaign.id).await?, Vec::new());
         for reading in &bestiary.read {
-            let id = db.save_monster(campaign.id, &reading.name, &reading.block).await?;
+            let id = db
+                .save_monster(campaign.id, &reading.name, &reading.block)
+                .await?;
             monsters.push((id, had.iter().any(|&(other, _)| other == id)));
         }
         let total = had.len() + monsters.iter().filter(|(_, replaces)| !replaces).count();

@@ -18,7 +18,9 @@ impl Caller {
         let mut run = None;
         if fresh {
             if db.runs_of(listing.id).await?.len() >= MAX_RUNS {
-                return refuse(format!("A dungeon can have {MAX_RUNS} runs. /recall lists them, to delete one."));
+                return refuse(format!(
+                    "A dungeon can have {MAX_RUNS} runs. /recall lists them, to delete one."
+                ));
             }
             run = Some(db.start_run(listing.id).await?);
         }
@@ -37,7 +39,8 @@ impl Caller {
 
     /// The run, if the caller may delete it.
     pub async fn deletable_run(&self, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
-        self.find_spare_run(&mut self.store.read().await?, id, run).await
+        self.find_spare_run(&mut self.store.read().await?, id, run)
+            .await
     }
 
     pub async fn delete_run(&self, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
@@ -50,13 +53,27 @@ impl Caller {
         Ok(found)
     }
 
-    async fn find_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
+    async fn find_run(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        run: RunId,
+    ) -> Result<(Listing, RunListing)> {
         let listing = self.find(db, &DungeonQuery::Id(id)).await?;
-        let found = db.runs_of(id).await?.into_iter().find(|other| other.id == run);
+        let found = db
+            .runs_of(id)
+            .await?
+            .into_iter()
+            .find(|other| other.id == run);
         Ok((listing, found.or_refuse("That run has been deleted.")?))
     }
 
-    async fn find_spare_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
+    async fn find_spare_run(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        run: RunId,
+    ) -> Result<(Listing, RunListing)> {
         let found = self.find_run(db, id, run).await?;
         if db.runs_of(id).await?.len() == 1 {
             return refuse("That is this dungeon's only run. /unreveal room:all clears it.");
@@ -69,7 +86,8 @@ impl Caller {
         if let Some(run) = run {
             db.move_visits(self.channel.id(), playing, run).await?;
         }
-        self.record_use(db, id, run.unwrap_or(playing), Use::Opened).await?;
+        self.record_use(db, id, run.unwrap_or(playing), Use::Opened)
+            .await?;
         Ok(db.end_draft(id).await?)
     }
 }

@@ -31,7 +31,9 @@ impl Caller {
     pub async fn load(&self, access: Access, room: Option<RoomNumber>) -> Result<Loaded> {
         match access {
             Access::Gm(listing) => {
-                let saved = self.load_as_gm(listing, room.map_or(Extent::Whole, Extent::around)).await?;
+                let saved = self
+                    .load_as_gm(listing, room.map_or(Extent::Whole, Extent::around))
+                    .await?;
                 Ok(Loaded::Gm(Box::new(saved)))
             }
             Access::Player { id, .. } => Ok(Loaded::Player(self.players_view(id, room).await?)),
@@ -65,7 +67,14 @@ impl Caller {
         }
         let run_in_channel = self.run_in_channel(db, id).await?;
         let (dungeon, run) = read(db, id, run_in_channel, extent).await?;
-        Ok(Saved { listing, dungeon, run, run_id: run_in_channel.run, runs, undoable })
+        Ok(Saved {
+            listing,
+            dungeon,
+            run,
+            run_id: run_in_channel.run,
+            runs,
+            undoable,
+        })
     }
 
     /// [`Self::as_gm`], then [`Self::load_as_gm`].

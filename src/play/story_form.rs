@@ -17,16 +17,25 @@ pub struct StoryText {
 
 /// "leader: Iron Jory Flint (Jory)"
 fn line(Name { part, full, short }: &Name) -> String {
-    if short == full { format!("{part}: {full}") } else { format!("{part}: {full} ({short})") }
+    if short == full {
+        format!("{part}: {full}")
+    } else {
+        format!("{part}: {full} ({short})")
+    }
 }
 
 impl StoryText {
     pub fn of(dungeon: &Dungeon) -> Self {
         Self {
             hook: Some(text::tidy_line(&dungeon.hook)),
-            truth: dungeon.story.as_ref().map(|story| text::tidy_line(&story.truth)),
-            names: Some(text::tidy_lines(&dungeon.names().iter().map(line).join("\n")))
-                .filter(|names| !names.is_empty()),
+            truth: dungeon
+                .story
+                .as_ref()
+                .map(|story| text::tidy_line(&story.truth)),
+            names: Some(text::tidy_lines(
+                &dungeon.names().iter().map(line).join("\n"),
+            ))
+            .filter(|names| !names.is_empty()),
         }
     }
 
@@ -35,11 +44,16 @@ impl StoryText {
     }
 
     pub fn stamps(&self) -> [u32; 3] {
-        self.fields().map(|field| stamp(field.as_deref().unwrap_or_default()))
+        self.fields()
+            .map(|field| stamp(field.as_deref().unwrap_or_default()))
     }
 
     /// Takes the fields that the user changed, unless someone else changed the same ones meanwhile.
-    pub(super) fn edit(&self, dungeon: &Dungeon, opened: [u32; 3]) -> Result<(Edit, Vec<Unsaved>), BadEdit> {
+    pub(super) fn edit(
+        &self,
+        dungeon: &Dungeon,
+        opened: [u32; 3],
+    ) -> Result<(Edit, Vec<Unsaved>), BadEdit> {
         let (now, mut unsaved) = (Self::of(dungeon).stamps(), Vec::new());
         let [hook, truth, names] = std::array::from_fn(|nth| {
             let typed = text::tidy_lines(self.fields()[nth].as_ref()?);
@@ -72,9 +86,14 @@ impl StoryText {
 fn renamed(mut names: Vec<Name>, typed: &str) -> Result<Vec<Name>, BadEdit> {
     let parts = text::listed(names.iter().map(|name| &name.part), "or");
     for typed in typed.lines().filter(|line| !line.is_empty()) {
-        let found = typed
-            .split_once(':')
-            .and_then(|(part, new)| Some((names.iter_mut().find(|name| text::is_same(&name.part, part))?, new.trim())));
+        let found = typed.split_once(':').and_then(|(part, new)| {
+            Some((
+                names
+                    .iter_mut()
+                    .find(|name| text::is_same(&name.part, part))?,
+                new.trim(),
+            ))
+        });
         let Some((name, new)) = found else {
             return Err(BadEdit(format!(
                 "\"{}\" does not begin with {parts}, and a colon.",
@@ -89,11 +108,18 @@ fn renamed(mut names: Vec<Name>, typed: &str) -> Result<Vec<Name>, BadEdit> {
             .and_then(|new| new.rsplit_once('('))
             .map_or((new, new), |(full, short)| (full.trim(), short.trim()));
         // The brackets of a new name were most likely left as they were by mistake.
-        let is_stale = short.is_empty() || short == name.short && full != name.full && !full.contains(short);
+        let is_stale =
+            short.is_empty() || short == name.short && full != name.full && !full.contains(short);
         if !text::is_name(full) || text::length(full).max(text::length(short)) > MAX_NAME {
-            return Err(BadEdit(format!("The {}'s name needs 1 to {MAX_NAME} characters.", name.part)));
+            return Err(BadEdit(format!(
+                "The {}'s name needs 1 to {MAX_NAME} characters.",
+                name.part
+            )));
         }
-        (name.full, name.short) = (full.to_owned(), if is_stale { full } else { short }.to_owned());
+        (name.full, name.short) = (
+            full.to_owned(),
+            if is_stale { full } else { short }.to_owned(),
+        );
     }
     Ok(names)
 }

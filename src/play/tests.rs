@@ -8,23 +8,43 @@ const TABLE: Channel = Channel::Plain(ChannelId(100));
 const DM: Channel = Channel::Direct(ChannelId(900));
 
 fn thread(id: i64, is_public: bool) -> Channel {
-    Channel::Thread { id: ChannelId(id), parent: TABLE.id(), is_public }
+    Channel::Thread {
+        id: ChannelId(id),
+        parent: TABLE.id(),
+        is_public,
+    }
 }
 
-struct World(Store, #[expect(dead_code, reason = "the folder lasts as long as this does")] tempfile::TempDir);
+struct World(
+    Store,
+    #[expect(dead_code, reason = "the folder lasts as long as this does")] tempfile::TempDir,
+);
 
 impl World {
     async fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        Self(Store::open(&folder.path().join("test.db"), &CONTENT).await.unwrap(), folder)
+        Self(
+            Store::open(&folder.path().join("test.db"), &CONTENT)
+                .await
+                .unwrap(),
+            folder,
+        )
     }
 
     fn gm(&self, channel: Channel) -> Caller {
-        Caller { store: self.0.clone(), content: CONTENT.clone(), user: UserId(1), channel }
+        Caller {
+            store: self.0.clone(),
+            content: CONTENT.clone(),
+            user: UserId(1),
+            channel,
+        }
     }
 
     fn player(&self, channel: Channel) -> Caller {
-        Caller { user: UserId(2), ..self.gm(channel) }
+        Caller {
+            user: UserId(2),
+            ..self.gm(channel)
+        }
     }
 }
 
@@ -50,17 +70,31 @@ impl Caller {
     }
 
     async fn sees(&self) -> Vec<u16> {
-        let Ok(access) = self.access(&DungeonQuery::Usual).await else { return Vec::new() };
-        self.suggest_rooms(&access, "").await.unwrap().iter().map(|room| room.number).collect()
+        let Ok(access) = self.access(&DungeonQuery::Usual).await else {
+            return Vec::new();
+        };
+        self.suggest_rooms(&access, "")
+            .await
+            .unwrap()
+            .iter()
+            .map(|room| room.number)
+            .collect()
     }
 
     async fn room(&self, number: u16) -> crate::model::dungeon::Room {
-        self.open_as_gm(&DungeonQuery::Usual, Extent::Room(number)).await.unwrap().dungeon.room(number).unwrap().clone()
+        self.open_as_gm(&DungeonQuery::Usual, Extent::Room(number))
+            .await
+            .unwrap()
+            .dungeon
+            .room(number)
+            .unwrap()
+            .clone()
     }
 }
 
 #[tokio::test]
-async fn a_command_follows_its_thread_then_the_parent_then_the_threads_beside_it_then_the_gms_latest() {
+async fn a_command_follows_its_thread_then_the_parent_then_the_threads_beside_it_then_the_gms_latest()
+ {
     let world = World::new().await;
     world.gm(thread(1, true)).makes("First").await;
     world.gm(thread(2, true)).makes("Second").await;
@@ -68,7 +102,10 @@ async fn a_command_follows_its_thread_then_the_parent_then_the_threads_beside_it
     world.gm(DM).makes("Latest").await;
     assert_eq!(world.gm(thread(1, true)).means().await, "First");
     assert_eq!(world.gm(thread(4, true)).means().await, "Second");
-    assert_eq!(world.gm(Channel::Plain(ChannelId(101))).means().await, "Latest");
+    assert_eq!(
+        world.gm(Channel::Plain(ChannelId(101))).means().await,
+        "Latest"
+    );
 
     world.gm(TABLE).makes("Parent").await;
     assert_eq!(world.gm(thread(4, true)).means().await, "Parent");
@@ -83,10 +120,19 @@ async fn a_bare_recall_opens_what_was_prepared_since_until_a_table_has_seen_it()
     let new = world.gm(DM).makes("New").await;
     assert!(matches!(gm.showing().await.unwrap(), Showing::Changes { open, .. } if open.id == new));
 
-    world.gm(Channel::Plain(ChannelId(101))).reveals(new, 1).await;
-    assert_eq!(gm.recall(&DungeonQuery::Usual, false).await.unwrap().name, "Old");
+    world
+        .gm(Channel::Plain(ChannelId(101)))
+        .reveals(new, 1)
+        .await;
+    assert_eq!(
+        gm.recall(&DungeonQuery::Usual, false).await.unwrap().name,
+        "Old"
+    );
     world.gm(DM).makes("Newer").await;
-    assert_eq!(gm.recall(&DungeonQuery::Usual, false).await.unwrap().name, "Newer");
+    assert_eq!(
+        gm.recall(&DungeonQuery::Usual, false).await.unwrap().name,
+        "Newer"
+    );
 }
 
 #[tokio::test]
@@ -146,13 +192,27 @@ async fn an_undo_puts_back_what_was_there_but_never_wipes_out_a_later_edit() {
     assert_eq!(gm.room(2).await.notes, "one");
 
     let before = gm.room(2).await;
-    let restock = Alteration::Restock { function: None, only: None };
-    let restock = gm.alter(&DungeonQuery::Usual, &2.into(), restock).await.unwrap().0.undoable.unwrap();
+    let restock = Alteration::Restock {
+        function: None,
+        only: None,
+    };
+    let restock = gm
+        .alter(&DungeonQuery::Usual, &2.into(), restock)
+        .await
+        .unwrap()
+        .0
+        .undoable
+        .unwrap();
     gm.note(&2.into(), "three").await.unwrap();
     gm.undo(id, restock).await.unwrap();
     let after = gm.room(2).await;
-    assert_eq!((after.furniture, after.notes.as_str()), (before.furniture, "one\nthree"));
+    assert_eq!(
+        (after.furniture, after.notes.as_str()),
+        (before.furniture, "one\nthree")
+    );
 
-    gm.undo(id, gm.rename("Tower").await.unwrap().undoable.unwrap()).await.unwrap();
+    gm.undo(id, gm.rename("Tower").await.unwrap().undoable.unwrap())
+        .await
+        .unwrap();
     assert_eq!(gm.means().await, "Keep");
 }

@@ -26,9 +26,20 @@ impl Db {
 
     pub async fn create_campaign(&mut self, owner: UserId, name: &str) -> Result<Campaign> {
         let sql = "INSERT INTO campaigns (owner, name, folded) VALUES (?, ?, ?) RETURNING id";
-        let id = query_scalar(sql).bind(owner).bind(name).bind(text::fold(name)).fetch_one(self.sql()).await?;
+        let id = query_scalar(sql)
+            .bind(owner)
+            .bind(name)
+            .bind(text::fold(name))
+            .fetch_one(self.sql())
+            .await?;
         self.add_gm(id, owner).await?;
-        Ok(Campaign { id, owner, name: name.to_owned(), party_level: None, party_size: None })
+        Ok(Campaign {
+            id,
+            owner,
+            name: name.to_owned(),
+            party_level: None,
+            party_size: None,
+        })
     }
 
     pub async fn save_campaign(&mut self, campaign: &Campaign) -> Result<()> {
@@ -46,24 +57,41 @@ impl Db {
     }
 
     pub async fn delete_campaign(&mut self, id: CampaignId) -> Result<()> {
-        query("DELETE FROM campaigns WHERE id = ?").bind(id).execute(self.sql()).await?;
+        query("DELETE FROM campaigns WHERE id = ?")
+            .bind(id)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 
     pub async fn gms_of(&mut self, id: CampaignId) -> Result<Vec<UserId>> {
-        Ok(query_scalar("SELECT user FROM gms WHERE campaign = ? ORDER BY user").bind(id).fetch_all(self.sql()).await?)
+        Ok(
+            query_scalar("SELECT user FROM gms WHERE campaign = ? ORDER BY user")
+                .bind(id)
+                .fetch_all(self.sql())
+                .await?,
+        )
     }
 
     /// The campaign counts as never used by them, until they use it.
     pub async fn add_gm(&mut self, id: CampaignId, user: UserId) -> Result<()> {
-        query("INSERT OR IGNORE INTO gms VALUES (?, ?, 0)").bind(user).bind(id).execute(self.sql()).await?;
+        query("INSERT OR IGNORE INTO gms VALUES (?, ?, 0)")
+            .bind(user)
+            .bind(id)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 
     /// Makes it their latest.
     pub async fn use_campaign(&mut self, user: UserId, id: CampaignId) -> Result<()> {
         let update = query("UPDATE gms SET used = ? WHERE user = ? AND campaign = ?");
-        update.bind(self.tick()).bind(user).bind(id).execute(self.sql()).await?;
+        update
+            .bind(self.tick())
+            .bind(user)
+            .bind(id)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 
@@ -74,21 +102,37 @@ impl Db {
             "DELETE FROM gms WHERE campaign = ? AND user = ?",
             "DELETE FROM invitations WHERE campaign = ? AND user = ?",
         ] {
-            removed += query(sql).bind(id).bind(user).execute(self.sql()).await?.rows_affected();
+            removed += query(sql)
+                .bind(id)
+                .bind(user)
+                .execute(self.sql())
+                .await?
+                .rows_affected();
         }
         Ok(removed > 0)
     }
 
     pub async fn invite(&mut self, id: CampaignId, user: UserId) -> Result<InvitationId> {
-        let sql =
-            "INSERT INTO invitations (campaign, user) VALUES (?, ?) ON CONFLICT DO UPDATE SET user = user RETURNING id";
-        Ok(query_scalar(sql).bind(id).bind(user).fetch_one(self.sql()).await?)
+        let sql = "INSERT INTO invitations (campaign, user) VALUES (?, ?) ON CONFLICT DO UPDATE SET user = user RETURNING id";
+        Ok(query_scalar(sql)
+            .bind(id)
+            .bind(user)
+            .fetch_one(self.sql())
+            .await?)
     }
 
     /// Uses up an invitation, if it is to this user.
-    pub async fn take_invitation(&mut self, id: InvitationId, user: UserId) -> Result<Option<CampaignId>> {
+    pub async fn take_invitation(
+        &mut self,
+        id: InvitationId,
+        user: UserId,
+    ) -> Result<Option<CampaignId>> {
         let sql = "DELETE FROM invitations WHERE id = ? AND user = ? RETURNING campaign";
-        Ok(query_scalar(sql).bind(id).bind(user).fetch_optional(self.sql()).await?)
+        Ok(query_scalar(sql)
+            .bind(id)
+            .bind(user)
+            .fetch_optional(self.sql())
+            .await?)
     }
 
     /// Deletes a user's campaigns, and their id and characters from everyone else's.

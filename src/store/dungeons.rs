@@ -30,8 +30,12 @@ impl Listing {
     pub fn label(&self) -> String {
         const LONGEST_NAME: usize = 42;
         const LONGEST_OTHER: usize = 26;
-        let [campaign, seed] = [&self.campaign.name, &self.seed].map(|other| text::clip(other, LONGEST_OTHER));
-        format!("{} · {campaign} · {seed}", text::clip(&self.name, LONGEST_NAME))
+        let [campaign, seed] =
+            [&self.campaign.name, &self.seed].map(|other| text::clip(other, LONGEST_OTHER));
+        format!(
+            "{} · {campaign} · {seed}",
+            text::clip(&self.name, LONGEST_NAME)
+        )
     }
 }
 
@@ -68,13 +72,26 @@ macro_rules! listings {
 
 impl Db {
     pub async fn listing(&mut self, id: DungeonId) -> Result<Option<Listing>> {
-        Ok(query_as(listings!("WHERE d.id = ?")).bind(id).fetch_optional(self.sql()).await?)
+        Ok(query_as(listings!("WHERE d.id = ?"))
+            .bind(id)
+            .fetch_optional(self.sql())
+            .await?)
     }
 
     /// Some of a campaign's dungeons, the latest used first.
-    pub async fn dungeons_in(&mut self, id: CampaignId, skip: u32, limit: u32) -> Result<Vec<Listing>> {
+    pub async fn dungeons_in(
+        &mut self,
+        id: CampaignId,
+        skip: u32,
+        limit: u32,
+    ) -> Result<Vec<Listing>> {
         let sql = listings!("WHERE d.campaign = ? ORDER BY d.used DESC LIMIT ? OFFSET ?");
-        Ok(query_as(sql).bind(id).bind(limit).bind(skip).fetch_all(self.sql()).await?)
+        Ok(query_as(sql)
+            .bind(id)
+            .bind(limit)
+            .bind(skip)
+            .fetch_all(self.sql())
+            .await?)
     }
 
     /// A GM's dungeons whose name, seed or campaign holds every word typed: exact names and seeds
@@ -89,13 +106,28 @@ impl Db {
         );
         let folded = text::fold(typed);
         // What is typed may be a whole label. A seed keeps its accents.
-        let words = typed.split_whitespace().map(|word| word.trim_end_matches(['…', '·']));
-        let words = serde_json::Value::from_iter(words.map(|word| [text::fold(word), text::lowered(word)])).to_string();
-        Ok(query_as(sql).bind(user).bind(words).bind(&folded).bind(limit).fetch_all(self.sql()).await?)
+        let words = typed
+            .split_whitespace()
+            .map(|word| word.trim_end_matches(['…', '·']));
+        let words =
+            serde_json::Value::from_iter(words.map(|word| [text::fold(word), text::lowered(word)]))
+                .to_string();
+        Ok(query_as(sql)
+            .bind(user)
+            .bind(words)
+            .bind(&folded)
+            .bind(limit)
+            .fetch_all(self.sql())
+            .await?)
     }
 
     pub async fn count_in(&mut self, id: CampaignId) -> Result<u32> {
-        Ok(query_scalar("SELECT count(*) FROM dungeons WHERE campaign = ?").bind(id).fetch_one(self.sql()).await?)
+        Ok(
+            query_scalar("SELECT count(*) FROM dungeons WHERE campaign = ?")
+                .bind(id)
+                .fetch_one(self.sql())
+                .await?,
+        )
     }
 
     pub async fn count_owned_by(&mut self, owner: UserId) -> Result<u32> {
@@ -137,25 +169,42 @@ impl Db {
     /// Makes a dungeon its campaign's open one, and gives that campaign.
     pub async fn use_dungeon(&mut self, id: DungeonId) -> Result<CampaignId> {
         let sql = "UPDATE dungeons SET used = ? WHERE id = ? RETURNING campaign";
-        Ok(query_scalar(sql).bind(self.tick()).bind(id).fetch_one(self.sql()).await?)
+        Ok(query_scalar(sql)
+            .bind(self.tick())
+            .bind(id)
+            .fetch_one(self.sql())
+            .await?)
     }
 
     pub async fn keep_map(&mut self, id: DungeonId, json: &str) -> Result<()> {
-        query("INSERT INTO maps VALUES (?, ?)").bind(id).bind(json).execute(self.sql()).await?;
+        query("INSERT INTO maps VALUES (?, ?)")
+            .bind(id)
+            .bind(json)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 
     pub async fn map(&mut self, id: DungeonId) -> Result<Option<String>> {
-        Ok(query_scalar("SELECT json FROM maps WHERE dungeon = ?").bind(id).fetch_optional(self.sql()).await?)
+        Ok(query_scalar("SELECT json FROM maps WHERE dungeon = ?")
+            .bind(id)
+            .fetch_optional(self.sql())
+            .await?)
     }
 
     pub async fn end_draft(&mut self, id: DungeonId) -> Result<()> {
-        query("UPDATE dungeons SET draft_of = NULL WHERE id = ?").bind(id).execute(self.sql()).await?;
+        query("UPDATE dungeons SET draft_of = NULL WHERE id = ?")
+            .bind(id)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 
     pub async fn delete_dungeon(&mut self, id: DungeonId) -> Result<()> {
-        query("DELETE FROM dungeons WHERE id = ?").bind(id).execute(self.sql()).await?;
+        query("DELETE FROM dungeons WHERE id = ?")
+            .bind(id)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 }

@@ -23,11 +23,15 @@ pub enum StoreError {
     Locked,
     #[error("the database is read-only")]
     ReadOnly,
-    #[error("the database was made by a newer version of Lairwright: run that version, or restore a backup")]
+    #[error(
+        "the database was made by a newer version of Lairwright: run that version, or restore a backup"
+    )]
     Newer,
     #[error("the database is damaged, or is not one of Lairwright's")]
     Damaged,
-    #[error("the database file cannot be opened: check that its folder exists and can be written to")]
+    #[error(
+        "the database file cannot be opened: check that its folder exists and can be written to"
+    )]
     Unopenable,
     #[error("the database failed: {0}")]
     Other(sqlx::Error),
@@ -35,7 +39,9 @@ pub enum StoreError {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        let extended = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
+        let extended = error
+            .as_database_error()
+            .and_then(|error| error.code()?.parse::<i32>().ok());
         match (extended.map(|code| code & 0xFF), &error) {
             (Some(BUSY | LOCKED), _) | (_, sqlx::Error::PoolTimedOut) => Self::Locked,
             (Some(READONLY), _) => Self::ReadOnly,

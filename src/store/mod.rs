@@ -53,7 +53,17 @@ macro_rules! ids {
         pub struct $name(pub i64);
     )+};
 }
-ids!(UserId, ChannelId, CampaignId, DungeonId, InvitationId, RunId, EditId, FightId, MonsterId);
+ids!(
+    UserId,
+    ChannelId,
+    CampaignId,
+    DungeonId,
+    InvitationId,
+    RunId,
+    EditId,
+    FightId,
+    MonsterId
+);
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -70,14 +80,19 @@ pub struct Db(Handle);
 
 enum Handle {
     Reading(PoolConnection<Sqlite>),
-    Writing { transaction: sqlx::Transaction<'static, Sqlite>, tick: i64 },
+    Writing {
+        transaction: sqlx::Transaction<'static, Sqlite>,
+        tick: i64,
+    },
 }
 
 impl Store {
     /// Creates the file if need be, and brings it up to date.
     pub async fn open(path: &Path, content: &Content) -> Result<Self> {
         privacy::create_privately(path);
-        let options = SqliteConnectOptions::new().filename(path).busy_timeout(LOCK_WAIT);
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .busy_timeout(LOCK_WAIT);
         let writing = options
             .clone()
             .create_if_missing(true)
@@ -92,12 +107,21 @@ impl Store {
                 .max_lifetime(None)
         };
         // What a user deletes is overwritten, not just unlinked.
-        let writer = pool(1).connect_with(writing.pragma("secure_delete", "on")).await?;
-        let mut upgrading = Db(Handle::Writing { transaction: writer.begin_with("BEGIN IMMEDIATE").await?, tick: 0 });
+        let writer = pool(1)
+            .connect_with(writing.pragma("secure_delete", "on"))
+            .await?;
+        let mut upgrading = Db(Handle::Writing {
+            transaction: writer.begin_with("BEGIN IMMEDIATE").await?,
+            tick: 0,
+        });
         upgrading.upgrade(content).await?;
         upgrading.commit().await?;
         let readers = pool(READERS).connect_with(options.read_only(true)).await?;
-        let store = Self { readers, writer, turns: KeyedLock::default() };
+        let store = Self {
+            readers,
+            writer,
+            turns: KeyedLock::default(),
+        };
         // A database that cannot be written should stop the bot now, not at someone's table.
         store.write().await?.commit().await?;
         privacy::close_to_others(path);
@@ -111,13 +135,17 @@ impl Store {
 
     pub async fn write(&self) -> Result<Db> {
         let mut transaction = self.writer.begin_with("BEGIN IMMEDIATE").await?;
-        let tick =
-            sqlx::query_scalar("UPDATE clock SET tick = tick + 1 RETURNING tick").fetch_one(&mut *transaction).await?;
+        let tick = sqlx::query_scalar("UPDATE clock SET tick = tick + 1 RETURNING tick")
+            .fetch_one(&mut *transaction)
+            .await?;
         Ok(Db(Handle::Writing { transaction, tick }))
     }
 
     pub async fn is_readable(&self) -> bool {
-        sqlx::query("SELECT tick FROM clock").fetch_one(&self.readers).await.is_ok()
+        sqlx::query("SELECT tick FROM clock")
+            .fetch_one(&self.readers)
+            .await
+            .is_ok()
     }
 
     pub async fn forget_old_tokens(&self) -> Result<()> {
@@ -134,15 +162,24 @@ impl Store {
 
 /// Runs work off the async threads. A panic in it becomes the caller's own.
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
 /// Copies a database that may be in use into a new file, as of one moment.
 pub async fn backup(database: &Path, copy: &str) -> Result<()> {
-    let mut source =
-        SqliteConnection::connect_with(&SqliteConnectOptions::new().filename(database).read_only(true)).await?;
+    let mut source = SqliteConnection::connect_with(
+        &SqliteConnectOptions::new()
+            .filename(database)
+            .read_only(true),
+    )
+    .await?;
     privacy::create_privately(copy.as_ref());
-    sqlx::query("VACUUM INTO ?").bind(copy).execute(&mut source).await?;
+    sqlx::query("VACUUM INTO ?")
+        .bind(copy)
+        .execute(&mut source)
+        .await?;
     Ok(source.close().await?)
 }
 

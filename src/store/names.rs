@@ -45,9 +45,17 @@ impl Db {
         players: Option<RunInChannel>,
     ) -> Result<Vec<RoomName>> {
         let (sql, typed) = match search {
-            RoomSearch::Number(number) => (rooms_where!("number = CAST(?2 AS INTEGER)"), number.to_string()),
-            RoomSearch::NumberStarting(digits) => (rooms_where!("instr(number, ?2) = 1"), digits.to_owned()),
-            RoomSearch::Name(name) => (rooms_where!("?2 IN (folded, number || '. ' || folded)"), name.to_owned()),
+            RoomSearch::Number(number) => (
+                rooms_where!("number = CAST(?2 AS INTEGER)"),
+                number.to_string(),
+            ),
+            RoomSearch::NumberStarting(digits) => {
+                (rooms_where!("instr(number, ?2) = 1"), digits.to_owned())
+            }
+            RoomSearch::Name(name) => (
+                rooms_where!("?2 IN (folded, number || '. ' || folded)"),
+                name.to_owned(),
+            ),
             RoomSearch::Words(words) => (
                 rooms_where!(
                     "instr(number || '. ' || folded, ?2) OR ?3 IS NULL AND instr(function, replace(?2, ' ', '-'))"
@@ -55,8 +63,15 @@ impl Db {
                 words.to_owned(),
             ),
         };
-        let (run, channel) = players.map(|run_in_channel| (run_in_channel.run, run_in_channel.channel)).unzip();
-        let select = query_as(sql).bind(id).bind(typed).bind(run).bind(channel).bind(MOST_FOUND);
+        let (run, channel) = players
+            .map(|run_in_channel| (run_in_channel.run, run_in_channel.channel))
+            .unzip();
+        let select = query_as(sql)
+            .bind(id)
+            .bind(typed)
+            .bind(run)
+            .bind(channel)
+            .bind(MOST_FOUND);
         Ok(select.fetch_all(self.sql()).await?)
     }
 }

@@ -20,12 +20,19 @@ impl Packed {
     pub fn of(value: &impl Serialize) -> Self {
         let json = serde_json::to_vec(value).expect("a dungeon is plain data");
         let mut packer = GzEncoder::new(Vec::new(), COMPRESSION);
-        Self(packer.write_all(&json).and_then(|()| packer.finish()).expect("memory can be written to"))
+        Self(
+            packer
+                .write_all(&json)
+                .and_then(|()| packer.finish())
+                .expect("memory can be written to"),
+        )
     }
 
     pub fn json(&self) -> Result<String> {
         let mut json = String::new();
-        GzDecoder::new(self.0.as_slice()).read_to_string(&mut json).map_err(|_| StoreError::Damaged)?;
+        GzDecoder::new(self.0.as_slice())
+            .read_to_string(&mut json)
+            .map_err(|_| StoreError::Damaged)?;
         Ok(json)
     }
 

@@ -49,33 +49,67 @@ impl Subject {
 
 impl Db {
     /// Written before the post is sent, so that neither a kill nor a lost answer leaves it unaccounted for.
-    pub async fn expect_post(&mut self, run: RunId, subject: &Subject, channel: ChannelId) -> Result<ExpectedPost> {
+    pub async fn expect_post(
+        &mut self,
+        run: RunId,
+        subject: &Subject,
+        channel: ChannelId,
+    ) -> Result<ExpectedPost> {
         let ((room, part), expected) = (subject.columns(), ExpectedPost(-self.tick()));
         let sql = "INSERT INTO posts SELECT ?, ?, dungeon, ?, ?, 0, NULL, unixepoch(), id FROM runs WHERE id = ?";
-        query(sql).bind(expected.0).bind(channel).bind(room).bind(part).bind(run).execute(self.sql()).await?;
+        query(sql)
+            .bind(expected.0)
+            .bind(channel)
+            .bind(room)
+            .bind(part)
+            .bind(run)
+            .execute(self.sql())
+            .await?;
         Ok(expected)
     }
 
     /// With the post, if one was made. Says whether it was still expected.
-    pub async fn settle_post(&mut self, expected: ExpectedPost, post: Option<&Post>) -> Result<bool> {
+    pub async fn settle_post(
+        &mut self,
+        expected: ExpectedPost,
+        post: Option<&Post>,
+    ) -> Result<bool> {
         let change = match post {
-            Some(Post { message, channel, present, token }) => {
-                let sql =
-                    "UPDATE OR REPLACE posts SET message = ?, channel = ?, present = ?, token = ? WHERE message = ?";
-                query(sql).bind(message).bind(channel).bind(present).bind(token)
+            Some(Post {
+                message,
+                channel,
+                present,
+                token,
+            }) => {
+                let sql = "UPDATE OR REPLACE posts SET message = ?, channel = ?, present = ?, token = ? WHERE message = ?";
+                query(sql)
+                    .bind(message)
+                    .bind(channel)
+                    .bind(present)
+                    .bind(token)
             }
             None => query("DELETE FROM posts WHERE message = ?"),
         };
-        Ok(change.bind(expected.0).execute(self.sql()).await?.rows_affected() > 0)
+        Ok(change
+            .bind(expected.0)
+            .execute(self.sql())
+            .await?
+            .rows_affected()
+            > 0)
     }
 
     pub async fn post(&mut self, message: i64) -> Result<Option<Post>> {
         let sql = "SELECT message, channel, present, iif(posted < unixepoch() - ?, NULL, token) AS token FROM posts WHERE message = ?";
-        Ok(query_as(sql).bind(TOKEN_SECONDS).bind(message).fetch_optional(self.sql()).await?)
+        Ok(query_as(sql)
+            .bind(TOKEN_SECONDS)
+            .bind(message)
+            .fetch_optional(self.sql())
+            .await?)
     }
 
     pub async fn forget_old_tokens(&mut self) -> Result<()> {
-        let sql = "UPDATE posts SET token = NULL WHERE token IS NOT NULL AND posted < unixepoch() - ?";
+        let sql =
+            "UPDATE posts SET token = NULL WHERE token IS NOT NULL AND posted < unixepoch() - ?";
         query(sql).bind(TOKEN_SECONDS).execute(self.sql()).await?;
         Ok(())
     }
@@ -86,6 +120,11 @@ impl Db {
         let (room, part) = subject.columns();
         let sql = "DELETE FROM posts WHERE run = ?1 AND iif(?3 IS NULL, ?2 IN (room, 0), part = ?3)
                    RETURNING message, channel, present, token";
-        Ok(query_as(sql).bind(run).bind(room).bind(part).fetch_all(self.sql()).await?)
+        Ok(query_as(sql)
+            .bind(run)
+            .bind(room)
+            .bind(part)
+            .fetch_all(self.sql())
+            .await?)
     }
 }

@@ -52,10 +52,16 @@ pub struct RoomRow {
 
 impl DungeonRows {
     pub fn of(dungeon: &Dungeon) -> Self {
-        let floors =
-            (1..).zip(&dungeon.floors).map(|(number, floor)| (FloorSpan::of(number, floor), Packed::of(&floor.plan())));
+        let floors = (1..)
+            .zip(&dungeon.floors)
+            .map(|(number, floor)| (FloorSpan::of(number, floor), Packed::of(&floor.plan())));
         let rooms = dungeon.rooms().map(RoomRow::of).collect();
-        Self { head: Head::of(dungeon), floors: floors.collect(), rooms, weight: dungeon.weight() as i64 }
+        Self {
+            head: Head::of(dungeon),
+            floors: floors.collect(),
+            rooms,
+            weight: dungeon.weight() as i64,
+        }
     }
 }
 
@@ -63,8 +69,17 @@ impl ChangedRows {
     pub fn of(dungeon: &Dungeon, edit: &Edit) -> Self {
         Self {
             head: Head::of(dungeon),
-            plans: edit.plans().into_iter().map(|index| (index, Packed::of(&dungeon.floors[index].plan()))).collect(),
-            rooms: edit.rooms().into_iter().filter_map(|number| dungeon.room(number)).map(RoomRow::of).collect(),
+            plans: edit
+                .plans()
+                .into_iter()
+                .map(|index| (index, Packed::of(&dungeon.floors[index].plan())))
+                .collect(),
+            rooms: edit
+                .rooms()
+                .into_iter()
+                .filter_map(|number| dungeon.room(number))
+                .map(RoomRow::of)
+                .collect(),
         }
     }
 }
@@ -72,7 +87,10 @@ impl ChangedRows {
 impl Head {
     fn of(dungeon: &Dungeon) -> Self {
         let json = serde_json::to_string(&dungeon.head());
-        Self { name: dungeon.name.clone(), json: json.expect("a dungeon is plain data") }
+        Self {
+            name: dungeon.name.clone(),
+            json: json.expect("a dungeon is plain data"),
+        }
     }
 }
 
@@ -108,9 +126,27 @@ impl RoomRow {
     }
 
     pub(super) fn into_room(self) -> Result<Room> {
-        let Self { number, function, name, description, notes, .. } = self;
-        let pins = Pins { name: self.name_is_pinned, description: self.description_is_pinned };
-        Ok(Room { number, function, name, description, notes, pins, ..self.contents.unpack()? })
+        let Self {
+            number,
+            function,
+            name,
+            description,
+            notes,
+            ..
+        } = self;
+        let pins = Pins {
+            name: self.name_is_pinned,
+            description: self.description_is_pinned,
+        };
+        Ok(Room {
+            number,
+            function,
+            name,
+            description,
+            notes,
+            pins,
+            ..self.contents.unpack()?
+        })
     }
 }
 
@@ -124,8 +160,13 @@ impl Db {
             .await?;
         let mut insert = QueryBuilder::new("INSERT INTO floors ");
         insert.push_values(rows.floors, |mut row, (span, plan)| {
-            row.push_bind(id).push_bind(span.number).push_bind(span.first_room).push_bind(span.last_room);
-            row.push_bind(span.entrance_room).push_bind(span.exit_room).push_bind(plan);
+            row.push_bind(id)
+                .push_bind(span.number)
+                .push_bind(span.first_room)
+                .push_bind(span.last_room);
+            row.push_bind(span.entrance_room)
+                .push_bind(span.exit_room)
+                .push_bind(plan);
         });
         insert.build().execute(self.sql()).await?;
         self.insert_rooms(id, rows.rooms).await
@@ -134,13 +175,24 @@ impl Db {
     async fn insert_rooms(&mut self, id: DungeonId, rooms: Vec<RoomRow>) -> Result<()> {
         for room in rooms.iter().filter(|room| !room.notes.is_empty()) {
             let insert = query("INSERT INTO notes VALUES (?, ?, ?)");
-            insert.bind(id).bind(room.number).bind(&room.notes).execute(self.sql()).await?;
+            insert
+                .bind(id)
+                .bind(room.number)
+                .bind(&room.notes)
+                .execute(self.sql())
+                .await?;
         }
         let mut insert = QueryBuilder::new("INSERT OR REPLACE INTO rooms ");
         insert.push_values(rooms, |mut row, room| {
             let folded = text::fold(&room.name);
-            row.push_bind(id).push_bind(room.number).push_bind(room.function).push_bind(room.name).push_bind(folded);
-            row.push_bind(room.description).push_bind(room.name_is_pinned).push_bind(room.description_is_pinned);
+            row.push_bind(id)
+                .push_bind(room.number)
+                .push_bind(room.function)
+                .push_bind(room.name)
+                .push_bind(folded);
+            row.push_bind(room.description)
+                .push_bind(room.name_is_pinned)
+                .push_bind(room.description_is_pinned);
             row.push_bind(room.contents);
         });
         insert.build().execute(self.sql()).await?;
@@ -148,7 +200,12 @@ impl Db {
     }
 
     /// Gives the dungeon's weight, which has changed by `growth`.
-    pub async fn save_changes(&mut self, id: DungeonId, rows: ChangedRows, growth: i64) -> Result<i64> {
+    pub async fn save_changes(
+        &mut self,
+        id: DungeonId,
+        rows: ChangedRows,
+        growth: i64,
+    ) -> Result<i64> {
         for room in rows.rooms {
             query("DELETE FROM notes WHERE dungeon = ? AND room = ?")
                 .bind(id)
@@ -159,11 +216,28 @@ impl Db {
         }
         for (index, plan) in rows.plans {
             let update = query("UPDATE floors SET plan = ? WHERE dungeon = ? AND number = ?");
-            update.bind(plan).bind(id).bind(index as i64 + 1).execute(self.sql()).await?;
+            update
+                .bind(plan)
+                .bind(id)
+                .bind(index as i64 + 1)
+                .execute(self.sql())
+                .await?;
         }
         let update = query("UPDATE dungeons SET name = ?, folded = ? WHERE id = ?");
-        update.bind(&rows.head.name).bind(text::fold(&rows.head.name)).bind(id).execute(self.sql()).await?;
-        let update = query_scalar("UPDATE heads SET json = ?, weight = weight + ? WHERE dungeon = ? RETURNING weight");
-        Ok(update.bind(rows.head.json).bind(growth).bind(id).fetch_one(self.sql()).await?)
+        update
+            .bind(&rows.head.name)
+            .bind(text::fold(&rows.head.name))
+            .bind(id)
+            .execute(self.sql())
+            .await?;
+        let update = query_scalar(
+            "UPDATE heads SET json = ?, weight = weight + ? WHERE dungeon = ? RETURNING weight",
+        );
+        Ok(update
+            .bind(rows.head.json)
+            .bind(growth)
+            .bind(id)
+            .fetch_one(self.sql())
+            .await?)
     }
 }

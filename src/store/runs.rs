@@ -35,17 +35,24 @@ impl Db {
     }
 
     pub async fn first_run(&mut self, id: DungeonId) -> Result<Option<RunId>> {
-        Ok(query_scalar("SELECT min(id) FROM runs WHERE dungeon = ?").bind(id).fetch_one(self.sql()).await?)
+        Ok(query_scalar("SELECT min(id) FROM runs WHERE dungeon = ?")
+            .bind(id)
+            .fetch_one(self.sql())
+            .await?)
     }
 
     pub async fn runs_of(&mut self, id: DungeonId) -> Result<Vec<RunListing>> {
-        let sql = "SELECT id, number, (SELECT count(*) FROM seen WHERE run = id AND only_in = 0) AS seen
+        let sql =
+            "SELECT id, number, (SELECT count(*) FROM seen WHERE run = id AND only_in = 0) AS seen
                    FROM runs WHERE dungeon = ? ORDER BY number";
         Ok(query_as(sql).bind(id).fetch_all(self.sql()).await?)
     }
 
     pub async fn delete_run(&mut self, id: DungeonId, run: RunId) -> Result<()> {
-        query("DELETE FROM runs WHERE id = ?").bind(run).execute(self.sql()).await?;
+        query("DELETE FROM runs WHERE id = ?")
+            .bind(run)
+            .execute(self.sql())
+            .await?;
         self.count_revealed(id).await
     }
 
@@ -58,15 +65,28 @@ impl Db {
         let rooms = json!(Vec::from_iter(rooms.chain([EVERYWHERE]))).to_string();
         let sql = "SELECT json FROM events
                    WHERE run = ? AND room IN (SELECT value FROM json_each(?)) AND only_in IN (0, ?) ORDER BY id";
-        let select = query_scalar(sql).bind(run_in_channel.run).bind(rooms).bind(run_in_channel.channel);
+        let select = query_scalar(sql)
+            .bind(run_in_channel.run)
+            .bind(rooms)
+            .bind(run_in_channel.channel);
         let log: Vec<String> = select.fetch_all(self.sql()).await?;
-        Ok(log.iter().map(|json| serde_json::from_str::<Event>(json)).collect::<Result<_, _>>()?)
+        Ok(log
+            .iter()
+            .map(|json| serde_json::from_str::<Event>(json))
+            .collect::<Result<_, _>>()?)
     }
 
-    pub async fn seen_rooms(&mut self, run_in_channel: RunInChannel) -> Result<BTreeSet<RoomNumber>> {
+    pub async fn seen_rooms(
+        &mut self,
+        run_in_channel: RunInChannel,
+    ) -> Result<BTreeSet<RoomNumber>> {
         let select = query_scalar("SELECT room FROM seen WHERE run = ? AND only_in IN (0, ?)");
         Ok(BTreeSet::from_iter(
-            select.bind(run_in_channel.run).bind(run_in_channel.channel).fetch_all(self.sql()).await?,
+            select
+                .bind(run_in_channel.run)
+                .bind(run_in_channel.channel)
+                .fetch_all(self.sql())
+                .await?,
         ))
     }
 
@@ -82,18 +102,34 @@ impl Db {
             return Ok(());
         }
         let only_in = only_in.unwrap_or(ChannelId(EVERYWHERE.into()));
-        let rows = json!(Vec::from_iter(events.iter().map(|event| (event.room().unwrap_or(EVERYWHERE), event))));
+        let rows = json!(Vec::from_iter(
+            events
+                .iter()
+                .map(|event| (event.room().unwrap_or(EVERYWHERE), event))
+        ));
         let sql = "INSERT INTO events (run, room, only_in, json)
                    SELECT ?, value ->> 0, ?, value -> 1 FROM json_each(?) ORDER BY key";
-        query(sql).bind(run).bind(only_in).bind(rows.to_string()).execute(self.sql()).await?;
+        query(sql)
+            .bind(run)
+            .bind(only_in)
+            .bind(rows.to_string())
+            .execute(self.sql())
+            .await?;
         for &event in events {
             let follow = match event {
-                Event::Shown { secret: Secret::Room(room), .. } => {
-                    query("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)").bind(run).bind(room).bind(only_in)
-                }
-                Event::Hidden { secret: Secret::Room(room), .. } => {
-                    query("DELETE FROM seen WHERE run = ? AND room = ?").bind(run).bind(room)
-                }
+                Event::Shown {
+                    secret: Secret::Room(room),
+                    ..
+                } => query("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)")
+                    .bind(run)
+                    .bind(room)
+                    .bind(only_in),
+                Event::Hidden {
+                    secret: Secret::Room(room),
+                    ..
+                } => query("DELETE FROM seen WHERE run = ? AND room = ?")
+                    .bind(run)
+                    .bind(room),
                 Event::AllHidden => query("DELETE FROM seen WHERE run = ?").bind(run),
                 _ => continue,
             };

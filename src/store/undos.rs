@@ -22,8 +22,15 @@ pub struct UndoRow {
 impl UndoRow {
     pub fn of(undo: &Edit) -> Self {
         let replaces_room = matches!(undo, Edit::Restock(_));
-        let revised = matches!(undo, Edit::Revise(_)).then(|| serde_json::json!(undo.rooms()).to_string());
-        Self { room: undo.room(), kind: undo.into(), replaces_room, revised, undo: Packed::of(undo) }
+        let revised =
+            matches!(undo, Edit::Revise(_)).then(|| serde_json::json!(undo.rooms()).to_string());
+        Self {
+            room: undo.room(),
+            kind: undo.into(),
+            replaces_room,
+            revised,
+            undo: Packed::of(undo),
+        }
     }
 }
 
@@ -39,24 +46,47 @@ impl Db {
             None => query("DELETE FROM edits WHERE dungeon = ? AND room IS ? AND (kind = ? OR ?)").bind(id).bind(row.room).bind(row.kind).bind(row.replaces_room),
         };
         delete.execute(self.sql()).await?;
-        let insert = query_scalar("INSERT INTO edits (dungeon, room, kind, undo) VALUES (?, ?, ?, ?) RETURNING id");
-        Ok(insert.bind(id).bind(row.room).bind(row.kind).bind(row.undo).fetch_one(self.sql()).await?)
+        let insert = query_scalar(
+            "INSERT INTO edits (dungeon, room, kind, undo) VALUES (?, ?, ?, ?) RETURNING id",
+        );
+        Ok(insert
+            .bind(id)
+            .bind(row.room)
+            .bind(row.kind)
+            .bind(row.undo)
+            .fetch_one(self.sql())
+            .await?)
     }
 
     pub async fn undo(&mut self, id: DungeonId, edit: EditId) -> Result<Option<Edit>> {
         let select = query_scalar("SELECT undo FROM edits WHERE dungeon = ? AND id = ?");
-        let undo: Option<Packed> = select.bind(id).bind(edit).fetch_optional(self.sql()).await?;
+        let undo: Option<Packed> = select
+            .bind(id)
+            .bind(edit)
+            .fetch_optional(self.sql())
+            .await?;
         undo.map(|undo| undo.unpack()).transpose()
     }
 
     /// A room's, the latest first, each with whether it is a restock.
-    pub async fn edits_of(&mut self, id: DungeonId, room: RoomNumber) -> Result<Vec<(EditId, bool)>> {
+    pub async fn edits_of(
+        &mut self,
+        id: DungeonId,
+        room: RoomNumber,
+    ) -> Result<Vec<(EditId, bool)>> {
         let sql = "SELECT id, kind = 'restock' FROM edits WHERE dungeon = ? AND room = ? ORDER BY id DESC";
-        Ok(query_as(sql).bind(id).bind(room).fetch_all(self.sql()).await?)
+        Ok(query_as(sql)
+            .bind(id)
+            .bind(room)
+            .fetch_all(self.sql())
+            .await?)
     }
 
     pub async fn forget_undo(&mut self, edit: EditId) -> Result<()> {
-        query("DELETE FROM edits WHERE id = ?").bind(edit).execute(self.sql()).await?;
+        query("DELETE FROM edits WHERE id = ?")
+            .bind(edit)
+            .execute(self.sql())
+            .await?;
         Ok(())
     }
 }

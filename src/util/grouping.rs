@@ -5,7 +5,10 @@ use std::hash::Hash;
 use indexmap::IndexMap;
 
 /// Equal items brought together, in order of first appearance.
-pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+pub fn grouped<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
     let mut groups: IndexMap<K, Vec<T>> = IndexMap::new();
     for item in items {
         groups.entry(key(&item)).or_default().push(item);

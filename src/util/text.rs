@@ -9,8 +9,9 @@ use strum::VariantArray;
 /// A regular expression that is written in the source, compiled on first use.
 macro_rules! pattern {
     ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
-            std::sync::LazyLock::new(|| regex_lite::Regex::new($source).expect("it is a valid pattern"));
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
+            regex_lite::Regex::new($source).expect("it is a valid pattern")
+        });
         &*PATTERN
     }};
 }
@@ -18,7 +19,9 @@ pub(crate) use pattern;
 
 /// One line with single spaces and no control characters.
 pub fn tidy_line(text: &str) -> String {
-    text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()).join(" ")
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .join(" ")
 }
 
 /// Tidy lines, joined by plain line feeds.
@@ -50,17 +53,25 @@ pub fn fold(text: &str) -> String {
 /// It takes no space of its own, or is drawn as a blank without being white space.
 fn is_unseen(letter: char) -> bool {
     let is_accent = matches!(letter, '\u{300}'..='\u{36F}');
-    let is_format = matches!(letter, '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{FEFF}')
-        || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}');
+    let is_format = matches!(
+        letter,
+        '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{200B}'..='\u{200F}' | '\u{FEFF}'
+    ) || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}');
     let is_selector = matches!(letter, '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}');
-    let is_filler = matches!(letter, '\u{115F}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}');
+    let is_filler = matches!(
+        letter,
+        '\u{115F}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}'
+    );
     is_accent || is_format || is_selector || is_filler
 }
 
 /// Lower-case ASCII words joined by hyphens.
 pub fn slug(text: &str) -> String {
     let folded = fold(text).replace('\'', "");
-    folded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-")
+    folded
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .join("-")
 }
 
 /// Whether it has anything that can be seen.
@@ -71,9 +82,9 @@ pub fn is_name(text: &str) -> bool {
 /// Why some text cannot be a name, if it cannot.
 pub fn check_name(name: &str, longest: usize) -> Result<(), String> {
     match length(name) {
-        length if !(1..=longest).contains(&length) => {
-            Err(format!("A name holds 1 to {longest} characters, and that one has {length}."))
-        }
+        length if !(1..=longest).contains(&length) => Err(format!(
+            "A name holds 1 to {longest} characters, and that one has {length}."
+        )),
         _ if !is_name(name) => Err("A name needs a character that can be seen.".into()),
         _ => Ok(()),
     }
@@ -89,7 +100,10 @@ pub fn clip(text: &str, limit: usize) -> String {
     if length(text) <= limit {
         return text.to_owned();
     }
-    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(limit.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 /// A user's text, fit to be quoted on one line.
@@ -99,36 +113,79 @@ pub fn excerpt(text: &str, limit: usize) -> String {
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// Whether the next word after `before` begins a sentence of `whole`. A text that ends with no stop is a phrase.
 pub fn opens_sentence(before: &str, whole: &str) -> bool {
-    let is_prose = whole.trim_end_matches(['"', '”']).ends_with(['.', '!', '?']);
-    is_prose && (before.is_empty() || [". ", "! ", "? ", "\n"].iter().any(|stop| before.ends_with(stop)))
+    let is_prose = whole
+        .trim_end_matches(['"', '”'])
+        .ends_with(['.', '!', '?']);
+    is_prose
+        && (before.is_empty()
+            || [". ", "! ", "? ", "\n"]
+                .iter()
+                .any(|stop| before.ends_with(stop)))
 }
 
 pub fn with_article(noun: &str) -> String {
-    format!("{} {noun}", if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+    format!(
+        "{} {noun}",
+        if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) {
+            "an"
+        } else {
+            "a"
+        }
+    )
 }
 
 pub fn without_article(words: &str) -> &str {
-    let is_article = |word: &str| ["a", "an", "the", "some"].iter().any(|article| word.eq_ignore_ascii_case(article));
-    words.split_once(' ').filter(|(first, _)| is_article(first)).map_or(words, |(_, rest)| rest)
+    let is_article = |word: &str| {
+        ["a", "an", "the", "some"]
+            .iter()
+            .any(|article| word.eq_ignore_ascii_case(article))
+    };
+    words
+        .split_once(' ')
+        .filter(|(first, _)| is_article(first))
+        .map_or(words, |(_, rest)| rest)
 }
 
 /// Good enough to tell that "monstrosities" means "monstrosity".
 pub fn singular(word: &str) -> String {
-    let endings = [("ies", "y"), ("lves", "lf"), ("ches", "ch"), ("sses", "ss"), ("ss", "ss"), ("us", "us"), ("s", "")];
-    let found = endings.iter().find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
+    let endings = [
+        ("ies", "y"),
+        ("lves", "lf"),
+        ("ches", "ch"),
+        ("sses", "ss"),
+        ("ss", "ss"),
+        ("us", "us"),
+        ("s", ""),
+    ];
+    let found = endings
+        .iter()
+        .find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
     found.unwrap_or_else(|| word.to_owned())
 }
 
 /// As good as its ending can tell.
 pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+    match noun
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
+    {
         Some(stem) => format!("{stem}ies"),
-        None if ["s", "x", "ch", "sh"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
+        None if ["s", "x", "ch", "sh"]
+            .iter()
+            .any(|ending| noun.ends_with(ending)) =>
+        {
+            format!("{noun}es")
+        }
         None => format!("{noun}s"),
     }
 }
@@ -142,7 +199,10 @@ pub fn mentions(text: &str, words: &str) -> bool {
 /// Whether two names are one, as people type them.
 pub fn is_same(name: &str, typed: &str) -> bool {
     fold(name) == fold(typed)
-        || typed.is_ascii() && name.is_ascii() && !slug(typed).is_empty() && slug(name) == slug(typed)
+        || typed.is_ascii()
+            && name.is_ascii()
+            && !slug(typed).is_empty()
+            && slug(name) == slug(typed)
 }
 
 /// "1 room", "12 rooms".
@@ -152,9 +212,13 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// From two to twelve, and otherwise "many".
 pub fn number_word(count: usize) -> &'static str {
-    const WORDS: [&str; 11] =
-        ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];
-    count.checked_sub(2).and_then(|index| WORDS.get(index)).unwrap_or(&"many")
+    const WORDS: [&str; 11] = [
+        "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    ];
+    count
+        .checked_sub(2)
+        .and_then(|index| WORDS.get(index))
+        .unwrap_or(&"many")
 }
 
 /// "a", "a and b", "a, b and c", with any word for "and".
@@ -169,7 +233,13 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>, and: &str) -> Stri
 /// One of an enum's values by its name as typed, or else a sentence that lists them.
 pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, String> {
     const LONGEST_QUOTED: usize = 40;
-    let refusal = |_| format!("\"{}\" is not {}.", excerpt(typed, LONGEST_QUOTED), listed(T::VARIANTS, "or"));
+    let refusal = |_| {
+        format!(
+            "\"{}\" is not {}.",
+            excerpt(typed, LONGEST_QUOTED),
+            listed(T::VARIANTS, "or")
+        )
+    };
     slug(typed).parse().map_err(refusal)
 }
 
@@ -181,7 +251,13 @@ pub fn fill(template: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> S
 /// As [`fill`], with a capital for each value that opens a sentence.
 pub fn fill_sentences(template: &str, lookup: impl Fn(&str) -> Option<String>) -> String {
     fill_after(template, |before, name| {
-        lookup(name).map(|value| if opens_sentence(before, template) { capitalised(&value) } else { value })
+        lookup(name).map(|value| {
+            if opens_sentence(before, template) {
+                capitalised(&value)
+            } else {
+                value
+            }
+        })
     })
 }
 
@@ -190,7 +266,10 @@ fn fill_after(template: &str, mut lookup: impl FnMut(&str, &str) -> Option<Strin
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once('}').and_then(|(name, rest)| Some((lookup(&filled, name)?, rest))) {
+        match part
+            .split_once('}')
+            .and_then(|(name, rest)| Some((lookup(&filled, name)?, rest)))
+        {
             Some((value, rest)) => filled.extend([value.as_str(), rest]),
             None => filled.extend(["{", part]),
         }
@@ -211,7 +290,11 @@ mod tests {
 
     #[test]
     fn accents_and_unseen_characters_do_not_count() {
-        for typed in ["Château d’Île", "Cha\u{302}teau d'I\u{302}le", "CHA\u{200B}TEAU D'ILE"] {
+        for typed in [
+            "Château d’Île",
+            "Cha\u{302}teau d'I\u{302}le",
+            "CHA\u{200B}TEAU D'ILE",
+        ] {
             assert_eq!(fold(typed), "chateau d'ile");
         }
         assert_eq!(fold("Straße Крипта 墓"), "strasse крипта 墓");
@@ -222,11 +305,17 @@ mod tests {
     fn a_value_that_opens_a_sentence_has_a_capital() {
         let filled = fill_sentences("{it} boils. {it} wants {it}.", |_| Some("the pot".into()));
         assert_eq!(filled, "The pot boils. The pot wants the pot.");
-        assert_eq!(fill_sentences("{it} mended", |_| Some("the pot".into())), "the pot mended");
+        assert_eq!(
+            fill_sentences("{it} mended", |_| Some("the pot".into())),
+            "the pot mended"
+        );
     }
 
     #[test]
     fn a_filled_value_is_not_filled_again() {
-        assert_eq!(fill("{a} {b}", |name| (name == "a").then(|| "{a}".to_owned())), "{a} {b}");
+        assert_eq!(
+            fill("{a} {b}", |name| (name == "a").then(|| "{a}".to_owned())),
+            "{a} {b}"
+        );
     }
 }

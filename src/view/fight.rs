@@ -24,13 +24,21 @@ impl FightView {
     /// `view` is the players'. Nothing, if the room has been hidden from them again.
     pub fn new(view: View, fight: &Fight) -> Option<Self> {
         let mut room = view.room(fight.room)?.clone();
-        room.creatures.retain(|creature| creature.token == Token::Person);
+        room.creatures
+            .retain(|creature| creature.token == Token::Person);
         let mut fighters = Vec::new();
         for fighter in &fight.fighters {
-            let (label, name, is_acting) =
-                (fighter.label.clone(), fighter.name.clone(), Some(&fighter.label) == fight.turn.as_ref());
+            let (label, name, is_acting) = (
+                fighter.label.clone(),
+                fighter.name.clone(),
+                Some(&fighter.label) == fight.turn.as_ref(),
+            );
             if !fighter.is_down() {
-                let token = if fighter.foe.is_some() { Token::Creature } else { Token::Character };
+                let token = if fighter.foe.is_some() {
+                    Token::Creature
+                } else {
+                    Token::Character
+                };
                 room.creatures.push(CreatureView {
                     name: name.clone(),
                     label: label.clone(),
@@ -39,10 +47,23 @@ impl FightView {
                     token,
                 });
             }
-            let (state, conditions) =
-                (fighter.foe.as_ref().map(|foe| foe.state()), fighter.conditions.iter().copied().collect());
-            fighters.push(FighterView { label, name, state, conditions, is_acting });
+            let (state, conditions) = (
+                fighter.foe.as_ref().map(|foe| foe.state()),
+                fighter.conditions.iter().copied().collect(),
+            );
+            fighters.push(FighterView {
+                label,
+                name,
+                state,
+                conditions,
+                is_acting,
+            });
         }
-        Some(Self { view, room, round: fight.round, fighters })
+        Some(Self {
+            view,
+            room,
+            round: fight.round,
+            fighters,
+        })
     }
 }

@@ -13,7 +13,9 @@ pub use self::handouts::Handout;
 pub use self::recap::Recap;
 pub use self::viewer::ViewMode;
 use crate::content::{Art, Look};
-use crate::model::dungeon::{DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain};
+use crate::model::dungeon::{
+    DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain,
+};
 use crate::util::geometry::{Direction, Point, Rect, Square};
 use crate::util::text;
 
@@ -146,19 +148,31 @@ impl View {
 
     /// Alt text for a floor's map.
     pub fn describe(&self, floor: &FloorView) -> String {
-        let which = if self.has_several_floors() { format!("floor {} of ", floor.number) } else { String::new() };
-        format!("A map of {which}{}, showing {}.", self.name, text::counted(floor.rooms.len(), "room"))
+        let which = if self.has_several_floors() {
+            format!("floor {} of ", floor.number)
+        } else {
+            String::new()
+        };
+        format!(
+            "A map of {which}{}, showing {}.",
+            self.name,
+            text::counted(floor.rooms.len(), "room")
+        )
     }
 
     pub fn floor_of(&self, room: RoomNumber) -> Option<&FloorView> {
-        self.floors.iter().find(|floor| floor.rooms.iter().any(|other| other.number == room))
+        self.floors
+            .iter()
+            .find(|floor| floor.rooms.iter().any(|other| other.number == room))
     }
 }
 
 impl FloorView {
     pub fn squares(&self) -> impl Iterator<Item = Square> {
         let rooms = self.rooms.iter().flat_map(|room| &room.squares);
-        rooms.chain(self.passages.iter().flat_map(|passage| &passage.squares)).copied()
+        rooms
+            .chain(self.passages.iter().flat_map(|passage| &passage.squares))
+            .copied()
     }
 
     pub fn bounds(&self) -> Rect {
@@ -166,7 +180,10 @@ impl FloorView {
     }
 
     pub fn doors(&self) -> impl Iterator<Item = &DoorView> {
-        self.passages.iter().flat_map(|passage| &passage.doors).chain(self.rooms.iter().flat_map(|room| &room.doors))
+        self.passages
+            .iter()
+            .flat_map(|passage| &passage.doors)
+            .chain(self.rooms.iter().flat_map(|room| &room.doors))
     }
 }
 
@@ -178,21 +195,38 @@ impl RoomView {
     /// As a floor of its own, with the mouths of its exits.
     pub fn alone(&self) -> FloorView {
         let passages = self.exits.iter().map(|exit| exit.stub.clone()).collect();
-        FloorView { number: 1, rooms: vec![self.clone()], passages, terrain: self.terrain.clone() }
+        FloorView {
+            number: 1,
+            rooms: vec![self.clone()],
+            passages,
+            terrain: self.terrain.clone(),
+        }
     }
 
     /// Alt text for its close-up.
     pub fn describe(&self) -> String {
         let furniture = FurnitureGroup::all(&self.furniture);
-        let names = furniture.iter().map(|group| group.name().to_lowercase()).chain(["a grid of squares".into()]);
-        format!("A plan of room {}, {}, with {}.", self.number, self.name, text::listed(names, "and"))
+        let names = furniture
+            .iter()
+            .map(|group| group.name().to_lowercase())
+            .chain(["a grid of squares".into()]);
+        format!(
+            "A plan of room {}, {}, with {}.",
+            self.number,
+            self.name,
+            text::listed(names, "and")
+        )
     }
 }
 
 impl DoorView {
     /// The two ways through it.
     pub fn sides(&self) -> [Direction; 2] {
-        if self.vertical { [Direction::North, Direction::South] } else { [Direction::West, Direction::East] }
+        if self.vertical {
+            [Direction::North, Direction::South]
+        } else {
+            [Direction::West, Direction::East]
+        }
     }
 
     /// From jamb to jamb, across the middle of its square.

@@ -27,18 +27,28 @@ impl Recap {
     /// The players' counts only what they were shown. The GM's adds what was only marked.
     pub fn new(content: &Content, dungeon: &Dungeon, run: &Run, is_gm: bool) -> Self {
         let monsters = dungeon.rooms().flat_map(|room| &room.monsters);
-        let dead = monsters.filter(|one| run.has_spent(one.id) && (is_gm || run.shows(Secret::Creature(one.id))));
+        let dead = monsters
+            .filter(|one| run.has_spent(one.id) && (is_gm || run.shows(Secret::Creature(one.id))));
         let dead: Vec<&String> = dead
             .map(|one| &one.stat_block)
             .chain(run.beaten.iter().filter_map(|one| one.stat_block(dungeon)))
             .collect();
-        let treasure = dungeon.rooms().flat_map(|room| &room.treasure).filter(|one| one.reads.is_empty());
-        let loot = treasure.filter(|one| run.shows(Secret::Loot(one.id)) || is_gm && run.has_spent(one.id));
+        let treasure = dungeon
+            .rooms()
+            .flat_map(|room| &room.treasure)
+            .filter(|one| one.reads.is_empty());
+        let loot = treasure
+            .filter(|one| run.shows(Secret::Loot(one.id)) || is_gm && run.has_spent(one.id));
         let loot: Vec<String> = loot.map(|one| one.item.clone()).collect();
-        let shown = handouts::of_story(dungeon, run).into_iter().map(|(_, handout)| handout);
+        let shown = handouts::of_story(dungeon, run)
+            .into_iter()
+            .map(|(_, handout)| handout);
         let (met, learnt): (Vec<Handout>, Vec<Handout>) =
             shown.partition(|handout| matches!(handout.secrets[0], Secret::Person(_)));
-        let party = run.party.filter(|&room| is_gm || run.has_seen(room)).and_then(|room| dungeon.room(room));
+        let party = run
+            .party
+            .filter(|&room| is_gm || run.has_seen(room))
+            .and_then(|room| dungeon.room(room));
         Self {
             name: dungeon.name.clone(),
             party: party.map(|room| (room.number, room.name.clone())),
@@ -56,9 +66,16 @@ impl Recap {
                 .iter()
                 .filter_map(|name| content.stat_block(dungeon, name))
                 .fold(0, |sum, block| sum.saturating_add(block.xp)),
-            beaten: if is_gm { headcounts(content, dungeon, dead) } else { appearances(content, dungeon, dead) },
+            beaten: if is_gm {
+                headcounts(content, dungeon, dead)
+            } else {
+                appearances(content, dungeon, dead)
+            },
             learnt,
-            gold: loot.iter().filter_map(|item| worth(item)).fold(0, u32::saturating_add),
+            gold: loot
+                .iter()
+                .filter_map(|item| worth(item))
+                .fold(0, u32::saturating_add),
             loot,
             characters: dungeon.options.party_size.into(),
         }
@@ -67,5 +84,10 @@ impl Recap {
 
 /// Of "40 gp", or "a horn cup (25 gp)".
 fn worth(item: &str) -> Option<u32> {
-    item.trim_end_matches(')').strip_suffix(" gp")?.rsplit([' ', '(']).next()?.parse().ok()
+    item.trim_end_matches(')')
+        .strip_suffix(" gp")?
+        .rsplit([' ', '('])
+        .next()?
+        .parse()
+        .ok()
 }

@@ -12,22 +12,44 @@ async fn two_gms_changing_one_room_at_once_lose_nothing() {
     gm.types("dungeon rooms:4").await;
     add_co_gm(gm, co_gm).await;
     gm.types("note room:2 text:first").await;
-    let (mine, theirs) = (gm.types("edit room:2").await, co_gm.types("edit room:2").await);
-    let notes: Vec<_> =
-        (0..10).map(|nth| [gm, co_gm][nth % 2].send(&format!("note room:2 text:note number {nth}"))).collect();
+    let (mine, theirs) = (
+        gm.types("edit room:2").await,
+        co_gm.types("edit room:2").await,
+    );
+    let notes: Vec<_> = (0..10)
+        .map(|nth| [gm, co_gm][nth % 2].send(&format!("note room:2 text:note number {nth}")))
+        .collect();
     notes[0].finished().await;
 
-    gm.submits(&mine, json!({ "name": "My Hall", "notes": "first, amended" })).await.says("Saved.");
+    gm.submits(
+        &mine,
+        json!({ "name": "My Hall", "notes": "first, amended" }),
+    )
+    .await
+    .says("Saved.");
     let late = co_gm
-        .submits(&theirs, json!({ "name": "Their Hall", "description": "Bare stone.\r\nDust." }))
+        .submits(
+            &theirs,
+            json!({ "name": "Their Hall", "description": "Bare stone.\r\nDust." }),
+        )
         .await
         .says("changed by someone else");
     assert_eq!(late.message().files[1].1, "Their Hall");
-    let card = gm.types("room room:my hall").await.says("Bare stone.").says("first, amended");
+    let card = gm
+        .types("room room:my hall")
+        .await
+        .says("Bare stone.")
+        .says("first, amended");
     (0..10).fold(card, |card, nth| card.says(&format!("note number {nth}")));
 
     let long = "x".repeat(3990);
-    assert_eq!(gm.types(&format!("note room:2 text:{long}")).await.says("4000").file(), long.as_bytes());
+    assert_eq!(
+        gm.types(&format!("note room:2 text:{long}"))
+            .await
+            .says("4000")
+            .file(),
+        long.as_bytes()
+    );
 }
 
 #[tokio::test]
@@ -35,10 +57,21 @@ async fn a_restock_keeps_edits_and_can_be_undone_once() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     gm.types("dungeon seed:restock").await;
-    gm.submits(&gm.types("edit room:5").await, json!({ "name": "Keepsake", "notes": "mine" })).await;
+    gm.submits(
+        &gm.types("edit room:5").await,
+        json!({ "name": "Keepsake", "notes": "mine" }),
+    )
+    .await;
     let before = gm.types("room room:5").await;
-    gm.types("restock room:5 function:ballroom").await.says("kennel");
-    let after = gm.types("restock room:5 function:Wine Cellar").await.says("Keepsake").says("mine").says("casks");
+    gm.types("restock room:5 function:ballroom")
+        .await
+        .says("kennel");
+    let after = gm
+        .types("restock room:5 function:Wine Cellar")
+        .await
+        .says("Keepsake")
+        .says("mine")
+        .says("casks");
     bot.kill_and_restart().await;
     assert!(gm.presses(&after, "Undo").await.file() == before.file());
     gm.presses(&after, "Undo").await.says("already");
@@ -47,8 +80,12 @@ async fn a_restock_keeps_edits_and_can_be_undone_once() {
     gm.types(&format!("reveal room:{room}")).await;
     gm.types(&format!("reveal room:{room} part:{trap}")).await;
     gm.types(&format!("restock room:{room}")).await;
-    gm.presses(&gm.types(&format!("room room:{room}")).await, "Undo").await;
-    player.types(&format!("room room:{room}")).await.says("Traps found");
+    gm.presses(&gm.types(&format!("room room:{room}")).await, "Undo")
+        .await;
+    player
+        .types(&format!("room room:{room}"))
+        .await
+        .says("Traps found");
 }
 
 #[tokio::test]
@@ -56,7 +93,12 @@ async fn a_note_and_a_new_name_offer_undo() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     gm.types("dungeon rooms:3 name:Before").await;
-    let card = gm.presses(&gm.types("note room:2 text:Second thoughts").await, "Undo").await.says("undone");
+    let card = gm
+        .presses(&gm.types("note room:2 text:Second thoughts").await, "Undo")
+        .await
+        .says("undone");
     assert!(!card.text().contains("Second thoughts"));
-    gm.presses(&gm.types("rename name:After").await, "Undo").await.says("Before");
+    gm.presses(&gm.types("rename name:After").await, "Undo")
+        .await
+        .says("Before");
 }

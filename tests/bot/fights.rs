@@ -13,7 +13,10 @@ pub struct Table {
 impl Table {
     pub fn of(begun: &Reply) -> Self {
         assert!(begun.is_public());
-        Self { post: begun.nth(0), tracker: begun.nth(1).privately() }
+        Self {
+            post: begun.nth(0),
+            tracker: begun.nth(1).privately(),
+        }
     }
 
     /// The tokens of the creatures.
@@ -24,12 +27,15 @@ impl Table {
             .into_iter()
             .filter(|(_, id, _)| id.contains("pick"))
             .filter_map(|(.., value)| value);
-        tokens.filter(|token| token.ends_with(|last: char| last.is_ascii_digit())).collect()
+        tokens
+            .filter(|token| token.ends_with(|last: char| last.is_ascii_digit()))
+            .collect()
     }
 
     pub async fn join(&self, user: User<'_>, name: &str, initiative: &str) -> Reply {
         let form = user.presses(&user.looks_at(&self.post), "Join").await;
-        user.submits(&form, json!({ "name": name, "initiative": initiative })).await
+        user.submits(&form, json!({ "name": name, "initiative": initiative }))
+            .await
     }
 }
 
@@ -47,30 +53,101 @@ async fn a_fight_is_one_message_that_tells_players_no_figure_and_survives_a_kill
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
     let (dungeon, table) = begun(gm).await;
     let foe = &table.foes()[0];
-    table.join(player, "@everyone *Mira*", "50").await.says("You act on 50");
-    gm.types(&format!("hp creature:{} change:−999", foe.to_lowercase())).await.privately().says("0/");
+    table
+        .join(player, "@everyone *Mira*", "50")
+        .await
+        .says("You act on 50");
+    gm.types(&format!("hp creature:{} change:−999", foe.to_lowercase()))
+        .await
+        .privately()
+        .says("0/");
     bot.kill_and_restart().await;
 
-    let tracker = gm.presses(&gm.presses(&table.post, "tracker").await.privately(), "Next turn").await.nth(0);
+    let tracker = gm
+        .presses(
+            &gm.presses(&table.post, "tracker").await.privately(),
+            "Next turn",
+        )
+        .await
+        .nth(0);
     let tracker = gm.presses(&tracker, "Prone").await.says("Prone ✓");
     let blow = gm.presses(&tracker, ": ").await.nth(1).says(" to hit");
-    let post = player.looks_at(&table.post).says("Round 1").says("down").says("Prone").says("\\*Mira\\*");
+    let post = player
+        .looks_at(&table.post)
+        .says("Round 1")
+        .says("down")
+        .says("Prone")
+        .says("\\*Mira\\*");
     assert!(blow.is_public() && post.file() != table.post.file());
-    for secret in ["HP", "AC ", "DC ", "Goblin", dungeon["story"]["people"][0]["short_name"].as_str().unwrap()] {
-        assert!(!post.text().contains(secret) && !blow.text().contains(secret), "{secret}");
+    for secret in [
+        "HP",
+        "AC ",
+        "DC ",
+        "Goblin",
+        dungeon["story"]["people"][0]["short_name"]
+            .as_str()
+            .unwrap(),
+    ] {
+        assert!(
+            !post.text().contains(secret) && !blow.text().contains(secret),
+            "{secret}"
+        );
     }
-    player.presses(&post, "tracker").await.privately().says("for the GM");
-    player.types(&format!("hp creature:{foe} change:+1")).await.privately().says("for the GM");
-    player.types(&format!("move what:{foe} to:E4")).await.privately().says("only your own");
-    player.types("move what:me to:Z99").await.privately().says("such as");
-    player.types("move what:me to:e 5").await.privately().says("Moved");
-    User { channel: 200, ..bot.user(STRANGER) }.presses(&post, "Join").await.privately().says("over");
-    gm.presses(&tracker, "Avrae").await.privately().says("!i madd \"");
+    player
+        .presses(&post, "tracker")
+        .await
+        .privately()
+        .says("for the GM");
+    player
+        .types(&format!("hp creature:{foe} change:+1"))
+        .await
+        .privately()
+        .says("for the GM");
+    player
+        .types(&format!("move what:{foe} to:E4"))
+        .await
+        .privately()
+        .says("only your own");
+    player
+        .types("move what:me to:Z99")
+        .await
+        .privately()
+        .says("such as");
+    player
+        .types("move what:me to:e 5")
+        .await
+        .privately()
+        .says("Moved");
+    User {
+        channel: 200,
+        ..bot.user(STRANGER)
+    }
+    .presses(&post, "Join")
+    .await
+    .privately()
+    .says("over");
+    gm.presses(&tracker, "Avrae")
+        .await
+        .privately()
+        .says("!i madd \"");
 
-    gm.presses(&gm.looks_at(&tracker), "End the fight").await.says(&format!("dead: {foe}"));
-    assert_eq!(player.looks_at(&table.post).says("The fight is over").controls(), []);
-    gm.types(&format!("room room:{}", dungeon["goal"])).await.says("Dead: ");
-    assert_eq!(Table::of(&gm.types("fight").await).foes().len(), table.foes().len() - 1);
+    gm.presses(&gm.looks_at(&tracker), "End the fight")
+        .await
+        .says(&format!("dead: {foe}"));
+    assert_eq!(
+        player
+            .looks_at(&table.post)
+            .says("The fight is over")
+            .controls(),
+        []
+    );
+    gm.types(&format!("room room:{}", dungeon["goal"]))
+        .await
+        .says("Dead: ");
+    assert_eq!(
+        Table::of(&gm.types("fight").await).foes().len(),
+        table.foes().len() - 1
+    );
 }
 
 #[tokio::test]
@@ -78,21 +155,37 @@ async fn two_people_at_once_both_count_and_a_double_press_counts_once() {
     let bot = Bot::running().await;
     let (gm, player, other) = (bot.user(GM), bot.user(PLAYER), bot.user(STRANGER));
     let (_, table) = begun(gm).await;
-    tokio::join!(table.join(player, "Ash", "60"), table.join(other, "Bo", "50"));
+    tokio::join!(
+        table.join(player, "Ash", "60"),
+        table.join(other, "Bo", "50")
+    );
     let post = gm.looks_at(&table.post).says("Ash").says("Bo");
 
     let presses = [gm.press(&post, "Next turn"), gm.press(&post, "Next turn")];
     presses[1].finished().await;
     let post = gm.looks_at(&post).says("▶ As");
-    other.presses(&post, "Next turn").await.privately().says("whoever's turn");
+    other
+        .presses(&post, "Next turn")
+        .await
+        .privately()
+        .says("whoever's turn");
     player.presses(&post, "Next turn").await.says("▶ Bo");
 
     let hit_points = |tracker: &Reply| -> u32 {
-        let text = tracker.message().body["embeds"][0]["description"].as_str().unwrap().to_owned();
-        text.split(" · ").filter_map(|part| part.split_once('/')?.0.parse::<u32>().ok()).sum()
+        let text = tracker.message().body["embeds"][0]["description"]
+            .as_str()
+            .unwrap()
+            .to_owned();
+        text.split(" · ")
+            .filter_map(|part| part.split_once('/')?.0.parse::<u32>().ok())
+            .sum()
     };
     let before = hit_points(&table.tracker);
-    let presses = [gm.press(&table.tracker, "-1"), gm.press(&table.tracker, "-1"), gm.press(&table.tracker, "-3")];
+    let presses = [
+        gm.press(&table.tracker, "-1"),
+        gm.press(&table.tracker, "-1"),
+        gm.press(&table.tracker, "-3"),
+    ];
     presses[2].finished().await;
     assert_eq!(hit_points(&gm.presses(&post, "tracker").await), before - 4);
 }
@@ -100,15 +193,27 @@ async fn two_people_at_once_both_count_and_a_double_press_counts_once() {
 #[tokio::test]
 async fn a_message_that_cannot_be_edited_is_posted_anew_and_the_old_one_retires() {
     let bot = Bot::running().await;
-    let gm = User { user_install: true, ..bot.user(GM) };
+    let gm = User {
+        user_install: true,
+        ..bot.user(GM)
+    };
     let (_, table) = begun(gm).await;
     let hit = format!("hp creature:{} change:-1", table.foes()[0]);
     assert_eq!(gm.types(&hit).await.messages.len(), 1);
 
-    sqlx::query("UPDATE posts SET posted = posted - 7 * 24 * 3600").execute(&mut bot.sql().await).await.unwrap();
+    sqlx::query("UPDATE posts SET posted = posted - 7 * 24 * 3600")
+        .execute(&mut bot.sql().await)
+        .await
+        .unwrap();
     let anew = gm.types(&hit).await.nth(1);
     assert!(anew.is_public());
-    assert_eq!(gm.presses(&table.post, "Next turn").await.says("later message").controls(), []);
+    assert_eq!(
+        gm.presses(&table.post, "Next turn")
+            .await
+            .says("later message")
+            .controls(),
+        []
+    );
     gm.presses(&anew, "Next turn").await.says("Round 1");
 }
 
@@ -117,12 +222,24 @@ async fn a_characters_name_is_remembered_until_its_player_asks_to_be_forgotten()
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
     let (_, table) = begun(gm).await;
-    table.join(player, "Quillon", "high").await.privately().says("such as +2");
+    table
+        .join(player, "Quillon", "high")
+        .await
+        .privately()
+        .says("such as +2");
     table.join(player, "Quillon", "+2").await;
     table.join(gm, "A hireling", "3").await.says("A hireling");
     player.presses(&table.post, "Join").await.says("Quillon");
 
-    player.presses(&player.types("forget-me").await, "Erase").await;
-    assert!(!gm.presses(&table.post, "tracker").await.says("A hireling").text().contains("Quillon"));
+    player
+        .presses(&player.types("forget-me").await, "Erase")
+        .await;
+    assert!(
+        !gm.presses(&table.post, "tracker")
+            .await
+            .says("A hireling")
+            .text()
+            .contains("Quillon")
+    );
     assert!(!String::from_utf8_lossy(&std::fs::read(bot.database()).unwrap()).contains("Quillon"));
 }

@@ -9,7 +9,11 @@ use crate::support::Bot;
 async fn draw_a_card_and_a_fight() {
     let [seed, room] = ["SEED", "ROOM"].map(|name| std::env::var(name).expect(name));
     let keep = |name: &str, picture: &[u8]| {
-        std::fs::write(format!("{}/docs/images/{name}.png", env!("CARGO_MANIFEST_DIR")), picture).unwrap();
+        std::fs::write(
+            format!("{}/docs/images/{name}.png", env!("CARGO_MANIFEST_DIR")),
+            picture,
+        )
+        .unwrap();
     };
     let bot = Bot::running().await;
     let gm = bot.user(GM);
@@ -23,6 +27,10 @@ async fn draw_a_card_and_a_fight() {
         table.join(bot.user(id), name, initiative).await;
     }
     gm.presses(&table.tracker, "Next turn").await;
-    gm.types(&format!("hp creature:{} change:-999", table.foes().last().unwrap())).await;
+    gm.types(&format!(
+        "hp creature:{} change:-999",
+        table.foes().last().unwrap()
+    ))
+    .await;
     keep("fight", gm.looks_at(&table.post).file());
 }

@@ -41,20 +41,38 @@ fn generated(flags: &str) -> Value {
 }
 
 fn room_field<'a>(dungeon: &'a Value, number: usize, field: &str) -> &'a str {
-    dungeon["floors"][0]["rooms"][number - 1][field].as_str().unwrap()
+    dungeon["floors"][0]["rooms"][number - 1][field]
+        .as_str()
+        .unwrap()
 }
 
 async fn add_co_gm(gm: User<'_>, co_gm: User<'_>) {
-    let invitation = gm.types(&format!("campaign add-gm user:{}", co_gm.id)).await;
+    let invitation = gm
+        .types(&format!("campaign add-gm user:{}", co_gm.id))
+        .await;
     assert!(invitation.is_public());
-    gm.bot.user(PLAYER).presses(&invitation, "Accept").await.privately().says("someone else");
-    co_gm.presses(&invitation, "Accept").await.privately().says("now a co-GM");
+    gm.bot
+        .user(PLAYER)
+        .presses(&invitation, "Accept")
+        .await
+        .privately()
+        .says("someone else");
+    co_gm
+        .presses(&invitation, "Accept")
+        .await
+        .privately()
+        .says("now a co-GM");
 }
 
 /// The first room that has a part with these words in its label, and that part's id.
 async fn find_part(gm: User<'_>, words: &str) -> (usize, String) {
     for room in 1..=12 {
-        if let Some(part) = gm.is_offered(&format!("reveal room:{room} part:{words}")).await.suggestions().first() {
+        if let Some(part) = gm
+            .is_offered(&format!("reveal room:{room} part:{words}"))
+            .await
+            .suggestions()
+            .first()
+        {
             return (room, (*part).to_owned());
         }
     }

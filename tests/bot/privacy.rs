@@ -4,8 +4,14 @@ use crate::GM;
 use crate::support::{Bot, lairwright};
 
 fn is_on_disk(bot: &Bot, words: &str) -> bool {
-    let files = std::fs::read_dir(bot.folder.path()).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
-    files.into_iter().any(|bytes| bytes.windows(words.len()).any(|found| found == words.as_bytes()))
+    let files = std::fs::read_dir(bot.folder.path())
+        .unwrap()
+        .map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    files.into_iter().any(|bytes| {
+        bytes
+            .windows(words.len())
+            .any(|found| found == words.as_bytes())
+    })
 }
 
 #[tokio::test]
@@ -13,8 +19,16 @@ async fn what_is_deleted_is_in_no_file() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     for (make, delete, button) in [
-        ("dungeon rooms:3 name:Zebrafinch", "delete dungeon:Zebrafinch", "Delete"),
-        ("campaign create name:Zebrafinch", "campaign delete name:Zebrafinch", "Delete"),
+        (
+            "dungeon rooms:3 name:Zebrafinch",
+            "delete dungeon:Zebrafinch",
+            "Delete",
+        ),
+        (
+            "campaign create name:Zebrafinch",
+            "campaign delete name:Zebrafinch",
+            "Delete",
+        ),
         ("dungeon rooms:3 name:Zebrafinch", "forget-me", "Erase"),
     ] {
         gm.types(make).await;
@@ -29,15 +43,34 @@ async fn what_is_deleted_is_in_no_file() {
 async fn only_its_owner_can_read_the_database_or_a_backup() {
     use std::os::unix::fs::PermissionsExt;
     let bot = Bot::running().await;
-    let mode = |name: &str| bot.folder.path().join(name).metadata().unwrap().permissions().mode() & 0o777;
+    let mode = |name: &str| {
+        bot.folder
+            .path()
+            .join(name)
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777
+    };
     let files = ["lairwright.db", "lairwright.db-wal", "lairwright.db-shm"];
-    assert!(lairwright(bot.folder.path()).args(["backup", "copy.db"]).status().unwrap().success());
+    assert!(
+        lairwright(bot.folder.path())
+            .args(["backup", "copy.db"])
+            .status()
+            .unwrap()
+            .success()
+    );
     assert_eq!((files.map(mode), mode("copy.db")), ([0o600; 3], 0o600));
 
     // As release 0.1 left them.
     bot.kill();
     for file in files {
-        std::fs::set_permissions(bot.folder.path().join(file), std::fs::Permissions::from_mode(0o644)).unwrap();
+        std::fs::set_permissions(
+            bot.folder.path().join(file),
+            std::fs::Permissions::from_mode(0o644),
+        )
+        .unwrap();
     }
     bot.start().await;
     assert_eq!(files.map(mode), [0o600; 3]);

@@ -18,29 +18,47 @@ async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
         for earlier in player.is_offered("room room:").await.suggestions() {
             gm.types(&format!("unreveal room:{earlier}")).await;
         }
-        gm.types(&format!("reveal room:{room} part:{part}")).await.privately().says("Reveal the room first");
+        gm.types(&format!("reveal room:{room} part:{part}"))
+            .await
+            .privately()
+            .says("Reveal the room first");
         gm.types(&format!("reveal room:{room}")).await;
         let before = player.types("map").await;
         let card = gm.types(&format!("room room:{room}")).await;
         assert!(gm.presses(&card, words).await.is_public());
         assert!(player.types("map").await.file() != before.file(), "{words}");
-        gm.types(&format!("unreveal room:{room} part:{part}")).await.says("hidden from the players again");
+        gm.types(&format!("unreveal room:{room} part:{part}"))
+            .await
+            .says("hidden from the players again");
         assert!(player.types("map").await.file() == before.file(), "{words}");
     }
-    let preview = gm.presses(&gm.types("map").await, "Players' view").await.privately();
+    let preview = gm
+        .presses(&gm.types("map").await, "Players' view")
+        .await
+        .privately();
     assert!(preview.file() == player.types("map").await.file());
 }
 
 #[tokio::test]
 async fn an_app_installed_on_a_user_says_when_nobody_saw_and_when_it_cannot_delete() {
     let bot = Bot::running().await;
-    let gm = User { user_install: true, ..bot.user(GM) };
+    let gm = User {
+        user_install: true,
+        ..bot.user(GM)
+    };
     gm.types("dungeon rooms:3").await;
-    User { muted: true, ..gm }.types("reveal room:1").await.privately().says("Nobody else saw");
+    User { muted: true, ..gm }
+        .types("reveal room:1")
+        .await
+        .privately()
+        .says("Nobody else saw");
     gm.types("reveal room:2").await;
     gm.types("unreveal room:2").await.says("has been deleted");
     gm.types("reveal room:2").await;
-    sqlx::query("UPDATE posts SET posted = posted - 900").execute(&mut bot.sql().await).await.unwrap();
+    sqlx::query("UPDATE posts SET posted = posted - 900")
+        .execute(&mut bot.sql().await)
+        .await
+        .unwrap();
     gm.types("unreveal room:2").await.says("by hand");
 }
 
@@ -49,15 +67,26 @@ async fn everything_is_revealed_or_hidden_only_after_a_confirming_button() {
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
     gm.types("dungeon rooms:3 post:players-view").await;
-    assert_eq!(gm.is_offered("reveal room:al").await.suggestions().last(), Some(&"all"));
+    assert_eq!(
+        gm.is_offered("reveal room:al").await.suggestions().last(),
+        Some(&"all")
+    );
     let question = gm.types("reveal room: ALL ").await.privately();
     assert_eq!(player.is_offered("room room:").await.suggestions(), ["1"]);
-    player.presses(&question, "Reveal all").await.says("not one of its GMs");
+    player
+        .presses(&question, "Reveal all")
+        .await
+        .says("not one of its GMs");
     let post = gm.presses(&question, "Reveal all").await;
     assert!(post.is_public());
-    assert_eq!(player.is_offered("room room:").await.suggestions(), ["1", "2", "3"]);
+    assert_eq!(
+        player.is_offered("room room:").await.suggestions(),
+        ["1", "2", "3"]
+    );
 
-    gm.presses(&gm.types("unreveal room:all").await, "Hide everything").await.says("Each post");
+    gm.presses(&gm.types("unreveal room:all").await, "Hide everything")
+        .await
+        .says("Each post");
     assert!(bot.discord.world().messages[&post.message().id].deleted);
     assert_eq!(player.is_offered("room room:").await.suggestions(), [""; 0]);
 }
@@ -65,11 +94,18 @@ async fn everything_is_revealed_or_hidden_only_after_a_confirming_button() {
 /// How many pictured posts everyone can see.
 fn posts_up(bot: &Bot) -> usize {
     let world = bot.discord.world();
-    world.messages.values().filter(|post| post.only_for.is_none() && !post.deleted && !post.files.is_empty()).count()
+    world
+        .messages
+        .values()
+        .filter(|post| post.only_for.is_none() && !post.deleted && !post.files.is_empty())
+        .count()
 }
 
 async fn is_uploading(bot: &Bot) {
-    until("the upload has begun", async || bot.discord.world().faults.is_empty().then_some(())).await;
+    until("the upload has begun", async || {
+        bot.discord.world().faults.is_empty().then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]

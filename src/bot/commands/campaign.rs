@@ -36,7 +36,10 @@ async fn create(
     #[max_length = 80]
     name: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::create(exchange, name).await).await
+    answer(ctx, async |exchange| {
+        campaigns::create(exchange, name).await
+    })
+    .await
 }
 
 /// Open one of your campaigns in this channel
@@ -47,7 +50,10 @@ async fn switch(
     #[autocomplete = "suggestions::campaigns"]
     name: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::switch(exchange, name).await).await
+    answer(ctx, async |exchange| {
+        campaigns::switch(exchange, name).await
+    })
+    .await
 }
 
 /// List your campaigns
@@ -59,7 +65,10 @@ async fn list(ctx: Context<'_>) -> Result<(), Error> {
 /// List the open campaign's dungeons
 #[poise::command(slash_command)]
 async fn show(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::show(exchange, None, 0, Delivery::Private).await).await
+    answer(ctx, async |exchange| {
+        campaigns::show(exchange, None, 0, Delivery::Private).await
+    })
+    .await
 }
 
 /// Rename the open campaign
@@ -70,7 +79,10 @@ async fn rename(
     #[max_length = 80]
     name: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::rename(exchange, name).await).await
+    answer(ctx, async |exchange| {
+        campaigns::rename(exchange, name).await
+    })
+    .await
 }
 
 /// Set the party that new dungeons are made for
@@ -86,25 +98,43 @@ async fn party(
     #[max = 8]
     size: Option<i64>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::set_party(exchange, level, size).await).await
+    answer(ctx, async |exchange| {
+        campaigns::set_party(exchange, level, size).await
+    })
+    .await
 }
 
 /// List the open campaign's own monsters, paste one, or remove one
 #[poise::command(slash_command, rename = "monsters")]
 async fn own_monsters(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| monsters::list(exchange, None, 0).await).await
+    answer(ctx, async |exchange| {
+        monsters::list(exchange, None, 0).await
+    })
+    .await
 }
 
 /// Invite someone to be a co-GM of the open campaign
 #[poise::command(slash_command, rename = "add-gm")]
-async fn add_gm(ctx: Context<'_>, #[description = "They will see all its secrets"] user: User) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::invite(exchange, user).await).await
+async fn add_gm(
+    ctx: Context<'_>,
+    #[description = "They will see all its secrets"] user: User,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| {
+        campaigns::invite(exchange, user).await
+    })
+    .await
 }
 
 /// Remove a co-GM from the open campaign, or leave it
 #[poise::command(slash_command, rename = "remove-gm")]
-async fn remove_gm(ctx: Context<'_>, #[description = "The co-GM, or yourself"] user: User) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::remove_gm(exchange, UserId(user.id.into())).await).await
+async fn remove_gm(
+    ctx: Context<'_>,
+    #[description = "The co-GM, or yourself"] user: User,
+) -> Result<(), Error> {
+    answer(ctx, async |exchange| {
+        campaigns::remove_gm(exchange, UserId(user.id.into())).await
+    })
+    .await
 }
 
 /// Delete a campaign and all its dungeons
@@ -115,5 +145,8 @@ async fn delete(
     #[autocomplete = "suggestions::campaigns"]
     name: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::confirm_delete(exchange, name).await).await
+    answer(ctx, async |exchange| {
+        campaigns::confirm_delete(exchange, name).await
+    })
+    .await
 }

@@ -22,7 +22,8 @@ pub async fn dungeon(
     #[min = 3]
     #[max = 120]
     rooms: Option<i64>,
-    #[description = "What the place was built for (default: lair at first, then something new)"] theme: Option<String>,
+    #[description = "What the place was built for (default: lair at first, then something new)"]
+    theme: Option<String>,
     #[description = "How rooms are arranged (default: halls at first, then something new)"] layout: Option<String>,
     #[description = "Who lives there, such as goblins, undead or smugglers"]
     #[autocomplete = "suggestions::factions"]
@@ -42,7 +43,9 @@ pub async fn dungeon(
     #[description = "Creatures or types to leave out, such as: spiders, undead"]
     #[max_length = 400]
     without: Option<String>,
-    #[description = "A JSON export of Watabou's One Page Dungeon, to furnish"] map: Option<Attachment>,
+    #[description = "A JSON export of Watabou's One Page Dungeon, to furnish"] map: Option<
+        Attachment,
+    >,
     #[description = "The characters' level (default: the campaign's)"]
     #[rename = "party-level"]
     #[min = 1]
@@ -53,9 +56,8 @@ pub async fn dungeon(
     #[min = 1]
     #[max = 8]
     party_size: Option<i64>,
-    #[description = "The hardest fight outside the goal room (default moderate)"] difficulty: Option<
-        NamedChoice<Grade>,
-    >,
+    #[description = "The hardest fight outside the goal room (default moderate)"]
+    difficulty: Option<NamedChoice<Grade>>,
     #[description = "Floors, joined by stairs (default 1)"]
     #[min = 1]
     #[max = 5]
@@ -69,7 +71,9 @@ pub async fn dungeon(
     #[description = "The campaign to save it in (default: the open one)"]
     #[autocomplete = "suggestions::campaigns"]
     campaign: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<
+        NamedChoice<PostAs>,
+    >,
 ) -> Result<(), Error> {
     let (tone, difficulty, had) = (chosen(tone), chosen(difficulty), Vec::new());
     let request = DungeonRequest {
@@ -95,7 +99,10 @@ pub async fn dungeon(
     answer(ctx, async |exchange| {
         dungeons::make(
             exchange,
-            DungeonRequest { map: files::map(exchange, map).await?, ..request },
+            DungeonRequest {
+                map: files::map(exchange, map).await?,
+                ..request
+            },
             campaign,
             chosen(post),
         )
@@ -111,11 +118,15 @@ pub async fn recall(
     #[description = "Its name, campaign or seed (default: the open one)"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<
+        NamedChoice<PostAs>,
+    >,
     #[description = "Start another run in this channel, with nothing revealed"] fresh: Option<bool>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| dungeons::recall(exchange, dungeon.into(), fresh == Some(true), chosen(post)).await)
-        .await
+    answer(ctx, async |exchange| {
+        dungeons::recall(exchange, dungeon.into(), fresh == Some(true), chosen(post)).await
+    })
+    .await
 }
 
 /// Show the map: all of it for a GM, what is explored for a player
@@ -130,10 +141,19 @@ pub async fn map(
     #[description = "Another of your dungeons"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<
+        NamedChoice<PostAs>,
+    >,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| {
-        maps::typed(exchange, dungeon.into(), floor, chosen(style).unwrap_or_default(), chosen(post)).await
+        maps::typed(
+            exchange,
+            dungeon.into(),
+            floor,
+            chosen(style).unwrap_or_default(),
+            chosen(post),
+        )
+        .await
     })
     .await
 }
@@ -141,7 +161,10 @@ pub async fn map(
 /// Show the story: the job, the truth, the people, the clock and the endings
 #[poise::command(slash_command)]
 pub async fn story(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| reference::story(exchange, DungeonQuery::Usual, None).await).await
+    answer(ctx, async |exchange| {
+        reference::story(exchange, DungeonQuery::Usual, None).await
+    })
+    .await
 }
 
 /// Look up a monster, spell, condition or magic item
@@ -154,7 +177,10 @@ pub async fn lookup(
     name: String,
     #[description = "Post it for the channel instead of privately"] post: Option<bool>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| reference::look_up(exchange, name, post == Some(true)).await).await
+    answer(ctx, async |exchange| {
+        reference::look_up(exchange, name, post == Some(true)).await
+    })
+    .await
 }
 
 /// Get the open dungeon as a file
@@ -167,7 +193,9 @@ pub async fn export(
     #[min = 1]
     #[max = 5]
     floor: Option<u8>,
-    #[description = "Everything, or just what is revealed (default gm)"] view: Option<NamedChoice<Audience>>,
+    #[description = "Everything, or just what is revealed (default gm)"] view: Option<
+        NamedChoice<Audience>,
+    >,
     #[description = "Whether pictures show their squares (default true)"] grid: Option<bool>,
 ) -> Result<(), Error> {
     let choices = files::Choices {
@@ -176,14 +204,18 @@ pub async fn export(
         floor,
         audience: chosen(view).unwrap_or_default(),
     };
-    answer(ctx, async |exchange| files::export(exchange, DungeonQuery::Usual, format.0, choices).await).await
+    answer(ctx, async |exchange| {
+        files::export(exchange, DungeonQuery::Usual, format.0, choices).await
+    })
+    .await
 }
 
 /// Bring in a dungeon, a map to furnish, or monsters
 #[poise::command(slash_command)]
 pub async fn import(
     ctx: Context<'_>,
-    #[description = "Our JSON; Watabou's One Page Dungeon JSON; or stat blocks as text, Markdown or 5etools JSON"] file: Attachment,
+    #[description = "Our JSON; Watabou's One Page Dungeon JSON; or stat blocks as text, Markdown or 5etools JSON"]
+    file: Attachment,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| files::import(exchange, file).await).await
 }
@@ -207,5 +239,8 @@ pub async fn delete(
     #[autocomplete = "suggestions::dungeons"]
     dungeon: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| dungeons::confirm_delete(exchange, Some(dungeon).into()).await).await
+    answer(ctx, async |exchange| {
+        dungeons::confirm_delete(exchange, Some(dungeon).into()).await
+    })
+    .await
 }

@@ -25,8 +25,9 @@ use crate::model::dungeon::Layout;
 
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
-        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, add, remove, restock, fight, hp,
-        move_token, roll, mark, wait, wander, recap, export, import, rename, delete, campaign, help, forget_me,
+        dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, add, remove,
+        restock, fight, hp, move_token, roll, mark, wait, wander, recap, export, import, rename,
+        delete, campaign, help, forget_me,
     ];
     let everywhere = |command| poise::Command {
         install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),
@@ -37,24 +38,39 @@ pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
         ]),
         ..command
     };
-    commands.into_iter().map(|command| everywhere(command())).collect()
+    commands
+        .into_iter()
+        .map(|command| everywhere(command()))
+        .collect()
 }
 
 /// What Discord is told of them. Themes and plots are content, so no type can list them for poise.
 pub fn definitions(content: &Content) -> Value {
     let mut commands = json!(poise::builtins::create_application_commands(&all()));
     let or_any = |values: Vec<String>| {
-        values.into_iter().chain([ANY.to_owned()]).map(|value| json!({ "name": value, "value": value })).collect()
+        values
+            .into_iter()
+            .chain([ANY.to_owned()])
+            .map(|value| json!({ "name": value, "value": value }))
+            .collect()
     };
-    let plots =
-        content.plots.iter().map(|(id, plot)| json!({ "name": format!("{id}: {}", plot.premise), "value": id }));
+    let plots = content
+        .plots
+        .iter()
+        .map(|(id, plot)| json!({ "name": format!("{id}: {}", plot.premise), "value": id }));
     let lists: [(&str, Value); 3] = [
         ("theme", or_any(content.themes.keys().cloned().collect())),
-        ("layout", or_any(Layout::VARIANTS.iter().map(Layout::to_string).collect())),
+        (
+            "layout",
+            or_any(Layout::VARIANTS.iter().map(Layout::to_string).collect()),
+        ),
         ("plot", plots.collect()),
     ];
-    let all_options =
-        commands.as_array_mut().into_iter().flatten().filter_map(|command| command["options"].as_array_mut());
+    let all_options = commands
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .filter_map(|command| command["options"].as_array_mut());
     for option in all_options.flatten() {
         if let Some((_, choices)) = lists.iter().find(|(name, _)| option["name"] == *name) {
             option["choices"] = choices.clone();
@@ -64,7 +80,10 @@ pub fn definitions(content: &Content) -> Value {
 }
 
 /// An exchange reports its own failures, so poise is never handed one.
-async fn answer(ctx: Context<'_>, flow: impl AsyncFnOnce(&Exchange) -> Outcome) -> Result<(), Error> {
+async fn answer(
+    ctx: Context<'_>,
+    flow: impl AsyncFnOnce(&Exchange) -> Outcome,
+) -> Result<(), Error> {
     let exchange = Exchange::of_command(ctx.data(), ctx.interaction);
     exchange.run(flow(&exchange)).await;
     Ok(())
@@ -79,5 +98,8 @@ async fn help(ctx: Context<'_>) -> Result<(), Error> {
 /// Erase everything that is stored about you
 #[poise::command(slash_command, rename = "forget-me")]
 async fn forget_me(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| campaigns::confirm_forget(exchange).await).await
+    answer(ctx, async |exchange| {
+        campaigns::confirm_forget(exchange).await
+    })
+    .await
 }

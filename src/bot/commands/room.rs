@@ -17,9 +17,14 @@ pub async fn room(
     #[description = "Another of your dungeons"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
-    #[description = "Post it for the channel instead of privately"] post: Option<NamedChoice<PostAs>>,
+    #[description = "Post it for the channel instead of privately"] post: Option<
+        NamedChoice<PostAs>,
+    >,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| rooms::show(exchange, dungeon.into(), RoomQuery(room), chosen(post)).await).await
+    answer(ctx, async |exchange| {
+        rooms::show(exchange, dungeon.into(), RoomQuery(room), chosen(post)).await
+    })
+    .await
 }
 
 /// Show the whole channel a room, as the players see it
@@ -33,7 +38,10 @@ pub async fn reveal(
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| reveals::typed(exchange, RoomQuery(room), part).await).await
+    answer(ctx, async |exchange| {
+        reveals::typed(exchange, RoomQuery(room), part).await
+    })
+    .await
 }
 
 /// Take a reveal back
@@ -47,7 +55,10 @@ pub async fn unreveal(
     #[autocomplete = "suggestions::parts"]
     part: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| reveals::take_back(exchange, RoomQuery(room), part).await).await
+    answer(ctx, async |exchange| {
+        reveals::take_back(exchange, RoomQuery(room), part).await
+    })
+    .await
 }
 
 /// Add a GM's note to a room
@@ -61,7 +72,10 @@ pub async fn note(
     #[max_length = 4000]
     text: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::note(exchange, RoomQuery(room), text).await).await
+    answer(ctx, async |exchange| {
+        edits::note(exchange, RoomQuery(room), text).await
+    })
+    .await
 }
 
 /// Change a room's name, read-aloud text and notes
@@ -72,7 +86,10 @@ pub async fn edit(
     #[autocomplete = "suggestions::own_rooms"]
     room: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::edit(exchange, DungeonQuery::Usual, RoomQuery(room)).await).await
+    answer(ctx, async |exchange| {
+        edits::edit(exchange, DungeonQuery::Usual, RoomQuery(room)).await
+    })
+    .await
 }
 
 /// Roll new contents for one room
@@ -87,7 +104,15 @@ pub async fn restock(
     function: Option<String>,
     #[description = "One part to change, leaving the rest"] only: Option<NamedChoice<Only>>,
 ) -> Result<(), Error> {
-    alter(ctx, room, Alteration::Restock { function, only: chosen(only) }).await
+    alter(
+        ctx,
+        room,
+        Alteration::Restock {
+            function,
+            only: chosen(only),
+        },
+    )
+    .await
 }
 
 /// Put a monster, trap, piece of furniture, treasure or handout in a room
@@ -128,5 +153,8 @@ pub async fn remove(
 }
 
 async fn alter(ctx: Context<'_>, room: String, alteration: Alteration) -> Result<(), Error> {
-    answer(ctx, async |exchange| edits::alter(exchange, DungeonQuery::Usual, RoomQuery(room), alteration).await).await
+    answer(ctx, async |exchange| {
+        edits::alter(exchange, DungeonQuery::Usual, RoomQuery(room), alteration).await
+    })
+    .await
 }

@@ -26,7 +26,10 @@ pub async fn fight(
     #[autocomplete = "suggestions::own_rooms"]
     room: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::begin(exchange, DungeonQuery::Usual, room.map(RoomQuery), None).await).await
+    answer(ctx, async |exchange| {
+        fights::begin(exchange, DungeonQuery::Usual, room.map(RoomQuery), None).await
+    })
+    .await
 }
 
 /// Damage or heal creatures in the fight
@@ -40,7 +43,10 @@ pub async fn hp(
     #[max_length = 8]
     change: String,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::change_hp(exchange, creature, change).await).await
+    answer(ctx, async |exchange| {
+        fights::change_hp(exchange, creature, change).await
+    })
+    .await
 }
 
 /// Move a token in the fight, or something in a room for good
@@ -57,7 +63,10 @@ pub async fn move_token(
     #[autocomplete = "suggestions::own_rooms"]
     room: Option<String>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| fights::move_token(exchange, what, to, room.map(RoomQuery)).await).await
+    answer(ctx, async |exchange| {
+        fights::move_token(exchange, what, to, room.map(RoomQuery)).await
+    })
+    .await
 }
 
 /// Record what has become of a room
@@ -71,19 +80,28 @@ pub async fn mark(
     #[rename = "as"]
     mark: NamedChoice<Mark>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::mark(exchange, RoomQuery(room), mark.0).await).await
+    answer(ctx, async |exchange| {
+        table::mark(exchange, RoomQuery(room), mark.0).await
+    })
+    .await
 }
 
 /// Let time pass: move the story's clock, and roll for wanderers
 #[poise::command(slash_command)]
-pub async fn wait(ctx: Context<'_>, #[description = "How long"] time: NamedChoice<Pause>) -> Result<(), Error> {
+pub async fn wait(
+    ctx: Context<'_>,
+    #[description = "How long"] time: NamedChoice<Pause>,
+) -> Result<(), Error> {
     answer(ctx, async |exchange| table::wait(exchange, time.0).await).await
 }
 
 /// Roll on the dungeon's wandering-monster table
 #[poise::command(slash_command)]
 pub async fn wander(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::wander(exchange, DungeonQuery::Usual).await).await
+    answer(ctx, async |exchange| {
+        table::wander(exchange, DungeonQuery::Usual).await
+    })
+    .await
 }
 
 /// Say where the party stands, and what it has met, learnt and earned
@@ -92,5 +110,8 @@ pub async fn recap(
     ctx: Context<'_>,
     #[description = "Post the players' version for the channel"] post: Option<bool>,
 ) -> Result<(), Error> {
-    answer(ctx, async |exchange| table::recap(exchange, DungeonQuery::Usual, post == Some(true), None).await).await
+    answer(ctx, async |exchange| {
+        table::recap(exchange, DungeonQuery::Usual, post == Some(true), None).await
+    })
+    .await
 }

@@ -43,16 +43,31 @@ pub struct Call {
 impl Call {
     pub fn new(method: Method, path: String) -> Self {
         let deadline = Instant::now() + PERSISTENCE;
-        Self { method, path, body: None, files: Vec::new(), patience: PATIENCE, deadline, may_repeat: true }
+        Self {
+            method,
+            path,
+            body: None,
+            files: Vec::new(),
+            patience: PATIENCE,
+            deadline,
+            may_repeat: true,
+        }
     }
 
     pub fn json(self, body: Value) -> Self {
-        Self { body: Some(body), ..self }
+        Self {
+            body: Some(body),
+            ..self
+        }
     }
 
     pub fn files(self, files: Vec<(String, Bytes)>) -> Self {
         let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
-        Self { patience: self.patience + Duration::from_secs(bytes as u64 / SLOWEST_BYTES_PER_SECOND), files, ..self }
+        Self {
+            patience: self.patience + Duration::from_secs(bytes as u64 / SLOWEST_BYTES_PER_SECOND),
+            files,
+            ..self
+        }
     }
 
     pub fn patience(self, patience: Duration) -> Self {
@@ -66,7 +81,10 @@ impl Call {
 
     /// It is not sent again if it may have arrived.
     pub fn at_most_once(self) -> Self {
-        Self { may_repeat: false, ..self }
+        Self {
+            may_repeat: false,
+            ..self
+        }
     }
 
     /// Such a path goes on with an id and then the interaction's token, which is all that it needs.
@@ -78,7 +96,8 @@ impl Call {
     fn route(&self) -> String {
         const PLACE_OF_TOKEN: usize = 3;
         let mut segments = self.path.split('/').enumerate().map(|(place, segment)| {
-            let is_private = segment.parse::<u64>().is_ok() || place == PLACE_OF_TOKEN && self.has_own_token();
+            let is_private =
+                segment.parse::<u64>().is_ok() || place == PLACE_OF_TOKEN && self.has_own_token();
             if is_private { "*" } else { segment }
         });
         format!("{} {}", self.method, segments.join("/"))
@@ -105,11 +124,24 @@ pub struct Discord {
 
 impl Discord {
     pub fn new(base: &str, token: &str, metrics: Metrics) -> reqwest::Result<Self> {
-        let agent = concat!("DiscordBot (https://crates.io/crates/lairwright, ", env!("CARGO_PKG_VERSION"), ")");
-        let client = reqwest::Client::builder().user_agent(agent).timeout(PATIENCE).pool_max_idle_per_host(32);
+        let agent = concat!(
+            "DiscordBot (https://crates.io/crates/lairwright, ",
+            env!("CARGO_PKG_VERSION"),
+            ")"
+        );
+        let client = reqwest::Client::builder()
+            .user_agent(agent)
+            .timeout(PATIENCE)
+            .pool_max_idle_per_host(32);
         let client = client.redirect(reqwest::redirect::Policy::none()).build()?;
         let barred_until = Mutex::new(Instant::now());
-        Ok(Self { client, api: format!("{base}/api/v10"), token: token.to_owned(), barred_until, metrics })
+        Ok(Self {
+            client,
+            api: format!("{base}/api/v10"),
+            token: token.to_owned(),
+            barred_until,
+            metrics,
+        })
     }
 
     /// Gives the answer's JSON, or null if it has none.
@@ -123,7 +155,10 @@ impl Discord {
             };
             let pause = asked.unwrap_or(backoff);
             let is_safe = call.may_repeat || !error.may_have_arrived();
-            if !error.may_pass() || !is_safe || pause > call.deadline.saturating_duration_since(Instant::now()) {
+            if !error.may_pass()
+                || !is_safe
+                || pause > call.deadline.saturating_duration_since(Instant::now())
+            {
                 return Err(error);
             } else if backoff == FIRST_PAUSE {
                 tracing::warn!(%error, "a request will be sent again");
@@ -135,13 +170,17 @@ impl Discord {
     }
 
     fn barred_until(&self) -> MutexGuard<'_, Instant> {
-        self.barred_until.lock().unwrap_or_else(PoisonError::into_inner)
+        self.barred_until
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     async fn wait_out_bar(&self, deadline: Instant) -> Result<(), DiscordError> {
         let lifted = *self.barred_until();
         if lifted > Instant::now() {
-            tokio::time::timeout_at(deadline, tokio::time::sleep_until(lifted)).await.or(Err(DiscordError::Barred))?;
+            tokio::time::timeout_at(deadline, tokio::time::sleep_until(lifted))
+                .await
+                .or(Err(DiscordError::Barred))?;
         }
         Ok(())
     }
@@ -149,7 +188,10 @@ impl Discord {
     async fn attempt(&self, call: &Call) -> Result<Value, Setback> {
         let response = self.request(call).send().await?;
         let status = response.status();
-        let header = response.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse::<u32>().ok());
+        let header = response
+            .headers()
+            .get(RETRY_AFTER)
+            .and_then(|seconds| seconds.to_str().ok()?.parse::<u32>().ok());
         let answer: Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
         if status.is_success() {
             return Ok(answer);
@@ -157,15 +199,22 @@ impl Discord {
         let seconds = answer["retry_after"].as_f64().or(header.map(f64::from));
         let asked = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         // With no JSON it is from Cloudflare, and about every request from this address.
-        if let Some(pause) = asked.filter(|_| status == StatusCode::TOO_MANY_REQUESTS && answer.is_null()) {
+        if let Some(pause) =
+            asked.filter(|_| status == StatusCode::TOO_MANY_REQUESTS && answer.is_null())
+        {
             *self.barred_until() = Instant::now() + pause;
         }
-        Err(Setback(DiscordError::refused(call.route(), status, &answer), asked))
+        Err(Setback(
+            DiscordError::refused(call.route(), status, &answer),
+            asked,
+        ))
     }
 
     fn request(&self, call: &Call) -> RequestBuilder {
-        let mut request =
-            self.client.request(call.method.clone(), format!("{}{}", self.api, call.path)).timeout(call.patience);
+        let mut request = self
+            .client
+            .request(call.method.clone(), format!("{}{}", self.api, call.path))
+            .timeout(call.patience);
         if !call.has_own_token() {
             request = request.header(AUTHORIZATION, format!("Bot {}", self.token));
         }
@@ -173,14 +222,14 @@ impl Discord {
             Some(body) if call.files.is_empty() => request.json(body),
             Some(body) => {
                 let part = |(name, bytes): &(String, Bytes)| {
-                    Part::stream_with_length(bytes.clone(), bytes.len() as u64).file_name(name.clone())
+                    Part::stream_with_length(bytes.clone(), bytes.len() as u64)
+                        .file_name(name.clone())
                 };
                 let files = call.files.iter().enumerate();
-                request.multipart(
-                    files.fold(Form::new().text("payload_json", body.to_string()), |form, (index, file)| {
-                        form.part(format!("files[{index}]"), part(file))
-                    }),
-                )
+                request.multipart(files.fold(
+                    Form::new().text("payload_json", body.to_string()),
+                    |form, (index, file)| form.part(format!("files[{index}]"), part(file)),
+                ))
             }
             None => request,
         }
@@ -188,7 +237,13 @@ impl Discord {
 
     /// A user's upload, or as much of it as shows that it is over `limit`.
     pub async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DiscordError> {
-        let mut response = self.client.get(url).timeout(DOWNLOAD_PATIENCE).send().await?.error_for_status()?;
+        let mut response = self
+            .client
+            .get(url)
+            .timeout(DOWNLOAD_PATIENCE)
+            .send()
+            .await?
+            .error_for_status()?;
         let mut bytes = Vec::new();
         while bytes.len() <= limit
             && let Some(chunk) = response.chunk().await?

@@ -19,21 +19,39 @@ pub async fn make(
     campaign: Option<String>,
     post: Option<PostAs>,
 ) -> Outcome {
-    let new = exchange.caller.request(request, campaign.as_deref()).await?;
+    let new = exchange
+        .caller
+        .request(request, campaign.as_deref())
+        .await?;
     build(exchange, new, delivery(post), post).await
 }
 
 pub async fn try_another(exchange: &Exchange, id: DungeonId) -> Outcome {
     let new = exchange.caller.request_another(id).await?;
-    let delivery = if new.replaces() { exchange.in_place() } else { Delivery::Private };
+    let delivery = if new.replaces() {
+        exchange.in_place()
+    } else {
+        Delivery::Private
+    };
     build(exchange, new, delivery, None).await
 }
 
-async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: Option<PostAs>) -> Outcome {
+async fn build(
+    exchange: &Exchange,
+    new: NewDungeon,
+    delivery: Delivery,
+    post: Option<PostAs>,
+) -> Outcome {
     exchange.begin(delivery).await?;
     let (recipe, content, context) = (new.recipe.clone(), new.content.clone(), exchange.context());
-    let ticket = exchange.queue(Job::Map(recipe.options.rooms * u16::from(recipe.options.floors))).await?;
-    let dungeon = ticket.run(move || generate::generate(&content, &recipe)).await;
+    let ticket = exchange
+        .queue(Job::Map(
+            recipe.options.rooms * u16::from(recipe.options.floors),
+        ))
+        .await?;
+    let dungeon = ticket
+        .run(move || generate::generate(&content, &recipe))
+        .await;
     let saved = exchange.caller.save_new(new, dungeon).await?;
     if post == Some(PostAs::PlayersView) {
         drop(ticket);
@@ -41,10 +59,22 @@ async fn build(exchange: &Exchange, new: NewDungeon, delivery: Delivery, post: O
     } else if post.is_some() {
         exchange.caller.keep(&saved.listing).await?;
     }
-    exchange.send(delivery, ticket.run(move || replies::overview(&context, &saved, 0)).await).await
+    exchange
+        .send(
+            delivery,
+            ticket
+                .run(move || replies::overview(&context, &saved, 0))
+                .await,
+        )
+        .await
 }
 
-pub async fn recall(exchange: &Exchange, which: DungeonQuery, fresh: bool, post: Option<PostAs>) -> Outcome {
+pub async fn recall(
+    exchange: &Exchange,
+    which: DungeonQuery,
+    fresh: bool,
+    post: Option<PostAs>,
+) -> Outcome {
     match exchange.caller.recall(&which, fresh).await {
         Ok(listing) if post == Some(PostAs::PlayersView) => {
             reveals::progress(exchange, listing.id, None, Style::default()).await
@@ -52,21 +82,46 @@ pub async fn recall(exchange: &Exchange, which: DungeonQuery, fresh: bool, post:
         Ok(listing) => overview(exchange, listing, 0, delivery(post)).await,
         // A menu would forget the other options.
         Err(PlayError::WhichDungeon(found)) if post.is_none() && !fresh => {
-            exchange.tell(Reply::notice("Several of your dungeons match. Which one?").recall_menu(&found)).await
+            exchange
+                .tell(
+                    Reply::notice("Several of your dungeons match. Which one?").recall_menu(&found),
+                )
+                .await
         }
         Err(error) => Err(error.into()),
     }
 }
 
 pub async fn turn_page(exchange: &Exchange, id: DungeonId, page: usize) -> Outcome {
-    overview(exchange, exchange.caller.as_gm(&DungeonQuery::Id(id)).await?, page, exchange.in_place()).await
+    overview(
+        exchange,
+        exchange.caller.as_gm(&DungeonQuery::Id(id)).await?,
+        page,
+        exchange.in_place(),
+    )
+    .await
 }
 
-pub(super) async fn overview(exchange: &Exchange, listing: Listing, page: usize, delivery: Delivery) -> Outcome {
+pub(super) async fn overview(
+    exchange: &Exchange,
+    listing: Listing,
+    page: usize,
+    delivery: Delivery,
+) -> Outcome {
     exchange.begin(delivery).await?;
     let ticket = exchange.queue(Job::Map(listing.rooms)).await?;
-    let (saved, context) = (exchange.caller.load_as_gm(listing, Extent::Whole).await?, exchange.context());
-    exchange.send(delivery, ticket.run(move || replies::overview(&context, &saved, page)).await).await
+    let (saved, context) = (
+        exchange.caller.load_as_gm(listing, Extent::Whole).await?,
+        exchange.context(),
+    );
+    exchange
+        .send(
+            delivery,
+            ticket
+                .run(move || replies::overview(&context, &saved, page))
+                .await,
+        )
+        .await
 }
 
 pub async fn confirm_delete(exchange: &Exchange, which: DungeonQuery) -> Outcome {
@@ -77,13 +132,20 @@ pub async fn confirm_delete(exchange: &Exchange, which: DungeonQuery) -> Outcome
         text::counted(listing.rooms.into(), "room")
     );
     exchange
-        .tell(Reply::notice(&question).about(&listing).buttons(Action::Delete(listing.id).confirmation("Delete")))
+        .tell(
+            Reply::notice(&question)
+                .about(&listing)
+                .buttons(Action::Delete(listing.id).confirmation("Delete")),
+        )
         .await
 }
 
 pub async fn delete(exchange: &Exchange, id: DungeonId) -> Outcome {
     let listing = exchange.caller.delete(id).await?;
     exchange
-        .send(exchange.in_place(), Reply::notice(&format!("{} has been deleted.", listing.name)).about(&listing))
+        .send(
+            exchange.in_place(),
+            Reply::notice(&format!("{} has been deleted.", listing.name)).about(&listing),
+        )
         .await
 }

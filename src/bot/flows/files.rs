@@ -39,30 +39,58 @@ pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
     let formats = [
         (Format::Pdf, "PDF: a module to print"),
         (Format::Png, "PNG: the map at full size"),
-        (Format::Tiles, "Tiles: rooms at one inch a square, for miniatures"),
-        (Format::Foundry, "Foundry VTT: scenes, tokens and a journal, in one macro"),
-        (Format::Uvtt, "Universal VTT: Roll20, Owlbear Rodeo and others"),
+        (
+            Format::Tiles,
+            "Tiles: rooms at one inch a square, for miniatures",
+        ),
+        (
+            Format::Foundry,
+            "Foundry VTT: scenes, tokens and a journal, in one macro",
+        ),
+        (
+            Format::Uvtt,
+            "Universal VTT: Roll20, Owlbear Rodeo and others",
+        ),
         (Format::Markdown, "Markdown: for Obsidian or GitHub"),
         (Format::Json, "JSON: a backup that /import reads"),
     ];
-    let menu =
-        Action::Export(id).menu("Choose a format", formats.map(|(format, label)| MenuEntry::new(label, &format)));
+    let menu = Action::Export(id).menu(
+        "Choose a format",
+        formats.map(|(format, label)| MenuEntry::new(label, &format)),
+    );
     let hint = "Which format? /export also has a print style and a players' view.";
-    exchange.tell(Reply::notice(hint).about(&listing).menu(menu)).await
+    exchange
+        .tell(Reply::notice(hint).about(&listing).menu(menu))
+        .await
 }
 
 pub async fn export(
     exchange: &Exchange,
     which: DungeonQuery,
     format: Format,
-    Choices { style, grid, floor, audience }: Choices,
+    Choices {
+        style,
+        grid,
+        floor,
+        audience,
+    }: Choices,
 ) -> Outcome {
     let listing = exchange.caller.as_gm(&which).await?;
     exchange.begin(Delivery::Private).await?;
-    let ticket =
-        exchange.queue(if format == Format::Json { Job::ExportFile } else { Job::Export(listing.rooms) }).await?;
+    let ticket = exchange
+        .queue(if format == Format::Json {
+            Job::ExportFile
+        } else {
+            Job::Export(listing.rooms)
+        })
+        .await?;
     exchange.caller.keep(&listing).await?;
-    let Saved { listing, dungeon, run, .. } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
+    let Saved {
+        listing,
+        dungeon,
+        run,
+        ..
+    } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
     let content = exchange.caller.content.clone();
     let order = Order {
         format,
@@ -74,7 +102,9 @@ pub async fn export(
         size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         stem: export::stem(&dungeon.name),
     };
-    let mut export = ticket.run(move || export::export(&content, &dungeon, &run, &order)).await?;
+    let mut export = ticket
+        .run(move || export::export(&content, &dungeon, &run, &order))
+        .await?;
 
     let batches = batches(export.files);
     if batches.len() > MOST_MESSAGES {
@@ -82,7 +112,9 @@ pub async fn export(
             "That is more than Discord lets one command send. Export one floor at a time, with the floor option.",
         ));
     } else if batches.len() > 1 {
-        export.remarks.push(format!("The files come in {} messages.", batches.len()));
+        export
+            .remarks
+            .push(format!("The files come in {} messages.", batches.len()));
     }
     for (index, files) in batches.into_iter().enumerate() {
         let words = if index == 0 {
@@ -90,7 +122,9 @@ pub async fn export(
         } else {
             format!("Part {}.", index + 1)
         };
-        exchange.tell(Reply::notice(words.trim()).about(&listing).attaching(files)).await?;
+        exchange
+            .tell(Reply::notice(words.trim()).about(&listing).attaching(files))
+            .await?;
     }
     Ok(())
 }
@@ -100,7 +134,12 @@ fn batches(files: Vec<ExportFile>) -> Vec<Vec<ExportFile>> {
     for file in files {
         let has_space = |batch: &&mut Vec<ExportFile>| {
             batch.len() < FILES_PER_MESSAGE
-                && batch.iter().chain([&file]).map(|file| file.bytes.len()).sum::<usize>() <= BYTES_PER_MESSAGE
+                && batch
+                    .iter()
+                    .chain([&file])
+                    .map(|file| file.bytes.len())
+                    .sum::<usize>()
+                    <= BYTES_PER_MESSAGE
         };
         match batches.last_mut().filter(has_space) {
             Some(batch) => batch.push(file),
@@ -125,13 +164,26 @@ async fn fetch<T: Send + 'static>(
     if file.size as usize > MAX_FILE_BYTES {
         return Err(refusal(&FileError::TooLarge));
     }
-    let (ticket, content) = (exchange.queue(Job::ExportFile).await?, exchange.caller.own_content().await?);
-    let bytes = exchange.app.discord.download(&file.url, MAX_FILE_BYTES).await;
+    let (ticket, content) = (
+        exchange.queue(Job::ExportFile).await?,
+        exchange.caller.own_content().await?,
+    );
+    let bytes = exchange
+        .app
+        .discord
+        .download(&file.url, MAX_FILE_BYTES)
+        .await;
     let bytes = bytes.map_err(|_| refusal(&"Discord would not hand the file over"))?;
-    ticket.run(move || read(&content, &bytes)).await.map_err(|why| refusal(&why))
+    ticket
+        .run(move || read(&content, &bytes))
+        .await
+        .map_err(|why| refusal(&why))
 }
 
-pub async fn map(exchange: &Exchange, file: Option<Attachment>) -> Result<Option<Arc<Map>>, Failure> {
+pub async fn map(
+    exchange: &Exchange,
+    file: Option<Attachment>,
+) -> Result<Option<Arc<Map>>, Failure> {
     let Some(file) = file else { return Ok(None) };
     Ok(Some(Arc::new(fetch(exchange, &file, import::map).await?)))
 }
@@ -140,16 +192,36 @@ pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
     exchange.begin(Delivery::Private).await?;
     match fetch(exchange, &file, import::read).await? {
         Imported::Dungeon(opened) => {
-            let Opened { dungeon, run, remarks } = *opened;
-            let ticket = exchange.queue(Job::Map(dungeon.room_count() as u16)).await?;
-            let (saved, context) = (exchange.caller.import(dungeon, run).await?, exchange.context());
-            let overview = ticket.run(move || replies::overview(&context, &saved, 0)).await;
-            exchange.tell(if remarks.is_empty() { overview } else { overview.saying_lines(&remarks) }).await
+            let Opened {
+                dungeon,
+                run,
+                remarks,
+            } = *opened;
+            let ticket = exchange
+                .queue(Job::Map(dungeon.room_count() as u16))
+                .await?;
+            let (saved, context) = (
+                exchange.caller.import(dungeon, run).await?,
+                exchange.context(),
+            );
+            let overview = ticket
+                .run(move || replies::overview(&context, &saved, 0))
+                .await;
+            exchange
+                .tell(if remarks.is_empty() {
+                    overview
+                } else {
+                    overview.saying_lines(&remarks)
+                })
+                .await
         }
         Imported::Map(map) => {
             dungeons::make(
                 exchange,
-                DungeonRequest { map: Some(Arc::from(map)), ..DungeonRequest::default() },
+                DungeonRequest {
+                    map: Some(Arc::from(map)),
+                    ..DungeonRequest::default()
+                },
                 None,
                 None,
             )

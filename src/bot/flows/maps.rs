@@ -65,12 +65,27 @@ pub async fn show(
     let loaded = exchange.caller.load(access, None).await?;
     let reply = ticket.run(move || match &loaded {
         Loaded::Gm(saved) => {
-            let mode =
-                if audience == Audience::Gm { ViewMode::Running(&saved.run) } else { ViewMode::Players(&saved.run) };
+            let mode = if audience == Audience::Gm {
+                ViewMode::Running(&saved.run)
+            } else {
+                ViewMode::Players(&saved.run)
+            };
             let view = View::new(&context.content, &saved.dungeon, mode);
-            replies::map(&context, &Viewing { id, view: &view, audience, listing: Some(&saved.listing) }, floor, style)
+            replies::map(
+                &context,
+                &Viewing {
+                    id,
+                    view: &view,
+                    audience,
+                    listing: Some(&saved.listing),
+                },
+                floor,
+                style,
+            )
         }
-        Loaded::Player(view) => replies::map(&context, &Viewing::for_players(id, view), floor, style),
+        Loaded::Player(view) => {
+            replies::map(&context, &Viewing::for_players(id, view), floor, style)
+        }
     });
     exchange.send(delivery, reply.await?).await
 }

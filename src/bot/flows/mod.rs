@@ -20,5 +20,9 @@ use super::choices::PostAs;
 use super::responder::Delivery;
 
 fn delivery(post: Option<PostAs>) -> Delivery {
-    if post.is_some() { Delivery::Public } else { Delivery::Private }
+    if post.is_some() {
+        Delivery::Public
+    } else {
+        Delivery::Private
+    }
 }

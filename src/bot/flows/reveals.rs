@@ -10,23 +10,33 @@ use crate::bot::replies::{self, Reply, Viewing};
 use crate::bot::responder::{self, Delivery};
 use crate::output::render::Style;
 use crate::play::{
-    DungeonId, DungeonQuery, ExpectedPost, Hidden, Listing, Post, Revealed, RoomQuery, Showing, Subject,
+    DungeonId, DungeonQuery, ExpectedPost, Hidden, Listing, Post, Revealed, RoomQuery, Showing,
+    Subject,
 };
 
 /// A typed reveal could be meant for either of two dungeons, and a wrong guess cannot be unseen.
 pub async fn typed(exchange: &Exchange, room: RoomQuery, part: Option<String>) -> Outcome {
     let part = part.as_deref();
     let (question, candidates) = match exchange.caller.showing().await? {
-        Showing::Same(open) if room.is_all() => {
-            ("Show the players every room, trap and secret door of this dungeon?".to_owned(), vec![open])
-        }
+        Showing::Same(open) if room.is_all() => (
+            "Show the players every room, trap and secret door of this dungeon?".to_owned(),
+            vec![open],
+        ),
         Showing::Same(open) => return reveal(exchange, open.id, &room, part).await,
-        Showing::Changes { open, table_name, own_table } => (
+        Showing::Changes {
+            open,
+            table_name,
+            own_table,
+        } => (
             format!(
                 "This channel has been playing {table_name}, but your open dungeon is {}. Which do you mean?",
                 open.name
             ),
-            own_table.map(|table| *table).into_iter().chain([open]).collect(),
+            own_table
+                .map(|table| *table)
+                .into_iter()
+                .chain([open])
+                .collect(),
         ),
     };
     let mut offers = Vec::new();
@@ -36,8 +46,17 @@ pub async fn typed(exchange: &Exchange, room: RoomQuery, part: Option<String>) -
     if offers.iter().all(Result::is_err) {
         return offers.swap_remove(0).map(drop);
     }
-    let buttons = offers.into_iter().flatten().chain([Action::Cancel.button("Cancel")]);
-    exchange.tell(Reply::notice(&question).about(&candidates[candidates.len() - 1]).buttons(buttons)).await
+    let buttons = offers
+        .into_iter()
+        .flatten()
+        .chain([Action::Cancel.button("Cancel")]);
+    exchange
+        .tell(
+            Reply::notice(&question)
+                .about(&candidates[candidates.len() - 1])
+                .buttons(buttons),
+        )
+        .await
 }
 
 async fn offer(
@@ -51,13 +70,29 @@ async fn offer(
             .button(&format!("Reveal all of {}", listing.name))
             .style(ButtonStyle::Danger));
     }
-    let (_, number, part) = exchange.caller.open_part(&DungeonQuery::Id(listing.id), room, part).await?;
+    let (_, number, part) = exchange
+        .caller
+        .open_part(&DungeonQuery::Id(listing.id), room, part)
+        .await?;
     let action = Action::Reveal(listing.id, number, part.map(|part| part.token));
-    Ok(action.button(&format!("Room {number} of {}", listing.name)).style(ButtonStyle::Primary))
+    Ok(action
+        .button(&format!("Room {number} of {}", listing.name))
+        .style(ButtonStyle::Primary))
 }
 
-pub async fn reveal(exchange: &Exchange, id: DungeonId, room: &RoomQuery, part: Option<&str>) -> Outcome {
-    post(exchange, exchange.caller.reveal(id, room, part).await?, None, Style::default()).await
+pub async fn reveal(
+    exchange: &Exchange,
+    id: DungeonId,
+    room: &RoomQuery,
+    part: Option<&str>,
+) -> Outcome {
+    post(
+        exchange,
+        exchange.caller.reveal(id, room, part).await?,
+        None,
+        Style::default(),
+    )
+    .await
 }
 
 pub async fn reveal_all(exchange: &Exchange, id: DungeonId) -> Outcome {
@@ -68,7 +103,12 @@ pub async fn reveal_all(exchange: &Exchange, id: DungeonId) -> Outcome {
 }
 
 /// Posts the map explored so far, or reveals the entrance if there is none.
-pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, style: Style) -> Outcome {
+pub async fn progress(
+    exchange: &Exchange,
+    id: DungeonId,
+    floor: Option<u8>,
+    style: Style,
+) -> Outcome {
     let ticket = queue_to_read(exchange, id).await?;
     let revealed = exchange.caller.show_progress(id, floor).await?;
     drop(ticket);
@@ -77,24 +117,38 @@ pub async fn progress(exchange: &Exchange, id: DungeonId, floor: Option<u8>, sty
 
 /// Only so many whole dungeons are held in memory at once.
 async fn queue_to_read(exchange: &Exchange, id: DungeonId) -> Result<Ticket<'_>, Failure> {
-    exchange.queue(Job::Map(exchange.caller.as_gm(&DungeonQuery::Id(id)).await?.rooms)).await
+    exchange
+        .queue(Job::Map(
+            exchange.caller.as_gm(&DungeonQuery::Id(id)).await?.rooms,
+        ))
+        .await
 }
 
 /// `floor` and `style` are for a post that is about no one room.
 async fn post(exchange: &Exchange, revealed: Revealed, floor: Option<u8>, style: Style) -> Outcome {
     let expected = revealed.expected;
     let posted = draw_and_post(exchange, revealed, floor, style).await;
-    let Some(expected) = expected else { return posted.map(drop) };
+    let Some(expected) = expected else {
+        return posted.map(drop);
+    };
     let fate = match account_for(exchange, expected, posted).await {
         Ok(Some(_)) => return Ok(()),
         Err(Failure::TakenBack) => return Err(Failure::TakenBack),
         Ok(None) => "That did not reach the channel".to_owned(),
         Err(failure) => {
             failure.log();
-            let cause = if failure.lacks_permission() { format!("{MISSING_PERMISSION} ") } else { String::new() };
+            let cause = if failure.lacks_permission() {
+                format!("{MISSING_PERMISSION} ")
+            } else {
+                String::new()
+            };
             format!(
                 "{cause}That {} the channel",
-                if failure.may_have_arrived() { "may not have reached" } else { "did not reach" }
+                if failure.may_have_arrived() {
+                    "may not have reached"
+                } else {
+                    "did not reach"
+                }
             )
         }
     };
@@ -112,11 +166,19 @@ async fn draw_and_post(
 ) -> Result<Option<Post>, Failure> {
     exchange.begin(Delivery::Public).await?;
     let ticket = exchange.queue(Job::Map(revealed.rooms)).await?;
-    let (view, context) = (exchange.caller.players_view(revealed.id, None).await?, exchange.context());
+    let (view, context) = (
+        exchange.caller.players_view(revealed.id, None).await?,
+        exchange.context(),
+    );
     let reply = ticket.run(move || match revealed.subject {
         Some(Subject::Room(room)) => replies::reveal(&context, revealed.id, &view, room),
         Some(Subject::Part(room, _)) => replies::part(&context, &revealed, &view, room),
-        _ => replies::map(&context, &Viewing::for_players(revealed.id, &view), floor, style),
+        _ => replies::map(
+            &context,
+            &Viewing::for_players(revealed.id, &view),
+            floor,
+            style,
+        ),
     });
     exchange.post(Delivery::Public, reply.await?).await
 }
@@ -145,21 +207,35 @@ pub(super) async fn account_for(
 
 pub async fn take_back(exchange: &Exchange, room: RoomQuery, part: Option<String>) -> Outcome {
     if !room.is_all() {
-        return delete_posts(exchange, exchange.caller.unreveal(&room, part.as_deref()).await?).await;
+        return delete_posts(
+            exchange,
+            exchange.caller.unreveal(&room, part.as_deref()).await?,
+        )
+        .await;
     }
     let listing = exchange.caller.as_gm(&DungeonQuery::Usual).await?;
     let question = "Hide all that this run has seen, and delete its posts? To keep it and start again beside it, use \
                     /recall fresh:true.";
     let buttons = Action::HideAll(listing.id).confirmation("Hide everything");
-    exchange.tell(Reply::notice(question).about(&listing).buttons(buttons)).await
+    exchange
+        .tell(Reply::notice(question).about(&listing).buttons(buttons))
+        .await
 }
 
 pub async fn take_all_back(exchange: &Exchange, id: DungeonId) -> Outcome {
     delete_posts(exchange, exchange.caller.unreveal_all(id).await?).await
 }
 
-async fn delete_posts(exchange: &Exchange, Hidden { listing, what, posts }: Hidden) -> Outcome {
-    let (on_their_way, posts): (Vec<Post>, Vec<Post>) = posts.into_iter().partition(Post::is_only_expected);
+async fn delete_posts(
+    exchange: &Exchange,
+    Hidden {
+        listing,
+        what,
+        posts,
+    }: Hidden,
+) -> Outcome {
+    let (on_their_way, posts): (Vec<Post>, Vec<Post>) =
+        posts.into_iter().partition(Post::is_only_expected);
     let mut all_gone = true;
     for post in &posts {
         all_gone &= responder::delete(&exchange.app, post).await;
@@ -171,9 +247,14 @@ async fn delete_posts(exchange: &Exchange, Hidden { listing, what, posts }: Hidd
         (0, _) => "There was no post of it to delete.",
         (1, true) => "Its post has been deleted, though maps posted since then still show it.",
         (1, false) => "Discord would not let the bot delete its post: delete that by hand.",
-        (_, true) => "Each post of it has been deleted, though other maps that were posted still show it.",
-        (_, false) => "Discord would not let the bot delete all its posts: delete the rest by hand.",
+        (_, true) => {
+            "Each post of it has been deleted, though other maps that were posted still show it."
+        }
+        (_, false) => {
+            "Discord would not let the bot delete all its posts: delete the rest by hand."
+        }
     };
-    let reply = Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing);
+    let reply =
+        Reply::notice(&format!("{what} is hidden from the players again. {fate}")).about(&listing);
     exchange.send(exchange.in_place(), reply).await
 }

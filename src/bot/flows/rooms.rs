@@ -11,28 +11,52 @@ use crate::bot::responder::Delivery;
 use crate::model::dungeon::RoomNumber;
 use crate::play::{Access, DungeonId, DungeonQuery, Loaded, PlayError, RoomQuery};
 
-pub async fn show(exchange: &Exchange, which: DungeonQuery, room: RoomQuery, post: Option<PostAs>) -> Outcome {
+pub async fn show(
+    exchange: &Exchange,
+    which: DungeonQuery,
+    room: RoomQuery,
+    post: Option<PostAs>,
+) -> Outcome {
     let access = exchange.caller.access(&which).await?;
     let number = match exchange.caller.pick_room(&access, &room).await {
         // A menu would forget that the answer was to be posted.
         Err(PlayError::WhichRoom(rooms)) if post.is_none() => {
-            let offers = rooms.iter().map(|room| MenuEntry::room(room.number, &room.name));
+            let offers = rooms
+                .iter()
+                .map(|room| MenuEntry::room(room.number, &room.name));
             let question = Reply::notice("Several rooms match. Which one?");
             return exchange.tell(question.room_menu(access.id(), offers)).await;
         }
         picked => picked?,
     };
     match (&access, post, which) {
-        (Access::Gm(_), Some(PostAs::PlayersView), DungeonQuery::Usual) => reveals::typed(exchange, room, None).await,
-        (Access::Gm(listing), Some(PostAs::PlayersView), _) => reveals::reveal(exchange, listing.id, &room, None).await,
+        (Access::Gm(_), Some(PostAs::PlayersView), DungeonQuery::Usual) => {
+            reveals::typed(exchange, room, None).await
+        }
+        (Access::Gm(listing), Some(PostAs::PlayersView), _) => {
+            reveals::reveal(exchange, listing.id, &room, None).await
+        }
         _ => card(exchange, access, number, 0, delivery(post), |reply| reply).await,
     }
 }
 
-pub async fn turn_page(exchange: &Exchange, id: DungeonId, room: RoomNumber, page: usize) -> Outcome {
+pub async fn turn_page(
+    exchange: &Exchange,
+    id: DungeonId,
+    room: RoomNumber,
+    page: usize,
+) -> Outcome {
     let access = exchange.caller.access(&DungeonQuery::Id(id)).await?;
     let number = exchange.caller.pick_room(&access, &room.into()).await?;
-    card(exchange, access, number, page, exchange.in_place(), |reply| reply).await
+    card(
+        exchange,
+        access,
+        number,
+        page,
+        exchange.in_place(),
+        |reply| reply,
+    )
+    .await
 }
 
 /// `finish` adds to the reply.

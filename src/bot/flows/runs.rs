@@ -9,7 +9,13 @@ use crate::play::{DungeonId, RunId};
 use crate::util::text;
 
 pub async fn switch(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
-    overview(exchange, exchange.caller.switch_run(id, run).await?, 0, exchange.in_place()).await
+    overview(
+        exchange,
+        exchange.caller.switch_run(id, run).await?,
+        0,
+        exchange.in_place(),
+    )
+    .await
 }
 
 pub async fn confirm_delete(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
@@ -20,7 +26,9 @@ pub async fn confirm_delete(exchange: &Exchange, id: DungeonId, run: RunId) -> O
         text::counted(found.seen.into(), "room")
     );
     let buttons = Action::DeleteRun(id, run).confirmation("Delete");
-    exchange.tell(Reply::notice(&question).about(&listing).buttons(buttons)).await
+    exchange
+        .tell(Reply::notice(&question).about(&listing).buttons(buttons))
+        .await
 }
 
 pub async fn delete(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {

@@ -14,7 +14,10 @@ use crate::util::text;
 const LIST: usize = 4000;
 
 fn party(campaign: &Campaign) -> String {
-    key::party(campaign.party_size.unwrap_or(Party::USUAL.size), campaign.party_level.unwrap_or(Party::USUAL.level))
+    key::party(
+        campaign.party_size.unwrap_or(Party::USUAL.size),
+        campaign.party_level.unwrap_or(Party::USUAL.level),
+    )
 }
 
 /// Plain text over small print that names the campaign and its party.
@@ -24,25 +27,55 @@ pub fn campaign_notice(words: &str, campaign: &Campaign) -> Reply {
 
 pub fn campaign_list(campaigns: &[Campaign], open: Option<CampaignId>, user: UserId) -> Reply {
     let line = |campaign: &Campaign| {
-        let marks = [(Some(campaign.id) == open, " · open here"), (campaign.owner != user, " · co-GM")];
-        let marks: String = marks.into_iter().filter(|(applies, _)| *applies).map(|(_, mark)| mark).collect();
-        format!("**{}** · {}{marks}\n", escape(&campaign.name), party(campaign))
+        let marks = [
+            (Some(campaign.id) == open, " · open here"),
+            (campaign.owner != user, " · co-GM"),
+        ];
+        let marks: String = marks
+            .into_iter()
+            .filter(|(applies, _)| *applies)
+            .map(|(_, mark)| mark)
+            .collect();
+        format!(
+            "**{}** · {}{marks}\n",
+            escape(&campaign.name),
+            party(campaign)
+        )
     };
     let mut list = String::new();
     for (shown, line) in campaigns.iter().map(line).enumerate() {
         if text::length(&list) + text::length(&line) > LIST {
-            list += &format!("…and {} more, which /campaign use will find.", campaigns.len() - shown);
+            list += &format!(
+                "…and {} more, which /campaign use will find.",
+                campaigns.len() - shown
+            );
             break;
         }
         list += &line;
     }
-    Reply::default().embed(CreateEmbed::new().colour(GM_COLOUR).title("Your campaigns").description(list))
+    Reply::default().embed(
+        CreateEmbed::new()
+            .colour(GM_COLOUR)
+            .title("Your campaigns")
+            .description(list),
+    )
 }
 
-pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &CampaignPage) -> Reply {
+pub fn campaign_page(
+    CampaignPage {
+        campaign,
+        gms,
+        total,
+        page,
+        dungeons,
+    }: &CampaignPage,
+) -> Reply {
     let gms = text::listed(gms.iter().map(|gm| format!("<@{}>", gm.0)), "and");
-    let mut lines =
-        vec![format!("{} · {} · run by {gms}\n", text::counted(*total as usize, "dungeon"), party(campaign))];
+    let mut lines = vec![format!(
+        "{} · {} · run by {gms}\n",
+        text::counted(*total as usize, "dungeon"),
+        party(campaign)
+    )];
     lines.extend(dungeons.iter().map(|listing| {
         let (name, options) = (fitted(&listing.name, 120), &listing.options);
         format!(
@@ -50,8 +83,20 @@ pub fn campaign_page(CampaignPage { campaign, gms, total, page, dungeons }: &Cam
             options.theme, options.layout, options.party_level, listing.revealed, listing.rooms
         )
     }));
-    let embed = CreateEmbed::new().colour(GM_COLOUR).title(escape(&campaign.name)).description(lines.join("\n"));
+    let embed = CreateEmbed::new()
+        .colour(GM_COLOUR)
+        .title(escape(&campaign.name))
+        .description(lines.join("\n"));
     let (page, pages) = (*page as usize, total.div_ceil(DUNGEONS_PER_PAGE) as usize);
-    let turn = |to| Action::Campaign(campaign.id, to as u32).button(if to < page { "◀ Newer" } else { "Older ▶" });
-    Reply::default().embed(embed).recall_menu(dungeons).buttons(page_turns(page, pages, turn))
+    let turn = |to| {
+        Action::Campaign(campaign.id, to as u32).button(if to < page {
+            "◀ Newer"
+        } else {
+            "Older ▶"
+        })
+    };
+    Reply::default()
+        .embed(embed)
+        .recall_menu(dungeons)
+        .buttons(page_turns(page, pages, turn))
 }

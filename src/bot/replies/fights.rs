@@ -23,13 +23,26 @@ pub enum Stage {
 
 /// " · Poisoned · Prone"
 pub(super) fn conditions<'a>(all: impl IntoIterator<Item = &'a Condition>) -> String {
-    all.into_iter().map(|condition| format!(" · {}", capitalised(condition.into()))).collect()
+    all.into_iter()
+        .map(|condition| format!(" · {}", capitalised(condition.into())))
+        .collect()
 }
 
 fn in_order(one: &FighterView, stage: Stage) -> Line {
-    let state = one.state.map(|state| format!(" · {state}")).unwrap_or_default();
-    let pointer = Line::of(if one.is_acting && stage == Stage::On { "▶ " } else { "" });
-    pointer.bold(&one.label).plain(format!(" {}{state}{}", one.name, conditions(&one.conditions)))
+    let state = one
+        .state
+        .map(|state| format!(" · {state}"))
+        .unwrap_or_default();
+    let pointer = Line::of(if one.is_acting && stage == Stage::On {
+        "▶ "
+    } else {
+        ""
+    });
+    pointer.bold(&one.label).plain(format!(
+        " {}{state}{}",
+        one.name,
+        conditions(&one.conditions)
+    ))
 }
 
 /// `act` makes a step into a button's action.
@@ -45,36 +58,62 @@ pub fn fight_view(
         (Stage::On, round) => format!("Round {round}"),
     };
     let mut pages = Pages::default();
-    fight_view.fighters.iter().for_each(|one| pages.line("", &in_order(one, stage)));
+    fight_view
+        .fighters
+        .iter()
+        .for_each(|one| pages.line("", &in_order(one, stage)));
     let title = format!("{heading} · {}", fitted(&fight_view.room.name, 200));
-    let embed = CreateEmbed::new().colour(PLAYER_COLOUR).title(title).description(pages.into_page(0).0);
+    let embed = CreateEmbed::new()
+        .colour(PLAYER_COLOUR)
+        .title(title)
+        .description(pages.into_page(0).0);
     let picture = Budget::FIGHT.png_within(context.size_limit, Style::Parchment, |budget| {
         render::vignette(&fight_view.view, &fight_view.room, budget)
     });
-    let picture =
-        ExportFile { name: "fight.png".into(), bytes: picture.bytes, description: Some(fight_view.room.describe()) };
+    let picture = ExportFile {
+        name: "fight.png".into(),
+        bytes: picture.bytes,
+        description: Some(fight_view.room.describe()),
+    };
     let buttons = [
-        act(FightAction::Join).button("Join").style(ButtonStyle::Success),
-        act(FightAction::Next).button("Next turn").style(ButtonStyle::Primary),
+        act(FightAction::Join)
+            .button("Join")
+            .style(ButtonStyle::Success),
+        act(FightAction::Next)
+            .button("Next turn")
+            .style(ButtonStyle::Primary),
         act(FightAction::Track).button("GM's tracker"),
     ];
-    Reply::default().pictured(embed, picture).buttons(buttons.into_iter().filter(|_| stage == Stage::On))
+    Reply::default()
+        .pictured(embed, picture)
+        .buttons(buttons.into_iter().filter(|_| stage == Stage::On))
 }
 
 pub fn attack_roll(label: &str, attack_roll: &AttackRoll) -> Reply {
-    let critical = if attack_roll.is_critical { ", a critical hit" } else { "" };
-    let mut line =
-        Line::of(format!("{label}, {}: ", attack_roll.name)).bold(format!("{} to hit{critical}", attack_roll.to_hit));
+    let critical = if attack_roll.is_critical {
+        ", a critical hit"
+    } else {
+        ""
+    };
+    let mut line = Line::of(format!("{label}, {}: ", attack_roll.name))
+        .bold(format!("{} to hit{critical}", attack_roll.to_hit));
     if !attack_roll.damage.is_empty() {
-        line = line
-            .plain(", for ")
-            .bold(text::listed(attack_roll.damage.iter().map(|(amount, kind)| format!("{amount} {kind}")), "and"));
+        line = line.plain(", for ").bold(text::listed(
+            attack_roll
+                .damage
+                .iter()
+                .map(|(amount, kind)| format!("{amount} {kind}")),
+            "and",
+        ));
     }
-    Reply::markdown(line_within(&line.plain("."), LONGEST_ROLL / 2))
-        .small_print(&format!("With Advantage or Disadvantage, the second die gives {}.", attack_roll.second_roll))
+    Reply::markdown(line_within(&line.plain("."), LONGEST_ROLL / 2)).small_print(&format!(
+        "With Advantage or Disadvantage, the second die gives {}.",
+        attack_roll.second_roll
+    ))
 }
 
 pub fn roll(typed: &str, rolled: &Rolled) -> Reply {
-    let line = Line::of(format!("{}: {} = ", text::tidy_line(typed), rolled.working)).bold(rolled.total.to_string());
+    let line = Line::of(format!("{}: {} = ", text::tidy_line(typed), rolled.working))
+        .bold(rolled.total.to_string());
     Reply::markdown(line_within(&line, LONGEST_ROLL))
 }

@@ -10,7 +10,9 @@ const LONGEST_SPAN: usize = 1900;
 
 /// Stays text: no formatting, mention, timestamp, emoji or link.
 pub fn escape(words: &str) -> String {
-    backslashed(words, "\\*_~|<>#[]`").replace("://", "\\://").replace('@', "@\u{200B}")
+    backslashed(words, "\\*_~|<>#[]`")
+        .replace("://", "\\://")
+        .replace('@', "@\u{200B}")
 }
 
 /// Escaped, on one line, and cut to at most `limit` characters.
@@ -27,7 +29,8 @@ pub fn line_within(line: &Line, limit: usize) -> String {
             Some((emphasis, last)) if excess > 0 => {
                 // A character takes two once escaped, at the most.
                 let kept = length(&last).saturating_sub(excess.div_ceil(2));
-                line.0.extend((kept > 1).then(|| (emphasis, text::clip(&last, kept))));
+                line.0
+                    .extend((kept > 1).then(|| (emphasis, text::clip(&last, kept))));
             }
             _ => return marked,
         }
@@ -41,7 +44,9 @@ pub struct Pages(Vec<String>);
 impl Pages {
     fn push(&mut self, joint: &str, marked: String) {
         match self.0.last_mut() {
-            Some(page) if length(page) + joint.len() + length(&marked) <= PAGE => page.extend([joint, &marked]),
+            Some(page) if length(page) + joint.len() + length(&marked) <= PAGE => {
+                page.extend([joint, &marked])
+            }
             _ => self.0.push(marked),
         }
     }
@@ -55,14 +60,20 @@ impl Pages {
         self.push("\n", prefix.to_owned());
         for (emphasis, span) in &line.0 {
             for piece in span.chars().collect::<Vec<_>>().chunks(LONGEST_SPAN) {
-                self.push("", Line(vec![(*emphasis, piece.iter().collect())]).markdown(escape));
+                self.push(
+                    "",
+                    Line(vec![(*emphasis, piece.iter().collect())]).markdown(escape),
+                );
             }
         }
     }
 
     pub fn section(&mut self, section: &Section) {
-        let heading =
-            if section.title.is_empty() { String::new() } else { format!("### {}\n", fitted(&section.title, 200)) };
+        let heading = if section.title.is_empty() {
+            String::new()
+        } else {
+            format!("### {}\n", fitted(&section.title, 200))
+        };
         for (index, line) in section.lines.iter().enumerate() {
             self.line(if index == 0 { &heading } else { "" }, line);
         }
@@ -71,7 +82,15 @@ impl Pages {
     /// The page nearest to the one wanted, its index, and how many there are.
     pub fn into_page(mut self, wanted: usize) -> (String, usize, usize) {
         let (count, index) = (self.0.len(), wanted.min(self.0.len().saturating_sub(1)));
-        (if count == 0 { String::new() } else { self.0.swap_remove(index) }, index, count)
+        (
+            if count == 0 {
+                String::new()
+            } else {
+                self.0.swap_remove(index)
+            },
+            index,
+            count,
+        )
     }
 }
 
@@ -81,7 +100,10 @@ mod tests {
 
     #[test]
     fn users_text_stays_text() {
-        assert_eq!(escape("- **a** <@1> [b](https://c)"), "\\- \\*\\*a\\*\\* \\<@\u{200B}1\\> \\[b\\](https\\://c)");
+        assert_eq!(
+            escape("- **a** <@1> [b](https://c)"),
+            "\\- \\*\\*a\\*\\* \\<@\u{200B}1\\> \\[b\\](https\\://c)"
+        );
         assert_eq!(escape("1. half-eaten"), "1\\. half-eaten");
     }
 
@@ -91,6 +113,11 @@ mod tests {
         pages.line("", &Line::of("*".repeat(4000)));
         assert!(pages.0.iter().all(|page| length(page) <= PAGE));
         assert_eq!(pages.0.concat(), "\\*".repeat(4000));
-        assert!(length(&line_within(&Line::of("_".repeat(90)).bold("~".repeat(90)), 100)) <= 100);
+        assert!(
+            length(&line_within(
+                &Line::of("_".repeat(90)).bold("~".repeat(90)),
+                100
+            )) <= 100
+        );
     }
 }

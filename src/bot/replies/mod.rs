@@ -68,7 +68,10 @@ impl Reply {
 
     /// Markdown of the program's own, in which all of users' text has been escaped.
     pub fn markdown(content: String) -> Self {
-        Self { content, ..Self::default() }
+        Self {
+            content,
+            ..Self::default()
+        }
     }
 
     pub fn attaching(self, files: Vec<ExportFile>) -> Self {
@@ -81,22 +84,38 @@ impl Reply {
     }
 
     fn small_print(self, words: &str) -> Self {
-        Self { content: format!("{}\n-# {}", self.content, escape(words)), ..self }
+        Self {
+            content: format!("{}\n-# {}", self.content, escape(words)),
+            ..self
+        }
     }
 
     /// Puts plain text above the embeds.
     pub fn saying(self, words: &str) -> Self {
-        Self { content: Self::notice(words).content, ..self }
+        Self {
+            content: Self::notice(words).content,
+            ..self
+        }
     }
 
     pub fn saying_lines<'a>(self, lines: impl IntoIterator<Item = &'a String>) -> Self {
-        let lines: Vec<String> = lines.into_iter().map(|line| escape(&text::tidy_line(line))).collect();
-        Self { content: text::clip(&lines.join("\n"), LONGEST_CONTENT), ..self }
+        let lines: Vec<String> = lines
+            .into_iter()
+            .map(|line| escape(&text::tidy_line(line)))
+            .collect();
+        Self {
+            content: text::clip(&lines.join("\n"), LONGEST_CONTENT),
+            ..self
+        }
     }
 
     pub fn buttons(mut self, buttons: impl IntoIterator<Item = CreateButton>) -> Self {
         let buttons: Vec<CreateButton> = buttons.into_iter().collect();
-        self.rows.extend(buttons.chunks(BUTTONS_IN_ROW).map(|row| CreateActionRow::Buttons(row.to_vec())));
+        self.rows.extend(
+            buttons
+                .chunks(BUTTONS_IN_ROW)
+                .map(|row| CreateActionRow::Buttons(row.to_vec())),
+        );
         self
     }
 
@@ -119,7 +138,11 @@ impl Reply {
     }
 
     fn with_text_file(mut self, name: &str, text: String) -> Self {
-        self.files.push(ExportFile { name: name.into(), bytes: text.into_bytes(), description: None });
+        self.files.push(ExportFile {
+            name: name.into(),
+            bytes: text.into_bytes(),
+            description: None,
+        });
         self
     }
 
@@ -148,22 +171,42 @@ impl Reply {
             "attachments": self.files.iter().enumerate().map(attachment).collect::<Value>(),
             "allowed_mentions": { "parse": [] },
         });
-        (body, self.files.into_iter().map(|file| (file.name, file.bytes.into())).collect())
+        (
+            body,
+            self.files
+                .into_iter()
+                .map(|file| (file.name, file.bytes.into()))
+                .collect(),
+        )
     }
 }
 
 fn context(listing: &Listing) -> String {
     let party = key::party(listing.options.party_size, listing.options.party_level);
-    format!("{} · {} · {party}", text::tidy_line(&listing.name), listing.campaign.name)
+    format!(
+        "{} · {} · {party}",
+        text::tidy_line(&listing.name),
+        listing.campaign.name
+    )
 }
 
 fn gm_embed(listing: &Listing) -> CreateEmbed {
-    CreateEmbed::new().colour(GM_COLOUR).footer(CreateEmbedFooter::new(context(listing)))
+    CreateEmbed::new()
+        .colour(GM_COLOUR)
+        .footer(CreateEmbedFooter::new(context(listing)))
 }
 
 /// Buttons to the pages on either side of `page`, where there are any.
-fn page_turns(page: usize, pages: usize, button: impl Fn(usize) -> CreateButton) -> Vec<CreateButton> {
-    page.checked_sub(1).into_iter().chain(Some(page + 1).filter(|&next| next < pages)).map(button).collect()
+fn page_turns(
+    page: usize,
+    pages: usize,
+    button: impl Fn(usize) -> CreateButton,
+) -> Vec<CreateButton> {
+    page.checked_sub(1)
+        .into_iter()
+        .chain(Some(page + 1).filter(|&next| next < pages))
+        .map(button)
+        .collect()
 }
 
 pub fn help() -> Reply {

@@ -28,36 +28,59 @@ pub fn monster_list(campaign: &Campaign, all: &[(MonsterId, String)], wanted: us
             shown.iter().map(|(_, name)| name).join(", ")
         ),
     };
-    let turns =
-        page_turns(page, pages, |to| Action::Monsters(id, to).button(if to < page { "◀ Back" } else { "More ▶" }));
+    let turns = page_turns(page, pages, |to| {
+        Action::Monsters(id, to).button(if to < page { "◀ Back" } else { "More ▶" })
+    });
     campaign_notice(&words, campaign)
         .buttons(
-            [Action::PasteMonster(id).button("Paste a monster").style(ButtonStyle::Primary)].into_iter().chain(turns),
+            [Action::PasteMonster(id)
+                .button("Paste a monster")
+                .style(ButtonStyle::Primary)]
+            .into_iter()
+            .chain(turns),
         )
-        .menu(
-            Action::Monster(id, None, 0)
-                .menu("Open one, or remove it", shown.iter().map(|(id, name)| MenuEntry::new(name, &id.0))),
-        )
+        .menu(Action::Monster(id, None, 0).menu(
+            "Open one, or remove it",
+            shown.iter().map(|(id, name)| MenuEntry::new(name, &id.0)),
+        ))
 }
 
-pub fn monster(campaign: &Campaign, id: MonsterId, name: &str, block: &StatBlock, wanted: usize) -> Reply {
+pub fn monster(
+    campaign: &Campaign,
+    id: MonsterId,
+    name: &str,
+    block: &StatBlock,
+    wanted: usize,
+) -> Reply {
     let mut pages = Pages::default();
     pages.section(&key::stat_block(name, block));
     let (description, page, count) = pages.into_page(wanted);
     let turns = page_turns(page, count, |to| {
-        Action::Monster(campaign.id, Some(id), to).button(if to < page { "◀ Back" } else { "More ▶" })
+        Action::Monster(campaign.id, Some(id), to).button(if to < page {
+            "◀ Back"
+        } else {
+            "More ▶"
+        })
     });
     let others = [
         Action::Monsters(campaign.id, 0).button("All monsters"),
         Action::RemoveMonster(campaign.id, id, false).button("Remove"),
     ];
-    let embed =
-        CreateEmbed::new().colour(GM_COLOUR).description(description).footer(CreateEmbedFooter::new(&campaign.name));
-    Reply::default().embed(embed).buttons(turns.into_iter().chain(others))
+    let embed = CreateEmbed::new()
+        .colour(GM_COLOUR)
+        .description(description)
+        .footer(CreateEmbedFooter::new(&campaign.name));
+    Reply::default()
+        .embed(embed)
+        .buttons(turns.into_iter().chain(others))
 }
 
 /// What was read, and what was not. One monster is shown whole.
-pub fn monsters_added(content: &Content, bestiary: &Bestiary, Added { campaign, monsters }: &Added) -> Reply {
+pub fn monsters_added(
+    content: &Content,
+    bestiary: &Bestiary,
+    Added { campaign, monsters }: &Added,
+) -> Reply {
     let mut lines = Vec::new();
     for (reading, &(_, replaces)) in bestiary.read.iter().zip(monsters) {
         let StatBlock { cr, ac, hp, .. } = &reading.block;
@@ -67,12 +90,22 @@ pub fn monsters_added(content: &Content, bestiary: &Bestiary, Added { campaign, 
             (false, false) => "",
         };
         lines.push(
-            format!("{} (CR {cr}, AC {ac}, HP {hp}).{place} {}", reading.name, reading.remarks.join(" "))
-                .trim()
-                .to_owned(),
+            format!(
+                "{} (CR {cr}, AC {ac}, HP {hp}).{place} {}",
+                reading.name,
+                reading.remarks.join(" ")
+            )
+            .trim()
+            .to_owned(),
         );
     }
-    lines.splice(0..0, bestiary.unread.iter().map(|why| format!("Left out: {why}.")));
+    lines.splice(
+        0..0,
+        bestiary
+            .unread
+            .iter()
+            .map(|why| format!("Left out: {why}.")),
+    );
     let (count, report) = (text::counted(monsters.len(), "monster"), lines.join("\n"));
     let heading = format!("Added {count}, for /add, /lookup and /dungeon monster:.");
     let reply = match (bestiary.read.as_slice(), monsters.as_slice()) {
@@ -84,6 +117,8 @@ pub fn monsters_added(content: &Content, bestiary: &Bestiary, Added { campaign, 
     }
     let left_out = bestiary.unread.len();
     reply
-        .saying(&format!("{heading} {left_out} could not be read. The attached report has each one."))
+        .saying(&format!(
+            "{heading} {left_out} could not be read. The attached report has each one."
+        ))
         .with_text_file("monsters.txt", report)
 }

@@ -12,7 +12,10 @@ use crate::testing::{CONTENT, in_theme, make, players_view, themes};
 const ID: DungeonId = DungeonId(i64::MAX);
 
 fn context() -> ReplyContext {
-    ReplyContext { content: CONTENT.clone(), size_limit: 10 << 20 }
+    ReplyContext {
+        content: CONTENT.clone(),
+        size_limit: 10 << 20,
+    }
 }
 
 fn saved(dungeon: Dungeon, run: Run) -> Saved {
@@ -23,7 +26,11 @@ fn saved(dungeon: Dungeon, run: Run) -> Saved {
         party_level: None,
         party_size: None,
     };
-    let (name, seed, options) = (dungeon.name.clone(), dungeon.seed.clone(), dungeon.options.clone());
+    let (name, seed, options) = (
+        dungeon.name.clone(),
+        dungeon.seed.clone(),
+        dungeon.options.clone(),
+    );
     let listing = Listing {
         id: ID,
         campaign,
@@ -36,7 +43,14 @@ fn saved(dungeon: Dungeon, run: Run) -> Saved {
         used: 1,
         draft: Default::default(),
     };
-    Saved { listing, dungeon, run, run_id: RunId(1), runs: Vec::new(), undoable: Some(EditId(i64::MAX)) }
+    Saved {
+        listing,
+        dungeon,
+        run,
+        run_id: RunId(1),
+        runs: Vec::new(),
+        undoable: Some(EditId(i64::MAX)),
+    }
 }
 
 #[test]
@@ -46,13 +60,23 @@ fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
     for number in 1..=12 {
         let run = Run::from_iter([Event::room_shown(number)]);
         let hidden = players_view(&dungeon, &run).floors;
-        for part in run::parts(&dungeon, number).iter().filter(|part| !part.is_passage() && !part.is_out_of_reach(&run))
+        for part in run::parts(&dungeon, number)
+            .iter()
+            .filter(|part| !part.is_passage() && !part.is_out_of_reach(&run))
         {
             let mut run = run.clone();
             run.extend(part.showing());
-            assert!(players_view(&dungeon, &run).floors != hidden, "{}", part.label);
+            assert!(
+                players_view(&dungeon, &run).floors != hidden,
+                "{}",
+                part.label
+            );
             run.extend(part.hiding());
-            assert!(players_view(&dungeon, &run).floors == hidden, "{}", part.label);
+            assert!(
+                players_view(&dungeon, &run).floors == hidden,
+                "{}",
+                part.label
+            );
             tried += 1;
         }
     }
@@ -63,7 +87,12 @@ fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
 fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
     let mut dungeon = make(
         "`long`",
-        DungeonRequest { rooms: Some(45), party_level: Some(20), party_size: Some(8), ..DungeonRequest::default() },
+        DungeonRequest {
+            rooms: Some(45),
+            party_level: Some(20),
+            party_size: Some(8),
+            ..DungeonRequest::default()
+        },
     );
     (dungeon.name, dungeon.hook) = ("*".repeat(MAX_NAME), "_".repeat(800));
     for number in 1..=45 {
@@ -71,14 +100,32 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
         (room.name, room.description) = ("|".repeat(MAX_NAME), "~".repeat(MAX_DESCRIPTION));
         room.notes = "@".repeat(MAX_NOTES);
     }
-    let (run, goal, context) = ((1..=45).map(Event::room_shown).collect(), dungeon.goal, context());
+    let (run, goal, context) = (
+        (1..=45).map(Event::room_shown).collect(),
+        dungeon.goal,
+        context(),
+    );
     let view = players_view(&dungeon, &run);
     let saved = saved(dungeon, run);
 
-    let cards: Vec<Value> =
-        (0..12).map(|page| gm_room(&context, &saved, goal, page).unwrap().into_request().0).collect();
-    let last = cards.iter().position(|card| !card["components"].to_string().contains("More")).unwrap();
-    let notes = cards[..=last].iter().map(|card| card["embeds"][0]["description"].to_string().matches('@').count());
+    let cards: Vec<Value> = (0..12)
+        .map(|page| {
+            gm_room(&context, &saved, goal, page)
+                .unwrap()
+                .into_request()
+                .0
+        })
+        .collect();
+    let last = cards
+        .iter()
+        .position(|card| !card["components"].to_string().contains("More"))
+        .unwrap();
+    let notes = cards[..=last].iter().map(|card| {
+        card["embeds"][0]["description"]
+            .to_string()
+            .matches('@')
+            .count()
+    });
     assert_eq!(notes.sum::<usize>(), MAX_NOTES);
     let others = [
         overview(&context, &saved, 1),
@@ -86,7 +133,11 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
         Reply::notice(&"*".repeat(6000)).about(&saved.listing),
         help(),
     ];
-    for message in cards.iter().cloned().chain(others.map(|reply| reply.into_request().0)) {
+    for message in cards
+        .iter()
+        .cloned()
+        .chain(others.map(|reply| reply.into_request().0))
+    {
         assert_eq!(limits::broken_by(&message), None);
     }
 }
@@ -94,8 +145,17 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
 #[test]
 fn every_rule_fits_one_message() {
     for name in CONTENT.bestiary.keys().chain(CONTENT.lore.keys()) {
-        let message = rules(&key::look_up(&CONTENT, &Dungeon::default(), name).unwrap(), true).into_request().0;
-        assert_eq!((limits::broken_by(&message), message["content"].as_str()), (None, Some("")), "{name}");
+        let message = rules(
+            &key::look_up(&CONTENT, &Dungeon::default(), name).unwrap(),
+            true,
+        )
+        .into_request()
+        .0;
+        assert_eq!(
+            (limits::broken_by(&message), message["content"].as_str()),
+            (None, Some("")),
+            "{name}"
+        );
     }
 }
 
@@ -117,7 +177,10 @@ fn a_rooms_card_fits_a_phones_screen() {
         }
     }
     lengths.sort_unstable();
-    assert!(lengths[lengths.len() / 2] < 1200 && lengths[lengths.len() - 1] <= 2000, "{lengths:?}");
+    assert!(
+        lengths[lengths.len() / 2] < 1200 && lengths[lengths.len() - 1] <= 2000,
+        "{lengths:?}"
+    );
 }
 
 #[path = "../../../tests/bot/support/limits.rs"]
@@ -126,10 +189,18 @@ mod limits;
 #[test]
 fn a_rooms_cards_read_as_they_did() {
     let dungeon = make("snapshot", DungeonRequest::default());
-    let (goal, run) = (dungeon.goal, Run::from_iter([Event::room_shown(dungeon.goal)]));
+    let (goal, run) = (
+        dungeon.goal,
+        Run::from_iter([Event::room_shown(dungeon.goal)]),
+    );
     let for_players = player_room(&context(), ID, &players_view(&dungeon, &run), goal, 0);
     let for_gm = gm_room(&context(), &saved(dungeon, run), goal, 0);
     for (name, card) in [("gm", for_gm), ("players", for_players)] {
-        insta::assert_snapshot!(name, card.unwrap().into_request().0["embeds"][0]["description"].as_str().unwrap());
+        insta::assert_snapshot!(
+            name,
+            card.unwrap().into_request().0["embeds"][0]["description"]
+                .as_str()
+                .unwrap()
+        );
     }
 }

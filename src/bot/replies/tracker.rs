@@ -24,16 +24,33 @@ const MOST_ATTACKS: usize = 5;
 const AVRAE_LINES: usize = 20;
 
 fn name(fighter: &Fighter) -> &str {
-    fighter.foe.as_ref().map_or(&fighter.name, |foe| foe.called.as_ref().unwrap_or(&foe.stat_block))
+    fighter.foe.as_ref().map_or(&fighter.name, |foe| {
+        foe.called.as_ref().unwrap_or(&foe.stat_block)
+    })
 }
 
 fn row(fighter: &Fighter, block: Option<&StatBlock>, is_acting: bool) -> Line {
-    let figures = fighter
-        .foe
-        .as_ref()
-        .map(|foe| format!(" · {}/{} HP · AC {}", foe.hp, foe.most_hp, block.map_or(0, |block| block.ac)));
-    let words = format!(" {}{}{}", name(fighter), figures.unwrap_or_default(), conditions(&fighter.conditions));
-    Line::of(format!("{}{} ", if is_acting { "▶ " } else { "" }, fighter.initiative)).bold(&fighter.label).plain(words)
+    let figures = fighter.foe.as_ref().map(|foe| {
+        format!(
+            " · {}/{} HP · AC {}",
+            foe.hp,
+            foe.most_hp,
+            block.map_or(0, |block| block.ac)
+        )
+    });
+    let words = format!(
+        " {}{}{}",
+        name(fighter),
+        figures.unwrap_or_default(),
+        conditions(&fighter.conditions)
+    );
+    Line::of(format!(
+        "{}{} ",
+        if is_acting { "▶ " } else { "" },
+        fighter.initiative
+    ))
+    .bold(&fighter.label)
+    .plain(words)
 }
 
 /// With the whole block and the buttons of `token`, or else of the creature that acts now or next.
@@ -44,17 +61,42 @@ pub fn tracker(
     stored: &FightRow,
     token: Option<&str>,
 ) -> Reply {
-    let (fight, act) = (&stored.fight, |step| Action::InFight(stored.id, stored.version, step));
-    let block_of =
-        |fighter: &Fighter| fighter.foe.as_ref().and_then(|foe| content.stat_block(dungeon, &foe.stat_block));
-    let now = fight.fighters.iter().position(|fighter| Some(&fighter.label) == fight.turn.as_ref());
-    let from_now = fight.fighters.iter().cycle().skip(now.unwrap_or(0)).take(fight.fighters.len());
-    let picked = from_now.clone().find(|fighter| Some(fighter.label.as_str()) == token);
-    let picked = picked.or_else(|| from_now.clone().find(|fighter| fighter.foe.is_some() && !fighter.is_down()));
+    let (fight, act) = (&stored.fight, |step| {
+        Action::InFight(stored.id, stored.version, step)
+    });
+    let block_of = |fighter: &Fighter| {
+        fighter
+            .foe
+            .as_ref()
+            .and_then(|foe| content.stat_block(dungeon, &foe.stat_block))
+    };
+    let now = fight
+        .fighters
+        .iter()
+        .position(|fighter| Some(&fighter.label) == fight.turn.as_ref());
+    let from_now = fight
+        .fighters
+        .iter()
+        .cycle()
+        .skip(now.unwrap_or(0))
+        .take(fight.fighters.len());
+    let picked = from_now
+        .clone()
+        .find(|fighter| Some(fighter.label.as_str()) == token);
+    let picked = picked.or_else(|| {
+        from_now
+            .clone()
+            .find(|fighter| fighter.foe.is_some() && !fighter.is_down())
+    });
 
-    let rows =
-        fight.fighters.iter().enumerate().map(|(index, fighter)| row(fighter, block_of(fighter), Some(index) == now));
-    let roster = rows.map(|line| line_within(&line, ROSTER / fight.fighters.len().max(1) - 1)).join("\n");
+    let rows = fight
+        .fighters
+        .iter()
+        .enumerate()
+        .map(|(index, fighter)| row(fighter, block_of(fighter), Some(index) == now));
+    let roster = rows
+        .map(|line| line_within(&line, ROSTER / fight.fighters.len().max(1) - 1))
+        .join("\n");
     let title = if fight.round == 0 {
         "Tracker: Next turn starts round 1".to_owned()
     } else {
@@ -70,7 +112,11 @@ pub fn tracker(
                 &format!(
                     "{}{}",
                     capitalised(condition.into()),
-                    if fighter.conditions.contains(condition) { " ✓" } else { "" }
+                    if fighter.conditions.contains(condition) {
+                        " ✓"
+                    } else {
+                        ""
+                    }
                 ),
                 condition,
             )
@@ -80,59 +126,114 @@ pub fn tracker(
                 .menu(&format!("Conditions of {}", fighter.label), offers),
         );
     }
-    let standing_first = fight.fighters.iter().sorted_by_key(|fighter| fighter.is_down());
-    let tokens =
-        standing_first.map(|fighter| MenuEntry::new(&format!("{} · {}", fighter.label, name(fighter)), &fighter.label));
-    reply.menu(act(FightAction::Pick).menu("Pick a token", tokens)).buttons([
-        act(FightAction::Next).button("Next turn").style(ButtonStyle::Primary),
-        act(FightAction::Join).button("Add a character"),
-        act(FightAction::Avrae).button("Avrae"),
-        act(FightAction::End).button("End the fight").style(ButtonStyle::Danger),
-    ])
+    let standing_first = fight
+        .fighters
+        .iter()
+        .sorted_by_key(|fighter| fighter.is_down());
+    let tokens = standing_first.map(|fighter| {
+        MenuEntry::new(
+            &format!("{} · {}", fighter.label, name(fighter)),
+            &fighter.label,
+        )
+    });
+    reply
+        .menu(act(FightAction::Pick).menu("Pick a token", tokens))
+        .buttons([
+            act(FightAction::Next)
+                .button("Next turn")
+                .style(ButtonStyle::Primary),
+            act(FightAction::Join).button("Add a character"),
+            act(FightAction::Avrae).button("Avrae"),
+            act(FightAction::End)
+                .button("End the fight")
+                .style(ButtonStyle::Danger),
+        ])
 }
 
-fn with_block(reply: Reply, label: &str, foe: &Foe, block: &StatBlock, act: impl Fn(FightAction) -> Action) -> Reply {
+fn with_block(
+    reply: Reply,
+    label: &str,
+    foe: &Foe,
+    block: &StatBlock,
+    act: impl Fn(FightAction) -> Action,
+) -> Reply {
     let mut pages = Pages::default();
-    pages.section(&key::stat_block(&format!("{label} · {}", foe.stat_block), block));
+    pages.section(&key::stat_block(
+        &format!("{label} · {}", foe.stat_block),
+        block,
+    ));
     let attacks = (0..).zip(block.attacks()).take(MOST_ATTACKS);
     let attacks: Vec<CreateButton> = attacks
         .map(|(nth, attack)| {
-            act(FightAction::Attack(label.into(), nth)).button(&format!("{label}: {} {:+}", attack.name, attack.bonus))
+            act(FightAction::Attack(label.into(), nth))
+                .button(&format!("{label}: {} {:+}", attack.name, attack.bonus))
         })
         .collect();
-    let hp = HP_STEPS.map(|change| act(FightAction::Hp(label.into(), change)).button(&format!("{change:+}")));
-    reply.embed(CreateEmbed::new().colour(GM_COLOUR).description(pages.into_page(0).0)).buttons(attacks).buttons(hp)
+    let hp = HP_STEPS
+        .map(|change| act(FightAction::Hp(label.into(), change)).button(&format!("{change:+}")));
+    reply
+        .embed(
+            CreateEmbed::new()
+                .colour(GM_COLOUR)
+                .description(pages.into_page(0).0),
+        )
+        .buttons(attacks)
+        .buttons(hp)
 }
 
 pub fn aftermath(listing: &Listing, fight: &Fight) -> Reply {
-    let dead = fight.fighters.iter().filter(|fighter| fighter.is_down()).map(|fighter| &fighter.label);
-    let dead = Some(text::listed(dead, "and")).filter(|dead| !dead.is_empty()).unwrap_or_else(|| "nobody".into());
+    let dead = fight
+        .fighters
+        .iter()
+        .filter(|fighter| fighter.is_down())
+        .map(|fighter| &fighter.label);
+    let dead = Some(text::listed(dead, "and"))
+        .filter(|dead| !dead.is_empty())
+        .unwrap_or_else(|| "nobody".into());
     let open = Action::Walk(listing.id, fight.room).button(&format!("Back to room {}", fight.room));
-    Reply::notice(&format!("The fight is over. Recorded as dead: {dead}.")).about(listing).buttons([open])
+    Reply::notice(&format!("The fight is over. Recorded as dead: {dead}."))
+        .about(listing)
+        .buttons([open])
 }
 
 /// Avrae ignores bots, so the GM pastes these. It is given the figures of a creature that is not the SRD's.
 pub fn avrae(content: &Content, dungeon: &Dungeon, fight: &Fight) -> Reply {
-    let quoted = |name: &str| format!("\"{}\"", text::excerpt(&name.replace(['"', '`', '\\', '@'], ""), 40));
+    let quoted = |name: &str| {
+        format!(
+            "\"{}\"",
+            text::excerpt(&name.replace(['"', '`', '\\', '@'], ""), 40)
+        )
+    };
     let foes = fight
         .fighters
         .iter()
         .filter(|fighter| !fighter.is_down())
         .filter_map(|fighter| Some((fighter.label.chars().next()?, fighter.foe.as_ref()?)));
-    let lines = grouped(foes, |(letter, _)| *letter).into_iter().map(|same| {
-        let ((letter, foe), count) = (same[0], same.len());
-        match dungeon.stat_blocks.get(&foe.stat_block) {
-            None if content.bestiary.contains_key(&foe.stat_block) => {
-                format!("!i madd {} -name \"{letter}#\" -n {count}", quoted(&foe.stat_block))
+    let lines = grouped(foes, |(letter, _)| *letter)
+        .into_iter()
+        .map(|same| {
+            let ((letter, foe), count) = (same[0], same.len());
+            match dungeon.stat_blocks.get(&foe.stat_block) {
+                None if content.bestiary.contains_key(&foe.stat_block) => {
+                    format!(
+                        "!i madd {} -name \"{letter}#\" -n {count}",
+                        quoted(&foe.stat_block)
+                    )
+                }
+                own => format!(
+                    "!i add {} \"{letter}#\" -n {count} -hp {} -ac {}",
+                    own.map_or(0, |block| block.initiative),
+                    foe.most_hp,
+                    own.map_or(10, |block| block.ac)
+                ),
             }
-            own => format!(
-                "!i add {} \"{letter}#\" -n {count} -hp {} -ac {}",
-                own.map_or(0, |block| block.initiative),
-                foe.most_hp,
-                own.map_or(10, |block| block.ac)
-            ),
-        }
-    });
-    let lines = ["!i begin".to_owned()].into_iter().chain(lines).take(AVRAE_LINES).join("\n");
-    Reply::markdown(format!("Paste this into the channel, with your server's prefix:\n```\n!multiline\n{lines}\n```"))
+        });
+    let lines = ["!i begin".to_owned()]
+        .into_iter()
+        .chain(lines)
+        .take(AVRAE_LINES)
+        .join("\n");
+    Reply::markdown(format!(
+        "Paste this into the channel, with your server's prefix:\n```\n!multiline\n{lines}\n```"
+    ))
 }

@@ -40,13 +40,17 @@ fn sweep(layout: Layout) {
         let dungeon = std::panic::catch_unwind(|| made(&request)).map_err(|_| "a panic".to_owned());
         slowest = slowest.max(started.elapsed());
         if let Err(rule) = dungeon.and_then(|made| {
-            soundness::check(&made).and(soundness::check_functions(&made)).and(soundness::check_story(&made))
+            soundness::check(&made)
+                .and(soundness::check_functions(&made))
+                .and(soundness::check_story(&made))
         }) {
             broken += 1;
             println!("{rule}: {request:?}");
         }
     }
-    println!("{layout}: {broken} of {seeds} dungeons break a rule or panic; the slowest took {slowest:.0?}");
+    println!(
+        "{layout}: {broken} of {seeds} dungeons break a rule or panic; the slowest took {slowest:.0?}"
+    );
     assert_eq!(broken, 0);
 }
 

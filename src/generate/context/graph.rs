@@ -14,7 +14,10 @@ pub struct Graph {
 impl Graph {
     /// Each of `passages` is the rooms that one joins.
     pub fn new(rooms: usize, passages: impl IntoIterator<Item = impl AsRef<[usize]>>) -> Self {
-        let mut graph = Self { next: vec![Vec::new(); rooms], ways: vec![0; rooms] };
+        let mut graph = Self {
+            next: vec![Vec::new(); rooms],
+            ways: vec![0; rooms],
+        };
         for joined in passages {
             for &room in joined.as_ref() {
                 graph.next[room].extend(joined.as_ref().iter().filter(|&&other| other != room));
@@ -25,8 +28,10 @@ impl Graph {
     }
 
     pub fn of(floor: &Floor) -> Self {
-        let joined =
-            floor.passages.iter().map(|way| Vec::from_iter(way.rooms.iter().map(|&room| floor.index_of(room))));
+        let joined = floor
+            .passages
+            .iter()
+            .map(|way| Vec::from_iter(way.rooms.iter().map(|&room| floor.index_of(room))));
         Self::new(floor.rooms.len(), joined)
     }
 
@@ -44,7 +49,11 @@ impl Graph {
     }
 
     /// From any of `starts`. A room that `is_barred` is come to, but not gone through.
-    pub fn walk_round(&self, starts: &[usize], is_barred: impl Fn(usize) -> bool) -> Vec<(usize, u32)> {
+    pub fn walk_round(
+        &self,
+        starts: &[usize],
+        is_barred: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, u32)> {
         let mut seen = vec![false; self.next.len()];
         starts.iter().for_each(|&start| seen[start] = true);
         let mut found: Vec<(usize, u32)> = starts.iter().map(|&start| (start, 0)).collect();

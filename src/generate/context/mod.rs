@@ -22,7 +22,12 @@ pub struct GeneratorContext<'a> {
 }
 
 impl<'a> GeneratorContext<'a> {
-    pub fn new(content: &'a Content, faction: &'a Faction, options: &'a Options, seed: &'a str) -> Self {
+    pub fn new(
+        content: &'a Content,
+        faction: &'a Faction,
+        options: &'a Options,
+        seed: &'a str,
+    ) -> Self {
         Self {
             content,
             theme: content.theme(options),
@@ -36,9 +41,16 @@ impl<'a> GeneratorContext<'a> {
     /// For changes to a finished dungeon, which may have been imported with a faction that is not known.
     pub fn of(content: &'a Content, Dungeon { seed, options, .. }: &'a Dungeon) -> Self {
         let mut factions = content.factions.values();
-        let stand_in =
-            || factions.find(|faction| faction.suits(options.party_level) && faction.themes.include(&options.theme));
-        let faction = content.factions.get(&options.faction).or_else(stand_in).or(content.factions.values().next());
+        let stand_in = || {
+            factions.find(|faction| {
+                faction.suits(options.party_level) && faction.themes.include(&options.theme)
+            })
+        };
+        let faction = content
+            .factions
+            .get(&options.faction)
+            .or_else(stand_in)
+            .or(content.factions.values().next());
         Self::new(content, faction.expect("there are factions"), options, seed)
     }
 
@@ -51,14 +63,21 @@ impl<'a> GeneratorContext<'a> {
     pub fn terrain(self, kind: TerrainKind, squares: Vec<Square>) -> Terrain {
         let rules = &self.content.terrain[&kind];
         let rule = text::fill(&rules.rule, |name| self.party().tier().figure(name));
-        Terrain { blocks: rules.blocks, name: rules.name.clone(), rule, ..Terrain::bare(kind, squares, None) }
+        Terrain {
+            blocks: rules.blocks,
+            name: rules.name.clone(),
+            rule,
+            ..Terrain::bare(kind, squares, None)
+        }
     }
 
     pub fn door_dc(self, kind: DoorKind) -> Option<u8> {
         match kind {
             DoorKind::Arch | DoorKind::Door => None,
             DoorKind::Locked => Some(LOCK_DC),
-            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => Some(self.party().tier().door_dc),
+            DoorKind::Stuck | DoorKind::Portcullis | DoorKind::Secret => {
+                Some(self.party().tier().door_dc)
+            }
         }
     }
 
@@ -68,7 +87,9 @@ impl<'a> GeneratorContext<'a> {
 
     /// The lines that suit the tone.
     pub fn lines(self, all: &'a [Toned]) -> impl Iterator<Item = &'a String> + Clone {
-        all.iter().filter(move |line| line.suits(self.tone())).map(|line| &line.text)
+        all.iter()
+            .filter(move |line| line.suits(self.tone()))
+            .map(|line| &line.text)
     }
 
     pub fn party(self) -> Party {

@@ -11,8 +11,13 @@ pub struct StageRng(ChaCha8Rng);
 impl StageRng {
     /// A stream of its own for one stage of one floor or room, so that each can change alone.
     pub fn new(seed: &str, stage: &str, place: u32, attempt: u32) -> Self {
-        let key = Sha256::new().chain_update(seed).chain_update([0]).chain_update(stage);
-        let key = key.chain_update(place.to_le_bytes()).chain_update(attempt.to_le_bytes());
+        let key = Sha256::new()
+            .chain_update(seed)
+            .chain_update([0])
+            .chain_update(stage);
+        let key = key
+            .chain_update(place.to_le_bytes())
+            .chain_update(attempt.to_le_bytes());
         Self(ChaCha8Rng::from_seed(key.finalize().into()))
     }
 
@@ -47,13 +52,15 @@ impl StageRng {
         let items: Vec<(T, u32)> = items.into_iter().collect();
         let total: u32 = items.iter().map(|(_, weight)| weight).sum();
         let mut left = self.0.random_range(0..total.max(1));
-        items.into_iter().find_map(|(item, weight)| match left.checked_sub(weight) {
-            Some(rest) => {
-                left = rest;
-                None
-            }
-            None => Some(item),
-        })
+        items
+            .into_iter()
+            .find_map(|(item, weight)| match left.checked_sub(weight) {
+                Some(rest) => {
+                    left = rest;
+                    None
+                }
+                None => Some(item),
+            })
     }
 
     /// Draws as [`Self::weighted`] does, and removes what it drew.

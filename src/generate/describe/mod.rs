@@ -18,7 +18,9 @@ const OWN_SENSE: u32 = 75;
 pub fn title(theme: &Theme, rng: &mut StageRng) -> String {
     let mut usage = Usage::default();
     let pattern: &String = rng.pick(&theme.titles);
-    text::fill(pattern, |list| Some(usage.fresh(rng, theme.words.get(list)?).to_owned()))
+    text::fill(pattern, |list| {
+        Some(usage.fresh(rng, theme.words.get(list)?).to_owned())
+    })
 }
 
 pub fn name_rooms(context: GeneratorContext, dungeon: &mut Dungeon) {
@@ -29,42 +31,81 @@ pub fn name_rooms(context: GeneratorContext, dungeon: &mut Dungeon) {
             .and_then(|room| context.theme.function(&room.function))
             .expect("rooms have their theme's functions");
         let name = room_name(dungeon, function, context.theme, rng);
-        dungeon.room_mut(number).expect("rooms are numbered from 1").name = name;
+        dungeon
+            .room_mut(number)
+            .expect("rooms are numbered from 1")
+            .name = name;
     }
 }
 
 /// A name that no other room has, for as long as names and epithets last.
-pub fn room_name(dungeon: &Dungeon, function: &Function, theme: &Theme, rng: &mut StageRng) -> String {
-    let taken: Vec<&str> =
-        dungeon.rooms().filter(|room| room.function == function.id).map(|room| room.name.as_str()).collect();
-    if let Some(name) = rng.any(function.names.iter().filter(|name| !taken.contains(&name.as_str()))) {
+pub fn room_name(
+    dungeon: &Dungeon,
+    function: &Function,
+    theme: &Theme,
+    rng: &mut StageRng,
+) -> String {
+    let taken: Vec<&str> = dungeon
+        .rooms()
+        .filter(|room| room.function == function.id)
+        .map(|room| room.name.as_str())
+        .collect();
+    if let Some(name) = rng.any(
+        function
+            .names
+            .iter()
+            .filter(|name| !taken.contains(&name.as_str())),
+    ) {
         return name.clone();
     }
-    let longer =
-        theme.epithets.iter().flat_map(|epithet| function.names.iter().map(move |name| format!("{epithet} {name}")));
-    rng.any(longer.filter(|name| !taken.contains(&name.as_str()))).unwrap_or_else(|| rng.pick(&function.names).clone())
+    let longer = theme.epithets.iter().flat_map(|epithet| {
+        function
+            .names
+            .iter()
+            .map(move |name| format!("{epithet} {name}"))
+    });
+    rng.any(longer.filter(|name| !taken.contains(&name.as_str())))
+        .unwrap_or_else(|| rng.pick(&function.names).clone())
 }
 
 /// The value of a placeholder that any room's text may have.
 pub fn word(context: GeneratorContext, dungeon: &Dungeon, name: &str) -> Option<String> {
     let story = dungeon.story();
-    let (id, wants_room) = name.strip_suffix(".room").map_or((name, false), |id| (id, true));
-    let person = story.person(&id.to_lowercase()).map(|person| (&person.short_name, person.room));
-    let thing =
-        story.things.iter().find(|thing| thing.id.eq_ignore_ascii_case(id)).map(|thing| (&thing.name, thing.room));
+    let (id, wants_room) = name
+        .strip_suffix(".room")
+        .map_or((name, false), |id| (id, true));
+    let person = story
+        .person(&id.to_lowercase())
+        .map(|person| (&person.short_name, person.room));
+    let thing = story
+        .things
+        .iter()
+        .find(|thing| thing.id.eq_ignore_ascii_case(id))
+        .map(|thing| (&thing.name, thing.room));
     // An imported dungeon need not say who lives there.
     let known = |part: fn(&Inhabitants) -> &String, unknown: &str| {
-        Some(dungeon.inhabitants.as_ref().map_or(unknown, |they| part(they)).to_owned())
+        Some(
+            dungeon
+                .inhabitants
+                .as_ref()
+                .map_or(unknown, |they| part(they))
+                .to_owned(),
+        )
     };
     match (person.or(thing), name) {
         (Some((_, room)), _) if wants_room => Some(format!("room {room}")),
-        (Some((called, _)), _) => {
-            Some(if name.starts_with(char::is_uppercase) { capitalised(called) } else { called.clone() })
-        }
+        (Some((called, _)), _) => Some(if name.starts_with(char::is_uppercase) {
+            capitalised(called)
+        } else {
+            called.clone()
+        }),
         (None, "leader") => known(|they| &they.leader, "the leader"),
         (None, "band") => known(|they| &they.band, "the inhabitants"),
         (None, "want") => known(|they| &they.want, "to be left in peace"),
-        (None, "weakness") => known(|they| &they.weakness, "trusts nobody, and is poorly guarded for it"),
+        (None, "weakness") => known(
+            |they| &they.weakness,
+            "trusts nobody, and is poorly guarded for it",
+        ),
         (None, "gold") => Some(format!("{} gp", context.party().purse())),
         (None, _) => context.party().tier().figure(name),
     }
@@ -76,15 +117,27 @@ pub fn silence(context: GeneratorContext, room: &mut Room) {
     if room.leader().is_none() {
         room.activity.clear();
     }
-    room.refers_to.retain(|reference| reference.to != Referent::Monsters);
+    room.refers_to
+        .retain(|reference| reference.to != Referent::Monsters);
     let told = context
         .story_template
         .into_iter()
-        .flat_map(|story_template| story_template.doings.leader.iter().chain(&story_template.doings.rival));
-    for cue in told.chain(&context.faction.activities).filter_map(|activity| activity.cue.as_ref()) {
+        .flat_map(|story_template| {
+            story_template
+                .doings
+                .leader
+                .iter()
+                .chain(&story_template.doings.rival)
+        });
+    for cue in told
+        .chain(&context.faction.activities)
+        .filter_map(|activity| activity.cue.as_ref())
+    {
         if !room.pins.description {
-            let rest =
-                room.description.replace(&format!(", and {cue}"), "").replace(&format!("{}.", capitalised(cue)), "");
+            let rest = room
+                .description
+                .replace(&format!(", and {cue}"), "")
+                .replace(&format!("{}.", capitalised(cue)), "");
             room.description = text::tidy_lines(&rest);
         }
     }
@@ -92,8 +145,16 @@ pub fn silence(context: GeneratorContext, room: &mut Room) {
 
 /// A map table must have its destination.
 pub fn point_to_goal(room: &mut Room, goal: RoomNumber) {
-    let place = if room.number == goal { "this room".to_owned() } else { format!("room {goal}") };
-    for piece in room.furniture.iter_mut().filter(|piece| piece.use_in_play.contains('{')) {
+    let place = if room.number == goal {
+        "this room".to_owned()
+    } else {
+        format!("room {goal}")
+    };
+    for piece in room
+        .furniture
+        .iter_mut()
+        .filter(|piece| piece.use_in_play.contains('{'))
+    {
         piece.use_in_play = text::fill(&piece.use_in_play, |_| Some(place.clone()));
     }
 }
@@ -101,9 +162,16 @@ pub fn point_to_goal(room: &mut Room, goal: RoomNumber) {
 /// What is noticed of a room from the next: the story's part in it, or else its function.
 pub fn sign(dungeon: &Dungeon, room: &Room, function: &Function, rng: &mut StageRng) -> String {
     let story = dungeon.story();
-    let told = story.people_in(room.number).map(|person| &person.glimpse).chain(story.glimpses_in(room.number));
-    let sign = told.map(|glimpse| &glimpse.sign).find(|sign| !sign.is_empty());
-    sign.or_else(|| rng.any(&function.signs)).cloned().unwrap_or_default()
+    let told = story
+        .people_in(room.number)
+        .map(|person| &person.glimpse)
+        .chain(story.glimpses_in(room.number));
+    let sign = told
+        .map(|glimpse| &glimpse.sign)
+        .find(|sign| !sign.is_empty());
+    sign.or_else(|| rng.any(&function.signs))
+        .cloned()
+        .unwrap_or_default()
 }
 
 /// What is there to be described. It holds nothing that is hidden, and nobody who might leave or die.
@@ -125,22 +193,37 @@ pub fn read_aloud<'a>(
     usage: &mut Usage<'a>,
     rng: &mut StageRng,
 ) -> String {
-    let openers = if scene.is_stripped { &context.content.common.stripped_rooms } else { &scene.function.openers };
+    let openers = if scene.is_stripped {
+        &context.content.common.stripped_rooms
+    } else {
+        &scene.function.openers
+    };
     let opener = usage.fresh(rng, context.lines(openers));
-    let senses =
-        if rng.percent(OWN_SENSE) && !scene.is_stripped { &scene.function.senses } else { &context.theme.senses };
-    let sense = scene.cue.unwrap_or_else(|| usage.fresh(rng, context.lines(senses)));
+    let senses = if rng.percent(OWN_SENSE) && !scene.is_stripped {
+        &scene.function.senses
+    } else {
+        &context.theme.senses
+    };
+    let sense = scene
+        .cue
+        .unwrap_or_else(|| usage.fresh(rng, context.lines(senses)));
 
     let mut sights: Vec<&Sight> = scene.sights.iter().collect();
     // What the story puts there matters more than the furniture.
     sights.retain(|sight| scene.features.is_empty() || sight.is_unmissable());
     let mut clauses = Vec::new();
     for _ in 0..2 {
-        let Some(sight) = rng.take(&mut sights, |sight| sight.prominence) else { break };
+        let Some(sight) = rng.take(&mut sights, |sight| sight.prominence) else {
+            break;
+        };
         // Two things said to be in the same place would sound like a list.
         sights.retain(|other| other.place != sight.place);
         let word = |name: &str| {
-            Some(if name == "n" { text::number_word(sight.count).to_owned() } else { sight.place.clone() })
+            Some(if name == "n" {
+                text::number_word(sight.count).to_owned()
+            } else {
+                sight.place.clone()
+            })
         };
         let clause = usage.fresh(rng, context.lines(sight.clauses));
         clauses.push((clause.starts_with("{where}"), text::fill(clause, word)));
@@ -151,16 +234,37 @@ pub fn read_aloud<'a>(
     let clauses: Vec<String> = clauses.into_iter().map(|(_, clause)| clause).collect();
 
     let sentence = |clause: &str| format!("{}.", capitalised(clause));
-    let pair = |first: &str, joint: &str, second: &str| sentence(&format!("{first}{joint} {second}"));
-    let joint = if is_second_inverted { ";" } else { *rng.pick(&[", and", ", and", ";", ", while"]) };
+    let pair =
+        |first: &str, joint: &str, second: &str| sentence(&format!("{first}{joint} {second}"));
+    let joint = if is_second_inverted {
+        ";"
+    } else {
+        *rng.pick(&[", and", ", and", ";", ", while"])
+    };
     let sentences = match (scene.features.len(), clauses.as_slice(), rng.roll(1..=6)) {
-        (0, [first, second], 1..=3) => vec![opener.to_owned(), pair(first, joint, second), sentence(sense)],
-        (0, [first, second], 4) => vec![sentence(sense), opener.to_owned(), pair(first, joint, second)],
-        (0, [first, second], _) => vec![opener.to_owned(), sentence(first), pair(second, ", and", sense)],
+        (0, [first, second], 1..=3) => vec![
+            opener.to_owned(),
+            pair(first, joint, second),
+            sentence(sense),
+        ],
+        (0, [first, second], 4) => vec![
+            sentence(sense),
+            opener.to_owned(),
+            pair(first, joint, second),
+        ],
+        (0, [first, second], _) => vec![
+            opener.to_owned(),
+            sentence(first),
+            pair(second, ", and", sense),
+        ],
         (0, [first], _) => vec![opener.to_owned(), sentence(first), sentence(sense)],
         (_, [first, ..], _) => vec![opener.to_owned(), sentence(first)],
         (0 | 1, [], _) => vec![opener.to_owned(), sentence(sense)],
         (_, [], _) => vec![opener.to_owned()],
     };
-    sentences.iter().map(String::as_str).chain(scene.features.iter().copied()).join(" ")
+    sentences
+        .iter()
+        .map(String::as_str)
+        .chain(scene.features.iter().copied())
+        .join(" ")
 }

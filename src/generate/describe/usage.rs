@@ -28,14 +28,22 @@ impl<'a> Usage<'a> {
         items: impl IntoIterator<Item = T>,
         text: impl Fn(&T) -> &'a str,
     ) -> Option<T> {
-        let counted: Vec<(u32, T)> = items.into_iter().map(|item| (self.count(text(&item)), item)).collect();
+        let counted: Vec<(u32, T)> = items
+            .into_iter()
+            .map(|item| (self.count(text(&item)), item))
+            .collect();
         let least = counted.iter().map(|(count, _)| *count).min()?;
         let (_, item) = rng.any(counted.into_iter().filter(|(count, _)| *count == least))?;
         self.note(text(&item));
         Some(item)
     }
 
-    pub fn fresh(&mut self, rng: &mut StageRng, texts: impl IntoIterator<Item = &'a String>) -> &'a str {
-        self.freshest(rng, texts, |text| text).map_or("", String::as_str)
+    pub fn fresh(
+        &mut self,
+        rng: &mut StageRng,
+        texts: impl IntoIterator<Item = &'a String>,
+    ) -> &'a str {
+        self.freshest(rng, texts, |text| text)
+            .map_or("", String::as_str)
     }
 }

@@ -17,18 +17,31 @@ pub fn adopt(context: GeneratorContext, floor: &mut Floor, rng: &mut StageRng) -
     let (whole, plain) = (Graph::of(floor), without(floor, &[DoorKind::Secret]));
     let depths = plain.steps_from(0);
     // A whole wing may be hidden, and only its far ends owe a prize.
-    let shut_away = (0..floor.rooms.len()).filter(|&room| depths[room] == UNREACHABLE && whole.is_dead_end(room));
-    Reachability { shut_away: shut_away.collect(), free: without(floor, &[DoorKind::Secret, DoorKind::Locked]), plain }
+    let shut_away = (0..floor.rooms.len())
+        .filter(|&room| depths[room] == UNREACHABLE && whole.is_dead_end(room));
+    Reachability {
+        shut_away: shut_away.collect(),
+        free: without(floor, &[DoorKind::Secret, DoorKind::Locked]),
+        plain,
+    }
 }
 
 /// Here a door may stand anywhere along a passage.
 fn without(floor: &Floor, shut: &[DoorKind]) -> Graph {
-    let is_open = |at: &Square| floor.door_at(*at).is_none_or(|door| !shut.contains(&door.kind));
+    let is_open = |at: &Square| {
+        floor
+            .door_at(*at)
+            .is_none_or(|door| !shut.contains(&door.kind))
+    };
     let mut joined: Vec<Vec<usize>> = Vec::new();
     for passage in &floor.passages {
         let ends = floor.ends(passage);
-        for stretch in pieces_of(&Vec::from_iter(passage.squares.iter().copied().filter(is_open))) {
-            let reached = ends.iter().filter(|(_, mouth)| stretch.contains(&mouth.outside[0]));
+        for stretch in pieces_of(&Vec::from_iter(
+            passage.squares.iter().copied().filter(is_open),
+        )) {
+            let reached = ends
+                .iter()
+                .filter(|(_, mouth)| stretch.contains(&mouth.outside[0]));
             joined.push(reached.map(|&(room, _)| floor.index_of(room)).collect());
         }
     }

@@ -29,9 +29,17 @@ pub struct Reachability {
     pub shut_away: Vec<usize>,
 }
 
-pub fn hang(context: GeneratorContext, floor: &mut Floor, end: RoomNumber, rng: &mut StageRng) -> Reachability {
+pub fn hang(
+    context: GeneratorContext,
+    floor: &mut Floor,
+    end: RoomNumber,
+    rng: &mut StageRng,
+) -> Reachability {
     // The doors of cells come with the plan.
-    floor.doors.iter_mut().for_each(|door| door.dc = Some(context.party().tier().door_dc));
+    floor
+        .doors
+        .iter_mut()
+        .for_each(|door| door.dc = Some(context.party().tier().door_dc));
     let mut joiner = Joiner {
         context,
         doorways: doorways(floor, context.options.layout.traits().is_natural),
@@ -44,7 +52,8 @@ pub fn hang(context: GeneratorContext, floor: &mut Floor, end: RoomNumber, rng: 
     joiner.add_ordinary_doors(rng);
     Reachability {
         plain: joiner.without(|doorway| doorway.is(DoorKind::Secret)),
-        free: joiner.without(|doorway| doorway.is(DoorKind::Secret) || doorway.is(DoorKind::Locked)),
+        free: joiner
+            .without(|doorway| doorway.is(DoorKind::Secret) || doorway.is(DoorKind::Locked)),
         shut_away: [hidden, locked].concat(),
     }
 }
@@ -79,7 +88,13 @@ fn doorways(floor: &Floor, is_natural: bool) -> Vec<Doorway> {
     for (index, passage) in floor.passages.iter().enumerate() {
         for (room, mouth) in floor.ends(passage) {
             let takes_door = takes_door(floor, &mouth, if is_natural { ROUGH_JAMB } else { 1 });
-            doorways.push(Doorway { passage: index, room: floor.index_of(room), mouth, takes_door, door: None });
+            doorways.push(Doorway {
+                passage: index,
+                room: floor.index_of(room),
+                mouth,
+                takes_door,
+                door: None,
+            });
         }
     }
     doorways
@@ -91,7 +106,10 @@ fn takes_door(floor: &Floor, Mouth { side, outside }: &Mouth, jamb: i32) -> bool
     let mut blocked = floor.terrain.iter().flat_map(|terrain| terrain.blocked());
     matches!(frame.size().facing(*side), Size { w: 1 | 2, h: 1 })
         && [*side, side.opposite()].into_iter().all(is_open)
-        && frame.widened(*side, jamb).squares().all(|at| frame.contains(at) || !floor.is_open(at))
+        && frame
+            .widened(*side, jamb)
+            .squares()
+            .all(|at| frame.contains(at) || !floor.is_open(at))
         && !blocked.any(|at| frame.grown(1).contains(at))
 }
 
@@ -107,12 +125,18 @@ struct Joiner<'a> {
 impl Joiner<'_> {
     fn without(&self, is_shut: impl Fn(&Doorway) -> bool) -> Graph {
         let passages = self.doorways.chunk_by(|a, b| a.passage == b.passage);
-        let joined = passages.map(|ends| Vec::from_iter(ends.iter().filter(|end| !is_shut(end)).map(|end| end.room)));
+        let joined = passages.map(|ends| {
+            Vec::from_iter(ends.iter().filter(|end| !is_shut(end)).map(|end| end.room))
+        });
         Graph::new(self.floor.rooms.len(), joined)
     }
 
     fn prize(&self, room: usize) -> u32 {
-        let is_guarded = room != 0 && self.context.theme.is_guarded(&self.floor.rooms[room].function);
+        let is_guarded = room != 0
+            && self
+                .context
+                .theme
+                .is_guarded(&self.floor.rooms[room].function);
         match (is_guarded, self.graph.is_dead_end(room)) {
             _ if room == self.end => END,
             (true, true) => GUARDED_DEAD_END,
@@ -123,7 +147,11 @@ impl Joiner<'_> {
 
     /// Whether no door stands in a doorway or right against it.
     fn is_bare(&self, doorway: &Doorway) -> bool {
-        let near = doorway.mouth.outside.iter().flat_map(|at| at.neighbours().into_iter().chain([*at]));
+        let near = doorway
+            .mouth
+            .outside
+            .iter()
+            .flat_map(|at| at.neighbours().into_iter().chain([*at]));
         self.floor.doors_on(&Vec::from_iter(near)).next().is_none()
     }
 
@@ -132,16 +160,28 @@ impl Joiner<'_> {
         let dc = self.context.door_dc(model.kind);
         let squares = self.doorways[doorway].mouth.outside.clone();
         for &at in &squares {
-            self.floor.hang(Door { at, dc, ..model.clone() });
+            self.floor.hang(Door {
+                at,
+                dc,
+                ..model.clone()
+            });
         }
-        for doorway in self.doorways.iter_mut().filter(|doorway| doorway.mouth.outside == squares) {
+        for doorway in self
+            .doorways
+            .iter_mut()
+            .filter(|doorway| doorway.mouth.outside == squares)
+        {
             doorway.door = Some(model.kind);
         }
     }
 
     fn add_ordinary_doors(&mut self, rng: &mut StageRng) {
         let is_natural = self.context.options.layout.traits().is_natural;
-        let weights = if is_natural { &self.context.content.common.cave_doors } else { &self.context.theme.doors };
+        let weights = if is_natural {
+            &self.context.content.common.cave_doors
+        } else {
+            &self.context.theme.doors
+        };
         for index in 0..self.doorways.len() {
             let doorway = &self.doorways[index];
             let is_double = doorway.mouth.outside.len() > 1;
@@ -150,8 +190,18 @@ impl Joiner<'_> {
             }
             // A doorway straight through a wall gets a second chance of a door.
             let kind = rng.weighted(weights.by_kind()).flatten();
-            let kind = kind.or_else(|| rng.weighted(weights.by_kind()).flatten().filter(|_| self.is_in_wall(doorway)));
-            let kind = kind.map(|kind| if is_double && kind != DoorKind::Portcullis { DoorKind::Door } else { kind });
+            let kind = kind.or_else(|| {
+                rng.weighted(weights.by_kind())
+                    .flatten()
+                    .filter(|_| self.is_in_wall(doorway))
+            });
+            let kind = kind.map(|kind| {
+                if is_double && kind != DoorKind::Portcullis {
+                    DoorKind::Door
+                } else {
+                    kind
+                }
+            });
             if let Some(kind) = kind {
                 self.fit(index, &Door::new(doorway.at(), kind));
             }
@@ -161,6 +211,8 @@ impl Joiner<'_> {
     /// Whether it is one square deep, with floor running past on its far side.
     fn is_in_wall(&self, doorway: &Doorway) -> bool {
         let side = doorway.mouth.side;
-        [side.left(), side.right()].into_iter().any(|across| self.floor.is_open(doorway.at().step(side).step(across)))
+        [side.left(), side.right()]
+            .into_iter()
+            .any(|across| self.floor.is_open(doorway.at().step(side).step(across)))
     }
 }

@@ -15,10 +15,16 @@ const TERRAIN_COST: u32 = 8;
 const CRAMPED_ROOM: usize = 30;
 
 pub fn lay(context: GeneratorContext, floor: &mut Floor, end: RoomNumber) {
-    let Some(kind) = context.theme.track else { return };
+    let Some(kind) = context.theme.track else {
+        return;
+    };
     let piece = context.content.terrain[&kind].piece.as_ref();
     let needs_track = |room: &&Room| {
-        let mut rules = context.theme.function(&room.function).into_iter().flat_map(|function| &function.furniture);
+        let mut rules = context
+            .theme
+            .function(&room.function)
+            .into_iter()
+            .flat_map(|function| &function.furniture);
         rules.any(|rule| rule.signature && Some(&rule.piece) == piece)
     };
     let costs = costs(floor);
@@ -30,8 +36,9 @@ pub fn lay(context: GeneratorContext, floor: &mut Floor, end: RoomNumber) {
             .filter(|&at| costs.get(at).is_some())
             .min_by_key(|&at| Rect::of(at).twice_centre().distance(centre))
     };
-    let stops =
-        [&floor.rooms[0], &floor.rooms[floor.index_of(end)]].into_iter().chain(floor.rooms.iter().filter(needs_track));
+    let stops = [&floor.rooms[0], &floor.rooms[floor.index_of(end)]]
+        .into_iter()
+        .chain(floor.rooms.iter().filter(needs_track));
     let mut stops = stops.filter_map(middle);
     let mut track = Vec::from_iter(stops.next());
     for stop in stops {
@@ -44,8 +51,14 @@ pub fn lay(context: GeneratorContext, floor: &mut Floor, end: RoomNumber) {
 /// For each square that could take track.
 fn costs(floor: &Floor) -> Grid<Option<u32>> {
     let ways = floor.passages.iter().flat_map(|passage| &passage.squares);
-    let mut costs =
-        Grid::new(Rect::around(floor.rooms.iter().flat_map(|room| &room.squares).chain(ways.clone()).copied()));
+    let mut costs = Grid::new(Rect::around(
+        floor
+            .rooms
+            .iter()
+            .flat_map(|room| &room.squares)
+            .chain(ways.clone())
+            .copied(),
+    ));
     costs.set_all(ways.copied(), Some(1));
     for room in &floor.rooms {
         for &at in &room.squares {
@@ -53,7 +66,8 @@ fn costs(floor: &Floor) -> Grid<Option<u32>> {
             costs.set(
                 at,
                 Some(
-                    1 + WALL_COST * u32::from(is_by_wall) + CRAMPED_COST * u32::from(room.squares.len() < CRAMPED_ROOM),
+                    1 + WALL_COST * u32::from(is_by_wall)
+                        + CRAMPED_COST * u32::from(room.squares.len() < CRAMPED_ROOM),
                 ),
             );
         }
@@ -64,7 +78,13 @@ fn costs(floor: &Floor) -> Grid<Option<u32>> {
         costs.set_all(terrain.squares.iter().copied(), Some(TERRAIN_COST));
         costs.set_all(terrain.blocked(), None);
     }
-    costs.set_all(floor.stairs.iter().flat_map(|stairs| stairs.rect().squares()), None);
+    costs.set_all(
+        floor
+            .stairs
+            .iter()
+            .flat_map(|stairs| stairs.rect().squares()),
+        None,
+    );
     costs
 }
 
@@ -72,7 +92,8 @@ fn costs(floor: &Floor) -> Grid<Option<u32>> {
 fn cheapest(costs: &Grid<Option<u32>>, start: Square, track: &Grid<bool>) -> Vec<Square> {
     // For each square and the way that it was entered, the way that the square before it was.
     let mut came: Grid<[Option<Direction>; 4]> = Grid::new(costs.bounds());
-    let mut queue = BinaryHeap::from(Direction::ALL.map(|heading| Reverse((0, start, heading, heading))));
+    let mut queue =
+        BinaryHeap::from(Direction::ALL.map(|heading| Reverse((0, start, heading, heading))));
     while let Some(Reverse((spent, mut at, mut heading, before))) = queue.pop() {
         let mut known = came.get(at);
         if known[heading as usize].replace(before).is_some() {
@@ -90,7 +111,9 @@ fn cheapest(costs: &Grid<Option<u32>>, start: Square, track: &Grid<bool>) -> Vec
         for turn in [heading, heading.left(), heading.right()] {
             let bend = BEND_COST * u32::from(turn != heading);
             queue.extend(
-                costs.get(at.step(turn)).map(|cost| Reverse((spent + cost + bend, at.step(turn), turn, heading))),
+                costs
+                    .get(at.step(turn))
+                    .map(|cost| Reverse((spent + cost + bend, at.step(turn), turn, heading))),
             );
         }
     }

@@ -38,9 +38,15 @@ impl<'a> Census<'a> {
         let rooms = usize::from(options.rooms) * usize::from(options.floors);
         let mut missing: Vec<&Function> = theme.required[1..].iter().map(function).collect();
         // Where rooms are too few for both, a guardroom or the like serves as the entrance.
-        let is_doubled =
-            rooms <= theme.required.len() && missing.first().is_some_and(|first| first.depth == Some(Depth::Near));
-        let entrance = if is_doubled { missing.remove(0) } else { function(&theme.entrance) };
+        let is_doubled = rooms <= theme.required.len()
+            && missing
+                .first()
+                .is_some_and(|first| first.depth == Some(Depth::Near));
+        let entrance = if is_doubled {
+            missing.remove(0)
+        } else {
+            function(&theme.entrance)
+        };
         missing.truncate(rooms - 2);
         Self {
             goal: function(&theme.required[0]),
@@ -64,16 +70,19 @@ impl<'a> Census<'a> {
 
     /// How much one more room of a function is wanted.
     pub fn appeal(&self, function: &Function) -> u32 {
-        let [on_floor, in_dungeon] =
-            [&self.on_floor, &self.in_dungeon].map(|counts| counts.get(function.id.as_str()).copied().unwrap_or(0));
+        let [on_floor, in_dungeon] = [&self.on_floor, &self.in_dungeon]
+            .map(|counts| counts.get(function.id.as_str()).copied().unwrap_or(0));
         let is_bulk = function.cap >= BULK_CAP;
-        let has_had_share = on_floor >= function.cap * self.caps_per_floor || !is_bulk && in_dungeon >= MOST_OF_A_KIND;
+        let has_had_share = on_floor >= function.cap * self.caps_per_floor
+            || !is_bulk && in_dungeon >= MOST_OF_A_KIND;
         match function.weight {
             _ if self.missing.iter().any(|missing| missing.id == function.id) => MISSING_APPEAL,
             0 => 0,
             _ if has_had_share && is_bulk => SURFEIT,
             _ if has_had_share => 1,
-            weight => SURFEIT + weight * FRESH_APPEAL / (1 + 2 * on_floor / self.caps_per_floor) as u32,
+            weight => {
+                SURFEIT + weight * FRESH_APPEAL / (1 + 2 * on_floor / self.caps_per_floor) as u32
+            }
         }
     }
 }
@@ -81,7 +90,8 @@ impl<'a> Census<'a> {
 /// The fewest squares in which a function's signature furniture is sure to fit.
 pub fn least_area(content: &Content, function: &Function) -> usize {
     let signature = function.furniture.iter().filter(|rule| rule.signature);
-    let covered: usize =
-        signature.map(|rule| content.pieces[&rule.piece].size.area() as usize * rule.count[0].min(2)).sum();
+    let covered: usize = signature
+        .map(|rule| content.pieces[&rule.piece].size.area() as usize * rule.count[0].min(2))
+        .sum();
     SQUARES_PER_SIGNATURE * covered + SQUARES_FOR_DOORS
 }

@@ -44,7 +44,12 @@ pub fn assign(context: GeneratorContext, dungeon: &mut Dungeon, rng: &mut StageR
         return;
     }
     let (sites, census) = (sites(dungeon), Census::new(context));
-    let mut allotment = Allotment { content: context.content, chosen: vec![None; sites.len()], sites, census };
+    let mut allotment = Allotment {
+        content: context.content,
+        chosen: vec![None; sites.len()],
+        sites,
+        census,
+    };
     allotment.give(usize::from(dungeon.goal) - 1, allotment.census.goal);
     allotment.give(0, allotment.census.entrance);
     allotment.place_required(rng);
@@ -66,25 +71,52 @@ impl<'a> Allotment<'a> {
         let mut partner = None;
         for _ in 0..self.census.missing.len() {
             let missing = &self.census.missing;
-            let wanted = *missing.iter().find(|function| partner == Some(&function.id)).unwrap_or(&missing[0]);
+            let wanted = *missing
+                .iter()
+                .find(|function| partner == Some(&function.id))
+                .unwrap_or(&missing[0]);
             let score = |&room: &usize| {
-                let has_space = self.sites[room].next.iter().any(|&next| self.chosen[next].is_none());
-                let company = if wanted.beside.is_some() && has_space { ROOM_FOR_COMPANY } else { 1 };
+                let has_space = self.sites[room]
+                    .next
+                    .iter()
+                    .any(|&next| self.chosen[next].is_none());
+                let company = if wanted.beside.is_some() && has_space {
+                    ROOM_FOR_COMPANY
+                } else {
+                    1
+                };
                 let is_roomy = self.sites[room].area >= least_area(self.content, wanted);
-                (is_roomy, (self.fit(wanted, room) + 1) * company * rng.roll(3..=5) as u32, self.sites[room].area)
+                (
+                    is_roomy,
+                    (self.fit(wanted, room) + 1) * company * rng.roll(3..=5) as u32,
+                    self.sites[room].area,
+                )
             };
             let free = (0..self.sites.len()).filter(|&room| self.chosen[room].is_none());
-            self.give(free.max_by_key(score).expect("no more functions are required than there are rooms"), wanted);
+            self.give(
+                free.max_by_key(score)
+                    .expect("no more functions are required than there are rooms"),
+                wanted,
+            );
             partner = wanted.beside.as_ref();
         }
     }
 
     /// The smallest rooms of a floor choose first, since they have least choice.
     fn fill(&mut self, functions: &'a [Function], rng: &mut StageRng) {
-        let needs: Vec<usize> = functions.iter().map(|function| least_area(self.content, function)).collect();
-        let least_need =
-            needs.iter().zip(functions).filter(|(_, function)| function.weight > 0).map(|(&need, _)| need).min();
-        let mut free: Vec<usize> = (0..self.sites.len()).filter(|&room| self.chosen[room].is_none()).collect();
+        let needs: Vec<usize> = functions
+            .iter()
+            .map(|function| least_area(self.content, function))
+            .collect();
+        let least_need = needs
+            .iter()
+            .zip(functions)
+            .filter(|(_, function)| function.weight > 0)
+            .map(|(&need, _)| need)
+            .min();
+        let mut free: Vec<usize> = (0..self.sites.len())
+            .filter(|&room| self.chosen[room].is_none())
+            .collect();
         free.sort_by_key(|&room| (self.sites[room].floor, self.sites[room].area));
         let mut floor = 0;
         for room in free {
@@ -92,9 +124,16 @@ impl<'a> Allotment<'a> {
                 self.census.begin_floor();
             }
             let area = self.sites[room].area.max(least_need.unwrap_or(0));
-            let fitting = functions.iter().zip(&needs).filter(|&(_, &need)| need <= area);
-            let weighted =
-                fitting.map(|(function, _)| (function, self.census.appeal(function) * (1 + self.fit(function, room))));
+            let fitting = functions
+                .iter()
+                .zip(&needs)
+                .filter(|&(_, &need)| need <= area);
+            let weighted = fitting.map(|(function, _)| {
+                (
+                    function,
+                    self.census.appeal(function) * (1 + self.fit(function, room)),
+                )
+            });
             self.give(room, rng.weighted(weighted).unwrap_or(self.census.entrance));
         }
     }
@@ -105,13 +144,18 @@ impl<'a> Allotment<'a> {
             None => FAIR_FIT,
             Some(Depth::Near) => NEAR_FITS.get(site.depth).copied().unwrap_or(0),
             Some(Depth::Deep) => site.remoteness * GOOD_FIT / 100,
-            Some(Depth::DeadEnd) if site.is_dead_end => GOOD_FIT * (100 + 2 * site.remoteness) / 100,
+            Some(Depth::DeadEnd) if site.is_dead_end => {
+                GOOD_FIT * (100 + 2 * site.remoteness) / 100
+            }
             Some(Depth::DeadEnd) => 0,
         };
         let size = size_fit(function, site.area);
         let likes = |one: &Function, other: &Function| one.beside.as_ref() == Some(&other.id);
         let mut neighbours = site.next.iter().filter_map(|&next| self.chosen[next]);
-        match neighbours.clone().any(|other| likes(function, other) || likes(other, function)) {
+        match neighbours
+            .clone()
+            .any(|other| likes(function, other) || likes(other, function))
+        {
             _ if neighbours.any(|other| other.id == function.id) => 0,
             true => (size + 1) * (place + 1) * COMPANY,
             false if function.depth == Some(Depth::Near) => (size + 1) * place,
@@ -128,13 +172,19 @@ fn sites(dungeon: &Dungeon) -> Vec<RoomSite> {
         let deepest = depths.iter().copied().max().unwrap_or(1);
         for (nth, room) in floor.rooms.iter().enumerate() {
             let scarred = floor.terrain.iter().flat_map(|terrain| &terrain.squares);
-            let scarred = scarred.filter(|at| room.squares.binary_search(at).is_ok()).count();
+            let scarred = scarred
+                .filter(|at| room.squares.binary_search(at).is_ok())
+                .count();
             let stairs: i32 = floor.stairs_in(room).map(|stairs| stairs.size.area()).sum();
             sites.push(RoomSite {
                 floor: index,
-                area: room.squares.len().saturating_sub(room.water.len() + scarred + stairs as usize),
+                area: room
+                    .squares
+                    .len()
+                    .saturating_sub(room.water.len() + scarred + stairs as usize),
                 depth: depths[nth] as usize + first,
-                remoteness: (100 * index as u32 + 100 * depths[nth] / deepest) / dungeon.floors.len() as u32,
+                remoteness: (100 * index as u32 + 100 * depths[nth] / deepest)
+                    / dungeon.floors.len() as u32,
                 is_dead_end: graph.is_dead_end(nth),
                 next: graph.next_to(nth).iter().map(|next| first + next).collect(),
             });
@@ -147,8 +197,12 @@ fn sites(dungeon: &Dungeon) -> Vec<RoomSite> {
 pub fn size_fit(function: &Function, area: usize) -> u32 {
     match (function.size, area) {
         (None, _) => FAIR_FIT,
-        (Some(RoomSize::Small), ..=37) | (Some(RoomSize::Medium), 30..=62) | (Some(RoomSize::Large), 55..) => GOOD_FIT,
-        (Some(RoomSize::Small), ..=50) | (Some(RoomSize::Medium), 24..) | (Some(RoomSize::Large), 44..) => 1,
+        (Some(RoomSize::Small), ..=37)
+        | (Some(RoomSize::Medium), 30..=62)
+        | (Some(RoomSize::Large), 55..) => GOOD_FIT,
+        (Some(RoomSize::Small), ..=50)
+        | (Some(RoomSize::Medium), 24..)
+        | (Some(RoomSize::Large), 44..) => 1,
         _ => 0,
     }
 }

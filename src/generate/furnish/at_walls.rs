@@ -57,10 +57,16 @@ fn head_cost(room: &Furnisher, spot: Spot) -> i32 {
 
 pub fn along_walls(room: &mut Furnisher, task: Task, count: usize) {
     let salt = room.rng.bits();
-    let spots = if count > 0 { room.wall_spots(task) } else { Vec::new() };
+    let spots = if count > 0 {
+        room.wall_spots(task)
+    } else {
+        Vec::new()
+    };
     let mut placed: Vec<Spot> = Vec::new();
     while placed.len() < count {
-        let Some(spot) = room.put_best(task, &spots, None, |room, spot| wall_cost(room, spot, &placed, salt)) else {
+        let Some(spot) = room.put_best(task, &spots, None, |room, spot| {
+            wall_cost(room, spot, &placed, salt)
+        }) else {
             break;
         };
         placed.push(spot);
@@ -71,27 +77,49 @@ fn wall_cost(room: &Furnisher, spot: Spot, placed: &[Spot], salt: u32) -> i32 {
     if placed.len() % 2 == 1 && spot == room.space.mirrored(placed[placed.len() - 1]) {
         return TWIN_COST;
     }
-    let apart = placed.iter().map(|other| other.rect.at().distance(spot.rect.at())).min().unwrap_or(0);
+    let apart = placed
+        .iter()
+        .map(|other| other.rect.at().distance(spot.rect.at()))
+        .min()
+        .unwrap_or(0);
     let [front, left, right] = [spot.facing, spot.facing.left(), spot.facing.right()]
         .map(|side| i32::from(!room.grid.free.covers(spot.rect.beyond(side))));
-    spot.whim(salt, 5) - SPREAD_WORTH * apart.min(FAR_APART) + HEMMED_COST * (left + right) + BLOCKED_FRONT_COST * front
+    spot.whim(salt, 5) - SPREAD_WORTH * apart.min(FAR_APART)
+        + HEMMED_COST * (left + right)
+        + BLOCKED_FRONT_COST * front
 }
 
 /// Fills the longest stretch of wall evenly, then the next.
 pub fn in_rows(room: &mut Furnisher, task: Task, mut count: usize, gap: i32) {
     let mut walls = grouped(room.wall_spots(task), |spot| {
-        (spot.facing, if spot.facing.is_vertical() { spot.rect.y } else { spot.rect.x })
+        (
+            spot.facing,
+            if spot.facing.is_vertical() {
+                spot.rect.y
+            } else {
+                spot.rect.x
+            },
+        )
     });
     // A gap in a row would give a secret door away.
-    walls.retain(|wall| room.space.secret_thresholds.iter().all(|door| door.facing != wall[0].facing));
+    walls.retain(|wall| {
+        room.space
+            .secret_thresholds
+            .iter()
+            .all(|door| door.facing != wall[0].facing)
+    });
     room.rng.shuffle(&mut walls);
     walls.sort_by_key(|wall| Reverse(wall.len()));
     for wall in walls {
         let mut row: Vec<Spot> = Vec::new();
         for spot in wall {
-            let is_apart =
-                row.last().is_none_or(|last| last.rect.at().distance(spot.rect.at()) >= task.piece.size.w + gap);
-            if is_apart && room.fits(task, spot) && room.grid.walkable.covers(spot.rect.beyond(spot.facing)) {
+            let is_apart = row.last().is_none_or(|last| {
+                last.rect.at().distance(spot.rect.at()) >= task.piece.size.w + gap
+            });
+            if is_apart
+                && room.fits(task, spot)
+                && room.grid.walkable.covers(spot.rect.beyond(spot.facing))
+            {
                 row.push(spot);
             }
         }
@@ -109,10 +137,14 @@ pub fn in_corners(room: &mut Furnisher, task: Task, mut count: usize) {
         let mut near = spots.clone();
         near.retain(|&spot| from_corner(room, spot, corner) <= CORNER_REACH);
         // A flat piece, such as a cobweb, is drawn for the corner behind its right hand.
-        near.retain(|spot| task.piece.body != PieceBody::Flat || room.space.has_wall(spot.rect, spot.facing.right()));
+        near.retain(|spot| {
+            task.piece.body != PieceBody::Flat
+                || room.space.has_wall(spot.rect, spot.facing.right())
+        });
         if count > 0 {
             let chosen = room.put_best(task, &near, None, |room, spot| {
-                2 * from_corner(room, spot, corner) + i32::from(spot.facing.is_vertical() != heading.is_vertical())
+                2 * from_corner(room, spot, corner)
+                    + i32::from(spot.facing.is_vertical() != heading.is_vertical())
             });
             count -= usize::from(chosen.is_some());
         }
@@ -126,15 +158,27 @@ fn from_corner(room: &Furnisher, spot: Spot, wall: Direction) -> i32 {
 
 pub fn in_heap(room: &mut Furnisher, task: Task, count: usize) {
     let (mut spots, salt) = (room.spots(task, Direction::South), room.rng.bits());
-    let corners = room.space.body.corners().map(|corner| nearest_square(room, corner));
+    let corners = room
+        .space
+        .body
+        .corners()
+        .map(|corner| nearest_square(room, corner));
     let roomiest = corners.into_iter().max_by_key(|&corner| {
-        let space: i32 = spots.iter().map(|&spot| (HEAP_REACH - from_heap(spot, corner)).max(0)).sum();
+        let space: i32 = spots
+            .iter()
+            .map(|&spot| (HEAP_REACH - from_heap(spot, corner)).max(0))
+            .sum();
         (space, corner.noise(salt))
     });
     let corner = roomiest.expect("a rectangle has corners");
     spots.retain(|&spot| from_heap(spot, corner) <= HEAP_REACH);
     for _ in 0..count {
-        if room.put_best(task, &spots, None, |_, spot| 2 * from_heap(spot, corner) + spot.whim(salt, 3)).is_none() {
+        if room
+            .put_best(task, &spots, None, |_, spot| {
+                2 * from_heap(spot, corner) + spot.whim(salt, 3)
+            })
+            .is_none()
+        {
             break;
         }
     }
@@ -150,5 +194,7 @@ fn nearest_square(room: &Furnisher, corner: Square) -> Square {
 }
 
 fn from_heap(spot: Spot, heap: Square) -> i32 {
-    spot.rect.twice_centre().distance(Rect::of(heap).twice_centre())
+    spot.rect
+        .twice_centre()
+        .distance(Rect::of(heap).twice_centre())
 }

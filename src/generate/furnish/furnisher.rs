@@ -17,8 +17,18 @@ const SMALL_SKEWS: [i8; 6] = [-2, -1, 0, 0, 1, 2];
 const LARGE_SKEWS: [i8; 4] = [-1, 0, 0, 1];
 
 /// A piece of one square that is part of the room's shape.
-pub fn built_in(content: &Content, kind: &str, at: Square, facing: Direction, placement: Placement) -> Furniture {
-    Furniture { built_in: true, size: size(1, 1), ..content.pieces[kind].standing(kind, at, facing, placement) }
+pub fn built_in(
+    content: &Content,
+    kind: &str,
+    at: Square,
+    facing: Direction,
+    placement: Placement,
+) -> Furniture {
+    Furniture {
+        built_in: true,
+        size: size(1, 1),
+        ..content.pieces[kind].standing(kind, at, facing, placement)
+    }
 }
 
 /// A piece, and how it came to be where it is.
@@ -40,23 +50,46 @@ pub struct Furnisher<'a, 'r> {
 }
 
 impl<'a, 'r> Furnisher<'a, 'r> {
-    pub fn new(content: &'a Content, dungeon: &Dungeon, floor: &'r Floor, room: &'r Room, rng: StageRng) -> Self {
+    pub fn new(
+        content: &'a Content,
+        dungeon: &Dungeon,
+        floor: &'r Floor,
+        room: &'r Room,
+        rng: StageRng,
+    ) -> Self {
         let space = Space::new(floor, room);
         let story = dungeon.story();
         let marked = story
             .people_in(room.number)
             .map(|person| person.at)
             .chain(story.things_in(room.number).map(|thing| thing.at));
-        let marked: Vec<Square> = marked.chain(room.oddity.iter().map(|oddity| oddity.at)).flatten().collect();
-        let creatures = room.monsters.iter().map(|monster| content.space_of(dungeon, monster));
-        let grid = Occupancy::new(floor, &space, creatures.chain(marked.iter().map(|&at| Rect::of(at))));
+        let marked: Vec<Square> = marked
+            .chain(room.oddity.iter().map(|oddity| oddity.at))
+            .flatten()
+            .collect();
+        let creatures = room
+            .monsters
+            .iter()
+            .map(|monster| content.space_of(dungeon, monster));
+        let grid = Occupancy::new(
+            floor,
+            &space,
+            creatures.chain(marked.iter().map(|&at| Rect::of(at))),
+        );
         let placed = room.furniture.iter().map(|piece| Placed {
             piece: piece.clone(),
             arrangement: Arrangement::Ranks,
             anchor: None,
-            is_featured: marked.contains(&piece.at) || story.glimpses_in(room.number).next().is_some(),
+            is_featured: marked.contains(&piece.at)
+                || story.glimpses_in(room.number).next().is_some(),
         });
-        Self { content, space, grid, placed: placed.collect(), rng }
+        Self {
+            content,
+            space,
+            grid,
+            placed: placed.collect(),
+            rng,
+        }
     }
 
     pub fn finish(self) -> Vec<Furniture> {
@@ -73,20 +106,30 @@ impl<'a, 'r> Furnisher<'a, 'r> {
 
     /// Whether the plan itself has what a piece stands for, as real cells or a track.
     pub(super) fn is_supplied(&self, kind: &str) -> bool {
-        let mut laid = self.space.terrain.iter().filter_map(|terrain| self.content.terrain.get(&terrain.kind));
+        let mut laid = self
+            .space
+            .terrain
+            .iter()
+            .filter_map(|terrain| self.content.terrain.get(&terrain.kind));
         !self.space.cell_doors.is_empty() && self.content.pieces[kind].walled
             || laid.any(|rules| rules.piece.as_deref() == Some(kind))
     }
 
     /// The piece that the room is arranged toward, such as a throne.
     pub(super) fn head(&self) -> Option<&Furniture> {
-        self.placed.iter().find(|placed| placed.arrangement == Arrangement::Head).map(|placed| &placed.piece)
+        self.placed
+            .iter()
+            .find(|placed| placed.arrangement == Arrangement::Head)
+            .map(|placed| &placed.piece)
     }
 
     /// Everywhere that the piece fits, facing one way.
     pub(super) fn spots(&self, task: Task, facing: Direction) -> Vec<Spot> {
         let extent = task.piece.size.facing(facing);
-        let all = self.space.room.squares.iter().map(|&at| Spot { rect: Rect::new(at, extent), facing });
+        let all = self.space.room.squares.iter().map(|&at| Spot {
+            rect: Rect::new(at, extent),
+            facing,
+        });
         all.filter(|&spot| self.fits(task, spot)).collect()
     }
 
@@ -95,8 +138,15 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         let mut spots = Vec::with_capacity(self.space.wall_squares.len());
         for &(at, facing) in &self.space.wall_squares {
             // A piece with its back to the south or the east reaches north or west from that square.
-            let reach = if matches!(facing, Direction::North | Direction::West) { task.piece.size.h - 1 } else { 0 };
-            let spot = Spot { rect: Rect::new(at.steps(facing, reach), task.piece.size.facing(facing)), facing };
+            let reach = if matches!(facing, Direction::North | Direction::West) {
+                task.piece.size.h - 1
+            } else {
+                0
+            };
+            let spot = Spot {
+                rect: Rect::new(at.steps(facing, reach), task.piece.size.facing(facing)),
+                facing,
+            };
             if self.fits(task, spot) && self.space.has_wall_behind(spot) {
                 spots.push(spot);
             }
@@ -122,9 +172,14 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         anchor: Option<usize>,
         cost: impl Fn(&Self, Spot) -> i32,
     ) -> Option<Spot> {
-        let fitting = spots.iter().enumerate().filter(|&(_, &spot)| self.fits(task, spot));
+        let fitting = spots
+            .iter()
+            .enumerate()
+            .filter(|&(_, &spot)| self.fits(task, spot));
         // The first few nearly always do, so the rest are never sorted.
-        let mut ranked: BinaryHeap<_> = fitting.map(|(index, &spot)| Reverse((cost(self, spot), index))).collect();
+        let mut ranked: BinaryHeap<_> = fitting
+            .map(|(index, &spot)| Reverse((cost(self, spot), index)))
+            .collect();
         while let Some(Reverse((_, index))) = ranked.pop() {
             if self.try_put(task, spots[index], anchor) {
                 return Some(spots[index]);
@@ -159,11 +214,17 @@ impl<'a, 'r> Furnisher<'a, 'r> {
         };
         let mut piece = Furniture {
             size: spot.rect.size(),
-            ..task.piece.standing(task.kind, spot.rect.at(), spot.facing, placement)
+            ..task
+                .piece
+                .standing(task.kind, spot.rect.at(), spot.facing, placement)
         };
         let is_shallow = !piece.flat && !piece.tall && task.piece.size.h == 1;
         if task.piece.askew {
-            let skews: &[i8] = if piece.size.area() == 1 { &SMALL_SKEWS } else { &LARGE_SKEWS };
+            let skews: &[i8] = if piece.size.area() == 1 {
+                &SMALL_SKEWS
+            } else {
+                &LARGE_SKEWS
+            };
             piece.turn = self.rng.pick(skews) * Furniture::TURN_STEP;
         } else if is_shallow && self.space.has_wall_behind(spot) {
             lean_on_wall(&mut piece, &self.space.room.outline);

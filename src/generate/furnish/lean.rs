@@ -18,20 +18,25 @@ pub fn lean_on_wall(piece: &mut Furniture, wall: &[Point]) {
     let (rect, back) = (piece.rect(), piece.facing.opposite());
     let [from, to] = [back, back.right()].map(|side| rect.corners()[side as usize].corner());
     let feet = [FOOT, 1.0 - FOOT].map(|share| nearest_wall(wall, from.lerp(to, share)));
-    let [Some(left), Some(right)] = feet else { return };
+    let [Some(left), Some(right)] = feet else {
+        return;
+    };
     if left.distance(right) < SHORTEST_SPAN {
         return;
     }
     let inward = (right - left).normalize().perp();
-    let steps = piece.facing.vector().angle_to(inward).to_degrees() / f32::from(Furniture::TURN_STEP);
+    let steps =
+        piece.facing.vector().angle_to(inward).to_degrees() / f32::from(Furniture::TURN_STEP);
     piece.turn = steps.round().clamp(-MOST_STEPS, MOST_STEPS) as i8 * Furniture::TURN_STEP;
     let nudge = left.midpoint(right) + inward / 2.0 - rect.centre();
-    piece.nudge = nudge.to_array().map(|axis| (axis.clamp(-MOST_NUDGE, MOST_NUDGE) * 100.0).round() as i8);
+    piece.nudge = nudge
+        .to_array()
+        .map(|axis| (axis.clamp(-MOST_NUDGE, MOST_NUDGE) * 100.0).round() as i8);
 }
 
 fn nearest_wall(wall: &[Point], at: Point) -> Option<Point> {
-    let near =
-        outline::sides(wall).filter(|&[from, to]| at.clamp(from.min(to), from.max(to)).distance_squared(at) < 1.0);
+    let near = outline::sides(wall)
+        .filter(|&[from, to]| at.clamp(from.min(to), from.max(to)).distance_squared(at) < 1.0);
     let points = near.map(|side| outline::nearest_on(side, at));
     let nearest = points.min_by(|a, b| a.distance_squared(at).total_cmp(&b.distance_squared(at)));
     nearest.filter(|point| point.distance(at) <= FURTHEST_WALL)

@@ -63,7 +63,8 @@ impl Occupancy {
             this.free.remove(stairs.rect());
             this.bare.remove(stairs.rect());
             if let Some(toward) = stairs.toward {
-                this.keep_clear.insert(stairs.rect().beyond(toward.opposite()));
+                this.keep_clear
+                    .insert(stairs.rect().beyond(toward.opposite()));
             }
         }
         for &at in &room.water {
@@ -79,16 +80,26 @@ impl Occupancy {
                 this.free.remove(Rect::of(at));
                 this.walkable.remove(Rect::of(at));
             }
-            for at in terrain.crossings.iter().flat_map(|at| at.neighbours().into_iter().chain([*at])) {
+            for at in terrain
+                .crossings
+                .iter()
+                .flat_map(|at| at.neighbours().into_iter().chain([*at]))
+            {
                 this.keep_clear.insert(Rect::of(at));
             }
         }
         for &door in &space.cell_doors {
             this.free.remove(Rect::of(door));
             this.bare.remove(Rect::of(door));
-            door.neighbours().into_iter().for_each(|at| this.keep_clear.insert(Rect::of(at)));
+            door.neighbours()
+                .into_iter()
+                .for_each(|at| this.keep_clear.insert(Rect::of(at)));
         }
-        for piece in room.furniture.iter().filter(|piece| !piece.is_between_squares()) {
+        for piece in room
+            .furniture
+            .iter()
+            .filter(|piece| !piece.is_between_squares())
+        {
             this.free.remove(piece.rect());
             if piece.blocks {
                 this.walkable.remove(piece.rect());
@@ -135,22 +146,28 @@ impl Occupancy {
     pub fn can_bear(&self, task: Task, rect: Rect) -> bool {
         let is_roomy = task.need == Need::Forced || task.is_rug(rect) || self.leaves_space(rect);
         let mut floors = [&self.walkable].into_iter().chain(&self.unfurnished);
-        is_roomy && (task.piece.body != PieceBody::Solid || floors.all(|floor| floor.without(rect).is_connected()))
+        is_roomy
+            && (task.piece.body != PieceBody::Solid
+                || floors.all(|floor| floor.without(rect).is_connected()))
     }
 
     fn leaves_space(&self, rect: Rect) -> bool {
         let free = self.free.without(rect);
         let had_bare_block = self.free.has_two_by_two_in(&self.bare);
-        let has_place_for_number = free.has_two_by_two_in(if had_bare_block { &self.bare } else { &free });
-        has_place_for_number && free.count() >= self.spare + NUMBER_SQUARES + self.area / PARTY_SHARE && !self.is_full()
+        let has_place_for_number =
+            free.has_two_by_two_in(if had_bare_block { &self.bare } else { &free });
+        has_place_for_number
+            && free.count() >= self.spare + NUMBER_SQUARES + self.area / PARTY_SHARE
+            && !self.is_full()
     }
 
     pub fn occupy(&mut self, task: Task, rect: Rect) {
         match task.piece.body {
             PieceBody::Flat => self.bare.remove(rect),
-            PieceBody::Solid => {
-                [&mut self.walkable].into_iter().chain(&mut self.unfurnished).for_each(|floor| floor.remove(rect))
-            }
+            PieceBody::Solid => [&mut self.walkable]
+                .into_iter()
+                .chain(&mut self.unfurnished)
+                .for_each(|floor| floor.remove(rect)),
             PieceBody::Loose | PieceBody::Hung => {}
         }
         if task.piece.body != PieceBody::Flat {
@@ -174,7 +191,8 @@ impl Occupancy {
 
     pub fn reserve_number(&mut self, space: &Space) {
         let block = self.free_blocks(space, 2).min_by_key(|&block| {
-            block.twice_centre().distance(space.body.twice_centre()) + RUG_COST * i32::from(!self.bare.covers(block))
+            block.twice_centre().distance(space.body.twice_centre())
+                + RUG_COST * i32::from(!self.bare.covers(block))
         });
         if let Some(block) = block
             && self.free.count() >= self.spare + NUMBER_SQUARES
@@ -184,7 +202,11 @@ impl Occupancy {
     }
 
     fn free_blocks(&self, space: &Space, side: i32) -> impl Iterator<Item = Rect> {
-        let blocks = space.room.squares.iter().map(move |&at| Rect::new(at, size(side, side)));
+        let blocks = space
+            .room
+            .squares
+            .iter()
+            .map(move |&at| Rect::new(at, size(side, side)));
         blocks.filter(|&block| self.free.covers(block))
     }
 }

@@ -28,8 +28,11 @@ const CAVE_GROWTH_CHANCE: u32 = 55;
 const FEATURE_STANDS_ALONE: u32 = 50;
 
 /// Where a signature piece goes when its own arrangement fails.
-const LAST_RESORTS: [(Arrangement, Need); 3] =
-    [(Arrangement::Wall, Need::Essential), (Arrangement::Wall, Need::Forced), (Arrangement::Scatter, Need::Forced)];
+const LAST_RESORTS: [(Arrangement, Need); 3] = [
+    (Arrangement::Wall, Need::Essential),
+    (Arrangement::Wall, Need::Forced),
+    (Arrangement::Scatter, Need::Forced),
+];
 
 /// Says whether there was space for all of it.
 pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
@@ -38,10 +41,18 @@ pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
         if room.is_supplied(&rule.piece) {
             continue;
         }
-        let mut placed = if put_on_track(room, rule) { 1 } else { follow(room, rule, function) };
+        let mut placed = if put_on_track(room, rule) {
+            1
+        } else {
+            follow(room, rule, function)
+        };
         for (arrangement, need) in LAST_RESORTS {
             let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
-            placed += arrange(room, Task::new(room.content, &rule.piece, arrangement, need), missing);
+            placed += arrange(
+                room,
+                Task::new(room.content, &rule.piece, arrangement, need),
+                missing,
+            );
         }
         is_whole &= placed > 0;
     }
@@ -64,30 +75,73 @@ pub fn build_in<T>(
     add_signature(&mut room, function);
     room.grid.unfurnished = Some(unfurnished);
     let (before, outcome) = (room.placed.len(), act(&mut room));
-    (room.finish().into_iter().skip(before).map(|piece| Furniture { built_in: true, ..piece }).collect(), outcome)
+    (
+        room.finish()
+            .into_iter()
+            .skip(before)
+            .map(|piece| Furniture {
+                built_in: true,
+                ..piece
+            })
+            .collect(),
+        outcome,
+    )
 }
 
 fn put_on_track(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
     let carries = |terrain: &&&Terrain| {
-        room.content.terrain.get(&terrain.kind).is_some_and(|rules| rules.carries.as_ref() == Some(&rule.piece))
+        room.content
+            .terrain
+            .get(&terrain.kind)
+            .is_some_and(|rules| rules.carries.as_ref() == Some(&rule.piece))
     };
-    let Some(&track) = room.space.terrain.iter().find(carries) else { return false };
-    let ways = |at: Square| Direction::ALL.into_iter().filter(move |&side| track.squares.contains(&at.step(side)));
-    let spots: Vec<Spot> =
-        track.squares.iter().filter_map(|&at| Some(Spot { rect: Rect::of(at), facing: ways(at).next()? })).collect();
+    let Some(&track) = room.space.terrain.iter().find(carries) else {
+        return false;
+    };
+    let ways = |at: Square| {
+        Direction::ALL
+            .into_iter()
+            .filter(move |&side| track.squares.contains(&at.step(side)))
+    };
+    let spots: Vec<Spot> = track
+        .squares
+        .iter()
+        .filter_map(|&at| {
+            Some(Spot {
+                rect: Rect::of(at),
+                facing: ways(at).next()?,
+            })
+        })
+        .collect();
     let task = Task::new(room.content, &rule.piece, Arrangement::Centre, Need::Forced);
-    room.put_best(task, &spots, None, |_, spot| ways(spot.rect.at()).count() as i32).is_some()
+    room.put_best(task, &spots, None, |_, spot| {
+        ways(spot.rect.at()).count() as i32
+    })
+    .is_some()
 }
 
 /// Adds the piece that an oddity is, and gives its square.
 pub fn add_feature(room: &mut Furnisher, kind: &str) -> Option<Square> {
     let piece = &room.content.pieces[kind];
     let mut arrangements = [Arrangement::Wall, Arrangement::Scatter];
-    if piece.body != PieceBody::Hung && piece.size.w == piece.size.h && room.rng.percent(FEATURE_STANDS_ALONE) {
+    if piece.body != PieceBody::Hung
+        && piece.size.w == piece.size.h
+        && room.rng.percent(FEATURE_STANDS_ALONE)
+    {
         arrangements.reverse();
     }
     for (need, arrangement) in itertools::iproduct!([Need::Essential, Need::Forced], arrangements) {
-        if arrange(room, Task { kind, piece, arrangement, need }, 1) == 1 {
+        if arrange(
+            room,
+            Task {
+                kind,
+                piece,
+                arrangement,
+                need,
+            },
+            1,
+        ) == 1
+        {
             return room.pieces().last().map(|piece| piece.at);
         }
     }
@@ -107,7 +161,12 @@ pub struct Finish<'a> {
 /// Carries out the other rules, and keeps a place for the room's number.
 pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) {
     room.grid.spare = finish.spare;
-    let screen = Task::new(room.content, &finish.theme.screen, Arrangement::Wall, Need::Optional);
+    let screen = Task::new(
+        room.content,
+        &finish.theme.screen,
+        Arrangement::Wall,
+        Need::Optional,
+    );
     // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
     for spot in room.space.secret_thresholds.clone() {
         if room.grid.free.covers(spot.rect) && room.rng.percent(SCREEN_OVER_SECRET_DOOR) {
@@ -123,10 +182,21 @@ pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) 
     if finish.is_cave {
         for kind in &room.content.common.cave_growth {
             let rule = FurnitureRule::new(kind, Arrangement::Heap, [1, 4]);
-            follow(room, &FurnitureRule { chance: Some(CAVE_GROWTH_CHANCE), ..rule }, function);
+            follow(
+                room,
+                &FurnitureRule {
+                    chance: Some(CAVE_GROWTH_CHANCE),
+                    ..rule
+                },
+                function,
+            );
         }
     } else if has_bare_middle(room) {
-        follow(room, &FurnitureRule::new(&finish.theme.support, Arrangement::Colonnade, [4, 4]), function);
+        follow(
+            room,
+            &FurnitureRule::new(&finish.theme.support, Arrangement::Colonnade, [4, 4]),
+            function,
+        );
     }
     if room.rng.percent(SCREEN_ON_PLAIN_WALL) {
         let count = room.rng.roll(1..=2) as usize;
@@ -141,10 +211,20 @@ pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) 
 /// A large room takes more of what stands along its walls.
 fn add_second_helpings(room: &mut Furnisher, function: &Function) {
     for rule in &function.furniture {
-        let lines_walls = matches!(rule.place, Arrangement::Row | Arrangement::Heap | Arrangement::Wall);
+        let lines_walls = matches!(
+            rule.place,
+            Arrangement::Row | Arrangement::Heap | Arrangement::Wall
+        );
         let stands = room.content.pieces[&rule.piece].body != PieceBody::Hung;
         if lines_walls && stands && rule.count[1] > 1 && room.grid.cover() < SPARSE {
-            follow(room, &FurnitureRule { signature: false, ..rule.clone() }, function);
+            follow(
+                room,
+                &FurnitureRule {
+                    signature: false,
+                    ..rule.clone()
+                },
+                function,
+            );
         }
     }
 }
@@ -160,20 +240,27 @@ fn add_fillers(room: &mut Furnisher, function: &Function, theme: &Theme) {
             _ => Arrangement::Wall,
         };
         if room.grid.cover() < SPARSE && room.pieces().all(|piece| piece.kind != *kind) {
-            follow(room, &FurnitureRule::new(kind, arrangement, [1, 3]), function);
+            follow(
+                room,
+                &FurnitureRule::new(kind, arrangement, [1, 3]),
+                function,
+            );
         }
     }
 }
 
 /// As when a function that suits a closet is given a hall.
 fn has_bare_middle(room: &Furnisher) -> bool {
-    let clear_of_walls = room.pieces().filter(|piece| !room.space.touches_wall(piece.rect()));
+    let clear_of_walls = room
+        .pieces()
+        .filter(|piece| !room.space.touches_wall(piece.rect()));
     let filled: usize = clear_of_walls.map(|piece| piece.size.area() as usize).sum();
     room.space.area() >= LARGE_ROOM && 100 * filled / room.space.area() < BARE_MIDDLE
 }
 
 fn is_groundwork(room: &Furnisher, rule: &FurnitureRule) -> bool {
-    rule.place == Arrangement::Aisle || rule.place == Arrangement::Under && room.content.pieces[&rule.piece].platform
+    rule.place == Arrangement::Aisle
+        || rule.place == Arrangement::Under && room.content.pieces[&rule.piece].platform
 }
 
 fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
@@ -196,7 +283,11 @@ fn follow(room: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> us
     if !applies(room, rule) {
         return 0;
     }
-    let need = if rule.signature { Need::Essential } else { Need::Optional };
+    let need = if rule.signature {
+        Need::Essential
+    } else {
+        Need::Optional
+    };
     let task = Task::new(room.content, &rule.piece, rule.place, need);
     let (count, before) = (count_for(room, rule), room.placed.len());
     let has_own_pillars = room.pieces().any(|piece| piece.built_in && piece.tall);
@@ -209,13 +300,22 @@ fn follow(room: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> us
             }
         }
         (Arrangement::Head, _) => {
-            at_head(room, task, function.attends(rule, Arrangement::Under) && task.piece.size.area() == 1);
+            at_head(
+                room,
+                task,
+                function.attends(rule, Arrangement::Under) && task.piece.size.area() == 1,
+            );
             along_walls(room, task, count.saturating_sub(1));
         }
         (Arrangement::Colonnade, _) if has_own_pillars && !rule.signature => {}
         (Arrangement::Row, _) => in_rows(room, task, count, rule.gap),
         (Arrangement::Ranks | Arrangement::Centre, _) if count > 1 => {
-            in_ranks(room, task, count, function.attends(rule, Arrangement::Around));
+            in_ranks(
+                room,
+                task,
+                count,
+                function.attends(rule, Arrangement::Around),
+            );
         }
         _ => _ = arrange(room, task, count),
     }

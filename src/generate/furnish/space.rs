@@ -48,33 +48,66 @@ impl<'a> Space<'a> {
         let (mut thresholds, mut secret_thresholds) = (Vec::new(), Vec::new());
         let mut approaches = Vec::new();
         for (passage, mouth) in floor.mouths(room) {
-            let spots = mouth.thresholds(&inside).map(|(at, facing)| Spot { rect: Rect::of(at), facing });
+            let spots = mouth.thresholds(&inside).map(|(at, facing)| Spot {
+                rect: Rect::of(at),
+                facing,
+            });
             let spots: Vec<Spot> = spots.collect();
             if floor.has_secret_door_at(mouth.outside[0]) {
                 secret_thresholds.extend(&spots);
             }
-            let nearest_room = passage.rooms.iter().copied().filter(|&other| other != room.number).min();
-            approaches.push((floor.has_secret_door_at(mouth.outside[0]), nearest_room, mouth.side.opposite()));
-            mouth.outside.iter().for_each(|&at| open.insert(Rect::of(at)));
+            let nearest_room = passage
+                .rooms
+                .iter()
+                .copied()
+                .filter(|&other| other != room.number)
+                .min();
+            approaches.push((
+                floor.has_secret_door_at(mouth.outside[0]),
+                nearest_room,
+                mouth.side.opposite(),
+            ));
+            mouth
+                .outside
+                .iter()
+                .for_each(|&at| open.insert(Rect::of(at)));
             thresholds.extend(spots);
         }
         // The party comes down the steps, or else by a door that it can see, from the room nearest the entrance.
-        let down_steps = floor.stairs_in(room).find_map(|stairs| stairs.toward).map(Direction::opposite);
+        let down_steps = floor
+            .stairs_in(room)
+            .find_map(|stairs| stairs.toward)
+            .map(Direction::opposite);
         let by_door = approaches.into_iter().min().map(|(_, _, facing)| facing);
 
         let mut wall_squares = Vec::with_capacity(room.squares.len());
         for facing in Direction::ALL {
-            let backed = room.squares.iter().filter(|at| !open.contains(at.step(facing.opposite())));
+            let backed = room
+                .squares
+                .iter()
+                .filter(|at| !open.contains(at.step(facing.opposite())));
             wall_squares.extend(backed.map(|&at| (at, facing)));
         }
         let cell_doors: Vec<Square> = floor.doors_on(&room.squares).map(|door| door.at).collect();
         let mut cells = SquareSet::new(room.bounds());
         if !cell_doors.is_empty() {
-            let pieces = pieces_of(&Vec::from_iter(room.squares.iter().copied().filter(|at| !cell_doors.contains(at))));
+            let pieces = pieces_of(&Vec::from_iter(
+                room.squares
+                    .iter()
+                    .copied()
+                    .filter(|at| !cell_doors.contains(at)),
+            ));
             let is_blind = |piece: &&Vec<Square>| {
-                piece.len() <= LARGEST_CELL && !thresholds.iter().any(|spot| piece.contains(&spot.rect.at()))
+                piece.len() <= LARGEST_CELL
+                    && !thresholds
+                        .iter()
+                        .any(|spot| piece.contains(&spot.rect.at()))
             };
-            pieces.iter().filter(is_blind).flatten().for_each(|&at| cells.insert(Rect::of(at)));
+            pieces
+                .iter()
+                .filter(is_blind)
+                .flatten()
+                .for_each(|&at| cells.insert(Rect::of(at)));
         }
         Self {
             room,
@@ -85,7 +118,12 @@ impl<'a> Space<'a> {
             secret_thresholds,
             terrain: floor.terrain_in(&room.squares).collect(),
             cell_doors,
-            columns: room.furniture.iter().filter(|piece| piece.is_between_squares()).map(|piece| piece.at).collect(),
+            columns: room
+                .furniture
+                .iter()
+                .filter(|piece| piece.is_between_squares())
+                .map(|piece| piece.at)
+                .collect(),
             cells,
             open,
         }
@@ -98,13 +136,17 @@ impl<'a> Space<'a> {
     /// Whether a line drawn on from some squares would come to a secret door.
     pub fn points_at_secret(&self, rect: Rect, along: Direction) -> bool {
         let line = rect.widened(along.right(), MAX_ROOM_SIDE);
-        self.secret_thresholds
-            .iter()
-            .any(|door| door.facing.is_vertical() == along.is_vertical() && line.overlaps(door.rect))
+        self.secret_thresholds.iter().any(|door| {
+            door.facing.is_vertical() == along.is_vertical() && line.overlaps(door.rect)
+        })
     }
 
     pub fn encloses_column(&self, rect: Rect) -> bool {
-        let corners = Rect { w: rect.w - 1, h: rect.h - 1, ..rect };
+        let corners = Rect {
+            w: rect.w - 1,
+            h: rect.h - 1,
+            ..rect
+        };
         self.columns.iter().any(|&at| corners.contains(at))
     }
 
@@ -121,22 +163,36 @@ impl<'a> Space<'a> {
     }
 
     pub fn touches_wall(&self, rect: Rect) -> bool {
-        Direction::ALL.into_iter().any(|side| !self.open.covers(rect.beyond(side)))
+        Direction::ALL
+            .into_iter()
+            .any(|side| !self.open.covers(rect.beyond(side)))
     }
 
     /// Half squares from the room's middle: across the way that `facing` looks, and along it.
     pub fn off_centre(&self, rect: Rect, facing: Direction) -> (i32, i32) {
-        let (offset, ahead) = (rect.twice_centre() - self.body.twice_centre(), facing.unit());
-        ((offset.x * ahead.y - offset.y * ahead.x).abs(), offset.x * ahead.x + offset.y * ahead.y)
+        let (offset, ahead) = (
+            rect.twice_centre() - self.body.twice_centre(),
+            facing.unit(),
+        );
+        (
+            (offset.x * ahead.y - offset.y * ahead.x).abs(),
+            offset.x * ahead.x + offset.y * ahead.y,
+        )
     }
 
     /// Whether no other side of the room is closer. On a curve, a piece's back may be to a wall that is not its own.
     pub fn is_nearest_side(&self, rect: Rect, side: Direction) -> bool {
         let gap = |side: Direction| {
-            let slack = if side.is_vertical() { self.body.h - rect.h } else { self.body.w - rect.w };
+            let slack = if side.is_vertical() {
+                self.body.h - rect.h
+            } else {
+                self.body.w - rect.w
+            };
             slack - self.off_centre(rect, side).1
         };
-        Direction::ALL.into_iter().all(|other| gap(side) <= gap(other))
+        Direction::ALL
+            .into_iter()
+            .all(|other| gap(side) <= gap(other))
     }
 
     /// Round rooms and caves have none, and other rooms may have some cut off.
@@ -153,6 +209,9 @@ impl<'a> Space<'a> {
             square(rect.x, twice.y - rect.bottom())
         };
         let is_across = facing.is_vertical() != self.heading.is_vertical();
-        Spot { rect: Rect::new(at, rect.size()), facing: if is_across { facing.opposite() } else { facing } }
+        Spot {
+            rect: Rect::new(at, rect.size()),
+            facing: if is_across { facing.opposite() } else { facing },
+        }
     }
 }

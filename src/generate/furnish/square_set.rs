@@ -17,7 +17,10 @@ pub struct SquareSet {
 impl SquareSet {
     /// An empty set that can hold a room's squares and the walls round them.
     pub fn new(room: Rect) -> Self {
-        Self { frame: room.grown(MARGIN), rows: [0; SIDE] }
+        Self {
+            frame: room.grown(MARGIN),
+            rows: [0; SIDE],
+        }
     }
 
     pub fn of(room: &Room) -> Self {
@@ -35,9 +38,18 @@ impl SquareSet {
     /// The rows and the bits of a rectangle, if it lies within the frame.
     fn locate(&self, rect: Rect) -> Option<(std::ops::Range<usize>, u64)> {
         let (x, y) = (rect.x - self.frame.x, rect.y - self.frame.y);
-        let is_inside =
-            x >= 0 && y >= 0 && rect.w > 0 && rect.h > 0 && x + rect.w <= self.frame.w && y + rect.h <= self.frame.h;
-        is_inside.then(|| (y as usize..(y + rect.h) as usize, u64::MAX >> (64 - rect.w) << x))
+        let is_inside = x >= 0
+            && y >= 0
+            && rect.w > 0
+            && rect.h > 0
+            && x + rect.w <= self.frame.w
+            && y + rect.h <= self.frame.h;
+        is_inside.then(|| {
+            (
+                y as usize..(y + rect.h) as usize,
+                u64::MAX >> (64 - rect.w) << x,
+            )
+        })
     }
 
     pub fn insert(&mut self, rect: Rect) {
@@ -59,11 +71,13 @@ impl SquareSet {
     }
 
     pub fn covers(&self, rect: Rect) -> bool {
-        self.locate(rect).is_some_and(|(rows, bits)| self.rows[rows].iter().all(|row| row & bits == bits))
+        self.locate(rect)
+            .is_some_and(|(rows, bits)| self.rows[rows].iter().all(|row| row & bits == bits))
     }
 
     pub fn touches(&self, rect: Rect) -> bool {
-        self.locate(rect).is_some_and(|(rows, bits)| self.rows[rows].iter().any(|row| row & bits != 0))
+        self.locate(rect)
+            .is_some_and(|(rows, bits)| self.rows[rows].iter().any(|row| row & bits != 0))
     }
 
     pub fn contains(&self, at: Square) -> bool {
@@ -71,7 +85,10 @@ impl SquareSet {
     }
 
     pub fn count(&self) -> usize {
-        self.rows().iter().map(|row| row.count_ones() as usize).sum()
+        self.rows()
+            .iter()
+            .map(|row| row.count_ones() as usize)
+            .sum()
     }
 
     pub fn has_two_by_two(&self) -> bool {
@@ -80,13 +97,21 @@ impl SquareSet {
 
     /// Among the squares that are in another set of the same room too.
     pub fn has_two_by_two_in(&self, other: &Self) -> bool {
-        let both = self.rows().iter().zip(other.rows()).map(|(ours, theirs)| ours & theirs);
-        both.tuple_windows().map(|(upper, lower)| upper & lower).any(|pair| pair & pair >> 1 != 0)
+        let both = self
+            .rows()
+            .iter()
+            .zip(other.rows())
+            .map(|(ours, theirs)| ours & theirs);
+        both.tuple_windows()
+            .map(|(upper, lower)| upper & lower)
+            .any(|pair| pair & pair >> 1 != 0)
     }
 
     pub fn is_connected(&self) -> bool {
         let rows = self.rows();
-        let Some(first) = rows.iter().position(|&row| row != 0) else { return true };
+        let Some(first) = rows.iter().position(|&row| row != 0) else {
+            return true;
+        };
         let mut reached = [0_u64; SIDE];
         reached[first] = 1 << rows[first].trailing_zeros();
         // Each pass reaches at least one more square, or is the last.
@@ -115,7 +140,15 @@ mod tests {
         let room = Rect::new(square(10, 20), size(MAX_ROOM_SIDE, 5));
         let mut floor = SquareSet::new(room);
         floor.insert(room);
-        assert!(floor.without(Rect::new(square(40, 20), size(1, 4))).is_connected());
-        assert!(!floor.without(Rect::new(square(40, 20), size(1, 5))).is_connected());
+        assert!(
+            floor
+                .without(Rect::new(square(40, 20), size(1, 4)))
+                .is_connected()
+        );
+        assert!(
+            !floor
+                .without(Rect::new(square(40, 20), size(1, 5)))
+                .is_connected()
+        );
     }
 }

@@ -25,7 +25,12 @@ pub enum Need {
 
 impl<'a> Task<'a> {
     pub fn new(content: &'a Content, kind: &'a str, arrangement: Arrangement, need: Need) -> Self {
-        Self { kind, piece: &content.pieces[kind], arrangement, need }
+        Self {
+            kind,
+            piece: &content.pieces[kind],
+            arrangement,
+            need,
+        }
     }
 
     pub fn is_rug(self, rect: Rect) -> bool {
@@ -36,6 +41,10 @@ impl<'a> Task<'a> {
     /// A throne or a chair at its table may, but a row of barrels should not.
     pub fn may_stand_on_rug(self) -> bool {
         use Arrangement::{Colonnade, Heap, Ranks, Row, Scatter, Wall};
-        self.need > Need::Optional || !matches!(self.arrangement, Wall | Row | Heap | Ranks | Colonnade | Scatter)
+        self.need > Need::Optional
+            || !matches!(
+                self.arrangement,
+                Wall | Row | Heap | Ranks | Colonnade | Scatter
+            )
     }
 }

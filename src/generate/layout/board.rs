@@ -29,11 +29,22 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(content: &'a Content, slots: Size, rng: &mut StageRng) -> Self {
         let extent = size((slots.w + 1) * (SLOT.w + 1), slots.h * (SLOT.h + 1));
-        Self { content, ground: Ground::new(Rect::new(square(0, 0), extent).grown(2 * APPROACH)), salt: rng.bits() }
+        Self {
+            content,
+            ground: Ground::new(Rect::new(square(0, 0), extent).grown(2 * APPROACH)),
+            salt: rng.bits(),
+        }
     }
 
-    pub fn add_room(&mut self, debug: Slot, template: &Template, may_shrink: bool, rng: &mut StageRng) {
-        let mut marks: Vec<(Square, u8)> = template.marks().filter(|&(_, mark)| mark != b'#').collect();
+    pub fn add_room(
+        &mut self,
+        debug: Slot,
+        template: &Template,
+        may_shrink: bool,
+        rng: &mut StageRng,
+    ) {
+        let mut marks: Vec<(Square, u8)> =
+            template.marks().filter(|&(_, mark)| mark != b'#').collect();
         for along in [Direction::East, Direction::South] {
             if may_shrink && rng.percent(SHRINK_CHANCE) {
                 shrink(&mut marks, along);
@@ -46,14 +57,34 @@ impl<'a> Builder<'a> {
             rng.roll(-body.y.min(1)..=(SLOT.h - body.bottom()).min(1)),
         );
         let stagger = (square(0, debug.slot.y).noise(self.salt) % (STAGGER + 1)) as i32;
-        let origin = square(debug.slot.x * (SLOT.w + 1) + stagger, debug.slot.y * (SLOT.h + 1));
-        let place = |at: Square| origin + if is_mirrored { square(SLOT.w - 1 - at.x, at.y) } else { at };
-        let marked = |wanted: &[u8]| -> Vec<Square> {
-            marks.iter().filter(|(_, mark)| wanted.contains(mark)).map(|&(at, _)| place(at + slid)).collect()
+        let origin = square(
+            debug.slot.x * (SLOT.w + 1) + stagger,
+            debug.slot.y * (SLOT.h + 1),
+        );
+        let place = |at: Square| {
+            origin
+                + if is_mirrored {
+                    square(SLOT.w - 1 - at.x, at.y)
+                } else {
+                    at
+                }
         };
-        let pillars = marked(b"O")
-            .into_iter()
-            .map(|at| built_in(self.content, "pillar", at, Direction::South, Placement::Middle));
+        let marked = |wanted: &[u8]| -> Vec<Square> {
+            marks
+                .iter()
+                .filter(|(_, mark)| wanted.contains(mark))
+                .map(|&(at, _)| place(at + slid))
+                .collect()
+        };
+        let pillars = marked(b"O").into_iter().map(|at| {
+            built_in(
+                self.content,
+                "pillar",
+                at,
+                Direction::South,
+                Placement::Middle,
+            )
+        });
         let room = Room {
             squares: marked(b".O~"),
             water: marked(b"~"),
@@ -61,43 +92,80 @@ impl<'a> Builder<'a> {
             debug: Some(debug),
             ..Room::default()
         };
-        self.ground.add_chamber(Chamber { room, slivers: marked(b"/"), ..Chamber::default() });
+        self.ground.add_chamber(Chamber {
+            room,
+            slivers: marked(b"/"),
+            ..Chamber::default()
+        });
     }
 
     /// A room's last square toward one side, so many squares to the right of its middle line.
     pub fn threshold(&self, room: usize, side: Direction, offset: i32) -> Option<Square> {
-        let rim = self.ground.body(room).adjoining(side, size(1, 1)).at().steps(side.right(), offset);
+        let rim = self
+            .ground
+            .body(room)
+            .adjoining(side, size(1, 1))
+            .at()
+            .steps(side.right(), offset);
         (1..=SLOT.w / 2)
             .map(|depth| rim.steps(side.opposite(), depth))
             .find(|&at| self.ground.room_at(at) == Some(room))
     }
 
     /// Opens one room into its neighbour, three squares wide if asked and both walls allow.
-    pub fn link(&mut self, [from, to]: [usize; 2], side: Direction, is_wide: bool, rng: &mut StageRng) -> Option<()> {
-        let is_roomy =
-            [from, to].iter().all(|&room| self.ground.chambers[room].room.squares.len() >= AREA_FOR_WIDE_OPENINGS);
+    pub fn link(
+        &mut self,
+        [from, to]: [usize; 2],
+        side: Direction,
+        is_wide: bool,
+        rng: &mut StageRng,
+    ) -> Option<()> {
+        let is_roomy = [from, to]
+            .iter()
+            .all(|&room| self.ground.chambers[room].room.squares.len() >= AREA_FOR_WIDE_OPENINGS);
         let openings = |spread: i32| {
             let all = (-MOST_OFF_CENTRE..=MOST_OFF_CENTRE)
                 .filter_map(|offset| self.opening([from, to], side, offset, spread));
-            all.map(|opening| (opening, (SLOT.w - opening.size().facing(side).h).max(1).pow(3) as u32))
-                .collect::<Vec<_>>()
+            all.map(|opening| {
+                (
+                    opening,
+                    (SLOT.w - opening.size().facing(side).h).max(1).pow(3) as u32,
+                )
+            })
+            .collect::<Vec<_>>()
         };
-        let wide = if is_wide && is_roomy { rng.weighted(openings(1)) } else { None };
+        let wide = if is_wide && is_roomy {
+            rng.weighted(openings(1))
+        } else {
+            None
+        };
         let opening = wide.or_else(|| rng.weighted(openings(0)))?;
         self.ground.dig(opening.squares());
         Some(())
     }
 
-    fn opening(&self, [from, to]: [usize; 2], side: Direction, offset: i32, spread: i32) -> Option<Rect> {
+    fn opening(
+        &self,
+        [from, to]: [usize; 2],
+        side: Direction,
+        offset: i32,
+        spread: i32,
+    ) -> Option<Rect> {
         let ground = &self.ground;
         let start = self.threshold(from, side, offset)?.step(side);
-        let length = (0..SLOT.w).find(|&count| ground.cell(start.steps(side, count)) != Cell::Rock)?;
+        let length =
+            (0..SLOT.w).find(|&count| ground.cell(start.steps(side, count)) != Cell::Rock)?;
         let opening = Rect::spanning(start, start.steps(side, length - 1)).widened(side, spread);
         let meets = |room: usize, side: Direction| {
-            opening.beyond(side).squares().all(|at| ground.room_at(at) == Some(room) && !ground.is_taken(at))
+            opening
+                .beyond(side)
+                .squares()
+                .all(|at| ground.room_at(at) == Some(room) && !ground.is_taken(at))
         };
-        (meets(from, side.opposite()) && meets(to, side) && ground.is_diggable(opening.widened(side, 1)))
-            .then_some(opening)
+        (meets(from, side.opposite())
+            && meets(to, side)
+            && ground.is_diggable(opening.widened(side, 1)))
+        .then_some(opening)
     }
 }
 
@@ -107,16 +175,25 @@ fn shrink(marks: &mut Vec<(Square, u8)>, along: Direction) {
     let (middle, back) = (SLOT.facing(along).h / 2, along.opposite());
     let line = |index: i32| {
         Vec::from_iter(
-            marks.iter().filter(|(at, _)| line_of(*at) == index).map(|&(at, mark)| (at.steps(back, index), mark)),
+            marks
+                .iter()
+                .filter(|(at, _)| line_of(*at) == index)
+                .map(|&(at, mark)| (at.steps(back, index), mark)),
         )
     };
-    let is_repeat =
-        |&out: &i32| line(middle - out) == line(middle - out + 1) && line(middle + out) == line(middle + out - 1);
-    let Some(out) = (1..middle).find(is_repeat) else { return };
-    let kept = marks.iter().filter(|(at, _)| (line_of(*at) - middle).abs() != out);
+    let is_repeat = |&out: &i32| {
+        line(middle - out) == line(middle - out + 1) && line(middle + out) == line(middle + out - 1)
+    };
+    let Some(out) = (1..middle).find(is_repeat) else {
+        return;
+    };
+    let kept = marks
+        .iter()
+        .filter(|(at, _)| (line_of(*at) - middle).abs() != out);
     let inward = |off: i32| if off.abs() > out { off.signum() } else { 0 };
-    let shrunk: Vec<(Square, u8)> =
-        kept.map(|&(at, mark)| (at.steps(back, inward(line_of(at) - middle)), mark)).collect();
+    let shrunk: Vec<(Square, u8)> = kept
+        .map(|&(at, mark)| (at.steps(back, inward(line_of(at) - middle)), mark))
+        .collect();
     let body = Rect::around(shrunk.iter().map(|&(at, _)| at));
     if body.w >= LEAST_BODY.w
         && body.h >= LEAST_BODY.h

@@ -11,10 +11,18 @@ use crate::util::geometry::{Rect, Size, Square, size, square};
 
 const FLIGHT: Size = size(3, 3);
 
-pub(super) fn plan(content: &Content, count: usize, storey: Storey, rng: &mut StageRng) -> Option<Plan> {
+pub(super) fn plan(
+    content: &Content,
+    count: usize,
+    storey: Storey,
+    rng: &mut StageRng,
+) -> Option<Plan> {
     let middle_rooms = count - 2;
     let columns = ((middle_rooms * 5 / 4).isqrt()).max(3);
-    let middle = Rect::new(square(0, 1), size(columns as i32, middle_rooms.div_ceil(columns) as i32));
+    let middle = Rect::new(
+        square(0, 1),
+        size(columns as i32, middle_rooms.div_ceil(columns) as i32),
+    );
 
     let mut slots = path(middle, middle_rooms, rng);
     let end = slots.len() - 1;
@@ -49,11 +57,20 @@ pub(super) fn plan(content: &Content, count: usize, storey: Storey, rng: &mut St
             _ => rng.any(fitting).expect("one class has all four doors"),
         };
         doors.push(sides);
-        builder.add_room(Slot { slot, values: None }, rng.pick(templates), index != 0 && index != end, rng);
+        builder.add_room(
+            Slot { slot, values: None },
+            rng.pick(templates),
+            index != 0 && index != end,
+            rng,
+        );
     }
 
-    for (from, side) in (0..count).flat_map(|from| doors[from].iter().map(move |&side| (from, side))) {
-        let neighbour = slots.iter().position(|&slot| slot == slots[from].step(side));
+    for (from, side) in
+        (0..count).flat_map(|from| doors[from].iter().map(move |&side| (from, side)))
+    {
+        let neighbour = slots
+            .iter()
+            .position(|&slot| slot == slots[from].step(side));
         match neighbour.filter(|&to| doors[to].contains(&side.opposite())) {
             Some(to) if from < to => builder.link([from, to], side, false, rng)?,
             Some(_) => {}
@@ -74,8 +91,15 @@ pub(super) fn plan(content: &Content, count: usize, storey: Storey, rng: &mut St
         let flight = Rect::of(builder.threshold(0, North, 0)?).adjoining(North, FLIGHT);
         builder.ground.add_flight(0, flight, North);
     }
-    let board = Board { grid: [middle.w, middle.h + 2], path: (0..=end as u16).collect() };
-    Some(Plan { ground: builder.ground, end, board: Some(board) })
+    let board = Board {
+        grid: [middle.w, middle.h + 2],
+        path: (0..=end as u16).collect(),
+    };
+    Some(Plan {
+        ground: builder.ground,
+        end,
+        board: Some(board),
+    })
 }
 
 /// Left, right or down through the middle rows, never doubling back, in at most `budget` slots of them.
@@ -86,8 +110,16 @@ fn path(middle: Rect, budget: usize, rng: &mut StageRng) -> Vec<Square> {
     for _ in 0..=middle.h {
         here = here.step(South);
         slots.push(here);
-        let side = if here.x == 0 || here.x + 1 < middle.w && rng.percent(50) { East } else { West };
-        for _ in 0..rng.roll(0..=2).max(rng.roll(0..=middle.w / 2)).min(sideways) {
+        let side = if here.x == 0 || here.x + 1 < middle.w && rng.percent(50) {
+            East
+        } else {
+            West
+        };
+        for _ in 0..rng
+            .roll(0..=2)
+            .max(rng.roll(0..=middle.w / 2))
+            .min(sideways)
+        {
             if middle.contains(here.step(side)) {
                 here = here.step(side);
                 slots.push(here);

@@ -52,7 +52,10 @@ impl Ground {
     pub fn for_rooms(rooms: usize) -> Self {
         const LEAST_REACH: i32 = 45;
         const REACH_PER_ROOM_ACROSS: i32 = 10;
-        Self::new(Rect::of(square(0, 0)).grown(LEAST_REACH + REACH_PER_ROOM_ACROSS * rooms.isqrt() as i32))
+        Self::new(
+            Rect::of(square(0, 0))
+                .grown(LEAST_REACH + REACH_PER_ROOM_ACROSS * rooms.isqrt() as i32),
+        )
     }
 
     pub fn new(bounds: Rect) -> Self {
@@ -66,7 +69,11 @@ impl Ground {
     }
 
     pub fn cell(&self, at: Square) -> Cell {
-        if self.cells.bounds().contains(at) { self.cells.get(at) } else { Cell::Kept }
+        if self.cells.bounds().contains(at) {
+            self.cells.get(at)
+        } else {
+            Cell::Kept
+        }
     }
 
     pub fn is_open(&self, at: Square) -> bool {
@@ -74,7 +81,11 @@ impl Ground {
     }
 
     pub fn room_at(&self, at: Square) -> Option<usize> {
-        if let Cell::Room(room) = self.cell(at) { Some(room.into()) } else { None }
+        if let Cell::Room(room) = self.cell(at) {
+            Some(room.into())
+        } else {
+            None
+        }
     }
 
     pub fn is_diggable(&self, rect: Rect) -> bool {
@@ -82,7 +93,11 @@ impl Ground {
     }
 
     pub fn open_squares(&self) -> impl Iterator<Item = Square> {
-        self.chambers.iter().flat_map(|chamber| &chamber.room.squares).chain(&self.ways).copied()
+        self.chambers
+            .iter()
+            .flat_map(|chamber| &chamber.room.squares)
+            .chain(&self.ways)
+            .copied()
     }
 
     pub fn body(&self, room: usize) -> Rect {
@@ -91,7 +106,10 @@ impl Ground {
 
     /// Gives its index.
     pub fn add_chamber(&mut self, chamber: Chamber) -> usize {
-        self.cells.set_all(chamber.room.squares.iter().copied(), Cell::Room(self.chambers.len() as u16));
+        self.cells.set_all(
+            chamber.room.squares.iter().copied(),
+            Cell::Room(self.chambers.len() as u16),
+        );
         self.chambers.push(chamber);
         self.chambers.len() - 1
     }
@@ -120,7 +138,10 @@ impl Ground {
     pub fn fill(&mut self, squares: &[Square]) {
         for &at in squares {
             match self.room_at(at) {
-                Some(room) => self.chambers[room].room.squares.retain(|&other| other != at),
+                Some(room) => self.chambers[room]
+                    .room
+                    .squares
+                    .retain(|&other| other != at),
                 None => self.ways.retain(|&other| other != at),
             }
             self.cells.set(at, Cell::Rock);
@@ -130,8 +151,18 @@ impl Ground {
     /// Straight steps that lead out of the dungeon, and are part of their room.
     pub fn add_flight(&mut self, room: usize, flight: Rect, toward: Direction) {
         self.hollow(room, flight.squares());
-        self.stairs.push(Stairs { at: flight.at(), size: flight.size(), leads: Leads::Out, toward: Some(toward) });
-        for at in flight.beyond(toward).union(flight.shifted(toward, APPROACH)).widened(toward, 1).squares() {
+        self.stairs.push(Stairs {
+            at: flight.at(),
+            size: flight.size(),
+            leads: Leads::Out,
+            toward: Some(toward),
+        });
+        for at in flight
+            .beyond(toward)
+            .union(flight.shifted(toward, APPROACH))
+            .widened(toward, 1)
+            .squares()
+        {
             if self.cell(at) == Cell::Rock {
                 self.cells.set(at, Cell::Kept);
             }
@@ -140,11 +171,20 @@ impl Ground {
 
     /// Whether a square has stairs, terrain, water or a fitting on it.
     pub fn is_taken(&self, at: Square) -> bool {
-        let is_fitted = |Chamber { room, cell_doors, .. }: &Chamber| {
-            room.water.contains(&at) || cell_doors.contains(&at) || room.furniture.iter().any(|piece| piece.at == at)
+        let is_fitted = |Chamber {
+                             room, cell_doors, ..
+                         }: &Chamber| {
+            room.water.contains(&at)
+                || cell_doors.contains(&at)
+                || room.furniture.iter().any(|piece| piece.at == at)
         };
         self.stairs.iter().any(|stairs| stairs.rect().contains(at))
-            || self.terrain.iter().any(|terrain| terrain.squares.contains(&at))
-            || self.room_at(at).is_some_and(|room| is_fitted(&self.chambers[room]))
+            || self
+                .terrain
+                .iter()
+                .any(|terrain| terrain.squares.contains(&at))
+            || self
+                .room_at(at)
+                .is_some_and(|room| is_fitted(&self.chambers[room]))
     }
 }

@@ -43,14 +43,19 @@ pub fn floors(context: GeneratorContext) -> Vec<(Floor, RoomNumber)> {
     let mut census = Census::new(context);
     let mut plans = Vec::new();
     for index in 0..context.options.floors {
-        let storey = Storey { is_top: index == 0, is_bottom: index + 1 == context.options.floors };
+        let storey = Storey {
+            is_top: index == 0,
+            is_bottom: index + 1 == context.options.floors,
+        };
         let rng = &mut context.rng("layout", index.into());
         census.begin_floor();
         let attempt = |_| {
             let mut census = census.clone();
             Some((plan(context, storey, &mut census, rng)?, census))
         };
-        let (plan, counted) = (0..ATTEMPTS).find_map(attempt).expect("most attempts succeed");
+        let (plan, counted) = (0..ATTEMPTS)
+            .find_map(attempt)
+            .expect("most attempts succeed");
         plans.push(plan);
         census = counted;
     }
@@ -61,7 +66,10 @@ pub fn floors(context: GeneratorContext) -> Vec<(Floor, RoomNumber)> {
 pub fn adopt(context: GeneratorContext, bare: &Dungeon) -> (Floor, RoomNumber) {
     let mut floor = bare.floors[0].clone();
     for terrain in &mut floor.terrain {
-        *terrain = Terrain { toward: terrain.toward, ..context.terrain(terrain.kind, terrain.squares.clone()) };
+        *terrain = Terrain {
+            toward: terrain.toward,
+            ..context.terrain(terrain.kind, terrain.squares.clone())
+        };
     }
     (floor, bare.goal)
 }

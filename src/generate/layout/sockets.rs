@@ -32,27 +32,52 @@ pub enum SocketKind {
 impl Socket {
     /// A straight corridor from here. A wide one grows to the right.
     pub fn shaft(self, width: i32, length: i32) -> Rect {
-        Rect::spanning(self.at, self.at.steps(self.toward.right(), width - 1).steps(self.toward, length - 1))
+        Rect::spanning(
+            self.at,
+            self.at
+                .steps(self.toward.right(), width - 1)
+                .steps(self.toward, length - 1),
+        )
     }
 
     /// Whether such a corridor would open wholly off one space, and touch nothing else.
     pub fn allows(self, ground: &Ground, width: i32, length: i32) -> bool {
         let (shaft, back) = (self.shaft(width, length), self.toward.opposite());
         let behind = ground.cell(self.at.step(back));
-        shaft.beyond(back).squares().all(|at| ground.cell(at) == behind)
+        shaft
+            .beyond(back)
+            .squares()
+            .all(|at| ground.cell(at) == behind)
             && ground.is_diggable(shaft.widened(self.toward, 1))
     }
 
     pub fn all(ground: &Ground, survey: &Survey) -> Vec<Self> {
-        let public = (0..ground.chambers.len()).filter(|&room| room == 0 || !ground.chambers[room].is_private);
-        let mut sockets: Vec<Self> = public.flat_map(|room| Self::of_room(ground, room)).collect();
-        for tunnel in survey.tunnels.iter().filter(|tunnel| tunnel.rooms.len() <= BUSIEST_JUNCTION) {
-            let Some(&room) = tunnel.rooms.iter().min_by_key(|&&room| survey.depths[room]) else { continue };
+        let public = (0..ground.chambers.len())
+            .filter(|&room| room == 0 || !ground.chambers[room].is_private);
+        let mut sockets: Vec<Self> = public
+            .flat_map(|room| Self::of_room(ground, room))
+            .collect();
+        for tunnel in survey
+            .tunnels
+            .iter()
+            .filter(|tunnel| tunnel.rooms.len() <= BUSIEST_JUNCTION)
+        {
+            let Some(&room) = tunnel.rooms.iter().min_by_key(|&&room| survey.depths[room]) else {
+                continue;
+            };
             // A doorway is left as it is, so that its door still fits.
-            let plain =
-                tunnel.squares.iter().filter(|at| at.neighbours().iter().all(|&next| ground.room_at(next).is_none()));
+            let plain = tunnel.squares.iter().filter(|at| {
+                at.neighbours()
+                    .iter()
+                    .all(|&next| ground.room_at(next).is_none())
+            });
             for (at, toward) in itertools::iproduct!(plain, Direction::ALL) {
-                let socket = Self { at: at.step(toward), toward, room, kind: SocketKind::Corridor(tunnel.rooms.len()) };
+                let socket = Self {
+                    at: at.step(toward),
+                    toward,
+                    room,
+                    kind: SocketKind::Corridor(tunnel.rooms.len()),
+                };
                 sockets.extend(socket.allows(ground, 1, 1).then_some(socket));
             }
         }
@@ -65,17 +90,33 @@ impl Socket {
         let mut sockets = Vec::new();
         for (toward, offset) in itertools::iproduct!(Direction::ALL, OFFSETS) {
             let (extent, back) = (body.size().facing(toward), toward.opposite());
-            let rim = body.adjoining(toward, size(1, 1)).at().steps(toward.right(), offset);
+            let rim = body
+                .adjoining(toward, size(1, 1))
+                .at()
+                .steps(toward.right(), offset);
             let mut inward = (1..=extent.h / 2).map(|depth| rim.steps(back, depth));
-            let Some(threshold) =
-                inward.find(|&at| ground.cell(at) == own).filter(|_| offset.abs() < extent.w / 2 || offset == 0)
+            let Some(threshold) = inward
+                .find(|&at| ground.cell(at) == own)
+                .filter(|_| offset.abs() < extent.w / 2 || offset == 0)
             else {
                 continue;
             };
-            let is_deep = (1..LEAST_DEPTH).all(|depth| ground.cell(threshold.steps(back, depth)) == own);
-            let is_cell = cell_doors.iter().any(|door| door.distance(threshold) <= LEAST_DEPTH);
-            let kind = if offset == 0 { SocketKind::MidWall } else { SocketKind::OffCentre };
-            let socket = Self { at: threshold.step(toward), toward, room, kind };
+            let is_deep =
+                (1..LEAST_DEPTH).all(|depth| ground.cell(threshold.steps(back, depth)) == own);
+            let is_cell = cell_doors
+                .iter()
+                .any(|door| door.distance(threshold) <= LEAST_DEPTH);
+            let kind = if offset == 0 {
+                SocketKind::MidWall
+            } else {
+                SocketKind::OffCentre
+            };
+            let socket = Self {
+                at: threshold.step(toward),
+                toward,
+                room,
+                kind,
+            };
             if is_deep && !is_cell && socket.allows(ground, 1, 1) && !ground.is_taken(threshold) {
                 sockets.push(socket);
             }

@@ -24,10 +24,17 @@ const PULL_OF_SCAR: u32 = 8;
 pub fn add_spirals(plan: &mut Plan, storey: Storey, rng: &mut StageRng) -> Option<()> {
     let ground = &mut plan.ground;
     if ground.stairs.is_empty() {
-        ground.stairs.push(spiral_in(ground, 0, if storey.is_top { Leads::Out } else { Leads::Up }, rng)?);
+        ground.stairs.push(spiral_in(
+            ground,
+            0,
+            if storey.is_top { Leads::Out } else { Leads::Up },
+            rng,
+        )?);
     }
     if !storey.is_bottom {
-        ground.stairs.push(spiral_in(ground, plan.end, Leads::Down, rng)?);
+        ground
+            .stairs
+            .push(spiral_in(ground, plan.end, Leads::Down, rng)?);
     }
     Some(())
 }
@@ -36,18 +43,34 @@ pub fn add_spirals(plan: &mut Plan, storey: Storey, rng: &mut StageRng) -> Optio
 fn spiral_in(ground: &Ground, room: usize, leads: Leads, rng: &mut StageRng) -> Option<Stairs> {
     let chamber = &ground.chambers[room];
     let beside = chamber.room.squares.iter().flat_map(|at| at.neighbours());
-    let doors: Vec<Square> =
-        beside.filter(|&at| ground.cell(at) == Cell::Way).chain(chamber.cell_doors.iter().copied()).collect();
+    let doors: Vec<Square> = beside
+        .filter(|&at| ground.cell(at) == Cell::Way)
+        .chain(chamber.cell_doors.iter().copied())
+        .collect();
     let (middle, salt) = (ground.body(room).twice_centre(), rng.bits());
     let is_free = |at: Square| {
-        ground.room_at(at) == Some(room) && !ground.is_taken(at) && doors.iter().all(|door| door.distance(at) > 1)
+        ground.room_at(at) == Some(room)
+            && !ground.is_taken(at)
+            && doors.iter().all(|door| door.distance(at) > 1)
     };
-    let candidates = chamber.room.squares.iter().map(|&at| Stairs::spiral(at, SPIRAL_SIDE, leads));
-    candidates.filter(|stairs| stairs.rect().squares().all(is_free)).max_by_key(|stairs| {
-        let centre = stairs.rect().twice_centre();
-        let nearest_door = doors.iter().map(|&at| Rect::of(at).twice_centre().distance(centre)).min();
-        (nearest_door.unwrap_or(0).min(SECLUDED) + centre.distance(middle), stairs.at.noise(salt))
-    })
+    let candidates = chamber
+        .room
+        .squares
+        .iter()
+        .map(|&at| Stairs::spiral(at, SPIRAL_SIDE, leads));
+    candidates
+        .filter(|stairs| stairs.rect().squares().all(is_free))
+        .max_by_key(|stairs| {
+            let centre = stairs.rect().twice_centre();
+            let nearest_door = doors
+                .iter()
+                .map(|&at| Rect::of(at).twice_centre().distance(centre))
+                .min();
+            (
+                nearest_door.unwrap_or(0).min(SECLUDED) + centre.distance(middle),
+                stairs.at.noise(salt),
+            )
+        })
 }
 
 /// A narrow tunnel from outside, into a room that is next to neither the entrance nor the end.
@@ -57,12 +80,21 @@ pub fn add_second_way_in(Plan { ground, end, .. }: &mut Plan, rng: &mut StageRng
     }
     let survey = Survey::of(ground);
     let from_end = survey.graph.steps_from(*end);
-    let rooms = (1..ground.chambers.len()).filter(|&room| from_end[room] > 1 && !ground.chambers[room].is_private);
+    let rooms = (1..ground.chambers.len())
+        .filter(|&room| from_end[room] > 1 && !ground.chambers[room].is_private);
     let sockets = rooms.flat_map(|room| Socket::of_room(ground, room));
-    let weighted = sockets.filter(|socket| socket.allows(ground, 1, TUNNEL_LENGTH + APPROACH)).map(|socket| {
-        let is_scarred = ground.terrain.iter().any(|scar| scar.meets(&ground.chambers[socket.room].room.squares));
-        (socket, survey.depths[socket.room].pow(2) * if is_scarred { PULL_OF_SCAR } else { 1 })
-    });
+    let weighted = sockets
+        .filter(|socket| socket.allows(ground, 1, TUNNEL_LENGTH + APPROACH))
+        .map(|socket| {
+            let is_scarred = ground
+                .terrain
+                .iter()
+                .any(|scar| scar.meets(&ground.chambers[socket.room].room.squares));
+            (
+                socket,
+                survey.depths[socket.room].pow(2) * if is_scarred { PULL_OF_SCAR } else { 1 },
+            )
+        });
     if let Some(socket) = rng.weighted(weighted) {
         ground.add_flight(socket.room, socket.shaft(1, TUNNEL_LENGTH), socket.toward);
     }

@@ -24,14 +24,24 @@ impl Survey {
     pub fn of(ground: &Ground) -> Self {
         let mut tunnels = Vec::new();
         for squares in pieces_of(&ground.ways) {
-            let mut rooms: Vec<usize> =
-                squares.iter().flat_map(|at| at.neighbours()).filter_map(|at| ground.room_at(at)).collect();
+            let mut rooms: Vec<usize> = squares
+                .iter()
+                .flat_map(|at| at.neighbours())
+                .filter_map(|at| ground.room_at(at))
+                .collect();
             rooms.sort_unstable();
             rooms.dedup();
             tunnels.push(Tunnel { squares, rooms });
         }
-        let graph = Graph::new(ground.chambers.len(), tunnels.iter().map(|tunnel| &tunnel.rooms));
-        Self { depths: graph.steps_from(0), tunnels, graph }
+        let graph = Graph::new(
+            ground.chambers.len(),
+            tunnels.iter().map(|tunnel| &tunnel.rooms),
+        );
+        Self {
+            depths: graph.steps_from(0),
+            tunnels,
+            graph,
+        }
     }
 
     pub fn is_connected(&self) -> bool {
@@ -40,7 +50,11 @@ impl Survey {
 
     /// How many ways could be shut without cutting off a room.
     pub fn loops(&self) -> usize {
-        let links: usize = self.tunnels.iter().map(|tunnel| tunnel.rooms.len().saturating_sub(1)).sum();
+        let links: usize = self
+            .tunnels
+            .iter()
+            .map(|tunnel| tunnel.rooms.len().saturating_sub(1))
+            .sum();
         (links + 1).saturating_sub(self.depths.len())
     }
 

@@ -55,14 +55,22 @@ pub struct Recipe {
     pub map: Option<Arc<Map>>,
 }
 
-pub fn within<T>(option: &str, value: Option<i64>, range: RangeInclusive<T>) -> Result<Option<T>, BadRequest>
+pub fn within<T>(
+    option: &str,
+    value: Option<i64>,
+    range: RangeInclusive<T>,
+) -> Result<Option<T>, BadRequest>
 where
     T: TryFrom<i64> + PartialOrd + Display,
 {
     let Some(value) = value else { return Ok(None) };
     match T::try_from(value) {
         Ok(value) if range.contains(&value) => Ok(Some(value)),
-        _ => Err(BadRequest(format!("{option} must be from {} to {}, not {value}.", range.start(), range.end()))),
+        _ => Err(BadRequest(format!(
+            "{option} must be from {} to {}, not {value}.",
+            range.start(),
+            range.end()
+        ))),
     }
 }
 

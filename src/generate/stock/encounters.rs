@@ -47,17 +47,38 @@ pub struct Limits {
 impl Limits {
     /// As in a large room.
     pub fn new(party: Party, grade: Grade, ceiling: u32) -> Self {
-        let least_xp = if grade == Grade::Low { 1 } else { party.budget(grade.easier()) + 1 };
-        Self { xp: party.budget(grade), creatures: party.most_creatures(), squares: 40, space: 3, least_xp, ceiling }
+        let least_xp = if grade == Grade::Low {
+            1
+        } else {
+            party.budget(grade.easier()) + 1
+        };
+        Self {
+            xp: party.budget(grade),
+            creatures: party.most_creatures(),
+            squares: 40,
+            space: 3,
+            least_xp,
+            ceiling,
+        }
     }
 
     fn most_of(self, kind: &Kind) -> u32 {
-        (self.xp / kind.xp).min(self.creatures).min(self.squares / kind.squares)
+        (self.xp / kind.xp)
+            .min(self.creatures)
+            .min(self.squares / kind.squares)
     }
 
     fn after(self, kind: &Kind, count: u32) -> Self {
-        let (xp, squares) = (self.xp - count * kind.xp, self.squares - count * kind.squares);
-        Self { xp, creatures: self.creatures - count, squares, ..self }
+        let (xp, squares) = (
+            self.xp - count * kind.xp,
+            self.squares - count * kind.squares,
+        );
+        Self {
+            xp,
+            creatures: self.creatures - count,
+            squares,
+            ..self
+        }
     }
 
     fn is_sliver(self, kind: &Kind) -> bool {
@@ -83,14 +104,23 @@ impl Mix<'_, '_> {
 
     fn appeal(self, namesake: &str, limits: Limits) -> u32 {
         let [(_, firsts), (_, seconds)] = self.0;
-        let mut appeal = APPEAL_BY_HEADCOUNT.get((firsts + seconds) as usize).copied().unwrap_or(1);
+        let mut appeal = APPEAL_BY_HEADCOUNT
+            .get((firsts + seconds) as usize)
+            .copied()
+            .unwrap_or(1);
         if seconds == 0 {
             appeal *= APPEAL_OF_ONE_KIND;
         }
-        if !self.0.iter().any(|&(kind, count)| count > 2 && kind.is_notable) {
+        if !self
+            .0
+            .iter()
+            .any(|&(kind, count)| count > 2 && kind.is_notable)
+        {
             appeal *= APPEAL_OF_FEW_NOTABLES;
         }
-        if self.0.iter().any(|&(kind, count)| count > 0 && kind.name.starts_with(namesake) && !limits.is_sliver(kind)) {
+        if self.0.iter().any(|&(kind, count)| {
+            count > 0 && kind.name.starts_with(namesake) && !limits.is_sliver(kind)
+        }) {
             appeal *= APPEAL_OF_NAMESAKES;
         }
         appeal
@@ -104,8 +134,13 @@ pub fn xp(content: &Content, stat_block: &str) -> u32 {
 /// Whether a faction has a leader and a troop weak enough for the party, and its rank and file are not left out.
 pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> bool {
     let (party, grade) = (options.party(), options.difficulty);
-    let fits = |name: &String, grade| content.ban.allows(name) && xp(content, name) <= party.budget(grade);
-    (options.wishes.monster.is_some() || faction.leaders.iter().any(|leader| fits(&leader.stat_block, grade.harder())))
+    let fits =
+        |name: &String, grade| content.ban.allows(name) && xp(content, name) <= party.budget(grade);
+    (options.wishes.monster.is_some()
+        || faction
+            .leaders
+            .iter()
+            .any(|leader| fits(&leader.stat_block, grade.harder())))
         && faction.troops.iter().any(|troop| fits(troop, grade))
         && content.ban.allows(&faction.troops[0])
 }
@@ -115,9 +150,14 @@ pub fn can_field(content: &Content, faction: &Faction, options: &Options) -> boo
 pub fn leader(context: GeneratorContext, goal: Rect, rng: &mut StageRng) -> Leader {
     let (content, own) = (context.content, context.faction.leaders.iter());
     if let Some(name) = &context.options.wishes.monster {
-        let title =
-            own.clone().find(|leader| leader.stat_block == *name).map_or("who leads here", |leader| &leader.title);
-        return Leader { stat_block: name.clone(), title: title.to_owned() };
+        let title = own
+            .clone()
+            .find(|leader| leader.stat_block == *name)
+            .map_or("who leads here", |leader| &leader.title);
+        return Leader {
+            stat_block: name.clone(),
+            title: title.to_owned(),
+        };
     }
     let budget = context.party().budget(context.options.difficulty.harder());
     let share = budget / 100 * rng.roll(LEADERS_SHARE..=100) as u32;
@@ -125,12 +165,27 @@ pub fn leader(context: GeneratorContext, goal: Rect, rng: &mut StageRng) -> Lead
         .filter(|leader| content.ban.allows(&leader.stat_block))
         .map(|leader| (xp(content, &leader.stat_block), leader))
         .max_set_by_key(|&(xp, leader)| {
-            (xp <= budget, i32::from(content.bestiary[&leader.stat_block].space) <= goal.w.min(goal.h))
+            (
+                xp <= budget,
+                i32::from(content.bestiary[&leader.stat_block].space) <= goal.w.min(goal.h),
+            )
         });
     leaders.sort_by_key(|&(xp, _)| xp);
-    let weakest_troop = context.faction.troops.iter().map(|troop| xp(context.content, troop)).min().unwrap_or(0);
-    let fitting = leaders.iter().rfind(|&&(xp, _)| xp <= share && xp > weakest_troop);
-    fitting.or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget)).unwrap_or(&leaders[0]).1.clone()
+    let weakest_troop = context
+        .faction
+        .troops
+        .iter()
+        .map(|troop| xp(context.content, troop))
+        .min()
+        .unwrap_or(0);
+    let fitting = leaders
+        .iter()
+        .rfind(|&&(xp, _)| xp <= share && xp > weakest_troop);
+    fitting
+        .or_else(|| leaders.iter().rfind(|&&(xp, _)| xp <= budget))
+        .unwrap_or(&leaders[0])
+        .1
+        .clone()
 }
 
 /// The strongest that is weaker than the leader, and leaves some of a fight's budget for followers.
@@ -149,11 +204,18 @@ pub fn strongest_under<'a>(
 
 /// Somebody who can talk, and fits an ordinary room.
 pub fn lieutenant(context: GeneratorContext<'_>, ceiling: u32) -> Option<&String> {
-    let GeneratorContext { content, faction, .. } = context;
-    let members = faction.troops.iter().chain(faction.leaders.iter().map(|leader| &leader.stat_block));
+    let GeneratorContext {
+        content, faction, ..
+    } = context;
+    let members = faction
+        .troops
+        .iter()
+        .chain(faction.leaders.iter().map(|leader| &leader.stat_block));
     strongest_under(
         context,
-        members.filter(|name| content.bestiary[*name].space <= 2 && content.is_able(name, &[Faculty::Speech])),
+        members.filter(|name| {
+            content.bestiary[*name].space <= 2 && content.is_able(name, &[Faculty::Speech])
+        }),
         ceiling,
     )
 }
@@ -168,7 +230,11 @@ pub fn ceiling(content: &Content, dungeon: &Dungeon) -> u32 {
 /// A GM may wish for a weakling, who must not make weaklings of everyone.
 pub fn ceiling_under(leaders_xp: u32, options: &Options) -> u32 {
     let least = options.party().budget(options.difficulty) * HEADS_SHARE / 100;
-    if options.wishes.monster.is_some() { leaders_xp.max(least) } else { leaders_xp }
+    if options.wishes.monster.is_some() {
+        leaders_xp.max(least)
+    } else {
+        leaders_xp
+    }
 }
 
 fn kinds<'a>(content: &Content, names: &[&'a String], limits: Limits) -> Vec<Kind<'a>> {
@@ -177,7 +243,12 @@ fn kinds<'a>(content: &Content, names: &[&'a String], limits: Limits) -> Vec<Kin
         let block = &content.bestiary[name];
         if block.space <= limits.space && block.xp < limits.ceiling && content.ban.allows(name) {
             let squares = u32::from(block.space).pow(2);
-            kinds.push(Kind { name, xp: block.xp.max(1), squares, is_notable: is_notable(name, block) });
+            kinds.push(Kind {
+                name,
+                xp: block.xp.max(1),
+                squares,
+                is_notable: is_notable(name, block),
+            });
         }
     }
     kinds
@@ -185,9 +256,14 @@ fn kinds<'a>(content: &Content, names: &[&'a String], limits: Limits) -> Vec<Kin
 
 /// Officers, spellcasters and legends, who are odd in a crowd of their own kind and slow to run in one.
 fn is_notable(name: &str, block: &StatBlock) -> bool {
-    ["Captain", "Boss", "Lord"].iter().any(|rank| name.ends_with(rank))
+    ["Captain", "Boss", "Lord"]
+        .iter()
+        .any(|rank| name.ends_with(rank))
         || !block.legendary_actions.is_empty()
-        || block.actions.iter().any(|action| action.starts_with("Spellcasting") && action.contains("DC"))
+        || block
+            .actions
+            .iter()
+            .any(|action| action.starts_with("Spellcasting") && action.contains("DC"))
 }
 
 /// Some of one kind from `core`, and perhaps some of another from `core` or `extras`, strongest
@@ -198,7 +274,10 @@ pub fn muster<'a>(
     limits: Limits,
     rng: &mut StageRng,
 ) -> Vec<&'a str> {
-    let namesake = core.first().and_then(|name| name.split(' ').next()).unwrap_or_default();
+    let namesake = core
+        .first()
+        .and_then(|name| name.split(' ').next())
+        .unwrap_or_default();
     let (core, extras) = (kinds(content, core, limits), kinds(content, extras, limits));
     let mut mixes = Vec::new();
     for first in &core {
@@ -212,14 +291,25 @@ pub fn muster<'a>(
             }
         }
     }
-    let enough =
-        mixes.iter().map(|mix| mix.xp()).max().unwrap_or(0).min(limits.least_xp.max(limits.xp * WELL_SPENT / 100));
+    let enough = mixes
+        .iter()
+        .map(|mix| mix.xp())
+        .max()
+        .unwrap_or(0)
+        .min(limits.least_xp.max(limits.xp * WELL_SPENT / 100));
     mixes.retain(|mix| mix.xp() >= enough);
-    let Some(Mix(mut chosen)) = rng.weighted(mixes.into_iter().map(|mix| (mix, mix.appeal(namesake, limits)))) else {
+    let Some(Mix(mut chosen)) = rng.weighted(
+        mixes
+            .into_iter()
+            .map(|mix| (mix, mix.appeal(namesake, limits))),
+    ) else {
         return Vec::new();
     };
     chosen.sort_by_key(|(kind, _)| Reverse(kind.xp));
-    chosen.into_iter().flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize)).collect()
+    chosen
+        .into_iter()
+        .flat_map(|(kind, count)| std::iter::repeat_n(kind.name, count as usize))
+        .collect()
 }
 
 /// As [`muster`]. If `core` cannot make a fight of the grade, it is joined by the faction's lesser leaders, and then by
@@ -230,21 +320,43 @@ pub fn reinforced<'a>(
     limits: Limits,
     rng: &mut StageRng,
 ) -> Vec<&'a str> {
-    let GeneratorContext { content, faction, .. } = context;
-    let pets = Vec::from_iter(faction.pets.iter().filter(|_| core.iter().all(|&name| faction.troops.contains(name))));
+    let GeneratorContext {
+        content, faction, ..
+    } = context;
+    let pets = Vec::from_iter(
+        faction
+            .pets
+            .iter()
+            .filter(|_| core.iter().all(|&name| faction.troops.contains(name))),
+    );
     let worth = |creatures: &[&str]| creatures.iter().map(|name| xp(content, name)).sum::<u32>();
     let mut best = muster(content, [core, &pets], limits, rng);
     let is_akin = |name: &&String| {
-        core.iter().any(|&own| content.bestiary[own].creature_type() == content.bestiary[*name].creature_type())
+        core.iter().any(|&own| {
+            content.bestiary[own].creature_type() == content.bestiary[*name].creature_type()
+        })
     };
     let officers = faction.leaders.iter().map(|leader| &leader.stat_block);
     for is_desperate in [false, true] {
         if worth(&best) < limits.least_xp {
-            let allies =
-                content.factions.values().flat_map(|other| &other.troops).filter(|_| is_desperate).filter(is_akin);
-            let pool = core.iter().copied().chain(officers.clone()).chain(allies).unique().collect_vec();
-            best =
-                std::cmp::max_by_key(muster(content, [&pool, &pets], limits, rng), best, |creatures| worth(creatures));
+            let allies = content
+                .factions
+                .values()
+                .flat_map(|other| &other.troops)
+                .filter(|_| is_desperate)
+                .filter(is_akin);
+            let pool = core
+                .iter()
+                .copied()
+                .chain(officers.clone())
+                .chain(allies)
+                .unique()
+                .collect_vec();
+            best = std::cmp::max_by_key(
+                muster(content, [&pool, &pets], limits, rng),
+                best,
+                |creatures| worth(creatures),
+            );
         }
     }
     let weakest = faction
@@ -258,7 +370,10 @@ pub fn reinforced<'a>(
         return muster(
             content,
             [&Vec::from_iter(&faction.troops), &[]],
-            Limits { ceiling: weakest + 1, ..limits },
+            Limits {
+                ceiling: weakest + 1,
+                ..limits
+            },
             rng,
         );
     }
@@ -272,13 +387,23 @@ pub fn strays<'a>(
     rng: &mut StageRng,
 ) -> Option<(&'a Pack, Vec<&'a str>)> {
     let content = context.content;
-    let mut packs: Vec<&Pack> =
-        content.packs.iter().filter(|pack| pack.themes.include(&context.options.theme)).collect();
+    let mut packs: Vec<&Pack> = content
+        .packs
+        .iter()
+        .filter(|pack| pack.themes.include(&context.options.theme))
+        .collect();
     rng.shuffle(&mut packs);
     for pack in packs {
-        let creatures = muster(content, [&Vec::from_iter(&pack.stat_blocks), &[]], limits, rng);
+        let creatures = muster(
+            content,
+            [&Vec::from_iter(&pack.stat_blocks), &[]],
+            limits,
+            rng,
+        );
         let spent: u32 = creatures.iter().map(|name| xp(content, name)).sum();
-        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS && context.lines(&pack.doing).next().is_some() {
+        if spent * 100 >= limits.xp * LEAST_FOR_STRAYS
+            && context.lines(&pack.doing).next().is_some()
+        {
             return Some((pack, creatures));
         }
     }

@@ -24,28 +24,54 @@ pub struct Stocker<'a> {
 
 impl<'a> Stocker<'a> {
     pub fn new(context: GeneratorContext<'a>) -> Self {
-        Self { context, usage: Usage::default() }
+        Self {
+            context,
+            usage: Usage::default(),
+        }
     }
 
     pub fn stock(&mut self, dungeon: &Dungeon, bare: &Room, role: &Role) -> Room {
-        let GeneratorContext { content, theme, options, .. } = self.context;
-        let (index, _) = dungeon.locate(bare.number).expect("only rooms that exist are stocked");
+        let GeneratorContext {
+            content,
+            theme,
+            options,
+            ..
+        } = self.context;
+        let (index, _) = dungeon
+            .locate(bare.number)
+            .expect("only rooms that exist are stocked");
         let floor = &dungeon.floors[index];
-        let function = theme.function(&bare.function).expect("rooms have their theme's functions");
+        let function = theme
+            .function(&bare.function)
+            .expect("rooms have their theme's functions");
         let rng = |stage| StageRng::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
         let mut room = bare.clone();
         let mut furnisher = Furnisher::new(content, dungeon, floor, bare, rng("furniture"));
 
         let is_stripped = !role.is_furnished && !furnish::add_signature(&mut furnisher, function);
         if role.oddity && room.oddity.is_none() {
-            oddities::add(self.context, dungeon, &mut room, &mut furnisher, &mut self.usage, &mut rng("oddity"));
+            oddities::add(
+                self.context,
+                dungeon,
+                &mut room,
+                &mut furnisher,
+                &mut self.usage,
+                &mut rng("oddity"),
+            );
         }
 
         let mut rolls = rng("monsters");
         let enemies = rolls.index(content.patterns.enemies.len());
         let mut formation = Formation::new(&content.patterns.enemies[enemies]);
         let fight = match role.fight {
-            Some(fight) => self.muster(dungeon, fight, &mut formation, &mut room, &mut furnisher, &mut rolls),
+            Some(fight) => self.muster(
+                dungeon,
+                fight,
+                &mut formation,
+                &mut room,
+                &mut furnisher,
+                &mut rolls,
+            ),
             None => Encounter::default(),
         };
         let finish = Finish {
@@ -58,9 +84,19 @@ impl<'a> Stocker<'a> {
             furnish::add_the_rest(&mut furnisher, function, &finish);
         }
         for name in &fight.waiting {
-            room.monsters.extend(formation.stand(&mut furnisher, 1).map(|at| fight.monster(name, at)));
+            room.monsters.extend(
+                formation
+                    .stand(&mut furnisher, 1)
+                    .map(|at| fight.monster(name, at)),
+            );
         }
-        let patterns = self.set_traps(&role.traps, floor, &mut room, &mut furnisher, &mut rng("traps"));
+        let patterns = self.set_traps(
+            &role.traps,
+            floor,
+            &mut room,
+            &mut furnisher,
+            &mut rng("traps"),
+        );
         record_patterns(&mut room, patterns, enemies);
         let sights = furnish::sights(&furnisher);
         room.furniture = furnisher.finish();
@@ -68,7 +104,10 @@ impl<'a> Stocker<'a> {
 
         let mut rolls = rng("treasure");
         if let Some(treasure_size) = role.treasure_size {
-            room.treasure.splice(0..0, treasure::items(self.context, treasure_size, &mut self.usage, &mut rolls));
+            room.treasure.splice(
+                0..0,
+                treasure::items(self.context, treasure_size, &mut self.usage, &mut rolls),
+            );
         }
         treasure::stow(self.context, &mut room, &mut rolls);
 
@@ -82,12 +121,23 @@ impl<'a> Stocker<'a> {
         if role.is_furnished {
             return room;
         }
-        let glimpses = dungeon
-            .story()
-            .glimpses_in(room.number)
-            .chain(room.oddity.iter().filter(|oddity| !oddity.person).map(|oddity| &oddity.glimpse));
-        let features = glimpses.map(|glimpse| glimpse.sight.as_str()).chain(role.trace).collect();
-        let scene = describe::RoomSights { function, is_stripped, sights, features, cue };
+        let glimpses = dungeon.story().glimpses_in(room.number).chain(
+            room.oddity
+                .iter()
+                .filter(|oddity| !oddity.person)
+                .map(|oddity| &oddity.glimpse),
+        );
+        let features = glimpses
+            .map(|glimpse| glimpse.sight.as_str())
+            .chain(role.trace)
+            .collect();
+        let scene = describe::RoomSights {
+            function,
+            is_stripped,
+            sights,
+            features,
+            cue,
+        };
         room.description = describe::read_aloud(self.context, &scene, &mut self.usage, &mut rolls);
         room.sign = describe::sign(dungeon, &room, function, &mut rolls);
 
@@ -104,18 +154,33 @@ impl<'a> Stocker<'a> {
         rng: &mut StageRng,
     ) -> [usize; 2] {
         let patterns = &self.context.content.patterns;
-        let chosen = [rng.index(patterns.floor_traps.len()), rng.index(patterns.wall_traps.len())];
-        let most = if self.context.options.layout.traits().is_layered { usize::MAX } else { 1 };
+        let chosen = [
+            rng.index(patterns.floor_traps.len()),
+            rng.index(patterns.wall_traps.len()),
+        ];
+        let most = if self.context.options.layout.traits().is_layered {
+            usize::MAX
+        } else {
+            1
+        };
         for &mount in mounts {
             let (mount, squares) = match (mount, furnish::stash(furnisher)) {
                 (Mount::Object, Some(at)) => (mount, vec![at]),
-                (Mount::Wall, _) => {
-                    (mount, furnish::trap_walls(furnisher, floor, &patterns.wall_traps[chosen[1]], most))
-                }
-                _ => (Mount::Floor, furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most)),
+                (Mount::Wall, _) => (
+                    mount,
+                    furnish::trap_walls(furnisher, floor, &patterns.wall_traps[chosen[1]], most),
+                ),
+                _ => (
+                    Mount::Floor,
+                    furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most),
+                ),
             };
             let kind = traps::choose(self.context, mount, &mut self.usage, rng);
-            room.traps.extend(squares.into_iter().map(|at| kind.set(at, self.context.party())));
+            room.traps.extend(
+                squares
+                    .into_iter()
+                    .map(|at| kind.set(at, self.context.party())),
+            );
         }
         chosen
     }
@@ -124,10 +189,14 @@ impl<'a> Stocker<'a> {
 /// A warren's rooms say which pattern each layer used, from 1, or 0 for none.
 fn record_patterns(room: &mut Room, [floor_traps, wall_traps]: [usize; 2], enemies: usize) {
     let has = |mount| room.traps.iter().any(|trap| trap.mount == mount);
-    let layers =
-        [(has(Mount::Floor), floor_traps), (has(Mount::Wall), wall_traps), (!room.monsters.is_empty(), enemies)];
+    let layers = [
+        (has(Mount::Floor), floor_traps),
+        (has(Mount::Wall), wall_traps),
+        (!room.monsters.is_empty(), enemies),
+    ];
     if let Some(values) = room.debug.as_mut().and_then(|slot| slot.values.as_mut()) {
-        values[1..]
-            .copy_from_slice(&layers.map(|(is_present, pattern)| if is_present { pattern as u8 + 1 } else { 0 }));
+        values[1..].copy_from_slice(
+            &layers.map(|(is_present, pattern)| if is_present { pattern as u8 + 1 } else { 0 }),
+        );
     }
 }

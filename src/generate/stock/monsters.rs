@@ -32,7 +32,10 @@ pub struct Encounter<'a> {
 
 impl Encounter<'_> {
     pub fn monster(&self, name: &str, at: Square) -> Monster {
-        Monster { stray: self.pack.is_some(), ..Monster::new(name, at) }
+        Monster {
+            stray: self.pack.is_some(),
+            ..Monster::new(name, at)
+        }
     }
 }
 
@@ -48,8 +51,17 @@ impl<'a> Stocker<'a> {
         rng: &mut StageRng,
     ) -> Encounter<'a> {
         let content = self.context.content;
-        let side_of = |name: &str| content.bestiary.get(name).map_or(1, |block| i32::from(block.space));
-        let mut whole = Limits::new(self.context.party(), grade, encounters::ceiling(content, dungeon));
+        let side_of = |name: &str| {
+            content
+                .bestiary
+                .get(name)
+                .map_or(1, |block| i32::from(block.space))
+        };
+        let mut whole = Limits::new(
+            self.context.party(),
+            grade,
+            encounters::ceiling(content, dungeon),
+        );
         if grade == Grade::Low && room.monsters.is_empty() && rng.percent(SKIRMISH) {
             whole.xp /= 2;
         }
@@ -61,7 +73,10 @@ impl<'a> Stocker<'a> {
             squares: furnish::standing_room(furnisher, room.leader().is_some()),
             ..whole
         };
-        formation.leader = room.monsters.first().map(|head| content.space_of(dungeon, head));
+        formation.leader = room
+            .monsters
+            .first()
+            .map(|head| content.space_of(dungeon, head));
         let core = self.members(dungeon, band, room, limits);
 
         for space in (1..=limits.space).rev() {
@@ -71,16 +86,28 @@ impl<'a> Stocker<'a> {
                 .flatten()
             {
                 Some((pack, creatures)) => (Some(pack), creatures),
-                None if band == Allegiance::Rivals => (None, encounters::muster(content, [&core, &[]], limits, rng)),
-                None => (None, encounters::reinforced(self.context, &core, limits, rng)),
+                None if band == Allegiance::Rivals => {
+                    (None, encounters::muster(content, [&core, &[]], limits, rng))
+                }
+                None => (
+                    None,
+                    encounters::reinforced(self.context, &core, limits, rng),
+                ),
             };
             creatures.sort_by_key(|name| Reverse(side_of(name)));
-            let (large, waiting): (Vec<&str>, Vec<&str>) = creatures.into_iter().partition(|name| side_of(name) > 1);
-            if let Some(squares) =
-                formation.stand_all(furnisher, &Vec::from_iter(large.iter().map(|name| side_of(name))))
-            {
+            let (large, waiting): (Vec<&str>, Vec<&str>) =
+                creatures.into_iter().partition(|name| side_of(name) > 1);
+            if let Some(squares) = formation.stand_all(
+                furnisher,
+                &Vec::from_iter(large.iter().map(|name| side_of(name))),
+            ) {
                 let fight = Encounter { waiting, pack };
-                room.monsters.extend(large.into_iter().zip(squares).map(|(name, at)| fight.monster(name, at)));
+                room.monsters.extend(
+                    large
+                        .into_iter()
+                        .zip(squares)
+                        .map(|(name, at)| fight.monster(name, at)),
+                );
                 return fight;
             }
         }
@@ -88,20 +115,40 @@ impl<'a> Stocker<'a> {
     }
 
     /// The kinds that a band draws on. Where something is to be overheard, those that can speak.
-    fn members(&self, dungeon: &Dungeon, band: Allegiance, room: &Room, limits: Limits) -> Vec<&'a String> {
-        let GeneratorContext { content, faction, story_template, .. } = self.context;
+    fn members(
+        &self,
+        dungeon: &Dungeon,
+        band: Allegiance,
+        room: &Room,
+        limits: Limits,
+    ) -> Vec<&'a String> {
+        let GeneratorContext {
+            content,
+            faction,
+            story_template,
+            ..
+        } = self.context;
         let own = story_template
             .map(|story_template| &story_template.people[Person::RIVAL].followers)
-            .filter(|own| band == Allegiance::Rivals && own.iter().any(|name| content.ban.allows(name)));
+            .filter(|own| {
+                band == Allegiance::Rivals && own.iter().any(|name| content.ban.allows(name))
+            });
         let all = Vec::from_iter(own.unwrap_or(&faction.troops));
-        let is_heard = dungeon.story().clues_in(room.number).any(|clue| clue.medium == ClueKind::Overheard);
+        let is_heard = dungeon
+            .story()
+            .clues_in(room.number)
+            .any(|clue| clue.medium == ClueKind::Overheard);
         let can_serve = |name: &&String| {
             content.is_able(name, &[Faculty::Speech])
                 && content.ban.allows(name)
                 && encounters::xp(content, name) < limits.ceiling.min(limits.xp + 1)
         };
         let speakers: Vec<&String> = all.iter().copied().filter(can_serve).collect();
-        if is_heard && !speakers.is_empty() { speakers } else { all }
+        if is_heard && !speakers.is_empty() {
+            speakers
+        } else {
+            all
+        }
     }
 
     /// Says what the monsters are doing, and gives the sound or smell of it. Somebody of the story's, or
@@ -117,7 +164,9 @@ impl<'a> Stocker<'a> {
     ) -> Option<&'a str> {
         let (context, story) = (self.context, dungeon.story());
         if room.monsters.iter().any(Monster::is_named)
-            || story.clues_in(room.number).any(|clue| clue.medium == ClueKind::Overheard)
+            || story
+                .clues_in(room.number)
+                .any(|clue| clue.medium == ClueKind::Overheard)
         {
             return None;
         }
@@ -127,40 +176,61 @@ impl<'a> Stocker<'a> {
             .into_iter()
             .filter(|&(_, steps)| (1..=EARSHOT).contains(&steps));
         let is_friendly = |other: &&Room| {
-            other.monsters.iter().any(|monster| !monster.stray) && story.side_in(other.number).unwrap_or(0) == side
+            other.monsters.iter().any(|monster| !monster.stray)
+                && story.side_in(other.number).unwrap_or(0) == side
         };
-        let help = nearby.map(|(other, _)| &floor.rooms[other]).find(is_friendly).map(|other| other.number);
+        let help = nearby
+            .map(|(other, _)| &floor.rooms[other])
+            .find(is_friendly)
+            .map(|other| other.number);
 
         let (doing, cue) = if let Some(pack) = pack {
             (self.usage.fresh(rng, context.lines(&pack.doing)), None)
         } else {
             let fits = |activity: &&Activity| {
-                let able = room
-                    .monsters
-                    .iter()
-                    .filter(|monster| context.content.is_able(&monster.stat_block, &activity.needs));
+                let able = room.monsters.iter().filter(|monster| {
+                    context
+                        .content
+                        .is_able(&monster.stat_block, &activity.needs)
+                });
                 able.count() > usize::from(activity.group)
                     && activity.doing.suits(context.tone())
                     && (activity.functions.is_empty() || activity.functions.contains(&function.id))
                     && (help.is_some() || !activity.doing.text.contains("{help}"))
             };
-            let told = context.story_template.into_iter().flat_map(|story_template| {
-                if side == 0 { &story_template.doings.leader } else { &story_template.doings.rival }
-            });
-            let mut choices: Vec<&Activity> =
-                told.filter(fits).filter(|activity| side > 0 || self.usage.is_fresh(&activity.doing.text)).collect();
+            let told = context
+                .story_template
+                .into_iter()
+                .flat_map(|story_template| {
+                    if side == 0 {
+                        &story_template.doings.leader
+                    } else {
+                        &story_template.doings.rival
+                    }
+                });
+            let mut choices: Vec<&Activity> = told
+                .filter(fits)
+                .filter(|activity| side > 0 || self.usage.is_fresh(&activity.doing.text))
+                .collect();
             // The faction's own lines speak of serving the leader, which the rival's side does not.
             if side == 0 && (choices.is_empty() || !rng.percent(BUSY_WITH_STORY)) {
                 choices = context.faction.activities.iter().filter(fits).collect();
             }
-            let activity = self.usage.freshest(rng, choices, |activity| &activity.doing.text)?;
+            let activity = self
+                .usage
+                .freshest(rng, choices, |activity| &activity.doing.text)?;
             (activity.doing.text.as_str(), activity.cue.as_deref())
         };
         room.activity = text::fill(doing, |name| {
             describe::word(context, dungeon, name).or(help.map(|help| format!("room {help}")))
         });
-        room.refers_to
-            .extend(help.filter(|_| doing.contains("{help}")).map(|room| Reference { room, to: Referent::Monsters }));
+        room.refers_to.extend(
+            help.filter(|_| doing.contains("{help}"))
+                .map(|room| Reference {
+                    room,
+                    to: Referent::Monsters,
+                }),
+        );
         cue
     }
 }

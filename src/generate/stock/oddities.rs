@@ -9,7 +9,9 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::describe::usage::Usage;
 use crate::generate::furnish::{self, Furnisher};
-use crate::model::dungeon::{Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber};
+use crate::model::dungeon::{
+    Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber,
+};
 use crate::util::text;
 
 /// A placeholder in an oddity's text that names another room.
@@ -30,21 +32,42 @@ enum Pointer {
 impl Pointer {
     fn of(kind: &OddityKind) -> Option<Self> {
         // Most have none, which one search shows.
-        let candidates = if kind.play.contains("_room}") { Self::VARIANTS } else { &[] };
-        candidates.iter().copied().find(|&pointer| kind.play.contains(<&str>::from(pointer)))
+        let candidates = if kind.play.contains("_room}") {
+            Self::VARIANTS
+        } else {
+            &[]
+        };
+        candidates
+            .iter()
+            .copied()
+            .find(|&pointer| kind.play.contains(<&str>::from(pointer)))
     }
 
-    fn target(self, dungeon: &Dungeon, floor: &Floor, here: RoomNumber, rng: &mut StageRng) -> Option<RoomNumber> {
+    fn target(
+        self,
+        dungeon: &Dungeon,
+        floor: &Floor,
+        here: RoomNumber,
+        rng: &mut StageRng,
+    ) -> Option<RoomNumber> {
         let holds: &dyn Fn(&Room) -> bool = match self {
             Self::Goal => return Some(dungeon.goal).filter(|&goal| goal != here),
             Self::SecretDoor => &|room| has_secret_door(floor, room),
-            Self::Key => &|room| room.treasure.iter().any(|treasure| treasure.opens.is_some()),
-            Self::Trap => {
-                &|room| room.has(Referent::Traps) && room.traps.iter().all(|trap| trap.mount != Mount::Object)
-            }
+            Self::Key => &|room| {
+                room.treasure
+                    .iter()
+                    .any(|treasure| treasure.opens.is_some())
+            },
+            Self::Trap => &|room| {
+                room.has(Referent::Traps)
+                    && room.traps.iter().all(|trap| trap.mount != Mount::Object)
+            },
             Self::Treasure => &|room| room.has(Referent::Treasure),
         };
-        let rooms = floor.rooms.iter().filter(|room| room.number != here && holds(room));
+        let rooms = floor
+            .rooms
+            .iter()
+            .filter(|room| room.number != here && holds(room));
         // A clue is worth most before the party gets there.
         rng.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
     }
@@ -60,7 +83,10 @@ impl Pointer {
 }
 
 fn has_secret_door(floor: &Floor, room: &Room) -> bool {
-    floor.mouths(room).iter().any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
+    floor
+        .mouths(room)
+        .iter()
+        .any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
 }
 
 /// Nothing, if the room has no space for the one that is drawn.
@@ -73,17 +99,25 @@ pub fn add<'a>(
     rng: &mut StageRng,
 ) -> Option<()> {
     let floor = &dungeon.floors[dungeon.locate(room.number)?.0];
-    let targets: Vec<_> =
-        Pointer::VARIANTS.iter().map(|pointer| pointer.target(dungeon, floor, room.number, rng)).collect();
+    let targets: Vec<_> = Pointer::VARIANTS
+        .iter()
+        .map(|pointer| pointer.target(dungeon, floor, room.number, rng))
+        .collect();
     let has_company = dungeon.story().people_in(room.number).next().is_some();
     let is_possible = |kind: &&OddityKind| {
         kind.themes.include(&context.options.theme)
             && kind.sight.suits(context.tone())
-            && [&kind.sight.text, &kind.play].iter().all(|text| context.content.ban.allows_text(text))
+            && [&kind.sight.text, &kind.play]
+                .iter()
+                .all(|text| context.content.ban.allows_text(text))
             && !(kind.person && has_company)
             && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
     };
-    let kind = usage.freshest(rng, context.content.oddities.iter().filter(is_possible), |kind| &kind.name)?;
+    let kind = usage.freshest(
+        rng,
+        context.content.oddities.iter().filter(is_possible),
+        |kind| &kind.name,
+    )?;
     let at = match &kind.piece {
         Some(piece) => furnish::add_feature(furnisher, piece)?,
         None => furnish::stand_aside(furnisher)?,
@@ -92,10 +126,26 @@ pub fn add<'a>(
     let gold = treasure::gold(context.party(), 1, rng);
     let text = text::fill(&kind.play, |name| match name {
         "gold" => Some(format!("{gold} gp")),
-        _ => describe::word(context, dungeon, name).or(target.map(|(_, room)| format!("room {room}"))),
+        _ => describe::word(context, dungeon, name)
+            .or(target.map(|(_, room)| format!("room {room}"))),
     });
-    let glimpse = Glimpse { sight: kind.sight.text.clone(), noun: kind.noun.clone(), ..Glimpse::default() };
-    room.oddity = Some(Oddity { name: kind.name.clone(), text, glimpse, person: kind.person, at: Some(at) });
-    room.refers_to.extend(target.and_then(|(pointer, room)| Some(Reference { room, to: pointer.referent()? })));
+    let glimpse = Glimpse {
+        sight: kind.sight.text.clone(),
+        noun: kind.noun.clone(),
+        ..Glimpse::default()
+    };
+    room.oddity = Some(Oddity {
+        name: kind.name.clone(),
+        text,
+        glimpse,
+        person: kind.person,
+        at: Some(at),
+    });
+    room.refers_to.extend(target.and_then(|(pointer, room)| {
+        Some(Reference {
+            room,
+            to: pointer.referent()?,
+        })
+    }));
     Some(())
 }

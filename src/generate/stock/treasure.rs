@@ -35,14 +35,38 @@ pub fn items<'a>(
 ) -> Vec<Treasure> {
     let (tables, party) = (&context.content.treasure, context.party());
     let magic = &tables.magic;
-    let rarities = [&magic.common, &magic.uncommon, &magic.rare, &magic.very_rare, &magic.legendary];
+    let rarities = [
+        &magic.common,
+        &magic.uncommon,
+        &magic.rare,
+        &magic.very_rare,
+        &magic.legendary,
+    ];
     let tier = party.tier().index;
-    let Odds { multiple, valuable, lesser, greater } = match treasure_size {
-        TreasureSize::Pickings => Odds { multiple: 1, valuable: 45, lesser: 6, greater: 0 },
-        TreasureSize::Cache => Odds { multiple: 2, valuable: 80, lesser: 25, greater: 0 },
-        TreasureSize::Hoard => {
-            Odds { multiple: 5, valuable: 100, lesser: 100, greater: GREATER_PER_LEVEL * party.levels_into_tier() }
-        }
+    let Odds {
+        multiple,
+        valuable,
+        lesser,
+        greater,
+    } = match treasure_size {
+        TreasureSize::Pickings => Odds {
+            multiple: 1,
+            valuable: 45,
+            lesser: 6,
+            greater: 0,
+        },
+        TreasureSize::Cache => Odds {
+            multiple: 2,
+            valuable: 80,
+            lesser: 25,
+            greater: 0,
+        },
+        TreasureSize::Hoard => Odds {
+            multiple: 5,
+            valuable: 100,
+            lesser: 100,
+            greater: GREATER_PER_LEVEL * party.levels_into_tier(),
+        },
     };
     let mut items = vec![format!("{} gp", gold(party, multiple, rng))];
     if rng.percent(valuable) {
@@ -62,37 +86,63 @@ pub fn items<'a>(
     if items.len() == 1 {
         items.push(usage.fresh(rng, context.lines(&tables.trinkets)).to_owned());
     }
-    items.into_iter().map(|item| Treasure { item, ..Treasure::default() }).collect()
+    items
+        .into_iter()
+        .map(|item| Treasure {
+            item,
+            ..Treasure::default()
+        })
+        .collect()
 }
 
 /// Puts the treasure that has no place yet somewhere that is really there: in the trapped piece, if any.
 pub fn stow(context: GeneratorContext, room: &mut Room, rng: &mut StageRng) {
     let content = context.content;
     // What is built in has a part of its own to play.
-    let stashes = room.furniture.iter().filter(|piece| !piece.built_in).filter_map(|piece| {
-        let kind = content.pieces.get(&piece.kind)?;
-        let stash = kind.stash.as_ref()?;
-        let is_alone = room.furniture.iter().filter(|other| other.kind == piece.kind).count() == 1;
-        let is_trapped = room.traps.iter().any(|trap| trap.at == piece.at);
-        let article = match (is_trapped, is_alone) {
-            (true, _) => "the trapped",
-            (false, true) => "the",
-            (false, false) => "one",
-        };
-        let weight = match kind.strongbox {
-            _ if is_trapped => 10_000,
-            true => 30,
-            false => 1 + u32::from(is_alone),
-        };
-        Some(((stash, article), weight))
-    });
+    let stashes = room
+        .furniture
+        .iter()
+        .filter(|piece| !piece.built_in)
+        .filter_map(|piece| {
+            let kind = content.pieces.get(&piece.kind)?;
+            let stash = kind.stash.as_ref()?;
+            let is_alone = room
+                .furniture
+                .iter()
+                .filter(|other| other.kind == piece.kind)
+                .count()
+                == 1;
+            let is_trapped = room.traps.iter().any(|trap| trap.at == piece.at);
+            let article = match (is_trapped, is_alone) {
+                (true, _) => "the trapped",
+                (false, true) => "the",
+                (false, false) => "one",
+            };
+            let weight = match kind.strongbox {
+                _ if is_trapped => 10_000,
+                true => 30,
+                false => 1 + u32::from(is_alone),
+            };
+            Some(((stash, article), weight))
+        });
     let stash = match rng.weighted(stashes) {
         Some((stash, article)) => text::fill(stash, |_| Some(article.to_owned())),
-        None => rng.any(context.lines(&content.treasure.loose)).cloned().unwrap_or_default(),
+        None => rng
+            .any(context.lines(&content.treasure.loose))
+            .cloned()
+            .unwrap_or_default(),
     };
-    for treasure in room.treasure.iter_mut().filter(|treasure| treasure.place.is_empty()) {
+    for treasure in room
+        .treasure
+        .iter_mut()
+        .filter(|treasure| treasure.place.is_empty())
+    {
         let is_carried = treasure.opens.is_some() && !room.monsters.is_empty();
-        let carried = if is_carried { rng.any(context.lines(&content.treasure.carried)) } else { None };
+        let carried = if is_carried {
+            rng.any(context.lines(&content.treasure.carried))
+        } else {
+            None
+        };
         treasure.place.clone_from(carried.unwrap_or(&stash));
     }
 }

@@ -19,11 +19,20 @@ pub fn table(context: GeneratorContext, dungeon: &Dungeon) -> Vec<Wanderers> {
     let (mut usage, mut rng) = (Usage::default(), context.rng("wandering", 0));
     let mut table = Vec::new();
     for (face, share) in SHARES.into_iter().enumerate() {
-        let (creatures, doings) =
-            band(context, encounters::ceiling(context.content, dungeon), face < PATROLS, share, &mut rng);
-        let doing =
-            text::fill(usage.fresh(&mut rng, context.lines(doings)), |name| describe::word(context, dungeon, name));
-        table.push(Wanderers { creatures: creatures.into_iter().map(str::to_owned).collect(), doing });
+        let (creatures, doings) = band(
+            context,
+            encounters::ceiling(context.content, dungeon),
+            face < PATROLS,
+            share,
+            &mut rng,
+        );
+        let doing = text::fill(usage.fresh(&mut rng, context.lines(doings)), |name| {
+            describe::word(context, dungeon, name)
+        });
+        table.push(Wanderers {
+            creatures: creatures.into_iter().map(str::to_owned).collect(),
+            doing,
+        });
     }
     table
 }
@@ -36,12 +45,28 @@ fn band<'a>(
     share: u32,
     rng: &mut StageRng,
 ) -> (Vec<&'a str>, &'a [Toned]) {
-    let GeneratorContext { content, faction, options, .. } = context;
-    let low = Limits { space: 2, ..Limits::new(options.party(), Grade::Low, ceiling) };
-    let limits = Limits { xp: low.xp * share / 100, ..low };
+    let GeneratorContext {
+        content,
+        faction,
+        options,
+        ..
+    } = context;
+    let low = Limits {
+        space: 2,
+        ..Limits::new(options.party(), Grade::Low, ceiling)
+    };
+    let limits = Limits {
+        xp: low.xp * share / 100,
+        ..low
+    };
     let troops = Vec::from_iter(&faction.troops);
     if is_patrol {
-        let patrol = encounters::muster(content, [&troops, &Vec::from_iter(&faction.pets)], limits, rng);
+        let patrol = encounters::muster(
+            content,
+            [&troops, &Vec::from_iter(&faction.pets)],
+            limits,
+            rng,
+        );
         if !patrol.is_empty() {
             return (patrol, &faction.roaming);
         }
@@ -52,5 +77,8 @@ fn band<'a>(
         return (strays, &pack.doing);
     }
     let usual = Limits::new(options.party(), options.difficulty, u32::MAX);
-    (encounters::muster(content, [&troops, &[]], usual, rng), &faction.roaming)
+    (
+        encounters::muster(content, [&troops, &[]], usual, rng),
+        &faction.roaming,
+    )
 }

@@ -21,11 +21,24 @@ pub fn tell<'a>(
     dungeon: &mut Dungeon,
     reachabilities: &[Reachability],
 ) -> Vec<(RoomNumber, Role<'a>)> {
-    let story_template = context.story_template.expect("a recipe names one of its faction's plots");
-    let (mut places, rng) = (Places::new(context, dungeon, reachabilities), &mut context.rng("story", 0));
+    let story_template = context
+        .story_template
+        .expect("a recipe names one of its faction's plots");
+    let (mut places, rng) = (
+        Places::new(context, dungeon, reachabilities),
+        &mut context.rng("story", 0),
+    );
     let mut roles = Roles::new(context, &places);
 
-    let mut casting = Casting::new(context, story_template, dungeon, reachabilities, &mut places, &mut roles, rng);
+    let mut casting = Casting::new(
+        context,
+        story_template,
+        dungeon,
+        reachabilities,
+        &mut places,
+        &mut roles,
+        rng,
+    );
     for guarded in [dungeon.goal, casting.rooms["prize"]] {
         roles.guard(guarded, dungeon, reachabilities, &mut places, rng);
     }
@@ -41,7 +54,11 @@ pub fn tell<'a>(
     }
     for trace in &story_template.traces {
         if let Some(room) = places.take(rng, 1, |place| {
-            u32::from(place.is_early && place.load < FULL && roles.all[usize::from(place.number) - 1].trace.is_none())
+            u32::from(
+                place.is_early
+                    && place.load < FULL
+                    && roles.all[usize::from(place.number) - 1].trace.is_none(),
+            )
         }) {
             roles.of(room).trace = Some(trace);
         }

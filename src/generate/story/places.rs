@@ -56,19 +56,39 @@ impl Place {
 pub struct Places(pub Vec<Place>);
 
 impl Places {
-    pub fn new(context: GeneratorContext, dungeon: &Dungeon, reachabilities: &[Reachability]) -> Self {
+    pub fn new(
+        context: GeneratorContext,
+        dungeon: &Dungeon,
+        reachabilities: &[Reachability],
+    ) -> Self {
         let mut places = Vec::new();
         for (index, (floor, access)) in dungeon.floors.iter().zip(reachabilities).enumerate() {
             let depths = access.plain.steps_from(0);
-            let deepest = depths.iter().copied().filter(|&depth| depth != UNREACHABLE).max().unwrap_or(0).max(1);
+            let deepest = depths
+                .iter()
+                .copied()
+                .filter(|&depth| depth != UNREACHABLE)
+                .max()
+                .unwrap_or(0)
+                .max(1);
             let ways_in = floor.ways_in();
-            let early = access.plain.walk_round(&[0], |room| floor.rooms[room].number == dungeon.goal);
+            let early = access
+                .plain
+                .walk_round(&[0], |room| floor.rooms[room].number == dungeon.goal);
             for (nth, room) in floor.rooms.iter().enumerate() {
-                let (function, is_goal) = (context.theme.function(&room.function), room.number == dungeon.goal);
+                let (function, is_goal) = (
+                    context.theme.function(&room.function),
+                    room.number == dungeon.goal,
+                );
                 places.push(Place {
                     number: room.number,
                     floor: index,
-                    area: room.squares.len() as u32 * if context.options.wishes.map { MAP_SCALE } else { 1 },
+                    area: room.squares.len() as u32
+                        * if context.options.wishes.map {
+                            MAP_SCALE
+                        } else {
+                            1
+                        },
                     remoteness: (100 * index as u32 + 100 * depths[nth].min(deepest) / deepest)
                         / dungeon.floors.len() as u32,
                     is_goal,
@@ -77,7 +97,8 @@ impl Places {
                     is_early: !is_goal && early.iter().any(|&(reached, _)| reached == nth),
                     is_shut_away: access.shut_away.contains(&nth),
                     is_guarded: nth > 0 && function.is_some_and(|function| function.guarded),
-                    is_post: nth > 0 && function.is_some_and(|function| function.depth == Some(Depth::Near)),
+                    is_post: nth > 0
+                        && function.is_some_and(|function| function.depth == Some(Depth::Near)),
                     is_dead_end: access.plain.is_dead_end(nth),
                     is_safe: nth == 0 && context.options.layout.traits().is_layered,
                     faces_rivals: false,
@@ -93,11 +114,18 @@ impl Places {
     }
 
     /// Draws a room by `weight`, preferring those that hold little so far, and adds `load` to it.
-    pub fn take(&mut self, rng: &mut StageRng, load: u32, weight: impl Fn(&Place) -> u32) -> Option<RoomNumber> {
-        let weighted = self
-            .0
-            .iter()
-            .map(|place| (place.number, weight(place) * CROWDING.pow(MOST_CROWDED.saturating_sub(place.load))));
+    pub fn take(
+        &mut self,
+        rng: &mut StageRng,
+        load: u32,
+        weight: impl Fn(&Place) -> u32,
+    ) -> Option<RoomNumber> {
+        let weighted = self.0.iter().map(|place| {
+            (
+                place.number,
+                weight(place) * CROWDING.pow(MOST_CROWDED.saturating_sub(place.load)),
+            )
+        });
         let number = rng.weighted(weighted)?;
         self.get(number).load += load;
         Some(number)

@@ -16,10 +16,18 @@ const LEAST_AREA: u32 = 16;
 /// It pays so many times the usual sum.
 const PRIZE: u32 = 3;
 
-pub fn set(context: GeneratorContext, dungeon: &mut Dungeon, places: &mut Places, rng: &mut StageRng) {
+pub fn set(
+    context: GeneratorContext,
+    dungeon: &mut Dungeon,
+    places: &mut Places,
+    rng: &mut StageRng,
+) {
     let mut puzzles: Vec<&Puzzle> = context.content.puzzles.iter().collect();
     rng.shuffle(&mut puzzles);
-    for puzzle in puzzles.into_iter().take((places.0.len() + rng.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE) {
+    for puzzle in puzzles
+        .into_iter()
+        .take((places.0.len() + rng.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE)
+    {
         let is_free = |place: &Place| {
             place.is_plain
                 && place.load < FULL
@@ -27,9 +35,18 @@ pub fn set(context: GeneratorContext, dungeon: &mut Dungeon, places: &mut Places
                 && dungeon.story().side_in(place.number).is_none()
         };
         let pair = [(); 2].map(|()| places.take(rng, 2, |place| u32::from(is_free(place))));
-        let [Some(one), Some(other)] = pair else { return };
-        let (lesson, test, gold) = (one.min(other), one.max(other), treasure::gold(context.party(), PRIZE, rng));
-        let halves = [(&puzzle.lesson, [lesson, test]), (&puzzle.test, [test, lesson])];
+        let [Some(one), Some(other)] = pair else {
+            return;
+        };
+        let (lesson, test, gold) = (
+            one.min(other),
+            one.max(other),
+            treasure::gold(context.party(), PRIZE, rng),
+        );
+        let halves = [
+            (&puzzle.lesson, [lesson, test]),
+            (&puzzle.test, [test, lesson]),
+        ];
         if let [Some(first), Some(second)] =
             halves.map(|(part, rooms)| half(context, dungeon, puzzle, part, rooms, gold))
         {
@@ -48,15 +65,24 @@ fn half(
     [here, other]: [RoomNumber; 2],
     gold: u32,
 ) -> Option<Room> {
-    let (mut room, at) =
-        in_room(context, dungeon, dungeon.room(here)?, |furnisher| furnish::add_feature(furnisher, &part.piece));
+    let (mut room, at) = in_room(context, dungeon, dungeon.room(here)?, |furnisher| {
+        furnish::add_feature(furnisher, &part.piece)
+    });
     let text = text::fill(&part.play, |name| match name {
         "other_room" => Some(format!("room {other}")),
         "gold" => Some(format!("{gold} gp")),
         _ => context.party().tier().figure(name),
     });
-    room.oddity =
-        Some(Oddity { name: puzzle.name.clone(), text, glimpse: part.glimpse.clone(), person: false, at: Some(at?) });
-    room.refers_to.push(Reference { room: other, to: Referent::Oddity });
+    room.oddity = Some(Oddity {
+        name: puzzle.name.clone(),
+        text,
+        glimpse: part.glimpse.clone(),
+        person: false,
+        at: Some(at?),
+    });
+    room.refers_to.push(Reference {
+        room: other,
+        to: Referent::Oddity,
+    });
     Some(room)
 }

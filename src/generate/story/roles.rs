@@ -74,11 +74,15 @@ impl<'a> Roles<'a> {
             Place { is_goal: true, .. } => Role::court(context.options.difficulty),
             // Whatever is locked or hidden holds a prize.
             _ => Role {
-                treasure_size: (place.is_shut_away || place.is_guarded).then_some(TreasureSize::Cache),
+                treasure_size: (place.is_shut_away || place.is_guarded)
+                    .then_some(TreasureSize::Cache),
                 ..Role::default()
             },
         };
-        Self { context, all: places.0.iter().map(role).collect() }
+        Self {
+            context,
+            all: places.0.iter().map(role).collect(),
+        }
     }
 
     pub fn of(&mut self, number: RoomNumber) -> &mut Role<'a> {
@@ -86,13 +90,24 @@ impl<'a> Roles<'a> {
     }
 
     pub fn band_in(&self, place: &Place) -> Option<Allegiance> {
-        self.all[usize::from(place.number) - 1].fight.map(|(band, _)| band)
+        self.all[usize::from(place.number) - 1]
+            .fight
+            .map(|(band, _)| band)
     }
 
     pub fn man(&mut self, number: RoomNumber, band: Allegiance, rng: &mut StageRng) {
         let (hardest, role) = (self.context.options.difficulty, self.of(number));
-        role.fight = Some((band, if rng.percent(FULL_STRENGTH) { hardest } else { hardest.easier() }));
-        role.treasure_size = role.treasure_size.or(rng.percent(PICKINGS).then_some(TreasureSize::Pickings));
+        role.fight = Some((
+            band,
+            if rng.percent(FULL_STRENGTH) {
+                hardest
+            } else {
+                hardest.easier()
+            },
+        ));
+        role.treasure_size = role
+            .treasure_size
+            .or(rng.percent(PICKINGS).then_some(TreasureSize::Pickings));
     }
 
     /// Posts guards wherever a room could be strolled up to, from any way in.
@@ -107,9 +122,17 @@ impl<'a> Roles<'a> {
         let index = places.get(number).floor;
         let (floor, access) = (&dungeon.floors[index], &reachabilities[index]);
         for &room in access.free.next_to(floor.index_of(number)) {
-            let is_manned = |room: usize| self.all[usize::from(floor.rooms[room].number) - 1].fight.is_some();
+            let is_manned = |room: usize| {
+                self.all[usize::from(floor.rooms[room].number) - 1]
+                    .fight
+                    .is_some()
+            };
             let is_open = !is_manned(room)
-                && access.free.walk_round(&floor.ways_in(), is_manned).iter().any(|&(reached, _)| reached == room);
+                && access
+                    .free
+                    .walk_round(&floor.ways_in(), is_manned)
+                    .iter()
+                    .any(|&(reached, _)| reached == room);
             let place = places.get(floor.rooms[room].number);
             if is_open && !place.is_safe && (place.load < FULL || number == dungeon.goal) {
                 place.load += 1;
@@ -119,26 +142,49 @@ impl<'a> Roles<'a> {
     }
 
     pub fn deal_fights(&mut self, floor: usize, places: &mut Places, rng: &mut StageRng) {
-        let manned = places.0.iter().filter(|place| place.floor == floor && self.band_in(place).is_some()).count();
+        let manned = places
+            .0
+            .iter()
+            .filter(|place| place.floor == floor && self.band_in(place).is_some())
+            .count();
         for _ in manned..self.quota(FIGHTS, rng) {
             let is_stray = rng.percent(STRAYS);
             let weight = |place: &Place| match place {
                 _ if place.floor != floor || place.is_safe || self.band_in(place).is_some() => 0,
                 // Strays keep to where they can be left alone.
-                _ if is_stray => u32::from(place.is_dead_end && !place.is_guarded && place.load == 0),
+                _ if is_stray => {
+                    u32::from(place.is_dead_end && !place.is_guarded && place.load == 0)
+                }
                 _ if place.is_post => PULL_OF_POST * place.area / FIGHTING_SPACE * place.peace(),
                 _ => place.area / FIGHTING_SPACE * place.peace(),
             };
             if let Some(number) = places.take(rng, 1, weight) {
-                self.man(number, if is_stray { Allegiance::Strays } else { Allegiance::Leaders }, rng);
+                self.man(
+                    number,
+                    if is_stray {
+                        Allegiance::Strays
+                    } else {
+                        Allegiance::Leaders
+                    },
+                    rng,
+                );
             }
         }
     }
 
-    pub fn deal_traps_and_oddities(&mut self, floor: usize, places: &mut Places, rng: &mut StageRng) {
+    pub fn deal_traps_and_oddities(
+        &mut self,
+        floor: usize,
+        places: &mut Places,
+        rng: &mut StageRng,
+    ) {
         let is_free = |roles: &Self, place: &Place| {
             let role = &roles.all[usize::from(place.number) - 1];
-            place.floor == floor && place.load < FULL && !place.is_safe && role.traps.is_empty() && !role.oddity
+            place.floor == floor
+                && place.load < FULL
+                && !place.is_safe
+                && role.traps.is_empty()
+                && !role.oddity
         };
         for _ in 0..self.quota(TRAPS, rng) {
             let weight = |place: &Place| {
@@ -148,8 +194,10 @@ impl<'a> Roles<'a> {
             if let Some(number) = places.take(rng, 1, weight) {
                 let (layout, role) = (self.context.options.layout, self.of(number));
                 // A trap guards something.
-                (role.traps, role.treasure_size) =
-                    (trap_mounts(layout, rng), role.treasure_size.max(Some(TreasureSize::Pickings)));
+                (role.traps, role.treasure_size) = (
+                    trap_mounts(layout, rng),
+                    role.treasure_size.max(Some(TreasureSize::Pickings)),
+                );
             }
         }
         for _ in 0..self.quota(ODDITIES, rng) {
@@ -160,7 +208,8 @@ impl<'a> Roles<'a> {
     }
 
     fn quota(&self, percent: RangeInclusive<i32>, rng: &mut StageRng) -> usize {
-        (usize::from(self.context.options.rooms) * rng.roll(percent) as usize + rng.index(100)) / 100
+        (usize::from(self.context.options.rooms) * rng.roll(percent) as usize + rng.index(100))
+            / 100
     }
 
     /// A room that speaks of another comes after it.
@@ -173,6 +222,11 @@ impl<'a> Roles<'a> {
 
 pub fn trap_mounts(layout: Layout, rng: &mut StageRng) -> Vec<Mount> {
     use Mount::{Floor, Object, Wall};
-    let third: &[Mount] = if layout.traits().is_layered { &[Floor, Wall] } else { &[Object] };
-    rng.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third]).to_vec()
+    let third: &[Mount] = if layout.traits().is_layered {
+        &[Floor, Wall]
+    } else {
+        &[Object]
+    };
+    rng.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third])
+        .to_vec()
 }

@@ -28,15 +28,20 @@ fn too_many() -> String {
 
 impl Bestiary {
     /// Of two with one name, the later is kept.
-    fn of(content: &Content, sheets: impl IntoIterator<Item = Result<RawStatBlock, String>>) -> Result<Self, String> {
+    fn of(
+        content: &Content,
+        sheets: impl IntoIterator<Item = Result<RawStatBlock, String>>,
+    ) -> Result<Self, String> {
         let mut bestiary = Self::default();
         for sheet in sheets {
             match sheet.and_then(|sheet| sheet.finish(content)) {
                 Ok(reading) => {
-                    let earlier = bestiary.read.extract_if(.., |other| other.name.eq_ignore_ascii_case(&reading.name));
-                    bestiary
-                        .unread
-                        .extend(earlier.map(|other| format!("{} is there twice, and the later was kept", other.name)));
+                    let earlier = bestiary
+                        .read
+                        .extract_if(.., |other| other.name.eq_ignore_ascii_case(&reading.name));
+                    bestiary.unread.extend(earlier.map(|other| {
+                        format!("{} is there twice, and the later was kept", other.name)
+                    }));
                     bestiary.read.push(reading);
                 }
                 Err(why) => bestiary.unread.push(why),
@@ -46,7 +51,9 @@ impl Bestiary {
             return Err(bestiary
                 .unread
                 .first()
-                .map_or("it has no monsters".into(), |why| format!("no monster could be read: {why}")));
+                .map_or("it has no monsters".into(), |why| {
+                    format!("no monster could be read: {why}")
+                }));
         }
         Ok(bestiary)
     }
@@ -59,17 +66,24 @@ pub fn from_text(content: &Content, text: &str) -> Result<Option<Bestiary>, Stri
     match blocks.len() {
         0 => Ok(None),
         count if count > MAX_MONSTERS => Err(too_many()),
-        _ => Bestiary::of(content, blocks.into_iter().map(|block| Ok(typed::sheet(block)))).map(Some),
+        _ => Bestiary::of(
+            content,
+            blocks.into_iter().map(|block| Ok(typed::sheet(block))),
+        )
+        .map(Some),
     }
 }
 
 /// The creatures of a 5etools file: its `monster` list, a bare list, or one by itself.
 pub fn in_json(json: &RawValue) -> Option<Vec<&RawValue>> {
     let is_creature = |json: &RawValue| {
-        Entries::of(json).is_some_and(|entries| entries.has(&["ac", "hp"]) || entries.has(&["_copy"]))
+        Entries::of(json)
+            .is_some_and(|entries| entries.has(&["ac", "hp"]) || entries.has(&["_copy"]))
     };
     match Entries::of(json) {
-        Some(entries) if entries.has(&["monster"]) => serde_json::from_str(entries.get("monster")?.get()).ok(),
+        Some(entries) if entries.has(&["monster"]) => {
+            serde_json::from_str(entries.get("monster")?.get()).ok()
+        }
         Some(_) => is_creature(json).then(|| vec![json]),
         None => serde_json::from_str::<Vec<&RawValue>>(json.get())
             .ok()

@@ -47,8 +47,14 @@ const LABELS: [(Fact, &[&str]); 17] = [
     (Fact::Senses, &["senses"]),
     (Fact::Languages, &["languages"]),
     (Fact::Challenge, &["challenge rating", "challenge", "cr"]),
-    (Fact::Vulnerable, &["damage vulnerabilities", "vulnerabilities"]),
-    (Fact::Resistant, &["damage resistances", "damage resistance", "resistances"]),
+    (
+        Fact::Vulnerable,
+        &["damage vulnerabilities", "vulnerabilities"],
+    ),
+    (
+        Fact::Resistant,
+        &["damage resistances", "damage resistance", "resistances"],
+    ),
     (Fact::Immune, &["damage immunities", "immunities"]),
     (Fact::ConditionImmune, &["condition immunities"]),
     (Fact::Gear, &["gear"]),
@@ -60,7 +66,9 @@ const LABELS: [(Fact, &[&str]); 17] = [
 impl Fact {
     /// The label that a line opens with, and the rest of it.
     pub fn read(line: &str) -> Option<(Self, &str)> {
-        let mut labels = LABELS.iter().flat_map(|&(fact, labels)| labels.iter().map(move |label| (fact, label)));
+        let mut labels = LABELS
+            .iter()
+            .flat_map(|&(fact, labels)| labels.iter().map(move |label| (fact, label)));
         labels.find_map(|(fact, label)| {
             let (start, rest) = line.split_at_checked(label.len())?;
             (start.eq_ignore_ascii_case(label) && !rest.starts_with(char::is_alphabetic))
@@ -121,7 +129,11 @@ pub struct Reading {
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> Option<T> {
-    pattern!(r"[+-]?\d+").find(&text.replace('–', "-").replace(',', ""))?.as_str().parse().ok()
+    pattern!(r"[+-]?\d+")
+        .find(&text.replace('–', "-").replace(',', ""))?
+        .as_str()
+        .parse()
+        .ok()
 }
 
 fn after<T: std::str::FromStr>(word: &str, text: &str) -> Option<T> {
@@ -131,29 +143,43 @@ fn after<T: std::str::FromStr>(word: &str, text: &str) -> Option<T> {
 
 impl RawStatBlock {
     fn fact(&self, fact: Fact) -> &str {
-        self.facts.get(&fact).map_or("", |value| value.trim_matches(['-', '–', '—', ' ']))
+        self.facts
+            .get(&fact)
+            .map_or("", |value| value.trim_matches(['-', '–', '—', ' ']))
     }
 
     /// Each score, with its saving throw where the table has one.
     fn abilities(&self) -> Option<[(u8, Option<i8>); 6]> {
         let scores = self.scores.replace('–', "-");
-        let with_modifiers =
-            pattern!(r"(\d+) ?\([^)]*\)").captures_iter(&scores).map(|found| Some((found[1].parse().ok()?, None)));
+        let with_modifiers = pattern!(r"(\d+) ?\([^)]*\)")
+            .captures_iter(&scores)
+            .map(|found| Some((found[1].parse().ok()?, None)));
         let named =
-            pattern!(r"(?i)\b(?:str|dex|con|int|wis|cha)[a-z]*:? (\d+)(?: [+-]\d+ ([+-]\d+))?").captures_iter(&scores);
-        let named =
-            named.map(|found| Some((found[1].parse().ok()?, found.get(2).and_then(|save| save.as_str().parse().ok()))));
+            pattern!(r"(?i)\b(?:str|dex|con|int|wis|cha)[a-z]*:? (\d+)(?: [+-]\d+ ([+-]\d+))?")
+                .captures_iter(&scores);
+        let named = named.map(|found| {
+            Some((
+                found[1].parse().ok()?,
+                found.get(2).and_then(|save| save.as_str().parse().ok()),
+            ))
+        });
         let bare = scores
             .split(' ')
             .filter_map(|word| word.parse().ok().filter(|_| !word.starts_with('+')))
             .map(|score| Some((score, None)));
-        [with_modifiers.collect_vec(), named.collect_vec(), bare.collect_vec()]
-            .into_iter()
-            .find_map(|all| all.into_iter().flatten().next_array())
+        [
+            with_modifiers.collect_vec(),
+            named.collect_vec(),
+            bare.collect_vec(),
+        ]
+        .into_iter()
+        .find_map(|all| all.into_iter().flatten().next_array())
     }
 
     fn challenge(&self) -> Option<(String, u32)> {
-        let cr = pattern!(r"^\d+(?:[/.]\d+)?").find(self.fact(Fact::Challenge))?.as_str();
+        let cr = pattern!(r"^\d+(?:[/.]\d+)?")
+            .find(self.fact(Fact::Challenge))?
+            .as_str();
         let cr = [("0.5", "1/2"), ("0.25", "1/4"), ("0.125", "1/8")]
             .into_iter()
             .find(|&(decimal, _)| decimal == cr)
@@ -166,10 +192,13 @@ impl RawStatBlock {
         let needed = |what: &str| format!("{name} has no number for its {what}");
         let abilities = self.abilities();
         remarks.extend(
-            abilities.is_none().then(|| "Its six ability scores were not found, so its saves count as +0.".into()),
+            abilities
+                .is_none()
+                .then(|| "Its six ability scores were not found, so its saves count as +0.".into()),
         );
         let abilities = abilities.unwrap_or([(0, Some(0)); 6]);
-        let [_, dexterity, _, _, wisdom, _] = abilities.map(|(score, _)| if score == 0 { 0 } else { modifier(score) });
+        let [_, dexterity, _, _, wisdom, _] =
+            abilities.map(|(score, _)| if score == 0 { 0 } else { modifier(score) });
         let save = |nth: usize| {
             after(&ABILITIES[nth].to_lowercase(), self.fact(Fact::Saves))
                 .or(abilities[nth].1)
@@ -181,21 +210,35 @@ impl RawStatBlock {
         });
         let mut line = |text: &str, limit: usize| {
             remarks.extend(
-                (text::length(text) > limit).then(|| format!("Cut short: {}", text::clip(text, LONGEST_QUOTED))),
+                (text::length(text) > limit)
+                    .then(|| format!("Cut short: {}", text::clip(text, LONGEST_QUOTED))),
             );
-            text::excerpt(text.replace("ft.", "ft").trim_matches([',', ';', ' ']), limit)
+            text::excerpt(
+                text.replace("ft.", "ft").trim_matches([',', ';', ' ']),
+                limit,
+            )
         };
-        let senses = pattern!(r"(?i)passive perception:? ?\d*").replace(self.fact(Fact::Senses), "");
-        let immune = [Fact::Immune, Fact::ConditionImmune].map(|fact| self.fact(fact)).join("; ");
-        let dice =
-            pattern!(r"\d+ ?d ?\d+( ?[+-] ?\d+)?").find(self.fact(Fact::HitPoints)).map_or("", |dice| dice.as_str());
+        let senses =
+            pattern!(r"(?i)passive perception:? ?\d*").replace(self.fact(Fact::Senses), "");
+        let immune = [Fact::Immune, Fact::ConditionImmune]
+            .map(|fact| self.fact(fact))
+            .join("; ");
+        let dice = pattern!(r"\d+ ?d ?\d+( ?[+-] ?\d+)?")
+            .find(self.fact(Fact::HitPoints))
+            .map_or("", |dice| dice.as_str());
         Ok(StatBlock {
             plural: text::clip(&text::plural(name), MAX_NAME),
             kind: line(
                 &self
                     .kind
                     .split(' ')
-                    .map(|word| if word == "of" || word == "or" { word.into() } else { text::capitalised(word) })
+                    .map(|word| {
+                        if word == "of" || word == "or" {
+                            word.into()
+                        } else {
+                            text::capitalised(word)
+                        }
+                    })
                     .join(" "),
                 MAX_SENTENCE,
             ),
@@ -203,7 +246,9 @@ impl RawStatBlock {
             cr,
             xp,
             ac: number(self.fact(Fact::ArmourClass)).ok_or_else(|| needed("Armor Class"))?,
-            hp: number(self.fact(Fact::HitPoints)).filter(|&hp| hp > 0).ok_or_else(|| needed("Hit Points"))?,
+            hp: number(self.fact(Fact::HitPoints))
+                .filter(|&hp| hp > 0)
+                .ok_or_else(|| needed("Hit Points"))?,
             hit_dice: line(&dice.replace(' ', ""), MAX_NAME),
             initiative: self
                 .facts
@@ -212,7 +257,8 @@ impl RawStatBlock {
                 .or(after("initiative", self.fact(Fact::ArmourClass)))
                 .unwrap_or(dexterity),
             speed: line(self.fact(Fact::Speed), MAX_NAME),
-            perception: after("perception", self.fact(Fact::Senses)).unwrap_or(10_u8.saturating_add_signed(wisdom)),
+            perception: after("perception", self.fact(Fact::Senses))
+                .unwrap_or(10_u8.saturating_add_signed(wisdom)),
             abilities: abilities.map(|(score, _)| score),
             saves: std::array::from_fn(save),
             skills: line(self.fact(Fact::Skills), MAX_SENTENCE),
@@ -228,12 +274,22 @@ impl RawStatBlock {
 
     fn add_rules(&self, block: &mut StatBlock) {
         // "11 (14 with mage armor)" says more than its first figure does.
-        let armour = self.fact(Fact::ArmourClass).split("Initiative").next().unwrap_or_default();
+        let armour = self
+            .fact(Fact::ArmourClass)
+            .split("Initiative")
+            .next()
+            .unwrap_or_default();
         if pattern!(r"\d\D+\d").is_match(armour) {
             block.traits.extend(rule::lines("Armor Class", armour));
         }
-        if self.fact(Fact::HitPoints).split_once(')').is_some_and(|(_, rest)| rest.contains(char::is_alphanumeric)) {
-            block.traits.extend(rule::lines("Hit Points", self.fact(Fact::HitPoints)));
+        if self
+            .fact(Fact::HitPoints)
+            .split_once(')')
+            .is_some_and(|(_, rest)| rest.contains(char::is_alphanumeric))
+        {
+            block
+                .traits
+                .extend(rule::lines("Hit Points", self.fact(Fact::HitPoints)));
         }
         for Entry { group, name, text } in &self.entries {
             if *group == Group::Legendary && block.legendary_uses.is_empty() {
@@ -252,23 +308,41 @@ impl RawStatBlock {
                 Group::Reactions => &mut block.reactions,
                 Group::Legendary => &mut block.legendary_actions,
             };
-            list.extend(rule::lines(if name.is_empty() { "Also" } else { name }, text));
+            list.extend(rule::lines(
+                if name.is_empty() { "Also" } else { name },
+                text,
+            ));
         }
     }
 
     pub fn finish(mut self, content: &Content) -> Result<Reading, String> {
         let typed = text::excerpt(&self.name, MAX_NAME);
         // So that it takes the place of the SRD's however it is spelt.
-        let name = content.srd.keys().find(|name| name.eq_ignore_ascii_case(&typed)).cloned().unwrap_or(typed);
+        let name = content
+            .srd
+            .keys()
+            .find(|name| name.eq_ignore_ascii_case(&typed))
+            .cloned()
+            .unwrap_or(typed);
         if !name.contains(char::is_alphanumeric) {
             return Err("a stat block has no name above it".into());
-        } else if self.entries.iter().map(|entry| text::length(&entry.text)).sum::<usize>() > MOST_WORDS {
-            return Err(format!("{name} has more than {MOST_WORDS} characters of traits and actions"));
+        } else if self
+            .entries
+            .iter()
+            .map(|entry| text::length(&entry.text))
+            .sum::<usize>()
+            > MOST_WORDS
+        {
+            return Err(format!(
+                "{name} has more than {MOST_WORDS} characters of traits and actions"
+            ));
         }
         let mut remarks = Vec::new();
         let mut block = self.figures(&name, &mut remarks)?;
         self.add_rules(&mut block);
-        block.validate().map_err(|cause| format!("in {name}, {cause}"))?;
+        block
+            .validate()
+            .map_err(|cause| format!("in {name}, {cause}"))?;
         self.unread.extend(
             [Fact::Habitat, Fact::Treasure]
                 .iter()
@@ -282,18 +356,42 @@ impl RawStatBlock {
             .map(|line| format!("\"{}\"", text::excerpt(line, LONGEST_QUOTED)))
             .join(", ");
         let notes = [
-            (block.attacks().next().is_none(), "It has no attack that a button can roll.".to_owned()),
-            (self.kind.is_empty(), "Its size was not found, so it takes one square.".to_owned()),
             (
-                block.rules().any(|rule| rule.contains(char::REPLACEMENT_CHARACTER)),
+                block.attacks().next().is_none(),
+                "It has no attack that a button can roll.".to_owned(),
+            ),
+            (
+                self.kind.is_empty(),
+                "Its size was not found, so it takes one square.".to_owned(),
+            ),
+            (
+                block
+                    .rules()
+                    .any(|rule| rule.contains(char::REPLACEMENT_CHARACTER)),
                 "Some characters were lost: save the file as UTF-8.".to_owned(),
             ),
             (
                 !unread.is_empty(),
-                format!("Not read: {unread}{}.", if self.unread.len() > MOST_QUOTED { " and more" } else { "" }),
+                format!(
+                    "Not read: {unread}{}.",
+                    if self.unread.len() > MOST_QUOTED {
+                        " and more"
+                    } else {
+                        ""
+                    }
+                ),
             ),
         ];
-        remarks.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
-        Ok(Reading { name, block, remarks })
+        remarks.extend(
+            notes
+                .into_iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, note)| note),
+        );
+        Ok(Reading {
+            name,
+            block,
+            remarks,
+        })
     }
 }

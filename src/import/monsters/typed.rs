@@ -26,13 +26,15 @@ const NOT_NAMES: [&str; 11] = [
 ];
 
 fn opens_with_figure(row: &Row, wanted: Fact) -> bool {
-    Fact::read(&row.text)
-        .is_some_and(|(fact, value)| fact == wanted && value.starts_with(|first: char| first.is_ascii_digit()))
+    Fact::read(&row.text).is_some_and(|(fact, value)| {
+        fact == wanted && value.starts_with(|first: char| first.is_ascii_digit())
+    })
 }
 
 /// "Large monstrosity, unaligned", perhaps within a sentence.
 fn kind_in(line: &str) -> Option<&str> {
-    let sized = pattern!(r"(?i)\b(tiny|small|medium|large|huge|gargantuan) [a-z][a-z -]*(\([^)]*\))?");
+    let sized =
+        pattern!(r"(?i)\b(tiny|small|medium|large|huge|gargantuan) [a-z][a-z -]*(\([^)]*\))?");
     sized.find(line).map(|found| found.as_str().trim())
 }
 
@@ -43,22 +45,37 @@ pub fn blocks(rows: &[Row]) -> Vec<&[Row]> {
             .iter()
             .any(|row| opens_with_figure(row, Fact::HitPoints))
     };
-    let armours = (0..rows.len()).filter(|&at| opens_with_figure(&rows[at], Fact::ArmourClass) && has_hit_points(at));
+    let armours = (0..rows.len())
+        .filter(|&at| opens_with_figure(&rows[at], Fact::ArmourClass) && has_hit_points(at));
     let mut found: Vec<(usize, usize)> = Vec::new();
     for armour in armours {
-        let first = found.last().map_or(0, |&(_, before)| before + 1).max(armour.saturating_sub(NEAR));
-        let heading = (first..armour).rev().find(|&at| rows[at].is_heading && Group::named(&rows[at].text).is_none());
-        let over_kind = (first + 1..armour)
+        let first = found
+            .last()
+            .map_or(0, |&(_, before)| before + 1)
+            .max(armour.saturating_sub(NEAR));
+        let heading = (first..armour)
             .rev()
-            .find(|&at| kind_in(&rows[at].text).is_some_and(|kind| rows[at].text.starts_with(kind)));
+            .find(|&at| rows[at].is_heading && Group::named(&rows[at].text).is_none());
+        let over_kind = (first + 1..armour).rev().find(|&at| {
+            kind_in(&rows[at].text).is_some_and(|kind| rows[at].text.starts_with(kind))
+        });
         // With neither, a later "AC" is part of some entry.
         found.extend(
-            heading.or(over_kind.map(|at| at - 1)).or(found.is_empty().then_some(first)).map(|name| (name, armour)),
+            heading
+                .or(over_kind.map(|at| at - 1))
+                .or(found.is_empty().then_some(first))
+                .map(|name| (name, armour)),
         );
     }
-    let nexts = found.iter().skip(1).map(|&(name, _)| name).chain([rows.len()]);
+    let nexts = found
+        .iter()
+        .skip(1)
+        .map(|&(name, _)| name)
+        .chain([rows.len()]);
     let block = |(&(name, armour), next): (&(usize, usize), usize)| {
-        let end = (armour..next).find(|&at| rows[armour].is_framed && !rows[at].is_framed).unwrap_or(next);
+        let end = (armour..next)
+            .find(|&at| rows[armour].is_framed && !rows[at].is_framed)
+            .unwrap_or(next);
         &rows[name..end.min(name + MOST_ROWS)]
     };
     found.iter().zip(nexts).map(block).collect()
@@ -79,21 +96,33 @@ enum Open {
 pub fn sheet(rows: &[Row]) -> RawStatBlock {
     let is_nameless = Fact::read(&rows[0].text).is_some();
     let mut sheet = RawStatBlock {
-        name: if is_nameless { String::new() } else { rows[0].text.clone() },
+        name: if is_nameless {
+            String::new()
+        } else {
+            rows[0].text.clone()
+        },
         ..RawStatBlock::default()
     };
     let (mut open, mut group) = (Open::Nothing, Group::Traits);
     for row in &rows[usize::from(!is_nameless)..] {
         let (line, is_in_head) = (row.text.as_str(), sheet.entries.is_empty());
-        let fact =
-            Fact::read(line).filter(|(fact, _)| (is_in_head || row.lead.is_some()) && !sheet.facts.contains_key(fact));
+        let fact = Fact::read(line).filter(|(fact, _)| {
+            (is_in_head || row.lead.is_some()) && !sheet.facts.contains_key(fact)
+        });
         open = if let Some(named) = Group::named(line) {
             group = named;
             Open::Nothing
         } else if row.is_heading && text::mentions(line, "action") {
             group = Group::Actions;
-            sheet.entries.push(Entry { group, name: line.to_owned(), text: String::new() });
-            Open::Entry { longest_line: 0, is_wrapped: false }
+            sheet.entries.push(Entry {
+                group,
+                name: line.to_owned(),
+                text: String::new(),
+            });
+            Open::Entry {
+                longest_line: 0,
+                is_wrapped: false,
+            }
         } else if row.is_heading {
             sheet.unread.push(line.to_owned());
             Open::Prose
@@ -105,7 +134,9 @@ pub fn sheet(rows: &[Row]) -> RawStatBlock {
         } else if is_in_head && is_of_scores(line) {
             sheet.scores += &format!(" {line}");
             Open::Nothing
-        } else if let Some(kind) = kind_in(line).filter(|_| sheet.facts.is_empty() && sheet.kind.is_empty()) {
+        } else if let Some(kind) =
+            kind_in(line).filter(|_| sheet.facts.is_empty() && sheet.kind.is_empty())
+        {
             sheet.kind = kind.to_owned();
             Open::Nothing
         } else {
@@ -125,22 +156,48 @@ fn is_of_scores(line: &str) -> bool {
 /// A line that opens an entry, or goes on with whatever is open.
 fn take_text(sheet: &mut RawStatBlock, row: &Row, group: Group, open: Open) -> Open {
     let line = row.text.as_str();
-    let is_mid_sentence =
-        matches!(open, Open::Entry { is_wrapped: true, .. }) && row.lead.is_none() && !line.contains("Attack");
+    let is_mid_sentence = matches!(
+        open,
+        Open::Entry {
+            is_wrapped: true,
+            ..
+        }
+    ) && row.lead.is_none()
+        && !line.contains("Attack");
     let mut longest_line = line.len();
-    match (opening(row).filter(|_| !is_mid_sentence), open, sheet.entries.last_mut()) {
-        (Some((name, text)), ..) => sheet.entries.push(Entry { group, name: name.to_owned(), text: text.to_owned() }),
-        (None, Open::Entry { longest_line: before, .. }, Some(entry)) => {
+    match (
+        opening(row).filter(|_| !is_mid_sentence),
+        open,
+        sheet.entries.last_mut(),
+    ) {
+        (Some((name, text)), ..) => sheet.entries.push(Entry {
+            group,
+            name: name.to_owned(),
+            text: text.to_owned(),
+        }),
+        (
+            None,
+            Open::Entry {
+                longest_line: before,
+                ..
+            },
+            Some(entry),
+        ) => {
             entry.text += &format!(" {line}");
             longest_line = longest_line.max(before);
         }
         (None, Open::Fact(fact), _) => {
-            sheet.facts.entry(fact).and_modify(|value| *value += &format!(" {line}"));
+            sheet
+                .facts
+                .entry(fact)
+                .and_modify(|value| *value += &format!(" {line}"));
             return Open::Fact(fact);
         }
-        (None, ..) if group == Group::Legendary => {
-            sheet.entries.push(Entry { group, name: String::new(), text: line.to_owned() })
-        }
+        (None, ..) if group == Group::Legendary => sheet.entries.push(Entry {
+            group,
+            name: String::new(),
+            text: line.to_owned(),
+        }),
         (None, ..) => {
             sheet.unread.push(line.to_owned());
             return Open::Nothing;
@@ -160,10 +217,16 @@ fn opening(row: &Row) -> Option<(&str, &str)> {
     let titled = pattern!(
         r"^[A-Z][^\s.:(),]*(,? ([A-Z&][^\s.:(),]*|of|the|and|or|in|to|a|from|with|on|by|for)){0,6}( \([^)]*\))?[.:]( |$)"
     );
-    let lead = row.lead.as_deref().filter(|lead| row.text.starts_with(lead) && lead.starts_with(char::is_alphanumeric));
-    let length = lead.map(str::len).or_else(|| titled.find(&row.text).map(|found| found.end()))?;
+    let lead = row
+        .lead
+        .as_deref()
+        .filter(|lead| row.text.starts_with(lead) && lead.starts_with(char::is_alphanumeric));
+    let length = lead
+        .map(str::len)
+        .or_else(|| titled.find(&row.text).map(|found| found.end()))?;
     let (name, text) = row.text.split_at(length);
-    let is_label = name.trim_end().ends_with(':') && NOT_NAMES.iter().any(|words| text::mentions(name, words));
+    let is_label =
+        name.trim_end().ends_with(':') && NOT_NAMES.iter().any(|words| text::mentions(name, words));
     let name = name.trim_end_matches(['.', ':', ' ']);
     (!is_label && name.split(" (").next()?.len() <= LONGEST_ENTRY_NAME)
         .then(|| (name, text.trim_start_matches(['.', ':', ' '])))

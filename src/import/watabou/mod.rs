@@ -23,13 +23,27 @@ pub fn read(content: &Content, json: &str) -> Result<Map, String> {
     fittings::add(content, &source, &mut floor);
     let title = text::excerpt(&source.title, MAX_NAME);
     let bare = Dungeon {
-        name: if title.is_empty() { "Untitled map".into() } else { title },
+        name: if title.is_empty() {
+            "Untitled map".into()
+        } else {
+            title
+        },
         goal,
-        story: Some(Story { history: text::excerpt(&source.story, MAX_HOOK), ..Story::default() }),
-        options: Options { party_level: Party::USUAL.level, party_size: Party::USUAL.size, ..Options::default() },
+        story: Some(Story {
+            history: text::excerpt(&source.story, MAX_HOOK),
+            ..Story::default()
+        }),
+        options: Options {
+            party_level: Party::USUAL.level,
+            party_size: Party::USUAL.size,
+            ..Options::default()
+        },
         floors: vec![floor],
         ..Dungeon::default()
     };
     bare.validate()?;
-    Ok(Map { source: json.to_owned(), bare })
+    Ok(Map {
+        source: json.to_owned(),
+        bare,
+    })
 }

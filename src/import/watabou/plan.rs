@@ -35,14 +35,23 @@ impl Tracing {
     }
 
     fn beside(&self, squares: &[Square]) -> Vec<usize> {
-        squares.iter().flat_map(|at| at.neighbours()).filter_map(|at| self.owners.get(at)).sorted().dedup().collect()
+        squares
+            .iter()
+            .flat_map(|at| at.neighbours())
+            .filter_map(|at| self.owners.get(at))
+            .sorted()
+            .dedup()
+            .collect()
     }
 }
 
 /// The floor, and its goal.
 pub fn trace(source: &Source) -> Result<(Floor, RoomNumber), String> {
     let map = source.map();
-    let mut tracing = Tracing { chambers: Vec::new(), owners: Grid::new(map) };
+    let mut tracing = Tracing {
+        chambers: Vec::new(),
+        owners: Grid::new(map),
+    };
     let mut ways = Vec::new();
     for area in &source.rects {
         let rect = source.rect(area);
@@ -53,17 +62,27 @@ pub fn trace(source: &Source) -> Result<(Floor, RoomNumber), String> {
         let round = Some(rect).filter(|rect| area.rotunda && rect.w == rect.h);
         let squares = rect
             .squares()
-            .filter(|at| round.is_none() || 2.0 * at.centre().distance(rect.centre()) <= rect.w as f32)
+            .filter(|at| {
+                round.is_none() || 2.0 * at.centre().distance(rect.centre()) <= rect.w as f32
+            })
             .collect_vec();
         if !tracing.beside(&squares).is_empty() {
             return Err("two of its rooms touch, with no doorway between them".into());
         }
-        let chamber = tracing.add(Chamber { round, is_ending: area.ending, ..Chamber::default() });
+        let chamber = tracing.add(Chamber {
+            round,
+            is_ending: area.ending,
+            ..Chamber::default()
+        });
         tracing.give(chamber, squares);
     }
     ways.retain(|&at| tracing.owners.get(at).is_none());
     let stairs = add_stairs(source, &mut tracing, &Grid::of(&ways));
-    let entrance = stairs.iter().find(|stairs| stairs.leads == Leads::Out).ok_or("the map has no entrance")?.at;
+    let entrance = stairs
+        .iter()
+        .find(|stairs| stairs.leads == Leads::Out)
+        .ok_or("the map has no entrance")?
+        .at;
     ways.retain(|&at| tracing.owners.get(at).is_none());
 
     let open = tracing
@@ -96,25 +115,59 @@ pub fn trace(source: &Source) -> Result<(Floor, RoomNumber), String> {
         ));
     }
 
-    let nearness =
-        |&chamber: &usize| tracing.chambers[chamber].squares.iter().filter_map(|&at| walk.steps_to(at)).min();
-    let order = (0..tracing.chambers.len()).sorted_by_cached_key(nearness).collect_vec();
-    let number = |chamber: usize| order.iter().take_while(|&&other| other != chamber).count() as RoomNumber + 1;
+    let nearness = |&chamber: &usize| {
+        tracing.chambers[chamber]
+            .squares
+            .iter()
+            .filter_map(|&at| walk.steps_to(at))
+            .min()
+    };
+    let order = (0..tracing.chambers.len())
+        .sorted_by_cached_key(nearness)
+        .collect_vec();
+    let number = |chamber: usize| {
+        order.iter().take_while(|&&other| other != chamber).count() as RoomNumber + 1
+    };
     let passage = |(id, squares): (u32, Vec<Square>)| {
-        let rooms = tracing.beside(&squares).into_iter().map(number).sorted().collect();
-        Passage { id, rooms, squares: squares.into_iter().sorted().collect(), traps: Vec::new() }
+        let rooms = tracing
+            .beside(&squares)
+            .into_iter()
+            .map(number)
+            .sorted()
+            .collect();
+        Passage {
+            id,
+            rooms,
+            squares: squares.into_iter().sorted().collect(),
+            traps: Vec::new(),
+        }
     };
     let is_open = Grid::of(&open);
-    let tile = |x, y| if is_open.get(Square { x, y }) { '.' } else { '#' };
+    let tile = |x, y| {
+        if is_open.get(Square { x, y }) {
+            '.'
+        } else {
+            '#'
+        }
+    };
     let floor = Floor {
-        tiles: (0..map.h).map(|y| (0..map.w).map(|x| tile(x, y)).collect()).collect(),
+        tiles: (0..map.h)
+            .map(|y| (0..map.w).map(|x| tile(x, y)).collect())
+            .collect(),
         entrance,
         stairs,
         passages: (1..).zip(tunnels).map(passage).collect(),
-        rooms: (1..).zip(&order).map(|(number, &chamber)| room(number, &tracing.chambers[chamber])).collect(),
+        rooms: (1..)
+            .zip(&order)
+            .map(|(number, &chamber)| room(number, &tracing.chambers[chamber]))
+            .collect(),
         ..Floor::default()
     };
-    let goal = order[1..].iter().copied().max_by_key(|&chamber| tracing.chambers[chamber].is_ending).map_or(1, number);
+    let goal = order[1..]
+        .iter()
+        .copied()
+        .max_by_key(|&chamber| tracing.chambers[chamber].is_ending)
+        .map_or(1, number);
     Ok((floor, goal))
 }
 
@@ -131,9 +184,17 @@ fn add_stairs(source: &Source, tracing: &mut Tracing, ways: &Grid<bool>) -> Vec<
         let leads_on = ways.get(at.step(toward)) || tracing.owners.get(at.step(toward)).is_some();
         let beside = tracing.beside(&[at]);
         if ways.get(at) && tracing.owners.get(at).is_none() && !leads_on && beside.len() <= 1 {
-            let chamber = beside.first().copied().unwrap_or_else(|| tracing.add(Chamber::default()));
+            let chamber = beside
+                .first()
+                .copied()
+                .unwrap_or_else(|| tracing.add(Chamber::default()));
             tracing.give(chamber, [at]);
-            stairs.push(Stairs { at, size: size(1, 1), leads, toward: Some(toward) });
+            stairs.push(Stairs {
+                at,
+                size: size(1, 1),
+                leads,
+                toward: Some(toward),
+            });
         }
     }
     stairs.sort_by_key(|stairs| stairs.leads != Leads::Out);
@@ -146,5 +207,11 @@ fn room(number: RoomNumber, chamber: &Chamber) -> Room {
         Some(bounds) => outline::round(bounds, &squares),
         None => outline::built(&outline::boundaries(&squares)[0], |_| false),
     };
-    Room { number, name: format!("Room {number}"), squares, outline, ..Room::default() }
+    Room {
+        number,
+        name: format!("Room {number}"),
+        squares,
+        outline,
+        ..Room::default()
+    }
 }

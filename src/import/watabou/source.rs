@@ -85,11 +85,16 @@ pub struct Note {
 impl Opening {
     /// A code that is not known is taken for a door.
     pub fn way(&self) -> Way {
-        <Way as strum::VariantArray>::VARIANTS.get(usize::from(self.code)).copied().unwrap_or(Way::Door)
+        <Way as strum::VariantArray>::VARIANTS
+            .get(usize::from(self.code))
+            .copied()
+            .unwrap_or(Way::Door)
     }
 
     pub fn ahead(&self) -> Direction {
-        Direction::of(Square::holding(point(self.dir.x, self.dir.y).clamp(Point::NEG_ONE, Point::ONE)))
+        Direction::of(Square::holding(
+            point(self.dir.x, self.dir.y).clamp(Point::NEG_ONE, Point::ONE),
+        ))
     }
 }
 
@@ -103,8 +108,13 @@ impl Source {
             )
         };
         let mut source: Self = serde_json::from_str(json).map_err(unread)?;
-        let lengths =
-            [source.rects.len(), source.doors.len(), source.notes.len(), source.columns.len(), source.water.len()];
+        let lengths = [
+            source.rects.len(),
+            source.doors.len(),
+            source.notes.len(),
+            source.columns.len(),
+            source.water.len(),
+        ];
         if lengths.into_iter().any(|length| length > MOST_ENTRIES) {
             return Err(format!(
                 "a map can have up to {MOST_ENTRIES} each of rectangles, doors, notes, columns and squares of water"
@@ -113,23 +123,35 @@ impl Source {
         let rects = || source.rects.iter().map(|area| source.rect(area));
         let is_sized = |rect: Rect| {
             rect.w.min(rect.h) >= 1
-                && rect.w.max(rect.h) <= if rect.w.min(rect.h) == 1 { LONGEST_SIDE } else { LARGEST_ROOM }
+                && rect.w.max(rect.h)
+                    <= if rect.w.min(rect.h) == 1 {
+                        LONGEST_SIDE
+                    } else {
+                        LARGEST_ROOM
+                    }
         };
-        if !rects().all(is_sized) || rects().map(|rect| rect.size().area()).sum::<i32>() > MOST_SQUARES {
+        if !rects().all(is_sized)
+            || rects().map(|rect| rect.size().area()).sum::<i32>() > MOST_SQUARES
+        {
             return Err(format!(
                 "a map's rooms can have 1 to {LARGEST_ROOM} squares a side, and {MOST_SQUARES} in all"
             ));
         }
         let bounds = rects().reduce(Rect::union).ok_or("the map has no rooms")?;
         if bounds.w.max(bounds.h) > LONGEST_SIDE {
-            return Err(format!("a map can have up to {LONGEST_SIDE} squares a side"));
+            return Err(format!(
+                "a map can have up to {LONGEST_SIDE} squares a side"
+            ));
         }
         source.shift = square(MARGIN, MARGIN) - bounds.at();
         Ok(source)
     }
 
     pub fn rect(&self, area: &Area) -> Rect {
-        Rect::new(Square::from([area.x, area.y]) + self.shift, size(area.w.into(), area.h.into()))
+        Rect::new(
+            Square::from([area.x, area.y]) + self.shift,
+            size(area.w.into(), area.h.into()),
+        )
     }
 
     pub fn square(&self, opening: &Opening) -> Square {
@@ -137,11 +159,18 @@ impl Source {
     }
 
     pub fn point(&self, MapPosition { x, y }: MapPosition) -> Point {
-        (point(x, y) + self.shift.corner()).clamp(Point::ZERO, Point::splat((LONGEST_SIDE + 2 * MARGIN) as f32))
+        (point(x, y) + self.shift.corner()).clamp(
+            Point::ZERO,
+            Point::splat((LONGEST_SIDE + 2 * MARGIN) as f32),
+        )
     }
 
     pub fn map(&self) -> Rect {
-        let far = self.rects.iter().map(|area| self.rect(area)).fold(Rect::of(square(MARGIN, MARGIN)), Rect::union);
+        let far = self
+            .rects
+            .iter()
+            .map(|area| self.rect(area))
+            .fold(Rect::of(square(MARGIN, MARGIN)), Rect::union);
         far.grown(MARGIN)
     }
 }

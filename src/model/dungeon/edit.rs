@@ -4,7 +4,9 @@ use std::mem::{replace, swap};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Revision, Room, RoomNumber, validate};
+use super::{
+    Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Revision, Room, RoomNumber, validate,
+};
 use crate::util::text;
 
 /// Edits are stored until they are undone, so this is a format: add variants, but never change one.
@@ -46,7 +48,10 @@ impl Edit {
                 require_name(&name)?;
                 Ok(Self::Rename(replace(&mut dungeon.name, name)))
             }
-            Self::Reword(number, words) => Ok(Self::Reword(number, reword(room_mut(dungeon, number)?, words)?)),
+            Self::Reword(number, words) => Ok(Self::Reword(
+                number,
+                reword(room_mut(dungeon, number)?, words)?,
+            )),
             Self::Restock(room) => Ok(Self::Restock(Box::new(restock(dungeon, *room)?))),
             Self::Revise(revision) => Ok(Self::Revise(Box::new(revision.apply(dungeon)?))),
         }
@@ -72,17 +77,27 @@ impl Edit {
 
     /// All the rooms that it changes.
     pub fn rooms(&self) -> Vec<RoomNumber> {
-        if let Self::Revise(revision) = self { revision.rooms().collect() } else { Vec::from_iter(self.room()) }
+        if let Self::Revise(revision) = self {
+            revision.rooms().collect()
+        } else {
+            Vec::from_iter(self.room())
+        }
     }
 
     /// The indices of the floors whose doors or passages it changes.
     pub fn plans(&self) -> Vec<usize> {
-        if let Self::Revise(revision) = self { revision.plans().collect() } else { Vec::new() }
+        if let Self::Revise(revision) = self {
+            revision.plans().collect()
+        } else {
+            Vec::new()
+        }
     }
 }
 
 fn room_mut(dungeon: &mut Dungeon, number: RoomNumber) -> Result<&mut Room, BadEdit> {
-    dungeon.room_mut(number).ok_or_else(|| BadEdit(format!("There is no room {number}.")))
+    dungeon
+        .room_mut(number)
+        .ok_or_else(|| BadEdit(format!("There is no room {number}.")))
 }
 
 fn require_name(name: &str) -> Result<(), BadEdit> {
@@ -127,10 +142,13 @@ fn restock(dungeon: &mut Dungeon, mut room: Room) -> Result<Room, BadEdit> {
         return Err(BadEdit("A restock cannot change a room's shape.".into()));
     }
     if dungeon.would_break_references(&current, &room) {
-        return Err(BadEdit("That cannot be done now: other rooms have changed in ways that depend on it.".into()));
+        return Err(BadEdit(
+            "That cannot be done now: other rooms have changed in ways that depend on it.".into(),
+        ));
     }
     keep_what_is_pinned(&current, &mut room);
-    validate::room(&room).map_err(|cause| BadEdit(format!("That would spoil room {}: {cause}.", room.number)))?;
+    validate::room(&room)
+        .map_err(|cause| BadEdit(format!("That would spoil room {}: {cause}.", room.number)))?;
     // The count never goes back, so that the restock after an undo is a new one.
     room.restocks = room.restocks.max(current.restocks);
     for id in room.ids_mut().filter(|id| **id == Id::NONE) {

@@ -15,7 +15,11 @@ pub struct Exit<'a> {
 
 #[derive(Debug, Clone)]
 pub enum Way<'a> {
-    Passage { passage: &'a Passage, mouth: Mouth, routes: Vec<Route<'a>> },
+    Passage {
+        passage: &'a Passage,
+        mouth: Mouth,
+        routes: Vec<Route<'a>>,
+    },
     Stairs(Leads),
 }
 
@@ -53,27 +57,42 @@ pub enum Feature<'a> {
 impl Mouth {
     /// Each stretch along which some squares touch a room. In a cave it need not be straight.
     pub fn all(passage: &[Square], room: &Grid<bool>) -> Vec<Self> {
-        let mut touching: Vec<Square> =
-            passage.iter().copied().filter(|at| at.neighbours().into_iter().any(|next| room.get(next))).collect();
+        let mut touching: Vec<Square> = passage
+            .iter()
+            .copied()
+            .filter(|at| at.neighbours().into_iter().any(|next| room.get(next)))
+            .collect();
         let mut mouths = Vec::new();
         while let Some(first) = touching.pop() {
             let (mut outside, mut next) = (vec![first], 0);
             while let Some(&at) = outside.get(next) {
-                outside
-                    .extend(touching.extract_if(.., |other| (other.x - at.x).abs().max((other.y - at.y).abs()) <= 1));
+                outside.extend(touching.extract_if(.., |other| {
+                    (other.x - at.x).abs().max((other.y - at.y).abs()) <= 1
+                }));
                 next += 1;
             }
             outside.sort();
-            let mouth = Self { side: Direction::North, outside };
-            let outward = mouth.thresholds(room).fold(Square::default(), |sum, (_, inward)| sum - inward.unit());
-            mouths.push(Self { side: Direction::of(outward), ..mouth });
+            let mouth = Self {
+                side: Direction::North,
+                outside,
+            };
+            let outward = mouth
+                .thresholds(room)
+                .fold(Square::default(), |sum, (_, inward)| sum - inward.unit());
+            mouths.push(Self {
+                side: Direction::of(outward),
+                ..mouth
+            });
         }
         mouths
     }
 
     /// The room's squares that touch it, each with the way in.
     pub fn thresholds(&self, room: &Grid<bool>) -> impl Iterator<Item = (Square, Direction)> {
-        let beside = self.outside.iter().flat_map(|at| Direction::ALL.map(|inward| (at.step(inward), inward)));
+        let beside = self
+            .outside
+            .iter()
+            .flat_map(|at| Direction::ALL.map(|inward| (at.step(inward), inward)));
         beside.filter(|&(at, _)| room.get(at))
     }
 }
@@ -90,7 +109,11 @@ impl Floor {
         let inside = Grid::of(&room.squares);
         let mut mouths = Vec::new();
         for passage in self.passages_of(room.number) {
-            mouths.extend(Mouth::all(&passage.squares, &inside).into_iter().map(|mouth| (passage, mouth)));
+            mouths.extend(
+                Mouth::all(&passage.squares, &inside)
+                    .into_iter()
+                    .map(|mouth| (passage, mouth)),
+            );
         }
         mouths.sort_by_key(|(_, mouth)| (mouth.side, mouth.outside[0]));
         mouths
@@ -99,15 +122,27 @@ impl Floor {
     /// Where a passage meets each of its rooms.
     pub fn ends(&self, passage: &Passage) -> Vec<(RoomNumber, Mouth)> {
         let mut ends = Vec::new();
-        for room in self.rooms.iter().filter(|room| passage.rooms.contains(&room.number)) {
+        for room in self
+            .rooms
+            .iter()
+            .filter(|room| passage.rooms.contains(&room.number))
+        {
             let mouths = Mouth::all(&passage.squares, &Grid::of(&room.squares));
             ends.extend(mouths.into_iter().map(|mouth| (room.number, mouth)));
         }
         ends
     }
 
-    fn routes<'a>(&'a self, passage: &'a Passage, from: RoomNumber, mouth: &Mouth) -> Vec<Route<'a>> {
-        let (walk, ends) = (Walk::new(&passage.squares, &mouth.outside), self.ends(passage));
+    fn routes<'a>(
+        &'a self,
+        passage: &'a Passage,
+        from: RoomNumber,
+        mouth: &Mouth,
+    ) -> Vec<Route<'a>> {
+        let (walk, ends) = (
+            Walk::new(&passage.squares, &mouth.outside),
+            self.ends(passage),
+        );
         let mut routes = Vec::new();
         for &to in passage.rooms.iter().filter(|&&to| to != from) {
             // Where a junction has two ways into a room, the one that can be seen is the way.
@@ -115,27 +150,43 @@ impl Floor {
                 .iter()
                 .filter(|(room, _)| *room == to)
                 .min_set_by_key(|(_, far)| self.has_secret_door_at(far.outside[0]));
-            let far = mouths.into_iter().flat_map(|(_, mouth)| mouth.outside.iter().copied());
+            let far = mouths
+                .into_iter()
+                .flat_map(|(_, mouth)| mouth.outside.iter().copied());
             let path = walk.path_to(&Vec::from_iter(far));
             if let Some(&end) = path.last() {
                 let arrives = ends
                     .iter()
                     .find(|(room, far)| *room == to && far.outside.contains(&end))
                     .map_or(mouth.side, |(_, far)| far.side.opposite());
-                routes.push(Route { to, end, arrives, features: self.features(passage, &path, mouth.side) });
+                routes.push(Route {
+                    to,
+                    end,
+                    arrives,
+                    features: self.features(passage, &path, mouth.side),
+                });
             }
         }
         routes.sort_by_key(|route| route.to);
         routes
     }
 
-    fn features<'a>(&'a self, passage: &'a Passage, path: &[Square], mut heading: Direction) -> Vec<Feature<'a>> {
+    fn features<'a>(
+        &'a self,
+        passage: &'a Passage,
+        path: &[Square],
+        mut heading: Direction,
+    ) -> Vec<Feature<'a>> {
         let mut features = Vec::new();
         let mut is_measured = path.len() <= 1;
         let mut unmet: Vec<&Terrain> = self.terrain.iter().collect();
         // A trap in a wall, or off the shortest way, is met from the square nearest to it.
         let nearest = |trap: &Trap| path.iter().min_by_key(|at| at.distance(trap.at));
-        let traps: Vec<_> = passage.traps.iter().map(|trap| (trap, nearest(trap))).collect();
+        let traps: Vec<_> = passage
+            .traps
+            .iter()
+            .map(|trap| (trap, nearest(trap)))
+            .collect();
         for (index, &at) in path.iter().enumerate() {
             if index > 0 {
                 heading = Direction::of(at - path[index - 1]);
@@ -143,13 +194,19 @@ impl Floor {
             if let Some(door) = self.door_at(at) {
                 features.push(Feature::Door(door));
             } else if !is_measured {
-                features.push(Feature::Length { feet: path.len() as i32 * FEET_PER_SQUARE });
+                features.push(Feature::Length {
+                    feet: path.len() as i32 * FEET_PER_SQUARE,
+                });
                 is_measured = true;
             }
             let met = unmet.extract_if(.., |terrain| terrain.squares.contains(&at));
             features.extend(met.map(|terrain| Feature::Terrain(terrain, heading)));
-            features
-                .extend(traps.iter().filter(|(_, met_at)| *met_at == Some(&at)).map(|&(trap, _)| Feature::Trap(trap)));
+            features.extend(
+                traps
+                    .iter()
+                    .filter(|(_, met_at)| *met_at == Some(&at))
+                    .map(|&(trap, _)| Feature::Trap(trap)),
+            );
         }
         features
     }
@@ -157,17 +214,28 @@ impl Floor {
 
 impl Dungeon {
     pub fn exits(&self, number: RoomNumber) -> Vec<Exit<'_>> {
-        let Some((index, room)) = self.locate(number) else { return Vec::new() };
+        let Some((index, room)) = self.locate(number) else {
+            return Vec::new();
+        };
         let floor = &self.floors[index];
         let mut exits = Vec::new();
         for (passage, mouth) in floor.mouths(room) {
             let routes = floor.routes(passage, number, &mouth);
             let to = routes.iter().map(|route| route.to).collect();
-            exits.push(Exit { to, way: Way::Passage { passage, mouth, routes } });
+            exits.push(Exit {
+                to,
+                way: Way::Passage {
+                    passage,
+                    mouth,
+                    routes,
+                },
+            });
         }
         for stairs in floor.stairs_in(room) {
-            exits
-                .push(Exit { to: Vec::from_iter(self.other_end(index, stairs.leads)), way: Way::Stairs(stairs.leads) });
+            exits.push(Exit {
+                to: Vec::from_iter(self.other_end(index, stairs.leads)),
+                way: Way::Stairs(stairs.leads),
+            });
         }
         exits
     }

@@ -35,12 +35,19 @@ pub enum Tile {
 impl Floor {
     /// All but its rooms.
     pub fn plan(&self) -> Self {
-        Self { rooms: Vec::new(), ..self.clone() }
+        Self {
+            rooms: Vec::new(),
+            ..self.clone()
+        }
     }
 
     /// All that is off the map is rock.
     pub fn tile(&self, at: Square) -> Tile {
-        match self.tiles.get(at.y as usize).and_then(|row| row.as_bytes().get(at.x as usize)) {
+        match self
+            .tiles
+            .get(at.y as usize)
+            .and_then(|row| row.as_bytes().get(at.x as usize))
+        {
             Some(b'.') => Tile::Floor,
             Some(b'+') => Tile::Doorway,
             _ => Tile::Rock,
@@ -75,7 +82,8 @@ impl Floor {
     }
 
     pub fn has_secret_door_at(&self, at: Square) -> bool {
-        self.door_at(at).is_some_and(|door| door.kind == DoorKind::Secret)
+        self.door_at(at)
+            .is_some_and(|door| door.kind == DoorKind::Secret)
     }
 
     /// Adds a door, and makes a doorway of its square.
@@ -96,7 +104,10 @@ impl Floor {
 
     /// Whether another door stands beside it in one doorway.
     pub fn is_double(&self, door: &Door) -> bool {
-        door.at.neighbours().into_iter().any(|next| self.tile(next) == Tile::Doorway && self.is_beside(door.at, next))
+        door.at
+            .neighbours()
+            .into_iter()
+            .any(|next| self.tile(next) == Tile::Doorway && self.is_beside(door.at, next))
     }
 
     fn is_beside(&self, door: Square, other: Square) -> bool {
@@ -111,7 +122,10 @@ impl Floor {
 
     pub fn terrain_in<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Terrain> {
         let bounds = Rect::around(squares.iter().copied());
-        let near = self.terrain.iter().filter(move |terrain| terrain.squares.iter().any(|&at| bounds.contains(at)));
+        let near = self
+            .terrain
+            .iter()
+            .filter(move |terrain| terrain.squares.iter().any(|&at| bounds.contains(at)));
         near.filter(|terrain| terrain.meets(squares))
     }
 
@@ -126,11 +140,15 @@ impl Floor {
     }
 
     pub fn passages_of(&self, number: RoomNumber) -> impl Iterator<Item = &Passage> {
-        self.passages.iter().filter(move |passage| passage.rooms.contains(&number))
+        self.passages
+            .iter()
+            .filter(move |passage| passage.rooms.contains(&number))
     }
 
     pub fn stairs_in<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = &'a Stairs> {
-        self.stairs.iter().filter(|stairs| room.squares.contains(&stairs.at))
+        self.stairs
+            .iter()
+            .filter(|stairs| room.squares.contains(&stairs.at))
     }
 }
 
@@ -155,7 +173,12 @@ pub struct Stairs {
 
 impl Stairs {
     pub fn spiral(at: Square, side: i32, leads: Leads) -> Self {
-        Self { at, size: size(side, side), leads, toward: None }
+        Self {
+            at,
+            size: size(side, side),
+            leads,
+            toward: None,
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -165,10 +188,22 @@ impl Stairs {
 
 /// The bounds of a room without the flights of steps that lead into it.
 pub fn body_of<'a>(squares: &[Square], stairs: impl IntoIterator<Item = &'a Stairs>) -> Rect {
-    let flights: Vec<Rect> = stairs.into_iter().filter(|stairs| stairs.toward.is_some()).map(Stairs::rect).collect();
-    let mut rest = squares.iter().copied().filter(|&at| !flights.iter().any(|flight| flight.contains(at))).peekable();
+    let flights: Vec<Rect> = stairs
+        .into_iter()
+        .filter(|stairs| stairs.toward.is_some())
+        .map(Stairs::rect)
+        .collect();
+    let mut rest = squares
+        .iter()
+        .copied()
+        .filter(|&at| !flights.iter().any(|flight| flight.contains(at)))
+        .peekable();
     // An imported room may be nothing but steps.
-    if rest.peek().is_some() { Rect::around(rest) } else { Rect::around(squares.iter().copied()) }
+    if rest.peek().is_some() {
+        Rect::around(rest)
+    } else {
+        Rect::around(squares.iter().copied())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -207,7 +242,14 @@ pub struct Door {
 
 impl Door {
     pub fn new(at: Square, kind: DoorKind) -> Self {
-        Self { id: Id::NONE, at, kind, key_room: None, dc: None, opens_with: String::new() }
+        Self {
+            id: Id::NONE,
+            at,
+            kind,
+            key_room: None,
+            dc: None,
+            opens_with: String::new(),
+        }
     }
 }
 

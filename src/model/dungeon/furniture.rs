@@ -56,7 +56,9 @@ impl Furniture {
 
     /// As a column where squares meet, it takes none of them.
     pub fn is_between_squares(&self) -> bool {
-        self.built_in && !self.blocks && self.nudge.iter().any(|by| by.unsigned_abs() >= HALF_SQUARE)
+        self.built_in
+            && !self.blocks
+            && self.nudge.iter().any(|by| by.unsigned_abs() >= HALF_SQUARE)
     }
 
     /// Where the middle of its sprite is.
@@ -73,12 +75,23 @@ pub struct FurnitureGroup<'a> {
 
 impl<'a> FurnitureGroup<'a> {
     pub fn all(furniture: &'a [Furniture]) -> Vec<Self> {
-        let kinds = grouped(furniture, |piece| &piece.kind).into_iter().enumerate();
-        kinds.map(|(index, pieces)| Self { tag: column_name(index).to_lowercase(), pieces }).collect()
+        let kinds = grouped(furniture, |piece| &piece.kind)
+            .into_iter()
+            .enumerate();
+        kinds
+            .map(|(index, pieces)| Self {
+                tag: column_name(index).to_lowercase(),
+                pieces,
+            })
+            .collect()
     }
 
     pub fn name(&self) -> &'a str {
-        if self.pieces.len() == 1 { &self.pieces[0].name } else { &self.pieces[0].plural }
+        if self.pieces.len() == 1 {
+            &self.pieces[0].name
+        } else {
+            &self.pieces[0].plural
+        }
     }
 }
 

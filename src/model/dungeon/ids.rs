@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{Dungeon, Room};
 
 /// Names one creature, trap, treasure, door, person or clue of a dungeon, through every edit. It is never given to another.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Id(u32);
 
 impl Id {
@@ -42,7 +44,13 @@ impl Dungeon {
         let mut ids: Vec<&mut Id> = Vec::new();
         for floor in &mut self.floors {
             ids.extend(floor.doors.iter_mut().map(|door| &mut door.id));
-            ids.extend(floor.passages.iter_mut().flat_map(|passage| &mut passage.traps).map(|trap| &mut trap.id));
+            ids.extend(
+                floor
+                    .passages
+                    .iter_mut()
+                    .flat_map(|passage| &mut passage.traps)
+                    .map(|trap| &mut trap.id),
+            );
             ids.extend(floor.rooms.iter_mut().flat_map(Room::ids_mut));
         }
         if let Some(story) = &mut self.story {
@@ -51,7 +59,10 @@ impl Dungeon {
             ids.extend(story.clues.iter_mut().map(|clue| &mut clue.serial));
         }
         let known = ids.iter().map(|id| **id).chain([self.last_id]);
-        self.last_id = known.filter(|&id| id <= Id::HIGHEST_READ).max().unwrap_or(Id::NONE);
+        self.last_id = known
+            .filter(|&id| id <= Id::HIGHEST_READ)
+            .max()
+            .unwrap_or(Id::NONE);
         let mut taken = BTreeSet::from([Id::NONE]);
         for id in ids {
             if *id > Id::HIGHEST_READ || !taken.insert(*id) {

@@ -29,7 +29,9 @@ pub use self::labels::{column_name, letters, square_name, square_named};
 pub use self::names::Name;
 pub use self::options::{FLOORS, Layout, Options, ROOMS, Wishes};
 pub use self::revision::Revision;
-pub use self::room::{Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure};
+pub use self::room::{
+    Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure,
+};
 pub use self::stat_block::{ABILITIES, Attack, StatBlock};
 pub use self::story::{Clue, ClueKind, Fact, Glimpse, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
@@ -115,7 +117,12 @@ impl Dungeon {
     /// A room, and the index of its floor.
     pub fn locate(&self, number: RoomNumber) -> Option<(usize, &Room)> {
         let mut floors = self.floors.iter().enumerate();
-        floors.find_map(|(index, floor)| Some((index, floor.rooms.iter().find(|room| room.number == number)?)))
+        floors.find_map(|(index, floor)| {
+            Some((
+                index,
+                floor.rooms.iter().find(|room| room.number == number)?,
+            ))
+        })
     }
 
     pub fn room(&self, number: RoomNumber) -> Option<&Room> {
@@ -123,41 +130,68 @@ impl Dungeon {
     }
 
     pub fn room_mut(&mut self, number: RoomNumber) -> Option<&mut Room> {
-        self.floors.iter_mut().flat_map(|floor| &mut floor.rooms).find(|room| room.number == number)
+        self.floors
+            .iter_mut()
+            .flat_map(|floor| &mut floor.rooms)
+            .find(|room| room.number == number)
     }
 
     /// Every stat block's name that rooms, people and wanderers use, with repeats.
     pub fn creature_names(&self) -> impl Iterator<Item = &String> {
-        let resident = self.rooms().flat_map(|room| &room.monsters).map(|monster| &monster.stat_block);
-        let people = self.story().people.iter().flat_map(|person| &person.stat_block);
-        resident.chain(people).chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
+        let resident = self
+            .rooms()
+            .flat_map(|room| &room.monsters)
+            .map(|monster| &monster.stat_block);
+        let people = self
+            .story()
+            .people
+            .iter()
+            .flat_map(|person| &person.stat_block);
+        resident
+            .chain(people)
+            .chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
     }
 
     /// About the bytes that it takes in a file.
     pub fn weight(&self) -> usize {
         let notes = Vec::from_iter(self.rooms().map(|room| &room.notes));
-        serde_json::to_vec(&(self, notes)).expect("a dungeon is plain data").len()
+        serde_json::to_vec(&(self, notes))
+            .expect("a dungeon is plain data")
+            .len()
     }
 
     /// All but its floors.
     pub fn head(&self) -> Self {
-        Self { floors: Vec::new(), lent_blocks: BTreeMap::new(), ..self.clone() }
+        Self {
+            floors: Vec::new(),
+            lent_blocks: BTreeMap::new(),
+            ..self.clone()
+        }
     }
 
     /// Whether replacing a room would make untrue something that it says of others, or they of it.
     fn would_break_references(&self, before: &Room, after: &Room) -> bool {
-        let mut claims = after.refers_to.iter().filter(|reference| !before.refers_to.contains(reference));
-        let mut relied_on = self.references_to(after.number).filter(|&referent| before.has(referent));
-        claims.any(|claim| !self.bears_out(*claim)) || relied_on.any(|referent| !after.has(referent))
+        let mut claims = after
+            .refers_to
+            .iter()
+            .filter(|reference| !before.refers_to.contains(reference));
+        let mut relied_on = self
+            .references_to(after.number)
+            .filter(|&referent| before.has(referent));
+        claims.any(|claim| !self.bears_out(*claim))
+            || relied_on.any(|referent| !after.has(referent))
     }
 
     pub fn bears_out(&self, reference: Reference) -> bool {
-        self.room(reference.room).is_some_and(|room| room.has(reference.to))
+        self.room(reference.room)
+            .is_some_and(|room| room.has(reference.to))
     }
 
     /// What other rooms' texts count on finding in one.
     pub fn references_to(&self, number: RoomNumber) -> impl Iterator<Item = Referent> {
         let references = self.rooms().flat_map(|room| &room.refers_to);
-        references.filter(move |reference| reference.room == number).map(|reference| reference.to)
+        references
+            .filter(move |reference| reference.room == number)
+            .map(|reference| reference.to)
     }
 }

@@ -29,13 +29,29 @@ pub struct LayoutTraits {
 
 impl Layout {
     pub fn traits(self) -> LayoutTraits {
-        let built = LayoutTraits { usual_rooms: 12, is_natural: false, is_layered: false, is_slotted: false };
+        let built = LayoutTraits {
+            usual_rooms: 12,
+            is_natural: false,
+            is_layered: false,
+            is_slotted: false,
+        };
         match self {
             Self::Halls => built,
-            Self::Warren => LayoutTraits { is_layered: true, is_slotted: true, ..built },
+            Self::Warren => LayoutTraits {
+                is_layered: true,
+                is_slotted: true,
+                ..built
+            },
             // They fill a board of three by five.
-            Self::Descent => LayoutTraits { usual_rooms: 11, is_slotted: true, ..built },
-            Self::Caves => LayoutTraits { is_natural: true, ..built },
+            Self::Descent => LayoutTraits {
+                usual_rooms: 11,
+                is_slotted: true,
+                ..built
+            },
+            Self::Caves => LayoutTraits {
+                is_natural: true,
+                ..built
+            },
         }
     }
 }
@@ -76,6 +92,9 @@ pub struct Wishes {
 
 impl Options {
     pub fn party(&self) -> Party {
-        Party { level: self.party_level, size: self.party_size }
+        Party {
+            level: self.party_level,
+            size: self.party_size,
+        }
     }
 }

@@ -41,12 +41,19 @@ impl Edit {
     /// What makes `after` of `before`, which has the same rooms.
     pub fn between(before: &Dungeon, after: &Dungeon, room: Option<RoomNumber>) -> Self {
         let floors = before.floors.iter().zip(&after.floors).enumerate();
-        let rooms = before.rooms().zip(after.rooms()).filter_map(|(from, to)| if_changed([from, to]));
+        let rooms = before
+            .rooms()
+            .zip(after.rooms())
+            .filter_map(|(from, to)| if_changed([from, to]));
         Self::Revise(Box::new(Revision {
             room,
             head: if_changed([before.head(), after.head()]),
-            plans: floors.filter_map(|(nth, (from, to))| Some((nth, if_changed([from.plan(), to.plan()])?))).collect(),
-            rooms: rooms.map(|pair| pair.map(|room| (room.clone(), room.notes.clone()))).collect(),
+            plans: floors
+                .filter_map(|(nth, (from, to))| Some((nth, if_changed([from.plan(), to.plan()])?)))
+                .collect(),
+            rooms: rooms
+                .map(|pair| pair.map(|room| (room.clone(), room.notes.clone())))
+                .collect(),
         }))
     }
 }
@@ -67,9 +74,12 @@ impl Revision {
     /// Gives its reverse.
     pub(super) fn apply(mut self, dungeon: &mut Dungeon) -> Result<Self, BadEdit> {
         let mut revised = dungeon.clone();
-        self.merge_into(&mut revised)
-            .map_err(|Conflict| BadEdit("A later change has built on that one. Undo the later one first.".into()))?;
-        revised.validate().map_err(|cause| BadEdit(format!("That cannot be done, as then {cause}.")))?;
+        self.merge_into(&mut revised).map_err(|Conflict| {
+            BadEdit("A later change has built on that one. Undo the later one first.".into())
+        })?;
+        revised
+            .validate()
+            .map_err(|cause| BadEdit(format!("That cannot be done, as then {cause}.")))?;
         *dungeon = revised;
         self.head.iter_mut().for_each(|pair| pair.reverse());
         self.plans.iter_mut().for_each(|(_, pair)| pair.reverse());

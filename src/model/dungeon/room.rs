@@ -140,7 +140,14 @@ pub struct Monster {
 
 impl Monster {
     pub fn new(stat_block: &str, at: Square) -> Self {
-        Self { id: Id::NONE, stat_block: stat_block.to_owned(), at, leader: false, person: None, stray: false }
+        Self {
+            id: Id::NONE,
+            stat_block: stat_block.to_owned(),
+            at,
+            leader: false,
+            person: None,
+            stray: false,
+        }
     }
 
     /// Whether it is somebody, whom a restock must keep.

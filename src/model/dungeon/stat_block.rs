@@ -68,19 +68,34 @@ impl<'a> Attack<'a> {
     /// From a line such as "Bite: +4 to hit, reach 10 ft, 1d6+2 piercing + 1d6 fire. Then a rider". Dice may follow
     /// their average: "5 (1d6+2)".
     fn read(line: &'a str) -> Option<Self> {
-        let parts = pattern!(r"^([^:]+): ([+-]\d{1,2}) to hit([^.]*)(?:\. (.*))?").captures(line)?;
+        let parts =
+            pattern!(r"^([^:]+): ([+-]\d{1,2}) to hit([^.]*)(?:\. (.*))?").captures(line)?;
         let part = |index: usize| parts.get(index).map_or("", |part| part.as_str());
         let dice_and_type = pattern!(r"[,+] (?:\d+ \()?(\d+(?:d\d+(?:[+-]\d+)?)?)\)? ([a-z]{4,})");
-        let damage = dice_and_type.captures_iter(part(3)).map(|kind| kind.extract::<2>().1.into()).collect();
-        Some(Self { name: part(1), bonus: part(2).parse().ok()?, damage, rider: part(4) })
+        let damage = dice_and_type
+            .captures_iter(part(3))
+            .map(|kind| kind.extract::<2>().1.into())
+            .collect();
+        Some(Self {
+            name: part(1),
+            bonus: part(2).parse().ok()?,
+            damage,
+            rider: part(4),
+        })
     }
 }
 
 impl StatBlock {
     pub fn rules(&self) -> impl Iterator<Item = &String> {
-        [&self.traits, &self.actions, &self.bonus_actions, &self.reactions, &self.legendary_actions]
-            .into_iter()
-            .flatten()
+        [
+            &self.traits,
+            &self.actions,
+            &self.bonus_actions,
+            &self.reactions,
+            &self.legendary_actions,
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub fn attacks(&self) -> impl Iterator<Item = Attack<'_>> {
@@ -89,6 +104,10 @@ impl StatBlock {
 
     /// "Undead", from "Medium or Small Undead (Cleric)".
     pub fn creature_type(&self) -> &str {
-        self.kind.split(" (").next().and_then(|kind| kind.split(' ').next_back()).unwrap_or_default()
+        self.kind
+            .split(" (")
+            .next()
+            .and_then(|kind| kind.split(' ').next_back())
+            .unwrap_or_default()
     }
 }

@@ -138,7 +138,11 @@ pub struct Clue {
 impl Clue {
     /// What a list knows it by.
     pub fn gist(&self) -> &str {
-        if self.glimpse.noun.is_empty() { &self.text } else { &self.glimpse.noun }
+        if self.glimpse.noun.is_empty() {
+            &self.text
+        } else {
+            &self.glimpse.noun
+        }
     }
 }
 
@@ -174,12 +178,17 @@ impl Story {
 
     /// The things and clues that lie in view in a room.
     pub fn glimpses_in(&self, room: RoomNumber) -> impl Iterator<Item = &Glimpse> {
-        let all = self.things_in(room).map(|thing| &thing.glimpse).chain(self.clues_in(room).map(|clue| &clue.glimpse));
+        let all = self
+            .things_in(room)
+            .map(|thing| &thing.glimpse)
+            .chain(self.clues_in(room).map(|clue| &clue.glimpse));
         all.filter(|glimpse| !glimpse.sight.is_empty())
     }
 
     pub fn side_in(&self, room: RoomNumber) -> Option<usize> {
-        self.sides.iter().position(|side| side.rooms.contains(&room))
+        self.sides
+            .iter()
+            .position(|side| side.rooms.contains(&room))
     }
 
     pub fn weakness(&self) -> Option<&Fact> {
@@ -189,7 +198,9 @@ impl Story {
     /// The objective's name, its room, and its square unless it is among the monsters.
     pub fn prize(&self) -> Option<(&str, RoomNumber, Option<Square>)> {
         let thing = self.things.iter().find(|thing| thing.id == self.objective);
-        let person = self.person(&self.objective).map(|person| (person.name.as_str(), person.room, person.at));
+        let person = self
+            .person(&self.objective)
+            .map(|person| (person.name.as_str(), person.room, person.at));
         person.or(thing.map(|thing| (thing.name.as_str(), thing.room, thing.at)))
     }
 }

@@ -43,12 +43,24 @@ impl Terrain {
     /// With no name or rule yet.
     pub fn bare(kind: TerrainKind, squares: Vec<Square>, toward: Option<Direction>) -> Self {
         let (name, rule, crossings, buried) = Default::default();
-        Self { kind, squares, blocks: false, crossings, name, rule, buried, toward }
+        Self {
+            kind,
+            squares,
+            blocks: false,
+            crossings,
+            name,
+            rule,
+            buried,
+            toward,
+        }
     }
 
     /// The squares that cannot be walked on.
     pub fn blocked(&self) -> impl Iterator<Item = Square> {
-        self.squares.iter().copied().filter(|at| self.blocks && !self.crossings.contains(at))
+        self.squares
+            .iter()
+            .copied()
+            .filter(|at| self.blocks && !self.crossings.contains(at))
     }
 
     pub fn meets(&self, squares: &[Square]) -> bool {

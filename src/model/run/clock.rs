@@ -48,6 +48,10 @@ impl Meeting {
             6..=9 => "Indifferent",
             _ => "Friendly",
         };
-        Some(Self { face, feet: (die(6) + die(6)) * FEET_PER_PIP, mood })
+        Some(Self {
+            face,
+            feet: (die(6) + die(6)) * FEET_PER_PIP,
+            mood,
+        })
     }
 }

@@ -27,11 +27,22 @@ impl Mark {
             Self::PartyHere => return vec![Event::Moved(room.number)],
             Self::Cleared => monsters.collect(),
             Self::Looted => treasure.collect(),
-            Self::Untouched => {
-                monsters.chain(treasure).chain(tallies(dungeon, room).into_iter().flat_map(|tally| tally.ids)).collect()
-            }
+            Self::Untouched => monsters
+                .chain(treasure)
+                .chain(
+                    tallies(dungeon, room)
+                        .into_iter()
+                        .flat_map(|tally| tally.ids),
+                )
+                .collect(),
         };
-        ids.into_iter().map(|id| Event::Marked { room: room.number, id, is_spent: self != Self::Untouched }).collect()
+        ids.into_iter()
+            .map(|id| Event::Marked {
+                room: room.number,
+                id,
+                is_spent: self != Self::Untouched,
+            })
+            .collect()
     }
 }
 
@@ -44,22 +55,31 @@ pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
         })
         .collect();
     for exit in dungeon.exits(room.number) {
-        let Way::Passage { mouth, routes, .. } = exit.way else { continue };
+        let Way::Passage { mouth, routes, .. } = exit.way else {
+            continue;
+        };
         let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
         for feature in routes.into_iter().flat_map(|route| route.features) {
             match feature {
                 Feature::Door(door)
-                    if matches!(door.kind, DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis) =>
+                    if matches!(
+                        door.kind,
+                        DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis
+                    ) =>
                 {
-                    let leaves = floor.doors.iter().filter(|leaf| leaf.at.distance(door.at) <= 1);
+                    let leaves = floor
+                        .doors
+                        .iter()
+                        .filter(|leaf| leaf.at.distance(door.at) <= 1);
                     all.push(Tally {
                         label: format!("Open: {}, {}", door.kind.name(), mouth.side),
                         ids: leaves.map(|leaf| leaf.id).collect(),
                     });
                 }
-                Feature::Trap(trap) => {
-                    all.push(Tally { label: format!("Sprung: {}, {}", trap.name, mouth.side), ids: vec![trap.id] })
-                }
+                Feature::Trap(trap) => all.push(Tally {
+                    label: format!("Sprung: {}, {}", trap.name, mouth.side),
+                    ids: vec![trap.id],
+                }),
                 _ => {}
             }
         }

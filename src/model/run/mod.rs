@@ -40,7 +40,10 @@ pub enum Secret {
 impl Secret {
     /// It is told or handed over, and is no part of the map's shape.
     pub fn is_handout(self) -> bool {
-        !matches!(self, Self::Room(_) | Self::Passage(_) | Self::Arm(..) | Self::Door(_) | Self::Trap(_))
+        !matches!(
+            self,
+            Self::Room(_) | Self::Passage(_) | Self::Arm(..) | Self::Door(_) | Self::Trap(_)
+        )
     }
 }
 
@@ -80,19 +83,28 @@ pub struct Wanderer {
 
 impl Wanderer {
     pub fn stat_block(self, dungeon: &Dungeon) -> Option<&String> {
-        dungeon.wandering.get(usize::from(self.face))?.creatures.get(usize::from(self.nth))
+        dungeon
+            .wandering
+            .get(usize::from(self.face))?
+            .creatures
+            .get(usize::from(self.nth))
     }
 }
 
 impl Event {
     pub fn room_shown(room: RoomNumber) -> Self {
-        Self::Shown { room, secret: Secret::Room(room) }
+        Self::Shown {
+            room,
+            secret: Secret::Room(room),
+        }
     }
 
     /// Where it happened, unless it matters everywhere.
     pub fn room(self) -> Option<RoomNumber> {
         match self {
-            Self::Shown { room, .. } | Self::Hidden { room, .. } | Self::Marked { room, .. } => Some(room),
+            Self::Shown { room, .. } | Self::Hidden { room, .. } | Self::Marked { room, .. } => {
+                Some(room)
+            }
             Self::AllHidden | Self::Moved(_) | Self::Waited { .. } | Self::Beaten(_) => None,
         }
     }
@@ -115,8 +127,14 @@ impl Run {
             Event::Hidden { secret, .. } => _ = self.shown.remove(&secret),
             Event::AllHidden => (self.shown, self.party) = Default::default(),
             Event::Moved(room) => self.party = Some(room),
-            Event::Marked { id, is_spent: true, .. } => _ = self.spent.insert(id),
-            Event::Marked { id, is_spent: false, .. } => _ = self.spent.remove(&id),
+            Event::Marked {
+                id, is_spent: true, ..
+            } => _ = self.spent.insert(id),
+            Event::Marked {
+                id,
+                is_spent: false,
+                ..
+            } => _ = self.spent.remove(&id),
             Event::Waited { minutes } => self.minutes = self.minutes.saturating_add(minutes),
             Event::Beaten(wanderer) => self.beaten.push(wanderer),
         }
@@ -135,17 +153,40 @@ impl Run {
     }
 
     pub fn seen_rooms(&self) -> impl Iterator<Item = RoomNumber> {
-        self.shown.iter().filter_map(|secret| if let Secret::Room(room) = secret { Some(*room) } else { None })
+        self.shown.iter().filter_map(|secret| {
+            if let Secret::Room(room) = secret {
+                Some(*room)
+            } else {
+                None
+            }
+        })
     }
 
     /// The shortest log that would get here.
     pub fn events(&self, dungeon: &Dungeon) -> Vec<Event> {
-        let shown = secrets(dungeon).into_iter().filter(|&(_, secret)| self.shows(secret));
-        let mut events: Vec<Event> = shown.map(|(room, secret)| Event::Shown { room, secret }).collect();
-        let spent = spendable(dungeon).into_iter().filter(|&(_, id)| self.has_spent(id));
-        events.extend(spent.map(|(room, id)| Event::Marked { room, id, is_spent: true }));
-        events.extend(self.party.map(Event::Moved).into_iter().chain(self.beaten.iter().copied().map(Event::Beaten)));
-        events.extend((self.minutes > 0).then_some(Event::Waited { minutes: self.minutes }));
+        let shown = secrets(dungeon)
+            .into_iter()
+            .filter(|&(_, secret)| self.shows(secret));
+        let mut events: Vec<Event> = shown
+            .map(|(room, secret)| Event::Shown { room, secret })
+            .collect();
+        let spent = spendable(dungeon)
+            .into_iter()
+            .filter(|&(_, id)| self.has_spent(id));
+        events.extend(spent.map(|(room, id)| Event::Marked {
+            room,
+            id,
+            is_spent: true,
+        }));
+        events.extend(
+            self.party
+                .map(Event::Moved)
+                .into_iter()
+                .chain(self.beaten.iter().copied().map(Event::Beaten)),
+        );
+        events.extend((self.minutes > 0).then_some(Event::Waited {
+            minutes: self.minutes,
+        }));
         events
     }
 }
@@ -171,12 +212,21 @@ pub fn spendable(dungeon: &Dungeon) -> Vec<(RoomNumber, Id)> {
     let mut all = Vec::new();
     for floor in &dungeon.floors {
         for room in &floor.rooms {
-            let ids = room.monsters.iter().map(|monster| monster.id).chain(room.traps.iter().map(|trap| trap.id));
-            all.extend(ids.chain(room.treasure.iter().map(|treasure| treasure.id)).map(|id| (room.number, id)));
+            let ids = room
+                .monsters
+                .iter()
+                .map(|monster| monster.id)
+                .chain(room.traps.iter().map(|trap| trap.id));
+            all.extend(
+                ids.chain(room.treasure.iter().map(|treasure| treasure.id))
+                    .map(|id| (room.number, id)),
+            );
         }
         for passage in &floor.passages {
-            let ids =
-                floor.doors_on(&passage.squares).map(|door| door.id).chain(passage.traps.iter().map(|trap| trap.id));
+            let ids = floor
+                .doors_on(&passage.squares)
+                .map(|door| door.id)
+                .chain(passage.traps.iter().map(|trap| trap.id));
             all.extend(ids.map(|id| (passage.rooms[0], id)));
         }
     }
@@ -204,10 +254,17 @@ pub fn secrets(dungeon: &Dungeon) -> Vec<(RoomNumber, Secret)> {
         }
         for passage in &floor.passages {
             let room = passage.rooms[0];
-            let hidden_doors = floor.doors_on(&passage.squares).filter(|door| door.kind == DoorKind::Secret);
+            let hidden_doors = floor
+                .doors_on(&passage.squares)
+                .filter(|door| door.kind == DoorKind::Secret);
             secrets.push((room, Secret::Passage(passage.id)));
             if passage.is_junction() {
-                secrets.extend(passage.rooms.iter().map(|&to| (to, Secret::Arm(passage.id, to))));
+                secrets.extend(
+                    passage
+                        .rooms
+                        .iter()
+                        .map(|&to| (to, Secret::Arm(passage.id, to))),
+                );
             }
             secrets.extend(hidden_doors.map(|door| (room, Secret::Door(door.id))));
             secrets.extend(

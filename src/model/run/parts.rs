@@ -50,27 +50,65 @@ impl Part {
     }
 
     pub fn showing(&self) -> Vec<Event> {
-        self.secrets.iter().chain(&self.along).map(|&secret| Event::Shown { room: self.room, secret }).collect()
+        self.secrets
+            .iter()
+            .chain(&self.along)
+            .map(|&secret| Event::Shown {
+                room: self.room,
+                secret,
+            })
+            .collect()
     }
 
     /// Takes back all that showing it did.
     pub fn hiding(&self) -> Vec<Event> {
-        self.secrets.iter().chain(&self.along).map(|&secret| Event::Hidden { room: self.room, secret }).collect()
+        self.secrets
+            .iter()
+            .chain(&self.along)
+            .map(|&secret| Event::Hidden {
+                room: self.room,
+                secret,
+            })
+            .collect()
     }
 }
 
 /// A room's handouts, traps, doors and passages, each with a label of its own.
 pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
-    let Some((floor_index, room)) = dungeon.locate(number) else { return Vec::new() };
-    let mut list = PartList { floor_number: floor_index + 1, room: number, parts: Vec::new() };
-    for handouts::Showable { token, label, secrets } in handouts::of_room(dungeon, room) {
-        list.parts.push(Part { token, label, news: String::new(), room: number, secrets, behind: None, along: None });
+    let Some((floor_index, room)) = dungeon.locate(number) else {
+        return Vec::new();
+    };
+    let mut list = PartList {
+        floor_number: floor_index + 1,
+        room: number,
+        parts: Vec::new(),
+    };
+    for handouts::Showable {
+        token,
+        label,
+        secrets,
+    } in handouts::of_room(dungeon, room)
+    {
+        list.parts.push(Part {
+            token,
+            label,
+            news: String::new(),
+            room: number,
+            secrets,
+            behind: None,
+            along: None,
+        });
     }
     for trap in &room.traps {
         list.add_trap(trap, &format!("at {}", square_name(room.bounds(), trap.at)));
     }
     for exit in dungeon.exits(number) {
-        if let Way::Passage { passage, mouth, routes } = exit.way {
+        if let Way::Passage {
+            passage,
+            mouth,
+            routes,
+        } = exit.way
+        {
             for route in &routes {
                 list.add_route(passage, &mouth, route);
             }
@@ -86,34 +124,71 @@ struct PartList {
 }
 
 impl PartList {
-    fn add(&mut self, kind: &str, at: Square, secret: Secret, label: String, news: String) -> &mut Part {
+    fn add(
+        &mut self,
+        kind: &str,
+        at: Square,
+        secret: Secret,
+        label: String,
+        news: String,
+    ) -> &mut Part {
         let token = format!("{kind}.{}.{}.{}", self.floor_number, at.x, at.y);
-        self.parts.push(Part { token, label, news, room: self.room, secrets: vec![secret], behind: None, along: None });
+        self.parts.push(Part {
+            token,
+            label,
+            news,
+            room: self.room,
+            secrets: vec![secret],
+            behind: None,
+            along: None,
+        });
         self.parts.last_mut().expect("one was just added")
     }
 
     fn add_trap(&mut self, trap: &Trap, place: &str) -> &mut Part {
         let name = text::excerpt(&trap.name, NAME_IN_LABEL);
-        let (label, news) = (format!("Trap: {name} {place}"), format!("A trap: {name} {place}."));
+        let (label, news) = (
+            format!("Trap: {name} {place}"),
+            format!("A trap: {name} {place}."),
+        );
         if !trap.tell.is_empty() {
-            self.add("tell", trap.at, Secret::Tell(trap.id), format!("Telltale sign, {place}"), String::new());
+            self.add(
+                "tell",
+                trap.at,
+                Secret::Tell(trap.id),
+                format!("Telltale sign, {place}"),
+                String::new(),
+            );
         }
         self.add("trap", trap.at, Secret::Trap(trap.id), label, news)
     }
 
     fn add_door(&mut self, door: &Door, place: &str) -> &mut Part {
-        let (label, news) = (format!("Secret door {place}"), format!("A secret door {place}."));
+        let (label, news) = (
+            format!("Secret door {place}"),
+            format!("A secret door {place}."),
+        );
         self.add("door", door.at, Secret::Door(door.id), label, news)
     }
 
     fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route) {
         let side = mouth.side;
-        let walk = if passage.is_junction() { Secret::Arm(passage.id, route.to) } else { Secret::Passage(passage.id) };
+        let walk = if passage.is_junction() {
+            Secret::Arm(passage.id, route.to)
+        } else {
+            Secret::Passage(passage.id)
+        };
         let (mut door_in_wall, mut last_door) = (None, None);
         for feature in &route.features {
             match *feature {
                 Feature::Door(door) if door.kind == DoorKind::Locked && last_door.is_none() => {
-                    self.add("lock", door.at, Secret::Lock(door.id), format!("Lock, {side}"), String::new());
+                    self.add(
+                        "lock",
+                        door.at,
+                        Secret::Lock(door.id),
+                        format!("Lock, {side}"),
+                        String::new(),
+                    );
                 }
                 Feature::Door(door) if door.kind != DoorKind::Secret => {}
                 Feature::Door(door) if mouth.outside.contains(&door.at) => {
@@ -135,13 +210,26 @@ impl PartList {
         }
         let news = format!("The way {side}.");
         if passage.is_junction() {
-            self.add("arm", route.end, walk, format!("Passage, {side}, as far as room {}", route.to), news).behind =
-                last_door;
+            self.add(
+                "arm",
+                route.end,
+                walk,
+                format!("Passage, {side}, as far as room {}", route.to),
+                news,
+            )
+            .behind = last_door;
         } else {
-            let part = self.add("passage", passage.squares[0], walk, format!("Passage, {side}"), news);
+            let part = self.add(
+                "passage",
+                passage.squares[0],
+                walk,
+                format!("Passage, {side}"),
+                news,
+            );
             part.behind = door_in_wall;
             // From inside a secret passage, the door at its other end is plain to see.
-            part.secrets.extend(last_door.filter(|_| door_in_wall.is_some() && last_door != door_in_wall));
+            part.secrets
+                .extend(last_door.filter(|_| door_in_wall.is_some() && last_door != door_in_wall));
         }
     }
 
@@ -150,8 +238,15 @@ impl PartList {
         let mut labels: Vec<String> = Vec::new();
         let mut parts = Vec::new();
         for same in grouped(self.parts, |part| part.token.clone()) {
-            let secrets = same.iter().flat_map(|part| part.secrets.clone()).unique().collect();
-            let mut part = Part { secrets, ..same[0].clone() };
+            let secrets = same
+                .iter()
+                .flat_map(|part| part.secrets.clone())
+                .unique()
+                .collect();
+            let mut part = Part {
+                secrets,
+                ..same[0].clone()
+            };
             labels.push(part.label.clone());
             let nth = labels.iter().filter(|&label| *label == part.label).count();
             if nth > 1 {

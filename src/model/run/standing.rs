@@ -10,7 +10,11 @@ const NOWHERE: RoomNumber = 0;
 
 impl Run {
     pub fn has_cleared(&self, room: &Room) -> bool {
-        !room.monsters.is_empty() && room.monsters.iter().all(|monster| self.has_spent(monster.id))
+        !room.monsters.is_empty()
+            && room
+                .monsters
+                .iter()
+                .all(|monster| self.has_spent(monster.id))
     }
 
     /// Without the dead and what has been taken, with its doors opened and its traps sprung.
@@ -21,11 +25,22 @@ impl Run {
         let mut dungeon = dungeon.clone();
         let mut dead = Vec::new();
         for floor in &mut dungeon.floors {
-            for door in floor.doors.iter_mut().filter(|door| self.has_spent(door.id) && door.kind != DoorKind::Secret) {
-                door.kind = if door.kind == DoorKind::Portcullis { DoorKind::Arch } else { DoorKind::Door };
+            for door in floor
+                .doors
+                .iter_mut()
+                .filter(|door| self.has_spent(door.id) && door.kind != DoorKind::Secret)
+            {
+                door.kind = if door.kind == DoorKind::Portcullis {
+                    DoorKind::Arch
+                } else {
+                    DoorKind::Door
+                };
                 (door.dc, door.key_room, door.opens_with) = (None, None, "opened".into());
             }
-            floor.passages.iter_mut().for_each(|passage| self.spring(&mut passage.traps));
+            floor
+                .passages
+                .iter_mut()
+                .for_each(|passage| self.spring(&mut passage.traps));
             for room in &mut floor.rooms {
                 dead.extend(
                     room.monsters
@@ -33,12 +48,17 @@ impl Run {
                         .filter_map(|monster| monster.person),
                 );
                 // A handout that has been taken can still be read.
-                room.treasure.retain(|treasure| !self.has_spent(treasure.id) || !treasure.reads.is_empty());
+                room.treasure
+                    .retain(|treasure| !self.has_spent(treasure.id) || !treasure.reads.is_empty());
                 self.spring(&mut room.traps);
             }
         }
         if let Some(story) = &mut dungeon.story {
-            story.people.iter_mut().filter(|who| dead.contains(&who.id)).for_each(|who| who.room = NOWHERE);
+            story
+                .people
+                .iter_mut()
+                .filter(|who| dead.contains(&who.id))
+                .for_each(|who| who.room = NOWHERE);
             story
                 .clues
                 .iter_mut()

@@ -13,9 +13,15 @@ const ZIP_ENTRY_BYTES: usize = 500;
 impl Export {
     /// Text cannot be scaled down, but it packs to a tenth.
     pub(super) fn compressed_to(mut self, limit: usize) -> Self {
-        for file in self.files.iter_mut().filter(|file| file.bytes.len() > limit && file.description.is_none()) {
-            self.remarks
-                .push(format!("{} is over the upload limit, so it comes gzipped: unpack it before use.", file.name));
+        for file in self
+            .files
+            .iter_mut()
+            .filter(|file| file.bytes.len() > limit && file.description.is_none())
+        {
+            self.remarks.push(format!(
+                "{} is over the upload limit, so it comes gzipped: unpack it before use.",
+                file.name
+            ));
             let mut packed = Vec::new();
             flate2::read::GzEncoder::new(file.bytes.as_slice(), flate2::Compression::best())
                 .read_to_end(&mut packed)
@@ -39,17 +45,27 @@ impl Export {
         let (mut pictures, before) = (pictures.peekable(), self.files.len());
         while pictures.peek().is_some() {
             let (mut zip, mut size) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
-            while let Some(file) =
-                pictures.next_if(|file| size == 0 || size + file.bytes.len() + ZIP_ENTRY_BYTES <= order.size_limit)
-            {
+            while let Some(file) = pictures.next_if(|file| {
+                size == 0 || size + file.bytes.len() + ZIP_ENTRY_BYTES <= order.size_limit
+            }) {
                 size += file.bytes.len() + ZIP_ENTRY_BYTES;
-                zip.start_file(file.name, SimpleFileOptions::default()).expect("its names differ");
-                zip.write_all(&file.bytes).expect("memory can be written to");
+                zip.start_file(file.name, SimpleFileOptions::default())
+                    .expect("its names differ");
+                zip.write_all(&file.bytes)
+                    .expect("memory can be written to");
             }
             let nth = self.files.len() - before + 1;
-            let name = if nth == 1 { format!("{stem}.zip") } else { format!("{stem}-{nth}.zip") };
-            self.add(name, zip.finish().expect("memory can be written to").into_inner());
+            let name = if nth == 1 {
+                format!("{stem}.zip")
+            } else {
+                format!("{stem}-{nth}.zip")
+            };
+            self.add(
+                name,
+                zip.finish().expect("memory can be written to").into_inner(),
+            );
         }
-        self.remarks.push("The rooms' close-ups are zipped: unpack them into the key's folder.".into());
+        self.remarks
+            .push("The rooms' close-ups are zipped: unpack them into the key's folder.".into());
     }
 }

@@ -105,18 +105,35 @@ pub fn stem(name: &str) -> String {
     const LONGEST: usize = 80;
     let mut slug = text::slug(&deunicode::deunicode(name));
     slug.truncate(LONGEST);
-    if slug.is_empty() { "dungeon".into() } else { slug }
+    if slug.is_empty() {
+        "dungeon".into()
+    } else {
+        slug
+    }
 }
 
-pub fn export(content: &Content, dungeon: &Dungeon, run: &Run, order: &Order) -> Result<Export, ExportError> {
-    if order.floor.is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into())) {
+pub fn export(
+    content: &Content,
+    dungeon: &Dungeon,
+    run: &Run,
+    order: &Order,
+) -> Result<Export, ExportError> {
+    if order
+        .floor
+        .is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into()))
+    {
         return Err(ExportError::NoSuchFloor(dungeon.floors.len()));
     }
     let document = || Document::new(content, dungeon, run, order);
     let mut export = Export::default();
     match order.format {
-        Format::Json if order.audience == Audience::Players => return Err(ExportError::JsonForPlayers),
-        Format::Json => export.add(format!("{}.json", order.stem), file::write(content, dungeon, run).into_bytes()),
+        Format::Json if order.audience == Audience::Players => {
+            return Err(ExportError::JsonForPlayers);
+        }
+        Format::Json => export.add(
+            format!("{}.json", order.stem),
+            file::write(content, dungeon, run).into_bytes(),
+        ),
         Format::Png => export.add_maps(&document()?),
         Format::Uvtt => uvtt::write(&document()?, &mut export),
         Format::Foundry => foundry::write(&document()?, &mut export),
@@ -129,22 +146,34 @@ pub fn export(content: &Content, dungeon: &Dungeon, run: &Run, order: &Order) ->
 
 impl Export {
     fn add(&mut self, name: String, bytes: Vec<u8>) {
-        self.files.push(ExportFile { name, bytes, description: None });
+        self.files.push(ExportFile {
+            name,
+            bytes,
+            description: None,
+        });
     }
 
     fn add_maps(&mut self, document: &Document) {
         for floor in document.floors() {
             let draw = |budget| render::map(&document.view, floor, budget);
-            let map = Budget::FULL_MAP.png_within(document.order.size_limit, document.order.style, draw);
+            let map =
+                Budget::FULL_MAP.png_within(document.order.size_limit, document.order.style, draw);
             let name = format!("{}.png", document.floor_stem(floor));
             self.remark_on_scale(&name, &map);
-            self.files.push(ExportFile { name, bytes: map.bytes, description: Some(document.view.describe(floor)) });
+            self.files.push(ExportFile {
+                name,
+                bytes: map.bytes,
+                description: Some(document.view.describe(floor)),
+            });
         }
     }
 
     fn remark_on_scale(&mut self, name: &str, file: &Fitted) {
         if file.is_shrunk {
-            self.remarks.push(format!("{name} was scaled down to {} pixels a square to fit.", file.scale));
+            self.remarks.push(format!(
+                "{name} was scaled down to {} pixels a square to fit.",
+                file.scale
+            ));
         }
     }
 }

@@ -24,11 +24,26 @@ pub fn write(document: &Document, export: &mut Export) {
         let picture = table.picture(scene.to_string().len() + SPARE_BYTES);
         scene["resolution"]["pixels_per_grid"] = picture.scale.into();
         let without_picture = scene.to_string().into_bytes();
-        scene["image"] = base64::engine::general_purpose::STANDARD.encode(&picture.bytes).into();
+        scene["image"] = base64::engine::general_purpose::STANDARD
+            .encode(&picture.bytes)
+            .into();
 
         // Owlbear Rodeo reads the grid from the end of a name.
-        let (bounds, budget) = (table.bounds, Budget { scale: picture.scale, ..Budget::TABLETOP });
-        let name = |which: &str| format!("{}{which}-{}x{}", document.floor_stem(floor), bounds.w, bounds.h);
+        let (bounds, budget) = (
+            table.bounds,
+            Budget {
+                scale: picture.scale,
+                ..Budget::TABLETOP
+            },
+        );
+        let name = |which: &str| {
+            format!(
+                "{}{which}-{}x{}",
+                document.floor_stem(floor),
+                bounds.w,
+                bounds.h
+            )
+        };
         let png = |which: &str, what: &str, bytes| ExportFile {
             name: format!("{}.png", name(which)),
             bytes,
@@ -36,16 +51,29 @@ pub fn write(document: &Document, export: &mut Export) {
         };
         export.remark_on_scale(&format!("{}.uvtt", name("")), &picture);
         export.add(format!("{}.uvtt", name("")), scene.to_string().into_bytes());
-        export.files.push(png("", "A plain battle map", picture.bytes));
+        export
+            .files
+            .push(png("", "A plain battle map", picture.bytes));
         export.add(format!("{}-roll20.txt", name("")), without_picture);
         if document.secrets.is_some() {
             let style = document.order.style;
-            if let Some(plain) = unsearched.floor(floor.number).filter(|_| !table.walls.secret.is_empty()) {
+            if let Some(plain) = unsearched
+                .floor(floor.number)
+                .filter(|_| !table.walls.secret.is_empty())
+            {
                 let bytes = render::battlemap(&unsearched, plain, bounds, budget).png(style);
-                export.files.push(png("-no-secrets", "The battle map without what secret doors hide", bytes));
+                export.files.push(png(
+                    "-no-secrets",
+                    "The battle map without what secret doors hide",
+                    bytes,
+                ));
             }
             let bytes = render::overlay(&document.view, floor, bounds, budget).png(style);
-            export.files.push(png("-gm", "The GM's marks, to lay over the battle map", bytes));
+            export.files.push(png(
+                "-gm",
+                "The GM's marks, to lay over the battle map",
+                bytes,
+            ));
         }
     }
 }
@@ -71,20 +99,32 @@ fn unthinnable(ring: &[Point]) -> Vec<Vec<Point>> {
         lines[0].remove(0);
         lines.insert(0, first);
     }
-    lines.iter_mut().skip(1).step_by(2).for_each(|line| line.reverse());
+    lines
+        .iter_mut()
+        .skip(1)
+        .step_by(2)
+        .for_each(|line| line.reverse());
     lines
 }
 
 fn scene(table: &Tabletop) -> Value {
     let point = |at: Point| {
-        let [x, y] = table.place(at).to_array().map(|value| (f64::from(value) * 1000.0).round() / 1000.0);
+        let [x, y] = table
+            .place(at)
+            .to_array()
+            .map(|value| (f64::from(value) * 1000.0).round() / 1000.0);
         json!({ "x": x, "y": y })
     };
     // Importers disagree about objects, so pillars go in with the walls. The format has no secret doors: each is a wall
     // of its own, for the GM to delete or convert.
-    let lines =
-        table.rings().flat_map(|ring| unthinnable(&ring)).chain(table.walls.secret.iter().map(|ends| ends.to_vec()));
-    let doors = table.as_met.doors().filter(|door| matches!(door.kind, DoorKind::Door | DoorKind::Portcullis));
+    let lines = table
+        .rings()
+        .flat_map(|ring| unthinnable(&ring))
+        .chain(table.walls.secret.iter().map(|ends| ends.to_vec()));
+    let doors = table
+        .as_met
+        .doors()
+        .filter(|door| matches!(door.kind, DoorKind::Door | DoorKind::Portcullis));
     let portals = doors.map(|door| {
         json!({
             "position": point(door.at.centre()),

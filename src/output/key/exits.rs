@@ -14,28 +14,58 @@ const MOST_SIGNS: usize = 2;
 /// Where there is a choice of ways on, each has a sign of what lies that way.
 pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, here: RoomNumber, exits: &[Exit]) -> Vec<Line> {
     let is_plain = |route: &&Route| {
-        !route.features.iter().any(|feature| matches!(feature, Feature::Door(door) if door.kind == DoorKind::Secret))
+        !route
+            .features
+            .iter()
+            .any(|feature| matches!(feature, Feature::Door(door) if door.kind == DoorKind::Secret))
     };
-    let routes =
-        exits.iter().flat_map(|exit| if let Way::Passage { routes, .. } = &exit.way { routes.as_slice() } else { &[] });
-    let onward: Vec<RoomNumber> =
-        routes.filter(is_plain).map(|route| route.to).filter(|&to| to > here).unique().collect();
+    let routes = exits.iter().flat_map(|exit| {
+        if let Way::Passage { routes, .. } = &exit.way {
+            routes.as_slice()
+        } else {
+            &[]
+        }
+    });
+    let onward: Vec<RoomNumber> = routes
+        .filter(is_plain)
+        .map(|route| route.to)
+        .filter(|&to| to > here)
+        .unique()
+        .collect();
     let sign = |to: RoomNumber| {
-        let room = dungeon.room(to).filter(|room| onward.len() > 1 && onward.contains(&to) && !room.sign.is_empty());
+        let room = dungeon
+            .room(to)
+            .filter(|room| onward.len() > 1 && onward.contains(&to) && !room.sign.is_empty());
         room.map(|room| Line::of(" (").italic(&room.sign).plain(")"))
     };
-    exits.iter().map(|exit| exit_line(dungeon, floor, exit, &sign)).collect()
+    exits
+        .iter()
+        .map(|exit| exit_line(dungeon, floor, exit, &sign))
+        .collect()
 }
 
-fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, sign: &impl Fn(RoomNumber) -> Option<Line>) -> Line {
+fn exit_line(
+    dungeon: &Dungeon,
+    floor: &Floor,
+    exit: &Exit,
+    sign: &impl Fn(RoomNumber) -> Option<Line>,
+) -> Line {
     let line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
         Way::Passage { mouth, routes, .. } => {
-            let side = Line::default().bold(format!("{}:", capitalised(&mouth.side.to_string()))).plain(" ");
-            let [route] = routes.as_slice() else { return side.then(junction(floor, mouth, routes, sign)) };
+            let side = Line::default()
+                .bold(format!("{}:", capitalised(&mouth.side.to_string())))
+                .plain(" ");
+            let [route] = routes.as_slice() else {
+                return side.then(junction(floor, mouth, routes, sign));
+            };
             let is_open = !matches!(route.features.first(), Some(Feature::Door(_)));
-            let steps = is_open.then(|| Line::of("opening")).into_iter().chain(steps(floor, &route.features));
-            let bend = (route.arrives != mouth.side).then(|| Line::of(format!("turns {}", route.arrives)));
+            let steps = is_open
+                .then(|| Line::of("opening"))
+                .into_iter()
+                .chain(steps(floor, &route.features));
+            let bend =
+                (route.arrives != mouth.side).then(|| Line::of(format!("turns {}", route.arrives)));
             side.then(Line::joined(steps.chain(bend), ", "))
         }
     };
@@ -48,9 +78,16 @@ fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, sign: &impl Fn(RoomN
 }
 
 /// "door, then a junction → 3, 4 (locked door), 7". The rooms' own entries have the rest.
-fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route], sign: &impl Fn(RoomNumber) -> Option<Line>) -> Line {
+fn junction(
+    floor: &Floor,
+    mouth: &Mouth,
+    routes: &[Route],
+    sign: &impl Fn(RoomNumber) -> Option<Line>,
+) -> Line {
     let mut signs = 0..MOST_SIGNS;
-    let near = floor.door_at(mouth.outside[0]).map_or(Line::of("opening"), |door| door_words(floor, door));
+    let near = floor
+        .door_at(mouth.outside[0])
+        .map_or(Line::of("opening"), |door| door_words(floor, door));
     let arms = routes.iter().map(|route| {
         let mut obstacles = route.features.clone();
         obstacles.retain(|feature| match feature {
@@ -59,22 +96,31 @@ fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route], sign: &impl Fn(RoomN
             Feature::Trap(_) => true,
             Feature::Length { .. } => false,
         });
-        let number = Line::default()
-            .room(route.to, route.to.to_string())
-            .then(sign(route.to).filter(|_| signs.next().is_some()).unwrap_or_default());
+        let number = Line::default().room(route.to, route.to.to_string()).then(
+            sign(route.to)
+                .filter(|_| signs.next().is_some())
+                .unwrap_or_default(),
+        );
         if obstacles.is_empty() {
             number
         } else {
-            number.plain(" by ").then(Line::joined(steps(floor, &obstacles), " and "))
+            number
+                .plain(" by ")
+                .then(Line::joined(steps(floor, &obstacles), " and "))
         }
     });
-    let underfoot = routes.iter().flat_map(|route| &route.features).filter_map(|feature| match feature {
-        Feature::Terrain(terrain, _) if !terrain.blocks => Some(terrain.name.to_lowercase()),
-        _ => None,
-    });
-    let underfoot =
-        Some(underfoot.unique().join(", ")).filter(|names| !names.is_empty()).map(|names| format!(" ({names})"));
-    near.plain(format!(", junction{} → ", underfoot.unwrap_or_default())).then(Line::joined(arms, ", "))
+    let underfoot = routes
+        .iter()
+        .flat_map(|route| &route.features)
+        .filter_map(|feature| match feature {
+            Feature::Terrain(terrain, _) if !terrain.blocks => Some(terrain.name.to_lowercase()),
+            _ => None,
+        });
+    let underfoot = Some(underfoot.unique().join(", "))
+        .filter(|names| !names.is_empty())
+        .map(|names| format!(" ({names})"));
+    near.plain(format!(", junction{} → ", underfoot.unwrap_or_default()))
+        .then(Line::joined(arms, ", "))
 }
 
 fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
@@ -84,13 +130,23 @@ fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
         steps.push(match *feature {
             Feature::Length { feet } => Line::of(format!("{feet} ft")),
             Feature::Terrain(terrain, heading) if terrain.kind == TerrainKind::Steps => {
-                Line::of(if terrain.toward == Some(heading.opposite()) { "steps up" } else { "steps down" })
+                Line::of(if terrain.toward == Some(heading.opposite()) {
+                    "steps up"
+                } else {
+                    "steps down"
+                })
             }
             Feature::Terrain(terrain, _) => Line::of(terrain.name.to_lowercase()),
-            Feature::Trap(trap) if trap.find.is_empty() => Line::default().bold(trap.name.to_lowercase()),
-            Feature::Trap(trap) => Line::default().bold(trap.name.to_lowercase()).plain(format!(" ({})", trap.find)),
+            Feature::Trap(trap) if trap.find.is_empty() => {
+                Line::default().bold(trap.name.to_lowercase())
+            }
+            Feature::Trap(trap) => Line::default()
+                .bold(trap.name.to_lowercase())
+                .plain(format!(" ({})", trap.find)),
             // The door at the far end of a secret passage works like the near one.
-            Feature::Door(door) if door.kind == DoorKind::Secret && catch == Some(&door.opens_with) => {
+            Feature::Door(door)
+                if door.kind == DoorKind::Secret && catch == Some(&door.opens_with) =>
+            {
                 Line::of(door.kind.name())
             }
             Feature::Door(door) => {
@@ -113,10 +169,29 @@ pub fn door_words(floor: &Floor, door: &Door) -> Line {
         Some(room) => format!("{} in room {room}", door.opens_with),
         None => door.opens_with.clone(),
     };
-    let details: Vec<String> =
-        door.dc.map(|dc| format!("{check} {dc}")).into_iter().chain((!how.is_empty()).then_some(how)).collect();
-    let name = door.kind.name().replace("door", if floor.is_double(door) { "double doors" } else { "door" });
+    let details: Vec<String> = door
+        .dc
+        .map(|dc| format!("{check} {dc}"))
+        .into_iter()
+        .chain((!how.is_empty()).then_some(how))
+        .collect();
+    let name = door.kind.name().replace(
+        "door",
+        if floor.is_double(door) {
+            "double doors"
+        } else {
+            "door"
+        },
+    );
     let is_bold = matches!(door.kind, DoorKind::Locked | DoorKind::Secret);
-    let name = if is_bold { Line::default().bold(name) } else { Line::of(name) };
-    if details.is_empty() { name } else { name.plain(format!(" ({})", details.join("; "))) }
+    let name = if is_bold {
+        Line::default().bold(name)
+    } else {
+        Line::of(name)
+    };
+    if details.is_empty() {
+        name
+    } else {
+        name.plain(format!(" ({})", details.join("; ")))
+    }
 }

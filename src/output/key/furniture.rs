@@ -13,17 +13,27 @@ pub struct Explained(BTreeSet<String>);
 
 /// "(f) Long tables ×2"
 pub fn tagged(group: &FurnitureGroup) -> Line {
-    let count = if group.pieces.len() > 1 { format!(" ×{}", group.pieces.len()) } else { String::new() };
+    let count = if group.pieces.len() > 1 {
+        format!(" ×{}", group.pieces.len())
+    } else {
+        String::new()
+    };
     Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
 }
 
 /// A use is written for one piece, however many the room has: "Torch: snatch it".
 fn use_of(piece: &Furniture) -> Line {
-    Line::default().bold(format!("{}:", piece.name)).plain(format!(" {}.", piece.use_in_play))
+    Line::default()
+        .bold(format!("{}:", piece.name))
+        .plain(format!(" {}.", piece.use_in_play))
 }
 
 fn is_oddity(room: &Room, group: &FurnitureGroup) -> bool {
-    group.pieces.iter().all(|piece| room.oddity.as_ref().is_some_and(|oddity| oddity.at == Some(piece.at)))
+    group.pieces.iter().all(|piece| {
+        room.oddity
+            .as_ref()
+            .is_some_and(|oddity| oddity.at == Some(piece.at))
+    })
 }
 
 impl Explained {
@@ -33,15 +43,24 @@ impl Explained {
         // An oddity has rules of its own.
         groups.retain(|group| !is_oddity(room, group));
         groups.sort_by_key(|group| (group.pieces[0].built_in, group.pieces[0].flat));
-        let fresh = groups.iter().filter(|group| self.0.insert(group.pieces[0].use_in_play.clone()));
-        let uses: Vec<Line> = fresh.take(USES_ON_CARD).map(|group| use_of(group.pieces[0])).collect();
+        let fresh = groups
+            .iter()
+            .filter(|group| self.0.insert(group.pieces[0].use_in_play.clone()));
+        let uses: Vec<Line> = fresh
+            .take(USES_ON_CARD)
+            .map(|group| use_of(group.pieces[0]))
+            .collect();
         (!uses.is_empty()).then(|| Line::joined(uses, " "))
     }
 
     /// The uses that no room's entry had space for.
     pub fn the_rest<'a>(mut self, rooms: impl Iterator<Item = &'a Room>) -> Option<Section> {
         let mut pieces: Vec<_> = rooms
-            .flat_map(|room| FurnitureGroup::all(&room.furniture).into_iter().filter(|group| !is_oddity(room, group)))
+            .flat_map(|room| {
+                FurnitureGroup::all(&room.furniture)
+                    .into_iter()
+                    .filter(|group| !is_oddity(room, group))
+            })
             .map(|group| group.pieces[0])
             .filter(|piece| self.0.insert(piece.use_in_play.clone()))
             .collect();
@@ -57,7 +76,11 @@ pub fn all_uses(room: &Room) -> Option<Section> {
         groups.iter().map(|group| {
             tagged(group).plain(format!(
                 " · {}.",
-                if is_oddity(room, group) { "see the room's card" } else { &group.pieces[0].use_in_play }
+                if is_oddity(room, group) {
+                    "see the room's card"
+                } else {
+                    &group.pieces[0].use_in_play
+                }
             ))
         }),
     )

@@ -52,27 +52,42 @@ impl Line {
         for (emphasis, text) in &self.0 {
             let mut done = 0;
             for found in
-                pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain { text } else { "" })
+                pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain {
+                    text
+                } else {
+                    ""
+                })
             {
-                if let Some((words, number)) =
-                    found.get(0).zip(found[1].parse().ok().filter(|&number| is_there(number)))
+                if let Some((words, number)) = found
+                    .get(0)
+                    .zip(found[1].parse().ok().filter(|&number| is_there(number)))
                 {
-                    line = line.plain(&text[done..words.start()]).room(number, words.as_str());
+                    line = line
+                        .plain(&text[done..words.start()])
+                        .room(number, words.as_str());
                     done = words.end();
                 }
             }
             let is_dead = matches!(*emphasis, Emphasis::Room(number) if !is_there(number));
-            line = line.with(if is_dead { Emphasis::Plain } else { *emphasis }, &text[done..]);
+            line = line.with(
+                if is_dead { Emphasis::Plain } else { *emphasis },
+                &text[done..],
+            );
         }
         line
     }
 
     pub fn then(self, more: Self) -> Self {
-        more.0.into_iter().fold(self, |line, (emphasis, text)| line.with(emphasis, text))
+        more.0
+            .into_iter()
+            .fold(self, |line, (emphasis, text)| line.with(emphasis, text))
     }
 
     pub fn joined(lines: impl IntoIterator<Item = Self>, joint: &str) -> Self {
-        lines.into_iter().reduce(|all, line| all.plain(joint).then(line)).unwrap_or_default()
+        lines
+            .into_iter()
+            .reduce(|all, line| all.plain(joint).then(line))
+            .unwrap_or_default()
     }
 
     pub fn length(&self) -> usize {
@@ -82,9 +97,18 @@ impl Line {
     /// As Markdown, on one line, with `escape` applied to every word of it.
     pub fn markdown(&self, escape: impl Fn(&str) -> String) -> String {
         let plain = |(emphasis, text): &(Emphasis, String)| {
-            (if matches!(emphasis, Emphasis::Room(_)) { Emphasis::Plain } else { *emphasis }, text.clone())
+            (
+                if matches!(emphasis, Emphasis::Room(_)) {
+                    Emphasis::Plain
+                } else {
+                    *emphasis
+                },
+                text.clone(),
+            )
         };
-        Self::default().then(Self(self.0.iter().map(plain).collect())).markdown_with_links(escape, |_| String::new())
+        Self::default()
+            .then(Self(self.0.iter().map(plain).collect()))
+            .markdown_with_links(escape, |_| String::new())
     }
 
     pub fn markdown_with_links(
@@ -116,7 +140,10 @@ impl Section {
     /// Nothing, if there is nothing to say.
     pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         let lines: Vec<Line> = lines.into_iter().collect();
-        (!lines.is_empty()).then(|| Self { title: title.into(), lines })
+        (!lines.is_empty()).then(|| Self {
+            title: title.into(),
+            lines,
+        })
     }
 }
 
@@ -126,7 +153,13 @@ pub fn backslashed(text: &str, special: &str) -> String {
     for (index, letter) in text.char_indices() {
         let opens_list = match letter {
             '-' | '+' | '=' => text[..index].trim().is_empty(),
-            '.' | ')' => index > 0 && text[..index].trim_start().bytes().all(|byte| byte.is_ascii_digit()),
+            '.' | ')' => {
+                index > 0
+                    && text[..index]
+                        .trim_start()
+                        .bytes()
+                        .all(|byte| byte.is_ascii_digit())
+            }
             _ => false,
         };
         if opens_list || special.contains(letter) {

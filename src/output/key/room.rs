@@ -8,8 +8,8 @@ use super::terrain::terrain_lines;
 use super::{Line, Section, occupants};
 use crate::content::Content;
 use crate::model::dungeon::{
-    Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap, Way, body_of,
-    square_name,
+    Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap,
+    Way, body_of, square_name,
 };
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::Rect;
@@ -34,12 +34,24 @@ pub struct Card {
 }
 
 impl Card {
-    pub fn for_gm(content: &Content, dungeon: &Dungeon, room: &Room, explained: &mut Explained) -> Self {
+    pub fn for_gm(
+        content: &Content,
+        dungeon: &Dungeon,
+        room: &Room,
+        explained: &mut Explained,
+    ) -> Self {
         let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
         let exits = dungeon.exits(room.number);
-        let aloud = format!("{} {}", occupants::in_sight(content, dungeon, room), room.description);
+        let aloud = format!(
+            "{} {}",
+            occupants::in_sight(content, dungeon, room),
+            room.description
+        );
         let read_aloud = paragraphs(&aloud, &occupants::nouns(dungeon, room));
-        let oddity = room.oddity.iter().map(|oddity| occupants::answer(&oddity.glimpse, &oddity.name, &oddity.text));
+        let oddity = room
+            .oddity
+            .iter()
+            .map(|oddity| occupants::answer(&oddity.glimpse, &oddity.name, &oddity.text));
         let rest = [
             occupants::fight(content, dungeon, room),
             occupants::finds(dungeon, room),
@@ -50,12 +62,21 @@ impl Card {
         ]
         .concat();
         let ways = exit_lines(dungeon, floor, room.number, &exits);
-        let length: usize = [&read_aloud, &occupants::people(dungeon, room, false), &rest, &ways]
-            .into_iter()
-            .flatten()
-            .map(Line::length)
-            .sum();
-        let mut lines = [occupants::people(dungeon, room, length > CROWDED_ENTRY), rest].concat();
+        let length: usize = [
+            &read_aloud,
+            &occupants::people(dungeon, room, false),
+            &rest,
+            &ways,
+        ]
+        .into_iter()
+        .flatten()
+        .map(Line::length)
+        .sum();
+        let mut lines = [
+            occupants::people(dungeon, room, length > CROWDED_ENTRY),
+            rest,
+        ]
+        .concat();
         if length < FULL_ENTRY {
             lines.extend(explained.main_uses(room));
         }
@@ -64,34 +85,73 @@ impl Card {
             .lines()
             .filter(|line| !line.is_empty())
             .map(|line| Line::default().bold("Note:").plain(format!(" {line}")));
-        let mut facts = facts(body_of(&room.squares, floor.stairs_in(room)), &room.furniture);
+        let mut facts = facts(
+            body_of(&room.squares, floor.stairs_in(room)),
+            &room.furniture,
+        );
         if !room.district.is_empty() {
             facts += &format!(" · {}", room.district);
         }
-        Self::new(room.number, &room.name, facts, read_aloud, [Section::new("", notes.chain(lines).chain(ways))])
+        Self::new(
+            room.number,
+            &room.name,
+            facts,
+            read_aloud,
+            [Section::new("", notes.chain(lines).chain(ways))],
+        )
     }
 
     pub fn for_players(view: &View, room: &RoomView) -> Self {
-        let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture).iter().map(tagged).collect();
+        let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture)
+            .iter()
+            .map(tagged)
+            .collect();
         let passages = room.exits.iter().map(|exit| {
-            let way = exit.stub.doors.first().map_or("opening", |door| door.kind.name());
+            let way = exit
+                .stub
+                .doors
+                .first()
+                .map_or("opening", |door| door.kind.name());
             let known = exit
                 .to
                 .iter()
                 .filter_map(|&number| view.room(number))
-                .map(|other| Line::of(" → ").room(other.number, format!("{} {}", other.number, other.name)));
-            known.fold(labelled(&format!("{}:", capitalised(&exit.side.to_string())), way), Line::then)
+                .map(|other| {
+                    Line::of(" → ").room(other.number, format!("{} {}", other.number, other.name))
+                });
+            known.fold(
+                labelled(&format!("{}:", capitalised(&exit.side.to_string())), way),
+                Line::then,
+            )
         });
-        let stairs = room.stairs.iter().map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
-        let found = |trap: &TrapView| Line::of(format!("{} at {}", trap.name, square_name(room.bounds(), trap.at)));
+        let stairs = room
+            .stairs
+            .iter()
+            .map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
+        let found = |trap: &TrapView| {
+            Line::of(format!(
+                "{} at {}",
+                trap.name,
+                square_name(room.bounds(), trap.at)
+            ))
+        };
         let sections = [
             Section::new("", room.handouts.iter().map(handout)),
-            Section::new("Furniture", (!furniture.is_empty()).then(|| Line::joined(furniture, " · "))),
+            Section::new(
+                "Furniture",
+                (!furniture.is_empty()).then(|| Line::joined(furniture, " · ")),
+            ),
             Section::new("Traps found", room.traps.iter().map(found)),
             Section::new("Exits", passages.chain(stairs)),
         ];
         let body = body_of(&room.squares, &room.stairs);
-        Self::new(room.number, &room.name, facts(body, &room.furniture), paragraphs(&room.description, &[]), sections)
+        Self::new(
+            room.number,
+            &room.name,
+            facts(body, &room.furniture),
+            paragraphs(&room.description, &[]),
+            sections,
+        )
     }
 
     fn new(
@@ -101,7 +161,13 @@ impl Card {
         read_aloud: Vec<Line>,
         sections: impl IntoIterator<Item = Option<Section>>,
     ) -> Self {
-        Self { number, name: name.into(), facts, read_aloud, sections: sections.into_iter().flatten().collect() }
+        Self {
+            number,
+            name: name.into(),
+            facts,
+            read_aloud,
+            sections: sections.into_iter().flatten().collect(),
+        }
     }
 
     pub fn title(&self) -> String {
@@ -110,22 +176,34 @@ impl Card {
 }
 
 fn facts(bounds: Rect, furniture: &[Furniture]) -> String {
-    let light =
-        match furniture.iter().filter_map(|piece| piece.light).max_by_key(|light| light.feet).map(|light| light.kind) {
-            Some(LightKind::Fire) => "firelight",
-            Some(LightKind::Candle) => "candlelight",
-            Some(LightKind::Glow) => "a strange glow",
-            None => "dark",
-        };
-    format!("{} × {} ft · {light}", bounds.w * FEET_PER_SQUARE, bounds.h * FEET_PER_SQUARE)
+    let light = match furniture
+        .iter()
+        .filter_map(|piece| piece.light)
+        .max_by_key(|light| light.feet)
+        .map(|light| light.kind)
+    {
+        Some(LightKind::Fire) => "firelight",
+        Some(LightKind::Candle) => "candlelight",
+        Some(LightKind::Glow) => "a strange glow",
+        None => "dark",
+    };
+    format!(
+        "{} × {} ft · {light}",
+        bounds.w * FEET_PER_SQUARE,
+        bounds.h * FEET_PER_SQUARE
+    )
 }
 
 /// Each noun is set in bold where its own sentence still stands.
 fn paragraphs(text: &str, glimpses: &[Glimpse]) -> Vec<Line> {
     let paragraph = |text: &str| {
-        let start = |glimpse: &Glimpse| Some(text.find(&glimpse.sight)? + glimpse.sight.find(&glimpse.noun)?);
-        let mut nouns: Vec<(usize, &str)> =
-            glimpses.iter().filter_map(|glimpse| Some((start(glimpse)?, glimpse.noun.as_str()))).collect();
+        let start = |glimpse: &Glimpse| {
+            Some(text.find(&glimpse.sight)? + glimpse.sight.find(&glimpse.noun)?)
+        };
+        let mut nouns: Vec<(usize, &str)> = glimpses
+            .iter()
+            .filter_map(|glimpse| Some((start(glimpse)?, glimpse.noun.as_str())))
+            .collect();
         nouns.sort_unstable();
         let (mut line, mut done) = (Line::default(), 0);
         for (start, noun) in nouns {
@@ -136,52 +214,96 @@ fn paragraphs(text: &str, glimpses: &[Glimpse]) -> Vec<Line> {
         }
         line.plain(&text[done..])
     };
-    text.lines().map(str::trim).filter(|text| !text.is_empty()).map(paragraph).collect()
+    text.lines()
+        .map(str::trim)
+        .filter(|text| !text.is_empty())
+        .map(paragraph)
+        .collect()
 }
 
 /// The room's own traps, then those in its passages.
 fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
     let entry = |trap: &Trap, place: String| {
-        let tell = Line::default().bold(&trap.name).plain(format!(" {place}. ")).italic(&trap.tell);
-        let rules =
-            [("Trigger", &trap.trigger), ("Effect", &trap.effect), ("Find", &trap.find), ("Defeat", &trap.defeat)];
+        let tell = Line::default()
+            .bold(&trap.name)
+            .plain(format!(" {place}. "))
+            .italic(&trap.tell);
+        let rules = [
+            ("Trigger", &trap.trigger),
+            ("Effect", &trap.effect),
+            ("Find", &trap.find),
+            ("Defeat", &trap.defeat),
+        ];
         rules
             .into_iter()
             .filter(|(_, rule)| !rule.is_empty())
-            .fold(tell, |line, (name, rule)| line.plain(format!(" {name}: {rule}.")))
+            .fold(tell, |line, (name, rule)| {
+                line.plain(format!(" {name}: {rule}."))
+            })
     };
-    let own = grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| {
-        let squares = text::listed(same.iter().map(|trap| square_name(room.bounds(), trap.at)), "and");
-        let host = room.furniture.iter().find(|piece| !piece.flat && piece.rect().contains(same[0].at));
-        let place = match (same[0].mount, host) {
-            (Mount::Object, Some(piece)) => format!("on the {} at {squares}", piece.name.to_lowercase()),
-            (Mount::Wall, _) => format!("in the wall at {squares}"),
-            _ => format!("at {squares}"),
-        };
-        entry(same[0], place)
-    });
+    let own = grouped(&room.traps, |trap| &trap.name)
+        .into_iter()
+        .map(|same| {
+            let squares = text::listed(
+                same.iter().map(|trap| square_name(room.bounds(), trap.at)),
+                "and",
+            );
+            let host = room
+                .furniture
+                .iter()
+                .find(|piece| !piece.flat && piece.rect().contains(same[0].at));
+            let place = match (same[0].mount, host) {
+                (Mount::Object, Some(piece)) => {
+                    format!("on the {} at {squares}", piece.name.to_lowercase())
+                }
+                (Mount::Wall, _) => format!("in the wall at {squares}"),
+                _ => format!("at {squares}"),
+            };
+            entry(same[0], place)
+        });
     let passages = exits.iter().filter_map(|exit| match &exit.way {
         Way::Passage { passage, mouth, .. } => Some((passage, mouth.side)),
         Way::Stairs(_) => None,
     });
     own.chain(passages.flat_map(|(passage, side)| {
-        passage.traps.iter().map(move |trap| entry(trap, format!("in the {side} passage")))
+        passage
+            .traps
+            .iter()
+            .map(move |trap| entry(trap, format!("in the {side} passage")))
     }))
     .collect()
 }
 
 fn treasure(room: &Room) -> impl Iterator<Item = Line> {
-    let (items, papers): (Vec<_>, Vec<_>) = room.treasure.iter().partition(|treasure| treasure.reads.is_empty());
-    let papers =
-        papers.into_iter().map(|paper| labelled(&format!("{} (handout).", capitalised(&paper.item)), &paper.reads));
-    let stashes = grouped(items, |treasure| &treasure.place).into_iter().map(|together| {
-        let items = together.iter().map(|treasure| match treasure.opens {
-            Some(room) => Line::of("the ").bold(&treasure.item).plain(format!(" to room {room}")),
-            None => Line::of(&treasure.item),
-        });
-        let place =
-            if together[0].place.is_empty() { String::new() } else { format!("{}: ", capitalised(&together[0].place)) };
-        Line::default().bold("Treasure.").plain(format!(" {place}")).then(Line::joined(items, "; ")).plain(".")
+    let (items, papers): (Vec<_>, Vec<_>) = room
+        .treasure
+        .iter()
+        .partition(|treasure| treasure.reads.is_empty());
+    let papers = papers.into_iter().map(|paper| {
+        labelled(
+            &format!("{} (handout).", capitalised(&paper.item)),
+            &paper.reads,
+        )
     });
+    let stashes = grouped(items, |treasure| &treasure.place)
+        .into_iter()
+        .map(|together| {
+            let items = together.iter().map(|treasure| match treasure.opens {
+                Some(room) => Line::of("the ")
+                    .bold(&treasure.item)
+                    .plain(format!(" to room {room}")),
+                None => Line::of(&treasure.item),
+            });
+            let place = if together[0].place.is_empty() {
+                String::new()
+            } else {
+                format!("{}: ", capitalised(&together[0].place))
+            };
+            Line::default()
+                .bold("Treasure.")
+                .plain(format!(" {place}"))
+                .then(Line::joined(items, "; "))
+                .plain(".")
+        });
     papers.chain(stashes)
 }

@@ -6,8 +6,17 @@ use crate::output::export::{Format, Order, export};
 use crate::testing::{CONTENT, gm_view, in_layout, in_theme, make};
 
 fn exits(dungeon: &Dungeon, number: u16) -> String {
-    let card = Card::for_gm(&CONTENT, dungeon, dungeon.room(number).unwrap(), &mut Explained::default());
-    card.sections[0].lines.iter().map(|line| line.markdown(str::to_owned)).collect()
+    let card = Card::for_gm(
+        &CONTENT,
+        dungeon,
+        dungeon.room(number).unwrap(),
+        &mut Explained::default(),
+    );
+    card.sections[0]
+        .lines
+        .iter()
+        .map(|line| line.markdown(str::to_owned))
+        .collect()
 }
 
 #[test]
@@ -16,12 +25,20 @@ fn a_rooms_size_leaves_out_the_steps_into_it() {
     let (room, view) = (dungeon.room(1).unwrap(), gm_view(&dungeon));
     let flight = dungeon.floors[0].stairs[0];
     let (bounds, is_vertical) = (room.bounds(), flight.toward.unwrap().is_vertical());
-    let [w, h] = if is_vertical { [bounds.w, bounds.h - flight.size.h] } else { [bounds.w - flight.size.w, bounds.h] };
+    let [w, h] = if is_vertical {
+        [bounds.w, bounds.h - flight.size.h]
+    } else {
+        [bounds.w - flight.size.w, bounds.h]
+    };
     for card in [
         Card::for_gm(&CONTENT, &dungeon, room, &mut Explained::default()),
         Card::for_players(&view, view.room(1).unwrap()),
     ] {
-        assert!(card.facts.starts_with(&format!("{} × {} ft", 5 * w, 5 * h)), "{}", card.facts);
+        assert!(
+            card.facts.starts_with(&format!("{} × {} ft", 5 * w, 5 * h)),
+            "{}",
+            card.facts
+        );
     }
 }
 
@@ -30,24 +47,57 @@ fn each_of_two_stuck_doors_in_a_passage_has_its_dc() {
     let mut dungeon = make("doors", in_layout(Layout::Descent));
     let floor = &mut dungeon.floors[0];
     for door in &mut floor.doors {
-        (door.kind, door.dc, door.key_room, door.opens_with) = (DoorKind::Stuck, Some(13), None, String::new());
+        (door.kind, door.dc, door.key_room, door.opens_with) =
+            (DoorKind::Stuck, Some(13), None, String::new());
     }
-    let doors_in = |squares: &[_]| floor.doors.iter().filter(|door| squares.contains(&door.at)).count();
-    let room = floor.passages.iter().find(|passage| doors_in(&passage.squares) == 2).unwrap().rooms[0];
+    let doors_in = |squares: &[_]| {
+        floor
+            .doors
+            .iter()
+            .filter(|door| squares.contains(&door.at))
+            .count()
+    };
+    let room = floor
+        .passages
+        .iter()
+        .find(|passage| doors_in(&passage.squares) == 2)
+        .unwrap()
+        .rooms[0];
     let exits = exits(&dungeon, room);
-    assert_eq!(exits.matches("stuck door (Athletics 13)").count(), exits.matches("stuck door").count());
+    assert_eq!(
+        exits.matches("stuck door (Athletics 13)").count(),
+        exits.matches("stuck door").count()
+    );
 }
 
 #[test]
 fn a_key_explains_each_piece_of_furniture_exactly_once() {
     let dungeon = make("uses", DungeonRequest::default());
-    let files =
-        export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
+    let files = export(
+        &CONTENT,
+        &dungeon,
+        &Run::default(),
+        &Order::whole(Format::Markdown, "key".into()),
+    )
+    .unwrap()
+    .files;
     let key = String::from_utf8_lossy(&files[0].bytes).replace('\\', "");
-    let is_odd =
-        |room: &crate::model::dungeon::Room, at| room.oddity.as_ref().is_some_and(|oddity| oddity.at == Some(at));
-    for piece in dungeon.rooms().flat_map(|room| room.furniture.iter().filter(|piece| !is_odd(room, piece.at))) {
-        assert_eq!(key.matches(&format!("** {}.", piece.use_in_play)).count(), 1, "{}", piece.name);
+    let is_odd = |room: &crate::model::dungeon::Room, at| {
+        room.oddity
+            .as_ref()
+            .is_some_and(|oddity| oddity.at == Some(at))
+    };
+    for piece in dungeon.rooms().flat_map(|room| {
+        room.furniture
+            .iter()
+            .filter(|piece| !is_odd(room, piece.at))
+    }) {
+        assert_eq!(
+            key.matches(&format!("** {}.", piece.use_in_play)).count(),
+            1,
+            "{}",
+            piece.name
+        );
     }
 }
 
@@ -60,8 +110,15 @@ fn rules_are_found_as_people_type_them() {
     assert_eq!(titles("  will o’ WISP\r\n").unwrap(), ["Will-o'-Wisp"]);
     assert_eq!(titles("ghouls").unwrap(), ["Ghoul"]);
     assert_eq!(titles("maril").unwrap(), ["Marilith"]);
-    assert_eq!(titles("Spell Scroll (Bless)").unwrap(), ["Bless", "Spell Scroll"]);
-    assert!(titles("red dragon").unwrap_err().contains("Adult Red Dragon"));
+    assert_eq!(
+        titles("Spell Scroll (Bless)").unwrap(),
+        ["Bless", "Spell Scroll"]
+    );
+    assert!(
+        titles("red dragon")
+            .unwrap_err()
+            .contains("Adult Red Dragon")
+    );
     assert!(titles("beholder").unwrap_err().contains("no monster"));
 }
 
@@ -69,9 +126,21 @@ fn rules_are_found_as_people_type_them() {
 #[test]
 fn whole_keys_read_as_they_did() {
     for (theme, rooms) in [("lair", 6), ("crypt", 4)] {
-        let dungeon = make("snapshot", DungeonRequest { rooms: Some(rooms), ..in_theme(theme) });
-        let files =
-            export(&CONTENT, &dungeon, &Run::default(), &Order::whole(Format::Markdown, "key".into())).unwrap().files;
+        let dungeon = make(
+            "snapshot",
+            DungeonRequest {
+                rooms: Some(rooms),
+                ..in_theme(theme)
+            },
+        );
+        let files = export(
+            &CONTENT,
+            &dungeon,
+            &Run::default(),
+            &Order::whole(Format::Markdown, "key".into()),
+        )
+        .unwrap()
+        .files;
         insta::assert_snapshot!(theme, String::from_utf8_lossy(&files[0].bytes));
     }
 }

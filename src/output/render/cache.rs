@@ -27,7 +27,10 @@ pub struct Cache<K, V> {
 
 impl<K: Hash + Eq + Clone, V: Weigh> Cache<K, V> {
     pub const fn new(budget: u64) -> Self {
-        Self { budget, entries: OnceLock::new() }
+        Self {
+            budget,
+            entries: OnceLock::new(),
+        }
     }
 
     fn entries(&self) -> &quick_cache::sync::Cache<K, Arc<V>, ByBytes> {
@@ -39,7 +42,12 @@ impl<K: Hash + Eq + Clone, V: Weigh> Cache<K, V> {
                 .weight_capacity(self.budget)
                 .build()
                 .expect("both capacities are given");
-            quick_cache::sync::Cache::with_options(options, ByBytes, Default::default(), Default::default())
+            quick_cache::sync::Cache::with_options(
+                options,
+                ByBytes,
+                Default::default(),
+                Default::default(),
+            )
         })
     }
 
@@ -48,7 +56,9 @@ impl<K: Hash + Eq + Clone, V: Weigh> Cache<K, V> {
     }
 
     pub fn get(&self, key: &K, make: impl FnOnce() -> V) -> Arc<V> {
-        let Ok(value) = self.entries().get_or_insert_with(key, || Ok::<_, Infallible>(Arc::new(make())));
+        let Ok(value) = self
+            .entries()
+            .get_or_insert_with(key, || Ok::<_, Infallible>(Arc::new(make())));
         value
     }
 }

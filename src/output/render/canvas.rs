@@ -13,7 +13,12 @@ pub struct Canvas(GrayImage);
 
 impl Canvas {
     pub fn new(extent: UVec2) -> Self {
-        const { assert!(Material::Paper.inked(0) == 0, "a zeroed canvas is blank paper") };
+        const {
+            assert!(
+                Material::Paper.inked(0) == 0,
+                "a zeroed canvas is blank paper"
+            )
+        };
         Self(GrayImage::new(extent.x, extent.y))
     }
 
@@ -37,12 +42,15 @@ impl Canvas {
             return (&mut [], 0);
         }
         let pixels: &mut [u8] = &mut self.0;
-        (&mut pixels[(y * width) as usize..][start as usize..end as usize], (start - columns.start) as usize)
+        (
+            &mut pixels[(y * width) as usize..][start as usize..end as usize],
+            (start - columns.start) as usize,
+        )
     }
 
     pub fn fill_rect(&mut self, corner: IVec2, extent: IVec2, pixel: u8) {
-        let rect =
-            imageproc::rect::Rect::at(corner.x, corner.y).of_size(extent.x.max(1) as u32, extent.y.max(1) as u32);
+        let rect = imageproc::rect::Rect::at(corner.x, corner.y)
+            .of_size(extent.x.max(1) as u32, extent.y.max(1) as u32);
         imageproc::drawing::draw_filled_rect_mut(&mut self.0, rect, Luma([pixel]));
     }
 
@@ -65,13 +73,19 @@ impl Canvas {
     fn blend(&mut self, stamp: &Stamp, at: IVec2, blend: impl Fn(u8, u8, u8) -> u8) {
         let IVec2 { x: left, y: top } = at + stamp.offset;
         let width = stamp.width.max(1);
-        for (y, (pixels, through)) in
-            (top..).zip(stamp.pixels.chunks_exact(width).zip(stamp.through.chunks_exact(width)))
-        {
+        for (y, (pixels, through)) in (top..).zip(
+            stamp
+                .pixels
+                .chunks_exact(width)
+                .zip(stamp.through.chunks_exact(width)),
+        ) {
             let (row, lost) = self.row(y, left..left + width as i32);
             let (pixels, through) = (&pixels[lost..][..row.len()], &through[lost..][..row.len()]);
-            let ((old, old_rest), (new, new_rest), (kept, kept_rest)) =
-                (row.as_chunks_mut::<LANES>(), pixels.as_chunks::<LANES>(), through.as_chunks::<LANES>());
+            let ((old, old_rest), (new, new_rest), (kept, kept_rest)) = (
+                row.as_chunks_mut::<LANES>(),
+                pixels.as_chunks::<LANES>(),
+                through.as_chunks::<LANES>(),
+            );
             for ((old, new), through) in old.iter_mut().zip(new).zip(kept) {
                 *old = std::array::from_fn(|lane| blend(old[lane], new[lane], through[lane]));
             }
@@ -84,7 +98,10 @@ impl Canvas {
     /// A smooth line of ink with round ends. It visits its whole bounding box, so keep slanted lines short.
     pub fn stroke(&mut self, [from, to]: [Point; 2], width: f32) {
         let reach = width / 2.0 + 0.5;
-        let (first, last) = ((from.min(to) - reach).as_ivec2(), (from.max(to) + reach).as_ivec2());
+        let (first, last) = (
+            (from.min(to) - reach).as_ivec2(),
+            (from.max(to) + reach).as_ivec2(),
+        );
         let line = to - from;
         let per_length = 1.0 / line.length_squared().max(1e-6);
         // Working in squared distances spares a root for each pixel; it is exact enough across one pixel of edge.
@@ -94,7 +111,8 @@ impl Canvas {
             for (x, pixel) in (first.x + lost as i32..).zip(row) {
                 let at = point(x as f32, y as f32) + 0.5 - from;
                 let off_line = at - line * (at.dot(line) * per_length).clamp(0.0, 1.0);
-                let ink = ((reach * reach - off_line.length_squared()) * per_edge).clamp(0.0, FULL_INK.into()) as u8;
+                let ink = ((reach * reach - off_line.length_squared()) * per_edge)
+                    .clamp(0.0, FULL_INK.into()) as u8;
                 *pixel = *pixel & 0xF0 | (*pixel & 0x0F).max(ink);
             }
         }

@@ -30,20 +30,34 @@ const LINES_IN_ONE_COLUMN: usize = 20;
 pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
     let plan = (room.bounds().size().vector() + 2.0 * SURROUND) / UNIT;
     let entries = entries(room);
-    let lines = entries.iter().map(Entry::lines).sum::<usize>().min(LINES_IN_ONE_COLUMN);
+    let lines = entries
+        .iter()
+        .map(Entry::lines)
+        .sum::<usize>()
+        .min(LINES_IN_ONE_COLUMN);
     let body = plan.y.max(LINE_HEIGHT * lines as f32 + 2.6);
     let columns = frame::columns(&entries, ((body - 2.5) / LINE_HEIGHT) as usize);
-    let extent = point(2.0 + plan.x + COLUMN_WIDTH * columns.len() as f32, HEADER + body + 1.0);
+    let extent = point(
+        2.0 + plan.x + COLUMN_WIDTH * columns.len() as f32,
+        HEADER + body + 1.0,
+    );
 
     let scale = budget.scale_for(extent * UNIT);
     let corner = point(1.0, HEADER + (body - plan.y) / 2.0) * UNIT + SURROUND;
     let mut drawing = draw(view, room, scale, [extent * UNIT, corner], 1.0);
-    let mut sheet = MapFrame { canvas: &mut drawing.canvas, art: &view.art, unit: UNIT * scale as f32 };
+    let mut sheet = MapFrame {
+        canvas: &mut drawing.canvas,
+        art: &view.art,
+        unit: UNIT * scale as f32,
+    };
     sheet.frame();
     sheet.icon(&Icon::Number(room.number), point(2.5, 2.2), 1.9);
     sheet.left_aligned(&room.name, Face::Bold, 1.8, point(3.9, 2.2), extent.x - 5.5);
     for (index, column) in columns.iter().enumerate() {
-        sheet.column(column, point(1.0 + plan.x + COLUMN_WIDTH * index as f32, HEADER));
+        sheet.column(
+            column,
+            point(1.0 + plan.x + COLUMN_WIDTH * index as f32, HEADER),
+        );
     }
     sheet.scale_bar(extent - point(1.3 + COLUMN_WIDTH / 2.0, 2.6), scale, 4.0);
     drawing
@@ -52,7 +66,13 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 /// Just the room, for a page that names and lists it in text.
 pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
     let extent = vignette_size(room);
-    draw(view, room, budget.scale_for(extent), [extent, Point::splat(SURROUND)], LETTERING_IN_PRINT)
+    draw(
+        view,
+        room,
+        budget.scale_for(extent),
+        [extent, Point::splat(SURROUND)],
+        LETTERING_IN_PRINT,
+    )
 }
 
 /// In squares.
@@ -61,7 +81,13 @@ pub fn vignette_size(room: &RoomView) -> Point {
 }
 
 /// `extent` is the whole canvas and `corner` the room's top left on it, both in squares.
-fn draw(view: &View, room: &RoomView, scale: i32, [extent, corner]: [Point; 2], lettering: f32) -> Drawing {
+fn draw(
+    view: &View,
+    room: &RoomView,
+    scale: i32,
+    [extent, corner]: [Point; 2],
+    lettering: f32,
+) -> Drawing {
     let (bounds, pixels) = (room.bounds(), scale as f32);
     let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
     let floor = room.alone();
@@ -73,15 +99,17 @@ fn draw(view: &View, room: &RoomView, scale: i32, [extent, corner]: [Point; 2], 
     let rows = (0..bounds.h).map(|y| ((y + 1).to_string(), point(margin, y as f32 + 0.5)));
     for (name, offset) in columns.chain(rows) {
         let at = painter.place(bounds.at().corner() + offset);
-        Label::new(&name, Face::Bold, GRID_LABEL * lettering * pixels).draw_centred(&mut painter.canvas, at);
+        Label::new(&name, Face::Bold, GRID_LABEL * lettering * pixels)
+            .draw_centred(&mut painter.canvas, at);
     }
     for (tag, at) in tags(&view.art, room) {
         let at = painter.place(at);
-        MapFrame { canvas: &mut painter.canvas, art: &view.art, unit: 1.0 }.icon(
-            &Icon::Tag(tag),
-            at,
-            TAG * lettering * pixels,
-        );
+        MapFrame {
+            canvas: &mut painter.canvas,
+            art: &view.art,
+            unit: 1.0,
+        }
+        .icon(&Icon::Tag(tag), at, TAG * lettering * pixels);
     }
     painter.finish()
 }
@@ -90,13 +118,33 @@ fn entries(room: &RoomView) -> Vec<Entry> {
     let furniture = FurnitureGroup::all(&room.furniture)
         .into_iter()
         .map(|group| (Icon::Tag(group.tag.clone()), group.name().to_owned()));
-    let creatures = grouped(&room.creatures, |creature| (&creature.label, creature.token))
+    let creatures = grouped(&room.creatures, |creature| {
+        (&creature.label, creature.token)
+    })
+    .into_iter()
+    .map(|same| {
+        (
+            Icon::Creature(same[0].token, same[0].label.clone()),
+            same[0].name.clone(),
+        )
+    });
+    let traps = grouped(&room.traps, |trap| &trap.name)
         .into_iter()
-        .map(|same| (Icon::Creature(same[0].token, same[0].label.clone()), same[0].name.clone()));
-    let traps =
-        grouped(&room.traps, |trap| &trap.name).into_iter().map(|same| (Icon::Marker("trap"), same[0].name.clone()));
-    let oddity = room.oddity.map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));
-    let objective = room.objective.map(|_| (Icon::Marker("objective"), "Objective".to_owned()));
-    let items = furniture.chain(creatures).chain(traps).chain(oddity).chain(objective).take(MOST_LISTED);
-    [Entry::Heading("In this room")].into_iter().chain(items.map(|(icon, name)| Entry::Item(icon, name))).collect()
+        .map(|same| (Icon::Marker("trap"), same[0].name.clone()));
+    let oddity = room
+        .oddity
+        .map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));
+    let objective = room
+        .objective
+        .map(|_| (Icon::Marker("objective"), "Objective".to_owned()));
+    let items = furniture
+        .chain(creatures)
+        .chain(traps)
+        .chain(oddity)
+        .chain(objective)
+        .take(MOST_LISTED);
+    [Entry::Heading("In this room")]
+        .into_iter()
+        .chain(items.map(|(icon, name)| Entry::Item(icon, name)))
+        .collect()
 }

@@ -20,15 +20,28 @@ pub fn cover(room: &RoomView) -> Grid<Cover> {
         cover.set_all(rug.rect().squares(), Cover::Rug);
     }
     for terrain in &room.terrain {
-        let within = terrain.squares.iter().copied().filter(|at| room.squares.contains(at));
+        let within = terrain
+            .squares
+            .iter()
+            .copied()
+            .filter(|at| room.squares.contains(at));
         cover.set_all(within, Cover::Rug);
-        cover.set_all(terrain.blocked().chain(terrain.crossings.iter().copied()), Cover::Something);
+        cover.set_all(
+            terrain.blocked().chain(terrain.crossings.iter().copied()),
+            Cover::Something,
+        );
     }
     cover.set_all(room.doors.iter().map(|door| door.at), Cover::Something);
-    let pieces =
-        room.furniture.iter().filter(|piece| !piece.flat && !piece.is_between_squares()).map(|piece| piece.rect());
+    let pieces = room
+        .furniture
+        .iter()
+        .filter(|piece| !piece.flat && !piece.is_between_squares())
+        .map(|piece| piece.rect());
     let stairs = room.stairs.iter().map(|stairs| stairs.rect());
-    for rect in pieces.chain(stairs).chain(room.creatures.iter().map(|creature| creature.space)) {
+    for rect in pieces
+        .chain(stairs)
+        .chain(room.creatures.iter().map(|creature| creature.space))
+    {
         cover.set_all(rect.squares(), Cover::Something);
     }
     cover.set_all(room.traps.iter().map(|trap| trap.at), Cover::Something);

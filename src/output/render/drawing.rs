@@ -37,9 +37,15 @@ impl Drawing {
         }
         encoder.set_palette(colours);
         encoder.set_filter(png::Filter::NoFilter);
-        let level = if self.scale < LEAST_COMPACT_SCALE { QUICK } else { COMPACT };
+        let level = if self.scale < LEAST_COMPACT_SCALE {
+            QUICK
+        } else {
+            COMPACT
+        };
         encoder.set_deflate_compression(png::DeflateCompression::Level(level));
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));
         written.expect("a canvas is a valid image, and memory can be written to");
         bytes
     }

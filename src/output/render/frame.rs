@@ -35,7 +35,11 @@ pub enum Entry {
 
 impl Entry {
     pub fn lines(&self) -> usize {
-        if matches!(self, Self::Heading(_)) { 2 } else { 1 }
+        if matches!(self, Self::Heading(_)) {
+            2
+        } else {
+            1
+        }
     }
 }
 
@@ -68,18 +72,25 @@ impl MapFrame<'_> {
     fn mark(&mut self, name: &str, at: Point, size: f32) {
         let per_square = size * self.unit / self.art.markers[name].size.x;
         let at = self.place(at).as_ivec2();
-        self.canvas.stamp(&sprites::marker(self.art, name, SpritePose::upright(per_square as i32)), at);
+        self.canvas.stamp(
+            &sprites::marker(self.art, name, SpritePose::upright(per_square as i32)),
+            at,
+        );
     }
 
     /// A line centred on a point, made to fit a width.
     pub fn centred(&mut self, text: &str, face: Face, size: f32, at: Point, width: f32) {
         let at = self.place(at);
-        Label::new(text, face, size * self.unit).within(width * self.unit).draw_centred(self.canvas, at);
+        Label::new(text, face, size * self.unit)
+            .within(width * self.unit)
+            .draw_centred(self.canvas, at);
     }
 
     pub fn left_aligned(&mut self, text: &str, face: Face, size: f32, at: Point, width: f32) {
         let at = self.place(at);
-        Label::new(text, face, size * self.unit).within(width * self.unit).draw(self.canvas, at);
+        Label::new(text, face, size * self.unit)
+            .within(width * self.unit)
+            .draw(self.canvas, at);
     }
 
     pub fn frame(&mut self) {
@@ -98,16 +109,26 @@ impl MapFrame<'_> {
     pub fn icon(&mut self, icon: &Icon, at: Point, size: f32) {
         let middle = self.place(at);
         match icon {
-            Icon::Number(number) => markers::badge(self.canvas, self.art, *number, middle, size * self.unit),
+            Icon::Number(number) => {
+                markers::badge(self.canvas, self.art, *number, middle, size * self.unit)
+            }
             Icon::Marker(name) => self.mark(name, at, size),
             Icon::Tag(letters) => {
                 self.mark("tag", at, size);
                 // Small letters sit lower than the capitals that a label is centred by.
-                self.centred(letters, Face::Bold, 0.7 * size, at - 0.05 * size * Point::Y, 0.8 * size);
+                self.centred(
+                    letters,
+                    Face::Bold,
+                    0.7 * size,
+                    at - 0.05 * size * Point::Y,
+                    0.8 * size,
+                );
             }
             Icon::Creature(token, letter) => {
                 self.mark(token.into(), at, size);
-                Label::new(letter, Face::Bold, 0.65 * size * self.unit).white().draw_centred(self.canvas, middle);
+                Label::new(letter, Face::Bold, 0.65 * size * self.unit)
+                    .white()
+                    .draw_centred(self.canvas, middle);
             }
         }
     }
@@ -117,13 +138,25 @@ impl MapFrame<'_> {
         for entry in entries {
             match entry {
                 Entry::Heading(title) => {
-                    self.centred(title, Face::Bold, 1.0, point(middle, y + 0.95), COLUMN_WIDTH);
+                    self.centred(
+                        title,
+                        Face::Bold,
+                        1.0,
+                        point(middle, y + 0.95),
+                        COLUMN_WIDTH,
+                    );
                     self.mark("rule", point(middle, y + 1.9), 7.0);
                 }
                 Entry::Item(icon, name) => {
                     let y = y + LINE_HEIGHT / 2.0;
                     self.icon(icon, point(left + 0.7, y), 1.05);
-                    self.left_aligned(name, Face::Regular, 0.82, point(left + 1.55, y), COLUMN_WIDTH - 1.9);
+                    self.left_aligned(
+                        name,
+                        Face::Regular,
+                        0.82,
+                        point(left + 1.55, y),
+                        COLUMN_WIDTH - 1.9,
+                    );
                 }
             }
             y += entry.lines() as f32 * LINE_HEIGHT;
@@ -132,7 +165,13 @@ impl MapFrame<'_> {
 
     pub fn compass(&mut self, at: Point, size: f32) {
         self.mark("compass", at, size);
-        self.centred("N", Face::Bold, 0.7, at - (size / 2.0 + 0.35) * Point::Y, 1.0);
+        self.centred(
+            "N",
+            Face::Bold,
+            0.7,
+            at - (size / 2.0 + 0.35) * Point::Y,
+            1.0,
+        );
     }
 
     /// A bar of whole squares, each `scale` pixels long, over a line of explanation.
@@ -141,9 +180,17 @@ impl MapFrame<'_> {
         let corner = self.place(at).as_ivec2() - IVec2::X * (squares * scale / 2);
         let block = IVec2::new(scale, (0.2 * self.unit) as i32);
         let edge = (0.04 * self.unit).ceil() as i32;
-        self.canvas.fill_rect(corner - edge, block.with_x(squares * scale) + 2 * edge, Material::White.inked(FULL_INK));
+        self.canvas.fill_rect(
+            corner - edge,
+            block.with_x(squares * scale) + 2 * edge,
+            Material::White.inked(FULL_INK),
+        );
         for nth in (1..squares).step_by(2) {
-            self.canvas.fill_rect(corner + IVec2::X * nth * scale, block, Material::White.inked(0));
+            self.canvas.fill_rect(
+                corner + IVec2::X * nth * scale,
+                block,
+                Material::White.inked(0),
+            );
         }
         self.centred(
             &format!("One square is {FEET_PER_SQUARE} feet"),

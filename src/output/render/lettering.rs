@@ -29,11 +29,25 @@ impl Weigh for Vec<Glyph> {
 
 fn shape(face: Face, text: &str) -> Arc<Vec<Glyph>> {
     SHAPES.get(&(face, text.to_owned()), || {
-        let line = typeset::set(&[(face, text)], Measure { size: 1.0, width: None, hang: 0.0, is_centred: false });
-        let mut glyphs: Vec<Glyph> = line.lines.into_iter().flatten().flat_map(|run| run.glyphs).collect();
+        let line = typeset::set(
+            &[(face, text)],
+            Measure {
+                size: 1.0,
+                width: None,
+                hang: 0.0,
+                is_centred: false,
+            },
+        );
+        let mut glyphs: Vec<Glyph> = line
+            .lines
+            .into_iter()
+            .flatten()
+            .flat_map(|run| run.glyphs)
+            .collect();
         // An emoji that is left out may leave its space behind.
         glyphs.retain(|glyph| {
-            !line.text[..glyph.letters.end].trim().is_empty() && !line.text[glyph.letters.start..].trim().is_empty()
+            !line.text[..glyph.letters.end].trim().is_empty()
+                && !line.text[glyph.letters.start..].trim().is_empty()
         });
         glyphs
     })
@@ -42,7 +56,9 @@ fn shape(face: Face, text: &str) -> Arc<Vec<Glyph>> {
 fn rasterise(face: Face, glyph: u32, size: i32) -> Stamp {
     let font = face.font();
     let scale = size as f32 * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
-    let Some(outline) = font.outline_glyph(GlyphId(glyph as u16).with_scale(scale)) else { return Stamp::default() };
+    let Some(outline) = font.outline_glyph(GlyphId(glyph as u16).with_scale(scale)) else {
+        return Stamp::default();
+    };
     let bounds = outline.px_bounds();
     let mut stamp = Stamp::clear(
         IVec2::new(bounds.min.x as i32, bounds.min.y as i32),
@@ -50,7 +66,8 @@ fn rasterise(face: Face, glyph: u32, size: i32) -> Stamp {
         bounds.height() as usize,
     );
     outline.draw(|x, y, cover| {
-        stamp.pixels[y as usize * stamp.width + x as usize] = INK[usize::from((cover * 255.0) as u8)];
+        stamp.pixels[y as usize * stamp.width + x as usize] =
+            INK[usize::from((cover * 255.0) as u8)];
     });
     stamp
 }
@@ -67,11 +84,20 @@ pub struct Label {
 
 impl Label {
     pub fn new(text: &str, face: Face, size: f32) -> Self {
-        Self { text: text.to_owned(), glyphs: shape(face, text), face, size: size as i32, white: false }
+        Self {
+            text: text.to_owned(),
+            glyphs: shape(face, text),
+            face,
+            size: size as i32,
+            white: false,
+        }
     }
 
     pub fn white(self) -> Self {
-        Self { white: true, ..self }
+        Self {
+            white: true,
+            ..self
+        }
     }
 
     fn ems(&self) -> f32 {
@@ -102,7 +128,9 @@ impl Label {
         let mut pen = at + Point::Y * CAP_HEIGHT * size as f32 / 2.0;
         for glyph in self.glyphs.iter() {
             let stamp = GLYPHS.get(&(face, glyph.id, size), || rasterise(face, glyph.id, size));
-            let at = (pen + Point::from(glyph.offset) * size as f32).round().as_ivec2();
+            let at = (pen + Point::from(glyph.offset) * size as f32)
+                .round()
+                .as_ivec2();
             if self.white {
                 canvas.stamp_in_white(&stamp, at);
             } else {

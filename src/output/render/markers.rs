@@ -25,10 +25,15 @@ const RUG_COST: i32 = 12;
 
 /// A room's number, white on black, `diameter` pixels across.
 pub fn badge(canvas: &mut Canvas, art: &Art, number: RoomNumber, at: Point, diameter: f32) {
-    canvas.stamp(&sprites::marker(art, "badge", SpritePose::upright(diameter as i32)), at.round().as_ivec2());
+    canvas.stamp(
+        &sprites::marker(art, "badge", SpritePose::upright(diameter as i32)),
+        at.round().as_ivec2(),
+    );
     let digits = number.to_string();
     let size = diameter * DIGIT_SIZES[digits.len().min(DIGIT_SIZES.len()) - 1];
-    Label::new(&digits, Face::Bold, size).white().draw_centred(canvas, at.round());
+    Label::new(&digits, Face::Bold, size)
+        .white()
+        .draw_centred(canvas, at.round());
 }
 
 impl Painter<'_> {
@@ -58,7 +63,11 @@ impl Painter<'_> {
                     self.mark_facing(
                         "way-in",
                         outside,
-                        if stairs.leads == Leads::Down { toward } else { toward.opposite() },
+                        if stairs.leads == Leads::Down {
+                            toward
+                        } else {
+                            toward.opposite()
+                        },
                     );
                 }
             }
@@ -67,7 +76,12 @@ impl Painter<'_> {
 
     fn mark_creature(&mut self, creature: &CreatureView) {
         let (at, side) = (creature.space.centre(), creature.space.w as f32);
-        let side = side - 0.12 * (side - 1.0) + if creature.token == Token::Leader { 0.15 } else { 0.0 };
+        let side = side - 0.12 * (side - 1.0)
+            + if creature.token == Token::Leader {
+                0.15
+            } else {
+                0.0
+            };
         if creature.is_acting {
             self.mark("acting", at, side + ACTING_RIM);
         }
@@ -84,7 +98,9 @@ impl Painter<'_> {
 
     fn mark_trap(&mut self, trap: &TrapView, room: &RoomView) {
         let at = trap.at.centre();
-        let inward = Direction::ALL.into_iter().find(|&side| room.squares.contains(&trap.at.step(side)));
+        let inward = Direction::ALL
+            .into_iter()
+            .find(|&side| room.squares.contains(&trap.at.step(side)));
         match (trap.mount, inward) {
             (Mount::Wall, Some(inward)) => self.mark("trap", at + 0.4 * inward.vector(), 0.85),
             (Mount::Object, _) => self.mark("trap", at + point(0.25, -0.2), 0.7),
@@ -99,20 +115,39 @@ impl Painter<'_> {
         taken.set_all(floor.squares(), true);
         let flights = floor.rooms.iter().flat_map(|room| &room.stairs);
         taken.set_all(
-            flights.filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?))).flat_map(Rect::squares),
+            flights
+                .filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?)))
+                .flat_map(Rect::squares),
             true,
         );
         let widest = (diameter - BADGE_OVERHANG).ceil() as i32;
         for room in &floor.rooms {
             let cover = cover(room);
-            let block = (2..=widest).rev().find_map(|side| free_block(room, &cover, side));
-            let block = block.or_else(|| block_beside(room, &taken)).or_else(|| free_block(room, &cover, 1));
+            let block = (2..=widest)
+                .rev()
+                .find_map(|side| free_block(room, &cover, side));
+            let block = block
+                .or_else(|| block_beside(room, &taken))
+                .or_else(|| free_block(room, &cover, 1));
             let block = block.unwrap_or(Rect::of(room.squares[0]));
             taken.set_all(block.squares(), true);
-            let (at, diameter) = (self.place(block.centre()), diameter.min(block.w as f32 + BADGE_OVERHANG));
-            badge(&mut self.canvas, &self.view.art, room.number, at, diameter * self.scale as f32);
+            let (at, diameter) = (
+                self.place(block.centre()),
+                diameter.min(block.w as f32 + BADGE_OVERHANG),
+            );
+            badge(
+                &mut self.canvas,
+                &self.view.art,
+                room.number,
+                at,
+                diameter * self.scale as f32,
+            );
             if let Some(progress) = room.progress {
-                self.mark(progress.into(), block.centre() + diameter * point(0.5, -0.5), PROGRESS_SIZE * diameter);
+                self.mark(
+                    progress.into(),
+                    block.centre() + diameter * point(0.5, -0.5),
+                    PROGRESS_SIZE * diameter,
+                );
             }
         }
     }
@@ -121,11 +156,24 @@ impl Painter<'_> {
 /// Two squares by two that touch this room, and as little else as can be.
 fn block_beside(room: &RoomView, taken: &Grid<bool>) -> Option<Rect> {
     let (own, bounds) = (Grid::of(&room.squares), room.bounds());
-    let mut blocks: Vec<Rect> = bounds.grown(2).squares().map(|at| Rect::new(at, size(2, 2))).collect();
+    let mut blocks: Vec<Rect> = bounds
+        .grown(2)
+        .squares()
+        .map(|at| Rect::new(at, size(2, 2)))
+        .collect();
     blocks.retain(|block| block.squares().all(|at| !taken.get(at)));
-    blocks.retain(|block| block.squares().flat_map(Square::neighbours).any(|at| own.get(at)));
+    blocks.retain(|block| {
+        block
+            .squares()
+            .flat_map(Square::neighbours)
+            .any(|at| own.get(at))
+    });
     blocks.into_iter().min_by_key(|block| {
-        let others = block.grown(1).squares().filter(|&at| taken.get(at) && !own.get(at)).count();
+        let others = block
+            .grown(1)
+            .squares()
+            .filter(|&at| taken.get(at) && !own.get(at))
+            .count();
         (others, block.twice_centre().distance(bounds.twice_centre()))
     })
 }
@@ -133,9 +181,17 @@ fn block_beside(room: &RoomView, taken: &Grid<bool>) -> Option<Rect> {
 fn free_block(room: &RoomView, cover: &Grid<Cover>, side: i32) -> Option<Rect> {
     let most_hidden = if side < 3 { Cover::Rug } else { Cover::Nothing };
     let middle = room.bounds().twice_centre();
-    let blocks = room.squares.iter().map(|&at| Rect::new(at, size(side, side)));
-    blocks.filter(|block| block.squares().all(|at| cover.get(at) <= most_hidden)).min_by_key(|block| {
-        let rugs = block.squares().filter(|&at| cover.get(at) == Cover::Rug).count() as i32;
-        block.twice_centre().distance(middle) + RUG_COST * rugs
-    })
+    let blocks = room
+        .squares
+        .iter()
+        .map(|&at| Rect::new(at, size(side, side)));
+    blocks
+        .filter(|block| block.squares().all(|at| cover.get(at) <= most_hidden))
+        .min_by_key(|block| {
+            let rugs = block
+                .squares()
+                .filter(|&at| cover.get(at) == Cover::Rug)
+                .count() as i32;
+            block.twice_centre().distance(middle) + RUG_COST * rugs
+        })
 }

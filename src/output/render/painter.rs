@@ -47,11 +47,21 @@ impl<'a> Painter<'a> {
     /// A blank canvas of `extent` pixels, on which `square` starts at the pixel `corner`.
     pub fn new(view: &'a View, extent: Point, scale: i32, square: Square, corner: Point) -> Self {
         let origin = corner.as_ivec2() - IVec2::new(square.x, square.y) * scale;
-        Self { canvas: Canvas::new(extent.as_uvec2()), view, scale, origin }
+        Self {
+            canvas: Canvas::new(extent.as_uvec2()),
+            view,
+            scale,
+            origin,
+        }
     }
 
     pub fn finish(self) -> Drawing {
-        Drawing { canvas: self.canvas, look: self.view.look, scale: self.scale, is_clear: false }
+        Drawing {
+            canvas: self.canvas,
+            look: self.view.look,
+            scale: self.scale,
+            is_clear: false,
+        }
     }
 
     pub fn place(&self, at: Point) -> Point {
@@ -64,7 +74,11 @@ impl<'a> Painter<'a> {
 
     /// A marker `size` squares across.
     pub fn mark(&mut self, name: &str, at: Point, size: f32) {
-        self.mark_posed(name, at, SpritePose::upright((size * self.scale as f32) as i32));
+        self.mark_posed(
+            name,
+            at,
+            SpritePose::upright((size * self.scale as f32) as i32),
+        );
     }
 
     pub fn mark_facing(&mut self, name: &str, at: Point, facing: Direction) {
@@ -73,7 +87,8 @@ impl<'a> Painter<'a> {
 
     fn mark_posed(&mut self, name: &str, at: Point, pose: SpritePose) {
         let at = self.pixel(at);
-        self.canvas.stamp(&sprites::marker(&self.view.art, name, pose), at);
+        self.canvas
+            .stamp(&sprites::marker(&self.view.art, name, pose), at);
     }
 
     pub(super) fn stroke(&mut self, line: [Point; 2], width: f32) {
@@ -86,12 +101,20 @@ impl<'a> Painter<'a> {
         let art = &self.view.art;
         let mut cold: Vec<(&str, SpritePose)> = Vec::new();
         for room in &floor.rooms {
-            cold.extend(room.furniture.iter().map(|piece| (piece.kind.as_str(), self.pose(piece, room))));
+            cold.extend(
+                room.furniture
+                    .iter()
+                    .map(|piece| (piece.kind.as_str(), self.pose(piece, room))),
+            );
         }
         cold.retain(|&(kind, pose)| !sprites::is_drawn(art, kind, pose));
         std::thread::scope(|scope| {
             if cold.len() > MANY_COLD_SPRITES {
-                scope.spawn(|| cold.iter().rev().for_each(|&(kind, pose)| drop(sprites::furniture(art, kind, pose))));
+                scope.spawn(|| {
+                    cold.iter()
+                        .rev()
+                        .for_each(|&(kind, pose)| drop(sprites::furniture(art, kind, pose)))
+                });
             }
             self.paint_layers(floor);
         });
@@ -105,7 +128,8 @@ impl<'a> Painter<'a> {
         self.hatch(floor, &pieces, &texture);
         for at in walls.beyond_open_ends() {
             let corner = self.pixel(at.corner());
-            self.canvas.fill_rect(corner, IVec2::splat(self.scale), Material::Paper.inked(0));
+            self.canvas
+                .fill_rect(corner, IVec2::splat(self.scale), Material::Paper.inked(0));
         }
         self.lay_floor(&walls, &texture);
         for room in &floor.rooms {
@@ -125,12 +149,22 @@ impl<'a> Painter<'a> {
     }
 
     fn hang_doors(&mut self, floor: &FloorView) {
-        let doors: Vec<&DoorView> = floor.doors().filter(|door| door.kind != DoorKind::Secret).collect();
+        let doors: Vec<&DoorView> = floor
+            .doors()
+            .filter(|door| door.kind != DoorKind::Secret)
+            .collect();
         for door in &doors {
             let facing = door.sides()[1];
             let beside = [facing.left(), facing.right()].map(|side| door.at.step(side));
-            match doors.iter().find(|twin| twin.kind == DoorKind::Door && beside.contains(&twin.at)) {
-                Some(twin) => self.mark_facing("double-door", door.at.centre().midpoint(twin.at.centre()), facing),
+            match doors
+                .iter()
+                .find(|twin| twin.kind == DoorKind::Door && beside.contains(&twin.at))
+            {
+                Some(twin) => self.mark_facing(
+                    "double-door",
+                    door.at.centre().midpoint(twin.at.centre()),
+                    facing,
+                ),
                 None => self.mark_facing(door_marker(door.kind), door.at.centre(), facing),
             }
         }
@@ -168,7 +202,8 @@ impl<'a> Painter<'a> {
             for run in runs.in_row(y) {
                 let mut done = run.start;
                 for light in runs.in_row(y - depth) {
-                    let lit = (light.start + depth).max(run.start + depth).max(done)..(light.end + depth).min(run.end);
+                    let lit = (light.start + depth).max(run.start + depth).max(done)
+                        ..(light.end + depth).min(run.end);
                     if !lit.is_empty() {
                         self.tile(y, done..lit.start, texture.shaded_floor(), texture.side);
                         self.tile(y, lit.clone(), texture.lit_floor(), texture.side);
@@ -181,7 +216,8 @@ impl<'a> Painter<'a> {
     }
 
     fn tile(&mut self, y: i32, columns: Range<i32>, tile: &[u8], side: i32) {
-        let source = &tile[((y - self.origin.y).rem_euclid(side) * side) as usize..][..side as usize];
+        let source =
+            &tile[((y - self.origin.y).rem_euclid(side) * side) as usize..][..side as usize];
         let mut from = (columns.start.max(0) - self.origin.x).rem_euclid(side) as usize;
         let (mut row, _) = self.canvas.row(y, columns);
         while !row.is_empty() {
@@ -192,7 +228,9 @@ impl<'a> Painter<'a> {
     }
 
     pub(super) fn runs(&self, rings: &[Vec<Point>]) -> Runs {
-        let placed = rings.iter().map(|ring| ring.iter().map(|&at| self.place(at)).collect());
+        let placed = rings
+            .iter()
+            .map(|ring| ring.iter().map(|&at| self.place(at)).collect());
         Runs::inside(placed, self.canvas.height())
     }
 
@@ -209,19 +247,29 @@ impl<'a> Painter<'a> {
             let facing = any_facing(at);
             // Courses of flagstones all run one way.
             let is_across = name == "flagstones" && !facing.is_vertical();
-            self.mark_facing(name, at.centre(), if is_across { facing.right() } else { facing });
+            self.mark_facing(
+                name,
+                at.centre(),
+                if is_across { facing.right() } else { facing },
+            );
         }
     }
 
     fn build_stairs(&mut self, stairs: &Stairs) {
         let facing = stairs.toward.map_or(Direction::South, Direction::opposite);
-        let pose =
-            SpritePose { size: Some(stairs.size.facing(facing)), ..SpritePose::upright(self.scale).facing(facing) };
+        let pose = SpritePose {
+            size: Some(stairs.size.facing(facing)),
+            ..SpritePose::upright(self.scale).facing(facing)
+        };
         self.mark_posed(stairs_marker(stairs), stairs.rect().centre(), pose);
     }
 
     fn furnish(&mut self, room: &RoomView) {
-        for piece in room.furniture.iter().sorted_by_key(|piece| (!piece.flat, piece.is_between_squares())) {
+        for piece in room
+            .furniture
+            .iter()
+            .sorted_by_key(|piece| (!piece.flat, piece.is_between_squares()))
+        {
             let stamp = sprites::furniture(&self.view.art, &piece.kind, self.pose(piece, room));
             let at = self.pixel(piece.centre());
             self.canvas.stamp(&stamp, at);
@@ -232,7 +280,11 @@ impl<'a> Painter<'a> {
     fn pose(&self, piece: &Furniture, room: &RoomView) -> SpritePose {
         let cloths = self.view.look.cloths;
         // Each angle is another sprite to draw, so a file is allowed few.
-        let steps = if room.furniture.len() > MOST_PIECES_TURNED { 0 } else { piece.turn / Furniture::TURN_STEP };
+        let steps = if room.furniture.len() > MOST_PIECES_TURNED {
+            0
+        } else {
+            piece.turn / Furniture::TURN_STEP
+        };
         SpritePose {
             scale: self.scale,
             size: Some(piece.size.facing(piece.facing)),

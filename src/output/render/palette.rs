@@ -45,7 +45,9 @@ impl Material {
 }
 
 /// The opacity of each amount of ink. The steps are finest where shadows and floor patterns lie.
-pub const OPACITY: [u8; 16] = [0, 8, 15, 24, 33, 43, 55, 72, 92, 115, 138, 161, 186, 209, 232, 255];
+pub const OPACITY: [u8; 16] = [
+    0, 8, 15, 24, 33, 43, 55, 72, 92, 115, 138, 161, 186, 209, 232, 255,
+];
 
 /// The amount of ink nearest to each opacity.
 pub const INK: [u8; 256] = {
@@ -62,13 +64,19 @@ pub const INK: [u8; 256] = {
 
 /// Red, green and blue for all 256 pixels.
 pub fn palette(look: &Look, style: Style) -> Vec<u8> {
-    let ink: [u32; 3] = if style == Style::Print { [0; 3] } else { [0x23, 0x1B, 0x19] };
+    let ink: [u32; 3] = if style == Style::Print {
+        [0; 3]
+    } else {
+        [0x23, 0x1B, 0x19]
+    };
     let mut colours = Vec::new();
     for material in <Material as strum::VariantArray>::VARIANTS {
         let [_, base @ ..] = material.colour(look, style).to_be_bytes().map(u32::from);
         for opacity in OPACITY.map(u32::from) {
             colours.extend(
-                base.into_iter().zip(ink).map(|(base, ink)| ((base * (255 - opacity) + ink * opacity) / 255) as u8),
+                base.into_iter()
+                    .zip(ink)
+                    .map(|(base, ink)| ((base * (255 - opacity) + ink * opacity) / 255) as u8),
             );
         }
     }

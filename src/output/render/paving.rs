@@ -21,7 +21,9 @@ pub fn floor_ink(paving: Paving, at: Square, scale: i32) -> u8 {
     let is_on_grid = x < line || y < line;
     let is_on_dot = x < line && is_dot(y, scale) || y < line && is_dot(x, scale);
     match paving {
-        Paving::Slabs | Paving::Chequered | Paving::Bricks | Paving::Inlaid if is_on_grid => GRID_INK,
+        Paving::Slabs | Paving::Chequered | Paving::Bricks | Paving::Inlaid if is_on_grid => {
+            GRID_INK
+        }
         Paving::Slabs => SLAB_INKS[tile.noise(4) as usize % SLAB_INKS.len()],
         Paving::Chequered if (tile.x + tile.y) % 2 == 1 => FAINT_INK,
         Paving::Bricks if is_mortar(x, y, line, scale) => FAINT_INK,
@@ -42,5 +44,7 @@ fn is_mortar(x: i32, y: i32, line: i32, scale: i32) -> bool {
 }
 
 fn is_speck(at: Square, side: i32) -> bool {
-    square(at.x / side, at.y / side).noise(5).is_multiple_of(GRAVEL_RARITY)
+    square(at.x / side, at.y / side)
+        .noise(5)
+        .is_multiple_of(GRAVEL_RARITY)
 }

@@ -17,10 +17,18 @@ pub struct SpritePose {
 
 impl SpritePose {
     pub fn upright(scale: i32) -> Self {
-        Self { scale, size: None, degrees: 0, accent: Material::Red }
+        Self {
+            scale,
+            size: None,
+            degrees: 0,
+            accent: Material::Red,
+        }
     }
 
     pub fn facing(self, facing: Direction) -> Self {
-        Self { degrees: 90 * facing.opposite() as i32, ..self }
+        Self {
+            degrees: 90 * facing.opposite() as i32,
+            ..self
+        }
     }
 }

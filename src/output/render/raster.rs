@@ -39,11 +39,22 @@ impl Figure {
             3 => imageops::rotate270(&self.0),
             _ => self.0.clone(),
         };
-        let (pixels, through) = turned.pixels().map(|&LumaA([pixel, through])| (pixel, through)).unzip();
+        let (pixels, through) = turned
+            .pixels()
+            .map(|&LumaA([pixel, through])| (pixel, through))
+            .unzip();
         let offset = -UVec2::from(turned.dimensions()).as_ivec2() / 2;
-        let mut stamp = Stamp { offset, width: turned.width() as usize, pixels, through };
+        let mut stamp = Stamp {
+            offset,
+            width: turned.width() as usize,
+            pixels,
+            through,
+        };
         if sprite.shadow {
-            cast_shadow(&mut stamp, (SHADOW_OFFSET * scale.min(100) as f32).round() as usize);
+            cast_shadow(
+                &mut stamp,
+                (SHADOW_OFFSET * scale.min(100) as f32).round() as usize,
+            );
         }
         stamp.trimmed()
     }
@@ -51,28 +62,48 @@ impl Figure {
 
 pub fn draw(sprite: &Sprite, pose: SpritePose) -> Figure {
     let extent = pose.size.map_or(sprite.size, Size::vector);
-    let tiles = if sprite.tiled { (extent.y / sprite.size.y).round().max(1.0) } else { 1.0 };
+    let tiles = if sprite.tiled {
+        (extent.y / sprite.size.y).round().max(1.0)
+    } else {
+        1.0
+    };
     let stretch = extent / sprite.size / point(1.0, tiles);
     let turn = Point::from_angle((pose.degrees as f32).to_radians());
     let reach = (turn.abs() * extent.x + turn.perp().abs() * extent.y) / 2.0;
     let half = ((reach + BLEED) * pose.scale as f32).ceil().as_uvec2() + 1;
     let zoom = zoom_for(pose.scale as f32 * extent.element_product().sqrt().min(2.0));
     let unit = (pose.scale * zoom as i32) as f32;
-    let boldness = if pose.scale <= MAP_SCALE { MAP_BOLDNESS } else { 1.0 };
+    let boldness = if pose.scale <= MAP_SCALE {
+        MAP_BOLDNESS
+    } else {
+        1.0
+    };
 
-    let mut large = GrayAlphaImage::from_pixel(2 * half.x * zoom, 2 * half.y * zoom, LumaA([NO_MATERIAL, 0]));
+    let mut large = GrayAlphaImage::from_pixel(
+        2 * half.x * zoom,
+        2 * half.y * zoom,
+        LumaA([NO_MATERIAL, 0]),
+    );
     for shape in &sprite.shapes {
         let copies = shape.copies(sprite.size.x);
         for (tile, copy) in itertools::iproduct!(0..tiles as usize, &copies) {
             let start = point(0.0, tile as f32 * sprite.size.y);
             let centred = copy.iter().map(|at| (start + at) * stretch - extent / 2.0);
-            let points: Vec<Point> = centred.map(|at| turn.rotate(at) * unit + (half * zoom).as_vec2()).collect();
+            let points: Vec<Point> = centred
+                .map(|at| turn.rotate(at) * unit + (half * zoom).as_vec2())
+                .collect();
             if let Some((material, ink)) = shape.paint(pose.accent).filter(|_| shape.is_closed()) {
-                polygon(&mut large, &points, LumaA([material as u8, OPACITY[usize::from(ink)]]));
+                polygon(
+                    &mut large,
+                    &points,
+                    LumaA([material as u8, OPACITY[usize::from(ink)]]),
+                );
             }
             let (pen, ink) = shape.pen();
             if pen > 0.0 {
-                for side in outline::sides(&points).take(points.len().saturating_sub(usize::from(!shape.is_closed()))) {
+                for side in outline::sides(&points)
+                    .take(points.len().saturating_sub(usize::from(!shape.is_closed())))
+                {
                     Pen(&mut large).line(side, pen * unit * boldness, OPACITY[usize::from(ink)]);
                 }
             }
@@ -91,7 +122,10 @@ fn zoom_for(pixels_across: f32) -> u32 {
 }
 
 fn polygon<C: drawing::Canvas>(canvas: &mut C, points: &[Point], colour: C::Pixel) {
-    let mut corners: Vec<_> = points.iter().map(|at| imageproc::point::Point::new(at.x as i32, at.y as i32)).collect();
+    let mut corners: Vec<_> = points
+        .iter()
+        .map(|at| imageproc::point::Point::new(at.x as i32, at.y as i32))
+        .collect();
     corners.dedup();
     // imageproc panics on a loop that is closed already.
     while corners.len() > 1 && corners.first() == corners.last() {
@@ -141,20 +175,28 @@ impl Pen<'_> {
 fn reduce(large: &GrayAlphaImage, zoom: usize) -> Figure {
     let (columns, rows) = large.dimensions();
     let samples: &[[u8; 2]] = large.as_raw().as_chunks().0;
-    Figure(GrayAlphaImage::from_fn(columns / zoom as u32, rows / zoom as u32, |x, y| {
-        let (x, y) = (x as usize, y as usize);
-        // Boyer and Moore's vote finds a majority in one pass. Where there is none, ink hides the edge anyway.
-        let (mut opacity, mut winner, mut lead) = (0, NO_MATERIAL, 0);
-        for row in y * zoom..(y + 1) * zoom {
-            for &[material, ink] in &samples[row * columns as usize + x * zoom..][..zoom] {
-                opacity += usize::from(ink);
-                winner = if lead == 0 { material } else { winner };
-                lead += if material == winner { 1 } else { -1 };
+    Figure(GrayAlphaImage::from_fn(
+        columns / zoom as u32,
+        rows / zoom as u32,
+        |x, y| {
+            let (x, y) = (x as usize, y as usize);
+            // Boyer and Moore's vote finds a majority in one pass. Where there is none, ink hides the edge anyway.
+            let (mut opacity, mut winner, mut lead) = (0, NO_MATERIAL, 0);
+            for row in y * zoom..(y + 1) * zoom {
+                for &[material, ink] in &samples[row * columns as usize + x * zoom..][..zoom] {
+                    opacity += usize::from(ink);
+                    winner = if lead == 0 { material } else { winner };
+                    lead += if material == winner { 1 } else { -1 };
+                }
             }
-        }
-        let ink = INK[opacity / (zoom * zoom)];
-        LumaA(if winner == NO_MATERIAL { [ink, 0xFF] } else { [winner << 4 | ink, 0] })
-    }))
+            let ink = INK[opacity / (zoom * zoom)];
+            LumaA(if winner == NO_MATERIAL {
+                [ink, 0xFF]
+            } else {
+                [winner << 4 | ink, 0]
+            })
+        },
+    ))
 }
 
 fn cast_shadow(stamp: &mut Stamp, offset: usize) {

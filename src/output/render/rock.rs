@@ -25,7 +25,11 @@ const STONE_INKS: [u8; 4] = [0, 0, 2, 4];
 
 /// How many cells make a tile.
 pub fn lattice(rock: Rock) -> Square {
-    if rock == Rock::Blocks { square(12, 20) } else { square(19, 19) }
+    if rock == Rock::Blocks {
+        square(12, 20)
+    } else {
+        square(19, 19)
+    }
 }
 
 /// The middle of a cell, in squares.
@@ -47,7 +51,9 @@ pub fn cell_at(rock: Rock, at: Point) -> Square {
 pub fn cells(rock: Rock, scale: i32) -> Vec<Stamp> {
     let lattice = lattice(rock);
     let cells = Rect::new(square(0, 0), size(lattice.x, lattice.y)).squares();
-    cells.map(|cell| RockCell::new(rock, cell, scale).draw()).collect()
+    cells
+        .map(|cell| RockCell::new(rock, cell, scale).draw())
+        .collect()
 }
 
 struct RockCell {
@@ -68,10 +74,19 @@ impl RockCell {
         let mut edges = Vec::new();
         if rock == Rock::Blocks {
             let half = TILE / lattice(rock).corner() / 2.0;
-            edges.extend([(Point::X, half.x), (-Point::X, half.x), (Point::Y, half.y), (-Point::Y, half.y)]);
+            edges.extend([
+                (Point::X, half.x),
+                (-Point::X, half.x),
+                (Point::Y, half.y),
+                (-Point::Y, half.y),
+            ]);
         } else {
             // Each neighbour bounds the cell by the line half way to it.
-            for other in Rect::of(cell).grown(1).squares().filter(|&other| other != cell) {
+            for other in Rect::of(cell)
+                .grown(1)
+                .squares()
+                .filter(|&other| other != cell)
+            {
                 let (toward, apart) = (middle_of(rock, other) - middle).normalize_and_length();
                 edges.push((toward, apart / 2.0));
             }
@@ -84,24 +99,41 @@ impl RockCell {
             Rock::Rubble | Rock::Blocks => STONE_INKS[cell.noise(7) as usize % STONE_INKS.len()],
             _ => 0,
         };
-        Self { rock, pixels: scale as f32, middle, edges, grain: Point::from_angle(half_turns * PI), stone_ink }
+        Self {
+            rock,
+            pixels: scale as f32,
+            middle,
+            edges,
+            grain: Point::from_angle(half_turns * PI),
+            stone_ink,
+        }
     }
 
     fn draw(&self) -> Stamp {
         let reach = (self.pixels / 2.0) as i32;
         let corner = (self.middle * self.pixels).as_ivec2() - reach;
         let mut stamp = Stamp::clear(corner, 2 * reach as usize, 2 * reach as usize);
-        for (index, pixel) in Rect::new(square(corner.x, corner.y), size(2 * reach, 2 * reach)).squares().enumerate() {
+        for (index, pixel) in Rect::new(square(corner.x, corner.y), size(2 * reach, 2 * reach))
+            .squares()
+            .enumerate()
+        {
             let at = pixel.centre() / self.pixels;
-            let inset = self.edges.iter().map(|&(toward, far)| far - toward.dot(at - self.middle)).fold(1.0, f32::min);
+            let inset = self
+                .edges
+                .iter()
+                .map(|&(toward, far)| far - toward.dot(at - self.middle))
+                .fold(1.0, f32::min);
             if inset < -OVERHANG {
                 continue;
             }
             // Few shades of edge keep the file small, and cannot be told from many.
             let opacity = (self.cover(at, inset) * 3.0).round() as u8 * 76;
             let ink = INK[usize::from(opacity)].max(self.stone_ink);
-            (stamp.pixels[index], stamp.through[index]) =
-                if inset >= 0.0 { (Material::Rock.inked(ink), 0) } else { (ink, 0xFF) };
+            (stamp.pixels[index], stamp.through[index]) = if inset >= 0.0 {
+                (Material::Rock.inked(ink), 0)
+            } else {
+                (ink, 0xFF)
+            };
         }
         stamp.trimmed()
     }
@@ -110,16 +142,24 @@ impl RockCell {
     fn cover(&self, at: Point, inset: f32) -> f32 {
         match self.rock {
             Rock::Hatched => {
-                let stroke = self.line(HATCH_WIDTH, off_stripe(self.grain.dot(at - self.middle), HATCH_SPACING));
+                let stroke = self.line(
+                    HATCH_WIDTH,
+                    off_stripe(self.grain.dot(at - self.middle), HATCH_SPACING),
+                );
                 stroke * self.line(0.0, HATCH_WIDTH / 3.0 - inset)
             }
-            Rock::Engraved => {
-                self.line(ENGRAVING_WIDTH, off_stripe(self.grain.dot(at), TILE * self.grain.x / ENGRAVED_LINES))
-            }
+            Rock::Engraved => self.line(
+                ENGRAVING_WIDTH,
+                off_stripe(self.grain.dot(at), TILE * self.grain.x / ENGRAVED_LINES),
+            ),
             Rock::Stippled => {
                 let speck = Square::holding(at * SPECKS_PER_SQUARE);
-                let middle = speck.corner() + 0.25 + 0.5 * point(speck.fraction(0), speck.fraction(1));
-                self.line(0.025 + 0.05 * speck.fraction(2), at.distance(middle / SPECKS_PER_SQUARE))
+                let middle =
+                    speck.corner() + 0.25 + 0.5 * point(speck.fraction(0), speck.fraction(1));
+                self.line(
+                    0.025 + 0.05 * speck.fraction(2),
+                    at.distance(middle / SPECKS_PER_SQUARE),
+                )
             }
             Rock::Rubble | Rock::Blocks => self.line(JOINT_WIDTH, inset.abs()),
         }

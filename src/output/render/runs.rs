@@ -19,7 +19,9 @@ impl Runs {
                 let (top, bottom) = if a.y < b.y { (a, b) } else { (b, a) };
                 let slope = (bottom.x - top.x) / (bottom.y - top.y);
                 let rows = (top.y + 0.5) as u32..((bottom.y + 0.5) as u32).min(height);
-                found.extend(rows.map(|y| (y, (top.x + (y as f32 + 0.5 - top.y) * slope + 0.5) as i32)));
+                found.extend(
+                    rows.map(|y| (y, (top.x + (y as f32 + 0.5 - top.y) * slope + 0.5) as i32)),
+                );
             }
         }
         let mut row_starts = vec![0; height as usize + 1];
@@ -37,7 +39,10 @@ impl Runs {
         for row in row_starts.windows(2) {
             crossings[row[0]..row[1]].sort_unstable();
         }
-        Self { crossings, row_starts }
+        Self {
+            crossings,
+            row_starts,
+        }
     }
 
     pub fn rows(&self) -> Range<i32> {
@@ -45,7 +50,12 @@ impl Runs {
     }
 
     pub fn in_row(&self, y: i32) -> impl Iterator<Item = Range<i32>> {
-        let bounds = usize::try_from(y).ok().and_then(|y| self.row_starts.get(y..y + 2));
-        bounds.map_or(&[][..], |bounds| &self.crossings[bounds[0]..bounds[1]]).chunks_exact(2).map(|run| run[0]..run[1])
+        let bounds = usize::try_from(y)
+            .ok()
+            .and_then(|y| self.row_starts.get(y..y + 2));
+        bounds
+            .map_or(&[][..], |bounds| &self.crossings[bounds[0]..bounds[1]])
+            .chunks_exact(2)
+            .map(|run| run[0]..run[1])
     }
 }

@@ -27,32 +27,55 @@ pub fn tags(art: &Art, room: &RoomView) -> Vec<(String, Point)> {
         let mut candidates = Vec::new();
         for piece in &group.pieces {
             for side in Direction::ALL {
-                candidates
-                    .extend(piece.rect().beyond(side).squares().map(|at| candidate(art, &cover, piece, side, at)));
+                candidates.extend(
+                    piece
+                        .rect()
+                        .beyond(side)
+                        .squares()
+                        .map(|at| candidate(art, &cover, piece, side, at)),
+                );
             }
         }
-        let best = candidates.into_iter().min_by_key(|&(cost, at)| cost + crowding(&tags, at));
+        let best = candidates
+            .into_iter()
+            .min_by_key(|&(cost, at)| cost + crowding(&tags, at));
         tags.extend(best.map(|(_, at)| (group.tag, at)));
     }
     tags
 }
 
 /// The cost and the point of a tag on the square `at`, which is to one `side` of a piece.
-fn candidate(art: &Art, cover: &Grid<Cover>, piece: &Furniture, side: Direction, at: Square) -> (i32, Point) {
+fn candidate(
+    art: &Art,
+    cover: &Grid<Cover>,
+    piece: &Furniture,
+    side: Direction,
+    at: Square,
+) -> (i32, Point) {
     let (reach, hidden) = match art.pieces.get(&piece.kind).map(|kind| kind.body) {
         Some(PieceBody::Hung) if side == piece.facing => (REACH_TO_HANGING, Cover::Nothing),
-        Some(PieceBody::Flat) if piece.size.area() > 2 => {
-            (REACH_TO_RUG, cover.get(at).max(cover.get(at.step(side.opposite()))))
-        }
+        Some(PieceBody::Flat) if piece.size.area() > 2 => (
+            REACH_TO_RUG,
+            cover.get(at).max(cover.get(at.step(side.opposite()))),
+        ),
         _ => (REACH, cover.get(at)),
     };
-    let rivals = at.neighbours().into_iter().filter(|&next| cover.get(next) == Cover::Something).count() as i32;
-    let cost = HIDING_COSTS[hidden as usize] + AMBIGUITY_COST * rivals + SIDE_COST * i32::from(side != piece.facing);
+    let rivals = at
+        .neighbours()
+        .into_iter()
+        .filter(|&next| cover.get(next) == Cover::Something)
+        .count() as i32;
+    let cost = HIDING_COSTS[hidden as usize]
+        + AMBIGUITY_COST * rivals
+        + SIDE_COST * i32::from(side != piece.facing);
     let nudge = piece.centre() - piece.rect().centre();
     (cost, at.centre() + nudge - side.vector() * reach)
 }
 
 fn crowding(tags: &[(String, Point)], at: Point) -> i32 {
-    let overlap: f32 = tags.iter().map(|(_, other)| (1.0 - other.distance(at)).max(0.0)).sum();
+    let overlap: f32 = tags
+        .iter()
+        .map(|(_, other)| (1.0 - other.distance(at)).max(0.0))
+        .sum();
     (CROWDING_COST * overlap) as i32
 }

@@ -44,12 +44,21 @@ impl Texture {
         let side = TILE_SQUARES * scale;
         let floor = FLOORS.get(&(paving, scale), || {
             let pixels = Rect::new(square(0, 0), size(side, side)).squares();
-            let lit: Vec<u8> = pixels.map(|at| Material::Floor.inked(floor_ink(paving, at, scale))).collect();
-            let shaded =
-                lit.iter().map(|&pixel| (pixel + SHADED_PATTERN).max(Material::Floor.inked(SHADOW_INK))).collect();
+            let lit: Vec<u8> = pixels
+                .map(|at| Material::Floor.inked(floor_ink(paving, at, scale)))
+                .collect();
+            let shaded = lit
+                .iter()
+                .map(|&pixel| (pixel + SHADED_PATTERN).max(Material::Floor.inked(SHADOW_INK)))
+                .collect();
             [lit, shaded].concat()
         });
-        Self { side, floor, rock, cells: ROCKS.get(&(rock, scale), || rock::cells(rock, scale)) }
+        Self {
+            side,
+            floor,
+            rock,
+            cells: ROCKS.get(&(rock, scale), || rock::cells(rock, scale)),
+        }
     }
 
     pub fn lit_floor(&self) -> &[u8] {
@@ -62,7 +71,10 @@ impl Texture {
 
     /// The cells that could lie within `reach` of a point.
     pub fn cells_round(&self, point: Point, reach: f32) -> Rect {
-        Rect::spanning(rock::cell_at(self.rock, point - reach), rock::cell_at(self.rock, point + reach))
+        Rect::spanning(
+            rock::cell_at(self.rock, point - reach),
+            rock::cell_at(self.rock, point + reach),
+        )
     }
 
     pub fn middle_of(&self, cell: Square) -> Point {
@@ -71,13 +83,25 @@ impl Texture {
 
     pub fn cells_within(&self, squares: Rect) -> Rect {
         let [top_left, _, bottom_right, _] = squares.corners();
-        Rect::spanning(rock::cell_at(self.rock, top_left.corner()), rock::cell_at(self.rock, bottom_right.corner()))
+        Rect::spanning(
+            rock::cell_at(self.rock, top_left.corner()),
+            rock::cell_at(self.rock, bottom_right.corner()),
+        )
     }
 
     /// A cell's stamp, and the square at the corner of its tile.
     pub fn cell(&self, cell: Square) -> (&Stamp, Square) {
-        let Square { x: columns, y: rows } = rock::lattice(self.rock);
-        let corner = square(cell.x.div_euclid(columns) * TILE_SQUARES, cell.y.div_euclid(rows) * TILE_SQUARES);
-        (&self.cells[(cell.y.rem_euclid(rows) * columns + cell.x.rem_euclid(columns)) as usize], corner)
+        let Square {
+            x: columns,
+            y: rows,
+        } = rock::lattice(self.rock);
+        let corner = square(
+            cell.x.div_euclid(columns) * TILE_SQUARES,
+            cell.y.div_euclid(rows) * TILE_SQUARES,
+        );
+        (
+            &self.cells[(cell.y.rem_euclid(rows) * columns + cell.x.rem_euclid(columns)) as usize],
+            corner,
+        )
     }
 }

@@ -26,9 +26,16 @@ impl Walls {
         let mut floor = Cow::Borrowed(floor);
         if floor.doors().any(|door| door.kind == DoorKind::Secret) {
             for passage in &mut floor.to_mut().passages {
-                let secret: Vec<_> = passage.doors.extract_if(.., |door| door.kind == DoorKind::Secret).collect();
-                passage.squares.retain(|&at| secret.iter().all(|door| door.at != at));
-                passage.open_ends.retain(|(at, _)| passage.squares.contains(at));
+                let secret: Vec<_> = passage
+                    .doors
+                    .extract_if(.., |door| door.kind == DoorKind::Secret)
+                    .collect();
+                passage
+                    .squares
+                    .retain(|&at| secret.iter().all(|door| door.at != at));
+                passage
+                    .open_ends
+                    .retain(|(at, _)| passage.squares.contains(at));
             }
         }
         Self::of(&floor, natural)
@@ -37,10 +44,18 @@ impl Walls {
     pub fn of(floor: &FloorView, natural: bool) -> Self {
         let bounds = floor.bounds().grown(1);
         let (mut in_room, mut shown) = (Grid::new(bounds), Grid::new(bounds));
-        floor.rooms.iter().flat_map(|room| &room.squares).for_each(|&at| in_room.set(at, true));
+        floor
+            .rooms
+            .iter()
+            .flat_map(|room| &room.squares)
+            .for_each(|&at| in_room.set(at, true));
         floor.squares().for_each(|at| shown.set(at, true));
         let wall = |boundary: &Vec<Square>| {
-            if natural { outline::natural(boundary) } else { outline::built(boundary, |_| false) }
+            if natural {
+                outline::natural(boundary)
+            } else {
+                outline::built(boundary, |_| false)
+            }
         };
 
         let mut shapes: Vec<Vec<Point>> = Vec::new();
@@ -52,18 +67,31 @@ impl Walls {
         for passage in &floor.passages {
             // A passage reaches a square into each room, to meet a wall that curves away.
             let is_hewn = |at: &Square| natural && passage.doors.iter().any(|door| door.at == *at);
-            let mut squares: Vec<Square> = passage.squares.iter().copied().filter(|at| !is_hewn(at)).collect();
-            let reach: Vec<Square> =
-                squares.iter().flat_map(|at| at.neighbours()).filter(|&at| in_room.get(at)).collect();
+            let mut squares: Vec<Square> = passage
+                .squares
+                .iter()
+                .copied()
+                .filter(|at| !is_hewn(at))
+                .collect();
+            let reach: Vec<Square> = squares
+                .iter()
+                .flat_map(|at| at.neighbours())
+                .filter(|&at| in_room.get(at))
+                .collect();
             squares.extend(reach);
             shapes.extend(outline::boundaries(&squares).iter().map(wall));
         }
         if natural {
             // A doorway is cut square even in a cave, so that its door fits.
             shapes.extend(floor.doors().map(|door| {
-                let ends =
-                    door.sides().map(|side| door.at.step(side)).map(|at| if shown.get(at) { at } else { door.at });
-                Rect::spanning(ends[0], ends[1]).corners().map(Square::corner).to_vec()
+                let ends = door
+                    .sides()
+                    .map(|side| door.at.step(side))
+                    .map(|at| if shown.get(at) { at } else { door.at });
+                Rect::spanning(ends[0], ends[1])
+                    .corners()
+                    .map(Square::corner)
+                    .to_vec()
             }));
         }
 
@@ -73,28 +101,56 @@ impl Walls {
             // to the middle of its square, and is met there.
             let is_wall_line = |&side: &Direction| {
                 let before = door.at.step(side);
-                in_room.get(before) || shown.get(before.step(side.left())) || shown.get(before.step(side.right()))
+                in_room.get(before)
+                    || shown.get(before.step(side.left()))
+                    || shown.get(before.step(side.right()))
             };
-            let flush: Vec<Direction> = door.sides().into_iter().filter(|_| !natural).filter(is_wall_line).collect();
-            secret.extend(flush.iter().map(|&side| door.at.edge(side).map(Square::corner)));
+            let flush: Vec<Direction> = door
+                .sides()
+                .into_iter()
+                .filter(|_| !natural)
+                .filter(is_wall_line)
+                .collect();
+            secret.extend(
+                flush
+                    .iter()
+                    .map(|&side| door.at.edge(side).map(Square::corner)),
+            );
             if flush.is_empty() {
                 secret.push(door.span());
             }
         }
 
-        let flights =
-            floor.rooms.iter().flat_map(|room| &room.stairs).filter_map(|stairs| Some((stairs.rect(), stairs.toward?)));
+        let flights = floor
+            .rooms
+            .iter()
+            .flat_map(|room| &room.stairs)
+            .filter_map(|stairs| Some((stairs.rect(), stairs.toward?)));
         let tops = flights.flat_map(|(flight, toward)| {
-            flight.beyond(toward).squares().map(move |at| (at.step(toward.opposite()), toward))
+            flight
+                .beyond(toward)
+                .squares()
+                .map(move |at| (at.step(toward.opposite()), toward))
         });
         let (mut open_ends, mut beyond) = (Grid::new(bounds), Vec::new());
-        for (at, side) in floor.passages.iter().flat_map(|passage| passage.open_ends.iter().copied()).chain(tops) {
+        for (at, side) in floor
+            .passages
+            .iter()
+            .flat_map(|passage| passage.open_ends.iter().copied())
+            .chain(tops)
+        {
             if !shown.get(at.step(side)) {
                 open_ends.set(at, open_ends.get(at) | 1 << side as u8);
                 beyond.push(at.step(side));
             }
         }
-        Self { rings: points(arrays(&shapes).simplify_shape(FillRule::Positive)), secret, open_ends, beyond, natural }
+        Self {
+            rings: points(arrays(&shapes).simplify_shape(FillRule::Positive)),
+            secret,
+            open_ends,
+            beyond,
+            natural,
+        }
     }
 
     /// The squares that an open end leads on to, which are left blank.
@@ -120,19 +176,28 @@ impl Walls {
         Direction::ALL.into_iter().any(|side| {
             let behind = [depth, 0.5].map(|back| Square::holding(at - side.vector() * back));
             let ahead = Square::holding(at + side.vector() * depth);
-            behind.into_iter().any(|at| self.open_ends.get(at) & 1 << side as u8 != 0 && ahead != at)
+            behind
+                .into_iter()
+                .any(|at| self.open_ends.get(at) & 1 << side as u8 != 0 && ahead != at)
         })
     }
 }
 
 /// Loops as `i_overlay` takes them.
 pub fn arrays(rings: &[Vec<Point>]) -> Vec<Vec<[f32; 2]>> {
-    rings.iter().map(|ring| ring.iter().map(Point::to_array).collect()).collect()
+    rings
+        .iter()
+        .map(|ring| ring.iter().map(Point::to_array).collect())
+        .collect()
 }
 
 /// The loops of the shapes that `i_overlay` gives.
 pub fn points(shapes: Vec<Vec<Vec<[f32; 2]>>>) -> Vec<Vec<Point>> {
-    shapes.into_iter().flatten().map(|ring| ring.into_iter().map(Point::from).collect()).collect()
+    shapes
+        .into_iter()
+        .flatten()
+        .map(|ring| ring.into_iter().map(Point::from).collect())
+        .collect()
 }
 
 fn clockwise(room: &RoomView) -> Vec<Point> {

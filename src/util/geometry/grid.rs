@@ -11,12 +11,17 @@ pub struct Grid<T> {
 
 impl<T: Copy + Default> Grid<T> {
     pub fn new(bounds: Rect) -> Self {
-        Self { bounds, cells: vec![T::default(); bounds.size().area() as usize] }
+        Self {
+            bounds,
+            cells: vec![T::default(); bounds.size().area() as usize],
+        }
     }
 
     fn index(&self, at: Square) -> Option<usize> {
         let Rect { x, y, w, .. } = self.bounds;
-        self.bounds.contains(at).then(|| ((at.y - y) * w + at.x - x) as usize)
+        self.bounds
+            .contains(at)
+            .then(|| ((at.y - y) * w + at.x - x) as usize)
     }
 
     pub fn bounds(&self) -> Rect {
@@ -24,7 +29,8 @@ impl<T: Copy + Default> Grid<T> {
     }
 
     pub fn get(&self, at: Square) -> T {
-        self.index(at).map_or_else(T::default, |index| self.cells[index])
+        self.index(at)
+            .map_or_else(T::default, |index| self.cells[index])
     }
 
     pub fn set(&mut self, at: Square, value: T) {
@@ -72,7 +78,11 @@ impl Grid<bool> {
 /// The squares in groups that can be walked round, in order of their first squares.
 pub fn pieces_of(squares: &[Square]) -> Vec<Vec<Square>> {
     let mut left = Grid::of(squares);
-    squares.iter().map(|&start| left.drain_from([start])).filter(|piece| !piece.is_empty()).collect()
+    squares
+        .iter()
+        .map(|&start| left.drain_from([start]))
+        .filter(|piece| !piece.is_empty())
+        .collect()
 }
 
 /// How far each of some squares is from the nearest of some starts, walking only on those squares.
@@ -82,8 +92,19 @@ impl Walk {
     pub fn new(squares: &[Square], starts: &[Square]) -> Self {
         let mut steps: Grid<Option<i32>> = Grid::new(Rect::around(squares.iter().copied()));
         for at in Grid::of(squares).drain_from(starts.iter().copied()) {
-            let nearest = at.neighbours().into_iter().filter_map(|next| steps.get(next)).min();
-            steps.set(at, if starts.contains(&at) { Some(0) } else { nearest.map(|steps| steps + 1) });
+            let nearest = at
+                .neighbours()
+                .into_iter()
+                .filter_map(|next| steps.get(next))
+                .min();
+            steps.set(
+                at,
+                if starts.contains(&at) {
+                    Some(0)
+                } else {
+                    nearest.map(|steps| steps + 1)
+                },
+            );
         }
         Self(steps)
     }
@@ -103,6 +124,10 @@ impl Walk {
     }
 
     fn nearest(&self, squares: &[Square]) -> Option<Square> {
-        squares.iter().filter_map(|&at| Some((self.steps_to(at)?, at))).min().map(|(_, at)| at)
+        squares
+            .iter()
+            .filter_map(|&at| Some((self.steps_to(at)?, at)))
+            .min()
+            .map(|(_, at)| at)
     }
 }

@@ -17,7 +17,9 @@ pub const fn point(x: f32, y: f32) -> Point {
 }
 
 /// `[x, y]` from the top left. Sixteen bits in a file, so that sums of them cannot overflow.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Square {
     pub y: i32,
@@ -121,7 +123,20 @@ impl Square {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Direction {
@@ -176,8 +191,22 @@ mod tests {
 
     #[test]
     fn a_point_lies_in_the_square_that_rounding_down_gives() {
-        for axis in [0.0, -0.0, 0.99, 1.0, -0.01, -1.0, -1.5, 1e20, -1e20, f32::NEG_INFINITY] {
-            assert_eq!(Square::holding(point(axis, -axis)), square(axis.floor() as i32, (-axis).floor() as i32));
+        for axis in [
+            0.0,
+            -0.0,
+            0.99,
+            1.0,
+            -0.01,
+            -1.0,
+            -1.5,
+            1e20,
+            -1e20,
+            f32::NEG_INFINITY,
+        ] {
+            assert_eq!(
+                Square::holding(point(axis, -axis)),
+                square(axis.floor() as i32, (-axis).floor() as i32)
+            );
         }
     }
 }

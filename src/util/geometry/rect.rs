@@ -39,7 +39,11 @@ impl Size {
 
     /// Swaps the sides for something that faces east or west. Its own inverse.
     pub fn facing(self, facing: Direction) -> Self {
-        if facing.is_vertical() { self } else { size(self.h, self.w) }
+        if facing.is_vertical() {
+            self
+        } else {
+            size(self.h, self.w)
+        }
     }
 }
 
@@ -53,7 +57,12 @@ pub struct Rect {
 
 impl Rect {
     pub fn new(at: Square, size: Size) -> Self {
-        Self { x: at.x, y: at.y, w: size.w, h: size.h }
+        Self {
+            x: at.x,
+            y: at.y,
+            w: size.w,
+            h: size.h,
+        }
     }
 
     pub fn of(at: Square) -> Self {
@@ -66,7 +75,11 @@ impl Rect {
 
     /// The smallest rectangle that holds the squares; the origin's square if there are none.
     pub fn around(squares: impl IntoIterator<Item = Square>) -> Self {
-        squares.into_iter().map(Self::of).reduce(Self::union).unwrap_or(Self::of(square(0, 0)))
+        squares
+            .into_iter()
+            .map(Self::of)
+            .reduce(Self::union)
+            .unwrap_or(Self::of(square(0, 0)))
     }
 
     pub fn at(self) -> Square {
@@ -97,16 +110,31 @@ impl Rect {
     /// Clockwise from the top left.
     pub fn corners(self) -> [Square; 4] {
         let (right, bottom) = (self.right(), self.bottom());
-        [self.at(), square(right, self.y), square(right, bottom), square(self.x, bottom)]
+        [
+            self.at(),
+            square(right, self.y),
+            square(right, bottom),
+            square(self.x, bottom),
+        ]
     }
 
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self { x, y, w: self.right().max(other.right()) - x, h: self.bottom().max(other.bottom()) - y }
+        Self {
+            x,
+            y,
+            w: self.right().max(other.right()) - x,
+            h: self.bottom().max(other.bottom()) - y,
+        }
     }
 
     pub fn grown(self, by: i32) -> Self {
-        Self { x: self.x - by, y: self.y - by, w: self.w + 2 * by, h: self.h + 2 * by }
+        Self {
+            x: self.x - by,
+            y: self.y - by,
+            w: self.w + 2 * by,
+            h: self.h + 2 * by,
+        }
     }
 
     pub fn moved(self, by: Square) -> Self {
@@ -122,27 +150,50 @@ impl Rect {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
+        self.x < other.right()
+            && other.x < self.right()
+            && self.y < other.bottom()
+            && other.y < self.bottom()
     }
 
     /// The line of squares just outside one side.
     pub fn beyond(self, side: Direction) -> Self {
         match side {
-            Direction::North => Self { y: self.y - 1, h: 1, ..self },
-            Direction::East => Self { x: self.right(), w: 1, ..self },
-            Direction::South => Self { y: self.bottom(), h: 1, ..self },
-            Direction::West => Self { x: self.x - 1, w: 1, ..self },
+            Direction::North => Self {
+                y: self.y - 1,
+                h: 1,
+                ..self
+            },
+            Direction::East => Self {
+                x: self.right(),
+                w: 1,
+                ..self
+            },
+            Direction::South => Self {
+                y: self.bottom(),
+                h: 1,
+                ..self
+            },
+            Direction::West => Self {
+                x: self.x - 1,
+                w: 1,
+                ..self
+            },
         }
     }
 
     /// With so many more squares on both sides, for someone heading one way.
     pub fn widened(self, heading: Direction, by: i32) -> Self {
-        self.shifted(heading.left(), by).union(self.shifted(heading.right(), by))
+        self.shifted(heading.left(), by)
+            .union(self.shifted(heading.right(), by))
     }
 
     /// A rectangle of `size` that touches one side, centred on it.
     pub fn adjoining(self, side: Direction, size: Size) -> Self {
-        let centred = square(self.x + (self.w - size.w).div_euclid(2), self.y + (self.h - size.h).div_euclid(2));
+        let centred = square(
+            self.x + (self.w - size.w).div_euclid(2),
+            self.y + (self.h - size.h).div_euclid(2),
+        );
         let at = match side {
             Direction::North => square(centred.x, self.y - size.h),
             Direction::East => square(self.right(), centred.y),

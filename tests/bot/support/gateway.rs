@@ -18,13 +18,17 @@ pub struct Session {
 
 impl Session {
     pub fn dispatch(&mut self, name: &str, data: Value) {
-        let event = json!({ "op": 0, "s": self.events.len() + 1, "t": name, "d": data }).to_string();
+        let event =
+            json!({ "op": 0, "s": self.events.len() + 1, "t": name, "d": data }).to_string();
         _ = self.socket.send(Message::text(event.clone()));
         self.events.push(event);
     }
 
     pub fn close(&mut self, code: u16) {
-        _ = self.socket.send(Message::Close(Some(CloseFrame { code, reason: "".into() })));
+        _ = self.socket.send(Message::Close(Some(CloseFrame {
+            code,
+            reason: "".into(),
+        })));
     }
 
     /// Drops the connection with no closing handshake.
@@ -44,7 +48,12 @@ pub async fn connect(State(discord): State<Discord>, upgrade: WebSocketUpgrade) 
 async fn converse(discord: Discord, mut socket: WebSocket) -> Option<()> {
     let (sender, mut outgoing) = mpsc::unbounded_channel();
     let mut sender = Some(sender);
-    socket.send(Message::text(json!({ "op": 10, "d": { "heartbeat_interval": 41250 } }).to_string())).await.ok()?;
+    socket
+        .send(Message::text(
+            json!({ "op": 10, "d": { "heartbeat_interval": 41250 } }).to_string(),
+        ))
+        .await
+        .ok()?;
     loop {
         let frame = tokio::select! {
             message = outgoing.recv() => { socket.send(message?).await.ok()?; continue }
@@ -53,17 +62,32 @@ async fn converse(discord: Discord, mut socket: WebSocket) -> Option<()> {
         let event: Value = serde_json::from_str(frame.to_text().ok()?).ok()?;
         let data = &event["d"];
         match event["op"].as_u64()? {
-            1 => socket.send(Message::text(json!({ "op": 11 }).to_string())).await.ok()?,
+            1 => socket
+                .send(Message::text(json!({ "op": 11 }).to_string()))
+                .await
+                .ok()?,
             2 => {
                 let (mut world, shard) = (discord.world(), data["shard"][0].as_u64()?);
-                if data["intents"] != 0 || !data["token"].as_str()?.ends_with(TOKEN) || data["shard"][1] != world.shards
+                if data["intents"] != 0
+                    || !data["token"].as_str()?.ends_with(TOKEN)
+                    || data["shard"][1] != world.shards
                 {
-                    world.violations.push("identified with an intent, a wrong token or too few shards".into());
+                    world
+                        .violations
+                        .push("identified with an intent, a wrong token or too few shards".into());
                 }
-                if world.sessions_from.is_some_and(|from| std::time::Instant::now() < from) {
-                    world.violations.push("identified with no session left".into());
+                if world
+                    .sessions_from
+                    .is_some_and(|from| std::time::Instant::now() < from)
+                {
+                    world
+                        .violations
+                        .push("identified with no session left".into());
                 }
-                let mut session = Session { events: Vec::new(), socket: sender.take()? };
+                let mut session = Session {
+                    events: Vec::new(),
+                    socket: sender.take()?,
+                };
                 let ready = json!({
                     "v": 10, "user": user_object(APPLICATION), "guilds": [], "session_id": shard.to_string(),
                     "shard": data["shard"],
@@ -75,7 +99,9 @@ async fn converse(discord: Discord, mut socket: WebSocket) -> Option<()> {
             6 => {
                 let mut world = discord.world();
                 world.resumes += 1;
-                let session = world.sessions.get_mut(&data["session_id"].as_str()?.parse().ok()?)?;
+                let session = world
+                    .sessions
+                    .get_mut(&data["session_id"].as_str()?.parse().ok()?)?;
                 session.socket = sender.take()?;
                 session.events[data["seq"].as_u64()? as usize..]
                     .iter()

@@ -14,41 +14,94 @@ fn list(items: &Value) -> &[Value] {
 
 /// The first limit that a message breaks.
 pub fn broken_by(message: &Value) -> Option<&'static str> {
-    let (embeds, rows, files) = (list(&message["embeds"]), list(&message["components"]), list(&message["attachments"]));
+    let (embeds, rows, files) = (
+        list(&message["embeds"]),
+        list(&message["components"]),
+        list(&message["attachments"]),
+    );
     let mut texts: Vec<(&Value, usize)> = Vec::new();
     for embed in embeds {
-        texts.extend([(&embed["title"], 256), (&embed["description"], 4096), (&embed["footer"]["text"], 2048)]);
-        texts.extend(list(&embed["fields"]).iter().flat_map(|field| [(&field["name"], 256), (&field["value"], 1024)]));
+        texts.extend([
+            (&embed["title"], 256),
+            (&embed["description"], 4096),
+            (&embed["footer"]["text"], 2048),
+        ]);
+        texts.extend(
+            list(&embed["fields"])
+                .iter()
+                .flat_map(|field| [(&field["name"], 256), (&field["value"], 1024)]),
+        );
     }
-    let components: Vec<&Value> = rows.iter().flat_map(|row| list(&row["components"])).collect();
-    let ids: HashSet<&Value> = components.iter().map(|component| &component["custom_id"]).collect();
+    let components: Vec<&Value> = rows
+        .iter()
+        .flat_map(|row| list(&row["components"]))
+        .collect();
+    let ids: HashSet<&Value> = components
+        .iter()
+        .map(|component| &component["custom_id"])
+        .collect();
     let is_sound = |component: &&Value| {
         let options = list(&component["options"]);
         let is_menu = (1..=25).contains(&options.len())
-            && options.iter().all(|option| (1..=100).contains(&length(&option["label"])));
-        length(&component["custom_id"]) <= 100 && (is_menu || (1..=80).contains(&length(&component["label"])))
+            && options
+                .iter()
+                .all(|option| (1..=100).contains(&length(&option["label"])));
+        length(&component["custom_id"]) <= 100
+            && (is_menu || (1..=80).contains(&length(&component["label"])))
     };
-    let is_attached =
-        |url: &str| files.iter().any(|file| url.strip_prefix("attachment://") == file["filename"].as_str());
+    let is_attached = |url: &str| {
+        files
+            .iter()
+            .any(|file| url.strip_prefix("attachment://") == file["filename"].as_str())
+    };
     let rules = [
         (length(&message["content"]) <= 2000, "content over 2000"),
-        (length(&message["content"]) + embeds.len() > 0, "an empty message"),
-        (texts.iter().all(|(text, limit)| length(text) <= *limit), "a part of an embed is too long"),
-        (texts.iter().map(|(text, _)| length(text)).sum::<usize>() <= 6000, "embeds over 6000 in all"),
         (
-            rows.len() <= 5 && rows.iter().all(|row| (1..=5).contains(&list(&row["components"]).len())),
+            length(&message["content"]) + embeds.len() > 0,
+            "an empty message",
+        ),
+        (
+            texts.iter().all(|(text, limit)| length(text) <= *limit),
+            "a part of an embed is too long",
+        ),
+        (
+            texts.iter().map(|(text, _)| length(text)).sum::<usize>() <= 6000,
+            "embeds over 6000 in all",
+        ),
+        (
+            rows.len() <= 5
+                && rows
+                    .iter()
+                    .all(|row| (1..=5).contains(&list(&row["components"]).len())),
             "too many components",
         ),
-        (ids.len() == components.len() && components.iter().all(is_sound), "a repeated or malformed component"),
         (
-            files.len() <= 10 && files.iter().all(|file| length(&file["description"]) <= 1024),
+            ids.len() == components.len() && components.iter().all(is_sound),
+            "a repeated or malformed component",
+        ),
+        (
+            files.len() <= 10
+                && files
+                    .iter()
+                    .all(|file| length(&file["description"]) <= 1024),
             "too many files, or long alt text",
         ),
         (
-            embeds.iter().filter_map(|embed| embed["image"]["url"].as_str()).all(is_attached),
+            embeds
+                .iter()
+                .filter_map(|embed| embed["image"]["url"].as_str())
+                .all(is_attached),
             "a picture that is not attached",
         ),
-        (message["allowed_mentions"]["parse"].as_array().is_some_and(Vec::is_empty), "mentions are allowed"),
+        (
+            message["allowed_mentions"]["parse"]
+                .as_array()
+                .is_some_and(Vec::is_empty),
+            "mentions are allowed",
+        ),
     ];
-    rules.into_iter().find(|(holds, _)| !holds).map(|(_, rule)| rule)
+    rules
+        .into_iter()
+        .find(|(holds, _)| !holds)
+        .map(|(_, rule)| rule)
 }

@@ -57,9 +57,11 @@ impl Bot {
     }
 
     pub async fn sql(&self) -> sqlx::SqliteConnection {
-        sqlx::SqliteConnection::connect_with(&sqlx::sqlite::SqliteConnectOptions::new().filename(self.database()))
-            .await
-            .unwrap()
+        sqlx::SqliteConnection::connect_with(
+            &sqlx::sqlite::SqliteConnectOptions::new().filename(self.database()),
+        )
+        .await
+        .unwrap()
     }
 
     pub fn launch(&self, token: &str) {
@@ -75,8 +77,16 @@ impl Bot {
             ("DISCORD_API_URL", &self.discord.world().url.clone()),
             ("HEALTH_ADDR", "127.0.0.1:0"),
         ];
-        let process = command.envs(settings).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
-        assert!(self.process.lock().unwrap().replace(process).is_none(), "the bot is running already");
+        let process = command
+            .envs(settings)
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        assert!(
+            self.process.lock().unwrap().replace(process).is_none(),
+            "the bot is running already"
+        );
     }
 
     pub async fn start(&self) {
@@ -88,7 +98,11 @@ impl Bot {
     pub async fn start_with_file_size_limit(&self, bytes: usize) {
         let script = format!("trap '' XFSZ; ulimit -f {}; exec \"$0\"", bytes / 512);
         let mut shell = Command::new("/bin/sh");
-        shell.env_clear().current_dir(self.folder.path()).args(["-c", &script, env!("CARGO_BIN_EXE_lairwright")]);
+        shell.env_clear().current_dir(self.folder.path()).args([
+            "-c",
+            &script,
+            env!("CARGO_BIN_EXE_lairwright"),
+        ]);
         self.spawn(shell, TOKEN);
         self.wait_until_healthy().await;
     }
@@ -108,14 +122,26 @@ impl Bot {
     pub async fn get(&self, path: &str) -> Option<String> {
         let log = self.log();
         let address = log.split_once("address=")?.1.split_once('\n')?.0;
-        self.web.get(format!("http://{address}{path}")).send().await.ok()?.text().await.ok()
+        self.web
+            .get(format!("http://{address}{path}"))
+            .send()
+            .await
+            .ok()?
+            .text()
+            .await
+            .ok()
     }
 
     /// Waits until the bot's own count says that it has finished with everything, follow-ups included.
     pub async fn settle(&self) {
         until("the bot is idle", async || {
-            let done = format!("lairwright_answer_seconds_count {}\n", self.sent.load(Ordering::SeqCst));
-            self.get("/metrics").await.filter(|metrics| metrics.contains(&done))
+            let done = format!(
+                "lairwright_answer_seconds_count {}\n",
+                self.sent.load(Ordering::SeqCst)
+            );
+            self.get("/metrics")
+                .await
+                .filter(|metrics| metrics.contains(&done))
         })
         .await;
         assert_eq!(self.discord.world().violations, [""; 0]);
@@ -126,7 +152,13 @@ impl Bot {
     }
 
     fn status(&self) -> Option<ExitStatus> {
-        self.process.lock().unwrap().as_mut().unwrap().try_wait().unwrap()
+        self.process
+            .lock()
+            .unwrap()
+            .as_mut()
+            .unwrap()
+            .try_wait()
+            .unwrap()
     }
 
     pub async fn ended(&self) -> ExitStatus {
@@ -136,7 +168,12 @@ impl Bot {
     }
 
     pub fn kill(&self) {
-        if let Some(mut process) = self.process.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).take() {
+        if let Some(mut process) = self
+            .process
+            .lock()
+            .unwrap_or_else(|poisoned| poisoned.into_inner())
+            .take()
+        {
             _ = process.kill();
             _ = process.wait();
         }

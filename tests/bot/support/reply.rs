@@ -26,7 +26,10 @@ impl Reply {
 
     /// Just one of its messages.
     pub fn nth(&self, index: usize) -> Self {
-        Self { messages: vec![self.messages[index].clone()], ..self.clone() }
+        Self {
+            messages: vec![self.messages[index].clone()],
+            ..self.clone()
+        }
     }
 
     pub fn is_public(&self) -> bool {
@@ -35,45 +38,82 @@ impl Reply {
 
     /// Everything that was sent but the files, with JSON's own escapes undone and nothing in bold.
     pub fn text(&self) -> String {
-        let sent: String =
-            self.messages.iter().map(|message| &message.body).chain([&self.data]).map(Value::to_string).collect();
-        sent.replace("\\\"", "\"").replace("\\\\", "\\").replace("**", "")
+        let sent: String = self
+            .messages
+            .iter()
+            .map(|message| &message.body)
+            .chain([&self.data])
+            .map(Value::to_string)
+            .collect();
+        sent.replace("\\\"", "\"")
+            .replace("\\\\", "\\")
+            .replace("**", "")
     }
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.text().contains(words), "no \"{words}\" in {}", self.text());
+        assert!(
+            self.text().contains(words),
+            "no \"{words}\" in {}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn privately(self) -> Self {
-        assert!(self.messages.iter().all(|message| message.only_for.is_some()), "public: {}", self.text());
+        assert!(
+            self.messages
+                .iter()
+                .all(|message| message.only_for.is_some()),
+            "public: {}",
+            self.text()
+        );
         self
     }
 
     pub fn title(&self) -> &str {
-        self.message().body["embeds"][0]["title"].as_str().unwrap_or_else(|| panic!("no embed in {}", self.text()))
+        self.message().body["embeds"][0]["title"]
+            .as_str()
+            .unwrap_or_else(|| panic!("no embed in {}", self.text()))
     }
 
     pub fn file(&self) -> &Bytes {
-        &self.message().files.first().unwrap_or_else(|| panic!("no file in {}", self.text())).1
+        &self
+            .message()
+            .files
+            .first()
+            .unwrap_or_else(|| panic!("no file in {}", self.text()))
+            .1
     }
 
     pub fn suggestions(&self) -> Vec<&str> {
-        self.data["choices"].as_array().unwrap().iter().map(|choice| choice["value"].as_str().unwrap()).collect()
+        self.data["choices"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|choice| choice["value"].as_str().unwrap())
+            .collect()
     }
 
     /// The label, id and value of each button and each option of a menu.
     pub fn controls(&self) -> Vec<(String, String, Option<String>)> {
         let text = |value: &Value| value.as_str().map(str::to_owned);
         let rows = self.message().body["components"].as_array().unwrap().iter();
-        let controls = rows.flat_map(|row| row["components"].as_array().unwrap()).flat_map(|component| {
-            let options = component["options"].as_array().map_or(std::slice::from_ref(component), Vec::as_slice);
-            options.iter().map(move |option| {
-                (text(&option["label"]).unwrap(), text(&component["custom_id"]).unwrap(), text(&option["value"]))
-            })
-        });
+        let controls = rows
+            .flat_map(|row| row["components"].as_array().unwrap())
+            .flat_map(|component| {
+                let options = component["options"]
+                    .as_array()
+                    .map_or(std::slice::from_ref(component), Vec::as_slice);
+                options.iter().map(move |option| {
+                    (
+                        text(&option["label"]).unwrap(),
+                        text(&component["custom_id"]).unwrap(),
+                        text(&option["value"]),
+                    )
+                })
+            });
         controls.collect()
     }
 }

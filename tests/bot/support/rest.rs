@@ -29,8 +29,17 @@ struct Call {
 /// Nothing, if the bot died while sending it.
 async fn read(request: Request) -> Option<Call> {
     let headers = request.headers().clone();
-    let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let line = format!("{} {}", request.method(), request.uri().path().trim_start_matches("/api/v10"));
+    let header = |name: &str| {
+        headers
+            .get(name)
+            .and_then(|value| value.to_str().ok())
+            .unwrap_or_default()
+    };
+    let line = format!(
+        "{} {}",
+        request.method(),
+        request.uri().path().trim_start_matches("/api/v10")
+    );
     let mut call = Call {
         line,
         authorised: header("authorization") == format!("Bot {TOKEN}"),
@@ -40,25 +49,38 @@ async fn read(request: Request) -> Option<Call> {
     if header("content-type").starts_with("multipart") {
         let mut form = Multipart::from_request(request, &()).await.ok()?;
         while let Some(field) = form.next_field().await.ok()? {
-            match (field.file_name().map(str::to_owned), field.bytes().await.ok()?) {
+            match (
+                field.file_name().map(str::to_owned),
+                field.bytes().await.ok()?,
+            ) {
                 (Some(name), bytes) => call.files.push((name, bytes)),
                 (None, bytes) => call.body = serde_json::from_slice(&bytes).ok()?,
             }
         }
     } else {
-        call.body = serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?).unwrap_or_default();
+        call.body = serde_json::from_slice(&Bytes::from_request(request, &()).await.ok()?)
+            .unwrap_or_default();
     }
     Some(call)
 }
 
 pub async fn serve(State(discord): State<Discord>, request: Request) -> Response {
-    let Some(call) = read(request).await else { return StatusCode::BAD_REQUEST.into_response() };
+    let Some(call) = read(request).await else {
+        return StatusCode::BAD_REQUEST.into_response();
+    };
     let trouble = discord.world().trouble_for(&call);
     match trouble {
         None => discord.world().respond(&call),
         Some(Trouble::Refused(429)) => {
-            discord.world().not_before.insert(call.line, Instant::now() + RETRY_AFTER);
-            (StatusCode::TOO_MANY_REQUESTS, Json(json!({ "retry_after": RETRY_AFTER.as_secs_f64() }))).into_response()
+            discord
+                .world()
+                .not_before
+                .insert(call.line, Instant::now() + RETRY_AFTER);
+            (
+                StatusCode::TOO_MANY_REQUESTS,
+                Json(json!({ "retry_after": RETRY_AFTER.as_secs_f64() })),
+            )
+                .into_response()
         }
         Some(Trouble::Refused(status)) => StatusCode::from_u16(status).unwrap().into_response(),
         Some(Trouble::Stalled(time)) => {
@@ -69,10 +91,17 @@ pub async fn serve(State(discord): State<Discord>, request: Request) -> Response
             tokio::time::sleep(time).await;
             discord.world().respond(&call)
         }
-        Some(Trouble::Explained(status, json)) => (StatusCode::from_u16(status).unwrap(), json).into_response(),
+        Some(Trouble::Explained(status, json)) => {
+            (StatusCode::from_u16(status).unwrap(), json).into_response()
+        }
         Some(Trouble::Barred) => {
             discord.world().barred_until = Some(Instant::now() + Duration::from_secs(1));
-            (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "1")], "error code: 1015").into_response()
+            (
+                StatusCode::TOO_MANY_REQUESTS,
+                [("retry-after", "1")],
+                "error code: 1015",
+            )
+                .into_response()
         }
         Some(Trouble::AnswerLost) => {
             discord.world().respond(&call);
@@ -85,23 +114,41 @@ type Answer = Result<Value, &'static str>;
 
 impl World {
     fn trouble_for(&mut self, call: &Call) -> Option<Trouble> {
-        if self.not_before.get(&call.line).copied().max(self.barred_until).is_some_and(|time| Instant::now() < time) {
-            self.violations.push(format!("{}: sent again too soon after a 429", call.line));
+        if self
+            .not_before
+            .get(&call.line)
+            .copied()
+            .max(self.barred_until)
+            .is_some_and(|time| Instant::now() < time)
+        {
+            self.violations
+                .push(format!("{}: sent again too soon after a 429", call.line));
         }
-        let index = self.faults.iter().position(|fault| call.line.contains(fault.matches))?;
+        let index = self
+            .faults
+            .iter()
+            .position(|fault| call.line.contains(fault.matches))?;
         Some(self.faults.remove(index).trouble)
     }
 
     fn respond(&mut self, call: &Call) -> Response {
         if let Some(upload) = call.line.strip_prefix("GET /uploads/") {
-            return self.uploads[&upload.parse().unwrap()].clone().into_response();
+            return self.uploads[&upload.parse().unwrap()]
+                .clone()
+                .into_response();
         }
-        if !call.authorised && !["/gateway", "/callback", "/webhooks"].iter().any(|open| call.line.contains(open)) {
+        if !call.authorised
+            && !["/gateway", "/callback", "/webhooks"]
+                .iter()
+                .any(|open| call.line.contains(open))
+        {
             return StatusCode::UNAUTHORIZED.into_response();
         }
         match self.answer(call) {
             Ok(Value::Null) => StatusCode::NO_CONTENT.into_response(),
-            Ok(error) if error["code"].is_u64() => (StatusCode::BAD_REQUEST, Json(error)).into_response(),
+            Ok(error) if error["code"].is_u64() => {
+                (StatusCode::BAD_REQUEST, Json(error)).into_response()
+            }
             Ok(answer) => Json(answer).into_response(),
             Err(rule) => {
                 self.violations.push(format!("{}: {rule}", call.line));
@@ -113,18 +160,28 @@ impl World {
     fn answer(&mut self, call: &Call) -> Answer {
         match call.line.split('/').collect::<Vec<_>>()[..] {
             ["GET ", "gateway", ..] => {
-                let wait =
-                    self.sessions_from.map(|from| from.saturating_duration_since(Instant::now()).as_millis() + 1);
+                let wait = self
+                    .sessions_from
+                    .map(|from| from.saturating_duration_since(Instant::now()).as_millis() + 1);
                 let limit = json!({ "remaining": wait.map_or(1000, |_| 0), "reset_after": wait.unwrap_or(0) });
                 let url = format!("{}/gateway", self.url.replace("http", "ws"));
                 Ok(json!({ "url": url, "shards": self.shards, "session_start_limit": limit }))
             }
-            ["GET ", "oauth2", "applications", "@me"] => Ok(json!({ "id": APPLICATION.to_string() })),
+            ["GET ", "oauth2", "applications", "@me"] => {
+                Ok(json!({ "id": APPLICATION.to_string() }))
+            }
             ["GET ", "applications", _, "commands"] => {
                 Ok(json!([{ "name": "old", "type": 1 }, { "name": "launch", "type": 4 }]))
             }
             ["PUT ", "applications", _, "commands"] => {
-                if self.has_activity && call.body.as_array().unwrap().iter().all(|command| command["type"] != 4) {
+                if self.has_activity
+                    && call
+                        .body
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .all(|command| command["type"] != 4)
+                {
                     return Ok(json!({ "code": ENTRY_POINT_LEFT_OUT }));
                 }
                 self.commands = call.body.clone();
@@ -132,7 +189,9 @@ impl World {
             }
             ["POST ", "interactions", _, token, "callback"] => self.acknowledge(token, call),
             ["PATCH ", "webhooks", _, token, "messages", "@original"] => {
-                let original = self.interactions[token].original.ok_or("an edit before the acknowledgement")?;
+                let original = self.interactions[token]
+                    .original
+                    .ok_or("an edit before the acknowledgement")?;
                 self.write(token, original, &call.body, call)
             }
             ["POST ", "webhooks", _, token] if self.interactions[token].acknowledged.is_some() => {
@@ -143,8 +202,12 @@ impl World {
                 let id = self.create(token, &call.body);
                 self.write(token, id, &call.body, call)
             }
-            ["PATCH ", "channels", _, "messages", id] | ["PATCH ", "webhooks", _, _, "messages", id] => {
-                let message = self.messages.get_mut(&id.parse().unwrap()).ok_or("no such message")?;
+            ["PATCH ", "channels", _, "messages", id]
+            | ["PATCH ", "webhooks", _, _, "messages", id] => {
+                let message = self
+                    .messages
+                    .get_mut(&id.parse().unwrap())
+                    .ok_or("no such message")?;
                 if message.deleted {
                     return Ok(json!({ "code": UNKNOWN_MESSAGE }));
                 }
@@ -152,8 +215,12 @@ impl World {
                 (message.body, message.files) = (call.body.clone(), call.files.clone());
                 Ok(json!({ "id": id }))
             }
-            ["DELETE ", "channels", _, "messages", id] | ["DELETE ", "webhooks", _, _, "messages", id] => {
-                self.messages.get_mut(&id.parse().unwrap()).ok_or("no such message")?.deleted = true;
+            ["DELETE ", "channels", _, "messages", id]
+            | ["DELETE ", "webhooks", _, _, "messages", id] => {
+                self.messages
+                    .get_mut(&id.parse().unwrap())
+                    .ok_or("no such message")?
+                    .deleted = true;
                 Ok(Value::Null)
             }
             _ => Err("no such route"),
@@ -170,7 +237,8 @@ impl World {
         }
         let created = matches!(kind, 4 | 5).then(|| self.create(token, data));
         let interaction = self.interactions.get_mut(token).unwrap();
-        (interaction.acknowledged, interaction.acknowledgement) = (Some(interaction.sent.elapsed()), call.body.clone());
+        (interaction.acknowledged, interaction.acknowledgement) =
+            (Some(interaction.sent.elapsed()), call.body.clone());
         interaction.original = created.or(interaction.source);
         match (kind, interaction.original) {
             (4 | 7, Some(id)) => _ = self.write(token, id, data, call)?,
@@ -188,16 +256,29 @@ impl World {
     fn create(&mut self, token: &str, body: &Value) -> u64 {
         let (id, interaction) = (self.next_id(), &self.interactions[token]);
         let is_private = interaction.muted || body["flags"].as_u64().unwrap_or(0) & EPHEMERAL != 0;
-        self.messages
-            .insert(id, Message { id, only_for: is_private.then_some(interaction.user), ..Message::default() });
+        self.messages.insert(
+            id,
+            Message {
+                id,
+                only_for: is_private.then_some(interaction.user),
+                ..Message::default()
+            },
+        );
         id
     }
 
     fn write(&mut self, token: &str, id: u64, body: &Value, call: &Call) -> Answer {
-        let (interaction, message) = (self.interactions.get_mut(token).unwrap(), self.messages.get_mut(&id).unwrap());
+        let (interaction, message) = (
+            self.interactions.get_mut(token).unwrap(),
+            self.messages.get_mut(&id).unwrap(),
+        );
         if let Some(rule) = limits::broken_by(body) {
             return Err(rule);
-        } else if call.files.iter().any(|(_, bytes)| bytes.len() > interaction.size_limit) {
+        } else if call
+            .files
+            .iter()
+            .any(|(_, bytes)| bytes.len() > interaction.size_limit)
+        {
             return Err("a file over the limit");
         }
         (message.body, message.files) = if self.forgetful {

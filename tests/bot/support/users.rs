@@ -43,8 +43,18 @@ pub struct Pending<'a>(&'a Bot, String);
 impl Pending<'_> {
     pub fn so_far(&self) -> Reply {
         let world = self.0.discord.world();
-        let Interaction { source, touched, data, acknowledged, answered, .. } = &world.interactions[&self.1];
-        let messages = touched.iter().map(|id| world.messages[id].clone()).collect();
+        let Interaction {
+            source,
+            touched,
+            data,
+            acknowledged,
+            answered,
+            ..
+        } = &world.interactions[&self.1];
+        let messages = touched
+            .iter()
+            .map(|id| world.messages[id].clone())
+            .collect();
         Reply {
             messages,
             source: source.map(|id| world.messages[&id].clone()),
@@ -56,7 +66,9 @@ impl Pending<'_> {
 
     pub async fn first_answer(&self) -> Reply {
         let answered = Arc::clone(&self.0.discord.world().interactions[&self.1].on_answer);
-        tokio::time::timeout(Duration::from_mins(2), answered.notified()).await.expect("an answer");
+        tokio::time::timeout(Duration::from_mins(2), answered.notified())
+            .await
+            .expect("an answer");
         self.so_far()
     }
 
@@ -86,7 +98,11 @@ impl<'a> User<'a> {
     }
 
     pub fn in_dm(self) -> Self {
-        Self { guild: None, channel: 1000 + self.id, ..self }
+        Self {
+            guild: None,
+            channel: 1000 + self.id,
+            ..self
+        }
     }
 
     fn interact(&self, kind: u8, data: Value, source: Option<&Message>) -> Pending<'a> {
@@ -135,17 +151,28 @@ impl<'a> User<'a> {
             on_answer: Arc::default(),
         };
         world.interactions.insert(token.clone(), interaction);
-        self.bot.sent.fetch_add(usize::from(kind != 4), Ordering::SeqCst);
+        self.bot
+            .sent
+            .fetch_add(usize::from(kind != 4), Ordering::SeqCst);
         let shard = (self.guild.unwrap_or(0) >> 22) % world.shards;
-        world.sessions.get_mut(&shard).expect("the shard is connected").dispatch("INTERACTION_CREATE", payload);
+        world
+            .sessions
+            .get_mut(&shard)
+            .expect("the shard is connected")
+            .dispatch("INTERACTION_CREATE", payload);
         Pending(self.bot, token)
     }
 
     /// `typed` is as in Discord's box: `campaign party level:5 size:3`. A file is given as the id of an upload.
     fn command(&self, typed: &str, focused: bool) -> Value {
         let world = self.bot.discord.world();
-        let named =
-            |options: &Value, name: &str| options.as_array()?.iter().find(|option| option["name"] == name).cloned();
+        let named = |options: &Value, name: &str| {
+            options
+                .as_array()?
+                .iter()
+                .find(|option| option["name"] == name)
+                .cloned()
+        };
         let mut words = typed.split(' ').peekable();
         let name = words.next().unwrap();
         let command = named(&world.commands, name).unwrap_or_default();
@@ -156,7 +183,10 @@ impl<'a> User<'a> {
 
         let mut given: Vec<(Value, String)> = Vec::new();
         for word in words {
-            match word.split_once(':').and_then(|(name, value)| Some((named(declared, name)?, value))) {
+            match word
+                .split_once(':')
+                .and_then(|(name, value)| Some((named(declared, name)?, value)))
+            {
                 Some((option, value)) => given.push((option, value.to_owned())),
                 None => given.last_mut().expect("a known option").1 += &format!(" {word}"),
             }
@@ -200,7 +230,9 @@ impl<'a> User<'a> {
 
     /// Asks for suggestions for the last option.
     pub async fn is_offered(&self, typed: &str) -> Reply {
-        self.interact(4, self.command(typed, true), None).first_answer().await
+        self.interact(4, self.command(typed, true), None)
+            .first_answer()
+            .await
     }
 
     /// Gives its id.
@@ -211,7 +243,8 @@ impl<'a> User<'a> {
     }
 
     pub async fn imports(&self, file: impl Into<Bytes>) -> Reply {
-        self.types(&format!("import file:{}", self.uploads(file))).await
+        self.types(&format!("import file:{}", self.uploads(file)))
+            .await
     }
 
     /// Sends any id at all from a message, as a stale or altered client could.
@@ -220,8 +253,7 @@ impl<'a> User<'a> {
     }
 
     pub fn send_id(&self, on: &Reply, id: &str, value: Option<&str>) -> Pending<'a> {
-        let data =
-            json!({ "custom_id": id, "component_type": value.map_or(2, |_| 3), "values": Vec::from_iter(value) });
+        let data = json!({ "custom_id": id, "component_type": value.map_or(2, |_| 3), "values": Vec::from_iter(value) });
         self.interact(3, data, Some(on.message()))
     }
 
@@ -231,27 +263,46 @@ impl<'a> User<'a> {
     }
 
     pub fn press(&self, on: &Reply, label: &str) -> Pending<'a> {
-        let found = on.controls().into_iter().find(|(text, ..)| text.contains(label));
-        let (_, id, value) = found.unwrap_or_else(|| panic!("no {label} among {:?}", on.controls()));
+        let found = on
+            .controls()
+            .into_iter()
+            .find(|(text, ..)| text.contains(label));
+        let (_, id, value) =
+            found.unwrap_or_else(|| panic!("no {label} among {:?}", on.controls()));
         self.send_id(on, &id, value.as_deref())
     }
 
     /// A message as it now is.
     pub fn looks_at(&self, reply: &Reply) -> Reply {
-        Reply { messages: vec![self.bot.discord.world().messages[&reply.message().id].clone()], ..reply.clone() }
+        Reply {
+            messages: vec![self.bot.discord.world().messages[&reply.message().id].clone()],
+            ..reply.clone()
+        }
     }
 
     /// Submits a form with some fields changed.
     pub async fn submits(&self, form: &Reply, changes: Value) -> Reply {
         let answer = |row: &Value| {
             let input = &row["components"][0];
-            let value =
-                changes.get(input["custom_id"].as_str().unwrap()).or(input.get("value")).cloned().unwrap_or("".into());
+            let value = changes
+                .get(input["custom_id"].as_str().unwrap())
+                .or(input.get("value"))
+                .cloned()
+                .unwrap_or("".into());
             json!({ "type": 1, "components": [{ "type": 4, "custom_id": input["custom_id"], "value": value }] })
         };
-        let rows: Value = form.data["components"].as_array().expect("a form").iter().map(answer).collect();
-        self.interact(5, json!({ "custom_id": form.data["custom_id"], "components": rows }), form.source.as_ref())
-            .finished()
-            .await
+        let rows: Value = form.data["components"]
+            .as_array()
+            .expect("a form")
+            .iter()
+            .map(answer)
+            .collect();
+        self.interact(
+            5,
+            json!({ "custom_id": form.data["custom_id"], "components": rows }),
+            form.source.as_ref(),
+        )
+        .finished()
+        .await
     }
 }

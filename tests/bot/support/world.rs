@@ -109,10 +109,24 @@ impl Discord {
         socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
         let listener = socket.listen(2048).unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let discord = Self(Arc::new(Mutex::new(World { url, shards: 1, ..World::default() })));
-        let routes = axum::Router::new().route("/gateway", get(gateway::connect)).fallback(rest::serve);
-        let routes = routes.layer(axum::extract::DefaultBodyLimit::max(25 << 20)).with_state(discord.clone());
-        tokio::spawn(axum::serve(listener.tap_io(|stream| stream.set_nodelay(true).unwrap()), routes).into_future());
+        let discord = Self(Arc::new(Mutex::new(World {
+            url,
+            shards: 1,
+            ..World::default()
+        })));
+        let routes = axum::Router::new()
+            .route("/gateway", get(gateway::connect))
+            .fallback(rest::serve);
+        let routes = routes
+            .layer(axum::extract::DefaultBodyLimit::max(25 << 20))
+            .with_state(discord.clone());
+        tokio::spawn(
+            axum::serve(
+                listener.tap_io(|stream| stream.set_nodelay(true).unwrap()),
+                routes,
+            )
+            .into_future(),
+        );
         discord
     }
 

@@ -5,7 +5,9 @@ use proptest::prelude::*;
 use super::{ID, context};
 use crate::bot::replies::*;
 use crate::fight::Fight;
-use crate::model::dungeon::{Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap};
+use crate::model::dungeon::{
+    Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap,
+};
 use crate::model::run::{Run, Secret};
 use crate::output::export::{Audience, Format, Order, export};
 use crate::output::render::Style;
@@ -17,34 +19,66 @@ use crate::view::{FightView, Recap};
 fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> Vec<Vec<u8>> {
     let (view, context) = (players_view(dungeon, run), context());
     let viewing = Viewing::for_players(ID, &view);
-    let maps = view.floors.iter().map(|floor| map(&context, &viewing, Some(floor.number), Style::Print));
-    let cards = view.rooms().map(|room| player_room(&context, ID, &view, room.number, 0));
+    let maps = view
+        .floors
+        .iter()
+        .map(|floor| map(&context, &viewing, Some(floor.number), Style::Print));
+    let cards = view
+        .rooms()
+        .map(|room| player_room(&context, ID, &view, room.number, 0));
     let post = reveal(&context, ID, &view, 1);
-    let handouts = view.rooms().flat_map(|room| room.handouts.iter().map(move |handout| (room.number, handout)));
+    let handouts = view.rooms().flat_map(|room| {
+        room.handouts
+            .iter()
+            .map(move |handout| (room.number, handout))
+    });
     let handouts = handouts.map(|(room, handout)| {
         let secrets = handout.secrets.clone();
         part(
             &context,
-            &Revealed { id: ID, rooms: 1, subject: None, expected: None, news: String::new(), secrets },
+            &Revealed {
+                id: ID,
+                rooms: 1,
+                subject: None,
+                expected: None,
+                news: String::new(),
+                secrets,
+            },
             &view,
             room,
         )
     });
     let fought = fight.map(|fight| {
-        Ok(fight_view(&context, &FightView::new(view.clone(), fight).unwrap(), Stage::On, |step| {
-            Action::InFight(FightId(1), 1, step)
-        }))
+        Ok(fight_view(
+            &context,
+            &FightView::new(view.clone(), fight).unwrap(),
+            Stage::On,
+            |step| Action::InFight(FightId(1), 1, step),
+        ))
     });
     let so_far = Ok(recap(ID, &Recap::new(&CONTENT, dungeon, run, false), 0));
     let mut bytes = Vec::new();
-    for (body, files) in
-        maps.chain(cards).chain(handouts).chain(fought).chain([post, so_far]).map(|reply| reply.unwrap().into_request())
+    for (body, files) in maps
+        .chain(cards)
+        .chain(handouts)
+        .chain(fought)
+        .chain([post, so_far])
+        .map(|reply| reply.unwrap().into_request())
     {
         bytes.push(body.to_string().into_bytes());
         bytes.extend(files.into_iter().map(|(_, file)| file.to_vec()));
     }
-    let order = Order { audience: Audience::Players, ..Order::whole(Format::Markdown, "x".into()) };
-    bytes.extend(export(&CONTENT, dungeon, run, &order).unwrap().files.into_iter().map(|file| file.bytes));
+    let order = Order {
+        audience: Audience::Players,
+        ..Order::whole(Format::Markdown, "x".into())
+    };
+    bytes.extend(
+        export(&CONTENT, dungeon, run, &order)
+            .unwrap()
+            .files
+            .into_iter()
+            .map(|file| file.bytes),
+    );
     bytes
 }
 
@@ -63,37 +97,80 @@ fn scramble_traps(traps: &mut Vec<Trap>, run: &Run) {
 /// A creature that is somebody keeps its look, which is shown with it.
 fn scramble_story(mut story: Story, run: &Run) -> Story {
     let person = |who: Person| {
-        let seen = Person { id: who.id, serial: who.serial, glimpse: who.glimpse, ..Person::default() };
+        let seen = Person {
+            id: who.id,
+            serial: who.serial,
+            glimpse: who.glimpse,
+            ..Person::default()
+        };
         if run.shows(Secret::Person(who.serial)) {
-            Person { name: who.name, short_name: who.short_name, room: who.room, at: who.at, ..seen }
+            Person {
+                name: who.name,
+                short_name: who.short_name,
+                room: who.room,
+                at: who.at,
+                ..seen
+            }
         } else {
             seen
         }
     };
-    story.things.retain(|thing| run.shows(Secret::Thing(thing.serial)));
-    story.clues.retain(|clue| run.shows(Secret::Clue(clue.serial)));
+    story
+        .things
+        .retain(|thing| run.shows(Secret::Thing(thing.serial)));
+    story
+        .clues
+        .retain(|clue| run.shows(Secret::Clue(clue.serial)));
     Story {
         people: story.people.into_iter().map(person).collect(),
-        things: story.things.into_iter().map(|thing| Thing { text: String::new(), ..thing }).collect(),
-        clues: story.clues.into_iter().map(|clue| Clue { fact: String::new(), ..clue }).collect(),
+        things: story
+            .things
+            .into_iter()
+            .map(|thing| Thing {
+                text: String::new(),
+                ..thing
+            })
+            .collect(),
+        clues: story
+            .clues
+            .into_iter()
+            .map(|clue| Clue {
+                fact: String::new(),
+                ..clue
+            })
+            .collect(),
         ..Story::default()
     }
 }
 
 /// In a room that has been seen, with a character in it and some damage done.
 fn fight_in(dungeon: &Dungeon, run: &Run) -> Option<Fight> {
-    let room = dungeon.rooms().find(|room| run.has_seen(room.number) && !room.monsters.is_empty())?;
+    let room = dungeon
+        .rooms()
+        .find(|room| run.has_seen(room.number) && !room.monsters.is_empty())?;
     let mut fight = Fight::begin(&CONTENT, dungeon, room, None, &mut |_| 10).unwrap();
-    fight.change_hp(&fight.fighters[0].label.clone(), "-6").unwrap();
-    fight.join(dungeon, Some(1), "Mira", "12", &mut |_| 10).unwrap();
+    fight
+        .change_hp(&fight.fighters[0].label.clone(), "-6")
+        .unwrap();
+    fight
+        .join(dungeon, Some(1), "Mira", "12", &mut |_| 10)
+        .unwrap();
     fight.next_turn();
     Some(fight)
 }
 
 fn scramble_fight(mut fight: Fight) -> Fight {
-    for foe in fight.fighters.iter_mut().filter_map(|fighter| fighter.foe.as_mut()) {
-        (foe.stat_block, foe.called, foe.hp, foe.most_hp) =
-            ("Other".into(), Some("Other".into()), 2 * foe.hp, 2 * foe.most_hp);
+    for foe in fight
+        .fighters
+        .iter_mut()
+        .filter_map(|fighter| fighter.foe.as_mut())
+    {
+        (foe.stat_block, foe.called, foe.hp, foe.most_hp) = (
+            "Other".into(),
+            Some("Other".into()),
+            2 * foe.hp,
+            2 * foe.most_hp,
+        );
     }
     fight
 }
@@ -101,12 +178,17 @@ fn scramble_fight(mut fight: Fight) -> Fight {
 /// Changes or removes all that has not been revealed, judging by the record of reveals alone.
 fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
     let is_seen = |room: &u16| run.has_seen(*room);
-    (dungeon.seed, dungeon.hook, dungeon.tagline, dungeon.goal) = ("other".into(), "Other.".into(), "Other".into(), 1);
+    (dungeon.seed, dungeon.hook, dungeon.tagline, dungeon.goal) =
+        ("other".into(), "Other.".into(), "Other".into(), 1);
     (dungeon.inhabitants, dungeon.wandering, dungeon.stat_blocks) = Default::default();
     dungeon.story = dungeon.story.map(|story| scramble_story(story, run));
     (dungeon.options.plot, dungeon.options.tone) = Default::default();
-    (dungeon.options.rooms, dungeon.options.floors, dungeon.options.party_level, dungeon.options.faction) =
-        (99, 5, 20, "other".into());
+    (
+        dungeon.options.rooms,
+        dungeon.options.floors,
+        dungeon.options.party_level,
+        dungeon.options.faction,
+    ) = (99, 5, 20, "other".into());
     for floor in &mut dungeon.floors {
         let hidden_doors: Vec<_> = floor
             .doors
@@ -114,21 +196,40 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             .filter(|door| door.kind == DoorKind::Secret && !run.shows(Secret::Door(door.id)))
             .map(|door| door.at)
             .collect();
-        let known_locks: Vec<_> =
-            floor.doors.iter().filter(|door| run.shows(Secret::Lock(door.id))).map(|door| door.at).collect();
-        let seen_squares: Vec<_> =
-            floor.rooms.iter().filter(|room| is_seen(&room.number)).flat_map(|room| room.squares.clone()).collect();
+        let known_locks: Vec<_> = floor
+            .doors
+            .iter()
+            .filter(|door| run.shows(Secret::Lock(door.id)))
+            .map(|door| door.at)
+            .collect();
+        let seen_squares: Vec<_> = floor
+            .rooms
+            .iter()
+            .filter(|room| is_seen(&room.number))
+            .flat_map(|room| room.squares.clone())
+            .collect();
         let is_visible_mouth = |at: &crate::util::geometry::Square| {
-            !hidden_doors.contains(at) && at.neighbours().iter().any(|next| seen_squares.contains(next))
+            !hidden_doors.contains(at)
+                && at
+                    .neighbours()
+                    .iter()
+                    .any(|next| seen_squares.contains(next))
         };
         let is_walked = |passage: &Passage| {
             // What shows of a junction that is partly walked has a test of its own, beside the view.
-            let arms = passage.rooms.iter().filter(|room| is_seen(room) || run.shows(Secret::Arm(passage.id, **room)));
+            let arms = passage
+                .rooms
+                .iter()
+                .filter(|room| is_seen(room) || run.shows(Secret::Arm(passage.id, **room)));
             run.shows(Secret::Passage(passage.id))
-                || passage.traps.iter().any(|trap| run.shows(Secret::Tell(trap.id)))
+                || passage
+                    .traps
+                    .iter()
+                    .any(|trap| run.shows(Secret::Tell(trap.id)))
                 || known_locks.iter().any(|at| passage.squares.contains(at))
                 || passage.is_junction() && arms.count() > 1
-                || passage.rooms.iter().all(is_seen) && !passage.squares.iter().any(|at| hidden_doors.contains(at))
+                || passage.rooms.iter().all(is_seen)
+                    && !passage.squares.iter().any(|at| hidden_doors.contains(at))
         };
         let kept_rooms: Vec<u16> = floor
             .passages
@@ -140,19 +241,44 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             scramble_traps(&mut passage.traps, run);
         }
         // Of a passage that nobody has walked, only the mouths are left: one a room, leading nowhere known.
-        let (walked, unwalked): (Vec<Passage>, Vec<Passage>) = floor.passages.drain(..).partition(is_walked);
+        let (walked, unwalked): (Vec<Passage>, Vec<Passage>) =
+            floor.passages.drain(..).partition(is_walked);
         let mouths = unwalked.iter().flat_map(|passage| {
-            floor.rooms.iter().filter(|room| is_seen(&room.number)).map(move |room| (passage, room))
+            floor
+                .rooms
+                .iter()
+                .filter(|room| is_seen(&room.number))
+                .map(move |room| (passage, room))
         });
         let mouths = mouths.map(|(passage, room)| {
-            let touches =
-                |at: &crate::util::geometry::Square| at.neighbours().iter().any(|next| room.squares.contains(next));
-            let squares = passage.squares.iter().copied().filter(|at| is_visible_mouth(at) && touches(at)).collect();
-            Passage { rooms: vec![room.number, 999], squares, ..passage.clone() }
+            let touches = |at: &crate::util::geometry::Square| {
+                at.neighbours()
+                    .iter()
+                    .any(|next| room.squares.contains(next))
+            };
+            let squares = passage
+                .squares
+                .iter()
+                .copied()
+                .filter(|at| is_visible_mouth(at) && touches(at))
+                .collect();
+            Passage {
+                rooms: vec![room.number, 999],
+                squares,
+                ..passage.clone()
+            }
         });
-        floor.passages = mouths.filter(|passage| !passage.squares.is_empty()).chain(walked).rev().collect();
+        floor.passages = mouths
+            .filter(|passage| !passage.squares.is_empty())
+            .chain(walked)
+            .rev()
+            .collect();
         let is_kept = |at: &crate::util::geometry::Square| {
-            seen_squares.contains(at) || floor.passages.iter().any(|passage| passage.squares.contains(at))
+            seen_squares.contains(at)
+                || floor
+                    .passages
+                    .iter()
+                    .any(|passage| passage.squares.contains(at))
         };
         floor.doors.retain(|door| is_kept(&door.at));
         for terrain in &mut floor.terrain {
@@ -161,27 +287,56 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             terrain.crossings.retain(is_kept);
         }
         for door in floor.doors.iter_mut().filter(|door| {
-            matches!(door.kind, DoorKind::Door | DoorKind::Locked | DoorKind::Stuck) && !known_locks.contains(&door.at)
+            matches!(
+                door.kind,
+                DoorKind::Door | DoorKind::Locked | DoorKind::Stuck
+            ) && !known_locks.contains(&door.at)
         }) {
-            (door.kind, door.dc, door.key_room) =
-                (if door.kind == DoorKind::Door { DoorKind::Locked } else { DoorKind::Door }, Some(30), Some(1));
+            (door.kind, door.dc, door.key_room) = (
+                if door.kind == DoorKind::Door {
+                    DoorKind::Locked
+                } else {
+                    DoorKind::Door
+                },
+                Some(30),
+                Some(1),
+            );
         }
-        floor.rooms.retain(|room| is_seen(&room.number) || kept_rooms.contains(&room.number));
+        floor
+            .rooms
+            .retain(|room| is_seen(&room.number) || kept_rooms.contains(&room.number));
         for room in &mut floor.rooms {
-            (room.oddity, room.encounter, room.activity, room.function, room.notes) = Default::default();
+            (
+                room.oddity,
+                room.encounter,
+                room.activity,
+                room.function,
+                room.notes,
+            ) = Default::default();
             (room.district, room.sign) = Default::default();
             scramble_traps(&mut room.traps, run);
-            room.monsters.retain(|monster| run.shows(Secret::Creature(monster.id)));
-            room.monsters.iter_mut().for_each(|monster| (monster.leader, monster.stray) = (false, !monster.stray));
-            room.treasure.retain(|treasure| run.shows(Secret::Loot(treasure.id)));
-            room.treasure.iter_mut().for_each(|treasure| (treasure.place, treasure.opens) = Default::default());
-            room.furniture.iter_mut().for_each(|piece: &mut Furniture| piece.use_in_play.clear());
+            room.monsters
+                .retain(|monster| run.shows(Secret::Creature(monster.id)));
+            room.monsters
+                .iter_mut()
+                .for_each(|monster| (monster.leader, monster.stray) = (false, !monster.stray));
+            room.treasure
+                .retain(|treasure| run.shows(Secret::Loot(treasure.id)));
+            room.treasure
+                .iter_mut()
+                .for_each(|treasure| (treasure.place, treasure.opens) = Default::default());
+            room.furniture
+                .iter_mut()
+                .for_each(|piece: &mut Furniture| piece.use_in_play.clear());
             if !is_seen(&room.number) {
                 (room.name, room.description, room.furniture, room.outline) = Default::default();
             }
         }
     }
-    let deepest = dungeon.floors.iter().rposition(|floor| floor.rooms.iter().any(|room| is_seen(&room.number)));
+    let deepest = dungeon
+        .floors
+        .iter()
+        .rposition(|floor| floor.rooms.iter().any(|room| is_seen(&room.number)));
     dungeon.floors.truncate(deepest.unwrap() + 1);
     dungeon
 }

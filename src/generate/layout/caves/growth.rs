@@ -39,7 +39,12 @@ pub enum Kind {
     Fork,
 }
 
-const MIX: [(Kind, u32); 4] = [(Kind::Nook, 3), (Kind::Chamber, 7), (Kind::Gallery, 3), (Kind::Great, 1)];
+const MIX: [(Kind, u32); 4] = [
+    (Kind::Nook, 3),
+    (Kind::Chamber, 7),
+    (Kind::Gallery, 3),
+    (Kind::Great, 1),
+];
 
 /// Each disc after the first lies `stride` of its radius further on, turned by up to `swerve` of a circle.
 struct Form {
@@ -51,7 +56,12 @@ struct Form {
 
 impl Kind {
     fn form(self) -> Form {
-        let lobed = |discs, least, most| Form { discs, radius: (least, most), stride: 0.9, swerve: 0.3 };
+        let lobed = |discs, least, most| Form {
+            discs,
+            radius: (least, most),
+            stride: 0.9,
+            swerve: 0.3,
+        };
         match self {
             Self::Nook => lobed(2, 1.5, 1.85),
             Self::Fork => lobed(1, 1.3, 1.8),
@@ -59,8 +69,16 @@ impl Kind {
             Self::Mouth => lobed(2, 3.0, 3.4),
             Self::Chamber => lobed(3, 2.3, 3.1),
             Self::Great => lobed(4, 2.9, 3.5),
-            Self::Goal => Form { stride: 0.6, ..lobed(3, 4.1, 4.5) },
-            Self::Gallery => Form { discs: 6, radius: (1.8, 2.2), stride: 1.1, swerve: 0.04 },
+            Self::Goal => Form {
+                stride: 0.6,
+                ..lobed(3, 4.1, 4.5)
+            },
+            Self::Gallery => Form {
+                discs: 6,
+                radius: (1.8, 2.2),
+                stride: 1.1,
+                swerve: 0.04,
+            },
         }
     }
 
@@ -76,9 +94,18 @@ struct Joint {
     radius: f32,
 }
 
-const OPEN: Joint = Joint { gap: -0.3, radius: 1.6 };
-const NECK: Joint = Joint { gap: 1.8, radius: 1.3 };
-const SQUEEZE: Joint = Joint { gap: 3.4, radius: 0.0 };
+const OPEN: Joint = Joint {
+    gap: -0.3,
+    radius: 1.6,
+};
+const NECK: Joint = Joint {
+    gap: 1.8,
+    radius: 1.3,
+};
+const SQUEEZE: Joint = Joint {
+    gap: 3.4,
+    radius: 0.0,
+};
 const JOINTS: [(Joint, u32); 3] = [(OPEN, 4), (NECK, 5), (SQUEEZE, 3)];
 
 #[derive(Clone, Copy)]
@@ -111,7 +138,10 @@ impl Neck {
         let [from, to] = self.ends;
         let count = from.distance(to).ceil().max(1.0);
         (0..=count as u8)
-            .map(|nth| Disc { centre: from.lerp(to, f32::from(nth) / count), radius: self.radius })
+            .map(|nth| Disc {
+                centre: from.lerp(to, f32::from(nth) / count),
+                radius: self.radius,
+            })
             .collect()
     }
 
@@ -120,10 +150,17 @@ impl Neck {
         let [from, to] = self.ends.map(Square::holding);
         let middle = square((from.x + to.x).div_euclid(2), (from.y + to.y).div_euclid(2));
         let level = |end: Square| {
-            if Direction::of(to - from).is_vertical() { square(end.x, middle.y) } else { square(middle.x, end.y) }
+            if Direction::of(to - from).is_vertical() {
+                square(end.x, middle.y)
+            } else {
+                square(middle.x, end.y)
+            }
         };
-        let legs = [from, level(from), level(to), to].into_iter().tuple_windows();
-        legs.flat_map(|(start, end)| Rect::spanning(start, end).squares()).collect()
+        let legs = [from, level(from), level(to), to]
+            .into_iter()
+            .tuple_windows();
+        legs.flat_map(|(start, end)| Rect::spanning(start, end).squares())
+            .collect()
     }
 }
 
@@ -138,9 +175,20 @@ impl Cavity {
     /// From a mouth at the origin. Nothing, if it hems itself in.
     pub fn grow(rooms: usize, outward: Direction, rng: &mut StageRng) -> Option<Self> {
         let origin = Square::default().centre();
-        let mouth = Hollow { kind: Kind::Mouth, discs: discs(Kind::Mouth, origin, -outward.vector(), rng), depth: 0 };
-        let outside = [5.0, 8.0, 11.0].map(|far| Disc { centre: origin + far * outward.vector(), radius: 1.5 });
-        let mut cavity = Self { hollows: vec![mouth], necks: Vec::new(), outside: outside.into() };
+        let mouth = Hollow {
+            kind: Kind::Mouth,
+            discs: discs(Kind::Mouth, origin, -outward.vector(), rng),
+            depth: 0,
+        };
+        let outside = [5.0, 8.0, 11.0].map(|far| Disc {
+            centre: origin + far * outward.vector(),
+            radius: 1.5,
+        });
+        let mut cavity = Self {
+            hollows: vec![mouth],
+            necks: Vec::new(),
+            outside: outside.into(),
+        };
         for kind in kinds(rooms, rng) {
             cavity.add(kind, rng)?;
         }
@@ -151,15 +199,36 @@ impl Cavity {
     }
 
     fn add(&mut self, kind: Kind, rng: &mut StageRng) -> Option<()> {
-        let deepest =
-            self.hollows.iter().filter(|hollow| !hollow.kind.is_blind()).map(|hollow| hollow.depth).max().unwrap_or(0);
-        let weights: Vec<u32> = (0..self.hollows.len()).map(|parent| self.fertility(parent, kind, deepest)).collect();
-        let middle =
-            self.hollows.iter().map(|hollow| hollow.discs[0].centre).sum::<Point>() / self.hollows.len() as f32;
-        let sprouts = (0..MOST_SAMPLES)
-            .filter_map(|_| self.sprout(rng.weighted(weights.iter().copied().enumerate())?, kind, rng));
-        let remoteness =
-            |(hollow, _): &(Hollow, Neck)| hollow.discs.iter().map(|disc| disc.centre.distance(middle) as i32).max();
+        let deepest = self
+            .hollows
+            .iter()
+            .filter(|hollow| !hollow.kind.is_blind())
+            .map(|hollow| hollow.depth)
+            .max()
+            .unwrap_or(0);
+        let weights: Vec<u32> = (0..self.hollows.len())
+            .map(|parent| self.fertility(parent, kind, deepest))
+            .collect();
+        let middle = self
+            .hollows
+            .iter()
+            .map(|hollow| hollow.discs[0].centre)
+            .sum::<Point>()
+            / self.hollows.len() as f32;
+        let sprouts = (0..MOST_SAMPLES).filter_map(|_| {
+            self.sprout(
+                rng.weighted(weights.iter().copied().enumerate())?,
+                kind,
+                rng,
+            )
+        });
+        let remoteness = |(hollow, _): &(Hollow, Neck)| {
+            hollow
+                .discs
+                .iter()
+                .map(|disc| disc.centre.distance(middle) as i32)
+                .max()
+        };
         let (hollow, neck) = sprouts.take(SAMPLES).min_by_key(remoteness)?;
         self.hollows.push(hollow);
         self.necks.push(neck);
@@ -168,12 +237,23 @@ impl Cavity {
 
     fn fertility(&self, parent: usize, child: Kind, deepest: u32) -> u32 {
         let Hollow { kind, depth, .. } = self.hollows[parent];
-        let ways = self.necks.iter().filter(|neck| neck.hollows.contains(&parent)).count();
+        let ways = self
+            .necks
+            .iter()
+            .filter(|neck| neck.hollows.contains(&parent))
+            .count();
         match child {
             _ if kind.is_blind() => 0,
             Kind::Fork if kind == Kind::Fork => 0,
-            Kind::Goal => (PULL_OF_DEPTH * depth / deepest.max(1)).pow(6).max(u32::from(deepest == 0)),
-            _ if kind == Kind::Fork && ways < 3 && self.hollows.len() - parent <= FORK_PULLS_FOR => PULL_OF_FORK,
+            Kind::Goal => (PULL_OF_DEPTH * depth / deepest.max(1))
+                .pow(6)
+                .max(u32::from(deepest == 0)),
+            _ if kind == Kind::Fork
+                && ways < 3
+                && self.hollows.len() - parent <= FORK_PULLS_FOR =>
+            {
+                PULL_OF_FORK
+            }
             _ => [8, 8, 3].get(ways).copied().unwrap_or(1),
         }
     }
@@ -196,31 +276,58 @@ impl Cavity {
             disc.centre += heading * reach;
         }
         let is_clear = |others: &[Disc], clearance: f32| {
-            discs.iter().all(|disc| others.iter().all(|&other| disc.gap(other) >= clearance))
+            discs
+                .iter()
+                .all(|disc| others.iter().all(|&other| disc.gap(other) >= clearance))
         };
-        let clearance = |other: usize| if other == parent { joint.gap.min(CLEARANCE) - 0.8 } else { CLEARANCE };
+        let clearance = |other: usize| {
+            if other == parent {
+                joint.gap.min(CLEARANCE) - 0.8
+            } else {
+                CLEARANCE
+            }
+        };
         let is_free = is_clear(&self.outside, 1.0)
-            && self.hollows.iter().enumerate().all(|(other, hollow)| is_clear(&hollow.discs, clearance(other)));
-        let neck =
-            Neck { hollows: [parent, self.hollows.len()], ends: [from.centre, discs[0].centre], radius: joint.radius };
+            && self
+                .hollows
+                .iter()
+                .enumerate()
+                .all(|(other, hollow)| is_clear(&hollow.discs, clearance(other)));
+        let neck = Neck {
+            hollows: [parent, self.hollows.len()],
+            ends: [from.centre, discs[0].centre],
+            radius: joint.radius,
+        };
         let depth = self.hollows[parent].depth + u32::from(kind != Kind::Fork);
         is_free.then_some((Hollow { kind, discs, depth }, neck))
     }
 
     /// Joins the two nearest hollows that are a long way round from each other.
     fn add_shortcut(&mut self, rng: &mut StageRng) {
-        let graph = Graph::new(self.hollows.len(), self.necks.iter().map(|neck| neck.hollows));
-        let open: Vec<usize> =
-            (0..self.hollows.len()).filter(|&hollow| !self.hollows[hollow].kind.is_blind()).collect();
+        let graph = Graph::new(
+            self.hollows.len(),
+            self.necks.iter().map(|neck| neck.hollows),
+        );
+        let open: Vec<usize> = (0..self.hollows.len())
+            .filter(|&hollow| !self.hollows[hollow].kind.is_blind())
+            .collect();
         let mut best: Option<(f32, Neck)> = None;
         let radius = rng.pick(&[NECK, SQUEEZE]).radius;
         for &a in &open {
             let steps = graph.steps_from(a);
             for &b in open.iter().filter(|&&b| b > a && steps[b] >= 3) {
-                for (one, other) in itertools::iproduct!(&self.hollows[a].discs, &self.hollows[b].discs) {
+                for (one, other) in
+                    itertools::iproduct!(&self.hollows[a].discs, &self.hollows[b].discs)
+                {
                     if one.gap(*other) < best.as_ref().map_or(LONGEST_SHORTCUT, |(gap, _)| *gap) {
-                        best =
-                            Some((one.gap(*other), Neck { hollows: [a, b], ends: [one.centre, other.centre], radius }));
+                        best = Some((
+                            one.gap(*other),
+                            Neck {
+                                hollows: [a, b],
+                                ends: [one.centre, other.centre],
+                                radius,
+                            },
+                        ));
                     }
                 }
             }
@@ -244,7 +351,12 @@ fn kinds(rooms: usize, rng: &mut StageRng) -> Vec<Kind> {
 }
 
 fn discs(kind: Kind, mut centre: Point, mut heading: Point, rng: &mut StageRng) -> Vec<Disc> {
-    let Form { discs: count, radius: (least, most), stride, swerve } = kind.form();
+    let Form {
+        discs: count,
+        radius: (least, most),
+        stride,
+        swerve,
+    } = kind.form();
     let mut discs = Vec::new();
     for nth in 1..=count {
         let (radius, turn) = (rng.between(least, most), rng.between(-swerve, swerve));

@@ -25,15 +25,29 @@ pub(super) fn plan<'a>(
     for lot in &lots[1..] {
         site.add(lot, rng)?;
     }
-    let MotifSite { mut ground, goal, alcoves, .. } = site;
+    let MotifSite {
+        mut ground,
+        goal,
+        alcoves,
+        ..
+    } = site;
     corridors::add_loops(&mut ground, rng);
     corridors::trim(&mut ground, &alcoves);
 
     let survey = Survey::of(&ground);
     let has_space = |&room: &usize| {
         let chamber = &ground.chambers[room];
-        chamber.cell_doors.is_empty() && chamber.room.squares.len() >= chamber.least_area + SQUARES_FOR_SPIRAL
+        chamber.cell_doors.is_empty()
+            && chamber.room.squares.len() >= chamber.least_area + SQUARES_FOR_SPIRAL
     };
-    let end = goal.or_else(|| (1..ground.chambers.len()).filter(has_space).max_by_key(|&room| survey.depths[room]))?;
-    survey.is_sound().then_some(Plan { ground, end, board: None })
+    let end = goal.or_else(|| {
+        (1..ground.chambers.len())
+            .filter(has_space)
+            .max_by_key(|&room| survey.depths[room])
+    })?;
+    survey.is_sound().then_some(Plan {
+        ground,
+        end,
+        board: None,
+    })
 }

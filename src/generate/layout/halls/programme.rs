@@ -37,7 +37,13 @@ pub fn programme<'a>(
     rng: &mut StageRng,
 ) -> Vec<Lot<'a>> {
     let rooms = usize::from(context.options.rooms);
-    let mut architect = Architect { context, census, rng, left: rooms - 1, used: Vec::new() };
+    let mut architect = Architect {
+        context,
+        census,
+        rng,
+        left: rooms - 1,
+        used: Vec::new(),
+    };
     let heart = storey.is_bottom.then(|| {
         let goal = architect.census.goal;
         architect
@@ -46,10 +52,17 @@ pub fn programme<'a>(
     });
     // One room was kept back for the way in.
     architect.left += 1;
-    let gate = if storey.is_top { architect.motif(MotifPart::Gate, rooms / GATE_SHARE) } else { None };
+    let gate = if storey.is_top {
+        architect.motif(MotifPart::Gate, rooms / GATE_SHARE)
+    } else {
+        None
+    };
     let gate = gate.unwrap_or_else(|| {
-        let function =
-            if storey.is_top { architect.census.entrance } else { architect.draw(|function| !function.is_private()) };
+        let function = if storey.is_top {
+            architect.census.entrance
+        } else {
+            architect.draw(|function| !function.is_private())
+        };
         architect.single(MotifPart::Gate, function)
     });
     let wings: Vec<Lot> = std::iter::from_fn(|| architect.motif(MotifPart::Wing, rooms)).collect();
@@ -60,7 +73,8 @@ pub fn programme<'a>(
     }
     singles.sort_by_key(|lot| lot.functions[0].is_private());
 
-    let before = ((wings.len() * WINGS_BEFORE_HEART).div_ceil(100)).max(usize::from(rooms > 3 && singles.len() > 1));
+    let before = ((wings.len() * WINGS_BEFORE_HEART).div_ceil(100))
+        .max(usize::from(rooms > 3 && singles.len() > 1));
     let mut lots: Vec<Lot> = [gate].into_iter().chain(wings).chain(singles).collect();
     lots.splice(1 + before..1 + before, heart);
     lots
@@ -78,19 +92,37 @@ struct Architect<'a, 'w> {
 impl<'a> Architect<'a, '_> {
     /// One that leaves enough rooms over for the required functions, and repeats none too often.
     fn motif(&mut self, part: MotifPart, most: usize) -> Option<Lot<'a>> {
-        let mut motifs: Vec<&Motif> = self.context.theme.motifs.iter().filter(|motif| motif.part == part).collect();
-        let weight = |motif: &&Motif| {
-            STALENESS.pow(2u32.saturating_sub(self.used.iter().filter(|&&name| name == motif.name).count() as u32))
-        };
-        let order: Vec<&Motif> = std::iter::from_fn(|| self.rng.take(&mut motifs, weight)).collect();
+        let mut motifs: Vec<&Motif> = self
+            .context
+            .theme
+            .motifs
+            .iter()
+            .filter(|motif| motif.part == part)
+            .collect();
+        let weight =
+            |motif: &&Motif| {
+                STALENESS.pow(2u32.saturating_sub(
+                    self.used.iter().filter(|&&name| name == motif.name).count() as u32,
+                ))
+            };
+        let order: Vec<&Motif> =
+            std::iter::from_fn(|| self.rng.take(&mut motifs, weight)).collect();
         for motif in order {
-            for count in (motif.least..=motif.rooms.len().min(most.max(motif.least)).min(self.left)).rev() {
+            for count in
+                (motif.least..=motif.rooms.len().min(most.max(motif.least)).min(self.left)).rev()
+            {
                 let mut census = self.census.clone();
-                let Some(functions) = self.cast(motif, count, &mut census) else { continue };
+                let Some(functions) = self.cast(motif, count, &mut census) else {
+                    continue;
+                };
                 if count + census.missing.len() <= self.left {
                     (*self.census, self.left) = (census, self.left - count);
                     self.used.push(&motif.name);
-                    let district = if self.context.options.rooms >= ROOMS_FOR_DISTRICTS { &motif.district } else { "" };
+                    let district = if self.context.options.rooms >= ROOMS_FOR_DISTRICTS {
+                        &motif.district
+                    } else {
+                        ""
+                    };
                     return Some(Lot {
                         sketch: Cow::Borrowed(&motif.plan),
                         part,
@@ -104,18 +136,30 @@ impl<'a> Architect<'a, '_> {
         None
     }
 
-    fn cast(&mut self, motif: &Motif, count: usize, census: &mut Census<'a>) -> Option<Vec<&'a Function>> {
+    fn cast(
+        &mut self,
+        motif: &Motif,
+        count: usize,
+        census: &mut Census<'a>,
+    ) -> Option<Vec<&'a Function>> {
         let mut functions = Vec::new();
         for choices in &motif.rooms[..count] {
             let function = match motif.part {
                 MotifPart::Gate if functions.is_empty() => census.entrance,
                 MotifPart::Heart if functions.is_empty() => census.goal,
                 _ => {
-                    let known = choices.iter().filter_map(|id| self.context.theme.function(id));
+                    let known = choices
+                        .iter()
+                        .filter_map(|id| self.context.theme.function(id));
                     // A floor cannot do without its gate or its heart, whatever they repeat.
-                    let least = if motif.part == MotifPart::Wing { SURFEIT } else { 0 };
-                    self.rng
-                        .weighted(known.map(|function| (function, census.appeal(function).saturating_sub(least))))?
+                    let least = if motif.part == MotifPart::Wing {
+                        SURFEIT
+                    } else {
+                        0
+                    };
+                    self.rng.weighted(known.map(|function| {
+                        (function, census.appeal(function).saturating_sub(least))
+                    }))?
                 }
             };
             census.count(function);
@@ -126,15 +170,33 @@ impl<'a> Architect<'a, '_> {
 
     /// A missing function, or else any that `suits`.
     fn draw(&mut self, suits: impl Fn(&Function) -> bool) -> &'a Function {
-        let suitable = self.context.theme.functions.iter().filter(|function| suits(function));
-        let drawn = self.rng.weighted(suitable.map(|function| (function, self.census.appeal(function))));
-        self.census.missing.first().copied().or(drawn).unwrap_or(self.census.entrance)
+        let suitable = self
+            .context
+            .theme
+            .functions
+            .iter()
+            .filter(|function| suits(function));
+        let drawn = self
+            .rng
+            .weighted(suitable.map(|function| (function, self.census.appeal(function))));
+        self.census
+            .missing
+            .first()
+            .copied()
+            .or(drawn)
+            .unwrap_or(self.census.entrance)
     }
 
     fn single(&mut self, part: MotifPart, function: &'a Function) -> Lot<'a> {
         self.census.count(function);
         self.left -= 1;
         let sketch = Cow::Owned(singles::sketch(self.context, part, function, self.rng));
-        Lot { sketch, part, functions: vec![function], district: "", fitting: None }
+        Lot {
+            sketch,
+            part,
+            functions: vec![function],
+            district: "",
+            fitting: None,
+        }
     }
 }

@@ -16,7 +16,12 @@ const FLIGHT: Size = size(3, 2);
 /// A corner is cut back by one square for each so many of the room's width.
 const WIDTH_PER_CUT: i32 = 3;
 
-pub fn sketch(context: GeneratorContext, part: MotifPart, function: &Function, rng: &mut StageRng) -> Sketch {
+pub fn sketch(
+    context: GeneratorContext,
+    part: MotifPart,
+    function: &Function,
+    rng: &mut StageRng,
+) -> Sketch {
     let usual: &[Size] = match (part, function.size) {
         (MotifPart::Gate, _) => &ENTRANCE,
         (MotifPart::Heart, _) => &GOAL,
@@ -24,15 +29,31 @@ pub fn sketch(context: GeneratorContext, part: MotifPart, function: &Function, r
         (_, Some(RoomSize::Medium) | None) => &MEDIUM,
         (_, Some(RoomSize::Large)) => &LARGE,
     };
-    let entry = if part == MotifPart::Gate { FLIGHT } else { size(1, 1) };
+    let entry = if part == MotifPart::Gate {
+        FLIGHT
+    } else {
+        size(1, 1)
+    };
     let entry = Rect::new(square(0, 1 - entry.h), entry);
     let drawn = |extent: &Size| marks(entry, *extent, context.theme.masonry);
     let is_roomy = |marks: &Vec<MotifMark>| {
-        marks.iter().filter(|mark| mark.kind == MarkKind::Floor).count() >= least_area(context.content, function)
+        marks
+            .iter()
+            .filter(|mark| mark.kind == MarkKind::Floor)
+            .count()
+            >= least_area(context.content, function)
     };
     let first = rng.index(usual.len());
-    let marks = usual[first..].iter().chain(&MEDIUM).chain(&LARGE).map(drawn).find(is_roomy);
-    Sketch { marks: marks.unwrap_or_else(|| drawn(&GOAL[0])), width: entry.w }
+    let marks = usual[first..]
+        .iter()
+        .chain(&MEDIUM)
+        .chain(&LARGE)
+        .map(drawn)
+        .find(is_roomy);
+    Sketch {
+        marks: marks.unwrap_or_else(|| drawn(&GOAL[0])),
+        width: entry.w,
+    }
 }
 
 fn marks(entry: Rect, mut extent: Size, masonry: Masonry) -> Vec<MotifMark> {
@@ -44,14 +65,28 @@ fn marks(entry: Rect, mut extent: Size, masonry: Masonry) -> Vec<MotifMark> {
     let cut = ((extent.w - 1) / WIDTH_PER_CUT).min((extent.h - 1) / 2);
     let kind_of = |at: Square| {
         let from_side = (at.x - body.x).min(body.right() - 1 - at.x);
-        let (from_far, from_near) = (from_side + at.y - body.y, from_side + body.bottom() - 1 - at.y);
+        let (from_far, from_near) = (
+            from_side + at.y - body.y,
+            from_side + body.bottom() - 1 - at.y,
+        );
         match masonry {
-            Masonry::Chamfered | Masonry::Rough if from_far.min(from_near) < cut.min(1) => MarkKind::Sliver,
+            Masonry::Chamfered | Masonry::Rough if from_far.min(from_near) < cut.min(1) => {
+                MarkKind::Sliver
+            }
             Masonry::Apsed if from_far < cut => MarkKind::Curve,
             Masonry::Round if from_far.min(from_near) < cut => MarkKind::Curve,
             _ => MarkKind::Floor,
         }
     };
-    let room = body.squares().map(|at| MotifMark { at, kind: kind_of(at), room: 0 });
-    room.chain(entry.squares().map(|at| MotifMark { at, kind: MarkKind::Entry, room: 0 })).collect()
+    let room = body.squares().map(|at| MotifMark {
+        at,
+        kind: kind_of(at),
+        room: 0,
+    });
+    room.chain(entry.squares().map(|at| MotifMark {
+        at,
+        kind: MarkKind::Entry,
+        room: 0,
+    }))
+    .collect()
 }

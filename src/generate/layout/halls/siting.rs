@@ -51,27 +51,55 @@ struct MotifPose {
 
 impl MotifPose {
     fn place(self, lot: &Lot, at: Square) -> Square {
-        let across = if self.is_mirrored { lot.sketch.width - 1 - at.x } else { at.x };
-        self.origin.steps(self.heading.right(), across).steps(self.heading, -at.y)
+        let across = if self.is_mirrored {
+            lot.sketch.width - 1 - at.x
+        } else {
+            at.x
+        };
+        self.origin
+            .steps(self.heading.right(), across)
+            .steps(self.heading, -at.y)
     }
 }
 
 impl Lot<'_> {
     fn marks(&self) -> impl Iterator<Item = MotifMark> {
-        self.sketch.marks.iter().copied().filter(|mark| mark.room < self.functions.len())
+        self.sketch
+            .marks
+            .iter()
+            .copied()
+            .filter(|mark| mark.room < self.functions.len())
     }
 }
 
 impl<'a> MotifSite<'a> {
-    pub fn new(context: GeneratorContext<'a>, gate: &Lot, storey: Storey, rng: &mut StageRng) -> Self {
+    pub fn new(
+        context: GeneratorContext<'a>,
+        gate: &Lot,
+        storey: Storey,
+        rng: &mut StageRng,
+    ) -> Self {
         let ground = Ground::for_rooms(context.options.rooms.into());
-        let mut site = Self { context, ground, goal: None, alcoves: Vec::new(), onward: Vec::new() };
-        let pose =
-            MotifPose { origin: square(0, 0), heading: *rng.pick(&Direction::ALL), is_mirrored: rng.percent(50) };
+        let mut site = Self {
+            context,
+            ground,
+            goal: None,
+            alcoves: Vec::new(),
+            onward: Vec::new(),
+        };
+        let pose = MotifPose {
+            origin: square(0, 0),
+            heading: *rng.pick(&Direction::ALL),
+            is_mirrored: rng.percent(50),
+        };
         site.build(gate, pose, gate.district);
         if storey.is_top {
-            let flight = gate.marks().filter(|mark| mark.kind == MarkKind::Entry).map(|mark| pose.place(gate, mark.at));
-            site.ground.add_flight(0, Rect::around(flight), pose.heading.opposite());
+            let flight = gate
+                .marks()
+                .filter(|mark| mark.kind == MarkKind::Entry)
+                .map(|mark| pose.place(gate, mark.at));
+            site.ground
+                .add_flight(0, Rect::around(flight), pose.heading.opposite());
         }
         site
     }
@@ -79,16 +107,29 @@ impl<'a> MotifSite<'a> {
     /// Nothing, if it fits nowhere.
     pub fn add(&mut self, lot: &Lot, rng: &mut StageRng) -> Option<()> {
         let (survey, salt) = (Survey::of(&self.ground), rng.bits());
-        let (built, extent) = (Rect::around(self.ground.open_squares()), Rect::around(lot.marks().map(|mark| mark.at)));
-        let has_district = self.ground.chambers.iter().any(|chamber| chamber.room.district == lot.district);
+        let (built, extent) = (
+            Rect::around(self.ground.open_squares()),
+            Rect::around(lot.marks().map(|mark| mark.at)),
+        );
+        let has_district = self
+            .ground
+            .chambers
+            .iter()
+            .any(|chamber| chamber.room.district == lot.district);
         let (mut offers, mut ranked) = (Vec::new(), BinaryHeap::new());
         for socket in Socket::all(&self.ground, &survey) {
             let cost = self.cost_of(socket, lot, &survey, has_district);
-            let leads = LEADS.into_iter().take_while(|lead| socket.allows(&self.ground, lot.sketch.width, lead + 1));
+            let leads = LEADS
+                .into_iter()
+                .take_while(|lead| socket.allows(&self.ground, lot.sketch.width, lead + 1));
             for (lead, is_mirrored) in itertools::iproduct!(leads, [false, true]) {
-                let pose =
-                    MotifPose { origin: socket.at.steps(socket.toward, lead), heading: socket.toward, is_mirrored };
-                let [near, far] = [extent.at(), extent.corners()[2] - square(1, 1)].map(|at| pose.place(lot, at));
+                let pose = MotifPose {
+                    origin: socket.at.steps(socket.toward, lead),
+                    heading: socket.toward,
+                    is_mirrored,
+                };
+                let [near, far] =
+                    [extent.at(), extent.corners()[2] - square(1, 1)].map(|at| pose.place(lot, at));
                 let whim = (near.noise(salt) % WHIM) as i32;
                 ranked.push(Reverse((
                     cost + LEAD_COST * lead + sprawl(built, Rect::spanning(near, far)) + whim,
@@ -97,18 +138,29 @@ impl<'a> MotifSite<'a> {
                 offers.push((socket, lead, pose));
             }
         }
-        let mut cheapest_first = std::iter::from_fn(|| ranked.pop()).map(|Reverse((_, offer))| offers[offer]);
+        let mut cheapest_first =
+            std::iter::from_fn(|| ranked.pop()).map(|Reverse((_, offer))| offers[offer]);
         let (socket, lead, pose) = cheapest_first.find(|&(_, _, pose)| self.fits(lot, pose))?;
-        self.ground.dig(socket.shaft(lot.sketch.width, lead + 1).squares());
+        self.ground
+            .dig(socket.shaft(lot.sketch.width, lead + 1).squares());
         let neighbourhood = self.ground.chambers[socket.room].room.district.clone();
-        self.build(lot, pose, if lot.district.is_empty() { &neighbourhood } else { lot.district });
+        self.build(
+            lot,
+            pose,
+            if lot.district.is_empty() {
+                &neighbourhood
+            } else {
+                lot.district
+            },
+        );
         Some(())
     }
 
     fn cost_of(&self, socket: Socket, lot: &Lot, survey: &Survey, has_district: bool) -> i32 {
         let (from, first) = (&self.ground.chambers[socket.room].room, lot.functions[0]);
         let behind = socket.at.step(socket.toward.opposite());
-        let is_on_axis = self.onward.contains(&behind) && self.ground.is_open(behind.step(socket.toward.opposite()));
+        let is_on_axis = self.onward.contains(&behind)
+            && self.ground.is_open(behind.step(socket.toward.opposite()));
         let opening = match socket.kind {
             SocketKind::Corridor(_) if is_on_axis && lot.functions.len() > 1 => -AXIS_WORTH,
             SocketKind::Corridor(rooms) => COST_PER_ROOM_ON_CORRIDOR * rooms as i32,
@@ -131,15 +183,26 @@ impl<'a> MotifSite<'a> {
     }
 
     fn fits(&self, lot: &Lot, pose: MotifPose) -> bool {
-        let mut open =
-            lot.marks().filter(|mark| !matches!(mark.kind, MarkKind::Entry | MarkKind::Sliver | MarkKind::Curve));
-        open.all(|mark| self.ground.is_diggable(Rect::of(pose.place(lot, mark.at)).grown(1)))
+        let mut open = lot.marks().filter(|mark| {
+            !matches!(
+                mark.kind,
+                MarkKind::Entry | MarkKind::Sliver | MarkKind::Curve
+            )
+        });
+        open.all(|mark| {
+            self.ground
+                .is_diggable(Rect::of(pose.place(lot, mark.at)).grown(1))
+        })
     }
 
     fn build(&mut self, lot: &Lot, pose: MotifPose, district: &str) {
         let GeneratorContext { content, theme, .. } = self.context;
         let chambers = lot.functions.iter().map(|function| Chamber {
-            room: Room { function: function.id.clone(), district: district.to_owned(), ..Room::default() },
+            room: Room {
+                function: function.id.clone(),
+                district: district.to_owned(),
+                ..Room::default()
+            },
             is_private: function.is_private(),
             least_area: least_area(content, function),
             ..Chamber::default()
@@ -148,7 +211,9 @@ impl<'a> MotifSite<'a> {
         for MotifMark { at, kind, room } in lot.marks() {
             let (at, chamber) = (pose.place(lot, at), &mut chambers[room]);
             match kind {
-                MarkKind::Floor | MarkKind::Fitting | MarkKind::CellDoor => chamber.room.squares.push(at),
+                MarkKind::Floor | MarkKind::Fitting | MarkKind::CellDoor => {
+                    chamber.room.squares.push(at)
+                }
                 MarkKind::Sliver | MarkKind::Curve => chamber.slivers.push(at),
                 MarkKind::Corridor | MarkKind::Alcove | MarkKind::Onward => self.ground.dig([at]),
                 MarkKind::Entry => {}
@@ -185,5 +250,8 @@ impl<'a> MotifSite<'a> {
 /// A small map that is a little wider than tall is drawn largest.
 fn sprawl(built: Rect, lot: Rect) -> i32 {
     let whole = built.union(lot);
-    whole.w + whole.h + whole.w.max(whole.h * 6 / 5) + lot.twice_centre().distance(built.twice_centre()) / 4
+    whole.w
+        + whole.h
+        + whole.w.max(whole.h * 6 / 5)
+        + lot.twice_centre().distance(built.twice_centre()) / 4
 }

@@ -21,8 +21,11 @@ pub fn page_of(room: RoomNumber) -> String {
 }
 
 fn escape(text: &str) -> String {
-    let defused: String =
-        text.chars().flat_map(|letter| [Some(letter), "@[&".contains(letter).then_some(JOINER)]).flatten().collect();
+    let defused: String = text
+        .chars()
+        .flat_map(|letter| [Some(letter), "@[&".contains(letter).then_some(JOINER)])
+        .flatten()
+        .collect();
     html_escape::encode_quoted_attribute(&defused).into_owned()
 }
 
@@ -32,8 +35,12 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn line(&self, line: &Line) -> String {
-        let line =
-            line.linked(|number| self.floors.iter().flat_map(|floor| &floor.rooms).any(|room| room.number == number));
+        let line = line.linked(|number| {
+            self.floors
+                .iter()
+                .flat_map(|floor| &floor.rooms)
+                .any(|room| room.number == number)
+        });
         let span = |(emphasis, text): &(Emphasis, String)| match (emphasis, escape(text)) {
             (Emphasis::Plain, text) => text,
             (Emphasis::Bold, text) => format!("<strong>{text}</strong>"),
@@ -51,17 +58,31 @@ impl Writer<'_> {
     }
 
     fn paragraphs(&self, lines: &[Line]) -> String {
-        lines.iter().map(|line| format!("<p>{}</p>", self.line(line))).join("")
+        lines
+            .iter()
+            .map(|line| format!("<p>{}</p>", self.line(line)))
+            .join("")
     }
 
     fn sections(&self, sections: &[Section]) -> String {
-        let heading =
-            |title: &str| if title.is_empty() { String::new() } else { format!("<h3>{}</h3>", escape(title)) };
-        sections.iter().map(|section| heading(&section.title) + &self.paragraphs(&section.lines)).join("")
+        let heading = |title: &str| {
+            if title.is_empty() {
+                String::new()
+            } else {
+                format!("<h3>{}</h3>", escape(title))
+            }
+        };
+        sections
+            .iter()
+            .map(|section| heading(&section.title) + &self.paragraphs(&section.lines))
+            .join("")
     }
 
     fn read_aloud(&self, lines: &[Line]) -> String {
-        format!("<div class=\"fvtt narrative\">{}</div>", self.paragraphs(lines))
+        format!(
+            "<div class=\"fvtt narrative\">{}</div>",
+            self.paragraphs(lines)
+        )
     }
 
     fn card(&self, card: &Card) -> String {
@@ -77,28 +98,56 @@ pub fn pages(document: &Document, floors: &[&FloorView]) -> Vec<Value> {
         pages.push(json!({ "_id": id.unwrap_or_else(|| self::id("page", pages.len())), "name": name, "level": level, "html": html }));
     };
     if let Some(front) = document.front_matter() {
-        let opening =
-            writer.paragraphs(&[Line::default().italic(&front.summary)]) + &writer.read_aloud(&[Line::of(front.hook)]);
-        add(None, 1, "The adventure", opening + &writer.sections(&front.sections));
+        let opening = writer.paragraphs(&[Line::default().italic(&front.summary)])
+            + &writer.read_aloud(&[Line::of(front.hook)]);
+        add(
+            None,
+            1,
+            "The adventure",
+            opening + &writer.sections(&front.sections),
+        );
     }
     for room in floors.iter().flat_map(|floor| &floor.rooms) {
         // A page is read by itself, so each explains its own furniture.
         let card = document.card(room, &mut Explained::default());
-        add(Some(page_of(room.number)), 1, &card.title(), writer.card(&card));
+        add(
+            Some(page_of(room.number)),
+            1,
+            &card.title(),
+            writer.card(&card),
+        );
     }
     let others = [
-        ("Furniture", Vec::from_iter(document.other_furniture(Explained::default()))),
+        (
+            "Furniture",
+            Vec::from_iter(document.other_furniture(Explained::default())),
+        ),
         ("Magic items", document.magic_items()),
     ];
-    for (name, sections) in others.into_iter().filter(|(_, sections)| !sections.is_empty()) {
+    for (name, sections) in others
+        .into_iter()
+        .filter(|(_, sections)| !sections.is_empty())
+    {
         add(None, 1, name, writer.sections(&sections));
     }
     for (nth, block) in document.stat_blocks().iter().enumerate() {
         if nth == 0 {
-            add(None, 1, "Stat blocks", writer.paragraphs(&[Line::of("Each kind of creature has a page below.")]));
+            add(
+                None,
+                1,
+                "Stat blocks",
+                writer.paragraphs(&[Line::of("Each kind of creature has a page below.")]),
+            );
         }
         add(None, 2, &block.title, writer.paragraphs(&block.lines));
     }
-    add(None, 1, "Credits", writer.paragraphs(&Vec::from_iter(document.colophon().into_iter().map(Line::of))));
+    add(
+        None,
+        1,
+        "Credits",
+        writer.paragraphs(&Vec::from_iter(
+            document.colophon().into_iter().map(Line::of),
+        )),
+    );
     pages
 }

@@ -25,7 +25,9 @@ pub fn write(document: &Document, export: &mut Export) {
     if whole.len() <= document.order.size_limit || floors.len() == 1 {
         export.add(format!("{}-foundry.json", document.stem()), whole);
     } else {
-        export.remarks.push("It is over the upload limit, so each floor is a macro of its own.".into());
+        export
+            .remarks
+            .push("It is over the upload limit, so each floor is a macro of its own.".into());
         for (floor, scene) in floors.iter().zip(scenes) {
             export.add(
                 format!("{}-foundry.json", document.floor_stem(floor)),
@@ -33,11 +35,18 @@ pub fn write(document: &Document, export: &mut Export) {
             );
         }
     }
-    export.remarks.push("In Foundry, create a macro, right-click it, choose Import Data, and then execute it.".into());
+    export.remarks.push(
+        "In Foundry, create a macro, right-click it, choose Import Data, and then execute it."
+            .into(),
+    );
 }
 
 fn macro_file(document: &Document, floors: &[&FloorView], scenes: Vec<Value>) -> Vec<u8> {
-    let name = if let [floor] = floors { scene::name(document, floor) } else { document.view.name.clone() };
+    let name = if let [floor] = floors {
+        scene::name(document, floor)
+    } else {
+        document.view.name.clone()
+    };
     let data = json!({ "name": name, "pages": journal::pages(document, floors), "scenes": scenes });
     let file = json!({
         "name": format!("Set up {name}"),

@@ -43,7 +43,9 @@ impl<'a> Flow<'a> {
     pub fn banner(&mut self, slices: Vec<Slice<'a>>) {
         self.end_page();
         self.next_column();
-        slices.into_iter().for_each(|slice| self.put(slice, MEASURE));
+        slices
+            .into_iter()
+            .for_each(|slice| self.put(slice, MEASURE));
         self.top = self.cursor.map_or(MARGIN, |at| at.y) + UNDER_BANNER;
         (self.cursor, self.open_box) = (Some(point(MARGIN, self.top)), None);
     }
@@ -54,9 +56,15 @@ impl<'a> Flow<'a> {
             if first.begins_entry {
                 self.land();
             }
-            let bound = slices.iter().position(|slice| !slice.keeps_next).map_or(slices.len(), |last| last + 1);
+            let bound = slices
+                .iter()
+                .position(|slice| !slice.keeps_next)
+                .map_or(slices.len(), |last| last + 1);
             let together: Vec<Slice> = slices.drain(..bound).collect();
-            let height: f32 = together.iter().map(|slice| slice.space_above + slice.height).sum();
+            let height: f32 = together
+                .iter()
+                .map(|slice| slice.space_above + slice.height)
+                .sum();
             if together[0].floats && !self.has_space_for(height) {
                 self.afloat.extend(together);
                 continue;
@@ -64,7 +72,9 @@ impl<'a> Flow<'a> {
             if !self.has_space_for(height) && height <= BOTTOM - MARGIN {
                 self.next_column();
             }
-            together.into_iter().for_each(|slice| self.put_in_column(slice));
+            together
+                .into_iter()
+                .for_each(|slice| self.put_in_column(slice));
         }
     }
 
@@ -93,33 +103,47 @@ impl<'a> Flow<'a> {
     }
 
     fn put_in_column(&mut self, slice: Slice<'a>) {
-        while !self.has_space_for(slice.space_above + slice.height) && self.cursor.is_none_or(|at| at.y > MARGIN) {
+        while !self.has_space_for(slice.space_above + slice.height)
+            && self.cursor.is_none_or(|at| at.y > MARGIN)
+        {
             self.next_column();
         }
         self.put(slice, COLUMN);
     }
 
     fn put(&mut self, slice: Slice<'a>, width: f32) {
-        let (Some(at), Some(page)) = (&mut self.cursor, self.pages.last_mut()) else { return };
+        let (Some(at), Some(page)) = (&mut self.cursor, self.pages.last_mut()) else {
+            return;
+        };
         if at.y > self.top {
             at.y += slice.space_above;
         }
         // A box is one patch that grows, as a patch for each line would show seams.
         self.open_box = slice.ground.map(|ink| {
-            self.open_box.filter(|&(open, _)| open == ink).unwrap_or_else(|| {
-                page.marks.extend(
-                    [(width, ink), (BOX_EDGE, Ink::Accent)]
-                        .map(|(width, ink)| (*at, PageMark::Patch(point(width, 0.0), ink))),
-                );
-                (ink, page.marks.len() - 2)
-            })
+            self.open_box
+                .filter(|&(open, _)| open == ink)
+                .unwrap_or_else(|| {
+                    page.marks.extend(
+                        [(width, ink), (BOX_EDGE, Ink::Accent)]
+                            .map(|(width, ink)| (*at, PageMark::Patch(point(width, 0.0), ink))),
+                    );
+                    (ink, page.marks.len() - 2)
+                })
         });
-        for (corner, mark) in self.open_box.map_or(&mut [][..], |(_, first)| &mut page.marks[first..first + 2]) {
+        for (corner, mark) in self
+            .open_box
+            .map_or(&mut [][..], |(_, first)| &mut page.marks[first..first + 2])
+        {
             if let PageMark::Patch(size, _) = mark {
                 size.y = at.y + slice.height - corner.y;
             }
         }
-        page.marks.extend(slice.marks.into_iter().map(|(offset, mark)| (*at + offset, mark)));
+        page.marks.extend(
+            slice
+                .marks
+                .into_iter()
+                .map(|(offset, mark)| (*at + offset, mark)),
+        );
         at.y += slice.height;
     }
 }

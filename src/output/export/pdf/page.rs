@@ -60,7 +60,12 @@ pub struct Picture<'a> {
 
 impl<'a> Picture<'a> {
     pub fn new(frame: Point, draw: impl Fn(Budget) -> Drawing + 'a) -> Self {
-        Self { draw: Box::new(draw), frame, trim: 0.0, is_turned: false }
+        Self {
+            draw: Box::new(draw),
+            frame,
+            trim: 0.0,
+            is_turned: false,
+        }
     }
 }
 
@@ -72,10 +77,15 @@ pub struct Page<'a> {
 
 impl Page<'_> {
     pub fn new(size: Point) -> Self {
-        Self { size, marks: Vec::new() }
+        Self {
+            size,
+            marks: Vec::new(),
+        }
     }
 
     pub fn lacks_letters(&self) -> bool {
-        self.marks.iter().any(|(_, mark)| matches!(mark, PageMark::Words(words) if words.text.contains(MISSING)))
+        self.marks
+            .iter()
+            .any(|(_, mark)| matches!(mark, PageMark::Words(words) if words.text.contains(MISSING)))
     }
 }

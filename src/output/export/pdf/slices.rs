@@ -27,11 +27,31 @@ pub struct Type {
 }
 
 impl Type {
-    pub const BODY: Self =
-        Self { face: Face::Regular, size: 9.5, ink: Ink::Text, hang: 9.0, space_above: 2.5, is_centred: false };
-    pub const PROSE: Self = Self { hang: 0.0, ..Self::BODY };
-    pub const SMALL: Self = Self { size: 7.5, ink: Ink::Faint, space_above: 1.0, ..Self::PROSE };
-    pub const HEADING: Self = Self { face: Face::Bold, size: 12.5, ink: Ink::Accent, space_above: 13.0, ..Self::PROSE };
+    pub const BODY: Self = Self {
+        face: Face::Regular,
+        size: 9.5,
+        ink: Ink::Text,
+        hang: 9.0,
+        space_above: 2.5,
+        is_centred: false,
+    };
+    pub const PROSE: Self = Self {
+        hang: 0.0,
+        ..Self::BODY
+    };
+    pub const SMALL: Self = Self {
+        size: 7.5,
+        ink: Ink::Faint,
+        space_above: 1.0,
+        ..Self::PROSE
+    };
+    pub const HEADING: Self = Self {
+        face: Face::Bold,
+        size: 12.5,
+        ink: Ink::Accent,
+        space_above: 13.0,
+        ..Self::PROSE
+    };
 }
 
 #[derive(Default)]
@@ -53,12 +73,23 @@ pub struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     pub fn blank(height: f32) -> Self {
-        Self { height, ..Self::default() }
+        Self {
+            height,
+            ..Self::default()
+        }
     }
 
     pub fn rule(width: f32, thickness: f32) -> Self {
-        let marks = vec![(Point::ZERO, PageMark::Patch(point(width, thickness), Ink::Accent))];
-        Self { marks, height: thickness + 1.5, keeps_next: true, ..Self::default() }
+        let marks = vec![(
+            Point::ZERO,
+            PageMark::Patch(point(width, thickness), Ink::Accent),
+        )];
+        Self {
+            marks,
+            height: thickness + 1.5,
+            keeps_next: true,
+            ..Self::default()
+        }
     }
 
     /// Several as one, the first at `at`.
@@ -66,16 +97,38 @@ impl<'a> Slice<'a> {
         let mut marks = Vec::new();
         for slice in slices {
             at.y += slice.space_above;
-            marks.extend(slice.marks.into_iter().map(|(offset, mark)| (at + offset, mark)));
+            marks.extend(
+                slice
+                    .marks
+                    .into_iter()
+                    .map(|(offset, mark)| (at + offset, mark)),
+            );
             at.y += slice.height;
         }
-        Self { marks, height: at.y, ..Self::default() }
+        Self {
+            marks,
+            height: at.y,
+            ..Self::default()
+        }
     }
 }
 
 impl<'a> Page<'a> {
     pub fn write(&mut self, at: Point, line: &Line, style: Type, width: f32) {
-        self.marks.extend(Slice::stacked(paragraph(line, Type { space_above: 0.0, ..style }, width), at).marks);
+        self.marks.extend(
+            Slice::stacked(
+                paragraph(
+                    line,
+                    Type {
+                        space_above: 0.0,
+                        ..style
+                    },
+                    width,
+                ),
+                at,
+            )
+            .marks,
+        );
     }
 }
 
@@ -86,16 +139,47 @@ pub fn paragraph<'a>(line: &Line, style: Type, width: f32) -> Vec<Slice<'a>> {
         Emphasis::Bold => Face::Bold,
         Emphasis::Italic => Face::Italic,
     };
-    let spans: Vec<(Face, &str)> = line.0.iter().map(|(emphasis, text)| (face(*emphasis), text.as_str())).collect();
-    let Type { size, hang, is_centred, .. } = style;
-    let set = typeset::set(&spans, Measure { size, width: Some(width), hang, is_centred });
+    let spans: Vec<(Face, &str)> = line
+        .0
+        .iter()
+        .map(|(emphasis, text)| (face(*emphasis), text.as_str()))
+        .collect();
+    let Type {
+        size,
+        hang,
+        is_centred,
+        ..
+    } = style;
+    let set = typeset::set(
+        &spans,
+        Measure {
+            size,
+            width: Some(width),
+            hang,
+            is_centred,
+        },
+    );
     let count = set.lines.len();
     let slice = |(nth, runs): (usize, Vec<typeset::GlyphRun>)| {
         let mark = |run: typeset::GlyphRun| {
-            let leads_to = if let Emphasis::Room(room) = line.0[run.span].0 { Some(room) } else { None };
-            let ink = if leads_to.is_some() { Ink::Link } else { style.ink };
-            let words =
-                Words { glyphs: run.glyphs, text: set.text.clone(), face: spans[run.span].0, size, ink, leads_to };
+            let leads_to = if let Emphasis::Room(room) = line.0[run.span].0 {
+                Some(room)
+            } else {
+                None
+            };
+            let ink = if leads_to.is_some() {
+                Ink::Link
+            } else {
+                style.ink
+            };
+            let words = Words {
+                glyphs: run.glyphs,
+                text: set.text.clone(),
+                face: spans[run.span].0,
+                size,
+                ink,
+                leads_to,
+            };
             (point(run.x, ASCENT * size), PageMark::Words(words))
         };
         Slice {
@@ -119,18 +203,37 @@ pub fn heading<'a>(title: &str, style: Type, width: f32) -> Vec<Slice<'a>> {
 }
 
 pub fn unbroken(mut slices: Vec<Slice>) -> Vec<Slice> {
-    let kept = if slices.len() <= SHORT_BOX { slices.len().saturating_sub(1) } else { HEAD_OF_LONG_BOX };
-    slices[..kept].iter_mut().for_each(|slice| slice.keeps_next = true);
+    let kept = if slices.len() <= SHORT_BOX {
+        slices.len().saturating_sub(1)
+    } else {
+        HEAD_OF_LONG_BOX
+    };
+    slices[..kept]
+        .iter_mut()
+        .for_each(|slice| slice.keeps_next = true);
     slices
 }
 
 /// `set` is given the width inside the box.
-pub fn boxed<'a>(ground: Ink, width: f32, set: impl FnOnce(f32) -> Vec<Slice<'a>>) -> Vec<Slice<'a>> {
+pub fn boxed<'a>(
+    ground: Ink,
+    width: f32,
+    set: impl FnOnce(f32) -> Vec<Slice<'a>>,
+) -> Vec<Slice<'a>> {
     let mut slices = set(width - 2.0 * PADDING);
-    let Some(last) = slices.last_mut() else { return slices };
+    let Some(last) = slices.last_mut() else {
+        return slices;
+    };
     last.keeps_next = true;
     slices[0].space_above = 0.0;
-    slices.insert(0, Slice { keeps_next: true, space_above: PADDING / 2.0, ..Slice::blank(PADDING - 2.0) });
+    slices.insert(
+        0,
+        Slice {
+            keeps_next: true,
+            space_above: PADDING / 2.0,
+            ..Slice::blank(PADDING - 2.0)
+        },
+    );
     slices.push(Slice::blank(PADDING - 2.0));
     for slice in &mut slices {
         slice.ground = Some(ground);

@@ -54,27 +54,52 @@ pub fn print(title: &str, pages: &[Page], style: Style, budget: Budget) -> Vec<u
             }
         }
     }
-    let fonts = Face::ALL.map(|face| Font::new(face.file().into(), 0).expect("the build checked the font"));
-    let press = PdfWriter { style, budget, fonts };
+    let fonts =
+        Face::ALL.map(|face| Font::new(face.file().into(), 0).expect("the build checked the font"));
+    let press = PdfWriter {
+        style,
+        budget,
+        fonts,
+    };
     for Page { size, marks } in pages {
-        let mut page = document.start_page_with(PageSettings::from_wh(size.x, size.y).expect("a page has a size"));
+        let mut page = document
+            .start_page_with(PageSettings::from_wh(size.x, size.y).expect("a page has a size"));
         let mut surface = page.surface();
-        marks.iter().for_each(|(place, mark)| press.put(&mut surface, *place, mark));
+        marks
+            .iter()
+            .for_each(|(place, mark)| press.put(&mut surface, *place, mark));
         surface.finish();
         for (place, mark) in marks {
-            if let PageMark::Words(Words { leads_to: Some(room), glyphs, size, .. }) = mark
-                && let Some(area) =
-                    rect(*place - *size * Point::Y, point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size))
+            if let PageMark::Words(Words {
+                leads_to: Some(room),
+                glyphs,
+                size,
+                ..
+            }) = mark
+                && let Some(area) = rect(
+                    *place - *size * Point::Y,
+                    point(glyphs.iter().map(|glyph| glyph.advance).sum(), 1.2 * size),
+                )
                 && let Some(destination) = rooms.get(room)
             {
-                page.add_annotation(LinkAnnotation::new(area, Target::Destination(destination.clone().into())).into());
+                page.add_annotation(
+                    LinkAnnotation::new(area, Target::Destination(destination.clone().into()))
+                        .into(),
+                );
             }
         }
         page.finish();
     }
     document.set_outline(outline);
-    document.set_metadata(Metadata::new().title(title.to_owned()).creator("Lairwright".into()).language("en".into()));
-    document.finish().expect("the fonts and pictures are the program's own")
+    document.set_metadata(
+        Metadata::new()
+            .title(title.to_owned())
+            .creator("Lairwright".into())
+            .language("en".into()),
+    );
+    document
+        .finish()
+        .expect("the fonts and pictures are the program's own")
 }
 
 impl PdfWriter {
@@ -88,7 +113,10 @@ impl PdfWriter {
             (Ink::Figures, Style::Parchment) => 0xF3_F1EC,
         };
         let [_, red, green, blue] = colour.to_be_bytes();
-        Some(Fill { paint: rgb::Color::new(red, green, blue).into(), ..Fill::default() })
+        Some(Fill {
+            paint: rgb::Color::new(red, green, blue).into(),
+            ..Fill::default()
+        })
     }
 
     fn put(&self, surface: &mut Surface, place: Point, mark: &PageMark) {
@@ -100,8 +128,15 @@ impl PdfWriter {
             PageMark::Patch(size, ink) => paint(path(rect(place, *size)), *ink),
             PageMark::Dashes(line) => {
                 let dash = line.normalize_or_zero() * DASH;
-                let starts = (0..(line.length() / DASH) as usize).step_by(2).map(|nth| place + dash * nth as f32);
-                paint(path(starts.filter_map(|start| rect(start, dash.max(Point::splat(DASH_WIDTH))))), Ink::Faint);
+                let starts = (0..(line.length() / DASH) as usize)
+                    .step_by(2)
+                    .map(|nth| place + dash * nth as f32);
+                paint(
+                    path(
+                        starts.filter_map(|start| rect(start, dash.max(Point::splat(DASH_WIDTH)))),
+                    ),
+                    Ink::Faint,
+                );
             }
             PageMark::Words(words) => self.write(surface, place, words),
             PageMark::Picture(picture) => self.draw(surface, place, picture),
@@ -109,10 +144,35 @@ impl PdfWriter {
         }
     }
 
-    fn write(&self, surface: &mut Surface, place: Point, Words { glyphs, text, face, size, ink, .. }: &Words) {
+    fn write(
+        &self,
+        surface: &mut Surface,
+        place: Point,
+        Words {
+            glyphs,
+            text,
+            face,
+            size,
+            ink,
+            ..
+        }: &Words,
+    ) {
         // krilla measures in ems, and upward.
-        let in_ems = |Glyph { id, advance, offset: [x, y], letters }: &Glyph| {
-            KrillaGlyph::new(GlyphId::new(*id), advance / size, x / size, -y / size, 0.0, letters.clone(), None)
+        let in_ems = |Glyph {
+                          id,
+                          advance,
+                          offset: [x, y],
+                          letters,
+                      }: &Glyph| {
+            KrillaGlyph::new(
+                GlyphId::new(*id),
+                advance / size,
+                x / size,
+                -y / size,
+                0.0,
+                letters.clone(),
+                None,
+            )
         };
         surface.set_fill(self.fill(*ink));
         surface.draw_glyphs(
@@ -125,21 +185,46 @@ impl PdfWriter {
         );
     }
 
-    fn draw(&self, surface: &mut Surface, corner: Point, &Picture { ref draw, frame, trim, is_turned }: &Picture) {
+    fn draw(
+        &self,
+        surface: &mut Surface,
+        corner: Point,
+        &Picture {
+            ref draw,
+            frame,
+            trim,
+            is_turned,
+        }: &Picture,
+    ) {
         let drawing = draw(self.budget);
         let pixels = Point::from(drawing.size().map(|side| side as f32));
-        let size = pixels * (if is_turned { point(frame.y, frame.x) } else { frame } / pixels).min_element();
-        let (Some(window), Some(extent)) =
-            (path(rect(corner + trim, frame - 2.0 * trim)), geom::Size::from_wh(size.x, size.y))
-        else {
+        let size = pixels
+            * (if is_turned {
+                point(frame.y, frame.x)
+            } else {
+                frame
+            } / pixels)
+                .min_element();
+        let (Some(window), Some(extent)) = (
+            path(rect(corner + trim, frame - 2.0 * trim)),
+            geom::Size::from_wh(size.x, size.y),
+        ) else {
             return;
         };
         let middle = corner + frame / 2.0;
         surface.push_clip_path(&window, &FillRule::NonZero);
-        surface.push_transform(&Transform::from_rotate_at(if is_turned { 90.0 } else { 0.0 }, middle.x, middle.y));
-        surface.push_transform(&Transform::from_translate(middle.x - size.x / 2.0, middle.y - size.y / 2.0));
+        surface.push_transform(&Transform::from_rotate_at(
+            if is_turned { 90.0 } else { 0.0 },
+            middle.x,
+            middle.y,
+        ));
+        surface.push_transform(&Transform::from_translate(
+            middle.x - size.x / 2.0,
+            middle.y - size.y / 2.0,
+        ));
         surface.draw_image(
-            Image::from_png(drawing.png(self.style).into(), true).expect("the renderer writes valid PNG"),
+            Image::from_png(drawing.png(self.style).into(), true)
+                .expect("the renderer writes valid PNG"),
             extent,
         );
         (0..3).for_each(|_| surface.pop());
