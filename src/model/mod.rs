@@ -4,3 +4,4 @@ pub mod dungeon;
 pub mod roll;
 pub mod rules;
 pub mod run;
+pub mod time;

@@ -14,6 +14,7 @@ mod room;
 mod stat_block;
 mod story;
 mod terrain;
+mod trap;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -29,12 +30,11 @@ pub use self::labels::{column_name, letters, square_name, square_named};
 pub use self::names::Name;
 pub use self::options::{FLOORS, Layout, Options, ROOMS, Wishes};
 pub use self::revision::Revision;
-pub use self::room::{
-    Monster, Mount, Oddity, Pins, Reference, Referent, Room, Slot, Trap, Treasure,
-};
+pub use self::room::{Monster, Oddity, Pins, Reference, Referent, Room, Slot, Treasure};
 pub use self::stat_block::{ABILITIES, Attack, StatBlock};
 pub use self::story::{Clue, ClueKind, Fact, Glimpse, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
+pub use self::trap::{Mount, Trap};
 pub use self::validate::{MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
 
 pub const FORMAT: u32 = 1;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Furniture, Glimpse, Id, RoomNumber, is_default, letters};
+use super::{Furniture, Glimpse, Id, RoomNumber, Trap, is_default, letters};
 use crate::model::rules::Grade;
 use crate::util::geometry::{Point, Rect, Square};
 
@@ -91,35 +91,6 @@ pub struct Slot {
     /// The patterns of walls, floor traps, wall traps and enemies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<[u8; 4]>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Trap {
-    #[serde(default)]
-    pub id: Id,
-    pub name: String,
-    #[serde(default)]
-    pub mount: Mount,
-    pub at: Square,
-    #[serde(default)]
-    pub tell: String,
-    #[serde(default)]
-    pub trigger: String,
-    #[serde(default)]
-    pub find: String,
-    #[serde(default)]
-    pub defeat: String,
-    #[serde(default)]
-    pub effect: String,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mount {
-    #[default]
-    Floor,
-    Wall,
-    Object,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
