@@ -1,4 +1,4 @@
-//! `lairwright generate`: new dungeons, with no token and no database.
+//! Runs `lairwright generate`, which makes new dungeons with no Discord token and no database.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
-use super::input::read_with;
-use super::output::{Output, print_paths};
-use super::values::{layouts, one_of, themes};
+use super::input::read_and_parse;
+use super::output::{OutputOptions, print_paths};
+use super::values::{enum_parser, layout_parser, theme_parser};
 use crate::content::Content;
-use crate::generate::{self, DungeonRequest};
+use crate::generate::{self, BadRequest, DungeonRequest, Recipe};
 use crate::model::dungeon::Tone;
 use crate::model::rules::Grade;
 use crate::model::run::Run;
@@ -19,7 +19,7 @@ use crate::output::render;
 use crate::{file, import};
 
 #[derive(clap::Args)]
-pub struct Generate {
+pub struct GenerateCommand {
     /// Rooms on each floor, 3 to 120 [default: 12; 11 for descent]
     #[arg(long)]
     rooms: Option<i64>,
@@ -27,10 +27,10 @@ pub struct Generate {
     #[arg(long)]
     floors: Option<i64>,
     /// What the place was built for [default: lair]
-    #[arg(long, ignore_case = true, value_parser = themes())]
+    #[arg(long, ignore_case = true, value_parser = theme_parser())]
     theme: Option<String>,
     /// How rooms are arranged [default: halls]
-    #[arg(long, ignore_case = true, value_parser = layouts())]
+    #[arg(long, ignore_case = true, value_parser = layout_parser())]
     layout: Option<String>,
     /// Who lives there [default: a faction that suits the theme and level]
     #[arg(long)]
@@ -39,7 +39,7 @@ pub struct Generate {
     #[arg(long)]
     plot: Option<String>,
     /// How the story is told [default: either]
-    #[arg(long, ignore_case = true, value_parser = one_of::<Tone>())]
+    #[arg(long, ignore_case = true, value_parser = enum_parser::<Tone>())]
     tone: Option<Tone>,
     /// A name of your own for the leader
     #[arg(long, value_name = "NAME")]
@@ -63,7 +63,7 @@ pub struct Generate {
     #[arg(long)]
     party_size: Option<i64>,
     /// The hardest fight outside the goal room [default: moderate]
-    #[arg(long, ignore_case = true, value_parser = one_of::<Grade>())]
+    #[arg(long, ignore_case = true, value_parser = enum_parser::<Grade>())]
     difficulty: Option<Grade>,
     /// Any text; the same seed and options give the same dungeon [default: random]
     #[arg(long)]
@@ -78,73 +78,93 @@ pub struct Generate {
     #[arg(long)]
     stdout: bool,
     #[command(flatten)]
-    output: Output,
+    output: OutputOptions,
 }
 
-impl Generate {
-    fn request(&self, content: &Content) -> anyhow::Result<DungeonRequest> {
-        let map = self
-            .map
-            .as_deref()
-            .map(|path| read_with(path, |bytes| import::map(content, bytes)))
-            .transpose()?;
-        Ok(DungeonRequest {
-            leader: self.leader.clone(),
-            monster: self.monster.clone(),
-            objective: self.objective.clone(),
-            without: self.without.clone(),
-            map: map.map(Arc::new),
-            rooms: self.rooms,
-            floors: self.floors,
-            theme: self.theme.clone(),
-            layout: self.layout.clone(),
-            plot: self.plot.clone(),
-            tone: self.tone,
-            had: Vec::new(),
-            faction: self.faction.clone(),
-            party_level: self.party_level,
-            party_size: self.party_size,
-            difficulty: self.difficulty,
-            seed: self.seed.clone(),
-            name: self.name.clone(),
-        })
-    }
-
+impl GenerateCommand {
+    /// Generates each dungeon, and either writes its files and prints their paths, or prints it as
+    /// one line of JSON.
     pub fn run(mut self, content: &Content) -> anyhow::Result<()> {
         if !self.stdout {
             render::warm_up(content.art.clone());
         }
-        let (request, run) = (self.request(content)?, Run::default());
-        let seed = request.seed_or_random(content);
-        let seeds: Vec<String> = self.count.map_or(vec![seed.clone()], |count| {
-            (1..=count).map(|nth| format!("{seed}-{nth}")).collect()
-        });
-        let recipe = |seed: &String| {
-            DungeonRequest {
-                seed: Some(seed.clone()),
-                ..request.clone()
-            }
-            .resolve(content)
-        };
-        // The last seed is the longest: refuse it before any work is done.
-        seeds.last().map(recipe).transpose()?;
+        let request = self.to_request(content)?;
+        let seeds = self.seed_for_each_dungeon(request.seed_or_random(content));
+        // The last seed is the longest. If it is too long, say so before any file is written.
+        if let Some(last_seed) = seeds.last() {
+            resolve_with_seed(content, &request, last_seed)?;
+        }
 
         let progress = if seeds.len() > 1 {
             ProgressBar::new(seeds.len() as u64)
         } else {
             ProgressBar::hidden()
         };
+        let unplayed = Run::default();
         let mut stdout = std::io::stdout().lock();
         for seed in progress.wrap_iter(seeds.iter()) {
-            let dungeon = generate::generate(content, &recipe(seed)?);
+            let recipe = resolve_with_seed(content, &request, seed)?;
+            let dungeon = generate::generate(content, &recipe);
             if self.stdout {
-                writeln!(stdout, "{}", file::write(content, &dungeon, &run))?;
+                writeln!(stdout, "{}", file::write(content, &dungeon, &unplayed))?;
             } else {
-                let paths = self.output.write(content, &dungeon, &run, Audience::Gm)?;
+                let output = &mut self.output;
+                let paths = output.write_files(content, &dungeon, &unplayed, Audience::Gm)?;
                 progress.suspend(|| print_paths(&paths))?;
             }
         }
         progress.finish_and_clear();
         Ok(())
     }
+
+    /// Turns the flags into a request for the generator, reading the `--map` file if there is one.
+    fn to_request(&self, content: &Content) -> anyhow::Result<DungeonRequest> {
+        let mut map = None;
+        if let Some(path) = &self.map {
+            let imported = read_and_parse(path, |bytes| import::map(content, bytes))?;
+            map = Some(Arc::new(imported));
+        }
+        Ok(DungeonRequest {
+            rooms: self.rooms,
+            floors: self.floors,
+            theme: self.theme.clone(),
+            layout: self.layout.clone(),
+            faction: self.faction.clone(),
+            plot: self.plot.clone(),
+            tone: self.tone,
+            party_level: self.party_level,
+            party_size: self.party_size,
+            difficulty: self.difficulty,
+            seed: self.seed.clone(),
+            name: self.name.clone(),
+            leader: self.leader.clone(),
+            monster: self.monster.clone(),
+            objective: self.objective.clone(),
+            without: self.without.clone(),
+            map,
+            had: Vec::new(),
+        })
+    }
+
+    /// Returns `seed-1` to `seed-N` if `--count N` was given, and otherwise just `seed`.
+    fn seed_for_each_dungeon(&self, seed: String) -> Vec<String> {
+        match self.count {
+            Some(count) => (1..=count).map(|nth| format!("{seed}-{nth}")).collect(),
+            None => vec![seed],
+        }
+    }
+}
+
+/// Checks and completes a request as though it had this seed, so that one set of flags can make
+/// many dungeons.
+fn resolve_with_seed(
+    content: &Content,
+    request: &DungeonRequest,
+    seed: &str,
+) -> Result<Recipe, BadRequest> {
+    let seeded = DungeonRequest {
+        seed: Some(seed.to_owned()),
+        ..request.clone()
+    };
+    seeded.resolve(content)
 }

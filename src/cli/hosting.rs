@@ -1,4 +1,4 @@
-//! `lairwright serve` and `lairwright backup`, and the settings that they share.
+//! Runs `lairwright serve` and `lairwright backup`, with settings from the environment.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,8 @@ use anyhow::Context;
 use crate::bot::{self, RejectedToken};
 use crate::store;
 
-/// Enough for every drawing lane's workers, and some to spare for unpacking dungeons.
+/// The most threads for blocking work. It is enough for the workers of every drawing queue, with
+/// some to spare for unpacking dungeons.
 const BLOCKING_THREADS: usize = 18;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,71 +24,91 @@ To get a token:
 
 To try Lairwright without Discord: lairwright generate";
 
-pub fn is_about_the_token(error: &anyhow::Error) -> bool {
+/// Returns whether an error means that the Discord token is missing or was refused, in which case
+/// the user needs to be told how to get one.
+pub fn is_token_error(error: &anyhow::Error) -> bool {
     error.is::<MissingToken>() || error.is::<RejectedToken>()
 }
 
-pub fn with_settings(task: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
-    match dotenvy::from_path(".env") {
-        // dotenvy's own message would quote the line, which may hold the token.
-        Err(dotenvy::Error::LineParse(..)) => {
-            anyhow::bail!(
-                "a line of .env is not NAME=value; put quotes round a value that has spaces"
-            )
-        }
-        Err(error) if !error.not_found() => return Err(error).context("cannot read .env"),
-        _ => {}
-    }
+/// Loads the settings in `.env`, and then runs an async command to its end on a new runtime.
+pub fn run_with_settings(command: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    load_env_file()?;
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
         .max_blocking_threads(BLOCKING_THREADS)
         .build()?;
-    let ended = runtime.block_on(task);
-    // A shard whose socket was closed for good spins without yielding, and would be waited for for ever.
+    let outcome = runtime.block_on(command);
+    // A gateway connection whose socket was closed for good spins without yielding, so an ordinary
+    // shutdown would wait for it for ever.
     runtime.shutdown_background();
-    ended
+    outcome
 }
 
+/// Adds the variables in the current folder's `.env` file to the environment, if there is one.
+fn load_env_file() -> anyhow::Result<()> {
+    match dotenvy::from_path(".env") {
+        Ok(()) => Ok(()),
+        Err(error) if error.not_found() => Ok(()),
+        // dotenvy's own message would quote the line, which may hold the token.
+        Err(dotenvy::Error::LineParse(..)) => Err(anyhow::anyhow!(
+            "a line of .env is not NAME=value; put quotes round a value that has spaces"
+        )),
+        Err(error) => Err(error).context("cannot read .env"),
+    }
+}
+
+/// Returns an environment variable without the spaces round it, or `None` if it is unset or blank.
 fn setting(name: &str) -> Option<String> {
-    std::env::var(name)
-        .ok()
-        .map(|value| value.trim().to_owned())
-        .filter(|value| !value.is_empty())
+    let value = std::env::var(name).ok()?;
+    let trimmed = value.trim();
+    (!trimmed.is_empty()).then(|| trimmed.to_owned())
 }
 
-fn database() -> PathBuf {
-    setting("DATABASE_PATH")
-        .unwrap_or("lairwright.db".into())
-        .into()
+fn database_path() -> PathBuf {
+    let path = setting("DATABASE_PATH").unwrap_or("lairwright.db".into());
+    PathBuf::from(path)
 }
 
-pub async fn serve() -> anyhow::Result<()> {
-    let token = setting("DISCORD_TOKEN").ok_or(MissingToken)?;
-    let token = token.strip_prefix("Bot ").unwrap_or(&token).to_owned();
+/// Returns the bot's token from `DISCORD_TOKEN`, without the `Bot ` prefix that it may have been
+/// pasted with. One with characters that no token has is refused without asking Discord.
+fn discord_token() -> anyhow::Result<String> {
+    let value = setting("DISCORD_TOKEN").ok_or(MissingToken)?;
+    let token = value.strip_prefix("Bot ").unwrap_or(&value);
     if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err(RejectedToken.into());
     }
-    let api_url = setting("DISCORD_API_URL")
-        .unwrap_or("https://discord.com".into())
-        .trim_end_matches('/')
-        .to_owned();
+    Ok(token.to_owned())
+}
+
+/// Returns the address of Discord's API, with no slash at its end. `DISCORD_API_URL` can point it
+/// at a stand-in for tests.
+fn discord_api_url() -> anyhow::Result<String> {
+    let value = setting("DISCORD_API_URL").unwrap_or("https://discord.com".into());
+    let address = value.trim_end_matches('/');
     let is_web_address =
-        reqwest::Url::parse(&api_url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+        reqwest::Url::parse(address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
     anyhow::ensure!(
         is_web_address,
         "DISCORD_API_URL must be an address such as http://127.0.0.1:3000"
     );
-    bot::serve(bot::Settings {
-        token,
-        database: database(),
-        api_url,
-        health_address: setting("HEALTH_ADDR"),
-    })
-    .await
+    Ok(address.to_owned())
 }
 
+/// Runs the Discord bot with the settings in the environment, until it is stopped.
+pub async fn serve() -> anyhow::Result<()> {
+    let settings = bot::Settings {
+        token: discord_token()?,
+        database: database_path(),
+        api_url: discord_api_url()?,
+        health_address: setting("HEALTH_ADDR"),
+    };
+    bot::serve(settings).await
+}
+
+/// Copies the bot's database to a new file, and prints that file's name. It is safe to do while the
+/// bot is running, and never replaces an existing file.
 pub async fn backup(file: &str) -> anyhow::Result<()> {
-    let database = database();
+    let database = database_path();
     anyhow::ensure!(
         database.exists(),
         "there is no database at {}; set DATABASE_PATH as it is for the bot",
@@ -97,17 +118,22 @@ pub async fn backup(file: &str) -> anyhow::Result<()> {
         !Path::new(file).exists(),
         "{file} exists already; pick a new name for the backup"
     );
-    // Half a backup must never pass for a whole one.
+
+    // The copy gets its real name only once it is all on disk, so that half a backup can never pass
+    // for a whole one.
     let partial = format!("{file}.{}.partial", std::process::id());
-    let copied = store::backup(&database, &partial)
-        .await
-        .inspect_err(|_| _ = std::fs::remove_file(&partial));
-    copied.with_context(|| format!("cannot copy {} to {file}", database.display()))?;
-    std::fs::File::options()
-        .write(true)
-        .open(&partial)?
-        .sync_all()?;
+    if let Err(error) = store::backup(&database, &partial).await {
+        _ = std::fs::remove_file(&partial);
+        return Err(error).context(format!("cannot copy {} to {file}", database.display()));
+    }
+    flush_to_disk(&partial)?;
     std::fs::rename(&partial, file)?;
     println!("{file}");
     Ok(())
+}
+
+/// Waits until a file's contents are really on the disk, and would survive a power cut.
+fn flush_to_disk(path: &str) -> std::io::Result<()> {
+    let file = std::fs::File::options().write(true).open(path)?;
+    file.sync_all()
 }

@@ -1,4 +1,4 @@
-//! Files that are named on the command line.
+//! Reads the files that are named on the command line.
 
 use std::io::Read;
 use std::path::Path;
@@ -7,14 +7,21 @@ use anyhow::Context;
 
 use crate::file::{FileError, MAX_FILE_BYTES};
 
-/// Reads no more of it than shows that it is too large.
-pub fn read_with<T>(
+/// Reads a file and passes its bytes to `parse`. An error from either step names the file.
+pub fn read_and_parse<T>(
     path: &Path,
-    understand: impl FnOnce(&[u8]) -> Result<T, FileError>,
+    parse: impl FnOnce(&[u8]) -> Result<T, FileError>,
 ) -> anyhow::Result<T> {
+    let bytes = read_capped(path).with_context(|| format!("cannot read {}", path.display()))?;
+    parse(&bytes).with_context(|| format!("cannot use {}", path.display()))
+}
+
+/// Reads a file, but stops one byte past the size limit. That is enough for the parser to refuse a
+/// huge file, without loading all of it.
+fn read_capped(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
-    understand(&bytes).with_context(|| format!("cannot use {}", path.display()))
+    file.take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

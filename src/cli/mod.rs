@@ -1,4 +1,6 @@
-//! The command line: which command, and how the process ends.
+//! Runs the command that the command line names, and turns its outcome into an exit status.
+//!
+//! In this folder, the doc comments on anything that derives a clap trait are the `--help` text.
 
 mod export;
 mod generate;
@@ -17,15 +19,15 @@ use clap::{Parser, Subcommand};
 use crate::content::Content;
 use crate::generate::BadRequest;
 
-/// The exit status for a mistake in how the program was called, as clap's own is.
-const USAGE: u8 = 2;
+/// The exit status for a mistake in how the program was called. clap uses the same one.
+const USAGE_ERROR: u8 = 2;
 
 /// Furnished, ready-to-run dungeons for tabletop groups, in Discord or as files
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Settings come from the environment or a .env file: DISCORD_TOKEN, DATABASE_PATH, DISCORD_API_URL, \
-                  HEALTH_ADDR."
+    after_help = "Settings come from the environment or a .env file: \
+                  DISCORD_TOKEN, DATABASE_PATH, DISCORD_API_URL, HEALTH_ADDR."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -37,9 +39,9 @@ enum Command {
     /// Run the Discord bot (the default)
     Serve,
     /// Make dungeons as files; needs no token
-    Generate(Box<generate::Generate>),
+    Generate(Box<generate::GenerateCommand>),
     /// Turn a saved JSON dungeon into other formats
-    Export(export::Export),
+    Export(export::ExportCommand),
     /// Print a monster, spell, condition or magic item in full
     Lookup {
         /// Its name
@@ -55,41 +57,51 @@ enum Command {
 
 /// Runs the `lairwright` program with this process's arguments.
 pub fn main() -> ExitCode {
-    let ended = match Arguments::parse().command.unwrap_or(Command::Serve) {
+    let command = Arguments::parse().command.unwrap_or(Command::Serve);
+    match run_command(command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => report_failure(&error),
+    }
+}
+
+/// Carries out one subcommand. Those that need the bot fail in a build that leaves it out.
+fn run_command(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Generate(generate) => generate.run(&Content::built_in()),
         Command::Export(export) => export.run(&Content::built_in()),
         Command::Lookup { name } => lookup::run(&Content::built_in(), &name.join(" ")),
         #[cfg(feature = "bot")]
-        Command::Serve => hosting::with_settings(hosting::serve()),
+        Command::Serve => hosting::run_with_settings(hosting::serve()),
         #[cfg(feature = "bot")]
-        Command::Backup { file } => hosting::with_settings(hosting::backup(&file)),
+        Command::Backup { file } => hosting::run_with_settings(hosting::backup(&file)),
         #[cfg(not(feature = "bot"))]
         Command::Serve | Command::Backup { .. } => Err(anyhow::anyhow!(
-            "this build has no bot: build it without --no-default-features, or try `lairwright generate`"
+            "this build has no bot: build it without --no-default-features, \
+             or try `lairwright generate`"
         )),
-    };
-    match ended {
-        Ok(()) => ExitCode::SUCCESS,
-        // As when the output is piped to `head`.
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
-        #[cfg(feature = "bot")]
-        Err(error) if hosting::is_about_the_token(&error) => {
-            eprintln!("{error}\n\n{}", hosting::HOW_TO_GET_A_TOKEN);
-            ExitCode::from(USAGE)
-        }
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            if error.is::<BadRequest>() {
-                ExitCode::from(USAGE)
-            } else {
-                ExitCode::FAILURE
-            }
-        }
+    }
+}
+
+/// Returns whether an error only means that whatever was reading our output has stopped, as `head`
+/// does. That is not a failure.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let io_error = error.downcast_ref::<std::io::Error>();
+    io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+/// Prints an error for the user, and returns the exit status for it: 2 if they gave a bad option or
+/// token, and 1 for any other failure.
+fn report_failure(error: &anyhow::Error) -> ExitCode {
+    #[cfg(feature = "bot")]
+    if hosting::is_token_error(error) {
+        eprintln!("{error}\n\n{}", hosting::HOW_TO_GET_A_TOKEN);
+        return ExitCode::from(USAGE_ERROR);
+    }
+    eprintln!("error: {error:#}");
+    if error.is::<BadRequest>() {
+        ExitCode::from(USAGE_ERROR)
+    } else {
+        ExitCode::FAILURE
     }
 }

@@ -1,4 +1,4 @@
-//! Flags with a fixed list of values.
+//! Parses flags that take one of a fixed list of values, which `--help` then shows.
 
 use std::fmt::Debug;
 use std::str::FromStr;
@@ -10,27 +10,27 @@ use crate::content::Content;
 use crate::generate::ANY;
 use crate::model::dungeon::Layout;
 
-/// For a flag that also sets `ignore_case`.
-pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+/// Returns a parser for a flag whose values are the variants of the enum `T`. The flag should also
+/// set `ignore_case`, so that any letter case is accepted.
+pub fn enum_parser<T>() -> impl TypedValueParser<Value = T>
 where
     T: VariantArray + FromStr<Err: Debug> + Into<&'static str> + Copy + Send + Sync,
 {
-    let names = T::VARIANTS
-        .iter()
-        .map(|&value| -> &'static str { value.into() });
+    let names: Vec<&'static str> = T::VARIANTS.iter().map(|&variant| variant.into()).collect();
     PossibleValuesParser::new(names)
         .map(|name| name.to_lowercase().parse().expect("clap has checked it"))
 }
 
-pub fn themes() -> PossibleValuesParser {
-    PossibleValuesParser::new(
-        Content::built_in()
-            .themes
-            .into_keys()
-            .chain([ANY.to_owned()]),
-    )
+/// Returns the parser for `--theme`, which takes the id of a built-in theme, or `any`.
+pub fn theme_parser() -> PossibleValuesParser {
+    let mut names: Vec<String> = Content::built_in().themes.into_keys().collect();
+    names.push(ANY.to_owned());
+    PossibleValuesParser::new(names)
 }
 
-pub fn layouts() -> PossibleValuesParser {
-    PossibleValuesParser::new(Layout::VARIANTS.iter().map(<&str>::from).chain([ANY]))
+/// Returns the parser for `--layout`, which takes the name of a layout, or `any`.
+pub fn layout_parser() -> PossibleValuesParser {
+    let mut names: Vec<&'static str> = Layout::VARIANTS.iter().map(<&str>::from).collect();
+    names.push(ANY);
+    PossibleValuesParser::new(names)
 }

@@ -1,4 +1,4 @@
-//! The TOML files that content is read from.
+//! Holds the TOML files in `assets/`, and parses each one when it is first needed.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -11,9 +11,13 @@ pub type Lazy<T> = Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>;
 
 const BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-/// Each file by its path without the ending: `themes/crypt`.
-pub struct Assets(BTreeMap<String, Asset>);
+/// The unparsed files that content is read from.
+pub struct Assets {
+    /// Each file, by its path without the extension, such as `themes/crypt`.
+    files: BTreeMap<String, Asset>,
+}
 
+/// One unparsed TOML file.
 #[derive(Clone)]
 struct Asset {
     path: String,
@@ -21,25 +25,30 @@ struct Asset {
 }
 
 impl Asset {
-    /// Assets are part of the binary and the tests load them all, so a fault in one is a bug.
+    /// Parses the file, and panics if it is not a valid `T`. Assets are part of the binary and the
+    /// tests load them all, so a fault in one is a bug and not a user's mistake.
     fn parse<T: DeserializeOwned>(&self) -> T {
         toml::from_slice(self.toml)
             .unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
     }
 }
 
+/// Returns a shared value that calls `make` the first time that it or any clone of it is read.
 pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
     Arc::new(LazyLock::new(Box::new(make)))
 }
 
 impl Assets {
+    /// Returns the TOML files that were compiled into the program, from `assets/` and the folders
+    /// directly inside it.
     pub fn built_in() -> Self {
-        let mut assets = Self(BTreeMap::new());
-        for file in BUILT_IN.files().chain(BUILT_IN.dirs().flat_map(Dir::files)) {
-            if let Some(path) = file
-                .path()
-                .to_str()
-                .and_then(|path| path.strip_suffix(".toml"))
+        let mut assets = Self {
+            files: BTreeMap::new(),
+        };
+        let files_in_folders = BUILT_IN.dirs().flat_map(Dir::files);
+        for file in BUILT_IN.files().chain(files_in_folders) {
+            if let Some(full_path) = file.path().to_str()
+                && let Some(path) = full_path.strip_suffix(".toml")
             {
                 assets.insert(path, file.contents());
             }
@@ -47,56 +56,57 @@ impl Assets {
         assets
     }
 
-    /// Adds a file, or lays it over the one with its path.
+    /// Adds a file, or replaces the one that has its path. The path has no extension.
     pub fn insert(&mut self, path: &str, toml: &'static [u8]) {
-        self.0.insert(
-            path.to_owned(),
-            Asset {
-                path: path.to_owned(),
-                toml,
-            },
-        );
+        let asset = Asset {
+            path: path.to_owned(),
+            toml,
+        };
+        self.files.insert(path.to_owned(), asset);
     }
 
-    /// Each file of a folder, by its name.
-    fn folder(&self, folder: &str) -> Vec<(String, Asset)> {
+    /// Returns each file of a folder by its name, such as `crypt` for `themes/crypt`.
+    fn files_in(&self, folder: &str) -> BTreeMap<String, Asset> {
         let prefix = format!("{folder}/");
-        self.0
-            .iter()
-            .filter_map(|(path, asset)| {
-                Some((path.strip_prefix(&prefix)?.to_owned(), asset.clone()))
-            })
-            .collect()
+        let mut files = BTreeMap::new();
+        for (path, asset) in &self.files {
+            if let Some(name) = path.strip_prefix(&prefix) {
+                files.insert(name.to_owned(), asset.clone());
+            }
+        }
+        files
     }
 
+    /// Returns the contents of one file, to be parsed on first use.
     pub(super) fn file<T: DeserializeOwned>(&self, path: &str) -> Lazy<T> {
-        let asset = self.0[path].clone();
+        let asset = self.files[path].clone();
         lazy(move || asset.parse())
     }
 
-    /// A file that holds one array.
+    /// Returns the items of a file that holds a single array, to be parsed on first use. TOML
+    /// requires the array to have a key, which is ignored.
     pub(super) fn list<T: DeserializeOwned>(&self, path: &str) -> Lazy<Vec<T>> {
-        let asset = self.0[path].clone();
+        let asset = self.files[path].clone();
         lazy(move || {
-            asset
-                .parse::<BTreeMap<String, Vec<T>>>()
-                .into_values()
-                .flatten()
-                .collect()
+            let arrays: BTreeMap<String, Vec<T>> = asset.parse();
+            arrays.into_values().flatten().collect()
         })
     }
 
-    /// A folder whose files are used one at a time.
+    /// Returns the contents of each file in a folder, by the file's name. Each is parsed on its own
+    /// first use, which suits a folder such as `themes`, of which a dungeon needs only one.
     pub(super) fn each_in<T: DeserializeOwned>(&self, folder: &str) -> BTreeMap<String, Lazy<T>> {
-        self.folder(folder)
-            .into_iter()
-            .map(|(name, asset)| (name, lazy(move || asset.parse())))
-            .collect()
+        let mut contents = BTreeMap::new();
+        for (name, asset) in self.files_in(folder) {
+            contents.insert(name, lazy(move || asset.parse()));
+        }
+        contents
     }
 
-    /// A folder whose files are used together.
+    /// Returns the contents of each file in a folder, by the file's name. All are parsed together
+    /// on first use, which suits a folder such as `factions`, whose files are compared.
     pub(super) fn all_in<T: DeserializeOwned>(&self, folder: &str) -> Lazy<BTreeMap<String, T>> {
-        let files = self.folder(folder);
+        let files = self.files_in(folder);
         lazy(move || {
             files
                 .into_iter()
@@ -105,13 +115,14 @@ impl Assets {
         })
     }
 
-    /// The tables of all a folder's files, as one.
+    /// Returns the top-level entries of all the files in a folder as one map, to be parsed on first
+    /// use. This lets a long table, such as the bestiary, be split over several files.
     pub(super) fn merged<T: DeserializeOwned>(&self, folder: &str) -> Lazy<BTreeMap<String, T>> {
-        let files = self.folder(folder);
+        let files = self.files_in(folder);
         lazy(move || {
             files
-                .iter()
-                .flat_map(|(_, asset)| asset.parse::<BTreeMap<String, T>>())
+                .values()
+                .flat_map(Asset::parse::<BTreeMap<String, T>>)
                 .collect()
         })
     }

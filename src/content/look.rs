@@ -1,24 +1,26 @@
-//! How a theme is drawn.
+//! Describes the colours and textures in which a theme's maps are drawn.
 
 use serde::Deserialize;
 
+/// The colours and textures of one theme. Each colour is `0xRRGGBB`.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Look {
-    /// Each is `0xRRGGBB`.
     pub paper_colour: u32,
     pub floor_colour: u32,
     pub rock_colour: u32,
-    /// All the cloth in one room is of one of these.
+    /// The colours that cloth may have. All the cloth in one room has the same one.
     pub cloths: [Material; 4],
     pub paving: Paving,
     pub rock: Rock,
-    /// What takes their place in caves, which nobody paves.
+    /// What takes the place of `paving` in caves, which nobody paves.
     pub cave_paving: Paving,
+    /// What takes the place of `rock` in caves.
     pub cave_rock: Rock,
 }
 
-/// There are sixteen, so that one fits half a pixel's byte.
+/// What a pixel shows, which decides its colour. There are sixteen materials, so that one fits in
+/// half of a pixel's byte.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "lowercase")]
 pub enum Material {
@@ -44,17 +46,17 @@ pub enum Material {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Paving {
-    /// No grid at all, for a tabletop that draws its own.
+    /// The floor has no grid at all, for a virtual tabletop that draws its own.
     Gridless,
-    /// A dotted grid and nothing more.
+    /// The floor has a dotted grid and nothing more.
     Bare,
-    /// Bare, with a patch of flagstones here and there.
+    /// The floor is bare, with a patch of flagstones here and there.
     Flagged,
     Gravel,
     Slabs,
     Chequered,
     Bricks,
-    /// A diamond at each corner.
+    /// The floor has a diamond at each corner of each square.
     Inlaid,
 }
 
@@ -62,9 +64,9 @@ pub enum Paving {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Rock {
-    /// Parallel strokes, at an angle unlike the neighbours'.
+    /// Each patch has parallel strokes, at a different angle from its neighbours'.
     Hatched,
-    /// Strokes that all lean one way, like an engraving.
+    /// The strokes all lean one way, like an engraving.
     Engraved,
     Stippled,
     Rubble,

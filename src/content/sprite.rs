@@ -1,4 +1,6 @@
-//! Sprites as data: lists of shapes, and the loops of points that they come to.
+//! Reads sprites, which are lists of shapes, and works out the points of each shape.
+//!
+//! All lengths are in squares, measured from the sprite's top left.
 
 use std::f32::consts::TAU;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -9,38 +11,47 @@ use serde::Deserialize;
 use super::look::Material;
 use crate::util::geometry::{Point, outline, point};
 
+/// The darkest level of ink. The lightest is 0, which is no ink at all.
 pub const FULL_INK: u8 = 15;
+/// Iron is drawn as stone with this much ink mixed in.
 const IRON_INK: u8 = 8;
-/// In squares.
-const USUAL_PEN: f32 = 0.035;
-/// A circle one square in radius has so many sides, and others by the root of their radius.
+const USUAL_PEN_WIDTH: f32 = 0.035;
+/// A circle of radius 1 is drawn with this many sides. The number grows with the radius's root.
 const SIDES_OF_CIRCLE: f32 = 44.0;
 const FEWEST_SIDES: f32 = 8.0;
 
+/// A picture of a piece of furniture or a marker, as it is seen from above.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Sprite {
-    /// No two sprites in a process share one, whichever content they came from, so drawings are cached by it.
+    /// The key under which drawings of this sprite are cached. No two sprites in a process share
+    /// one, even if they came from different sets of content.
     #[serde(skip, default = "next_serial")]
     pub serial: u32,
     pub size: Point,
-    #[serde(default = "yes")]
+    #[serde(default = "casts_shadow_by_default")]
     pub shadow: bool,
+    /// The sprite repeats along a piece that is longer than it.
     #[serde(default)]
     pub tiled: bool,
+    /// The shapes, in the order in which they are painted.
     pub shapes: Vec<Shape>,
 }
 
+/// Returns a number that no other sprite in this process has, for use as its cache key.
 fn next_serial() -> u32 {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn yes() -> bool {
+/// Gives serde the value of `Sprite::shadow` for a sprite whose file does not set it.
+fn casts_shadow_by_default() -> bool {
     true
 }
 
 impl Sprite {
+    /// Returns whether any part of the sprite takes the colour of its room's cloth, and so may look
+    /// different from one room to the next.
     pub fn has_cloth(&self) -> bool {
         self.shapes
             .iter()
@@ -48,59 +59,63 @@ impl Sprite {
     }
 }
 
+/// One shape of a sprite. One of the first six fields gives its form, and the rest adjust it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Shape {
+    /// A rectangle, as `[left, top, width, height]`.
     rect: Option<[f32; 4]>,
+    /// A circle, as `[x, y, radius]`.
     circle: Option<[f32; 3]>,
+    /// An ellipse, as `[x, y, horizontal radius, vertical radius]`.
     ellipse: Option<[f32; 4]>,
+    /// A star, as `[x, y, outer radius, inner radius, number of tips]`.
     star: Option<[f32; 5]>,
+    /// A closed polygon, as `[x, y, x, y, ...]`.
     poly: Option<Vec<f32>>,
+    /// An open line, as `[x, y, x, y, ...]`.
     line: Option<Vec<f32>>,
+    /// The radius of a rectangle's corners.
     round: f32,
+    /// The corners of a star, a polygon or a line are rounded off.
     smooth: bool,
     fill: Option<Fill>,
+    /// How much ink is mixed into the fill.
     shade: u8,
+    /// The width of the outline.
     pen: Option<f32>,
+    /// How much ink the outline has.
     tone: Option<u8>,
+    /// How many degrees the shape is turned clockwise about its middle.
     turn: f32,
+    /// Copies in a line, as `[count, x step, y step]`.
     repeat: Option<[f32; 3]>,
+    /// Copies round a point, as `[count, x, y]`.
     spin: Option<[f32; 3]>,
+    /// The shape is also drawn reflected from left to right.
     mirror: bool,
 }
 
+/// What the inside of a shape is painted with.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Fill {
     Iron,
     Black,
+    /// The colour of the cloth in whichever room the sprite is in.
     Accent,
     #[serde(untagged)]
     Plain(Material),
 }
 
-fn rotated(point: Point, hub: Point, radians: f32) -> Point {
-    hub + Point::from_angle(radians).rotate(point - hub)
-}
-
-/// `count` versions of each copy, the nth of them `moved` so many times.
-fn multiplied(
-    copies: &[Vec<Point>],
-    count: f32,
-    moved: impl Fn(Point, f32) -> Point,
-) -> Vec<Vec<Point>> {
-    let versions = (0..count as usize).cartesian_product(copies);
-    versions
-        .map(|(nth, copy)| copy.iter().map(|&point| moved(point, nth as f32)).collect())
-        .collect()
-}
-
 impl Shape {
+    /// Returns whether the shape's last point joins its first, as it does for all but a line.
     pub fn is_closed(&self) -> bool {
         self.line.is_none()
     }
 
-    /// The material and ink of its inside.
+    /// Returns the material and the level of ink with which to fill the shape, or `None` if it is
+    /// only an outline. `accent` is the material of the room's cloth.
     pub fn paint(&self, accent: Material) -> Option<(Material, u8)> {
         let (material, ink) = match self.fill? {
             Fill::Iron => (Material::Stone, IRON_INK),
@@ -111,113 +126,164 @@ impl Shape {
         Some((material, (ink + self.shade).min(FULL_INK)))
     }
 
-    /// The width and ink of its outline.
+    /// Returns the width of the shape's outline in squares, and its level of ink.
     pub fn pen(&self) -> (f32, u8) {
-        (
-            self.pen.unwrap_or(USUAL_PEN),
-            self.tone.unwrap_or(FULL_INK).min(FULL_INK),
-        )
+        let width = self.pen.unwrap_or(USUAL_PEN_WIDTH);
+        let ink = self.tone.unwrap_or(FULL_INK).min(FULL_INK);
+        (width, ink)
     }
 
-    /// The points of each of its copies, in a sprite `width` squares wide.
-    pub fn copies(&self, width: f32) -> Vec<Vec<Point>> {
-        let points = self.points();
-        let least = points.iter().copied().fold(Point::MAX, Point::min);
-        let middle = least.midpoint(points.iter().copied().fold(Point::MIN, Point::max));
-        let mut copies = vec![
-            points
-                .into_iter()
-                .map(|at| rotated(at, middle, self.turn.to_radians()))
-                .collect(),
-        ];
-        if let Some([count, dx, dy]) = self.repeat {
-            copies = multiplied(&copies, count, |at, nth| at + nth * point(dx, dy));
+    /// Returns the points of every copy of the shape that is to be drawn, once it has been turned,
+    /// repeated, spun and mirrored, in that order.
+    pub fn copies(&self, sprite_width: f32) -> Vec<Vec<Point>> {
+        let turned = rotated_about_middle(&self.points(), self.turn.to_radians());
+        let mut copies = vec![turned];
+        if let Some([count, x_step, y_step]) = self.repeat {
+            let step = point(x_step, y_step);
+            copies = duplicated(&copies, count, |at, nth| at + nth * step);
         }
         if let Some([count, x, y]) = self.spin {
-            copies = multiplied(&copies, count, |at, nth| {
-                rotated(at, point(x, y), TAU * nth / count)
+            let hub = point(x, y);
+            copies = duplicated(&copies, count, |at, nth| {
+                rotated(at, hub, TAU * nth / count)
             });
         }
         if self.mirror {
-            copies = multiplied(&copies, 2.0, |at, nth| {
-                if nth == 0.0 {
-                    at
-                } else {
-                    at.with_x(width - at.x)
-                }
-            });
+            let mut reflections = copies.clone();
+            for at in reflections.iter_mut().flatten() {
+                at.x = sprite_width - at.x;
+            }
+            copies.extend(reflections);
         }
         copies
     }
 
+    /// Returns the points of the shape's outline, before it is turned or copied.
     fn points(&self) -> Vec<Point> {
         if let Some(rect) = self.rect {
-            return self.rectangle(rect);
+            return rectangle_points(rect, self.round);
         }
-        if let Some([x, y, rx, ry]) = self
-            .ellipse
-            .or(self.circle.map(|[x, y, radius]| [x, y, radius, radius]))
-        {
-            let sides = (rx.max(ry).sqrt() * SIDES_OF_CIRCLE).max(FEWEST_SIDES) as i32;
-            let circle = outline::arc(Point::ZERO, 1.0, 0.0, 1.0, sides);
-            return circle
-                .map(|spoke| point(x, y) + spoke * point(rx, ry))
-                .collect();
+        if let Some([x, y, x_radius, y_radius]) = self.ellipse {
+            return ellipse_points(point(x, y), point(x_radius, y_radius));
         }
-        let points: Vec<Point> = if let Some([x, y, outer, inner, tips]) = self.star {
-            let spokes = outline::arc(Point::ZERO, 1.0, -0.25, 1.0, 2 * tips as i32);
-            spokes
-                .zip([outer, inner].into_iter().cycle())
-                .map(|(spoke, radius)| point(x, y) + spoke * radius)
-                .collect()
-        } else {
-            self.poly
-                .iter()
-                .chain(&self.line)
-                .flatten()
-                .tuples()
-                .map(|(&x, &y)| point(x, y))
-                .collect()
+        if let Some([x, y, radius]) = self.circle {
+            return ellipse_points(point(x, y), point(radius, radius));
+        }
+        let corners = match self.star {
+            Some(star) => star_points(star),
+            None => self.listed_points(),
         };
-        if self.smooth {
-            self.smoothed(&self.smoothed(&points))
-        } else {
-            points
+        if !self.smooth {
+            return corners;
         }
+        let cut_once = self.cut_corners(&corners);
+        self.cut_corners(&cut_once)
     }
 
-    fn rectangle(&self, [x, y, w, h]: [f32; 4]) -> Vec<Point> {
-        let radius = self.round.min(w.min(h) / 2.0);
-        let (left, top, right, bottom) = (x + radius, y + radius, x + w - radius, y + h - radius);
-        let hubs = [
-            point(right, bottom),
-            point(left, bottom),
-            point(left, top),
-            point(right, top),
-        ];
-        let steps = if radius > 0.0 { 4 } else { 1 };
-        let mut points = Vec::new();
-        for (quarter, hub) in hubs.into_iter().enumerate() {
-            // Four steps of a third of a turn end on the quarter.
-            points.extend(outline::arc(
-                hub,
-                radius,
-                quarter as f32 / 4.0,
-                1.0 / 3.0,
-                steps,
-            ));
-        }
-        points
+    /// Returns the points of a polygon or a line, which a file gives as one flat list of numbers.
+    fn listed_points(&self) -> Vec<Point> {
+        let polygon = self.poly.as_deref().unwrap_or_default();
+        let line = self.line.as_deref().unwrap_or_default();
+        let coordinates = polygon.iter().chain(line);
+        coordinates.tuples().map(|(&x, &y)| point(x, y)).collect()
     }
 
-    fn smoothed(&self, points: &[Point]) -> Vec<Point> {
+    /// Makes an outline smoother by cutting off each corner once. An open line keeps its two ends.
+    fn cut_corners(&self, points: &[Point]) -> Vec<Point> {
         let mut cut = outline::rounded(points);
-        if let (false, [first, .., last]) = (self.is_closed(), points) {
-            // An open line keeps its ends in place of the side that would close it.
+        if !self.is_closed()
+            && let [first, .., last] = points
+        {
+            // The last two points lie on the side that would close the line.
             cut.truncate(cut.len() - 2);
             cut.insert(0, *first);
             cut.push(*last);
         }
         cut
     }
+}
+
+/// Returns the outline of a rectangle whose corners are rounded to `corner_radius`, or as nearly as
+/// its size allows.
+fn rectangle_points([x, y, width, height]: [f32; 4], corner_radius: f32) -> Vec<Point> {
+    let radius = corner_radius.min(width.min(height) / 2.0);
+    let left = x + radius;
+    let top = y + radius;
+    let right = x + width - radius;
+    let bottom = y + height - radius;
+    // Each corner is a quarter circle round one of these, clockwise from the east.
+    let centres = [
+        point(right, bottom),
+        point(left, bottom),
+        point(left, top),
+        point(right, top),
+    ];
+    let points_per_corner = if radius > 0.0 { 4 } else { 1 };
+    // An arc leaves out its end, so the last of four points on a third of a turn is on the quarter.
+    let sweep = 1.0 / 3.0;
+
+    let mut points = Vec::new();
+    for (quarter, centre) in centres.into_iter().enumerate() {
+        let start = quarter as f32 / 4.0;
+        points.extend(outline::arc(
+            centre,
+            radius,
+            start,
+            sweep,
+            points_per_corner,
+        ));
+    }
+    points
+}
+
+/// Returns the outline of an ellipse, as a polygon with enough sides to look smooth at its size.
+fn ellipse_points(centre: Point, radii: Point) -> Vec<Point> {
+    let longer_radius = radii.x.max(radii.y);
+    let sides = (longer_radius.sqrt() * SIDES_OF_CIRCLE).max(FEWEST_SIDES) as i32;
+    let unit_circle = outline::arc(Point::ZERO, 1.0, 0.0, 1.0, sides);
+    unit_circle.map(|spoke| centre + spoke * radii).collect()
+}
+
+/// Returns the outline of a star that has one tip pointing north.
+fn star_points([x, y, outer_radius, inner_radius, tips]: [f32; 5]) -> Vec<Point> {
+    // Arcs are measured in turns clockwise from the east.
+    const NORTH: f32 = -0.25;
+    let spokes = outline::arc(Point::ZERO, 1.0, NORTH, 1.0, 2 * tips as i32);
+    let radii = [outer_radius, inner_radius].into_iter().cycle();
+    spokes
+        .zip(radii)
+        .map(|(spoke, radius)| point(x, y) + spoke * radius)
+        .collect()
+}
+
+/// Turns a point clockwise about `hub`.
+fn rotated(point: Point, hub: Point, radians: f32) -> Point {
+    hub + Point::from_angle(radians).rotate(point - hub)
+}
+
+/// Turns an outline clockwise about the middle of its bounding box.
+fn rotated_about_middle(points: &[Point], radians: f32) -> Vec<Point> {
+    let top_left = points.iter().copied().fold(Point::MAX, Point::min);
+    let bottom_right = points.iter().copied().fold(Point::MIN, Point::max);
+    let middle = top_left.midpoint(bottom_right);
+    points
+        .iter()
+        .map(|&at| rotated(at, middle, radians))
+        .collect()
+}
+
+/// Returns `count` duplicates of each of the `outlines`. `transform` is given a point and the
+/// number of a duplicate, from 0, and returns where the point is in that duplicate.
+fn duplicated(
+    outlines: &[Vec<Point>],
+    count: f32,
+    transform: impl Fn(Point, f32) -> Point,
+) -> Vec<Vec<Point>> {
+    let mut duplicates = Vec::new();
+    for nth in 0..count as usize {
+        for points in outlines {
+            duplicates.push(points.iter().map(|&at| transform(at, nth as f32)).collect());
+        }
+    }
+    duplicates
 }

@@ -1,4 +1,4 @@
-//! A theme: what a place was built for, its rooms, and how they are furnished.
+//! Describes a theme: what a place was built for, which rooms it has, and how they are furnished.
 
 use std::collections::BTreeMap;
 
@@ -9,36 +9,50 @@ use super::motif::{Masonry, Motif};
 use super::toned::Toned;
 use crate::model::dungeon::{DoorKind, TerrainKind};
 
+/// What a place was built for, such as a crypt or a mine. It is read from a file in
+/// `assets/themes/`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Theme {
-    /// Words in a map's title that suggest it.
+    /// Words that suggest this theme when they are in the title of an imported map.
     #[serde(default)]
     pub also: Vec<String>,
+    /// The functions that every such dungeon should have: first that of the leader's room, and then
+    /// the others by importance.
     pub required: Vec<String>,
+    /// The function of room 1, if there are rooms to spare.
     pub entrance: String,
+    /// A hanging piece, such as a tapestry, that may cover a secret door.
     pub screen: String,
+    /// A piece, such as a pillar, that holds up the roof of a large and bare room.
     pub support: String,
+    /// Small pieces to add to any room that is still bare.
     pub fillers: Vec<String>,
+    /// Templates for the dungeon's name, which are filled from `words`.
     pub titles: Vec<String>,
+    /// Adjectives that tell rooms apart once a function's names have run out.
     pub epithets: Vec<String>,
+    /// Names for the keys of locked doors.
     pub keys: Vec<String>,
+    /// Clauses about a sound or a smell that suit any of its rooms.
     pub senses: Vec<Toned>,
     pub origins: Vec<ThemeOrigin>,
     look: Look,
     pub doors: DoorWeights,
-    /// It runs from the entrance to the goal, and to each room whose furniture has its piece.
+    /// Terrain, such as rails, that runs from the entrance to the leader's room, and to each room
+    /// whose furniture includes that terrain's piece.
     pub track: Option<TerrainKind>,
     #[serde(default)]
     pub masonry: Masonry,
     #[serde(default, rename = "motif")]
     pub motifs: Vec<Motif>,
+    /// The choices for each placeholder in `titles`.
     pub words: BTreeMap<String, Vec<String>>,
     #[serde(rename = "function")]
     pub functions: Vec<Function>,
 }
 
-/// How often a doorway has each kind of ordinary door, or none.
+/// The relative chances that a doorway has each kind of ordinary door, or none.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DoorWeights {
@@ -50,6 +64,7 @@ pub struct DoorWeights {
 }
 
 impl DoorWeights {
+    /// Returns each kind of door with its weight, for a random draw. `None` is an open doorway.
     pub fn by_kind(&self) -> [(Option<DoorKind>, u32); 5] {
         [
             (None, self.none),
@@ -62,63 +77,78 @@ impl DoorWeights {
 }
 
 impl Theme {
+    /// Returns the colours and textures in which to draw this theme. If the layout `is_natural`,
+    /// the floor and the rock have the theme's textures for caves.
     pub fn look(&self, is_natural: bool) -> Look {
-        let look = self.look;
+        let mut look = self.look;
         if is_natural {
-            Look {
-                paving: look.cave_paving,
-                rock: look.cave_rock,
-                ..look
-            }
-        } else {
-            look
+            look.paving = look.cave_paving;
+            look.rock = look.cave_rock;
         }
+        look
     }
 
+    /// Looks up one of the theme's kinds of room by its id, such as `kitchen`.
     pub fn function(&self, id: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.id == id)
     }
 
-    pub fn is_guarded(&self, function: &str) -> bool {
-        self.function(function)
+    /// Returns whether a kind of room deserves a lock, a secret door and treasure. One that the
+    /// theme does not know does not.
+    pub fn is_guarded(&self, function_id: &str) -> bool {
+        self.function(function_id)
             .is_some_and(|function| function.guarded)
     }
 }
 
+/// One possible history of a place, from before its present occupants came.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ThemeOrigin {
+    /// A phrase for beneath the map's title, such as "A toll fort under the pass".
     pub tagline: Toned,
+    /// The history, in whole sentences.
     pub hook: String,
 }
 
+/// A kind of room, by what it is for, such as a kitchen.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Function {
     pub id: String,
     pub names: Vec<String>,
+    /// Its relative chance of being chosen once the required functions have rooms.
     pub weight: u32,
+    /// The most rooms in twelve that may have this function.
     pub cap: usize,
     pub size: Option<RoomSize>,
     pub depth: Option<Depth>,
+    /// The id of a function that it likes to have next door.
     pub beside: Option<String>,
+    /// Such a room deserves a lock, a secret door and treasure.
     #[serde(default)]
     pub guarded: bool,
+    /// Sentences with which its read-aloud text may begin.
     pub openers: Vec<Toned>,
+    /// Clauses about a sound or a smell in such a room.
     pub senses: Vec<Toned>,
-    /// What is heard or smelt of it from the next room.
+    /// What is heard or smelt of such a room from the next one.
     #[serde(default)]
     pub signs: Vec<String>,
+    /// The rules that furnish it, which run in order.
     pub furniture: Vec<FurnitureRule>,
 }
 
 impl Function {
-    /// Nobody walks through it to get somewhere else.
+    /// Returns whether nobody would walk through such a room to get somewhere else, so that a
+    /// layout should not make it a thoroughfare.
     pub fn is_private(&self) -> bool {
         self.guarded || self.depth == Some(Depth::DeadEnd)
     }
 
-    /// Whether another rule arranges something in this way by the piece that `rule` places.
+    /// Returns whether this kind of room has a rule that places something in `arrangement` relative
+    /// to the piece that `rule` places, such as chairs around its table. That piece then needs
+    /// space for them.
     pub fn attends(&self, rule: &FurnitureRule, arrangement: Arrangement) -> bool {
         self.furniture
             .iter()
@@ -134,40 +164,52 @@ pub enum RoomSize {
     Large,
 }
 
+/// Where in a dungeon a kind of room prefers to be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Depth {
+    /// The room is near the entrance.
     Near,
+    /// The room is far from the entrance.
     Deep,
     DeadEnd,
 }
 
+/// An instruction to put some pieces of one kind in a room.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FurnitureRule {
     pub piece: String,
     pub place: Arrangement,
+    /// The kind of piece that these are placed around, beside or under. The rule is skipped if the
+    /// room has none.
     pub of: Option<String>,
-    #[serde(default = "FurnitureRule::just_one")]
+    /// The least and the greatest number of pieces. A larger room gets more.
+    #[serde(default = "FurnitureRule::default_count")]
     pub count: [usize; 2],
+    /// How many squares are left between the pieces of a row.
     #[serde(default)]
     pub gap: i32,
+    /// The percentage of rooms that the rule applies to, if not all of them.
     pub chance: Option<u32>,
-    /// The least size of room that it applies to.
+    /// The rule is skipped in a room with fewer squares than this.
     #[serde(default)]
     pub from_squares: usize,
-    /// It is skipped if the room has any of these pieces already.
+    /// The rule is skipped if the room has any of these pieces already.
     #[serde(default)]
     pub unless: Vec<String>,
+    /// The piece marks out the room's function, as a throne does, and so is always placed.
     #[serde(default)]
     pub signature: bool,
 }
 
 impl FurnitureRule {
-    fn just_one() -> [usize; 2] {
+    /// Gives serde the `count` for a rule whose file does not set it, which is exactly one piece.
+    fn default_count() -> [usize; 2] {
         [1, 1]
     }
 
+    /// Returns a rule that applies to every room, and places from `count[0]` to `count[1]` pieces.
     pub fn new(piece: &str, place: Arrangement, count: [usize; 2]) -> Self {
         Self {
             piece: piece.to_owned(),
@@ -183,22 +225,38 @@ impl FurnitureRule {
     }
 }
 
+/// Where in a room the pieces of one rule go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Arrangement {
+    /// In the middle of the wall that faces the way in.
     Head,
+    /// Against the walls, spread round the room.
     Wall,
+    /// Side by side along the walls.
     Row,
+    /// One in each corner.
     Corners,
+    /// Piled together in one corner.
     Heap,
+    /// In the middle of the room.
     Centre,
+    /// In a regular block with aisles, facing the head of the room.
     Ranks,
+    /// In mirrored pairs down the room.
     Colonnade,
+    /// Stretched along the floor from the way in to the head of the room.
     Aisle,
+    /// Anywhere that is free.
     Scatter,
+    /// On all sides of another piece, facing it.
     Around,
+    /// In front of another piece.
     Front,
+    /// To the left and the right of another piece.
     Flank,
+    /// Next to another piece.
     Beside,
+    /// Beneath another piece.
     Under,
 }

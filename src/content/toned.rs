@@ -1,33 +1,38 @@
-//! A line that all stories share, which may keep to one tone.
+//! Reads lines of content that may be marked as suiting only a wry story or only a grim one.
 
 use serde::Deserialize;
 
 use crate::model::dungeon::Tone;
 
-/// Written with `wry: ` or `grim: ` before it, or with neither.
+/// A line of text, and the tone of story that it is limited to, if any.
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
 pub struct Toned {
+    /// The line without its prefix.
     pub text: String,
     tone: Option<Tone>,
 }
 
 impl From<String> for Toned {
-    fn from(text: String) -> Self {
-        match text
-            .split_once(": ")
-            .and_then(|(tone, rest)| Some((tone.parse().ok()?, rest)))
+    /// Splits the prefix `wry: ` or `grim: ` off a line. A line with neither suits every tone.
+    fn from(line: String) -> Self {
+        if let Some((prefix, rest)) = line.split_once(": ")
+            && let Ok(tone) = prefix.parse()
         {
-            Some((tone, rest)) => Self {
+            return Self {
                 text: rest.to_owned(),
                 tone: Some(tone),
-            },
-            None => Self { text, tone: None },
+            };
+        }
+        Self {
+            text: line,
+            tone: None,
         }
     }
 }
 
 impl Toned {
+    /// Returns whether this line may be used in a story of the given tone.
     pub fn suits(&self, tone: Tone) -> bool {
         self.tone.is_none_or(|own| own == tone)
     }

@@ -1,5 +1,7 @@
-//! Enums whose lower-case names are what files, flags and commands all use.
+//! Declares enums whose values have the same lower-case names in files, flags and commands.
 
+/// Declares a public enum that can be listed, printed, parsed and serialised, with each variant
+/// spelt in kebab case. One variant must be marked `#[default]`.
 macro_rules! choices {
     ($(#[$outer:meta])* $name:ident { $($(#[$inner:meta])* $variant:ident),+ $(,)? }) => {
         $(#[$outer])*

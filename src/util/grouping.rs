@@ -1,10 +1,11 @@
-//! Bringing like with like, in an order that does not depend on hashing.
+//! Sorts items into groups, in an order that does not depend on hashing.
 
 use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-/// Equal items brought together, in order of first appearance.
+/// Returns the items in groups that share a `key`. Both the groups and the items in each keep the
+/// order in which they first appear, so the result is the same on every run.
 pub fn grouped<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,

@@ -1,312 +1,299 @@
-//! Settles the theme, layout, faction and story: as named, or by chance among those that suit.
+//! Chooses a new dungeon's layout, theme, faction and story, wherever the request names none.
 
 use itertools::Itertools;
 use strum::VariantArray;
 
+use super::factions::{self, FactionWithId, Kinship};
 use super::request::{BadRequest, DungeonRequest};
 use super::wishes;
-use crate::content::{Content, Faction, Faculty, StoryTemplate};
+use crate::content::{Content, StoryTemplate};
 use crate::generate::context::rng::StageRng;
-use crate::generate::stock::encounters;
-use crate::model::dungeon::{Dungeon, Layout, MAX_NAME, Options, Person};
-use crate::model::rules::{Grade, PARTY_LEVELS};
+use crate::model::dungeon::{Layout, MAX_NAME, Options, Person};
 use crate::util::text;
 
-/// The theme or layout that leaves it to chance.
+/// What a user types as the theme or layout to have it chosen at random.
 pub const ANY: &str = "any";
 
-type Choice<T> = Result<T, BadRequest>;
-type Entry<'a> = (&'a String, &'a Faction);
-
+/// Makes the choices for one request. Its random choices depend only on the seed and on the
+/// group's earlier dungeons.
 pub struct Chooser<'a> {
     pub content: &'a Content,
     pub request: &'a DungeonRequest,
     pub seed: &'a str,
 }
 
-fn unknown(what: &str, typed: &str, known: impl IntoIterator<Item = impl ToString>) -> BadRequest {
-    let (typed, known) = (text::excerpt(typed, MAX_NAME), text::listed(known, "or"));
-    BadRequest(format!(
-        "There is no {what} called \"{typed}\". Try {known}."
-    ))
+/// How well a faction suits a request. Each field counts for more than all of those below it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FactionFit {
+    /// How naturally the GM's monster would lead the faction, if they asked for one.
+    kinship: Option<Kinship>,
+    has_story_for_plot: bool,
+    suits_party_level: bool,
+    suits_theme: bool,
 }
 
 impl<'a> Chooser<'a> {
-    /// `options` has its party, difficulty and wishes already.
-    pub fn complete(&self, options: &mut Options) -> Choice<()> {
-        let plot = self
-            .request
-            .plot
-            .as_deref()
-            .map(|typed| self.named_plot(typed))
-            .transpose()?;
-        let mut factions = self.able_factions(options)?;
+    /// Sets the layout, theme, faction, plot and tone of `options`, whose party, difficulty and
+    /// wishes must be set already.
+    ///
+    /// If the GM asked for a faction by naming a creature, this may also make it the leader.
+    pub fn fill_in(&self, options: &mut Options) -> Result<(), BadRequest> {
+        let plot = self.requested_plot()?;
+        let requested = self.requested_factions()?;
+        if options.wishes.monster.is_none()
+            && let Some(typed) = &self.request.faction
+        {
+            options.wishes.monster =
+                factions::implied_leader(self.content, typed, &requested, options.party());
+        }
+        let candidates = factions::keep_playable(self.content, &requested, options)?;
+
         options.layout = if options.wishes.map {
             Layout::default()
         } else {
-            self.layout()?
+            self.choose_layout()?
         };
-        options.theme = self.theme(self.request.faction.as_ref().map(|_| factions.as_slice()))?;
-        factions = factions.into_iter().max_set_by_key(|&(id, faction)| {
-            let kinship = options
-                .wishes
-                .monster
-                .as_ref()
-                .map(|name| wishes::kinship(self.content, faction, name));
-            // Every faction has stories in both tones, so only a plot calls for reading them all.
-            let is_telling = plot.is_none() || !self.faction_stories(id, plot, options).is_empty();
-            (
-                kinship,
-                is_telling,
-                faction.suits(options.party_level),
-                faction.themes.include(&options.theme),
-            )
-        });
-        let chosen = self.freshest("faction", factions, |(id, _)| {
-            self.times_had(|had| had.faction == **id)
-        });
-        options
-            .faction
-            .clone_from(chosen.expect("some faction is able").0);
-        let story_template = self.story_template(plot, options);
-        (options.plot, options.tone) =
-            (Some(story_template.plot.clone()), Some(story_template.tone));
+        options.theme = self.choose_theme(&candidates)?;
+        options.faction = self.choose_faction(candidates, plot, options).clone();
+
+        let story = self.choose_story(plot, options);
+        options.plot = Some(story.plot.clone());
+        options.tone = Some(story.tone);
         Ok(())
     }
 
-    /// One of those that the group has had least.
-    fn freshest<T>(
-        &self,
-        what: &str,
-        all: impl IntoIterator<Item = T>,
-        times_had: impl Fn(&T) -> usize,
-    ) -> Option<T> {
-        StageRng::new(self.seed, what, 0, 0).any(all.into_iter().min_set_by_key(times_had))
-    }
-
-    fn times_had(&self, is_like: impl Fn(&Options) -> bool) -> usize {
-        self.request.had.iter().filter(|had| is_like(had)).count()
-    }
-
-    /// What is unsaid is left to chance, except in a group's first dungeon.
-    fn wish(&self, typed: Option<&str>, usual: &str) -> String {
-        typed.map_or_else(
-            || {
-                if self.request.had.is_empty() {
-                    usual
-                } else {
-                    ANY
-                }
-                .to_owned()
-            },
-            text::slug,
-        )
-    }
-
-    fn layout(&self) -> Choice<Layout> {
-        let all = Layout::VARIANTS.iter().copied();
-        let layout = match self
-            .wish(self.request.layout.as_deref(), Layout::default().into())
-            .as_str()
-        {
-            ANY => self.freshest("any layout", all.clone(), |&layout| {
-                self.times_had(|had| had.layout == layout)
-            }),
-            named => named.parse().ok(),
+    /// Returns the id of the plot that the request names, if any. An unknown plot is refused.
+    fn requested_plot(&self) -> Result<Option<&'a str>, BadRequest> {
+        let Some(typed) = &self.request.plot else {
+            return Ok(None);
         };
-        layout.ok_or_else(|| unknown("layout", self.request.layout.as_deref().unwrap_or(ANY), all))
+        let plots = &self.content.plots;
+        match plots.get_key_value(&text::slug(typed)) {
+            Some((id, _)) => Ok(Some(id)),
+            None => Err(unknown_value("plot", typed, plots.keys())),
+        }
     }
 
-    /// `wanted` is the factions that were asked for.
-    fn theme(&self, wanted: Option<&[Entry]>) -> Choice<String> {
-        let mut all = self.content.themes.keys();
-        let is_in_title = |word: &String| {
-            self.request
-                .map
-                .as_ref()
-                .is_some_and(|map| text::mentions(&map.bare.name, word))
+    /// Returns the factions that match the request's `faction` option, or every faction if it has
+    /// none. Words that match no faction are refused.
+    fn requested_factions(&self) -> Result<Vec<FactionWithId<'a>>, BadRequest> {
+        let Some(typed) = &self.request.faction else {
+            return Ok(self.content.factions.iter().collect());
         };
-        let suggested = all
-            .clone()
-            .filter(|_| self.request.map.is_some())
-            .find(|id| self.content.themes[*id].also.iter().any(is_in_title));
-        let theme = match self
-            .wish(
-                self.request
-                    .theme
-                    .as_ref()
-                    .or(suggested)
-                    .map(String::as_str),
-                &self.content.common.usual_theme,
-            )
-            .as_str()
-        {
-            ANY => {
-                let homes = all.filter(|theme| {
-                    wanted.is_none_or(|wanted| {
-                        wanted
-                            .iter()
-                            .any(|(_, faction)| faction.themes.include(theme))
-                    })
-                });
-                self.freshest("any theme", homes, |&theme| {
-                    self.times_had(|had| had.theme == *theme)
-                })
+        let matching = wishes::factions_like(self.content, typed);
+        if matching.is_empty() {
+            let known = self.content.factions.keys();
+            return Err(unknown_value("faction, or creature in one,", typed, known));
+        }
+        Ok(matching)
+    }
+
+    /// Returns the layout that the request names, or else one that the group has had least often.
+    fn choose_layout(&self) -> Result<Layout, BadRequest> {
+        let typed = self.request.layout.as_deref();
+        let id = self.id_or_default(typed, Layout::default().into());
+        let layout = if id == ANY {
+            let layouts = Layout::VARIANTS.iter().copied();
+            self.pick_least_used("any layout", layouts, |&layout| {
+                self.count_earlier_dungeons(|earlier| earlier.layout == layout)
+            })
+        } else {
+            id.parse().ok()
+        };
+        layout.ok_or_else(|| unknown_value("layout", typed.unwrap_or(ANY), Layout::VARIANTS))
+    }
+
+    /// Returns the id of the theme that the request names or that its map's title suggests, or else
+    /// of one that the group has had least often. `factions` are those that may yet be chosen.
+    fn choose_theme(&self, factions: &[FactionWithId]) -> Result<String, BadRequest> {
+        let themes = &self.content.themes;
+        let typed = self.request.theme.as_deref();
+        let named = typed.or_else(|| self.theme_suggested_by_map());
+        let id = self.id_or_default(named, &self.content.common.usual_theme);
+        let theme = if id == ANY {
+            self.pick_random_theme(factions)
+        } else {
+            themes.keys().find(|&theme| *theme == id)
+        };
+        match theme {
+            Some(theme) => Ok(theme.clone()),
+            None => Err(unknown_value("theme", typed.unwrap_or(ANY), themes.keys())),
+        }
+    }
+
+    /// Returns the id of the first theme that has a keyword in the title of the imported map.
+    fn theme_suggested_by_map(&self) -> Option<&'a str> {
+        let title = &self.request.map.as_ref()?.bare.name;
+        for (id, theme) in &self.content.themes {
+            if theme.also.iter().any(|word| text::mentions(title, word)) {
+                return Some(id);
             }
-            named => all.find(|theme| *theme == named),
-        };
-        theme.cloned().ok_or_else(|| {
-            unknown(
-                "theme",
-                self.request.theme.as_deref().unwrap_or(ANY),
-                self.content.themes.keys(),
-            )
+        }
+        None
+    }
+
+    /// Picks a theme that the group has had least often. If the GM asked for a faction, it must be
+    /// a theme in which one of the matching `factions` is at home.
+    fn pick_random_theme(&self, factions: &[FactionWithId]) -> Option<&'a String> {
+        let mut themes: Vec<&String> = self.content.themes.keys().collect();
+        if self.request.faction.is_some() {
+            themes.retain(|theme| {
+                factions
+                    .iter()
+                    .any(|(_, faction)| faction.themes.include(theme))
+            });
+        }
+        self.pick_least_used("any theme", themes, |&theme| {
+            self.count_earlier_dungeons(|earlier| earlier.theme == *theme)
         })
     }
 
-    fn named_plot(&self, typed: &str) -> Choice<&'a String> {
-        let known = self.content.plots.get_key_value(&text::slug(typed));
-        known
-            .map(|(id, _)| id)
-            .ok_or_else(|| unknown("plot", typed, self.content.plots.keys()))
-    }
-
-    fn is_wanted(&self, story_template: &StoryTemplate, plot: Option<&String>) -> bool {
-        plot.is_none_or(|plot| story_template.plot == *plot)
-            && self
-                .request
-                .tone
-                .is_none_or(|tone| story_template.tone == tone)
-    }
-
-    fn faction_stories(
+    /// Returns the id of the candidate that suits the request best. Among equals, it picks one
+    /// that the group has had least often.
+    fn choose_faction(
         &self,
-        faction: &str,
-        plot: Option<&String>,
+        candidates: Vec<FactionWithId<'a>>,
+        plot: Option<&str>,
+        options: &Options,
+    ) -> &'a String {
+        let best = candidates
+            .into_iter()
+            .max_set_by_key(|&candidate| self.faction_fit(candidate, plot, options));
+        let chosen = self.pick_least_used("faction", best, |&(id, _)| {
+            self.count_earlier_dungeons(|earlier| earlier.faction == *id)
+        });
+        let (id, _) = chosen.expect("there is at least one candidate");
+        id
+    }
+
+    /// Scores how well a faction suits the GM's monster, plot, party level and theme.
+    fn faction_fit(
+        &self,
+        (id, faction): FactionWithId,
+        plot: Option<&str>,
+        options: &Options,
+    ) -> FactionFit {
+        let monster = options.wishes.monster.as_ref();
+        // Every faction has stories in both tones, so its stories are read only to look for a plot.
+        let has_story_for_plot =
+            plot.is_none() || !self.matching_faction_stories(id, plot, options).is_empty();
+        FactionFit {
+            kinship: monster.map(|monster| Kinship::between(self.content, faction, monster)),
+            has_story_for_plot,
+            suits_party_level: faction.suits(options.party_level),
+            suits_theme: faction.themes.include(&options.theme),
+        }
+    }
+
+    /// Picks a story written for the chosen faction, or else a story that suits any faction. It
+    /// avoids the plots that the group has had.
+    fn choose_story(&self, plot: Option<&str>, options: &Options) -> &'a StoryTemplate {
+        let mut stories = self.matching_faction_stories(&options.faction, plot, options);
+        if stories.is_empty() {
+            stories = self.best_open_stories(plot, options);
+        }
+        let chosen = self.pick_least_used("plot", stories, |story| {
+            self.repetition_penalty(&story.plot, &options.faction)
+        });
+        chosen.expect("every plot has an open story in each tone")
+    }
+
+    /// Returns the stories written for a faction that have the requested plot and tone.
+    fn matching_faction_stories(
+        &self,
+        faction_id: &str,
+        plot: Option<&str>,
         options: &Options,
     ) -> Vec<&'a StoryTemplate> {
-        let mut stories = self.content.faction_stories(&Options {
-            faction: faction.to_owned(),
+        let with_faction = Options {
+            faction: faction_id.to_owned(),
             ..options.clone()
-        });
-        stories.retain(|story_template| self.is_wanted(story_template, plot));
+        };
+        let mut stories = self.content.faction_stories(&with_faction);
+        stories.retain(|story| self.has_requested_plot_and_tone(story, plot));
         stories
     }
 
-    /// One of the faction's own, or else an open one.
-    fn story_template(&self, plot: Option<&String>, options: &Options) -> &'a StoryTemplate {
-        let mut stories = self.faction_stories(&options.faction, plot, options);
-        if stories.is_empty() {
-            let open = self
-                .content
-                .open_stories
-                .values()
-                .flat_map(|stories| &stories.all);
-            let is_somebody = options.wishes.objective.as_deref().map(wishes::is_somebody);
-            stories = open
-                .filter(|story_template| self.is_wanted(story_template, plot))
-                .max_set_by_key(|story_template| {
-                    (
-                        is_somebody == Some(story_template.people.contains_key(Person::PRIZE)),
-                        self.content.ban.allows_story(story_template),
-                    )
-                });
-        }
-        let times_had = |story_template: &&StoryTemplate| {
-            let same = self
-                .request
-                .had
-                .iter()
-                .filter(|had| had.plot.as_ref() == Some(&story_template.plot));
-            same.map(|had| 1 + usize::from(had.faction == options.faction) * self.request.had.len())
-                .sum()
-        };
-        self.freshest("plot", stories, times_had)
-            .expect("every plot has an open story in each tone")
+    /// Returns the "open" stories, which suit any faction, that have the requested plot and tone.
+    ///
+    /// It prefers those whose objective is a person or a thing to match the GM's name for it, and
+    /// then those that need no creature that the GM has left out.
+    fn best_open_stories(&self, plot: Option<&str>, options: &Options) -> Vec<&'a StoryTemplate> {
+        let objective = options.wishes.objective.as_deref();
+        let wants_person = objective.map(wishes::sounds_like_a_person);
+        self.content
+            .open_stories
+            .values()
+            .flat_map(|stories| &stories.all)
+            .filter(|story| self.has_requested_plot_and_tone(story, plot))
+            .max_set_by_key(|story| {
+                let seeks_person = story.people.contains_key(Person::PRIZE);
+                let matches_objective = wants_person == Some(seeks_person);
+                (matches_objective, self.content.ban.allows_story(story))
+            })
     }
 
-    /// Those that were asked for, or else all, that the party could face. Asking for one by a creature that could
-    /// lead it makes that its leader.
-    fn able_factions(&self, options: &mut Options) -> Choice<Vec<Entry<'a>>> {
-        let content = self.content;
-        let mut wanted = Vec::from_iter(content.factions.iter());
-        if let Some(typed) = &self.request.faction {
-            wanted = wishes::factions_like(content, typed);
-            if wanted.is_empty() {
-                return Err(unknown(
-                    "faction, or creature in one,",
-                    typed,
-                    content.factions.keys(),
-                ));
-            }
-            let nobody = Dungeon::default();
-            let could_lead = |name: &&String| {
-                wanted
-                    .iter()
-                    .all(|(id, faction)| !text::mentions(id, name) && faction.troops[0] != **name)
-                    && text::is_same(name, typed)
-                    && content.is_able(name, &[Faculty::Speech])
-                    && content.ban.allows(name)
-                    && encounters::xp(content, name) <= options.party().budget(Grade::High)
-            };
-            let leader = content
-                .creature_named(&nobody, typed)
-                .filter(could_lead)
-                .cloned();
-            options.wishes.monster = options.wishes.monster.take().or(leader);
-        }
-        let able = wanted
-            .iter()
-            .copied()
-            .filter(|(_, faction)| encounters::can_field(content, faction, options));
-        Some(able.collect_vec())
-            .filter(|able| !able.is_empty())
-            .ok_or_else(|| self.conflict(wanted[0].1, options))
+    /// Returns whether a story has `plot` and the requested tone, where either was asked for.
+    fn has_requested_plot_and_tone(&self, story: &StoryTemplate, plot: Option<&str>) -> bool {
+        let has_plot = plot.is_none_or(|plot| story.plot == plot);
+        let has_tone = self.request.tone.is_none_or(|tone| story.tone == tone);
+        has_plot && has_tone
     }
 
-    /// Why a faction cannot be had, and the nearest thing that can.
-    fn conflict(&self, faction: &Faction, options: &Options) -> BadRequest {
-        let able = self
-            .content
-            .factions
-            .iter()
-            .filter(|(_, other)| encounters::can_field(self.content, other, options));
-        let nearest = able.max_by_key(|(_, other)| {
-            (
-                wishes::kinship(self.content, other, &faction.troops[0]),
-                other.suits(options.party_level),
-            )
-        });
-        let level = PARTY_LEVELS.into_iter().find(|&party_level| {
-            encounters::can_field(
-                self.content,
-                faction,
-                &Options {
-                    party_level,
-                    ..options.clone()
-                },
-            )
-        });
-        let (name, left_out) = (&faction.name, text::listed(&options.wishes.without, "and"));
-        BadRequest(match (nearest, level) {
-            (None, _) => format!(
-                "No faction that this party could face is left without {left_out}. Leave out less."
-            ),
-            (Some((id, _)), Some(level)) => {
-                format!(
-                    "{name} would overwhelm this party. Try party-level:{level} or more, or faction:{id}."
-                )
+    /// Scores how often the group has had a plot. Having had it with this very faction outweighs
+    /// all other uses together, because that may have been the same story.
+    fn repetition_penalty(&self, plot: &str, faction_id: &str) -> usize {
+        let earlier_dungeons = &self.request.had;
+        let mut penalty = 0;
+        for earlier in earlier_dungeons {
+            if earlier.plot.as_deref() == Some(plot) {
+                penalty += 1;
+                if earlier.faction == faction_id {
+                    penalty += earlier_dungeons.len();
+                }
             }
-            (Some((id, _)), None) if left_out.is_empty() => {
-                format!(
-                    "{name} would overwhelm so small a party. Try a larger party-size, or faction:{id}."
-                )
-            }
-            (Some((id, _)), None) => {
-                format!(
-                    "{name} cannot be had without {left_out}. Leave out less, or try faction:{id}."
-                )
-            }
-        })
+        }
+        penalty
     }
+
+    /// Returns the theme or layout that was typed, as an id. If none was, a group's first dungeon
+    /// gets the `usual` one, and later dungeons get [`ANY`] for the sake of variety.
+    fn id_or_default(&self, typed: Option<&str>, usual: &str) -> String {
+        match typed {
+            Some(typed) => text::slug(typed),
+            None if self.request.had.is_empty() => usual.to_owned(),
+            None => ANY.to_owned(),
+        }
+    }
+
+    /// Picks at random among the candidates with the lowest `times_used`. `stream` names the random
+    /// stream, so that each kind of choice is independent of the others.
+    fn pick_least_used<T>(
+        &self,
+        stream: &str,
+        candidates: impl IntoIterator<Item = T>,
+        times_used: impl Fn(&T) -> usize,
+    ) -> Option<T> {
+        let least_used = candidates.into_iter().min_set_by_key(times_used);
+        StageRng::new(self.seed, stream, 0, 0).any(least_used)
+    }
+
+    /// Counts the dungeons that the group has had whose options pass `is_match`.
+    fn count_earlier_dungeons(&self, is_match: impl Fn(&Options) -> bool) -> usize {
+        let earlier_dungeons = self.request.had.iter();
+        earlier_dungeons.filter(|earlier| is_match(earlier)).count()
+    }
+}
+
+/// Returns the refusal for an option whose value is not known, with a list of those that are.
+fn unknown_value(
+    option: &str,
+    typed: &str,
+    known: impl IntoIterator<Item = impl ToString>,
+) -> BadRequest {
+    let typed = text::excerpt(typed, MAX_NAME);
+    let known = text::listed(known, "or");
+    BadRequest(format!(
+        "There is no {option} called \"{typed}\". Try {known}."
+    ))
 }

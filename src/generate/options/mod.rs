@@ -1,6 +1,9 @@
-//! The first stage: checks a request, and settles whatever it leaves open.
+//! The generator's first stage, which checks a request and settles whatever it leaves open.
 
 pub mod choice;
+mod factions;
 pub mod request;
 mod resolve;
+#[cfg(test)]
+mod tests;
 pub mod wishes;

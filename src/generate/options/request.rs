@@ -1,4 +1,4 @@
-//! What a user asks for, and what that comes to.
+//! What a user asks the generator for, both as it was typed and after it has been checked.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -22,22 +22,29 @@ pub struct DungeonRequest {
     pub party_size: Option<i64>,
     pub difficulty: Option<Grade>,
     pub seed: Option<String>,
+    /// A name for the dungeon.
     pub name: Option<String>,
+    /// A name for the leader of the dungeon's faction.
     pub leader: Option<String>,
+    /// The stat block that the leader should have.
     pub monster: Option<String>,
+    /// The name of the person or thing that the party is sent for.
     pub objective: Option<String>,
+    /// A list of creatures or creature types to leave out, such as "spiders, undead".
     pub without: Option<String>,
+    /// An imported map to furnish, in place of a generated layout.
     pub map: Option<Arc<Map>>,
-    /// The dungeons that the group has had. Whatever is left to chance prefers what these were not.
+    /// The options of the dungeons that this group has had already. Whatever is left to chance
+    /// avoids repeating them.
     pub had: Vec<Options>,
 }
 
-/// A plan that a GM has brought.
+/// A floor plan that a GM has imported from another program.
 #[derive(Debug)]
 pub struct Map {
-    /// Its file, to be furnished again another way.
+    /// The text of the imported file, which is kept so that the map can be furnished again.
     pub source: String,
-    /// One floor of empty rooms, with its title and history.
+    /// One floor of empty rooms, with the map's title and history.
     pub bare: Dungeon,
 }
 
@@ -46,15 +53,19 @@ pub struct Map {
 #[error("{0}")]
 pub struct BadRequest(pub String);
 
-/// All that decides a dungeon.
+/// A checked request with nothing left open. The same recipe always gives the same dungeon.
 #[derive(Debug, Clone)]
 pub struct Recipe {
     pub seed: String,
+    /// The dungeon's name, or `None` if the generator should invent one.
     pub name: Option<String>,
     pub options: Options,
     pub map: Option<Arc<Map>>,
 }
 
+/// Converts a number that the user typed to `T`, and refuses it if it is outside `range`.
+///
+/// `option` is the option's name, for the refusal. An option that was not given stays `None`.
 pub fn within<T>(
     option: &str,
     value: Option<i64>,
@@ -74,7 +85,7 @@ where
     }
 }
 
-/// A name, tidied.
+/// Tidies the spacing of a name that the user typed, and refuses it if it is blank or too long.
 pub fn checked_name(typed: &str) -> Result<String, BadRequest> {
     let name = text::tidy_line(typed);
     text::check_name(&name, MAX_NAME).map_err(BadRequest)?;

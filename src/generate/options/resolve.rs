@@ -1,4 +1,4 @@
-//! Checks a request, and completes it.
+//! Turns a request into a recipe, by checking each option and filling in the missing ones.
 
 use rand::RngExt;
 
@@ -10,61 +10,45 @@ use crate::model::dungeon::{FLOORS, MAX_SEED, Options, ROOMS};
 use crate::model::rules::{PARTY_LEVELS, PARTY_SIZES, Party};
 use crate::util::text;
 
+/// The digits of base 32. They leave out `i`, `l`, `o` and `u`, which are easily misread.
 const SEED_DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
 const DIGITS_IN_SEED: usize = 8;
 
-/// Two words and eight base-32 digits: 51 bits.
-fn random_seed(content: &Content) -> String {
-    let mut rng = rand::rng();
-    let words = [&content.common.seed_adjectives, &content.common.seed_nouns];
-    let [adjective, noun] = words.map(|words| &words[rng.random_range(0..words.len())]);
-    let digits = (0..DIGITS_IN_SEED)
-        .map(|_| char::from(SEED_DIGITS[rng.random_range(0..SEED_DIGITS.len())]));
-    format!("{adjective}-{noun}-{}", String::from_iter(digits))
-}
-
 impl DungeonRequest {
-    /// The seed as it counts, or a new one if none was given.
-    pub fn seed_or_random(&self, content: &Content) -> String {
-        self.seed
-            .as_deref()
-            .map(text::lowered)
-            .filter(|seed| !seed.is_empty())
-            .unwrap_or_else(|| random_seed(content))
-    }
-
+    /// Checks every option and fills in those that were not given, so that the generator has
+    /// nothing left to decide or refuse. The error tells the user what to change.
     pub fn resolve(&self, content: &Content) -> Result<Recipe, BadRequest> {
         let seed = self.seed_or_random(content);
-        let length = text::length(&seed);
-        if length > MAX_SEED {
-            return Err(BadRequest(format!(
-                "A seed holds up to {MAX_SEED} characters, and that one has {length}."
-            )));
-        }
+        check_seed_length(&seed)?;
+
+        let floors = within("floors", self.floors, FLOORS)?;
+        let party_level = within("party-level", self.party_level, PARTY_LEVELS)?;
+        let party_size = within("party-size", self.party_size, PARTY_SIZES)?;
         let mut options = Options {
-            floors: within("floors", self.floors, FLOORS)?.unwrap_or(1),
-            party_level: within("party-level", self.party_level, PARTY_LEVELS)?
-                .unwrap_or(Party::USUAL.level),
-            party_size: within("party-size", self.party_size, PARTY_SIZES)?
-                .unwrap_or(Party::USUAL.size),
+            floors: floors.unwrap_or(1),
+            party_level: party_level.unwrap_or(Party::USUAL.level),
+            party_size: party_size.unwrap_or(Party::USUAL.size),
             difficulty: self.difficulty.unwrap_or_default(),
             ..Options::default()
         };
-        options.wishes = wishes::read(content, self, options.party())?;
-        Chooser {
-            content: &content.without(&options.wishes.without),
+        options.wishes = wishes::checked_wishes(content, self, options.party())?;
+
+        let allowed_content = content.without(&options.wishes.without);
+        let chooser = Chooser {
+            content: &allowed_content,
             request: self,
             seed: &seed,
-        }
-        .complete(&mut options)?;
-        let (mut name, rooms) = (
-            self.name.as_deref().map(checked_name).transpose()?,
-            within("rooms", self.rooms, ROOMS)?,
-        );
+        };
+        chooser.fill_in(&mut options)?;
+
+        let mut name = self.name.as_deref().map(checked_name).transpose()?;
+        let rooms = within("rooms", self.rooms, ROOMS)?;
         options.rooms = rooms.unwrap_or(options.layout.traits().usual_rooms);
         if let Some(map) = &self.map {
             options.rooms = map.bare.room_count() as u16;
-            name = name.or(Some(map.bare.name.clone()));
+            if name.is_none() {
+                name = Some(map.bare.name.clone());
+            }
         }
         Ok(Recipe {
             seed,
@@ -73,4 +57,42 @@ impl DungeonRequest {
             map: self.map.clone(),
         })
     }
+
+    /// Returns the user's seed with its letter case and spacing normalised, or a new random seed if
+    /// they gave none.
+    pub fn seed_or_random(&self, content: &Content) -> String {
+        let typed = text::lowered(self.seed.as_deref().unwrap_or_default());
+        if typed.is_empty() {
+            random_seed(content)
+        } else {
+            typed
+        }
+    }
+}
+
+fn check_seed_length(seed: &str) -> Result<(), BadRequest> {
+    let length = text::length(seed);
+    if length > MAX_SEED {
+        return Err(BadRequest(format!(
+            "A seed holds up to {MAX_SEED} characters, and that one has {length}."
+        )));
+    }
+    Ok(())
+}
+
+/// Makes up a seed such as `red-crow-7k2m9x4q`. The words make it easy to recognise, and with the
+/// digits it has 51 random bits, so two dungeons are very unlikely to share one.
+fn random_seed(content: &Content) -> String {
+    let mut rng = rand::rng();
+    let adjectives = &content.common.seed_adjectives;
+    let nouns = &content.common.seed_nouns;
+    let adjective = &adjectives[rng.random_range(0..adjectives.len())];
+    let noun = &nouns[rng.random_range(0..nouns.len())];
+
+    let mut seed = format!("{adjective}-{noun}-");
+    for _ in 0..DIGITS_IN_SEED {
+        let digit = SEED_DIGITS[rng.random_range(0..SEED_DIGITS.len())];
+        seed.push(char::from(digit));
+    }
+    seed
 }

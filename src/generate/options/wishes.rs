@@ -1,7 +1,8 @@
-//! What a GM brings to a dungeon: names, a leader's stat block, creatures to leave out and a map.
+//! Interprets the words with which a GM asks for names, monsters and factions in a new dungeon.
 
 use itertools::Itertools;
 
+use super::factions::FactionWithId;
 use super::request::{BadRequest, DungeonRequest};
 use crate::content::{Content, Faction};
 use crate::generate::stock::encounters;
@@ -9,336 +10,289 @@ use crate::model::dungeon::{Dungeon, MAX_NAME, Wishes};
 use crate::model::rules::{Grade, PARTY_LEVELS, Party};
 use crate::util::text;
 
-/// A story says a name many times in one text.
+/// The most characters in the name of a leader or an objective. It is short because a story may
+/// repeat the name many times in one text.
 const LONGEST_NAME: usize = 40;
 const MOST_LEFT_OUT: usize = 20;
+/// The most creatures that are suggested in place of a misspelt one.
 const MOST_SUGGESTED: usize = 5;
+/// How many letters of each misspelt word are compared with the names of creatures.
+const PREFIX_LENGTH: usize = 4;
 
-pub fn read(
+/// Checks and returns what a request wishes for: names for the leader and the objective, the
+/// leader's stat block, creatures to leave out, and an imported map.
+pub fn checked_wishes(
     content: &Content,
     request: &DungeonRequest,
     party: Party,
 ) -> Result<Wishes, BadRequest> {
-    let plan = [
+    check_map_has_no_layout_options(request)?;
+    let leader = checked_story_name("leader", &request.leader)?;
+    let monster = match non_blank(&request.monster) {
+        Some(typed) => Some(checked_leader_stat_block(content, &typed, party)?),
+        None => None,
+    };
+    let objective = checked_story_name("objective", &request.objective)?;
+    let without = parse_left_out(content, &non_blank(&request.without).unwrap_or_default())?;
+    if let Some(monster) = &monster {
+        check_leader_is_not_left_out(content, monster, &without)?;
+    }
+    Ok(Wishes {
+        leader,
+        monster,
+        objective,
+        without,
+        map: request.map.is_some(),
+    })
+}
+
+/// Refuses a request that has both an imported map and an option that the map already decides.
+fn check_map_has_no_layout_options(request: &DungeonRequest) -> Result<(), BadRequest> {
+    if request.map.is_none() {
+        return Ok(());
+    }
+    let layout_options = [
         ("rooms", request.rooms.is_some()),
         ("floors", request.floors.is_some()),
         ("layout", request.layout.is_some()),
     ];
-    if let Some((option, _)) = plan
-        .into_iter()
-        .find(|&(_, is_given)| is_given && request.map.is_some())
-    {
-        return Err(BadRequest(format!(
-            "A map brings its own plan. Leave out either {option} or the map."
-        )));
+    for (option, is_given) in layout_options {
+        if is_given {
+            return Err(BadRequest(format!(
+                "A map brings its own plan. Leave out either {option} or the map."
+            )));
+        }
     }
-    let wishes = Wishes {
-        leader: name("leader", &request.leader)?,
-        monster: given(&request.monster)
-            .map(|typed| monster(content, &typed, party))
-            .transpose()?,
-        objective: name("objective", &request.objective)?,
-        without: left_out(content, &given(&request.without).unwrap_or_default())?,
-        map: request.map.is_some(),
+    Ok(())
+}
+
+/// Refuses a request whose `without` list rules out the very monster that it wants as leader.
+fn check_leader_is_not_left_out(
+    content: &Content,
+    monster: &String,
+    without: &[String],
+) -> Result<(), BadRequest> {
+    for words in without {
+        if content.creatures_called(words).contains(&monster) {
+            return Err(BadRequest(format!(
+                "{monster} cannot lead a dungeon without {words}. \
+                 Take \"{words}\" off that list, or pick another monster."
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Returns an option's text with its spacing tidied, or `None` if it is missing or blank.
+fn non_blank(typed: &Option<String>) -> Option<String> {
+    let tidied = text::tidy_line(typed.as_deref()?);
+    (!tidied.is_empty()).then_some(tidied)
+}
+
+/// Returns the name that the GM typed for the story's leader or objective, if they typed one. A
+/// name that is too long or invisible is refused, and `option` says which of the two it was.
+fn checked_story_name(option: &str, typed: &Option<String>) -> Result<Option<String>, BadRequest> {
+    let Some(name) = non_blank(typed) else {
+        return Ok(None);
     };
-    if let Some(monster) = &wishes.monster
-        && let Some(words) = wishes
-            .without
-            .iter()
-            .find(|words| content.creatures_called(words).contains(&monster))
-    {
+    if text::length(&name) > LONGEST_NAME {
         return Err(BadRequest(format!(
-            "{monster} cannot lead a dungeon without {words}. Take \"{words}\" off that list, or pick another monster."
+            "The {option}'s name can have up to {LONGEST_NAME} characters. \
+             /story can say more of them."
         )));
     }
-    Ok(wishes)
-}
-
-fn given(typed: &Option<String>) -> Option<String> {
-    typed
-        .as_deref()
-        .map(text::tidy_line)
-        .filter(|typed| !typed.is_empty())
-}
-
-fn name(option: &str, typed: &Option<String>) -> Result<Option<String>, BadRequest> {
-    match given(typed) {
-        Some(name) if text::length(&name) > LONGEST_NAME => Err(BadRequest(format!(
-            "The {option}'s name can have up to {LONGEST_NAME} characters. /story can say more of them."
-        ))),
-        Some(name) if !text::is_name(&name) => Err(BadRequest(format!(
+    if !text::is_name(&name) {
+        return Err(BadRequest(format!(
             "The {option}'s name needs a character that can be seen."
-        ))),
-        name => Ok(name),
+        )));
+    }
+    Ok(Some(name))
+}
+
+/// Returns the bestiary's name for the monster that the GM wants as leader. It is refused if it is
+/// unknown, or if it alone is worth more XP than the party's hardest fight.
+fn checked_leader_stat_block(
+    content: &Content,
+    typed: &str,
+    party: Party,
+) -> Result<String, BadRequest> {
+    let Some(name) = find_one_creature(content, typed) else {
+        let advice = "/campaign monsters adds your own.";
+        return Err(unknown_creature(content, "monster", typed, advice));
+    };
+    let xp = encounters::xp(content, &name);
+    let budget = party.budget(Grade::High);
+    if xp > budget {
+        let remedies = text::listed(remedies_for_strong_leader(content, &name, party), "or");
+        return Err(BadRequest(format!(
+            "{name} is worth {xp} XP, and a high fight for this party is {budget}. Try {remedies}."
+        )));
+    }
+    Ok(name)
+}
+
+/// Returns the name of the creature that is called exactly `typed`, or else of the only creature
+/// that those words could mean.
+fn find_one_creature(content: &Content, typed: &str) -> Option<String> {
+    if let Some(name) = content.creature_named(&Dungeon::default(), typed) {
+        return Some(name.clone());
+    }
+    match content.creatures_called(typed)[..] {
+        [only] => Some(only.clone()),
+        _ => None,
     }
 }
 
-/// Those whose names share a word or a beginning with it.
-fn nearest<'a>(content: &'a Content, typed: &str) -> Vec<&'a String> {
-    const BEGINNING: usize = 4;
-    let beginnings: Vec<String> = text::slug(typed)
-        .split('-')
-        .map(|word| word.chars().take(BEGINNING).collect())
-        .collect();
-    let shared = |name: &&String| {
-        beginnings
-            .iter()
-            .filter(|start| {
-                text::slug(name)
-                    .split('-')
-                    .any(|word| word.starts_with(*start))
-            })
-            .count()
-    };
-    content
+/// Lists what a GM could try when `monster` is too strong to lead against their party: a higher
+/// party level, the strongest creature of its type that does fit, or adding it by hand.
+fn remedies_for_strong_leader(content: &Content, monster: &str, party: Party) -> Vec<String> {
+    let wanted = &content.bestiary[monster];
+    let mut remedies = Vec::new();
+
+    let is_high_enough = |&level: &u8| Party { level, ..party }.budget(Grade::High) >= wanted.xp;
+    if let Some(level) = PARTY_LEVELS.into_iter().find(is_high_enough) {
+        remedies.push(format!("party-level:{level}"));
+    }
+
+    let budget = party.budget(Grade::High);
+    let weaker_relative = content
         .bestiary
-        .keys()
-        .filter(|name| shared(name) > 0)
-        .max_set_by_key(shared)
-        .into_iter()
-        .take(MOST_SUGGESTED)
-        .collect()
-}
-
-fn no_such(content: &Content, what: &str, typed: &str, otherwise: &str) -> BadRequest {
-    let near = text::listed(nearest(content, typed), "or");
-    let advice = if near.is_empty() {
-        otherwise.to_owned()
-    } else {
-        format!("Try {near}.")
-    };
-    BadRequest(format!(
-        "There is no {what} called \"{}\". {advice}",
-        text::excerpt(typed, MAX_NAME)
-    ))
-}
-
-fn monster(content: &Content, typed: &str, party: Party) -> Result<String, BadRequest> {
-    let named = content.creature_named(&Dungeon::default(), typed).cloned();
-    let only = || {
-        content
-            .creatures_called(typed)
-            .into_iter()
-            .exactly_one()
-            .ok()
-            .cloned()
-    };
-    let name = named.or_else(only).ok_or_else(|| {
-        no_such(
-            content,
-            "monster",
-            typed,
-            "/campaign monsters adds your own.",
-        )
-    })?;
-    let (xp, most) = (encounters::xp(content, &name), party.budget(Grade::High));
-    if xp <= most {
-        return Ok(name);
+        .iter()
+        .filter(|(_, block)| block.xp <= budget && block.creature_type() == wanted.creature_type())
+        .max_by_key(|(_, block)| block.xp);
+    if let Some((name, _)) = weaker_relative {
+        remedies.push(format!("monster:{name}"));
     }
-    let level = PARTY_LEVELS
-        .into_iter()
-        .find(|&level| Party { level, ..party }.budget(Grade::High) >= xp);
-    let kin = content.bestiary.iter().filter(|(_, block)| {
-        block.xp <= most && block.creature_type() == content.bestiary[&name].creature_type()
-    });
-    let lesser = kin
-        .max_by_key(|(_, block)| block.xp)
-        .map(|(name, _)| format!("monster:{name}"));
-    let ways = level
-        .map(|level| format!("party-level:{level}"))
-        .into_iter()
-        .chain(lesser);
-    Err(BadRequest(format!(
-        "{name} is worth {xp} XP, and a high fight for this party is {most}. Try {}.",
-        text::listed(
-            ways.chain(["putting it in afterwards with /add".to_owned()]),
-            "or"
-        )
-    )))
+
+    remedies.push("putting it in afterwards with /add".to_owned());
+    remedies
 }
 
-fn left_out(content: &Content, typed: &str) -> Result<Vec<String>, BadRequest> {
+/// Splits a list of creatures to leave out, such as "spiders, oozes and undead", into its items.
+/// The list is refused if it is too long, or if an item matches no creature or creature type.
+pub(super) fn parse_left_out(content: &Content, typed: &str) -> Result<Vec<String>, BadRequest> {
     let list = text::fold(typed).replace(" and ", ",").replace(" or ", ",");
-    let mut all = Vec::new();
-    for words in list
-        .split([',', ';'])
-        .map(str::trim)
-        .filter(|words| !words.is_empty())
-    {
-        if all.len() == MOST_LEFT_OUT {
+    let mut items = Vec::new();
+    for item in list.split([',', ';']).map(str::trim) {
+        if item.is_empty() {
+            continue;
+        }
+        if items.len() == MOST_LEFT_OUT {
             return Err(BadRequest(format!(
                 "Up to {MOST_LEFT_OUT} things can be left out."
             )));
-        } else if text::length(words) > MAX_NAME || content.creatures_called(words).is_empty() {
-            return Err(no_such(
-                content,
-                "creature or type",
-                words,
-                "Try a list such as: spiders, undead.",
-            ));
         }
-        all.push(words.to_owned());
+        if text::length(item) > MAX_NAME || content.creatures_called(item).is_empty() {
+            let advice = "Try a list such as: spiders, undead.";
+            return Err(unknown_creature(content, "creature or type", item, advice));
+        }
+        items.push(item.to_owned());
     }
-    Ok(all)
+    Ok(items)
 }
 
-/// The factions that some words fit best: by name, by their rank and file, by any member, or by their beasts.
-pub fn factions_like<'a>(content: &'a Content, typed: &str) -> Vec<(&'a String, &'a Faction)> {
-    // A suggestion's label has the levels in brackets.
+/// Returns the refusal for words that match no creature. It suggests creatures with similar names,
+/// or gives `fallback_advice` if there are none. `expected` is what the words should have named.
+fn unknown_creature(
+    content: &Content,
+    expected: &str,
+    typed: &str,
+    fallback_advice: &str,
+) -> BadRequest {
+    let similar = similar_creature_names(content, typed);
+    let advice = if similar.is_empty() {
+        fallback_advice.to_owned()
+    } else {
+        format!("Try {}.", text::listed(similar, "or"))
+    };
+    let typed = text::excerpt(typed, MAX_NAME);
+    BadRequest(format!(
+        "There is no {expected} called \"{typed}\". {advice}"
+    ))
+}
+
+/// Guesses what a misspelt creature was meant to be. Returns the few names in the bestiary that
+/// have the most words starting as the typed words do, so that "Owlbaer" finds "Owlbear".
+fn similar_creature_names<'a>(content: &'a Content, typed: &str) -> Vec<&'a String> {
+    let prefixes: Vec<String> = text::slug(typed)
+        .split('-')
+        .map(|word| word.chars().take(PREFIX_LENGTH).collect())
+        .collect();
+    let mut names = content
+        .bestiary
+        .keys()
+        .filter(|name| count_prefixes_in(name, &prefixes) > 0)
+        .max_set_by_key(|name| count_prefixes_in(name, &prefixes));
+    names.truncate(MOST_SUGGESTED);
+    names
+}
+
+/// Counts how many of the lower-case `prefixes` start some word of `name`.
+fn count_prefixes_in(name: &str, prefixes: &[String]) -> usize {
+    let slug = text::slug(name);
+    prefixes
+        .iter()
+        .filter(|&prefix| slug.split('-').any(|word| word.starts_with(prefix)))
+        .count()
+}
+
+/// Returns the factions that a GM most likely means by `typed`, or none if it matches nothing.
+///
+/// A faction's own name or alias wins. Failing that, the words are read as a creature or a creature
+/// type, and the result is the factions in which such creatures matter most.
+pub fn factions_like<'a>(content: &'a Content, typed: &str) -> Vec<FactionWithId<'a>> {
+    // Discord may send a suggestion's whole label, such as "Outlaw gang (levels 1–8)".
     let words = typed.split(" (").next().unwrap_or(typed);
-    let is_it = |name: &String| text::mentions(name, words) && text::mentions(words, name);
-    let named = content
+    let named: Vec<FactionWithId> = content
         .factions
         .iter()
-        .filter(|(id, faction)| faction.also.iter().chain([id, &faction.name]).any(is_it));
-    let named = named.collect_vec();
+        .filter(|&faction| is_faction_called(faction, words))
+        .collect();
     if !named.is_empty() {
         return named;
     }
     let creatures = content.creatures_called(words);
-    let nearness = |(_, faction): &(&String, &Faction)| {
-        let leaders = faction
-            .leaders
-            .iter()
-            .map(|leader| &leader.stat_block)
-            .collect();
-        let ranks: [Vec<&String>; 3] = [
-            faction.pets.iter().collect(),
-            [leaders, faction.troops.iter().collect_vec()].concat(),
-            vec![&faction.troops[0]],
-        ];
-        ranks
-            .iter()
-            .rposition(|rank| rank.iter().any(|name| creatures.contains(name)))
-    };
     content
         .factions
         .iter()
-        .filter(|faction| nearness(faction).is_some())
-        .max_set_by_key(nearness)
+        .filter(|(_, faction)| closest_membership(faction, &creatures).is_some())
+        .max_set_by_key(|(_, faction)| closest_membership(faction, &creatures))
 }
 
-/// How naturally a creature would lead a faction.
-pub fn kinship(content: &Content, faction: &Faction, monster: &str) -> (bool, bool, bool) {
-    let kind = |name: &str| content.bestiary[name].creature_type();
-    (
-        faction
-            .leaders
-            .iter()
-            .any(|leader| leader.stat_block == monster),
-        faction.troops.iter().any(|troop| troop == monster),
-        kind(&faction.troops[0]).eq_ignore_ascii_case(kind(monster)),
-    )
+/// Returns whether `words` are a faction's id, its name or one of its aliases, whatever their
+/// letter case, and whether singular or plural.
+fn is_faction_called((id, faction): FactionWithId, words: &str) -> bool {
+    let is_match = |name: &String| text::mentions(name, words) && text::mentions(words, name);
+    is_match(id) || is_match(&faction.name) || faction.also.iter().any(is_match)
 }
 
-/// "Mira" is taken for somebody, and "the Sunstone" or "Aldric's sword" for something.
-pub fn is_somebody(name: &str) -> bool {
-    text::without_article(name) == name && !text::fold(name).contains("'s ")
+/// The ways in which a creature can belong to a faction, from the loosest to the closest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum FactionMembership {
+    Pet,
+    LeaderOrTroop,
+    CommonestTroop,
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::{CONTENT, make};
-
-    fn wishing(faction: &str, monster: &str, without: &str, level: i64) -> DungeonRequest {
-        let given = |typed: &str| Some(typed.to_owned()).filter(|typed| !typed.is_empty());
-        DungeonRequest {
-            faction: given(faction),
-            monster: given(monster),
-            without: given(without),
-            party_level: Some(level),
-            ..DungeonRequest::default()
-        }
+/// Returns the closest tie that any of `creatures` has to a faction, or `None` if none belongs.
+fn closest_membership(faction: &Faction, creatures: &[&String]) -> Option<FactionMembership> {
+    let is_listed = |name: &String| creatures.contains(&name);
+    let mut leaders = faction.leaders.iter().map(|leader| &leader.stat_block);
+    if is_listed(&faction.troops[0]) {
+        Some(FactionMembership::CommonestTroop)
+    } else if leaders.any(is_listed) || faction.troops.iter().any(is_listed) {
+        Some(FactionMembership::LeaderOrTroop)
+    } else if faction.pets.iter().any(is_listed) {
+        Some(FactionMembership::Pet)
+    } else {
+        None
     }
+}
 
-    #[test]
-    fn a_faction_is_found_by_what_lives_in_it() {
-        let found = |typed: &str, level| make("who", wishing(typed, "", "", level));
-        assert_eq!(found("Smugglers", 3).options.faction, "bandits");
-        assert_eq!(
-            found("Outlaw gang (levels 1–8)", 3).options.faction,
-            "bandits"
-        );
-        let leader = |dungeon: Dungeon| dungeon.story().people[0].stat_block.clone().unwrap();
-        assert_eq!(
-            CONTENT.bestiary[&leader(found("undead", 3))].creature_type(),
-            "Undead"
-        );
-        assert_eq!(leader(found("succubus", 9)), "Succubus");
-    }
-
-    #[test]
-    fn what_is_left_out_is_nowhere_and_any_monster_that_fits_can_lead() {
-        for (nth, monster) in (0..).zip(CONTENT.bestiary.keys().step_by(5)) {
-            let (without, level) = (
-                ["Spiders, UNDEAD", "humanoids", "beasts and oozes"][nth % 3],
-                1 + nth as i64 % 20,
-            );
-            let banned = CONTENT.without(&left_out(&CONTENT, without).unwrap()).ban;
-            let fits = banned.allows(monster)
-                && CONTENT.bestiary[monster].xp
-                    <= Party {
-                        level: level as u8,
-                        size: 4,
-                    }
-                    .budget(Grade::High);
-            let dungeon = make(
-                nth,
-                wishing("", if fits { monster } else { "" }, without, level),
-            );
-            assert_eq!(
-                (
-                    dungeon.validate(),
-                    dungeon.creature_names().find(|name| !banned.allows(name))
-                ),
-                (Ok(()), None)
-            );
-            assert!(
-                !fits
-                    || dungeon
-                        .room(dungeon.goal)
-                        .unwrap()
-                        .leader()
-                        .unwrap()
-                        .stat_block
-                        == *monster
-            );
-            assert!(
-                dungeon
-                    .rooms()
-                    .filter(|room| !room.monsters.is_empty())
-                    .count()
-                    >= 3,
-                "{monster}"
-            );
-        }
-    }
-
-    #[test]
-    fn an_impossible_wish_names_the_conflict_and_what_would_work() {
-        for (request, words) in [
-            (
-                wishing("", "Lich", "", 3),
-                ["high fight for this party is 1600", "party-level:16"],
-            ),
-            (
-                wishing("", "Ghoul", "undead", 3),
-                ["without undead", "another monster"],
-            ),
-            (
-                wishing("ghouls", "", "undead", 3),
-                ["without undead", "try faction:"],
-            ),
-            (wishing("demons", "", "", 1), ["overwhelm", "party-level:"]),
-            (wishing("", "Owlbaer", "", 3), ["no monster", "Owlbear"]),
-            (wishing("", "", "spyders", 3), ["no creature", "Try"]),
-        ] {
-            let refusal = request.resolve(&CONTENT).unwrap_err().0;
-            assert!(
-                words.iter().all(|words| refusal.contains(words)),
-                "{refusal}"
-            );
-        }
-    }
+/// Guesses whether the name of an objective is a person's. "Mira" is taken for a person, while a
+/// name with an article or a possessive, such as "the Sunstone" or "Aldric's sword", is a thing.
+pub fn sounds_like_a_person(name: &str) -> bool {
+    let has_article = text::without_article(name) != name;
+    let has_possessive = text::fold(name).contains("'s ");
+    !has_article && !has_possessive
 }

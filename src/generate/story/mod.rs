@@ -1,6 +1,7 @@
-//! Casts a faction's story onto whatever rooms there are.
+//! Fits a written story onto a dungeon's rooms, and decides what every other room will hold.
 
 mod casting;
+mod clue_rooms;
 mod places;
 mod puzzles;
 pub mod roles;
@@ -9,59 +10,54 @@ mod staging;
 
 use self::casting::Casting;
 use self::places::Places;
-use self::roles::{FULL, Role, Roles};
+use self::roles::{Role, Roles};
 pub use self::script::name_rooms_in_clues;
 use super::context::GeneratorContext;
 use super::doors::Reachability;
-use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::dungeon::{Dungeon, Person, RoomNumber};
 
-/// Gives the dungeon its story, stands the story's people and things in their rooms, and deals every room a role.
+/// Gives the dungeon its story, and stands the story's people, things and puzzles in their rooms.
+///
+/// Returns each room's role, which says whether it gets a fight, traps, an oddity or treasure, in
+/// the order in which the rooms should be stocked. `reachabilities` has an entry for each floor.
 pub fn tell<'a>(
     context: GeneratorContext<'a>,
     dungeon: &mut Dungeon,
     reachabilities: &[Reachability],
 ) -> Vec<(RoomNumber, Role<'a>)> {
-    let story_template = context
+    let template = context
         .story_template
         .expect("a recipe names one of its faction's plots");
-    let (mut places, rng) = (
-        Places::new(context, dungeon, reachabilities),
-        &mut context.rng("story", 0),
-    );
+    let rng = &mut context.rng("story", 0);
+    let mut places = Places::new(context, dungeon, reachabilities);
     let mut roles = Roles::new(context, &places);
 
     let mut casting = Casting::new(
         context,
-        story_template,
+        template,
         dungeon,
         reachabilities,
         &mut places,
         &mut roles,
         rng,
     );
-    for guarded in [dungeon.goal, casting.rooms["prize"]] {
-        roles.guard(guarded, dungeon, reachabilities, &mut places, rng);
+    for room in [dungeon.goal, casting.rooms[Person::PRIZE]] {
+        roles.post_guards_around(room, dungeon, reachabilities, &mut places, rng);
     }
-    for floor in 0..reachabilities.len() {
-        roles.deal_fights(floor, &mut places, rng);
+    for floor_index in 0..dungeon.floors.len() {
+        roles.deal_fights(floor_index, &mut places, rng);
     }
-    casting.scatter_clues(story_template, &mut places, &mut roles, rng);
-    script::write(context, story_template, &casting, &roles, dungeon, rng);
-    staging::stage(context, story_template, dungeon);
+    // Clues come after fights, because a clue that is overheard needs creatures to speak it.
+    casting.clues = clue_rooms::choose(template, &casting, &mut places, &mut roles, rng);
+
+    script::write(context, template, &casting, &roles, dungeon, rng);
+    staging::place_story_in_rooms(context, template, dungeon);
     puzzles::set(context, dungeon, &mut places, rng);
-    for floor in 0..reachabilities.len() {
-        roles.deal_traps_and_oddities(floor, &mut places, rng);
+
+    for floor_index in 0..dungeon.floors.len() {
+        roles.deal_traps(floor_index, &mut places, rng);
+        roles.deal_oddities(floor_index, &mut places, rng);
     }
-    for trace in &story_template.traces {
-        if let Some(room) = places.take(rng, 1, |place| {
-            u32::from(
-                place.is_early
-                    && place.load < FULL
-                    && roles.all[usize::from(place.number) - 1].trace.is_none(),
-            )
-        }) {
-            roles.of(room).trace = Some(trace);
-        }
-    }
+    roles.deal_traces(&template.traces, &mut places, rng);
     roles.in_stocking_order()
 }

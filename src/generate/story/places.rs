@@ -1,4 +1,4 @@
-//! Each room as the story and the stocking see it: how deep, how large, and how it is got to.
+//! Sums up each room's size, depth and contents so far, in order to choose rooms for things.
 
 use crate::content::Depth;
 use crate::generate::context::GeneratorContext;
@@ -7,127 +7,187 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::doors::Reachability;
 use crate::model::dungeon::{Dungeon, RoomNumber};
 
-/// A room is so many times less likely to be chosen for each thing that it holds already, up to so many things.
-const CROWDING: u32 = 7;
-const MOST_CROWDED: u32 = 3;
+/// What something minor, such as a clue, a trap or an ordinary fight, adds to a room's load.
+pub const SMALL_LOAD: u32 = 1;
+/// What a room's main feature, such as the objective or an oddity, adds to its load.
+pub const MEDIUM_LOAD: u32 = 2;
+/// What a named person adds to a room's load.
+pub const LARGE_LOAD: u32 = 3;
 
-/// The leader's side is so many times less likely to camp next to its enemies.
-const WARINESS: u32 = 50;
+/// Each point of load makes a room this many times less likely to be chosen again.
+const CROWDING_PENALTY: u32 = 7;
+/// Load beyond this makes a room no less likely to be chosen.
+const MOST_PENALISED_LOAD: u32 = 3;
 
-/// An imported map's rooms are small, and count as so many times their size.
-const MAP_SCALE: u32 = 2;
+/// The leader's side is this many times more likely to occupy a room that is not next to a rival's.
+const WEIGHT_AWAY_FROM_RIVALS: u32 = 50;
 
+/// An imported map's rooms are small, so each counts as this many times its real area.
+const IMPORTED_AREA_SCALE: u32 = 2;
+
+/// What matters about a room when deciding what to put in it.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub number: RoomNumber,
-    pub floor: usize,
+    pub floor_index: usize,
+    /// The room's size in squares.
     pub area: u32,
-    /// From 0 at the entrance to 100 at the deepest room of the last floor.
+    /// How deep the room lies, from 0 at the entrance to 100 at the far end of the last floor.
     pub remoteness: u32,
+    /// The room is the leader's.
     pub is_goal: bool,
-    /// It is a way in from outside, or next to the entrance.
-    pub is_at_threshold: bool,
-    /// It can be reached without a secret door.
+    /// The room is a way in from outside, or is next to the dungeon's entrance.
+    pub is_near_entrance: bool,
+    /// The room can be reached without finding a secret door.
     pub is_plain: bool,
-    /// And without passing the leader.
-    pub is_early: bool,
-    /// It is locked or hidden, and so owes a prize.
-    pub is_shut_away: bool,
-    /// By its function, it is worth guarding; or is where guards stand.
-    pub is_guarded: bool,
-    pub is_post: bool,
+    /// The room can be reached without finding a secret door or entering the leader's room.
+    pub is_before_leader: bool,
+    pub is_locked_or_hidden: bool,
+    /// The room's function, such as a treasury, deserves a lock or a trap.
+    pub is_worth_guarding: bool,
+    /// The room's function, such as a guardroom, belongs near the entrance.
+    pub is_guard_post: bool,
     pub is_dead_end: bool,
-    /// It may hold no monster and no trap.
+    /// The room must hold no monster and no trap.
     pub is_safe: bool,
-    /// It is next to a room that the rival's side holds.
-    pub faces_rivals: bool,
-    /// How much its entry has to tell so far.
+    /// The room is next to one that the rival's side holds.
+    pub is_next_to_rivals: bool,
+    /// How much has been put in the room so far. Rooms with a low load are chosen first, so that no
+    /// room has too much for the GM to run.
     pub load: u32,
 }
 
 impl Place {
-    /// A weight for the leader's side, which would rather not be in sight of the rival's.
-    pub fn peace(&self) -> u32 {
-        if self.faces_rivals { 1 } else { WARINESS }
+    /// Returns how willing the leader's followers are to occupy this room, as a weight for a random
+    /// draw. They would rather not be in sight of the rival's side.
+    pub fn weight_for_leaders_side(&self) -> u32 {
+        if self.is_next_to_rivals {
+            1
+        } else {
+            WEIGHT_AWAY_FROM_RIVALS
+        }
     }
 }
 
-/// In the order of their numbers.
+/// A [`Place`] for each room of the dungeon, in the order of the rooms' numbers.
 pub struct Places(pub Vec<Place>);
 
 impl Places {
+    /// Sums up every room of a dungeon. `reachabilities` has an entry for each floor.
     pub fn new(
         context: GeneratorContext,
         dungeon: &Dungeon,
         reachabilities: &[Reachability],
     ) -> Self {
         let mut places = Vec::new();
-        for (index, (floor, access)) in dungeon.floors.iter().zip(reachabilities).enumerate() {
-            let depths = access.plain.steps_from(0);
-            let deepest = depths
-                .iter()
-                .copied()
-                .filter(|&depth| depth != UNREACHABLE)
-                .max()
-                .unwrap_or(0)
-                .max(1);
-            let ways_in = floor.ways_in();
-            let early = access
-                .plain
-                .walk_round(&[0], |room| floor.rooms[room].number == dungeon.goal);
-            for (nth, room) in floor.rooms.iter().enumerate() {
-                let (function, is_goal) = (
-                    context.theme.function(&room.function),
-                    room.number == dungeon.goal,
-                );
-                places.push(Place {
-                    number: room.number,
-                    floor: index,
-                    area: room.squares.len() as u32
-                        * if context.options.wishes.map {
-                            MAP_SCALE
-                        } else {
-                            1
-                        },
-                    remoteness: (100 * index as u32 + 100 * depths[nth].min(deepest) / deepest)
-                        / dungeon.floors.len() as u32,
-                    is_goal,
-                    is_at_threshold: index == 0 && (depths[nth] <= 1 || ways_in.contains(&nth)),
-                    is_plain: depths[nth] != UNREACHABLE,
-                    is_early: !is_goal && early.iter().any(|&(reached, _)| reached == nth),
-                    is_shut_away: access.shut_away.contains(&nth),
-                    is_guarded: nth > 0 && function.is_some_and(|function| function.guarded),
-                    is_post: nth > 0
-                        && function.is_some_and(|function| function.depth == Some(Depth::Near)),
-                    is_dead_end: access.plain.is_dead_end(nth),
-                    is_safe: nth == 0 && context.options.layout.traits().is_layered,
-                    faces_rivals: false,
-                    load: u32::from(is_goal) * MOST_CROWDED,
-                });
-            }
+        for (floor_index, reachability) in reachabilities.iter().enumerate() {
+            places.extend(places_on_floor(context, dungeon, floor_index, reachability));
         }
         Self(places)
     }
 
-    pub fn get(&mut self, number: RoomNumber) -> &mut Place {
+    pub fn get(&self, number: RoomNumber) -> &Place {
+        &self.0[usize::from(number) - 1]
+    }
+
+    pub fn get_mut(&mut self, number: RoomNumber) -> &mut Place {
         &mut self.0[usize::from(number) - 1]
     }
 
-    /// Draws a room by `weight`, preferring those that hold little so far, and adds `load` to it.
+    /// Draws a room at random in proportion to `weight`, strongly favouring rooms that hold little
+    /// so far, and adds `load` to what it holds. Returns `None` if every room's weight is zero.
     pub fn take(
         &mut self,
         rng: &mut StageRng,
         load: u32,
         weight: impl Fn(&Place) -> u32,
     ) -> Option<RoomNumber> {
-        let weighted = self.0.iter().map(|place| {
-            (
-                place.number,
-                weight(place) * CROWDING.pow(MOST_CROWDED.saturating_sub(place.load)),
-            )
+        let weighted_rooms = self.0.iter().map(|place| {
+            let spare_load = MOST_PENALISED_LOAD.saturating_sub(place.load);
+            let bonus_for_emptiness = CROWDING_PENALTY.pow(spare_load);
+            (place.number, weight(place) * bonus_for_emptiness)
         });
-        let number = rng.weighted(weighted)?;
-        self.get(number).load += load;
+        let number = rng.weighted(weighted_rooms)?;
+        self.get_mut(number).load += load;
         Some(number)
     }
+
+    /// Draws one of the rooms that pass `is_eligible`, by `weight`, and adds `load` to what it
+    /// holds. Like [`Self::take`], it favours rooms that hold little so far.
+    pub fn take_among(
+        &mut self,
+        rng: &mut StageRng,
+        load: u32,
+        is_eligible: impl Fn(&Place) -> bool,
+        weight: impl Fn(&Place) -> u32,
+    ) -> Option<RoomNumber> {
+        self.take(rng, load, |place| {
+            if is_eligible(place) { weight(place) } else { 0 }
+        })
+    }
+
+    /// Draws any room that passes `is_eligible`, favouring only those that hold little so far, and
+    /// adds `load` to what it holds.
+    pub fn take_any(
+        &mut self,
+        rng: &mut StageRng,
+        load: u32,
+        is_eligible: impl Fn(&Place) -> bool,
+    ) -> Option<RoomNumber> {
+        self.take_among(rng, load, is_eligible, |_| 1)
+    }
+}
+
+/// Sums up each room of one floor, before anything but the leader has been given a room.
+fn places_on_floor(
+    context: GeneratorContext,
+    dungeon: &Dungeon,
+    floor_index: usize,
+    reachability: &Reachability,
+) -> Vec<Place> {
+    let floor = &dungeon.floors[floor_index];
+    let without_secret_doors = &reachability.plain;
+    let depths = without_secret_doors.steps_from(0);
+    let reachable_depths = depths.iter().copied().filter(|&depth| depth != UNREACHABLE);
+    let deepest = reachable_depths.max().unwrap_or(0).max(1);
+    let reached_before_leader =
+        without_secret_doors.walk_round(&[0], |index| floor.rooms[index].number == dungeon.goal);
+    let ways_in = floor.ways_in();
+    let area_scale = if context.options.wishes.map {
+        IMPORTED_AREA_SCALE
+    } else {
+        1
+    };
+
+    let mut places = Vec::new();
+    for (index, room) in floor.rooms.iter().enumerate() {
+        let depth = depths[index];
+        let percent_through_floor = 100 * depth.min(deepest) / deepest;
+        let floor_count = dungeon.floors.len() as u32;
+        let is_first_room = index == 0;
+        let is_goal = room.number == dungeon.goal;
+        let is_reached = reached_before_leader
+            .iter()
+            .any(|&(other, _)| other == index);
+        let function = context.theme.function(&room.function);
+        let preferred_depth = function.and_then(|function| function.depth);
+        places.push(Place {
+            number: room.number,
+            floor_index,
+            area: room.squares.len() as u32 * area_scale,
+            remoteness: (100 * floor_index as u32 + percent_through_floor) / floor_count,
+            is_goal,
+            is_near_entrance: floor_index == 0 && (depth <= 1 || ways_in.contains(&index)),
+            is_plain: depth != UNREACHABLE,
+            is_before_leader: is_reached && !is_goal,
+            is_locked_or_hidden: reachability.shut_away.contains(&index),
+            is_worth_guarding: !is_first_room && context.theme.is_guarded(&room.function),
+            is_guard_post: !is_first_room && preferred_depth == Some(Depth::Near),
+            is_dead_end: without_secret_doors.is_dead_end(index),
+            is_safe: is_first_room && context.options.layout.traits().is_layered,
+            is_next_to_rivals: false,
+            load: if is_goal { LARGE_LOAD } else { 0 },
+        });
+    }
+    places
 }

@@ -1,39 +1,46 @@
-//! Shares rooms out by quota, so that no dungeon is all fights or all empty, and no two are alike.
+//! Decides which rooms get fights, traps, oddities and treasure.
+//!
+//! Each floor rolls a quota for each, so that no dungeon is all fights or all empty, and no two are
+//! alike.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::places::{Place, Places};
+use super::places::{MEDIUM_LOAD, Place, Places, SMALL_LOAD};
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::doors::Reachability;
-use crate::model::dungeon::{Dungeon, Layout, Mount, RoomNumber};
+use crate::model::dungeon::{Dungeon, Floor, Layout, Mount, RoomNumber};
 use crate::model::rules::Grade;
 
-/// In percent of a floor's rooms.
-const FIGHTS: RangeInclusive<i32> = 28..=48;
-const TRAPS: RangeInclusive<i32> = 6..=20;
-const ODDITIES: RangeInclusive<i32> = 6..=20;
-/// In percent of the fights.
-const STRAYS: u32 = 22;
-const FULL_STRENGTH: u32 = 40;
-const PICKINGS: u32 = 35;
-/// A fight wants a room of so many squares, and a guard post most of all.
-const FIGHTING_SPACE: u32 = 20;
-const PULL_OF_POST: u32 = 6;
-const PULL_OF_GUARDED: u32 = 6;
-/// A room with this load has enough to tell.
+const PERCENT_OF_ROOMS_WITH_FIGHTS: RangeInclusive<i32> = 28..=48;
+const PERCENT_OF_ROOMS_WITH_TRAPS: RangeInclusive<i32> = 6..=20;
+const PERCENT_OF_ROOMS_WITH_ODDITIES: RangeInclusive<i32> = 6..=20;
+const PERCENT_OF_FIGHTS_WITH_STRAYS: u32 = 22;
+const PERCENT_OF_FIGHTS_AT_FULL_STRENGTH: u32 = 40;
+const PERCENT_OF_FIGHTS_WITH_TREASURE: u32 = 35;
+/// A room's chance of a fight goes up by one step for every this many squares.
+const AREA_FOR_FIGHT: u32 = 20;
+/// A guard post is this many times more likely to have a fight than another room of its size.
+const WEIGHT_OF_GUARD_POST: u32 = 6;
+/// A room that is worth guarding is this many times more likely to have a trap.
+const WEIGHT_OF_VALUABLE_ROOM: u32 = 6;
+/// A room whose load has reached this has enough in it, and gets no optional extras.
 pub const FULL: u32 = 2;
 
+/// What a room should be stocked with.
 #[derive(Debug, Clone, Default)]
 pub struct Role<'a> {
+    /// Whose creatures are in the room, and how hard a fight they make.
     pub fight: Option<(Allegiance, Grade)>,
+    /// Where each kind of trap in the room is mounted.
     pub traps: Vec<Mount>,
+    /// The room has an oddity: a curious thing to investigate.
     pub oddity: bool,
     pub treasure_size: Option<TreasureSize>,
-    /// Its furniture and its read-aloud text stay as they are.
+    /// The room keeps the furniture and the read-aloud text that it has.
     pub is_furnished: bool,
-    /// A sentence of the story's, to be read aloud.
+    /// A sentence to read aloud in the room, which shows some effect of the story.
     pub trace: Option<&'a str>,
 }
 
@@ -42,9 +49,11 @@ pub struct Role<'a> {
 pub enum Allegiance {
     Leaders,
     Rivals,
+    /// They are vermin or intruders, who follow nobody.
     Strays,
 }
 
+/// How much treasure a room has, from the least to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TreasureSize {
     Pickings,
@@ -53,6 +62,7 @@ pub enum TreasureSize {
 }
 
 impl Role<'_> {
+    /// Returns the role of the leader's room: a hoard, and a fight one grade above `difficulty`.
     pub fn court(difficulty: Grade) -> Self {
         Self {
             fight: Some((Allegiance::Leaders, difficulty.harder())),
@@ -60,173 +70,246 @@ impl Role<'_> {
             ..Self::default()
         }
     }
+
+    /// Gives the room the smallest size of treasure, unless it has some already.
+    fn ensure_some_treasure(&mut self) {
+        if self.treasure_size.is_none() {
+            self.treasure_size = Some(TreasureSize::Pickings);
+        }
+    }
 }
 
-/// One for each room, in order.
+/// The roles of all a dungeon's rooms, while they are being decided.
 pub struct Roles<'a> {
     context: GeneratorContext<'a>,
+    /// The role of each room, in the order of the rooms' numbers.
     pub all: Vec<Role<'a>>,
 }
 
 impl<'a> Roles<'a> {
+    /// Starts with only the roles that are certain: the leader's fight and hoard, and a cache of
+    /// treasure to reward getting into each room that is locked, hidden or worth guarding.
     pub fn new(context: GeneratorContext<'a>, places: &Places) -> Self {
-        let role = |place: &Place| match place {
-            Place { is_goal: true, .. } => Role::court(context.options.difficulty),
-            // Whatever is locked or hidden holds a prize.
-            _ => Role {
-                treasure_size: (place.is_shut_away || place.is_guarded)
-                    .then_some(TreasureSize::Cache),
-                ..Role::default()
-            },
+        let mut all = Vec::new();
+        for place in &places.0 {
+            let mut role = Role::default();
+            if place.is_goal {
+                role = Role::court(context.options.difficulty);
+            } else if place.is_locked_or_hidden || place.is_worth_guarding {
+                role.treasure_size = Some(TreasureSize::Cache);
+            }
+            all.push(role);
+        }
+        Self { context, all }
+    }
+
+    fn get(&self, room: RoomNumber) -> &Role<'a> {
+        &self.all[usize::from(room) - 1]
+    }
+
+    fn get_mut(&mut self, room: RoomNumber) -> &mut Role<'a> {
+        &mut self.all[usize::from(room) - 1]
+    }
+
+    pub fn has_fight(&self, room: RoomNumber) -> bool {
+        self.get(room).fight.is_some()
+    }
+
+    /// Returns whom the creatures in a room follow, or `None` if the room has no fight.
+    pub fn allegiance_in(&self, room: RoomNumber) -> Option<Allegiance> {
+        let (allegiance, _) = self.get(room).fight?;
+        Some(allegiance)
+    }
+
+    /// Gives a room a fight, which by chance is at the dungeon's difficulty or one grade easier,
+    /// and sometimes a little treasure to go with it.
+    pub fn add_fight(&mut self, room: RoomNumber, allegiance: Allegiance, rng: &mut StageRng) {
+        let difficulty = self.context.options.difficulty;
+        let grade = if rng.percent(PERCENT_OF_FIGHTS_AT_FULL_STRENGTH) {
+            difficulty
+        } else {
+            difficulty.easier()
         };
-        Self {
-            context,
-            all: places.0.iter().map(role).collect(),
+        let role = self.get_mut(room);
+        role.fight = Some((allegiance, grade));
+        if rng.percent(PERCENT_OF_FIGHTS_WITH_TREASURE) {
+            role.ensure_some_treasure();
         }
     }
 
-    pub fn of(&mut self, number: RoomNumber) -> &mut Role<'a> {
-        &mut self.all[usize::from(number) - 1]
+    /// Gives a room a fight at the dungeon's full difficulty, in place of any that it had.
+    pub fn set_full_strength_fight(&mut self, room: RoomNumber, allegiance: Allegiance) {
+        let difficulty = self.context.options.difficulty;
+        self.get_mut(room).fight = Some((allegiance, difficulty));
     }
 
-    pub fn band_in(&self, place: &Place) -> Option<Allegiance> {
-        self.all[usize::from(place.number) - 1]
-            .fight
-            .map(|(band, _)| band)
-    }
-
-    pub fn man(&mut self, number: RoomNumber, band: Allegiance, rng: &mut StageRng) {
-        let (hardest, role) = (self.context.options.difficulty, self.of(number));
-        role.fight = Some((
-            band,
-            if rng.percent(FULL_STRENGTH) {
-                hardest
-            } else {
-                hardest.easier()
-            },
-        ));
-        role.treasure_size = role
-            .treasure_size
-            .or(rng.percent(PICKINGS).then_some(TreasureSize::Pickings));
-    }
-
-    /// Posts guards wherever a room could be strolled up to, from any way in.
-    pub fn guard(
+    /// Puts the leader's followers in the rooms next to `target`, wherever the party could
+    /// otherwise walk up to it without meeting a fight, a lock or a secret door.
+    ///
+    /// A room that is full already is given guards only if `target` is the leader's room.
+    pub fn post_guards_around(
         &mut self,
-        number: RoomNumber,
+        target: RoomNumber,
         dungeon: &Dungeon,
         reachabilities: &[Reachability],
         places: &mut Places,
         rng: &mut StageRng,
     ) {
-        let index = places.get(number).floor;
-        let (floor, access) = (&dungeon.floors[index], &reachabilities[index]);
-        for &room in access.free.next_to(floor.index_of(number)) {
-            let is_manned = |room: usize| {
-                self.all[usize::from(floor.rooms[room].number) - 1]
-                    .fight
-                    .is_some()
-            };
-            let is_open = !is_manned(room)
-                && access
-                    .free
-                    .walk_round(&floor.ways_in(), is_manned)
-                    .iter()
-                    .any(|&(reached, _)| reached == room);
-            let place = places.get(floor.rooms[room].number);
-            if is_open && !place.is_safe && (place.load < FULL || number == dungeon.goal) {
-                place.load += 1;
-                self.man(place.number, Allegiance::Leaders, rng);
+        let floor_index = places.get(target).floor_index;
+        let floor = &dungeon.floors[floor_index];
+        let reachability = &reachabilities[floor_index];
+        for &index in reachability.free.next_to(floor.index_of(target)) {
+            let place = places.get_mut(floor.rooms[index].number);
+            let can_hold_guards = !place.is_safe && (place.load < FULL || target == dungeon.goal);
+            if can_hold_guards && self.is_undefended(floor, reachability, index) {
+                place.load += SMALL_LOAD;
+                self.add_fight(place.number, Allegiance::Leaders, rng);
             }
         }
     }
 
-    pub fn deal_fights(&mut self, floor: usize, places: &mut Places, rng: &mut StageRng) {
-        let manned = places
+    /// Returns whether a party could walk into one of a floor's rooms, from some way in, without
+    /// meeting any fight, lock or secret door on the way or in the room itself.
+    fn is_undefended(&self, floor: &Floor, reachability: &Reachability, room_index: usize) -> bool {
+        let has_fight = |index: usize| self.has_fight(floor.rooms[index].number);
+        if has_fight(room_index) {
+            return false;
+        }
+        let reached = reachability.free.walk_round(&floor.ways_in(), has_fight);
+        reached.iter().any(|&(index, _)| index == room_index)
+    }
+
+    /// Rolls how many of a floor's rooms should have fights, and adds fights to make up that
+    /// number. Most are the leader's followers, and the rest are strays such as vermin.
+    pub fn deal_fights(&mut self, floor_index: usize, places: &mut Places, rng: &mut StageRng) {
+        let fights_so_far = places
             .0
             .iter()
-            .filter(|place| place.floor == floor && self.band_in(place).is_some())
+            .filter(|place| place.floor_index == floor_index && self.has_fight(place.number))
             .count();
-        for _ in manned..self.quota(FIGHTS, rng) {
-            let is_stray = rng.percent(STRAYS);
-            let weight = |place: &Place| match place {
-                _ if place.floor != floor || place.is_safe || self.band_in(place).is_some() => 0,
-                // Strays keep to where they can be left alone.
-                _ if is_stray => {
-                    u32::from(place.is_dead_end && !place.is_guarded && place.load == 0)
+        let quota = self.roll_room_quota(PERCENT_OF_ROOMS_WITH_FIGHTS, rng);
+        for _ in fights_so_far..quota {
+            let is_vacant = |place: &Place| {
+                place.floor_index == floor_index && !place.is_safe && !self.has_fight(place.number)
+            };
+            if rng.percent(PERCENT_OF_FIGHTS_WITH_STRAYS) {
+                let is_lair = |place: &Place| is_vacant(place) && suits_strays(place);
+                if let Some(room) = places.take_any(rng, SMALL_LOAD, is_lair) {
+                    self.add_fight(room, Allegiance::Strays, rng);
                 }
-                _ if place.is_post => PULL_OF_POST * place.area / FIGHTING_SPACE * place.peace(),
-                _ => place.area / FIGHTING_SPACE * place.peace(),
+            } else if let Some(room) = places.take_among(rng, SMALL_LOAD, is_vacant, fight_weight) {
+                self.add_fight(room, Allegiance::Leaders, rng);
+            }
+        }
+    }
+
+    /// Gives traps to some of a floor's rooms that have no fight, favouring those worth guarding.
+    /// Each trapped room also gets treasure, so that the trap protects something.
+    pub fn deal_traps(&mut self, floor_index: usize, places: &mut Places, rng: &mut StageRng) {
+        let layout = self.context.options.layout;
+        for _ in 0..self.roll_room_quota(PERCENT_OF_ROOMS_WITH_TRAPS, rng) {
+            let is_eligible = |place: &Place| {
+                place.floor_index == floor_index
+                    && self.can_take_trap_or_oddity(place)
+                    && !self.has_fight(place.number)
             };
-            if let Some(number) = places.take(rng, 1, weight) {
-                self.man(
-                    number,
-                    if is_stray {
-                        Allegiance::Strays
-                    } else {
-                        Allegiance::Leaders
-                    },
-                    rng,
-                );
+            if let Some(room) = places.take_among(rng, SMALL_LOAD, is_eligible, trap_weight) {
+                let role = self.get_mut(room);
+                role.traps = trap_mounts(layout, rng);
+                role.ensure_some_treasure();
             }
         }
     }
 
-    pub fn deal_traps_and_oddities(
-        &mut self,
-        floor: usize,
-        places: &mut Places,
-        rng: &mut StageRng,
-    ) {
-        let is_free = |roles: &Self, place: &Place| {
-            let role = &roles.all[usize::from(place.number) - 1];
-            place.floor == floor
-                && place.load < FULL
-                && !place.is_safe
-                && role.traps.is_empty()
-                && !role.oddity
-        };
-        for _ in 0..self.quota(TRAPS, rng) {
-            let weight = |place: &Place| {
-                u32::from(is_free(self, place) && self.band_in(place).is_none())
-                    * if place.is_guarded { PULL_OF_GUARDED } else { 1 }
-            };
-            if let Some(number) = places.take(rng, 1, weight) {
-                let (layout, role) = (self.context.options.layout, self.of(number));
-                // A trap guards something.
-                (role.traps, role.treasure_size) = (
-                    trap_mounts(layout, rng),
-                    role.treasure_size.max(Some(TreasureSize::Pickings)),
-                );
-            }
-        }
-        for _ in 0..self.quota(ODDITIES, rng) {
-            if let Some(number) = places.take(rng, 2, |place| u32::from(is_free(self, place))) {
-                self.of(number).oddity = true;
+    /// Gives an oddity, which is a curious thing to investigate, to some of a floor's rooms.
+    pub fn deal_oddities(&mut self, floor_index: usize, places: &mut Places, rng: &mut StageRng) {
+        for _ in 0..self.roll_room_quota(PERCENT_OF_ROOMS_WITH_ODDITIES, rng) {
+            let chosen = places.take_any(rng, MEDIUM_LOAD, |place| {
+                place.floor_index == floor_index && self.can_take_trap_or_oddity(place)
+            });
+            if let Some(room) = chosen {
+                self.get_mut(room).oddity = true;
             }
         }
     }
 
-    fn quota(&self, percent: RangeInclusive<i32>, rng: &mut StageRng) -> usize {
-        (usize::from(self.context.options.rooms) * rng.roll(percent) as usize + rng.index(100))
-            / 100
+    /// Returns whether a room has neither a trap nor an oddity yet, and may be given one.
+    fn can_take_trap_or_oddity(&self, place: &Place) -> bool {
+        let role = self.get(place.number);
+        place.load < FULL && !place.is_safe && role.traps.is_empty() && !role.oddity
     }
 
-    /// A room that speaks of another comes after it.
+    /// Gives each of a story's `traces`, which are read-aloud hints of what is going on, to a
+    /// different room before the leader's. A trace is dropped if all such rooms are full.
+    pub fn deal_traces(&mut self, traces: &'a [String], places: &mut Places, rng: &mut StageRng) {
+        for trace in traces {
+            let chosen = places.take_any(rng, SMALL_LOAD, |place| {
+                let has_trace = self.get(place.number).trace.is_some();
+                place.is_before_leader && place.load < FULL && !has_trace
+            });
+            if let Some(room) = chosen {
+                self.get_mut(room).trace = Some(trace);
+            }
+        }
+    }
+
+    /// Rolls a percentage from `percent_range`, and returns that share of one floor's rooms. The
+    /// share is rounded up or down at random, so that small floors get the right number on average.
+    fn roll_room_quota(&self, percent_range: RangeInclusive<i32>, rng: &mut StageRng) -> usize {
+        let rooms_on_floor = usize::from(self.context.options.rooms);
+        let percent = rng.roll(percent_range) as usize;
+        let rounding = rng.index(100);
+        (rooms_on_floor * percent + rounding) / 100
+    }
+
+    /// Returns each room's number and role, in the order in which to stock them: from the last room
+    /// to the first, but with all oddities at the end.
+    ///
+    /// An oddity's text may point to what another room holds, so that room has to be stocked first.
     pub fn in_stocking_order(self) -> Vec<(RoomNumber, Role<'a>)> {
-        let mut dealt: Vec<(RoomNumber, Role)> = (1..).zip(self.all).collect();
-        dealt.sort_by_key(|(number, role)| (role.oddity, Reverse(*number)));
-        dealt
+        let mut numbered: Vec<(RoomNumber, Role)> = (1..).zip(self.all).collect();
+        numbered.sort_by_key(|(number, role)| (role.oddity, Reverse(*number)));
+        numbered
     }
 }
 
-pub fn trap_mounts(layout: Layout, rng: &mut StageRng) -> Vec<Mount> {
-    use Mount::{Floor, Object, Wall};
-    let third: &[Mount] = if layout.traits().is_layered {
-        &[Floor, Wall]
+/// Returns whether stray creatures, such as vermin, would be left alone in a room: it is an empty
+/// dead end that the dungeon's owners do not care about.
+fn suits_strays(place: &Place) -> bool {
+    place.is_dead_end && !place.is_worth_guarding && place.load == 0
+}
+
+/// Returns a room's weight in the draw for a fight with the leader's followers. It favours large
+/// rooms and guard posts, away from the rival's side, and is zero if the room is too small.
+fn fight_weight(place: &Place) -> u32 {
+    let mut effective_area = place.area;
+    if place.is_guard_post {
+        effective_area *= WEIGHT_OF_GUARD_POST;
+    }
+    effective_area / AREA_FOR_FIGHT * place.weight_for_leaders_side()
+}
+
+/// Returns a room's weight in the draw for a trap, which favours rooms that are worth guarding.
+fn trap_weight(place: &Place) -> u32 {
+    if place.is_worth_guarding {
+        WEIGHT_OF_VALUABLE_ROOM
     } else {
-        &[Object]
+        1
+    }
+}
+
+/// Picks at random where a room's traps are mounted: usually in the floor or in the walls.
+///
+/// One time in five it is on a piece of furniture instead, or in both floor and walls if the layout
+/// lays its traps in whole patterns.
+pub fn trap_mounts(layout: Layout, rng: &mut StageRng) -> Vec<Mount> {
+    let in_floor: &[Mount] = &[Mount::Floor];
+    let in_walls: &[Mount] = &[Mount::Wall];
+    let unusual: &[Mount] = if layout.traits().is_layered {
+        &[Mount::Floor, Mount::Wall]
+    } else {
+        &[Mount::Object]
     };
-    rng.pick(&[&[Floor], &[Floor], &[Wall], &[Wall], third])
-        .to_vec()
+    let choices = [in_floor, in_floor, in_walls, in_walls, unusual];
+    rng.pick(&choices).to_vec()
 }

@@ -1,129 +1,178 @@
-//! Stands a story's people and things in their rooms, leaving space for each room's signature furniture.
-//! Stocking and restocking then work round them.
+//! Gives each of a story's people and things a square in its room.
+//!
+//! This happens before the rooms are furnished, so stocking and restocking both work round them.
 
-use itertools::Itertools;
+use std::collections::BTreeSet;
 
 use crate::content::StoryTemplate;
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{self, Furnisher};
 use crate::generate::stock::encounters;
-use crate::model::dungeon::{Dungeon, Monster, Person, Room, RoomNumber};
+use crate::model::dungeon::{Dungeon, Monster, Person, Room, RoomNumber, Story, Thing};
 
-/// Lets `act` add to a room, and keeps the pieces that it added.
-pub fn in_room<T>(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    room: &Room,
-    act: impl FnOnce(&mut Furnisher) -> T,
-) -> (Room, T) {
-    let floor = &dungeon.floors[dungeon
-        .locate(room.number)
-        .expect("it is one of its rooms")
-        .0];
-    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-    let function = context
-        .theme
-        .function(&room.function)
-        .expect("rooms have their theme's functions");
-    let (pieces, outcome) = furnish::build_in(
-        Furnisher::new(context.content, dungeon, floor, room, rng),
-        function,
-        act,
-    );
-    let mut staged = room.clone();
-    staged.furniture.extend(pieces);
-    (staged, outcome)
+/// A piece of furniture that a clue needs, such as the desk on which a letter lies.
+struct ClueFurniture<'a> {
+    room: RoomNumber,
+    kind: &'a str,
 }
 
-pub fn stage(context: GeneratorContext, story_template: &StoryTemplate, dungeon: &mut Dungeon) {
+/// Stands the story's people and things on squares of the rooms chosen for them, and adds the
+/// furniture that its things and clues need.
+pub fn place_story_in_rooms(
+    context: GeneratorContext,
+    template: &StoryTemplate,
+    dungeon: &mut Dungeon,
+) {
     let mut story = dungeon.story().clone();
-    let clues = story_template
-        .facts
-        .iter()
-        .flat_map(|fact| &fact.clues)
-        .zip(&story.clues);
-    let pieces: Vec<(RoomNumber, &String)> = clues
-        .filter_map(|(told, clue)| Some((clue.room, told.piece.as_ref()?)))
-        .collect();
-    let rooms = story
-        .people
-        .iter()
-        .map(|person| person.room)
-        .chain(story.things.iter().map(|thing| thing.room));
-    for number in rooms
-        .chain(pieces.iter().map(|&(room, _)| room))
-        .sorted()
-        .dedup()
-    {
-        let is_held = story.side_in(number).is_some();
-        let (mut room, monsters) = in_room(
-            context,
-            dungeon,
-            dungeon.room(number).expect("stories are cast onto rooms"),
-            |furnisher| {
-                let here = story
-                    .people
-                    .iter_mut()
-                    .filter(|person| person.room == number);
-                let (heads, others): (Vec<_>, Vec<_>) =
-                    here.partition(|person| is_held && is_hostile(context, person));
-                let monsters: Vec<Monster> = heads
-                    .into_iter()
-                    .filter_map(|person| stand(context, furnisher, person))
-                    .collect();
-                for thing in story.things.iter_mut().filter(|thing| thing.room == number) {
-                    let piece = story_template.things[&thing.id]
-                        .piece
-                        .as_ref()
-                        .and_then(|piece| furnish::add_feature(furnisher, piece));
-                    thing.at = piece.or_else(|| furnish::stand_aside(furnisher));
-                }
-                for (_, piece) in pieces.iter().filter(|&&(room, _)| room == number) {
-                    furnish::add_feature(furnisher, piece);
-                }
-                others
-                    .into_iter()
-                    .for_each(|person| person.at = furnish::stand_aside(furnisher));
-                monsters
-            },
-        );
-        room.monsters = monsters;
-        *dungeon
-            .room_mut(number)
-            .expect("stories are cast onto rooms") = room;
+    let clue_furniture = furniture_for_clues(template, &story);
+
+    let mut numbers = BTreeSet::new();
+    numbers.extend(story.people.iter().map(|person| person.room));
+    numbers.extend(story.things.iter().map(|thing| thing.room));
+    numbers.extend(clue_furniture.iter().map(|piece| piece.room));
+
+    for number in numbers {
+        let room = dungeon.room(number).expect("the story's rooms exist");
+        let (mut staged, monsters) = in_room(context, dungeon, room, |furnisher| {
+            place_story_in_room(
+                context,
+                template,
+                &mut story,
+                &clue_furniture,
+                number,
+                furnisher,
+            )
+        });
+        staged.monsters = monsters;
+        *dungeon.room_mut(number).expect("the story's rooms exist") = staged;
     }
     dungeon.story = Some(story);
 }
 
-/// A rival who would overwhelm the party looks on, and leaves the fighting to followers.
-fn is_hostile(context: GeneratorContext, person: &Person) -> bool {
-    let xp = person
-        .stat_block
-        .as_ref()
-        .map_or(0, |name| encounters::xp(context.content, name));
-    person.id == Person::LEADER
-        || !person.yields.is_empty() && xp <= context.party().budget(context.options.difficulty)
+/// Lets `add` place things in a room that has not been furnished yet, while keeping space free for
+/// the room's signature furniture, such as a throne room's throne.
+///
+/// Returns a copy of the room with the furniture that `add` placed, and whatever `add` returned.
+pub fn in_room<T>(
+    context: GeneratorContext,
+    dungeon: &Dungeon,
+    room: &Room,
+    add: impl FnOnce(&mut Furnisher) -> T,
+) -> (Room, T) {
+    let (floor_index, _) = dungeon
+        .locate(room.number)
+        .expect("the room is in this dungeon");
+    let floor = &dungeon.floors[floor_index];
+    let function = context
+        .theme
+        .function(&room.function)
+        .expect("rooms have their theme's functions");
+    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
+    let furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
+
+    let (added_furniture, outcome) = furnish::build_in(furnisher, function, add);
+    let mut staged = room.clone();
+    staged.furniture.extend(added_furniture);
+    (staged, outcome)
 }
 
-fn stand(
+/// Lists the furniture that the story's clues need, and the room for each piece.
+fn furniture_for_clues<'a>(template: &'a StoryTemplate, story: &Story) -> Vec<ClueFurniture<'a>> {
+    // The story's clues are in the same order as the template's.
+    let clue_templates = template.facts.iter().flat_map(|fact| &fact.clues);
+    let mut furniture = Vec::new();
+    for (clue_template, clue) in clue_templates.zip(&story.clues) {
+        if let Some(kind) = &clue_template.piece {
+            let room = clue.room;
+            furniture.push(ClueFurniture { room, kind });
+        }
+    }
+    furniture
+}
+
+/// Finds squares for the story's people, things and clue furniture in one room. Returns the people
+/// who will fight, as monsters for that room. They are placed first, to get the best squares.
+fn place_story_in_room(
     context: GeneratorContext,
+    template: &StoryTemplate,
+    story: &mut Story,
+    clue_furniture: &[ClueFurniture],
+    room: RoomNumber,
     furnisher: &mut Furnisher,
-    person: &mut Person,
-) -> Option<Monster> {
-    let (name, leader) = (person.stat_block.as_ref()?, person.id == Person::LEADER);
-    let side = i32::from(context.content.bestiary[name].space);
-    let at = if leader {
-        Some(furnish::enthrone(furnisher, side))
-    } else {
-        furnish::stand_at_head(furnisher, side)
-    };
-    if at.is_none() {
+) -> Vec<Monster> {
+    let is_held_by_a_side = story.side_in(room).is_some();
+    let mut monsters = Vec::new();
+    let mut bystanders = Vec::new();
+    for person in story.people.iter_mut().filter(|person| person.room == room) {
+        if !is_held_by_a_side || !will_fight(context, person) {
+            bystanders.push(person);
+        } else if let Some(monster) = place_fighter(context, person, furnisher) {
+            monsters.push(monster);
+        }
+    }
+    for thing in story.things.iter_mut().filter(|thing| thing.room == room) {
+        place_thing(template, thing, furnisher);
+    }
+    for piece in clue_furniture.iter().filter(|piece| piece.room == room) {
+        furnish::add_feature(furnisher, piece.kind);
+    }
+    for person in bystanders {
         person.at = furnish::stand_aside(furnisher);
     }
+    monsters
+}
+
+/// Returns whether one of the story's people takes part in their room's fight.
+///
+/// The leader always does. Anyone else does only if the story says when they would surrender, which
+/// marks them as a foe, and if they would not overwhelm the party.
+fn will_fight(context: GeneratorContext, person: &Person) -> bool {
+    if person.id == Person::LEADER {
+        return true;
+    }
+    let xp = match &person.stat_block {
+        Some(stat_block) => encounters::xp(context.content, stat_block),
+        None => 0,
+    };
+    let budget = context.party().budget(context.options.difficulty);
+    !person.yields.is_empty() && xp <= budget
+}
+
+/// Stands a hostile person at the head of their room, and returns them as a monster.
+///
+/// Returns `None` if they have no stat block, or if there is no space for a creature of their size,
+/// in which case they are stood to one side as an onlooker.
+fn place_fighter(
+    context: GeneratorContext,
+    person: &mut Person,
+    furnisher: &mut Furnisher,
+) -> Option<Monster> {
+    let stat_block = person.stat_block.as_ref()?;
+    let is_leader = person.id == Person::LEADER;
+    let width = i32::from(context.content.bestiary[stat_block].space);
+    let square = if is_leader {
+        Some(furnish::enthrone(furnisher, width))
+    } else {
+        furnish::stand_at_head(furnisher, width)
+    };
+    let Some(square) = square else {
+        person.at = furnish::stand_aside(furnisher);
+        return None;
+    };
     Some(Monster {
-        leader,
+        leader: is_leader,
         person: Some(person.id.clone()),
-        ..Monster::new(name, at?)
+        ..Monster::new(stat_block, square)
     })
+}
+
+/// Gives one of the story's things a square: on its own piece of furniture if it has one that fits,
+/// and otherwise at the side of the room.
+fn place_thing(template: &StoryTemplate, thing: &mut Thing, furnisher: &mut Furnisher) {
+    let on_furniture = match &template.things[&thing.id].piece {
+        Some(kind) => furnish::add_feature(furnisher, kind),
+        None => None,
+    };
+    thing.at = on_furniture.or_else(|| furnish::stand_aside(furnisher));
 }

@@ -1,8 +1,8 @@
-//! A value for each square.
+//! Stores a value for each square of an area, and finds ways to walk across one.
 
 use super::{Rect, Square};
 
-/// A value for each square of a rectangle; everything outside reads as the default.
+/// A value for each square of a rectangle. Every square outside it reads as the default value.
 #[derive(Debug, Clone)]
 pub struct Grid<T> {
     bounds: Rect,
@@ -10,6 +10,7 @@ pub struct Grid<T> {
 }
 
 impl<T: Copy + Default> Grid<T> {
+    /// Returns a grid in which every square of `bounds` has the default value.
     pub fn new(bounds: Rect) -> Self {
         Self {
             bounds,
@@ -17,22 +18,29 @@ impl<T: Copy + Default> Grid<T> {
         }
     }
 
+    /// Returns where a square's value is in `cells`, or `None` if the square is out of bounds.
     fn index(&self, at: Square) -> Option<usize> {
-        let Rect { x, y, w, .. } = self.bounds;
-        self.bounds
-            .contains(at)
-            .then(|| ((at.y - y) * w + at.x - x) as usize)
+        if !self.bounds.contains(at) {
+            return None;
+        }
+        let row = at.y - self.bounds.y;
+        let column = at.x - self.bounds.x;
+        Some((row * self.bounds.w + column) as usize)
     }
 
     pub fn bounds(&self) -> Rect {
         self.bounds
     }
 
+    /// Returns a square's value, or the default value if the square is out of bounds.
     pub fn get(&self, at: Square) -> T {
-        self.index(at)
-            .map_or_else(T::default, |index| self.cells[index])
+        match self.index(at) {
+            Some(index) => self.cells[index],
+            None => T::default(),
+        }
     }
 
+    /// Sets a square's value. A square that is out of bounds is ignored.
     pub fn set(&mut self, at: Square, value: T) {
         if let Some(index) = self.index(at) {
             self.cells[index] = value;
@@ -47,16 +55,19 @@ impl<T: Copy + Default> Grid<T> {
 }
 
 impl Grid<bool> {
+    /// Returns a grid that is `true` on just these squares, as a set with fast look-ups.
     pub fn of(squares: &[Square]) -> Self {
         let mut grid = Self::new(Rect::around(squares.iter().copied()));
         grid.set_all(squares.iter().copied(), true);
         grid
     }
 
-    /// Unsets the squares that can be walked to from `starts`, and gives them nearest first.
+    /// Flood-fills from `starts` across the squares that are `true`, without diagonal moves.
+    /// Returns the squares that it reached, nearest first, and leaves them `false`.
     pub fn drain_from(&mut self, starts: impl IntoIterator<Item = Square>) -> Vec<Square> {
         let mut found = Vec::new();
         self.drain_into(&mut found, starts);
+        // `found` is also the queue of a breadth-first search, and `next` is its head.
         let mut next = 0;
         while let Some(&here) = found.get(next) {
             self.drain_into(&mut found, here.neighbours());
@@ -65,6 +76,7 @@ impl Grid<bool> {
         found
     }
 
+    /// Sets each of `squares` that is still `true` to `false`, and appends it to `found`.
     fn drain_into(&mut self, found: &mut Vec<Square>, squares: impl IntoIterator<Item = Square>) {
         for at in squares {
             if self.get(at) {
@@ -75,59 +87,72 @@ impl Grid<bool> {
     }
 }
 
-/// The squares in groups that can be walked round, in order of their first squares.
+/// Splits squares into connected groups, in which squares that touch only at a corner are not
+/// connected. The groups are in the order in which `squares` first mentions them.
 pub fn pieces_of(squares: &[Square]) -> Vec<Vec<Square>> {
-    let mut left = Grid::of(squares);
-    squares
-        .iter()
-        .map(|&start| left.drain_from([start]))
-        .filter(|piece| !piece.is_empty())
-        .collect()
+    let mut ungrouped = Grid::of(squares);
+    let mut groups = Vec::new();
+    for &start in squares {
+        if ungrouped.get(start) {
+            groups.push(ungrouped.drain_from([start]));
+        }
+    }
+    groups
 }
 
-/// How far each of some squares is from the nearest of some starts, walking only on those squares.
-pub struct Walk(Grid<Option<i32>>);
+/// The walking distance from a set of starting squares to each square of an area.
+pub struct Walk {
+    /// A square that cannot be reached has `None`.
+    steps: Grid<Option<i32>>,
+}
 
 impl Walk {
+    /// Measures how many steps each of `squares` is from the nearest of `starts`, for someone who
+    /// walks only on those squares and never diagonally.
     pub fn new(squares: &[Square], starts: &[Square]) -> Self {
         let mut steps: Grid<Option<i32>> = Grid::new(Rect::around(squares.iter().copied()));
-        for at in Grid::of(squares).drain_from(starts.iter().copied()) {
-            let nearest = at
-                .neighbours()
-                .into_iter()
-                .filter_map(|next| steps.get(next))
-                .min();
-            steps.set(
-                at,
-                if starts.contains(&at) {
-                    Some(0)
-                } else {
-                    nearest.map(|steps| steps + 1)
-                },
-            );
+        let nearest_first = Grid::of(squares).drain_from(starts.iter().copied());
+        for at in nearest_first {
+            if starts.contains(&at) {
+                steps.set(at, Some(0));
+                continue;
+            }
+            let neighbours = at.neighbours().into_iter();
+            let fewest_steps = neighbours.filter_map(|next| steps.get(next)).min();
+            steps.set(at, fewest_steps.map(|count| count + 1));
         }
-        Self(steps)
+        Self { steps }
     }
 
+    /// Returns how many steps a square is from the nearest start, or `None` if it is unreachable.
     pub fn steps_to(&self, at: Square) -> Option<i32> {
-        self.0.get(at)
+        self.steps.get(at)
     }
 
-    /// A shortest way from a start to the nearest of `ends`; nothing if there is none.
+    /// Returns the squares of a shortest path from a start to the nearest of `ends`, including both
+    /// of those. The path is empty if no end can be reached.
     pub fn path_to(&self, ends: &[Square]) -> Vec<Square> {
-        let mut path = Vec::from_iter(self.nearest(ends));
-        while let Some(&last) = path.last().filter(|&&last| self.steps_to(last) > Some(0)) {
-            path.extend(self.nearest(&last.neighbours()));
+        // The path is traced backwards, by always stepping to the neighbour nearest to a start.
+        let mut path = Vec::new();
+        let mut next = self.nearest_to_start(ends);
+        while let Some(at) = next {
+            path.push(at);
+            if self.steps_to(at) == Some(0) {
+                break;
+            }
+            next = self.nearest_to_start(&at.neighbours());
         }
         path.reverse();
         path
     }
 
-    fn nearest(&self, squares: &[Square]) -> Option<Square> {
-        squares
+    /// Returns the one of `squares` that is fewest steps from a start, if any can be reached. A tie
+    /// goes to the first in reading order.
+    fn nearest_to_start(&self, squares: &[Square]) -> Option<Square> {
+        let (_, nearest) = squares
             .iter()
             .filter_map(|&at| Some((self.steps_to(at)?, at)))
-            .min()
-            .map(|(_, at)| at)
+            .min()?;
+        Some(nearest)
     }
 }

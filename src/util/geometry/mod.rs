@@ -1,4 +1,4 @@
-//! Squares and directions on the five-foot grid.
+//! Describes positions and directions on a map's grid of five-foot squares.
 
 mod grid;
 pub mod outline;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use self::grid::{Grid, Walk, pieces_of};
 pub use self::rect::{Rect, Size, size};
 
-/// A position in squares, where whole numbers are the corners of squares.
+/// A position measured in squares, in which whole numbers are the corners of squares.
 pub type Point = glam::Vec2;
 
 pub const fn point(x: f32, y: f32) -> Point {
@@ -20,6 +20,10 @@ pub const fn point(x: f32, y: f32) -> Point {
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
+/// One square of the grid, counted from the top left. Squares sort in reading order. The same type
+/// also serves for an offset, and for the grid corner at a square's top left.
+///
+/// In a file it is `[x, y]`. Each is read as 16 bits, so that sums of them cannot overflow.
 #[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Square {
     pub y: i32,
@@ -63,36 +67,38 @@ impl std::ops::Sub for Square {
 }
 
 impl Square {
-    /// The square that a point lies in.
+    /// Returns the square that a point lies in.
     pub fn holding(point: Point) -> Self {
-        // `floor` would be a call into libm, in the generator's and the painter's innermost loops.
-        let floor = |axis: f32| (axis as i32).saturating_sub(i32::from(axis < axis as i32 as f32));
-        square(floor(point.x), floor(point.y))
+        square(round_down(point.x), round_down(point.y))
     }
 
+    /// Returns the adjacent square in a direction.
     pub fn step(self, toward: Direction) -> Self {
         self.steps(toward, 1)
     }
 
+    /// Returns the square that is `count` squares away in a direction.
     pub fn steps(self, toward: Direction, count: i32) -> Self {
         let unit = toward.unit();
         square(self.x + unit.x * count, self.y + unit.y * count)
     }
 
+    /// Returns the squares to the north, east, south and west, in that order.
     pub fn neighbours(self) -> [Self; 4] {
         Direction::ALL.map(|toward| self.step(toward))
     }
 
-    /// Itself and the eight squares round it.
+    /// Returns this square and the eight round it, in reading order.
     pub fn surroundings(self) -> impl Iterator<Item = Self> + Clone {
         Rect::of(self).grown(1).squares()
     }
 
-    /// Steps between two squares, without diagonals.
+    /// Returns the number of steps between two squares, without diagonal moves.
     pub fn distance(self, other: Self) -> i32 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 
+    /// Returns the point at the square's top left corner.
     pub fn corner(self) -> Point {
         point(self.x as f32, self.y as f32)
     }
@@ -101,28 +107,43 @@ impl Square {
         self.corner() + 0.5
     }
 
-    /// The ends of one side, clockwise round the square.
+    /// Returns the grid corners at the two ends of one side of the square, in clockwise order.
     pub fn edge(self, side: Direction) -> [Self; 2] {
         let corners = Rect::of(self).corners();
         [corners[side as usize], corners[side.right() as usize]]
     }
 
-    /// Scrambled bits that depend on nothing but the position and `salt`.
+    /// Hashes the square's position and `salt` to bits that look random.
+    ///
+    /// This gives variety without a random stream, so a square always gets the same decoration
+    /// whatever else is drawn. Each use passes its own `salt`, to be independent of the others.
     pub fn noise(self, salt: u32) -> u32 {
         let mut bits = (self.x as u32).wrapping_mul(0x9E37_79B1)
             ^ (self.y as u32).wrapping_mul(0x85EB_CA77)
             ^ salt.wrapping_mul(0xC2B2_AE3D);
-        bits = (bits ^ bits >> 15).wrapping_mul(0x2C1B_3C6D);
-        bits = (bits ^ bits >> 12).wrapping_mul(0x297A_2D39);
-        bits ^ bits >> 15
+        bits = (bits ^ (bits >> 15)).wrapping_mul(0x2C1B_3C6D);
+        bits = (bits ^ (bits >> 12)).wrapping_mul(0x297A_2D39);
+        bits ^ (bits >> 15)
     }
 
-    /// [`Self::noise`] as a fraction from 0 to 1.
+    /// Returns a number from 0 up to 1 that looks random, but depends only on the square's position
+    /// and `salt`. See [`Self::noise`].
     pub fn fraction(self, salt: u32) -> f32 {
-        (self.noise(salt) >> 16) as f32 / 65536.0
+        let top_16_bits = self.noise(salt) >> 16;
+        top_16_bits as f32 / 65536.0
     }
 }
 
+/// Returns `value.floor() as i32`. It avoids `floor` itself, which would be a call into libm in the
+/// innermost loops of the generator and the painter.
+fn round_down(value: f32) -> i32 {
+    let truncated = value as i32;
+    // Truncation rounds towards zero, which is upwards for a negative fraction.
+    let was_rounded_up = value < truncated as f32;
+    truncated.saturating_sub(i32::from(was_rounded_up))
+}
+
+/// A compass direction on the map, on which north is up.
 #[derive(
     Debug,
     Clone,
@@ -148,16 +169,25 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The four directions in clockwise order, which is also the order of their discriminants.
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    /// Returns the offset of one step in this direction. North is towards smaller `y`.
     pub fn unit(self) -> Square {
-        [square(0, -1), square(1, 0), square(0, 1), square(-1, 0)][self as usize]
+        match self {
+            Self::North => square(0, -1),
+            Self::East => square(1, 0),
+            Self::South => square(0, 1),
+            Self::West => square(-1, 0),
+        }
     }
 
+    /// Returns a vector of length 1 that points in this direction.
     pub fn vector(self) -> Point {
         self.unit().corner()
     }
 
+    /// Returns the direction a quarter turn clockwise from this one.
     pub fn right(self) -> Self {
         Self::ALL[(self as usize + 1) % 4]
     }
@@ -166,6 +196,7 @@ impl Direction {
         self.right().right()
     }
 
+    /// Returns the direction a quarter turn anticlockwise from this one.
     pub fn left(self) -> Self {
         self.opposite().right()
     }
@@ -174,13 +205,16 @@ impl Direction {
         matches!(self, Self::North | Self::South)
     }
 
-    /// The direction closest to an offset.
+    /// Returns the direction in which an offset mostly points. An exact diagonal counts as north or
+    /// south.
     pub fn of(offset: Square) -> Self {
-        match (offset.x.abs() > offset.y.abs(), offset.x > 0, offset.y < 0) {
-            (true, true, _) => Self::East,
-            (true, false, _) => Self::West,
-            (false, _, true) => Self::North,
-            (false, _, false) => Self::South,
+        let is_horizontal = offset.x.abs() > offset.y.abs();
+        if is_horizontal {
+            if offset.x > 0 { Self::East } else { Self::West }
+        } else if offset.y < 0 {
+            Self::North
+        } else {
+            Self::South
         }
     }
 }
@@ -191,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_point_lies_in_the_square_that_rounding_down_gives() {
-        for axis in [
+        let values = [
             0.0,
             -0.0,
             0.99,
@@ -202,10 +236,11 @@ mod tests {
             1e20,
             -1e20,
             f32::NEG_INFINITY,
-        ] {
+        ];
+        for value in values {
             assert_eq!(
-                Square::holding(point(axis, -axis)),
-                square(axis.floor() as i32, (-axis).floor() as i32)
+                Square::holding(point(value, -value)),
+                square(value.floor() as i32, (-value).floor() as i32)
             );
         }
     }

@@ -1,10 +1,10 @@
-//! Sizes and rectangles, in whole squares.
+//! Describes sizes and rectangles in whole squares.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Point, Square, square};
+use super::{Direction, Point, Square, point, square};
 
-/// Width and height in squares.
+/// A width and a height in squares.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Size {
@@ -33,11 +33,14 @@ impl Size {
         self.w * self.h
     }
 
+    /// Returns the size as the offset from a top left corner to the bottom right one.
     pub fn vector(self) -> Point {
-        square(self.w, self.h).corner()
+        point(self.w as f32, self.h as f32)
     }
 
-    /// Swaps the sides for something that faces east or west. Its own inverse.
+    /// Returns the size that something takes up on the map when it is turned to face a direction.
+    /// Its width and height are swapped if it faces east or west, so a second call undoes the
+    /// first.
     pub fn facing(self, facing: Direction) -> Self {
         if facing.is_vertical() {
             self
@@ -47,6 +50,7 @@ impl Size {
     }
 }
 
+/// A rectangle of whole squares. `x` and `y` give its top left square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rect {
     pub x: i32,
@@ -56,6 +60,7 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Returns the rectangle of a given size whose top left square is `at`.
     pub fn new(at: Square, size: Size) -> Self {
         Self {
             x: at.x,
@@ -65,15 +70,18 @@ impl Rect {
         }
     }
 
+    /// Returns the rectangle that covers just one square.
     pub fn of(at: Square) -> Self {
         Self::new(at, size(1, 1))
     }
 
+    /// Returns the smallest rectangle that holds both squares.
     pub fn spanning(a: Square, b: Square) -> Self {
         Self::of(a).union(Self::of(b))
     }
 
-    /// The smallest rectangle that holds the squares; the origin's square if there are none.
+    /// Returns the smallest rectangle that holds all the squares. If there are none, it is the one
+    /// square at the origin.
     pub fn around(squares: impl IntoIterator<Item = Square>) -> Self {
         squares
             .into_iter()
@@ -82,6 +90,7 @@ impl Rect {
             .unwrap_or(Self::of(square(0, 0)))
     }
 
+    /// Returns the top left square.
     pub fn at(self) -> Square {
         square(self.x, self.y)
     }
@@ -90,10 +99,12 @@ impl Rect {
         size(self.w, self.h)
     }
 
+    /// Returns the `x` of the first column past the rectangle.
     pub fn right(self) -> i32 {
         self.x + self.w
     }
 
+    /// Returns the `y` of the first row below the rectangle.
     pub fn bottom(self) -> i32 {
         self.y + self.h
     }
@@ -102,24 +113,26 @@ impl Rect {
         self.twice_centre().corner() / 2.0
     }
 
-    /// The centre in half squares, which keeps it whole.
+    /// Returns the centre with both coordinates doubled. They are then always whole numbers, so
+    /// centres can be compared exactly.
     pub fn twice_centre(self) -> Square {
         square(2 * self.x + self.w, 2 * self.y + self.h)
     }
 
-    /// Clockwise from the top left.
+    /// Returns the grid corners at the rectangle's four corners, clockwise from the top left.
     pub fn corners(self) -> [Square; 4] {
-        let (right, bottom) = (self.right(), self.bottom());
         [
-            self.at(),
-            square(right, self.y),
-            square(right, bottom),
-            square(self.x, bottom),
+            square(self.x, self.y),
+            square(self.right(), self.y),
+            square(self.right(), self.bottom()),
+            square(self.x, self.bottom()),
         ]
     }
 
+    /// Returns the smallest rectangle that holds both rectangles.
     pub fn union(self, other: Self) -> Self {
-        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let x = self.x.min(other.x);
+        let y = self.y.min(other.y);
         Self {
             x,
             y,
@@ -128,6 +141,7 @@ impl Rect {
         }
     }
 
+    /// Returns the rectangle with `by` more squares on every side. A negative number shrinks it.
     pub fn grown(self, by: i32) -> Self {
         Self {
             x: self.x - by,
@@ -137,10 +151,12 @@ impl Rect {
         }
     }
 
+    /// Returns the rectangle moved by an offset.
     pub fn moved(self, by: Square) -> Self {
         Self::new(self.at() + by, self.size())
     }
 
+    /// Returns the rectangle moved `count` squares in a direction.
     pub fn shifted(self, toward: Direction, count: i32) -> Self {
         Self::new(self.at().steps(toward, count), self.size())
     }
@@ -149,6 +165,7 @@ impl Rect {
         (self.x..self.right()).contains(&at.x) && (self.y..self.bottom()).contains(&at.y)
     }
 
+    /// Returns whether two rectangles share a square. Merely touching does not count.
     pub fn overlaps(self, other: Self) -> bool {
         self.x < other.right()
             && other.x < self.right()
@@ -156,7 +173,7 @@ impl Rect {
             && other.y < self.bottom()
     }
 
-    /// The line of squares just outside one side.
+    /// Returns the row or column of squares just outside one side of the rectangle.
     pub fn beyond(self, side: Direction) -> Self {
         match side {
             Direction::North => Self {
@@ -182,13 +199,16 @@ impl Rect {
         }
     }
 
-    /// With so many more squares on both sides, for someone heading one way.
+    /// Returns the rectangle with `by` more squares on both the left and the right of someone who
+    /// faces `heading`.
     pub fn widened(self, heading: Direction, by: i32) -> Self {
-        self.shifted(heading.left(), by)
-            .union(self.shifted(heading.right(), by))
+        let leftmost = self.shifted(heading.left(), by);
+        let rightmost = self.shifted(heading.right(), by);
+        leftmost.union(rightmost)
     }
 
-    /// A rectangle of `size` that touches one side, centred on it.
+    /// Returns a rectangle of `size` that lies just outside one side of this one, centred on that
+    /// side.
     pub fn adjoining(self, side: Direction, size: Size) -> Self {
         let centred = square(
             self.x + (self.w - size.w).div_euclid(2),
@@ -203,7 +223,9 @@ impl Rect {
         Self::new(at, size)
     }
 
+    /// Returns every square of the rectangle, in reading order.
     pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
-        (self.y..self.bottom()).flat_map(move |y| (self.x..self.right()).map(move |x| square(x, y)))
+        let rows = self.y..self.bottom();
+        rows.flat_map(move |y| (self.x..self.right()).map(move |x| square(x, y)))
     }
 }

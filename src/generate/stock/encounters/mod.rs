@@ -1,0 +1,188 @@
+//! Chooses creatures to fill a fight's XP budget, without ever exceeding it.
+
+mod leaders;
+mod mixes;
+
+use itertools::Itertools;
+
+pub use self::leaders::{ceiling, ceiling_under, leader, lieutenant, strongest_under};
+pub use self::mixes::muster;
+use crate::content::{Content, Pack};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
+use crate::model::rules::{Grade, Party};
+
+/// A pack of strays is used only if it can spend this percentage of the fight's budget.
+const LEAST_PERCENT_SPENT_BY_STRAYS: u32 = 70;
+/// How many squares the creatures in a large room may fill between them.
+const SQUARES_IN_LARGE_ROOM: u32 = 40;
+/// The width in squares of the largest creature that a large room can hold.
+const WIDEST_IN_LARGE_ROOM: u8 = 3;
+
+/// What the creatures of one fight must stay within.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// The most XP that they may be worth together.
+    pub xp: u32,
+    /// The most creatures that there may be.
+    pub creatures: u32,
+    /// The most squares that they may fill between them.
+    pub squares: u32,
+    /// The greatest width in squares of any one creature.
+    pub space: u8,
+    /// The XP below which the fight would be of an easier grade than was wanted.
+    pub least_xp: u32,
+    /// Each creature must be worth less XP than this, so that none outranks the leader.
+    pub ceiling: u32,
+}
+
+impl Limits {
+    /// Returns the limits for a fight of `grade` in a large room, in which every creature is worth
+    /// less than `ceiling` XP. Callers tighten them for a smaller space.
+    pub fn new(party: Party, grade: Grade, ceiling: u32) -> Self {
+        let least_xp = if grade == Grade::Low {
+            1
+        } else {
+            party.budget(grade.easier()) + 1
+        };
+        Self {
+            xp: party.budget(grade),
+            creatures: party.most_creatures(),
+            squares: SQUARES_IN_LARGE_ROOM,
+            space: WIDEST_IN_LARGE_ROOM,
+            least_xp,
+            ceiling,
+        }
+    }
+}
+
+/// Returns the XP that a creature is worth, or 0 if the bestiary has no such stat block.
+pub fn xp(content: &Content, stat_block: &str) -> u32 {
+    content.bestiary.get(stat_block).map_or(0, |block| block.xp)
+}
+
+fn total_xp(content: &Content, creatures: &[&str]) -> u32 {
+    creatures.iter().map(|name| xp(content, name)).sum()
+}
+
+/// Chooses the creatures for a fight with the dungeon's faction, drawing on the stat blocks in
+/// `core` and on the faction's pets. Returns a stat block's name for each creature.
+///
+/// If those cannot make the fight hard enough, it tries again with the faction's lesser leaders
+/// too, and then with creatures of the same type from other factions.
+pub fn reinforced<'a>(
+    context: GeneratorContext<'a>,
+    core: &[&'a String],
+    limits: Limits,
+    rng: &mut StageRng,
+) -> Vec<&'a str> {
+    let content = context.content;
+    let faction = context.faction;
+    // Pets are only ever found beside the faction's own troops.
+    let mut pets = Vec::new();
+    if core.iter().all(|&name| faction.troops.contains(name)) {
+        pets.extend(&faction.pets);
+    }
+    let mut best = muster(content, [core, &pets], limits, rng);
+
+    let mut pool = core.to_vec();
+    for reinforcement in [Reinforcement::LesserLeaders, Reinforcement::Allies] {
+        if total_xp(content, &best) >= limits.least_xp {
+            break;
+        }
+        pool.extend(reinforcement.stat_blocks(context, core));
+        pool = pool.into_iter().unique().collect();
+        let attempt = muster(content, [&pool, &pets], limits, rng);
+        if total_xp(content, &attempt) > total_xp(content, &best) {
+            best = attempt;
+        }
+    }
+
+    if best.is_empty() && limits.least_xp > 0 {
+        return troops_for_weak_leader(context, limits, rng);
+    }
+    best
+}
+
+/// Where more creatures come from when a faction's troops are too weak to make a fight.
+#[derive(Clone, Copy)]
+enum Reinforcement {
+    /// The faction's own leaders. The fight's limits keep out those as strong as the real leader.
+    LesserLeaders,
+    /// The troops of any faction that share a creature type with those being reinforced.
+    Allies,
+}
+
+impl Reinforcement {
+    /// Lists the stat blocks that this kind of reinforcement adds to those in `core`.
+    fn stat_blocks<'a>(self, context: GeneratorContext<'a>, core: &[&String]) -> Vec<&'a String> {
+        let content = context.content;
+        match self {
+            Self::LesserLeaders => {
+                let leaders = context.faction.leaders.iter();
+                leaders.map(|leader| &leader.stat_block).collect()
+            }
+            Self::Allies => {
+                let type_of = |name: &String| content.bestiary[name].creature_type();
+                let core_types: Vec<&str> = core.iter().map(|name| type_of(name)).collect();
+                let factions = content.factions.values();
+                let troops = factions.flat_map(|faction| &faction.troops);
+                troops
+                    .filter(|troop| core_types.contains(&type_of(troop)))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// Chooses a fight from the faction's weakest troops, for when even they are as strong as the
+/// leader and the room would otherwise be empty. Returns no creatures if the leader is stronger.
+fn troops_for_weak_leader<'a>(
+    context: GeneratorContext<'a>,
+    limits: Limits,
+    rng: &mut StageRng,
+) -> Vec<&'a str> {
+    let content = context.content;
+    let troops: Vec<&String> = context.faction.troops.iter().collect();
+    let weakest_xp = troops
+        .iter()
+        .filter(|troop| content.ban.allows(troop))
+        .map(|troop| xp(content, troop))
+        .min()
+        .unwrap_or(0);
+    if weakest_xp < limits.ceiling {
+        return Vec::new();
+    }
+    let relaxed = Limits {
+        ceiling: weakest_xp + 1,
+        ..limits
+    };
+    muster(content, [&troops, &[]], relaxed, rng)
+}
+
+/// Chooses a pack of vermin or intruders that suits the dungeon's theme and tone, and can spend
+/// most of the budget. Returns the pack and a stat block's name for each of its creatures.
+pub fn strays<'a>(
+    context: GeneratorContext<'a>,
+    limits: Limits,
+    rng: &mut StageRng,
+) -> Option<(&'a Pack, Vec<&'a str>)> {
+    let content = context.content;
+    let mut packs: Vec<&Pack> = content
+        .packs
+        .iter()
+        .filter(|pack| pack.themes.include(&context.options.theme))
+        .collect();
+    rng.shuffle(&mut packs);
+    for pack in packs {
+        let stat_blocks: Vec<&String> = pack.stat_blocks.iter().collect();
+        let creatures = muster(content, [&stat_blocks, &[]], limits, rng);
+        let spent = total_xp(content, &creatures);
+        let spends_enough = spent * 100 >= limits.xp * LEAST_PERCENT_SPENT_BY_STRAYS;
+        let has_activity_in_tone = context.lines(&pack.doing).next().is_some();
+        if spends_enough && has_activity_in_tone {
+            return Some((pack, creatures));
+        }
+    }
+    None
+}
