@@ -1,98 +1,140 @@
-//! How large a picture may be, in pixels and in bytes.
+//! Chooses a picture's scale so that it stays within a number of pixels and a number of bytes.
+//!
+//! The number of pixels is known before drawing. The size of the file is not, so a picture that
+//! turns out too large is drawn again at a smaller scale.
 
 use super::drawing::Drawing;
 use super::palette::Style;
 use crate::util::geometry::Point;
 
+/// The greatest width or height of any picture, in pixels.
 const MAX_SIDE: f32 = 8192.0;
-/// Pixels to a square of a map that is read on a screen.
+/// The scale of a map that is read on a screen.
 pub const MAP_SCALE: i32 = 36;
-/// Pixels to a square. Few sizes are used, so that cached sprites serve many pictures.
-const SCALES: [i32; 12] = [100, 70, 60, 50, MAP_SCALE, 30, 24, 20, 16, 12, 8, 4];
+const SMALLEST_SCALE: i32 = 4;
+/// The scales that are drawn at, largest first. With so few, cached sprites serve many pictures.
+const SCALES: [i32; 12] = [
+    100,
+    70,
+    60,
+    50,
+    MAP_SCALE,
+    30,
+    24,
+    20,
+    16,
+    12,
+    8,
+    SMALLEST_SCALE,
+];
 
+/// How large a picture should be, and how large it may be.
 #[derive(Debug, Clone, Copy)]
 pub struct Budget {
-    /// The pixels to a square that are wanted.
+    /// The scale that is wanted, in pixels to a square.
     pub scale: i32,
+    /// A picture that would have more pixels than this is drawn at a smaller scale.
     pub megapixels: f32,
 }
 
-/// A file that was made to fit a limit.
+/// A file that was made to fit a limit on its size.
 pub struct Fitted {
     pub bytes: Vec<u8>,
+    /// The scale that was used, in pixels to a square.
     pub scale: i32,
-    /// Its scale is less than was wanted.
+    /// Whether that scale is smaller than the one that was wanted.
     pub is_shrunk: bool,
 }
 
 impl Budget {
+    /// The budget for a floor's map that is posted in a channel.
     pub const CHAT_MAP: Self = Self {
         scale: MAP_SCALE,
         megapixels: 16.0,
     };
+    /// The budget for a floor's map that is exported as a file.
     pub const FULL_MAP: Self = Self {
         scale: MAP_SCALE,
         megapixels: 40.0,
     };
+    /// The budget for a picture of one room.
     pub const CLOSEUP: Self = Self {
         scale: 60,
         megapixels: 2.0,
     };
-    /// It is drawn again at every turn.
+    /// The budget for a fight's picture, which is small because every turn draws it again.
     pub const FIGHT: Self = Self {
         scale: 50,
         megapixels: 0.8,
     };
+    /// The budget for the background of a virtual tabletop's scene.
     pub const TABLETOP: Self = Self {
         scale: 100,
         megapixels: 40.0,
     };
 
-    /// The largest scale at which so many squares fit.
+    /// Returns the largest scale at which a picture of this width and height, in squares, is within
+    /// the budget. If there is none, it returns the smallest scale.
     pub(super) fn scale_for(self, squares: Point) -> i32 {
+        let max_pixels = self.megapixels * 1e6;
         for scale in SCALES.into_iter().filter(|&scale| scale <= self.scale) {
             let pixels = squares * scale as f32;
-            if pixels.max_element() <= MAX_SIDE && pixels.element_product() <= self.megapixels * 1e6
-            {
+            if pixels.max_element() <= MAX_SIDE && pixels.element_product() <= max_pixels {
                 return scale;
             }
         }
-        SCALES[SCALES.len() - 1]
+        SMALLEST_SCALE
     }
 
-    /// Makes something at ever smaller scales until it is `limit` bytes or fewer, or can shrink no more.
-    /// `make` gives the scale that it used, and the bytes.
+    /// Makes a file at ever smaller scales until it has at most `max_bytes`, and returns it. If
+    /// even the smallest scale gives too large a file, that file is returned.
+    ///
+    /// `make_file` is given a budget, and returns the scale that it used and the file's bytes.
     pub fn shrink_to(
         mut self,
-        limit: usize,
-        mut make: impl FnMut(Self) -> (i32, Vec<u8>),
+        max_bytes: usize,
+        mut make_file: impl FnMut(Self) -> (i32, Vec<u8>),
     ) -> Fitted {
-        let wanted = self.scale;
+        let wanted_scale = self.scale;
         loop {
-            let (scale, bytes) = make(self);
-            // A picture's size in bytes goes roughly with its scale, or faster.
-            let hoped = (scale as f32 * (limit as f32 / bytes.len() as f32).sqrt()) as i32;
-            match SCALES
-                .into_iter()
-                .find(|&smaller| smaller < scale && smaller <= hoped.max(4))
+            let (scale, bytes) = make_file(self);
+            if bytes.len() > max_bytes
+                && let Some(smaller_scale) = next_scale_to_try(scale, bytes.len(), max_bytes)
             {
-                Some(smaller) if bytes.len() > limit => self.scale = smaller,
-                _ => {
-                    return Fitted {
-                        bytes,
-                        scale,
-                        is_shrunk: scale < wanted,
-                    };
-                }
+                self.scale = smaller_scale;
+                continue;
             }
+            return Fitted {
+                bytes,
+                scale,
+                is_shrunk: scale < wanted_scale,
+            };
         }
     }
 
-    /// [`Self::shrink_to`] for one picture.
-    pub fn png_within(self, limit: usize, style: Style, draw: impl Fn(Self) -> Drawing) -> Fitted {
-        self.shrink_to(limit, |budget| {
+    /// Returns a PNG of what `draw` draws, at a scale small enough to fit in `max_bytes` if there
+    /// is one. `draw` is called again for each scale that is tried.
+    pub fn png_within(
+        self,
+        max_bytes: usize,
+        style: Style,
+        draw: impl Fn(Self) -> Drawing,
+    ) -> Fitted {
+        self.shrink_to(max_bytes, |budget| {
             let drawing = draw(budget);
             (drawing.scale, drawing.png(style))
         })
     }
+}
+
+/// Returns a smaller scale at which a file that had `file_bytes` at `scale` may fit in
+/// `max_bytes`, or `None` if `scale` is already the smallest.
+fn next_scale_to_try(scale: i32, file_bytes: usize, max_bytes: usize) -> Option<i32> {
+    // This guesses that a file's size goes with its area, which is the square of its scale.
+    let share_to_keep = max_bytes as f32 / file_bytes as f32;
+    let estimate = (scale as f32 * share_to_keep.sqrt()) as i32;
+    let estimate = estimate.max(SMALLEST_SCALE);
+    SCALES
+        .into_iter()
+        .find(|&smaller| smaller < scale && smaller <= estimate)
 }

@@ -1,25 +1,42 @@
-//! The picture as palette indices, and the few ways of marking it.
+//! Holds the pixels of a picture, and marks them with rectangles, stamps and lines.
+//!
+//! Each pixel is a material and an amount of ink (see `palette`). Marks combine without any sums on
+//! colours: a material replaces the one under it, and of two amounts of ink the darker stays. So a
+//! line can be drawn over itself without growing darker. All marks are clipped to the canvas.
 
 use std::ops::Range;
 
 use glam::{IVec2, UVec2};
 use image::{GrayImage, Luma};
 
+use super::palette::{INK_BITS, MATERIAL_BITS};
 use super::stamp::{LANES, Stamp};
 use crate::content::{FULL_INK, Material};
 use crate::util::geometry::{Point, point};
 
+/// In white lettering, a pixel that the glyph would give this much ink turns white.
+const LEAST_INK_TO_WHITEN: u8 = 10;
+
+/// A picture that is being drawn. The image's "grey levels" are indices into a palette.
 pub struct Canvas(GrayImage);
 
+/// The part of a stretch of one row that lies on the canvas.
+pub struct ClippedRow<'a> {
+    pub pixels: &'a mut [u8],
+    /// How many pixels at the start of the stretch were off the canvas's left edge.
+    pub skipped: usize,
+}
+
 impl Canvas {
-    pub fn new(extent: UVec2) -> Self {
+    /// Returns blank paper of this width and height in pixels.
+    pub fn new(size: UVec2) -> Self {
         const {
             assert!(
                 Material::Paper.inked(0) == 0,
                 "a zeroed canvas is blank paper"
             )
         };
-        Self(GrayImage::new(extent.x, extent.y))
+        Self(GrayImage::new(size.x, size.y))
     }
 
     pub fn width(&self) -> u32 {
@@ -30,90 +47,115 @@ impl Canvas {
         self.0.height()
     }
 
+    /// Returns all the pixels, row by row from the top left.
     pub fn pixels(&self) -> &[u8] {
         &self.0
     }
 
-    /// The part of a run of pixels that is on the canvas, and how many were lost from its start.
-    pub fn row(&mut self, y: i32, columns: Range<i32>) -> (&mut [u8], usize) {
+    /// Returns the pixels of row `y` in these columns, leaving out any that are off the canvas.
+    pub fn clipped_row(&mut self, y: i32, columns: Range<i32>) -> ClippedRow<'_> {
         let width = self.width() as i32;
-        let (start, end) = (columns.start.max(0), columns.end.min(width));
+        let start = columns.start.max(0);
+        let end = columns.end.min(width);
         if y < 0 || y >= self.height() as i32 || start >= end {
-            return (&mut [], 0);
+            return ClippedRow {
+                pixels: &mut [],
+                skipped: 0,
+            };
         }
-        let pixels: &mut [u8] = &mut self.0;
-        (
-            &mut pixels[(y * width) as usize..][start as usize..end as usize],
-            (start - columns.start) as usize,
-        )
+        let all_pixels: &mut [u8] = &mut self.0;
+        let from_row_start = &mut all_pixels[(y * width) as usize..];
+        ClippedRow {
+            pixels: &mut from_row_start[start as usize..end as usize],
+            skipped: (start - columns.start) as usize,
+        }
     }
 
-    pub fn fill_rect(&mut self, corner: IVec2, extent: IVec2, pixel: u8) {
-        let rect = imageproc::rect::Rect::at(corner.x, corner.y)
-            .of_size(extent.x.max(1) as u32, extent.y.max(1) as u32);
+    /// Sets every pixel of a rectangle to `pixel`. The rectangle is made at least one pixel wide
+    /// and high, so that thin lines still show at small scales.
+    pub fn fill_rect(&mut self, top_left: IVec2, size: IVec2, pixel: u8) {
+        let size = size.max(IVec2::ONE).as_uvec2();
+        let rect = imageproc::rect::Rect::at(top_left.x, top_left.y).of_size(size.x, size.y);
         imageproc::drawing::draw_filled_rect_mut(&mut self.0, rect, Luma([pixel]));
     }
 
+    /// Copies a stamp onto the canvas at the pixel `at`. Its opaque pixels replace the canvas's,
+    /// and its see-through pixels only add ink.
     pub fn stamp(&mut self, stamp: &Stamp, at: IVec2) {
-        self.blend(stamp, at, |old, new, through| {
-            let old = old & through;
-            (old | new) & 0xF0 | (old & 0x0F).max(new & 0x0F)
+        self.blend(stamp, at, |old, new, see_through| {
+            // The mask clears the old pixel wherever the stamp is opaque, without a branch.
+            let old = old & see_through;
+            let material = (old | new) & MATERIAL_BITS;
+            let ink = (old & INK_BITS).max(new & INK_BITS);
+            material | ink
         });
     }
 
-    /// Lifts ink, and turns whatever is well covered white: light lettering on a dark ground.
+    /// Draws a glyph's stamp in white, for lettering on a dark ground. The stamp's ink takes ink
+    /// off the canvas, and pixels that it mostly covers turn white.
     pub fn stamp_in_white(&mut self, stamp: &Stamp, at: IVec2) {
-        self.blend(stamp, at, |old, new, _| match (old & 0x0F, new & 0x0F) {
-            (ink, lifted @ 10..) => Material::White.inked(ink.min(FULL_INK - lifted)),
-            (ink, lifted) => old & 0xF0 | ink.min(FULL_INK - lifted),
+        self.blend(stamp, at, |old, new, _see_through| {
+            let glyph_ink = new & INK_BITS;
+            let ink_left = (old & INK_BITS).min(FULL_INK - glyph_ink);
+            if glyph_ink >= LEAST_INK_TO_WHITEN {
+                Material::White.inked(ink_left)
+            } else {
+                (old & MATERIAL_BITS) | ink_left
+            }
         });
     }
 
-    /// Rows are too short for the compiler's own vectorising to pay, so they are cut into lanes here.
-    fn blend(&mut self, stamp: &Stamp, at: IVec2, blend: impl Fn(u8, u8, u8) -> u8) {
+    /// Replaces each pixel under a stamp placed at `at` with the result of `blend_pixel`, which is
+    /// given the canvas's pixel, the stamp's pixel and the stamp's see-through mask.
+    fn blend(&mut self, stamp: &Stamp, at: IVec2, blend_pixel: impl Fn(u8, u8, u8) -> u8) {
         let IVec2 { x: left, y: top } = at + stamp.offset;
         let width = stamp.width.max(1);
-        for (y, (pixels, through)) in (top..).zip(
-            stamp
-                .pixels
-                .chunks_exact(width)
-                .zip(stamp.through.chunks_exact(width)),
-        ) {
-            let (row, lost) = self.row(y, left..left + width as i32);
-            let (pixels, through) = (&pixels[lost..][..row.len()], &through[lost..][..row.len()]);
-            let ((old, old_rest), (new, new_rest), (kept, kept_rest)) = (
-                row.as_chunks_mut::<LANES>(),
-                pixels.as_chunks::<LANES>(),
-                through.as_chunks::<LANES>(),
-            );
-            for ((old, new), through) in old.iter_mut().zip(new).zip(kept) {
-                *old = std::array::from_fn(|lane| blend(old[lane], new[lane], through[lane]));
+        let pixel_rows = stamp.pixels.chunks_exact(width);
+        let mask_rows = stamp.see_through.chunks_exact(width);
+        for (y, (pixel_row, mask_row)) in (top..).zip(pixel_rows.zip(mask_rows)) {
+            let row = self.clipped_row(y, left..left + width as i32);
+            let new_pixels = &pixel_row[row.skipped..][..row.pixels.len()];
+            let masks = &mask_row[row.skipped..][..row.pixels.len()];
+
+            // Rows are too short for the compiler's own vectorising to pay, so they are cut into
+            // chunks that each fill one vector register.
+            let (old_chunks, old_rest) = row.pixels.as_chunks_mut::<LANES>();
+            let (new_chunks, new_rest) = new_pixels.as_chunks::<LANES>();
+            let (mask_chunks, mask_rest) = masks.as_chunks::<LANES>();
+            for ((old, new), mask) in old_chunks.iter_mut().zip(new_chunks).zip(mask_chunks) {
+                *old = std::array::from_fn(|lane| blend_pixel(old[lane], new[lane], mask[lane]));
             }
-            for ((old, &new), &through) in old_rest.iter_mut().zip(new_rest).zip(kept_rest) {
-                *old = blend(*old, new, through);
+            for ((old, &new), &mask) in old_rest.iter_mut().zip(new_rest).zip(mask_rest) {
+                *old = blend_pixel(*old, new, mask);
             }
         }
     }
 
-    /// A smooth line of ink with round ends. It visits its whole bounding box, so keep slanted lines short.
-    pub fn stroke(&mut self, [from, to]: [Point; 2], width: f32) {
+    /// Draws an antialiased line of ink with round ends. Its ends and width are in pixels.
+    ///
+    /// Every pixel of the line's bounding box is inked by its distance from the line, so a long
+    /// slanted line is slow, and should be cut into short ones.
+    pub fn draw_line(&mut self, [from, to]: [Point; 2], width: f32) {
+        // Ink fades to nothing over the last pixel of this distance from the line's middle.
         let reach = width / 2.0 + 0.5;
-        let (first, last) = (
-            (from.min(to) - reach).as_ivec2(),
-            (from.max(to) + reach).as_ivec2(),
-        );
+        let top_left = (from.min(to) - reach).as_ivec2();
+        let bottom_right = (from.max(to) + reach).as_ivec2();
         let line = to - from;
-        let per_length = 1.0 / line.length_squared().max(1e-6);
-        // Working in squared distances spares a root for each pixel; it is exact enough across one pixel of edge.
-        let per_edge = f32::from(FULL_INK) / (2.0 * reach - 1.0).max(1.0);
-        for y in first.y..=last.y {
-            let (row, lost) = self.row(y, first.x..last.x + 1);
-            for (x, pixel) in (first.x + lost as i32..).zip(row) {
-                let at = point(x as f32, y as f32) + 0.5 - from;
-                let off_line = at - line * (at.dot(line) * per_length).clamp(0.0, 1.0);
-                let ink = ((reach * reach - off_line.length_squared()) * per_edge)
-                    .clamp(0.0, FULL_INK.into()) as u8;
-                *pixel = *pixel & 0xF0 | (*pixel & 0x0F).max(ink);
+        let inverse_length_squared = 1.0 / line.length_squared().max(1e-6);
+        // Fading by squared distance spares a square root for each pixel, and is exact enough
+        // across one pixel. Over that pixel, the squared distance changes by `2 * reach - 1`.
+        let fade_rate = f32::from(FULL_INK) / (2.0 * reach - 1.0).max(1.0);
+
+        for y in top_left.y..=bottom_right.y {
+            let row = self.clipped_row(y, top_left.x..bottom_right.x + 1);
+            let first_x = top_left.x + row.skipped as i32;
+            for (x, pixel) in (first_x..).zip(row.pixels) {
+                let from_start = point(x as f32, y as f32) + 0.5 - from;
+                let share_along = (from_start.dot(line) * inverse_length_squared).clamp(0.0, 1.0);
+                let distance_squared = (from_start - line * share_along).length_squared();
+                let ink = (reach * reach - distance_squared) * fade_rate;
+                let ink = ink.clamp(0.0, FULL_INK.into()) as u8;
+                *pixel = (*pixel & MATERIAL_BITS) | (*pixel & INK_BITS).max(ink);
             }
         }
     }

@@ -1,150 +1,179 @@
-//! One room, large, with lettered columns, numbered rows and a tag on each kind of furniture.
+//! Draws one room large, with lettered columns, numbered rows and a tag on each kind of furniture.
+//!
+//! The room is painted as a floor of its own, with only the mouths of its exits. A close-up puts it
+//! in a frame, under its name and beside a list of its contents. A vignette is the room alone.
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::frame::{self, COLUMN_WIDTH, Entry, Icon, LINE_HEIGHT, MapFrame};
+use super::frame::{BORDER, FrameFont, Icon, MapFrame};
+use super::legend;
 use super::lettering::Label;
 use super::painter::Painter;
-use super::tags::tags;
-use crate::model::dungeon::{FurnitureGroup, column_name};
+use super::sidebar::{self, COLUMN_WIDTH, LINE_HEIGHT};
+use super::tags::place_tags;
+use crate::model::dungeon::column_name;
 use crate::output::typeset::Face;
-use crate::util::geometry::{Point, point};
-use crate::util::grouping::grouped;
+use crate::util::geometry::{Point, Rect, point};
 use crate::view::{RoomView, View};
 
-/// In squares.
+// These three are in squares.
+/// The space left round the room for its rock, its exits and the labels of its grid.
 const SURROUND: f32 = 2.0;
-const TAG: f32 = 0.5;
-const GRID_LABEL: f32 = 0.36;
-/// A square is small on a page, so its tags and labels are so many times larger.
-const LETTERING_IN_PRINT: f32 = 1.3;
-/// The sheet's unit, in squares.
-const UNIT: f32 = 0.5;
-const MOST_LISTED: usize = 40;
-/// In the sheet's units.
-const HEADER: f32 = 3.2;
-/// A list of up to so many lines stretches the sheet rather than start a second column.
-const LINES_IN_ONE_COLUMN: usize = 20;
+const TAG_DIAMETER: f32 = 0.5;
+const GRID_LABEL_SIZE: f32 = 0.36;
 
-/// With its name and a list of what is in it.
+/// A vignette is shown small, so its tags and labels are this many times larger.
+const VIGNETTE_LETTERING_ZOOM: f32 = 1.3;
+/// A list of up to this many lines makes the picture taller instead of starting a second column.
+const MAX_LINES_TO_STRETCH_FOR: usize = 20;
+
+/// The size of the frame's unit. All the constants after this one are in that unit.
+const SQUARES_PER_UNIT: f32 = 0.5;
+const HEADER_HEIGHT: f32 = 3.2;
+/// The space under the list of contents, for the scale bar.
+const FOOTER_HEIGHT: f32 = 2.5;
+/// A little more is allowed for the footer, so that rounding cannot cost the list its last line.
+const PADDED_FOOTER_HEIGHT: f32 = 2.6;
+const NUMBER_CENTRE: Point = point(2.5, 2.2);
+const NUMBER_DIAMETER: f32 = 1.9;
+const TITLE_START: Point = point(3.9, 2.2);
+const TITLE_FONT: FrameFont = FrameFont::new(Face::Bold, 1.8);
+/// The width that the title cannot use, on its left and right together.
+const TITLE_MARGINS: f32 = 5.5;
+/// The offset to the picture's bottom right corner from the middle of the scale bar's top.
+const SCALE_BAR_INSET: Point = point(1.3 + COLUMN_WIDTH / 2.0, 2.6);
+const SCALE_BAR_MAX_WIDTH: f32 = 4.0;
+
+/// Draws a room in a frame, with its number, its name and a list of what is in it.
 pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
-    let plan = (room.bounds().size().vector() + 2.0 * SURROUND) / UNIT;
-    let entries = entries(room);
-    let lines = entries
-        .iter()
-        .map(Entry::lines)
-        .sum::<usize>()
-        .min(LINES_IN_ONE_COLUMN);
-    let body = plan.y.max(LINE_HEIGHT * lines as f32 + 2.6);
-    let columns = frame::columns(&entries, ((body - 2.5) / LINE_HEIGHT) as usize);
-    let extent = point(
-        2.0 + plan.x + COLUMN_WIDTH * columns.len() as f32,
-        HEADER + body + 1.0,
+    // The picture is laid out in the frame's units. Its body is all that is under the header.
+    let plan_size = vignette_size(room) / SQUARES_PER_UNIT;
+    let entries = legend::room_entries(room);
+    let lines = sidebar::count_lines(&entries).min(MAX_LINES_TO_STRETCH_FOR);
+    let body_height = plan_size
+        .y
+        .max(LINE_HEIGHT * lines as f32 + PADDED_FOOTER_HEIGHT);
+    let lines_per_column = ((body_height - FOOTER_HEIGHT) / LINE_HEIGHT) as usize;
+    let columns = sidebar::split_into_columns(&entries, lines_per_column);
+    let size = point(
+        2.0 * BORDER + plan_size.x + COLUMN_WIDTH * columns.len() as f32,
+        HEADER_HEIGHT + body_height + BORDER,
     );
+    let plan_corner = point(BORDER, HEADER_HEIGHT + (body_height - plan_size.y) / 2.0);
 
-    let scale = budget.scale_for(extent * UNIT);
-    let corner = point(1.0, HEADER + (body - plan.y) / 2.0) * UNIT + SURROUND;
-    let mut drawing = draw(view, room, scale, [extent * UNIT, corner], 1.0);
-    let mut sheet = MapFrame {
+    let layout = RoomPictureLayout {
+        canvas_size: size * SQUARES_PER_UNIT,
+        room_corner: plan_corner * SQUARES_PER_UNIT + SURROUND,
+        lettering_zoom: 1.0,
+    };
+    let mut drawing = draw_labelled_room(view, room, &layout, budget);
+
+    let mut frame = MapFrame {
         canvas: &mut drawing.canvas,
         art: &view.art,
-        unit: UNIT * scale as f32,
+        pixels_per_unit: SQUARES_PER_UNIT * drawing.scale as f32,
     };
-    sheet.frame();
-    sheet.icon(&Icon::Number(room.number), point(2.5, 2.2), 1.9);
-    sheet.left_aligned(&room.name, Face::Bold, 1.8, point(3.9, 2.2), extent.x - 5.5);
+    frame.draw_border();
+    frame.draw_icon(
+        &Icon::RoomNumber(room.number),
+        NUMBER_CENTRE,
+        NUMBER_DIAMETER,
+    );
+    frame.write_left_aligned(&room.name, TITLE_FONT, TITLE_START, size.x - TITLE_MARGINS);
     for (index, column) in columns.iter().enumerate() {
-        sheet.column(
-            column,
-            point(1.0 + plan.x + COLUMN_WIDTH * index as f32, HEADER),
-        );
+        let left = BORDER + plan_size.x + COLUMN_WIDTH * index as f32;
+        frame.draw_sidebar_column(column, point(left, HEADER_HEIGHT));
     }
-    sheet.scale_bar(extent - point(1.3 + COLUMN_WIDTH / 2.0, 2.6), scale, 4.0);
+    frame.draw_scale_bar(size - SCALE_BAR_INSET, drawing.scale, SCALE_BAR_MAX_WIDTH);
     drawing
 }
 
-/// Just the room, for a page that names and lists it in text.
+/// Draws a room with its grid labels and furniture tags but no frame, for a page or a message that
+/// names the room and lists its contents in text.
 pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
-    let extent = vignette_size(room);
-    draw(
-        view,
-        room,
-        budget.scale_for(extent),
-        [extent, Point::splat(SURROUND)],
-        LETTERING_IN_PRINT,
-    )
+    let layout = RoomPictureLayout {
+        canvas_size: vignette_size(room),
+        room_corner: Point::splat(SURROUND),
+        lettering_zoom: VIGNETTE_LETTERING_ZOOM,
+    };
+    draw_labelled_room(view, room, &layout, budget)
 }
 
-/// In squares.
+/// Returns the width and height, in squares, of the picture that [`vignette`] draws of a room.
 pub fn vignette_size(room: &RoomView) -> Point {
     room.bounds().size().vector() + 2.0 * SURROUND
 }
 
-/// `extent` is the whole canvas and `corner` the room's top left on it, both in squares.
-fn draw(
+/// Where a room goes on its picture, and how large its lettering is.
+struct RoomPictureLayout {
+    /// The size of the whole picture, in squares.
+    canvas_size: Point,
+    /// The position of the room's top left corner on the picture, in squares.
+    room_corner: Point,
+    /// How many times their usual size the grid labels and furniture tags are.
+    lettering_zoom: f32,
+}
+
+/// Draws a room with its markers, grid labels and furniture tags on a new canvas.
+fn draw_labelled_room(
     view: &View,
     room: &RoomView,
-    scale: i32,
-    [extent, corner]: [Point; 2],
-    lettering: f32,
+    layout: &RoomPictureLayout,
+    budget: Budget,
 ) -> Drawing {
-    let (bounds, pixels) = (room.bounds(), scale as f32);
-    let mut painter = Painter::new(view, extent * pixels, scale, bounds.at(), corner * pixels);
-    let floor = room.alone();
-    painter.paint(&floor);
-    painter.mark_floor(&floor);
+    let scale = budget.scale_for(layout.canvas_size);
+    let canvas_size = layout.canvas_size * scale as f32;
+    let room_corner = layout.room_corner * scale as f32;
+    let mut painter = Painter::new(view, canvas_size, scale, room.bounds().at(), room_corner);
 
-    let margin = GRID_LABEL * lettering - SURROUND;
-    let columns = (0..bounds.w).map(|x| (column_name(x as usize), point(x as f32 + 0.5, margin)));
-    let rows = (0..bounds.h).map(|y| ((y + 1).to_string(), point(margin, y as f32 + 0.5)));
-    for (name, offset) in columns.chain(rows) {
-        let at = painter.place(bounds.at().corner() + offset);
-        Label::new(&name, Face::Bold, GRID_LABEL * lettering * pixels)
-            .draw_centred(&mut painter.canvas, at);
-    }
-    for (tag, at) in tags(&view.art, room) {
-        let at = painter.place(at);
-        MapFrame {
-            canvas: &mut painter.canvas,
-            art: &view.art,
-            unit: 1.0,
-        }
-        .icon(&Icon::Tag(tag), at, TAG * lettering * pixels);
-    }
+    let floor = room.alone();
+    painter.paint_floor(&floor);
+    painter.draw_markers(&floor);
+    label_grid(
+        &mut painter,
+        room.bounds(),
+        GRID_LABEL_SIZE * layout.lettering_zoom,
+    );
+    tag_furniture(&mut painter, room, TAG_DIAMETER * layout.lettering_zoom);
     painter.finish()
 }
 
-fn entries(room: &RoomView) -> Vec<Entry> {
-    let furniture = FurnitureGroup::all(&room.furniture)
-        .into_iter()
-        .map(|group| (Icon::Tag(group.tag.clone()), group.name().to_owned()));
-    let creatures = grouped(&room.creatures, |creature| {
-        (&creature.label, creature.token)
-    })
-    .into_iter()
-    .map(|same| {
-        (
-            Icon::Creature(same[0].token, same[0].label.clone()),
-            same[0].name.clone(),
-        )
-    });
-    let traps = grouped(&room.traps, |trap| &trap.name)
-        .into_iter()
-        .map(|same| (Icon::Marker("trap"), same[0].name.clone()));
-    let oddity = room
-        .oddity
-        .map(|_| (Icon::Marker("oddity"), "Oddity".to_owned()));
-    let objective = room
-        .objective
-        .map(|_| (Icon::Marker("objective"), "Objective".to_owned()));
-    let items = furniture
-        .chain(creatures)
-        .chain(traps)
-        .chain(oddity)
-        .chain(objective)
-        .take(MOST_LISTED);
-    [Entry::Heading("In this room")]
-        .into_iter()
-        .chain(items.map(|(icon, name)| Entry::Item(icon, name)))
-        .collect()
+/// Writes a letter above each column of `bounds` and a number to the left of each row, so that
+/// people can name a square as "E4". `font_size` is in squares.
+fn label_grid(painter: &mut Painter, bounds: Rect, font_size: f32) {
+    // This offset is negative: it puts the labels at the outer edge of the room's surround.
+    let outside = font_size - SURROUND;
+    let corner = bounds.at().corner();
+    for x in 0..bounds.w {
+        let at = corner + point(x as f32 + 0.5, outside);
+        write_grid_label(painter, &column_name(x as usize), at, font_size);
+    }
+    for y in 0..bounds.h {
+        let at = corner + point(outside, y as f32 + 0.5);
+        write_grid_label(painter, &(y + 1).to_string(), at, font_size);
+    }
+}
+
+/// Writes the name of a row or column centred on `at`. The position and size are in squares.
+fn write_grid_label(painter: &mut Painter, name: &str, at: Point, font_size: f32) {
+    let centre = painter.to_canvas(at);
+    let label = Label::new(name, Face::Bold, font_size * painter.scale as f32);
+    label.draw_centred(&mut painter.canvas, centre);
+}
+
+/// Draws a lettered disc, `diameter` squares across, beside one piece of each kind of furniture in
+/// a room. The room's key lists the furniture under the same letters.
+fn tag_furniture(painter: &mut Painter, room: &RoomView, diameter: f32) {
+    let art = &painter.view.art;
+    let diameter_in_pixels = diameter * painter.scale as f32;
+    for tag in place_tags(art, room) {
+        let centre = painter.to_canvas(tag.at);
+        // The frame draws the same disc as in the list of contents. Here its unit is one pixel.
+        let mut frame = MapFrame {
+            canvas: &mut painter.canvas,
+            art,
+            pixels_per_unit: 1.0,
+        };
+        frame.draw_icon(&Icon::FurnitureTag(tag.letters), centre, diameter_in_pixels);
+    }
 }

@@ -1,52 +1,66 @@
-//! A finished picture, before it is given colours.
+//! Holds a finished picture, and writes it as a PNG.
+//!
+//! The canvas's bytes are already indices into a palette, so they go into an indexed PNG unchanged.
+//! The style decides only which palette is written beside them.
 
 use super::canvas::Canvas;
-use super::palette::{self, Style};
+use super::palette::{self, OPACITY, Style};
 use crate::content::Look;
 
-/// Deflate's levels. The quick one takes a third less time, and makes a file a third larger.
-const QUICK: u8 = 1;
-const COMPACT: u8 = 2;
-/// From this scale up, a picture is for print or a tabletop, where its size matters more than the wait.
+/// This level of deflate takes a third less time than the next, and makes a file a third larger.
+const QUICK_DEFLATE_LEVEL: u8 = 1;
+const COMPACT_DEFLATE_LEVEL: u8 = 2;
+/// From this scale up, a picture is for print or a tabletop, where size matters more than the wait.
 const LEAST_COMPACT_SCALE: i32 = 70;
 
+/// A finished picture that has not yet been given colours.
 pub struct Drawing {
     pub(super) canvas: Canvas,
     pub(super) look: Look,
-    /// Its paper is transparent.
-    pub(super) is_clear: bool,
-    /// Pixels to a square.
+    /// Whether blank paper is transparent, so that the picture can be laid over another.
+    pub(super) is_transparent: bool,
+    /// The number of pixels along one side of a square.
     pub scale: i32,
 }
 
 impl Drawing {
+    /// Returns the width and height in pixels.
     pub fn size(&self) -> [u32; 2] {
         [self.canvas.width(), self.canvas.height()]
     }
 
-    /// The pixels are written as they are, as indices into the style's palette.
+    /// Returns the picture as an indexed PNG file in the colours of `style`.
     pub fn png(&self, style: Style) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.canvas.pixels().len() / 6);
-        let mut encoder = png::Encoder::new(&mut bytes, self.canvas.width(), self.canvas.height());
+        const USUAL_PIXELS_PER_BYTE: usize = 6;
+        let pixels = self.canvas.pixels();
+        let mut file = Vec::with_capacity(pixels.len() / USUAL_PIXELS_PER_BYTE);
+        let mut encoder = png::Encoder::new(&mut file, self.canvas.width(), self.canvas.height());
         encoder.set_color(png::ColorType::Indexed);
-        let mut colours = palette::palette(&self.look, style);
-        if self.is_clear {
-            // Paper comes first. What is drawn on it becomes pure ink, as opaque as it was dark.
-            colours[..3 * palette::OPACITY.len()].fill(0);
-            encoder.set_trns(palette::OPACITY.to_vec());
+
+        let mut colours = palette::rgb_palette(&self.look, style);
+        if self.is_transparent {
+            // The palette starts with paper under each amount of ink, at three bytes a colour.
+            // Those colours become black, and as opaque as they were dark.
+            colours[..3 * OPACITY.len()].fill(0);
+            encoder.set_trns(OPACITY.to_vec());
         }
         encoder.set_palette(colours);
         encoder.set_filter(png::Filter::NoFilter);
-        let level = if self.scale < LEAST_COMPACT_SCALE {
-            QUICK
-        } else {
-            COMPACT
-        };
-        encoder.set_deflate_compression(png::DeflateCompression::Level(level));
-        let written = encoder
+        encoder.set_deflate_compression(png::DeflateCompression::Level(self.deflate_level()));
+
+        encoder
             .write_header()
-            .and_then(|mut writer| writer.write_image_data(self.canvas.pixels()));
-        written.expect("a canvas is a valid image, and memory can be written to");
-        bytes
+            .and_then(|mut writer| writer.write_image_data(pixels))
+            .expect("a canvas is a valid image, and memory can be written to");
+        file
+    }
+
+    /// Returns how hard to compress the PNG: quickly for a screen, and harder at large scales.
+    fn deflate_level(&self) -> u8 {
+        if self.scale < LEAST_COMPACT_SCALE {
+            QUICK_DEFLATE_LEVEL
+        } else {
+            COMPACT_DEFLATE_LEVEL
+        }
     }
 }

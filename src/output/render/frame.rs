@@ -1,203 +1,196 @@
-//! The paper round a picture: its frame, and the column of names and symbols beside it.
+//! Draws on the paper round a map: its border, titles, icons, compass and scale bar.
+//!
+//! Positions and sizes here are in the frame's own unit, which each kind of picture sets to between
+//! half a square and two squares. That keeps the lettering in proportion to the whole picture,
+//! however many squares it shows.
 
 use glam::IVec2;
 
 use super::canvas::Canvas;
 use super::lettering::Label;
 use super::pose::SpritePose;
-use super::{markers, sprites};
+use super::{room_numbers, sprites};
 use crate::content::{Art, FULL_INK, Material};
 use crate::model::dungeon::RoomNumber;
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::output::typeset::Face;
-use crate::util::geometry::{Point, point};
+use crate::util::geometry::Point;
 use crate::view::Token;
 
-/// In the sheet's own units, which are about a square each.
-pub const COLUMN_WIDTH: f32 = 8.6;
-pub const LINE_HEIGHT: f32 = 1.2;
-/// The inset and the thickness of each.
-const FRAME_LINES: [(f32, f32); 2] = [(0.35, 0.11), (0.6, 0.045)];
+/// The width that is kept free for the border along each edge of a picture, in the frame's units.
+pub const BORDER: f32 = 1.0;
 
+/// A small symbol that stands for something on a map.
 #[derive(Clone, PartialEq)]
 pub enum Icon {
-    Number(RoomNumber),
+    RoomNumber(RoomNumber),
+    /// The sprite of this name in `markers.toml`.
     Marker(&'static str),
-    Tag(String),
+    /// A white disc with the letters of one kind of furniture.
+    FurnitureTag(String),
+    /// A creature's disc, with its label.
     Creature(Token, String),
 }
 
-pub enum Entry {
-    /// It takes two lines.
-    Heading(&'static str),
-    Item(Icon, String),
+/// A typeface and its size in the frame's units.
+#[derive(Clone, Copy)]
+pub struct FrameFont {
+    face: Face,
+    size: f32,
 }
 
-impl Entry {
-    pub fn lines(&self) -> usize {
-        if matches!(self, Self::Heading(_)) {
-            2
-        } else {
-            1
-        }
+impl FrameFont {
+    pub const fn new(face: Face, size: f32) -> Self {
+        Self { face, size }
     }
 }
 
-/// Breaks entries into columns of at most `lines` lines, with no heading left at the foot of one.
-pub fn columns(entries: &[Entry], lines: usize) -> Vec<&[Entry]> {
-    let (mut columns, mut start, mut used) = (Vec::new(), 0, 0);
-    for (index, entry) in entries.iter().enumerate() {
-        if used > 0 && used + 2 * entry.lines() - 1 > lines {
-            columns.push(&entries[start..index]);
-            (start, used) = (index, 0);
-        }
-        used += entry.lines();
-    }
-    columns.extend((start < entries.len()).then(|| &entries[start..]));
-    columns
-}
-
+/// Draws on a canvas in the frame's units, measured from the canvas's top left corner.
 pub struct MapFrame<'a> {
     pub canvas: &'a mut Canvas,
     pub art: &'a Art,
-    /// Pixels to a unit.
-    pub unit: f32,
+    pub pixels_per_unit: f32,
 }
 
 impl MapFrame<'_> {
-    fn place(&self, at: Point) -> Point {
-        (at * self.unit).round()
+    /// Converts a position in the frame's units to the nearest whole pixel.
+    fn to_canvas(&self, at: Point) -> Point {
+        (at * self.pixels_per_unit).round()
     }
 
-    fn mark(&mut self, name: &str, at: Point, size: f32) {
-        let per_square = size * self.unit / self.art.markers[name].size.x;
-        let at = self.place(at).as_ivec2();
-        self.canvas.stamp(
-            &sprites::marker(self.art, name, SpritePose::upright(per_square as i32)),
-            at,
-        );
+    /// Draws the marker sprite called `name`, centred on `at` and `width` units wide.
+    pub fn draw_marker(&mut self, name: &str, at: Point, width: f32) {
+        let scale = width * self.pixels_per_unit / self.art.markers[name].size.x;
+        let stamp = sprites::marker_stamp(self.art, name, SpritePose::upright(scale as i32));
+        let centre = self.to_canvas(at).as_ivec2();
+        self.canvas.stamp(&stamp, centre);
     }
 
-    /// A line centred on a point, made to fit a width.
-    pub fn centred(&mut self, text: &str, face: Face, size: f32, at: Point, width: f32) {
-        let at = self.place(at);
-        Label::new(text, face, size * self.unit)
-            .within(width * self.unit)
-            .draw_centred(self.canvas, at);
+    /// Writes one line of text centred on `at`, shrunk or cut short to fit in `max_width`.
+    pub fn write_centred(&mut self, text: &str, font: FrameFont, at: Point, max_width: f32) {
+        let centre = self.to_canvas(at);
+        self.fitted_label(text, font, max_width)
+            .draw_centred(self.canvas, centre);
     }
 
-    pub fn left_aligned(&mut self, text: &str, face: Face, size: f32, at: Point, width: f32) {
-        let at = self.place(at);
-        Label::new(text, face, size * self.unit)
-            .within(width * self.unit)
-            .draw(self.canvas, at);
+    /// Writes one line of text that starts at `at`, shrunk or cut short to fit in `max_width`.
+    pub fn write_left_aligned(&mut self, text: &str, font: FrameFont, at: Point, max_width: f32) {
+        let start = self.to_canvas(at);
+        self.fitted_label(text, font, max_width)
+            .draw(self.canvas, start);
     }
 
-    pub fn frame(&mut self) {
-        let extent = IVec2::new(self.canvas.width() as i32, self.canvas.height() as i32);
+    /// Returns a line of text, ready to draw, that is no more than `max_width` units wide.
+    fn fitted_label(&self, text: &str, font: FrameFont, max_width: f32) -> Label {
+        let label = Label::new(text, font.face, font.size * self.pixels_per_unit);
+        label.within(max_width * self.pixels_per_unit)
+    }
+
+    /// Draws a double border round the whole canvas: a thick line with a thin one inside it.
+    pub fn draw_border(&mut self) {
+        const OUTER_INSET: f32 = 0.35;
+        const OUTER_THICKNESS: f32 = 0.11;
+        const INNER_INSET: f32 = 0.6;
+        const INNER_THICKNESS: f32 = 0.045;
+        self.draw_border_line(OUTER_INSET, OUTER_THICKNESS);
+        self.draw_border_line(INNER_INSET, INNER_THICKNESS);
+    }
+
+    /// Draws the outline of a rectangle that is `inset` units inside each edge of the canvas.
+    fn draw_border_line(&mut self, inset: f32, thickness: f32) {
+        let canvas_size = IVec2::new(self.canvas.width() as i32, self.canvas.height() as i32);
+        let top_left = IVec2::splat((inset * self.pixels_per_unit) as i32);
+        let size = canvas_size - 2 * top_left;
+        let bottom_right = top_left + size;
+        let thickness = (thickness * self.pixels_per_unit).ceil() as i32;
+        let vertical_bar = size.with_x(thickness);
+        let horizontal_bar = size.with_y(thickness);
+
         let ink = Material::Paper.inked(FULL_INK);
-        for (inset, thickness) in FRAME_LINES {
-            let corner = IVec2::splat((inset * self.unit) as i32);
-            let (outer, thickness) = (extent - 2 * corner, (thickness * self.unit).ceil() as i32);
-            for line in [outer.with_x(thickness), outer.with_y(thickness)] {
-                self.canvas.fill_rect(corner, line, ink);
-                self.canvas.fill_rect(corner + outer - line, line, ink);
-            }
+        for bar in [vertical_bar, horizontal_bar] {
+            self.canvas.fill_rect(top_left, bar, ink);
+            self.canvas.fill_rect(bottom_right - bar, bar, ink);
         }
     }
 
-    pub fn icon(&mut self, icon: &Icon, at: Point, size: f32) {
-        let middle = self.place(at);
+    /// Draws an icon centred on `at` and `width` units wide.
+    pub fn draw_icon(&mut self, icon: &Icon, at: Point, width: f32) {
         match icon {
-            Icon::Number(number) => {
-                markers::badge(self.canvas, self.art, *number, middle, size * self.unit)
+            Icon::RoomNumber(number) => {
+                let centre = self.to_canvas(at);
+                let diameter = width * self.pixels_per_unit;
+                room_numbers::draw_badge(self.canvas, self.art, *number, centre, diameter);
             }
-            Icon::Marker(name) => self.mark(name, at, size),
-            Icon::Tag(letters) => {
-                self.mark("tag", at, size);
-                // Small letters sit lower than the capitals that a label is centred by.
-                self.centred(
-                    letters,
-                    Face::Bold,
-                    0.7 * size,
-                    at - 0.05 * size * Point::Y,
-                    0.8 * size,
-                );
-            }
-            Icon::Creature(token, letter) => {
-                self.mark(token.into(), at, size);
-                Label::new(letter, Face::Bold, 0.65 * size * self.unit)
-                    .white()
-                    .draw_centred(self.canvas, middle);
-            }
+            Icon::Marker(name) => self.draw_marker(name, at, width),
+            Icon::FurnitureTag(letters) => self.draw_furniture_tag(letters, at, width),
+            Icon::Creature(token, label) => self.draw_creature_icon(*token, label, at, width),
         }
     }
 
-    pub fn column(&mut self, entries: &[Entry], Point { x: left, mut y }: Point) {
-        let middle = left + COLUMN_WIDTH / 2.0 - 0.3;
-        for entry in entries {
-            match entry {
-                Entry::Heading(title) => {
-                    self.centred(
-                        title,
-                        Face::Bold,
-                        1.0,
-                        point(middle, y + 0.95),
-                        COLUMN_WIDTH,
-                    );
-                    self.mark("rule", point(middle, y + 1.9), 7.0);
-                }
-                Entry::Item(icon, name) => {
-                    let y = y + LINE_HEIGHT / 2.0;
-                    self.icon(icon, point(left + 0.7, y), 1.05);
-                    self.left_aligned(
-                        name,
-                        Face::Regular,
-                        0.82,
-                        point(left + 1.55, y),
-                        COLUMN_WIDTH - 1.9,
-                    );
-                }
-            }
-            y += entry.lines() as f32 * LINE_HEIGHT;
-        }
+    /// Draws a white disc centred on `at`, with the small letters that stand for some furniture.
+    fn draw_furniture_tag(&mut self, letters: &str, at: Point, diameter: f32) {
+        // These are shares of the diameter.
+        const FONT_SIZE: f32 = 0.7;
+        const MAX_TEXT_WIDTH: f32 = 0.8;
+        /// Text is centred by its capitals, so small letters must be raised to look centred.
+        const RAISE: f32 = 0.05;
+
+        self.draw_marker("tag", at, diameter);
+        let font = FrameFont::new(Face::Bold, FONT_SIZE * diameter);
+        let text_centre = at - RAISE * diameter * Point::Y;
+        self.write_centred(letters, font, text_centre, MAX_TEXT_WIDTH * diameter);
     }
 
-    pub fn compass(&mut self, at: Point, size: f32) {
-        self.mark("compass", at, size);
-        self.centred(
-            "N",
-            Face::Bold,
-            0.7,
-            at - (size / 2.0 + 0.35) * Point::Y,
-            1.0,
-        );
+    /// Draws a creature's disc centred on `at`, with its label in white.
+    fn draw_creature_icon(&mut self, token: Token, label: &str, at: Point, diameter: f32) {
+        const FONT_SHARE_OF_DIAMETER: f32 = 0.65;
+
+        self.draw_marker(token.into(), at, diameter);
+        let font_size = FONT_SHARE_OF_DIAMETER * diameter * self.pixels_per_unit;
+        let centre = self.to_canvas(at);
+        Label::new(label, Face::Bold, font_size)
+            .white()
+            .draw_centred(self.canvas, centre);
     }
 
-    /// A bar of whole squares, each `scale` pixels long, over a line of explanation.
-    pub fn scale_bar(&mut self, at: Point, scale: i32, width: f32) {
-        let squares = (width * self.unit / scale as f32) as i32;
-        let corner = self.place(at).as_ivec2() - IVec2::X * (squares * scale / 2);
-        let block = IVec2::new(scale, (0.2 * self.unit) as i32);
-        let edge = (0.04 * self.unit).ceil() as i32;
-        self.canvas.fill_rect(
-            corner - edge,
-            block.with_x(squares * scale) + 2 * edge,
-            Material::White.inked(FULL_INK),
-        );
-        for nth in (1..squares).step_by(2) {
-            self.canvas.fill_rect(
-                corner + IVec2::X * nth * scale,
-                block,
-                Material::White.inked(0),
-            );
+    /// Draws a compass rose centred on `at`, with an "N" above it.
+    pub fn draw_compass(&mut self, at: Point, diameter: f32) {
+        const FONT: FrameFont = FrameFont::new(Face::Bold, 0.7);
+        const LETTER_GAP: f32 = 0.35;
+        const MAX_LETTER_WIDTH: f32 = 1.0;
+
+        self.draw_marker("compass", at, diameter);
+        let letter_centre = at - (diameter / 2.0 + LETTER_GAP) * Point::Y;
+        self.write_centred("N", FONT, letter_centre, MAX_LETTER_WIDTH);
+    }
+
+    /// Draws a bar of black and white blocks, each one square (`scale` pixels) long, over a caption
+    /// that gives a square's size in feet. The bar has as many blocks as fit in `max_width` units.
+    pub fn draw_scale_bar(&mut self, top_centre: Point, scale: i32, max_width: f32) {
+        const BAR_HEIGHT: f32 = 0.2;
+        const OUTLINE_WIDTH: f32 = 0.04;
+        const CAPTION_FONT: FrameFont = FrameFont::new(Face::Italic, 0.62);
+        const CAPTION_DROP: f32 = 0.85;
+        const MAX_CAPTION_WIDTH: f32 = super::sidebar::COLUMN_WIDTH;
+
+        let block_count = (max_width * self.pixels_per_unit / scale as f32) as i32;
+        let block_size = IVec2::new(scale, (BAR_HEIGHT * self.pixels_per_unit) as i32);
+        let bar_size = block_size.with_x(block_count * scale);
+        let top_left = self.to_canvas(top_centre).as_ivec2() - IVec2::X * (bar_size.x / 2);
+        let outline = (OUTLINE_WIDTH * self.pixels_per_unit).ceil() as i32;
+
+        // The whole bar and its outline are filled with black, and then every other block in white.
+        let black = Material::White.inked(FULL_INK);
+        let white = Material::White.inked(0);
+        self.canvas
+            .fill_rect(top_left - outline, bar_size + 2 * outline, black);
+        for block in (1..block_count).step_by(2) {
+            self.canvas
+                .fill_rect(top_left + IVec2::X * block * scale, block_size, white);
         }
-        self.centred(
-            &format!("One square is {FEET_PER_SQUARE} feet"),
-            Face::Italic,
-            0.62,
-            at + 0.85 * Point::Y,
-            COLUMN_WIDTH,
-        );
+
+        let caption = format!("One square is {FEET_PER_SQUARE} feet");
+        let caption_centre = top_centre + CAPTION_DROP * Point::Y;
+        self.write_centred(&caption, CAPTION_FONT, caption_centre, MAX_CAPTION_WIDTH);
     }
 }

@@ -1,197 +1,126 @@
-//! What is written over a painted floor: traps, creatures, secret doors and room numbers.
+//! Draws the symbols that lie over a painted floor: secret doors, traps, creatures and the like.
+//!
+//! These are notes for the reader and not things that a character would see, so they are drawn
+//! apart from the floor itself. A battle map leaves them out, and its overlay has them alone.
 
-use super::canvas::Canvas;
-use super::cover::{Cover, cover};
 use super::lettering::Label;
 use super::painter::Painter;
-use super::pose::SpritePose;
-use super::sprites;
-use crate::content::Art;
-use crate::model::dungeon::{DoorKind, Leads, Mount, RoomNumber};
+use crate::model::dungeon::{DoorKind, Leads, Mount, Stairs};
 use crate::output::typeset::Face;
-use crate::util::geometry::{Direction, Grid, Point, Rect, Square, point, size};
+use crate::util::geometry::{Direction, Point, point};
 use crate::view::{CreatureView, FloorView, RoomView, Token, TrapView};
 
-/// The size of a badge's type for one, two and three digits, as a share of its diameter.
-const DIGIT_SIZES: [f32; 3] = [0.84, 0.74, 0.52];
-const LETTER_SIZES: [f32; 3] = [0.68, 0.52, 0.4];
-const ACTING_RIM: f32 = 0.3;
-/// The mark of a room's progress, as a share of its badge.
-const PROGRESS_SIZE: f32 = 0.8;
-/// A disc this much wider than its block covers only the margins of the squares beside it.
-const BADGE_OVERHANG: f32 = 0.15;
-/// A number would go so many half squares further from the middle to keep off a square of rug.
-const RUG_COST: i32 = 12;
+// Widths and offsets are in squares.
+const SECRET_DOOR_WIDTH: f32 = 1.0;
+const FLOOR_TRAP_WIDTH: f32 = 0.95;
+const WALL_TRAP_WIDTH: f32 = 0.85;
+/// How far a wall trap's marker is moved from the middle of its square toward the room.
+const WALL_TRAP_SHIFT: f32 = 0.4;
+const OBJECT_TRAP_WIDTH: f32 = 0.7;
+/// The offset from the middle of the trapped object's square, which leaves the object in sight.
+const OBJECT_TRAP_OFFSET: Point = point(0.25, -0.2);
+const ODDITY_WIDTH: f32 = 0.8;
+const OBJECTIVE_WIDTH: f32 = 1.1;
+// These two lead from the top left corner of a square to near its top right corner.
+const ODDITY_OFFSET: Point = point(0.9, 0.1);
+const OBJECTIVE_OFFSET: Point = point(0.95, 0.05);
+/// How far the arrow at a flight of stairs is moved outward from the squares just past its end.
+const ARROW_SHIFT: f32 = 0.25;
 
-/// A room's number, white on black, `diameter` pixels across.
-pub fn badge(canvas: &mut Canvas, art: &Art, number: RoomNumber, at: Point, diameter: f32) {
-    canvas.stamp(
-        &sprites::marker(art, "badge", SpritePose::upright(diameter as i32)),
-        at.round().as_ivec2(),
-    );
-    let digits = number.to_string();
-    let size = diameter * DIGIT_SIZES[digits.len().min(DIGIT_SIZES.len()) - 1];
-    Label::new(&digits, Face::Bold, size)
-        .white()
-        .draw_centred(canvas, at.round());
-}
+/// A creature's disc falls short of its space by this much for each square after the first.
+const LARGE_TOKEN_INSET: f32 = 0.12;
+const LEADER_EXTRA_WIDTH: f32 = 0.15;
+/// The gold disc behind the creature whose turn it is has this much more width than its own.
+const ACTING_RING_EXTRA_WIDTH: f32 = 0.3;
+/// The font size for a label of one, two, and three or more letters, as a share of its disc.
+const TOKEN_FONT_SIZES: [f32; 3] = [0.68, 0.52, 0.4];
 
 impl Painter<'_> {
-    pub fn mark_floor(&mut self, floor: &FloorView) {
+    /// Draws the symbols for a floor's secret doors, traps, oddities, creatures and objective, and
+    /// the arrows at its stairs.
+    pub fn draw_markers(&mut self, floor: &FloorView) {
         for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
-            self.mark("secret", door.at.centre(), 1.0);
+            self.draw_marker("secret", door.at.centre(), SECRET_DOOR_WIDTH);
         }
         for trap in floor.passages.iter().flat_map(|passage| &passage.traps) {
-            self.mark("trap", trap.at.centre(), 0.95);
+            self.draw_marker("trap", trap.at.centre(), FLOOR_TRAP_WIDTH);
         }
         for room in &floor.rooms {
-            for trap in &room.traps {
-                self.mark_trap(trap, room);
-            }
-            if let Some(at) = room.oddity {
-                self.mark("oddity", at.corner() + point(0.9, 0.1), 0.8);
-            }
-            for creature in &room.creatures {
-                self.mark_creature(creature);
-            }
-            if let Some(at) = room.objective {
-                self.mark("objective", at.corner() + point(0.95, 0.05), 1.1);
-            }
-            for stairs in &room.stairs {
-                if let Some(toward) = stairs.toward {
-                    let outside = stairs.rect().beyond(toward).centre() + toward.vector() / 4.0;
-                    self.mark_facing(
-                        "way-in",
-                        outside,
-                        if stairs.leads == Leads::Down {
-                            toward
-                        } else {
-                            toward.opposite()
-                        },
-                    );
-                }
-            }
+            self.draw_room_markers(room);
         }
     }
 
-    fn mark_creature(&mut self, creature: &CreatureView) {
-        let (at, side) = (creature.space.centre(), creature.space.w as f32);
-        let side = side - 0.12 * (side - 1.0)
-            + if creature.token == Token::Leader {
-                0.15
-            } else {
-                0.0
-            };
-        if creature.is_acting {
-            self.mark("acting", at, side + ACTING_RIM);
+    /// Draws the symbols for what is in one room, each kind over those before it.
+    fn draw_room_markers(&mut self, room: &RoomView) {
+        for trap in &room.traps {
+            self.draw_trap_marker(trap, room);
         }
-        self.mark(creature.token.into(), at, side);
-        let at = self.place(at);
-        Label::new(
-            &creature.label,
-            Face::Bold,
-            LETTER_SIZES[(creature.label.chars().count() - 1).min(2)] * side * self.scale as f32,
-        )
-        .white()
-        .draw_centred(&mut self.canvas, at);
+        if let Some(at) = room.oddity {
+            self.draw_marker("oddity", at.corner() + ODDITY_OFFSET, ODDITY_WIDTH);
+        }
+        for creature in &room.creatures {
+            self.draw_creature_token(creature);
+        }
+        if let Some(at) = room.objective {
+            self.draw_marker("objective", at.corner() + OBJECTIVE_OFFSET, OBJECTIVE_WIDTH);
+        }
+        for stairs in &room.stairs {
+            self.draw_stairs_arrow(stairs);
+        }
     }
 
-    fn mark_trap(&mut self, trap: &TrapView, room: &RoomView) {
-        let at = trap.at.centre();
-        let inward = Direction::ALL
+    /// Draws a trap's symbol. That of a trap in a wall is moved toward the room, and that of a trap
+    /// on an object is small and off centre, so that the object still shows.
+    fn draw_trap_marker(&mut self, trap: &TrapView, room: &RoomView) {
+        let centre = trap.at.centre();
+        let toward_room = Direction::ALL
             .into_iter()
             .find(|&side| room.squares.contains(&trap.at.step(side)));
-        match (trap.mount, inward) {
-            (Mount::Wall, Some(inward)) => self.mark("trap", at + 0.4 * inward.vector(), 0.85),
-            (Mount::Object, _) => self.mark("trap", at + point(0.25, -0.2), 0.7),
-            _ => self.mark("trap", at, 0.95),
-        }
-    }
-
-    /// Each on the free block nearest its room's middle, `diameter` squares across if there is space
-    /// for that. A room with no space has its number beside it, in the rock.
-    pub fn number_rooms(&mut self, floor: &FloorView, diameter: f32) {
-        let mut taken = Grid::new(floor.bounds().grown(3));
-        taken.set_all(floor.squares(), true);
-        let flights = floor.rooms.iter().flat_map(|room| &room.stairs);
-        taken.set_all(
-            flights
-                .filter_map(|stairs| Some(stairs.rect().beyond(stairs.toward?)))
-                .flat_map(Rect::squares),
-            true,
-        );
-        let widest = (diameter - BADGE_OVERHANG).ceil() as i32;
-        for room in &floor.rooms {
-            let cover = cover(room);
-            let block = (2..=widest)
-                .rev()
-                .find_map(|side| free_block(room, &cover, side));
-            let block = block
-                .or_else(|| block_beside(room, &taken))
-                .or_else(|| free_block(room, &cover, 1));
-            let block = block.unwrap_or(Rect::of(room.squares[0]));
-            taken.set_all(block.squares(), true);
-            let (at, diameter) = (
-                self.place(block.centre()),
-                diameter.min(block.w as f32 + BADGE_OVERHANG),
-            );
-            badge(
-                &mut self.canvas,
-                &self.view.art,
-                room.number,
-                at,
-                diameter * self.scale as f32,
-            );
-            if let Some(progress) = room.progress {
-                self.mark(
-                    progress.into(),
-                    block.centre() + diameter * point(0.5, -0.5),
-                    PROGRESS_SIZE * diameter,
-                );
+        match (trap.mount, toward_room) {
+            (Mount::Wall, Some(toward_room)) => {
+                let at = centre + WALL_TRAP_SHIFT * toward_room.vector();
+                self.draw_marker("trap", at, WALL_TRAP_WIDTH);
             }
+            (Mount::Object, _) => {
+                self.draw_marker("trap", centre + OBJECT_TRAP_OFFSET, OBJECT_TRAP_WIDTH);
+            }
+            _ => self.draw_marker("trap", centre, FLOOR_TRAP_WIDTH),
         }
     }
-}
 
-/// Two squares by two that touch this room, and as little else as can be.
-fn block_beside(room: &RoomView, taken: &Grid<bool>) -> Option<Rect> {
-    let (own, bounds) = (Grid::of(&room.squares), room.bounds());
-    let mut blocks: Vec<Rect> = bounds
-        .grown(2)
-        .squares()
-        .map(|at| Rect::new(at, size(2, 2)))
-        .collect();
-    blocks.retain(|block| block.squares().all(|at| !taken.get(at)));
-    blocks.retain(|block| {
-        block
-            .squares()
-            .flat_map(Square::neighbours)
-            .any(|at| own.get(at))
-    });
-    blocks.into_iter().min_by_key(|block| {
-        let others = block
-            .grown(1)
-            .squares()
-            .filter(|&at| taken.get(at) && !own.get(at))
-            .count();
-        (others, block.twice_centre().distance(bounds.twice_centre()))
-    })
-}
+    /// Draws a creature as a lettered disc that fills its space, ringed if it is its turn.
+    fn draw_creature_token(&mut self, creature: &CreatureView) {
+        let centre = creature.space.centre();
+        let space_width = creature.space.w as f32;
+        let mut diameter = space_width - LARGE_TOKEN_INSET * (space_width - 1.0);
+        if creature.token == Token::Leader {
+            diameter += LEADER_EXTRA_WIDTH;
+        }
+        if creature.is_acting {
+            self.draw_marker("acting", centre, diameter + ACTING_RING_EXTRA_WIDTH);
+        }
+        self.draw_marker(creature.token.into(), centre, diameter);
 
-fn free_block(room: &RoomView, cover: &Grid<Cover>, side: i32) -> Option<Rect> {
-    let most_hidden = if side < 3 { Cover::Rug } else { Cover::Nothing };
-    let middle = room.bounds().twice_centre();
-    let blocks = room
-        .squares
-        .iter()
-        .map(|&at| Rect::new(at, size(side, side)));
-    blocks
-        .filter(|block| block.squares().all(|at| cover.get(at) <= most_hidden))
-        .min_by_key(|block| {
-            let rugs = block
-                .squares()
-                .filter(|&at| cover.get(at) == Cover::Rug)
-                .count() as i32;
-            block.twice_centre().distance(middle) + RUG_COST * rugs
-        })
+        let letter_count = creature.label.chars().count();
+        let font_share = TOKEN_FONT_SIZES[letter_count.clamp(1, TOKEN_FONT_SIZES.len()) - 1];
+        let font_size = font_share * diameter * self.scale as f32;
+        let label_centre = self.to_canvas(centre);
+        let label = Label::new(&creature.label, Face::Bold, font_size).white();
+        label.draw_centred(&mut self.canvas, label_centre);
+    }
+
+    /// Draws an arrow just past the far end of a straight flight of stairs, pointing the way that
+    /// leads deeper into the dungeon. Spiral stairs get none.
+    fn draw_stairs_arrow(&mut self, stairs: &Stairs) {
+        let Some(outward) = stairs.toward else {
+            return;
+        };
+        let at = stairs.rect().beyond(outward).centre() + outward.vector() * ARROW_SHIFT;
+        let deeper = if stairs.leads == Leads::Down {
+            outward
+        } else {
+            outward.opposite()
+        };
+        self.draw_marker_facing("way-in", at, deeper);
+    }
 }

@@ -1,24 +1,41 @@
-//! Pictures of a view. Nothing here sees the dungeon itself, so a picture for players cannot
-//! show what they were not given.
+//! Draws pictures of a view: maps of whole floors, close-ups of rooms, and plain battle maps.
+//!
+//! Nothing here sees the dungeon itself, so a picture for players cannot show what their view
+//! leaves out.
+//!
+//! A pixel is one byte, which holds a material and an amount of ink (`palette`). Colours are chosen
+//! only when the finished `Drawing` is written as an indexed PNG. Whatever is slow to draw, such as
+//! a sprite, a glyph or a patch of rock, is drawn once as a `Stamp`, cached, and copied onto the
+//! `Canvas` wherever it is needed.
+//!
+//! Start reading at `map`, `closeup` or `plain`, which each make one kind of picture. They use a
+//! `Painter` for the dungeon (`layers` gives the order of its work) and a `MapFrame` for the paper
+//! round it. Throughout, a "scale" is the number of pixels along one side of a five-foot square.
 
 mod budget;
 mod cache;
 mod canvas;
 mod closeup;
-mod cover;
+mod clutter;
 mod drawing;
 mod frame;
+mod ground;
+mod layers;
+mod legend;
 mod lettering;
 mod map;
 mod markers;
+mod noise;
 mod painter;
 mod palette;
 mod paving;
+mod pixel_runs;
 mod plain;
 mod pose;
 mod raster;
 mod rock;
-mod runs;
+mod room_numbers;
+mod sidebar;
 mod sprites;
 mod stamp;
 mod tags;
@@ -37,7 +54,9 @@ pub use self::plain::{battlemap, detail, overlay};
 pub use self::walls::Walls;
 use crate::content::Art;
 
-/// Reads the sprites on another thread, for a caller that has other work to do before it draws.
+/// Starts to parse the sprites on another thread, so that they are ready by the time that the
+/// caller has finished its other work and wants to draw.
 pub fn warm_up(art: Art) {
+    // Each table is parsed when it is first used, and asking for its length is a use.
     std::thread::spawn(move || art.furniture.len() + art.markers.len());
 }

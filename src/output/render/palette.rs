@@ -1,7 +1,12 @@
-//! A pixel is a material in its high nibble and an amount of ink in its low one, so a style or a
-//! theme's colouring is only another palette.
+//! Defines what a pixel's byte means, and gives each of its 256 values a colour.
+//!
+//! The high four bits are one of sixteen materials, and the low four are an amount of ink laid over
+//! it, from none to solid. Nothing is drawn in colours, so a style or a theme's colouring is only
+//! another palette for the same pixels.
 
-use crate::content::{Look, Material};
+use strum::VariantArray;
+
+use crate::content::{FULL_INK, Look, Material};
 use crate::util::choices::choices;
 
 choices! {
@@ -9,20 +14,48 @@ choices! {
     Style { #[default] Parchment, Print }
 }
 
+/// The bits of a pixel that hold its material.
+pub const MATERIAL_BITS: u8 = 0xF0;
+/// The bits of a pixel that hold its amount of ink.
+pub const INK_BITS: u8 = 0x0F;
+/// How far a material's number is shifted left in a pixel.
+pub const MATERIAL_SHIFT: u8 = 4;
+
+/// The opacity of each amount of ink. The steps are finest where shadows and floor patterns lie.
+pub const OPACITY: [u8; 16] = [
+    0, 8, 15, 24, 33, 43, 55, 72, 92, 115, 138, 161, 186, 209, 232, 255,
+];
+
+/// The amount of ink that is nearest to each opacity. It is the inverse of [`OPACITY`].
+pub const INK: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut ink = 0;
+    let mut opacity = 0;
+    while opacity < table.len() {
+        // The next amount of ink takes over once the opacity is past half way to it.
+        if ink < FULL_INK as usize
+            && 2 * opacity > OPACITY[ink] as usize + OPACITY[ink + 1] as usize
+        {
+            ink += 1;
+        }
+        table[opacity] = ink as u8;
+        opacity += 1;
+    }
+    table
+};
+
+const PARCHMENT_INK_COLOUR: u32 = 0x231B19;
+const PRINT_INK_COLOUR: u32 = 0x000000;
+
 impl Material {
+    /// Returns the pixel that shows this material under an amount of ink from 0 to 15.
     pub const fn inked(self, ink: u8) -> u8 {
-        (self as u8) << 4 | ink
+        ((self as u8) << MATERIAL_SHIFT) | ink
     }
 
-    fn colour(self, look: &Look, style: Style) -> u32 {
-        if style == Style::Print {
-            return match self {
-                Self::Marker => 0x303030,
-                Self::Water | Self::Darkwood | Self::Fire => 0xE2E2E2,
-                Self::Red | Self::Blue | Self::Green | Self::Violet => 0xF0F0F0,
-                _ => 0xFFFFFF,
-            };
-        }
+    /// Returns the material's colour in the parchment style, as `0xRRGGBB`. The theme's look
+    /// chooses the colours of paper, floor and rock.
+    fn parchment_colour(self, look: &Look) -> u32 {
         match self {
             Self::Paper => look.paper_colour,
             Self::Floor => look.floor_colour,
@@ -42,43 +75,43 @@ impl Material {
             Self::Marker => 0xD2281E,
         }
     }
+
+    /// Returns the material's grey in the print style, as `0xRRGGBB`. Most are white, to save a
+    /// printer's ink.
+    fn print_colour(self) -> u32 {
+        match self {
+            Self::Marker => 0x303030,
+            Self::Water | Self::Darkwood | Self::Fire => 0xE2E2E2,
+            Self::Red | Self::Blue | Self::Green | Self::Violet => 0xF0F0F0,
+            _ => 0xFFFFFF,
+        }
+    }
 }
 
-/// The opacity of each amount of ink. The steps are finest where shadows and floor patterns lie.
-pub const OPACITY: [u8; 16] = [
-    0, 8, 15, 24, 33, 43, 55, 72, 92, 115, 138, 161, 186, 209, 232, 255,
-];
-
-/// The amount of ink nearest to each opacity.
-pub const INK: [u8; 256] = {
-    let (mut table, mut opacity, mut ink) = ([0; 256], 0, 0);
-    while opacity < 256 {
-        if ink < 15 && 2 * opacity > OPACITY[ink] as usize + OPACITY[ink + 1] as usize {
-            ink += 1;
-        }
-        table[opacity] = ink as u8;
-        opacity += 1;
-    }
-    table
-};
-
-/// Red, green and blue for all 256 pixels.
-pub fn palette(look: &Look, style: Style) -> Vec<u8> {
-    let ink: [u32; 3] = if style == Style::Print {
-        [0; 3]
-    } else {
-        [0x23, 0x1B, 0x19]
-    };
-    let mut colours = Vec::new();
-    for material in <Material as strum::VariantArray>::VARIANTS {
-        let [_, base @ ..] = material.colour(look, style).to_be_bytes().map(u32::from);
-        for opacity in OPACITY.map(u32::from) {
-            colours.extend(
-                base.into_iter()
-                    .zip(ink)
-                    .map(|(base, ink)| ((base * (255 - opacity) + ink * opacity) / 255) as u8),
-            );
+/// Returns the palette for a PNG: a red, a green and a blue byte for each of a pixel's 256 values.
+pub fn rgb_palette(look: &Look, style: Style) -> Vec<u8> {
+    let mut palette = Vec::new();
+    for material in Material::VARIANTS {
+        let (material_colour, ink_colour) = match style {
+            Style::Parchment => (material.parchment_colour(look), PARCHMENT_INK_COLOUR),
+            Style::Print => (material.print_colour(), PRINT_INK_COLOUR),
+        };
+        for opacity in OPACITY {
+            palette.extend(mix_colours(material_colour, ink_colour, opacity));
         }
     }
-    colours
+    palette
+}
+
+/// Returns the red, green and blue that result from laying the colour `over` on the colour `under`
+/// at an opacity out of 255. Both colours are `0xRRGGBB`.
+fn mix_colours(under: u32, over: u32, opacity: u8) -> [u8; 3] {
+    let [_, under @ ..] = under.to_be_bytes();
+    let [_, over @ ..] = over.to_be_bytes();
+    let opacity = u32::from(opacity);
+    std::array::from_fn(|channel| {
+        let from_under = u32::from(under[channel]) * (255 - opacity);
+        let from_over = u32::from(over[channel]) * opacity;
+        ((from_under + from_over) / 255) as u8
+    })
 }

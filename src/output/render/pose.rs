@@ -1,34 +1,45 @@
-//! How a sprite is to be drawn.
+//! Describes the size, angle and colour at which a sprite is drawn.
+//!
+//! A pose holds only whole numbers, so that it can be part of the key of a cached stamp.
 
 use crate::content::Material;
 use crate::util::geometry::{Direction, Size};
 
-/// A sprite's stamp is centred on the point that it is stamped at.
+/// The accent of a sprite for which none is chosen.
+pub const DEFAULT_ACCENT: Material = Material::Red;
+
+/// The size, angle and colour at which a sprite is drawn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SpritePose {
-    /// Pixels to a square of the sprite.
+    /// The number of pixels along one side of a square of the sprite.
     pub scale: i32,
-    /// What to stretch it to, before turning; its own size if none.
+    /// The size in squares to stretch the sprite to before it is turned, or `None` for its own.
     pub size: Option<Size>,
-    /// Clockwise from facing south.
+    /// How far the sprite is turned clockwise. Unturned, it faces south.
     pub degrees: i32,
+    /// The material of the sprite's cloth, if it has any.
     pub accent: Material,
 }
 
 impl SpritePose {
+    /// Returns the pose of a sprite that is neither turned nor stretched.
     pub fn upright(scale: i32) -> Self {
         Self {
             scale,
             size: None,
             degrees: 0,
-            accent: Material::Red,
+            accent: DEFAULT_ACCENT,
         }
     }
 
+    /// Returns this pose with its angle set so that the sprite faces a direction.
     pub fn facing(self, facing: Direction) -> Self {
-        Self {
-            degrees: 90 * facing.opposite() as i32,
-            ..self
-        }
+        let degrees = match facing {
+            Direction::South => 0,
+            Direction::West => 90,
+            Direction::North => 180,
+            Direction::East => 270,
+        };
+        Self { degrees, ..self }
     }
 }

@@ -1,107 +1,104 @@
-//! The floor's pattern and the rock's hatching, as tiles that repeat every eight squares. Both
-//! depend on position alone, so a players' map tells nothing of what lies beyond it.
+//! Caches the paving and the rock of a theme at one scale, as tiles that repeat across a map.
+//!
+//! `paving` and `rock` work out their patterns pixel by pixel, which is slow, so each is drawn only
+//! for one tile, eight squares wide. Both depend on position alone, so a players' map tells nothing
+//! of what lies beyond it.
 
 use std::sync::Arc;
 
 use super::cache::{Cache, Weigh};
-use super::paving::floor_ink;
+use super::paving::paving_ink;
 use super::rock::{self, TILE_SQUARES};
 use super::stamp::Stamp;
 use crate::content::{Look, Material, Paving, Rock};
-use crate::util::geometry::{Point, Rect, Square, size, square};
+use crate::util::geometry::{Rect, Square, size, square};
 
+/// Floor that is in shadow has at least this much ink.
 const SHADOW_INK: u8 = 4;
-/// How much darker a floor's pattern is in shadow.
-const SHADED_PATTERN: u8 = 2;
+/// A floor's pattern has this much more ink in shadow, so that it still shows there.
+const EXTRA_INK_IN_SHADOW: u8 = 2;
 
-static FLOORS: Cache<(Paving, i32), Vec<u8>> = Cache::new(6 << 20);
+// Each key is a pattern and a scale.
+static PAVINGS: Cache<(Paving, i32), PavingTiles> = Cache::new(6 << 20);
 static ROCKS: Cache<(Rock, i32), Vec<Stamp>> = Cache::new(10 << 20);
 
+/// The paving and the rock for one picture.
 pub struct Texture {
-    /// The side of the tile in pixels.
-    pub side: i32,
-    /// The tile in the light, and then in shadow.
-    floor: Arc<Vec<u8>>,
+    pub paving: Arc<PavingTiles>,
     rock: Rock,
-    /// Each cell of the rock, row by row, placed from the tile's corner.
-    cells: Arc<Vec<Stamp>>,
+    /// A stamp for each cell in one tile of the rock.
+    rock_stamps: Arc<Vec<Stamp>>,
 }
 
-impl Weigh for Vec<u8> {
+impl Texture {
+    /// Returns the paving and rock of a look at a scale, and draws whichever is not yet cached.
+    pub fn cached(look: &Look, scale: i32) -> Self {
+        Self {
+            paving: PAVINGS.get(&(look.paving, scale), || {
+                PavingTiles::draw(look.paving, scale)
+            }),
+            rock: look.rock,
+            rock_stamps: ROCKS.get(&(look.rock, scale), || rock::draw_tile(look.rock, scale)),
+        }
+    }
+
+    /// Returns the stamp for a cell of rock anywhere on the map. It must be stamped at the corner
+    /// of that cell's tile.
+    pub fn rock_stamp(&self, cell: Square) -> &Stamp {
+        &self.rock_stamps[rock::stamp_index(self.rock, cell)]
+    }
+}
+
+/// One tile of a floor's pattern, drawn twice: in the light, and in the shadow of a wall.
+pub struct PavingTiles {
+    pub lit: PavingTile,
+    pub shaded: PavingTile,
+}
+
+impl PavingTiles {
+    /// Draws one tile of a floor's pattern, and a darker copy of it for the shadows of walls.
+    fn draw(paving: Paving, scale: i32) -> Self {
+        let side = TILE_SQUARES * scale;
+        let positions = Rect::new(square(0, 0), size(side, side)).squares();
+        let mut lit = Vec::with_capacity((side * side) as usize);
+        lit.extend(positions.map(|pixel| Material::Floor.inked(paving_ink(paving, pixel, scale))));
+
+        let plain_shadow = Material::Floor.inked(SHADOW_INK);
+        let shaded = lit
+            .iter()
+            .map(|&pixel| (pixel + EXTRA_INK_IN_SHADOW).max(plain_shadow));
+        Self {
+            shaded: PavingTile {
+                side,
+                pixels: shaded.collect(),
+            },
+            lit: PavingTile { side, pixels: lit },
+        }
+    }
+}
+
+/// A square image of a floor's pattern that can be repeated without a seam.
+pub struct PavingTile {
+    /// The width and height, in pixels.
+    pub side: i32,
+    pixels: Vec<u8>,
+}
+
+impl PavingTile {
+    /// Returns the pixels of row `y` of the tile, counted from its top.
+    pub fn row(&self, y: i32) -> &[u8] {
+        &self.pixels[(y * self.side) as usize..][..self.side as usize]
+    }
+}
+
+impl Weigh for PavingTiles {
     fn bytes(&self) -> usize {
-        self.len()
+        self.lit.pixels.len() + self.shaded.pixels.len()
     }
 }
 
 impl Weigh for Vec<Stamp> {
     fn bytes(&self) -> usize {
         self.iter().map(Stamp::bytes).sum()
-    }
-}
-
-impl Texture {
-    pub fn get(&Look { paving, rock, .. }: &Look, scale: i32) -> Self {
-        let side = TILE_SQUARES * scale;
-        let floor = FLOORS.get(&(paving, scale), || {
-            let pixels = Rect::new(square(0, 0), size(side, side)).squares();
-            let lit: Vec<u8> = pixels
-                .map(|at| Material::Floor.inked(floor_ink(paving, at, scale)))
-                .collect();
-            let shaded = lit
-                .iter()
-                .map(|&pixel| (pixel + SHADED_PATTERN).max(Material::Floor.inked(SHADOW_INK)))
-                .collect();
-            [lit, shaded].concat()
-        });
-        Self {
-            side,
-            floor,
-            rock,
-            cells: ROCKS.get(&(rock, scale), || rock::cells(rock, scale)),
-        }
-    }
-
-    pub fn lit_floor(&self) -> &[u8] {
-        &self.floor[..self.floor.len() / 2]
-    }
-
-    pub fn shaded_floor(&self) -> &[u8] {
-        &self.floor[self.floor.len() / 2..]
-    }
-
-    /// The cells that could lie within `reach` of a point.
-    pub fn cells_round(&self, point: Point, reach: f32) -> Rect {
-        Rect::spanning(
-            rock::cell_at(self.rock, point - reach),
-            rock::cell_at(self.rock, point + reach),
-        )
-    }
-
-    pub fn middle_of(&self, cell: Square) -> Point {
-        rock::middle_of(self.rock, cell)
-    }
-
-    pub fn cells_within(&self, squares: Rect) -> Rect {
-        let [top_left, _, bottom_right, _] = squares.corners();
-        Rect::spanning(
-            rock::cell_at(self.rock, top_left.corner()),
-            rock::cell_at(self.rock, bottom_right.corner()),
-        )
-    }
-
-    /// A cell's stamp, and the square at the corner of its tile.
-    pub fn cell(&self, cell: Square) -> (&Stamp, Square) {
-        let Square {
-            x: columns,
-            y: rows,
-        } = rock::lattice(self.rock);
-        let corner = square(
-            cell.x.div_euclid(columns) * TILE_SQUARES,
-            cell.y.div_euclid(rows) * TILE_SQUARES,
-        );
-        (
-            &self.cells[(cell.y.rem_euclid(rows) * columns + cell.x.rem_euclid(columns)) as usize],
-            corner,
-        )
     }
 }

@@ -1,209 +1,300 @@
-//! The one outline of a floor, which the picture draws and a virtual tabletop is given.
-
-use std::borrow::Cow;
+//! Works out the one outline of a floor, which a picture draws and a virtual tabletop is given.
+//!
+//! Each room and passage is made into a polygon that overlaps those that it opens into, and
+//! `i_overlay` unites them all, so that no wall is left across an opening. Where a passage or some
+//! stairs lead on to something that is not shown, the outline still closes, but that stretch is an
+//! "open end" and is not drawn.
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
 
 use crate::model::dungeon::DoorKind;
 use crate::util::geometry::{Direction, Grid, Point, Rect, Square, outline};
-use crate::view::{FloorView, RoomView};
+use crate::view::{DoorView, FloorView, PassageView, RoomView};
 
+/// The walls of one floor. All positions are in squares.
 pub struct Walls {
     /// The edge of all the floor, as closed loops with the floor on their right hand.
     pub rings: Vec<Vec<Point>>,
     /// The stretches of wall that are secret doors.
     pub secret: Vec<[Point; 2]>,
-    /// For each square, the sides on which the wall is left undrawn, a bit each.
-    open_ends: Grid<u8>,
-    beyond: Vec<Square>,
-    natural: bool,
+    /// The squares that open ends lead on to, which a picture leaves blank.
+    pub(super) beyond_open_ends: Vec<Square>,
+    /// For each square, a bit for each of its sides that is an open end.
+    open_sides: Grid<u8>,
+    /// Whether the walls are rough rock, which bulges out from its squares.
+    is_natural: bool,
 }
 
 impl Walls {
-    /// With each secret door's square left as rock, so that no shadow or notch tells of it.
-    pub fn as_they_look(floor: &FloorView, natural: bool) -> Self {
-        let mut floor = Cow::Borrowed(floor);
-        if floor.doors().any(|door| door.kind == DoorKind::Secret) {
-            for passage in &mut floor.to_mut().passages {
-                let secret: Vec<_> = passage
-                    .doors
-                    .extract_if(.., |door| door.kind == DoorKind::Secret)
-                    .collect();
-                passage
-                    .squares
-                    .retain(|&at| secret.iter().all(|door| door.at != at));
-                passage
-                    .open_ends
-                    .retain(|(at, _)| passage.squares.contains(at));
-            }
+    /// Returns the walls of a floor as a picture shows them. Each secret door's square is left as
+    /// rock, so that no notch or shadow gives the door away.
+    pub fn hiding_secret_doors(floor: &FloorView, is_natural: bool) -> Self {
+        if !floor.doors().any(|door| door.kind == DoorKind::Secret) {
+            return Self::of(floor, is_natural);
         }
-        Self::of(&floor, natural)
+        let mut floor = floor.clone();
+        for passage in &mut floor.passages {
+            wall_up_secret_doors(passage);
+        }
+        Self::of(&floor, is_natural)
     }
 
-    pub fn of(floor: &FloorView, natural: bool) -> Self {
-        let bounds = floor.bounds().grown(1);
-        let (mut in_room, mut shown) = (Grid::new(bounds), Grid::new(bounds));
-        floor
-            .rooms
-            .iter()
-            .flat_map(|room| &room.squares)
-            .for_each(|&at| in_room.set(at, true));
-        floor.squares().for_each(|at| shown.set(at, true));
-        let wall = |boundary: &Vec<Square>| {
-            if natural {
-                outline::natural(boundary)
-            } else {
-                outline::built(boundary, |_| false)
-            }
-        };
+    /// Returns the walls round all the rooms and passages of a floor, with every doorway left open.
+    /// They are rough rock if `is_natural`, and otherwise straight.
+    pub fn of(floor: &FloorView, is_natural: bool) -> Self {
+        let finder = WallFinder::new(floor, is_natural);
 
-        let mut shapes: Vec<Vec<Point>> = Vec::new();
-        for room in &floor.rooms {
-            shapes.push(clockwise(room));
-            let islands = outline::boundaries(&room.squares).into_iter().skip(1);
-            shapes.extend(islands.map(|boundary| wall(&boundary)));
-        }
-        for passage in &floor.passages {
-            // A passage reaches a square into each room, to meet a wall that curves away.
-            let is_hewn = |at: &Square| natural && passage.doors.iter().any(|door| door.at == *at);
-            let mut squares: Vec<Square> = passage
-                .squares
-                .iter()
-                .copied()
-                .filter(|at| !is_hewn(at))
-                .collect();
-            let reach: Vec<Square> = squares
-                .iter()
-                .flat_map(|at| at.neighbours())
-                .filter(|&at| in_room.get(at))
-                .collect();
-            squares.extend(reach);
-            shapes.extend(outline::boundaries(&squares).iter().map(wall));
-        }
-        if natural {
-            // A doorway is cut square even in a cave, so that its door fits.
-            shapes.extend(floor.doors().map(|door| {
-                let ends = door
-                    .sides()
-                    .map(|side| door.at.step(side))
-                    .map(|at| if shown.get(at) { at } else { door.at });
-                Rect::spanning(ends[0], ends[1])
-                    .corners()
-                    .map(Square::corner)
-                    .to_vec()
-            }));
-        }
-
-        let mut secret = Vec::new();
-        for door in floor.doors().filter(|door| door.kind == DoorKind::Secret) {
-            // It is flush with the wall on each side from which it could be noticed. A rough wall bulges almost
-            // to the middle of its square, and is met there.
-            let is_wall_line = |&side: &Direction| {
-                let before = door.at.step(side);
-                in_room.get(before)
-                    || shown.get(before.step(side.left()))
-                    || shown.get(before.step(side.right()))
-            };
-            let flush: Vec<Direction> = door
-                .sides()
-                .into_iter()
-                .filter(|_| !natural)
-                .filter(is_wall_line)
-                .collect();
-            secret.extend(
-                flush
-                    .iter()
-                    .map(|&side| door.at.edge(side).map(Square::corner)),
-            );
-            if flush.is_empty() {
-                secret.push(door.span());
+        let mut open_sides = Grid::new(finder.is_floor.bounds());
+        let mut beyond_open_ends = Vec::new();
+        for (at, side) in possible_open_ends(floor) {
+            let beyond = at.step(side);
+            if !finder.is_floor.get(beyond) {
+                open_sides.set(at, open_sides.get(at) | side_bit(side));
+                beyond_open_ends.push(beyond);
             }
         }
 
-        let flights = floor
-            .rooms
-            .iter()
-            .flat_map(|room| &room.stairs)
-            .filter_map(|stairs| Some((stairs.rect(), stairs.toward?)));
-        let tops = flights.flat_map(|(flight, toward)| {
-            flight
-                .beyond(toward)
-                .squares()
-                .map(move |at| (at.step(toward.opposite()), toward))
-        });
-        let (mut open_ends, mut beyond) = (Grid::new(bounds), Vec::new());
-        for (at, side) in floor
-            .passages
-            .iter()
-            .flat_map(|passage| passage.open_ends.iter().copied())
-            .chain(tops)
-        {
-            if !shown.get(at.step(side)) {
-                open_ends.set(at, open_ends.get(at) | 1 << side as u8);
-                beyond.push(at.step(side));
-            }
-        }
         Self {
-            rings: points(arrays(&shapes).simplify_shape(FillRule::Positive)),
-            secret,
-            open_ends,
-            beyond,
-            natural,
+            rings: finder.united_outline(),
+            secret: finder.secret_door_lines(),
+            beyond_open_ends,
+            open_sides,
+            is_natural,
         }
     }
 
-    /// The squares that an open end leads on to, which are left blank.
-    pub fn beyond_open_ends(&self) -> impl Iterator<Item = Square> {
-        self.beyond.iter().copied()
-    }
+    /// Returns the walls to draw, cut into straight segments of at most `max_length` squares. The
+    /// segments across open ends are left out.
+    pub fn segments(&self, max_length: f32) -> Vec<[Point; 2]> {
+        /// This keeps a rounding error from adding a segment to a side that divides exactly.
+        const TOLERANCE: f32 = 0.01;
 
-    /// The walls to draw, in pieces no longer than `longest`.
-    pub fn pieces(&self, longest: f32) -> Vec<[Point; 2]> {
-        let mut pieces = Vec::new();
+        let mut segments = Vec::new();
         for [from, to] in self.rings.iter().flat_map(|ring| outline::sides(ring)) {
-            let count = (from.distance(to) / longest - 0.01).ceil().max(1.0);
-            for nth in 0..count as usize {
-                pieces.push([nth, nth + 1].map(|end| from.lerp(to, end as f32 / count)));
+            let count = (from.distance(to) / max_length - TOLERANCE).ceil().max(1.0);
+            for index in 0..count as usize {
+                let start = from.lerp(to, index as f32 / count);
+                let end = from.lerp(to, (index + 1) as f32 / count);
+                if !self.is_on_open_end(start.midpoint(end)) {
+                    segments.push([start, end]);
+                }
             }
         }
-        pieces.retain(|&[from, to]| !self.is_open_at(from.midpoint(to)));
-        pieces
+        segments
     }
 
-    fn is_open_at(&self, at: Point) -> bool {
-        let depth = if self.natural { 0.2 } else { 0.05 };
-        Direction::ALL.into_iter().any(|side| {
-            let behind = [depth, 0.5].map(|back| Square::holding(at - side.vector() * back));
-            let ahead = Square::holding(at + side.vector() * depth);
-            behind
-                .into_iter()
-                .any(|at| self.open_ends.get(at) & 1 << side as u8 != 0 && ahead != at)
-        })
+    /// Returns whether a point of the outline lies across an open end, where a passage or some
+    /// stairs lead off the picture and no wall should be drawn.
+    fn is_on_open_end(&self, at: Point) -> bool {
+        // These are distances in squares. A rough wall strays further from its square's side.
+        const BUILT_TOLERANCE: f32 = 0.05;
+        const NATURAL_TOLERANCE: f32 = 0.2;
+        const FURTHEST_BULGE: f32 = 0.5;
+
+        let tolerance = if self.is_natural {
+            NATURAL_TOLERANCE
+        } else {
+            BUILT_TOLERANCE
+        };
+        for side in Direction::ALL {
+            // The point is on a square's side if that square is just behind it and not just ahead.
+            let ahead = Square::holding(at + side.vector() * tolerance);
+            for distance_back in [tolerance, FURTHEST_BULGE] {
+                let behind = Square::holding(at - side.vector() * distance_back);
+                let is_open = self.open_sides.get(behind) & side_bit(side) != 0;
+                if is_open && behind != ahead {
+                    return true;
+                }
+            }
+        }
+        false
     }
 }
 
-/// Loops as `i_overlay` takes them.
-pub fn arrays(rings: &[Vec<Point>]) -> Vec<Vec<[f32; 2]>> {
+/// Returns the bit that stands for one side of a square in a set of sides.
+fn side_bit(side: Direction) -> u8 {
+    1 << side as u8
+}
+
+/// Removes the secret doors from a passage, along with their squares, which become solid rock.
+fn wall_up_secret_doors(passage: &mut PassageView) {
+    for door in passage
+        .doors
+        .extract_if(.., |door| door.kind == DoorKind::Secret)
+    {
+        passage.squares.retain(|&at| at != door.at);
+    }
+    passage
+        .open_ends
+        .retain(|(at, _)| passage.squares.contains(at));
+}
+
+/// Returns the sides of squares through which a floor may lead on to something that is not shown:
+/// the unexplored ends of passages, and the far ends of straight flights of stairs.
+fn possible_open_ends(floor: &FloorView) -> Vec<(Square, Direction)> {
+    let mut ends = Vec::new();
+    for passage in &floor.passages {
+        ends.extend_from_slice(&passage.open_ends);
+    }
+    for stairs in floor.rooms.iter().flat_map(|room| &room.stairs) {
+        let Some(outward) = stairs.toward else {
+            continue;
+        };
+        for beyond in stairs.rect().beyond(outward).squares() {
+            let last_step = beyond.step(outward.opposite());
+            ends.push((last_step, outward));
+        }
+    }
+    ends
+}
+
+/// A floor, with the look-ups that are needed to work out its walls.
+struct WallFinder<'a> {
+    floor: &'a FloorView,
+    is_natural: bool,
+    is_in_room: Grid<bool>,
+    /// Whether each square is in any room or passage.
+    is_floor: Grid<bool>,
+}
+
+impl<'a> WallFinder<'a> {
+    fn new(floor: &'a FloorView, is_natural: bool) -> Self {
+        let bounds = floor.bounds().grown(1);
+        let mut is_in_room = Grid::new(bounds);
+        for room in &floor.rooms {
+            is_in_room.set_all(room.squares.iter().copied(), true);
+        }
+        let mut is_floor = Grid::new(bounds);
+        is_floor.set_all(floor.squares(), true);
+        Self {
+            floor,
+            is_natural,
+            is_in_room,
+            is_floor,
+        }
+    }
+
+    /// Returns the closed loops that run round all the floor's rooms and passages taken together.
+    fn united_outline(&self) -> Vec<Vec<Point>> {
+        // A clockwise loop adds floor, and an anticlockwise one cuts a hole in it.
+        let mut rings = Vec::new();
+        for room in &self.floor.rooms {
+            rings.push(clockwise_outline(room));
+            // Every boundary after the first is that of an island of rock within the room.
+            for island in outline::boundaries(&room.squares).iter().skip(1) {
+                rings.push(self.wall_along(island));
+            }
+        }
+        for passage in &self.floor.passages {
+            for boundary in outline::boundaries(&self.squares_to_outline(passage)) {
+                rings.push(self.wall_along(&boundary));
+            }
+        }
+        if self.is_natural {
+            rings.extend(self.floor.doors().map(|door| self.straight_doorway(door)));
+        }
+        from_overlay_shapes(to_overlay_rings(&rings).simplify_shape(FillRule::Positive))
+    }
+
+    /// Returns the line of a wall that follows a loop of squares' corners. It is rough in a cave,
+    /// and straight elsewhere.
+    fn wall_along(&self, boundary: &[Square]) -> Vec<Point> {
+        if self.is_natural {
+            outline::natural(boundary)
+        } else {
+            let cuts_corner = |_| false;
+            outline::built(boundary, cuts_corner)
+        }
+    }
+
+    /// Returns the squares round which a passage's walls run.
+    ///
+    /// They reach one square into each room, to meet a wall that curves away from the opening. In a
+    /// cave they leave out the doorways, which get straight walls of their own.
+    fn squares_to_outline(&self, passage: &PassageView) -> Vec<Square> {
+        let mut squares = passage.squares.clone();
+        if self.is_natural {
+            squares.retain(|&at| !passage.doors.iter().any(|door| door.at == at));
+        }
+        let neighbours = squares.iter().flat_map(|at| at.neighbours());
+        let in_rooms: Vec<Square> = neighbours.filter(|&at| self.is_in_room.get(at)).collect();
+        squares.extend(in_rooms);
+        squares
+    }
+
+    /// Returns the corners of a rectangle that covers a door's square and the floor before and
+    /// behind it. Even in a cave, a doorway must be cut straight for its door to fit.
+    fn straight_doorway(&self, door: &DoorView) -> Vec<Point> {
+        let mut doorway = Rect::of(door.at);
+        for side in door.sides() {
+            let next = door.at.step(side);
+            if self.is_floor.get(next) {
+                doorway = doorway.union(Rect::of(next));
+            }
+        }
+        doorway.corners().map(Square::corner).to_vec()
+    }
+
+    /// Returns the lines that close the floor's secret doors, for a virtual tabletop.
+    ///
+    /// A door gets a line flush with the wall on each side from which a recess could be noticed. If
+    /// there is no such side, it gets one across the middle of its square. So does a door in a
+    /// cave, because a rough wall bulges almost that far.
+    fn secret_door_lines(&self) -> Vec<[Point; 2]> {
+        let mut lines = Vec::new();
+        for door in self
+            .floor
+            .doors()
+            .filter(|door| door.kind == DoorKind::Secret)
+        {
+            let mut has_flush_line = false;
+            for side in door.sides() {
+                if !self.is_natural && self.is_set_in_wall(door, side) {
+                    lines.push(door.at.edge(side).map(Square::corner));
+                    has_flush_line = true;
+                }
+            }
+            if !has_flush_line {
+                lines.push(door.span());
+            }
+        }
+        lines
+    }
+
+    /// Returns whether one side of a door is part of a longer wall, that of a room or of a passage
+    /// that runs past it. It is not if it only faces the end of a narrow passage.
+    fn is_set_in_wall(&self, door: &DoorView, side: Direction) -> bool {
+        let in_front = door.at.step(side);
+        self.is_in_room.get(in_front)
+            || self.is_floor.get(in_front.step(side.left()))
+            || self.is_floor.get(in_front.step(side.right()))
+    }
+}
+
+/// Returns a room's outline, reversed if need be so that it runs clockwise. When outlines are
+/// united, an anticlockwise one would count as a hole.
+fn clockwise_outline(room: &RoomView) -> Vec<Point> {
+    let mut ring = room.outline.clone();
+    if !outline::is_clockwise(&ring) {
+        ring.reverse();
+    }
+    ring
+}
+
+/// Converts closed loops of points to the arrays that the `i_overlay` crate takes.
+pub fn to_overlay_rings(rings: &[Vec<Point>]) -> Vec<Vec<[f32; 2]>> {
     rings
         .iter()
         .map(|ring| ring.iter().map(Point::to_array).collect())
         .collect()
 }
 
-/// The loops of the shapes that `i_overlay` gives.
-pub fn points(shapes: Vec<Vec<Vec<[f32; 2]>>>) -> Vec<Vec<Point>> {
-    shapes
-        .into_iter()
-        .flatten()
+/// Converts the shapes that the `i_overlay` crate returns, each an outer loop and its holes, to one
+/// list of closed loops of points.
+pub fn from_overlay_shapes(shapes: Vec<Vec<Vec<[f32; 2]>>>) -> Vec<Vec<Point>> {
+    let rings = shapes.into_iter().flatten();
+    rings
         .map(|ring| ring.into_iter().map(Point::from).collect())
         .collect()
-}
-
-fn clockwise(room: &RoomView) -> Vec<Point> {
-    let mut ring = room.outline.clone();
-    if !outline::is_clockwise(&ring) {
-        ring.reverse();
-    }
-    ring
 }
