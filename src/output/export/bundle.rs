@@ -1,71 +1,85 @@
 //! Packs files that are too large or too many for where they are going.
 
 use std::io::{Cursor, Read, Write};
+use std::iter::Peekable;
 
+use flate2::Compression;
+use flate2::read::GzEncoder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Export, ExportFile, Order};
 
-/// What a zip adds for each file, at the most.
+/// The most bytes that a zip adds for each file in it.
 const ZIP_ENTRY_BYTES: usize = 500;
 
 impl Export {
-    /// Text cannot be scaled down, but it packs to a tenth.
-    pub(super) fn compressed_to(mut self, limit: usize) -> Self {
-        for file in self
-            .files
-            .iter_mut()
-            .filter(|file| file.bytes.len() > limit && file.description.is_none())
-        {
+    /// Gzips each file of more than `size_limit` bytes, unless it is a picture, and tells the user.
+    /// Text cannot be scaled down as a picture can, but it packs to a tenth of its size.
+    pub(super) fn gzip_files_over(&mut self, size_limit: usize) {
+        for file in &mut self.files {
+            let is_picture = file.description.is_some();
+            if is_picture || file.bytes.len() <= size_limit {
+                continue;
+            }
             self.remarks.push(format!(
                 "{} is over the upload limit, so it comes gzipped: unpack it before use.",
                 file.name
             ));
-            let mut packed = Vec::new();
-            flate2::read::GzEncoder::new(file.bytes.as_slice(), flate2::Compression::best())
-                .read_to_end(&mut packed)
-                .expect("memory can be read");
-            (file.name, file.bytes) = (format!("{}.gz", file.name), packed);
+            file.name.push_str(".gz");
+            file.bytes = gzip(&file.bytes);
         }
-        self
     }
 
-    /// Adds `count` pictures: as they are if the order allows so many, and otherwise in as few zips as will do.
-    pub(super) fn add_pictures(
+    /// Adds the `count` close-ups of a key's rooms. If that would make more files than the order
+    /// allows, they go into as few zips as the size limit permits, named after `zip_stem`.
+    pub(super) fn add_closeups(
         &mut self,
         order: &Order,
-        stem: &str,
+        zip_stem: &str,
         count: usize,
-        pictures: impl Iterator<Item = ExportFile>,
+        closeups: impl Iterator<Item = ExportFile>,
     ) {
         if self.files.len() + count <= order.most_files {
-            return self.files.extend(pictures);
+            self.files.extend(closeups);
+            return;
         }
-        let (mut pictures, before) = (pictures.peekable(), self.files.len());
-        while pictures.peek().is_some() {
-            let (mut zip, mut size) = (ZipWriter::new(Cursor::new(Vec::new())), 0);
-            while let Some(file) = pictures.next_if(|file| {
-                size == 0 || size + file.bytes.len() + ZIP_ENTRY_BYTES <= order.size_limit
-            }) {
-                size += file.bytes.len() + ZIP_ENTRY_BYTES;
-                zip.start_file(file.name, SimpleFileOptions::default())
-                    .expect("its names differ");
-                zip.write_all(&file.bytes)
-                    .expect("memory can be written to");
-            }
-            let nth = self.files.len() - before + 1;
-            let name = if nth == 1 {
-                format!("{stem}.zip")
+        let mut closeups = closeups.peekable();
+        let mut zip_number = 1;
+        while closeups.peek().is_some() {
+            let name = if zip_number == 1 {
+                format!("{zip_stem}.zip")
             } else {
-                format!("{stem}-{nth}.zip")
+                format!("{zip_stem}-{zip_number}.zip")
             };
-            self.add(
-                name,
-                zip.finish().expect("memory can be written to").into_inner(),
-            );
+            self.add_file(name, fill_zip(&mut closeups, order.size_limit));
+            zip_number += 1;
         }
-        self.remarks
-            .push("The rooms' close-ups are zipped: unpack them into the key's folder.".into());
+        self.add_remark("The rooms' close-ups are zipped: unpack them into the key's folder.");
     }
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    GzEncoder::new(bytes, Compression::best())
+        .read_to_end(&mut packed)
+        .expect("memory can be read");
+    packed
+}
+
+/// Returns a zip of as many of the next `files` as fit in `size_limit` bytes, and leaves the rest
+/// in the iterator. It always takes the first file, however large, so that the caller progresses.
+fn fill_zip(files: &mut Peekable<impl Iterator<Item = ExportFile>>, size_limit: usize) -> Vec<u8> {
+    let size_in_zip = |file: &ExportFile| file.bytes.len() + ZIP_ENTRY_BYTES;
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut size = 0;
+    while let Some(file) = files.next_if(|file| size == 0 || size + size_in_zip(file) <= size_limit)
+    {
+        size += size_in_zip(&file);
+        zip.start_file(file.name, SimpleFileOptions::default())
+            .expect("the files' names differ");
+        zip.write_all(&file.bytes)
+            .expect("memory can be written to");
+    }
+    zip.finish().expect("memory can be written to").into_inner()
 }

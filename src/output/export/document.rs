@@ -1,4 +1,4 @@
-//! What a document says, whichever format it is written in.
+//! Gathers what an exported document says, whichever format it is then written in.
 
 use itertools::Itertools;
 
@@ -10,31 +10,34 @@ use crate::output::key::{self, Card, Explained, Line, Section};
 use crate::util::text::{self, capitalised};
 use crate::view::{FloorView, RoomView, View, ViewMode};
 
-/// An order for a document or pictures.
+/// The part of a dungeon that an order asks for, as its audience may see it.
 pub struct Document<'a> {
     pub order: &'a Order,
     pub content: &'a Content,
     pub view: View,
-    /// The dungeon itself is here only when the order is for the GM.
-    pub secrets: Option<&'a Dungeon>,
+    /// The dungeon with all its secrets. A players' document has none, so it cannot leak them.
+    pub gm_dungeon: Option<&'a Dungeon>,
 }
 
-/// What comes before the rooms.
+/// What comes before the rooms in the GM's document.
 pub struct FrontMatter<'a> {
-    /// "12 rooms for 4 characters of level 3 · moderate difficulty"
+    /// A line such as "12 rooms for 4 characters of level 3 · moderate difficulty".
     pub summary: String,
+    /// The job that brings the party to the dungeon.
     pub hook: &'a str,
     pub sections: Vec<Section>,
 }
 
-/// Something written, for the players to hold.
-pub struct Paper<'a> {
+/// A letter, a map's note or other writing that the GM can print and hand to the players.
+pub struct WrittenHandout<'a> {
+    /// The room in which it is found.
     pub room: RoomNumber,
     pub title: String,
     pub text: &'a str,
 }
 
-fn view(content: &Content, dungeon: &Dungeon, mode: ViewMode, order: &Order) -> View {
+/// Returns the view of `dungeon` for `mode`, with its grid lines removed if the order wants none.
+fn view_for_order(content: &Content, dungeon: &Dungeon, mode: ViewMode, order: &Order) -> View {
     let mut view = View::new(content, dungeon, mode);
     if !order.grid {
         view.look.paving = Paving::Gridless;
@@ -43,42 +46,42 @@ fn view(content: &Content, dungeon: &Dungeon, mode: ViewMode, order: &Order) -> 
 }
 
 impl<'a> Document<'a> {
+    /// Returns the document that `order` asks for, or an error if its audience can see nothing on
+    /// the floors that it names.
     pub fn new(
         content: &'a Content,
         dungeon: &'a Dungeon,
         run: &Run,
         order: &'a Order,
     ) -> Result<Self, ExportError> {
-        let view = view(content, dungeon, order.audience.mode(run), order);
         let document = Self {
             order,
             content,
-            view,
-            secrets: (order.audience == Audience::Gm).then_some(dungeon),
+            view: view_for_order(content, dungeon, order.audience.mode(run), order),
+            gm_dungeon: (order.audience == Audience::Gm).then_some(dungeon),
         };
         if document.floors().is_empty() {
-            Err(ExportError::NothingRevealed)
-        } else {
-            Ok(document)
+            return Err(ExportError::NothingRevealed);
         }
+        Ok(document)
     }
 
-    /// What players would see of the GM's dungeon after some run. An order for players has only their own view.
-    pub fn after(&self, run: impl FnOnce(&Dungeon) -> Run) -> View {
-        self.secrets.map_or_else(
-            || self.view.clone(),
-            |dungeon| {
-                view(
-                    self.content,
-                    dungeon,
-                    ViewMode::Players(&run(dungeon)),
-                    self.order,
-                )
-            },
-        )
+    pub fn is_for_gm(&self) -> bool {
+        self.gm_dungeon.is_some()
     }
 
-    /// Those that were asked for: at least one.
+    /// Returns what players would see after the imaginary run that `make_run` builds, for pictures
+    /// that the GM puts in front of them. A players' document returns its own view instead, because
+    /// it must show no more than they have really seen.
+    pub fn players_view_after(&self, make_run: impl FnOnce(&Dungeon) -> Run) -> View {
+        let Some(dungeon) = self.gm_dungeon else {
+            return self.view.clone();
+        };
+        let run = make_run(dungeon);
+        view_for_order(self.content, dungeon, ViewMode::Players(&run), self.order)
+    }
+
+    /// Returns the floors that the order asks for. There is always at least one.
     pub fn floors(&self) -> Vec<&FloorView> {
         self.view
             .floors
@@ -87,138 +90,143 @@ impl<'a> Document<'a> {
             .collect()
     }
 
+    /// Returns the rooms on the floors that the order asks for.
     pub fn rooms(&self) -> impl Iterator<Item = &RoomView> {
         self.floors().into_iter().flat_map(|floor| &floor.rooms)
     }
 
-    /// The GM's own, of those.
-    fn whole_rooms(&self) -> impl Iterator<Item = &'a Room> {
+    /// Returns the document's rooms with all their secrets, or no rooms if it is for the players.
+    fn gm_rooms(&self) -> impl Iterator<Item = &'a Room> {
         self.rooms()
-            .filter_map(|room| self.secrets?.room(room.number))
+            .filter_map(|room| self.gm_dungeon?.room(room.number))
     }
 
-    pub fn has_room(&self, number: RoomNumber) -> bool {
-        self.rooms().any(|room| room.number == number)
-    }
-
-    pub fn stem(&self) -> String {
-        format!(
-            "{}{}",
-            self.order.stem,
-            if self.secrets.is_some() {
-                ""
-            } else {
-                "-players"
-            }
-        )
-    }
-
-    pub fn floor_stem(&self, floor: &FloorView) -> String {
-        if self.view.has_several_floors() {
-            format!("{}-floor-{}", self.stem(), floor.number)
+    /// Returns the start of the files' names. The players' files are marked as theirs, so that they
+    /// are not mistaken for the GM's.
+    pub fn file_stem(&self) -> String {
+        if self.is_for_gm() {
+            self.order.stem.clone()
         } else {
-            self.stem()
+            format!("{}-players", self.order.stem)
         }
     }
 
+    /// Returns the start of the name of a file about one floor. It has the floor's number only if
+    /// the dungeon has several.
+    pub fn floor_file_stem(&self, floor: &FloorView) -> String {
+        if self.view.has_several_floors() {
+            format!("{}-floor-{}", self.file_stem(), floor.number)
+        } else {
+            self.file_stem()
+        }
+    }
+
+    /// Returns the introduction to the adventure, or `None` for the players, whom it would spoil.
     pub fn front_matter(&self) -> Option<FrontMatter<'a>> {
-        let dungeon = self.secrets?;
-        let (rooms, options) = (
-            text::counted(dungeon.room_count(), "room"),
-            &dungeon.options,
-        );
+        let dungeon = self.gm_dungeon?;
+        let options = &dungeon.options;
+        let rooms = text::counted(dungeon.room_count(), "room");
         let party = key::party(options.party_size, options.party_level);
-        let others = [
-            key::inhabitants(dungeon),
-            key::wandering(self.content, dungeon),
-        ];
+
+        let mut sections = key::story_page(self.content, dungeon);
+        sections.extend(key::inhabitants(dungeon));
+        sections.extend(key::wandering(self.content, dungeon));
         Some(FrontMatter {
             summary: format!("{rooms} for {party} · {} difficulty", options.difficulty),
             hook: &dungeon.hook,
-            sections: key::story_page(self.content, dungeon)
-                .into_iter()
-                .chain(others.into_iter().flatten())
-                .collect(),
+            sections,
         })
     }
 
-    pub fn card(&self, room: &RoomView, explained: &mut Explained) -> Card {
-        match self
-            .secrets
-            .and_then(|dungeon| Some((dungeon, dungeon.room(room.number)?)))
+    /// Returns a room's entry in the key, as this document's audience may read it. `explained`
+    /// records the uses of furniture that have been printed, so that none is printed twice.
+    pub fn room_card(&self, room: &RoomView, explained: &mut Explained) -> Card {
+        if let Some(dungeon) = self.gm_dungeon
+            && let Some(gm_room) = dungeon.room(room.number)
         {
-            Some((dungeon, room)) => Card::for_gm(self.content, dungeon, room, explained),
-            None => Card::for_players(&self.view, room),
+            Card::for_gm(self.content, dungeon, gm_room, explained)
+        } else {
+            Card::for_players(&self.view, room)
         }
     }
 
-    /// The furniture that the rooms' entries did not explain.
+    /// Returns a section on the uses of furniture that the rooms' entries had no space for, if
+    /// there are any.
     pub fn other_furniture(&self, explained: Explained) -> Option<Section> {
-        explained.the_rest(self.whole_rooms())
+        explained.the_rest(self.gm_rooms())
     }
 
-    /// Each once.
+    /// Returns the stat block of each kind of creature in the dungeon, in alphabetical order. The
+    /// players get none.
     pub fn stat_blocks(&self) -> Vec<Section> {
-        self.secrets.map_or_else(Vec::new, |dungeon| {
-            key::stat_blocks(self.content, dungeon, dungeon.creature_names().sorted())
-        })
+        let Some(dungeon) = self.gm_dungeon else {
+            return Vec::new();
+        };
+        key::stat_blocks(self.content, dungeon, dungeon.creature_names().sorted())
     }
 
+    /// Returns the rules of each magic item in the rooms' treasure, once each. The players get
+    /// none.
     pub fn magic_items(&self) -> Vec<Section> {
-        let items = self
-            .whole_rooms()
+        let item_names = self
+            .gm_rooms()
             .flat_map(|room| &room.treasure)
             .map(|treasure| &treasure.item)
             .sorted()
             .dedup();
-        items
-            .flat_map(|item| key::magic_item(self.content, item))
+        item_names
+            .flat_map(|name| key::magic_item(self.content, name))
             .unique_by(|rules| rules.title.clone())
             .collect()
     }
 
-    pub fn papers(&self) -> Vec<Paper<'a>> {
-        let mut papers = Vec::new();
-        for (dungeon, room) in self
-            .whole_rooms()
-            .filter_map(|room| Some((self.secrets?, room)))
-        {
-            let clues = dungeon
-                .story()
-                .clues_in(room.number)
-                .filter(|clue| clue.medium == ClueKind::Written);
-            let own = room
-                .treasure
-                .iter()
-                .filter(|treasure| !treasure.reads.is_empty());
-            let all = clues
-                .map(|clue| (&clue.glimpse.noun, &clue.text))
-                .chain(own.map(|paper| (&paper.item, &paper.reads)));
-            papers.extend(all.map(|(title, text)| Paper {
-                room: room.number,
-                title: capitalised(title),
-                text,
-            }));
-        }
-        papers
-    }
-
-    /// With links to the rooms that are in it.
-    pub fn linked(&self, line: &Line) -> Line {
-        line.linked(|number| self.has_room(number))
-    }
-
-    /// The small print at the end of a document.
-    pub fn colophon(&self) -> Vec<String> {
-        let for_gm = |dungeon: &Dungeon| {
-            let made = format!(
-                "Made by Lairwright (generator {}): {}",
-                dungeon.generator,
-                key::command(dungeon)
-            );
-            vec![made, key::SRD_ATTRIBUTION.to_owned()]
+    /// Returns the written clues and the treasure that can be read, room by room, for the GM to
+    /// hand out. The players' document has none.
+    pub fn written_handouts(&self) -> Vec<WrittenHandout<'a>> {
+        let Some(dungeon) = self.gm_dungeon else {
+            return Vec::new();
         };
-        self.secrets
-            .map_or_else(|| vec!["Made by Lairwright.".to_owned()], for_gm)
+        let mut handouts = Vec::new();
+        for room in self.gm_rooms() {
+            for clue in dungeon.story().clues_in(room.number) {
+                if clue.medium == ClueKind::Written {
+                    handouts.push(WrittenHandout {
+                        room: room.number,
+                        title: capitalised(&clue.glimpse.noun),
+                        text: &clue.text,
+                    });
+                }
+            }
+            for treasure in &room.treasure {
+                if !treasure.reads.is_empty() {
+                    handouts.push(WrittenHandout {
+                        room: room.number,
+                        title: capitalised(&treasure.item),
+                        text: &treasure.reads,
+                    });
+                }
+            }
+        }
+        handouts
+    }
+
+    /// Returns `line` with a link wherever it mentions a room of this document. Other rooms get no
+    /// link, because it would lead nowhere.
+    pub fn with_room_links(&self, line: &Line) -> Line {
+        line.linked(|number| self.rooms().any(|room| room.number == number))
+    }
+
+    /// Returns the small print for the end of the document. Only the GM's gives the command that
+    /// makes the dungeon again, with which players could see all of it.
+    pub fn credits(&self) -> Vec<String> {
+        let Some(dungeon) = self.gm_dungeon else {
+            return vec!["Made by Lairwright.".to_owned()];
+        };
+        let made_by = format!(
+            "Made by Lairwright (generator {}): {}",
+            dungeon.generator,
+            key::command(dungeon)
+        );
+        vec![made_by, key::SRD_ATTRIBUTION.to_owned()]
     }
 }

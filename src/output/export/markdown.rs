@@ -1,4 +1,4 @@
-//! The key as Markdown, with its maps and a close-up of each room.
+//! Writes the key as Markdown, with its maps and a close-up of each room.
 
 use itertools::Itertools;
 
@@ -8,181 +8,196 @@ use crate::output::key::{Explained, Line, Section, backslashed};
 use crate::output::render::{self, Budget};
 use crate::view::{FloorView, RoomView};
 
-const CLOSEUP: Budget = Budget {
+const CLOSEUP_BUDGET: Budget = Budget {
     megapixels: 1.0,
     ..Budget::FULL_MAP
 };
 
-/// Besides Markdown's own marks: HTML, entities, and Obsidian's tags, maths, highlights and comments.
-fn escape(text: &str) -> String {
-    backslashed(text, "\\`*_~|<>[]#&$%=^")
+/// How the title of a section is marked up.
+#[derive(Clone, Copy)]
+enum TitleMarkup {
+    Heading,
+    Subheading,
+    Bold,
 }
 
-fn plain(text: &str) -> String {
-    Line::of(text).markdown(escape)
-}
-
+/// Adds the Markdown key to `export`, followed by the maps and close-ups that it shows.
 pub fn write(document: &Document, export: &mut Export) {
-    export.add(
-        format!("{}.md", document.stem()),
-        write_out(document).into_bytes(),
-    );
-    // The key shows its pictures, so they travel with it.
-    export.add_maps(document);
-    let closeup = |room: &RoomView| {
-        let draw = |budget| render::closeup(&document.view, room, budget);
-        let picture = CLOSEUP.png_within(document.order.size_limit, document.order.style, draw);
-        ExportFile {
-            name: closeup_name(document, room),
-            bytes: picture.bytes,
-            description: Some(room.describe()),
-        }
-    };
-    export.add_pictures(
+    let stem = document.file_stem();
+    export.add_file(format!("{stem}.md"), key_text(document).into_bytes());
+    export.add_floor_maps(document);
+
+    let room_count = document.rooms().count();
+    let closeups = document.rooms().map(|room| closeup_file(document, room));
+    export.add_closeups(
         document.order,
-        &format!("{}-rooms", document.stem()),
-        document.rooms().count(),
-        document.rooms().map(closeup),
+        &format!("{stem}-rooms"),
+        room_count,
+        closeups,
     );
 }
 
-fn closeup_name(document: &Document, room: &RoomView) -> String {
-    format!("{}-room-{}.png", document.stem(), room.number)
-}
-
-/// The address that GitHub gives a room's heading.
-fn address(document: &Document, number: RoomNumber) -> String {
-    let name = document
-        .view
-        .room(number)
-        .map_or("", |room| room.name.trim())
-        .to_lowercase()
-        .replace(' ', "-");
-    format!(
-        "#{number}-{}",
-        name.replace(
-            |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter),
-            ""
-        )
-    )
-}
-
-fn line(document: &Document, line: &Line) -> String {
-    // "![" would make a picture of a link.
-    document
-        .linked(line)
-        .markdown_with_links(escape, |number| address(document, number))
-        .replace("![", "\\![")
-}
-
-/// `marks` go on each side of its title.
-fn section(document: &Document, section: &Section, [before, after]: [&str; 2]) -> String {
-    let lines = section
-        .lines
-        .iter()
-        .map(|one| format!("- {}", line(document, one)))
-        .join("\n");
-    if section.title.is_empty() {
-        lines
-    } else {
-        format!("{before}{}{after}\n\n{lines}", plain(&section.title))
+/// Draws the plan of one room as a PNG, for its entry in the key to show.
+fn closeup_file(document: &Document, room: &RoomView) -> ExportFile {
+    let Document { order, view, .. } = document;
+    let picture = CLOSEUP_BUDGET.png_within(order.size_limit, order.style, |budget| {
+        render::closeup(view, room, budget)
+    });
+    ExportFile {
+        name: closeup_file_name(document, room),
+        bytes: picture.bytes,
+        description: Some(room.describe()),
     }
 }
 
-fn map(document: &Document, floor: &FloorView) -> [String; 2] {
-    let index = floor
-        .rooms
-        .iter()
-        .map(|room| Line::default().room(room.number, format!("{} {}", room.number, room.name)));
-    let picture = format!(
-        "![{}]({}.png)",
-        plain(&document.view.describe(floor)),
-        document.floor_stem(floor)
-    );
-    [picture, line(document, &Line::joined(index, " · "))]
+fn closeup_file_name(document: &Document, room: &RoomView) -> String {
+    format!("{}-room-{}.png", document.file_stem(), room.number)
 }
 
-fn entry(document: &Document, room: &RoomView, explained: &mut Explained) -> Vec<String> {
-    let card = document.card(room, explained);
-    let mut blocks = vec![
-        format!("### {}. {}", card.number, plain(&card.name)),
-        plain(&card.facts),
-        card.read_aloud
-            .iter()
-            .map(|line| format!("> {}", line.markdown(escape)))
-            .join("\n>\n"),
-        format!(
-            "![A plan of room {}]({})",
-            room.number,
-            closeup_name(document, room)
-        ),
-    ];
-    blocks.extend(
-        card.sections
-            .iter()
-            .map(|part| section(document, part, ["**"; 2])),
-    );
-    blocks
-}
-
-fn write_out(document: &Document) -> String {
-    let (front, several) = (document.front_matter(), document.view.has_several_floors());
-    let mut blocks = vec![format!("# {}", plain(&document.view.name))];
-    if let Some(front) = &front {
-        blocks.extend([
-            Line::default().italic(&front.summary).markdown(escape),
-            plain(front.hook),
-        ]);
-    }
-    blocks.extend(
-        (!several)
-            .then(|| map(document, document.floors()[0]))
-            .into_iter()
-            .flatten(),
-    );
-    blocks.extend(
-        front
-            .iter()
-            .flat_map(|front| &front.sections)
-            .map(|part| section(document, part, ["## ", ""])),
-    );
+/// Returns the whole key as Markdown: the introduction, each floor's map and rooms, the rules that
+/// the rooms refer to, and the credits.
+fn key_text(document: &Document) -> String {
+    let mut blocks = introduction_blocks(document);
 
     let mut explained = Explained::default();
     for floor in document.floors() {
-        if several {
-            blocks.extend(
-                [format!("## Floor {}", floor.number)]
-                    .into_iter()
-                    .chain(map(document, floor)),
-            );
+        if document.view.has_several_floors() {
+            blocks.push(format!("## Floor {}", floor.number));
+            blocks.extend(map_blocks(document, floor));
         } else {
             blocks.push("## Rooms".into());
         }
-        blocks.extend(
-            floor
-                .rooms
-                .iter()
-                .flat_map(|room| entry(document, room, &mut explained)),
-        );
+        for room in &floor.rooms {
+            blocks.extend(room_blocks(document, room, &mut explained));
+        }
     }
-    blocks.extend(
-        document
-            .other_furniture(explained)
-            .map(|part| section(document, &part, ["## ", ""])),
-    );
-    for (title, entries) in [
-        ("## Stat blocks", document.stat_blocks()),
-        ("## Magic items", document.magic_items()),
-    ] {
-        blocks.extend((!entries.is_empty()).then(|| title.to_owned()));
-        blocks.extend(
-            entries
-                .iter()
-                .map(|part| section(document, part, ["### ", ""])),
-        );
+
+    if let Some(furniture) = document.other_furniture(explained) {
+        blocks.push(section_block(document, &furniture, TitleMarkup::Heading));
     }
+    let stat_blocks = document.stat_blocks();
+    blocks.extend(appendix_blocks(document, "Stat blocks", &stat_blocks));
+    let magic_items = document.magic_items();
+    blocks.extend(appendix_blocks(document, "Magic items", &magic_items));
+
     blocks.push("---".into());
-    blocks.extend(document.colophon().iter().map(|line| plain(line)));
+    blocks.extend(document.credits().iter().map(|line| plain_text(line)));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n"
+}
+
+/// Returns the Markdown blocks that come before the rooms: the title and, for the GM, the front
+/// matter. A dungeon of one floor has its map here too, straight after the hook.
+fn introduction_blocks(document: &Document) -> Vec<String> {
+    let front_matter = document.front_matter();
+    let mut blocks = vec![format!("# {}", plain_text(&document.view.name))];
+    if let Some(front) = &front_matter {
+        blocks.push(Line::default().italic(&front.summary).markdown(escape));
+        blocks.push(plain_text(front.hook));
+    }
+    if !document.view.has_several_floors() {
+        blocks.extend(map_blocks(document, document.floors()[0]));
+    }
+    if let Some(front) = &front_matter {
+        for section in &front.sections {
+            blocks.push(section_block(document, section, TitleMarkup::Heading));
+        }
+    }
+    blocks
+}
+
+/// Returns two Markdown blocks: a floor's map, and a line of links to its rooms.
+fn map_blocks(document: &Document, floor: &FloorView) -> [String; 2] {
+    let alt_text = plain_text(&document.view.describe(floor));
+    let picture = format!("![{alt_text}]({}.png)", document.floor_file_stem(floor));
+    let room_links = floor
+        .rooms
+        .iter()
+        .map(|room| Line::default().room(room.number, format!("{} {}", room.number, room.name)));
+    let index = line_with_links(document, &Line::joined(room_links, " · "));
+    [picture, index]
+}
+
+/// Returns the Markdown blocks of one room's entry: its heading, its size and light, the text to
+/// read aloud as a quotation, its close-up, and its contents.
+fn room_blocks(document: &Document, room: &RoomView, explained: &mut Explained) -> Vec<String> {
+    let card = document.room_card(room, explained);
+    let read_aloud = card
+        .read_aloud
+        .iter()
+        .map(|line| format!("> {}", line.markdown(escape)))
+        .join("\n>\n");
+    let closeup_name = closeup_file_name(document, room);
+    let mut blocks = vec![
+        format!("### {}. {}", card.number, plain_text(&card.name)),
+        plain_text(&card.facts),
+        read_aloud,
+        format!("![A plan of room {}]({closeup_name})", room.number),
+    ];
+    for section in &card.sections {
+        blocks.push(section_block(document, section, TitleMarkup::Bold));
+    }
+    blocks
+}
+
+/// Returns the Markdown blocks of an appendix: its heading, and each entry under a subheading. An
+/// appendix with no entries is left out.
+fn appendix_blocks(document: &Document, title: &str, entries: &[Section]) -> Vec<String> {
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let mut blocks = vec![format!("## {title}")];
+    for entry in entries {
+        blocks.push(section_block(document, entry, TitleMarkup::Subheading));
+    }
+    blocks
+}
+
+/// Returns a section as a bulleted list in Markdown, under its title if it has one.
+fn section_block(document: &Document, section: &Section, markup: TitleMarkup) -> String {
+    let list = section
+        .lines
+        .iter()
+        .map(|line| format!("- {}", line_with_links(document, line)))
+        .join("\n");
+    if section.title.is_empty() {
+        return list;
+    }
+    let title = plain_text(&section.title);
+    match markup {
+        TitleMarkup::Heading => format!("## {title}\n\n{list}"),
+        TitleMarkup::Subheading => format!("### {title}\n\n{list}"),
+        TitleMarkup::Bold => format!("**{title}**\n\n{list}"),
+    }
+}
+
+/// Returns a line as Markdown, in which each mention of a room links to that room's heading.
+fn line_with_links(document: &Document, line: &Line) -> String {
+    let markdown = document
+        .with_room_links(line)
+        .markdown_with_links(escape, |number| room_anchor(document, number));
+    // An exclamation mark just before a link would turn the link into a picture.
+    markdown.replace("![", "\\![")
+}
+
+/// Returns the anchor that GitHub gives a room's heading, such as `#3-guard-room`.
+fn room_anchor(document: &Document, number: RoomNumber) -> String {
+    let name = document
+        .view
+        .room(number)
+        .map_or("", |room| room.name.trim());
+    let mut slug = name.to_lowercase().replace(' ', "-");
+    slug.retain(|character| character.is_alphanumeric() || matches!(character, '-' | '_'));
+    format!("#{number}-{slug}")
+}
+
+/// Returns `text` as one line of Markdown that displays exactly as it is written.
+fn plain_text(text: &str) -> String {
+    Line::of(text).markdown(escape)
+}
+
+/// Puts a backslash before each character that could be taken for markup. Besides Markdown's own
+/// marks, that covers HTML, entities, and Obsidian's tags, maths, highlights and comments.
+fn escape(text: &str) -> String {
+    backslashed(text, "\\`*_~|<>[]#&$%=^")
 }

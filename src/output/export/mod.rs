@@ -1,4 +1,5 @@
-//! A dungeon as files: pictures, a key to read or print, a virtual tabletop's scene, or its own JSON.
+//! Turns a dungeon into files: pictures, a key to read or print, a virtual tabletop's scene, or the
+//! dungeon's own JSON.
 
 mod bundle;
 mod document;
@@ -31,6 +32,8 @@ choices! {
 }
 
 impl Audience {
+    /// Returns how this audience views a dungeon: the GM sees all of it, and the players see only
+    /// what `run` has revealed.
     pub fn mode(self, run: &Run) -> ViewMode<'_> {
         match self {
             Self::Gm => ViewMode::Gm,
@@ -39,6 +42,7 @@ impl Audience {
     }
 }
 
+/// What to export, and the limits of the place that the files are going to.
 #[derive(Debug, Clone)]
 pub struct Order {
     pub format: Format,
@@ -46,18 +50,18 @@ pub struct Order {
     pub audience: Audience,
     /// Whether floors show their squares.
     pub grid: bool,
-    /// One floor, counted from 1, or all of them.
+    /// The one floor to export, counted from 1, or `None` for all of them.
     pub floor: Option<u8>,
-    /// The most bytes in one file.
+    /// The most bytes that one file may have.
     pub size_limit: usize,
-    /// Beyond so many, a key's pictures are zipped.
+    /// If a Markdown key would come as more files than this, its close-ups are zipped.
     pub most_files: usize,
     /// What the files' names start with.
     pub stem: String,
 }
 
 impl Order {
-    /// The whole of a dungeon for its GM, at any size.
+    /// Returns an order for the GM's view of every floor, with no limit on the files.
     pub fn whole(format: Format, stem: String) -> Self {
         Self {
             format,
@@ -72,18 +76,20 @@ impl Order {
     }
 }
 
+/// One exported file, held in memory.
 #[derive(Debug, Clone)]
 pub struct ExportFile {
     pub name: String,
     pub bytes: Vec<u8>,
-    /// Alt text, for a picture.
+    /// The alt text of a picture. Other files have none.
     pub description: Option<String>,
 }
 
+/// The result of an export.
 #[derive(Debug, Default)]
 pub struct Export {
     pub files: Vec<ExportFile>,
-    /// What the user should know about them.
+    /// Sentences that tell the user what they should know about the files.
     pub remarks: Vec<String>,
 }
 
@@ -91,20 +97,21 @@ pub struct Export {
 pub enum ExportError {
     #[error("Nothing has been revealed there yet, so the players' view is empty.")]
     NothingRevealed,
+    /// The number is how many floors the dungeon does have.
     #[error("This dungeon has {}.", text::counted(*.0, "floor"))]
     NoSuchFloor(usize),
     #[error(
-        "A JSON file holds the whole dungeon, secrets and all, so it has no players' view. Pick another format or \
-         the GM's view."
+        "A JSON file holds the whole dungeon, secrets and all, so it has no players' view. Pick \
+         another format or the GM's view."
     )]
     JsonForPlayers,
 }
 
-/// A start for file names that is safe on any disk and in Discord.
-pub fn stem(name: &str) -> String {
-    const LONGEST: usize = 80;
-    let mut slug = text::slug(&deunicode::deunicode(name));
-    slug.truncate(LONGEST);
+/// Turns a dungeon's name into a start for file names that is safe on any disk and in Discord.
+pub fn stem(dungeon_name: &str) -> String {
+    const MAX_LENGTH: usize = 80;
+    let mut slug = text::slug(&deunicode::deunicode(dungeon_name));
+    slug.truncate(MAX_LENGTH);
     if slug.is_empty() {
         "dungeon".into()
     } else {
@@ -112,40 +119,46 @@ pub fn stem(name: &str) -> String {
     }
 }
 
+/// Makes the files that `order` asks for, scaled down or compressed where they would be over its
+/// size limit. `run` is the party's progress, which decides what a players' export shows.
 pub fn export(
     content: &Content,
     dungeon: &Dungeon,
     run: &Run,
     order: &Order,
 ) -> Result<Export, ExportError> {
-    if order
-        .floor
-        .is_some_and(|floor| !(1..=dungeon.floors.len()).contains(&floor.into()))
+    let floor_count = dungeon.floors.len();
+    if let Some(floor) = order.floor
+        && !(1..=floor_count).contains(&usize::from(floor))
     {
-        return Err(ExportError::NoSuchFloor(dungeon.floors.len()));
+        return Err(ExportError::NoSuchFloor(floor_count));
     }
+
+    // JSON needs no document, so one is made only in the arms that use it.
     let document = || Document::new(content, dungeon, run, order);
     let mut export = Export::default();
     match order.format {
         Format::Json if order.audience == Audience::Players => {
             return Err(ExportError::JsonForPlayers);
         }
-        Format::Json => export.add(
-            format!("{}.json", order.stem),
-            file::write(content, dungeon, run).into_bytes(),
-        ),
-        Format::Png => export.add_maps(&document()?),
+        Format::Json => {
+            let json = file::write(content, dungeon, run);
+            export.add_file(format!("{}.json", order.stem), json.into_bytes());
+        }
+        Format::Png => export.add_floor_maps(&document()?),
         Format::Uvtt => uvtt::write(&document()?, &mut export),
         Format::Foundry => foundry::write(&document()?, &mut export),
         Format::Pdf => pdf::write_module(&document()?, &mut export),
         Format::Tiles => pdf::write_tiles(&document()?, &mut export),
         Format::Markdown => markdown::write(&document()?, &mut export),
     }
-    Ok(export.compressed_to(order.size_limit))
+    export.gzip_files_over(order.size_limit);
+    Ok(export)
 }
 
 impl Export {
-    fn add(&mut self, name: String, bytes: Vec<u8>) {
+    /// Adds a file that is not a picture, and so has no alt text.
+    fn add_file(&mut self, name: String, bytes: Vec<u8>) {
         self.files.push(ExportFile {
             name,
             bytes,
@@ -153,24 +166,35 @@ impl Export {
         });
     }
 
-    fn add_maps(&mut self, document: &Document) {
+    fn add_picture(&mut self, name: String, bytes: Vec<u8>, alt_text: String) {
+        self.files.push(ExportFile {
+            name,
+            bytes,
+            description: Some(alt_text),
+        });
+    }
+
+    fn add_remark(&mut self, remark: impl Into<String>) {
+        self.remarks.push(remark.into());
+    }
+
+    /// Adds a PNG map of each of the document's floors, scaled down if it is over the size limit.
+    fn add_floor_maps(&mut self, document: &Document) {
+        let Document { order, view, .. } = document;
         for floor in document.floors() {
-            let draw = |budget| render::map(&document.view, floor, budget);
-            let map =
-                Budget::FULL_MAP.png_within(document.order.size_limit, document.order.style, draw);
-            let name = format!("{}.png", document.floor_stem(floor));
-            self.remark_on_scale(&name, &map);
-            self.files.push(ExportFile {
-                name,
-                bytes: map.bytes,
-                description: Some(document.view.describe(floor)),
+            let map = Budget::FULL_MAP.png_within(order.size_limit, order.style, |budget| {
+                render::map(view, floor, budget)
             });
+            let name = format!("{}.png", document.floor_file_stem(floor));
+            self.remark_if_shrunk(&name, &map);
+            self.add_picture(name, map.bytes, view.describe(floor));
         }
     }
 
-    fn remark_on_scale(&mut self, name: &str, file: &Fitted) {
+    /// Tells the user if the file called `name` had to be drawn smaller than usual.
+    fn remark_if_shrunk(&mut self, name: &str, file: &Fitted) {
         if file.is_shrunk {
-            self.remarks.push(format!(
+            self.add_remark(format!(
                 "{name} was scaled down to {} pixels a square to fit.",
                 file.scale
             ));

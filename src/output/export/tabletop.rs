@@ -1,4 +1,6 @@
-//! One floor as any virtual tabletop wants it: a plain picture, walls, doors and lights.
+//! Prepares one floor as any virtual tabletop wants it: a plain picture, walls, doors and lights.
+
+use base64::Engine;
 
 use super::Document;
 use crate::model::dungeon::{DoorKind, Furniture, Light, LightKind};
@@ -6,88 +8,118 @@ use crate::output::render::{self, Budget, Fitted, Walls};
 use crate::util::geometry::{Point, Rect, outline};
 use crate::view::FloorView;
 
-/// Owlbear Rodeo reads a grid from a picture's name only if both sides are at least this.
-const LEAST_SIDE: i32 = 11;
-const SURROUND: i32 = 2;
-/// Roll20's limit for a free account.
-const MOST_BYTES: usize = 10_000_000;
-const PILLAR_RADIUS: f32 = 0.42;
+/// Owlbear Rodeo reads a grid from a picture's name only if both sides have this many squares.
+const MIN_SIDE: i32 = 11;
+/// The squares of rock that the picture shows round the floor.
+const MARGIN: i32 = 2;
+/// The largest picture that Roll20 takes from a free account.
+const MAX_PICTURE_BYTES: usize = 10_000_000;
 
-pub struct Tabletop<'a> {
+/// One floor, with what both the Foundry and the Universal VTT exports need to know of it.
+pub struct TabletopFloor<'a> {
     document: &'a Document<'a>,
-    pub floor: &'a FloorView,
-    /// Everyone sees the picture, so it must not tell a locked door from another.
-    pub as_met: FloorView,
+    /// The floor with each door as it really is.
+    pub actual: &'a FloorView,
+    /// The floor with locked and stuck doors as plain ones. Everyone sees the picture, so it must
+    /// not tell them apart.
+    pub apparent: FloorView,
     pub walls: Walls,
+    /// The squares that the picture covers.
     pub bounds: Rect,
 }
 
-pub fn colour(light: Light) -> &'static str {
-    if light.kind == LightKind::Glow {
-        "a9c4f5"
-    } else {
-        "eccd8b"
-    }
-}
-
-impl<'a> Tabletop<'a> {
+impl<'a> TabletopFloor<'a> {
+    /// Works out the walls of `floor`, and the squares that its picture will cover.
     pub fn new(document: &'a Document, floor: &'a FloorView) -> Self {
-        let mut as_met = floor.clone();
-        for door in as_met
-            .passages
-            .iter_mut()
-            .flat_map(|passage| &mut passage.doors)
-        {
-            let is_found = door.kind == DoorKind::Secret && document.secrets.is_none();
-            if is_found || matches!(door.kind, DoorKind::Locked | DoorKind::Stuck) {
-                door.kind = DoorKind::Door;
-            }
-        }
-        let bounds = floor.bounds().grown(SURROUND);
-        let bounds = Rect {
-            w: bounds.w.max(LEAST_SIDE),
-            h: bounds.h.max(LEAST_SIDE),
-            ..bounds
-        };
+        let apparent = with_doors_as_they_appear(floor, document.is_for_gm());
+        let mut bounds = floor.bounds().grown(MARGIN);
+        bounds.w = bounds.w.max(MIN_SIDE);
+        bounds.h = bounds.h.max(MIN_SIDE);
         Self {
             document,
-            floor,
-            walls: Walls::of(&as_met, document.view.is_natural),
-            as_met,
+            actual: floor,
+            walls: Walls::of(&apparent, document.view.is_natural),
+            apparent,
             bounds,
         }
     }
 
-    /// For a file that holds it in base64, which makes it a third larger, beside `other_bytes`.
-    pub fn picture(&self, other_bytes: usize) -> Fitted {
+    /// Draws the floor's battle map as a PNG. It is made small enough that a file which holds it in
+    /// base64, with `other_bytes` of other data, stays within the order's size limit.
+    pub fn draw_battlemap(&self, other_bytes: usize) -> Fitted {
         let Document { order, view, .. } = self.document;
-        let limit = (order.size_limit.saturating_sub(other_bytes) / 4 * 3).min(MOST_BYTES);
-        Budget::TABLETOP.png_within(limit, order.style, |budget| {
-            render::battlemap(view, &self.as_met, self.bounds, budget)
+        let base64_limit = order.size_limit.saturating_sub(other_bytes);
+        // Base64 writes four characters for every three bytes.
+        let png_limit = (base64_limit / 4 * 3).min(MAX_PICTURE_BYTES);
+        Budget::TABLETOP.png_within(png_limit, order.style, |budget| {
+            render::battlemap(view, &self.apparent, self.bounds, budget)
         })
     }
 
-    /// In squares from the picture's corner.
-    pub fn place(&self, at: Point) -> Point {
-        at - self.bounds.at().corner()
+    /// Converts a point on the floor to squares from the picture's top left corner.
+    pub fn position_in_picture(&self, on_floor: Point) -> Point {
+        on_floor - self.bounds.at().corner()
     }
 
     fn furniture(&self) -> impl Iterator<Item = &Furniture> {
-        self.floor.rooms.iter().flat_map(|room| &room.furniture)
+        self.actual.rooms.iter().flat_map(|room| &room.furniture)
     }
 
-    /// The closed loops that block sight: walls, and pillars.
-    pub fn rings(&self) -> impl Iterator<Item = Vec<Point>> {
+    /// Returns the closed loops that block sight: the walls, and an outline round each pillar. Any
+    /// tall piece of furniture on a single square counts as a pillar.
+    pub fn sight_blocking_rings(&self) -> impl Iterator<Item = Vec<Point>> {
         let pillars = self
             .furniture()
-            .filter(|piece| piece.tall && piece.size.area() == 1);
-        let pillars = pillars
-            .map(|piece| outline::arc(piece.centre(), PILLAR_RADIUS, 0.0625, 1.0, 8).collect());
+            .filter(|piece| piece.tall && piece.size.area() == 1)
+            .map(|piece| pillar_outline(piece.centre()));
         self.walls.rings.iter().cloned().chain(pillars)
     }
 
+    /// Returns the centre and the light of each piece of furniture that gives light.
     pub fn lights(&self) -> impl Iterator<Item = (Point, Light)> {
         self.furniture()
             .filter_map(|piece| Some((piece.centre(), piece.light?)))
     }
+}
+
+/// Returns a copy of `floor` in which locked and stuck doors are plain doors, so that a picture of
+/// it gives nothing away. A secret door on the players' floor has been found, so it is plain too.
+fn with_doors_as_they_appear(floor: &FloorView, is_for_gm: bool) -> FloorView {
+    let mut floor = floor.clone();
+    for passage in &mut floor.passages {
+        for door in &mut passage.doors {
+            let looks_plain = match door.kind {
+                DoorKind::Locked | DoorKind::Stuck => true,
+                DoorKind::Secret => !is_for_gm,
+                _ => false,
+            };
+            if looks_plain {
+                door.kind = DoorKind::Door;
+            }
+        }
+    }
+    floor
+}
+
+/// Returns the corners of an octagon that stands for a round pillar at `centre`.
+fn pillar_outline(centre: Point) -> Vec<Point> {
+    const RADIUS: f32 = 0.42;
+    const CORNERS: i32 = 8;
+    const FULL_TURN: f32 = 1.0;
+    // Starting half a side round gives the octagon flat sides to the north, east, south and west.
+    const START: f32 = FULL_TURN / 16.0;
+    outline::arc(centre, RADIUS, START, FULL_TURN, CORNERS).collect()
+}
+
+/// Returns the colour of a light as hexadecimal RGB: blue for a glow, and amber for any flame.
+pub fn light_colour(light: Light) -> &'static str {
+    match light.kind {
+        LightKind::Glow => "a9c4f5",
+        LightKind::Fire | LightKind::Candle => "eccd8b",
+    }
+}
+
+/// Encodes a picture as text, which is how a scene's JSON carries it.
+pub fn to_base64(png: &[u8]) -> String {
+    base64::engine::general_purpose::STANDARD.encode(png)
 }

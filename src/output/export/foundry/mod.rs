@@ -1,51 +1,54 @@
-//! One script macro for Foundry VTT 13 and 14. It is `macro.js`, after its data as one JSON literal.
+//! Writes a script macro that sets a dungeon up in Foundry VTT 13 or 14.
+//!
+//! The script is the dungeon's data as one JSON literal, followed by `macro.js`.
 
 mod journal;
 mod scene;
+mod tokens;
 
 use serde_json::{Value, json};
 
 use super::{Document, Export};
 use crate::view::FloorView;
 
-/// Without it, Foundry would migrate the file as if it were older than version 10.
+/// Without a version, Foundry would migrate the file as if it were older than version 10.
 const CORE_VERSION: &str = "13.351";
 
+/// Adds a Foundry macro to `export`: one for the whole document if that fits the size limit, and
+/// otherwise one for each floor.
 pub fn write(document: &Document, export: &mut Export) {
     let floors = document.floors();
-    let scene = |floor: &&FloorView| {
-        let others = macro_file(document, &[floor], Vec::new()).len();
-        scene::scene(document, floor, others)
-    };
-    let (scenes, pictures): (Vec<Value>, Vec<_>) = floors.iter().map(scene).unzip();
-    for (floor, picture) in floors.iter().zip(&pictures) {
-        export.remark_on_scale(&format!("Floor {}", floor.number), picture);
+    let mut scenes = Vec::new();
+    for &floor in &floors {
+        // Each scene is made to fit a macro of its own, in case the floors have to be split up.
+        let bytes_without_scene = macro_file(document, &[floor], &[]).len();
+        let (scene, picture) = scene::scene_with_picture(document, floor, bytes_without_scene);
+        export.remark_if_shrunk(&format!("Floor {}", floor.number), &picture);
+        scenes.push(scene);
     }
-    let whole = macro_file(document, &floors, scenes.clone());
-    if whole.len() <= document.order.size_limit || floors.len() == 1 {
-        export.add(format!("{}-foundry.json", document.stem()), whole);
+
+    let whole_macro = macro_file(document, &floors, &scenes);
+    if whole_macro.len() <= document.order.size_limit || floors.len() == 1 {
+        let name = format!("{}-foundry.json", document.file_stem());
+        export.add_file(name, whole_macro);
     } else {
-        export
-            .remarks
-            .push("It is over the upload limit, so each floor is a macro of its own.".into());
-        for (floor, scene) in floors.iter().zip(scenes) {
-            export.add(
-                format!("{}-foundry.json", document.floor_stem(floor)),
-                macro_file(document, &[floor], vec![scene]),
-            );
+        export.add_remark("It is over the upload limit, so each floor is a macro of its own.");
+        for (floor, scene) in floors.into_iter().zip(scenes) {
+            let name = format!("{}-foundry.json", document.floor_file_stem(floor));
+            export.add_file(name, macro_file(document, &[floor], &[scene]));
         }
     }
-    export.remarks.push(
-        "In Foundry, create a macro, right-click it, choose Import Data, and then execute it."
-            .into(),
+    export.add_remark(
+        "In Foundry, create a macro, right-click it, choose Import Data, and then execute it.",
     );
 }
 
-fn macro_file(document: &Document, floors: &[&FloorView], scenes: Vec<Value>) -> Vec<u8> {
-    let name = if let [floor] = floors {
-        scene::name(document, floor)
-    } else {
-        document.view.name.clone()
+/// Returns the JSON file that Foundry imports as a macro. When it is run, the macro creates
+/// `scenes` and a journal with the key to `floors`.
+fn macro_file(document: &Document, floors: &[&FloorView], scenes: &[Value]) -> Vec<u8> {
+    let name = match floors {
+        [only_floor] => scene::scene_name(document, only_floor),
+        _ => document.view.name.clone(),
     };
     let data = json!({ "name": name, "pages": journal::pages(document, floors), "scenes": scenes });
     let file = json!({

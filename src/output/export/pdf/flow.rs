@@ -2,148 +2,217 @@
 
 use std::collections::VecDeque;
 
-use super::page::{Ink, MARGIN, Page, PageMark, UPRIGHT};
+use super::page::{ColourRole, MARGIN, PORTRAIT, PageMark, PdfPage};
 use super::slices::Slice;
 use crate::util::geometry::{Point, point};
 
+/// The space between the columns.
 const GUTTER: f32 = 17.0;
-pub const MEASURE: f32 = UPRIGHT.x - 2.0 * MARGIN;
-pub const COLUMN: f32 = (MEASURE - GUTTER) / 2.0;
-/// Above the footer.
-pub const BOTTOM: f32 = UPRIGHT.y - MARGIN - 6.0;
-const UNDER_BANNER: f32 = 12.0;
-/// The line down the side of a box.
-const BOX_EDGE: f32 = 1.2;
+/// The width between the margins, across both columns.
+pub const FULL_WIDTH: f32 = PORTRAIT.x - 2.0 * MARGIN;
+pub const COLUMN_WIDTH: f32 = (FULL_WIDTH - GUTTER) / 2.0;
+const SPACE_ABOVE_FOOTER: f32 = 6.0;
+const COLUMN_BOTTOM: f32 = PORTRAIT.y - MARGIN - SPACE_ABOVE_FOOTER;
+const SPACE_BELOW_BANNER: f32 = 12.0;
+/// The width of the line down the left side of a tinted box.
+const BOX_EDGE_WIDTH: f32 = 1.2;
 
+/// Pages of two columns that are being filled from top to bottom.
 #[derive(Default)]
-pub struct Flow<'a> {
-    pub pages: Vec<Page<'a>>,
-    /// Where the next slice goes, unless a new page is due.
+pub struct ColumnFlow<'a> {
+    pages: Vec<PdfPage<'a>>,
+    /// Where the next slice goes, or `None` if it must start a new page.
     cursor: Option<Point>,
-    /// Of this page's columns.
-    top: f32,
-    /// The ink of the box that is being filled, and the index of its first patch.
-    open_box: Option<(Ink, usize)>,
-    afloat: VecDeque<Slice<'a>>,
+    /// The y at which the current page's columns start, which is below its banner if it has one.
+    column_top: f32,
+    /// The tinted box that the last slice was in, which the next slice may continue.
+    open_box: Option<OpenBox>,
+    /// Floating slices that did not fit, and wait for the top of the next column.
+    waiting_floats: VecDeque<Slice<'a>>,
 }
 
-impl<'a> Flow<'a> {
-    /// Whatever comes next starts a page.
-    pub fn end_page(&mut self) {
-        self.land();
-        (self.cursor, self.open_box) = (None, None);
+/// A tinted box that grows as slices are put in it. It is one rectangle, because a rectangle for
+/// each line would show seams.
+#[derive(Clone, Copy)]
+struct OpenBox {
+    colour: ColourRole,
+    /// The index of its background among the page's marks. The mark after that is its edge.
+    background_index: usize,
+}
+
+impl<'a> ColumnFlow<'a> {
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
     }
 
-    pub fn add_page(&mut self, page: Page<'a>) {
+    /// Places any slices that are still waiting, and returns the finished pages.
+    pub fn into_pages(mut self) -> Vec<PdfPage<'a>> {
+        self.end_page();
+        self.pages
+    }
+
+    /// Ends the current page, and adds a page that was laid out elsewhere, such as a map.
+    pub fn add_whole_page(&mut self, page: PdfPage<'a>) {
         self.end_page();
         self.pages.push(page);
     }
 
-    /// Starts a page with something that spans both columns.
-    pub fn banner(&mut self, slices: Vec<Slice<'a>>) {
+    /// Starts a new page with `banner` across its top. Both columns start below the banner.
+    pub fn start_page_with_banner(&mut self, banner: Vec<Slice<'a>>) {
         self.end_page();
-        self.next_column();
-        slices
-            .into_iter()
-            .for_each(|slice| self.put(slice, MEASURE));
-        self.top = self.cursor.map_or(MARGIN, |at| at.y) + UNDER_BANNER;
-        (self.cursor, self.open_box) = (Some(point(MARGIN, self.top)), None);
-    }
-
-    pub fn add(&mut self, slices: Vec<Slice<'a>>) {
-        let mut slices = VecDeque::from(slices);
-        while let Some(first) = slices.front() {
-            if first.begins_entry {
-                self.land();
-            }
-            let bound = slices
-                .iter()
-                .position(|slice| !slice.keeps_next)
-                .map_or(slices.len(), |last| last + 1);
-            let together: Vec<Slice> = slices.drain(..bound).collect();
-            let height: f32 = together
-                .iter()
-                .map(|slice| slice.space_above + slice.height)
-                .sum();
-            if together[0].floats && !self.has_space_for(height) {
-                self.afloat.extend(together);
-                continue;
-            }
-            if !self.has_space_for(height) && height <= BOTTOM - MARGIN {
-                self.next_column();
-            }
-            together
-                .into_iter()
-                .for_each(|slice| self.put_in_column(slice));
+        self.start_next_column();
+        for slice in banner {
+            self.place_at_cursor(slice, FULL_WIDTH);
         }
-    }
-
-    fn has_space_for(&self, height: f32) -> bool {
-        self.cursor.is_some_and(|at| at.y + height <= BOTTOM)
-    }
-
-    fn land(&mut self) {
-        if !self.afloat.is_empty() {
-            self.next_column();
-        }
-    }
-
-    fn next_column(&mut self) {
+        let banner_bottom = self.cursor.map_or(MARGIN, |cursor| cursor.y);
+        self.column_top = banner_bottom + SPACE_BELOW_BANNER;
+        self.cursor = Some(point(MARGIN, self.column_top));
         self.open_box = None;
-        self.cursor = Some(if self.cursor.is_some_and(|at| at.x == MARGIN) {
-            point(MARGIN + COLUMN + GUTTER, self.top)
+    }
+
+    /// Runs `slices` down the columns, breaking to a new column only where the slices allow it.
+    pub fn add(&mut self, slices: Vec<Slice<'a>>) {
+        let mut group = Vec::new();
+        for slice in slices {
+            let ends_group = !slice.keeps_with_next;
+            group.push(slice);
+            if ends_group {
+                self.add_group(std::mem::take(&mut group));
+            }
+        }
+        if !group.is_empty() {
+            self.add_group(group);
+        }
+    }
+
+    /// Places one or more slices that should share a column. If they do not fit in this column they
+    /// go in the next, unless they are too tall for any column and must be split anyway.
+    fn add_group(&mut self, group: Vec<Slice<'a>>) {
+        if group[0].begins_entry {
+            self.place_waiting_floats();
+        }
+        let height: f32 = group.iter().map(Slice::height_with_space).sum();
+        if !self.has_space_for(height) {
+            if group[0].floats {
+                self.waiting_floats.extend(group);
+                return;
+            }
+            if height <= COLUMN_BOTTOM - MARGIN {
+                self.start_next_column();
+            }
+        }
+        for slice in group {
+            self.place_in_column(slice);
+        }
+    }
+
+    /// Returns whether something of this height fits in what is left of the current column.
+    fn has_space_for(&self, height: f32) -> bool {
+        self.cursor
+            .is_some_and(|cursor| cursor.y + height <= COLUMN_BOTTOM)
+    }
+
+    /// Places any slices that are still waiting, and makes whatever comes next start a new page.
+    fn end_page(&mut self) {
+        self.place_waiting_floats();
+        self.cursor = None;
+        self.open_box = None;
+    }
+
+    /// If any floating slices are waiting for the next column, starts that column, which places
+    /// them.
+    fn place_waiting_floats(&mut self) {
+        if !self.waiting_floats.is_empty() {
+            self.start_next_column();
+        }
+    }
+
+    /// Moves the cursor to the top of the right column, or else to a new page, and places there the
+    /// floating slices that were waiting.
+    fn start_next_column(&mut self) {
+        self.open_box = None;
+        let is_in_left_column = self.cursor.is_some_and(|cursor| cursor.x == MARGIN);
+        if is_in_left_column {
+            self.cursor = Some(point(MARGIN + COLUMN_WIDTH + GUTTER, self.column_top));
         } else {
-            self.pages.push(Page::new(UPRIGHT));
-            self.top = MARGIN;
-            Point::splat(MARGIN)
-        });
-        while let Some(slice) = self.afloat.pop_front() {
-            self.put_in_column(slice);
+            self.pages.push(PdfPage::blank(PORTRAIT));
+            self.column_top = MARGIN;
+            self.cursor = Some(point(MARGIN, MARGIN));
+        }
+        while let Some(slice) = self.waiting_floats.pop_front() {
+            self.place_in_column(slice);
         }
     }
 
-    fn put_in_column(&mut self, slice: Slice<'a>) {
-        while !self.has_space_for(slice.space_above + slice.height)
-            && self.cursor.is_none_or(|at| at.y > MARGIN)
-        {
-            self.next_column();
+    /// Places `slice` in the first column that has space for it. A slice that is too tall for any
+    /// column goes at the top of an empty one, and overflows it.
+    fn place_in_column(&mut self, slice: Slice<'a>) {
+        while !self.has_space_for(slice.height_with_space()) && !self.is_at_top_margin() {
+            self.start_next_column();
         }
-        self.put(slice, COLUMN);
+        self.place_at_cursor(slice, COLUMN_WIDTH);
     }
 
-    fn put(&mut self, slice: Slice<'a>, width: f32) {
-        let (Some(at), Some(page)) = (&mut self.cursor, self.pages.last_mut()) else {
+    /// Returns whether the cursor is at the very top of a page, so that no column has more space.
+    fn is_at_top_margin(&self) -> bool {
+        self.cursor.is_some_and(|cursor| cursor.y <= MARGIN)
+    }
+
+    /// Puts `slice` on the page at the cursor, whether or not it fits, and moves the cursor below
+    /// it. If the slice belongs in a tinted box, the box is `box_width` wide.
+    fn place_at_cursor(&mut self, slice: Slice<'a>, box_width: f32) {
+        let (Some(cursor), Some(page)) = (&mut self.cursor, self.pages.last_mut()) else {
             return;
         };
-        if at.y > self.top {
-            at.y += slice.space_above;
+        if cursor.y > self.column_top {
+            cursor.y += slice.space_above;
         }
-        // A box is one patch that grows, as a patch for each line would show seams.
-        self.open_box = slice.ground.map(|ink| {
-            self.open_box
-                .filter(|&(open, _)| open == ink)
-                .unwrap_or_else(|| {
-                    page.marks.extend(
-                        [(width, ink), (BOX_EDGE, Ink::Accent)]
-                            .map(|(width, ink)| (*at, PageMark::Patch(point(width, 0.0), ink))),
-                    );
-                    (ink, page.marks.len() - 2)
-                })
-        });
-        for (corner, mark) in self
-            .open_box
-            .map_or(&mut [][..], |(_, first)| &mut page.marks[first..first + 2])
-        {
-            if let PageMark::Patch(size, _) = mark {
-                size.y = at.y + slice.height - corner.y;
+
+        let open_colour = self.open_box.map(|open_box| open_box.colour);
+        if slice.box_colour != open_colour {
+            self.open_box = slice
+                .box_colour
+                .map(|colour| OpenBox::start(page, *cursor, box_width, colour));
+        }
+        if let Some(open_box) = self.open_box {
+            open_box.extend_down_to(page, cursor.y + slice.height);
+        }
+
+        for (offset, mark) in slice.marks {
+            page.add(*cursor + offset, mark);
+        }
+        cursor.y += slice.height;
+    }
+}
+
+impl OpenBox {
+    /// Adds a tinted box with a line down its left side to `page`. It has no height until it is
+    /// extended.
+    fn start(page: &mut PdfPage, corner: Point, width: f32, colour: ColourRole) -> Self {
+        let background_index = page.marks.len();
+        let background = PageMark::Rectangle {
+            size: point(width, 0.0),
+            colour,
+        };
+        let edge = PageMark::Rectangle {
+            size: point(BOX_EDGE_WIDTH, 0.0),
+            colour: ColourRole::Accent,
+        };
+        page.add(corner, background);
+        page.add(corner, edge);
+        Self {
+            colour,
+            background_index,
+        }
+    }
+
+    /// Stretches the box's background and its edge down to `bottom` on the page.
+    fn extend_down_to(self, page: &mut PdfPage, bottom: f32) {
+        let edge_index = self.background_index + 1;
+        for (corner, mark) in &mut page.marks[self.background_index..=edge_index] {
+            if let PageMark::Rectangle { size, .. } = mark {
+                size.y = bottom - corner.y;
             }
         }
-        page.marks.extend(
-            slice
-                .marks
-                .into_iter()
-                .map(|(offset, mark)| (*at + offset, mark)),
-        );
-        at.y += slice.height;
     }
 }

@@ -1,114 +1,150 @@
-//! A floor's map on a page of its own, and again in parts if that is too small to read.
+//! Lays out a floor's map on a page of its own, and again in parts if that is too small to read.
 
-use itertools::{Itertools, iproduct};
+use glam::IVec2;
+use itertools::iproduct;
 
-use super::page::{MARGIN, Page, PageMark, Picture, SIDEWAYS, UPRIGHT};
-use super::slices::Type;
+use super::page::{LANDSCAPE, MARGIN, PORTRAIT, PageMark, PagePicture, PdfPage};
+use super::slices::TextStyle;
 use crate::output::key::Line;
 use crate::output::render::{self, Budget};
 use crate::util::geometry::{Point, Rect, point, size, square};
 use crate::view::{FloorView, View};
 
-/// In points to a square: the least at which a creature's letter can be read, and the least that a part is given.
-const READABLE: f32 = 7.0;
-const IN_PARTS: f32 = 9.5;
-/// Each part shows so many squares of its neighbours.
+/// The fewest points to a square at which a creature's letter can be read.
+const MIN_READABLE_SCALE: f32 = 7.0;
+/// The fewest points to a square that an enlarged part of a map is given.
+const MIN_PART_SCALE: f32 = 9.5;
+/// How many squares of its neighbours each part shows.
 const OVERLAP: i32 = 2;
-/// For a part's caption, and for the footer.
-const CAPTION: f32 = 22.0;
-const FOOTER: f32 = 8.0;
+const CAPTION_HEIGHT: f32 = 22.0;
+const FOOTER_HEIGHT: f32 = 8.0;
 
-fn frame(page: Point) -> Point {
-    page - 2.0 * MARGIN - FOOTER * Point::Y
-}
-
-/// Upright, unless sideways would be clearly larger.
-fn best_page(squares: Point) -> (Point, f32) {
-    const WORTH_TURNING: f32 = 1.15;
-    let [upright, sideways] =
-        [UPRIGHT, SIDEWAYS].map(|page| (page, (frame(page) / squares).min_element()));
-    if sideways.1 > WORTH_TURNING * upright.1 {
-        sideways
-    } else {
-        upright
-    }
-}
-
-pub fn pages<'a>(view: &'a View, floor: &'a FloorView) -> Vec<Page<'a>> {
+/// Returns a page with the whole map of `floor`. If the map is too small to read there, pages with
+/// enlarged parts of it follow.
+pub fn pages<'a>(view: &'a View, floor: &'a FloorView) -> Vec<PdfPage<'a>> {
     let title = if view.has_several_floors() {
         format!("Map of floor {}", floor.number)
     } else {
         "Map".into()
     };
-    let (paper, points_per_square) = best_page(render::map_size(view, floor));
-    let mut whole = Page::new(paper);
-    let picture = Picture::new(frame(paper), move |budget| render::map(view, floor, budget));
-    whole.marks.extend([
-        (Point::ZERO, PageMark::Bookmark(title.clone(), None)),
-        (Point::splat(MARGIN), PageMark::Picture(picture)),
-    ]);
-    let parts = if points_per_square < READABLE {
-        parts(view, floor, &title)
-    } else {
-        Vec::new()
+    let map_squares = render::map_size(view, floor);
+    let page_size = page_size_for_whole_map(map_squares);
+    let picture = PagePicture::new(space_for_map(page_size), move |budget| {
+        render::map(view, floor, budget)
+    });
+    let bookmark = PageMark::Bookmark {
+        title: title.clone(),
+        room: None,
     };
-    [whole].into_iter().chain(parts).collect()
+    let mut whole_map = PdfPage::blank(page_size);
+    whole_map.add(Point::ZERO, bookmark);
+    whole_map.add(point(MARGIN, MARGIN), PageMark::Picture(picture));
+
+    let mut pages = vec![whole_map];
+    if points_per_square(map_squares, page_size) < MIN_READABLE_SCALE {
+        pages.extend(enlarged_pages(view, floor, &title));
+    }
+    pages
 }
 
-fn parts<'a>(view: &'a View, floor: &'a FloorView, title: &str) -> Vec<Page<'a>> {
-    let (bounds, space) = (floor.bounds(), |paper| frame(paper) - CAPTION * Point::Y);
-    let counts = |paper: Point| {
-        (bounds.size().vector() / (space(paper) / IN_PARTS - 2.0 * OVERLAP as f32)).ceil()
-    };
-    let paper = if counts(SIDEWAYS).element_product() < counts(UPRIGHT).element_product() {
-        SIDEWAYS
+/// Returns the size of the space that a page has for a map, inside its margins and footer.
+fn space_for_map(page_size: Point) -> Point {
+    page_size - 2.0 * MARGIN - FOOTER_HEIGHT * Point::Y
+}
+
+/// Returns the size of the space that a page has for part of a map, which goes under a caption.
+fn space_for_part(page_size: Point) -> Point {
+    space_for_map(page_size) - CAPTION_HEIGHT * Point::Y
+}
+
+/// Returns how wide a square is printed when a map of `map_squares` is made to fill a page.
+fn points_per_square(map_squares: Point, page_size: Point) -> f32 {
+    (space_for_map(page_size) / map_squares).min_element()
+}
+
+/// Chooses a portrait page for a map, unless a landscape page would show it clearly larger.
+fn page_size_for_whole_map(map_squares: Point) -> Point {
+    const GAIN_WORTH_TURNING: f32 = 1.15;
+    let portrait_scale = points_per_square(map_squares, PORTRAIT);
+    let landscape_scale = points_per_square(map_squares, LANDSCAPE);
+    if landscape_scale > GAIN_WORTH_TURNING * portrait_scale {
+        LANDSCAPE
     } else {
-        UPRIGHT
+        PORTRAIT
+    }
+}
+
+/// Returns how many columns (x) and rows (y) of pages it takes to show `bounds` enlarged.
+fn grid_of_parts(bounds: Rect, page_size: Point) -> IVec2 {
+    let squares_per_page = space_for_part(page_size) / MIN_PART_SCALE - 2.0 * OVERLAP as f32;
+    (bounds.size().vector() / squares_per_page)
+        .ceil()
+        .as_ivec2()
+}
+
+/// Cuts a floor into a grid of equal parts, and returns a captioned page for each part that is not
+/// solid rock. The pages are portrait unless landscape needs fewer.
+fn enlarged_pages<'a>(view: &'a View, floor: &'a FloorView, title: &str) -> Vec<PdfPage<'a>> {
+    let bounds = floor.bounds();
+    let page_count = |page_size| grid_of_parts(bounds, page_size).element_product();
+    let page_size = if page_count(LANDSCAPE) < page_count(PORTRAIT) {
+        LANDSCAPE
+    } else {
+        PORTRAIT
     };
-    let (counts, each) = (
-        counts(paper).as_ivec2(),
-        (bounds.size().vector() / counts(paper)).ceil().as_ivec2(),
-    );
+    let grid = grid_of_parts(bounds, page_size);
+    let part_size = (bounds.size().vector() / grid.as_vec2()).ceil().as_ivec2();
+
     let mut pages = Vec::new();
-    for (row, column) in iproduct!(0..counts.y, 0..counts.x) {
-        let part = Rect::new(
-            bounds.at() + square(column * each.x, row * each.y),
-            size(each.x, each.y),
-        );
+    for (row, column) in iproduct!(0..grid.y, 0..grid.x) {
+        let corner = bounds.at() + square(column * part_size.x, row * part_size.y);
+        let part = Rect::new(corner, size(part_size.x, part_size.y));
         if floor.squares().any(|at| part.contains(at)) {
-            let down =
-                (counts.y > 1).then(|| format!("row {} of {} from the north", row + 1, counts.y));
-            let across = (counts.x > 1)
-                .then(|| format!("column {} of {} from the west", column + 1, counts.x));
-            let place = down.into_iter().chain(across).join(", ");
-            let caption = format!(
-                "{title}: {}",
-                if place.is_empty() { "enlarged" } else { &place }
-            );
-            let mut page = Page::new(paper);
-            page.write(
-                Point::splat(MARGIN),
-                &Line::of(caption),
-                Type::HEADING,
-                space(paper).x,
-            );
-            let draw = move |budget: Budget| {
-                render::detail(
-                    view,
-                    floor,
-                    part.grown(OVERLAP),
-                    Budget {
-                        megapixels: budget.megapixels / 2.0,
-                        ..budget
-                    },
-                )
-            };
-            page.marks.push((
-                point(MARGIN, MARGIN + CAPTION),
-                PageMark::Picture(Picture::new(space(paper), draw)),
-            ));
-            pages.push(page);
+            let caption = format!("{title}: {}", describe_place_in_grid(row, column, grid));
+            pages.push(enlarged_page(view, floor, part, caption, page_size));
         }
     }
     pages
+}
+
+/// Returns the words that say which part of a map a page shows, such as "row 1 of 2 from the
+/// north". `row` and `column` count from 0, and `grid` is the number of columns (x) and rows (y).
+fn describe_place_in_grid(row: i32, column: i32, grid: IVec2) -> String {
+    let mut phrases = Vec::new();
+    if grid.y > 1 {
+        phrases.push(format!("row {} of {} from the north", row + 1, grid.y));
+    }
+    if grid.x > 1 {
+        phrases.push(format!("column {} of {} from the west", column + 1, grid.x));
+    }
+    if phrases.is_empty() {
+        return "enlarged".into();
+    }
+    phrases.join(", ")
+}
+
+/// Returns a page that shows one part of a floor under a caption, with a little of what lies round
+/// that part so that neighbouring pages can be matched up.
+fn enlarged_page<'a>(
+    view: &'a View,
+    floor: &'a FloorView,
+    part: Rect,
+    caption: String,
+    page_size: Point,
+) -> PdfPage<'a> {
+    let space = space_for_part(page_size);
+    let picture = PagePicture::new(space, move |budget| {
+        let half_budget = Budget {
+            megapixels: budget.megapixels / 2.0,
+            ..budget
+        };
+        render::detail(view, floor, part.grown(OVERLAP), half_budget)
+    });
+    let caption_corner = point(MARGIN, MARGIN);
+    let picture_corner = point(MARGIN, MARGIN + CAPTION_HEIGHT);
+    let caption = Line::of(caption);
+    let mut page = PdfPage::blank(page_size);
+    page.add_text(caption_corner, &caption, TextStyle::HEADING, space.x);
+    page.add(picture_corner, PageMark::Picture(picture));
+    page
 }

@@ -1,79 +1,82 @@
-//! Things to print. `module` and `tiles` say what is on each `page`, and `press` writes the file.
+//! Exports the two things to print: an adventure module, and room tiles for miniatures.
+//!
+//! `module` and `tiles` decide what goes where on each page, and `writer` turns pages into a file.
 
 mod flow;
 mod maps;
 mod module;
 mod page;
+mod rooms;
 mod slices;
 mod tiles;
 mod writer;
 
-use self::page::Page;
+use self::page::PdfPage;
 use super::{Document, Export};
 use crate::model::run::Run;
 use crate::output::render::Budget;
 use crate::util::text;
 use crate::view::View;
 
-/// About 190 dots an inch in a room's picture.
-const MODULE: Budget = Budget {
+/// This scale gives a room's picture about 190 dots an inch.
+const MODULE_BUDGET: Budget = Budget {
     scale: 50,
     megapixels: 6.0,
 };
-const TILES: Budget = Budget {
+const TILES_BUDGET: Budget = Budget {
     scale: 100,
     megapixels: 2.0,
 };
 
+/// Adds the key to `export` as a PDF adventure module, with a warning if the font lacks some of its
+/// letters.
 pub fn write_module(document: &Document, export: &mut Export) {
-    let view = on_white(document.view.clone());
+    let view = on_white_paper(document.view.clone());
     let pages = module::pages(document, &view);
-    if pages.iter().any(Page::lacks_letters) {
-        export.remarks.push(
-            "The PDF's font has Latin, Greek, Cyrillic and Hebrew only, so some letters print as boxes. The Markdown \
-             export keeps them."
-                .into(),
+    if pages.iter().any(PdfPage::has_missing_letters) {
+        export.add_remark(
+            "The PDF's font has Latin, Greek, Cyrillic and Hebrew only, so some letters print as \
+             boxes. The Markdown export keeps them.",
         );
     }
-    print(
-        document,
-        format!("{}.pdf", document.stem()),
-        &pages,
-        MODULE,
-        export,
-    );
+    let name = format!("{}.pdf", document.file_stem());
+    add_pdf(document, name, &pages, MODULE_BUDGET, export);
 }
 
+/// Adds a PDF of each room at one inch a square to `export`. The players will see these tiles on
+/// the table, so they are drawn without secrets even for the GM.
 pub fn write_tiles(document: &Document, export: &mut Export) {
-    let view = on_white(document.after(Run::of_every_room));
+    let view = on_white_paper(document.players_view_after(Run::of_every_room));
     let pages = tiles::pages(document, &view);
-    print(
-        document,
-        format!("{}-tiles.pdf", document.stem()),
-        &pages,
-        TILES,
-        export,
-    );
-    export.remarks.push(format!(
+    let name = format!("{}-tiles.pdf", document.file_stem());
+    add_pdf(document, name, &pages, TILES_BUDGET, export);
+    export.add_remark(format!(
         "It has {}. Print at 100%, not \"fit to page\".",
         text::counted(pages.len(), "page")
     ));
 }
 
-/// So that a picture has no edge on the page, and takes less ink.
-fn on_white(mut view: View) -> View {
+/// Returns `view` with a white background, so that its pictures show no edge on the page and take
+/// less ink.
+fn on_white_paper(mut view: View) -> View {
     view.look.paper_colour = 0xFF_FFFF;
     view
 }
 
-fn print(document: &Document, name: String, pages: &[Page], budget: Budget, export: &mut Export) {
+/// Writes `pages` as a PDF and adds it to `export`. The pictures are drawn to `budget`, or smaller
+/// if the file would be over the size limit.
+fn add_pdf(
+    document: &Document,
+    name: String,
+    pages: &[PdfPage],
+    budget: Budget,
+    export: &mut Export,
+) {
     let Document { order, view, .. } = document;
     let pdf = budget.shrink_to(order.size_limit, |budget| {
-        (
-            budget.scale,
-            writer::print(&view.name, pages, order.style, budget),
-        )
+        let bytes = writer::write_pdf(&view.name, pages, order.style, budget);
+        (budget.scale, bytes)
     });
-    export.remark_on_scale(&name, &pdf);
-    export.add(name, pdf.bytes);
+    export.remark_if_shrunk(&name, &pdf);
+    export.add_file(name, pdf.bytes);
 }

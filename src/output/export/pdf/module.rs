@@ -1,378 +1,287 @@
-//! An adventure module: the job and the story, each floor's map and rooms, the stat blocks, and handouts.
+//! Lays out an adventure module: the job and the story, each floor's map and rooms, the stat
+//! blocks, and the handouts.
 
-use super::flow::{COLUMN, Flow, MEASURE};
-use super::maps;
-use super::page::{Ink, MARGIN, Page, PageMark, Picture};
-use super::slices::{PADDING, Slice, Type, boxed, heading, paragraph, unbroken};
-use crate::model::dungeon::{FurnitureGroup, RoomNumber};
+use super::flow::{COLUMN_WIDTH, ColumnFlow, FULL_WIDTH};
+use super::page::{ColourRole, MARGIN, PageMark, PdfPage};
+use super::slices::{
+    PADDING, Slice, TextStyle, add_bookmark, heading, in_tinted_box, keep_together, paragraph,
+    width_inside_box,
+};
+use super::{maps, rooms};
 use crate::output::export::Document;
-use crate::output::export::document::{FrontMatter, Paper};
+use crate::output::export::document::{FrontMatter, WrittenHandout};
 use crate::output::key::{self, Explained, Line, Section};
-use crate::output::render;
 use crate::output::typeset::Face;
 use crate::util::geometry::{Point, point};
-use crate::view::{RoomView, View};
+use crate::view::{FloorView, View};
 
-const TITLE: Type = Type {
-    size: 30.0,
+const TITLE: TextStyle = TextStyle {
+    font_size: 30.0,
     is_centred: true,
-    ..Type::HEADING
+    ..TextStyle::HEADING
 };
-const SUBTITLE: Type = Type {
+const TAGLINE: TextStyle = TextStyle {
     face: Face::Italic,
-    size: 12.0,
+    font_size: 12.0,
     is_centred: true,
-    ..Type::PROSE
+    ..TextStyle::PROSE
 };
-const CHAPTER: Type = Type {
-    size: 20.0,
-    ..Type::HEADING
+const SUMMARY: TextStyle = TextStyle {
+    colour: ColourRole::Faint,
+    is_centred: true,
+    ..TextStyle::PROSE
 };
-const JOB: Type = Type {
-    size: 11.5,
-    ..Type::PROSE
+const HOOK: TextStyle = TextStyle {
+    font_size: 11.5,
+    ..TextStyle::PROSE
 };
-const TIGHT: Type = Type {
-    size: 9.0,
+const CHAPTER_HEADING: TextStyle = TextStyle {
+    font_size: 20.0,
+    ..TextStyle::HEADING
+};
+const COMPACT_BODY: TextStyle = TextStyle {
+    font_size: 9.0,
     space_above: 2.0,
-    ..Type::BODY
+    ..TextStyle::BODY
 };
-const FIGURES: Type = Type {
-    size: 8.5,
+const RULES_HEADING: TextStyle = TextStyle {
+    font_size: 11.5,
+    ..TextStyle::HEADING
+};
+const RULES: TextStyle = TextStyle {
+    font_size: 8.5,
     space_above: 1.5,
-    ..Type::BODY
+    ..TextStyle::BODY
 };
-const HANDOUT: Type = Type {
+const CREDITS: TextStyle = TextStyle {
+    space_above: 8.0,
+    ..TextStyle::SMALL
+};
+const HANDOUT: TextStyle = TextStyle {
     face: Face::Italic,
-    size: 12.0,
+    font_size: 12.0,
     space_above: 4.0,
-    ..Type::PROSE
+    ..TextStyle::PROSE
 };
 
-/// A room's picture: points to a square at the most, its greatest height, and the width that its legend needs beside it.
-const SQUARE: f32 = 15.0;
-const TALLEST_PICTURE: f32 = 215.0;
-const LEGEND: f32 = 66.0;
-const MOST_NAMED: usize = 40;
-
-/// `view` is the document's own, as it is to be drawn.
-pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<Page<'a>> {
-    let mut flow = document
-        .front_matter()
-        .map(|front| front_pages(document, view, &front))
-        .unwrap_or_default();
+/// Lays out every page of the adventure module. `view` is the document's own view, in the colours
+/// that its pictures are to be drawn in.
+pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<PdfPage<'a>> {
+    let mut flow = match document.front_matter() {
+        Some(front) => front_pages(document, view, &front),
+        None => ColumnFlow::default(),
+    };
     let mut explained = Explained::default();
     for floor in document.floors() {
-        maps::pages(view, floor)
-            .into_iter()
-            .for_each(|page| flow.add_page(page));
-        flow.banner(heading(
-            &if view.has_several_floors() {
-                format!("Floor {}", floor.number)
-            } else {
-                "The rooms".into()
-            },
-            CHAPTER,
-            MEASURE,
-        ));
-        floor
-            .rooms
-            .iter()
-            .for_each(|room| flow.add(entry(document, view, room, &mut explained)));
+        add_floor(&mut flow, document, view, floor, &mut explained);
     }
     if let Some(furniture) = document.other_furniture(explained) {
-        flow.add(marked(
-            &furniture.title,
-            None,
-            section(document, &furniture, FIGURES),
-        ));
+        flow.add(bookmarked_section(document, &furniture, RULES));
     }
-    let (blocks, items) = (document.stat_blocks(), document.magic_items());
-    if !blocks.is_empty() || !items.is_empty() {
-        let title = if items.is_empty() {
-            "Stat blocks"
-        } else {
-            "Stat blocks and magic items"
-        };
-        flow.banner(marked(title, None, heading(title, CHAPTER, MEASURE)));
-        blocks
-            .iter()
-            .chain(&items)
-            .for_each(|block| flow.add(figures(block)));
+    add_rules_chapter(&mut flow, document);
+    for line in document.credits() {
+        flow.add(paragraph(&Line::of(line), CREDITS, COLUMN_WIDTH));
     }
-    for line in document.colophon() {
-        flow.add(paragraph(
-            &Line::of(line),
-            Type {
-                space_above: 8.0,
-                ..Type::SMALL
-            },
-            COLUMN,
-        ));
+    add_handouts_chapter(&mut flow, document);
+
+    let mut pages = flow.into_pages();
+    for (index, page) in pages.iter_mut().enumerate() {
+        add_footer(page, &view.name, index + 1);
     }
-    let papers = document.papers();
-    if !papers.is_empty() {
-        flow.banner(marked(
-            "Handouts",
-            None,
-            heading("Handouts, to cut out", CHAPTER, MEASURE),
-        ));
-        papers
-            .iter()
-            .for_each(|paper| flow.add(vec![handout(paper)]));
-    }
-    flow.end_page();
-    for (number, page) in (1..).zip(&mut flow.pages) {
-        let (footer, at) = (
-            Line::default()
-                .italic(&view.name)
-                .plain(format!(" · {number}")),
-            point(MARGIN, page.size.y - MARGIN),
-        );
-        page.write(
-            at,
-            &footer,
-            Type {
-                is_centred: true,
-                ..Type::SMALL
-            },
-            page.size.x - 2.0 * MARGIN,
-        );
-    }
-    flow.pages
+    pages
 }
 
-/// Set a little smaller if that saves a page, which would have held a few stray lines.
-fn front_pages<'a>(document: &Document, view: &View, front: &FrontMatter) -> Flow<'a> {
-    let [usual, smaller] = [Type::BODY, TIGHT].map(|style| {
-        let mut flow = Flow::default();
-        flow.banner(opening(view, front));
-        front
-            .sections
-            .iter()
-            .for_each(|part| flow.add(marked(&part.title, None, section(document, part, style))));
-        flow
-    });
-    if smaller.pages.len() < usual.pages.len() {
-        smaller
+/// Lays out the title and the story. They are set a little smaller if that saves a page, which
+/// would have held only a few stray lines.
+fn front_pages<'a>(document: &Document, view: &View, front: &FrontMatter) -> ColumnFlow<'a> {
+    let usual = front_pages_in_style(document, view, front, TextStyle::BODY);
+    let compact = front_pages_in_style(document, view, front, COMPACT_BODY);
+    if compact.page_count() < usual.page_count() {
+        compact
     } else {
         usual
     }
 }
 
-fn marked<'a>(title: &str, room: Option<RoomNumber>, mut slices: Vec<Slice<'a>>) -> Vec<Slice<'a>> {
-    slices[0]
-        .marks
-        .push((Point::ZERO, PageMark::Bookmark(title.to_owned(), room)));
-    slices
+/// Lays out the title across the first page, and under it the story's sections in `body_style`.
+fn front_pages_in_style<'a>(
+    document: &Document,
+    view: &View,
+    front: &FrontMatter,
+    body_style: TextStyle,
+) -> ColumnFlow<'a> {
+    let mut flow = ColumnFlow::default();
+    flow.start_page_with_banner(title_banner(view, front));
+    for section in &front.sections {
+        flow.add(bookmarked_section(document, section, body_style));
+    }
+    flow
 }
 
-fn opening<'a>(view: &View, front: &FrontMatter) -> Vec<Slice<'a>> {
-    let mut slices = paragraph(&Line::of(&view.name), TITLE, MEASURE);
-    slices.extend(paragraph(&Line::of(&view.tagline), SUBTITLE, MEASURE));
+/// Returns what spans the top of the first page: the dungeon's name and tagline, a summary, and the
+/// party's job in a box to read aloud.
+fn title_banner<'a>(view: &View, front: &FrontMatter) -> Vec<Slice<'a>> {
+    const RULE_THICKNESS: f32 = 1.2;
+    let mut slices = paragraph(&Line::of(&view.name), TITLE, FULL_WIDTH);
+    slices.extend(paragraph(&Line::of(&view.tagline), TAGLINE, FULL_WIDTH));
     slices.push(Slice {
         space_above: PADDING,
-        ..Slice::rule(MEASURE, 1.2)
+        ..Slice::rule(FULL_WIDTH, RULE_THICKNESS)
     });
-    slices.extend(paragraph(
-        &Line::of(&front.summary),
-        Type {
-            is_centred: true,
-            ink: Ink::Faint,
-            ..Type::PROSE
-        },
-        MEASURE,
-    ));
+    slices.extend(paragraph(&Line::of(&front.summary), SUMMARY, FULL_WIDTH));
     if !front.hook.is_empty() {
+        let job = key::labelled("The job.", front.hook);
+        let contents = paragraph(&job, HOOK, width_inside_box(FULL_WIDTH));
         slices.push(Slice::blank(PADDING));
-        slices.extend(boxed(Ink::Aloud, MEASURE, |width| {
-            paragraph(&key::labelled("The job.", front.hook), JOB, width)
-        }));
+        slices.extend(in_tinted_box(ColourRole::ReadAloudBox, contents));
     }
     slices
 }
 
-fn section<'a>(document: &Document, section: &Section, style: Type) -> Vec<Slice<'a>> {
-    let title = if section.title.is_empty() {
-        Vec::new()
-    } else {
-        heading(&section.title, Type::HEADING, COLUMN)
-    };
-    title
-        .into_iter()
-        .chain(
-            section
-                .lines
-                .iter()
-                .flat_map(|line| paragraph(&document.linked(line), style, COLUMN)),
-        )
-        .collect()
+/// Returns the slices of a section of the key, under its heading if it has a title, and lists the
+/// section in the PDF's bookmarks.
+fn bookmarked_section<'a>(
+    document: &Document,
+    section: &Section,
+    style: TextStyle,
+) -> Vec<Slice<'a>> {
+    let mut slices = Vec::new();
+    if !section.title.is_empty() {
+        slices.extend(heading(&section.title, TextStyle::HEADING, COLUMN_WIDTH));
+    }
+    for line in &section.lines {
+        let line = document.with_room_links(line);
+        slices.extend(paragraph(&line, style, COLUMN_WIDTH));
+    }
+    add_bookmark(&mut slices, &section.title, None);
+    slices
 }
 
-fn entry<'a>(
+/// Adds the pages of a floor's map, and then a chapter with an entry for each of its rooms.
+fn add_floor<'a>(
+    flow: &mut ColumnFlow<'a>,
     document: &Document,
     view: &'a View,
-    room: &'a RoomView,
+    floor: &'a FloorView,
     explained: &mut Explained,
-) -> Vec<Slice<'a>> {
-    let card = document.card(room, explained);
-    let mut slices = marked(
-        &card.title(),
-        Some(room.number),
-        heading(&card.title(), Type::HEADING, COLUMN),
-    );
-    let facts = paragraph(
-        &Line::default().italic(&card.facts),
-        Type {
-            size: 8.5,
-            ..Type::SMALL
-        },
-        COLUMN,
-    );
-    slices.extend(facts.into_iter().map(|slice| Slice {
-        keeps_next: !card.read_aloud.is_empty(),
-        ..slice
-    }));
-    slices.extend(unbroken(boxed(Ink::Aloud, COLUMN, |width| {
-        card.read_aloud
-            .iter()
-            .flat_map(|line| paragraph(line, Type::PROSE, width))
-            .collect()
-    })));
-    slices.push(picture(view, room));
-    for part in &card.sections {
-        // Only a players' card has titles, and they are too small a thing for a heading.
-        let title = (!part.title.is_empty()).then(|| Line::default().bold(&part.title));
-        slices.extend(
-            title
-                .iter()
-                .chain(&part.lines)
-                .flat_map(|line| paragraph(&document.linked(line), Type::BODY, COLUMN)),
-        );
+) {
+    for page in maps::pages(view, floor) {
+        flow.add_whole_page(page);
     }
-    slices
+    let title = if view.has_several_floors() {
+        format!("Floor {}", floor.number)
+    } else {
+        "The rooms".into()
+    };
+    flow.start_page_with_banner(heading(&title, CHAPTER_HEADING, FULL_WIDTH));
+    for room in &floor.rooms {
+        flow.add(rooms::entry(document, view, room, explained));
+    }
 }
 
-/// With the names of its furniture beside it, or else beneath.
-fn picture<'a>(view: &'a View, room: &'a RoomView) -> Slice<'a> {
-    let squares = render::vignette_size(room);
-    let size = squares
-        * (point(COLUMN, TALLEST_PICTURE) / squares)
-            .min_element()
-            .min(SQUARE);
-    let groups = FurnitureGroup::all(&room.furniture);
-    let names = groups.iter().map(|group| {
-        Line::default()
-            .bold(&group.tag)
-            .plain(format!("\u{A0}{}", group.name()))
-    });
-    let beside = names.clone().flat_map(|name| {
-        paragraph(
-            &name,
-            Type {
-                hang: 6.0,
-                ..Type::SMALL
-            },
-            LEGEND.max(COLUMN - size.x - PADDING),
-        )
-    });
-    let beside = Slice::stacked(beside, point(size.x + PADDING, SQUARE));
-    let (mut slice, frame) =
-        if size.x + PADDING + LEGEND <= COLUMN && beside.height <= TALLEST_PICTURE {
-            (beside, size)
-        } else {
-            let names = Line::joined(names.take(MOST_NAMED), " · ");
-            (
-                Slice::stacked(
-                    paragraph(
-                        &names,
-                        Type {
-                            is_centred: true,
-                            ..Type::SMALL
-                        },
-                        COLUMN,
-                    ),
-                    size.with_x(0.0),
-                ),
-                size.with_x(COLUMN),
-            )
-        };
-    slice.marks.push((
-        Point::ZERO,
-        PageMark::Picture(Picture::new(frame, move |budget| {
-            render::vignette(view, room, budget)
-        })),
-    ));
-    Slice {
-        height: slice.height.max(size.y) + PADDING / 2.0,
+/// Adds a chapter of the stat blocks and magic items, unless the document has neither.
+fn add_rules_chapter(flow: &mut ColumnFlow, document: &Document) {
+    let stat_blocks = document.stat_blocks();
+    let magic_items = document.magic_items();
+    if stat_blocks.is_empty() && magic_items.is_empty() {
+        return;
+    }
+    let title = if magic_items.is_empty() {
+        "Stat blocks"
+    } else {
+        "Stat blocks and magic items"
+    };
+    let mut banner = heading(title, CHAPTER_HEADING, FULL_WIDTH);
+    add_bookmark(&mut banner, title, None);
+    flow.start_page_with_banner(banner);
+    for rules in stat_blocks.iter().chain(&magic_items) {
+        flow.add(rules_box(rules));
+    }
+}
+
+/// Returns a stat block or a magic item's rules as a tinted box, kept in one column if it is short.
+fn rules_box<'a>(rules: &Section) -> Vec<Slice<'a>> {
+    let width = width_inside_box(COLUMN_WIDTH);
+    let mut contents = heading(&rules.title, RULES_HEADING, width);
+    for line in &rules.lines {
+        contents.extend(paragraph(line, RULES, width));
+    }
+    let mut slices = in_tinted_box(ColourRole::StatBlockBox, contents);
+    keep_together(&mut slices);
+
+    // Without an untinted slice between them, this box would merge with the one before.
+    let gap = Slice {
         space_above: PADDING,
-        floats: true,
-        ..slice
-    }
-}
-
-fn figures<'a>(block: &Section) -> Vec<Slice<'a>> {
-    let mut slices = unbroken(boxed(Ink::Figures, COLUMN, |width| {
-        let lines = block
-            .lines
-            .iter()
-            .flat_map(|line| paragraph(line, FIGURES, width));
-        heading(
-            &block.title,
-            Type {
-                size: 11.5,
-                ..Type::HEADING
-            },
-            width,
-        )
-        .into_iter()
-        .chain(lines)
-        .collect()
-    }));
-    slices.insert(
-        0,
-        Slice {
-            space_above: PADDING,
-            keeps_next: true,
-            ..Slice::default()
-        },
-    );
+        keeps_with_next: true,
+        ..Slice::default()
+    };
+    slices.insert(0, gap);
     slices
 }
 
-/// Where it is found is said outside the line that is cut.
-fn handout<'a>(paper: &Paper) -> Slice<'a> {
-    const INSET: f32 = 2.0 * PADDING;
-    let label = Line::of("Found in ").room(paper.room, format!("room {}", paper.room));
-    let mut slice = Slice::stacked(paragraph(&label, Type::SMALL, COLUMN), Point::ZERO);
-    let words = [
-        (Line::default().bold(&paper.title), Type::PROSE),
-        (Line::of(paper.text), HANDOUT),
-    ];
-    let words = words
-        .iter()
-        .flat_map(|(line, style)| paragraph(line, *style, COLUMN - 2.0 * INSET));
-    let (top, inside) = (
-        slice.height + 2.0,
-        Slice::stacked(words, point(INSET, slice.height + PADDING)),
-    );
-    let (across, down) = (point(COLUMN, 0.0), point(0.0, inside.height + INSET - top));
-    let corner = point(0.0, top);
-    slice.marks.extend(
-        [
-            (corner, across),
-            (corner, down),
-            (corner + across, down),
-            (corner + down, across),
-        ]
-        .map(|(at, line)| (at, PageMark::Dashes(line))),
-    );
-    slice.marks.extend(inside.marks);
-    Slice {
-        height: top + down.y,
-        space_above: INSET,
-        ..slice
+/// Adds a chapter of the writings that the GM can cut out for the players, if there are any.
+fn add_handouts_chapter(flow: &mut ColumnFlow, document: &Document) {
+    let handouts = document.written_handouts();
+    if handouts.is_empty() {
+        return;
     }
+    let mut banner = heading("Handouts, to cut out", CHAPTER_HEADING, FULL_WIDTH);
+    add_bookmark(&mut banner, "Handouts", None);
+    flow.start_page_with_banner(banner);
+    for handout in &handouts {
+        flow.add(vec![handout_to_cut_out(handout)]);
+    }
+}
+
+/// Returns a handout inside a dashed border, as one slice. The room in which it is found is named
+/// above the border, so that only the GM sees that.
+fn handout_to_cut_out<'a>(handout: &WrittenHandout) -> Slice<'a> {
+    const INSET: f32 = 2.0 * PADDING;
+    const TEXT_WIDTH: f32 = COLUMN_WIDTH - 2.0 * INSET;
+    const SPACE_BELOW_LABEL: f32 = 2.0;
+
+    let found_in = Line::of("Found in ").room(handout.room, format!("room {}", handout.room));
+    let label_lines = paragraph(&found_in, TextStyle::SMALL, COLUMN_WIDTH);
+    let label = Slice::stacked(label_lines, Point::ZERO);
+
+    let title = Line::default().bold(&handout.title);
+    let mut text_lines = paragraph(&title, TextStyle::PROSE, TEXT_WIDTH);
+    text_lines.extend(paragraph(&Line::of(handout.text), HANDOUT, TEXT_WIDTH));
+    let text = Slice::stacked(text_lines, point(INSET, label.height + PADDING));
+
+    let border_top = label.height + SPACE_BELOW_LABEL;
+    let border_size = point(COLUMN_WIDTH, text.height + INSET - border_top);
+    let mut marks = label.marks;
+    marks.extend(dashed_border(point(0.0, border_top), border_size));
+    marks.extend(text.marks);
+    Slice {
+        marks,
+        height: border_top + border_size.y,
+        space_above: INSET,
+        ..Slice::default()
+    }
+}
+
+/// Returns the four dashed sides of a rectangle to cut out, each with the point where it starts.
+fn dashed_border<'a>(corner: Point, size: Point) -> [(Point, PageMark<'a>); 4] {
+    let across = point(size.x, 0.0);
+    let down = point(0.0, size.y);
+    [
+        (corner, PageMark::CutLine { extent: across }),
+        (corner, PageMark::CutLine { extent: down }),
+        (corner + across, PageMark::CutLine { extent: down }),
+        (corner + down, PageMark::CutLine { extent: across }),
+    ]
+}
+
+/// Prints the dungeon's name and the page's number, centred in the bottom margin.
+fn add_footer(page: &mut PdfPage, dungeon_name: &str, page_number: usize) {
+    let footer = Line::default()
+        .italic(dungeon_name)
+        .plain(format!(" · {page_number}"));
+    let corner = point(MARGIN, page.size.y - MARGIN);
+    let width = page.size.x - 2.0 * MARGIN;
+    page.add_text(corner, &footer, TextStyle::SMALL_CENTRED, width);
 }
 
 #[cfg(test)]
@@ -383,20 +292,24 @@ mod tests {
     use crate::output::export::{Format, Order};
     use crate::testing::{CONTENT, make};
 
+    fn is_read_aloud_box(mark: &PageMark) -> bool {
+        matches!(mark, PageMark::Rectangle { colour, .. } if *colour == ColourRole::ReadAloudBox)
+    }
+
     #[test]
     fn what_is_read_aloud_is_never_split_between_columns() {
         let order = Order::whole(Format::Pdf, "test".into());
         for seed in 0..4 {
             let dungeon = make(seed, DungeonRequest::default());
             let document = Document::new(&CONTENT, &dungeon, &Run::default(), &order).unwrap();
-            let marks = pages(&document, &document.view)
+            // A box that was split would be a rectangle in each column.
+            let box_count = pages(&document, &document.view)
                 .into_iter()
-                .flat_map(|page| page.marks);
-            let boxes = marks
-                .filter(|(_, mark)| matches!(mark, PageMark::Patch(_, Ink::Aloud)))
+                .flat_map(|page| page.marks)
+                .filter(|(_, mark)| is_read_aloud_box(mark))
                 .count();
             assert_eq!(
-                boxes,
+                box_count,
                 dungeon.room_count() + 1,
                 "one for each room, and one for the job"
             );

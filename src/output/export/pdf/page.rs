@@ -1,64 +1,76 @@
-//! What is on a page, and where. All lengths are in points, from the top left.
+//! Describes what is on a page of a PDF, and where. All lengths are in points, from the top left.
 
 use std::sync::Arc;
 
 use crate::model::dungeon::RoomNumber;
 use crate::output::render::{Budget, Drawing};
-use crate::output::typeset::{Face, Glyph, MISSING};
+use crate::output::typeset::{Face, Glyph, MISSING_LETTER};
 use crate::util::geometry::{Point, point};
 
-/// As wide as A4 and as tall as US Letter, so that it prints whole on both.
-pub const UPRIGHT: Point = point(595.0, 792.0);
-pub const SIDEWAYS: Point = point(UPRIGHT.y, UPRIGHT.x);
+/// A page is as wide as A4 and as tall as US Letter, so that it prints whole on both.
+pub const PORTRAIT: Point = point(595.0, 792.0);
+pub const LANDSCAPE: Point = point(PORTRAIT.y, PORTRAIT.x);
 pub const MARGIN: f32 = 42.0;
 
-/// A part that a colour plays.
+/// What a colour is used for. The export's style decides which colour that is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Ink {
+pub enum ColourRole {
     Text,
     Faint,
     Accent,
     Link,
-    /// Behind read-aloud text, and behind a stat block.
-    Aloud,
-    Figures,
+    ReadAloudBox,
+    StatBlockBox,
 }
 
-/// Pictures are drawn only as their pages are printed, so that few are held at once.
-pub type Draw<'a> = Box<dyn Fn(Budget) -> Drawing + 'a>;
-
+/// Something that is placed on a page. Its position is its top left corner, unless said otherwise.
 pub enum PageMark<'a> {
-    /// Placed by the start of its baseline.
-    Words(Words),
-    Patch(Point, Ink),
-    /// A line from its place, to cut along.
-    Dashes(Point),
-    Picture(Picture<'a>),
-    /// The start of something that is listed among the bookmarks, and that links may lead to.
-    Bookmark(String, Option<RoomNumber>),
+    /// Text, whose position is the start of its baseline.
+    Text(PrintedText),
+    /// A filled rectangle.
+    Rectangle {
+        size: Point,
+        colour: ColourRole,
+    },
+    /// A dashed line to cut along, which runs right or down from its position by `extent`.
+    CutLine {
+        extent: Point,
+    },
+    Picture(PagePicture<'a>),
+    /// An entry in the PDF's bookmarks. If it names a room, links to that room lead here.
+    Bookmark {
+        title: String,
+        room: Option<RoomNumber>,
+    },
 }
 
-pub struct Words {
+/// A stretch of one line of text, in one face and one colour.
+pub struct PrintedText {
     pub glyphs: Vec<Glyph>,
-    /// The whole paragraph's.
-    pub text: Arc<str>,
+    /// The text of the whole paragraph, which the glyphs' ranges point into.
+    pub paragraph_text: Arc<str>,
     pub face: Face,
-    pub size: f32,
-    pub ink: Ink,
-    pub leads_to: Option<RoomNumber>,
+    pub font_size: f32,
+    pub colour: ColourRole,
+    /// The room whose entry a click on this text opens.
+    pub link_to: Option<RoomNumber>,
 }
 
-pub struct Picture<'a> {
-    pub draw: Draw<'a>,
-    /// It is centred in this, as large as fits.
+/// A map or a plan on a page.
+pub struct PagePicture<'a> {
+    /// Draws the picture. It is called only as the page is written, so that few pictures are in
+    /// memory at once.
+    pub draw: Box<dyn Fn(Budget) -> Drawing + 'a>,
+    /// The size of the space for the picture, which is centred there as large as it fits.
     pub frame: Point,
-    /// So much of each edge is cut off.
+    /// How much is cut off each edge of the frame.
     pub trim: f32,
-    /// A quarter turn clockwise.
+    /// Whether the picture is turned a quarter turn clockwise.
     pub is_turned: bool,
 }
 
-impl<'a> Picture<'a> {
+impl<'a> PagePicture<'a> {
+    /// Returns an upright, untrimmed picture that `draw` will draw when its page is written.
     pub fn new(frame: Point, draw: impl Fn(Budget) -> Drawing + 'a) -> Self {
         Self {
             draw: Box::new(draw),
@@ -69,23 +81,30 @@ impl<'a> Picture<'a> {
     }
 }
 
-pub struct Page<'a> {
+pub struct PdfPage<'a> {
     pub size: Point,
-    /// Later ones are printed over earlier ones.
+    /// The marks with their positions. Later marks are printed over earlier ones.
     pub marks: Vec<(Point, PageMark<'a>)>,
 }
 
-impl Page<'_> {
-    pub fn new(size: Point) -> Self {
+impl<'a> PdfPage<'a> {
+    pub fn blank(size: Point) -> Self {
         Self {
             size,
             marks: Vec::new(),
         }
     }
 
-    pub fn lacks_letters(&self) -> bool {
-        self.marks
-            .iter()
-            .any(|(_, mark)| matches!(mark, PageMark::Words(words) if words.text.contains(MISSING)))
+    /// Puts `mark` on the page, over whatever is already there.
+    pub fn add(&mut self, position: Point, mark: PageMark<'a>) {
+        self.marks.push((position, mark));
+    }
+
+    /// Returns whether any text on this page has a box in place of a letter that the font lacks.
+    pub fn has_missing_letters(&self) -> bool {
+        self.marks.iter().any(|(_, mark)| match mark {
+            PageMark::Text(text) => text.paragraph_text.contains(MISSING_LETTER),
+            _ => false,
+        })
     }
 }

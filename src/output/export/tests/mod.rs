@@ -1,3 +1,5 @@
+//! Tests of whole exports, made as the bot and the command line make them.
+
 mod uvtt;
 
 use serde_json::Value;
@@ -8,6 +10,7 @@ use crate::model::dungeon::DoorKind;
 use crate::testing::{CONTENT, half_played, make};
 use crate::util::text::pattern;
 
+/// Returns an order for the GM's whole dungeon, in the print style and with no limits.
 fn order(format: Format) -> Order {
     Order {
         style: Style::Print,
@@ -15,72 +18,65 @@ fn order(format: Format) -> Order {
     }
 }
 
-fn small() -> (Dungeon, Run) {
-    half_played(
-        &DungeonRequest {
-            seed: Some("small".into()),
-            rooms: Some(4),
-            floors: Some(2),
-            ..DungeonRequest::default()
-        },
-        1,
-    )
+fn order_with_size_limit(format: Format, size_limit: usize) -> Order {
+    Order {
+        size_limit,
+        ..order(format)
+    }
+}
+
+/// Returns a dungeon of two floors with four rooms each, and a run that has explored half of it.
+fn small_dungeon() -> (Dungeon, Run) {
+    let request = DungeonRequest {
+        seed: Some("small".into()),
+        rooms: Some(4),
+        floors: Some(2),
+        ..DungeonRequest::default()
+    };
+    half_played(&request, 1)
+}
+
+/// Returns the files of an export that is expected to succeed.
+fn exported_files(dungeon: &Dungeon, run: &Run, order: &Order) -> Vec<ExportFile> {
+    export(&CONTENT, dungeon, run, order).unwrap().files
+}
+
+/// Returns the bytes of the first file of an export with no limits, which is its main file.
+fn main_file(dungeon: &Dungeon, run: &Run, format: Format) -> Vec<u8> {
+    exported_files(dungeon, run, &order(format)).remove(0).bytes
 }
 
 #[test]
-fn a_file_over_the_limit_is_scaled_down_with_a_word() {
-    let (dungeon, run) = small();
+fn a_file_over_the_limit_is_scaled_down_with_a_remark() {
+    let (dungeon, run) = small_dungeon();
     for format in [Format::Png, Format::Uvtt, Format::Pdf] {
-        let full = export(&CONTENT, &dungeon, &run, &order(format))
-            .unwrap()
-            .files[0]
-            .bytes
-            .len();
-        let shrunk = export(
-            &CONTENT,
-            &dungeon,
-            &run,
-            &Order {
-                size_limit: full * 2 / 3,
-                ..order(format)
-            },
-        )
-        .unwrap();
-        assert!(
-            shrunk
-                .files
-                .iter()
-                .all(|file| file.bytes.len() <= full * 2 / 3),
-            "{format}"
-        );
+        let size_limit = main_file(&dungeon, &run, format).len() * 2 / 3;
+        let order = order_with_size_limit(format, size_limit);
+        let shrunk = export(&CONTENT, &dungeon, &run, &order).unwrap();
+        for file in &shrunk.files {
+            assert!(file.bytes.len() <= size_limit, "{format}");
+        }
         assert!(shrunk.remarks[0].contains("scaled down"));
     }
-    let packed = export(
-        &CONTENT,
-        &dungeon,
-        &run,
-        &Order {
-            size_limit: 20_000,
-            ..order(Format::Json)
-        },
-    )
-    .unwrap();
-    assert!(
-        packed.files[0].name == "test.json.gz"
-            && packed.files[0].bytes.len() <= 20_000
-            && packed.remarks.len() == 1
-    );
+}
+
+#[test]
+fn text_over_the_limit_is_gzipped_with_a_remark() {
+    let (dungeon, run) = small_dungeon();
+    let order = order_with_size_limit(Format::Json, 20_000);
+    let packed = export(&CONTENT, &dungeon, &run, &order).unwrap();
+    assert_eq!(packed.files[0].name, "test.json.gz");
+    assert!(packed.files[0].bytes.len() <= order.size_limit);
+    assert_eq!(packed.remarks.len(), 1);
 }
 
 #[test]
 fn markdown_carries_edits_and_notes_as_text() {
-    let (mut dungeon, run) = small();
+    let (mut dungeon, run) = small_dungeon();
     dungeon.name = "<b>[x](y)</b> #tag".into();
     dungeon.room_mut(2).unwrap().description = "# One\n1. two".into();
-    let files = export(&CONTENT, &dungeon, &run, &order(Format::Markdown))
-        .unwrap()
-        .files;
-    let key = String::from_utf8(files[0].bytes.clone()).unwrap();
+    let files = exported_files(&dungeon, &run, &order(Format::Markdown));
+    let key = str::from_utf8(&files[0].bytes).unwrap();
     for expected in [
         "# \\<b\\>\\[x\\](y)\\</b\\> \\#tag\n",
         "\n>\n> 1\\. two\n",
@@ -94,148 +90,122 @@ fn markdown_carries_edits_and_notes_as_text() {
     assert_eq!(files[2].name, "test-floor-2.png");
 }
 
+/// Returns the anchor that GitHub gives a Markdown heading, worked out apart from the export's own
+/// code.
+fn github_anchor(heading: &str) -> String {
+    let hyphenated = heading.to_lowercase().replace(' ', "-");
+    format!("#{}", hyphenated.replace(['.', '\'', ','], ""))
+}
+
 #[test]
 fn every_link_in_markdown_leads_to_a_heading_or_a_file_that_comes_with_it() {
-    let (dungeon, run) = small();
-    let files = export(&CONTENT, &dungeon, &run, &order(Format::Markdown))
-        .unwrap()
-        .files;
-    let key = String::from_utf8(files[0].bytes.clone()).unwrap();
+    let (dungeon, run) = small_dungeon();
+    let files = exported_files(&dungeon, &run, &order(Format::Markdown));
+    let key = str::from_utf8(&files[0].bytes).unwrap();
+
     let headings = key.lines().filter_map(|line| line.strip_prefix("### "));
-    let anchors = headings.map(|heading| {
-        format!(
-            "#{}",
-            heading
-                .to_lowercase()
-                .replace(' ', "-")
-                .replace(['.', '\'', ','], "")
-        )
-    });
-    let known: Vec<String> = anchors
-        .chain(files.iter().map(|file| file.name.clone()))
-        .collect();
+    let mut valid_targets: Vec<String> = headings.map(github_anchor).collect();
+    valid_targets.extend(files.iter().map(|file| file.name.clone()));
     let targets: Vec<String> = pattern!(r"\]\(([^)]+)\)")
-        .captures_iter(&key)
+        .captures_iter(key)
         .map(|link| link[1].to_owned())
         .collect();
-    assert_eq!(targets.iter().find(|target| !known.contains(target)), None);
-    assert!((1..=8).all(|room| targets.contains(&format!("test-room-{room}.png"))));
-    assert!((1..=8).all(|room| {
-        targets
-            .iter()
-            .any(|target| target.starts_with(&format!("#{room}-")))
-    }));
 
-    let few = export(
-        &CONTENT,
-        &dungeon,
-        &run,
-        &Order {
-            most_files: 5,
-            ..order(Format::Markdown)
-        },
-    )
-    .unwrap()
-    .files;
-    assert_eq!(
-        zip::ZipArchive::new(std::io::Cursor::new(&few[3].bytes))
-            .unwrap()
-            .len(),
-        8
-    );
+    for target in &targets {
+        assert!(valid_targets.contains(target), "{target}");
+    }
+    for room in 1..=8 {
+        assert!(targets.contains(&format!("test-room-{room}.png")));
+        let anchor = format!("#{room}-");
+        assert!(targets.iter().any(|target| target.starts_with(&anchor)));
+    }
+}
+
+#[test]
+fn closeups_are_zipped_when_there_would_be_too_many_files() {
+    let (dungeon, run) = small_dungeon();
+    let order = Order {
+        most_files: 5,
+        ..order(Format::Markdown)
+    };
+    let files = exported_files(&dungeon, &run, &order);
+    // The key and two maps come first.
+    let zip = zip::ZipArchive::new(std::io::Cursor::new(&files[3].bytes)).unwrap();
+    assert_eq!(zip.len(), 8);
+}
+
+/// Exports a PDF and counts its pages, each of which states its size in a `/MediaBox`.
+fn pdf_page_count(dungeon: &Dungeon, run: &Run) -> usize {
+    let pdf = main_file(dungeon, run, Format::Pdf);
+    String::from_utf8_lossy(&pdf).matches("/MediaBox").count()
 }
 
 #[test]
 fn long_notes_run_on_over_more_pages() {
-    let (mut dungeon, run) = small();
-    let pages = |dungeon: &Dungeon| -> usize {
-        let pdf = export(&CONTENT, dungeon, &run, &order(Format::Pdf))
-            .unwrap()
-            .files
-            .remove(0)
-            .bytes;
-        String::from_utf8_lossy(&pdf).matches("/MediaBox").count()
-    };
-    let before = pages(&dungeon);
-    dungeon.room_mut(1).unwrap().notes = format!("{}\n", "The cook lies. ".repeat(14)).repeat(95);
-    assert!(pages(&dungeon) >= before + 3);
+    let (mut dungeon, run) = small_dungeon();
+    let pages_before = pdf_page_count(&dungeon, &run);
+    let paragraph = format!("{}\n", "The cook lies. ".repeat(14));
+    dungeon.room_mut(1).unwrap().notes = paragraph.repeat(95);
+    assert!(pdf_page_count(&dungeon, &run) >= pages_before + 3);
 }
 
 #[test]
 fn tiles_are_the_same_whatever_secrets_their_rooms_hold() {
-    let dungeon = make(
-        "tiles",
-        DungeonRequest {
-            rooms: Some(6),
-            ..DungeonRequest::default()
-        },
-    );
-    let mut bare = dungeon.clone();
-    for number in 1..=6 {
-        let room = bare.room_mut(number).unwrap();
-        (room.monsters, room.traps, room.treasure, room.notes) = Default::default();
-    }
-    let doors = bare.floors[0].doors.iter_mut();
-    doors
-        .filter(|door| door.kind == DoorKind::Locked)
-        .for_each(|door| door.kind = DoorKind::Door);
-    let tiles = |dungeon| {
-        export(&CONTENT, dungeon, &Run::default(), &order(Format::Tiles))
-            .unwrap()
-            .files
-            .remove(0)
-            .bytes
+    let request = DungeonRequest {
+        rooms: Some(6),
+        ..DungeonRequest::default()
     };
-    assert!(bare != dungeon && tiles(&bare) == tiles(&dungeon));
+    let dungeon = make("tiles", request);
+    let mut without_secrets = dungeon.clone();
+    for number in 1..=6 {
+        let room = without_secrets.room_mut(number).unwrap();
+        room.monsters.clear();
+        room.traps.clear();
+        room.treasure.clear();
+        room.notes.clear();
+    }
+    for door in &mut without_secrets.floors[0].doors {
+        if door.kind == DoorKind::Locked {
+            door.kind = DoorKind::Door;
+        }
+    }
+    let tiles = |dungeon| main_file(dungeon, &Run::default(), Format::Tiles);
+    assert!(without_secrets != dungeon);
+    assert!(tiles(&without_secrets) == tiles(&dungeon));
+}
+
+/// Returns the dungeon's data from an exported Foundry macro, whose script declares it as a JSON
+/// literal on its first line.
+fn foundry_macro_data(file: &ExportFile) -> Value {
+    let macro_json: Value = serde_json::from_slice(&file.bytes).unwrap();
+    let script = macro_json["command"].as_str().unwrap();
+    let first_line = script.lines().next().unwrap();
+    let literal = first_line
+        .trim_start_matches("const dungeon = ")
+        .trim_end_matches(';');
+    serde_json::from_str(literal).unwrap()
+}
+
+fn foundry_scene_count(file: &ExportFile) -> usize {
+    foundry_macro_data(file)["scenes"].as_array().unwrap().len()
 }
 
 #[test]
 fn a_foundry_macro_holds_text_as_text_and_is_split_by_floor_when_too_large() {
-    let (mut dungeon, run) = small();
+    let (mut dungeon, run) = small_dungeon();
     dungeon.room_mut(1).unwrap().notes = "<img src=x> `${y}` @UUID[z]".into();
-    let whole = export(&CONTENT, &dungeon, &run, &order(Format::Foundry))
-        .unwrap()
-        .files;
-    let data = |file: &ExportFile| -> Value {
-        let script = serde_json::from_slice::<Value>(&file.bytes).unwrap()["command"].take();
-        let first_line = script.as_str().unwrap().lines().next().unwrap();
-        serde_json::from_str(
-            first_line
-                .trim_start_matches("const dungeon = ")
-                .trim_end_matches(';'),
-        )
-        .unwrap()
-    };
-    let pages = data(&whole[0])["pages"].to_string();
-    assert!(
-        pages.contains("&lt;img src=x&gt;")
-            && !pages.contains("<img src=x")
-            && !pages.contains("@UUID[z]")
-    );
-    assert_eq!(
-        (
-            whole.len(),
-            data(&whole[0])["scenes"].as_array().unwrap().len()
-        ),
-        (1, 2)
-    );
+    let whole = exported_files(&dungeon, &run, &order(Format::Foundry));
+    let pages = foundry_macro_data(&whole[0])["pages"].to_string();
+    assert!(pages.contains("&lt;img src=x&gt;"));
+    assert!(!pages.contains("<img src=x"));
+    assert!(!pages.contains("@UUID[z]"));
+    assert_eq!(whole.len(), 1);
+    assert_eq!(foundry_scene_count(&whole[0]), 2);
 
-    let size_limit = whole[0].bytes.len() - 1;
-    let split = export(
-        &CONTENT,
-        &dungeon,
-        &run,
-        &Order {
-            size_limit,
-            ..order(Format::Foundry)
-        },
-    )
-    .unwrap()
-    .files;
-    assert!(
-        split.len() == 2
-            && split
-                .iter()
-                .all(|file| data(file)["scenes"].as_array().unwrap().len() == 1)
-    );
+    let one_byte_short = order_with_size_limit(Format::Foundry, whole[0].bytes.len() - 1);
+    let split = exported_files(&dungeon, &run, &one_byte_short);
+    assert_eq!(split.len(), 2);
+    for file in &split {
+        assert_eq!(foundry_scene_count(file), 1);
+    }
 }
