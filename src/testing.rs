@@ -11,6 +11,7 @@ use crate::generate::{DungeonRequest, generate};
 use crate::model::dungeon::{Dungeon, Edit, Layout, RoomNumber};
 use crate::model::rules::Grade;
 use crate::model::run::{self, Event, Run};
+use crate::model::time::Minutes;
 use crate::util::geometry::square;
 use crate::view::{View, ViewMode};
 
@@ -116,9 +117,10 @@ pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
     run.extend([
         Event::Moved(1),
         Event::Waited {
-            minutes: salt % 2000,
+            minutes: Minutes(salt % 2000),
         },
     ]);
+    run.extend(CONTENT.missing_earnings(&dungeon, &run));
     (dungeon, run)
 }
 

@@ -3,6 +3,7 @@
 
 mod assets;
 mod creatures;
+mod earnings;
 pub mod headcount;
 mod look;
 mod motif;

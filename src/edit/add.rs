@@ -11,6 +11,8 @@ use crate::generate::furnish;
 use crate::generate::options::request;
 use crate::generate::stock::traps;
 use crate::model::dungeon::{BadEdit, Dungeon, Monster, Mount, Placement, Room, Treasure};
+use crate::model::english;
+use crate::model::money::Money;
 use crate::util::geometry::{Direction, Square};
 use crate::util::text;
 
@@ -82,26 +84,39 @@ pub fn add(content: &Content, dungeon: &Dungeon, room: &Room, typed: &Addition) 
             (&piece.name, squares)
         }
         CatalogueEntry::Treasure(item) => {
-            editor.room.treasure.push(Treasure {
-                item: format!("{times}{item}"),
-                place,
-                ..Treasure::default()
-            });
-            return Ok(editor.finish(format!("Added as treasure: {times}{item}.")));
+            let report = add_treasure(&mut editor, &format!("{times}{item}"), place);
+            return Ok(editor.finish(report));
         }
         CatalogueEntry::Handout(item, reads) => {
-            let report =
-                format!("Added as a handout: {item}. The menu below shows it to the players.");
             editor.room.treasure.push(Treasure {
-                item,
-                reads,
+                item: english::names::link(dungeon, &item),
+                reads: english::names::link(dungeon, &reads),
                 ..Treasure::default()
             });
+            let report =
+                format!("Added as a handout: {item}. The menu below shows it to the players.");
             return Ok(editor.finish(report));
         }
     };
     let squares = text::listed(squares?.into_iter().map(|at| editor.name_of(at)), "and");
     Ok(editor.finish(format!("Added {times}{name} at {squares}.")))
+}
+
+/// Adds a treasure as it was typed, and returns a report that says what it was taken to be worth.
+fn add_treasure(editor: &mut RoomEditor, item: &str, place: String) -> String {
+    let worth = english::money::read_worth(item);
+    editor.room.treasure.push(Treasure {
+        item: english::names::link(&editor.dungeon, item),
+        worth,
+        place,
+        ..Treasure::default()
+    });
+
+    let mut report = format!("Added as treasure: {item}.");
+    if worth != Money::ZERO && worth.to_string() != item {
+        report += &format!(" It counts as {worth}.");
+    }
+    report
 }
 
 /// It joins whoever is there.

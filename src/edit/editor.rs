@@ -307,33 +307,21 @@ impl<'a> RoomEditor<'a> {
 
     /// Finds a new place for the treasure whose old one has gone.
     fn stow_again(&mut self) {
-        let (pieces, room) = (&self.context.content.pieces, &mut self.room);
-        let is_in = |place: &str, stash: &String| {
-            ["the", "one", "the trapped"]
-                .iter()
-                .any(|article| text::fill(stash, |_| Some((*article).into())) == place)
-        };
-        let is_trapped = room.traps.iter().any(|trap| trap.mount == Mount::Object);
-        let mut is_homeless = false;
+        let room = &mut self.room;
+        let has_trapped_piece = room.traps.iter().any(|trap| trap.mount == Mount::Object);
+        let mut has_lost_a_place = false;
         for treasure in &mut room.treasure {
-            let mut hosts = pieces
-                .iter()
-                .filter(|(_, piece)| {
-                    piece
-                        .stash
-                        .iter()
-                        .any(|stash| is_in(&treasure.place, stash))
-                })
-                .peekable();
-            let was_stashed = hosts.peek().is_some();
-            let is_there =
-                hosts.any(|(kind, _)| room.furniture.iter().any(|piece| piece.kind == *kind));
-            if was_stashed && (!is_there || treasure.place.contains("the trapped") && !is_trapped) {
-                treasure.place.clear();
-                is_homeless = true;
+            let Some(stash) = &treasure.stash else {
+                continue;
+            };
+            let has_lost_piece = room.furniture.iter().all(|piece| piece.kind != stash.kind);
+            let has_lost_trap = stash.is_trapped && !has_trapped_piece;
+            if has_lost_piece || has_lost_trap {
+                treasure.take_from_place();
+                has_lost_a_place = true;
             }
         }
-        if is_homeless {
+        if has_lost_a_place {
             treasure::stow(self.context, room, &mut self.rng);
         }
     }

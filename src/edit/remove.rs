@@ -79,7 +79,7 @@ fn remove_treasure(editor: &mut RoomEditor, id: Id) {
             .flat_map(|floor| &mut floor.doors);
         for door in doors.filter(|door| {
             door.key_room == Some(here)
-                && (door.opens_with.is_empty() || door.opens_with.contains(&key.item))
+                && (door.opens_with.is_empty() || door.opens_with.contains(key.item.as_str()))
         }) {
             (door.key_room, door.opens_with) = (None, "no key".into());
         }

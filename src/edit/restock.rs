@@ -6,7 +6,9 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::stock::Stocker;
 use crate::generate::story::roles::{self, Allegiance, Role, TreasureSize};
 use crate::generate::{describe, functions};
-use crate::model::dungeon::{BadEdit, ClueKind, Dungeon, Edit, Monster, Mount, Referent, Room};
+use crate::model::dungeon::{
+    BadEdit, ClueKind, Dungeon, Edit, Monster, Mount, Referent, Room, Treasure,
+};
 use crate::util::choices::choices;
 
 /// In percent, for a room that is not a treasury or the like.
@@ -122,7 +124,7 @@ fn finish(
         .function(&after.function)
         .filter(|function| function.id != before.function)
     {
-        after.name = describe::room_name(dungeon, function, context.theme, rng);
+        after.name = describe::room_name(dungeon, function, context.theme, rng).into();
     }
     Edit::Restock(Box::new(after))
 }
@@ -166,8 +168,8 @@ fn restock_part<'a>(
             room.traps.clear();
             room.treasure
                 .iter_mut()
-                .filter(|one| one.place.contains("trapped"))
-                .for_each(|one| one.place.clear());
+                .filter(|one| one.is_in_trapped_furniture())
+                .for_each(Treasure::take_from_place);
             role.traps = roles::trap_mounts(context.options.layout, rng);
         }
         Only::Furniture => {
@@ -180,9 +182,7 @@ fn restock_part<'a>(
             );
             room.furniture
                 .retain(|piece| piece.built_in || kept.contains(&piece.at));
-            room.treasure
-                .iter_mut()
-                .for_each(|treasure| treasure.place.clear());
+            room.treasure.iter_mut().for_each(Treasure::take_from_place);
         }
     }
     (room, role)
@@ -226,9 +226,7 @@ fn emptied(room: &Room, kept: &[Referent]) -> Room {
     if !kept.contains(&Referent::Treasure) {
         bare.treasure.retain(|treasure| !treasure.is_loot());
     }
-    bare.treasure
-        .iter_mut()
-        .for_each(|treasure| treasure.place.clear());
+    bare.treasure.iter_mut().for_each(Treasure::take_from_place);
     bare
 }
 

@@ -2,20 +2,27 @@
 
 mod bulk;
 mod entries;
+mod facts;
+#[cfg(test)]
+mod facts_tests;
+mod figures;
 mod play;
 mod reader;
 mod repair;
 #[cfg(test)]
 mod tests;
+pub mod upgrade;
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use self::bulk::JsonWeight;
 pub use self::entries::Entries;
+use self::facts::Facts;
 pub use self::play::Location;
 use self::play::Play;
 use crate::content::Content;
@@ -71,10 +78,13 @@ pub fn write(content: &Content, dungeon: &Dungeon, run: &Run) -> String {
         dungeon: Dungeon,
         #[serde(skip_serializing_if = "Play::is_empty")]
         play: Play,
+        facts: Facts,
     }
-
+    let mut plain = dungeon.clone();
+    let facts = Facts::take_from(&mut plain);
     let mut whole = Whole {
-        dungeon: dungeon.clone(),
+        dungeon: plain,
+        facts,
         play: Play::of(dungeon, run),
     };
     for name in dungeon.creature_names().unique() {
@@ -128,13 +138,9 @@ pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
     }
     let mut skipped = Vec::new();
     let mut dungeon: Dungeon = reader::read(json, &mut skipped)?;
-    skipped.retain(|field| !field.eq_ignore_ascii_case("\"play\""));
-    let play: Option<Play> = entries
-        .get("play")
-        .map(|play| reader::read(play, &mut skipped))
-        .transpose()?
-        .flatten();
-    let mut play = play.unwrap_or_default();
+    skipped.retain(|field| !["\"play\"", "\"facts\""].contains(&field.to_lowercase().as_str()));
+    let facts: Option<Facts> = read_section(&entries, "facts", &mut skipped)?;
+    let mut play: Play = read_section(&entries, "play", &mut skipped)?.unwrap_or_default();
     play.move_notes_and_pins_to(&mut dungeon);
     if !PARTY_LEVELS.contains(&dungeon.options.party_level) {
         return Err(FileError::Invalid(
@@ -167,20 +173,60 @@ pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
             skipped.join("; ")
         )
     }));
+    read_data_from_words(content, &mut dungeon, facts)?;
     content.lend_to(&mut dungeon);
     content.regrade(&mut dungeon);
     let remarks = remarks
         .iter()
         .map(|remark| format!("{}.", text::capitalised(remark)))
         .collect();
+
+    let mut run = play.into_run(&dungeon);
+    run.extend(content.missing_earnings(&dungeon, &run));
+    if is_from_first_release {
+        run.extend(upgrade::missing_party_position(&run));
+    }
     Ok(Opened {
-        run: play.into_run(&dungeon),
+        run,
         dungeon,
         remarks,
     })
 }
 
-/// Reads a file that this program wrote, and so need not be checked.
+/// Reads one of the file's own fields, which are not the dungeon's. It may be absent or null.
+fn read_section<T: DeserializeOwned>(
+    entries: &Entries,
+    name: &str,
+    skipped: &mut Vec<String>,
+) -> Result<Option<T>, FileError> {
+    match entries.get(name) {
+        Some(json) => Ok(reader::read(json, skipped)?),
+        None => Ok(None),
+    }
+}
+
+/// Makes the data of a valid dungeon agree with its words, which may have been edited by hand.
+/// Only a file from release 0.1 or 0.2 has no `facts`.
+fn read_data_from_words(
+    content: &Content,
+    dungeon: &mut Dungeon,
+    facts: Option<Facts>,
+) -> Result<(), FileError> {
+    let Some(facts) = facts else {
+        upgrade::convert_dungeon(content, dungeon);
+        return Ok(());
+    };
+    upgrade::add_story_if_missing(dungeon);
+    facts.restore_to(dungeon);
+    // A name that was edited in the file reaches the texts, and may make them too long.
+    if dungeon.update_names() {
+        dungeon.validate().map_err(FileError::Invalid)?;
+    }
+    figures::read_in_dungeon(content, dungeon);
+    Ok(())
+}
+
+/// Reads a file that release 0.1 kept in its database, and so need not be checked.
 pub fn read_own(content: &Content, json: &str) -> Result<(Dungeon, Run), FileError> {
     #[derive(Deserialize)]
     struct Rest {

@@ -1,11 +1,12 @@
 //! The file's `play`: one run's reveals by their squares, with the GM's notes and pins.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::dungeon::{Dungeon, Id, RoomNumber};
-use crate::model::run::{self, Event, Run, Secret, Wanderer};
+use crate::model::run::{self, Cause, Earning, Event, Run, Secret, Wanderer};
+use crate::model::time::Minutes;
 use crate::util::geometry::Square;
 
 /// Far more than a campaign's worth.
@@ -29,9 +30,12 @@ pub struct Play {
     spent: BTreeSet<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     party_room: Option<RoomNumber>,
-    minutes: u32,
+    minutes: Minutes,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     beaten_wanderers: Vec<Wanderer>,
+    /// The ledger, which may speak of things that the dungeon no longer has.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earned: Vec<Earning>,
     notes: BTreeMap<RoomNumber, String>,
     edited_names: BTreeSet<RoomNumber>,
     edited_descriptions: BTreeSet<RoomNumber>,
@@ -61,6 +65,7 @@ impl Play {
             party_room: run.party,
             minutes: run.minutes,
             beaten_wanderers: run.beaten.clone(),
+            earned: run.ledger.earnings().cloned().collect(),
             ..Self::default()
         };
         for (secret, location) in locations(dungeon) {
@@ -72,7 +77,7 @@ impl Play {
         }
         for room in dungeon.rooms() {
             if !room.notes.is_empty() {
-                play.notes.insert(room.number, room.notes.clone());
+                play.notes.insert(room.number, room.notes.to_string());
             }
             if room.pins.name {
                 play.edited_names.insert(room.number);
@@ -96,11 +101,12 @@ impl Play {
             .chain(pinned)
             .chain(&self.party_room)
             .copied()
+            .chain(self.earned.iter().filter_map(|earning| earning.room))
     }
 
     pub fn move_notes_and_pins_to(&mut self, dungeon: &mut Dungeon) {
         for room in dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms) {
-            room.notes = self.notes.remove(&room.number).unwrap_or_default();
+            room.notes = self.notes.remove(&room.number).unwrap_or_default().into();
             room.pins.name = self.edited_names.remove(&room.number);
             room.pins.description = self.edited_descriptions.remove(&room.number);
         }
@@ -137,8 +143,11 @@ impl Play {
             is_spent: true,
         }));
         self.beaten_wanderers.truncate(MOST_BEATEN);
-        (run.party, run.minutes, run.beaten) =
-            (self.party_room, self.minutes, self.beaten_wanderers);
+        run.party = self.party_room;
+        run.minutes = self.minutes;
+        run.beaten = self.beaten_wanderers;
+        run.extend(self.earned.into_iter().map(Event::earned));
+        strike_out_undone_deeds(dungeon, &mut run);
         run
     }
 
@@ -149,6 +158,27 @@ impl Play {
             _ => &mut self.revealed_passages,
         }
     }
+}
+
+/// Strikes out of the ledger whatever the file no longer lists as shown, spent or beaten, as when
+/// somebody has edited those lists. What the dungeon itself has lost since stays earned.
+fn strike_out_undone_deeds(dungeon: &Dungeon, run: &mut Run) {
+    let mut undone = HashSet::new();
+    for (_, secret) in run::secrets(dungeon) {
+        if !run.shows(secret) {
+            undone.insert(Cause::Shown(secret));
+        }
+    }
+    for (_, id) in run::spendable(dungeon) {
+        if !run.has_spent(id) {
+            undone.insert(Cause::Spent(id));
+        }
+    }
+    let wanderers_beaten = run.beaten.len() as u32;
+    run.ledger.retain(|cause| match cause {
+        Cause::Wanderer(nth) => nth < wanderers_beaten,
+        _ => !undone.contains(&cause),
+    });
 }
 
 /// Where each passage, door and trap is.

@@ -12,6 +12,7 @@ use serde::forward_to_deserialize_any;
 use serde_json::value::RawValue;
 
 use super::entries::Entries;
+use crate::model::dungeon::Text;
 use crate::util::text;
 
 const LONGEST_QUOTED: usize = 40;
@@ -226,8 +227,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     type Error = Misread;
 
     whole_numbers!(deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16, deserialize_u32 visit_u32 u32);
+    whole_numbers!(deserialize_u64 visit_u64 u64);
     whole_numbers!(deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16, deserialize_i32 visit_i32 i32);
-    forward_to_deserialize_any!(i64 u64 f64 char bytes byte_buf unit unit_struct identifier str ignored_any);
+    forward_to_deserialize_any!(i64 f64 char bytes byte_buf unit unit_struct identifier str ignored_any);
 
     /// Only a flattened field, or one that means nothing, is asked for like this.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
@@ -275,9 +277,12 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &str,
+        name: &str,
         visitor: V,
     ) -> Result<V::Value, Misread> {
+        if name == Text::SERDE_NAME {
+            return self.deserialize_string(visitor);
+        }
         visitor.visit_newtype_struct(self)
     }
 

@@ -47,7 +47,8 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
         name: recipe
             .name
             .clone()
-            .unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0))),
+            .unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0)))
+            .into(),
         seed: seed.clone(),
         options: options.clone(),
         goal: ends[ends.len() - 1],
@@ -73,7 +74,7 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     (0..reachabilities.len())
         .for_each(|floor| functions::refit::refit(context, &mut dungeon, floor));
     describe::name_rooms(context, &mut dungeon);
-    story::name_rooms_in_clues(&mut dungeon);
+    dungeon.update_names();
     dungeon.wandering = stock::wandering::table(context, &dungeon);
     let mut stocker = stock::Stocker::new(context);
     for (number, role) in roles {

@@ -1,6 +1,8 @@
 //! The plain data that every other module works on: a dungeon, a run of it, and the rules of 5E.
 
 pub mod dungeon;
+pub mod english;
+pub mod money;
 pub mod roll;
 pub mod rules;
 pub mod run;

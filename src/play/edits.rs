@@ -10,6 +10,7 @@ use crate::edit::{self, Addition, Change, Only};
 use crate::file::MAX_FILE_BYTES;
 use crate::generate;
 use crate::model::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
+use crate::model::english::names::link;
 use crate::store::{ChangedRows, DungeonId, EditId, Extent, Listing, UndoRow};
 use crate::util::text;
 
@@ -46,7 +47,9 @@ impl Caller {
             self.as_gm(&DungeonQuery::Usual).await?.id,
         );
         Ok(self
-            .edit(id, Extent::Head, |_| Ok((Edit::Rename(name), ())))
+            .edit(id, Extent::Head, move |dungeon| {
+                Ok((Edit::Rename(link(dungeon, &name)), ()))
+            })
             .await?
             .0)
     }
@@ -58,7 +61,11 @@ impl Caller {
             return refuse("That note is empty.");
         }
         let add = move |dungeon: &Dungeon| {
-            let notes = text::tidy_lines(&format!("{}\n{note}", room_of(dungeon, number)?.notes));
+            let mut notes = room_of(dungeon, number)?.notes.clone();
+            if !notes.is_empty() {
+                notes.push_str("\n");
+            }
+            notes.push(&link(dungeon, &note));
             Ok((
                 Edit::Reword(
                     number,
@@ -85,7 +92,10 @@ impl Caller {
         let merge = move |dungeon: &Dungeon| {
             let now = RoomText::of(room_of(dungeon, number)?);
             let (merged, unsaved) = now.merged(opened, typed);
-            Ok((Edit::Reword(number, now.rewording_to(merged)), unsaved))
+            Ok((
+                Edit::Reword(number, now.rewording_to(dungeon, merged)),
+                unsaved,
+            ))
         };
         self.edit(id, Extent::Room(number), merge).await
     }
@@ -205,11 +215,12 @@ impl Caller {
             .or_refuse(NOT_YOURS)?;
         let (room, rows, growth, undo, outcome) = blocking(move || {
             let ((edit, outcome), weight) = (decide(&dungeon)?, dungeon.weight() as i64);
+            let before = dungeon.clone();
             let undo = edit.apply(&mut dungeon)?;
             let to_keep = (!undo.changes_nothing()).then(|| UndoRow::of(&undo));
             Ok::<_, PlayError>((
                 undo.room(),
-                ChangedRows::of(&dungeon, &undo),
+                ChangedRows::between(&before, &dungeon),
                 dungeon.weight() as i64 - weight,
                 to_keep,
                 outcome,

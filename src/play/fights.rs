@@ -87,7 +87,7 @@ impl Caller {
         });
         let events = Vec::from_iter(shown.chain([Event::room_shown(number), Event::Moved(number)]));
         let side_room = self.side_room(&mut db, id, run_in_channel.run).await?;
-        db.append(id, run_in_channel.run, side_room, &events)
+        self.append_deeds(&mut db, id, run_in_channel.run, side_room, &events)
             .await?;
         db.end_draft(id).await?;
         self.record_use(&mut db, id, run_in_channel.run, Use::Shown)
@@ -241,7 +241,7 @@ impl Caller {
         fight_access.as_gm()?;
         let mut db = self.store.write().await?;
         let row = db.fight(fight_access.row.id).await?.or_refuse(OVER)?;
-        db.append(row.dungeon, row.run, None, &row.fight.outcome())
+        self.append_deeds(&mut db, row.dungeon, row.run, None, &row.fight.outcome())
             .await?;
         db.end_fight(row.id).await?;
         fight_access.row = row;

@@ -5,7 +5,10 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::model::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Rewording, Room, Wording};
+use crate::model::dungeon::{
+    Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Rewording, Room, Wording,
+};
+use crate::model::english::names::link;
 use crate::util::text;
 
 /// The fields of the edit form.
@@ -35,25 +38,25 @@ pub(super) fn stamp(text: &str) -> u32 {
 impl RoomText {
     pub fn of(room: &Room) -> Self {
         Self {
-            name: room.name.clone(),
-            description: room.description.clone(),
-            notes: room.notes.clone(),
+            name: room.name.to_string(),
+            description: room.description.to_string(),
+            notes: room.notes.to_string(),
         }
         .tidied()
     }
 
     /// The fields that differ. Being the GM's own words, they are pinned.
-    pub(super) fn rewording_to(&self, new: Self) -> Rewording {
+    pub(super) fn rewording_to(&self, dungeon: &Dungeon, new: Self) -> Rewording {
         Rewording {
             name: (new.name != self.name).then_some(Wording {
-                text: new.name,
+                text: link(dungeon, &new.name),
                 is_pinned: true,
             }),
             description: (new.description != self.description).then_some(Wording {
-                text: new.description,
+                text: link(dungeon, &new.description),
                 is_pinned: true,
             }),
-            notes: (new.notes != self.notes).then_some(new.notes),
+            notes: (new.notes != self.notes).then_some(link(dungeon, &new.notes)),
         }
     }
 

@@ -9,6 +9,7 @@ mod fights;
 mod form;
 mod gms;
 mod library;
+mod log;
 mod monsters;
 mod naming;
 mod progress;

@@ -87,7 +87,7 @@ impl Caller {
         let mut db = self.store.write().await?;
         self.find(&mut db, &DungeonQuery::Id(id)).await?;
         let run = self.run_in_channel(&mut db, id).await?.run;
-        db.append(id, run, None, events).await?;
+        self.append_deeds(&mut db, id, run, None, events).await?;
         db.end_draft(id).await?;
         Ok(db.commit().await?)
     }

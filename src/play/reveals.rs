@@ -126,7 +126,8 @@ impl Caller {
         let run_in_channel = self.run_in_channel(&mut db, id).await?;
         let run = run_in_channel.run;
         let side_room = self.side_room(&mut db, id, run).await?;
-        db.append(id, run, side_room, events).await?;
+        self.append_deeds(&mut db, id, run, side_room, events)
+            .await?;
         db.end_draft(id).await?;
         self.record_use(&mut db, id, run, Use::Shown).await?;
         let expected = match &subject {
@@ -210,7 +211,7 @@ impl Caller {
         let mut db = self.store.write().await?;
         let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         let run = self.run_in_channel(&mut db, id).await?.run;
-        db.append(id, run, None, events).await?;
+        self.append_deeds(&mut db, id, run, None, events).await?;
         let posts = db.take_posts(run, &subject).await?;
         db.commit().await?;
         Ok(Hidden {

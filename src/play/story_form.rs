@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::form::{Unsaved, stamp};
 use crate::model::dungeon::{BadEdit, Dungeon, Edit, MAX_NAME, Name};
+use crate::model::english;
 use crate::util::text;
 
 /// A field that a form leaves out is unchanged.
@@ -16,7 +17,11 @@ pub struct StoryText {
 }
 
 /// "leader: Iron Jory Flint (Jory)"
-fn line(Name { part, full, short }: &Name) -> String {
+fn line(
+    Name {
+        part, full, short, ..
+    }: &Name,
+) -> String {
     if short == full {
         format!("{part}: {full}")
     } else {
@@ -33,7 +38,7 @@ impl StoryText {
                 .as_ref()
                 .map(|story| text::tidy_line(&story.truth)),
             names: Some(text::tidy_lines(
-                &dungeon.names().iter().map(line).join("\n"),
+                &dungeon.story().names().iter().map(line).join("\n"),
             ))
             .filter(|names| !names.is_empty()),
         }
@@ -71,12 +76,17 @@ impl StoryText {
             }
         });
         let mut after = dungeon.clone();
-        after.hook = hook.as_deref().map_or(after.hook, text::tidy_line);
+        if let Some(hook) = hook {
+            after.hook = english::names::link(dungeon, &text::tidy_line(&hook));
+            if let Some(story) = &mut after.story {
+                story.reward = english::money::read_reward(&hook);
+            }
+        }
         if let Some((story, truth)) = after.story.as_mut().zip(truth) {
-            story.truth = text::tidy_line(&truth);
+            story.truth = english::names::link(dungeon, &text::tidy_line(&truth));
         }
         if let Some(names) = names {
-            after.rename_all(&renamed(dungeon.names(), &names)?);
+            after.rename_all(&renamed(dungeon.story().names(), &names)?);
         }
         Ok((Edit::between(dungeon, &after, None), unsaved))
     }

@@ -147,7 +147,7 @@ impl Db {
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?) RETURNING id";
         let id = query_scalar(sql)
             .bind(campaign)
-            .bind(&dungeon.name)
+            .bind(dungeon.name.as_str())
             .bind(text::fold(&dungeon.name))
             .bind(text::lowered(&dungeon.seed))
             .bind(serde_json::json!(dungeon.options).to_string())

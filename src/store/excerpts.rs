@@ -111,7 +111,7 @@ impl Db {
         numbers: &BTreeSet<RoomNumber>,
     ) -> Result<Vec<RoomRow>> {
         let sql = "SELECT number, function, name, description, name_is_pinned, description_is_pinned, contents,
-                          coalesce(n.text, '') AS notes
+                          mentions, coalesce(n.text, '') AS notes
                    FROM rooms r LEFT JOIN notes n ON n.dungeon = r.dungeon AND n.room = number
                    WHERE r.dungeon = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number";
         Ok(query_as(sql)

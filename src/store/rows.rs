@@ -1,11 +1,12 @@
 //! A dungeon taken apart into rows, and those rows written. Packing is slow, so it is done before
 //! the one writer is taken.
 
+use serde::{Deserialize, Serialize};
 use sqlx::{QueryBuilder, query, query_scalar};
 
 use super::packed::Packed;
 use super::{Db, DungeonId, Result};
-use crate::model::dungeon::{Dungeon, Edit, Floor, Pins, Room, RoomNumber};
+use crate::model::dungeon::{Dungeon, Floor, Mention, Pins, Room, RoomNumber, Text};
 use crate::util::text;
 
 pub struct DungeonRows {
@@ -48,6 +49,16 @@ pub struct RoomRow {
     description_is_pinned: bool,
     notes: String,
     contents: Packed,
+    /// A [`RoomMentions`] as JSON, unless all its lists are empty.
+    mentions: Option<String>,
+}
+
+/// The mentions in those of a room's texts that have columns of their own.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct RoomMentions {
+    name: Vec<Mention>,
+    description: Vec<Mention>,
+    notes: Vec<Mention>,
 }
 
 impl DungeonRows {
@@ -66,20 +77,24 @@ impl DungeonRows {
 }
 
 impl ChangedRows {
-    pub fn of(dungeon: &Dungeon, edit: &Edit) -> Self {
+    /// Packs what differs in two versions of a dungeon, which have the same floors and rooms.
+    pub fn between(before: &Dungeon, after: &Dungeon) -> Self {
+        let mut plans = Vec::new();
+        for (index, (old, new)) in before.floors.iter().zip(&after.floors).enumerate() {
+            if old.doors != new.doors || old.passages != new.passages {
+                plans.push((index, Packed::of(&new.plan())));
+            }
+        }
+        let mut rooms = Vec::new();
+        for (old, new) in before.rooms().zip(after.rooms()) {
+            if old != new {
+                rooms.push(RoomRow::of(new));
+            }
+        }
         Self {
-            head: Head::of(dungeon),
-            plans: edit
-                .plans()
-                .into_iter()
-                .map(|index| (index, Packed::of(&dungeon.floors[index].plan())))
-                .collect(),
-            rooms: edit
-                .rooms()
-                .into_iter()
-                .filter_map(|number| dungeon.room(number))
-                .map(RoomRow::of)
-                .collect(),
+            head: Head::of(after),
+            plans,
+            rooms,
         }
     }
 }
@@ -88,7 +103,7 @@ impl Head {
     fn of(dungeon: &Dungeon) -> Self {
         let json = serde_json::to_string(&dungeon.head());
         Self {
-            name: dungeon.name.clone(),
+            name: dungeon.name.to_string(),
             json: json.expect("a dungeon is plain data"),
         }
     }
@@ -112,39 +127,46 @@ impl FloorSpan {
 
 impl RoomRow {
     pub fn of(room: &Room) -> Self {
-        let mut rest = room.clone();
+        let contents = Room {
+            function: String::new(),
+            name: Text::default(),
+            description: Text::default(),
+            ..room.clone()
+        };
+        let mentions = RoomMentions {
+            name: room.name.mentions().to_vec(),
+            description: room.description.mentions().to_vec(),
+            notes: room.notes.mentions().to_vec(),
+        };
+        let has_mentions = mentions != RoomMentions::default();
         Self {
             number: room.number,
-            function: std::mem::take(&mut rest.function),
-            name: std::mem::take(&mut rest.name),
-            description: std::mem::take(&mut rest.description),
+            function: room.function.clone(),
+            name: room.name.to_string(),
+            description: room.description.to_string(),
             name_is_pinned: room.pins.name,
             description_is_pinned: room.pins.description,
-            notes: std::mem::take(&mut rest.notes),
-            contents: Packed::of(&rest),
+            notes: room.notes.to_string(),
+            contents: Packed::of(&contents),
+            mentions: has_mentions.then(|| serde_json::json!(mentions).to_string()),
         }
     }
 
     pub(super) fn into_room(self) -> Result<Room> {
-        let Self {
-            number,
-            function,
-            name,
-            description,
-            notes,
-            ..
-        } = self;
-        let pins = Pins {
-            name: self.name_is_pinned,
-            description: self.description_is_pinned,
+        let mentions: RoomMentions = match &self.mentions {
+            Some(json) => serde_json::from_str(json)?,
+            None => RoomMentions::default(),
         };
         Ok(Room {
-            number,
-            function,
-            name,
-            description,
-            notes,
-            pins,
+            number: self.number,
+            function: self.function,
+            name: Text::with_mentions(self.name, mentions.name),
+            description: Text::with_mentions(self.description, mentions.description),
+            notes: Text::with_mentions(self.notes, mentions.notes),
+            pins: Pins {
+                name: self.name_is_pinned,
+                description: self.description_is_pinned,
+            },
             ..self.contents.unpack()?
         })
     }
@@ -193,7 +215,7 @@ impl Db {
             row.push_bind(room.description)
                 .push_bind(room.name_is_pinned)
                 .push_bind(room.description_is_pinned);
-            row.push_bind(room.contents);
+            row.push_bind(room.contents).push_bind(room.mentions);
         });
         insert.build().execute(self.sql()).await?;
         Ok(())

@@ -115,8 +115,8 @@ impl Db {
             .bind(rows.to_string())
             .execute(self.sql())
             .await?;
-        for &event in events {
-            let follow = match event {
+        for event in events {
+            let follow = match *event {
                 Event::Shown {
                     secret: Secret::Room(room),
                     ..

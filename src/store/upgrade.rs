@@ -7,9 +7,12 @@ use serde::Deserialize;
 use sqlx::{query, query_as, query_scalar};
 
 use super::packed::Packed;
-use super::{Db, DungeonId, DungeonRows, Result, RunId, StoreError, UndoRow};
+use super::{
+    ChannelId, Db, DungeonId, DungeonRows, EditId, Extent, Result, RunId, RunInChannel, StoreError,
+    UndoRow,
+};
 use crate::content::Content;
-use crate::file::{self, Location};
+use crate::file::{self, Location, upgrade};
 use crate::model::dungeon::{Dungeon, Edit, Room, Trap};
 use crate::model::run::{Event, Secret};
 use crate::util::text;
@@ -28,6 +31,98 @@ impl Db {
         if query_scalar(sql).fetch_one(self.sql()).await? {
             self.take_bodies_apart(content).await?;
             self.fold_names_again().await?;
+        }
+        self.convert_words_to_facts(content).await
+    }
+
+    /// Converts each dungeon that an earlier release stored as words alone. One that cannot be read is
+    /// left as it is, for its host to rescue.
+    async fn convert_words_to_facts(&mut self, content: &Content) -> Result<()> {
+        let select = query_scalar("SELECT dungeon FROM unconverted");
+        let ids: Vec<DungeonId> = select.fetch_all(self.sql()).await?;
+        if !ids.is_empty() {
+            tracing::info!(dungeons = ids.len(), "upgrading the database");
+        }
+        for id in ids {
+            query("SAVEPOINT dungeon").execute(self.sql()).await?;
+            match self.convert_dungeon(content, id).await {
+                Ok(()) => {}
+                Err(StoreError::Damaged) => {
+                    tracing::warn!(dungeon = id.0, "a damaged dungeon was not upgraded");
+                    query("ROLLBACK TO dungeon").execute(self.sql()).await?;
+                }
+                Err(error) => return Err(error),
+            }
+            query("RELEASE dungeon").execute(self.sql()).await?;
+        }
+        Ok(())
+    }
+
+    /// Converts one dungeon, with its undos and its runs.
+    async fn convert_dungeon(&mut self, content: &Content, id: DungeonId) -> Result<()> {
+        let dungeon = self.excerpt(id, Extent::Whole).await?;
+        let mut dungeon = dungeon.ok_or(StoreError::Damaged)?;
+        upgrade::convert_dungeon(content, &mut dungeon);
+        for delete in [
+            "DELETE FROM heads WHERE dungeon = ?",
+            "DELETE FROM floors WHERE dungeon = ?",
+            "DELETE FROM notes WHERE dungeon = ?",
+            "DELETE FROM unconverted WHERE dungeon = ?",
+        ] {
+            query(delete).bind(id).execute(self.sql()).await?;
+        }
+        self.insert_rows(id, DungeonRows::of(&dungeon)).await?;
+
+        self.convert_undos(content, id, &dungeon).await?;
+        for run in self.runs_of(id).await? {
+            self.write_ledger(content, id, &dungeon, run.id).await?;
+        }
+        Ok(())
+    }
+
+    async fn convert_undos(
+        &mut self,
+        content: &Content,
+        id: DungeonId,
+        dungeon: &Dungeon,
+    ) -> Result<()> {
+        let select = query_as("SELECT id, undo FROM edits WHERE dungeon = ?").bind(id);
+        let undos: Vec<(EditId, Packed)> = select.fetch_all(self.sql()).await?;
+        for (edit, packed) in undos {
+            // An undo that is damaged could never be used, and must not hold up its dungeon.
+            let Ok(mut undo) = packed.unpack() else {
+                continue;
+            };
+            upgrade::convert_undo(content, dungeon, &mut undo);
+            let update = query("UPDATE edits SET undo = ? WHERE id = ?");
+            update
+                .bind(Packed::of(&undo))
+                .bind(edit)
+                .execute(self.sql())
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Adds to a run's log what its deeds have earned, and where its party is.
+    ///
+    /// What was shown in a private thread is known only there, and so is what it earned. The events
+    /// that happened in the open come first, so that no thread repeats them.
+    async fn write_ledger(
+        &mut self,
+        content: &Content,
+        id: DungeonId,
+        dungeon: &Dungeon,
+        run: RunId,
+    ) -> Result<()> {
+        let sql = "SELECT DISTINCT only_in FROM events WHERE run = ? ORDER BY only_in != 0";
+        let channels: Vec<ChannelId> = query_scalar(sql).bind(run).fetch_all(self.sql()).await?;
+        for channel in channels {
+            let rooms = dungeon.rooms().map(|room| room.number);
+            let so_far = self.run_in(RunInChannel { run, channel }, rooms).await?;
+            let mut events = content.missing_earnings(dungeon, &so_far);
+            events.extend(upgrade::missing_party_position(&so_far));
+            self.append(id, run, Some(channel), &events).await?;
         }
         Ok(())
     }

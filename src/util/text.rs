@@ -144,6 +144,14 @@ pub fn with_article(noun: &str) -> String {
     )
 }
 
+/// Returns a name as it is written within a sentence, where "The Baron" is "the Baron".
+pub fn with_small_article(name: &str) -> String {
+    match name.strip_prefix("The ") {
+        Some(rest) => format!("the {rest}"),
+        None => name.to_owned(),
+    }
+}
+
 pub fn without_article(words: &str) -> &str {
     let is_article = |word: &str| {
         ["a", "an", "the", "some"]
@@ -245,33 +253,17 @@ pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, Str
 
 /// Replaces each `{name}` that `lookup` knows.
 pub fn fill(template: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> String {
-    fill_after(template, |_, name| lookup(name))
-}
-
-/// As [`fill`], with a capital for each value that opens a sentence.
-pub fn fill_sentences(template: &str, lookup: impl Fn(&str) -> Option<String>) -> String {
-    fill_after(template, |before, name| {
-        lookup(name).map(|value| {
-            if opens_sentence(before, template) {
-                capitalised(&value)
-            } else {
-                value
-            }
-        })
-    })
-}
-
-/// `lookup` is given the text so far, and the name.
-fn fill_after(template: &str, mut lookup: impl FnMut(&str, &str) -> Option<String>) -> String {
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part
-            .split_once('}')
-            .and_then(|(name, rest)| Some((lookup(&filled, name)?, rest)))
+        if let Some((name, rest)) = part.split_once('}')
+            && let Some(value) = lookup(name)
         {
-            Some((value, rest)) => filled.extend([value.as_str(), rest]),
-            None => filled.extend(["{", part]),
+            filled.push_str(&value);
+            filled.push_str(rest);
+        } else {
+            filled.push('{');
+            filled.push_str(part);
         }
     }
     filled
@@ -299,16 +291,6 @@ mod tests {
         }
         assert_eq!(fold("Straße Крипта 墓"), "strasse крипта 墓");
         assert!(check_name("\u{200B} \u{3164}", 80).is_err() && check_name("🐉", 80).is_ok());
-    }
-
-    #[test]
-    fn a_value_that_opens_a_sentence_has_a_capital() {
-        let filled = fill_sentences("{it} boils. {it} wants {it}.", |_| Some("the pot".into()));
-        assert_eq!(filled, "The pot boils. The pot wants the pot.");
-        assert_eq!(
-            fill_sentences("{it} mended", |_| Some("the pot".into())),
-            "the pot mended"
-        );
     }
 
     #[test]

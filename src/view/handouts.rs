@@ -4,9 +4,7 @@ use itertools::Itertools;
 
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{
-    ClueKind, DoorKind, Dungeon, Feature, Monster, Room, RoomNumber, Way, letters,
-};
+use crate::model::dungeon::{DoorKind, Dungeon, Feature, Monster, Room, RoomNumber, Way, letters};
 use crate::model::run::{Run, Secret};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
@@ -120,12 +118,7 @@ pub fn of_story(dungeon: &Dungeon, run: &Run) -> Vec<(RoomNumber, Handout)> {
         )
     });
     let clues = story.clues.iter().map(|clue| {
-        let title = match clue.medium {
-            ClueKind::Told => "You are told",
-            ClueKind::Overheard => "Overheard",
-            _ if clue.glimpse.noun.is_empty() => "A clue",
-            _ => &clue.glimpse.noun,
-        };
+        let title = clue.title_for_players();
         (
             clue.room,
             Handout::new(Secret::Clue(clue.serial), title, &clue.text),

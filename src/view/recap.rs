@@ -1,93 +1,102 @@
 //! The story so far, for the GM or for the players.
 
-use super::handouts::{self, Handout};
+use super::handouts::Handout;
 use crate::content::Content;
 use crate::content::headcount::{appearances, headcounts};
 use crate::model::dungeon::{Dungeon, RoomNumber};
-use crate::model::run::{Run, Secret, clock_step};
+use crate::model::money::Money;
+use crate::model::run::{Cause, Earning, Gain, Run, Secret};
+use crate::model::time::Minutes;
 
+#[derive(Default)]
 pub struct Recap {
     pub name: String,
+    /// The number and the name of the room that the party is in.
     pub party: Option<(RoomNumber, String)>,
     pub rooms_seen: usize,
-    pub minutes: u32,
-    /// For the GM: the steps of the story's clock that have come.
+    pub minutes: Minutes,
+    /// The steps of the story's clock that have come. Only the GM's recap has any.
     pub clock: Vec<String>,
     pub met: Vec<String>,
     pub beaten: String,
-    /// Things and clues.
+    /// The clues, handouts and things that the players were shown.
     pub learnt: Vec<Handout>,
     pub loot: Vec<String>,
     pub xp: u32,
-    pub gold: u32,
+    pub gold: Money,
+    /// The number of characters who share the XP and the gold.
     pub characters: u32,
 }
 
 impl Recap {
-    /// The players' counts only what they were shown. The GM's adds what was only marked.
+    /// Sums up a run. What the party earned comes from the run's ledger and not from the dungeon,
+    /// which may have been changed since.
     pub fn new(content: &Content, dungeon: &Dungeon, run: &Run, is_gm: bool) -> Self {
-        let monsters = dungeon.rooms().flat_map(|room| &room.monsters);
-        let dead = monsters
-            .filter(|one| run.has_spent(one.id) && (is_gm || run.shows(Secret::Creature(one.id))));
-        let dead: Vec<&String> = dead
-            .map(|one| &one.stat_block)
-            .chain(run.beaten.iter().filter_map(|one| one.stat_block(dungeon)))
-            .collect();
-        let treasure = dungeon
-            .rooms()
-            .flat_map(|room| &room.treasure)
-            .filter(|one| one.reads.is_empty());
-        let loot = treasure
-            .filter(|one| run.shows(Secret::Loot(one.id)) || is_gm && run.has_spent(one.id));
-        let loot: Vec<String> = loot.map(|one| one.item.clone()).collect();
-        let shown = handouts::of_story(dungeon, run)
-            .into_iter()
-            .map(|(_, handout)| handout);
-        let (met, learnt): (Vec<Handout>, Vec<Handout>) =
-            shown.partition(|handout| matches!(handout.secrets[0], Secret::Person(_)));
-        let party = run
-            .party
-            .filter(|&room| is_gm || run.has_seen(room))
-            .and_then(|room| dungeon.room(room));
-        Self {
-            name: dungeon.name.clone(),
-            party: party.map(|room| (room.number, room.name.clone())),
+        let mut recap = Self {
+            name: dungeon.name.to_string(),
             rooms_seen: run.seen_rooms().count(),
             minutes: run.minutes,
-            clock: dungeon
-                .story()
-                .clock
-                .iter()
-                .take(if is_gm { clock_step(run.minutes) } else { 0 })
-                .cloned()
-                .collect(),
-            met: met.into_iter().map(|handout| handout.title).collect(),
-            xp: dead
-                .iter()
-                .filter_map(|name| content.stat_block(dungeon, name))
-                .fold(0, |sum, block| sum.saturating_add(block.xp)),
-            beaten: if is_gm {
-                headcounts(content, dungeon, dead)
-            } else {
-                appearances(content, dungeon, dead)
-            },
-            learnt,
-            gold: loot
-                .iter()
-                .filter_map(|item| worth(item))
-                .fold(0, u32::saturating_add),
-            loot,
             characters: dungeon.options.party_size.into(),
+            ..Self::default()
+        };
+        if let Some(room) = run.party.and_then(|number| dungeon.room(number))
+            && (is_gm || run.has_seen(room.number))
+        {
+            recap.party = Some((room.number, room.name.to_string()));
         }
+        if is_gm {
+            let story = dungeon.story();
+            let steps = story.clock.iter().take(story.clock_steps_due(run.minutes));
+            recap.clock = steps.map(String::from).collect();
+        }
+
+        let mut foes = Vec::new();
+        for earning in run.ledger.earnings() {
+            if is_counted_as_shown(earning, run) || !(is_gm || players_know_of(earning, run)) {
+                continue;
+            }
+            match &earning.gain {
+                Gain::Foe { stat_block, xp } => {
+                    foes.push(stat_block);
+                    recap.xp = recap.xp.saturating_add(*xp);
+                }
+                Gain::Loot { item, worth } => {
+                    recap.loot.push(item.clone());
+                    recap.gold = [recap.gold, *worth].into_iter().sum();
+                }
+                Gain::Person { name } => recap.met.push(name.clone()),
+                Gain::Knowledge { title, text } => recap.learnt.push(Handout {
+                    secrets: Vec::new(),
+                    title: title.clone(),
+                    text: text.clone(),
+                }),
+            }
+        }
+        recap.beaten = if is_gm {
+            headcounts(content, dungeon, foes)
+        } else {
+            appearances(content, dungeon, foes)
+        };
+        recap
     }
 }
 
-/// Of "40 gp", or "a horn cup (25 gp)".
-fn worth(item: &str) -> Option<u32> {
-    item.trim_end_matches(')')
-        .strip_suffix(" gp")?
-        .rsplit([' ', '('])
-        .next()?
-        .parse()
-        .ok()
+/// Returns whether this is a treasure marked as taken that was also shown, and so must count once.
+fn is_counted_as_shown(earning: &Earning, run: &Run) -> bool {
+    let Cause::Spent(id) = earning.cause else {
+        return false;
+    };
+    run.ledger.has(Cause::Shown(Secret::Loot(id)))
+}
+
+/// Returns whether an earning may be in the players' recap. A GM can mark a room that they have not
+/// seen, and that must not tell them what was in it.
+fn players_know_of(earning: &Earning, run: &Run) -> bool {
+    match earning.cause {
+        Cause::Shown(_) | Cause::Wanderer(_) => true,
+        Cause::Spent(id) => {
+            let has_seen_room = earning.room.is_some_and(|room| run.has_seen(room));
+            has_seen_room || run.shows(Secret::Creature(id))
+        }
+    }
 }

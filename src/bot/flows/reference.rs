@@ -44,7 +44,7 @@ pub(super) async fn story_page(
         "The job",
         (!dungeon.hook.is_empty()).then(|| Line::of(&dungeon.hook)),
     );
-    let mut sections: Vec<Section> = job.into_iter().chain(key::inhabitants(dungeon)).collect();
+    let mut sections: Vec<Section> = Vec::from_iter(job);
     sections.extend(key::story_page(&exchange.caller.content, dungeon));
     if sections.is_empty() {
         sections.extend(Section::new(

@@ -79,13 +79,9 @@ fn run_offers(saved: &Saved) -> impl Iterator<Item = MenuEntry> {
 fn introduction(saved: &Saved) -> String {
     let dungeon = &saved.dungeon;
     let job = (!dungeon.hook.is_empty()).then(|| key::labelled("The job.", &dungeon.hook));
-    let inhabitants = key::inhabitants(dungeon)
-        .into_iter()
-        .flat_map(|section| section.lines);
     let lines = job
         .into_iter()
         .chain(key::truth(dungeon))
-        .chain(inhabitants)
         .map(|line| line_within(&line, INTRO_LINE));
     let remarks = key::shortfall(dungeon)
         .into_iter()
@@ -184,8 +180,8 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
         })
     });
     let entrance = dungeon.floors[0].entrance_room().unwrap_or(1);
-    // A run from release 0.1 does not say where its party is.
-    let (start, sequel) = match saved.run.party.or(saved.run.seen_rooms().last()) {
+
+    let (start, sequel) = match saved.run.party {
         Some(room) => (
             Action::Room(id, room).button(&format!("Resume in room {room}")),
             Some(Action::Recap(id, None).button("Recap")),

@@ -9,7 +9,8 @@ use super::context::GeneratorContext;
 use super::context::rng::StageRng;
 use super::furnish::Sight;
 use crate::content::{Function, Theme};
-use crate::model::dungeon::{Dungeon, Inhabitants, Referent, Room, RoomNumber};
+use crate::model::dungeon::{Dungeon, NameForm, Referent, Room, RoomNumber, Story, Subject, Text};
+use crate::model::money::Money;
 use crate::util::text::{self, capitalised};
 
 /// In percent: how often a room's sound or smell is its function's, and not its theme's.
@@ -34,7 +35,7 @@ pub fn name_rooms(context: GeneratorContext, dungeon: &mut Dungeon) {
         dungeon
             .room_mut(number)
             .expect("rooms are numbered from 1")
-            .name = name;
+            .name = name.into();
     }
 }
 
@@ -68,46 +69,45 @@ pub fn room_name(
         .unwrap_or_else(|| rng.pick(&function.names).clone())
 }
 
-/// The value of a placeholder that any room's text may have.
-pub fn word(context: GeneratorContext, dungeon: &Dungeon, name: &str) -> Option<String> {
-    let story = dungeon.story();
-    let (id, wants_room) = name
-        .strip_suffix(".room")
-        .map_or((name, false), |id| (id, true));
-    let person = story
-        .person(&id.to_lowercase())
-        .map(|person| (&person.short_name, person.room));
-    let thing = story
-        .things
-        .iter()
-        .find(|thing| thing.id.eq_ignore_ascii_case(id))
-        .map(|thing| (&thing.name, thing.room));
-    // An imported dungeon need not say who lives there.
-    let known = |part: fn(&Inhabitants) -> &String, unknown: &str| {
-        Some(
-            dungeon
-                .inhabitants
-                .as_ref()
-                .map_or(unknown, |they| part(they))
-                .to_owned(),
-        )
+/// Returns the value of a placeholder that any room's text may have, such as `{leader}`.
+pub fn word(context: GeneratorContext, dungeon: &Dungeon, placeholder: &str) -> Option<Text> {
+    if let Some(value) = word_from_story(dungeon.story(), placeholder) {
+        return Some(value);
+    }
+    let value = match (placeholder, &dungeon.inhabitants) {
+        ("leader", Some(inhabitants)) => inhabitants.leader.clone(),
+        ("band", Some(inhabitants)) => inhabitants.band.clone(),
+        ("want", Some(inhabitants)) => inhabitants.want.clone(),
+        ("weakness", Some(inhabitants)) => inhabitants.weakness.clone(),
+        // An imported dungeon need not say who lives there.
+        ("leader", None) => "the leader".into(),
+        ("band", None) => "the inhabitants".into(),
+        ("want", None) => "to be left in peace".into(),
+        ("weakness", None) => "trusts nobody, and is poorly guarded for it".into(),
+        ("gold", _) => Money::from_gold(context.party().purse()).to_string().into(),
+        _ => context.party().tier().figure(placeholder)?.into(),
     };
-    match (person.or(thing), name) {
-        (Some((_, room)), _) if wants_room => Some(format!("room {room}")),
-        (Some((called, _)), _) => Some(if name.starts_with(char::is_uppercase) {
-            capitalised(called)
-        } else {
-            called.clone()
-        }),
-        (None, "leader") => known(|they| &they.leader, "the leader"),
-        (None, "band") => known(|they| &they.band, "the inhabitants"),
-        (None, "want") => known(|they| &they.want, "to be left in peace"),
-        (None, "weakness") => known(
-            |they| &they.weakness,
-            "trusts nobody, and is poorly guarded for it",
-        ),
-        (None, "gold") => Some(format!("{} gp", context.party().purse())),
-        (None, _) => context.party().tier().figure(name),
+    Some(value)
+}
+
+/// Returns the value of `{tool}`, `{Tool}` or `{tool.room}`, for any person or thing of the story.
+fn word_from_story(story: &Story, placeholder: &str) -> Option<Text> {
+    let id = placeholder.trim_end_matches(".room").to_lowercase();
+    let (subject, name, room) = match story.person(&id) {
+        Some(person) => (Subject::Person(id), &person.short_name, person.room),
+        None => {
+            let thing = story.things.iter().find(|thing| thing.id == id)?;
+            (Subject::Thing(id), &thing.name, thing.room)
+        }
+    };
+    if placeholder.ends_with(".room") {
+        return Some(format!("room {room}").into());
+    }
+    let name = Text::naming(subject, NameForm::Short, name);
+    if placeholder.starts_with(char::is_uppercase) {
+        Some(name.capitalised())
+    } else {
+        Some(name)
     }
 }
 
@@ -138,7 +138,7 @@ pub fn silence(context: GeneratorContext, room: &mut Room) {
                 .description
                 .replace(&format!(", and {cue}"), "")
                 .replace(&format!("{}.", capitalised(cue)), "");
-            room.description = text::tidy_lines(&rest);
+            room.description = text::tidy_lines(&rest).into();
         }
     }
 }

@@ -138,7 +138,8 @@ impl<'a> Stocker<'a> {
             features,
             cue,
         };
-        room.description = describe::read_aloud(self.context, &scene, &mut self.usage, &mut rolls);
+        room.description =
+            describe::read_aloud(self.context, &scene, &mut self.usage, &mut rolls).into();
         room.sign = describe::sign(dungeon, &room, function, &mut rolls);
 
         room

@@ -11,10 +11,11 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::furnish::{self, Formation, Furnisher};
 use crate::generate::story::roles::Allegiance;
-use crate::model::dungeon::{ClueKind, Dungeon, Floor, Monster, Person, Reference, Referent, Room};
+use crate::model::dungeon::{
+    ClueKind, Dungeon, Floor, Monster, Person, Reference, Referent, Room, Text,
+};
 use crate::model::rules::Grade;
 use crate::util::geometry::Square;
-use crate::util::text;
 
 /// In percent: how often the leader's followers are busy with the story, while it has something new for them to do.
 const BUSY_WITH_STORY: u32 = 80;
@@ -221,8 +222,9 @@ impl<'a> Stocker<'a> {
                 .freshest(rng, choices, |activity| &activity.doing.text)?;
             (activity.doing.text.as_str(), activity.cue.as_deref())
         };
-        room.activity = text::fill(doing, |name| {
-            describe::word(context, dungeon, name).or(help.map(|help| format!("room {help}")))
+        room.activity = Text::fill(doing, |name| {
+            describe::word(context, dungeon, name)
+                .or(help.map(|help| format!("room {help}").into()))
         });
         room.refers_to.extend(
             help.filter(|_| doing.contains("{help}"))

@@ -10,9 +10,8 @@ use crate::generate::describe;
 use crate::generate::describe::usage::Usage;
 use crate::generate::furnish::{self, Furnisher};
 use crate::model::dungeon::{
-    Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber,
+    Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber, Text,
 };
-use crate::util::text;
 
 /// A placeholder in an oddity's text that names another room.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, VariantArray)]
@@ -124,10 +123,12 @@ pub fn add<'a>(
     };
     let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
     let gold = treasure::gold(context.party(), 1, rng);
-    let text = text::fill(&kind.play, |name| match name {
-        "gold" => Some(format!("{gold} gp")),
-        _ => describe::word(context, dungeon, name)
-            .or(target.map(|(_, room)| format!("room {room}"))),
+    let text = Text::fill(&kind.play, |placeholder| {
+        if placeholder == "gold" {
+            return Some(gold.to_string().into());
+        }
+        let pointed_at = target.map(|(_, room)| format!("room {room}").into());
+        describe::word(context, dungeon, placeholder).or(pointed_at)
     });
     let glimpse = Glimpse {
         sight: kind.sight.text.clone(),

@@ -6,9 +6,8 @@ use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
 use crate::generate::describe::usage::Usage;
-use crate::model::dungeon::{Dungeon, Wanderers};
+use crate::model::dungeon::{Dungeon, Text, Wanderers};
 use crate::model::rules::Grade;
-use crate::util::text;
 
 /// For each face of the die, the percentage of a low fight's budget that it may spend.
 const SHARES: [u32; 6] = [40, 60, 80, 100, 60, 100];
@@ -26,7 +25,7 @@ pub fn table(context: GeneratorContext, dungeon: &Dungeon) -> Vec<Wanderers> {
             share,
             &mut rng,
         );
-        let doing = text::fill(usage.fresh(&mut rng, context.lines(doings)), |name| {
+        let doing = Text::fill(usage.fresh(&mut rng, context.lines(doings)), |name| {
             describe::word(context, dungeon, name)
         });
         table.push(Wanderers {

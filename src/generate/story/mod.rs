@@ -11,7 +11,6 @@ mod staging;
 use self::casting::Casting;
 use self::places::Places;
 use self::roles::{Role, Roles};
-pub use self::script::name_rooms_in_clues;
 use super::context::GeneratorContext;
 use super::doors::Reachability;
 use crate::model::dungeon::{Dungeon, Person, RoomNumber};

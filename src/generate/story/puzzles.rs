@@ -9,6 +9,7 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::furnish;
 use crate::generate::stock::treasure;
 use crate::model::dungeon::{Dungeon, Oddity, Reference, Referent, Room, RoomNumber};
+use crate::model::money::Money;
 use crate::util::text;
 
 const ROOMS_PER_PUZZLE: usize = 26;
@@ -63,19 +64,19 @@ fn half(
     puzzle: &Puzzle,
     part: &PuzzlePart,
     [here, other]: [RoomNumber; 2],
-    gold: u32,
+    gold: Money,
 ) -> Option<Room> {
     let (mut room, at) = in_room(context, dungeon, dungeon.room(here)?, |furnisher| {
         furnish::add_feature(furnisher, &part.piece)
     });
     let text = text::fill(&part.play, |name| match name {
         "other_room" => Some(format!("room {other}")),
-        "gold" => Some(format!("{gold} gp")),
+        "gold" => Some(gold.to_string()),
         _ => context.party().tier().figure(name),
     });
     room.oddity = Some(Oddity {
         name: puzzle.name.clone(),
-        text,
+        text: text.into(),
         glimpse: part.glimpse.clone(),
         person: false,
         at: Some(at?),

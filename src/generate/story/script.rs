@@ -9,41 +9,47 @@ use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::stock::{encounters, treasure};
 use crate::model::dungeon::{
-    Clue, Dungeon, Fact, Id, Inhabitants, Person, RoomNumber, Side, Story, Thing,
+    Clue, Dungeon, Fact, Id, Inhabitants, NameForm, Person, RoomNumber, Side, Story, Subject, Text,
+    Thing,
 };
-use crate::util::text::{self, capitalised};
+use crate::model::english;
+use crate::util::text::capitalised;
 
 /// The job pays so many times the usual sum.
 const REWARD: u32 = 10;
 
+/// Fills the placeholders of a story's template.
 struct Script<'a> {
     context: GeneratorContext<'a>,
-    /// The value of each placeholder.
-    words: BTreeMap<String, String>,
+    /// The value of each placeholder, but for the figures that go by the party's level.
+    words: BTreeMap<String, Text>,
 }
 
 impl Script<'_> {
-    fn fill(&self, template: &str) -> String {
-        text::fill_sentences(template, |name| {
-            self.words
-                .get(name)
-                .cloned()
-                .or_else(|| self.context.party().tier().figure(name))
+    fn fill(&self, template: &str) -> Text {
+        Text::fill_sentences(template, |placeholder| match self.words.get(placeholder) {
+            Some(value) => Some(value.clone()),
+            None => self
+                .context
+                .party()
+                .tier()
+                .figure(placeholder)
+                .map(Text::from),
         })
     }
 
-    fn all(&self, templates: &[String]) -> Vec<String> {
+    fn fill_all(&self, templates: &[String]) -> Vec<Text> {
         templates
             .iter()
             .map(|template| self.fill(template))
             .collect()
     }
 
-    fn name(&mut self, id: &str, name: &str) {
-        self.words.extend([
-            (id.to_owned(), name.to_owned()),
-            (capitalised(id), capitalised(name)),
-        ]);
+    /// Makes `{leader}` and `{Leader}`, or another id's placeholders, stand for a name.
+    fn set_name(&mut self, subject: Subject, id: &str, form: NameForm, name: &str) {
+        let name = Text::naming(subject, form, name);
+        self.words.insert(capitalised(id), name.capitalised());
+        self.words.insert(id.to_owned(), name);
     }
 
     fn person(
@@ -91,15 +97,15 @@ pub fn write(
         words: casting
             .rooms
             .iter()
-            .map(|(id, room)| (format!("{id}.room"), format!("room {room}")))
+            .map(|(id, room)| (format!("{id}.room"), format!("room {room}").into()))
             .collect(),
     };
-    for (name, multiple) in [("reward", REWARD), ("gold", 1)] {
-        script.words.insert(
-            name.into(),
-            format!("{} gp", treasure::gold(context.party(), multiple, rng)),
-        );
-    }
+    let reward = treasure::gold(context.party(), REWARD, rng);
+    let gold = treasure::gold(context.party(), 1, rng);
+    script
+        .words
+        .insert("reward".into(), reward.to_string().into());
+    script.words.insert("gold".into(), gold.to_string().into());
     let mut names: BTreeMap<&str, [String; 2]> = story_template
         .people
         .iter()
@@ -118,13 +124,14 @@ pub fn write(
     ] {
         names.extend(wished.iter().map(|name| (id, [name.clone(), name.clone()])));
     }
-    names
-        .iter()
-        .for_each(|(id, [full, _])| script.name(id, full));
+    // The job gives names in full, and every other text gives them in short.
+    for (id, [full, _]) in &names {
+        script.set_name(subject_of(story_template, id), id, NameForm::Full, full);
+    }
     dungeon.hook = script.fill(&story_template.hook);
-    names
-        .iter()
-        .for_each(|(id, [_, short])| script.name(id, short));
+    for (id, [_, short]) in &names {
+        script.set_name(subject_of(story_template, id), id, NameForm::Short, short);
+    }
 
     let leader = encounters::leader(
         context,
@@ -155,8 +162,8 @@ pub fn write(
             .or(weakest)
             .cloned();
         if id == Person::LEADER {
-            (person.role, person.stat_block) =
-                (leader.title.clone(), Some(leader.stat_block.clone()));
+            person.role = leader.title.as_str().into();
+            person.stat_block = Some(leader.stat_block.clone());
         }
         people.push(person);
     }
@@ -180,6 +187,7 @@ pub fn write(
             .map(|(room, _)| room)
             .collect()
     };
+    let clock = script.fill_all(&story_template.clock);
     let story = Story {
         plot: story_template.plot.clone(),
         tone: story_template.tone,
@@ -187,7 +195,7 @@ pub fn write(
         history: if wishes.map {
             dungeon.story().history.clone()
         } else {
-            origin.hook.clone()
+            origin.hook.as_str().into()
         },
         truth: script.fill(&story_template.truth),
         peace: script.fill(&story_template.peace),
@@ -195,34 +203,50 @@ pub fn write(
         things: things(&script, story_template, casting),
         sides: vec![
             Side {
-                name: capitalised(&band),
+                name: capitalised(&band).into(),
                 rooms: held(Allegiance::Leaders),
             },
             Side {
-                name: capitalised(&script.fill(&story_template.people[Person::RIVAL].side)),
+                name: script
+                    .fill(&story_template.people[Person::RIVAL].side)
+                    .capitalised(),
                 rooms: held(Allegiance::Rivals),
             },
         ],
         facts: facts(&script, story_template, casting),
         clues: clues(&script, story_template, casting),
-        clock: script.all(&story_template.clock),
-        endings: script.all(&story_template.endings),
+        clock_minutes: english::clock::read_times(&clock),
+        clock,
+        reward,
+        endings: script.fill_all(&story_template.endings),
         people,
     };
     dungeon.tagline = if wishes.map {
-        format!("A place {}", story_template.tagline)
+        format!("A place {}", story_template.tagline).into()
     } else {
-        format!("{}, {}", origin.tagline.text, story_template.tagline)
+        format!("{}, {}", origin.tagline.text, story_template.tagline).into()
     };
     dungeon.inhabitants = Some(Inhabitants {
         faction: context.faction.name.clone(),
-        band,
-        leader: story.people[0].name.clone(),
+        band: Text::naming(Subject::Side(0), NameForm::Full, &band),
+        leader: Text::naming(
+            Subject::Person(Person::LEADER.into()),
+            NameForm::Full,
+            &story.people[0].name,
+        ),
         title: leader.title.clone(),
         want: story.people[0].wants.clone(),
         weakness: script.fill(&story_template.facts[0].text),
     });
     dungeon.story = Some(story);
+}
+
+fn subject_of(story_template: &StoryTemplate, id: &str) -> Subject {
+    if story_template.people.contains_key(id) {
+        Subject::Person(id.to_owned())
+    } else {
+        Subject::Thing(id.to_owned())
+    }
 }
 
 /// The plot's own situations come first.
@@ -280,7 +304,7 @@ fn things(script: &Script, story_template: &StoryTemplate, casting: &Casting) ->
     let things = story_template.things.iter().map(|(id, thing)| Thing {
         id: id.clone(),
         serial: Id::NONE,
-        name: script.words[id].clone(),
+        name: script.words[id].to_string(),
         room: casting.rooms[id.as_str()],
         glimpse: thing.glimpse.clone(),
         text: script.fill(&thing.text),
@@ -310,39 +334,36 @@ fn facts(script: &Script, story_template: &StoryTemplate, casting: &Casting) -> 
     facts.collect()
 }
 
-/// Those who live there know rooms by their names, which are settled after the story is.
-pub fn name_rooms_in_clues(dungeon: &mut Dungeon) {
-    let mut story = dungeon.story().clone();
-    for clue in &mut story.clues {
-        clue.text = text::fill(&clue.text, |number| {
-            Some(format!(
-                "the {} ({number})",
-                dungeon.room(number.parse().ok()?)?.name
-            ))
-        });
-    }
-    dungeon.story = Some(story);
-}
-
-/// A room that a clue names is left as `{3}`.
 fn clues(script: &Script, story_template: &StoryTemplate, casting: &Casting) -> Vec<Clue> {
-    let by_name = |word: &str| {
-        Some(format!(
-            "{{{}}}",
-            casting.rooms.get(word.strip_suffix(".room")?)?
-        ))
-    };
+    // Those who live there know a room by its name, where the GM's own texts give its number.
+    let mut words = script.words.clone();
+    for (id, &room) in &casting.rooms {
+        words.insert(format!("{id}.room"), room_by_name(room));
+    }
+    let script = Script { words, ..*script };
+
     let mut clues = Vec::new();
     for (fact, rooms) in story_template.facts.iter().zip(&casting.clues) {
-        clues.extend(fact.clues.iter().zip(rooms).map(|(clue, &room)| Clue {
-            serial: Id::NONE,
-            fact: fact.kind.clone(),
-            room,
-            medium: clue.medium,
-            text: script.fill(&text::fill(&clue.text, by_name)),
-            glimpse: clue.glimpse.clone(),
-            by: clue.by.clone(),
-        }));
+        for (clue, &room) in fact.clues.iter().zip(rooms) {
+            clues.push(Clue {
+                serial: Id::NONE,
+                fact: fact.kind.clone(),
+                room,
+                medium: clue.medium,
+                text: script.fill(&clue.text),
+                glimpse: clue.glimpse.clone(),
+                by: clue.by.clone(),
+            });
+        }
     }
     clues
+}
+
+/// Returns words such as "the Mead Hall (4)". Rooms are named after the story is cast, so "room"
+/// holds the name's place until [`Dungeon::update_names`] is called.
+fn room_by_name(room: RoomNumber) -> Text {
+    let mut words = Text::from("the ");
+    words.push(&Text::naming(Subject::Room(room), NameForm::Full, "room"));
+    words.push_str(&format!(" ({room})"));
+    words
 }

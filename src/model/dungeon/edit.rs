@@ -5,7 +5,7 @@ use std::mem::{replace, swap};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Revision, Room, RoomNumber, validate,
+    Dungeon, Id, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Revision, Room, RoomNumber, Text, validate,
 };
 use crate::util::text;
 
@@ -14,7 +14,7 @@ use crate::util::text;
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Edit {
-    Rename(String),
+    Rename(Text),
     Reword(RoomNumber, Rewording),
     /// This room takes the place of the one with its number, but for what the GM has pinned there.
     Restock(Box<Room>),
@@ -26,12 +26,12 @@ pub enum Edit {
 pub struct Rewording {
     pub name: Option<Wording>,
     pub description: Option<Wording>,
-    pub notes: Option<String>,
+    pub notes: Option<Text>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Wording {
-    pub text: String,
+    pub text: Text,
     pub is_pinned: bool,
 }
 
@@ -41,8 +41,15 @@ pub struct Wording {
 pub struct BadEdit(pub String);
 
 impl Edit {
-    /// A refused edit changes nothing.
+    /// Makes the change, and returns the edit that undoes it. A refused edit changes nothing.
     pub fn apply(self, dungeon: &mut Dungeon) -> Result<Self, BadEdit> {
+        let undo = self.change(dungeon)?;
+        // The edit may have renamed a room, or brought back a text from before a rename.
+        dungeon.update_names();
+        Ok(undo)
+    }
+
+    fn change(self, dungeon: &mut Dungeon) -> Result<Self, BadEdit> {
         match self {
             Self::Rename(name) => {
                 require_name(&name)?;
@@ -81,15 +88,6 @@ impl Edit {
             revision.rooms().collect()
         } else {
             Vec::from_iter(self.room())
-        }
-    }
-
-    /// The indices of the floors whose doors or passages it changes.
-    pub fn plans(&self) -> Vec<usize> {
-        if let Self::Revise(revision) = self {
-            revision.plans().collect()
-        } else {
-            Vec::new()
         }
     }
 }

@@ -14,6 +14,7 @@ mod room;
 mod stat_block;
 mod story;
 mod terrain;
+mod text;
 mod trap;
 mod validate;
 
@@ -27,13 +28,14 @@ pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::ids::Id;
 pub use self::labels::{column_name, letters, square_name, square_named};
-pub use self::names::Name;
+pub use self::names::{Name, TextField};
 pub use self::options::{FLOORS, Layout, Options, ROOMS, Wishes};
 pub use self::revision::Revision;
-pub use self::room::{Monster, Oddity, Pins, Reference, Referent, Room, Slot, Treasure};
+pub use self::room::{Monster, Oddity, Pins, Reference, Referent, Room, Slot, Stash, Treasure};
 pub use self::stat_block::{ABILITIES, Attack, StatBlock};
 pub use self::story::{Clue, ClueKind, Fact, Glimpse, Person, Side, Story, Thing, Tone};
 pub use self::terrain::{Terrain, TerrainKind};
+pub use self::text::{Mention, NameForm, Subject, Text};
 pub use self::trap::{Mount, Trap};
 pub use self::validate::{MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
 
@@ -54,15 +56,15 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub struct Dungeon {
     pub format: u32,
     pub generator: u32,
-    pub name: String,
+    pub name: Text,
     pub seed: String,
     pub options: Options,
     pub goal: RoomNumber,
     /// The line under the map's title.
     #[serde(default)]
-    pub tagline: String,
+    pub tagline: Text,
     #[serde(default)]
-    pub hook: String,
+    pub hook: Text,
     #[serde(default)]
     pub inhabitants: Option<Inhabitants>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,22 +84,23 @@ pub struct Dungeon {
     pub floors: Vec<Floor>,
 }
 
+/// A summary of who lives in the dungeon. The story says all this and more, but format 1 has it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Inhabitants {
     pub faction: String,
-    pub band: String,
-    pub leader: String,
+    pub band: Text,
+    pub leader: Text,
     pub title: String,
-    pub want: String,
-    pub weakness: String,
+    pub want: Text,
+    pub weakness: Text,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Wanderers {
     /// One stat block's name for each creature.
     pub creatures: Vec<String>,
-    pub doing: String,
+    pub doing: Text,
 }
 
 impl Dungeon {
@@ -105,7 +108,11 @@ impl Dungeon {
         self.floors.iter().flat_map(|floor| &floor.rooms)
     }
 
-    /// An empty one, for a dungeon that has none.
+    pub fn rooms_mut(&mut self) -> impl Iterator<Item = &mut Room> {
+        self.floors.iter_mut().flat_map(|floor| &mut floor.rooms)
+    }
+
+    /// Returns the story, or an empty one if the dungeon has none.
     pub fn story(&self) -> &Story {
         self.story.as_ref().unwrap_or(&story::UNTOLD)
     }

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{BadEdit, Dungeon, Edit, Floor, Room, RoomNumber};
+use super::{BadEdit, Dungeon, Edit, Floor, Room, RoomNumber, Text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
@@ -12,7 +12,16 @@ pub struct Revision {
     head: Option<[Dungeon; 2]>,
     plans: Vec<(usize, [Floor; 2])>,
     /// With their notes, which a room does not serialize.
-    rooms: Vec<[(Room, String); 2]>,
+    rooms: Vec<[(Room, Text); 2]>,
+}
+
+/// The parts of a dungeon that a revision touches, as they are before it or after it.
+#[derive(Default)]
+pub struct RevisedParts<'a> {
+    pub head: Option<&'a mut Dungeon>,
+    pub plans: Vec<&'a mut Floor>,
+    /// Each room, with its notes.
+    pub rooms: Vec<&'a mut (Room, Text)>,
 }
 
 /// Something that a revision would change is no longer as it found it.
@@ -67,8 +76,23 @@ impl Revision {
         self.rooms.iter().map(|[(room, _), _]| room.number)
     }
 
-    pub fn plans(&self) -> impl Iterator<Item = usize> {
-        self.plans.iter().map(|&(index, _)| index)
+    /// Returns what it changes from, and then what it changes to, for converting stored revisions.
+    pub fn versions_mut(&mut self) -> [RevisedParts<'_>; 2] {
+        let mut from = RevisedParts::default();
+        let mut to = RevisedParts::default();
+        if let Some([head_before, head_after]) = &mut self.head {
+            from.head = Some(head_before);
+            to.head = Some(head_after);
+        }
+        for (_, [plan_before, plan_after]) in &mut self.plans {
+            from.plans.push(plan_before);
+            to.plans.push(plan_after);
+        }
+        for [room_before, room_after] in &mut self.rooms {
+            from.rooms.push(room_before);
+            to.rooms.push(room_after);
+        }
+        [from, to]
     }
 
     /// Gives its reverse.

@@ -2,19 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Furniture, Glimpse, Id, RoomNumber, Trap, is_default, letters};
+use super::{Furniture, Glimpse, Id, RoomNumber, Text, Trap, is_default, letters};
+use crate::model::money::Money;
 use crate::model::rules::Grade;
 use crate::util::geometry::{Point, Rect, Square};
+use crate::util::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     pub number: RoomNumber,
     #[serde(default)]
     pub function: String,
-    pub name: String,
+    pub name: Text,
     /// The read-aloud text.
     #[serde(default)]
-    pub description: String,
+    pub description: Text,
     /// What is heard or smelt of it from the next room.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub sign: String,
@@ -34,8 +36,8 @@ pub struct Room {
     pub monsters: Vec<Monster>,
     pub encounter: Option<Grade>,
     /// What the monsters are doing.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub activity: String,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub activity: Text,
     #[serde(default)]
     pub treasure: Vec<Treasure>,
     pub oddity: Option<Oddity>,
@@ -48,7 +50,7 @@ pub struct Room {
     pub debug: Option<Slot>,
     /// A file keeps these two under `play`.
     #[serde(skip)]
-    pub notes: String,
+    pub notes: Text,
     #[serde(skip)]
     pub pins: Pins,
 }
@@ -131,22 +133,63 @@ impl Monster {
 pub struct Treasure {
     #[serde(default)]
     pub id: Id,
-    pub item: String,
+    pub item: Text,
+    #[serde(default, rename = "copper", skip_serializing_if = "is_default")]
+    pub worth: Money,
     /// Where it is: "at the bottom of the barrel".
     #[serde(default)]
     pub place: String,
+    /// The furniture that `place` speaks of, if the treasure is in any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stash: Option<Stash>,
     /// For a key, the room whose door it opens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opens: Option<RoomNumber>,
     /// For a handout, what it says.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    pub reads: String,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    pub reads: Text,
 }
 
 impl Treasure {
-    /// Keys and handouts are not, and outlast a restock.
+    /// Returns whether it is only a prize. Keys and handouts are more, and outlast a restock.
     pub fn is_loot(&self) -> bool {
-        self.opens.is_none() && self.reads.is_empty()
+        self.opens.is_none() && !self.is_handout()
+    }
+
+    pub fn is_handout(&self) -> bool {
+        !self.reads.is_empty()
+    }
+
+    pub fn is_in_trapped_furniture(&self) -> bool {
+        self.stash.as_ref().is_some_and(|stash| stash.is_trapped)
+    }
+
+    /// Leaves it with no place, so that it will be given a new one.
+    pub fn take_from_place(&mut self) {
+        self.place.clear();
+        self.stash = None;
+    }
+}
+
+/// The furniture in which a treasure is kept.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stash {
+    pub kind: String,
+    /// It is the piece of this kind that has a trap on it.
+    #[serde(default, rename = "trapped", skip_serializing_if = "is_default")]
+    pub is_trapped: bool,
+}
+
+impl Stash {
+    /// Fills the article into a template such as "under {a} bed". `is_alone` says that the room has
+    /// no other piece of this kind.
+    pub fn describe(&self, template: &str, is_alone: bool) -> String {
+        let article = match (self.is_trapped, is_alone) {
+            (true, _) => "the trapped",
+            (false, true) => "the",
+            (false, false) => "one",
+        };
+        text::fill(template, |_| Some(article.to_owned()))
     }
 }
 
@@ -155,7 +198,7 @@ impl Treasure {
 pub struct Oddity {
     pub name: String,
     /// What the GM needs to run it.
-    pub text: String,
+    pub text: Text,
     #[serde(flatten)]
     pub glimpse: Glimpse,
     /// It is somebody, and no piece of furniture.

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Id, RoomNumber};
+use super::{Id, RoomNumber, Text};
+use crate::model::money::Money;
+use crate::model::time::Minutes;
 use crate::util::choices::choices;
 use crate::util::geometry::Square;
 
@@ -19,10 +21,10 @@ pub struct Story {
     pub plot: String,
     pub tone: Tone,
     /// What the place was before all this.
-    pub history: String,
-    pub truth: String,
+    pub history: Text,
+    pub truth: Text,
     /// A way to win without killing the leader.
-    pub peace: String,
+    pub peace: Text,
     /// The id of a person or a thing.
     pub objective: String,
     pub people: Vec<Person>,
@@ -31,8 +33,14 @@ pub struct Story {
     pub sides: Vec<Side>,
     pub facts: Vec<Fact>,
     pub clues: Vec<Clue>,
-    pub clock: Vec<String>,
-    pub endings: Vec<String>,
+    /// What happens if nobody acts, step by step.
+    pub clock: Vec<Text>,
+    /// For each step of the clock, how long after the start of a run it comes.
+    pub clock_minutes: Vec<Minutes>,
+    pub endings: Vec<Text>,
+    /// What the job pays.
+    #[serde(rename = "reward_copper")]
+    pub reward: Money,
 }
 
 /// What is read aloud of something, and the words in that which its entry answers.
@@ -58,17 +66,17 @@ pub struct Person {
     pub name: String,
     pub short_name: String,
     pub room: RoomNumber,
-    pub role: String,
+    pub role: Text,
     #[serde(flatten)]
     pub glimpse: Glimpse,
-    pub doing: String,
-    pub wants: String,
-    pub offers: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub alarm: String,
+    pub doing: Text,
+    pub wants: Text,
+    pub offers: Text,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub alarm: Text,
     /// It follows "gives up when".
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub yields: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub yields: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stat_block: Option<String>,
     /// Someone hostile has none, and stands among the room's monsters.
@@ -93,7 +101,7 @@ pub struct Thing {
     pub room: RoomNumber,
     #[serde(flatten)]
     pub glimpse: Glimpse,
-    pub text: String,
+    pub text: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
 }
@@ -101,7 +109,7 @@ pub struct Thing {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Side {
-    pub name: String,
+    pub name: Text,
     pub rooms: Vec<RoomNumber>,
 }
 
@@ -110,10 +118,10 @@ pub struct Side {
 pub struct Fact {
     pub id: String,
     pub kind: String,
-    pub text: String,
+    pub text: Text,
     /// How it works in play.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub rule: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub rule: Text,
 }
 
 impl Fact {
@@ -127,7 +135,7 @@ pub struct Clue {
     pub fact: String,
     pub room: RoomNumber,
     pub medium: ClueKind,
-    pub text: String,
+    pub text: Text,
     #[serde(flatten)]
     pub glimpse: Glimpse,
     /// The id of the person who tells it.
@@ -136,6 +144,16 @@ pub struct Clue {
 }
 
 impl Clue {
+    /// Returns the heading under which players are shown the clue.
+    pub fn title_for_players(&self) -> &str {
+        match self.medium {
+            ClueKind::Told => "You are told",
+            ClueKind::Overheard => "Overheard",
+            _ if self.glimpse.noun.is_empty() => "A clue",
+            _ => &self.glimpse.noun,
+        }
+    }
+
     /// What a list knows it by.
     pub fn gist(&self) -> &str {
         if self.glimpse.noun.is_empty() {
@@ -189,6 +207,11 @@ impl Story {
         self.sides
             .iter()
             .position(|side| side.rooms.contains(&room))
+    }
+
+    /// Returns how many steps of the clock have come when so much time has passed.
+    pub fn clock_steps_due(&self, passed: Minutes) -> usize {
+        self.clock_minutes.partition_point(|&due| due <= passed)
     }
 
     pub fn weakness(&self) -> Option<&Fact> {

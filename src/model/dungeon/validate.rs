@@ -49,9 +49,11 @@ macro_rules! require {
     };
 }
 
-fn short<'a>(limit: usize, what: &str, texts: impl IntoIterator<Item = &'a String>) -> Validation {
+fn short(limit: usize, what: &str, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Validation {
     require!(
-        texts.into_iter().all(|one| text::length(one) <= limit),
+        texts
+            .into_iter()
+            .all(|one| text::length(one.as_ref()) <= limit),
         "{what} is longer than {limit} characters"
     );
     Ok(())

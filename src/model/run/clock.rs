@@ -1,9 +1,9 @@
 //! Time passing, and who comes by meanwhile. The SRD has no odds for wanderers: these are the project's own.
 
 use crate::model::roll::Die;
+use crate::model::time::Minutes;
 use crate::util::choices::choices;
 
-const MINUTES_PER_STEP: u32 = 8 * 60;
 const FEET_PER_PIP: u32 = 10;
 
 choices! {
@@ -12,23 +12,30 @@ choices! {
 }
 
 impl Pause {
-    pub fn minutes(self) -> u32 {
-        [10, 60, MINUTES_PER_STEP][self as usize]
+    pub fn minutes(self) -> Minutes {
+        match self {
+            Self::Turn => Minutes(10),
+            Self::ShortRest => Minutes::from_hours(1),
+            Self::LongRest => Minutes::from_hours(8),
+        }
     }
 
-    /// Out of six.
+    /// Returns the chances in six that wanderers come by during the pause.
     pub fn odds_of_wanderers(self) -> u32 {
-        [1, 2, 3][self as usize]
+        match self {
+            Self::Turn => 1,
+            Self::ShortRest => 2,
+            Self::LongRest => 3,
+        }
     }
 
     pub fn label(self) -> &'static str {
-        ["Wait a turn (10 minutes)", "Short rest", "Long rest"][self as usize]
+        match self {
+            Self::Turn => "Wait a turn (10 minutes)",
+            Self::ShortRest => "Short rest",
+            Self::LongRest => "Long rest",
+        }
     }
-}
-
-/// How many steps of the story's clock have come: one for each long rest's worth of time.
-pub fn clock_step(minutes: u32) -> usize {
-    (minutes / MINUTES_PER_STEP) as usize
 }
 
 /// Wanderers, as they are met.

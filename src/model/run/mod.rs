@@ -2,6 +2,7 @@
 
 mod clock;
 mod handouts;
+mod ledger;
 mod marks;
 mod parts;
 mod sightseeing;
@@ -11,10 +12,12 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::clock::{Meeting, Pause, clock_step};
+pub use self::clock::{Meeting, Pause};
+pub use self::ledger::{Cause, Earning, Gain, Ledger};
 pub use self::marks::{Mark, Tally, tallies};
 pub use self::parts::{Part, parts};
 use super::dungeon::{DoorKind, Dungeon, Id, RoomNumber};
+use crate::model::time::Minutes;
 
 /// Something that the players do not know of until it is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -48,7 +51,7 @@ impl Secret {
 }
 
 /// Events are stored, so this is a format: add variants, but never change one.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
     Shown {
@@ -69,9 +72,11 @@ pub enum Event {
         is_spent: bool,
     },
     Waited {
-        minutes: u32,
+        minutes: Minutes,
     },
     Beaten(Wanderer),
+    /// What one of the events above earned, recorded along with it.
+    Earned(Box<Earning>),
 }
 
 /// One creature of the wandering table. Both count from 0.
@@ -99,12 +104,27 @@ impl Event {
         }
     }
 
-    /// Where it happened, unless it matters everywhere.
-    pub fn room(self) -> Option<RoomNumber> {
+    pub fn earned(earning: Earning) -> Self {
+        Self::Earned(Box::new(earning))
+    }
+
+    /// Returns whether it is a deed of a kind that can add to the ledger.
+    pub fn may_earn(&self) -> bool {
+        match self {
+            Self::Shown { secret, .. } => secret.is_handout(),
+            Self::Marked { is_spent, .. } => *is_spent,
+            Self::Beaten(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Returns the room in which it happened, or `None` if it matters everywhere.
+    pub fn room(&self) -> Option<RoomNumber> {
         match self {
             Self::Shown { room, .. } | Self::Hidden { room, .. } | Self::Marked { room, .. } => {
-                Some(room)
+                Some(*room)
             }
+            Self::Earned(earning) => earning.room,
             Self::AllHidden | Self::Moved(_) | Self::Waited { .. } | Self::Beaten(_) => None,
         }
     }
@@ -116,27 +136,44 @@ pub struct Run {
     spent: BTreeSet<Id>,
     pub party: Option<RoomNumber>,
     /// Spent waiting and resting.
-    pub minutes: u32,
+    pub minutes: Minutes,
     pub beaten: Vec<Wanderer>,
+    pub ledger: Ledger,
 }
 
 impl Run {
     pub fn record(&mut self, event: Event) {
         match event {
-            Event::Shown { secret, .. } => _ = self.shown.insert(secret),
-            Event::Hidden { secret, .. } => _ = self.shown.remove(&secret),
-            Event::AllHidden => (self.shown, self.party) = Default::default(),
+            Event::Shown { secret, .. } => {
+                self.shown.insert(secret);
+            }
+            Event::Hidden { secret, .. } => {
+                self.shown.remove(&secret);
+                self.ledger.strike_out(Cause::Shown(secret));
+            }
+            Event::AllHidden => {
+                self.shown.clear();
+                self.party = None;
+                self.ledger
+                    .retain(|cause| !matches!(cause, Cause::Shown(_)));
+            }
             Event::Moved(room) => self.party = Some(room),
             Event::Marked {
                 id, is_spent: true, ..
-            } => _ = self.spent.insert(id),
+            } => {
+                self.spent.insert(id);
+            }
             Event::Marked {
                 id,
                 is_spent: false,
                 ..
-            } => _ = self.spent.remove(&id),
-            Event::Waited { minutes } => self.minutes = self.minutes.saturating_add(minutes),
+            } => {
+                self.spent.remove(&id);
+                self.ledger.strike_out(Cause::Spent(id));
+            }
+            Event::Waited { minutes } => self.minutes = self.minutes + minutes,
             Event::Beaten(wanderer) => self.beaten.push(wanderer),
+            Event::Earned(earning) => self.ledger.add(*earning),
         }
     }
 
@@ -162,31 +199,31 @@ impl Run {
         })
     }
 
-    /// The shortest log that would get here.
+    /// Returns the shortest log that would bring a new run to where this one is.
     pub fn events(&self, dungeon: &Dungeon) -> Vec<Event> {
-        let shown = secrets(dungeon)
-            .into_iter()
-            .filter(|&(_, secret)| self.shows(secret));
-        let mut events: Vec<Event> = shown
-            .map(|(room, secret)| Event::Shown { room, secret })
-            .collect();
-        let spent = spendable(dungeon)
-            .into_iter()
-            .filter(|&(_, id)| self.has_spent(id));
-        events.extend(spent.map(|(room, id)| Event::Marked {
-            room,
-            id,
-            is_spent: true,
-        }));
-        events.extend(
-            self.party
-                .map(Event::Moved)
-                .into_iter()
-                .chain(self.beaten.iter().copied().map(Event::Beaten)),
-        );
-        events.extend((self.minutes > 0).then_some(Event::Waited {
-            minutes: self.minutes,
-        }));
+        let mut events = Vec::new();
+        for (room, secret) in secrets(dungeon) {
+            if self.shows(secret) {
+                events.push(Event::Shown { room, secret });
+            }
+        }
+        for (room, id) in spendable(dungeon) {
+            if self.has_spent(id) {
+                events.push(Event::Marked {
+                    room,
+                    id,
+                    is_spent: true,
+                });
+            }
+        }
+        events.extend(self.party.map(Event::Moved));
+        events.extend(self.beaten.iter().copied().map(Event::Beaten));
+        if self.minutes > Minutes::ZERO {
+            events.push(Event::Waited {
+                minutes: self.minutes,
+            });
+        }
+        events.extend(self.ledger.earnings().cloned().map(Event::earned));
         events
     }
 }

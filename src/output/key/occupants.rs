@@ -116,10 +116,16 @@ pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
         } else {
             format!(", {}", who.role)
         };
-        let mut words = format!(
-            "{}{prize}{role}. {} Wants {}. Offers {}.",
-            who.name, who.doing, who.wants, who.offers
-        );
+        let mut words = format!("{}{prize}{role}.", who.name);
+        if !who.doing.is_empty() {
+            words += &format!(" {}", who.doing);
+        }
+        if !who.wants.is_empty() {
+            words += &format!(" Wants {}.", who.wants);
+        }
+        if !who.offers.is_empty() {
+            words += &format!(" Offers {}.", who.offers);
+        }
         if !who.yields.is_empty() && !is_crowded {
             words += &format!(" Gives up when {}.", who.yields);
         }
@@ -142,24 +148,13 @@ pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
                 "Weakness.",
                 if is_crowded {
                     "See the story."
+                } else if fact.rule.is_empty() {
+                    &fact.text
                 } else {
                     &fact.rule
                 },
             )
         }));
-    }
-    if let Some(they) = dungeon
-        .inhabitants
-        .as_ref()
-        .filter(|_| dungeon.story.is_none() && room.leader().is_some())
-    {
-        lines.push(labelled(
-            &format!("{},", they.leader),
-            &format!(
-                "{}, wants {}, but {}.",
-                they.title, they.want, they.weakness
-            ),
-        ));
     }
     lines
 }
@@ -195,12 +190,7 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
             .as_ref()
             .and_then(|id| story.person(id))
             .map(|person| &person.short_name);
-        let kinds = match name.or(dungeon
-            .inhabitants
-            .as_ref()
-            .map(|they| &they.leader)
-            .filter(|_| monster.leader))
-        {
+        let kinds = match name {
             Some(name) => vec![labelled(
                 name,
                 &format!(

@@ -58,32 +58,6 @@ pub fn command(dungeon: &Dungeon) -> String {
     )
 }
 
-/// A story says all this and more.
-pub fn inhabitants(dungeon: &Dungeon) -> Option<Section> {
-    let they = dungeon
-        .inhabitants
-        .as_ref()
-        .filter(|_| dungeon.story.is_none())?;
-    let who = Line::of(format!(
-        "{} ({}), under ",
-        capitalised(&they.band),
-        they.faction
-    ))
-    .bold(&they.leader);
-    Section::new(
-        "Who lives here",
-        [
-            who.plain(format!(", {}, in room {}.", they.title, dungeon.goal)),
-            Line::default()
-                .bold("Wants")
-                .plain(format!(" {}.", they.want)),
-            Line::default()
-                .bold("Weakness:")
-                .plain(format!(" {} {}.", they.leader, they.weakness)),
-        ],
-    )
-}
-
 pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
     let entries = (1..).zip(&dungeon.wandering).map(|(face, entry)| {
         Line::default()

@@ -7,7 +7,9 @@ use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
 use crate::model::dungeon::{Dungeon, Room};
-use crate::model::run::{Run, clock_step};
+use crate::model::money::Money;
+use crate::model::run::Run;
+use crate::model::time::Minutes;
 use crate::util::text::{self, capitalised};
 use crate::view::{Handout, Recap};
 
@@ -47,35 +49,53 @@ pub fn deeds(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Op
         .map(|deeds| Line::default().italic(deeds))
 }
 
-fn duration(minutes: u32) -> String {
-    let parts = [(minutes / 60, "hour"), (minutes % 60, "minute")]
-        .into_iter()
-        .filter(|&(count, _)| count > 0);
-    parts
-        .map(|(count, unit)| text::counted(count as usize, unit))
-        .join(" ")
+/// Returns a length of time in words: "8 hours 10 minutes".
+fn duration(Minutes(minutes): Minutes) -> String {
+    let mut parts = Vec::new();
+    if minutes >= 60 {
+        parts.push(text::counted(minutes as usize / 60, "hour"));
+    }
+    if minutes % 60 > 0 {
+        parts.push(text::counted(minutes as usize % 60, "minute"));
+    }
+    parts.join(" ")
 }
 
-/// What the story's clock did between two times, and what it will do next.
-pub fn time_passing(dungeon: &Dungeon, before: u32, now: u32) -> Vec<Line> {
-    let mut steps = dungeon.story().clock.iter().skip(clock_step(before));
-    let mut lines = vec![Line::of(format!(
+/// Says how much time has passed, what the story's clock did meanwhile, and what it will do next.
+pub fn time_passing(dungeon: &Dungeon, before: Minutes, now: Minutes) -> Vec<Line> {
+    let story = dungeon.story();
+    let due_before = story.clock_steps_due(before);
+    let due_now = story.clock_steps_due(now);
+
+    let passed = format!(
         "{} later, and {} in all.",
         duration(now - before),
         duration(now)
-    ))];
-    lines.extend(
-        steps
-            .by_ref()
-            .take(clock_step(now) - clock_step(before))
-            .map(|step| labelled("The clock moves.", step)),
     );
-    lines.extend(
-        steps
-            .next()
-            .map(|step| Line::default().italic(format!("Still to come. {step}"))),
-    );
+    let mut lines = vec![Line::of(passed)];
+    for step in story.clock.iter().take(due_now).skip(due_before) {
+        lines.push(labelled("The clock moves.", step));
+    }
+    if let Some(next_step) = story.clock.get(due_now) {
+        lines.push(Line::default().italic(format!("Still to come. {next_step}")));
+    }
     lines
+}
+
+/// Says how much XP and gold the party has earned, and what each character's share is.
+fn earnings(recap: &Recap) -> Line {
+    let Recap {
+        xp,
+        gold,
+        characters,
+        ..
+    } = *recap;
+    let xp_each = xp / characters.max(1);
+    let gold_each: Money = gold.divided_by(characters.into()).without_small_change();
+    labelled(
+        "Earned:",
+        &format!("{xp} XP, or {xp_each} each; {gold}, or {gold_each} each."),
+    )
 }
 
 pub fn recap(recap: &Recap) -> Vec<Section> {
@@ -83,7 +103,7 @@ pub fn recap(recap: &Recap) -> Vec<Section> {
         .party
         .as_ref()
         .map(|(number, name)| format!("The party is in room {number}, {name}. "));
-    let waited = (recap.minutes > 0)
+    let waited = (recap.minutes > Minutes::ZERO)
         .then(|| format!(" It has waited and rested for {}.", duration(recap.minutes)));
     let stands = format!(
         "{}It has seen {}.{}",
@@ -91,8 +111,6 @@ pub fn recap(recap: &Recap) -> Vec<Section> {
         text::counted(recap.rooms_seen, "room"),
         waited.unwrap_or_default()
     );
-    let share =
-        |sum: u32, unit: &str| format!("{sum} {unit}, or {} each", sum / recap.characters.max(1));
     let lists = [
         ("Met:", text::listed(&recap.met, "and")),
         ("Beaten:", capitalised(&recap.beaten)),
@@ -102,10 +120,7 @@ pub fn recap(recap: &Recap) -> Vec<Section> {
         .into_iter()
         .filter(|(_, list)| !list.is_empty())
         .map(|(label, list)| labelled(label, &format!("{list}.")));
-    let earned = labelled(
-        "Earned:",
-        &format!("{}; {}.", share(recap.xp, "XP"), share(recap.gold, "gp")),
-    );
+    let earned = earnings(recap);
     let sections = [
         Section::new(
             "So far",

@@ -99,7 +99,7 @@ fn roster(content: &Content, dungeon: &Dungeon, side: &Side) -> Line {
         let named = dungeon
             .story()
             .people_in(room.number)
-            .filter(|person| !person.yields.is_empty())
+            .filter(|person| person.id == Person::LEADER || !person.yields.is_empty())
             .map(|person| person.short_name.clone());
         let others = room
             .monsters
@@ -153,15 +153,16 @@ fn fact(dungeon: &Dungeon, fact: &Fact) -> Line {
         rooms.map(|room| Line::default().room(room, room.to_string())),
         ", ",
     );
+    let label = format!("{}.", capitalised(&fact.kind));
+    if dungeon.story().clues.is_empty() {
+        return labelled(&label, &words);
+    }
     let clues = if rooms.0.is_empty() {
         Line::of("No clue is left")
     } else {
         Line::of("Clues in rooms ").then(rooms)
     };
-    labelled(
-        &format!("{}.", capitalised(&fact.kind)),
-        &format!("{words} "),
-    )
-    .then(clues)
-    .plain(".")
+    labelled(&label, &format!("{words} "))
+        .then(clues)
+        .plain(".")
 }

@@ -1,0 +1,10 @@
+//! Reads English into data.
+//!
+//! This is called only at the border: for something that a user has typed, a file that they have
+//! brought, content as it is loaded, or data that an earlier release stored. Code past the border
+//! works on the data.
+
+pub mod clock;
+pub mod money;
+pub mod names;
+mod numbers;

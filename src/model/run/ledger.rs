@@ -1,0 +1,82 @@
+//! What a party has earned and learnt, as it was at the time.
+//!
+//! The dungeon can be restocked, edited and renamed afterwards. The recap is made from the ledger,
+//! so none of that changes what the party has done.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Secret;
+use crate::model::dungeon::{Id, RoomNumber};
+use crate::model::money::Money;
+
+/// One line of the ledger. These are stored, so add fields and variants, but never change one.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Earning {
+    /// Wanderers have no room.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub room: Option<RoomNumber>,
+    pub cause: Cause,
+    pub gain: Gain,
+}
+
+/// The deed that earned something. Taking the deed back strikes the earning out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cause {
+    /// The creature with this id was overcome, or the treasure taken.
+    Spent(Id),
+    /// This was shown to the players.
+    Shown(Secret),
+    /// A wandering creature was beaten. This is its place among all those of the run, from 0.
+    Wanderer(u32),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gain {
+    Foe {
+        stat_block: String,
+        xp: u32,
+    },
+    Loot {
+        item: String,
+        #[serde(rename = "copper")]
+        worth: Money,
+    },
+    Person {
+        name: String,
+    },
+    /// A clue, a handout, or the sight of one of the story's things.
+    Knowledge {
+        title: String,
+        text: String,
+    },
+}
+
+/// A run's earnings, in the order in which they came.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Ledger(IndexMap<Cause, Earning>);
+
+impl Ledger {
+    /// Adds an earning, unless its deed has earned something already.
+    pub fn add(&mut self, earning: Earning) {
+        self.0.entry(earning.cause).or_insert(earning);
+    }
+
+    pub fn strike_out(&mut self, cause: Cause) {
+        self.0.shift_remove(&cause);
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(Cause) -> bool) {
+        self.0.retain(|&cause, _| keep(cause));
+    }
+
+    pub fn has(&self, cause: Cause) -> bool {
+        self.0.contains_key(&cause)
+    }
+
+    pub fn earnings(&self) -> impl Iterator<Item = &Earning> {
+        self.0.values()
+    }
+}
