@@ -18,7 +18,7 @@ use crate::play::DungeonQuery;
 #[allow(clippy::too_many_arguments, reason = "poise takes one for each option")]
 pub async fn dungeon(
     ctx: Context<'_>,
-    #[description = "Rooms on each floor (default 12)"]
+    #[description = "Rooms on each floor (default 12, or 11 in a descent)"]
     #[min = 3]
     #[max = 120]
     rooms: Option<i64>,
