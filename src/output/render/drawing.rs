@@ -29,6 +29,16 @@ impl Drawing {
         [self.canvas.width(), self.canvas.height()]
     }
 
+    /// Returns a byte for each pixel, row by row. Each is an index into [`Self::palette`].
+    pub fn palette_indices(&self) -> &[u8] {
+        self.canvas.pixels()
+    }
+
+    /// Returns the picture's colours in `style`, as three bytes each: red, green and blue.
+    pub fn palette(&self, style: Style) -> Vec<u8> {
+        palette::rgb_palette(&self.look, style)
+    }
+
     /// Returns the picture as an indexed PNG file in the colours of `style`.
     pub fn png(&self, style: Style) -> Vec<u8> {
         const USUAL_PIXELS_PER_BYTE: usize = 6;
@@ -37,7 +47,7 @@ impl Drawing {
         let mut encoder = png::Encoder::new(&mut file, self.canvas.width(), self.canvas.height());
         encoder.set_color(png::ColorType::Indexed);
 
-        let mut colours = palette::rgb_palette(&self.look, style);
+        let mut colours = self.palette(style);
         if self.is_transparent {
             // The palette starts with paper under each amount of ink, at three bytes a colour.
             // Those colours become black, and as opaque as they were dark.

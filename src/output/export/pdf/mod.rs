@@ -1,10 +1,14 @@
 //! Exports the two things to print: an adventure module, and room tiles for miniatures.
 //!
-//! `module` and `tiles` decide what goes where on each page, and `writer` turns pages into a file.
+//! `module` and `tiles` decide what goes where on each page, and `writer` turns pages into a file,
+//! with the help of `ink`, `fonts` and `objects`.
 
 mod flow;
+mod fonts;
+mod ink;
 mod maps;
 mod module;
+mod objects;
 mod page;
 mod rooms;
 mod slices;

@@ -100,6 +100,13 @@ impl<'a> PdfPage<'a> {
         self.marks.push((position, mark));
     }
 
+    /// Converts a position on this page to a PDF's own coordinates, which start at the bottom left.
+    /// It is rounded to a hundredth of a point, which is too little to see and makes a smaller file.
+    pub fn in_pdf_coordinates(&self, position: Point) -> Point {
+        let flipped = point(position.x, self.size.y - position.y);
+        (flipped * 100.0).round() / 100.0
+    }
+
     /// Returns whether any text on this page has a box in place of a letter that the font lacks.
     pub fn has_missing_letters(&self) -> bool {
         self.marks.iter().any(|(_, mark)| match mark {

@@ -10,6 +10,7 @@ use crate::model::dungeon::FurnitureGroup;
 use crate::output::export::Document;
 use crate::output::key::{Explained, Line};
 use crate::output::render;
+use crate::output::typeset::NO_BREAK_SPACE;
 use crate::util::geometry::{Point, point};
 use crate::view::{RoomView, View};
 
@@ -107,7 +108,6 @@ fn plan_with_legend<'a>(view: &'a View, room: &'a RoomView) -> Slice<'a> {
 
 /// Returns a line for each kind of furniture in a room: its letter on the plan, and its name.
 fn legend_entries(room: &RoomView) -> Vec<Line> {
-    const NO_BREAK_SPACE: char = '\u{A0}';
     let mut entries = Vec::new();
     for group in FurnitureGroup::all(&room.furniture) {
         let name = format!("{NO_BREAK_SPACE}{}", group.name());

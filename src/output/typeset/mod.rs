@@ -1,22 +1,23 @@
 //! Shapes text in Libertinus Serif and breaks it into lines, for pictures and PDFs alike.
 //!
-//! `parley` does the work, which includes kerning, accents and right-to-left scripts.
+//! `shaping` turns letters into glyphs, with their kerning, ligatures and accents. `lines` wraps
+//! those glyphs, and puts each line in the order in which it is seen.
 
-use std::cell::RefCell;
+mod lines;
+mod shaping;
+
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ab_glyph::{Font, FontRef};
-use parley::fontique::{Blob, FontInfoOverride};
-use parley::{
-    Alignment, FontContext, FontFamily, IndentOptions, Layout, LayoutContext, OverflowWrap,
-    StyleProperty,
-};
+use unicode_bidi::ParagraphBidiInfo;
 
-use crate::util::geometry::{Point, point};
+use crate::util::geometry::Point;
 
 /// The box that is printed in place of a letter that the font lacks.
 pub const MISSING_LETTER: char = '□';
+/// A space at which no line is broken.
+pub const NO_BREAK_SPACE: char = '\u{A0}';
 
 /// One of the three faces of Libertinus Serif that the program embeds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
@@ -49,6 +50,15 @@ impl Face {
         &FONTS[self as usize]
     }
 
+    /// Returns this face's OpenType tables, for shaping text and for embedding the face in a PDF.
+    /// They are parsed only once.
+    pub fn tables(self) -> &'static rustybuzz::Face<'static> {
+        static TABLES: [OnceLock<rustybuzz::Face>; 3] = [const { OnceLock::new() }; 3];
+        TABLES[self as usize].get_or_init(|| {
+            rustybuzz::Face::from_slice(self.file(), 0).expect("the build checked the font")
+        })
+    }
+
     fn has_glyph_for(self, character: char) -> bool {
         // Every font keeps glyph 0 for the characters that it lacks.
         self.font().glyph_id(character).0 != 0
@@ -66,6 +76,7 @@ impl Face {
             match character {
                 '\'' => printable.push(if opens_quotation { '‘' } else { '’' }),
                 '"' => printable.push(if opens_quotation { '“' } else { '”' }),
+                NO_BREAK_SPACE => printable.push(character),
                 _ if character.is_whitespace() => printable.push(' '),
                 _ if character.is_control() => {}
                 _ if self.has_glyph_for(character) => printable.push(character),
@@ -147,123 +158,15 @@ pub fn lay_out(spans: &[(Face, &str)], format: ParagraphFormat) -> ShapedParagra
         span_ranges.push((face, start..text.len()));
     }
 
-    let mut lines = Vec::new();
-    if !text.is_empty() {
-        let mut layout =
-            SHAPER.with_borrow_mut(|shaper| shaper.shape(&text, span_ranges, format.font_size));
-        break_into_lines(&mut layout, format);
-        lines.extend(layout.lines().map(|line| glyph_runs(&line)));
-    }
+    // This finds which way each letter is read. The first letter sets the paragraph's direction.
+    let directions = ParagraphBidiInfo::new(&text, None);
+    let glyphs = shaping::shape(&directions, &span_ranges, format.font_size);
+    let is_right_to_left = directions.paragraph_level.is_rtl();
+    let lines = lines::wrap(&text, &glyphs, format, is_right_to_left);
     ShapedParagraph {
         text: text.into(),
         lines,
     }
-}
-
-thread_local! {
-    static SHAPER: RefCell<Shaper> = RefCell::new(Shaper::new());
-}
-
-/// The fonts and the caches that `parley` reuses from one paragraph to the next.
-struct Shaper {
-    fonts: FontContext,
-    /// The `usize` is what `parley` calls a brush. Here it is the index of a span.
-    layouts: LayoutContext<usize>,
-}
-
-impl Shaper {
-    /// Returns a shaper that knows the three embedded faces and no other font.
-    fn new() -> Self {
-        let mut fonts = FontContext::new();
-        for face in Face::ALL {
-            // Each face is a family of its own, so that none is faked or stands in for another.
-            let own_family = FontInfoOverride {
-                family_name: Some(face.into()),
-                ..FontInfoOverride::default()
-            };
-            let file = Blob::new(Arc::new(face.file()));
-            fonts.collection.register_fonts(file, Some(own_family));
-        }
-        Self {
-            fonts,
-            layouts: LayoutContext::new(),
-        }
-    }
-
-    /// Turns `text` into glyphs, which are not yet broken into lines. `spans` gives the face for
-    /// each range of its bytes.
-    fn shape(
-        &mut self,
-        text: &str,
-        spans: Vec<(Face, Range<usize>)>,
-        font_size: f32,
-    ) -> Layout<usize> {
-        let display_scale = 1.0;
-        let snap_to_pixels = false;
-        let mut builder =
-            self.layouts
-                .ranged_builder(&mut self.fonts, text, display_scale, snap_to_pixels);
-        builder.push_default(StyleProperty::FontSize(font_size));
-        builder.push_default(StyleProperty::OverflowWrap(OverflowWrap::Anywhere));
-        for (span_index, (face, range)) in spans.into_iter().enumerate() {
-            let family = FontFamily::named(face.into());
-            builder.push(StyleProperty::FontFamily(family), range.clone());
-            builder.push(StyleProperty::Brush(span_index), range);
-        }
-        builder.build(text)
-    }
-}
-
-/// Wraps shaped text to the format's width, and indents or centres its lines.
-fn break_into_lines(layout: &mut Layout<usize>, format: ParagraphFormat) {
-    let all_but_first_line = IndentOptions {
-        hanging: true,
-        each_line: false,
-    };
-    layout.set_text_indent(format.hanging_indent, all_but_first_line);
-    let alignment = if format.is_centred {
-        Alignment::Center
-    } else {
-        Alignment::Start
-    };
-    layout.set_alignment(alignment, Default::default());
-    layout.break_all_lines(format.width);
-}
-
-/// Returns a line's glyphs from left to right, with a new run wherever the span changes, so that
-/// each run can be drawn in one face and colour.
-fn glyph_runs(line: &parley::Line<usize>) -> Vec<GlyphRun> {
-    let mut runs: Vec<GlyphRun> = Vec::new();
-    let mut x = line.metrics().offset;
-    for cluster in line.runs().flat_map(|run| run.visual_clusters()) {
-        let span_index = cluster.style().brush;
-        if runs.last().is_none_or(|run| run.span_index != span_index) {
-            runs.push(GlyphRun {
-                span_index,
-                x,
-                glyphs: Vec::new(),
-            });
-        }
-        let glyphs = &mut runs.last_mut().expect("there is a run by now").glyphs;
-
-        // The later letters of a ligature have no glyph of their own, so they join the first's.
-        if cluster.is_ligature_continuation()
-            && !cluster.is_rtl()
-            && let Some(ligature) = glyphs.last_mut()
-        {
-            ligature.text_range.end = cluster.text_range().end;
-        }
-        for glyph in cluster.glyphs() {
-            x += glyph.advance;
-            glyphs.push(Glyph {
-                id: glyph.id,
-                advance: glyph.advance,
-                offset: point(glyph.x, glyph.y),
-                text_range: cluster.text_range(),
-            });
-        }
-    }
-    runs
 }
 
 #[cfg(test)]
@@ -287,6 +190,68 @@ mod tests {
     fn hebrew_runs_from_right_to_left_and_a_missing_letter_is_a_box() {
         assert_eq!(as_drawn("Room אבג 3"), "Room 3 גבא");
         assert_eq!(as_drawn("The \"龍\" office🐉"), "The “□” office");
+    }
+
+    /// Returns the text of each line that `text` makes when it is wrapped to `width`.
+    fn wrapped(text: &str, width: f32) -> Vec<String> {
+        let format = ParagraphFormat {
+            width: Some(width),
+            ..ONE_LINE
+        };
+        let paragraph = lay_out(&[(Face::Regular, text)], format);
+        let text_of_line = |runs: &Vec<GlyphRun>| -> String {
+            let glyphs = runs.iter().flat_map(|run| &run.glyphs);
+            glyphs
+                .map(|glyph| &paragraph.text[glyph.text_range.clone()])
+                .collect()
+        };
+        paragraph.lines.iter().map(text_of_line).collect()
+    }
+
+    fn glyphs_of(text: &str) -> Vec<Glyph> {
+        let mut paragraph = lay_out(&[(Face::Regular, text)], ONE_LINE);
+        paragraph.lines.remove(0).remove(0).glyphs
+    }
+
+    #[test]
+    fn letters_are_kerned_joined_and_accented() {
+        let apart = width_of(&glyphs_of("A")) + width_of(&glyphs_of("V"));
+        assert!(width_of(&glyphs_of("AV")) < apart - 0.5);
+
+        let ranges: Vec<_> = glyphs_of("office")
+            .into_iter()
+            .map(|glyph| glyph.text_range)
+            .collect();
+        assert_eq!(ranges, [0..1, 1..4, 4..5, 5..6]);
+
+        assert_eq!(glyphs_of("e\u{301}")[0].id, glyphs_of("é")[0].id);
+        // The font has no single glyph for this, so the accent is moved over the letter.
+        let accent = &glyphs_of("Q\u{301}")[1];
+        assert_eq!(accent.advance, 0.0);
+        assert!(accent.offset.y < 0.0);
+    }
+
+    #[test]
+    fn lines_break_after_spaces_and_hyphens_but_not_at_a_no_break_space() {
+        assert_eq!(
+            wrapped("an iron-bound door", 40.0),
+            ["an iron-", "bound", "door"]
+        );
+        assert_eq!(wrapped("door A\u{A0}chest", 40.0), ["door", "A\u{A0}chest"]);
+        assert_eq!(wrapped("mm", 1.0), ["m", "m"]);
+        assert!(wrapped("🐉", 40.0).is_empty());
+    }
+
+    #[test]
+    fn a_hebrew_paragraph_starts_at_the_top_right() {
+        let text = "אבגד הוזח 12";
+        assert_eq!(wrapped(text, 35.0), ["דגבא", "12 חזוה"]);
+        let format = ParagraphFormat {
+            width: Some(200.0),
+            ..ONE_LINE
+        };
+        let run = &lay_out(&[(Face::Regular, text)], format).lines[0][0];
+        assert!((run.x + width_of(&run.glyphs) - 200.0).abs() < 0.01);
     }
 
     #[test]
