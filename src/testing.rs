@@ -98,7 +98,8 @@ pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
     for room in (1..=dungeon.room_count() as RoomNumber).filter(|&room| room == 1 || coin(room, 0))
     {
         run.record(Event::room_shown(room));
-        dungeon.room_mut(room).unwrap().notes = format!("A *note* on room {room}.\nÀ suivre.");
+        dungeon.room_mut(room).unwrap().notes =
+            format!("A *note* on room {room}.\nÀ suivre.").into();
         for (nth, part) in run::parts(&dungeon, room).iter().enumerate() {
             if coin(room, nth + 1) && !part.is_out_of_reach(&run) {
                 run.extend(part.showing());

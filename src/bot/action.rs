@@ -10,6 +10,7 @@ use serenity::all::{
 
 use crate::model::dungeon::{Id, RoomNumber};
 use crate::model::run::{Mark, Pause};
+use crate::model::time::Minutes;
 use crate::output::export::Audience;
 use crate::output::render::Style;
 use crate::play::{
@@ -108,7 +109,7 @@ pub enum Record {
     Mark(Mark),
     Tally(Id, bool),
     /// With the minutes that had passed when the card was drawn.
-    Wait(Pause, u32),
+    Wait(Pause, Minutes),
 }
 
 /// Tokens go by their labels.

@@ -497,9 +497,17 @@ fn all_content_can_appear() {
         };
         let dungeon = make(format!("{theme}{round}"), request);
         seen.insert(dungeon.options.faction.clone());
-        seen.extend(dungeon.wandering.iter().map(|entry| entry.doing.clone()));
+        seen.extend(
+            dungeon
+                .wandering
+                .iter()
+                .map(|entry| entry.doing.to_string()),
+        );
         for room in dungeon.rooms() {
-            seen.extend([format!("{theme} {}", room.function), room.activity.clone()]);
+            seen.extend([
+                format!("{theme} {}", room.function),
+                room.activity.to_string(),
+            ]);
             seen.extend(room.furniture.iter().map(|piece| piece.kind.clone()));
             seen.extend(
                 room.traps

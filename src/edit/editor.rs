@@ -169,7 +169,8 @@ impl<'a> RoomEditor<'a> {
                 &sentences
                     .filter(|sentence| !is_untrue(sentence.trim()))
                     .join(""),
-            );
+            )
+            .into();
         } else if sentences.into_iter().any(is_untrue) {
             self.warnings
                 .push("Your own read-aloud text still speaks of it.".into());
@@ -248,7 +249,7 @@ impl<'a> RoomEditor<'a> {
                 capitalised(&text::fill(clause, word))
             )
             .trim()
-            .to_owned();
+            .into();
         }
     }
 

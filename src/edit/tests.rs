@@ -9,6 +9,7 @@ use crate::generate::DungeonRequest;
 use crate::model::dungeon::{
     BadEdit, DoorKind, Dungeon, Edit, Name, Room, RoomNumber, square_name,
 };
+use crate::model::english;
 use crate::model::run::Run;
 use crate::output::key::{Card, Explained};
 use crate::testing::{CONTENT, cases, made, make, requests};
@@ -160,8 +161,9 @@ fn a_new_name_reaches_every_text_of_every_story() {
                 ..DungeonRequest::default()
             },
         );
-        let (mut names, leader) = (dungeon.names(), dungeon.story().people[0].clone());
-        dungeon.room_mut(1).unwrap().notes = format!("Ask {}'s cook.", leader.short_name);
+        let (mut names, leader) = (dungeon.story().names(), dungeon.story().people[0].clone());
+        let note = format!("Ask {}'s cook.", leader.short_name);
+        dungeon.room_mut(1).unwrap().notes = english::names::link(&dungeon, &note);
         (names[0].full, names[0].short) = ("Zed Quux".into(), "Zed".into());
         dungeon.rename_all(&names);
         let written = file::write(
@@ -180,7 +182,7 @@ fn a_new_name_reaches_every_text_of_every_story() {
             "{seed}: {}",
             leader.short_name
         );
-        assert_eq!(dungeon.names(), names);
+        assert_eq!(dungeon.story().names(), names);
     }
 }
 
@@ -257,7 +259,7 @@ fn any_edit(
             );
         }
         _ => {
-            let (mut after, mut names) = (dungeon.clone(), dungeon.names());
+            let (mut after, mut names) = (dungeon.clone(), dungeon.story().names());
             let nth = what.index(names.len());
             names[nth] = Name {
                 full: "X".repeat(1 + at.index(80)),

@@ -352,10 +352,10 @@ fn an_ordinary_lair_is_varied_and_well_stocked() {
                 >= 70
         );
     }
-    let texts: std::collections::HashSet<&String> = dungeons
+    let texts: std::collections::HashSet<&str> = dungeons
         .iter()
         .flat_map(Dungeon::rooms)
-        .map(|room| &room.description)
+        .map(|room| room.description.as_str())
         .collect();
     assert!(texts.len() >= 1190);
 }

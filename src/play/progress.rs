@@ -4,6 +4,7 @@ use super::saved::read;
 use super::{Access, Caller, DungeonQuery, OrRefuse, Result, RoomQuery, Saved, blocking, refuse};
 use crate::model::dungeon::{Id, RoomNumber};
 use crate::model::run::{self, Event, Mark, Pause};
+use crate::model::time::Minutes;
 use crate::store::{DungeonId, Extent, Listing};
 use crate::view::Recap;
 
@@ -62,7 +63,7 @@ impl Caller {
         &self,
         which: &DungeonQuery,
         pause: Pause,
-        seen_at: Option<u32>,
+        seen_at: Option<Minutes>,
     ) -> Result<Saved> {
         let id = self.as_gm(which).await?.id;
         let _turn = self.store.turns.take(id).await;

@@ -83,7 +83,7 @@ async fn one_dungeon_is_found_among_five_hundred_by_any_words_and_wildcards_are_
         dungeon.name = if number == 7 {
             "The Æther's 100% Vault".into()
         } else {
-            format!("Hold {number}")
+            format!("Hold {number}").into()
         };
         db.insert_dungeon(
             campaign,
@@ -169,6 +169,9 @@ async fn seeds_and_descriptions_can_be_read_with_plain_sql() {
     let row: (String, String) = sqlx::query_as(sql).fetch_one(&store.readers).await.unwrap();
     assert_eq!(
         row,
-        ("store".into(), dungeon.room(2).unwrap().description.clone())
+        (
+            "store".into(),
+            dungeon.room(2).unwrap().description.to_string()
+        )
     );
 }

@@ -78,9 +78,9 @@ impl View {
         }
         let is_natural = dungeon.options.layout.traits().is_natural;
         Self {
-            name: dungeon.name.clone(),
+            name: dungeon.name.to_string(),
             tagline: if mode.are_gm() {
-                dungeon.tagline.clone()
+                dungeon.tagline.to_string()
             } else {
                 String::new()
             },
@@ -409,8 +409,8 @@ impl Viewer<'_> {
             .chain(exits.iter().flat_map(|exit| &exit.stub.squares));
         RoomView {
             number: room.number,
-            name: room.name.clone(),
-            description: room.description.clone(),
+            name: room.name.to_string(),
+            description: room.description.to_string(),
             squares: room.squares.clone(),
             outline: room.outline.clone(),
             water: room.water.clone(),

@@ -82,11 +82,7 @@ pub async fn wait(exchange: &Exchange, pause: Pause) -> Outcome {
 
 fn after_waiting(exchange: &Exchange, before: &Saved, pause: Pause) -> Reply {
     let (minutes, odds) = (before.run.minutes, pause.odds_of_wanderers());
-    let mut lines = key::time_passing(
-        &before.dungeon,
-        minutes,
-        minutes.saturating_add(pause.minutes()),
-    );
+    let mut lines = key::time_passing(&before.dungeon, minutes, minutes + pause.minutes());
     let meeting = Meeting::roll(before.dungeon.wandering.len(), &mut fair_die)
         .filter(|_| fair_die(6) <= odds);
     lines.push(Line::of(format!(

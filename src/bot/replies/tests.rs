@@ -27,7 +27,7 @@ fn saved(dungeon: Dungeon, run: Run) -> Saved {
         party_size: None,
     };
     let (name, seed, options) = (
-        dungeon.name.clone(),
+        dungeon.name.to_string(),
         dungeon.seed.clone(),
         dungeon.options.clone(),
     );
@@ -94,11 +94,14 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
             ..DungeonRequest::default()
         },
     );
-    (dungeon.name, dungeon.hook) = ("*".repeat(MAX_NAME), "_".repeat(800));
+    (dungeon.name, dungeon.hook) = ("*".repeat(MAX_NAME).into(), "_".repeat(800).into());
     for number in 1..=45 {
         let room = dungeon.room_mut(number).unwrap();
-        (room.name, room.description) = ("|".repeat(MAX_NAME), "~".repeat(MAX_DESCRIPTION));
-        room.notes = "@".repeat(MAX_NOTES);
+        (room.name, room.description) = (
+            "|".repeat(MAX_NAME).into(),
+            "~".repeat(MAX_DESCRIPTION).into(),
+        );
+        room.notes = "@".repeat(MAX_NOTES).into();
     }
     let (run, goal, context) = (
         (1..=45).map(Event::room_shown).collect(),

@@ -60,7 +60,7 @@ impl Joiner<'_> {
                 },
             );
             self.floor.rooms[holder].treasure.push(Treasure {
-                item: name,
+                item: name.into(),
                 opens,
                 ..Treasure::default()
             });

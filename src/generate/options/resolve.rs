@@ -47,7 +47,7 @@ impl DungeonRequest {
         if let Some(map) = &self.map {
             options.rooms = map.bare.room_count() as u16;
             if name.is_none() {
-                name = Some(map.bare.name.clone());
+                name = Some(map.bare.name.to_string());
             }
         }
         Ok(Recipe {

@@ -126,7 +126,8 @@ fn add_notes<'a>(source: &'a Source, floor: &mut Floor) -> Vec<(RoomNumber, &'a 
         room.notes = text::clip(
             &text::tidy_lines(&format!("{}\n{line}", room.notes)),
             MAX_NOTES,
-        );
+        )
+        .into();
         placed.push((room.number, note.text.as_str()));
     }
     placed

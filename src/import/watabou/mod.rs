@@ -26,11 +26,11 @@ pub fn read(content: &Content, json: &str) -> Result<Map, String> {
         name: if title.is_empty() {
             "Untitled map".into()
         } else {
-            title
+            title.into()
         },
         goal,
         story: Some(Story {
-            history: text::excerpt(&source.story, MAX_HOOK),
+            history: text::excerpt(&source.story, MAX_HOOK).into(),
             ..Story::default()
         }),
         options: Options {

@@ -209,7 +209,7 @@ fn room(number: RoomNumber, chamber: &Chamber) -> Room {
     };
     Room {
         number,
-        name: format!("Room {number}"),
+        name: format!("Room {number}").into(),
         squares,
         outline,
         ..Room::default()

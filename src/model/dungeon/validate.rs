@@ -114,7 +114,11 @@ impl Dungeon {
             !text::tidy_line(&self.name).is_empty(),
             "the dungeon has no name"
         );
-        short(MAX_NAME, "the name", [&self.name, &self.options.faction])?;
+        short(
+            MAX_NAME,
+            "the name",
+            [self.name.as_str(), &self.options.faction],
+        )?;
         let wishes = &self.options.wishes;
         few(MAX_LIST, "things to leave out", wishes.without.len())?;
         let wished = [&wishes.leader, &wishes.monster, &wishes.objective]
@@ -128,7 +132,7 @@ impl Dungeon {
             short(
                 MAX_NAME,
                 "a name of the inhabitants",
-                [&they.faction, &they.band, &they.leader, &they.title],
+                [they.faction.as_str(), &they.band, &they.leader, &they.title],
             )?;
             short(
                 MAX_SENTENCE,
@@ -203,11 +207,11 @@ impl Dungeon {
         let names = story
             .people
             .iter()
-            .flat_map(|who| [&who.id, &who.name, &who.short_name]);
+            .flat_map(|who| [who.id.as_str(), &who.name, &who.short_name]);
         let names = names
-            .chain(story.things.iter().map(|thing| &thing.name))
-            .chain(story.sides.iter().map(|side| &side.name));
-        short(MAX_NAME, "a name", names.chain([&story.plot]))?;
+            .chain(story.things.iter().map(|thing| thing.name.as_str()))
+            .chain(story.sides.iter().map(|side| side.name.as_str()));
+        short(MAX_NAME, "a name", names.chain([story.plot.as_str()]))?;
         let people = story
             .people
             .iter()
@@ -432,7 +436,12 @@ pub(super) fn room(room: &Room) -> Validation {
     short(
         MAX_NAME,
         "the name or the function",
-        [&room.name, &room.function, &room.district, &room.sign],
+        [
+            room.name.as_str(),
+            &room.function,
+            &room.district,
+            &room.sign,
+        ],
     )?;
     short(MAX_DESCRIPTION, "the description", [&room.description])?;
     short(MAX_NOTES, "the note", [&room.notes])?;
@@ -507,7 +516,7 @@ pub(super) fn room(room: &Room) -> Validation {
         "a treasure",
         room.treasure
             .iter()
-            .flat_map(|treasure| [&treasure.item, &treasure.place]),
+            .flat_map(|treasure| [treasure.item.as_str(), &treasure.place]),
     )?;
     short(
         MAX_DESCRIPTION,
@@ -520,7 +529,11 @@ pub(super) fn room(room: &Room) -> Validation {
         short(
             MAX_DESCRIPTION,
             "the oddity's text",
-            [&oddity.text, &oddity.glimpse.sight, &oddity.glimpse.noun],
+            [
+                oddity.text.as_str(),
+                &oddity.glimpse.sight,
+                &oddity.glimpse.noun,
+            ],
         )?;
         require!(
             oddity.at.is_none_or(is_inside),

@@ -129,7 +129,7 @@ impl<'a> Document<'a> {
         let party = key::party(options.party_size, options.party_level);
 
         let mut sections = key::story_page(self.content, dungeon);
-        sections.extend(key::inhabitants(dungeon));
+
         sections.extend(key::wandering(self.content, dungeon));
         Some(FrontMatter {
             summary: format!("{rooms} for {party} · {} difficulty", options.difficulty),
@@ -171,7 +171,7 @@ impl<'a> Document<'a> {
         let item_names = self
             .gm_rooms()
             .flat_map(|room| &room.treasure)
-            .map(|treasure| &treasure.item)
+            .map(|treasure| treasure.item.as_str())
             .sorted()
             .dedup();
         item_names

@@ -6,7 +6,7 @@ use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
 use crate::model::dungeon::{Dungeon, Options, Room};
-use crate::util::text::{self, capitalised};
+use crate::util::text;
 
 pub fn party(size: u8, level: u8) -> String {
     format!(

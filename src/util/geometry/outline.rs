@@ -232,9 +232,12 @@ pub fn nearest_on([from, to]: [Point; 2], point: Point) -> Point {
 
 /// Returns whether a closed loop runs clockwise as it is seen on the page, where `y` points down.
 pub fn is_clockwise(ring: &[Point]) -> bool {
-    let twice_signed_area: f64 = sides(ring)
-        .map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()))
-        .sum();
+    // The sum of many large products needs more precision than a point has.
+    let mut twice_signed_area = 0.0;
+    for [from, to] in sides(ring) {
+        twice_signed_area +=
+            f64::from(from.x) * f64::from(to.y) - f64::from(from.y) * f64::from(to.x);
+    }
     twice_signed_area > 0.0
 }
 

@@ -127,7 +127,7 @@ fn scramble_story(mut story: Story, run: &Run) -> Story {
             .things
             .into_iter()
             .map(|thing| Thing {
-                text: String::new(),
+                text: "".into(),
                 ..thing
             })
             .collect(),

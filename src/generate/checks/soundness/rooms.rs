@@ -63,13 +63,17 @@ impl<'a> ClaimedSquares<'a> {
 /// Checks that none of a room's texts still has a `{placeholder}`, or the double space that an
 /// empty one leaves behind.
 fn check_placeholders_are_filled(room: &Room) -> Verdict {
-    let mut texts = vec![&room.description, &room.activity];
+    let mut texts: Vec<&str> = vec![&room.description, &room.activity];
     if let Some(oddity) = &room.oddity {
         texts.push(&oddity.text);
     }
-    texts.extend(room.treasure.iter().map(|treasure| &treasure.place));
-    texts.extend(room.furniture.iter().map(|piece| &piece.use_in_play));
-    texts.extend(room.traps.iter().map(|trap| &trap.effect));
+    texts.extend(room.treasure.iter().map(|treasure| treasure.place.as_str()));
+    texts.extend(
+        room.furniture
+            .iter()
+            .map(|piece| piece.use_in_play.as_str()),
+    );
+    texts.extend(room.traps.iter().map(|trap| trap.effect.as_str()));
     for text in texts {
         require(
             !text.contains(['{', '}']) && !text.contains("  "),

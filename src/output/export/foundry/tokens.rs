@@ -36,19 +36,15 @@ pub fn floor_tokens(scene: &SceneBuilder) -> Vec<Value> {
     tokens
 }
 
-/// Returns the name for a monster's token: its own if it is a person of the story or the
-/// inhabitants' leader, and otherwise the name of its stat block.
+/// Returns the name for a monster's token: its own if it is a person of the story, and otherwise
+/// the name of its stat block.
 fn monster_name<'a>(dungeon: &'a Dungeon, monster: &'a Monster) -> &'a str {
     if let Some(person_id) = &monster.person
         && let Some(person) = dungeon.story().person(person_id)
     {
         return &person.name;
     }
-    if monster.leader
-        && let Some(inhabitants) = &dungeon.inhabitants
-    {
-        return &inhabitants.leader;
-    }
+
     &monster.stat_block
 }
 

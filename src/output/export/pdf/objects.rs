@@ -5,8 +5,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use pdf_writer::writers::Stream;
-use pdf_writer::{Filter, Pdf, Ref, Settings};
+use pdf_writer::{Filter, Pdf, Ref, Settings, Stream};
 
 /// These settings leave out the spaces that would only make the file easier to read as text.
 pub const COMPACT: Settings = Settings { pretty: false };

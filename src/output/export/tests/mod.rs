@@ -145,7 +145,7 @@ fn long_notes_run_on_over_more_pages() {
     let (mut dungeon, run) = small_dungeon();
     let pages_before = pdf_page_count(&dungeon, &run);
     let paragraph = format!("{}\n", "The cook lies. ".repeat(14));
-    dungeon.room_mut(1).unwrap().notes = paragraph.repeat(95);
+    dungeon.room_mut(1).unwrap().notes = paragraph.repeat(95).into();
     assert!(pdf_page_count(&dungeon, &run) >= pages_before + 3);
 }
 
