@@ -1,7 +1,9 @@
-//! Options and a seed in, a dungeon out: no clock, files, database or Discord.
+//! Makes a dungeon from options and a seed. It uses no clock, file, database or Discord, so the same
+//! inputs always give the same dungeon.
 //!
-//! layout → room functions → doors and keys → the story, cast onto the rooms → roles by quota → each room's
-//! furniture, monsters, traps, treasure and words.
+//! [`generate`] runs the stages in order, and each has a folder: `layout`, `functions`, `doors`,
+//! `story`, `stock` and `describe`. `furnish` finds space in a room for several of them, and `context`
+//! holds what they all share.
 
 #[cfg(test)]
 pub mod checks;
@@ -18,74 +20,112 @@ pub mod story;
 mod tests;
 
 use self::context::GeneratorContext;
+use self::doors::Reachability;
 pub use self::options::choice::ANY;
 pub use self::options::request::{BadRequest, DungeonRequest, Map, Recipe, checked_name, within};
 pub use self::options::wishes::factions_like;
+use self::stock::Stocker;
+use self::story::roles::Role;
 use crate::content::Content;
-use crate::model::dungeon::{Dungeon, FORMAT};
+use crate::model::dungeon::{Dungeon, FORMAT, RoomNumber};
 
-/// Goes up whenever a seed would give another dungeon.
+/// The version of the generator, which must go up whenever a seed would give another dungeon.
 pub const VERSION: u32 = 2;
 
+/// Returns the finished dungeon that a recipe describes. It cannot fail, because a recipe is made
+/// only from a request that has been checked.
 pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
-    let Recipe { seed, options, .. } = recipe;
+    let options = &recipe.options;
     let content = &content.without(&options.wishes.without);
-    let context =
-        GeneratorContext::new(content, &content.factions[&options.faction], options, seed);
-    let (floors, ends): (Vec<_>, Vec<_>) = recipe
-        .map
-        .as_ref()
-        .map_or_else(
-            || layout::floors(context),
-            |map| vec![layout::adopt(context, &map.bare)],
-        )
-        .into_iter()
-        .unzip();
-    let mut dungeon = Dungeon {
-        format: FORMAT,
-        generator: VERSION,
-        name: recipe
-            .name
-            .clone()
-            .unwrap_or_else(|| describe::title(context.theme, &mut context.rng("title", 0)))
-            .into(),
-        seed: seed.clone(),
-        options: options.clone(),
-        goal: ends[ends.len() - 1],
-        story: recipe.map.as_ref().and_then(|map| map.bare.story.clone()),
-        floors,
-        ..Dungeon::default()
-    };
+    let faction = &content.factions[&options.faction];
+    let context = GeneratorContext::new(content, faction, options, &recipe.seed);
 
+    let mut dungeon = empty_dungeon(context, recipe);
+    let end_rooms = add_floors(context, recipe, &mut dungeon);
     functions::assign(context, &mut dungeon, &mut context.rng("functions", 0));
-    let mut reachabilities = Vec::new();
-    for (index, end) in ends.into_iter().enumerate() {
-        let (floor, rng) = (&mut dungeon.floors[index], &mut context.rng("doors", index));
-        if recipe.map.is_some() {
-            reachabilities.push(doors::adopt(context, floor, rng));
-        } else {
-            doors::track::lay(context, floor, end);
-            reachabilities.push(doors::hang(context, floor, end, rng));
-        }
-        stock::traps::set_in_passages(context, floor, &mut context.rng("passage traps", index));
-    }
-
+    let reachabilities = add_doors_and_passage_traps(context, recipe, &mut dungeon, &end_rooms);
     let roles = story::tell(context, &mut dungeon, &reachabilities);
-    (0..reachabilities.len())
-        .for_each(|floor| functions::refit::refit(context, &mut dungeon, floor));
+    for floor_index in 0..dungeon.floors.len() {
+        functions::refit::refit_floor(context, &mut dungeon, floor_index);
+    }
     describe::name_rooms(context, &mut dungeon);
     dungeon.update_names();
     dungeon.wandering = stock::wandering::table(context, &dungeon);
-    let mut stocker = stock::Stocker::new(context);
-    for (number, role) in roles {
-        let room = stocker.stock(
-            &dungeon,
-            dungeon.room(number).expect("roles are dealt to rooms"),
-            &role,
-        );
-        *dungeon.room_mut(number).expect("roles are dealt to rooms") = room;
-    }
+    stock_rooms(context, &mut dungeon, &roles);
+
     dungeon.assign_ids();
     content.lend_to(&mut dungeon);
     dungeon
+}
+
+/// Returns a dungeon that has its name, seed and options, but no floors yet.
+fn empty_dungeon(context: GeneratorContext, recipe: &Recipe) -> Dungeon {
+    let name = match &recipe.name {
+        Some(name) => name.clone(),
+        None => describe::title(context.theme, &mut context.rng("title", 0)),
+    };
+    Dungeon {
+        format: FORMAT,
+        generator: VERSION,
+        name: name.into(),
+        seed: recipe.seed.clone(),
+        options: recipe.options.clone(),
+        // An imported map may bring a history, which the new story keeps.
+        story: recipe.map.as_ref().and_then(|map| map.bare.story.clone()),
+        ..Dungeon::default()
+    }
+}
+
+/// Gives a dungeon its floors of bare rooms, dug by its layout or taken from an imported map, and its
+/// goal. Returns the end room of each floor, which holds the stairs down or is the goal.
+fn add_floors(
+    context: GeneratorContext,
+    recipe: &Recipe,
+    dungeon: &mut Dungeon,
+) -> Vec<RoomNumber> {
+    let bare_floors = match &recipe.map {
+        Some(map) => vec![layout::adopt_imported_floor(context, &map.bare)],
+        None => layout::dig_floors(context),
+    };
+    let mut end_rooms = Vec::new();
+    for bare in bare_floors {
+        dungeon.floors.push(bare.floor);
+        end_rooms.push(bare.end_room);
+    }
+    dungeon.goal = *end_rooms.last().expect("a dungeon has a floor");
+    end_rooms
+}
+
+/// Gives each floor its track, doors and keys, and the traps in its passages. An imported map keeps
+/// its own doors, and gets no track. Returns how each floor can then be walked.
+fn add_doors_and_passage_traps(
+    context: GeneratorContext,
+    recipe: &Recipe,
+    dungeon: &mut Dungeon,
+    end_rooms: &[RoomNumber],
+) -> Vec<Reachability> {
+    let mut reachabilities = Vec::new();
+    for (index, floor) in dungeon.floors.iter_mut().enumerate() {
+        let rng = &mut context.rng("doors", index);
+        let reachability = if recipe.map.is_some() {
+            doors::adopt_imported_doors(context, floor, rng)
+        } else {
+            doors::track::lay(context, floor, end_rooms[index]);
+            doors::hang_doors(context, floor, end_rooms[index], rng)
+        };
+        reachabilities.push(reachability);
+        stock::traps::set_in_passages(context, floor, &mut context.rng("passage traps", index));
+    }
+    reachabilities
+}
+
+/// Fills each room as its role says. They are stocked in the order of `roles`, since a room's text may
+/// refer to what an earlier one holds.
+fn stock_rooms(context: GeneratorContext, dungeon: &mut Dungeon, roles: &[(RoomNumber, Role)]) {
+    let mut stocker = Stocker::new(context);
+    for (number, role) in roles {
+        let bare = dungeon.room(*number).expect("roles are dealt to rooms");
+        let stocked = stocker.stock(dungeon, bare, role);
+        *dungeon.room_mut(*number).expect("roles are dealt to rooms") = stocked;
+    }
 }

@@ -1,4 +1,4 @@
-//! What every stage of one dungeon draws on.
+//! Holds what every stage of the generator needs: the content, the options and the seed.
 
 pub mod graph;
 pub mod rng;
@@ -10,18 +10,20 @@ use crate::model::rules::{LOCK_DC, Party};
 use crate::util::geometry::Square;
 use crate::util::text;
 
+/// The inputs that all the stages share while they make or change one dungeon.
 #[derive(Clone, Copy)]
 pub struct GeneratorContext<'a> {
     pub content: &'a Content,
     pub theme: &'a Theme,
     pub faction: &'a Faction,
-    /// A dungeon that was made before there were stories has none.
+    /// The story that the options name. A dungeon that was made without a story has none.
     pub story_template: Option<&'a StoryTemplate>,
     pub options: &'a Options,
     pub seed: &'a str,
 }
 
 impl<'a> GeneratorContext<'a> {
+    /// Returns the context for a dungeon, looking up the theme and story that its options name.
     pub fn new(
         content: &'a Content,
         faction: &'a Faction,
@@ -38,39 +40,37 @@ impl<'a> GeneratorContext<'a> {
         }
     }
 
-    /// For changes to a finished dungeon, which may have been imported with a faction that is not known.
-    pub fn of(content: &'a Content, Dungeon { seed, options, .. }: &'a Dungeon) -> Self {
-        let mut factions = content.factions.values();
-        let stand_in = || {
-            factions.find(|faction| {
-                faction.suits(options.party_level) && faction.themes.include(&options.theme)
-            })
+    /// Returns the context for changing a finished dungeon. An imported dungeon may name a faction
+    /// that the content does not have, and then another one stands in for it.
+    pub fn of(content: &'a Content, dungeon: &'a Dungeon) -> Self {
+        let options = &dungeon.options;
+        let faction = match content.factions.get(&options.faction) {
+            Some(faction) => faction,
+            None => stand_in_faction(content, options),
         };
-        let faction = content
-            .factions
-            .get(&options.faction)
-            .or_else(stand_in)
-            .or(content.factions.values().next());
-        Self::new(content, faction.expect("there are factions"), options, seed)
+        Self::new(content, faction, options, &dungeon.seed)
     }
 
-    /// The stream for one stage of one floor, or of the whole dungeon.
+    /// Returns the random stream for one stage of one floor. A stage that works on the whole
+    /// dungeon passes floor 0.
     pub fn rng(self, stage: &str, floor_index: usize) -> StageRng {
         StageRng::new(self.seed, stage, floor_index as u32, 0)
     }
 
-    /// With its rule, scaled to the party.
+    /// Returns terrain of a kind that covers `squares`, with its name and its rule for the GM. The
+    /// rule's DCs suit the party's level.
     pub fn terrain(self, kind: TerrainKind, squares: Vec<Square>) -> Terrain {
         let rules = &self.content.terrain[&kind];
-        let rule = text::fill(&rules.rule, |name| self.party().tier().figure(name));
+        let tier = self.party().tier();
         Terrain {
             blocks: rules.blocks,
             name: rules.name.clone(),
-            rule,
+            rule: text::fill(&rules.rule, |placeholder| tier.figure(placeholder)),
             ..Terrain::bare(kind, squares, None)
         }
     }
 
+    /// Returns the DC to pick, force or find a kind of door, or `None` if it needs no check.
     pub fn door_dc(self, kind: DoorKind) -> Option<u8> {
         match kind {
             DoorKind::Arch | DoorKind::Door => None,
@@ -81,18 +81,35 @@ impl<'a> GeneratorContext<'a> {
         }
     }
 
+    /// Returns the tone in which the dungeon is written, which is the default if it names none.
     pub fn tone(self) -> Tone {
         self.options.tone.unwrap_or_default()
     }
 
-    /// The lines that suit the tone.
-    pub fn lines(self, all: &'a [Toned]) -> impl Iterator<Item = &'a String> + Clone {
-        all.iter()
-            .filter(move |line| line.suits(self.tone()))
-            .map(|line| &line.text)
+    /// Returns the text of each of the `candidates` that suits the dungeon's tone.
+    pub fn lines(self, candidates: &'a [Toned]) -> impl Iterator<Item = &'a String> + Clone {
+        let tone = self.tone();
+        let suitable = candidates.iter().filter(move |line| line.suits(tone));
+        suitable.map(|line| &line.text)
     }
 
+    /// Returns the size and level of the party for which the dungeon is made.
     pub fn party(self) -> Party {
         self.options.party()
     }
+}
+
+/// Returns a faction to use for a dungeon whose own is unknown: the first that suits the party and
+/// the theme, or else the first of all.
+fn stand_in_faction<'a>(content: &'a Content, options: &Options) -> &'a Faction {
+    for faction in content.factions.values() {
+        if faction.suits(options.party_level) && faction.themes.include(&options.theme) {
+            return faction;
+        }
+    }
+    content
+        .factions
+        .values()
+        .next()
+        .expect("there are factions")
 }

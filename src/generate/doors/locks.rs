@@ -1,104 +1,114 @@
-//! Locks doors that cannot be walked round, and leaves each key where it can be had first.
+//! Locks doors that cannot be walked round, and leaves each key where the party can get it first.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
-use super::{Doorway, Joiner};
+use super::DoorHanger;
+use super::doorways::Doorway;
 use crate::generate::context::graph::UNREACHABLE;
 use crate::generate::context::rng::StageRng;
 use crate::generate::describe::usage::Usage;
 use crate::model::dungeon::{Door, DoorKind, Treasure};
 
+/// A floor has about one lock for every this many rooms.
 const ROOMS_PER_LOCK: usize = 10;
-/// A floor is taken to have this many rooms more than it has, so that a small one may have a lock.
-const LUCK: std::ops::RangeInclusive<i32> = 3..=10;
-/// A key is likelier in a deeper room, down to this depth.
-const DEEP_ENOUGH: u32 = 4;
+/// A floor is taken to have this many more rooms than it has, so that even a small one may get a lock.
+const LUCKY_EXTRA_ROOMS: RangeInclusive<i32> = 3..=10;
+/// A key is likelier to be in a deeper room, down to this many passages from the entrance.
+const DEEP_ENOUGH_FOR_KEY: u32 = 4;
 
-impl Joiner<'_> {
-    /// Gives the rooms just behind them.
+impl DoorHanger<'_> {
+    /// Locks a few doors, and puts the key to each among the treasure of a room that the party can
+    /// reach first. Returns the indices of the rooms just behind the locks.
     pub(super) fn add_locks(&mut self, rng: &mut StageRng) -> Vec<usize> {
-        let depths = self
-            .without(|doorway| doorway.is(DoorKind::Secret))
-            .steps_from(0);
-        let is_worth_it =
-            |doorway: &Doorway| self.prize(doorway.room) > 0 && depths[doorway.room] != UNREACHABLE;
-        let mut candidates: Vec<usize> = (0..self.doorways.len())
-            .filter(|&index| is_worth_it(&self.doorways[index]))
-            .collect();
-        let wanted = (self.floor.rooms.len() + rng.roll(LUCK) as usize) / ROOMS_PER_LOCK;
-        let mut locks: Vec<usize> = Vec::new();
-        while locks.len() < wanted
-            && let Some(index) = rng.take(&mut candidates, |&index| {
-                self.prize(self.doorways[index].room)
-            })
-        {
-            let passage = self.doorways[index].passage;
-            if locks
-                .iter()
-                .all(|&other| self.doorways[other].passage != passage)
-                && self.is_only_way(index)
-            {
-                locks.push(index);
+        let depths = self.graph_without(Doorway::is_secret).steps_from(0);
+        let mut doorways = self.choose_doorways_to_lock(&depths, rng);
+        // The deepest go first, so that each key is hidden while its own lock and the deeper ones are
+        // shut. No two keys can then be locked behind each other's doors.
+        doorways.sort_by_key(|&doorway| Reverse(depths[self.doorways[doorway].room]));
+
+        let mut key_names = Usage::default();
+        let mut locked_rooms = Vec::new();
+        for doorway in doorways {
+            if let Some(key_room) = self.choose_key_room(doorway, rng) {
+                let key_name = key_names.fresh(rng, &self.context.theme.keys);
+                self.lock(doorway, key_room, key_name);
+                locked_rooms.push(self.doorways[doorway].room);
             }
         }
-        // The deepest first: each key lies where the party can get to while this lock and the deeper ones are shut.
-        locks.sort_by_key(|&index| Reverse(depths[self.doorways[index].room]));
-        let mut names = Usage::default();
-        locks.retain(|&index| {
-            let Some(holder) = self.key_room(index, rng) else {
-                return false;
+        locked_rooms
+    }
+
+    /// Draws the doorways to lock, at most one on each passage, and returns their indices. `depths`
+    /// has each room's steps from the entrance without secret doors, since a hidden room needs no lock.
+    fn choose_doorways_to_lock(&self, depths: &[u32], rng: &mut StageRng) -> Vec<usize> {
+        let mut candidates = Vec::new();
+        for doorway in &self.doorways {
+            if self.worth_of_room_behind(doorway.index) > 0 && depths[doorway.room] != UNREACHABLE {
+                candidates.push(doorway.index);
+            }
+        }
+        let wanted_count =
+            (self.floor.rooms.len() + rng.roll(LUCKY_EXTRA_ROOMS) as usize) / ROOMS_PER_LOCK;
+        let mut chosen: Vec<usize> = Vec::new();
+        while chosen.len() < wanted_count {
+            let Some(index) = rng.take(&mut candidates, |&index| self.worth_of_room_behind(index))
+            else {
+                break;
             };
-            let name = names.fresh(rng, &self.context.theme.keys).to_owned();
-            let [key_room, opens] =
-                [holder, self.doorways[index].room].map(|room| Some(self.floor.rooms[room].number));
-            self.fit(
-                index,
-                &Door {
-                    key_room,
-                    opens_with: name.clone(),
-                    ..Door::new(self.doorways[index].at(), DoorKind::Locked)
-                },
-            );
-            self.floor.rooms[holder].treasure.push(Treasure {
-                item: name.into(),
-                opens,
-                ..Treasure::default()
-            });
-            true
-        });
-        locks
-            .into_iter()
-            .map(|index| self.doorways[index].room)
-            .collect()
+            let doorway = &self.doorways[index];
+            let is_passage_locked = chosen
+                .iter()
+                .any(|&other| self.doorways[other].passage == doorway.passage);
+            let has_space_for_door =
+                doorway.can_take_single_door() && !doorway.has_door_nearby(self.floor);
+            if !is_passage_locked && has_space_for_door && self.is_only_way_into_room(doorway) {
+                chosen.push(index);
+            }
+        }
+        chosen
     }
 
-    /// Whether its room cannot be got to otherwise, from any way in.
-    fn is_only_way(&self, index: usize) -> bool {
-        let lock = &self.doorways[index];
-        let graph =
-            self.without(|doorway| doorway.is(DoorKind::Secret) || std::ptr::eq(doorway, lock));
+    /// Returns whether a doorway's room cannot be reached from any way into the floor, other than
+    /// through that doorway or a secret door. A lock that can be walked round would be pointless.
+    fn is_only_way_into_room(&self, doorway: &Doorway) -> bool {
+        let graph = self.graph_without(|other| other.is_secret() || other.index == doorway.index);
         let reached = graph.walk_round(&self.floor.ways_in(), |_| false);
-        lock.takes_single_door()
-            && self.is_bare(lock)
-            && reached.iter().all(|&(room, _)| room != lock.room)
+        reached.iter().all(|visit| visit.room != doorway.room)
     }
 
-    /// Neither by the lock nor past the end.
-    fn key_room(&self, index: usize, rng: &mut StageRng) -> Option<usize> {
-        let lock = &self.doorways[index];
-        let is_shut = |doorway: &Doorway| {
-            doorway.is(DoorKind::Secret)
-                || doorway.is(DoorKind::Locked)
-                || std::ptr::eq(doorway, lock)
+    /// Draws the room that is to hold the key to a doorway, and returns its index. The party can reach
+    /// it without passing that doorway, any lock so far, a secret door or the end room, and it is not
+    /// right by the lock. Returns `None` if there is no such room.
+    fn choose_key_room(&self, doorway: usize, rng: &mut StageRng) -> Option<usize> {
+        let graph =
+            self.graph_without(|other| other.is_secret_or_locked() || other.index == doorway);
+        let rooms_by_lock = &self.floor.passages[self.doorways[doorway].passage].rooms;
+        let mut candidates = Vec::new();
+        for visit in graph.walk_round(&[0], |room| room == self.end_room) {
+            let is_by_lock = rooms_by_lock.contains(&self.floor.rooms[visit.room].number);
+            if visit.room != self.end_room && !is_by_lock {
+                let weight = 1 + visit.steps.min(DEEP_ENOUGH_FOR_KEY).pow(2);
+                candidates.push((visit.room, weight));
+            }
+        }
+        rng.weighted(candidates)
+    }
+
+    /// Hangs a locked door in a doorway, and adds its key to the treasure of the room whose index is
+    /// `key_room`.
+    fn lock(&mut self, doorway: usize, key_room: usize, key_name: &str) {
+        let door = Door {
+            key_room: Some(self.floor.rooms[key_room].number),
+            opens_with: key_name.into(),
+            ..Door::new(self.doorways[doorway].at(), DoorKind::Locked)
         };
-        let beside = &self.floor.passages[lock.passage].rooms;
-        let reached = self
-            .without(is_shut)
-            .walk_round(&[0], |room| room == self.end)
-            .into_iter();
-        let fitting = reached.filter(|&(room, _)| {
-            room != self.end && !beside.contains(&self.floor.rooms[room].number)
-        });
-        rng.weighted(fitting.map(|(room, depth)| (room, 1 + depth.min(DEEP_ENOUGH).pow(2))))
+        self.hang_in(doorway, &door);
+        let key = Treasure {
+            item: key_name.into(),
+            opens: Some(self.floor.rooms[self.doorways[doorway].room].number),
+            ..Treasure::default()
+        };
+        self.floor.rooms[key_room].treasure.push(key);
     }
 }

@@ -1,162 +1,111 @@
-//! Hangs doors, hides some and locks others, so that the floor can always be finished.
+//! Hangs a floor's doors, hiding some and locking others, so that the party can always finish it.
 
-mod adopt;
+mod doorways;
+mod imported;
 mod locks;
+mod ordinary;
 mod secrets;
 pub mod track;
 
-pub use self::adopt::adopt;
+use self::doorways::Doorway;
+pub use self::imported::adopt_imported_doors;
 use super::context::GeneratorContext;
 use super::context::graph::Graph;
 use super::context::rng::StageRng;
-use crate::model::dungeon::{Door, DoorKind, Floor, Mouth, RoomNumber};
-use crate::util::geometry::{Direction, Rect, Size, Square};
+use crate::model::dungeon::{Door, DoorKind, Floor, RoomNumber};
 
-/// How much a room deserves to be locked or hidden.
-const GUARDED_DEAD_END: u32 = 30;
-const END: u32 = 12;
-const GUARDED: u32 = 8;
-/// Squares of rock that a door needs on each side where walls are rough, which would eat a thinner jamb away.
-const ROUGH_JAMB: i32 = 2;
+// These say how much each kind of room deserves to be locked or hidden.
+const WORTH_OF_GUARDED_DEAD_END: u32 = 30;
+const WORTH_OF_END_ROOM: u32 = 12;
+const WORTH_OF_GUARDED_ROOM: u32 = 8;
+const WORTH_OF_OTHER_DEAD_END: u32 = 1;
 
-/// How a floor can be walked once its doors are hung. Rooms go by their indices.
+/// How a floor can be walked once its doors are hung. Rooms are known by their indices in the floor.
 pub struct Reachability {
-    /// Without secret doors.
-    pub plain: Graph,
-    /// Without secret or locked ones.
-    pub free: Graph,
-    /// The rooms just behind a lock, and those that only a secret door leads to.
-    pub shut_away: Vec<usize>,
+    /// How the rooms are joined for a party that finds no secret door.
+    pub without_secret_doors: Graph,
+    /// How the rooms are joined for a party that finds no secret door and opens no lock.
+    pub without_secrets_or_locks: Graph,
+    /// The rooms just behind a lock, and those to which only a secret door leads. Each owes the party
+    /// some treasure.
+    pub locked_or_hidden_rooms: Vec<usize>,
 }
 
-pub fn hang(
+/// Hangs the secret, locked and ordinary doors of a floor that has been dug, and leaves a key for each
+/// lock. Returns how the floor can then be walked. The `end_room` never needs a secret door.
+pub fn hang_doors(
     context: GeneratorContext,
     floor: &mut Floor,
-    end: RoomNumber,
+    end_room: RoomNumber,
     rng: &mut StageRng,
 ) -> Reachability {
-    // The doors of cells come with the plan.
-    floor
-        .doors
-        .iter_mut()
-        .for_each(|door| door.dc = Some(context.party().tier().door_dc));
-    let mut joiner = Joiner {
+    // The only doors so far are those of cells, which were dug with their rooms.
+    for door in &mut floor.doors {
+        door.dc = Some(context.party().tier().door_dc);
+    }
+    let mut hanger = DoorHanger {
         context,
-        doorways: doorways(floor, context.options.layout.traits().is_natural),
+        doorways: Doorway::all(floor, context.options.layout.traits().is_natural),
         graph: Graph::of(floor),
-        end: floor.index_of(end),
+        end_room: floor.index_of(end_room),
         floor,
     };
-    let hidden = joiner.add_secrets(rng);
-    let locked = joiner.add_locks(rng);
-    joiner.add_ordinary_doors(rng);
+    let mut locked_or_hidden_rooms = hanger.add_secret_doors(rng);
+    locked_or_hidden_rooms.extend(hanger.add_locks(rng));
+    hanger.add_ordinary_doors(rng);
     Reachability {
-        plain: joiner.without(|doorway| doorway.is(DoorKind::Secret)),
-        free: joiner
-            .without(|doorway| doorway.is(DoorKind::Secret) || doorway.is(DoorKind::Locked)),
-        shut_away: [hidden, locked].concat(),
+        without_secret_doors: hanger.graph_without(Doorway::is_secret),
+        without_secrets_or_locks: hanger.graph_without(Doorway::is_secret_or_locked),
+        locked_or_hidden_rooms,
     }
 }
 
-/// Where a passage meets a room.
-struct Doorway {
-    passage: usize,
-    room: usize,
-    mouth: Mouth,
-    /// It is straight, one or two squares wide, and between two walls.
-    takes_door: bool,
-    /// Its own door, or the one that it shares with the other end of a short passage.
-    door: Option<DoorKind>,
-}
-
-impl Doorway {
-    fn is(&self, kind: DoorKind) -> bool {
-        self.door == Some(kind)
-    }
-
-    fn takes_single_door(&self) -> bool {
-        self.takes_door && self.door.is_none() && self.mouth.outside.len() == 1
-    }
-
-    fn at(&self) -> Square {
-        self.mouth.outside[0]
-    }
-}
-
-fn doorways(floor: &Floor, is_natural: bool) -> Vec<Doorway> {
-    let mut doorways = Vec::new();
-    for (index, passage) in floor.passages.iter().enumerate() {
-        for (room, mouth) in floor.ends(passage) {
-            let takes_door = takes_door(floor, &mouth, if is_natural { ROUGH_JAMB } else { 1 });
-            doorways.push(Doorway {
-                passage: index,
-                room: floor.index_of(room),
-                mouth,
-                takes_door,
-                door: None,
-            });
-        }
-    }
-    doorways
-}
-
-fn takes_door(floor: &Floor, Mouth { side, outside }: &Mouth, jamb: i32) -> bool {
-    let frame = Rect::around(outside.iter().copied());
-    let is_open = |side: Direction| frame.beyond(side).squares().all(|at| floor.is_open(at));
-    let mut blocked = floor.terrain.iter().flat_map(|terrain| terrain.blocked());
-    matches!(frame.size().facing(*side), Size { w: 1 | 2, h: 1 })
-        && [*side, side.opposite()].into_iter().all(is_open)
-        && frame
-            .widened(*side, jamb)
-            .squares()
-            .all(|at| frame.contains(at) || !floor.is_open(at))
-        && !blocked.any(|at| frame.grown(1).contains(at))
-}
-
-struct Joiner<'a> {
+/// The work in progress of hanging one floor's doors.
+struct DoorHanger<'a> {
     context: GeneratorContext<'a>,
     floor: &'a mut Floor,
+    /// Every doorway of the floor. Those of one passage are next to each other.
     doorways: Vec<Doorway>,
+    /// How the rooms are joined when every door is open.
     graph: Graph,
-    /// The room that holds the leader or the stairs down.
-    end: usize,
+    /// The index of the room that holds the leader or the stairs down.
+    end_room: usize,
 }
 
-impl Joiner<'_> {
-    fn without(&self, is_shut: impl Fn(&Doorway) -> bool) -> Graph {
-        let passages = self.doorways.chunk_by(|a, b| a.passage == b.passage);
-        let joined = passages.map(|ends| {
-            Vec::from_iter(ends.iter().filter(|end| !is_shut(end)).map(|end| end.room))
-        });
-        Graph::new(self.floor.rooms.len(), joined)
+impl DoorHanger<'_> {
+    /// Returns how the rooms are joined for someone who cannot pass any doorway that `is_shut`.
+    fn graph_without(&self, is_shut: impl Fn(&Doorway) -> bool) -> Graph {
+        let mut passages: Vec<Vec<usize>> = Vec::new();
+        for doorways in self.doorways.chunk_by(|a, b| a.passage == b.passage) {
+            let passable = doorways.iter().filter(|doorway| !is_shut(doorway));
+            passages.push(passable.map(|doorway| doorway.room).collect());
+        }
+        Graph::new(self.floor.rooms.len(), passages)
     }
 
-    fn prize(&self, room: usize) -> u32 {
-        let is_guarded = room != 0
+    /// Returns how much the room that a doorway opens into deserves to be locked or hidden, as a weight
+    /// for a random draw. A treasury at a dead end deserves it most, and a thoroughfare not at all.
+    fn worth_of_room_behind(&self, doorway: usize) -> u32 {
+        let room = self.doorways[doorway].room;
+        if room == self.end_room {
+            return WORTH_OF_END_ROOM;
+        }
+        let is_entrance = room == 0;
+        let is_guarded = !is_entrance
             && self
                 .context
                 .theme
                 .is_guarded(&self.floor.rooms[room].function);
         match (is_guarded, self.graph.is_dead_end(room)) {
-            _ if room == self.end => END,
-            (true, true) => GUARDED_DEAD_END,
-            (true, false) => GUARDED,
-            (false, is_dead_end) => is_dead_end.into(),
+            (true, true) => WORTH_OF_GUARDED_DEAD_END,
+            (true, false) => WORTH_OF_GUARDED_ROOM,
+            (false, true) => WORTH_OF_OTHER_DEAD_END,
+            (false, false) => 0,
         }
     }
 
-    /// Whether no door stands in a doorway or right against it.
-    fn is_bare(&self, doorway: &Doorway) -> bool {
-        let near = doorway
-            .mouth
-            .outside
-            .iter()
-            .flat_map(|at| at.neighbours().into_iter().chain([*at]));
-        self.floor.doors_on(&Vec::from_iter(near)).next().is_none()
-    }
-
-    /// Fills a doorway with doors like `model`.
-    fn fit(&mut self, doorway: usize, model: &Door) {
+    /// Hangs a copy of the `model` door on each square of a doorway, with a DC to suit the party.
+    fn hang_in(&mut self, doorway: usize, model: &Door) {
         let dc = self.context.door_dc(model.kind);
         let squares = self.doorways[doorway].mouth.outside.clone();
         for &at in &squares {
@@ -166,53 +115,11 @@ impl Joiner<'_> {
                 ..model.clone()
             });
         }
-        for doorway in self
-            .doorways
-            .iter_mut()
-            .filter(|doorway| doorway.mouth.outside == squares)
-        {
-            doorway.door = Some(model.kind);
-        }
-    }
-
-    fn add_ordinary_doors(&mut self, rng: &mut StageRng) {
-        let is_natural = self.context.options.layout.traits().is_natural;
-        let weights = if is_natural {
-            &self.context.content.common.cave_doors
-        } else {
-            &self.context.theme.doors
-        };
-        for index in 0..self.doorways.len() {
-            let doorway = &self.doorways[index];
-            let is_double = doorway.mouth.outside.len() > 1;
-            if !doorway.takes_door || !self.is_bare(doorway) || is_double && is_natural {
-                continue;
-            }
-            // A doorway straight through a wall gets a second chance of a door.
-            let kind = rng.weighted(weights.by_kind()).flatten();
-            let kind = kind.or_else(|| {
-                rng.weighted(weights.by_kind())
-                    .flatten()
-                    .filter(|_| self.is_in_wall(doorway))
-            });
-            let kind = kind.map(|kind| {
-                if is_double && kind != DoorKind::Portcullis {
-                    DoorKind::Door
-                } else {
-                    kind
-                }
-            });
-            if let Some(kind) = kind {
-                self.fit(index, &Door::new(doorway.at(), kind));
+        // A passage that is one square long is the doorway of both its rooms, which share the door.
+        for other in &mut self.doorways {
+            if other.mouth.outside == squares {
+                other.door = Some(model.kind);
             }
         }
-    }
-
-    /// Whether it is one square deep, with floor running past on its far side.
-    fn is_in_wall(&self, doorway: &Doorway) -> bool {
-        let side = doorway.mouth.side;
-        [side.left(), side.right()]
-            .into_iter()
-            .any(|across| self.floor.is_open(doorway.at().step(side).step(across)))
     }
 }

@@ -1,97 +1,111 @@
-//! Counts the functions that rooms have been given, so that a place has what it needs and little twice.
+//! Counts the functions that rooms have been given, so that a dungeon gets those that it needs and
+//! repeats few.
 
 use std::collections::BTreeMap;
 
-use crate::content::{Content, Depth, Function};
+use crate::content::{Depth, Function};
 use crate::generate::context::GeneratorContext;
 
-/// A function's cap is for each so many rooms of a floor.
+/// A function's `cap` is the most rooms that may have it among this many rooms of a floor.
 const ROOMS_PER_CAP: usize = 12;
-/// With this cap or more it is what the place is for, such as a prison's cells.
-const BULK_CAP: usize = 3;
-/// Of any other function, in a whole dungeon.
+/// A function with at least this cap is what the place was built for, such as a prison's cells.
+const LEAST_CAP_OF_MAIN_PURPOSE: usize = 3;
+/// The most rooms in a whole dungeon that should share any other function.
 const MOST_OF_A_KIND: usize = 4;
 
-const MISSING_APPEAL: u32 = 20_000;
-const FRESH_APPEAL: u32 = 600;
-/// No more than this is left to a function that has had its share.
-pub const SURFEIT: u32 = 30;
+/// The appeal of a required function that no room has yet.
+const APPEAL_WHEN_MISSING: u32 = 20_000;
+/// The appeal for each point of a function's weight, while no room on the floor has it.
+const APPEAL_PER_WEIGHT: u32 = 600;
+/// The most appeal that a function has once it has had its share of rooms. Any other function that
+/// can be chosen has more.
+pub const MOST_APPEAL_WHEN_OVERUSED: u32 = 30;
 
-/// A room needs so many squares for each that its signature furniture covers, and a few for its doors.
-const SQUARES_PER_SIGNATURE: usize = 3;
-const SQUARES_FOR_DOORS: usize = 3;
-
+/// A tally of the functions that a dungeon's rooms have been given so far.
 #[derive(Clone)]
 pub struct Census<'a> {
+    /// The function of the leader's room.
     pub goal: &'a Function,
+    /// The function of room 1.
     pub entrance: &'a Function,
     /// The other required functions that no room has yet, most wanted first.
     pub missing: Vec<&'a Function>,
-    on_floor: BTreeMap<&'a str, usize>,
-    in_dungeon: BTreeMap<&'a str, usize>,
-    caps_per_floor: usize,
+    /// The number of rooms with each function's id on the floor that is being worked on.
+    count_on_floor: BTreeMap<&'a str, usize>,
+    count_in_dungeon: BTreeMap<&'a str, usize>,
+    /// What each function's cap is multiplied by, to suit the number of rooms on a floor.
+    cap_multiplier: usize,
 }
 
 impl<'a> Census<'a> {
-    pub fn new(GeneratorContext { theme, options, .. }: GeneratorContext<'a>) -> Self {
-        let function = |id: &String| theme.function(id).expect("a theme names its own functions");
-        let rooms = usize::from(options.rooms) * usize::from(options.floors);
-        let mut missing: Vec<&Function> = theme.required[1..].iter().map(function).collect();
+    /// Returns the tally for a dungeon in which no room has a function yet. If there are too few
+    /// rooms for all of the theme's required functions, the least important are not asked for.
+    pub fn new(context: GeneratorContext<'a>) -> Self {
+        let theme = context.theme;
+        let function_named =
+            |id: &String| theme.function(id).expect("a theme names its own functions");
+        let rooms_per_floor = usize::from(context.options.rooms);
+        let room_count = rooms_per_floor * usize::from(context.options.floors);
+
+        let mut missing: Vec<&Function> = theme.required[1..].iter().map(function_named).collect();
         // Where rooms are too few for both, a guardroom or the like serves as the entrance.
-        let is_doubled = rooms <= theme.required.len()
-            && missing
-                .first()
-                .is_some_and(|first| first.depth == Some(Depth::Near));
-        let entrance = if is_doubled {
+        let is_short_of_rooms = room_count <= theme.required.len();
+        let first_suits_entrance = missing
+            .first()
+            .is_some_and(|first| first.depth == Some(Depth::Near));
+        let entrance = if is_short_of_rooms && first_suits_entrance {
             missing.remove(0)
         } else {
-            function(&theme.entrance)
+            function_named(&theme.entrance)
         };
-        missing.truncate(rooms - 2);
+        // The entrance and the goal take two of the rooms.
+        missing.truncate(room_count - 2);
+
         Self {
-            goal: function(&theme.required[0]),
+            goal: function_named(&theme.required[0]),
             entrance,
             missing,
-            on_floor: BTreeMap::new(),
-            in_dungeon: BTreeMap::new(),
-            caps_per_floor: usize::from(options.rooms).div_ceil(ROOMS_PER_CAP),
+            count_on_floor: BTreeMap::new(),
+            count_in_dungeon: BTreeMap::new(),
+            cap_multiplier: rooms_per_floor.div_ceil(ROOMS_PER_CAP),
         }
     }
 
+    /// Starts the tally of another floor, so that the caps for one floor apply afresh.
     pub fn begin_floor(&mut self) {
-        self.on_floor.clear();
+        self.count_on_floor.clear();
     }
 
-    pub fn count(&mut self, function: &'a Function) {
+    /// Records that one more room has been given a function.
+    pub fn record(&mut self, function: &'a Function) {
         self.missing.retain(|missing| missing.id != function.id);
-        *self.on_floor.entry(&function.id).or_default() += 1;
-        *self.in_dungeon.entry(&function.id).or_default() += 1;
+        *self.count_on_floor.entry(&function.id).or_default() += 1;
+        *self.count_in_dungeon.entry(&function.id).or_default() += 1;
     }
 
-    /// How much one more room of a function is wanted.
+    /// Returns how much one more room with a function is wanted, as a weight for a random draw.
+    ///
+    /// A missing required function is wanted most. The others fade as they are used, but keep a
+    /// little appeal past their caps, so that a large dungeon never runs out of functions.
     pub fn appeal(&self, function: &Function) -> u32 {
-        let [on_floor, in_dungeon] = [&self.on_floor, &self.in_dungeon]
-            .map(|counts| counts.get(function.id.as_str()).copied().unwrap_or(0));
-        let is_bulk = function.cap >= BULK_CAP;
-        let has_had_share = on_floor >= function.cap * self.caps_per_floor
-            || !is_bulk && in_dungeon >= MOST_OF_A_KIND;
-        match function.weight {
-            _ if self.missing.iter().any(|missing| missing.id == function.id) => MISSING_APPEAL,
-            0 => 0,
-            _ if has_had_share && is_bulk => SURFEIT,
-            _ if has_had_share => 1,
-            weight => {
-                SURFEIT + weight * FRESH_APPEAL / (1 + 2 * on_floor / self.caps_per_floor) as u32
-            }
+        if self.missing.iter().any(|missing| missing.id == function.id) {
+            return APPEAL_WHEN_MISSING;
         }
+        if function.weight == 0 {
+            return 0;
+        }
+        let id = function.id.as_str();
+        let on_floor = self.count_on_floor.get(id).copied().unwrap_or(0);
+        let in_dungeon = self.count_in_dungeon.get(id).copied().unwrap_or(0);
+        let has_reached_cap = on_floor >= function.cap * self.cap_multiplier;
+        let is_main_purpose = function.cap >= LEAST_CAP_OF_MAIN_PURPOSE;
+        if is_main_purpose && has_reached_cap {
+            return MOST_APPEAL_WHEN_OVERUSED;
+        }
+        if !is_main_purpose && (has_reached_cap || in_dungeon >= MOST_OF_A_KIND) {
+            return 1;
+        }
+        let staleness = (1 + 2 * on_floor / self.cap_multiplier) as u32;
+        MOST_APPEAL_WHEN_OVERUSED + function.weight * APPEAL_PER_WEIGHT / staleness
     }
-}
-
-/// The fewest squares in which a function's signature furniture is sure to fit.
-pub fn least_area(content: &Content, function: &Function) -> usize {
-    let signature = function.furniture.iter().filter(|rule| rule.signature);
-    let covered: usize = signature
-        .map(|rule| content.pieces[&rule.piece].size.area() as usize * rule.count[0].min(2))
-        .sum();
-    SQUARES_PER_SIGNATURE * covered + SQUARES_FOR_DOORS
 }

@@ -1,84 +1,126 @@
-//! Finds another purpose for a room whose shape, doors, terrain or part in the story leave no space for its signature furniture.
+//! Finds another function for a room that turns out to have no space for its signature furniture,
+//! because of its shape, its doors, its terrain or what the story has put in it.
 
-use super::census::least_area;
+use super::least_area;
 use crate::content::Function;
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
-use crate::generate::furnish::{Furnisher, add_signature};
-use crate::model::dungeon::{Dungeon, Room};
+use crate::generate::furnish::{self, Furnisher};
+use crate::model::dungeon::{Dungeon, Floor, Room};
 
-pub fn refit(context: GeneratorContext, dungeon: &mut Dungeon, floor: usize) {
-    let theme = context.theme;
-    for index in 0..dungeon.floors[floor].rooms.len() {
-        let (rooms, holds) = (
-            &dungeon.floors[floor].rooms,
-            |room: &Room, function: &Function| holds(context, dungeon, floor, room, function),
-        );
-        let Some(unfit) = theme
-            .function(&rooms[index].function)
-            .filter(|function| !holds(&rooms[index], function))
-        else {
+/// Changes the function of each room on a floor in which its signature furniture does not fit.
+///
+/// If that would leave the dungeon without a required function, another room takes that over.
+pub fn refit_floor(context: GeneratorContext, dungeon: &mut Dungeon, floor_index: usize) {
+    for index in 0..dungeon.floors[floor_index].rooms.len() {
+        let floor = &dungeon.floors[floor_index];
+        let room = &floor.rooms[index];
+        let refitter = Refitter {
+            context,
+            dungeon,
+            floor,
+        };
+        let Some(unfit) = refitter.unfit_function(room) else {
             continue;
         };
-        // An imported map's entrance and goal keep their purposes, however small they are.
-        if context.options.wishes.map && [1, dungeon.goal].contains(&rooms[index].number) {
+        let Some(replacement) = refitter.replacement_function(room) else {
             continue;
+        };
+        let successor = refitter.room_to_take_over(unfit, room);
+
+        let rooms = &mut dungeon.floors[floor_index].rooms;
+        let mut new_function = replacement.id.clone();
+        if let Some(successor) = successor {
+            let displaced = std::mem::replace(&mut rooms[successor].function, unfit.id.clone());
+            // The two rooms swap functions if the dungeon needs both.
+            if context.theme.required.contains(&displaced) {
+                new_function = displaced;
+            }
         }
-        let count = |function: &Function| {
-            dungeon
-                .rooms()
-                .filter(|room| room.function == function.id)
-                .count()
-        };
-        let mut others: Vec<&Function> = theme
-            .functions
-            .iter()
-            .filter(|function| function.weight > 0)
-            .collect();
-        others.sort_by_cached_key(|function| {
-            (count(function), least_area(context.content, function))
-        });
-        let Some(other) = others
-            .into_iter()
-            .find(|function| holds(&rooms[index], function))
-        else {
-            continue;
-        };
-        // What the place cannot do without moves to a room that can be spared.
-        let is_needed = theme.required.contains(&unfit.id) && count(unfit) == 1;
-        let is_spare = |room: &Room| {
-            room.function != theme.entrance
-                && (!theme.required.contains(&room.function)
-                    || holds(
-                        &rooms[index],
-                        theme.function(&room.function).unwrap_or(unfit),
-                    ))
-        };
-        let heir = rooms.iter().position(|room| {
-            is_needed
-                && ![1, dungeon.goal].contains(&room.number)
-                && is_spare(room)
-                && holds(room, unfit)
-        });
-        let rooms = &mut dungeon.floors[floor].rooms;
-        let traded =
-            heir.map(|heir| std::mem::replace(&mut rooms[heir].function, unfit.id.clone()));
-        rooms[index].function = traded
-            .filter(|id| theme.required.contains(id))
-            .unwrap_or_else(|| other.id.clone());
+        rooms[index].function = new_function;
     }
 }
 
-fn holds(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    floor: usize,
-    room: &Room,
-    function: &Function,
-) -> bool {
-    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-    add_signature(
-        &mut Furnisher::new(context.content, dungeon, &dungeon.floors[floor], room, rng),
-        function,
-    )
+/// Answers questions about which functions the rooms of one floor have space for.
+struct Refitter<'a, 'd> {
+    context: GeneratorContext<'a>,
+    dungeon: &'d Dungeon,
+    floor: &'d Floor,
+}
+
+impl<'a> Refitter<'a, '_> {
+    /// Returns a room's function if it must be changed for lack of space, and otherwise `None`.
+    fn unfit_function(&self, room: &Room) -> Option<&'a Function> {
+        // An imported map's entrance and goal keep their functions, however small they are.
+        if self.context.options.wishes.map && self.is_entrance_or_goal(room) {
+            return None;
+        }
+        let function = self.context.theme.function(&room.function)?;
+        if self.has_space_for(room, function) {
+            return None;
+        }
+        Some(function)
+    }
+
+    /// Returns the function that the dungeon has least of, among those for which a room has space.
+    fn replacement_function(&self, room: &Room) -> Option<&'a Function> {
+        let all = self.context.theme.functions.iter();
+        let mut candidates: Vec<&Function> = all.filter(|function| function.weight > 0).collect();
+        candidates.sort_by_cached_key(|function| {
+            (
+                self.count_rooms_with(function),
+                least_area(self.context.content, function),
+            )
+        });
+        candidates
+            .into_iter()
+            .find(|function| self.has_space_for(room, function))
+    }
+
+    /// Returns the index of a room that can take over a `function` from `cramped_room`. Returns
+    /// `None` if no room can, or if the dungeon can do without this room of that function.
+    fn room_to_take_over(&self, function: &Function, cramped_room: &Room) -> Option<usize> {
+        let is_required = self.context.theme.required.contains(&function.id);
+        if !is_required || self.count_rooms_with(function) != 1 {
+            return None;
+        }
+        self.floor.rooms.iter().position(|room| {
+            self.can_give_up_function(room, cramped_room) && self.has_space_for(room, function)
+        })
+    }
+
+    /// Returns whether `room` may be given another function. If its own is required, that must be
+    /// able to move into `cramped_room` in exchange.
+    fn can_give_up_function(&self, room: &Room, cramped_room: &Room) -> bool {
+        let theme = self.context.theme;
+        if self.is_entrance_or_goal(room) || room.function == theme.entrance {
+            return false;
+        }
+        if !theme.required.contains(&room.function) {
+            return true;
+        }
+        let function = theme.function(&room.function);
+        function.is_some_and(|function| self.has_space_for(cramped_room, function))
+    }
+
+    fn is_entrance_or_goal(&self, room: &Room) -> bool {
+        room.number == 1 || room.number == self.dungeon.goal
+    }
+
+    /// Returns how many rooms in the whole dungeon have a function.
+    fn count_rooms_with(&self, function: &Function) -> usize {
+        self.dungeon
+            .rooms()
+            .filter(|room| room.function == function.id)
+            .count()
+    }
+
+    /// Returns whether a function's signature furniture fits in a room, by furnishing a copy. It
+    /// uses the random stream with which the room will really be furnished, so the answer holds.
+    fn has_space_for(&self, room: &Room, function: &Function) -> bool {
+        let context = self.context;
+        let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
+        let mut furnisher = Furnisher::new(context.content, self.dungeon, self.floor, room, rng);
+        furnish::add_signature(&mut furnisher, function)
+    }
 }

@@ -1,26 +1,30 @@
 //! Furnishes one room, and finds squares in it for creatures and traps.
 //!
-//! `rules` carries out a function's rules through the arrangements in `at_walls`, `in_middle` and
-//! `attendants`. Each of those lists the legal spots and prices them, and [`Furnisher`] takes the cheapest.
+//! `rules` carries out a function's furniture rules, through the arrangements in `at_walls`,
+//! `in_middle` and `beside_pieces`. Each of those lists the spots where a piece could go and gives
+//! them costs, and the [`Furnisher`] takes the cheapest that the room allows. `finishing` then fills
+//! in what is still bare.
 
 mod at_walls;
-mod attendants;
-mod by_hand;
+mod beside_pieces;
+mod creatures;
+mod finishing;
 mod furnisher;
 mod in_middle;
-mod lean;
+mod named_squares;
 mod occupancy;
-mod occupants;
+mod room_shape;
 mod rules;
-mod sights;
-mod space;
 mod square_set;
 mod task;
+mod trap_squares;
+mod visible_things;
+mod wall_alignment;
 
-pub use self::by_hand::{put_on, stand_near, stand_on};
+pub use self::creatures::{Formation, enthrone, squares_for_creatures, stand_aside, stand_at_head};
+pub use self::finishing::{FinishOptions, finish_furnishing};
 pub use self::furnisher::{Furnisher, built_in};
-pub use self::occupants::{
-    Formation, enthrone, stand_aside, stand_at_head, standing_room, stash, trap_floor, trap_walls,
-};
-pub use self::rules::{Finish, add_feature, add_signature, add_the_rest, build_in};
-pub use self::sights::{Sight, sights, whereabouts};
+pub use self::named_squares::{put_on, stand_near, stand_on};
+pub use self::rules::{add_feature, add_signature, build_in};
+pub use self::trap_squares::{container_to_trap, floor_trap_squares, wall_trap_squares};
+pub use self::visible_things::{VisibleThing, visible_things, whereabouts};

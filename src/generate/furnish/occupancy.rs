@@ -1,212 +1,262 @@
-//! Which of a room's squares are taken, by furniture, creatures and traps alike.
+//! Keeps track of which of a room's squares are taken, by furniture, creatures and traps alike.
 
-use super::space::Space;
+use super::room_shape::RoomShape;
 use super::square_set::SquareSet;
-use super::task::{Need, Task};
+use super::task::{Need, PlacementTask};
 use crate::content::{Arrangement, PieceBody};
-use crate::model::dungeon::Floor;
+use crate::model::dungeon::{Floor, Stairs, Terrain};
 use crate::util::geometry::{Rect, Square, size};
 
-/// Beyond this share of its floor, in percent, a room takes no more furniture.
-const MOST_COVER: usize = 46;
-/// One square in so many is left for the party to stand on, besides these for the room's number.
-const PARTY_SHARE: usize = 5;
-const NUMBER_SQUARES: usize = 4;
-/// A flat piece of up to so many squares would look like a doormat before a door.
-const DOORMAT: i32 = 2;
-/// In half squares: how far a creature goes to keep out of a doorway, and a number to keep off a rug.
-const DOORWAY_COST: i32 = 3;
-const RUG_COST: i32 = 20;
-/// And how far anyone goes to keep out of a stream or a cell.
-const AWKWARD_COST: i32 = 40;
+/// Once furniture covers this percentage of its floor, a room takes no more.
+const MOST_PERCENT_COVERED: usize = 46;
+/// One in this many of a room's squares is left free for the party to stand on.
+const SQUARES_PER_PARTY_SQUARE: usize = 5;
+/// The width of the block that is left free for the room's number on the map, and its area.
+const NUMBER_WIDTH: i32 = 2;
+const NUMBER_AREA: usize = 4;
+/// A flat piece with no more squares than this would look like a doormat if it lay before a door.
+const LARGEST_DOORMAT: i32 = 2;
 
+/// How many half squares a creature goes out of its way to avoid standing in a doorway.
+const DOORWAY_COST: i32 = 3;
+/// How many half squares a creature goes out of its way to avoid a stream or a cell.
+const AWKWARD_PLACE_COST: i32 = 40;
+/// How many half squares a room's number moves from the middle to avoid lying on a rug.
+const RUG_COST: i32 = 20;
+
+/// What each of a room's squares can still be used for.
 #[derive(Clone)]
 pub struct Occupancy {
-    /// The squares with nothing on them but a rug.
+    /// The squares that have nothing on them, unless it is a rug.
     pub free: SquareSet,
-    /// The squares that no solid piece blocks.
+    /// The squares that neither a solid piece nor a chasm blocks.
     pub walkable: SquareSet,
-    /// The squares that could still take a flat piece.
+    /// The squares of plain floor that no flat piece, such as a rug, lies on yet.
     pub bare: SquareSet,
-    /// Before doors, round stairs and under water: free, but not for furniture.
+    /// The squares before doors, steps and bridges, and those under water. Creatures may stand there,
+    /// but furniture may not.
     keep_clear: SquareSet,
-    /// Under terrain: only what the room cannot do without may stand there.
+    /// The squares under terrain, on which only a piece that is forced may stand.
     rough: SquareSet,
-    /// How many free squares furniture must leave for creatures and traps.
-    pub spare: usize,
-    /// While pieces are being built in: what would be walkable with those alone, as it may be after a restock.
-    pub unfurnished: Option<SquareSet>,
-    area: usize,
-    covered: usize,
+    /// How many free squares furniture must leave for creatures and traps that are still to come.
+    pub squares_to_spare: usize,
+    /// While pieces are being built in, the squares that would be walkable with those pieces alone.
+    /// A restock may take away all the other furniture, and the room must still be in one piece.
+    pub walkable_if_emptied: Option<SquareSet>,
+    room_area: usize,
+    /// The number of squares under the furniture that has been added, other than flat pieces.
+    covered_area: usize,
 }
 
 impl Occupancy {
-    /// With whatever the room already holds. `creatures` are the spaces of its monsters and people.
-    pub fn new(floor: &Floor, space: &Space, creatures: impl Iterator<Item = Rect>) -> Self {
-        let room = space.room;
-        let all = SquareSet::of(room);
-        let mut this = Self {
-            free: all.clone(),
-            walkable: all.clone(),
-            bare: all,
-            keep_clear: SquareSet::new(room.bounds()),
-            rough: SquareSet::new(room.bounds()),
-            spare: 0,
-            unfurnished: None,
-            area: space.area(),
-            covered: 0,
+    /// Returns the occupancy of a room with all that it already holds. `creatures` are the spaces of
+    /// its monsters, and of anything else that stands on a square but is not furniture.
+    pub fn new(floor: &Floor, shape: &RoomShape, creatures: impl Iterator<Item = Rect>) -> Self {
+        let room = shape.room;
+        let all_squares = SquareSet::of(room);
+        let no_squares = SquareSet::empty(room.bounds());
+        let mut occupancy = Self {
+            free: all_squares.clone(),
+            walkable: all_squares.clone(),
+            bare: all_squares,
+            keep_clear: no_squares.clone(),
+            rough: no_squares,
+            squares_to_spare: 0,
+            walkable_if_emptied: None,
+            room_area: shape.area(),
+            covered_area: 0,
         };
-        for threshold in &space.thresholds {
-            this.keep_clear.insert(threshold.rect);
+        for threshold in &shape.thresholds {
+            occupancy.keep_clear.insert(threshold.rect);
         }
         for stairs in floor.stairs_in(room) {
-            this.free.remove(stairs.rect());
-            this.bare.remove(stairs.rect());
-            if let Some(toward) = stairs.toward {
-                this.keep_clear
-                    .insert(stairs.rect().beyond(toward.opposite()));
-            }
+            occupancy.mark_stairs(stairs);
         }
-        for &at in &room.water {
-            this.keep_clear.insert(Rect::of(at));
-            this.bare.remove(Rect::of(at));
+        occupancy
+            .keep_clear
+            .insert_squares(room.water.iter().copied());
+        occupancy.bare.remove_squares(room.water.iter().copied());
+        for terrain in &shape.terrain {
+            occupancy.mark_terrain(terrain);
         }
-        for terrain in &space.terrain {
-            for &at in &terrain.squares {
-                this.rough.insert(Rect::of(at));
-                this.bare.remove(Rect::of(at));
-            }
-            for at in terrain.blocked() {
-                this.free.remove(Rect::of(at));
-                this.walkable.remove(Rect::of(at));
-            }
-            for at in terrain
-                .crossings
-                .iter()
-                .flat_map(|at| at.neighbours().into_iter().chain([*at]))
-            {
-                this.keep_clear.insert(Rect::of(at));
-            }
-        }
-        for &door in &space.cell_doors {
-            this.free.remove(Rect::of(door));
-            this.bare.remove(Rect::of(door));
-            door.neighbours()
-                .into_iter()
-                .for_each(|at| this.keep_clear.insert(Rect::of(at)));
+        for &door in &shape.cell_doors {
+            occupancy.free.remove(Rect::of(door));
+            occupancy.bare.remove(Rect::of(door));
+            occupancy.keep_clear.insert_squares(door.neighbours());
         }
         for piece in room
             .furniture
             .iter()
             .filter(|piece| !piece.is_between_squares())
         {
-            this.free.remove(piece.rect());
+            occupancy.free.remove(piece.rect());
             if piece.blocks {
-                this.walkable.remove(piece.rect());
+                occupancy.walkable.remove(piece.rect());
             }
         }
-        for rect in creatures.chain(room.traps.iter().map(|trap| Rect::of(trap.at))) {
-            this.free.remove(rect);
+        for space in creatures {
+            occupancy.free.remove(space);
         }
-        this
+        occupancy
+            .free
+            .remove_squares(room.traps.iter().map(|trap| trap.at));
+        occupancy
     }
 
-    /// The percentage of the floor that is under furniture, rugs aside.
-    pub fn cover(&self) -> usize {
-        100 * self.covered / self.area
+    /// Keeps everything off some stairs, and keeps furniture away from the foot of a straight flight.
+    fn mark_stairs(&mut self, stairs: &Stairs) {
+        self.free.remove(stairs.rect());
+        self.bare.remove(stairs.rect());
+        if let Some(outward) = stairs.toward {
+            self.keep_clear
+                .insert(stairs.rect().beyond(outward.opposite()));
+        }
     }
 
+    /// Marks the squares of some terrain as rough, or as unusable where it blocks the way, and keeps
+    /// furniture off its crossings and their ends.
+    fn mark_terrain(&mut self, terrain: &Terrain) {
+        self.rough.insert_squares(terrain.squares.iter().copied());
+        self.bare.remove_squares(terrain.squares.iter().copied());
+        self.free.remove_squares(terrain.blocked());
+        self.walkable.remove_squares(terrain.blocked());
+        for &crossing in &terrain.crossings {
+            self.keep_clear.insert(Rect::of(crossing));
+            self.keep_clear.insert_squares(crossing.neighbours());
+        }
+    }
+
+    /// Returns the percentage of the room that is under added furniture, not counting flat pieces.
+    pub fn percent_covered(&self) -> usize {
+        100 * self.covered_area / self.room_area
+    }
+
+    /// Returns whether the room has as much furniture as it should take.
     pub fn is_full(&self) -> bool {
-        self.cover() >= MOST_COVER
+        self.percent_covered() >= MOST_PERCENT_COVERED
     }
 
+    /// Returns whether a square is plain floor with nothing at all on it, not even a rug.
     pub fn is_empty(&self, at: Square) -> bool {
         self.bare.contains(at) && self.free.contains(at)
     }
 
-    /// Whether the squares are there to be had.
-    pub fn fits(&self, task: Task, rect: Rect) -> bool {
-        match (task.piece.body, task.arrangement) {
-            (PieceBody::Flat, Arrangement::Under) => self.bare.covers(rect),
-            (PieceBody::Flat, _) => {
-                self.bare.covers(rect)
-                    && (self.free.covers(rect) || task.need == Need::Forced)
-                    && (rect.size().area() > DOORMAT || !self.keep_clear.touches(rect))
-            }
-            _ => {
-                self.free.covers(rect)
-                    && !self.keep_clear.touches(rect)
-                    && (task.need == Need::Forced || !self.rough.touches(rect))
-                    && (task.may_stand_on_rug() || self.bare.covers(rect))
-            }
-        }
-    }
-
-    /// Whether the room would still work with the piece in it.
-    pub fn can_bear(&self, task: Task, rect: Rect) -> bool {
-        let is_roomy = task.need == Need::Forced || task.is_rug(rect) || self.leaves_space(rect);
-        let mut floors = [&self.walkable].into_iter().chain(&self.unfurnished);
-        is_roomy
-            && (task.piece.body != PieceBody::Solid
-                || floors.all(|floor| floor.without(rect).is_connected()))
-    }
-
-    fn leaves_space(&self, rect: Rect) -> bool {
-        let free = self.free.without(rect);
-        let had_bare_block = self.free.has_two_by_two_in(&self.bare);
-        let has_place_for_number =
-            free.has_two_by_two_in(if had_bare_block { &self.bare } else { &free });
-        has_place_for_number
-            && free.count() >= self.spare + NUMBER_SQUARES + self.area / PARTY_SHARE
-            && !self.is_full()
-    }
-
-    pub fn occupy(&mut self, task: Task, rect: Rect) {
-        match task.piece.body {
-            PieceBody::Flat => self.bare.remove(rect),
-            PieceBody::Solid => [&mut self.walkable]
-                .into_iter()
-                .chain(&mut self.unfurnished)
-                .for_each(|floor| floor.remove(rect)),
-            PieceBody::Loose | PieceBody::Hung => {}
-        }
+    /// Returns whether the squares of `rect` are available for a piece. This is the quick test, and
+    /// [`Self::still_works_with`] is the slow one.
+    pub fn has_squares_for(&self, task: PlacementTask, rect: Rect) -> bool {
+        let is_forced = task.need == Need::Forced;
         if task.piece.body != PieceBody::Flat {
-            self.covered += rect.size().area() as usize;
+            return self.free.covers(rect)
+                && !self.keep_clear.overlaps(rect)
+                && (is_forced || !self.rough.overlaps(rect))
+                && (task.may_stand_on_rug() || self.bare.covers(rect));
+        }
+        if !self.bare.covers(rect) {
+            return false;
+        }
+        if task.arrangement == Arrangement::Under {
+            return true;
+        }
+        let looks_like_doormat =
+            rect.size().area() <= LARGEST_DOORMAT && self.keep_clear.overlaps(rect);
+        !looks_like_doormat && (is_forced || self.free.covers(rect))
+    }
+
+    /// Returns whether the room would still work with a piece on `rect`: it would not be too crowded,
+    /// and no part of its floor would be cut off from the rest.
+    pub fn still_works_with(&self, task: PlacementTask, rect: Rect) -> bool {
+        let may_crowd = task.need == Need::Forced || task.is_rug(rect);
+        if !may_crowd && !self.can_spare(rect) {
+            return false;
+        }
+        if task.piece.body != PieceBody::Solid {
+            return true;
+        }
+        let stays_connected = |floor: &SquareSet| floor.without(rect).is_connected();
+        stays_connected(&self.walkable)
+            && self
+                .walkable_if_emptied
+                .as_ref()
+                .is_none_or(stays_connected)
+    }
+
+    /// Returns whether, without the squares of `rect`, there would still be enough free floor for the
+    /// party, for creatures and traps, and for the room's number.
+    fn can_spare(&self, rect: Rect) -> bool {
+        let still_free = self.free.without(rect);
+        // The number is easiest to read on bare floor, so the last such place is not given up.
+        let has_place_for_number = if self.free.shares_two_by_two_with(&self.bare) {
+            still_free.shares_two_by_two_with(&self.bare)
+        } else {
+            still_free.has_two_by_two()
+        };
+        let squares_for_party = self.room_area / SQUARES_PER_PARTY_SQUARE;
+        let squares_needed = self.squares_to_spare + NUMBER_AREA + squares_for_party;
+        has_place_for_number && still_free.count() >= squares_needed && !self.is_full()
+    }
+
+    /// Records that a piece has been put on the squares of `rect`.
+    pub fn occupy(&mut self, task: PlacementTask, rect: Rect) {
+        if task.piece.body == PieceBody::Flat {
+            self.bare.remove(rect);
+        } else {
+            self.covered_area += rect.size().area() as usize;
+        }
+        if task.piece.body == PieceBody::Solid {
+            self.walkable.remove(rect);
+            if let Some(floor) = &mut self.walkable_if_emptied {
+                floor.remove(rect);
+            }
         }
         if !task.is_rug(rect) {
             self.free.remove(rect);
         }
     }
 
-    /// Claims the free block nearest to a point, which is given in half squares.
-    pub fn claim(&mut self, space: &Space, side: i32, target: Square) -> Option<Square> {
-        let block = self.free_blocks(space, side).min_by_key(|&block| {
-            block.twice_centre().distance(target)
-                + DOORWAY_COST * i32::from(self.keep_clear.touches(block))
-                + AWKWARD_COST * i32::from(self.rough.touches(block) || space.is_in_cell(block))
+    /// Takes the free space nearest to a target for a creature that is `width` squares wide, and
+    /// returns its top left square. Returns `None` if the room has no space that large.
+    ///
+    /// `twice_target` has both coordinates doubled, as [`Rect::twice_centre`] gives them.
+    pub fn claim_nearest(
+        &mut self,
+        shape: &RoomShape,
+        width: i32,
+        twice_target: Square,
+    ) -> Option<Square> {
+        let nearest = self.free_blocks(shape, width).min_by_key(|&block| {
+            let mut cost = block.twice_centre().distance(twice_target);
+            if self.keep_clear.overlaps(block) {
+                cost += DOORWAY_COST;
+            }
+            if self.rough.overlaps(block) || shape.is_in_cell(block) {
+                cost += AWKWARD_PLACE_COST;
+            }
+            cost
         })?;
-        self.free.remove(block);
-        Some(block.at())
+        self.free.remove(nearest);
+        Some(nearest.at())
     }
 
-    pub fn reserve_number(&mut self, space: &Space) {
-        let block = self.free_blocks(space, 2).min_by_key(|&block| {
-            block.twice_centre().distance(space.body.twice_centre())
-                + RUG_COST * i32::from(!self.bare.covers(block))
+    /// Takes a free block near the room's middle, so that nothing covers the place where the map
+    /// shows the room's number. It does nothing if creatures and traps need those squares.
+    pub fn reserve_place_for_number(&mut self, shape: &RoomShape) {
+        if self.free.count() < self.squares_to_spare + NUMBER_AREA {
+            return;
+        }
+        let middle = shape.body.twice_centre();
+        let best = self.free_blocks(shape, NUMBER_WIDTH).min_by_key(|&block| {
+            let rug_cost = if self.bare.covers(block) { 0 } else { RUG_COST };
+            block.twice_centre().distance(middle) + rug_cost
         });
-        if let Some(block) = block
-            && self.free.count() >= self.spare + NUMBER_SQUARES
-        {
+        if let Some(block) = best {
             self.free.remove(block);
         }
     }
 
-    fn free_blocks(&self, space: &Space, side: i32) -> impl Iterator<Item = Rect> {
-        let blocks = space
-            .room
-            .squares
-            .iter()
-            .map(move |&at| Rect::new(at, size(side, side)));
+    /// Returns every block of `width` by `width` free squares in the room. They may overlap.
+    fn free_blocks(&self, shape: &RoomShape, width: i32) -> impl Iterator<Item = Rect> {
+        let corners = shape.room.squares.iter();
+        let blocks = corners.map(move |&at| Rect::new(at, size(width, width)));
         blocks.filter(|&block| self.free.covers(block))
     }
 }

@@ -1,286 +1,170 @@
-//! Carries out a room function's furniture rules, and then fills in what is still bare.
+//! Carries out the furniture rules of a room's function, and adds the pieces that a story or an
+//! oddity needs.
 
-use super::at_walls::{along_walls, at_head, in_corners, in_heap, in_rows};
-use super::attendants::attend;
+use super::at_walls::{put_along_walls, put_at_head, put_in_corners, put_in_heap, put_in_rows};
+use super::beside_pieces::put_by_host;
 use super::furnisher::Furnisher;
-use super::in_middle::{at_centre, down_aisle, in_colonnade, in_ranks, scattered};
-use super::space::Spot;
-use super::task::{Need, Task};
-use crate::content::{Arrangement, Function, FurnitureRule, PieceBody, Theme};
+use super::in_middle::{
+    put_at_centre, put_down_aisle, put_in_colonnade, put_in_ranks, put_scattered,
+};
+use super::room_shape::Spot;
+use super::task::{Need, PlacementTask};
+use crate::content::{Arrangement, Content, Function, FurnitureRule, PieceBody};
 use crate::model::dungeon::{Furniture, Terrain};
-use crate::util::geometry::{Direction, Rect, Square};
+use crate::util::geometry::{Direction, Square};
 
-/// Below this share of its floor, in percent, a room looks bare and gets more.
-const SPARSE: usize = 23;
-/// A room of so many squares needs this share of them, in percent, filled away from its walls.
-const LARGE_ROOM: usize = 54;
-const BARE_MIDDLE: usize = 9;
-/// A rule's count grows from its least to its greatest between these sizes of room, and may be
-/// taken for a room up to so many squares larger.
-const SMALLEST_ROOM: i32 = 20;
-const GROWTH_RANGE: usize = 80;
-const GROWTH_LUCK: i32 = 25;
+/// A room with no more squares than this gets the least number of pieces that a rule allows.
+const AREA_FOR_LEAST_COUNT: i32 = 20;
+/// A room with this many squares more than that gets the greatest number.
+const EXTRA_AREA_FOR_MOST_COUNT: usize = 80;
+/// For variety, a room is taken to have up to this many squares more than it has.
+const MOST_LUCKY_AREA: i32 = 25;
 
-/// In percent.
-const SCREEN_OVER_SECRET_DOOR: u32 = 50;
-const SCREEN_ON_PLAIN_WALL: u32 = 35;
-const CAVE_GROWTH_CHANCE: u32 = 55;
-const FEATURE_STANDS_ALONE: u32 = 50;
+/// The percentage of features, such as a statue, that stand out in the room if their shape allows.
+const FREESTANDING_FEATURE_CHANCE: u32 = 50;
 
-/// Where a signature piece goes when its own arrangement fails.
+/// What is tried in turn for a signature piece that does not fit where its rule wants it.
 const LAST_RESORTS: [(Arrangement, Need); 3] = [
     (Arrangement::Wall, Need::Essential),
     (Arrangement::Wall, Need::Forced),
     (Arrangement::Scatter, Need::Forced),
 ];
 
-/// Says whether there was space for all of it.
-pub fn add_signature(room: &mut Furnisher, function: &Function) -> bool {
-    let mut is_whole = true;
-    for rule in function.furniture.iter().filter(|rule| rule.signature) {
-        if room.is_supplied(&rule.piece) {
-            continue;
-        }
-        let mut placed = if put_on_track(room, rule) {
-            1
-        } else {
-            follow(room, rule, function)
-        };
-        for (arrangement, need) in LAST_RESORTS {
-            let missing = rule.count[0].clamp(1, 2).saturating_sub(placed);
-            placed += arrange(
-                room,
-                Task::new(room.content, &rule.piece, arrangement, need),
-                missing,
-            );
-        }
-        is_whole &= placed > 0;
-    }
-    // What lies under or leads to the signature piece must be down before anyone stands there.
+/// Adds the furniture that shows what a room is for, such as a throne, with any dais or runner that
+/// goes with it. Returns whether there was space for at least one piece of each signature kind.
+pub fn add_signature(furnisher: &mut Furnisher, function: &Function) -> bool {
+    let mut has_every_kind = true;
     for rule in &function.furniture {
-        if !rule.signature && is_groundwork(room, rule) {
-            follow(room, rule, function);
+        if rule.signature && !furnisher.has_real_version_of(&rule.piece) {
+            has_every_kind &= insist_on_rule(furnisher, rule, function) > 0;
         }
     }
-    is_whole
+    // What lies under or leads to a signature piece must be down before anyone stands there.
+    for rule in &function.furniture {
+        if !rule.signature && is_dais_or_runner(furnisher.content, rule) {
+            apply_rule(furnisher, rule, function);
+        }
+    }
+    has_every_kind
 }
 
-/// Gives the pieces that `act` adds, which leave space for the function's signature furniture and outlast it.
-pub fn build_in<T>(
-    mut room: Furnisher,
-    function: &Function,
-    act: impl FnOnce(&mut Furnisher) -> T,
-) -> (Vec<Furniture>, T) {
-    let unfurnished = room.grid.walkable.clone();
-    add_signature(&mut room, function);
-    room.grid.unfurnished = Some(unfurnished);
-    let (before, outcome) = (room.placed.len(), act(&mut room));
-    (
-        room.finish()
-            .into_iter()
-            .skip(before)
-            .map(|piece| Furniture {
-                built_in: true,
-                ..piece
-            })
-            .collect(),
-        outcome,
-    )
-}
-
-fn put_on_track(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
-    let carries = |terrain: &&&Terrain| {
-        room.content
-            .terrain
-            .get(&terrain.kind)
-            .is_some_and(|rules| rules.carries.as_ref() == Some(&rule.piece))
+/// Carries out a signature rule, and if too few pieces fit that way, puts one or two wherever they
+/// can go. Returns how many pieces it placed.
+fn insist_on_rule(furnisher: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> usize {
+    let mut placed_count = if put_on_track(furnisher, rule) {
+        1
+    } else {
+        apply_rule(furnisher, rule, function)
     };
-    let Some(&track) = room.space.terrain.iter().find(carries) else {
+    let [least_count, _] = rule.count;
+    let wanted_count = least_count.clamp(1, 2);
+    for (arrangement, need) in LAST_RESORTS {
+        let task = PlacementTask::new(furnisher.content, &rule.piece, arrangement, need);
+        placed_count += arrange(furnisher, task, wanted_count.saturating_sub(placed_count));
+    }
+    placed_count
+}
+
+/// Calls `add` to put things in a room for good, as the story does, and returns the furniture that it
+/// added, marked as built in, with its own result.
+///
+/// The signature furniture of the room's `function` is placed first and then thrown away, so that
+/// what is added leaves space for it.
+pub fn build_in<T>(
+    mut furnisher: Furnisher,
+    function: &Function,
+    add: impl FnOnce(&mut Furnisher) -> T,
+) -> (Vec<Furniture>, T) {
+    let walkable_while_empty = furnisher.occupancy.walkable.clone();
+    add_signature(&mut furnisher, function);
+    furnisher.occupancy.walkable_if_emptied = Some(walkable_while_empty);
+
+    let count_before = furnisher.placed.len();
+    let outcome = add(&mut furnisher);
+    let mut added = furnisher.into_furniture().split_off(count_before);
+    for piece in &mut added {
+        piece.built_in = true;
+    }
+    (added, outcome)
+}
+
+/// Puts a rule's piece on the room's track if it is what that track carries, as rails carry a cart.
+/// It prefers the end of the line to a junction. Returns whether it placed the piece.
+fn put_on_track(furnisher: &mut Furnisher, rule: &FurnitureRule) -> bool {
+    let content = furnisher.content;
+    let carries_piece = |terrain: &&Terrain| {
+        let rules = content.terrain.get(&terrain.kind);
+        rules.is_some_and(|rules| rules.carries.as_ref() == Some(&rule.piece))
+    };
+    let Some(track) = furnisher.shape.terrain.iter().copied().find(carries_piece) else {
         return false;
     };
-    let ways = |at: Square| {
-        Direction::ALL
-            .into_iter()
-            .filter(move |&side| track.squares.contains(&at.step(side)))
-    };
-    let spots: Vec<Spot> = track
-        .squares
-        .iter()
-        .filter_map(|&at| {
-            Some(Spot {
-                rect: Rect::of(at),
-                facing: ways(at).next()?,
-            })
-        })
-        .collect();
-    let task = Task::new(room.content, &rule.piece, Arrangement::Centre, Need::Forced);
-    room.put_best(task, &spots, None, |_, spot| {
-        ways(spot.rect.at()).count() as i32
-    })
-    .is_some()
+    let mut spots = Vec::new();
+    for &at in &track.squares {
+        if let Some(facing) = track_directions(track, at).next() {
+            spots.push(Spot::on_square(at, facing));
+        }
+    }
+    let task = PlacementTask::new(content, &rule.piece, Arrangement::Centre, Need::Forced);
+    let branch_count =
+        |_: &Furnisher, spot: Spot| track_directions(track, spot.rect.at()).count() as i32;
+    furnisher
+        .put_on_cheapest(task, &spots, None, branch_count)
+        .is_some()
 }
 
-/// Adds the piece that an oddity is, and gives its square.
-pub fn add_feature(room: &mut Furnisher, kind: &str) -> Option<Square> {
-    let piece = &room.content.pieces[kind];
-    let mut arrangements = [Arrangement::Wall, Arrangement::Scatter];
-    if piece.body != PieceBody::Hung
-        && piece.size.w == piece.size.h
-        && room.rng.percent(FEATURE_STANDS_ALONE)
-    {
-        arrangements.reverse();
-    }
-    for (need, arrangement) in itertools::iproduct!([Need::Essential, Need::Forced], arrangements) {
-        if arrange(
-            room,
-            Task {
+/// Returns the directions in which a track goes on from one of its squares.
+fn track_directions(track: &Terrain, at: Square) -> impl Iterator<Item = Direction> {
+    Direction::ALL
+        .into_iter()
+        .filter(move |&side| track.squares.contains(&at.step(side)))
+}
+
+/// Adds one piece of a `kind` that the room must have, such as an oddity's statue, against a wall or
+/// out in the room. Returns its top left square, or `None` if it fits nowhere even when forced.
+pub fn add_feature(furnisher: &mut Furnisher, kind: &str) -> Option<Square> {
+    let content = furnisher.content;
+    let piece = &content.pieces[kind];
+    let can_stand_free = piece.body != PieceBody::Hung && piece.size.w == piece.size.h;
+    let arrangements = if can_stand_free && furnisher.rng.percent(FREESTANDING_FEATURE_CHANCE) {
+        [Arrangement::Scatter, Arrangement::Wall]
+    } else {
+        [Arrangement::Wall, Arrangement::Scatter]
+    };
+    for need in [Need::Essential, Need::Forced] {
+        for arrangement in arrangements {
+            let task = PlacementTask {
                 kind,
                 piece,
                 arrangement,
                 need,
-            },
-            1,
-        ) == 1
-        {
-            return room.pieces().last().map(|piece| piece.at);
+            };
+            if arrange(furnisher, task, 1) == 1 {
+                return furnisher.last_piece().map(|piece| piece.at);
+            }
         }
     }
     None
 }
 
-/// What a room needs to know of its surroundings to be finished.
-pub struct Finish<'a> {
-    pub theme: &'a Theme,
-    pub is_cave: bool,
-    /// A leader's hall is kept swept.
-    pub is_swept: bool,
-    /// Squares to leave for creatures and traps.
-    pub spare: usize,
-}
-
-/// Carries out the other rules, and keeps a place for the room's number.
-pub fn add_the_rest(room: &mut Furnisher, function: &Function, finish: &Finish) {
-    room.grid.spare = finish.spare;
-    let screen = Task::new(
-        room.content,
-        &finish.theme.screen,
-        Arrangement::Wall,
-        Need::Optional,
-    );
-    // A bare patch of wall would give a secret door away. Screens hang on plain walls too, so they tell nothing.
-    for spot in room.space.secret_thresholds.clone() {
-        if room.grid.free.covers(spot.rect) && room.rng.percent(SCREEN_OVER_SECRET_DOOR) {
-            room.put(screen, spot, None);
-        }
-    }
-    for rule in &function.furniture {
-        if !rule.signature && !is_groundwork(room, rule) {
-            follow(room, rule, function);
-        }
-    }
-    add_second_helpings(room, function);
-    if finish.is_cave {
-        for kind in &room.content.common.cave_growth {
-            let rule = FurnitureRule::new(kind, Arrangement::Heap, [1, 4]);
-            follow(
-                room,
-                &FurnitureRule {
-                    chance: Some(CAVE_GROWTH_CHANCE),
-                    ..rule
-                },
-                function,
-            );
-        }
-    } else if has_bare_middle(room) {
-        follow(
-            room,
-            &FurnitureRule::new(&finish.theme.support, Arrangement::Colonnade, [4, 4]),
-            function,
-        );
-    }
-    if room.rng.percent(SCREEN_ON_PLAIN_WALL) {
-        let count = room.rng.roll(1..=2) as usize;
-        arrange(room, screen, count);
-    }
-    if !finish.is_swept {
-        add_fillers(room, function, finish.theme);
-    }
-    room.grid.reserve_number(&room.space);
-}
-
-/// A large room takes more of what stands along its walls.
-fn add_second_helpings(room: &mut Furnisher, function: &Function) {
-    for rule in &function.furniture {
-        let lines_walls = matches!(
-            rule.place,
-            Arrangement::Row | Arrangement::Heap | Arrangement::Wall
-        );
-        let stands = room.content.pieces[&rule.piece].body != PieceBody::Hung;
-        if lines_walls && stands && rule.count[1] > 1 && room.grid.cover() < SPARSE {
-            follow(
-                room,
-                &FurnitureRule {
-                    signature: false,
-                    ..rule.clone()
-                },
-                function,
-            );
-        }
+/// Returns whether a rule lays a runner down the room, or a platform under another piece. Those go
+/// down with the signature furniture, and not with the rest.
+pub(super) fn is_dais_or_runner(content: &Content, rule: &FurnitureRule) -> bool {
+    match rule.place {
+        Arrangement::Aisle => true,
+        Arrangement::Under => content.pieces[&rule.piece].platform,
+        _ => false,
     }
 }
 
-fn add_fillers(room: &mut Furnisher, function: &Function, theme: &Theme) {
-    let mut fillers: Vec<&String> = theme.fillers.iter().collect();
-    room.rng.shuffle(&mut fillers);
-    for kind in fillers {
-        let piece = &room.content.pieces[kind];
-        let arrangement = match piece.body {
-            _ if piece.cornered => Arrangement::Corners,
-            PieceBody::Flat => Arrangement::Scatter,
-            _ => Arrangement::Wall,
-        };
-        if room.grid.cover() < SPARSE && room.pieces().all(|piece| piece.kind != *kind) {
-            follow(
-                room,
-                &FurnitureRule::new(kind, arrangement, [1, 3]),
-                function,
-            );
-        }
-    }
-}
-
-/// As when a function that suits a closet is given a hall.
-fn has_bare_middle(room: &Furnisher) -> bool {
-    let clear_of_walls = room
-        .pieces()
-        .filter(|piece| !room.space.touches_wall(piece.rect()));
-    let filled: usize = clear_of_walls.map(|piece| piece.size.area() as usize).sum();
-    room.space.area() >= LARGE_ROOM && 100 * filled / room.space.area() < BARE_MIDDLE
-}
-
-fn is_groundwork(room: &Furnisher, rule: &FurnitureRule) -> bool {
-    rule.place == Arrangement::Aisle
-        || rule.place == Arrangement::Under && room.content.pieces[&rule.piece].platform
-}
-
-fn applies(room: &mut Furnisher, rule: &FurnitureRule) -> bool {
-    rule.chance.is_none_or(|chance| room.rng.percent(chance))
-        && room.space.area() >= rule.from_squares
-        && !room.is_supplied(&rule.piece)
-        && !room.pieces().any(|piece| rule.unless.contains(&piece.kind))
-        && (rule.signature || !room.grid.is_full())
-}
-
-fn count_for(room: &mut Furnisher, rule: &FurnitureRule) -> usize {
-    let [least, most] = rule.count;
-    let squares_over = room.space.area() as i32 - SMALLEST_ROOM + room.rng.roll(0..=GROWTH_LUCK);
-    let growth = (squares_over.max(0) as usize).min(GROWTH_RANGE);
-    least + ((most - least) * growth + GROWTH_RANGE / 2) / GROWTH_RANGE
-}
-
-/// Carries out a rule, and says how many pieces it placed.
-fn follow(room: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> usize {
-    if !applies(room, rule) {
+/// Carries out one furniture rule of a room's `function`, if it applies to this room, and returns how
+/// many pieces it placed.
+pub(super) fn apply_rule(
+    furnisher: &mut Furnisher,
+    rule: &FurnitureRule,
+    function: &Function,
+) -> usize {
+    if !roll_whether_rule_applies(furnisher, rule) {
         return 0;
     }
     let need = if rule.signature {
@@ -288,52 +172,88 @@ fn follow(room: &mut Furnisher, rule: &FurnitureRule, function: &Function) -> us
     } else {
         Need::Optional
     };
-    let task = Task::new(room.content, &rule.piece, rule.place, need);
-    let (count, before) = (count_for(room, rule), room.placed.len());
-    let has_own_pillars = room.pieces().any(|piece| piece.built_in && piece.tall);
-    match (rule.place, &rule.of) {
-        (_, Some(host)) => {
-            for anchor in 0..before {
-                if room.placed[anchor].piece.kind == *host {
-                    attend(room, task, anchor, count);
-                }
+    let task = PlacementTask::new(furnisher.content, &rule.piece, rule.place, need);
+    let count = roll_piece_count(furnisher, rule);
+    let count_before = furnisher.placed.len();
+
+    if let Some(host_kind) = &rule.of {
+        for host in 0..count_before {
+            if furnisher.placed[host].piece.kind == *host_kind {
+                put_by_host(furnisher, task, host, count);
             }
         }
-        (Arrangement::Head, _) => {
-            at_head(
-                room,
-                task,
-                function.attends(rule, Arrangement::Under) && task.piece.size.area() == 1,
-            );
-            along_walls(room, task, count.saturating_sub(1));
-        }
-        (Arrangement::Colonnade, _) if has_own_pillars && !rule.signature => {}
-        (Arrangement::Row, _) => in_rows(room, task, count, rule.gap),
-        (Arrangement::Ranks | Arrangement::Centre, _) if count > 1 => {
-            in_ranks(
-                room,
-                task,
-                count,
-                function.attends(rule, Arrangement::Around),
-            );
-        }
-        _ => _ = arrange(room, task, count),
+        return furnisher.placed.len() - count_before;
     }
-    room.placed.len() - before
+    match rule.place {
+        Arrangement::Head => {
+            let is_on_dais =
+                function.attends(rule, Arrangement::Under) && task.piece.size.area() == 1;
+            put_at_head(furnisher, task, is_on_dais);
+            put_along_walls(furnisher, task, count.saturating_sub(1));
+        }
+        // A second colonnade would clash with the one that the room was built with.
+        Arrangement::Colonnade if !rule.signature && has_built_in_pillars(furnisher) => {}
+        Arrangement::Row => put_in_rows(furnisher, task, count, rule.gap),
+        Arrangement::Ranks | Arrangement::Centre if count > 1 => {
+            let have_seats = function.attends(rule, Arrangement::Around);
+            put_in_ranks(furnisher, task, count, have_seats);
+        }
+        _ => {
+            arrange(furnisher, task, count);
+        }
+    }
+    furnisher.placed.len() - count_before
 }
 
-/// Says how many pieces it placed.
-fn arrange(room: &mut Furnisher, task: Task, count: usize) -> usize {
-    let before = room.placed.len();
-    match task.arrangement {
-        _ if count == 0 => {}
-        Arrangement::Corners => in_corners(room, task, count),
-        Arrangement::Heap => in_heap(room, task, count),
-        Arrangement::Centre | Arrangement::Ranks => at_centre(room, task),
-        Arrangement::Colonnade => in_colonnade(room, task, count),
-        Arrangement::Aisle => down_aisle(room, task),
-        Arrangement::Scatter => scattered(room, task, count),
-        _ => along_walls(room, task, count),
+fn has_built_in_pillars(furnisher: &Furnisher) -> bool {
+    furnisher.pieces().any(|piece| piece.built_in && piece.tall)
+}
+
+/// Rolls a rule's chance, and returns whether the rule is to be carried out in this room. It is not if
+/// the room is too small or too full, or already has something that takes its piece's place.
+fn roll_whether_rule_applies(furnisher: &mut Furnisher, rule: &FurnitureRule) -> bool {
+    if let Some(chance) = rule.chance
+        && !furnisher.rng.percent(chance)
+    {
+        return false;
     }
-    room.placed.len() - before
+    let is_large_enough = furnisher.shape.area() >= rule.from_squares;
+    let has_space = rule.signature || !furnisher.occupancy.is_full();
+    is_large_enough
+        && has_space
+        && !furnisher.has_real_version_of(&rule.piece)
+        && !furnisher
+            .pieces()
+            .any(|piece| rule.unless.contains(&piece.kind))
+}
+
+/// Returns how many pieces a rule should place, between its least and its most. A larger room gets
+/// more, with a little luck either way.
+fn roll_piece_count(furnisher: &mut Furnisher, rule: &FurnitureRule) -> usize {
+    let [least, most] = rule.count;
+    let area = furnisher.shape.area() as i32 + furnisher.rng.roll(0..=MOST_LUCKY_AREA);
+    let extra_area = ((area - AREA_FOR_LEAST_COUNT).max(0) as usize).min(EXTRA_AREA_FOR_MOST_COUNT);
+    // Adding half of the divisor rounds to the nearest piece.
+    let extra_pieces =
+        ((most - least) * extra_area + EXTRA_AREA_FOR_MOST_COUNT / 2) / EXTRA_AREA_FOR_MOST_COUNT;
+    least + extra_pieces
+}
+
+/// Places up to `count` pieces in the task's arrangement, and returns how many it placed. An
+/// arrangement that needs a rule's other details, such as a host, falls back to lining the walls.
+pub(super) fn arrange(furnisher: &mut Furnisher, task: PlacementTask, count: usize) -> usize {
+    if count == 0 {
+        return 0;
+    }
+    let count_before = furnisher.placed.len();
+    match task.arrangement {
+        Arrangement::Corners => put_in_corners(furnisher, task, count),
+        Arrangement::Heap => put_in_heap(furnisher, task, count),
+        Arrangement::Centre | Arrangement::Ranks => put_at_centre(furnisher, task),
+        Arrangement::Colonnade => put_in_colonnade(furnisher, task, count),
+        Arrangement::Aisle => put_down_aisle(furnisher, task),
+        Arrangement::Scatter => put_scattered(furnisher, task, count),
+        _ => put_along_walls(furnisher, task, count),
+    }
+    furnisher.placed.len() - count_before
 }

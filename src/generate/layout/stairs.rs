@@ -1,101 +1,110 @@
-//! Spiral stairs between floors, and a second way in.
+//! Adds the spiral stairs between floors, and a second way into the dungeon.
 
-use super::ground::{APPROACH, Cell, Ground};
-use super::sockets::Socket;
+use super::dig_sites::DigSite;
+use super::ground::{APPROACH_LENGTH, Ground};
 use super::survey::Survey;
-use super::{Plan, Storey};
+use super::{FloorPlan, Storey};
 use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Leads, Stairs};
 use crate::util::geometry::{Rect, Square};
 
-const SPIRAL_SIDE: i32 = 2;
-/// What a spiral costs its room, with the space to get onto it.
+/// The width and depth of a spiral stair, in squares.
+const SPIRAL_WIDTH: i32 = 2;
+/// How many squares a room must spare for a spiral stair, with the space to step onto it.
 pub const SQUARES_FOR_SPIRAL: usize = 10;
-/// In half squares: further than this from a door is far enough.
-const SECLUDED: i32 = 8;
+/// A spiral stair gains nothing by being more than this many half squares from the nearest door.
+const FAR_ENOUGH_FROM_DOOR: i32 = 8;
 
+/// The percentage of dungeons that get a second way in, if they have enough rooms.
 const SECOND_WAY_CHANCE: u32 = 60;
-const ROOMS_FOR_SECOND_WAY: usize = 6;
-const TUNNEL_LENGTH: i32 = 3;
-/// Whatever scarred the place is the likeliest thing to have broken in.
-const PULL_OF_SCAR: u32 = 8;
+const LEAST_ROOMS_FOR_SECOND_WAY: usize = 6;
+/// The length in squares of the tunnel that is the second way in.
+const SECOND_WAY_LENGTH: i32 = 3;
+/// A second way in is this many times likelier in a room that a stream or the like has damaged.
+const DAMAGED_ROOM_FACTOR: u32 = 8;
 
-/// Nothing, if a room has no space for the stairs that it needs.
-pub fn add_spirals(plan: &mut Plan, storey: Storey, rng: &mut StageRng) -> Option<()> {
+/// Adds a spiral stair to the first room if the floor has no way in yet, and one to the end room if
+/// there is a floor below. Returns `None` if either room has no space for its stair.
+pub(super) fn add_spiral_stairs(
+    plan: &mut FloorPlan,
+    storey: Storey,
+    rng: &mut StageRng,
+) -> Option<()> {
     let ground = &mut plan.ground;
     if ground.stairs.is_empty() {
-        ground.stairs.push(spiral_in(
-            ground,
-            0,
-            if storey.is_top { Leads::Out } else { Leads::Up },
-            rng,
-        )?);
+        let leads = if storey.is_top { Leads::Out } else { Leads::Up };
+        let way_in = place_spiral(ground, 0, leads, rng)?;
+        ground.stairs.push(way_in);
     }
     if !storey.is_bottom {
-        ground
-            .stairs
-            .push(spiral_in(ground, plan.end, Leads::Down, rng)?);
+        let way_down = place_spiral(ground, plan.end_room, Leads::Down, rng)?;
+        ground.stairs.push(way_down);
     }
     Some(())
 }
 
-/// In a corner, as far as can be from the doors.
-fn spiral_in(ground: &Ground, room: usize, leads: Leads, rng: &mut StageRng) -> Option<Stairs> {
+/// Returns a spiral stair in the most out-of-the-way place in a room, which is usually a corner far
+/// from its doors. Returns `None` if the room has no space for one.
+fn place_spiral(ground: &Ground, room: usize, leads: Leads, rng: &mut StageRng) -> Option<Stairs> {
     let chamber = &ground.chambers[room];
-    let beside = chamber.room.squares.iter().flat_map(|at| at.neighbours());
-    let doors: Vec<Square> = beside
-        .filter(|&at| ground.cell(at) == Cell::Way)
-        .chain(chamber.cell_doors.iter().copied())
-        .collect();
-    let (middle, salt) = (ground.body(room).twice_centre(), rng.bits());
+    let mut doors = ground.doorways_of(room);
+    doors.extend(&chamber.cell_doors);
+    let body = ground.body(room);
+    let tie_break_salt = rng.bits();
+
     let is_free = |at: Square| {
-        ground.room_at(at) == Some(room)
-            && !ground.is_taken(at)
-            && doors.iter().all(|door| door.distance(at) > 1)
+        let is_before_door = doors.iter().any(|door| door.distance(at) <= 1);
+        ground.is_in_room(at, room) && !is_before_door && !ground.is_taken(at)
     };
-    let candidates = chamber
-        .room
-        .squares
-        .iter()
-        .map(|&at| Stairs::spiral(at, SPIRAL_SIDE, leads));
-    candidates
+    let corners = chamber.room.squares.iter();
+    corners
+        .map(|&at| Stairs::spiral(at, SPIRAL_WIDTH, leads))
         .filter(|stairs| stairs.rect().squares().all(is_free))
         .max_by_key(|stairs| {
-            let centre = stairs.rect().twice_centre();
-            let nearest_door = doors
-                .iter()
-                .map(|&at| Rect::of(at).twice_centre().distance(centre))
-                .min();
             (
-                nearest_door.unwrap_or(0).min(SECLUDED) + centre.distance(middle),
-                stairs.at.noise(salt),
+                seclusion(stairs.rect(), body, &doors),
+                stairs.at.noise(tie_break_salt),
             )
         })
 }
 
-/// A narrow tunnel from outside, into a room that is next to neither the entrance nor the end.
-pub fn add_second_way_in(Plan { ground, end, .. }: &mut Plan, rng: &mut StageRng) {
-    if ground.chambers.len() < ROOMS_FOR_SECOND_WAY || !rng.percent(SECOND_WAY_CHANCE) {
+/// Scores how far out of the way some stairs would be, by their distance from the middle of their
+/// room and from the nearest of its `doors`. Higher is further.
+fn seclusion(stairs: Rect, room_bounds: Rect, doors: &[Square]) -> i32 {
+    let centre = stairs.twice_centre();
+    let door_distances = doors
+        .iter()
+        .map(|&door| Rect::of(door).twice_centre().distance(centre));
+    let from_nearest_door = door_distances.min().unwrap_or(0);
+    let from_middle = centre.distance(room_bounds.twice_centre());
+    from_nearest_door.min(FAR_ENOUGH_FROM_DOOR) + from_middle
+}
+
+/// By chance, digs a narrow tunnel from outside into one of a floor's rooms. Deep rooms are likelier,
+/// but it never opens into a private room, the end room, or one next to the end room.
+pub(super) fn add_second_way_in(plan: &mut FloorPlan, rng: &mut StageRng) {
+    let ground = &mut plan.ground;
+    if ground.chambers.len() < LEAST_ROOMS_FOR_SECOND_WAY || !rng.percent(SECOND_WAY_CHANCE) {
         return;
     }
     let survey = Survey::of(ground);
-    let from_end = survey.graph.steps_from(*end);
-    let rooms = (1..ground.chambers.len())
-        .filter(|&room| from_end[room] > 1 && !ground.chambers[room].is_private);
-    let sockets = rooms.flat_map(|room| Socket::of_room(ground, room));
-    let weighted = sockets
-        .filter(|socket| socket.allows(ground, 1, TUNNEL_LENGTH + APPROACH))
-        .map(|socket| {
-            let is_scarred = ground
-                .terrain
-                .iter()
-                .any(|scar| scar.meets(&ground.chambers[socket.room].room.squares));
-            (
-                socket,
-                survey.depths[socket.room].pow(2) * if is_scarred { PULL_OF_SCAR } else { 1 },
-            )
-        });
-    if let Some(socket) = rng.weighted(weighted) {
-        ground.add_flight(socket.room, socket.shaft(1, TUNNEL_LENGTH), socket.toward);
+    let steps_from_end = survey.graph.steps_from(plan.end_room);
+    let mut candidates = Vec::new();
+    for (room, chamber) in ground.chambers.iter().enumerate().skip(1) {
+        if steps_from_end[room] <= 1 || chamber.is_private {
+            continue;
+        }
+        let mut weight = survey.depths[room].pow(2);
+        if ground.has_terrain_in(room) {
+            weight *= DAMAGED_ROOM_FACTOR;
+        }
+        for site in DigSite::of_room(ground, room) {
+            if site.has_space_for(ground, 1, SECOND_WAY_LENGTH + APPROACH_LENGTH) {
+                candidates.push((site, weight));
+            }
+        }
+    }
+    if let Some(site) = rng.weighted(candidates) {
+        ground.add_steps_outside(site.room, site.corridor(1, SECOND_WAY_LENGTH), site.toward);
     }
 }

@@ -1,65 +1,72 @@
-//! What has been dug so far, as rooms and the passages between them.
+//! Works out which rooms the passages that have been dug so far join together.
 
 use super::ground::Ground;
 use crate::generate::context::graph::{Graph, UNREACHABLE};
 use crate::util::geometry::{Square, pieces_of};
 
-/// From so many rooms, a floor that is not on a board has a loop.
-pub const ROOMS_FOR_LOOP: usize = 8;
+/// A floor of halls or caves must have a loop if it has at least this many rooms.
+const LEAST_ROOMS_FOR_LOOP: usize = 8;
 
+/// How the rooms of a [`Ground`] are connected. It must be made again after more is dug.
 pub struct Survey {
     pub tunnels: Vec<Tunnel>,
     pub graph: Graph,
-    /// Each room's steps from the first.
+    /// For each room, the fewest passages between it and the way in.
     pub depths: Vec<u32>,
 }
 
+/// One connected stretch of passage, however it branches.
 pub struct Tunnel {
     pub squares: Vec<Square>,
-    /// In order, each once.
+    /// The indices of the rooms that it opens into, in order and each once.
     pub rooms: Vec<usize>,
 }
 
+impl Tunnel {
+    /// Returns whether the tunnel fails to join one room to another.
+    pub fn leads_nowhere(&self) -> bool {
+        self.rooms.len() < 2
+    }
+}
+
 impl Survey {
+    /// Groups the ground's squares of passage into tunnels, and finds the rooms that each joins.
     pub fn of(ground: &Ground) -> Self {
         let mut tunnels = Vec::new();
-        for squares in pieces_of(&ground.ways) {
-            let mut rooms: Vec<usize> = squares
-                .iter()
-                .flat_map(|at| at.neighbours())
-                .filter_map(|at| ground.room_at(at))
-                .collect();
-            rooms.sort_unstable();
-            rooms.dedup();
+        for squares in pieces_of(&ground.passage_squares) {
+            let rooms = ground.rooms_on(squares.iter().flat_map(|at| at.neighbours()));
             tunnels.push(Tunnel { squares, rooms });
         }
         let graph = Graph::new(
             ground.chambers.len(),
             tunnels.iter().map(|tunnel| &tunnel.rooms),
         );
+        let depths = graph.steps_from(0);
         Self {
-            depths: graph.steps_from(0),
             tunnels,
             graph,
+            depths,
         }
     }
 
-    pub fn is_connected(&self) -> bool {
-        !self.depths.contains(&UNREACHABLE)
-    }
-
-    /// How many ways could be shut without cutting off a room.
-    pub fn loops(&self) -> usize {
-        let links: usize = self
+    /// Returns how many loops a connected floor has, which is the number of links between rooms
+    /// that could be shut without cutting any room off.
+    pub fn loop_count(&self) -> usize {
+        let links_per_tunnel = self
             .tunnels
             .iter()
-            .map(|tunnel| tunnel.rooms.len().saturating_sub(1))
-            .sum();
-        (links + 1).saturating_sub(self.depths.len())
+            .map(|tunnel| tunnel.rooms.len().saturating_sub(1));
+        let links: usize = links_per_tunnel.sum();
+        let room_count = self.depths.len();
+        // A floor with no loop has one link fewer than it has rooms.
+        (links + 1).saturating_sub(room_count)
     }
 
-    /// Whether it is in one piece, with a loop if it is large enough to need one.
+    /// Returns whether every room can be reached, and the floor has a loop if it is large enough to
+    /// need one. A floor that is not sound is thrown away and dug again.
     pub fn is_sound(&self) -> bool {
-        self.is_connected() && (self.depths.len() < ROOMS_FOR_LOOP || self.loops() > 0)
+        let is_connected = !self.depths.contains(&UNREACHABLE);
+        let needs_loop = self.depths.len() >= LEAST_ROOMS_FOR_LOOP;
+        is_connected && (!needs_loop || self.loop_count() > 0)
     }
 }

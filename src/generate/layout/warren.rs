@@ -1,113 +1,133 @@
-//! A random walk over a grid of slots, in which every room opens into each of its neighbours.
+//! Digs the `warren` layout: a random walk over a board of slots, in which every room opens into
+//! each of its neighbours.
 
-use super::Plan;
-use super::board::Builder;
+use super::FloorPlan;
+use super::board::{BoardBuilder, FLOOR, Link};
 use crate::content::{Content, Template};
 use crate::generate::context::graph::Graph;
 use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Board, Slot};
 use crate::util::geometry::{Direction, Rect, Square, size, square};
 
+/// The random walk takes this many steps for each room that is wanted.
 const STEPS_PER_ROOM: usize = 20;
+/// The percentage of openings that are three squares wide, where the rooms allow it.
 const WIDE_OPENING_CHANCE: u32 = 40;
+/// The index of the template for a plain room, which the first room always is.
+const PLAIN_TEMPLATE: usize = 0;
 
-pub(super) fn plan(content: &Content, rooms: usize, rng: &mut StageRng) -> Option<Plan> {
-    let columns = (rooms * 3 / 2).isqrt() + 1;
-    let inner = Rect::new(
-        square(1, 1),
-        size(
-            columns as i32,
-            (rooms * 5 / 4).div_ceil(columns).max(2) as i32,
-        ),
-    );
-    let grid = inner.grown(1);
-    let slots = walk(square(grid.w / 2, grid.h / 2), inner, rooms, rng);
+/// Digs one floor of the `warren` layout. Returns `None` if two of its rooms cannot be joined.
+pub(super) fn plan(content: &Content, room_count: usize, rng: &mut StageRng) -> Option<FloorPlan> {
+    let usable_slots = usable_slots_for(room_count);
+    let board = usable_slots.grown(1);
+    let centre = square(board.w / 2, board.h / 2);
+    let slots = random_walk(centre, usable_slots, room_count, rng);
+    let links = links_between_neighbours(&slots);
+    let graph = Graph::new(room_count, links.iter().map(|link| [link.from, link.to]));
+    // The leader or the stairs down go in the room that is furthest from the start.
+    let end_room = graph.walk(0)[room_count - 1].room;
 
-    let index_of = |slot: Square| slots.iter().position(|&other| other == slot);
-    let sides =
-        (0..rooms).flat_map(|from| [Direction::East, Direction::South].map(|side| (from, side)));
-    let pairs: Vec<([usize; 2], Direction)> = sides
-        .filter_map(|(from, side)| Some(([from, index_of(slots[from].step(side))?], side)))
-        .collect();
-    let end = Graph::new(rooms, pairs.iter().map(|(pair, _)| *pair)).walk(0)[rooms - 1].0;
-
-    // Dealt like cards, so that a small warren has no two rooms alike.
-    let mut deck: Vec<usize> = (0..content.warren_rooms.len()).collect();
-    rng.shuffle(&mut deck);
-    let roomy = deck
-        .iter()
-        .rev()
-        .copied()
-        .find(|&walls| is_roomy(&content.warren_rooms[walls]))
-        .unwrap_or(0);
-    let mut builder = Builder::new(content, grid.size(), rng);
-    for (index, &slot) in slots.iter().enumerate() {
-        let walls = match index {
-            0 => 0,
-            _ if index == end => roomy,
-            _ => deck[index % deck.len()],
+    let template_indices = deal_templates(&content.warren_rooms, room_count, end_room, rng);
+    let mut builder = BoardBuilder::new(content, board.size(), rng);
+    for (room, template_index) in template_indices.into_iter().enumerate() {
+        // Stocking writes the other three values, which are the patterns of traps and enemies.
+        let slot = Slot {
+            slot: slots[room],
+            values: Some([template_index as u8, 0, 0, 0]),
         };
-        // Stocking writes the other three values.
-        let debug = Slot {
-            slot,
-            values: Some([walls as u8, 0, 0, 0]),
-        };
-        builder.add_room(
-            debug,
-            &content.warren_rooms[walls],
-            index != 0 && index != end,
-            rng,
-        );
+        let may_shrink = room != 0 && room != end_room;
+        builder.add_room(slot, &content.warren_rooms[template_index], may_shrink, rng);
     }
-    for (pair, side) in pairs {
-        builder.link(
-            pair,
-            side,
-            !pair.contains(&end) && rng.percent(WIDE_OPENING_CHANCE),
-            rng,
-        )?;
+    for link in links {
+        let leads_to_end = link.from == end_room || link.to == end_room;
+        let prefer_wide = !leads_to_end && rng.percent(WIDE_OPENING_CHANCE);
+        builder.dig_opening(link, prefer_wide, rng)?;
     }
-    Some(Plan {
+    Some(FloorPlan {
         ground: builder.ground,
-        end,
+        end_room,
         board: Some(Board {
-            grid: [grid.w, grid.h],
+            grid: [board.w, board.h],
             path: Vec::new(),
         }),
     })
 }
 
-fn walk(start: Square, inner: Rect, rooms: usize, rng: &mut StageRng) -> Vec<Square> {
+/// Returns the slots that the walk may enter, which are all but the board's outer ring. There are
+/// about a quarter more of them than rooms, so that the warren has a ragged edge.
+fn usable_slots_for(room_count: usize) -> Rect {
+    let columns = (room_count * 3 / 2).isqrt() + 1;
+    let rows = (room_count * 5 / 4).div_ceil(columns).max(2);
+    Rect::new(square(1, 1), size(columns as i32, rows as i32))
+}
+
+/// Returns the first `room_count` different slots that a random walk from `start` visits.
+fn random_walk(
+    start: Square,
+    usable_slots: Rect,
+    room_count: usize,
+    rng: &mut StageRng,
+) -> Vec<Square> {
     let mut slots = vec![start];
     let mut here = start;
-    for _ in 0..rooms * STEPS_PER_ROOM {
-        here = rng
-            .any(
-                here.neighbours()
-                    .into_iter()
-                    .filter(|&next| inner.contains(next)),
-            )
-            .unwrap_or(here);
-        if slots.len() < rooms && !slots.contains(&here) {
+    for _ in 0..room_count * STEPS_PER_ROOM {
+        let neighbours = here.neighbours().into_iter();
+        let choices = neighbours.filter(|&next| usable_slots.contains(next));
+        here = rng.any(choices).unwrap_or(here);
+        if slots.len() < room_count && !slots.contains(&here) {
             slots.push(here);
         }
     }
-    // A walk that ran out of steps grows from its frontier.
-    for _ in slots.len()..rooms {
-        let frontier = slots
-            .iter()
-            .flat_map(|slot| slot.neighbours())
-            .filter(|next| inner.contains(*next) && !slots.contains(next));
-        let next = rng.any(frontier);
-        slots.extend(next);
+    // If the walk ran out of steps, the rest are empty slots next to those that it visited.
+    for _ in slots.len()..room_count {
+        let neighbours = slots.iter().flat_map(|slot| slot.neighbours());
+        let frontier =
+            neighbours.filter(|next| usable_slots.contains(*next) && !slots.contains(next));
+        if let Some(next) = rng.any(frontier) {
+            slots.push(next);
+        }
     }
     slots
 }
 
-/// Has space for the largest leader and its throne.
-fn is_roomy(template: &Template) -> bool {
-    let heart = Rect::new(square(2, 1), size(7, 7));
+/// Returns each pair of rooms whose slots are side by side, once. `slots` has each room's slot.
+fn links_between_neighbours(slots: &[Square]) -> Vec<Link> {
+    let mut links = Vec::new();
+    for (from, slot) in slots.iter().enumerate() {
+        for side in [Direction::East, Direction::South] {
+            if let Some(to) = slots.iter().position(|&other| other == slot.step(side)) {
+                links.push(Link { from, to, side });
+            }
+        }
+    }
+    links
+}
+
+/// Returns the index of a template for each room. They are dealt like cards, so that a small warren
+/// has no two rooms alike. The first room is plain, and the `end_room` has space for a leader.
+fn deal_templates(
+    templates: &[Template],
+    room_count: usize,
+    end_room: usize,
+    rng: &mut StageRng,
+) -> Vec<usize> {
+    let mut deck: Vec<usize> = (0..templates.len()).collect();
+    rng.shuffle(&mut deck);
+    let mut dealt: Vec<usize> = deck.iter().copied().cycle().take(room_count).collect();
+    // The bottom of the deck is the least likely to have been dealt.
+    let spacious = deck
+        .into_iter()
+        .rfind(|&index| has_space_for_leader(&templates[index]));
+    dealt[end_room] = spacious.unwrap_or(PLAIN_TEMPLATE);
+    dealt[0] = PLAIN_TEMPLATE;
+    dealt
+}
+
+/// Returns whether the middle of a template is plain floor, with space for the largest leader and
+/// its throne.
+fn has_space_for_leader(template: &Template) -> bool {
+    let middle = Rect::new(square(2, 1), size(7, 7));
     template
         .marks()
-        .all(|(at, mark)| mark == b'.' || !heart.contains(at))
+        .all(|(at, symbol)| symbol == FLOOR || !middle.contains(at))
 }

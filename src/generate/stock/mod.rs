@@ -1,25 +1,40 @@
-//! Fills one room: signature furniture, the large creatures, the other furniture, the small
-//! creatures, traps, treasure and words. Whatever a room already holds is kept.
+//! Fills one room with furniture, creatures, traps, treasure and words. Whatever the room already
+//! holds is kept, and the rest is fitted round it.
 
+mod activities;
 pub mod encounters;
 mod monsters;
 mod oddities;
+mod room_traps;
 pub mod traps;
 pub mod treasure;
 pub mod wandering;
 
 use self::monsters::Encounter;
+use self::room_traps::TrapPatterns;
 use super::context::GeneratorContext;
 use super::context::rng::StageRng;
-use super::describe;
 use super::describe::usage::Usage;
-use super::furnish::{self, Finish, Formation, Furnisher};
+use super::describe::{self, RoomScene};
+use super::furnish::{self, FinishOptions, Formation, Furnisher};
 use super::story::roles::Role;
 use crate::model::dungeon::{Dungeon, Floor, Mount, Room};
 
+/// Stocks the rooms of one dungeon, and remembers the lines that it has used so as not to repeat them.
 pub struct Stocker<'a> {
     context: GeneratorContext<'a>,
     pub usage: Usage<'a>,
+}
+
+/// One room while it is being stocked.
+struct RoomInProgress<'a, 'd> {
+    /// The rest of the dungeon, in which this room is still as it was before.
+    dungeon: &'d Dungeon,
+    floor: &'d Floor,
+    /// The room with all that has been added so far, except for the furniture.
+    room: Room,
+    /// The room's furniture, and what space is left.
+    furnisher: Furnisher<'a, 'd>,
 }
 
 impl<'a> Stocker<'a> {
@@ -30,174 +45,129 @@ impl<'a> Stocker<'a> {
         }
     }
 
+    /// Returns a copy of a `bare` room of the dungeon, filled with what its `role` calls for.
+    ///
+    /// What needs most space goes in first: the signature furniture, any oddity, and large creatures.
+    /// Then come the other furniture, small creatures, traps and treasure, and last the words for it all.
     pub fn stock(&mut self, dungeon: &Dungeon, bare: &Room, role: &Role) -> Room {
-        let GeneratorContext {
-            content,
-            theme,
-            options,
-            ..
-        } = self.context;
-        let (index, _) = dungeon
+        let context = self.context;
+        let content = context.content;
+        let (floor_index, _) = dungeon
             .locate(bare.number)
             .expect("only rooms that exist are stocked");
-        let floor = &dungeon.floors[index];
-        let function = theme
+        let floor = &dungeon.floors[floor_index];
+        let function = context
+            .theme
             .function(&bare.function)
             .expect("rooms have their theme's functions");
-        let rng = |stage| StageRng::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
-        let mut room = bare.clone();
-        let mut furnisher = Furnisher::new(content, dungeon, floor, bare, rng("furniture"));
-
-        let is_stripped = !role.is_furnished && !furnish::add_signature(&mut furnisher, function);
-        if role.oddity && room.oddity.is_none() {
-            oddities::add(
-                self.context,
-                dungeon,
-                &mut room,
-                &mut furnisher,
-                &mut self.usage,
-                &mut rng("oddity"),
-            );
-        }
-
-        let mut rolls = rng("monsters");
-        let enemies = rolls.index(content.patterns.enemies.len());
-        let mut formation = Formation::new(&content.patterns.enemies[enemies]);
-        let fight = match role.fight {
-            Some(fight) => self.muster(
-                dungeon,
-                fight,
-                &mut formation,
-                &mut room,
-                &mut furnisher,
-                &mut rolls,
-            ),
-            None => Encounter::default(),
-        };
-        let finish = Finish {
-            theme,
-            is_cave: options.layout.traits().is_natural,
-            is_swept: room.leader().is_some(),
-            spare: fight.waiting.len() + role.traps.len(),
-        };
-        if !role.is_furnished {
-            furnish::add_the_rest(&mut furnisher, function, &finish);
-        }
-        for name in &fight.waiting {
-            room.monsters.extend(
-                formation
-                    .stand(&mut furnisher, 1)
-                    .map(|at| fight.monster(name, at)),
-            );
-        }
-        let patterns = self.set_traps(
-            &role.traps,
+        let rng_for =
+            |stage| StageRng::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
+        let mut work = RoomInProgress {
+            dungeon,
             floor,
-            &mut room,
-            &mut furnisher,
-            &mut rng("traps"),
-        );
-        record_patterns(&mut room, patterns, enemies);
-        let sights = furnish::sights(&furnisher);
-        room.furniture = furnisher.finish();
-        describe::point_to_goal(&mut room, dungeon.goal);
-
-        let mut rolls = rng("treasure");
-        if let Some(treasure_size) = role.treasure_size {
-            room.treasure.splice(
-                0..0,
-                treasure::items(self.context, treasure_size, &mut self.usage, &mut rolls),
-            );
-        }
-        treasure::stow(self.context, &mut room, &mut rolls);
-
-        let mut rolls = rng("words");
-        let mut cue = None;
-        if role.fight.is_some() && !room.monsters.is_empty() {
-            cue = self.set_activity(dungeon, floor, &mut room, function, fight.pack, &mut rolls);
-        }
-        // A cramped room may hold less than its budget, and is then graded for what it is.
-        room.encounter = content.grade_of(dungeon, &room);
-        if role.is_furnished {
-            return room;
-        }
-        let glimpses = dungeon.story().glimpses_in(room.number).chain(
-            room.oddity
-                .iter()
-                .filter(|oddity| !oddity.person)
-                .map(|oddity| &oddity.glimpse),
-        );
-        let features = glimpses
-            .map(|glimpse| glimpse.sight.as_str())
-            .chain(role.trace)
-            .collect();
-        let scene = describe::RoomSights {
-            function,
-            is_stripped,
-            sights,
-            features,
-            cue,
+            room: bare.clone(),
+            furnisher: Furnisher::new(content, dungeon, floor, bare, rng_for("furniture")),
         };
-        room.description =
-            describe::read_aloud(self.context, &scene, &mut self.usage, &mut rolls).into();
-        room.sign = describe::sign(dungeon, &room, function, &mut rolls);
 
+        let is_stripped =
+            !role.is_furnished && !furnish::add_signature(&mut work.furnisher, function);
+        if role.oddity && work.room.oddity.is_none() {
+            self.add_oddity(&mut work, &mut rng_for("oddity"));
+        }
+
+        let monster_rng = &mut rng_for("monsters");
+        let enemy_pattern = monster_rng.index(content.patterns.enemies.len());
+        let mut formation = Formation::new(&content.patterns.enemies[enemy_pattern]);
+        let mut encounter = Encounter::default();
+        if let Some((allegiance, grade)) = role.fight {
+            encounter =
+                self.begin_encounter(&mut work, allegiance, grade, &mut formation, monster_rng);
+        }
+        if !role.is_furnished {
+            let options = FinishOptions {
+                theme: context.theme,
+                is_cave: context.options.layout.traits().is_natural,
+                is_tidy: work.room.leader().is_some(),
+                squares_to_spare: encounter.small_creatures.len() + role.traps.len(),
+            };
+            furnish::finish_furnishing(&mut work.furnisher, function, &options);
+        }
+        encounter.stand_small_creatures(&mut work, &mut formation);
+        let trap_patterns = self.add_traps(&mut work, &role.traps, &mut rng_for("traps"));
+
+        let RoomInProgress {
+            mut room,
+            furnisher,
+            ..
+        } = work;
+        let visible_things = furnish::visible_things(&furnisher);
+        room.furniture = furnisher.into_furniture();
+        record_patterns(&mut room, trap_patterns, enemy_pattern);
+        describe::point_to_goal(&mut room, dungeon.goal);
+        self.add_treasure(&mut room, role, &mut rng_for("treasure"));
+        // A cramped room may hold less than its budget, so the fight is graded for what it is.
+        room.encounter = content.grade_of(dungeon, &room);
+
+        let word_rng = &mut rng_for("words");
+        let mut monster_cue = None;
+        if role.fight.is_some() && !room.monsters.is_empty() {
+            monster_cue =
+                self.add_activity(dungeon, floor, &mut room, encounter.stray_pack, word_rng);
+        }
+        if !role.is_furnished {
+            let features = feature_sentences(dungeon, &room, role);
+            let scene = RoomScene {
+                function,
+                is_stripped,
+                visible_things,
+                features,
+                monster_cue,
+            };
+            room.description =
+                describe::read_aloud(context, &scene, &mut self.usage, word_rng).into();
+            room.sign = describe::sign_from_next_room(dungeon, &room, function, word_rng);
+        }
         room
     }
 
-    /// Gives the patterns that it used for floor and wall traps.
-    fn set_traps(
-        &mut self,
-        mounts: &[Mount],
-        floor: &Floor,
-        room: &mut Room,
-        furnisher: &mut Furnisher,
-        rng: &mut StageRng,
-    ) -> [usize; 2] {
-        let patterns = &self.context.content.patterns;
-        let chosen = [
-            rng.index(patterns.floor_traps.len()),
-            rng.index(patterns.wall_traps.len()),
-        ];
-        let most = if self.context.options.layout.traits().is_layered {
-            usize::MAX
-        } else {
-            1
-        };
-        for &mount in mounts {
-            let (mount, squares) = match (mount, furnish::stash(furnisher)) {
-                (Mount::Object, Some(at)) => (mount, vec![at]),
-                (Mount::Wall, _) => (
-                    mount,
-                    furnish::trap_walls(furnisher, floor, &patterns.wall_traps[chosen[1]], most),
-                ),
-                _ => (
-                    Mount::Floor,
-                    furnish::trap_floor(furnisher, &patterns.floor_traps[chosen[0]], most),
-                ),
-            };
-            let kind = traps::choose(self.context, mount, &mut self.usage, rng);
-            room.traps.extend(
-                squares
-                    .into_iter()
-                    .map(|at| kind.set(at, self.context.party())),
-            );
+    /// Adds the treasure that a room's role calls for, ahead of any keys that it has, and gives all of
+    /// them a place in the room.
+    fn add_treasure(&mut self, room: &mut Room, role: &Role, rng: &mut StageRng) {
+        if let Some(size) = role.treasure_size {
+            let mut items = treasure::roll_items(self.context, size, &mut self.usage, rng);
+            items.append(&mut room.treasure);
+            room.treasure = items;
         }
-        chosen
+        treasure::stow(self.context, room, rng);
     }
 }
 
-/// A warren's rooms say which pattern each layer used, from 1, or 0 for none.
-fn record_patterns(room: &mut Room, [floor_traps, wall_traps]: [usize; 2], enemies: usize) {
-    let has = |mount| room.traps.iter().any(|trap| trap.mount == mount);
-    let layers = [
-        (has(Mount::Floor), floor_traps),
-        (has(Mount::Wall), wall_traps),
-        (!room.monsters.is_empty(), enemies),
-    ];
-    if let Some(values) = room.debug.as_mut().and_then(|slot| slot.values.as_mut()) {
-        values[1..].copy_from_slice(
-            &layers.map(|(is_present, pattern)| if is_present { pattern as u8 + 1 } else { 0 }),
-        );
+/// Returns the sentences that a room's read-aloud text must include: those for the story's things and
+/// clues in it, for its oddity, and for any trace that the story has left there.
+fn feature_sentences<'s>(dungeon: &'s Dungeon, room: &'s Room, role: &Role<'s>) -> Vec<&'s str> {
+    let mut sentences = Vec::new();
+    for glimpse in dungeon.story().glimpses_in(room.number) {
+        sentences.push(glimpse.sight.as_str());
     }
+    // An oddity that is a person might leave, and so is not part of the room's own text.
+    if let Some(oddity) = &room.oddity
+        && !oddity.person
+    {
+        sentences.push(oddity.glimpse.sight.as_str());
+    }
+    sentences.extend(role.trace);
+    sentences
+}
+
+/// Writes into a warren's room which pattern its floor traps, wall traps and enemies each follow. They
+/// are numbered from 1, and 0 means that it has none. A room of another layout is left as it is.
+fn record_patterns(room: &mut Room, traps: TrapPatterns, enemy_pattern: usize) {
+    let Some(values) = room.debug.as_mut().and_then(|slot| slot.values.as_mut()) else {
+        return;
+    };
+    let has_trap_on = |mount| room.traps.iter().any(|trap| trap.mount == mount);
+    let value = |is_present: bool, pattern: usize| if is_present { pattern as u8 + 1 } else { 0 };
+    values[1] = value(has_trap_on(Mount::Floor), traps.floor);
+    values[2] = value(has_trap_on(Mount::Wall), traps.wall);
+    values[3] = value(!room.monsters.is_empty(), enemy_pattern);
 }

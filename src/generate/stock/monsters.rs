@@ -1,238 +1,209 @@
-//! The fight in one room: who is in it, and what they are doing.
+//! Chooses the creatures for the fight in one room, and stands them on its squares.
 
 use std::cmp::Reverse;
 
-use super::Stocker;
 use super::encounters::{self, Limits};
-use crate::content::{Activity, Faculty, Function, Pack};
-use crate::generate::context::GeneratorContext;
-use crate::generate::context::graph::Graph;
+use super::{RoomInProgress, Stocker};
+use crate::content::{Content, Faculty, Pack};
 use crate::generate::context::rng::StageRng;
-use crate::generate::describe;
-use crate::generate::furnish::{self, Formation, Furnisher};
+use crate::generate::furnish::{self, Formation};
 use crate::generate::story::roles::Allegiance;
-use crate::model::dungeon::{
-    ClueKind, Dungeon, Floor, Monster, Person, Reference, Referent, Room, Text,
-};
+use crate::model::dungeon::{ClueKind, Dungeon, Monster, Person, RoomNumber};
 use crate::model::rules::Grade;
 use crate::util::geometry::Square;
 
-/// In percent: how often the leader's followers are busy with the story, while it has something new for them to do.
-const BUSY_WITH_STORY: u32 = 80;
-/// In percent: how often a low fight is a few sentries, worth half its budget.
-const SKIRMISH: u32 = 28;
-/// Help is no more steps away than this.
-const EARSHOT: u32 = 2;
+/// The percentage of low fights that are only a few sentries, worth half of the budget.
+const SKIRMISH_CHANCE: u32 = 28;
 
+/// What is left to do for a room's fight, once its large creatures have been given their squares.
 #[derive(Default)]
 pub struct Encounter<'a> {
-    /// Those still to be given a square.
-    pub waiting: Vec<&'a str>,
-    pub pack: Option<&'a Pack>,
+    /// The stat block of each creature that takes one square. They are placed after the furniture.
+    pub small_creatures: Vec<&'a str>,
+    /// The pack of vermin or intruders that the creatures are, if they follow nobody.
+    pub stray_pack: Option<&'a Pack>,
 }
 
 impl Encounter<'_> {
-    pub fn monster(&self, name: &str, at: Square) -> Monster {
+    /// Returns a creature of this fight that stands on a square.
+    fn monster(&self, stat_block: &str, at: Square) -> Monster {
         Monster {
-            stray: self.pack.is_some(),
-            ..Monster::new(name, at)
+            stray: self.stray_pack.is_some(),
+            ..Monster::new(stat_block, at)
+        }
+    }
+
+    /// Adds the fight's small creatures to the room, leaving out any for which no square is free.
+    pub(super) fn stand_small_creatures(
+        &self,
+        work: &mut RoomInProgress,
+        formation: &mut Formation,
+    ) {
+        for stat_block in &self.small_creatures {
+            if let Some(at) = formation.stand(&mut work.furnisher, 1) {
+                work.room.monsters.push(self.monster(stat_block, at));
+            }
         }
     }
 }
 
+/// The creatures that have been chosen for a fight, before any has a square.
+struct ChosenCreatures<'a> {
+    /// The stat block of each creature.
+    stat_blocks: Vec<&'a str>,
+    stray_pack: Option<&'a Pack>,
+}
+
 impl<'a> Stocker<'a> {
-    /// Chooses followers for whoever is there already, and stands the large ones up.
-    pub(super) fn muster(
+    /// Chooses creatures to make a fight of some `grade` with whoever is in the room already. It adds
+    /// the large ones to the room at once, and returns the small ones to be placed later.
+    ///
+    /// If the large ones do not fit, it chooses again with a lower limit on their size.
+    pub(super) fn begin_encounter(
         &self,
-        dungeon: &Dungeon,
-        (band, grade): (Allegiance, Grade),
+        work: &mut RoomInProgress,
+        allegiance: Allegiance,
+        grade: Grade,
         formation: &mut Formation,
-        room: &mut Room,
-        furnisher: &mut Furnisher,
         rng: &mut StageRng,
     ) -> Encounter<'a> {
         let content = self.context.content;
-        let side_of = |name: &str| {
-            content
-                .bestiary
-                .get(name)
-                .map_or(1, |block| i32::from(block.space))
-        };
-        let mut whole = Limits::new(
-            self.context.party(),
-            grade,
-            encounters::ceiling(content, dungeon),
-        );
-        if grade == Grade::Low && room.monsters.is_empty() && rng.percent(SKIRMISH) {
-            whole.xp /= 2;
-        }
-        let spent = content.xp_of(dungeon, &room.monsters);
-        let limits = Limits {
-            xp: whole.xp.saturating_sub(spent),
-            least_xp: whole.least_xp.saturating_sub(spent),
-            creatures: whole.creatures.saturating_sub(room.monsters.len() as u32),
-            squares: furnish::standing_room(furnisher, room.leader().is_some()),
-            ..whole
-        };
-        formation.leader = room
-            .monsters
-            .first()
-            .map(|head| content.space_of(dungeon, head));
-        let core = self.members(dungeon, band, room, limits);
+        let limits = self.limits_for_newcomers(work, grade, rng);
+        let troops = self.troops_for(work, allegiance, limits);
+        let first_monster = work.room.monsters.first();
+        formation.leader = first_monster.map(|monster| content.space_of(work.dungeon, monster));
 
-        for space in (1..=limits.space).rev() {
-            let limits = Limits { space, ..limits };
-            let (pack, mut creatures) = match (band == Allegiance::Strays)
-                .then(|| encounters::strays(self.context, limits, rng))
-                .flatten()
-            {
-                Some((pack, creatures)) => (Some(pack), creatures),
-                None if band == Allegiance::Rivals => {
-                    (None, encounters::muster(content, [&core, &[]], limits, rng))
-                }
-                None => (
-                    None,
-                    encounters::reinforced(self.context, &core, limits, rng),
-                ),
+        for widest in (1..=limits.space).rev() {
+            let limits = Limits {
+                space: widest,
+                ..limits
             };
-            creatures.sort_by_key(|name| Reverse(side_of(name)));
-            let (large, waiting): (Vec<&str>, Vec<&str>) =
-                creatures.into_iter().partition(|name| side_of(name) > 1);
-            if let Some(squares) = formation.stand_all(
-                furnisher,
-                &Vec::from_iter(large.iter().map(|name| side_of(name))),
-            ) {
-                let fight = Encounter { waiting, pack };
-                room.monsters.extend(
-                    large
-                        .into_iter()
-                        .zip(squares)
-                        .map(|(name, at)| fight.monster(name, at)),
-                );
-                return fight;
+            let mut chosen = self.choose_creatures(allegiance, &troops, limits, rng);
+            chosen
+                .stat_blocks
+                .sort_by_key(|name| Reverse(width_of(content, name)));
+            let (large_creatures, small_creatures): (Vec<&str>, Vec<&str>) = chosen
+                .stat_blocks
+                .into_iter()
+                .partition(|name| width_of(content, name) > 1);
+            let widths: Vec<i32> = large_creatures
+                .iter()
+                .map(|name| width_of(content, name))
+                .collect();
+            let Some(squares) = formation.stand_all(&mut work.furnisher, &widths) else {
+                continue;
+            };
+            let encounter = Encounter {
+                small_creatures,
+                stray_pack: chosen.stray_pack,
+            };
+            for (stat_block, at) in large_creatures.into_iter().zip(squares) {
+                work.room.monsters.push(encounter.monster(stat_block, at));
             }
+            return encounter;
         }
         Encounter::default()
     }
 
-    /// The kinds that a band draws on. Where something is to be overheard, those that can speak.
-    fn members(
+    /// Returns what the creatures that are added to a room must stay within: the budget for a fight of
+    /// `grade`, less what those already there are worth, and the room's free floor.
+    fn limits_for_newcomers(
         &self,
-        dungeon: &Dungeon,
-        band: Allegiance,
-        room: &Room,
+        work: &RoomInProgress,
+        grade: Grade,
+        rng: &mut StageRng,
+    ) -> Limits {
+        let content = self.context.content;
+        let present = &work.room.monsters;
+        let ceiling = encounters::ceiling(content, work.dungeon);
+        let mut whole_fight = Limits::new(self.context.party(), grade, ceiling);
+        if grade == Grade::Low && present.is_empty() && rng.percent(SKIRMISH_CHANCE) {
+            whole_fight.xp /= 2;
+        }
+        let xp_present = content.xp_of(work.dungeon, present);
+        Limits {
+            xp: whole_fight.xp.saturating_sub(xp_present),
+            least_xp: whole_fight.least_xp.saturating_sub(xp_present),
+            creatures: whole_fight.creatures.saturating_sub(present.len() as u32),
+            squares: furnish::squares_for_creatures(&work.furnisher, work.room.leader().is_some()),
+            ..whole_fight
+        }
+    }
+
+    /// Returns the stat blocks from which a room's fight is drawn: the rival's own followers for the
+    /// rival's side, or else the faction's troops. If a clue is to be overheard in the room, they are
+    /// only those that can speak, provided that one of them is within the `limits`.
+    fn troops_for(
+        &self,
+        work: &RoomInProgress,
+        allegiance: Allegiance,
         limits: Limits,
     ) -> Vec<&'a String> {
-        let GeneratorContext {
-            content,
-            faction,
-            story_template,
-            ..
-        } = self.context;
-        let own = story_template
-            .map(|story_template| &story_template.people[Person::RIVAL].followers)
-            .filter(|own| {
-                band == Allegiance::Rivals && own.iter().any(|name| content.ban.allows(name))
-            });
-        let all = Vec::from_iter(own.unwrap_or(&faction.troops));
-        let is_heard = dungeon
-            .story()
-            .clues_in(room.number)
-            .any(|clue| clue.medium == ClueKind::Overheard);
-        let can_serve = |name: &&String| {
-            content.is_able(name, &[Faculty::Speech])
-                && content.ban.allows(name)
-                && encounters::xp(content, name) < limits.ceiling.min(limits.xp + 1)
-        };
-        let speakers: Vec<&String> = all.iter().copied().filter(can_serve).collect();
-        if is_heard && !speakers.is_empty() {
-            speakers
-        } else {
-            all
-        }
-    }
-
-    /// Says what the monsters are doing, and gives the sound or smell of it. Somebody of the story's, or
-    /// something overheard, says that already.
-    pub(super) fn set_activity(
-        &mut self,
-        dungeon: &Dungeon,
-        floor: &Floor,
-        room: &mut Room,
-        function: &Function,
-        pack: Option<&'a Pack>,
-        rng: &mut StageRng,
-    ) -> Option<&'a str> {
-        let (context, story) = (self.context, dungeon.story());
-        if room.monsters.iter().any(Monster::is_named)
-            || story
-                .clues_in(room.number)
-                .any(|clue| clue.medium == ClueKind::Overheard)
+        let content = self.context.content;
+        let mut troops = &self.context.faction.troops;
+        if allegiance == Allegiance::Rivals
+            && let Some(template) = self.context.story_template
         {
-            return None;
-        }
-        let side = story.side_in(room.number).unwrap_or(0);
-        let nearby = Graph::of(floor)
-            .walk(floor.index_of(room.number))
-            .into_iter()
-            .filter(|&(_, steps)| (1..=EARSHOT).contains(&steps));
-        let is_friendly = |other: &&Room| {
-            other.monsters.iter().any(|monster| !monster.stray)
-                && story.side_in(other.number).unwrap_or(0) == side
-        };
-        let help = nearby
-            .map(|(other, _)| &floor.rooms[other])
-            .find(is_friendly)
-            .map(|other| other.number);
-
-        let (doing, cue) = if let Some(pack) = pack {
-            (self.usage.fresh(rng, context.lines(&pack.doing)), None)
-        } else {
-            let fits = |activity: &&Activity| {
-                let able = room.monsters.iter().filter(|monster| {
-                    context
-                        .content
-                        .is_able(&monster.stat_block, &activity.needs)
-                });
-                able.count() > usize::from(activity.group)
-                    && activity.doing.suits(context.tone())
-                    && (activity.functions.is_empty() || activity.functions.contains(&function.id))
-                    && (help.is_some() || !activity.doing.text.contains("{help}"))
-            };
-            let told = context
-                .story_template
-                .into_iter()
-                .flat_map(|story_template| {
-                    if side == 0 {
-                        &story_template.doings.leader
-                    } else {
-                        &story_template.doings.rival
-                    }
-                });
-            let mut choices: Vec<&Activity> = told
-                .filter(fits)
-                .filter(|activity| side > 0 || self.usage.is_fresh(&activity.doing.text))
-                .collect();
-            // The faction's own lines speak of serving the leader, which the rival's side does not.
-            if side == 0 && (choices.is_empty() || !rng.percent(BUSY_WITH_STORY)) {
-                choices = context.faction.activities.iter().filter(fits).collect();
+            let followers = &template.people[Person::RIVAL].followers;
+            if followers.iter().any(|name| content.ban.allows(name)) {
+                troops = followers;
             }
-            let activity = self
-                .usage
-                .freshest(rng, choices, |activity| &activity.doing.text)?;
-            (activity.doing.text.as_str(), activity.cue.as_deref())
-        };
-        room.activity = Text::fill(doing, |name| {
-            describe::word(context, dungeon, name)
-                .or(help.map(|help| format!("room {help}").into()))
-        });
-        room.refers_to.extend(
-            help.filter(|_| doing.contains("{help}"))
-                .map(|room| Reference {
-                    room,
-                    to: Referent::Monsters,
-                }),
-        );
-        cue
+        }
+        if has_overheard_clue(work.dungeon, work.room.number) {
+            let can_speak_here = |name: &&String| {
+                let xp = encounters::xp(content, name);
+                let is_within_limits = xp < limits.ceiling && xp <= limits.xp;
+                is_within_limits
+                    && content.ban.allows(name)
+                    && content.is_able(name, &[Faculty::Speech])
+            };
+            let speakers: Vec<&String> = troops.iter().filter(can_speak_here).collect();
+            if !speakers.is_empty() {
+                return speakers;
+            }
+        }
+        troops.iter().collect()
     }
+
+    /// Chooses the creatures of a fight, within some `limits`. Strays are a pack of their own if one
+    /// suits. The rival's side has only its `troops`, and the leader's may be reinforced.
+    fn choose_creatures(
+        &self,
+        allegiance: Allegiance,
+        troops: &[&'a String],
+        limits: Limits,
+        rng: &mut StageRng,
+    ) -> ChosenCreatures<'a> {
+        if allegiance == Allegiance::Strays
+            && let Some((pack, stat_blocks)) = encounters::strays(self.context, limits, rng)
+        {
+            return ChosenCreatures {
+                stat_blocks,
+                stray_pack: Some(pack),
+            };
+        }
+        let stat_blocks = if allegiance == Allegiance::Rivals {
+            encounters::muster(self.context.content, [troops, &[]], limits, rng)
+        } else {
+            encounters::reinforced(self.context, troops, limits, rng)
+        };
+        ChosenCreatures {
+            stat_blocks,
+            stray_pack: None,
+        }
+    }
+}
+
+/// Returns how many squares wide a creature is, or 1 if the bestiary has no such stat block.
+fn width_of(content: &Content, stat_block: &str) -> i32 {
+    content
+        .bestiary
+        .get(stat_block)
+        .map_or(1, |block| i32::from(block.space))
+}
+
+/// Returns whether one of the story's clues is something that the party overhears in a room.
+pub(super) fn has_overheard_clue(dungeon: &Dungeon, room: RoomNumber) -> bool {
+    let mut clues = dungeon.story().clues_in(room);
+    clues.any(|clue| clue.medium == ClueKind::Overheard)
 }

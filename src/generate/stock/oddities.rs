@@ -1,21 +1,23 @@
-//! Something to puzzle over, which may point to another room.
+//! Adds an oddity to a room: something curious to investigate, which may give a hint about another room.
 
 use strum::VariantArray;
 
-use super::treasure;
+use super::{RoomInProgress, Stocker, treasure};
 use crate::content::OddityKind;
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
-use crate::generate::describe;
-use crate::generate::describe::usage::Usage;
-use crate::generate::furnish::{self, Furnisher};
+use crate::generate::{describe, furnish};
 use crate::model::dungeon::{
     Dungeon, Floor, Glimpse, Mount, Oddity, Reference, Referent, Room, RoomNumber, Text,
 };
+use crate::model::money::Money;
 
-/// A placeholder in an oddity's text that names another room.
+/// A hint is this many times likelier to be about a room further in, where the party has yet to go.
+const WEIGHT_OF_ROOM_AHEAD: u32 = 8;
+
+/// What an oddity can tell the party the whereabouts of. Each has a placeholder for that room.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, VariantArray)]
-enum Pointer {
+enum HintTopic {
     #[strum(serialize = "{goal_room}")]
     Goal,
     #[strum(serialize = "{secret_room}")]
@@ -28,51 +30,71 @@ enum Pointer {
     Treasure,
 }
 
-impl Pointer {
+/// Something true that an oddity could reveal: that a certain room has the leader, a key or the like.
+#[derive(Clone, Copy)]
+struct Hint {
+    topic: HintTopic,
+    room: RoomNumber,
+}
+
+impl HintTopic {
+    /// Returns what a kind of oddity gives a hint about, or `None` if its text names no other room.
     fn of(kind: &OddityKind) -> Option<Self> {
-        // Most have none, which one search shows.
-        let candidates = if kind.play.contains("_room}") {
-            Self::VARIANTS
-        } else {
-            &[]
-        };
-        candidates
-            .iter()
-            .copied()
-            .find(|&pointer| kind.play.contains(<&str>::from(pointer)))
+        // Most name none, which one search shows.
+        if !kind.play.contains("_room}") {
+            return None;
+        }
+        let mut topics = Self::VARIANTS.iter().copied();
+        topics.find(|&topic| kind.play.contains(<&str>::from(topic)))
     }
 
-    fn target(
-        self,
-        dungeon: &Dungeon,
-        floor: &Floor,
-        here: RoomNumber,
-        rng: &mut StageRng,
-    ) -> Option<RoomNumber> {
-        let holds: &dyn Fn(&Room) -> bool = match self {
-            Self::Goal => return Some(dungeon.goal).filter(|&goal| goal != here),
-            Self::SecretDoor => &|room| has_secret_door(floor, room),
-            Self::Key => &|room| {
-                room.treasure
+    /// Draws a room, other than the one that the oddity is in, of which a hint on this topic would be
+    /// true. Returns `None` if there is none. Only the goal may be on another floor.
+    fn choose_room(self, work: &RoomInProgress, rng: &mut StageRng) -> Option<RoomNumber> {
+        let here = work.room.number;
+        if self == Self::Goal {
+            return Some(work.dungeon.goal).filter(|&goal| goal != here);
+        }
+        let mut candidates = Vec::new();
+        for room in &work.floor.rooms {
+            if room.number != here && self.is_true_of(room, work.dungeon, work.floor) {
+                let weight = if room.number > here {
+                    WEIGHT_OF_ROOM_AHEAD
+                } else {
+                    1
+                };
+                candidates.push((room.number, weight));
+            }
+        }
+        rng.weighted(candidates)
+    }
+
+    /// Returns whether a room has what a hint on this topic would say that it has.
+    fn is_true_of(self, room: &Room, dungeon: &Dungeon, floor: &Floor) -> bool {
+        match self {
+            Self::Goal => room.number == dungeon.goal,
+            Self::SecretDoor => {
+                let mouths = floor.mouths(room);
+                mouths
                     .iter()
-                    .any(|treasure| treasure.opens.is_some())
-            },
-            Self::Trap => &|room| {
-                room.has(Referent::Traps)
-                    && room.traps.iter().all(|trap| trap.mount != Mount::Object)
-            },
-            Self::Treasure => &|room| room.has(Referent::Treasure),
-        };
-        let rooms = floor
-            .rooms
-            .iter()
-            .filter(|room| room.number != here && holds(room));
-        // A clue is worth most before the party gets there.
-        rng.weighted(rooms.map(|room| (room.number, if room.number > here { 8 } else { 1 })))
+                    .any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
+            }
+            Self::Key => room
+                .treasure
+                .iter()
+                .any(|treasure| treasure.opens.is_some()),
+            Self::Trap => {
+                // A warning is about walking into the room, so a trapped chest does not count.
+                let has_trapped_object = room.traps.iter().any(|trap| trap.mount == Mount::Object);
+                room.has(Referent::Traps) && !has_trapped_object
+            }
+            Self::Treasure => room.has(Referent::Treasure),
+        }
     }
 
-    /// What a restock must then leave be. Doors, keys and the leader never change.
-    fn referent(self) -> Option<Referent> {
+    /// Returns the part of the other room that a restock must keep, so that the hint stays true.
+    /// Returns `None` for doors, keys and the leader, which a restock never changes.
+    fn part_to_keep(self) -> Option<Referent> {
         match self {
             Self::Goal | Self::SecretDoor | Self::Key => None,
             Self::Trap => Some(Referent::Traps),
@@ -81,72 +103,106 @@ impl Pointer {
     }
 }
 
-fn has_secret_door(floor: &Floor, room: &Room) -> bool {
-    floor
-        .mouths(room)
-        .iter()
-        .any(|(_, mouth)| floor.has_secret_door_at(mouth.outside[0]))
+impl<'a> Stocker<'a> {
+    /// Adds a random oddity to a room, with any furniture that it is. It adds none if no kind suits, or
+    /// if the room has no space for the one that is drawn.
+    pub(super) fn add_oddity(&mut self, work: &mut RoomInProgress, rng: &mut StageRng) {
+        let context = self.context;
+        let hints = possible_hints(work, rng);
+        let Some(kind) = self.choose_oddity(work, &hints, rng) else {
+            return;
+        };
+        let at = match &kind.piece {
+            Some(piece) => furnish::add_feature(&mut work.furnisher, piece),
+            None => furnish::stand_aside(&mut work.furnisher),
+        };
+        if at.is_none() {
+            return;
+        }
+
+        let topic = HintTopic::of(kind);
+        let hint = hints.into_iter().find(|hint| Some(hint.topic) == topic);
+        let gold = treasure::gold(context.party(), 1, rng);
+        work.room.oddity = Some(Oddity {
+            name: kind.name.clone(),
+            text: text_for_gm(context, work.dungeon, kind, hint, gold),
+            glimpse: Glimpse {
+                sight: kind.sight.text.clone(),
+                noun: kind.noun.clone(),
+                ..Glimpse::default()
+            },
+            person: kind.person,
+            at,
+        });
+        if let Some(hint) = hint
+            && let Some(part) = hint.topic.part_to_keep()
+        {
+            work.room.refers_to.push(Reference {
+                room: hint.room,
+                to: part,
+            });
+        }
+    }
+
+    /// Draws one of the least used kinds of oddity that suit a room, or returns `None` if none does. A
+    /// kind that gives a hint suits only if one of the `hints` is on its topic.
+    fn choose_oddity(
+        &mut self,
+        work: &RoomInProgress,
+        hints: &[Hint],
+        rng: &mut StageRng,
+    ) -> Option<&'a OddityKind> {
+        let context = self.context;
+        let ban = &context.content.ban;
+        let has_story_person = work
+            .dungeon
+            .story()
+            .people_in(work.room.number)
+            .next()
+            .is_some();
+        let suits = |kind: &&OddityKind| {
+            let suits_dungeon =
+                kind.themes.include(&context.options.theme) && kind.sight.suits(context.tone());
+            // A stranger would upstage somebody of the story's.
+            if !suits_dungeon || (kind.person && has_story_person) {
+                return false;
+            }
+            let is_allowed = ban.allows_text(&kind.sight.text) && ban.allows_text(&kind.play);
+            is_allowed
+                && HintTopic::of(kind)
+                    .is_none_or(|topic| hints.iter().any(|hint| hint.topic == topic))
+        };
+        let candidates = context.content.oddities.iter().filter(suits);
+        self.usage.freshest(rng, candidates, |kind| &kind.name)
+    }
 }
 
-/// Nothing, if the room has no space for the one that is drawn.
-pub fn add<'a>(
-    context: GeneratorContext<'a>,
+/// Draws one true hint on each topic that an oddity in a room could give, leaving out any topic of which
+/// no other room is true.
+fn possible_hints(work: &RoomInProgress, rng: &mut StageRng) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    for &topic in HintTopic::VARIANTS {
+        if let Some(room) = topic.choose_room(work, rng) {
+            hints.push(Hint { topic, room });
+        }
+    }
+    hints
+}
+
+/// Returns the GM's text on how a kind of oddity plays, with the `gold` that it may give, the room that
+/// its `hint` is about, and any names and DCs filled in.
+fn text_for_gm(
+    context: GeneratorContext,
     dungeon: &Dungeon,
-    room: &mut Room,
-    furnisher: &mut Furnisher,
-    usage: &mut Usage<'a>,
-    rng: &mut StageRng,
-) -> Option<()> {
-    let floor = &dungeon.floors[dungeon.locate(room.number)?.0];
-    let targets: Vec<_> = Pointer::VARIANTS
-        .iter()
-        .map(|pointer| pointer.target(dungeon, floor, room.number, rng))
-        .collect();
-    let has_company = dungeon.story().people_in(room.number).next().is_some();
-    let is_possible = |kind: &&OddityKind| {
-        kind.themes.include(&context.options.theme)
-            && kind.sight.suits(context.tone())
-            && [&kind.sight.text, &kind.play]
-                .iter()
-                .all(|text| context.content.ban.allows_text(text))
-            && !(kind.person && has_company)
-            && Pointer::of(kind).is_none_or(|pointer| targets[pointer as usize].is_some())
-    };
-    let kind = usage.freshest(
-        rng,
-        context.content.oddities.iter().filter(is_possible),
-        |kind| &kind.name,
-    )?;
-    let at = match &kind.piece {
-        Some(piece) => furnish::add_feature(furnisher, piece)?,
-        None => furnish::stand_aside(furnisher)?,
-    };
-    let target = Pointer::of(kind).and_then(|pointer| Some((pointer, targets[pointer as usize]?)));
-    let gold = treasure::gold(context.party(), 1, rng);
-    let text = Text::fill(&kind.play, |placeholder| {
+    kind: &OddityKind,
+    hint: Option<Hint>,
+    gold: Money,
+) -> Text {
+    Text::fill(&kind.play, |placeholder| {
         if placeholder == "gold" {
             return Some(gold.to_string().into());
         }
-        let pointed_at = target.map(|(_, room)| format!("room {room}").into());
-        describe::word(context, dungeon, placeholder).or(pointed_at)
-    });
-    let glimpse = Glimpse {
-        sight: kind.sight.text.clone(),
-        noun: kind.noun.clone(),
-        ..Glimpse::default()
-    };
-    room.oddity = Some(Oddity {
-        name: kind.name.clone(),
-        text,
-        glimpse,
-        person: kind.person,
-        at: Some(at),
-    });
-    room.refers_to.extend(target.and_then(|(pointer, room)| {
-        Some(Reference {
-            room,
-            to: pointer.referent()?,
-        })
-    }));
-    Some(())
+        let value = describe::placeholder_value(context, dungeon, placeholder);
+        value.or_else(|| Some(format!("room {}", hint?.room).into()))
+    })
 }

@@ -1,4 +1,4 @@
-//! The wandering-monster table.
+//! Writes the table on which a GM rolls for wandering monsters.
 
 use super::encounters::{self, Limits};
 use crate::content::Toned;
@@ -9,75 +9,78 @@ use crate::generate::describe::usage::Usage;
 use crate::model::dungeon::{Dungeon, Text, Wanderers};
 use crate::model::rules::Grade;
 
-/// For each face of the die, the percentage of a low fight's budget that it may spend.
-const SHARES: [u32; 6] = [40, 60, 80, 100, 60, 100];
-/// The first faces are the faction's patrols, and the rest whatever else lives here.
-const PATROLS: usize = 4;
+/// For each face of the die, the percentage of a low fight's budget that its creatures may be worth.
+const BUDGET_PERCENT_BY_FACE: [u32; 6] = [40, 60, 80, 100, 60, 100];
+/// This many of the first faces are the faction's patrols. The rest are whatever else lives here.
+const PATROL_FACES: usize = 4;
+/// The width in squares of the largest creature that can wander a corridor.
+const WIDEST_WANDERER: u8 = 2;
 
+/// The creatures for one entry of the table, and the lines that could say what they are doing.
+struct WanderingGroup<'a> {
+    stat_blocks: Vec<&'a str>,
+    possible_doings: &'a [Toned],
+}
+
+/// Returns a dungeon's table of wandering monsters, which has an entry for each face of a d6.
 pub fn table(context: GeneratorContext, dungeon: &Dungeon) -> Vec<Wanderers> {
-    let (mut usage, mut rng) = (Usage::default(), context.rng("wandering", 0));
+    let rng = &mut context.rng("wandering", 0);
+    let ceiling = encounters::ceiling(context.content, dungeon);
+    let low_fight = Limits {
+        space: WIDEST_WANDERER,
+        ..Limits::new(context.party(), Grade::Low, ceiling)
+    };
+    let mut usage = Usage::default();
     let mut table = Vec::new();
-    for (face, share) in SHARES.into_iter().enumerate() {
-        let (creatures, doings) = band(
-            context,
-            encounters::ceiling(context.content, dungeon),
-            face < PATROLS,
-            share,
-            &mut rng,
-        );
-        let doing = Text::fill(usage.fresh(&mut rng, context.lines(doings)), |name| {
-            describe::word(context, dungeon, name)
-        });
+    for face in 0..BUDGET_PERCENT_BY_FACE.len() {
+        let group = group_for_face(context, face, low_fight, rng);
+        let doing = usage.fresh(rng, context.lines(group.possible_doings));
         table.push(Wanderers {
-            creatures: creatures.into_iter().map(str::to_owned).collect(),
-            doing,
+            creatures: group.stat_blocks.into_iter().map(str::to_owned).collect(),
+            doing: Text::fill(doing, |placeholder| {
+                describe::placeholder_value(context, dungeon, placeholder)
+            }),
         });
     }
     table
 }
 
-/// Creatures that fit a corridor, and what they might be doing.
-fn band<'a>(
+/// Chooses the creatures for one `face` of the die, counted from 0, within its share of a `low_fight`.
+/// If nothing is as cheap as that it spends more, so that no entry of the table is empty.
+fn group_for_face<'a>(
     context: GeneratorContext<'a>,
-    ceiling: u32,
-    is_patrol: bool,
-    share: u32,
+    face: usize,
+    low_fight: Limits,
     rng: &mut StageRng,
-) -> (Vec<&'a str>, &'a [Toned]) {
-    let GeneratorContext {
-        content,
-        faction,
-        options,
-        ..
-    } = context;
-    let low = Limits {
-        space: 2,
-        ..Limits::new(options.party(), Grade::Low, ceiling)
+) -> WanderingGroup<'a> {
+    let faction = context.faction;
+    let troops: Vec<&String> = faction.troops.iter().collect();
+    let share = Limits {
+        xp: low_fight.xp * BUDGET_PERCENT_BY_FACE[face] / 100,
+        ..low_fight
     };
-    let limits = Limits {
-        xp: low.xp * share / 100,
-        ..low
-    };
-    let troops = Vec::from_iter(&faction.troops);
-    if is_patrol {
-        let patrol = encounters::muster(
-            content,
-            [&troops, &Vec::from_iter(&faction.pets)],
-            limits,
-            rng,
-        );
-        if !patrol.is_empty() {
-            return (patrol, &faction.roaming);
+
+    if face < PATROL_FACES {
+        let pets: Vec<&String> = faction.pets.iter().collect();
+        let stat_blocks = encounters::muster(context.content, [&troops, &pets], share, rng);
+        if !stat_blocks.is_empty() {
+            return WanderingGroup {
+                stat_blocks,
+                possible_doings: &faction.roaming,
+            };
         }
     }
-    if let Some((pack, strays)) =
-        encounters::strays(context, limits, rng).or_else(|| encounters::strays(context, low, rng))
-    {
-        return (strays, &pack.doing);
+    for limits in [share, low_fight] {
+        if let Some((pack, stat_blocks)) = encounters::strays(context, limits, rng) {
+            return WanderingGroup {
+                stat_blocks,
+                possible_doings: &pack.doing,
+            };
+        }
     }
-    let usual = Limits::new(options.party(), options.difficulty, u32::MAX);
-    (
-        encounters::muster(content, [&troops, &[]], usual, rng),
-        &faction.roaming,
-    )
+    let ordinary_fight = Limits::new(context.party(), context.options.difficulty, u32::MAX);
+    WanderingGroup {
+        stat_blocks: encounters::muster(context.content, [&troops, &[]], ordinary_fight, rng),
+        possible_doings: &faction.roaming,
+    }
 }

@@ -152,12 +152,12 @@ fn rival_outposts(
 ) -> Vec<RoomNumber> {
     let floor_index = places.get(rival_room).floor_index;
     let floor = &dungeon.floors[floor_index];
-    let without_secret_doors = &reachabilities[floor_index].plain;
+    let without_secret_doors = &reachabilities[floor_index].without_secret_doors;
     let nearest_first = without_secret_doors.walk(floor.index_of(rival_room));
 
     let mut outposts = Vec::new();
-    for (index, _) in nearest_first {
-        let place = places.get(floor.rooms[index].number);
+    for visit in nearest_first {
+        let place = places.get(floor.rooms[visit.room].number);
         if suits_rivals(place, contested) && place.load == 0 && place.area >= AREA_FOR_STORY {
             outposts.push(place.number);
         }
@@ -235,7 +235,7 @@ fn neighbouring_rooms(
 ) -> Vec<RoomNumber> {
     let (floor_index, _) = dungeon.locate(room).expect("stories are cast onto rooms");
     let floor = &dungeon.floors[floor_index];
-    let without_secret_doors = &reachabilities[floor_index].plain;
+    let without_secret_doors = &reachabilities[floor_index].without_secret_doors;
     let indices = without_secret_doors.next_to(floor.index_of(room)).iter();
     indices.map(|&index| floor.rooms[index].number).collect()
 }

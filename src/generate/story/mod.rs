@@ -2,6 +2,7 @@
 
 mod casting;
 mod clue_rooms;
+mod placeholders;
 mod places;
 mod puzzles;
 pub mod roles;
@@ -49,9 +50,9 @@ pub fn tell<'a>(
     // Clues come after fights, because a clue that is overheard needs creatures to speak it.
     casting.clues = clue_rooms::choose(template, &casting, &mut places, &mut roles, rng);
 
-    script::write(context, template, &casting, &roles, dungeon, rng);
+    script::write_story(context, template, &casting, &roles, dungeon, rng);
     staging::place_story_in_rooms(context, template, dungeon);
-    puzzles::set(context, dungeon, &mut places, rng);
+    puzzles::add_puzzles(context, dungeon, &mut places, rng);
 
     for floor_index in 0..dungeon.floors.len() {
         roles.deal_traps(floor_index, &mut places, rng);

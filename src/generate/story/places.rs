@@ -146,7 +146,7 @@ fn places_on_floor(
     reachability: &Reachability,
 ) -> Vec<Place> {
     let floor = &dungeon.floors[floor_index];
-    let without_secret_doors = &reachability.plain;
+    let without_secret_doors = &reachability.without_secret_doors;
     let depths = without_secret_doors.steps_from(0);
     let reachable_depths = depths.iter().copied().filter(|&depth| depth != UNREACHABLE);
     let deepest = reachable_depths.max().unwrap_or(0).max(1);
@@ -168,7 +168,7 @@ fn places_on_floor(
         let is_goal = room.number == dungeon.goal;
         let is_reached = reached_before_leader
             .iter()
-            .any(|&(other, _)| other == index);
+            .any(|visit| visit.room == index);
         let function = context.theme.function(&room.function);
         let preferred_depth = function.and_then(|function| function.depth);
         places.push(Place {
@@ -180,7 +180,7 @@ fn places_on_floor(
             is_near_entrance: floor_index == 0 && (depth <= 1 || ways_in.contains(&index)),
             is_plain: depth != UNREACHABLE,
             is_before_leader: is_reached && !is_goal,
-            is_locked_or_hidden: reachability.shut_away.contains(&index),
+            is_locked_or_hidden: reachability.locked_or_hidden_rooms.contains(&index),
             is_worth_guarding: !is_first_room && context.theme.is_guarded(&room.function),
             is_guard_post: !is_first_room && preferred_depth == Some(Depth::Near),
             is_dead_end: without_secret_doors.is_dead_end(index),

@@ -1,6 +1,6 @@
-//! Puzzles that span two rooms: a rule shown safely, and then needed further in.
+//! Adds puzzles that span two rooms. The lesson shows a rule safely, and the test, further in, needs it.
 
-use super::places::{Place, Places};
+use super::places::{MEDIUM_LOAD, Place, Places};
 use super::roles::FULL;
 use super::staging::in_room;
 use crate::content::{Puzzle, PuzzlePart};
@@ -12,12 +12,28 @@ use crate::model::dungeon::{Dungeon, Oddity, Reference, Referent, Room, RoomNumb
 use crate::model::money::Money;
 use crate::util::text;
 
+/// A dungeon has about one puzzle for every this many rooms.
 const ROOMS_PER_PUZZLE: usize = 26;
+/// Half of a puzzle goes only in a room that has at least this many squares.
 const LEAST_AREA: u32 = 16;
-/// It pays so many times the usual sum.
-const PRIZE: u32 = 3;
+/// Solving a puzzle pays this many times the party's usual sum of gold.
+const PRIZE_MULTIPLE: u32 = 3;
 
-pub fn set(
+/// One half of a puzzle, and the room that has been chosen for it.
+#[derive(Clone, Copy)]
+struct PuzzleHalf<'a> {
+    /// The name of the whole puzzle.
+    name: &'a str,
+    part: &'a PuzzlePart,
+    room: RoomNumber,
+    /// The room that has the other half.
+    other_room: RoomNumber,
+    prize: Money,
+}
+
+/// Adds a few different puzzles to a dungeon, as the oddities of pairs of rooms that hold little else.
+/// A small dungeon usually gets none.
+pub fn add_puzzles(
     context: GeneratorContext,
     dungeon: &mut Dungeon,
     places: &mut Places,
@@ -25,64 +41,69 @@ pub fn set(
 ) {
     let mut puzzles: Vec<&Puzzle> = context.content.puzzles.iter().collect();
     rng.shuffle(&mut puzzles);
-    for puzzle in puzzles
-        .into_iter()
-        .take((places.0.len() + rng.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE)
-    {
-        let is_free = |place: &Place| {
-            place.is_plain
-                && place.load < FULL
-                && place.area >= LEAST_AREA
-                && dungeon.story().side_in(place.number).is_none()
-        };
-        let pair = [(); 2].map(|()| places.take(rng, 2, |place| u32::from(is_free(place))));
-        let [Some(one), Some(other)] = pair else {
+    // The random part rounds the quotient up or down in proportion to its remainder.
+    let count = (places.0.len() + rng.index(ROOMS_PER_PUZZLE)) / ROOMS_PER_PUZZLE;
+    puzzles.truncate(count);
+    for puzzle in puzzles {
+        let one = places.take_any(rng, MEDIUM_LOAD, |place| suits_puzzle(dungeon, place));
+        let other = places.take_any(rng, MEDIUM_LOAD, |place| suits_puzzle(dungeon, place));
+        let (Some(one), Some(other)) = (one, other) else {
             return;
         };
-        let (lesson, test, gold) = (
-            one.min(other),
-            one.max(other),
-            treasure::gold(context.party(), PRIZE, rng),
-        );
-        let halves = [
-            (&puzzle.lesson, [lesson, test]),
-            (&puzzle.test, [test, lesson]),
-        ];
-        if let [Some(first), Some(second)] =
-            halves.map(|(part, rooms)| half(context, dungeon, puzzle, part, rooms, gold))
+        // Rooms are numbered outward from the entrance, so the party meets the lower number first.
+        let lesson = PuzzleHalf {
+            name: &puzzle.name,
+            part: &puzzle.lesson,
+            room: one.min(other),
+            other_room: one.max(other),
+            prize: treasure::gold(context.party(), PRIZE_MULTIPLE, rng),
+        };
+        let test = PuzzleHalf {
+            part: &puzzle.test,
+            room: lesson.other_room,
+            other_room: lesson.room,
+            ..lesson
+        };
+        // Neither half is any use without the other.
+        if let Some(lesson_room) = room_with_half(context, dungeon, lesson)
+            && let Some(test_room) = room_with_half(context, dungeon, test)
         {
-            for (number, room) in [(lesson, first), (test, second)] {
-                *dungeon.room_mut(number).expect("places are rooms") = room;
-            }
+            *dungeon.room_mut(lesson.room).expect("places are rooms") = lesson_room;
+            *dungeon.room_mut(test.room).expect("places are rooms") = test_room;
         }
     }
 }
 
-fn half(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    puzzle: &Puzzle,
-    part: &PuzzlePart,
-    [here, other]: [RoomNumber; 2],
-    gold: Money,
-) -> Option<Room> {
-    let (mut room, at) = in_room(context, dungeon, dungeon.room(here)?, |furnisher| {
-        furnish::add_feature(furnisher, &part.piece)
+/// Returns whether half of a puzzle may go in a room: it needs no secret door, has space, and is held by
+/// neither of the story's sides.
+fn suits_puzzle(dungeon: &Dungeon, place: &Place) -> bool {
+    let has_space = place.load < FULL && place.area >= LEAST_AREA;
+    place.is_plain && has_space && dungeon.story().side_in(place.number).is_none()
+}
+
+/// Returns a copy of the room chosen for half of a puzzle, with that half added as its oddity. Returns
+/// `None` if the room has no space for the furniture that the half needs.
+fn room_with_half(context: GeneratorContext, dungeon: &Dungeon, half: PuzzleHalf) -> Option<Room> {
+    let bare = dungeon.room(half.room)?;
+    let (mut room, at) = in_room(context, dungeon, bare, |furnisher| {
+        furnish::add_feature(furnisher, &half.part.piece)
     });
-    let text = text::fill(&part.play, |name| match name {
-        "other_room" => Some(format!("room {other}")),
-        "gold" => Some(gold.to_string()),
-        _ => context.party().tier().figure(name),
+    let at = at?;
+    let text = text::fill(&half.part.play, |placeholder| match placeholder {
+        "other_room" => Some(format!("room {}", half.other_room)),
+        "gold" => Some(half.prize.to_string()),
+        _ => context.party().tier().figure(placeholder),
     });
     room.oddity = Some(Oddity {
-        name: puzzle.name.clone(),
+        name: half.name.to_owned(),
         text: text.into(),
-        glimpse: part.glimpse.clone(),
+        glimpse: half.part.glimpse.clone(),
         person: false,
-        at: Some(at?),
+        at: Some(at),
     });
+    // This keeps a restock of the other room from taking its half away.
     room.refers_to.push(Reference {
-        room: other,
+        room: half.other_room,
         to: Referent::Oddity,
     });
     Some(room)

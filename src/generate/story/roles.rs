@@ -158,7 +158,10 @@ impl<'a> Roles<'a> {
         let floor_index = places.get(target).floor_index;
         let floor = &dungeon.floors[floor_index];
         let reachability = &reachabilities[floor_index];
-        for &index in reachability.free.next_to(floor.index_of(target)) {
+        for &index in reachability
+            .without_secrets_or_locks
+            .next_to(floor.index_of(target))
+        {
             let place = places.get_mut(floor.rooms[index].number);
             let can_hold_guards = !place.is_safe && (place.load < FULL || target == dungeon.goal);
             if can_hold_guards && self.is_undefended(floor, reachability, index) {
@@ -175,8 +178,10 @@ impl<'a> Roles<'a> {
         if has_fight(room_index) {
             return false;
         }
-        let reached = reachability.free.walk_round(&floor.ways_in(), has_fight);
-        reached.iter().any(|&(index, _)| index == room_index)
+        let reached = reachability
+            .without_secrets_or_locks
+            .walk_round(&floor.ways_in(), has_fight);
+        reached.iter().any(|visit| visit.room == room_index)
     }
 
     /// Rolls how many of a floor's rooms should have fights, and adds fights to make up that

@@ -1,194 +1,171 @@
-//! One worn cavity, divided into areas where it narrows.
+//! Digs the `caves` layout: one worn cavity, divided into rooms where it narrows.
+//!
+//! `growth` arranges the cavity as overlapping discs, and this file digs those out of the grid.
 
+mod discs;
 mod growth;
-mod wear;
+mod hollows;
+mod pillars_and_pools;
 
-use itertools::Itertools;
-
-use self::growth::{Cavity, Disc, Hollow, Kind};
-use super::ground::{Cell, Chamber, Dressing, Ground};
+use self::discs::squares_under;
+use self::growth::Cavity;
+use self::hollows::{Hollow, HollowKind};
+use super::ground::{Cell, Chamber, Ground, WallStyle};
 use super::survey::Survey;
-use super::{Plan, Storey};
+use super::{FloorPlan, Storey};
 use crate::generate::context::rng::StageRng;
-use crate::util::geometry::{Direction, Grid, Point, Rect, Size, Square, pieces_of, size};
+use crate::util::geometry::{Direction, Rect, Size, Square, pieces_of, size};
 
-const MOUTH: Size = size(3, 3);
-const VAULT: Size = size(5, 5);
-/// How far a wall strays from its discs, in squares, and how many squares one bay of it spans.
-const ROUGHNESS: f32 = 0.95;
-const BAY: f32 = 2.6;
-/// Small discs are roughened less, so that they stay open.
-const FULLY_ROUGH_RADIUS: f32 = 3.0;
-const LEAST_ROOM: usize = 6;
-const LEAST_GOAL: usize = 80;
-/// In smaller caves every room has a function that it must hold.
-const ROOMS_FOR_NOOKS: usize = 8;
-const LEAST_WITHOUT_NOOKS: usize = 30;
+/// The size of the slope that leads into the first cave from outside.
+const MOUTH_SIZE: Size = size(3, 3);
+/// The size of the one room of masonry.
+const VAULT_SIZE: Size = size(5, 5);
+/// Caves with fewer rooms than this have only full-sized ones, since each must hold a required
+/// function. Larger caves also have nooks, galleries and a vault.
+const LEAST_ROOMS_FOR_VARIETY: usize = 8;
+/// The fewest squares in a nook, in a full-sized room, and in the end room.
+const LEAST_NOOK_AREA: usize = 6;
+const LEAST_FULL_SIZED_AREA: usize = 30;
+const LEAST_END_ROOM_AREA: usize = 80;
 
-pub(super) fn plan(rooms: usize, storey: Storey, rng: &mut StageRng) -> Option<Plan> {
+/// Digs one floor of the `caves` layout. Returns `None` if it comes out with a room too small or cut
+/// off, or without the loop that it needs.
+pub(super) fn plan(room_count: usize, storey: Storey, rng: &mut StageRng) -> Option<FloorPlan> {
     let outward = *rng.pick(&Direction::ALL);
-    let cavity = Cavity::grow(rooms, outward, rng)?;
-    let (mut ground, salt) = (Ground::for_rooms(rooms), rng.bits());
-    let chambers: Vec<&Hollow> = cavity
+    let cavity = Cavity::grow(room_count, outward, rng)?;
+    let wall_salt = rng.bits();
+    let (forks, rooms): (Vec<&Hollow>, Vec<&Hollow>) = cavity
         .hollows
         .iter()
-        .filter(|hollow| hollow.kind != Kind::Fork)
-        .collect();
-    for (index, hollow) in chambers.iter().enumerate() {
-        add_chamber(&mut ground, hollow, salt);
+        .partition(|hollow| hollow.kind == HollowKind::Fork);
+
+    let mut ground = Ground::for_rooms(room_count);
+    for (index, hollow) in rooms.iter().enumerate() {
+        dig_room(&mut ground, hollow, wall_salt);
         if index == 0 && storey.is_top {
-            add_mouth(&mut ground, outward);
+            dig_mouth(&mut ground, outward);
         }
     }
-    for fork in cavity
-        .hollows
-        .iter()
-        .filter(|hollow| hollow.kind == Kind::Fork)
-    {
-        ground.dig(squares_of(&fork.discs, salt));
+    for fork in forks {
+        ground.dig_passage(squares_under(&fork.discs, wall_salt));
     }
     for neck in &cavity.necks {
-        ground.dig(
-            neck.line()
-                .into_iter()
-                .chain(squares_of(&neck.discs(), salt)),
-        );
+        ground.dig_passage(neck.centre_line());
+        ground.dig_passage(squares_under(&neck.discs(), wall_salt));
     }
-    tidy(&mut ground);
+    turn_room_fragments_into_passage(&mut ground);
+    remove_specks_of_rock(&mut ground);
+    remove_blind_passages(&mut ground);
 
-    let end = chambers
+    let end_room = rooms
         .iter()
-        .position(|hollow| hollow.kind == Kind::Goal)?;
-    let area = |room: usize| ground.chambers[room].room.squares.len();
-    let least = if rooms < ROOMS_FOR_NOOKS {
-        LEAST_WITHOUT_NOOKS
-    } else {
-        LEAST_ROOM
-    };
-    let is_roomy = area(end) >= LEAST_GOAL
-        && area(0) >= LEAST_WITHOUT_NOOKS
-        && (0..rooms).all(|room| area(room) >= least);
-    if !is_roomy || !Survey::of(&ground).is_sound() {
+        .position(|hollow| hollow.kind == HollowKind::Goal)?;
+    if !are_rooms_large_enough(&ground, end_room) || !Survey::of(&ground).is_sound() {
         return None;
     }
-    for room in (1..rooms).filter(|&room| room != end && chambers[room].kind != Kind::Vault) {
-        wear::add_pillar_or_pool(&mut ground, room, rng);
+    for (room, hollow) in rooms.iter().enumerate().skip(1) {
+        if room != end_room && hollow.kind != HollowKind::Vault {
+            pillars_and_pools::add_pillar_or_pool(&mut ground, room, rng);
+        }
     }
-    Some(Plan {
+    Some(FloorPlan {
         ground,
-        end,
+        end_room,
         board: None,
     })
 }
 
-/// Where it runs into an earlier chamber, a strip of open floor parts them.
-fn add_chamber(ground: &mut Ground, hollow: &Hollow, salt: u32) {
-    let (squares, dressing) = match hollow.kind {
-        Kind::Vault => {
-            let corner = Square::holding(hollow.discs[0].centre + 0.5 - VAULT.vector() / 2.0);
-            (
-                Rect::new(corner, VAULT).squares().collect(),
-                Dressing::Straight,
-            )
-        }
-        _ => (squares_of(&hollow.discs, salt), Dressing::Rough),
-    };
-    let (border, own): (Vec<Square>, Vec<Square>) = squares
-        .into_iter()
-        .partition(|at| at.surroundings().any(|near| ground.room_at(near).is_some()));
-    let is_private = matches!(hollow.kind, Kind::Vault | Kind::Nook | Kind::Goal);
-    let room = ground.add_chamber(Chamber {
-        dressing,
-        is_private,
-        ..Chamber::default()
-    });
-    ground.hollow(room, own);
-    ground.dig(border);
-}
-
-fn add_mouth(ground: &mut Ground, outward: Direction) {
-    let middle = Rect::of(Square::default()).widened(outward, MOUTH.w / 2);
-    let mut rows = (0..).map(|count| middle.shifted(outward, count));
-    let last = rows
-        .find(|row| row.beyond(outward).squares().any(|at| !ground.is_open(at)))
-        .expect("a chamber ends");
-    ground.add_flight(0, last.adjoining(outward, MOUTH), outward);
-}
-
-fn squares_of(discs: &[Disc], salt: u32) -> Vec<Square> {
-    let reach = discs
-        .iter()
-        .map(|disc| Rect::of(Square::holding(disc.centre)).grown(disc.radius as i32 + 2));
-    let Some(bounds) = reach.clone().reduce(Rect::union) else {
-        return Vec::new();
-    };
-    let mut inside = Grid::new(bounds);
-    for (&disc, reach) in discs.iter().zip(reach) {
-        inside.set_all(
-            reach
-                .squares()
-                .filter(|&at| is_in_worn(disc, at.centre(), salt)),
-            true,
-        );
-    }
-    bounds.squares().filter(|&at| inside.get(at)).collect()
-}
-
-fn is_in_worn(disc: Disc, at: Point, salt: u32) -> bool {
-    let (distance, share) = (
-        disc.centre.distance(at),
-        (disc.radius / FULLY_ROUGH_RADIUS).min(1.0),
-    );
-    let is_near_wall = (distance - disc.radius).abs() <= ROUGHNESS;
-    let stray = if is_near_wall {
-        ROUGHNESS * undulation(at / BAY, salt)
+/// Returns whether every cave has enough squares for its part. One can come out too small when its
+/// neighbours overlap it.
+fn are_rooms_large_enough(ground: &Ground, end_room: usize) -> bool {
+    let chambers = &ground.chambers;
+    let may_have_nooks = chambers.len() >= LEAST_ROOMS_FOR_VARIETY;
+    let least_area = if may_have_nooks {
+        LEAST_NOOK_AREA
     } else {
-        0.0
+        LEAST_FULL_SIZED_AREA
     };
-    distance <= disc.radius + stray * share
+    chambers[end_room].area() >= LEAST_END_ROOM_AREA
+        && chambers[0].area() >= LEAST_FULL_SIZED_AREA
+        && chambers.iter().all(|chamber| chamber.area() >= least_area)
 }
 
-/// From -1 to 1, and changing smoothly over about one unit.
-fn undulation(at: Point, salt: u32) -> f32 {
-    let cell = Square::holding(at);
-    let within = at - cell.corner();
-    let [top_left, top_right, bottom_right, bottom_left] = Rect::of(cell)
-        .corners()
-        .map(|corner| 2.0 * corner.fraction(salt) - 1.0);
-    let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-    mix(
-        mix(top_left, top_right, within.x),
-        mix(bottom_left, bottom_right, within.x),
-        within.y,
-    )
+/// Digs out a hollow as the next room. Where it runs into an earlier room, the strip between them
+/// becomes a passage, so that no two rooms touch.
+fn dig_room(ground: &mut Ground, hollow: &Hollow, wall_salt: u32) {
+    let mut chamber = Chamber {
+        is_private: hollow.kind.is_dead_end(),
+        ..Chamber::default()
+    };
+    let squares = if hollow.kind == HollowKind::Vault {
+        // Adding half a square rounds the corner to the nearest one on the grid.
+        let top_left = Square::holding(hollow.discs[0].centre + 0.5 - VAULT_SIZE.vector() / 2.0);
+        Rect::new(top_left, VAULT_SIZE).squares().collect()
+    } else {
+        chamber.wall_style = WallStyle::Rough;
+        squares_under(&hollow.discs, wall_salt)
+    };
+    let touches_other_room =
+        |at: &Square| at.surroundings().any(|near| ground.room_at(near).is_some());
+    let (border, floor): (Vec<Square>, Vec<Square>) =
+        squares.into_iter().partition(touches_other_room);
+    let room = ground.add_chamber(chamber);
+    ground.extend_room(room, floor);
+    ground.dig_passage(border);
 }
 
-/// Leaves each room in one piece, and no passage that leads nowhere.
-fn tidy(ground: &mut Ground) {
+/// Digs the way in from outside. It starts where the first cave, which lies round the origin, first
+/// becomes too narrow for it in the direction `outward`.
+fn dig_mouth(ground: &mut Ground, outward: Direction) {
+    let mut last_open_row = Rect::of(Square::default()).widened(outward, MOUTH_SIZE.w / 2);
+    while last_open_row
+        .beyond(outward)
+        .squares()
+        .all(|at| ground.is_open(at))
+    {
+        last_open_row = last_open_row.shifted(outward, 1);
+    }
+    ground.add_steps_outside(0, last_open_row.adjoining(outward, MOUTH_SIZE), outward);
+}
+
+/// Leaves each room in one piece. Where its rough edge or another room has cut parts off it, all
+/// but the largest part become passage.
+fn turn_room_fragments_into_passage(ground: &mut Ground) {
     for room in 0..ground.chambers.len() {
-        let pieces = pieces_of(&ground.chambers[room].room.squares);
-        for stray in pieces.into_iter().sorted_by_key(Vec::len).rev().skip(1) {
-            ground.fill(&stray);
-            ground.dig(stray);
+        let mut parts = pieces_of(&ground.chambers[room].room.squares);
+        parts.sort_by_key(Vec::len);
+        for fragment in parts.into_iter().rev().skip(1) {
+            ground.fill_in(fragment.iter().copied());
+            ground.dig_passage(fragment);
         }
     }
-    // A speck of rock between open squares would close over once the walls are roughened.
-    let specks = ground
-        .open_squares()
-        .map(|at| at.step(Direction::East))
-        .filter(|&at| ground.cell(at) == Cell::Rock);
-    let specks: Vec<Square> = specks
-        .filter(|at| at.neighbours().into_iter().all(|next| ground.is_open(next)))
-        .collect();
-    ground.dig(specks);
-    for tunnel in Survey::of(ground)
-        .tunnels
-        .into_iter()
-        .filter(|tunnel| tunnel.rooms.len() < 2)
-    {
-        ground.fill(&tunnel.squares);
-        if let [room] = tunnel.rooms[..] {
-            ground.hollow(room, tunnel.squares);
+}
+
+/// Digs out each lone square of rock that has open ground on all four sides. Rough walls bulge into
+/// the rock, so it would be drawn as nothing although it blocked the way.
+fn remove_specks_of_rock(ground: &mut Ground) {
+    let mut specks = Vec::new();
+    for open in ground.open_squares() {
+        // Every speck is east of an open square, so looking one way finds them all.
+        let at = open.step(Direction::East);
+        if ground.cell(at) == Cell::Rock
+            && at.neighbours().into_iter().all(|next| ground.is_open(next))
+        {
+            specks.push(at);
+        }
+    }
+    ground.dig_passage(specks);
+}
+
+/// Removes each passage that joins no two rooms. If it opens off one room it becomes part of that
+/// room, and otherwise it is filled in.
+fn remove_blind_passages(ground: &mut Ground) {
+    for tunnel in Survey::of(ground).tunnels {
+        if tunnel.leads_nowhere() {
+            ground.fill_in(tunnel.squares.iter().copied());
+            if let [room] = tunnel.rooms[..] {
+                ground.extend_room(room, tunnel.squares);
+            }
         }
     }
 }

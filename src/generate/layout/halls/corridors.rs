@@ -1,139 +1,205 @@
-//! Closes loops with corridors of their own, and trims those that lead nowhere.
+//! Digs extra corridors that close loops, and trims away those that lead nowhere.
 
 use itertools::Itertools;
 
 use crate::generate::context::rng::StageRng;
-use crate::generate::layout::ground::{Cell, Ground};
-use crate::generate::layout::sockets::{Socket, SocketKind};
+use crate::generate::layout::dig_sites::{DigSite, DigSiteKind};
+use crate::generate::layout::ground::{CrossSection, Ground};
 use crate::generate::layout::survey::Survey;
-use crate::util::geometry::{Direction, Rect, Square};
+use crate::util::geometry::{Direction, Rect, Square, square};
 
-/// A floor is given a loop for each so many rooms, if it can be.
+/// A floor is given one loop for every this many rooms, if it can be.
 const ROOMS_PER_LOOP: usize = 6;
-const LONGEST_REACH: i32 = 14;
-/// How far a corridor may run straight out before it turns.
+/// The most squares that may lie between the two ends of a new corridor.
+const LONGEST_CORRIDOR: i32 = 14;
+/// The most squares that a corridor runs straight out from a wall before it turns.
 const LONGEST_LEAD: i32 = 3;
-/// Rooms must be at least so many steps apart to be worth joining, and each further step is worth some squares.
-const LEAST_DETOUR: u32 = 2;
-const STEP_WORTH: i32 = 2;
-const OFF_CENTRE_COST: i32 = 2;
-const WHIM: u32 = 4;
-/// The most rooms that one passage may come to serve.
-const LARGEST_JUNCTION: usize = 7;
+/// Two rooms must be at least this many passages apart to be worth joining.
+const LEAST_STEPS_APART: u32 = 2;
+/// A new corridor is not dug off passages that already serve this many rooms between them.
+const TOO_MANY_ROOMS_ON_PASSAGE: usize = 7;
+/// The width in squares of the widest corridor that a motif has.
 const WIDEST_CORRIDOR: i32 = 3;
 
+/// A corridor's cost is its length, less this for each passage that its rooms were apart.
+const BONUS_PER_STEP_APART: i32 = 2;
+const MOST_STEPS_REWARDED: u32 = 5;
+/// A corridor costs this much more for each end that is off the middle of a room's wall.
+const OFF_CENTRE_COST: i32 = 2;
+/// A random amount below this is added to each cost, for variety.
+const JITTER: u32 = 4;
+
+/// Two places that a new corridor could join.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    from: DigSite,
+    to: DigSite,
+    /// The number of passages between their rooms before any shortcut was dug.
+    steps_apart: u32,
+}
+
+/// Digs corridors between rooms that are near each other but a long walk apart, best first, until
+/// the floor has enough loops for its size. It adds at least one, if any can be dug.
 pub fn add_loops(ground: &mut Ground, rng: &mut StageRng) {
-    let (mut survey, salt) = (Survey::of(ground), rng.bits());
-    let wanted = (ground.chambers.len() / ROOMS_PER_LOOP).max(survey.loops() + 1);
-    let steps: Vec<Vec<u32>> = (0..ground.chambers.len())
-        .map(|room| survey.graph.steps_from(room))
-        .collect();
-    let is_promising = |(a, b): &(Socket, Socket)| {
-        a.at.distance(b.at) <= LONGEST_REACH && steps[a.room][b.room] >= LEAST_DETOUR
-    };
-    let mut pairs: Vec<_> = Socket::all(ground, &survey)
-        .into_iter()
-        .tuple_combinations()
-        .filter(is_promising)
-        .collect();
-    pairs.sort_by_cached_key(|(a, b)| {
-        let off_centre = [a, b]
-            .iter()
-            .filter(|socket| socket.kind == SocketKind::OffCentre)
-            .count() as i32;
-        let whim = ((a.at + b.at).noise(salt) % WHIM) as i32;
-        a.at.distance(b.at) + OFF_CENTRE_COST * off_centre + whim
-            - STEP_WORTH * steps[a.room][b.room].min(5) as i32
-    });
-    for (a, b) in pairs {
-        let Some(route) = route(ground, a, b) else {
-            continue;
-        };
-        let beside = [a, b].map(|socket| socket.at.step(socket.toward.opposite()));
-        let merged = survey
-            .tunnels
-            .iter()
-            .filter(|tunnel| beside.iter().any(|at| tunnel.squares.contains(at)));
-        let rooms: usize = merged.map(|tunnel| tunnel.rooms.len()).sum();
-        // An earlier loop may have brought them together.
-        if rooms < LARGEST_JUNCTION
-            && survey.graph.steps_from(a.room)[b.room]
-                >= steps[a.room][b.room].min(LEAST_DETOUR + 1)
+    let mut survey = Survey::of(ground);
+    let jitter_salt = rng.bits();
+    let wanted_loops = (ground.chambers.len() / ROOMS_PER_LOOP).max(survey.loop_count() + 1);
+    let mut shortcuts = possible_shortcuts(ground, &survey);
+    shortcuts.sort_by_cached_key(|shortcut| shortcut.cost(jitter_salt));
+    for shortcut in shortcuts {
+        if let Some(route) = shortcut.route(ground)
+            && shortcut.is_still_worthwhile(&survey)
         {
-            ground.dig(route);
+            ground.dig_passage(route);
             survey = Survey::of(ground);
-            if survey.loops() >= wanted {
+            if survey.loop_count() >= wanted_loops {
                 return;
             }
         }
     }
 }
 
-/// Straight, or bent like an L, a Z or a U, and touching nothing but its two ends.
-fn route(ground: &Ground, a: Socket, b: Socket) -> Option<Vec<Square>> {
-    if !(a.allows(ground, 1, 1) && b.allows(ground, 1, 1)) {
-        return None;
+/// Returns every pair of places in walls that are near enough for a corridor to join them, and whose
+/// rooms are not neighbours already.
+fn possible_shortcuts(ground: &Ground, survey: &Survey) -> Vec<Shortcut> {
+    let rooms = 0..ground.chambers.len();
+    let steps_between: Vec<Vec<u32>> = rooms.map(|room| survey.graph.steps_from(room)).collect();
+    let sites = DigSite::all(ground, survey);
+    let mut shortcuts = Vec::new();
+    for (index, &from) in sites.iter().enumerate() {
+        for &to in &sites[index + 1..] {
+            if from.at.distance(to.at) > LONGEST_CORRIDOR {
+                continue;
+            }
+            let steps_apart = steps_between[from.room][to.room];
+            if steps_apart >= LEAST_STEPS_APART {
+                shortcuts.push(Shortcut {
+                    from,
+                    to,
+                    steps_apart,
+                });
+            }
+        }
     }
-    let is_clear =
-        |&at: &Square| at == a.at || at == b.at || ground.is_diggable(Rect::of(at).grown(1));
-    for lead in 0..=LONGEST_LEAD {
-        let (from, to) = (a.at.steps(a.toward, lead), b.at.steps(b.toward, lead));
-        for bend in [Square { x: from.x, ..to }, Square { y: from.y, ..to }] {
-            let legs = [a.at, from, bend, to, b.at].into_iter().tuple_windows();
-            let squares = legs.flat_map(|(start, end): (Square, Square)| {
-                (1..=start.distance(end))
-                    .map(move |count| start.steps(Direction::of(end - start), count))
-            });
-            if squares.clone().all(|at| is_clear(&at)) {
-                let route: Vec<Square> = [a.at].into_iter().chain(squares).collect();
-                let is_thin = |(index, at): (usize, &Square)| {
-                    route
-                        .iter()
-                        .skip(index + 2)
-                        .all(|later| later.distance(*at) > 1)
-                };
-                if route.iter().enumerate().all(is_thin) {
+    shortcuts
+}
+
+impl Shortcut {
+    /// Returns a cost by which to rank this shortcut. It is lowest for a short corridor that saves a
+    /// long walk and starts in the middle of its walls.
+    fn cost(self, jitter_salt: u32) -> i32 {
+        let mut cost = self.from.at.distance(self.to.at);
+        for end in [self.from, self.to] {
+            if end.kind == DigSiteKind::OffCentre {
+                cost += OFF_CENTRE_COST;
+            }
+        }
+        cost -= BONUS_PER_STEP_APART * self.steps_apart.min(MOST_STEPS_REWARDED) as i32;
+        let jitter = (self.from.at + self.to.at).noise(jitter_salt) % JITTER;
+        cost + jitter as i32
+    }
+
+    /// Returns whether this shortcut should be dug, given those that have been since it was found.
+    /// One of them may have brought its rooms together, or made its passages serve too many rooms.
+    fn is_still_worthwhile(self, survey: &Survey) -> bool {
+        let ends = [self.from.behind(), self.to.behind()];
+        let mut rooms_served = 0;
+        for tunnel in &survey.tunnels {
+            if ends.iter().any(|end| tunnel.squares.contains(end)) {
+                rooms_served += tunnel.rooms.len();
+            }
+        }
+        if rooms_served >= TOO_MANY_ROOMS_ON_PASSAGE {
+            return false;
+        }
+        let steps_apart_now = survey.graph.steps_from(self.from.room)[self.to.room];
+        steps_apart_now == self.steps_apart || steps_apart_now > LEAST_STEPS_APART
+    }
+
+    /// Returns the squares to dig for this shortcut, which is straight or bent like an L, a Z or a
+    /// U. Returns `None` if every such route would touch something between its two ends.
+    fn route(self, ground: &Ground) -> Option<Vec<Square>> {
+        let Self { from, to, .. } = self;
+        if !from.has_space_for(ground, 1, 1) || !to.has_space_for(ground, 1, 1) {
+            return None;
+        }
+        let is_clear =
+            |at: Square| at == from.at || at == to.at || ground.is_diggable(Rect::of(at).grown(1));
+        for lead in 0..=LONGEST_LEAD {
+            let first_turn = from.at.steps(from.toward, lead);
+            let last_turn = to.at.steps(to.toward, lead);
+            for middle_turn in [
+                square(first_turn.x, last_turn.y),
+                square(last_turn.x, first_turn.y),
+            ] {
+                let squares = squares_along([from.at, first_turn, middle_turn, last_turn, to.at]);
+                if !squares.clone().all(is_clear) {
+                    continue;
+                }
+                let route: Vec<Square> = squares.collect();
+                if !runs_beside_itself(&route) {
                     return Some(route);
                 }
             }
         }
+        None
     }
-    None
 }
 
-/// Peels each blind end back to the last thing that opens off it.
-pub fn trim(ground: &mut Ground, alcoves: &[Square]) {
-    for tunnel in Survey::of(ground)
-        .tunnels
-        .iter()
-        .filter(|tunnel| tunnel.rooms.len() < 2)
-    {
-        ground.fill(&tunnel.squares);
+/// Returns each square in turn of a route that goes straight from each of `corners` to the next.
+fn squares_along(corners: [Square; 5]) -> impl Iterator<Item = Square> + Clone {
+    let legs = corners.into_iter().tuple_windows();
+    let after_start = legs.flat_map(|(start, end): (Square, Square)| {
+        let heading = Direction::of(end - start);
+        (1..=start.distance(end)).map(move |count| start.steps(heading, count))
+    });
+    std::iter::once(corners[0]).chain(after_start)
+}
+
+/// Returns whether a route doubles back so tightly that it touches itself, which would make a blob
+/// instead of a corridor.
+fn runs_beside_itself(route: &[Square]) -> bool {
+    for (index, at) in route.iter().enumerate() {
+        let mut beyond_next = route.iter().skip(index + 2);
+        if beyond_next.any(|later| later.distance(*at) <= 1) {
+            return true;
+        }
     }
-    let mut suspects = ground.ways.clone();
-    // Each end that is peeled is a square less to peel.
-    while let Some(at) = suspects.pop() {
-        let ends = itertools::iproduct!(Direction::ALL, 0..WIDEST_CORRIDOR);
-        let mut ends = ends
-            .map(|(toward, extra)| (Rect::spanning(at, at.steps(toward.right(), extra)), toward));
-        if let Some((end, toward)) = ends
-            .find(|&(end, toward)| is_blind(ground, end, toward))
-            .filter(|_| !alcoves.contains(&at))
-        {
-            ground.fill(&Vec::from_iter(end.squares()));
-            suspects.extend(end.beyond(toward.opposite()).squares());
+    false
+}
+
+/// Fills in every corridor that leads nowhere, back to the last thing that opens off it. A motif
+/// leaves such stubs where its rooms were left out. The `alcoves` are meant to be there, and stay.
+pub fn trim_dead_ends(ground: &mut Ground, alcoves: &[Square]) {
+    for tunnel in Survey::of(ground).tunnels {
+        if tunnel.leads_nowhere() {
+            ground.fill_in(tunnel.squares);
+        }
+    }
+    // This ends, because squares are added to the list only when others are filled in.
+    let mut squares_to_check = ground.passage_squares.clone();
+    while let Some(at) = squares_to_check.pop() {
+        if alcoves.contains(&at) {
+            continue;
+        }
+        let mut sections = CrossSection::all_from(at, WIDEST_CORRIDOR);
+        if let Some(dead_end) = sections.find(|&section| is_dead_end(ground, section)) {
+            ground.fill_in(dead_end.rect.squares());
+            let new_end = dead_end.rect.beyond(dead_end.toward.opposite());
+            squares_to_check.extend(new_end.squares());
         }
     }
 }
 
-fn is_blind(ground: &Ground, end: Rect, toward: Direction) -> bool {
-    let is_walled = |side: Direction| !end.beyond(side).squares().any(|at| ground.is_open(at));
-    end.squares().all(|at| ground.cell(at) == Cell::Way)
-        && [toward, toward.left(), toward.right()]
-            .into_iter()
-            .all(is_walled)
-        && end
-            .beyond(toward.opposite())
-            .squares()
-            .all(|at| ground.is_open(at))
+/// Returns whether a line of squares is the very end of a corridor: it has rock ahead and to both
+/// sides, and is open behind.
+fn is_dead_end(ground: &Ground, section: CrossSection) -> bool {
+    let CrossSection { rect, toward } = section;
+    let is_walled = |side: Direction| rect.beyond(side).squares().all(|at| !ground.is_open(at));
+    let behind = rect.beyond(toward.opposite());
+    rect.squares().all(|at| ground.is_passage(at))
+        && is_walled(toward)
+        && is_walled(toward.left())
+        && is_walled(toward.right())
+        && behind.squares().all(|at| ground.is_open(at))
 }

@@ -1,53 +1,58 @@
-//! A built place: the theme's motifs and a few single rooms, joined by corridors round at least one loop.
+//! Digs the `halls` layout: a built place, made of the theme's motifs and a few single rooms, which
+//! corridors join round at least one loop.
 
+mod builder;
 mod corridors;
-mod programme;
-mod singles;
-mod siting;
+mod room_groups;
+mod single_rooms;
 
-use self::programme::programme;
-use self::siting::MotifSite;
+use self::builder::HallsBuilder;
+use super::ground::Ground;
 use super::stairs::SQUARES_FOR_SPIRAL;
 use super::survey::Survey;
-use super::{Plan, Storey};
+use super::{FloorPlan, Storey};
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::functions::census::Census;
 
+/// Digs one floor of the `halls` layout, whose rooms get their functions as they are built and are
+/// counted in the `census`. Returns `None` if a room fits nowhere, or the floor lacks a loop.
 pub(super) fn plan<'a>(
     context: GeneratorContext<'a>,
     storey: Storey,
     census: &mut Census<'a>,
     rng: &mut StageRng,
-) -> Option<Plan> {
-    let lots = programme(context, storey, census, rng);
-    let mut site = MotifSite::new(context, &lots[0], storey, rng);
-    for lot in &lots[1..] {
-        site.add(lot, rng)?;
+) -> Option<FloorPlan> {
+    let groups = room_groups::choose_for_floor(context, storey, census, rng);
+    let mut builder = HallsBuilder::starting_with(context, &groups[0], storey, rng);
+    for group in &groups[1..] {
+        builder.add(group, rng)?;
     }
-    let MotifSite {
-        mut ground,
-        goal,
-        alcoves,
-        ..
-    } = site;
+    let mut ground = builder.ground;
     corridors::add_loops(&mut ground, rng);
-    corridors::trim(&mut ground, &alcoves);
+    corridors::trim_dead_ends(&mut ground, &builder.alcoves);
 
     let survey = Survey::of(&ground);
-    let has_space = |&room: &usize| {
-        let chamber = &ground.chambers[room];
-        chamber.cell_doors.is_empty()
-            && chamber.room.squares.len() >= chamber.least_area + SQUARES_FOR_SPIRAL
+    if !survey.is_sound() {
+        return None;
+    }
+    let end_room = match builder.goal {
+        Some(goal) => goal,
+        None => room_for_stairs_down(&ground, &survey)?,
     };
-    let end = goal.or_else(|| {
-        (1..ground.chambers.len())
-            .filter(has_space)
-            .max_by_key(|&room| survey.depths[room])
-    })?;
-    survey.is_sound().then_some(Plan {
+    Some(FloorPlan {
         ground,
-        end,
+        end_room,
         board: None,
     })
+}
+
+/// Returns the deepest room that can spare the space for a spiral stair, if any but the first can.
+fn room_for_stairs_down(ground: &Ground, survey: &Survey) -> Option<usize> {
+    let has_space = |&room: &usize| {
+        let chamber = &ground.chambers[room];
+        !chamber.has_cells() && chamber.area() >= chamber.least_area + SQUARES_FOR_SPIRAL
+    };
+    let candidates = (1..ground.chambers.len()).filter(has_space);
+    candidates.max_by_key(|&room| survey.depths[room])
 }

@@ -1,0 +1,143 @@
+//! Decides what a room's creatures are doing when the party arrives.
+
+use super::Stocker;
+use super::monsters::has_overheard_clue;
+use crate::content::{Activity, Pack};
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::graph::Graph;
+use crate::generate::context::rng::StageRng;
+use crate::generate::describe;
+use crate::model::dungeon::{Dungeon, Floor, Monster, Reference, Referent, Room, RoomNumber, Text};
+
+/// How often, in percent, the leader's followers are busy with the story, while it still has something
+/// new for them to do.
+const BUSY_WITH_STORY_CHANCE: u32 = 80;
+/// Creatures can call for help from a room that is up to this many passages away.
+const STEPS_WITHIN_EARSHOT: u32 = 2;
+/// The placeholder in an activity for the room to which its creatures run or shout for help.
+const HELP_PLACEHOLDER: &str = "{help}";
+/// The index of the leader's side among the story's sides.
+const LEADERS_SIDE: usize = 0;
+
+impl<'a> Stocker<'a> {
+    /// Writes down what a room's creatures are doing, and returns a clause about its sound or smell for
+    /// the read-aloud text, if it has one. `stray_pack` is what they are if they follow nobody.
+    ///
+    /// It does nothing if a named person or an overheard clue already says what goes on in the room.
+    pub(super) fn add_activity(
+        &mut self,
+        dungeon: &Dungeon,
+        floor: &Floor,
+        room: &mut Room,
+        stray_pack: Option<&'a Pack>,
+        rng: &mut StageRng,
+    ) -> Option<&'a str> {
+        let context = self.context;
+        if room.monsters.iter().any(Monster::is_named) || has_overheard_clue(dungeon, room.number) {
+            return None;
+        }
+        let help = nearest_friends(dungeon, floor, room.number);
+        if let Some(pack) = stray_pack {
+            let template = self.usage.fresh(rng, context.lines(&pack.doing));
+            write_activity(context, dungeon, room, template, help);
+            return None;
+        }
+        let activity = self.choose_activity(dungeon, room, help.is_some(), rng)?;
+        write_activity(context, dungeon, room, &activity.doing.text, help);
+        activity.cue.as_deref()
+    }
+
+    /// Draws an activity that suits a room's creatures, or returns `None` if none does. The rival's side
+    /// always has one of the story's. The leader's side usually does, and otherwise has the faction's.
+    fn choose_activity(
+        &mut self,
+        dungeon: &Dungeon,
+        room: &Room,
+        has_help_nearby: bool,
+        rng: &mut StageRng,
+    ) -> Option<&'a Activity> {
+        let context = self.context;
+        let suits = |activity: &&Activity| suits_room(context, activity, room, has_help_nearby);
+        let doings = context.story_template.map(|template| &template.doings);
+        let mut candidates: Vec<&Activity> = Vec::new();
+        if side_of(dungeon, room.number) == LEADERS_SIDE {
+            if let Some(doings) = doings {
+                candidates.extend(doings.leader.iter().filter(suits));
+                candidates.retain(|activity| self.usage.is_fresh(&activity.doing.text));
+            }
+            if candidates.is_empty() || !rng.percent(BUSY_WITH_STORY_CHANCE) {
+                candidates = context.faction.activities.iter().filter(suits).collect();
+            }
+        } else if let Some(doings) = doings {
+            // The faction's own lines speak of serving the leader, which the rival's side does not.
+            candidates.extend(doings.rival.iter().filter(suits));
+        }
+        self.usage
+            .freshest(rng, candidates, |activity| &activity.doing.text)
+    }
+}
+
+/// Returns the index of the story's side that holds a room. Any other room counts as the leader's.
+fn side_of(dungeon: &Dungeon, room: RoomNumber) -> usize {
+    dungeon.story().side_in(room).unwrap_or(LEADERS_SIDE)
+}
+
+/// Returns the nearest other room within earshot that has creatures of the same side as this one's, or
+/// `None` if no such room has been stocked yet.
+fn nearest_friends(dungeon: &Dungeon, floor: &Floor, room: RoomNumber) -> Option<RoomNumber> {
+    let side = side_of(dungeon, room);
+    for visit in Graph::of(floor).walk(floor.index_of(room)) {
+        let other = &floor.rooms[visit.room];
+        let is_within_earshot = (1..=STEPS_WITHIN_EARSHOT).contains(&visit.steps);
+        let has_followers = other.monsters.iter().any(|monster| !monster.stray);
+        if is_within_earshot && has_followers && side_of(dungeon, other.number) == side {
+            return Some(other.number);
+        }
+    }
+    None
+}
+
+/// Returns whether an activity makes sense in a room: enough of its creatures are able to do it, it
+/// suits the room's function and the dungeon's tone, and any help that it calls on is really there.
+fn suits_room(
+    context: GeneratorContext,
+    activity: &Activity,
+    room: &Room,
+    has_help_nearby: bool,
+) -> bool {
+    let is_able = |monster: &&Monster| {
+        context
+            .content
+            .is_able(&monster.stat_block, &activity.needs)
+    };
+    let creatures_needed = if activity.group { 2 } else { 1 };
+    let suits_function =
+        activity.functions.is_empty() || activity.functions.contains(&room.function);
+    suits_function
+        && activity.doing.suits(context.tone())
+        && room.monsters.iter().filter(is_able).count() >= creatures_needed
+        && (has_help_nearby || !activity.doing.text.contains(HELP_PLACEHOLDER))
+}
+
+/// Fills in the `template` of an activity, and stores it in the room. If it names the room to which the
+/// creatures go for `help`, that is recorded, so that restocking that room leaves its creatures there.
+fn write_activity(
+    context: GeneratorContext,
+    dungeon: &Dungeon,
+    room: &mut Room,
+    template: &str,
+    help: Option<RoomNumber>,
+) {
+    room.activity = Text::fill(template, |placeholder| {
+        let value = describe::placeholder_value(context, dungeon, placeholder);
+        value.or_else(|| Some(format!("room {}", help?).into()))
+    });
+    if let Some(help) = help
+        && template.contains(HELP_PLACEHOLDER)
+    {
+        room.refers_to.push(Reference {
+            room: help,
+            to: Referent::Monsters,
+        });
+    }
+}

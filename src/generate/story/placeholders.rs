@@ -1,0 +1,141 @@
+//! Chooses the names for a story's people and things, and fills them into the story's texts, along with
+//! room numbers, sums of gold and DCs.
+
+use std::collections::BTreeMap;
+
+use super::casting::Casting;
+use crate::content::StoryTemplate;
+use crate::generate::context::GeneratorContext;
+use crate::generate::context::rng::StageRng;
+use crate::model::dungeon::{NameForm, Person, RoomNumber, Subject, Text};
+use crate::model::rules::Party;
+use crate::util::text::capitalised;
+
+/// What one of a story's people or things is called.
+#[derive(Clone)]
+pub struct CastName {
+    /// The name by which it is introduced, such as "Captain Ysolde Marrow".
+    pub full: String,
+    /// The name by which it is mentioned afterwards, such as "Marrow".
+    pub short: String,
+}
+
+impl CastName {
+    /// Returns a name that has no shorter form.
+    pub fn always(name: &str) -> Self {
+        Self {
+            full: name.to_owned(),
+            short: name.to_owned(),
+        }
+    }
+}
+
+/// Returns a name for each of a story's people and things, by id. People's are drawn at random, and the
+/// GM's own names for the leader and the objective take the place of the story's.
+pub fn choose_names<'a>(
+    context: GeneratorContext,
+    template: &'a StoryTemplate,
+    rng: &mut StageRng,
+) -> BTreeMap<&'a str, CastName> {
+    let mut names = BTreeMap::new();
+    for (id, person) in &template.people {
+        let [full, short] = rng.pick(&person.names).clone();
+        names.insert(id.as_str(), CastName { full, short });
+    }
+    for (id, thing) in &template.things {
+        names.insert(id.as_str(), CastName::always(&thing.name));
+    }
+    let wishes = &context.options.wishes;
+    if let Some(leader) = &wishes.leader {
+        names.insert(Person::LEADER, CastName::always(leader));
+    }
+    if let Some(objective) = &wishes.objective {
+        names.insert(Person::PRIZE, CastName::always(objective));
+    }
+    names
+}
+
+/// The values with which the placeholders in a story's texts are filled.
+#[derive(Clone)]
+pub struct Placeholders {
+    /// The value of each placeholder, other than the figures that go by the party's level.
+    values: BTreeMap<String, Text>,
+    party: Party,
+}
+
+impl Placeholders {
+    /// Returns values in which `{leader.room}` and the like are the numbers of the rooms that the story
+    /// has been cast onto. They have no names yet.
+    pub fn new(casting: &Casting, party: Party) -> Self {
+        let mut values = BTreeMap::new();
+        for (id, room) in &casting.rooms {
+            values.insert(format!("{id}.room"), format!("room {room}").into());
+        }
+        Self { values, party }
+    }
+
+    /// Makes one placeholder stand for some plain words.
+    pub fn set(&mut self, placeholder: &str, words: String) {
+        self.values.insert(placeholder.to_owned(), words.into());
+    }
+
+    /// Makes `{leader}` and `{Leader}`, and the same for every other id, stand for one `form` of each of
+    /// the `names`. The texts remember whom they name, so that the GM can rename them later.
+    pub fn set_names(
+        &mut self,
+        template: &StoryTemplate,
+        names: &BTreeMap<&str, CastName>,
+        form: NameForm,
+    ) {
+        for (&id, name) in names {
+            let subject = if template.people.contains_key(id) {
+                Subject::Person(id.to_owned())
+            } else {
+                Subject::Thing(id.to_owned())
+            };
+            let words = if form == NameForm::Full {
+                &name.full
+            } else {
+                &name.short
+            };
+            let value = Text::naming(subject, form, words);
+            self.values.insert(capitalised(id), value.capitalised());
+            self.values.insert(id.to_owned(), value);
+        }
+    }
+
+    /// Returns a copy in which `{leader.room}` and the like give each room's name as well as its number.
+    /// Clues use it, since those who live in a place do not know its rooms by number.
+    pub fn with_room_names(&self, casting: &Casting) -> Self {
+        let mut copy = self.clone();
+        for (id, &room) in &casting.rooms {
+            copy.values.insert(format!("{id}.room"), room_by_name(room));
+        }
+        copy
+    }
+
+    /// Returns one of the story's texts with its placeholders filled in.
+    pub fn fill(&self, template: &str) -> Text {
+        Text::fill_sentences(template, |placeholder| match self.values.get(placeholder) {
+            Some(value) => Some(value.clone()),
+            None => self.party.tier().figure(placeholder).map(Text::from),
+        })
+    }
+
+    /// Returns each of several of the story's texts with its placeholders filled in.
+    pub fn fill_all(&self, templates: &[String]) -> Vec<Text> {
+        templates
+            .iter()
+            .map(|template| self.fill(template))
+            .collect()
+    }
+}
+
+/// Returns words such as "the Mead Hall (4)". Rooms are named after the story is cast, so the word
+/// "room" holds the name's place until `Dungeon::update_names` is called.
+fn room_by_name(room: RoomNumber) -> Text {
+    let mut words = Text::from("the ");
+    words.push(&Text::naming(Subject::Room(room), NameForm::Full, "room"));
+    words.push_str(&format!(" ({room})"));
+    words
+}
