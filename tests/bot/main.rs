@@ -20,6 +20,7 @@ mod runs;
 mod support;
 mod tables;
 mod upgrades;
+mod upgrades_in_play;
 
 use serde_json::Value;
 

@@ -8,7 +8,7 @@ use crate::fights::Table;
 use crate::support::{Bot, Message, TOKEN, User, lairwright, until};
 use crate::{CO_GM, GM, PLAYER, STRANGER};
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name)
@@ -20,7 +20,7 @@ async fn stopped_at_release_0_1() -> Bot {
     bot
 }
 
-async fn count(bot: &Bot, sql: &'static str) -> i64 {
+pub async fn count(bot: &Bot, sql: &'static str) -> i64 {
     sqlx::query_scalar(sql)
         .fetch_one(&mut bot.sql().await)
         .await
@@ -28,7 +28,7 @@ async fn count(bot: &Bot, sql: &'static str) -> i64 {
 }
 
 /// Whether `new` holds all that `old` does. A later release may add fields.
-fn holds(new: &Value, old: &Value) -> bool {
+pub fn holds(new: &Value, old: &Value) -> bool {
     match (new, old) {
         (Value::Object(new), Value::Object(old)) => old
             .iter()

@@ -87,6 +87,14 @@ impl Reply {
             .1
     }
 
+    /// Returns what a form's field holds when the form opens.
+    pub fn field(&self, id: &str) -> &str {
+        let rows = self.data["components"].as_array().expect("a form");
+        let mut inputs = rows.iter().map(|row| &row["components"][0]);
+        let input = inputs.find(|input| input["custom_id"] == id);
+        input.expect("such a field")["value"].as_str().unwrap()
+    }
+
     pub fn suggestions(&self) -> Vec<&str> {
         self.data["choices"]
             .as_array()
