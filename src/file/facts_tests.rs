@@ -148,6 +148,7 @@ fn the_ledger_outlives_a_restock_and_a_file_and_heeds_what_is_taken_back() {
     assert_eq!(earned(&json, true), (4500, Money::from_gold(840)));
     // The players have not seen room 7.
     assert_eq!(earned(&json, false), (4500, Money::from_gold(110)));
+    // One gladiator is a person of the story, whom the restock kept. Only he can be brought back.
     json["play"]["spent"] = json!([]);
-    assert_eq!(earned(&json, true), (4500, Money::from_gold(110)));
+    assert_eq!(earned(&json, true), (2700, Money::from_gold(110)));
 }
