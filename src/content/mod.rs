@@ -4,9 +4,13 @@
 mod assets;
 mod creatures;
 mod earnings;
+mod emblem;
+mod emblem_path;
 pub mod headcount;
 mod look;
 mod motif;
+#[allow(dead_code, reason = "no picture has tokens with portraits yet")]
+mod portraits;
 mod schema;
 mod sprite;
 mod story;
@@ -21,8 +25,11 @@ use std::collections::BTreeMap;
 pub use self::assets::Assets;
 use self::assets::Lazy;
 use self::creatures::Ban;
+use self::emblem::Emblem;
+pub use self::emblem::EmblemShape;
 pub use self::look::{Look, Material, Paving, Rock};
 pub use self::motif::{MarkKind, Masonry, Motif, MotifMark, MotifPart, Sketch};
+pub use self::portraits::{PortraitId, Portraits};
 pub use self::schema::*;
 pub use self::sprite::{FULL_INK, Sprite};
 pub use self::story::*;
@@ -63,6 +70,9 @@ pub struct Content {
     pub warren_rooms: Lazy<Vec<Template>>,
     pub descent_rooms: Lazy<DescentRooms>,
     pub art: Art,
+    pub portraits: Lazy<Portraits>,
+    /// The drawings that tokens are made of.
+    pub emblems: Lazy<BTreeMap<String, Emblem>>,
 }
 
 /// What the renderer needs of the content.
@@ -104,6 +114,8 @@ impl Content {
             patterns: assets.file("layouts/patterns"),
             warren_rooms: assets.list("layouts/warren"),
             descent_rooms: assets.file("layouts/descent"),
+            portraits: assets.file("portraits"),
+            emblems: assets.merged("emblems"),
             art: Art {
                 furniture: assets.merged("sprites"),
                 markers: assets.file("markers"),

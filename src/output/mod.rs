@@ -3,4 +3,6 @@
 pub mod export;
 pub mod key;
 pub mod render;
+#[allow(dead_code, reason = "no picture has tokens with portraits yet")]
+pub mod tokens;
 pub mod typeset;

@@ -13,7 +13,7 @@
 //! round it. Throughout, a "scale" is the number of pixels along one side of a five-foot square.
 
 mod budget;
-mod cache;
+pub(super) mod cache;
 mod canvas;
 mod closeup;
 mod clutter;
