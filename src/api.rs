@@ -19,6 +19,7 @@ static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
 pub struct Error(String);
 
 impl Error {
+    /// Returns an error with the message of an internal one, whose type must not become public.
     fn of(cause: impl ToString) -> Self {
         Self(cause.to_string())
     }
@@ -29,6 +30,8 @@ impl Error {
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Request {
+    /// The options that need no parsing. Those below are kept as given until `generate` checks
+    /// them.
     inner: generate::DungeonRequest,
     tone: Option<String>,
     difficulty: Option<String>,
@@ -36,142 +39,131 @@ pub struct Request {
 }
 
 impl Request {
-    /// Twelve rooms of a lair, for four characters of level 3, from a random seed.
+    /// Starts a request for twelve rooms of a lair, for four characters of level 3, from a random
+    /// seed.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The same seed and options give the same dungeon, for one version of the generator.
+    /// Sets the seed. The same seed and options give the same dungeon, for one version of the
+    /// generator.
     pub fn seed(mut self, seed: &str) -> Self {
         self.inner.seed = Some(seed.to_owned());
         self
     }
 
-    /// Rooms on each floor, from 3 to 120.
+    /// Sets the number of rooms on each floor, from 3 to 120.
     pub fn rooms(mut self, rooms: u16) -> Self {
         self.inner.rooms = Some(rooms.into());
         self
     }
 
-    /// From 1 to 5.
+    /// Sets the number of floors, from 1 to 5.
     pub fn floors(mut self, floors: u8) -> Self {
         self.inner.floors = Some(floors.into());
         self
     }
 
-    /// What the place was built for, such as `crypt`, or `any`.
+    /// Sets what the place was built for, such as `crypt`, or `any`.
     pub fn theme(mut self, theme: &str) -> Self {
         self.inner.theme = Some(theme.to_owned());
         self
     }
 
-    /// How rooms are arranged, such as `caves`, or `any`.
+    /// Sets how rooms are arranged, such as `caves`, or `any`.
     pub fn layout(mut self, layout: &str) -> Self {
         self.inner.layout = Some(layout.to_owned());
         self
     }
 
-    /// Who lives there, such as `goblins`.
+    /// Sets who lives there, such as `goblins`.
     pub fn faction(mut self, faction: &str) -> Self {
         self.inner.faction = Some(faction.to_owned());
         self
     }
 
-    /// The shape of its story, such as `rescue`.
+    /// Sets the shape of the story, such as `rescue`.
     pub fn plot(mut self, plot: &str) -> Self {
         self.inner.plot = Some(plot.to_owned());
         self
     }
 
-    /// How its story is told: `wry` or `grim`.
+    /// Sets how the story is told: `wry` or `grim`.
     pub fn tone(mut self, tone: &str) -> Self {
         self.tone = Some(tone.to_owned());
         self
     }
 
-    /// A name of your own for the leader.
+    /// Gives the leader a name of your own.
     pub fn leader(mut self, name: &str) -> Self {
         self.inner.leader = Some(name.to_owned());
         self
     }
 
-    /// The leader's stat block, such as `Ogre`.
+    /// Sets the leader's stat block, such as `Ogre`.
     pub fn monster(mut self, name: &str) -> Self {
         self.inner.monster = Some(name.to_owned());
         self
     }
 
-    /// Who or what the party is sent for.
+    /// Names the person or the thing that the party is sent for.
     pub fn objective(mut self, name: &str) -> Self {
         self.inner.objective = Some(name.to_owned());
         self
     }
 
-    /// Creatures or types to leave out, such as `spiders, undead`.
+    /// Lists creatures or types of creature to leave out, such as `spiders, undead`.
     pub fn without(mut self, list: &str) -> Self {
         self.inner.without = Some(list.to_owned());
         self
     }
 
-    /// A JSON export of Watabou's One Page Dungeon, to furnish.
+    /// Gives a floor plan to furnish, as a JSON export of Watabou's One Page Dungeon.
     pub fn map(mut self, json: &[u8]) -> Self {
         self.map = Some(json.to_vec());
         self
     }
 
-    /// The characters' level, from 1 to 20.
+    /// Sets the characters' level, from 1 to 20.
     pub fn party_level(mut self, level: u8) -> Self {
         self.inner.party_level = Some(level.into());
         self
     }
 
-    /// How many characters, from 1 to 8.
+    /// Sets the number of characters, from 1 to 8.
     pub fn party_size(mut self, size: u8) -> Self {
         self.inner.party_size = Some(size.into());
         self
     }
 
-    /// The hardest fight outside the goal room: `low`, `moderate` or `high`.
+    /// Sets the hardest fight outside the goal room: `low`, `moderate` or `high`.
     pub fn difficulty(mut self, difficulty: &str) -> Self {
         self.difficulty = Some(difficulty.to_owned());
         self
     }
 
-    /// A name of your own for the dungeon.
+    /// Gives the dungeon a name of your own.
     pub fn name(mut self, name: &str) -> Self {
         self.inner.name = Some(name.to_owned());
         self
     }
 
-    /// Makes the dungeon, or names the option that cannot be met.
+    /// Makes the dungeon, or returns an error that names the option that cannot be met.
     pub fn generate(&self) -> Result<Dungeon, Error> {
-        let tone = self
-            .tone
-            .as_deref()
-            .map(text::choice)
-            .transpose()
-            .map_err(Error)?;
-        let difficulty = self
-            .difficulty
-            .as_deref()
-            .map(text::choice)
-            .transpose()
-            .map_err(Error)?;
-        let map = self
-            .map
-            .as_deref()
-            .map(|json| import::map(&CONTENT, json))
-            .transpose()
-            .map_err(Error::of)?;
-        let recipe = generate::DungeonRequest {
-            tone,
-            difficulty,
-            map: map.map(Arc::new),
-            ..self.inner.clone()
+        let mut request = self.inner.clone();
+        if let Some(tone) = &self.tone {
+            request.tone = Some(text::choice(tone).map_err(Error::of)?);
         }
-        .resolve(&CONTENT);
+        if let Some(difficulty) = &self.difficulty {
+            request.difficulty = Some(text::choice(difficulty).map_err(Error::of)?);
+        }
+        if let Some(json) = &self.map {
+            let map = import::map(&CONTENT, json).map_err(Error::of)?;
+            request.map = Some(Arc::new(map));
+        }
+        let recipe = request.resolve(&CONTENT).map_err(Error::of)?;
         Ok(Dungeon {
-            inner: generate::generate(&CONTENT, &recipe.map_err(Error::of)?),
+            inner: generate::generate(&CONTENT, &recipe),
             run: Run::default(),
         })
     }
@@ -187,72 +179,73 @@ pub struct Dungeon {
 impl Dungeon {
     /// Reads a dungeon file, which need not be trusted.
     pub fn from_json(json: &[u8]) -> Result<Self, Error> {
-        let file::Opened {
-            dungeon: inner,
-            run,
-            ..
-        } = import::dungeon(&CONTENT, json).map_err(Error::of)?;
-        Ok(Self { inner, run })
+        let opened = import::dungeon(&CONTENT, json).map_err(Error::of)?;
+        Ok(Self {
+            inner: opened.dungeon,
+            run: opened.run,
+        })
     }
 
-    /// The dungeon file. It is the way to read a dungeon's rooms and their contents.
+    /// Returns the dungeon file. It is the way to read a dungeon's rooms and their contents.
     pub fn to_json(&self) -> String {
         file::write(&CONTENT, &self.inner, &self.run)
     }
 
-    /// Its title.
+    /// Returns the dungeon's title.
     pub fn name(&self) -> &str {
         &self.inner.name
     }
 
-    /// The seed that it was made from.
+    /// Returns the seed that the dungeon was made from.
     pub fn seed(&self) -> &str {
         &self.inner.seed
     }
 
-    /// Rooms are numbered from 1 to this, straight through the floors.
+    /// Returns the number of rooms on all floors. Rooms are numbered from 1 to this.
     pub fn room_count(&self) -> usize {
         self.inner.room_count()
     }
 
     /// Adds a room to those that [`Dungeon::export_for_players`] shows.
     pub fn reveal(&mut self, room: u16) -> Result<(), Error> {
-        self.inner
-            .room(room)
-            .ok_or_else(|| self.no_such_room(room))?;
+        if self.inner.room(room).is_none() {
+            return Err(self.no_such_room(room));
+        }
         self.run.record(Event::room_shown(room));
         Ok(())
     }
 
-    /// The GM's close-up of one room, as a PNG.
+    /// Returns the GM's close-up of one room, as a PNG.
     pub fn closeup(&self, room: u16) -> Result<Vec<u8>, Error> {
         let view = View::new(&CONTENT, &self.inner, ViewMode::Gm);
         let room = view.room(room).ok_or_else(|| self.no_such_room(room))?;
         Ok(render::closeup(&view, room, Budget::CLOSEUP).png(Style::default()))
     }
 
-    /// The GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt`, `json`, `foundry` or `tiles`.
+    /// Returns the GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt`,
+    /// `json`, `foundry` or `tiles`.
     pub fn export(&self, format: &str) -> Result<Vec<File>, Error> {
         self.export_for(Audience::Gm, format)
     }
 
-    /// The same, with only what has been revealed.
+    /// Returns the files that [`Dungeon::export`] does, with only what has been revealed.
     pub fn export_for_players(&self, format: &str) -> Result<Vec<File>, Error> {
         self.export_for(Audience::Players, format)
     }
 
+    /// Returns the whole dungeon's files in the format with this name, as one audience may see
+    /// them.
     fn export_for(&self, audience: Audience, format: &str) -> Result<Vec<File>, Error> {
+        let format = text::choice(format).map_err(Error::of)?;
         let order = Order {
             audience,
-            ..Order::whole(
-                text::choice(format).map_err(Error)?,
-                export::stem(self.name()),
-            )
+            ..Order::whole(format, export::stem(self.name()))
         };
         let export = export::export(&CONTENT, &self.inner, &self.run, &order).map_err(Error::of)?;
         Ok(export.files.into_iter().map(File).collect())
     }
 
+    /// Returns the error for a room number that this dungeon lacks, which says the numbers it has.
     fn no_such_room(&self, room: u16) -> Error {
         Error(format!(
             "There is no room {room}: this dungeon has rooms 1 to {}.",
@@ -266,12 +259,13 @@ impl Dungeon {
 pub struct File(export::ExportFile);
 
 impl File {
-    /// Safe on any disk. An export's files refer to each other by these names.
+    /// Returns the file's name, which is safe on any disk. An export's files refer to each other by
+    /// these names.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// Its contents.
+    /// Returns the file's contents.
     pub fn bytes(&self) -> &[u8] {
         &self.0.bytes
     }

@@ -5,43 +5,56 @@ use crate::model::dungeon::{Dungeon, StatBlock};
 use crate::util::grouping::grouped;
 use crate::util::text;
 
-/// "3 Goblin Warriors", "Ogre".
-pub fn headcount(block: Option<&StatBlock>, same: &[&String]) -> String {
-    let plural = block
-        .map(|block| &block.plural)
-        .filter(|plural| !plural.is_empty());
-    if same.len() == 1 {
-        same[0].clone()
-    } else {
-        format!("{} {}", same.len(), plural.unwrap_or(same[0]))
+/// Returns creatures of one kind counted in words: "3 Goblin Warriors", or just "Ogre" for one.
+///
+/// `names` has the same name once for each creature, and `block` is their stat block, which gives
+/// the plural.
+pub fn headcount(block: Option<&StatBlock>, names: &[&String]) -> String {
+    let name = names[0];
+    if names.len() == 1 {
+        return name.clone();
     }
+    let plural = match block {
+        Some(block) if !block.plural.is_empty() => &block.plural,
+        _ => name,
+    };
+    format!("{} {plural}", names.len())
 }
 
+/// Returns creatures counted by the names of their stat blocks, as the GM is told of them: "3
+/// Goblin Warriors and Ogre". `names` has one entry for each creature.
 pub fn headcounts<'a>(
     content: &Content,
     dungeon: &Dungeon,
     names: impl IntoIterator<Item = &'a String>,
 ) -> String {
-    let kinds = grouped(names, |name| *name);
-    text::listed(
-        kinds
-            .iter()
-            .map(|same| headcount(content.stat_block(dungeon, same[0]), same)),
-        "and",
-    )
+    let mut counts = Vec::new();
+    for same_kind in grouped(names, |name| *name) {
+        let block = content.stat_block(dungeon, same_kind[0]);
+        counts.push(headcount(block, &same_kind));
+    }
+    text::listed(counts, "and")
 }
 
-/// "three lean goblins and a grey wolf", as those who see them would say.
+/// Returns creatures counted by their looks, as the players are told of them: "three lean goblins
+/// and a grey wolf". `names` has one entry for each creature. One with no written appearance is
+/// named.
 pub fn appearances<'a>(
     content: &Content,
     dungeon: &Dungeon,
     names: impl IntoIterator<Item = &'a String>,
 ) -> String {
-    let look = |same: &Vec<&String>| match content.appearances.get(same[0]) {
-        Some(look) if same.len() == 1 => look.one.clone(),
-        Some(look) => format!("{} {}", text::number_word(same.len()), look.many),
-        None if same.len() == 1 => text::with_article(same[0]),
-        None => headcount(content.stat_block(dungeon, same[0]), same),
-    };
-    text::listed(grouped(names, |name| *name).iter().map(look), "and")
+    let mut descriptions = Vec::new();
+    for same_kind in grouped(names, |name| *name) {
+        let name = same_kind[0];
+        let count = same_kind.len();
+        let description = match content.appearances.get(name) {
+            Some(appearance) if count == 1 => appearance.one.clone(),
+            Some(appearance) => format!("{} {}", text::number_word(count), appearance.many),
+            None if count == 1 => text::with_article(name),
+            None => headcount(content.stat_block(dungeon, name), &same_kind),
+        };
+        descriptions.push(description);
+    }
+    text::listed(descriptions, "and")
 }

@@ -38,28 +38,38 @@ pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, The
 pub use self::toned::Toned;
 use crate::model::dungeon::{Options, StatBlock, TerrainKind};
 
-/// Cheap to clone. Each file is parsed on first use, so a process pays only for what it draws on.
+/// All the game content that dungeons are generated from.
+///
+/// It is cheap to clone. Each file is parsed on first use, so a process pays only for what it
+/// needs.
 #[derive(Clone)]
 pub struct Content {
     pub themes: BTreeMap<String, Lazy<Theme>>,
     pub factions: Lazy<BTreeMap<String, Faction>>,
-    /// The SRD's, with a campaign's own laid over them.
+    /// The stat blocks of the SRD, with a campaign's own laid over them.
     pub bestiary: Lazy<BTreeMap<String, StatBlock>>,
+    /// The stat blocks of the SRD alone.
     pub srd: Lazy<BTreeMap<String, StatBlock>>,
+    /// The creatures that the GM asked to leave out.
     pub ban: Ban,
-    /// Those stat blocks of release 0.1 that can be given their whole rules.
+    /// The starts of the checksums of release 0.1's shortened stat blocks. A file's stat block that
+    /// matches one is given its whole rules.
     pub abridged: Lazy<Vec<String>>,
+    /// What the players see of each creature, by the name of its stat block.
     pub appearances: Lazy<BTreeMap<String, Appearance>>,
     pub lore: Lazy<BTreeMap<String, Lore>>,
     pub plots: Lazy<BTreeMap<String, Plot>>,
-    /// Those that suit any plot.
+    /// The lieutenants' troubles that suit any plot.
     pub situations: Lazy<Vec<Situation>>,
-    /// By faction.
+    /// The stories written for each faction, by the faction's id.
     pub stories: BTreeMap<String, Lazy<StoryTemplates>>,
-    /// By plot: those that suit any faction, and assume nothing of the leader or the objective.
+    /// The stories that suit any faction and assume nothing of the leader or the objective, by the
+    /// id of their plot.
     pub open_stories: BTreeMap<String, Lazy<StoryTemplates>>,
     pub puzzles: Lazy<Vec<Puzzle>>,
+    /// The kinds of furniture, by id.
     pub pieces: Lazy<BTreeMap<String, Piece>>,
+    /// The groups of stray creatures, which follow no faction.
     pub packs: Lazy<Vec<Pack>>,
     pub traps: Lazy<Vec<TrapKind>>,
     pub oddities: Lazy<Vec<OddityKind>>,
@@ -84,12 +94,15 @@ pub struct Art {
 }
 
 impl Content {
+    /// Returns the content that is compiled into the program.
     pub fn built_in() -> Self {
         Self::new(&Assets::built_in())
     }
 
+    /// Returns the content that some asset files describe. None of them is parsed yet.
     pub fn new(assets: &Assets) -> Self {
-        let (pieces, srd) = (assets.merged("furniture"), assets.merged("bestiary"));
+        let pieces = assets.merged("furniture");
+        let srd = assets.merged("bestiary");
         Self {
             themes: assets.each_in("themes"),
             factions: assets.all_in("factions"),
@@ -124,49 +137,58 @@ impl Content {
         }
     }
 
-    /// A dungeon outlives its theme's file by taking the usual theme.
+    /// Returns the theme that a dungeon's options name. If there is no such theme it returns the
+    /// usual one, so that a saved dungeon still opens after its theme's file is removed.
     pub fn theme(&self, options: &Options) -> &Theme {
-        self.themes
-            .get(&options.theme)
-            .unwrap_or_else(|| &self.themes[&self.common.usual_theme])
+        match self.themes.get(&options.theme) {
+            Some(theme) => theme,
+            None => &self.themes[&self.common.usual_theme],
+        }
     }
 
-    /// A faction's own stories, unless the GM has recast their parts or left their people out.
+    /// Returns the stories written for the dungeon's faction that fit what the GM asked for.
     pub fn faction_stories(&self, options: &Options) -> Vec<&StoryTemplate> {
-        let (wishes, leaders) = (
-            &options.wishes,
-            self.factions
-                .get(&options.faction)
-                .map(|faction| &faction.leaders),
-        );
-        let is_stranger = |name: &String| {
-            leaders
-                .into_iter()
-                .flatten()
-                .all(|leader| leader.stat_block != *name)
+        let Some(stories) = self.stories.get(&options.faction) else {
+            return Vec::new();
         };
-        let is_recast = wishes.leader.is_some()
-            || wishes.objective.is_some()
-            || wishes.monster.iter().any(is_stranger);
-        let stories = self
-            .stories
-            .get(&options.faction)
-            .filter(|_| !is_recast)
-            .into_iter()
-            .flat_map(|stories| &stories.all);
+        // These stories describe their own leader and objective, so they cannot use the GM's.
+        let wishes = &options.wishes;
+        if wishes.leader.is_some() || wishes.objective.is_some() {
+            return Vec::new();
+        }
+        if let Some(monster) = &wishes.monster
+            && !self.is_faction_leader(&options.faction, monster)
+        {
+            return Vec::new();
+        }
         stories
-            .filter(|story_template| self.ban.allows_story(story_template))
+            .all
+            .iter()
+            .filter(|story| self.ban.allows_story(story))
             .collect()
     }
 
-    pub fn story_template(&self, options: &Options) -> Option<&StoryTemplate> {
-        let (plot, tone) = options.plot.as_ref().zip(options.tone)?;
-        let is_it = |story_template: &&StoryTemplate| {
-            story_template.plot == *plot && story_template.tone == tone
+    /// Returns whether a stat block is one of those that a faction's leader may have.
+    fn is_faction_leader(&self, faction_id: &str, stat_block: &str) -> bool {
+        let Some(faction) = self.factions.get(faction_id) else {
+            return false;
         };
-        self.faction_stories(options)
-            .into_iter()
-            .find(is_it)
-            .or_else(|| self.open_stories.get(plot)?.all.iter().find(is_it))
+        faction
+            .leaders
+            .iter()
+            .any(|leader| leader.stat_block == stat_block)
+    }
+
+    /// Returns the story with the plot and the tone that the options name: the faction's own if one
+    /// fits, or else one that suits any faction. Options with no plot or tone give `None`.
+    pub fn story_template(&self, options: &Options) -> Option<&StoryTemplate> {
+        let plot = options.plot.as_ref()?;
+        let tone = options.tone?;
+        let fits = |story: &&StoryTemplate| story.plot == *plot && story.tone == tone;
+
+        if let Some(story) = self.faction_stories(options).into_iter().find(fits) {
+            return Some(story);
+        }
+        self.open_stories.get(plot)?.all.iter().find(fits)
     }
 }

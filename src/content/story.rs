@@ -7,23 +7,28 @@ use serde::Deserialize;
 use super::schema::Activity;
 use crate::model::dungeon::{ClueKind, Glimpse, Tone};
 
+/// A shape of adventure, such as a rescue. Each story is one telling of a plot.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plot {
     pub premise: String,
+    /// Where the objective is kept.
     pub kept: Kept,
     #[serde(rename = "situation")]
     pub situations: Vec<Situation>,
 }
 
+/// Where a plot's objective is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kept {
+    /// It is in the leader's room.
     Goal,
+    /// It has a room of its own, deep in the dungeon.
     Deep,
 }
 
-/// A lieutenant's small trouble.
+/// The small trouble of a lieutenant, who holds one far stretch of a large dungeon.
 #[derive(Debug, Deserialize)]
 pub struct Situation {
     pub tone: Tone,
@@ -31,6 +36,7 @@ pub struct Situation {
     pub conduct: Conduct,
 }
 
+/// How a person of the story behaves, as templates for the fields of a `Person`.
 #[derive(Debug, Deserialize)]
 pub struct Conduct {
     #[serde(default)]
@@ -44,13 +50,14 @@ pub struct Conduct {
     pub yields: String,
 }
 
+/// The stories in one asset file.
 #[derive(Debug, Deserialize)]
 pub struct StoryTemplates {
     #[serde(rename = "story")]
     pub all: Vec<StoryTemplate>,
 }
 
-/// A story before it is cast onto rooms.
+/// A story as it is written, with placeholders, before it is placed in a dungeon's rooms.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct StoryTemplate {
@@ -62,39 +69,49 @@ pub struct StoryTemplate {
     pub peace: String,
     pub clock: Vec<String>,
     pub endings: Vec<String>,
+    /// Sentences to read aloud in any room, each of which shows some effect of the story.
     pub traces: Vec<String>,
+    /// The people, by their part in the story, such as `leader`.
     pub people: BTreeMap<String, Character>,
+    /// The things, by their part in the story, such as `tool`.
     pub things: BTreeMap<String, Prop>,
     #[serde(rename = "fact")]
     pub facts: Vec<FactTemplate>,
     pub doings: Doings,
 }
 
+/// A person as a story is written, before they have one name, a room or a stat block.
 #[derive(Debug, Deserialize)]
 pub struct Character {
-    /// Each in full and in short.
+    /// The names to choose from, each in full and then in short.
     pub names: Vec<[String; 2]>,
     #[serde(flatten)]
     pub glimpse: Glimpse,
     #[serde(flatten)]
     pub conduct: Conduct,
+    /// The stat blocks to choose from, weakest first.
     #[serde(default)]
     pub stat_blocks: Vec<String>,
+    /// For the rival, the name of their side.
     #[serde(default)]
     pub side: String,
+    /// For the rival, the stat blocks of their followers, unless those are of the leader's faction.
     #[serde(default)]
     pub followers: Vec<String>,
 }
 
+/// A thing as a story is written, before it has a room.
 #[derive(Debug, Deserialize)]
 pub struct Prop {
     pub name: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,
     pub text: String,
+    /// The id of the furniture that it is, or rests on.
     pub piece: Option<String>,
 }
 
+/// Something that the party can learn, with the clues that point to it.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FactTemplate {
@@ -105,16 +122,19 @@ pub struct FactTemplate {
     pub clues: Vec<ClueTemplate>,
 }
 
+/// A clue as a story is written, before it has a room.
 #[derive(Debug, Deserialize)]
 pub struct ClueTemplate {
     pub medium: ClueKind,
     pub text: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,
+    /// For a clue that is told, the part of the person who tells it.
     pub by: Option<String>,
     pub piece: Option<String>,
 }
 
+/// What the followers of each side may be doing when the party finds them.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Doings {
@@ -131,10 +151,12 @@ pub struct Puzzle {
     pub test: PuzzlePart,
 }
 
+/// The half of a puzzle that is in one room.
 #[derive(Debug, Deserialize)]
 pub struct PuzzlePart {
     pub piece: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,
+    /// What the GM needs in order to run it.
     pub play: String,
 }

@@ -1,3 +1,5 @@
+//! The built-in content is complete, names only what exists, and can all appear in a dungeon.
+
 use std::collections::BTreeSet;
 
 use strum::VariantArray;
@@ -5,111 +7,113 @@ use strum::VariantArray;
 use super::*;
 use crate::generate::DungeonRequest;
 use crate::generate::checks::soundness;
-use crate::model::dungeon::{ClueKind, Fact, Layout, Mount, Tone};
+use crate::model::dungeon::{ClueKind, Dungeon, Fact, Glimpse, Layout, Mount, Tone};
 use crate::model::rules::Grade;
 use crate::model::run::Run;
 use crate::output::export::{Format, Order, export};
 use crate::testing::{CONTENT, in_theme, make, themes};
 use crate::util::text;
 
-trait Words {
+/// A line of content, whether or not it is marked with a tone.
+trait ContentLine {
     fn words(&self) -> &str;
 }
 
-impl Words for String {
+impl ContentLine for String {
     fn words(&self) -> &str {
         self
     }
 }
 
-impl Words for Toned {
+impl ContentLine for Toned {
     fn words(&self) -> &str {
         &self.text
     }
 }
 
+/// Asserts that each template uses only the `allowed` placeholders, is not empty, and has no
+/// doubled space.
 #[track_caller]
-fn uses_only<'a>(allowed: &[&str], texts: impl IntoIterator<Item = &'a (impl Words + 'a)>) {
-    for template in texts.into_iter().map(Words::words) {
+fn assert_placeholders_among<'a>(
+    allowed: &[&str],
+    templates: impl IntoIterator<Item = &'a (impl ContentLine + 'a)>,
+) {
+    for template in templates.into_iter().map(ContentLine::words) {
         let filled = text::fill(template, |name| {
             allowed.contains(&name).then(|| "x".to_owned())
         });
-        assert!(
-            !filled.contains(['{', '}']) && !filled.contains("  ") && !filled.is_empty(),
-            "{template}"
-        );
+        assert!(!filled.contains(['{', '}']), "{template}");
+        assert!(!filled.contains("  "), "{template}");
+        assert!(!filled.is_empty());
     }
 }
 
+/// Asserts that each text can be joined with others into one sentence: it has no capital at its
+/// start, no full stop at its end, and no semicolon.
 #[track_caller]
-fn are_clauses<'a>(texts: impl IntoIterator<Item = &'a (impl Words + 'a)>) {
-    for clause in texts.into_iter().map(Words::words) {
-        assert!(
-            !clause.ends_with('.')
-                && !clause.starts_with(char::is_uppercase)
-                && !clause.contains(';'),
-            "{clause}"
-        );
+fn assert_clauses<'a>(texts: impl IntoIterator<Item = &'a (impl ContentLine + 'a)>) {
+    for clause in texts.into_iter().map(ContentLine::words) {
+        assert!(!clause.starts_with(char::is_uppercase), "{clause}");
+        assert!(!clause.ends_with('.'), "{clause}");
+        assert!(!clause.contains(';'), "{clause}");
     }
 }
 
 #[test]
 fn themes_are_complete_and_name_only_what_exists() {
     for (id, theme) in &CONTENT.themes {
-        assert!(
-            theme.required.len() == 5
-                && theme.functions.len() >= if id == "lair" { 20 } else { 15 },
-            "{id}"
-        );
-        let named = theme
-            .required
-            .iter()
-            .chain([&theme.entrance])
-            .chain(theme.functions.iter().flat_map(|function| &function.beside));
-        named.for_each(|name| assert!(theme.function(name).is_some(), "{id}: {name}"));
-        assert_eq!(
-            (
-                CONTENT.pieces[&theme.screen].body,
-                CONTENT.pieces[&theme.support].body
-            ),
-            (PieceBody::Hung, PieceBody::Solid)
-        );
-        theme
-            .fillers
-            .iter()
-            .for_each(|piece| assert!(CONTENT.pieces.contains_key(piece), "{id}: {piece}"));
-        uses_only(
-            &theme.words.keys().map(String::as_str).collect::<Vec<_>>(),
-            &theme.titles,
-        );
-        are_clauses(&theme.senses);
-        for function in &theme.functions {
-            uses_only(&[], function.openers.iter().chain(&function.senses));
-            uses_only(&[], function.names.iter().chain(&function.signs));
-            are_clauses(&function.senses);
-            assert!(function.furniture[0].signature, "{id}: {}", function.id);
-            for (index, rule) in function.furniture.iter().enumerate() {
-                let needs_anchor = matches!(
-                    rule.place,
-                    Arrangement::Around
-                        | Arrangement::Front
-                        | Arrangement::Flank
-                        | Arrangement::Beside
-                        | Arrangement::Under
-                );
-                let is_earlier = |piece: &String| {
-                    function.furniture[..index]
-                        .iter()
-                        .any(|rule| rule.piece == *piece)
-                };
-                let has_anchor = rule.of.iter().any(is_earlier);
-                let is_sound = CONTENT.pieces.contains_key(&rule.piece)
-                    && rule.count[0] <= rule.count[1]
-                    && needs_anchor == has_anchor
-                    && rule.unless.iter().all(is_earlier);
-                assert!(is_sound, "{id}: {}: {rule:?}", function.id);
-            }
+        let fewest_functions = if id == "lair" { 20 } else { 15 };
+        assert!(theme.functions.len() >= fewest_functions, "{id}");
+        assert_eq!(theme.required.len(), 5, "{id}");
+
+        let neighbours = theme.functions.iter().flat_map(|function| &function.beside);
+        for name in neighbours.chain(&theme.required).chain([&theme.entrance]) {
+            assert!(theme.function(name).is_some(), "{id}: {name}");
         }
+        assert_eq!(CONTENT.pieces[&theme.screen].body, PieceBody::Hung);
+        assert_eq!(CONTENT.pieces[&theme.support].body, PieceBody::Solid);
+        for piece in &theme.fillers {
+            assert!(CONTENT.pieces.contains_key(piece), "{id}: {piece}");
+        }
+
+        let word_lists: Vec<&str> = theme.words.keys().map(String::as_str).collect();
+        assert_placeholders_among(&word_lists, &theme.titles);
+        assert_clauses(&theme.senses);
+        for function in &theme.functions {
+            assert_placeholders_among(&[], function.openers.iter().chain(&function.senses));
+            assert_placeholders_among(&[], function.names.iter().chain(&function.signs));
+            assert_clauses(&function.senses);
+            assert_furniture_rules_are_sound(id, function);
+        }
+    }
+}
+
+/// Asserts that a room function's furniture starts with its signature piece, that each piece
+/// exists, and that a rule refers only to pieces that are placed before its own.
+fn assert_furniture_rules_are_sound(theme_id: &str, function: &Function) {
+    assert!(
+        function.furniture[0].signature,
+        "{theme_id}: {}",
+        function.id
+    );
+    let mut earlier_pieces = Vec::new();
+    for rule in &function.furniture {
+        let place = format!("{theme_id}: {}: {rule:?}", function.id);
+        assert!(CONTENT.pieces.contains_key(&rule.piece), "{place}");
+        assert!(rule.count[0] <= rule.count[1], "{place}");
+
+        let needs_anchor = matches!(
+            rule.place,
+            Arrangement::Around
+                | Arrangement::Front
+                | Arrangement::Flank
+                | Arrangement::Beside
+                | Arrangement::Under
+        );
+        let is_earlier = |piece: &String| earlier_pieces.contains(piece);
+        assert_eq!(rule.of.iter().any(is_earlier), needs_anchor, "{place}");
+        assert!(rule.unless.iter().all(is_earlier), "{place}");
+        earlier_pieces.push(rule.piece.clone());
     }
 }
 
@@ -117,250 +121,219 @@ fn themes_are_complete_and_name_only_what_exists() {
 fn motifs_name_what_exists_and_draw_each_of_their_rooms() {
     for (id, theme) in &CONTENT.themes {
         for part in [MotifPart::Gate, MotifPart::Heart, MotifPart::Wing] {
-            assert!(
-                theme
-                    .motifs
-                    .iter()
-                    .filter(|motif| motif.part == part)
-                    .count()
-                    >= 3,
-                "{id}: {part:?}"
-            );
+            let motifs = theme.motifs.iter().filter(|motif| motif.part == part);
+            assert!(motifs.count() >= 3, "{id}: {part:?}");
         }
         for motif in &theme.motifs {
+            let place = format!("{id}: {}", motif.name);
             let drawn: BTreeSet<usize> = motif.plan.marks.iter().map(|mark| mark.room).collect();
-            let is_sound = drawn.into_iter().eq(0..motif.rooms.len())
-                && (1..=motif.rooms.len()).contains(&motif.least)
-                && motif
-                    .rooms
-                    .iter()
-                    .flatten()
-                    .all(|function| theme.function(function).is_some())
-                && motif
-                    .fitting
-                    .iter()
-                    .all(|piece| CONTENT.pieces[piece].size.area() == 1);
-            assert!(is_sound, "{id}: {}", motif.name);
+            assert!(drawn.into_iter().eq(0..motif.rooms.len()), "{place}");
+            assert!((1..=motif.rooms.len()).contains(&motif.least), "{place}");
+            for function in motif.rooms.iter().flatten() {
+                assert!(theme.function(function).is_some(), "{place}");
+            }
+            let mut fittings = motif.fitting.iter();
+            assert!(
+                fittings.all(|piece| CONTENT.pieces[piece].size.area() == 1),
+                "{place}"
+            );
         }
     }
 }
 
 #[test]
-fn furniture_traps_and_oddities_are_well_formed() {
+fn furniture_has_words_for_one_piece_and_for_many() {
     for piece in CONTENT.pieces.values() {
-        uses_only(&["where"], &piece.one);
-        uses_only(&["where", "n"], &piece.many);
-        uses_only(&["a"], &piece.stash);
-        are_clauses(piece.one.iter().chain(&piece.many));
-        assert!(
-            !piece.one.is_empty() && !piece.many.is_empty() && !piece.use_in_play.is_empty(),
-            "{}",
-            piece.name
-        );
+        assert_placeholders_among(&["where"], &piece.one);
+        assert_placeholders_among(&["where", "n"], &piece.many);
+        assert_placeholders_among(&["a"], &piece.stash);
+        assert_clauses(piece.one.iter().chain(&piece.many));
+        assert!(!piece.one.is_empty(), "{}", piece.name);
+        assert!(!piece.many.is_empty(), "{}", piece.name);
+        assert!(!piece.use_in_play.is_empty(), "{}", piece.name);
     }
-    assert!(
-        CONTENT
-            .traps
-            .iter()
-            .filter(|trap| trap.mount != Mount::Object)
-            .count()
-            >= 12
-            && CONTENT.traps.len() >= 40
-            && CONTENT.oddities.len() >= 40
-    );
-    for (trap, tier) in CONTENT
+}
+
+#[test]
+fn traps_are_many_and_have_their_figures_in_every_tier() {
+    assert!(CONTENT.traps.len() >= 40);
+    let in_floors_and_walls = CONTENT
         .traps
         .iter()
-        .flat_map(|trap| trap.tiers.iter().map(move |tier| (trap, tier)))
-    {
-        uses_only(
-            &["0", "1", "2", "3"][..tier.len()],
-            [
-                &trap.tell.text,
-                &trap.trigger,
-                &trap.find,
-                &trap.defeat,
-                &trap.effect,
-            ],
-        );
+        .filter(|trap| trap.mount != Mount::Object);
+    assert!(in_floors_and_walls.count() >= 12);
+    for trap in CONTENT.traps.iter() {
+        let texts = [
+            &trap.tell.text,
+            &trap.trigger,
+            &trap.find,
+            &trap.defeat,
+            &trap.effect,
+        ];
+        for figures in &trap.tiers {
+            assert_placeholders_among(&["0", "1", "2", "3"][..figures.len()], texts);
+        }
     }
-    let figures = "easy dc hard damage healing gold leader band want weakness goal_room secret_room key_room \
-                   trap_room treasure_room";
+}
+
+#[test]
+fn oddities_are_many_and_well_formed() {
+    let placeholders = "easy dc hard damage healing gold leader band want weakness \
+                        goal_room secret_room key_room trap_room treasure_room";
+    let placeholders: Vec<&str> = placeholders.split(' ').collect();
+    assert!(CONTENT.oddities.len() >= 40);
     for oddity in CONTENT.oddities.iter() {
-        uses_only(&figures.split(' ').collect::<Vec<_>>(), [&oddity.play]);
-        uses_only(&[], [&oddity.sight]);
-        assert!(
-            oddity
-                .piece
-                .as_ref()
-                .map_or(oddity.person, |piece| CONTENT.pieces[piece].size.area()
-                    <= 4)
-                && oddity.sight.text.contains(&oddity.noun)
-                && oddity.play.matches("_room}").count() <= 1,
-            "{}",
-            oddity.name
-        );
+        let name = &oddity.name;
+        assert_placeholders_among(&placeholders, [&oddity.play]);
+        assert_placeholders_among(&[], [&oddity.sight]);
+        match &oddity.piece {
+            Some(piece) => assert!(CONTENT.pieces[piece].size.area() <= 4, "{name}"),
+            None => assert!(oddity.person, "{name}"),
+        }
+        assert!(oddity.sight.text.contains(&oddity.noun), "{name}");
+        assert!(oddity.play.matches("_room}").count() <= 1, "{name}");
     }
-    assert!(
-        [
-            &CONTENT.patterns.floor_traps,
-            &CONTENT.patterns.wall_traps,
-            &CONTENT.patterns.enemies
-        ]
-        .iter()
-        .all(|layer| layer.len() >= 6)
-            && CONTENT.warren_rooms.len() >= 6
-    );
-    let classes = CONTENT
-        .descent_rooms
-        .classes()
-        .map(|(_, templates)| templates.len());
-    assert!(
-        classes
-            .into_iter()
-            .chain([
-                CONTENT.descent_rooms.start.len(),
-                CONTENT.descent_rooms.end.len()
-            ])
-            .all(|count| count >= 4)
-    );
+}
+
+#[test]
+fn slotted_layouts_have_a_choice_of_patterns_and_rooms() {
+    let patterns = &CONTENT.patterns;
+    for layer in [
+        &patterns.floor_traps,
+        &patterns.wall_traps,
+        &patterns.enemies,
+    ] {
+        assert!(layer.len() >= 6);
+    }
+    assert!(CONTENT.warren_rooms.len() >= 6);
+
+    let descent_rooms = &CONTENT.descent_rooms;
+    assert!(descent_rooms.start.len() >= 4);
+    assert!(descent_rooms.end.len() >= 4);
+    for (_, templates) in descent_rooms.classes() {
+        assert!(templates.len() >= 4);
+    }
+}
+
+#[test]
+fn factions_say_what_their_creatures_are_doing() {
+    for faction in CONTENT.factions.values() {
+        assert_placeholders_among(&["leader", "band"], &faction.roaming);
+        for activity in &faction.activities {
+            assert_placeholders_among(&["leader", "band", "help"], [&activity.doing]);
+            assert_clauses(&activity.cue);
+        }
+    }
 }
 
 #[test]
 fn every_theme_offers_a_choice_of_factions_to_every_party() {
     assert!(CONTENT.factions.len() >= 20);
-    for faction in CONTENT.factions.values() {
-        uses_only(&["leader", "band"], &faction.roaming);
-        uses_only(
-            &["leader", "band", "help"],
-            faction.activities.iter().map(|activity| &activity.doing),
-        );
-
-        are_clauses(faction.activities.iter().flat_map(|activity| &activity.cue));
-    }
     for (theme, level) in itertools::iproduct!(themes(), 1..=20) {
-        let suited: Vec<&String> = CONTENT
-            .factions
-            .iter()
-            .filter(|(_, faction)| faction.suits(level) && faction.themes.include(&theme))
-            .map(|(id, _)| id)
-            .collect();
-        assert!(suited.len() >= 2, "{theme} at level {level}");
-        let weakest = DungeonRequest {
+        let mut suitable = Vec::new();
+        for (id, faction) in CONTENT.factions.iter() {
+            if faction.suits(level) && faction.themes.include(&theme) {
+                suitable.push(id);
+            }
+        }
+        assert!(suitable.len() >= 2, "{theme} at level {level}");
+
+        let weakest_party = DungeonRequest {
             party_level: Some(level.into()),
             party_size: Some(1),
             difficulty: Some(Grade::Low),
             ..in_theme(&theme)
         };
-        assert!(
-            suited.contains(&&weakest.resolve(&CONTENT).unwrap().options.faction),
-            "{theme} at level {level}"
-        );
+        let chosen = weakest_party.resolve(&CONTENT).unwrap().options.faction;
+        assert!(suitable.contains(&&chosen), "{theme} at level {level}");
     }
 }
 
 #[test]
 fn every_creature_that_is_named_has_figures_and_an_appearance() {
-    let led = CONTENT.factions.values().flat_map(|faction| {
-        faction
-            .leaders
-            .iter()
-            .map(|leader| &leader.stat_block)
-            .chain(&faction.troops)
-            .chain(&faction.pets)
-    });
-    let people = CONTENT
+    let mut names: Vec<&String> = Vec::new();
+    for faction in CONTENT.factions.values() {
+        names.extend(faction.leaders.iter().map(|leader| &leader.stat_block));
+        names.extend(&faction.troops);
+        names.extend(&faction.pets);
+    }
+    let story_files = CONTENT
         .stories
         .values()
-        .chain(CONTENT.open_stories.values())
-        .flat_map(|stories| &stories.all)
-        .flat_map(|story_template| story_template.people.values());
-    let told = people.flat_map(|who| who.stat_blocks.iter().chain(&who.followers));
-    for name in led
-        .chain(told)
-        .chain(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks))
-    {
-        assert!(
-            CONTENT.bestiary.contains_key(name) && CONTENT.appearances.contains_key(name),
-            "{name}"
-        );
+        .chain(CONTENT.open_stories.values());
+    for story in story_files.flat_map(|stories| &stories.all) {
+        for person in story.people.values() {
+            names.extend(&person.stat_blocks);
+            names.extend(&person.followers);
+        }
+    }
+    names.extend(CONTENT.packs.iter().flat_map(|pack| &pack.stat_blocks));
+
+    for name in names {
+        assert!(CONTENT.bestiary.contains_key(name), "{name}");
+        assert!(CONTENT.appearances.contains_key(name), "{name}");
+    }
+}
+
+/// Returns whether a stat block's rule opens as an attack does: "Bite: +4 to hit, ...".
+fn looks_like_an_attack(rule: &str) -> bool {
+    let (_name, text) = rule.split_once(": ").unwrap();
+    let first_clause = text.split(',').next().unwrap();
+    first_clause.ends_with(" to hit")
+}
+
+#[test]
+fn every_attack_of_the_srd_can_be_rolled() {
+    assert_eq!(CONTENT.bestiary.len(), 330);
+    for (name, block) in CONTENT.bestiary.iter() {
+        let written = block.rules().filter(|rule| looks_like_an_attack(rule));
+        assert_eq!(written.count(), block.attacks().count(), "{name}");
+        for attack in block.attacks() {
+            let is_harmless = attack.rider.starts_with("No damage");
+            assert!(!attack.damage.is_empty() || is_harmless, "{name}");
+        }
     }
 }
 
 #[test]
-fn every_attack_of_the_srd_can_be_rolled_and_every_magic_treasure_looked_up() {
-    assert_eq!(CONTENT.bestiary.len(), 330);
-    for (name, block) in CONTENT.bestiary.iter() {
-        let lines = block.rules().filter(|rule| {
-            rule.split_once(": ")
-                .unwrap()
-                .1
-                .split(',')
-                .next()
-                .unwrap()
-                .ends_with(" to hit")
-        });
-        assert_eq!(lines.count(), block.attacks().count(), "{name}");
-        assert!(
-            block
-                .attacks()
-                .all(|attack| !attack.damage.is_empty() || attack.rider.starts_with("No damage")),
-            "{name}"
-        );
-    }
+fn every_magic_treasure_can_be_looked_up() {
     let magic = &CONTENT.treasure.magic;
-    for item in [
+    let tables = [
         &magic.common,
         &magic.uncommon,
         &magic.rare,
         &magic.very_rare,
         &magic.legendary,
-    ]
-    .into_iter()
-    .flatten()
-    {
-        assert_eq!(
-            crate::output::key::magic_item(&CONTENT, item).len(),
-            1 + usize::from(item.starts_with("Spell Scroll")),
-            "{item}"
-        );
+    ];
+    for item in tables.into_iter().flatten() {
+        // A scroll has an entry of its own, and one for its spell.
+        let expected = if item.starts_with("Spell Scroll") {
+            2
+        } else {
+            1
+        };
+        let entries = crate::output::key::magic_item(&CONTENT, item);
+        assert_eq!(entries.len(), expected, "{item}");
     }
 }
 
 #[test]
 fn every_shared_list_has_lines_for_both_tones() {
-    let mut lists: Vec<&Vec<Toned>> = vec![
-        &CONTENT.treasure.trinkets,
-        &CONTENT.treasure.carried,
-        &CONTENT.treasure.loose,
-    ];
-    lists.extend(
-        CONTENT
-            .treasure
-            .valuables
-            .iter()
-            .chain(CONTENT.packs.iter().map(|pack| &pack.doing)),
-    );
-    lists.extend(
-        CONTENT
-            .pieces
-            .values()
-            .flat_map(|piece| [&piece.one, &piece.many]),
-    );
-    lists.extend(
-        CONTENT
-            .factions
-            .values()
-            .flat_map(|faction| [&faction.bands, &faction.leader_names, &faction.roaming]),
-    );
+    let treasure = &CONTENT.treasure;
+    let mut lists: Vec<&Vec<Toned>> = vec![&treasure.trinkets, &treasure.carried, &treasure.loose];
+    lists.extend(&treasure.valuables);
+    lists.extend(CONTENT.packs.iter().map(|pack| &pack.doing));
+    for piece in CONTENT.pieces.values() {
+        lists.extend([&piece.one, &piece.many]);
+    }
+    for faction in CONTENT.factions.values() {
+        lists.extend([&faction.bands, &faction.leader_names, &faction.roaming]);
+    }
     for theme in CONTENT.themes.values() {
-        lists.extend(
-            theme
-                .functions
-                .iter()
-                .flat_map(|function| [&function.openers, &function.senses])
-                .chain([&theme.senses]),
-        );
+        lists.push(&theme.senses);
+        for function in &theme.functions {
+            lists.extend([&function.openers, &function.senses]);
+        }
     }
     for (list, &tone) in itertools::iproduct!(lists, Tone::VARIANTS) {
         assert!(list.iter().any(|line| line.suits(tone)), "{tone}: {list:?}");
@@ -368,79 +341,77 @@ fn every_shared_list_has_lines_for_both_tones() {
 }
 
 #[test]
-fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
-    let (themes, mut nth) = (themes(), 0);
-    for (id, faction) in CONTENT.factions.iter() {
+fn every_faction_has_well_formed_stories_in_both_tones() {
+    let placeholders = "leader rival witness prize tool Prize Tool band help easy dc hard gold \
+                        leader.room rival.room witness.room prize.room tool.room";
+    let placeholders: Vec<&str> = placeholders.split(' ').collect();
+    for id in CONTENT.factions.keys() {
         let stories = &CONTENT.stories[id].all;
-        assert!(
-            stories.len() >= 3
-                && Tone::VARIANTS.iter().all(|&tone| stories
-                    .iter()
-                    .any(|story_template| story_template.tone == tone)),
-            "{id}"
-        );
-        for story_template in stories {
-            assert!(
-                story_template.facts[0].kind == Fact::WEAKNESS
-                    && story_template
-                        .facts
-                        .iter()
-                        .all(|fact| fact.clues.len() == 3),
-                "{id} {}",
-                story_template.plot
-            );
-            let clues = story_template
-                .facts
-                .iter()
-                .flat_map(|fact| &fact.clues)
-                .filter(|clue| matches!(clue.medium, ClueKind::Seen | ClueKind::Written));
-            let glimpses = clues
-                .map(|clue| &clue.glimpse)
-                .chain(story_template.people.values().map(|who| &who.glimpse));
-            for glimpse in
-                glimpses.chain(story_template.things.values().map(|thing| &thing.glimpse))
-            {
-                assert!(
-                    !glimpse.noun.is_empty() && glimpse.sight.contains(&glimpse.noun),
-                    "{glimpse:?}"
-                );
+        assert!(stories.len() >= 3, "{id}");
+        for &tone in Tone::VARIANTS {
+            assert!(stories.iter().any(|story| story.tone == tone), "{id}");
+        }
+        for story in stories {
+            assert_facts_are_sound(id, story);
+            for person in story.people.values() {
+                assert_noun_is_in_sight(&person.glimpse);
             }
-            // A clue can be handed to the players.
-            assert!(
-                story_template
-                    .facts
-                    .iter()
-                    .flat_map(|fact| &fact.clues)
-                    .all(|clue| ["{easy}", "{dc}", "{hard}"]
-                        .iter()
-                        .all(|dc| !clue.text.contains(dc))),
-                "{id}"
-            );
-            let doings = story_template
-                .doings
-                .leader
-                .iter()
-                .chain(&story_template.doings.rival)
-                .map(|activity| &activity.doing);
-            let allowed = "leader rival witness prize tool Prize Tool band help leader.room rival.room witness.room prize.room tool.room easy dc hard gold";
-            uses_only(&Vec::from_iter(allowed.split(' ')), doings);
+            for thing in story.things.values() {
+                assert_noun_is_in_sight(&thing.glimpse);
+            }
+            for activity in story.doings.leader.iter().chain(&story.doings.rival) {
+                assert_placeholders_among(&placeholders, [&activity.doing]);
+            }
+        }
+    }
+}
+
+/// Asserts that a story's first fact is the leader's weakness, and that each fact has three clues
+/// that are fit to be shown to the players.
+fn assert_facts_are_sound(faction_id: &str, story: &StoryTemplate) {
+    let place = format!("{faction_id} {}", story.plot);
+    assert_eq!(story.facts[0].kind, Fact::WEAKNESS, "{place}");
+    for fact in &story.facts {
+        assert_eq!(fact.clues.len(), 3, "{place}");
+        for clue in &fact.clues {
+            if matches!(clue.medium, ClueKind::Seen | ClueKind::Written) {
+                assert_noun_is_in_sight(&clue.glimpse);
+            }
+            for dc in ["{easy}", "{dc}", "{hard}"] {
+                assert!(!clue.text.contains(dc), "{place}");
+            }
+        }
+    }
+}
+
+/// Asserts that a glimpse has a noun, and that its read-aloud sentence contains it, so that the key
+/// can set it in bold.
+#[track_caller]
+fn assert_noun_is_in_sight(glimpse: &Glimpse) {
+    assert!(!glimpse.noun.is_empty(), "{glimpse:?}");
+    assert!(glimpse.sight.contains(&glimpse.noun), "{glimpse:?}");
+}
+
+#[test]
+fn every_story_can_be_cast_at_any_size_and_leaves_no_placeholder() {
+    let themes = themes();
+    let mut seed = 0;
+    for (id, faction) in CONTENT.factions.iter() {
+        for story in &CONTENT.stories[id].all {
             for (rooms, level) in [(3, faction.levels[0]), (26, faction.levels[1])] {
-                nth += 1;
+                seed += 1;
                 let request = DungeonRequest {
                     rooms: Some(rooms),
                     faction: Some(id.clone()),
-                    plot: Some(story_template.plot.clone()),
+                    plot: Some(story.plot.clone()),
                     party_level: Some(level.into()),
                     layout: Some("any".into()),
-                    ..in_theme(&themes[nth % themes.len()])
+                    ..in_theme(&themes[seed % themes.len()])
                 };
-                let dungeon = make(nth, request);
-                assert_eq!(
-                    soundness::check(&dungeon).and(soundness::check_story(&dungeon)),
-                    Ok(()),
-                    "{id} {}",
-                    story_template.plot
-                );
+                let dungeon = make(seed, request);
+                let place = format!("{id} {}", story.plot);
+                assert_eq!(soundness::check(&dungeon), Ok(()), "{place}");
+                assert_eq!(soundness::check_story(&dungeon), Ok(()), "{place}");
             }
         }
     }
@@ -469,17 +440,48 @@ fn every_plot_has_an_open_story_in_each_tone_that_takes_a_gms_names() {
             "{plot} {tone}"
         );
         let story = dungeon.story();
-        assert_eq!(
-            (
-                &story.plot,
-                story.tone,
-                story.people[0].name.as_str(),
-                story.prize().unwrap().0
-            ),
-            (plot, tone, "Vex", "Quill")
-        );
+        assert_eq!(story.plot, *plot);
+        assert_eq!(story.tone, tone);
+        assert_eq!(story.people[0].name, "Vex");
+        assert_eq!(story.prize().unwrap().0, "Quill");
         assert!(story.people[0].glimpse.sight.is_empty(), "{plot} {tone}");
     }
+}
+
+/// Returns the names of the content that a dungeon uses: its faction, room functions, furniture,
+/// traps and oddities, and the lines that say what its monsters are doing.
+fn content_used_by(dungeon: &Dungeon) -> Vec<String> {
+    let mut used = vec![dungeon.options.faction.clone()];
+    used.extend(
+        dungeon
+            .wandering
+            .iter()
+            .map(|entry| entry.doing.to_string()),
+    );
+    for room in dungeon.rooms() {
+        used.push(format!("{} {}", dungeon.options.theme, room.function));
+        used.push(room.activity.to_string());
+        used.extend(room.furniture.iter().map(|piece| piece.kind.clone()));
+        used.extend(room.traps.iter().map(|trap| trap.name.clone()));
+        used.extend(room.oddity.iter().map(|oddity| oddity.name.clone()));
+    }
+    used
+}
+
+/// Returns the name of every faction, room function, piece of furniture, trap, oddity and puzzle,
+/// as [`content_used_by`] spells them.
+fn all_content_names() -> Vec<String> {
+    let mut names: Vec<String> = CONTENT.factions.keys().cloned().collect();
+    for (theme_id, theme) in &CONTENT.themes {
+        for function in &theme.functions {
+            names.push(format!("{theme_id} {}", function.id));
+        }
+    }
+    names.extend(CONTENT.pieces.keys().cloned());
+    names.extend(CONTENT.traps.iter().map(|trap| trap.name.clone()));
+    names.extend(CONTENT.oddities.iter().map(|oddity| oddity.name.clone()));
+    names.extend(CONTENT.puzzles.iter().map(|puzzle| puzzle.name.clone()));
+    names
 }
 
 #[test]
@@ -487,7 +489,8 @@ fn all_content_can_appear() {
     // Only an imported map has columns.
     let mut seen = BTreeSet::from([CONTENT.common.column.clone()]);
     for (theme, round) in itertools::iproduct!(themes(), 0..160) {
-        let layout = Layout::VARIANTS[round as usize / 20 % 4];
+        // Each layout in turn gets a dungeon for every one of the 20 levels.
+        let layout = Layout::VARIANTS[round as usize / 20 % Layout::VARIANTS.len()];
         let request = DungeonRequest {
             layout: Some(layout.to_string()),
             party_level: Some(1 + round % 20),
@@ -496,53 +499,16 @@ fn all_content_can_appear() {
             ..in_theme(&theme)
         };
         let dungeon = make(format!("{theme}{round}"), request);
-        seen.insert(dungeon.options.faction.clone());
-        seen.extend(
-            dungeon
-                .wandering
-                .iter()
-                .map(|entry| entry.doing.to_string()),
-        );
-        for room in dungeon.rooms() {
-            seen.extend([
-                format!("{theme} {}", room.function),
-                room.activity.to_string(),
-            ]);
-            seen.extend(room.furniture.iter().map(|piece| piece.kind.clone()));
-            seen.extend(
-                room.traps
-                    .iter()
-                    .map(|trap| trap.name.clone())
-                    .chain(room.oddity.iter().map(|oddity| oddity.name.clone())),
-            );
-        }
+        seen.extend(content_used_by(&dungeon));
     }
-    let functions = CONTENT.themes.iter().flat_map(|(id, theme)| {
-        theme
-            .functions
-            .iter()
-            .map(move |function| format!("{id} {}", function.id))
-    });
-    let names = CONTENT
-        .pieces
-        .keys()
-        .chain(CONTENT.factions.keys())
-        .chain(CONTENT.traps.iter().map(|trap| &trap.name))
-        .chain(CONTENT.oddities.iter().map(|oddity| &oddity.name));
-    let names = names.chain(CONTENT.puzzles.iter().map(|puzzle| &puzzle.name));
-    let unseen: Vec<String> = names
-        .cloned()
-        .chain(functions)
-        .filter(|name| !seen.contains(name))
-        .collect();
-    assert_eq!(unseen, [""; 0]);
-    CONTENT.packs.iter().for_each(|pack| {
-        assert!(
-            pack.doing.iter().any(|doing| seen.contains(&doing.text)),
-            "{:?}",
-            pack.stat_blocks
-        )
-    });
+
+    let mut unseen = all_content_names();
+    unseen.retain(|name| !seen.contains(name));
+    assert!(unseen.is_empty(), "{unseen:?}");
+    for pack in CONTENT.packs.iter() {
+        let has_appeared = pack.doing.iter().any(|doing| seen.contains(&doing.text));
+        assert!(has_appeared, "{:?}", pack.stat_blocks);
+    }
 }
 
 #[test]

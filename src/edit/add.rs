@@ -1,14 +1,13 @@
-//! `/add`.
+//! Works out what `/add` does: it puts a monster, trap, piece of furniture, treasure or handout
+//! into a room.
 
 use std::ops::RangeInclusive;
 
 use super::catalogue::{self, CatalogueEntry};
 use super::editor::{EditResult, RoomEditor};
 use crate::content::{Content, Piece, TrapKind};
-use crate::generate::context::GeneratorContext;
 use crate::generate::describe::usage::Usage;
 use crate::generate::furnish;
-use crate::generate::options::request;
 use crate::generate::stock::traps;
 use crate::model::dungeon::{BadEdit, Dungeon, Monster, Mount, Placement, Room, Treasure};
 use crate::model::english;
@@ -16,152 +15,194 @@ use crate::model::money::Money;
 use crate::util::geometry::{Direction, Square};
 use crate::util::text;
 
+/// How many of one thing may be added at once.
 const COUNTS: RangeInclusive<u8> = 1..=20;
 
-/// As it was typed.
+/// The options of `/add`, as the GM typed them.
 #[derive(Debug, Clone, Default)]
 pub struct Addition {
     pub what: String,
     pub count: Option<i64>,
-    /// The first one's square.
+    /// The name of the square for the first one, such as "C4".
     pub at: Option<String>,
 }
 
-pub fn add(content: &Content, dungeon: &Dungeon, room: &Room, typed: &Addition) -> EditResult {
-    let (stock, counted) = catalogue::read(content, dungeon, &typed.what)?;
-    let count = request::within("count", typed.count.or(counted), COUNTS)
-        .map_err(|why| BadEdit(why.0))?
-        .unwrap_or(1);
-    let mut editor = RoomEditor::new(GeneratorContext::of(content, dungeon), dungeon, room);
-    let at = typed
-        .at
-        .as_deref()
-        .filter(|typed| !typed.trim().is_empty())
-        .map(|typed| editor.square(typed))
-        .transpose()?;
-    let times = if count > 1 {
-        format!("{count} × ")
-    } else {
-        String::new()
-    };
-    let place = at
-        .map(|at| format!("at {}", editor.name_of(at)))
-        .unwrap_or_default();
-    let places = (0..count).map(|nth| at.filter(|_| nth == 0));
-    let (name, squares): (&str, EditResult<Vec<Square>>) = match stock {
-        CatalogueEntry::Monster(name) => (
-            name,
-            places
-                .map(|at| add_monster(&mut editor, name, at))
-                .collect(),
-        ),
-        CatalogueEntry::Trap(kind) => (
-            &kind.name,
-            places.map(|at| add_trap(&mut editor, kind, at)).collect(),
-        ),
-        CatalogueEntry::AnyTrap => {
-            let kind = traps::choose(
-                editor.context,
-                Mount::Floor,
-                &mut Usage::default(),
-                &mut editor.rng,
-            );
-            (
-                &kind.name,
-                places.map(|at| add_trap(&mut editor, kind, at)).collect(),
-            )
-        }
-        CatalogueEntry::Piece(kind, piece) => {
-            let squares = places
-                .map(|at| add_piece(&mut editor, kind, piece, at))
-                .collect();
-            editor.describe_again(&piece.standing(
-                kind,
-                Square::default(),
-                Direction::South,
-                Placement::Middle,
-            ));
-            (&piece.name, squares)
-        }
-        CatalogueEntry::Treasure(item) => {
-            let report = add_treasure(&mut editor, &format!("{times}{item}"), place);
-            return Ok(editor.finish(report));
-        }
-        CatalogueEntry::Handout(item, reads) => {
-            editor.room.treasure.push(Treasure {
-                item: english::names::link(dungeon, &item),
-                reads: english::names::link(dungeon, &reads),
-                ..Treasure::default()
-            });
-            let report =
-                format!("Added as a handout: {item}. The menu below shows it to the players.");
-            return Ok(editor.finish(report));
-        }
-    };
-    let squares = text::listed(squares?.into_iter().map(|at| editor.name_of(at)), "and");
-    Ok(editor.finish(format!("Added {times}{name} at {squares}.")))
+/// How many of something to add, and where.
+#[derive(Clone, Copy)]
+struct Batch {
+    count: u8,
+    /// The square that the GM chose for the first one. The others go wherever there is space.
+    first_square: Option<Square>,
 }
 
-/// Adds a treasure as it was typed, and returns a report that says what it was taken to be worth.
-fn add_treasure(editor: &mut RoomEditor, item: &str, place: String) -> String {
-    let worth = english::money::read_worth(item);
+impl Batch {
+    /// Returns a name with the count before it, if that is more than one: "3 × Wolf".
+    fn counted(self, name: &str) -> String {
+        if self.count > 1 {
+            format!("{} × {name}", self.count)
+        } else {
+            name.to_owned()
+        }
+    }
+}
+
+/// Returns the change that adds what the GM typed to a room. It is refused if their words are not
+/// understood, or if the room has no space.
+pub fn add(content: &Content, dungeon: &Dungeon, room: &Room, typed: &Addition) -> EditResult {
+    let wanted = catalogue::look_up(content, dungeon, &typed.what)?;
+    let count = checked_count(typed.count.or(wanted.count).unwrap_or(1))?;
+    let mut editor = RoomEditor::new(content, dungeon, room);
+    let first_square = match &typed.at {
+        Some(name) if !name.trim().is_empty() => Some(editor.parse_square(name)?),
+        _ => None,
+    };
+    let batch = Batch {
+        count,
+        first_square,
+    };
+
+    let summary = match wanted.entry {
+        CatalogueEntry::Monster(name) => add_each(&mut editor, name, batch, |editor, at| {
+            add_monster(editor, name, at)
+        })?,
+        CatalogueEntry::Trap(kind) => add_traps(&mut editor, kind, batch)?,
+        CatalogueEntry::AnyTrap => {
+            let usage = &mut Usage::default();
+            let kind = traps::choose(editor.context, Mount::Floor, usage, &mut editor.rng);
+            add_traps(&mut editor, kind, batch)?
+        }
+        CatalogueEntry::Furniture { id, piece } => add_furniture(&mut editor, id, piece, batch)?,
+        CatalogueEntry::Treasure(item) => add_treasure(&mut editor, &item, batch),
+        CatalogueEntry::Handout { title, words } => add_handout(&mut editor, &title, &words),
+    };
+    Ok(editor.finish(summary))
+}
+
+/// Returns how many things the GM asked to add, or refuses a number outside [`COUNTS`].
+fn checked_count(count: i64) -> EditResult<u8> {
+    match u8::try_from(count) {
+        Ok(count) if COUNTS.contains(&count) => Ok(count),
+        _ => Err(BadEdit::CountOutOfRange {
+            count,
+            allowed: COUNTS,
+        }),
+    }
+}
+
+/// Calls `add_one` for each thing in a batch, and returns a sentence that says where they all went.
+/// `add_one` is given the square that the GM chose, if any, and returns the square that it used.
+fn add_each(
+    editor: &mut RoomEditor,
+    name: &str,
+    batch: Batch,
+    add_one: impl Fn(&mut RoomEditor, Option<Square>) -> EditResult<Square>,
+) -> EditResult<String> {
+    let mut wanted = batch.first_square;
+    let mut square_names = Vec::new();
+    for _ in 0..batch.count {
+        let at = add_one(editor, wanted.take())?;
+        square_names.push(editor.square_name(at));
+    }
+    let squares = text::listed(square_names, "and");
+    Ok(format!("Added {} at {squares}.", batch.counted(name)))
+}
+
+/// Adds one monster with the stat block `name`, and returns its square. It takes the side of the
+/// room's last monster, and stands near that one unless the GM chose a square.
+fn add_monster(editor: &mut RoomEditor, name: &str, wanted: Option<Square>) -> EditResult<Square> {
+    let mut monster = Monster::new(name, Square::default());
+    let mut near = None;
+    if let Some(companion) = editor.room.monsters.last() {
+        monster.stray = companion.stray;
+        near = Some(companion.at);
+    }
+    let side = editor.context.content.space_of(&editor.dungeon, &monster).w;
+    let at = editor.place_to_stand(name, side, wanted, near)?;
+    editor.room.monsters.push(Monster { at, ..monster });
+    Ok(at)
+}
+
+/// Adds a batch of traps of one kind, with figures that suit the party, and returns a sentence that
+/// says where they went.
+fn add_traps(editor: &mut RoomEditor, kind: &TrapKind, batch: Batch) -> EditResult<String> {
+    add_each(editor, &kind.name, batch, |editor, wanted| {
+        let at = editor.place_for_trap(&kind.name, kind.mount, wanted)?;
+        editor.room.traps.push(kind.set(at, editor.context.party()));
+        Ok(at)
+    })
+}
+
+/// Adds a batch of furniture of the kind with this `id`, and brings the read-aloud text up to date.
+/// Returns a sentence that says where the pieces went.
+fn add_furniture(
+    editor: &mut RoomEditor,
+    id: &str,
+    piece: &Piece,
+    batch: Batch,
+) -> EditResult<String> {
+    let summary = add_each(editor, &piece.name, batch, |editor, wanted| {
+        add_piece(editor, id, piece, wanted)
+    })?;
+    let example = piece.standing(id, Square::default(), Direction::South, Placement::Middle);
+    editor.redescribe_furniture(&example);
+    Ok(summary)
+}
+
+/// Adds one piece of furniture, on the `wanted` square or else where the generator would put it,
+/// and returns its square.
+fn add_piece(
+    editor: &mut RoomEditor,
+    id: &str,
+    piece: &Piece,
+    wanted: Option<Square>,
+) -> EditResult<Square> {
+    let placed = editor.with_furnisher(|room| match wanted {
+        Some(at) => {
+            let furniture = piece.standing(id, at, Direction::South, Placement::Middle);
+            furnish::put_on(room, &furniture, at)
+        }
+        None => {
+            furnish::add_feature(room, id)?;
+            room.last_piece().cloned()
+        }
+    });
+    let Some(furniture) = placed else {
+        return Err(editor.no_space_for(&piece.name, piece.size, wanted));
+    };
+    let at = furniture.at;
+    editor.room.furniture.push(furniture);
+    Ok(at)
+}
+
+/// Adds one treasure in the GM's own words, such as "3 × ruby (50 gp)". Returns sentences that say
+/// so, and what it was taken to be worth.
+fn add_treasure(editor: &mut RoomEditor, name: &str, batch: Batch) -> String {
+    let item = batch.counted(name);
+    let worth = english::money::read_worth(&item);
+    let place = match batch.first_square {
+        Some(at) => format!("at {}", editor.square_name(at)),
+        None => String::new(),
+    };
     editor.room.treasure.push(Treasure {
-        item: english::names::link(&editor.dungeon, item),
+        item: english::names::link(&editor.dungeon, &item),
         worth,
         place,
         ..Treasure::default()
     });
 
-    let mut report = format!("Added as treasure: {item}.");
+    let mut summary = format!("Added as treasure: {item}.");
     if worth != Money::ZERO && worth.to_string() != item {
-        report += &format!(" It counts as {worth}.");
+        summary += &format!(" It counts as {worth}.");
     }
-    report
+    summary
 }
 
-/// It joins whoever is there.
-fn add_monster(editor: &mut RoomEditor, name: &str, at: Option<Square>) -> EditResult<Square> {
-    let side = editor
-        .context
-        .content
-        .space_of(&editor.dungeon, &Monster::new(name, Square::default()))
-        .w;
-    let company = editor.room.monsters.last().cloned();
-    let at = editor.standing_place(name, side, at, company.as_ref().map(|monster| monster.at))?;
-    editor.room.monsters.push(Monster {
-        stray: company.is_some_and(|monster| monster.stray),
-        ..Monster::new(name, at)
+/// Adds a treasure with `words` on it for the players to read, and returns sentences that say so.
+fn add_handout(editor: &mut RoomEditor, title: &str, words: &str) -> String {
+    editor.room.treasure.push(Treasure {
+        item: english::names::link(&editor.dungeon, title),
+        reads: english::names::link(&editor.dungeon, words),
+        ..Treasure::default()
     });
-    Ok(at)
-}
-
-fn add_trap(editor: &mut RoomEditor, kind: &TrapKind, at: Option<Square>) -> EditResult<Square> {
-    let at = editor.trap_place(&kind.name, kind.mount, at)?;
-    editor.room.traps.push(kind.set(at, editor.context.party()));
-    Ok(at)
-}
-
-fn add_piece(
-    editor: &mut RoomEditor,
-    kind: &str,
-    piece: &Piece,
-    at: Option<Square>,
-) -> EditResult<Square> {
-    let placed = match at {
-        Some(at) => editor.space(|room| {
-            furnish::put_on(
-                room,
-                &piece.standing(kind, at, Direction::South, Placement::Middle),
-                at,
-            )
-        }),
-        None => editor.space(|room| {
-            furnish::add_feature(room, kind).and_then(|_| room.last_piece().cloned())
-        }),
-    };
-    let placed =
-        placed.ok_or_else(|| editor.no_space(&piece.name, piece.size.w.max(piece.size.h), at))?;
-    let at = placed.at;
-    editor.room.furniture.push(placed);
-    Ok(at)
+    format!("Added as a handout: {title}. The menu below shows it to the players.")
 }

@@ -1,154 +1,215 @@
-//! What can be added to a room, as a GM would name it.
+//! What can be added to a room, and how the GM's words for it are understood.
 
 use itertools::Itertools;
 
+use super::editor::EditResult;
 use crate::content::{Content, Piece, TrapKind};
 use crate::model::dungeon::{BadEdit, Dungeon, MAX_NAME};
 use crate::util::text;
 
+/// The most creatures that a refusal offers in place of a word such as "goblin".
 const MOST_SUGGESTED: usize = 6;
-/// Between a name and its sort, in a suggestion.
-const JOINT: &str = " · ";
+/// What stands between a name and its category in a suggestion: "Ogre · monster".
+const CATEGORY_SEPARATOR: &str = " · ";
+/// The GM's own words are taken for a handout if they have more characters than this.
+const LONGEST_TREASURE: usize = 2 * MAX_NAME;
 
+/// Something that can be added to a room.
 #[derive(Clone)]
 pub enum CatalogueEntry<'a> {
+    /// A creature, by the name of its stat block.
     Monster(&'a String),
     Trap(&'a TrapKind),
-    /// Whichever suits the place.
+    /// A floor trap, chosen at random from those that suit the dungeon.
     AnyTrap,
-    Piece(&'a String, &'a Piece),
+    Furniture {
+        id: &'a String,
+        piece: &'a Piece,
+    },
+    /// A magic item, or any treasure in the GM's own words.
     Treasure(String),
-    /// What it is, and what it says.
-    Handout(String, String),
+    Handout {
+        title: String,
+        words: String,
+    },
+}
+
+/// What the GM asked to add.
+pub struct WantedEntry<'a> {
+    pub entry: CatalogueEntry<'a>,
+    /// The number that the GM typed before its name, as in "3 wolves".
+    pub count: Option<i64>,
 }
 
 impl CatalogueEntry<'_> {
-    /// Its name, its plural and its sort.
-    fn words<'s>(&'s self, content: &'s Content, dungeon: &'s Dungeon) -> [&'s str; 3] {
+    fn name(&self) -> &str {
         match self {
-            Self::Monster(name) => [
-                name,
-                content
-                    .stat_block(dungeon, name)
-                    .map_or("", |block| &block.plural),
-                "monster",
-            ],
-            Self::Trap(kind) => [&kind.name, "", "trap"],
-            Self::AnyTrap => ["Trap", "Traps", "any"],
-            Self::Piece(_, piece) => [&piece.name, &piece.plural, "furniture"],
-            Self::Treasure(item) | Self::Handout(item, _) => [item, "", "magic item"],
+            Self::Monster(name) => name,
+            Self::Trap(kind) => &kind.name,
+            Self::AnyTrap => "Trap",
+            Self::Furniture { piece, .. } => &piece.name,
+            Self::Treasure(name) | Self::Handout { title: name, .. } => name,
         }
+    }
+
+    /// Returns the word that follows the entry's name in a suggestion, to say what sort of thing it
+    /// is.
+    fn category(&self) -> &'static str {
+        match self {
+            Self::Monster(_) => "monster",
+            Self::Trap(_) => "trap",
+            Self::AnyTrap => "any",
+            Self::Furniture { .. } => "furniture",
+            Self::Treasure(_) | Self::Handout { .. } => "magic item",
+        }
+    }
+
+    /// Returns whether the GM `typed` this entry's name, or its plural if it has one.
+    fn is_called(&self, content: &Content, dungeon: &Dungeon, typed: &str) -> bool {
+        let plural = match self {
+            Self::Monster(name) => match content.stat_block(dungeon, name) {
+                Some(block) => block.plural.as_str(),
+                None => "",
+            },
+            Self::AnyTrap => "Traps",
+            Self::Furniture { piece, .. } => &piece.plural,
+            Self::Trap(_) | Self::Treasure(_) | Self::Handout { .. } => "",
+        };
+        [self.name(), plural]
+            .into_iter()
+            .any(|name| !name.is_empty() && text::is_same(name, typed))
     }
 }
 
-fn all<'a>(content: &'a Content, dungeon: &'a Dungeon) -> impl Iterator<Item = CatalogueEntry<'a>> {
-    let monsters = dungeon
-        .stat_blocks
-        .keys()
-        .chain(content.bestiary.keys())
+/// Returns every monster, piece of furniture, trap and magic item that can be added by name. If two
+/// have the same name, the earlier one is meant.
+fn all_entries<'a>(content: &'a Content, dungeon: &'a Dungeon) -> Vec<CatalogueEntry<'a>> {
+    let creatures = dungeon.stat_blocks.keys().chain(content.bestiary.keys());
+    let mut entries = creatures
         .unique()
-        .map(CatalogueEntry::Monster);
-    let items = content
-        .lore
-        .iter()
-        .filter(|(_, lore)| lore.is_item())
-        .map(|(name, _)| CatalogueEntry::Treasure(name.clone()));
-    let pieces = content
-        .pieces
-        .iter()
-        .map(|(kind, piece)| CatalogueEntry::Piece(kind, piece));
-    monsters
-        .chain([CatalogueEntry::AnyTrap])
-        .chain(pieces)
-        .chain(content.traps.iter().map(CatalogueEntry::Trap))
-        .chain(items)
+        .map(CatalogueEntry::Monster)
+        .collect_vec();
+    entries.push(CatalogueEntry::AnyTrap);
+    for (id, piece) in content.pieces.iter() {
+        entries.push(CatalogueEntry::Furniture { id, piece });
+    }
+    entries.extend(content.traps.iter().map(CatalogueEntry::Trap));
+    for (name, lore) in content.lore.iter() {
+        if lore.is_item() {
+            entries.push(CatalogueEntry::Treasure(name.clone()));
+        }
+    }
+    entries
 }
 
-/// Each as "Ogre · monster", best first.
+/// Returns suggestions for `/add`, such as "Ogre · monster", that contain every word typed so far.
+/// Those that start with what was typed come first, and then shorter ones before longer.
 pub fn additions_like(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<String> {
     let wanted = text::fold(typed);
-    let labels = all(content, dungeon).map(|stock| {
-        let [name, _, sort] = stock.words(content, dungeon);
-        format!("{name}{JOINT}{sort}")
+    let mut suggestions = Vec::new();
+    for entry in all_entries(content, dungeon) {
+        let suggestion = format!("{}{CATEGORY_SEPARATOR}{}", entry.name(), entry.category());
+        let folded = text::fold(&suggestion);
+        if wanted.split(' ').all(|word| folded.contains(word)) {
+            suggestions.push(suggestion);
+        }
+    }
+    suggestions.sort_by_cached_key(|suggestion| {
+        let folded = text::fold(suggestion);
+        (!folded.starts_with(&wanted), folded.len())
     });
-    let matching = labels
-        .map(|label| (text::fold(&label), label))
-        .filter(|(folded, _)| wanted.split(' ').all(|word| folded.contains(word)));
-    matching
-        .sorted_by_key(|(folded, _)| (!folded.starts_with(&wanted), folded.len()))
-        .map(|(_, label)| label)
-        .collect()
+    suggestions
 }
 
-/// With the count that it begins with, if it is one of the known things: "3 wolves".
-pub fn read<'a>(
+/// Returns what the GM means to add by words such as "an ogre", "3 wolves" or "Barrel · furniture".
+///
+/// Words that name nothing known are taken as a treasure or a handout, unless they look like part
+/// of a creature's name. Then the refusal asks which creature was meant.
+pub fn look_up<'a>(
     content: &'a Content,
     dungeon: &'a Dungeon,
     typed: &str,
-) -> Result<(CatalogueEntry<'a>, Option<i64>), BadEdit> {
+) -> EditResult<WantedEntry<'a>> {
     let typed = text::tidy_line(typed);
-    let (name, sort) = typed
-        .rsplit_once(JOINT)
-        .map_or((typed.as_str(), None), |(name, sort)| (name, Some(sort)));
-    let counted = name
-        .split_once(' ')
-        .and_then(|(count, rest)| Some((rest, count.trim_end_matches(['x', '×']).parse().ok()?)));
-    let (bare, count) = counted.map_or((text::without_article(name), None), |(rest, count)| {
-        (rest, Some(count))
-    });
-    let named = |wanted: &str| {
-        all(content, dungeon).find(|stock| {
-            let [one, many, own_sort] = stock.words(content, dungeon);
-            [one, many]
-                .iter()
-                .any(|known| !known.is_empty() && text::is_same(known, wanted))
-                && sort.is_none_or(|sort| sort == own_sort)
-        })
-    };
-    if let Some(found) = named(name)
-        .map(|stock| (stock, None))
-        .or_else(|| Some((named(bare)?, count)))
-    {
-        return Ok(found);
+    let mut entries = all_entries(content, dungeon);
+    let mut name = typed.as_str();
+    if let Some((suggested_name, category)) = typed.rsplit_once(CATEGORY_SEPARATOR) {
+        name = suggested_name;
+        entries.retain(|entry| entry.category() == category);
     }
-    // "a goblin" is not meant as treasure, though "200 gold" is.
-    let is_kind = |name: &&String| {
-        !bare.contains(' ') && text::mentions(name, bare) && !name.contains(" Dragon")
-            || text::mentions("dragon", bare) && name.contains("Dragon")
+    let find = |name: &str| {
+        let found = entries
+            .iter()
+            .find(|entry| entry.is_called(content, dungeon, name));
+        found.cloned()
     };
-    let creatures = content
-        .bestiary
-        .keys()
-        .filter(is_kind)
-        .take(MOST_SUGGESTED)
-        .collect_vec();
+
+    // The whole name is tried first, as it may itself start with a number or an article.
+    if let Some(entry) = find(name) {
+        return Ok(WantedEntry { entry, count: None });
+    }
+    let (count, noun) = split_count(name);
+    if let Some(entry) = find(noun) {
+        return Ok(WantedEntry { entry, count });
+    }
+
+    let creatures = creatures_partly_named(content, noun);
     if !creatures.is_empty() {
-        return Err(BadEdit(format!(
-            "Did you mean {}? If it is treasure, describe it in more words.",
-            text::listed(creatures, "or")
-        )));
+        return Err(BadEdit::WhichCreature { creatures });
     }
-    Ok((own_words(&typed)?, None))
+    let entry = treasure_or_handout(&typed)?;
+    Ok(WantedEntry { entry, count: None })
 }
 
-/// "A letter: Meet me at dawn." is a handout, and so is anything quoted or of several sentences.
-fn own_words<'a>(typed: &str) -> Result<CatalogueEntry<'a>, BadEdit> {
-    let titled = typed
-        .split_once(": ")
-        .filter(|(title, _)| (1..=MAX_NAME).contains(&text::length(title)));
-    Ok(match titled {
-        _ if typed.is_empty() => {
-            return Err(BadEdit(
-                "Say what to add, such as Ogre, 50 gp, or A letter: Meet me at dawn.".into(),
-            ));
+/// Splits words such as "3 wolves" or "3x wolf" into the count and the rest. Words with no count
+/// are returned without their article.
+fn split_count(words: &str) -> (Option<i64>, &str) {
+    if let Some((first, rest)) = words.split_once(' ')
+        && let Ok(count) = first.trim_end_matches(['x', '×']).parse()
+    {
+        return (Some(count), rest);
+    }
+    (None, text::without_article(words))
+}
+
+/// Returns the first few creatures that have the one word `noun` in their names, as "Goblin
+/// Warrior" has "goblin". Dragons match only the word "dragon", so that "200 gold" is not taken for
+/// one.
+fn creatures_partly_named(content: &Content, noun: &str) -> Vec<String> {
+    let is_one_word = !noun.contains(' ');
+    let means_dragon = text::mentions("dragon", noun);
+    let matching = content.bestiary.keys().filter(|name| {
+        if means_dragon && name.contains("Dragon") {
+            return true;
         }
-        Some((title, words)) => CatalogueEntry::Handout(title.to_owned(), words.to_owned()),
-        None if typed.starts_with(['"', '“'])
-            || typed.contains(". ")
-            || text::length(typed) > 2 * MAX_NAME =>
-        {
-            CatalogueEntry::Handout("A note".into(), typed.to_owned())
-        }
-        None => CatalogueEntry::Treasure(typed.trim_end_matches('.').to_owned()),
-    })
+        is_one_word && text::mentions(name, noun) && !name.contains(" Dragon")
+    });
+    matching.take(MOST_SUGGESTED).cloned().collect()
+}
+
+/// Reads words that name nothing in the catalogue. "A letter: Meet me at dawn." is a handout with a
+/// title. Anything quoted, long or of several sentences is a note. Anything else is a treasure.
+fn treasure_or_handout<'a>(typed: &str) -> EditResult<CatalogueEntry<'a>> {
+    if typed.is_empty() {
+        return Err(BadEdit::NothingToAdd);
+    }
+    if let Some((title, words)) = typed.split_once(": ")
+        && (1..=MAX_NAME).contains(&text::length(title))
+    {
+        return Ok(CatalogueEntry::Handout {
+            title: title.to_owned(),
+            words: words.to_owned(),
+        });
+    }
+    let is_quoted = typed.starts_with(['"', '“']);
+    let has_several_sentences = typed.contains(". ");
+    if is_quoted || has_several_sentences || text::length(typed) > LONGEST_TREASURE {
+        return Ok(CatalogueEntry::Handout {
+            title: "A note".to_owned(),
+            words: typed.to_owned(),
+        });
+    }
+    Ok(CatalogueEntry::Treasure(
+        typed.trim_end_matches('.').to_owned(),
+    ))
 }

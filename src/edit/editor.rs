@@ -2,312 +2,120 @@
 
 use itertools::Itertools;
 
+use crate::content::Content;
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
-use crate::generate::furnish::{self, Furnisher};
 use crate::generate::stock::treasure;
-use crate::model::dungeon::{
-    BadEdit, ClueKind, Dungeon, Edit, Floor, Furniture, MAX_NAME, Mount, Referent, Room,
-    RoomNumber, square_name, square_named,
-};
-use crate::util::geometry::{Rect, Square};
-use crate::util::text::{self, capitalised};
+use crate::model::dungeon::{BadEdit, Dungeon, Edit, Floor, Mount, Referent, Room};
 
+const ROOM_EXISTS: &str = "only rooms that exist are changed";
+
+/// A change to a room that has been worked out, but not yet applied.
 pub struct Change {
     pub edit: Edit,
-    /// What was done, and what the GM should know of it.
+    /// Sentences for the GM on what was done, and on anything that now needs their attention.
     pub report: String,
 }
 
 pub type EditResult<T = Change> = Result<T, BadEdit>;
 
+/// A working copy of a dungeon and one of its rooms. A command changes the copy freely, and
+/// [`RoomEditor::finish`] turns the difference into one edit.
+///
+/// `placement.rs` has its methods for finding space, and `read_aloud.rs` those for the room's text.
 pub struct RoomEditor<'a> {
     pub context: GeneratorContext<'a>,
-    before: &'a Dungeon,
-    /// Its copy of the room is out of date until the change is finished.
+    /// The dungeon as it was before the change.
+    pub before: &'a Dungeon,
+    /// The working copy of the dungeon. Its own copy of `room` is stale until the change is
+    /// finished.
     pub dungeon: Dungeon,
+    /// The working copy of the room that is being changed.
     pub room: Room,
     pub rng: StageRng,
+    /// Sentences to add to the report.
     pub warnings: Vec<String>,
 }
 
 impl<'a> RoomEditor<'a> {
-    pub fn new(context: GeneratorContext<'a>, before: &'a Dungeon, room: &Room) -> Self {
+    /// Starts a change to one room of a dungeon. Its random choices depend on the dungeon's last
+    /// id, so that things added one after another do not all get the same rolls.
+    pub fn new(content: &'a Content, dungeon: &'a Dungeon, room: &Room) -> Self {
+        let context = GeneratorContext::of(content, dungeon);
         let rng = StageRng::new(
             context.seed,
             "change",
             room.number.into(),
-            before.last_id.number(),
+            dungeon.last_id.number(),
         );
         Self {
             context,
-            before,
-            dungeon: before.clone(),
+            before: dungeon,
+            dungeon: dungeon.clone(),
             room: room.clone(),
             rng,
             warnings: Vec::new(),
         }
     }
 
+    /// Returns the floor that the room is on, as it was before the change.
     pub fn floor(&self) -> &'a Floor {
-        &self.before.floors[self
-            .before
-            .locate(self.room.number)
-            .map_or(0, |(index, _)| index)]
+        self.before.floor_containing(&self.room)
     }
 
-    pub fn name_of(&self, at: Square) -> String {
-        square_name(self.room.bounds(), at)
+    /// Adds a sentence to the report, about something that the GM may want to put right.
+    pub fn warn(&mut self, sentence: impl Into<String>) {
+        self.warnings.push(sentence.into());
     }
 
-    pub fn square(&self, typed: &str) -> EditResult<Square> {
-        square_named(self.room.bounds(), typed).filter(|at| self.room.squares.contains(at)).ok_or_else(|| {
-            let (typed, example) =
-                (text::excerpt(typed, MAX_NAME), self.name_of(self.room.squares[self.room.squares.len() / 2]));
-            BadEdit(format!(
-                "Room {} has no square \"{typed}\". Name one as its picture does, such as {example}.",
-                self.room.number
-            ))
-        })
-    }
+    /// Brings the rest of the room and the dungeon into line with what was changed, and returns all
+    /// of it as one edit. `summary` is the first sentence of the report, and the warnings follow
+    /// it.
+    pub fn finish(mut self, summary: String) -> Change {
+        let content = self.context.content;
+        let number = self.room.number;
+        let old_room = self.before.room(number).expect(ROOM_EXISTS);
 
-    /// Lets `find` look for space in the room as it now is. Things may stand on whatever is flat.
-    pub fn space<T>(&mut self, find: impl FnOnce(&mut Furnisher) -> T) -> T {
-        let mut room = self.room.clone();
-        room.furniture.retain(|piece| !piece.flat);
-        let rng = StageRng::new(
-            self.context.seed,
-            "space",
-            self.room.number.into(),
-            self.rng.bits(),
-        );
-        find(&mut Furnisher::new(
-            self.context.content,
-            &self.dungeon,
-            self.floor(),
-            &room,
-            rng,
-        ))
-    }
-
-    pub fn no_space(&mut self, what: &str, side: i32, at: Option<Square>) -> BadEdit {
-        let nearest = self.space(|room| furnish::stand_near(room, side, at));
-        BadEdit(match at.zip(nearest) {
-            Some((at, free)) => format!(
-                "{what} does not fit at {}. The nearest free square is {}.",
-                self.name_of(at),
-                self.name_of(free)
-            ),
-            None => format!(
-                "Room {} has no space for that: {what}. /remove makes some.",
-                self.room.number
-            ),
-        })
-    }
-
-    /// On the square that was named, or else near `company`.
-    pub fn standing_place(
-        &mut self,
-        what: &str,
-        side: i32,
-        at: Option<Square>,
-        company: Option<Square>,
-    ) -> EditResult<Square> {
-        let found = self.space(|room| match at {
-            Some(at) => furnish::stand_on(room, side, at).then_some(at),
-            None => furnish::stand_near(room, side, company),
-        });
-        found.ok_or_else(|| self.no_space(what, side, at))
-    }
-
-    /// A wall's trap goes in the wall beside the square that was named, and an object's on what stands there.
-    pub fn trap_place(
-        &mut self,
-        name: &str,
-        mount: Mount,
-        at: Option<Square>,
-    ) -> EditResult<Square> {
-        let (floor, room) = (self.floor(), &self.room);
-        let squares = room
-            .squares
-            .iter()
-            .copied()
-            .filter(|&square| at.is_none_or(|at| at == square));
-        let (mut places, needs): (Vec<Square>, _) = match mount {
-            Mount::Floor => return self.standing_place(name, 1, at, None),
-            Mount::Wall => (
-                squares
-                    .flat_map(Square::neighbours)
-                    .filter(|&next| !floor.is_open(next))
-                    .collect(),
-                "beside a wall",
-            ),
-            Mount::Object => {
-                let hosts = squares.filter_map(|at| {
-                    room.furniture
-                        .iter()
-                        .find(|piece| !piece.flat && piece.rect().contains(at))
-                });
-                (
-                    hosts.map(|piece| piece.at).collect(),
-                    "with a piece of furniture on it",
-                )
-            }
-        };
-        places.retain(|&place| room.traps.iter().all(|trap| trap.at != place));
-        self.rng
-            .any(places)
-            .ok_or_else(|| BadEdit(format!("{name} needs an untrapped square {needs}.")))
-    }
-
-    /// Takes sentences out of the read-aloud text, unless the GM wrote it.
-    pub fn unsay(&mut self, is_untrue: impl Fn(&str) -> bool) {
-        let sentences = self.room.description.split_inclusive(". ");
-        if !self.room.pins.description {
-            self.room.description = text::tidy_lines(
-                &sentences
-                    .filter(|sentence| !is_untrue(sentence.trim()))
-                    .join(""),
-            )
-            .into();
-        } else if sentences.into_iter().any(is_untrue) {
-            self.warnings
-                .push("Your own read-aloud text still speaks of it.".into());
+        if self.room.monsters.is_empty() && !old_room.monsters.is_empty() {
+            self.forget_departed_monsters();
         }
-    }
-
-    /// Says again how many of a kind of furniture there are, and where. What the room is known by opens its text.
-    pub fn describe_again(&mut self, like: &Furniture) {
-        let (context, kind) = (self.context, self.context.content.pieces.get(&like.kind));
-        let rects = self
-            .room
-            .furniture
-            .iter()
-            .filter(|piece| piece.kind == like.kind)
-            .map(Furniture::rect)
-            .collect_vec();
-        let openers = context
-            .theme
-            .function(&self.room.function)
-            .into_iter()
-            .flat_map(|function| &function.openers);
-        let told = self
-            .before
-            .story()
-            .glimpses_in(self.room.number)
-            .chain(self.room.oddity.iter().map(|oddity| &oddity.glimpse));
-        let kept = told
-            .map(|glimpse| glimpse.sight.clone())
-            .chain(
-                openers
-                    .map(|line| line.text.clone())
-                    .filter(|_| !rects.is_empty()),
-            )
-            .collect_vec();
-        let clauses = kind
-            .into_iter()
-            .flat_map(|kind| kind.one.iter().chain(&kind.many));
-        let telltales = clauses.filter_map(|clause| {
-            clause
-                .text
-                .split(['{', '}'])
-                .max_by_key(|words| words.len())
-        });
-        let telltales = telltales
-            .chain(like.name.split(' ').next_back())
-            .collect_vec();
-        self.unsay(|sentence| {
-            kept.iter().all(|kept| !kept.contains(sentence))
-                && telltales
-                    .iter()
-                    .any(|words| text::mentions(sentence, words))
-        });
-
-        let Some((kind, extent)) = kind
-            .zip(rects.iter().copied().reduce(Rect::union))
-            .filter(|_| !self.room.pins.description)
-        else {
-            return;
-        };
-        let place = self.space(|room| furnish::whereabouts(room, extent));
-        if let Some(clause) = self.rng.any(context.lines(if rects.len() == 1 {
-            &kind.one
-        } else {
-            &kind.many
-        })) {
-            let word = |name: &str| {
-                Some(if name == "n" {
-                    text::number_word(rects.len()).to_owned()
-                } else {
-                    place.clone()
-                })
-            };
-            self.room.description = format!(
-                "{} {}.",
-                self.room.description,
-                capitalised(&text::fill(clause, word))
-            )
-            .trim()
-            .into();
-        }
-    }
-
-    pub fn finish(mut self, mut report: String) -> Change {
-        let (content, number) = (self.context.content, self.room.number);
-        let before = self
-            .before
-            .room(number)
-            .expect("only rooms that exist are changed");
-        if self.room.monsters.is_empty() && !before.monsters.is_empty() {
-            describe::silence(self.context, &mut self.room);
-            if self
-                .dungeon
-                .story()
-                .clues_in(number)
-                .any(|clue| clue.medium == ClueKind::Overheard)
-            {
-                self.warnings.push(
-                    "The story has a clue to be overheard here, and nobody is left to say it."
-                        .into(),
-                );
-            }
-        }
-        if before.furniture != self.room.furniture || before.traps != self.room.traps {
-            self.stow_again();
+        if old_room.furniture != self.room.furniture || old_room.traps != self.room.traps {
+            self.rehouse_treasure();
         }
         describe::point_to_goal(&mut self.room, self.dungeon.goal);
-        *self
-            .dungeon
-            .room_mut(number)
-            .expect("only rooms that exist are changed") = self.room.clone();
-        self.settle_references(number);
+        *self.dungeon.room_mut(number).expect(ROOM_EXISTS) = self.room.clone();
+        self.drop_untrue_references();
         self.dungeon.assign_ids();
         content.lend_to(&mut self.dungeon);
         let grade = content.grade_of(&self.dungeon, &self.room);
-        self.dungeon
-            .room_mut(number)
-            .expect("only rooms that exist are changed")
-            .encounter = grade;
-        if grade.is_some() && self.room.monsters.len() != before.monsters.len() {
+        self.dungeon.room_mut(number).expect(ROOM_EXISTS).encounter = grade;
+
+        let mut sentences = vec![summary];
+        if grade.is_some() && self.room.monsters.len() != old_room.monsters.len() {
             let xp = content.xp_of(&self.dungeon, &self.room.monsters);
-            report += &format!(
-                " The fight is now {} ({xp} XP).",
-                self.context.party().grade_in_words(xp)
-            );
+            let difficulty = self.context.party().grade_in_words(xp);
+            sentences.push(format!("The fight is now {difficulty} ({xp} XP)."));
         }
-        let report = [report]
-            .into_iter()
-            .chain(self.warnings.into_iter().unique())
-            .join(" ");
+        sentences.extend(self.warnings.into_iter().unique());
         Change {
             edit: Edit::between(self.before, &self.dungeon, Some(number)),
-            report,
+            report: sentences.join(" "),
         }
     }
 
-    /// Finds a new place for the treasure whose old one has gone.
-    fn stow_again(&mut self) {
+    /// Removes what the room's text says of monsters, now that the last has gone. It warns the GM
+    /// if the story needed them to say a clue.
+    fn forget_departed_monsters(&mut self) {
+        describe::silence(self.context, &mut self.room);
+        if self.dungeon.story().has_overheard_clue_in(self.room.number) {
+            self.warn("The story has a clue to be overheard here, and nobody is left to say it.");
+        }
+    }
+
+    /// Finds a new place for each treasure that was kept in a kind of furniture which the room no
+    /// longer has, or in a trapped piece when no piece is trapped any more.
+    fn rehouse_treasure(&mut self) {
         let room = &mut self.room;
         let has_trapped_piece = room.traps.iter().any(|trap| trap.mount == Mount::Object);
         let mut has_lost_a_place = false;
@@ -327,23 +135,19 @@ impl<'a> RoomEditor<'a> {
         }
     }
 
-    /// Nobody runs for help to an empty room. What else other rooms say of this one is for the GM to judge.
-    fn settle_references(&mut self, number: RoomNumber) {
-        for other in self
-            .dungeon
-            .floors
-            .iter_mut()
-            .flat_map(|floor| &mut floor.rooms)
-        {
+    /// Drops other rooms' references to what this room no longer has. Monsters that would have run
+    /// here for help lose that line. An oddity's text is left for the GM to mend, with a warning.
+    fn drop_untrue_references(&mut self) {
+        for other in self.dungeon.rooms_mut() {
             let untrue = other.refers_to.extract_if(.., |reference| {
-                reference.room == number && !self.room.has(reference.to)
+                reference.room == self.room.number && !self.room.has(reference.to)
             });
             for reference in untrue.collect_vec() {
-                match reference.to {
-                    Referent::Monsters => describe::silence(self.context, other),
-                    _ => self
-                        .warnings
-                        .push(format!("The oddity in room {} counts on it.", other.number)),
+                if reference.to == Referent::Monsters {
+                    describe::silence(self.context, other);
+                } else {
+                    let warning = format!("The oddity in room {} counts on it.", other.number);
+                    self.warnings.push(warning);
                 }
             }
         }

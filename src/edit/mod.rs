@@ -1,13 +1,17 @@
-//! A GM's own changes to a room: adding, removing and moving one thing. Each is made to a copy of the dungeon, with all
-//! that must follow from it, and becomes one edit.
+//! Works out a GM's changes to a room: adding, removing or moving one thing, and restocking.
+//!
+//! Nothing here changes a dungeon. Each command works on a copy, along with all that must follow
+//! from it, and returns one `Edit` for the caller to apply and store.
 
 mod add;
 mod catalogue;
 mod contents;
 mod editor;
+mod move_item;
+mod placement;
+mod read_aloud;
 mod remove;
 mod restock;
-mod shift;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +19,6 @@ pub use self::add::{Addition, add};
 pub use self::catalogue::additions_like;
 pub use self::contents::labels;
 pub use self::editor::Change;
+pub use self::move_item::shift;
 pub use self::remove::remove;
 pub use self::restock::{Only, restock};
-pub use self::shift::shift;

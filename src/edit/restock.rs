@@ -1,4 +1,4 @@
-//! New contents for one room of a finished dungeon.
+//! Works out what `/restock` does: it rolls new contents for one room of a finished dungeon.
 
 use crate::content::{Content, Function, Theme};
 use crate::generate::context::GeneratorContext;
@@ -6,21 +6,21 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::stock::Stocker;
 use crate::generate::story::roles::{self, Allegiance, Role, TreasureSize};
 use crate::generate::{describe, functions};
-use crate::model::dungeon::{
-    BadEdit, ClueKind, Dungeon, Edit, Monster, Mount, Referent, Room, Treasure,
-};
+use crate::model::dungeon::{BadEdit, Dungeon, Edit, Monster, Mount, Referent, Room};
 use crate::util::choices::choices;
+use crate::util::geometry::Square;
 
-/// In percent, for a room that is not a treasury or the like.
+/// The chance in percent that a room which is not a treasury or the like gets a little treasure.
 const CHANCE_OF_PICKINGS: u32 = 45;
-/// How much more likely a function is for each point by which it fits a room's size.
-const PULL_OF_FIT: u32 = 9;
+/// How much more likely a function is to be chosen for each point by which it fits a room's size.
+const WEIGHT_PER_FIT: u32 = 9;
 
 choices! {
     /// The one part of a room that a restock is to change.
     Only { #[default] Monsters, Treasure, Traps, Furniture }
 }
 
+/// The main thing that the party will meet in a restocked room.
 #[derive(Clone, Copy)]
 enum Happening {
     Troops,
@@ -29,7 +29,8 @@ enum Happening {
     Oddity,
 }
 
-/// A GM who restocks wants something to happen, so the room is never left quiet.
+/// Each happening with its weight. A GM who restocks wants something to happen, so the room is
+/// never left quiet.
 const HAPPENINGS: [(Happening, u32); 4] = [
     (Happening::Troops, 3),
     (Happening::Strays, 2),
@@ -37,8 +38,11 @@ const HAPPENINGS: [(Happening, u32); 4] = [
     (Happening::Oddity, 3),
 ];
 
-/// Replaces what is in a room. Its shape, keys and part in the story stay, and so does whatever another
-/// room's text counts on.
+/// Returns the edit that replaces what is in the room `before`, or `only` one part of it. The room
+/// gets a new `function` if one is given.
+///
+/// Its shape, its keys and its part in the story stay, and so does whatever another room's text
+/// speaks of. The same restock of the same room always gives the same result.
 pub fn restock<'a>(
     content: &'a Content,
     dungeon: &'a Dungeon,
@@ -46,237 +50,253 @@ pub fn restock<'a>(
     function: Option<&'a Function>,
     only: Option<Only>,
 ) -> Result<Edit, BadEdit> {
-    let (seed, content) = (
-        &dungeon.seed,
-        &content.without(&dungeon.options.wishes.without),
-    );
-    let context = GeneratorContext::of(content, dungeon);
+    let content = content.without(&dungeon.options.wishes.without);
+    let context = GeneratorContext::of(&content, dungeon);
     let restocks = before.restocks.wrapping_add(1);
-    let mut rng = StageRng::new(seed, "restock", before.number.into(), restocks);
-    let function = function.unwrap_or_else(|| usual_function(context.theme, before, &mut rng));
+    let mut rng = StageRng::new(&dungeon.seed, "restock", before.number.into(), restocks);
+    let function = match function {
+        Some(function) => function,
+        None => own_or_random_function(context.theme, before, &mut rng),
+    };
 
-    if let Some(only) = only {
-        if function.id != before.function
-            && only != Only::Furniture
-            && context.theme.function(&before.function).is_some()
-        {
-            return Err(BadEdit(
-                "A new function needs new furniture. Leave out only, or make it furniture.".into(),
-            ));
-        }
-        let bare = Room {
-            function: function.id.clone(),
-            restocks,
-            ..before.clone()
-        };
-        return Ok(finish(
-            context,
-            dungeon,
-            before,
-            restock_part(context, dungeon, bare, only, &mut rng),
-            &mut rng,
-        ));
+    let is_new_function = function.id != before.function;
+    let had_known_function = context.theme.function(&before.function).is_some();
+    let keeps_furniture = only.is_some_and(|part| part != Only::Furniture);
+    if is_new_function && had_known_function && keeps_furniture {
+        return Err(BadEdit::NewFunctionNeedsFurniture);
     }
 
-    let mut kept: Vec<Referent> = dungeon.references_to(before.number).collect();
-    kept.extend(
-        dungeon
-            .story()
-            .clues_in(before.number)
-            .any(|clue| clue.medium == ClueKind::Overheard)
-            .then_some(Referent::Monsters),
-    );
-    let bare = Room {
+    let room = Room {
         function: function.id.clone(),
         restocks,
-        ..emptied(before, &kept)
+        ..before.clone()
     };
-    let mut role = roll_role(context, dungeon, &bare, function, &mut rng);
-    for referent in kept {
-        match referent {
-            Referent::Monsters => role.fight = None,
-            Referent::Oddity => role.oddity = false,
-            Referent::Traps => role.traps.clear(),
-            Referent::Treasure => role.treasure_size = None,
-        }
-    }
-
-    Ok(finish(context, dungeon, before, (bare, role), &mut rng))
-}
-
-fn finish(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    before: &Room,
-    (bare, role): (Room, Role),
-    rng: &mut StageRng,
-) -> Edit {
-    let mut stocker = Stocker::new(context);
-    for room in dungeon.rooms() {
-        stocker.usage.note(&room.activity);
-        if let Some(oddity) = &room.oddity {
-            stocker.usage.note(&oddity.name);
-        }
-    }
-    let mut after = stocker.stock(dungeon, &bare, &role);
-    if let Some(function) = context
-        .theme
-        .function(&after.function)
-        .filter(|function| function.id != before.function)
-    {
-        after.name = describe::room_name(dungeon, function, context.theme, rng).into();
-    }
-    Edit::Restock(Box::new(after))
-}
-
-/// The room without that part, and the role that brings a new one.
-fn restock_part<'a>(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    mut room: Room,
-    only: Only,
-    rng: &mut StageRng,
-) -> (Room, Role<'a>) {
-    let mut role = Role {
-        is_furnished: only != Only::Furniture,
-        ..Role::default()
+    let mut restocker = Restocker {
+        context,
+        dungeon,
+        room,
+        rng,
     };
-    let (grade, is_court) = (context.options.difficulty, room.leader().is_some());
-    match only {
-        Only::Monsters => {
-            room.monsters.retain(Monster::is_named);
-            describe::silence(context, &mut room);
-            role.fight = Some(match dungeon.story().side_in(room.number) {
-                _ if is_court => (Allegiance::Leaders, grade.harder()),
-                Some(1..) => (Allegiance::Rivals, grade),
-                None if matches!(rng.weighted(HAPPENINGS), Some(Happening::Strays)) => {
-                    (Allegiance::Strays, grade)
-                }
-                _ => (Allegiance::Leaders, grade),
-            });
+    let role = match only {
+        Some(part) => restocker.clear_part(part),
+        None => restocker.clear_all(function),
+    };
+    let mut after = restocker.stock(&role);
+    if is_new_function {
+        after.name =
+            describe::room_name(dungeon, function, context.theme, &mut restocker.rng).into();
+    }
+    Ok(Edit::Restock(Box::new(after)))
+}
+
+/// Returns a room's own function. If an imported file gave it one that the theme lacks, it returns
+/// a random one instead, favouring those that suit the room's size.
+fn own_or_random_function<'a>(theme: &'a Theme, room: &Room, rng: &mut StageRng) -> &'a Function {
+    if let Some(function) = theme.function(&room.function) {
+        return function;
+    }
+    let mut candidates = Vec::new();
+    for function in &theme.functions {
+        let fit = functions::size_fit(function, room.squares.len());
+        candidates.push((function, function.weight * (1 + WEIGHT_PER_FIT * fit)));
+    }
+    rng.weighted(candidates).unwrap_or(&theme.functions[0])
+}
+
+/// One restock in progress. It first clears the room and decides on a [`Role`], which says what the
+/// room should get. The generator then stocks the room for that role.
+struct Restocker<'a> {
+    context: GeneratorContext<'a>,
+    dungeon: &'a Dungeon,
+    /// The working copy of the room.
+    room: Room,
+    rng: StageRng,
+}
+
+impl<'a> Restocker<'a> {
+    /// Takes one part out of the room, and returns the role that gives it a new one and nothing
+    /// else.
+    fn clear_part(&mut self, part: Only) -> Role<'a> {
+        let mut role = Role {
+            is_furnished: part != Only::Furniture,
+            ..Role::default()
+        };
+        let has_leader = self.room.leader().is_some();
+        match part {
+            Only::Monsters => {
+                self.room.monsters.retain(Monster::is_named);
+                describe::silence(self.context, &mut self.room);
+                let grade = self.context.options.difficulty;
+                role.fight = if has_leader {
+                    Some((Allegiance::Leaders, grade.harder()))
+                } else {
+                    Some((self.choose_allegiance(), grade))
+                };
+            }
+            Only::Treasure => {
+                self.room.treasure.retain(|treasure| !treasure.is_loot());
+                role.treasure_size = if has_leader {
+                    Some(TreasureSize::Hoard)
+                } else if self.context.theme.is_guarded(&self.room.function) {
+                    Some(TreasureSize::Cache)
+                } else {
+                    Some(TreasureSize::Pickings)
+                };
+            }
+            Only::Traps => {
+                clear_traps(&mut self.room);
+                role.traps = roles::trap_mounts(self.context.options.layout, &mut self.rng);
+            }
+            Only::Furniture => clear_furniture(&mut self.room),
         }
-        Only::Treasure => {
-            room.treasure.retain(|treasure| !treasure.is_loot());
-            let usual = if context.theme.is_guarded(&room.function) {
-                TreasureSize::Cache
-            } else {
-                TreasureSize::Pickings
-            };
-            role.treasure_size = Some(if is_court { TreasureSize::Hoard } else { usual });
+        role
+    }
+
+    /// Returns whom the room's new monsters follow: the side that holds the room. If none does,
+    /// they are usually the leader's, and sometimes strays.
+    fn choose_allegiance(&mut self) -> Allegiance {
+        if let Some(holder) = self.holder() {
+            return holder;
         }
-        Only::Traps => {
-            room.traps.clear();
-            room.treasure
-                .iter_mut()
-                .filter(|one| one.is_in_trapped_furniture())
-                .for_each(Treasure::take_from_place);
-            role.traps = roles::trap_mounts(context.options.layout, rng);
-        }
-        Only::Furniture => {
-            let mut kept: Vec<_> = room.oddity.iter().filter_map(|oddity| oddity.at).collect();
-            kept.extend(
-                room.traps
-                    .iter()
-                    .filter(|trap| trap.mount == Mount::Object)
-                    .map(|trap| trap.at),
-            );
-            room.furniture
-                .retain(|piece| piece.built_in || kept.contains(&piece.at));
-            room.treasure.iter_mut().for_each(Treasure::take_from_place);
+        match self.rng.weighted(HAPPENINGS) {
+            Some(Happening::Strays) => Allegiance::Strays,
+            _ => Allegiance::Leaders,
         }
     }
-    (room, role)
+
+    /// Returns the side of the story that holds the room, if either does.
+    fn holder(&self) -> Option<Allegiance> {
+        match self.dungeon.story().side_in(self.room.number)? {
+            0 => Some(Allegiance::Leaders),
+            _ => Some(Allegiance::Rivals),
+        }
+    }
+
+    /// Empties the room of all but what the story and other rooms' texts depend on, and returns a
+    /// newly rolled role that fills in the rest.
+    fn clear_all(&mut self, function: &Function) -> Role<'a> {
+        let number = self.room.number;
+        let mut kept: Vec<Referent> = self.dungeon.references_to(number).collect();
+        if self.dungeon.story().has_overheard_clue_in(number) {
+            kept.push(Referent::Monsters);
+        }
+        clear_all_but(&mut self.room, &kept);
+
+        let mut role = self.roll_role(function);
+        for referent in kept {
+            match referent {
+                Referent::Monsters => role.fight = None,
+                Referent::Oddity => role.oddity = false,
+                Referent::Traps => role.traps.clear(),
+                Referent::Treasure => role.treasure_size = None,
+            }
+        }
+        role
+    }
+
+    /// Rolls what the room should get: a fight, a trap or an oddity, and perhaps treasure. The
+    /// leader's room keeps its part, and a room that a side holds always gets that side's monsters.
+    fn roll_role(&mut self, function: &Function) -> Role<'a> {
+        let grade = self.context.options.difficulty;
+        if self.room.leader().is_some() {
+            return Role::court(grade);
+        }
+        // Both are always rolled, so that the later rolls do not depend on which of them were
+        // needed.
+        let has_pickings = self.rng.percent(CHANCE_OF_PICKINGS);
+        let happening = self.rng.weighted(HAPPENINGS);
+
+        let mut role = Role::default();
+        if function.guarded {
+            role.treasure_size = Some(TreasureSize::Cache);
+        } else if has_pickings {
+            role.treasure_size = Some(TreasureSize::Pickings);
+        }
+        if let Some(holder) = self.holder() {
+            role.fight = Some((holder, grade));
+            return role;
+        }
+        match happening {
+            Some(Happening::Troops) => role.fight = Some((Allegiance::Leaders, grade)),
+            Some(Happening::Strays) => role.fight = Some((Allegiance::Strays, grade)),
+            Some(Happening::Trap) => {
+                role.traps = roles::trap_mounts(self.context.options.layout, &mut self.rng);
+                // A trap always has something to guard.
+                role.treasure_size.get_or_insert(TreasureSize::Pickings);
+            }
+            Some(Happening::Oddity) | None => role.oddity = true,
+        }
+        role
+    }
+
+    /// Returns the cleared room with what its role calls for put into it. The monsters' activities
+    /// and the oddities that the dungeon has already are avoided.
+    fn stock(&self, role: &Role) -> Room {
+        let mut stocker = Stocker::new(self.context);
+        for room in self.dungeon.rooms() {
+            stocker.usage.note(&room.activity);
+            if let Some(oddity) = &room.oddity {
+                stocker.usage.note(&oddity.name);
+            }
+        }
+        stocker.stock(self.dungeon, &self.room, role)
+    }
 }
 
-/// The room's own, unless a file gave it one that the theme lacks.
-fn usual_function<'a>(theme: &'a Theme, room: &Room, rng: &mut StageRng) -> &'a Function {
-    let weighted = theme.functions.iter().map(|function| {
-        (
-            function,
-            function.weight * (1 + PULL_OF_FIT * functions::size_fit(function, room.squares.len())),
-        )
-    });
-    theme
-        .function(&room.function)
-        .or_else(|| rng.weighted(weighted))
-        .unwrap_or(&theme.functions[0])
+/// Removes a room's traps. Treasure that was kept in a trapped piece of furniture loses its place,
+/// so that it will be given a new one.
+fn clear_traps(room: &mut Room) {
+    room.traps.clear();
+    for treasure in &mut room.treasure {
+        if treasure.is_in_trapped_furniture() {
+            treasure.take_from_place();
+        }
+    }
 }
 
-fn emptied(room: &Room, kept: &[Referent]) -> Room {
-    let mut bare = room.clone();
-    bare.furniture.retain(|piece| piece.built_in);
-    // The monsters' activity refers to other monsters, a puzzle to its other half, and an oddity to the rest.
-    bare.refers_to.retain(|reference| {
+/// Removes a room's furniture, except what is built in, is trapped, or stands for the oddity. All
+/// the treasure loses its place, so that it will be put among the new furniture.
+fn clear_furniture(room: &mut Room) {
+    let mut needed: Vec<Square> = room.oddity.iter().filter_map(|oddity| oddity.at).collect();
+    for trap in &room.traps {
+        if trap.mount == Mount::Object {
+            needed.push(trap.at);
+        }
+    }
+    room.furniture
+        .retain(|piece| piece.built_in || needed.contains(&piece.at));
+    for treasure in &mut room.treasure {
+        treasure.take_from_place();
+    }
+}
+
+/// Removes a room's furniture, monsters, traps, loot and oddity, except the kinds that are `kept`.
+/// Built-in furniture, the story's people, keys and handouts always stay.
+fn clear_all_but(room: &mut Room, kept: &[Referent]) {
+    room.furniture.retain(|piece| piece.built_in);
+    // A reference stays only with the text that makes it. Monsters speak of other monsters, and
+    // half a puzzle of its other half. The rest come from oddities that no other room depends on.
+    room.refers_to.retain(|reference| {
         matches!(reference.to, Referent::Monsters | Referent::Oddity)
             && kept.contains(&reference.to)
     });
     if !kept.contains(&Referent::Oddity) {
-        bare.oddity = None;
+        room.oddity = None;
     }
     if !kept.contains(&Referent::Monsters) {
-        bare.monsters.retain(Monster::is_named);
+        room.monsters.retain(Monster::is_named);
         // A leader with no story has nothing else to say what it is doing.
-        if bare.leader().is_none() {
-            bare.activity.clear();
+        if room.leader().is_none() {
+            room.activity.clear();
         }
     }
     if !kept.contains(&Referent::Traps) {
-        bare.traps.clear();
+        room.traps.clear();
     }
     if !kept.contains(&Referent::Treasure) {
-        bare.treasure.retain(|treasure| !treasure.is_loot());
+        room.treasure.retain(|treasure| !treasure.is_loot());
     }
-    bare.treasure.iter_mut().for_each(Treasure::take_from_place);
-    bare
-}
-
-/// A side keeps the rooms that it holds.
-fn roll_role<'a>(
-    context: GeneratorContext,
-    dungeon: &Dungeon,
-    room: &Room,
-    function: &Function,
-    rng: &mut StageRng,
-) -> Role<'a> {
-    let grade = context.options.difficulty;
-    if room.leader().is_some() {
-        return Role::court(grade);
-    }
-    let pickings = rng
-        .percent(CHANCE_OF_PICKINGS)
-        .then_some(TreasureSize::Pickings);
-    let role = Role {
-        treasure_size: if function.guarded {
-            Some(TreasureSize::Cache)
-        } else {
-            pickings
-        },
-        ..Role::default()
-    };
-    match (
-        dungeon.story().side_in(room.number),
-        rng.weighted(HAPPENINGS),
-    ) {
-        (Some(0), _) | (None, Some(Happening::Troops)) => Role {
-            fight: Some((Allegiance::Leaders, grade)),
-            ..role
-        },
-        (Some(_), _) => Role {
-            fight: Some((Allegiance::Rivals, grade)),
-            ..role
-        },
-        (None, Some(Happening::Strays)) => Role {
-            fight: Some((Allegiance::Strays, grade)),
-            ..role
-        },
-        (None, Some(Happening::Trap)) => Role {
-            traps: roles::trap_mounts(context.options.layout, rng),
-            treasure_size: role.treasure_size.max(Some(TreasureSize::Pickings)),
-            ..role
-        },
-        (None, _) => Role {
-            oddity: true,
-            ..role
-        },
+    for treasure in &mut room.treasure {
+        treasure.take_from_place();
     }
 }

@@ -1,64 +1,97 @@
-//! The depth and the bulk of a JSON file, checked without holding its contents. `serde_json::Value` would take
-//! sixteen times a hostile file's size, and `IgnoredAny` has no depth limit.
+//! Checks the depth and the size of a JSON file without holding its contents.
+//!
+//! `serde_json::Value` would take sixteen times a hostile file's size in memory, and `IgnoredAny`
+//! has no limit on depth.
 
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
-const LONGEST_LIST: usize = 100_000;
-/// In bytes: about what each would take once it was read, and what a whole file may.
-const NUMBER: usize = 4;
-const TEXT: usize = 24;
-const OBJECT: usize = 300;
-const MOST_BULK: usize = 64 << 20;
+/// The most entries that one list or object may have.
+const MOST_ENTRIES: usize = 100_000;
+/// The most bytes of memory that a whole file may take once it is read.
+const MOST_BYTES: usize = 64 << 20;
 
-/// Any JSON, read and dropped. It recurses, so the parser's depth limit applies.
+// Roughly how many bytes each kind of value takes once it is read, apart from what it holds.
+const SCALAR_BYTES: usize = 4;
+const LIST_BYTES: usize = 4;
+const TEXT_BYTES: usize = 24;
+const OBJECT_BYTES: usize = 300;
+
+/// Roughly how many bytes of memory a JSON value would take if it were read.
+///
+/// Deserializing one drops the contents as it goes, and fails if they are too many. It recurses, so
+/// the parser's limit on depth applies too.
 pub struct JsonWeight(usize);
 
 impl<'de> Deserialize<'de> for JsonWeight {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(0))
+        deserializer.deserialize_any(WeightVisitor)
     }
 }
 
-fn sum<E: Error>(
-    mut bulk: usize,
-    mut next: impl FnMut() -> Result<Option<JsonWeight>, E>,
+/// Returns the weight of a list or an object: its `own_bytes`, and the weight of each entry that
+/// `next_entry` gives. It fails as soon as the entries are too many or too heavy.
+fn weigh_entries<E: Error>(
+    own_bytes: usize,
+    mut next_entry: impl FnMut() -> Result<Option<JsonWeight>, E>,
 ) -> Result<JsonWeight, E> {
-    for _ in 0..=LONGEST_LIST {
-        match next()? {
-            None => return Ok(JsonWeight(bulk)),
-            Some(JsonWeight(more)) if bulk + more <= MOST_BULK => bulk += more,
-            Some(_) => break,
+    let mut bytes = own_bytes;
+    let mut count = 0;
+    while let Some(JsonWeight(entry_bytes)) = next_entry()? {
+        bytes += entry_bytes;
+        count += 1;
+        if bytes > MOST_BYTES || count > MOST_ENTRIES {
+            return Err(E::custom(
+                "it has far more entries than any dungeon, map or bestiary",
+            ));
         }
     }
-    Err(E::custom(
-        "it has far more entries than any dungeon, map or bestiary",
-    ))
+    Ok(JsonWeight(bytes))
 }
 
-macro_rules! accept {
-    ($($visit:ident($($value:ty)?) => $bulk:expr),+) => {
-        $(fn $visit<E>(self $(, _: $value)?) -> Result<Self, E> { Ok(Self($bulk)) })+
-    };
-}
+/// Accepts any JSON value, and gives its [`JsonWeight`].
+struct WeightVisitor;
 
-impl<'de> Visitor<'de> for JsonWeight {
-    type Value = Self;
+impl<'de> Visitor<'de> for WeightVisitor {
+    type Value = JsonWeight;
 
-    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("JSON")
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("JSON")
     }
 
-    accept!(visit_unit() => NUMBER, visit_bool(bool) => NUMBER, visit_str(&str) => TEXT);
-    accept!(visit_i64(i64) => NUMBER, visit_u64(u64) => NUMBER, visit_f64(f64) => NUMBER);
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        sum(NUMBER, || items.next_element())
+    fn visit_unit<E>(self) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(SCALAR_BYTES))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
-        sum(OBJECT, || {
-            Ok(entries.next_entry::<Self, Self>()?.map(|(_, value)| value))
+    fn visit_bool<E>(self, _: bool) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(SCALAR_BYTES))
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(SCALAR_BYTES))
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(SCALAR_BYTES))
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(SCALAR_BYTES))
+    }
+
+    fn visit_str<E>(self, _: &str) -> Result<JsonWeight, E> {
+        Ok(JsonWeight(TEXT_BYTES))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<JsonWeight, A::Error> {
+        weigh_entries(LIST_BYTES, || items.next_element())
+    }
+
+    /// Weighs an object by its values. The names of its fields are not kept once it is read.
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<JsonWeight, A::Error> {
+        weigh_entries(OBJECT_BYTES, || {
+            let field = fields.next_entry::<JsonWeight, JsonWeight>()?;
+            Ok(field.map(|(_name, value)| value))
         })
     }
 }

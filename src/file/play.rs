@@ -1,4 +1,7 @@
-//! The file's `play`: one run's reveals by their squares, with the GM's notes and pins.
+//! The file's `play` field, which holds one run and the GM's notes.
+//!
+//! Passages, doors and traps are listed by their squares rather than their ids, which a file need
+//! not have.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -9,16 +12,17 @@ use crate::model::run::{self, Cause, Earning, Event, Run, Secret, Wanderer};
 use crate::model::time::Minutes;
 use crate::util::geometry::Square;
 
-/// Far more than a campaign's worth.
+/// The most beaten wanderers that are read from a file. This is far more than a campaign's worth.
 const MOST_BEATEN: usize = 5000;
 
+/// One run of a dungeon as a file holds it, with the GM's notes and which texts the GM wrote.
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Play {
     revealed_rooms: BTreeSet<RoomNumber>,
-    /// Each passage by its first square.
+    /// Each passage is given by its first square.
     revealed_passages: BTreeSet<Location>,
-    /// Each by its junction's first square, and the room that it leads to.
+    /// Each arm is given by its junction's first square, and the room that it leads to.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     revealed_arms: BTreeSet<(Location, RoomNumber)>,
     found_doors: BTreeSet<Location>,
@@ -41,107 +45,105 @@ pub struct Play {
     edited_descriptions: BTreeSet<RoomNumber>,
 }
 
-/// A square of a floor, which counts from 1.
+/// A square on one of a dungeon's floors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
+    /// The floor's number, from 1.
     pub floor: u8,
     pub at: Square,
 }
 
 impl Play {
+    /// Returns what a file should hold of a run, and of the notes and pins of its dungeon's rooms.
     pub fn of(dungeon: &Dungeon, run: &Run) -> Self {
-        let handouts = run::secrets(dungeon)
-            .into_iter()
-            .map(|(_, secret)| secret)
-            .filter(|&secret| secret.is_handout() && run.shows(secret));
         let mut play = Self {
             revealed_rooms: run.seen_rooms().collect(),
-            handouts: handouts.collect(),
-            spent: run::spendable(dungeon)
-                .into_iter()
-                .map(|(_, id)| id)
-                .filter(|&id| run.has_spent(id))
-                .collect(),
             party_room: run.party,
             minutes: run.minutes,
             beaten_wanderers: run.beaten.clone(),
             earned: run.ledger.earnings().cloned().collect(),
             ..Self::default()
         };
-        for (secret, location) in locations(dungeon) {
-            match secret {
-                _ if !run.shows(secret) => {}
-                Secret::Arm(_, room) => _ = play.revealed_arms.insert((location, room)),
-                _ => _ = play.list_of(secret).insert(location),
+        for (_, secret) in run::secrets(dungeon) {
+            if secret.is_handout() && run.shows(secret) {
+                play.handouts.insert(secret);
             }
         }
-        for room in dungeon.rooms() {
-            if !room.notes.is_empty() {
-                play.notes.insert(room.number, room.notes.to_string());
-            }
-            if room.pins.name {
-                play.edited_names.insert(room.number);
-            }
-            if room.pins.description {
-                play.edited_descriptions.insert(room.number);
+        for (_, id) in run::spendable(dungeon) {
+            if run.has_spent(id) {
+                play.spent.insert(id);
             }
         }
+        for (secret, location) in locate_secrets(dungeon) {
+            if run.shows(secret) {
+                play.list_as_shown(secret, location);
+            }
+        }
+        play.copy_notes_and_pins_from(dungeon);
         play
     }
 
+    /// Records each room's notes, and whether the GM wrote its name and its description.
+    fn copy_notes_and_pins_from(&mut self, dungeon: &Dungeon) {
+        for room in dungeon.rooms() {
+            if !room.notes.is_empty() {
+                self.notes.insert(room.number, room.notes.to_string());
+            }
+            if room.pins.name {
+                self.edited_names.insert(room.number);
+            }
+            if room.pins.description {
+                self.edited_descriptions.insert(room.number);
+            }
+        }
+    }
+
+    /// Returns whether nothing has been played or noted, so that a file can leave `play` out.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
+    /// Returns the rooms that this names, with repeats, so that a reader can check that they exist.
     pub fn rooms(&self) -> impl Iterator<Item = RoomNumber> {
-        let pinned = self.edited_names.iter().chain(&self.edited_descriptions);
-        self.revealed_rooms
-            .iter()
-            .chain(self.notes.keys())
-            .chain(pinned)
-            .chain(&self.party_room)
-            .copied()
-            .chain(self.earned.iter().filter_map(|earning| earning.room))
+        let mut rooms: Vec<RoomNumber> = Vec::new();
+        rooms.extend(&self.revealed_rooms);
+        rooms.extend(self.notes.keys());
+        rooms.extend(&self.edited_names);
+        rooms.extend(&self.edited_descriptions);
+        rooms.extend(self.party_room);
+        rooms.extend(self.earned.iter().filter_map(|earning| earning.room));
+        rooms.into_iter()
     }
 
+    /// Moves the GM's notes, and the record of which texts the GM wrote, onto the dungeon's rooms.
+    /// Any that are for a room which does not exist stay here.
     pub fn move_notes_and_pins_to(&mut self, dungeon: &mut Dungeon) {
-        for room in dungeon.floors.iter_mut().flat_map(|floor| &mut floor.rooms) {
+        for room in dungeon.rooms_mut() {
             room.notes = self.notes.remove(&room.number).unwrap_or_default().into();
             room.pins.name = self.edited_names.remove(&room.number);
             room.pins.description = self.edited_descriptions.remove(&room.number);
         }
     }
 
+    /// Returns the run that this describes. A reveal or a mark of something that the dungeon does
+    /// not have is ignored.
     pub fn into_run(mut self, dungeon: &Dungeon) -> Run {
-        let mut shown: BTreeSet<Secret> = self
-            .revealed_rooms
-            .iter()
-            .map(|&room| Secret::Room(room))
-            .collect();
-        for (secret, location) in locations(dungeon) {
-            let is_listed = match secret {
-                Secret::Arm(_, room) => self.revealed_arms.contains(&(location, room)),
-                _ => self.list_of(secret).contains(&location),
-            };
-            if is_listed {
-                shown.insert(secret);
+        let mut run = Run::default();
+        let shown = self.shown_secrets(dungeon);
+        for (room, secret) in run::secrets(dungeon) {
+            if shown.contains(&secret) {
+                run.record(Event::Shown { room, secret });
             }
         }
-        shown.append(&mut self.handouts);
-        let known = run::secrets(dungeon)
-            .into_iter()
-            .filter(|(_, secret)| shown.contains(secret));
-        let mut run: Run = known
-            .map(|(room, secret)| Event::Shown { room, secret })
-            .collect();
-        let spent = run::spendable(dungeon)
-            .into_iter()
-            .filter(|(_, id)| self.spent.contains(id));
-        run.extend(spent.map(|(room, id)| Event::Marked {
-            room,
-            id,
-            is_spent: true,
-        }));
+        for (room, id) in run::spendable(dungeon) {
+            if self.spent.contains(&id) {
+                run.record(Event::Marked {
+                    room,
+                    id,
+                    is_spent: true,
+                });
+            }
+        }
         self.beaten_wanderers.truncate(MOST_BEATEN);
         run.party = self.party_room;
         run.minutes = self.minutes;
@@ -151,11 +153,37 @@ impl Play {
         run
     }
 
-    fn list_of(&mut self, secret: Secret) -> &mut BTreeSet<Location> {
+    /// Returns every secret that this lists as revealed, whether by a number, an id or a square.
+    fn shown_secrets(&self, dungeon: &Dungeon) -> BTreeSet<Secret> {
+        let mut shown = self.handouts.clone();
+        shown.extend(self.revealed_rooms.iter().copied().map(Secret::Room));
+        for (secret, location) in locate_secrets(dungeon) {
+            if self.lists_as_shown(secret, location) {
+                shown.insert(secret);
+            }
+        }
+        shown
+    }
+
+    /// Records that a passage, an arm, a door or a trap was revealed, by adding its `location` to
+    /// the list for that kind of secret.
+    fn list_as_shown(&mut self, secret: Secret, location: Location) {
         match secret {
-            Secret::Door(_) => &mut self.found_doors,
-            Secret::Trap(_) => &mut self.found_traps,
-            _ => &mut self.revealed_passages,
+            Secret::Arm(_, room) => self.revealed_arms.insert((location, room)),
+            Secret::Door(_) => self.found_doors.insert(location),
+            Secret::Trap(_) => self.found_traps.insert(location),
+            _ => self.revealed_passages.insert(location),
+        };
+    }
+
+    /// Returns whether a passage, an arm, a door or a trap was revealed: whether its `location` is
+    /// in the list for that kind of secret.
+    fn lists_as_shown(&self, secret: Secret, location: Location) -> bool {
+        match secret {
+            Secret::Arm(_, room) => self.revealed_arms.contains(&(location, room)),
+            Secret::Door(_) => self.found_doors.contains(&location),
+            Secret::Trap(_) => self.found_traps.contains(&location),
+            _ => self.revealed_passages.contains(&location),
         }
     }
 }
@@ -181,36 +209,27 @@ fn strike_out_undone_deeds(dungeon: &Dungeon, run: &mut Run) {
     });
 }
 
-/// Where each passage, door and trap is.
-fn locations(dungeon: &Dungeon) -> Vec<(Secret, Location)> {
+/// Returns each passage, arm of a junction, door and trap of a dungeon, with the square by which a
+/// file refers to it. For a passage or an arm, that is the passage's first square.
+fn locate_secrets(dungeon: &Dungeon) -> Vec<(Secret, Location)> {
     let mut located = Vec::new();
     for (number, floor) in (1..).zip(&dungeon.floors) {
-        let passages = floor
-            .passages
-            .iter()
-            .map(|passage| (Secret::Passage(passage.id), passage.squares[0]));
-        let arms = floor
-            .passages
-            .iter()
-            .filter(|passage| passage.is_junction())
-            .flat_map(|passage| {
-                passage
-                    .rooms
-                    .iter()
-                    .map(|&room| (Secret::Arm(passage.id, room), passage.squares[0]))
-            });
-        let doors = floor
-            .doors
-            .iter()
-            .map(|door| (Secret::Door(door.id), door.at));
-        let traps = floor.traps().map(|trap| (Secret::Trap(trap.id), trap.at));
-        located.extend(
-            passages
-                .chain(arms)
-                .chain(doors)
-                .chain(traps)
-                .map(|(secret, at)| (secret, Location { floor: number, at })),
-        );
+        let location = |at| Location { floor: number, at };
+        for passage in &floor.passages {
+            let start = location(passage.squares[0]);
+            located.push((Secret::Passage(passage.id), start));
+            if passage.is_junction() {
+                for &room in &passage.rooms {
+                    located.push((Secret::Arm(passage.id, room), start));
+                }
+            }
+        }
+        for door in &floor.doors {
+            located.push((Secret::Door(door.id), location(door.at)));
+        }
+        for trap in floor.traps() {
+            located.push((Secret::Trap(trap.id), location(trap.at)));
+        }
     }
     located
 }

@@ -1,11 +1,13 @@
-//! Reads JSON as people write it by hand: fields and choices in any letter case, numbers in quotes, null for an empty
-//! list. What it cannot read, it names by its place: `room 3, monster 2`. It holds one level of the file at a time.
+//! Reads JSON as people write it by hand: fields and choices in any letter case, numbers in quotes,
+//! and null for an empty list.
+//!
+//! It is a serde deserializer that parses one level of the file at a time, and remembers how it got
+//! there. So an error can name its place as a person would: `room 3, monster 2`.
 
 use std::cell::RefCell;
 use std::fmt::Display;
 use std::str::FromStr;
 
-use itertools::Itertools;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
@@ -15,16 +17,29 @@ use super::entries::Entries;
 use crate::model::dungeon::Text;
 use crate::util::text;
 
+/// The most characters of a file that an error repeats.
 const LONGEST_QUOTED: usize = 40;
+/// The most unknown fields that are reported.
 const MOST_SKIPPED: usize = 8;
-/// The fields that are flattened into others, and so are asked for with no type.
+/// The fields of a `Glimpse`. It is flattened into other structs, so serde asks for these with no
+/// type.
 const FLATTENED: [&str; 3] = ["sight", "noun", "sign"];
 
+/// A value that could not be read. It displays as a clause: `in room 3: "name" is missing`.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{cause}", place.as_deref().unwrap_or_default())]
 pub struct Misread {
+    /// Where the value is in the file, once that is known.
     place: Option<String>,
     cause: String,
+}
+
+impl Display for Misread {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.place {
+            Some(place) => write!(formatter, "in {place}: {}", self.cause),
+            None => formatter.write_str(&self.cause),
+        }
+    }
 }
 
 impl de::Error for Misread {
@@ -52,219 +67,267 @@ impl de::Error for Misread {
     }
 }
 
-/// `skipped` gains the first few fields that mean nothing.
+/// Reads some JSON as a `T`, forgiving what people get slightly wrong by hand. The places of the
+/// first few fields that `T` does not have are added to `skipped`.
 pub fn read<T: DeserializeOwned>(json: &RawValue, skipped: &mut Vec<String>) -> Result<T, Misread> {
-    let noted = RefCell::new(std::mem::take(skipped));
-    let value = T::deserialize(Reader {
+    let shared_skipped = RefCell::new(std::mem::take(skipped));
+    let value = T::deserialize(LenientReader {
         json,
-        step: None,
-        skipped: &noted,
+        parent: None,
+        skipped: &shared_skipped,
     });
-    *skipped = noted.take();
+    *skipped = shared_skipped.into_inner();
     value
 }
 
+/// How a JSON value is reached from the object or the list that holds it.
 enum PathSegment {
+    /// By the name of a field, as the file spells it.
     Field(String),
-    /// From 1.
+    /// By its position in a list, from 1.
     Nth(usize),
 }
 
-struct Reader<'a> {
+/// The deserializer of one value in a file.
+struct LenientReader<'a> {
     json: &'a RawValue,
-    /// How it is got to from the value that holds it.
-    step: Option<(&'a Reader<'a>, PathSegment)>,
+    /// The reader of the value that holds this one, and how this one is reached from it.
+    parent: Option<(&'a LenientReader<'a>, PathSegment)>,
+    /// The places of the unknown fields that have been met in the whole file.
     skipped: &'a RefCell<Vec<String>>,
 }
 
+/// Returns a field's name as the format spells it, so that "Stat Block" is read as `stat_block`.
 fn field_name(typed: &str) -> String {
     text::slug(typed).replace('-', "_")
 }
 
-impl Reader<'_> {
-    fn within<'s>(&'s self, step: PathSegment, json: &'s RawValue) -> Reader<'s> {
-        Reader {
+/// Returns the word for one item of the list with this name, such as "monster" for `monsters`.
+fn item_name(list: &str) -> String {
+    match list {
+        "people" => "person".to_owned(),
+        _ => text::singular(list),
+    }
+}
+
+impl LenientReader<'_> {
+    /// Returns the reader for a value within this one, which is reached by `segment`.
+    fn child<'s>(&'s self, segment: PathSegment, json: &'s RawValue) -> LenientReader<'s> {
+        LenientReader {
             json,
-            step: Some((self, step)),
+            parent: Some((self, segment)),
             skipped: self.skipped,
         }
     }
 
+    /// Returns the name of the field whose value this is, as the format spells it, or `None` if
+    /// this is an item of a list or the whole file.
     fn field(&self) -> Option<String> {
-        if let Some((_, PathSegment::Field(name))) = &self.step {
-            Some(field_name(name))
-        } else {
-            None
+        match &self.parent {
+            Some((_, PathSegment::Field(name))) => Some(field_name(name)),
+            _ => None,
         }
     }
 
-    /// Outermost first.
-    fn trail(&self) -> Vec<String> {
-        let Some((parent, step)) = &self.step else {
+    /// Returns the steps from the top of the file to this value, as a person would name them, such
+    /// as `room 3`, `trap 1` and `"at"`.
+    fn path(&self) -> Vec<String> {
+        let Some((parent, segment)) = &self.parent else {
             return Vec::new();
         };
-        let mut trail = parent.trail();
-        match (step, parent.field()) {
-            (PathSegment::Field(name), _) => {
-                trail.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED)))
+        let mut path = parent.path();
+        match segment {
+            PathSegment::Field(name) => {
+                path.push(format!("\"{}\"", text::excerpt(name, LONGEST_QUOTED)));
             }
-            (PathSegment::Nth(nth), Some(list)) if self.json.get().starts_with('{') => {
-                let number = Entries::of(self.json).and_then(|entries| {
-                    entries.get("number")?.get().trim_matches('"').parse().ok()
-                });
-                trail.truncate(if list == "rooms" && number.is_some() {
-                    0
-                } else {
-                    trail.len() - 1
-                });
-                let one = if list == "people" {
-                    "person".into()
-                } else {
-                    text::singular(&list)
-                };
-                trail.push(format!("{one} {}", number.unwrap_or(*nth)));
+            // Only an object is named. A number in a list is found well enough by the list's name.
+            PathSegment::Nth(position) => {
+                if let Some(list) = parent.field()
+                    && self.is_object()
+                {
+                    self.name_as_item_of(&list, *position, &mut path);
+                }
             }
-            (PathSegment::Nth(_), _) => {}
         }
-        trail
+        path
     }
 
-    fn blame<T>(&self, outcome: Result<T, Misread>) -> Result<T, Misread> {
-        let place = || {
-            Some(self.trail().join(", "))
-                .filter(|trail| !trail.is_empty())
-                .map(|trail| format!("in {trail}: "))
-        };
-        outcome.map_err(|error| Misread {
-            place: error.place.or_else(place),
-            ..error
-        })
+    /// Replaces the last step of a `path`, which is the name of a `list`, with a name for this
+    /// object in it, such as `trap 1`. The object goes by its own `number` field, or else by its
+    /// `position`.
+    fn name_as_item_of(&self, list: &str, position: usize, path: &mut Vec<String>) {
+        let own_number = Entries::of(self.json).and_then(|fields| fields.number("number"));
+        path.pop();
+        // A room's number is enough to find it, without its floor.
+        if list == "rooms" && own_number.is_some() {
+            path.clear();
+        }
+        path.push(format!(
+            "{} {}",
+            item_name(list),
+            own_number.unwrap_or(position)
+        ));
     }
 
-    fn wanted<T>(&self, what: &str) -> Result<T, Misread> {
+    /// Returns an error with this value's place in the file added to it, unless it has a place
+    /// already from some value within this one.
+    fn locate(&self, mut error: Misread) -> Misread {
+        if error.place.is_none() {
+            let path = self.path();
+            if !path.is_empty() {
+                error.place = Some(path.join(", "));
+            }
+        }
+        error
+    }
+
+    /// Returns the error for a value of the wrong kind. `needed` says what should be here: "a
+    /// number".
+    fn wrong_kind(&self, needed: &str) -> Misread {
         let found = text::excerpt(self.json.get(), LONGEST_QUOTED);
-        self.blame(Err(de::Error::custom(format!(
-            "{what} is needed, not {found}"
-        ))))
+        self.locate(de::Error::custom(format!(
+            "{needed} is needed, not {found}"
+        )))
     }
 
     fn is_null(&self) -> bool {
         self.json.get() == "null"
     }
 
-    /// A text, a number, or true or false.
-    fn words(&self) -> Option<String> {
+    fn is_object(&self) -> bool {
+        self.json.get().starts_with('{')
+    }
+
+    /// Returns this value as text: a string without its quotes, or a number, true or false as it is
+    /// written. A list, an object or null gives `None`.
+    fn as_text(&self) -> Option<String> {
         let json = self.json.get();
-        serde_json::from_str(json)
-            .ok()
-            .or_else(|| (!json.starts_with(['[', '{', '"', 'n'])).then(|| json.to_owned()))
+        if json.starts_with('"') {
+            return serde_json::from_str(json).ok();
+        }
+        if self.is_null() || json.starts_with(['[', '{']) {
+            return None;
+        }
+        Some(json.to_owned())
     }
 
-    fn parsed<T: FromStr>(&self, what: impl FnOnce() -> String) -> Result<T, Misread> {
-        let tidy = |words: String| {
-            words
-                .trim()
-                .trim_end_matches(".0")
-                .to_lowercase()
-                .parse()
-                .ok()
-        };
-        self.json
-            .get()
-            .parse()
-            .ok()
-            .or_else(|| self.words().and_then(tidy))
-            .map_or_else(|| self.wanted(&what()), Ok)
+    /// Returns this value as a number or a boolean, or `None` if it is not one of that type. It may
+    /// be in quotes or in capitals, and a whole number may end in ".0".
+    fn parse<T: FromStr>(&self) -> Option<T> {
+        if let Ok(value) = self.json.get().parse() {
+            return Some(value);
+        }
+        let text = self.as_text()?.to_lowercase();
+        text.trim().trim_end_matches(".0").parse().ok()
     }
 
-    fn list<'de, V: Visitor<'de>>(
+    /// Gives `visitor` the items of this list, taking null for an empty one. If `length` is given,
+    /// as it is for a square or a size, the list must have exactly that many.
+    fn visit_list<'de, V: Visitor<'de>>(
         &self,
         length: Option<usize>,
         visitor: V,
     ) -> Result<V::Value, Misread> {
-        let items = serde_json::from_str::<Option<Vec<&RawValue>>>(self.json.get())
-            .map(Option::unwrap_or_default);
-        let Some(items) = items
-            .ok()
-            .filter(|items| length.is_none_or(|length| items.len() == length))
-        else {
-            return self.wanted(&length.map_or("a list in [ ]".into(), |length| {
-                format!("a list of {length} numbers")
-            }));
+        let parsed = serde_json::from_str::<Option<Vec<&RawValue>>>(self.json.get());
+        let items = match (parsed.map(Option::unwrap_or_default), length) {
+            (Ok(items), None) => items,
+            (Ok(items), Some(length)) if items.len() == length => items,
+            (_, None) => return Err(self.wrong_kind("a list in [ ]")),
+            (_, Some(length)) => {
+                return Err(self.wrong_kind(&format!("a list of {length} numbers")));
+            }
         };
-        let items = (1..)
+        let readers = (1..)
             .zip(items)
-            .map(|(nth, json)| self.within(PathSegment::Nth(nth), json));
-        self.blame(visitor.visit_seq(SeqDeserializer::new(items)))
+            .map(|(position, json)| self.child(PathSegment::Nth(position), json));
+        let value = visitor.visit_seq(SeqDeserializer::new(readers));
+        value.map_err(|error| self.locate(error))
     }
 
-    fn entries<'de>(
+    /// Returns a deserializer that gives the name and the value of each of this object's fields, or
+    /// an error if this is not an object.
+    fn fields<'de>(
         &self,
-    ) -> Result<MapDeserializer<'de, impl Iterator<Item = (Key, Reader<'_>)>, Misread>, Misread>
-    {
-        let Some(Entries(entries)) = Entries::of(self.json) else {
-            return self.wanted("a set of fields in { }");
+    ) -> Result<
+        MapDeserializer<'de, impl Iterator<Item = (KeyReader, LenientReader<'_>)>, Misread>,
+        Misread,
+    > {
+        let Some(Entries(fields)) = Entries::of(self.json) else {
+            return Err(self.wrong_kind("a set of fields in { }"));
         };
-        let entries = entries.into_iter().map(|(name, json)| {
-            (
-                Key(name.clone()),
-                self.within(PathSegment::Field(name), json),
-            )
+        let readers = fields.into_iter().map(|(name, json)| {
+            let key = KeyReader(name.clone());
+            (key, self.child(PathSegment::Field(name), json))
         });
-        Ok(MapDeserializer::new(entries))
+        Ok(MapDeserializer::new(readers))
     }
 }
 
-macro_rules! whole_numbers {
-    ($($deserialize:ident $visit:ident $type:ty),+) => {$(
+/// Defines the method that deserializes one type of integer. Its error gives the type's range.
+macro_rules! whole_number {
+    ($type:ty, $deserialize:ident, $visit:ident) => {
         fn $deserialize<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-            visitor.$visit(self.parsed(|| format!("a whole number from {} to {}", <$type>::MIN, <$type>::MAX))?)
+            let Some(number) = self.parse() else {
+                let needed = format!("a whole number from {} to {}", <$type>::MIN, <$type>::MAX);
+                return Err(self.wrong_kind(&needed));
+            };
+            visitor.$visit(number)
         }
-    )+};
+    };
 }
 
-impl<'de> Deserializer<'de> for Reader<'_> {
+impl<'de> Deserializer<'de> for LenientReader<'_> {
     type Error = Misread;
 
-    whole_numbers!(deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16, deserialize_u32 visit_u32 u32);
-    whole_numbers!(deserialize_u64 visit_u64 u64);
-    whole_numbers!(deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16, deserialize_i32 visit_i32 i32);
-    forward_to_deserialize_any!(i64 f64 char bytes byte_buf unit unit_struct identifier str ignored_any);
+    whole_number!(u8, deserialize_u8, visit_u8);
+    whole_number!(u16, deserialize_u16, visit_u16);
+    whole_number!(u32, deserialize_u32, visit_u32);
+    whole_number!(u64, deserialize_u64, visit_u64);
+    whole_number!(i8, deserialize_i8, visit_i8);
+    whole_number!(i16, deserialize_i16, visit_i16);
+    whole_number!(i32, deserialize_i32, visit_i32);
+    forward_to_deserialize_any! {
+        i64 f64 char bytes byte_buf unit unit_struct identifier str ignored_any
+    }
 
-    /// Only a flattened field, or one that means nothing, is asked for like this.
+    /// Reads a value that serde asks for with no type. That is either a flattened field, which is
+    /// read as text, or a field that the format does not have, which is skipped and its place
+    /// recorded.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        if self
-            .field()
-            .is_some_and(|name| FLATTENED.contains(&name.as_str()))
+        if let Some(name) = self.field()
+            && FLATTENED.contains(&name.as_str())
         {
             return self.deserialize_string(visitor);
         }
         let mut skipped = self.skipped.borrow_mut();
         if skipped.len() < MOST_SKIPPED {
-            skipped.push(self.trail().iter().join(", "));
+            skipped.push(self.path().join(", "));
         }
         visitor.visit_unit()
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        visitor.visit_bool(self.parsed(|| "true or false".into())?)
-    }
-
-    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        let number: f32 = self.parsed(|| "a number".into())?;
-        if number.is_finite() {
-            visitor.visit_f32(number)
-        } else {
-            self.wanted("a number")
+        match self.parse() {
+            Some(flag) => visitor.visit_bool(flag),
+            None => Err(self.wrong_kind("true or false")),
         }
     }
 
+    /// Reads a number. It refuses "inf" and "NaN", which Rust would parse but no geometry can use.
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
+        match self.parse::<f32>() {
+            Some(number) if number.is_finite() => visitor.visit_f32(number),
+            _ => Err(self.wrong_kind("a number")),
+        }
+    }
+
+    /// Reads text. A number or a boolean is taken as it is written, and null as empty text.
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        let words = self.words().or_else(|| self.is_null().then(String::new));
-        words.map_or_else(
-            || self.wanted("text in quotes"),
-            |words| visitor.visit_string(words),
-        )
+        match self.as_text() {
+            Some(words) => visitor.visit_string(words),
+            None if self.is_null() => visitor.visit_string(String::new()),
+            None => Err(self.wrong_kind("text in quotes")),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
@@ -275,6 +338,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         }
     }
 
+    /// Reads a wrapper as the value that it wraps. A [`Text`] is always a plain string in a file.
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         name: &str,
@@ -287,7 +351,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        self.list(None, visitor)
+        self.visit_list(None, visitor)
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(
@@ -295,7 +359,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Misread> {
-        self.list(Some(length), visitor)
+        self.visit_list(Some(length), visitor)
     }
 
     fn deserialize_tuple_struct<V: Visitor<'de>>(
@@ -304,11 +368,12 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         length: usize,
         visitor: V,
     ) -> Result<V::Value, Misread> {
-        self.list(Some(length), visitor)
+        self.visit_list(Some(length), visitor)
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        self.blame(visitor.visit_map(self.entries()?))
+        let value = visitor.visit_map(self.fields()?);
+        value.map_err(|error| self.locate(error))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -320,23 +385,26 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         self.deserialize_map(visitor)
     }
 
+    /// Reads a variant of an enum: either its name in any letter case, or an object whose one field
+    /// is named for the variant and holds its data.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &str,
-        known: &[&str],
+        variants: &[&str],
         visitor: V,
     ) -> Result<V::Value, Misread> {
-        match self.words() {
-            Some(words) => self.blame(visitor.visit_enum(text::slug(&words).into_deserializer())),
-            None if self.json.get().starts_with('{') => {
-                self.blame(visitor.visit_enum(MapAccessDeserializer::new(self.entries()?)))
-            }
-            None => self.wanted(&text::listed(known, "or")),
-        }
+        let value = if let Some(name) = self.as_text() {
+            visitor.visit_enum(text::slug(&name).into_deserializer())
+        } else if self.is_object() {
+            visitor.visit_enum(MapAccessDeserializer::new(self.fields()?))
+        } else {
+            return Err(self.wrong_kind(&text::listed(variants, "or")));
+        };
+        value.map_err(|error| self.locate(error))
     }
 }
 
-impl IntoDeserializer<'_, Misread> for Reader<'_> {
+impl IntoDeserializer<'_, Misread> for LenientReader<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -344,35 +412,42 @@ impl IntoDeserializer<'_, Misread> for Reader<'_> {
     }
 }
 
-/// A field's name, a creature's, or a room's number.
-struct Key(String);
+/// The deserializer of one key of a JSON object: a field's name, a creature's name or a room's
+/// number.
+struct KeyReader(String);
 
-impl<'de> Deserializer<'de> for Key {
+impl<'de> Deserializer<'de> for KeyReader {
     type Error = Misread;
 
-    forward_to_deserialize_any!(bool i8 i16 i32 i64 u8 u32 u64 f32 f64 char str string bytes byte_buf option unit);
-    forward_to_deserialize_any!(unit_struct newtype_struct seq tuple tuple_struct map struct enum ignored_any);
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum ignored_any
+    }
 
+    /// Reads a key exactly as it is written, as a creature's name must be.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
         visitor.visit_string(self.0)
     }
 
+    /// Reads the name of a struct's field, in any letter case and with spaces or hyphens between
+    /// words.
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
         visitor.visit_string(field_name(&self.0))
     }
 
+    /// Reads a key that is a room's number, as those of the GM's notes are.
     fn deserialize_u16<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misread> {
-        let refusal = |_| {
-            de::Error::custom(format!(
-                "\"{}\" is not a room's number",
-                text::excerpt(&self.0, LONGEST_QUOTED)
-            ))
+        let Ok(number) = self.0.trim().parse() else {
+            let key = text::excerpt(&self.0, LONGEST_QUOTED);
+            return Err(de::Error::custom(format!(
+                "\"{key}\" is not a room's number"
+            )));
         };
-        visitor.visit_u16(self.0.trim().parse().map_err(refusal)?)
+        visitor.visit_u16(number)
     }
 }
 
-impl IntoDeserializer<'_, Misread> for Key {
+impl IntoDeserializer<'_, Misread> for KeyReader {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

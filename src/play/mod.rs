@@ -74,8 +74,8 @@ impl From<BadRequest> for PlayError {
 }
 
 impl From<BadEdit> for PlayError {
-    fn from(BadEdit(why): BadEdit) -> Self {
-        Self::Refused(why)
+    fn from(why: BadEdit) -> Self {
+        Self::Refused(why.to_string())
     }
 }
 

@@ -94,7 +94,7 @@ impl StoryText {
 
 /// A line that is left out changes nothing.
 fn renamed(mut names: Vec<Name>, typed: &str) -> Result<Vec<Name>, BadEdit> {
-    let parts = text::listed(names.iter().map(|name| &name.part), "or");
+    let parts: Vec<String> = names.iter().map(|name| name.part.clone()).collect();
     for typed in typed.lines().filter(|line| !line.is_empty()) {
         let found = typed.split_once(':').and_then(|(part, new)| {
             Some((
@@ -105,10 +105,10 @@ fn renamed(mut names: Vec<Name>, typed: &str) -> Result<Vec<Name>, BadEdit> {
             ))
         });
         let Some((name, new)) = found else {
-            return Err(BadEdit(format!(
-                "\"{}\" does not begin with {parts}, and a colon.",
-                text::excerpt(typed, MAX_NAME)
-            )));
+            return Err(BadEdit::UnknownStoryPart {
+                line: typed.to_owned(),
+                parts,
+            });
         };
         if line(name) == format!("{}: {new}", name.part) {
             continue;
@@ -121,10 +121,9 @@ fn renamed(mut names: Vec<Name>, typed: &str) -> Result<Vec<Name>, BadEdit> {
         let is_stale =
             short.is_empty() || short == name.short && full != name.full && !full.contains(short);
         if !text::is_name(full) || text::length(full).max(text::length(short)) > MAX_NAME {
-            return Err(BadEdit(format!(
-                "The {}'s name needs 1 to {MAX_NAME} characters.",
-                name.part
-            )));
+            return Err(BadEdit::BadStoryName {
+                part: name.part.clone(),
+            });
         }
         (name.full, name.short) = (
             full.to_owned(),

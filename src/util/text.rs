@@ -6,7 +6,8 @@ use std::str::FromStr;
 use itertools::Itertools;
 use strum::VariantArray;
 
-/// A regular expression that is written in the source, compiled on first use.
+/// Gives a reference to a regular expression that is written in the source. It is compiled once, on
+/// first use.
 macro_rules! pattern {
     ($source:expr) => {{
         static PATTERN: std::sync::LazyLock<regex_lite::Regex> = std::sync::LazyLock::new(|| {
@@ -17,41 +18,46 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
-/// One line with single spaces and no control characters.
+/// Returns text as one trimmed line, in which each run of white space or control characters has
+/// become a single space.
 pub fn tidy_line(text: &str) -> String {
     text.split(|c: char| c.is_whitespace() || c.is_control())
         .filter(|word| !word.is_empty())
         .join(" ")
 }
 
-/// Tidy lines, joined by plain line feeds.
+/// Returns text with each of its lines tidied by [`tidy_line`], plain line feeds between them, and
+/// no blank lines at the start or the end.
 pub fn tidy_lines(text: &str) -> String {
     text.lines().map(tidy_line).join("\n").trim().to_owned()
 }
 
-/// Letter case, spacing and the curl of a phone's apostrophe don't count. Seeds are kept in this form.
+/// Returns text as one tidy line in lower case, with a phone's curly apostrophes made straight.
+/// Seeds are kept in this form, so that a seed gives the same dungeon however it is typed.
 pub fn lowered(text: &str) -> String {
     tidy_line(text).to_lowercase().replace('’', "'")
 }
 
-/// The form in which names are compared: lowered, with Latin letters bare of accents, and nothing unseen.
+/// Returns the form in which names are compared: one tidy line in lower case, without accents on
+/// Latin letters and without invisible characters. "Château" and "chateau" fold to the same.
 pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return lowered(text);
     }
-    let mut bare = String::new();
-    for letter in text.chars().filter(|&letter| !is_unseen(letter)) {
+    let mut unaccented = String::new();
+    for letter in text.chars().filter(|&letter| !is_invisible(letter)) {
         let is_latin = letter.is_alphabetic() && matches!(letter, 'À'..='ɏ' | 'Ḁ'..='ỿ');
-        match deunicode::deunicode_char(letter).filter(|_| is_latin) {
-            Some(plain) => bare.push_str(plain),
-            None => bare.push(letter),
+        match deunicode::deunicode_char(letter) {
+            Some(plain) if is_latin => unaccented.push_str(plain),
+            _ => unaccented.push(letter),
         }
     }
-    lowered(&bare)
+    lowered(&unaccented)
 }
 
-/// It takes no space of its own, or is drawn as a blank without being white space.
-fn is_unseen(letter: char) -> bool {
+/// Returns whether a character takes no space of its own, or is drawn as a blank without being
+/// white space. Such characters would make two names that look the same differ.
+fn is_invisible(letter: char) -> bool {
     let is_accent = matches!(letter, '\u{300}'..='\u{36F}');
     let is_format = matches!(
         letter,
@@ -65,7 +71,8 @@ fn is_unseen(letter: char) -> bool {
     is_accent || is_format || is_selector || is_filler
 }
 
-/// Lower-case ASCII words joined by hyphens.
+/// Returns the ASCII words of a text in lower case, joined by hyphens, as ids and file names are
+/// written: "Ashen King's Hold!" gives "ashen-kings-hold".
 pub fn slug(text: &str) -> String {
     let folded = fold(text).replace('\'', "");
     folded
@@ -74,74 +81,82 @@ pub fn slug(text: &str) -> String {
         .join("-")
 }
 
-/// Whether it has anything that can be seen.
+/// Returns whether a text has at least one visible character, and so can serve as a name.
 pub fn is_name(text: &str) -> bool {
     !fold(text).is_empty()
 }
 
-/// Why some text cannot be a name, if it cannot.
-pub fn check_name(name: &str, longest: usize) -> Result<(), String> {
-    match length(name) {
-        length if !(1..=longest).contains(&length) => Err(format!(
-            "A name holds 1 to {longest} characters, and that one has {length}."
-        )),
-        _ if !is_name(name) => Err("A name needs a character that can be seen.".into()),
-        _ => Ok(()),
-    }
+/// Why some text cannot be a name. It displays as a sentence for the user.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum BadName {
+    #[error("A name holds 1 to {longest} characters, and that one has {length}.")]
+    WrongLength { length: usize, longest: usize },
+    #[error("A name needs a character that can be seen.")]
+    Invisible,
 }
 
-/// Length as Discord counts it.
+/// Checks that a name has from 1 to `longest` characters, and that at least one is visible.
+pub fn check_name(name: &str, longest: usize) -> Result<(), BadName> {
+    let length = length(name);
+    if !(1..=longest).contains(&length) {
+        return Err(BadName::WrongLength { length, longest });
+    }
+    if !is_name(name) {
+        return Err(BadName::Invisible);
+    }
+    Ok(())
+}
+
+/// Returns the length of a text in characters, not bytes, which is how Discord counts for its
+/// limits.
 pub fn length(text: &str) -> usize {
     text.chars().count()
 }
 
-/// At most `limit` characters, ending in an ellipsis if any were dropped.
+/// Returns a text cut to at most `limit` characters, ending in an ellipsis if any were dropped.
 pub fn clip(text: &str, limit: usize) -> String {
     if length(text) <= limit {
         return text.to_owned();
     }
-    text.chars()
-        .take(limit.saturating_sub(1))
-        .chain(['…'])
-        .collect()
+    let mut clipped: String = text.chars().take(limit.saturating_sub(1)).collect();
+    clipped.push('…');
+    clipped
 }
 
-/// A user's text, fit to be quoted on one line.
+/// Returns a user's text as one tidy line of at most `limit` characters, so that it can be quoted
+/// in a message or a label.
 pub fn excerpt(text: &str, limit: usize) -> String {
     clip(&tidy_line(text), limit)
 }
 
+/// Returns a text with a capital for its first letter, and the rest unchanged.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    let Some(first) = letters.next() else {
+        return String::new();
+    };
+    first.to_uppercase().chain(letters).collect()
 }
 
-/// Whether the next word after `before` begins a sentence of `whole`. A text that ends with no stop is a phrase.
+/// Returns whether the word that follows `before` starts a sentence, and so needs a capital.
+///
+/// `whole` is the entire text that the word is in. If it has no closing full stop, question mark or
+/// exclamation mark, it is a phrase that will go inside another sentence, and nothing in it does.
 pub fn opens_sentence(before: &str, whole: &str) -> bool {
-    let is_prose = whole
-        .trim_end_matches(['"', '”'])
-        .ends_with(['.', '!', '?']);
-    is_prose
-        && (before.is_empty()
-            || [". ", "! ", "? ", "\n"]
-                .iter()
-                .any(|stop| before.ends_with(stop)))
+    const SENTENCE_BREAKS: [&str; 4] = [". ", "! ", "? ", "\n"];
+
+    let without_closing_quote = whole.trim_end_matches(['"', '”']);
+    if !without_closing_quote.ends_with(['.', '!', '?']) {
+        return false;
+    }
+    before.is_empty() || SENTENCE_BREAKS.iter().any(|stop| before.ends_with(stop))
 }
 
+/// Returns a noun with "a" before it, or with "an" if it starts with a vowel.
 pub fn with_article(noun: &str) -> String {
-    format!(
-        "{} {noun}",
-        if noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']) {
-            "an"
-        } else {
-            "a"
-        }
-    )
+    let starts_with_vowel = noun.to_lowercase().starts_with(['a', 'e', 'i', 'o', 'u']);
+    let article = if starts_with_vowel { "an" } else { "a" };
+    format!("{article} {noun}")
 }
 
 /// Returns a name as it is written within a sentence, where "The Baron" is "the Baron".
@@ -152,21 +167,25 @@ pub fn with_small_article(name: &str) -> String {
     }
 }
 
+/// Returns some words without the "a", "an", "the" or "some" that they may start with.
 pub fn without_article(words: &str) -> &str {
-    let is_article = |word: &str| {
-        ["a", "an", "the", "some"]
-            .iter()
-            .any(|article| word.eq_ignore_ascii_case(article))
+    const ARTICLES: [&str; 4] = ["a", "an", "the", "some"];
+
+    let Some((first, rest)) = words.split_once(' ') else {
+        return words;
     };
-    words
-        .split_once(' ')
-        .filter(|(first, _)| is_article(first))
-        .map_or(words, |(_, rest)| rest)
+    let is_article = ARTICLES
+        .iter()
+        .any(|article| first.eq_ignore_ascii_case(article));
+    if is_article { rest } else { words }
 }
 
-/// Good enough to tell that "monstrosities" means "monstrosity".
+/// Returns the singular of a lower-case word, judging by its ending alone. That is good enough to
+/// tell that "monstrosities" means "monstrosity". A word that looks singular is returned as it is.
 pub fn singular(word: &str) -> String {
-    let endings = [
+    /// Each ending, with what replaces it. The first that fits is used, so "ss" and "us" keep
+    /// "glass" and "octopus" from losing their last letter.
+    const ENDINGS: [(&str, &str); 7] = [
         ("ies", "y"),
         ("lves", "lf"),
         ("ches", "ch"),
@@ -175,83 +194,103 @@ pub fn singular(word: &str) -> String {
         ("us", "us"),
         ("s", ""),
     ];
-    let found = endings
-        .iter()
-        .find_map(|(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?)));
-    found.unwrap_or_else(|| word.to_owned())
-}
 
-/// As good as its ending can tell.
-pub fn plural(noun: &str) -> String {
-    match noun
-        .strip_suffix('y')
-        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']))
-    {
-        Some(stem) => format!("{stem}ies"),
-        None if ["s", "x", "ch", "sh"]
-            .iter()
-            .any(|ending| noun.ends_with(ending)) =>
-        {
-            format!("{noun}es")
+    for (ending, replacement) in ENDINGS {
+        if let Some(stem) = word.strip_suffix(ending) {
+            return format!("{stem}{replacement}");
         }
-        None => format!("{noun}s"),
     }
+    word.to_owned()
 }
 
-/// Whether some words stand together in a text, whatever their letter case or number.
+/// Returns the plural of a noun by the regular rules of English. Irregular nouns come out wrong.
+pub fn plural(noun: &str) -> String {
+    const ENDINGS_THAT_TAKE_ES: [&str; 4] = ["s", "x", "ch", "sh"];
+
+    if let Some(stem) = noun.strip_suffix('y')
+        && !stem.ends_with(['a', 'e', 'o', 'u'])
+    {
+        return format!("{stem}ies");
+    }
+    if ENDINGS_THAT_TAKE_ES
+        .iter()
+        .any(|ending| noun.ends_with(ending))
+    {
+        return format!("{noun}es");
+    }
+    format!("{noun}s")
+}
+
+/// Returns whether `words` appear together, as whole words, in `text`. Letter case, punctuation and
+/// plurals do not matter, so "Two Giant Rats" mentions "giant rat".
 pub fn mentions(text: &str, words: &str) -> bool {
-    let plain = |text: &str| format!("-{}-", slug(text).split('-').map(singular).join("-"));
-    !slug(words).is_empty() && plain(text).contains(&plain(words))
+    !slug(words).is_empty() && searchable(text).contains(&searchable(words))
 }
 
-/// Whether two names are one, as people type them.
+/// Returns the words of a text in the singular, with a hyphen on both sides of each: "Giant Rats"
+/// gives "-giant-rat-". One such text contains another only where whole words match.
+fn searchable(text: &str) -> String {
+    let words = slug(text).split('-').map(singular).join("-");
+    format!("-{words}-")
+}
+
+/// Returns whether what a user `typed` is this `name`. Letter case, spacing and accents do not
+/// matter. Punctuation does not matter either if both are ASCII.
 pub fn is_same(name: &str, typed: &str) -> bool {
-    fold(name) == fold(typed)
-        || typed.is_ascii()
-            && name.is_ascii()
-            && !slug(typed).is_empty()
-            && slug(name) == slug(typed)
+    if fold(name) == fold(typed) {
+        return true;
+    }
+    // A slug drops the letters of other scripts, which would make different names the same.
+    if !name.is_ascii() || !typed.is_ascii() {
+        return false;
+    }
+    let typed_slug = slug(typed);
+    !typed_slug.is_empty() && typed_slug == slug(name)
 }
 
-/// "1 room", "12 rooms".
+/// Returns a count with its noun, which must take "s" in the plural: "1 room", "12 rooms".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
-/// From two to twelve, and otherwise "many".
+/// Returns a count from 2 to 12 as a word, for read-aloud text. Any other count gives "many".
 pub fn number_word(count: usize) -> &'static str {
-    const WORDS: [&str; 11] = [
+    const WORDS_FROM_TWO: [&str; 11] = [
         "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
     ];
-    count
-        .checked_sub(2)
-        .and_then(|index| WORDS.get(index))
-        .unwrap_or(&"many")
-}
-
-/// "a", "a and b", "a, b and c", with any word for "and".
-pub fn listed(items: impl IntoIterator<Item = impl ToString>, and: &str) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {and} {last}", rest.join(", ")),
-        _ => items.concat(),
+    match count {
+        2..=12 => WORDS_FROM_TWO[count - 2],
+        _ => "many",
     }
 }
 
-/// One of an enum's values by its name as typed, or else a sentence that lists them.
-pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, String> {
-    const LONGEST_QUOTED: usize = 40;
-    let refusal = |_| {
-        format!(
-            "\"{}\" is not {}.",
-            excerpt(typed, LONGEST_QUOTED),
-            listed(T::VARIANTS, "or")
-        )
-    };
-    slug(typed).parse().map_err(refusal)
+/// Returns items as an English list, with a `conjunction` such as "and" or "or" before the last:
+/// "a", "a and b", "a, b and c".
+pub fn listed(items: impl IntoIterator<Item = impl ToString>, conjunction: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [others @ .., last] => format!("{} {conjunction} {last}", others.join(", ")),
+    }
 }
 
-/// Replaces each `{name}` that `lookup` knows.
+/// Returns the variant of an enum whose name a user typed, in any letter case. The error is a
+/// sentence for the user that lists the valid names.
+pub fn choice<T: VariantArray + FromStr + Display>(typed: &str) -> Result<T, String> {
+    const LONGEST_QUOTED: usize = 40;
+
+    if let Ok(variant) = slug(typed).parse() {
+        return Ok(variant);
+    }
+    let quoted = excerpt(typed, LONGEST_QUOTED);
+    let valid_names = listed(T::VARIANTS, "or");
+    Err(format!("\"{quoted}\" is not {valid_names}."))
+}
+
+/// Returns a template with each `{name}` replaced by what `lookup` gives for that name. A name for
+/// which it gives `None` is left in its braces, and braces within a value are not filled again.
 pub fn fill(template: &str, mut lookup: impl FnMut(&str) -> Option<String>) -> String {
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();

@@ -4,20 +4,24 @@ use itertools::Itertools;
 
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{DoorKind, Dungeon, Feature, Monster, Room, RoomNumber, Way, letters};
+use crate::model::dungeon::{
+    DoorKind, Dungeon, Feature, Floor, Monster, Mouth, Room, Way, letters,
+};
 use crate::model::run::{Run, Secret};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
 
+/// A heading and a few words that tell the players of something that was revealed to them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Handout {
-    /// Those that it tells of.
+    /// The secrets that it tells of.
     pub secrets: Vec<Secret>,
     pub title: String,
     pub text: String,
 }
 
 impl Handout {
+    /// Returns a handout that tells of one secret. Its title is given a capital.
     fn new(secret: Secret, title: &str, text: &str) -> Self {
         Self {
             secrets: vec![secret],
@@ -27,151 +31,155 @@ impl Handout {
     }
 }
 
-/// `standing` is the dungeon as the party has left it, and `room` is as it was made.
-pub fn in_room(content: &Content, standing: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
-    let living: Vec<&Monster> = room
-        .monsters
-        .iter()
-        .filter(|one| run.shows(Secret::Creature(one.id)) && !run.has_spent(one.id))
-        .collect();
+/// Returns a handout for all that the players of a run have been shown in a room.
+///
+/// `dungeon` is as the party has left it, but `room` is as it was made, so that the players can
+/// still read of loot that they have taken.
+pub fn in_room(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
+    let mut handouts = of_shown_creatures(content, dungeon, room, run);
+
+    let mut possible = of_story_and_papers(dungeon, room);
+    for trap in &room.traps {
+        possible.push(Handout::new(
+            Secret::Tell(trap.id),
+            "Something odd",
+            &trap.tell,
+        ));
+    }
+    possible.extend(of_ways_out(dungeon, room, run));
+    possible.retain(|handout| run.shows(handout.secrets[0]));
+    handouts.extend(possible);
+
+    handouts.extend(of_shown_loot(room, run));
+    // A row of identical traps has one sign, however many of them were noticed.
+    handouts.dedup_by(|one, other| one.text == other.text && one.title == other.title);
+    handouts
+}
+
+/// Returns a handout for each kind of living monster that the players have been shown in a room.
+/// Its title is the letter on those monsters' tokens, and its text says how they look.
+fn of_shown_creatures(
+    content: &Content,
+    dungeon: &Dungeon,
+    room: &Room,
+    run: &Run,
+) -> Vec<Handout> {
+    let mut shown: Vec<&Monster> = room.monsters.iter().collect();
+    shown.retain(|monster| run.shows(Secret::Creature(monster.id)) && !run.has_spent(monster.id));
+    let lettered = letters(shown.iter().copied()).into_iter().zip(shown);
+
     let mut handouts = Vec::new();
-    for same in grouped(
-        living.iter().zip(letters(living.iter().copied())),
-        |(_, letter)| *letter,
-    ) {
-        let who = same[0]
-            .0
-            .person
-            .as_ref()
-            .and_then(|id| standing.story().person(id))
-            .filter(|who| !who.glimpse.sight.is_empty());
-        let look = || {
-            format!(
-                "{}.",
-                capitalised(&appearances(
-                    content,
-                    standing,
-                    same.iter().map(|(one, _)| &one.stat_block)
-                ))
-            )
-        };
-        let secrets = same
-            .iter()
-            .map(|(one, _)| Secret::Creature(one.id))
-            .collect();
+    for group in grouped(lettered, |&(letter, _)| letter) {
+        let (letter, _) = group[0];
+        let monsters: Vec<&Monster> = group.into_iter().map(|(_, monster)| monster).collect();
         handouts.push(Handout {
-            secrets,
-            title: same[0].1.into(),
-            text: who.map_or_else(look, |who| who.glimpse.sight.clone()),
+            secrets: monsters
+                .iter()
+                .map(|monster| Secret::Creature(monster.id))
+                .collect(),
+            title: letter.into(),
+            text: describe_looks(content, dungeon, &monsters),
         });
     }
-    handouts.extend(
-        of_story(standing, run)
-            .into_iter()
-            .filter(|&(place, _)| place == room.number)
-            .map(|(_, handout)| handout),
-    );
-    let tells = room
-        .traps
-        .iter()
-        .filter(|trap| run.shows(Secret::Tell(trap.id)));
     handouts
-        .extend(tells.map(|trap| Handout::new(Secret::Tell(trap.id), "Something odd", &trap.tell)));
-    handouts.extend(on_the_ways_out(standing, room, run));
-    let loot: Vec<_> = room
+}
+
+/// Returns a sentence that tells the players how some monsters of one kind look. If the first is a
+/// person of the story, it is the story's own sentence for them.
+fn describe_looks(content: &Content, dungeon: &Dungeon, monsters: &[&Monster]) -> String {
+    if let Some(id) = &monsters[0].person
+        && let Some(person) = dungeon.story().person(id)
+        && !person.glimpse.sight.is_empty()
+    {
+        return person.glimpse.sight.clone();
+    }
+    let names = monsters.iter().map(|monster| &monster.stat_block);
+    format!("{}.", capitalised(&appearances(content, dungeon, names)))
+}
+
+/// Returns a handout for each person, thing, clue and readable treasure in a room, whether or not
+/// it has been revealed. The caller must leave out those that have not.
+fn of_story_and_papers(dungeon: &Dungeon, room: &Room) -> Vec<Handout> {
+    let story = dungeon.story();
+    let mut handouts = Vec::new();
+    for person in story.people_in(room.number) {
+        let secret = Secret::Person(person.serial);
+        handouts.push(Handout::new(secret, &person.name, &person.glimpse.sight));
+    }
+    for thing in story.things_in(room.number) {
+        let secret = Secret::Thing(thing.serial);
+        handouts.push(Handout::new(secret, &thing.name, &thing.glimpse.sight));
+    }
+    for clue in story.clues_in(room.number) {
+        let secret = Secret::Clue(clue.serial);
+        handouts.push(Handout::new(secret, clue.title_for_players(), &clue.text));
+    }
+    for paper in room
         .treasure
         .iter()
-        .filter(|one| one.reads.is_empty() && run.shows(Secret::Loot(one.id)))
-        .collect();
-    if !loot.is_empty() {
-        let secrets = loot
-            .iter()
-            .map(|treasure| Secret::Loot(treasure.id))
-            .collect();
-        handouts.push(Handout {
-            secrets,
-            title: "Found".into(),
-            text: format!("{}.", loot.iter().map(|treasure| &treasure.item).join("; ")),
-        });
+        .filter(|treasure| treasure.is_handout())
+    {
+        handouts.push(Handout::new(
+            Secret::Loot(paper.id),
+            &paper.item,
+            &paper.reads,
+        ));
     }
-    handouts.dedup_by(|a, b| a.text == b.text && a.title == b.title);
     handouts
 }
 
-/// Each with its room.
-pub fn of_story(dungeon: &Dungeon, run: &Run) -> Vec<(RoomNumber, Handout)> {
-    let story = dungeon.story();
-    let people = story.people.iter().map(|who| {
-        (
-            who.room,
-            Handout::new(Secret::Person(who.serial), &who.name, &who.glimpse.sight),
-        )
-    });
-    let things = story.things.iter().map(|thing| {
-        (
-            thing.room,
-            Handout::new(
-                Secret::Thing(thing.serial),
-                &thing.name,
-                &thing.glimpse.sight,
-            ),
-        )
-    });
-    let clues = story.clues.iter().map(|clue| {
-        let title = clue.title_for_players();
-        (
-            clue.room,
-            Handout::new(Secret::Clue(clue.serial), title, &clue.text),
-        )
-    });
-    let papers = dungeon.rooms().flat_map(|room| {
-        let papers = room
-            .treasure
-            .iter()
-            .filter(|treasure| !treasure.reads.is_empty());
-        papers.map(|paper| {
-            (
-                room.number,
-                Handout::new(Secret::Loot(paper.id), &paper.item, &paper.reads),
-            )
-        })
-    });
-    people
-        .chain(things)
-        .chain(clues)
-        .chain(papers)
-        .filter(|(_, handout)| run.shows(handout.secrets[0]))
-        .collect()
-}
-
-fn on_the_ways_out(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
-    let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
+/// Returns a handout for each lock and each trap's telltale sign in the passages that the players
+/// can see to leave a room. The caller must leave out those that have not been revealed.
+fn of_ways_out(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
+    let floor = dungeon.floor_containing(room);
     let mut handouts = Vec::new();
     for exit in dungeon.exits(room.number) {
         let Way::Passage { mouth, routes, .. } = exit.way else {
             continue;
         };
-        if floor.door_at(mouth.outside[0]).is_some_and(|door| {
-            floor.has_secret_door_at(door.at) && !run.shows(Secret::Door(door.id))
-        }) {
+        if is_behind_unfound_door(floor, &mouth, run) {
             continue;
         }
+        let title = mouth.side.to_string();
         for feature in routes.into_iter().flat_map(|route| route.features) {
-            handouts.extend(match feature {
-                Feature::Door(door) if door.kind == DoorKind::Locked => Some(Handout::new(
-                    Secret::Lock(door.id),
-                    &mouth.side.to_string(),
-                    "A door this way is locked.",
-                )),
-                Feature::Trap(trap) => Some(Handout::new(
-                    Secret::Tell(trap.id),
-                    &mouth.side.to_string(),
-                    &trap.tell,
-                )),
-                _ => None,
-            });
+            match feature {
+                Feature::Door(door) if door.kind == DoorKind::Locked => {
+                    let text = "A door this way is locked.";
+                    handouts.push(Handout::new(Secret::Lock(door.id), &title, text));
+                }
+                Feature::Trap(trap) => {
+                    handouts.push(Handout::new(Secret::Tell(trap.id), &title, &trap.tell));
+                }
+                _ => {}
+            }
         }
     }
-    handouts.retain(|handout| run.shows(handout.secrets[0]));
     handouts
+}
+
+/// Returns whether the mouth of a passage is closed by a secret door that the party has not found.
+fn is_behind_unfound_door(floor: &Floor, mouth: &Mouth, run: &Run) -> bool {
+    let Some(door) = floor.door_at(mouth.outside[0]) else {
+        return false;
+    };
+    door.kind == DoorKind::Secret && !run.shows(Secret::Door(door.id))
+}
+
+/// Returns one handout that lists the loot and keys that the players have been shown in a room, or
+/// `None` if they have been shown none.
+fn of_shown_loot(room: &Room, run: &Run) -> Option<Handout> {
+    let mut shown = room.treasure.iter().collect_vec();
+    shown.retain(|treasure| !treasure.is_handout() && run.shows(Secret::Loot(treasure.id)));
+    if shown.is_empty() {
+        return None;
+    }
+    let items = shown.iter().map(|treasure| &treasure.item).join("; ");
+    Some(Handout {
+        secrets: shown
+            .iter()
+            .map(|treasure| Secret::Loot(treasure.id))
+            .collect(),
+        title: "Found".into(),
+        text: format!("{items}."),
+    })
 }

@@ -1,8 +1,10 @@
 //! A dungeon as one audience sees it. Pictures, and all that players are told, are made from a
 //! [`View`] alone, so nothing downstream of [`View::new`] can leak what it left out.
 
+mod creatures;
 mod fight;
 mod handouts;
+mod passages;
 mod recap;
 #[cfg(test)]
 mod tests;
@@ -19,27 +21,30 @@ use crate::model::dungeon::{
 use crate::util::geometry::{Direction, Point, Rect, Square};
 use crate::util::text;
 
+/// All that one audience may see of a dungeon.
 #[derive(Clone)]
 pub struct View {
     pub name: String,
     pub tagline: String,
     pub art: Art,
     pub look: Look,
-    /// Walls are rough rock.
+    /// The walls are rough rock.
     pub is_natural: bool,
     /// The floors on which there is something to see.
     pub floors: Vec<FloorView>,
 }
 
+/// As much of one floor as an audience may see.
 #[derive(Debug, Clone, PartialEq)]
 pub struct FloorView {
-    /// From 1.
+    /// The floor's number, from 1.
     pub number: u8,
     pub rooms: Vec<RoomView>,
     pub passages: Vec<PassageView>,
     pub terrain: Vec<Terrain>,
 }
 
+/// As much of one room as an audience may see.
 #[derive(Debug, Clone, PartialEq)]
 pub struct RoomView {
     pub number: RoomNumber,
@@ -50,39 +55,44 @@ pub struct RoomView {
     pub water: Vec<Square>,
     pub furniture: Vec<Furniture>,
     pub stairs: Vec<Stairs>,
-    /// Those within it, as of cells.
+    /// The doors that stand within the room, such as those of cells.
     pub doors: Vec<DoorView>,
-    /// What is in it or in the mouths of its exits.
+    /// The terrain in the room and in the mouths of its exits.
     pub terrain: Vec<Terrain>,
     pub exits: Vec<ExitView>,
     pub traps: Vec<TrapView>,
     pub creatures: Vec<CreatureView>,
+    /// The square of the room's oddity. Only the GM's view has it.
     pub oddity: Option<Square>,
+    /// The square of the story's objective, if it is in this room. Only the GM's view has it.
     pub objective: Option<Square>,
     pub progress: Option<Progress>,
     /// What the players have been shown in it.
     pub handouts: Vec<Handout>,
 }
 
+/// A passage that can be seen to lead out of a room.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ExitView {
     pub side: Direction,
-    /// Just the squares that touch the room.
+    /// The squares of the passage that touch the room, for the room's close-up.
     pub stub: PassageView,
     /// The rooms that it is known to lead to.
     pub to: Vec<RoomNumber>,
 }
 
-/// As much of a passage as is known.
+/// One connected stretch of a passage that an audience may see.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PassageView {
     pub squares: Vec<Square>,
     pub doors: Vec<DoorView>,
     pub traps: Vec<TrapView>,
-    /// The sides of squares beyond which nothing is shown.
+    /// Each square, with one of its sides, beyond which the floor goes on but is not in this
+    /// stretch. No wall is drawn there.
     pub open_ends: Vec<(Square, Direction)>,
 }
 
+/// A door as it looks to an audience. To players, a stuck door looks like any other.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct DoorView {
     pub at: Square,
@@ -91,6 +101,7 @@ pub struct DoorView {
     pub vertical: bool,
 }
 
+/// A trap that an audience knows of.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrapView {
     pub name: String,
@@ -98,12 +109,15 @@ pub struct TrapView {
     pub at: Square,
 }
 
+/// The token of a creature or a person on a map.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CreatureView {
     pub name: String,
+    /// The letter or the short code that is written on the token.
     pub label: String,
-    /// It is its turn.
+    /// It is this creature's turn in a fight.
     pub is_acting: bool,
+    /// The squares that it fills.
     pub space: Rect,
     pub token: Token,
 }
@@ -116,6 +130,7 @@ pub enum Token {
     Leader,
     /// Somebody who is not hostile.
     Person,
+    /// A player's character.
     Character,
 }
 
@@ -123,8 +138,11 @@ pub enum Token {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Progress {
+    /// The party is in the room.
     Party,
+    /// The room's monsters have all been overcome.
     Cleared,
+    /// The room has been revealed.
     Explored,
 }
 
@@ -141,25 +159,27 @@ impl View {
         self.floors.iter().find(|floor| floor.number == number)
     }
 
-    /// Whether floors need telling apart, as far as this audience knows.
+    /// Returns whether this audience knows of a floor below the first, so that floors need their
+    /// numbers. Numbering a lone first floor would tell players that there are more.
     pub fn has_several_floors(&self) -> bool {
         self.floors.iter().any(|floor| floor.number > 1)
     }
 
-    /// Alt text for a floor's map.
+    /// Returns the alt text for the map of one floor.
     pub fn describe(&self, floor: &FloorView) -> String {
-        let which = if self.has_several_floors() {
-            format!("floor {} of ", floor.number)
+        let name = &self.name;
+        let rooms = text::counted(floor.rooms.len(), "room");
+        if self.has_several_floors() {
+            format!(
+                "A map of floor {} of {name}, showing {rooms}.",
+                floor.number
+            )
         } else {
-            String::new()
-        };
-        format!(
-            "A map of {which}{}, showing {}.",
-            self.name,
-            text::counted(floor.rooms.len(), "room")
-        )
+            format!("A map of {name}, showing {rooms}.")
+        }
     }
 
+    /// Returns the floor that a room is on, or `None` if this audience cannot see the room.
     pub fn floor_of(&self, room: RoomNumber) -> Option<&FloorView> {
         self.floors
             .iter()
@@ -168,22 +188,23 @@ impl View {
 }
 
 impl FloorView {
+    /// Returns every square of the floor's visible rooms and passages.
     pub fn squares(&self) -> impl Iterator<Item = Square> {
-        let rooms = self.rooms.iter().flat_map(|room| &room.squares);
-        rooms
-            .chain(self.passages.iter().flat_map(|passage| &passage.squares))
-            .copied()
+        let in_rooms = self.rooms.iter().flat_map(|room| &room.squares);
+        let in_passages = self.passages.iter().flat_map(|passage| &passage.squares);
+        in_rooms.chain(in_passages).copied()
     }
 
+    /// Returns the smallest rectangle that holds all that is visible of the floor.
     pub fn bounds(&self) -> Rect {
         Rect::around(self.squares())
     }
 
+    /// Returns every visible door of the floor: those in passages, and then those within rooms.
     pub fn doors(&self) -> impl Iterator<Item = &DoorView> {
-        self.passages
-            .iter()
-            .flat_map(|passage| &passage.doors)
-            .chain(self.rooms.iter().flat_map(|room| &room.doors))
+        let in_passages = self.passages.iter().flat_map(|passage| &passage.doors);
+        let in_rooms = self.rooms.iter().flat_map(|room| &room.doors);
+        in_passages.chain(in_rooms)
     }
 }
 
@@ -192,7 +213,8 @@ impl RoomView {
         Rect::around(self.squares.iter().copied())
     }
 
-    /// As a floor of its own, with the mouths of its exits.
+    /// Returns a floor that has only this room and the mouths of its exits, so that a close-up can
+    /// be drawn as a map is.
     pub fn alone(&self) -> FloorView {
         let passages = self.exits.iter().map(|exit| exit.stub.clone()).collect();
         FloorView {
@@ -203,24 +225,23 @@ impl RoomView {
         }
     }
 
-    /// Alt text for its close-up.
+    /// Returns the alt text for the room's close-up, which lists its furniture.
     pub fn describe(&self) -> String {
-        let furniture = FurnitureGroup::all(&self.furniture);
-        let names = furniture
-            .iter()
-            .map(|group| group.name().to_lowercase())
-            .chain(["a grid of squares".into()]);
+        let mut things = Vec::new();
+        for group in FurnitureGroup::all(&self.furniture) {
+            things.push(group.name().to_lowercase());
+        }
+        things.push("a grid of squares".to_owned());
+        let things = text::listed(things, "and");
         format!(
-            "A plan of room {}, {}, with {}.",
-            self.number,
-            self.name,
-            text::listed(names, "and")
+            "A plan of room {}, {}, with {things}.",
+            self.number, self.name
         )
     }
 }
 
 impl DoorView {
-    /// The two ways through it.
+    /// Returns the two directions in which one can walk through the door.
     pub fn sides(&self) -> [Direction; 2] {
         if self.vertical {
             [Direction::North, Direction::South]
@@ -229,9 +250,11 @@ impl DoorView {
         }
     }
 
-    /// From jamb to jamb, across the middle of its square.
+    /// Returns the ends of the line that the closed door makes: from jamb to jamb, across the
+    /// middle of its square.
     pub fn span(&self) -> [Point; 2] {
-        let half = if self.vertical { Point::X } else { Point::Y } / 2.0;
+        let along_the_wall = if self.vertical { Point::X } else { Point::Y };
+        let half = along_the_wall / 2.0;
         [self.at.centre() - half, self.at.centre() + half]
     }
 }

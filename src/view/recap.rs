@@ -8,6 +8,7 @@ use crate::model::money::Money;
 use crate::model::run::{Cause, Earning, Gain, Run, Secret};
 use crate::model::time::Minutes;
 
+/// A summary of all that a party has done in a dungeon.
 #[derive(Default)]
 pub struct Recap {
     pub name: String,
@@ -17,7 +18,9 @@ pub struct Recap {
     pub minutes: Minutes,
     /// The steps of the story's clock that have come. Only the GM's recap has any.
     pub clock: Vec<String>,
+    /// The names of the people whom the party has met.
     pub met: Vec<String>,
+    /// The creatures that the party has overcome, counted in words.
     pub beaten: String,
     /// The clues, handouts and things that the players were shown.
     pub learnt: Vec<Handout>,
@@ -52,7 +55,8 @@ impl Recap {
 
         let mut foes = Vec::new();
         for earning in run.ledger.earnings() {
-            if is_counted_as_shown(earning, run) || !(is_gm || players_know_of(earning, run)) {
+            let may_be_told = is_gm || players_know_of(earning, run);
+            if !may_be_told || is_counted_as_shown(earning, run) {
                 continue;
             }
             match &earning.gain {

@@ -1,19 +1,50 @@
+//! Players see as much of a junction as they have walked, and no more.
+
 use itertools::Itertools;
 
-use crate::model::dungeon::{DoorKind, Dungeon, Layout, Passage};
+use crate::model::dungeon::{DoorKind, Dungeon, Floor, Layout, Passage, RoomNumber};
 use crate::model::run::{Event, Run};
 use crate::testing::{in_layout, make, players_view};
 use crate::util::geometry::{Square, Walk};
 
-fn shown_of(dungeon: &Dungeon, passage: &Passage, rooms: &[u16]) -> Vec<Square> {
-    let view = players_view(
-        dungeon,
-        &Run::from_iter(rooms.iter().copied().map(Event::room_shown)),
-    );
-    view.floors[0]
-        .squares()
-        .filter(|at| passage.squares.contains(at))
-        .collect()
+/// Returns the squares of a passage on the first floor that players see when just these rooms have
+/// been revealed.
+fn visible_squares(dungeon: &Dungeon, passage: &Passage, rooms: &[RoomNumber]) -> Vec<Square> {
+    let run: Run = rooms.iter().copied().map(Event::room_shown).collect();
+    let view = players_view(dungeon, &run);
+    let squares = view.floors[0].squares();
+    squares.filter(|at| passage.squares.contains(at)).collect()
+}
+
+/// Returns the passages of a floor that join more than two rooms and have no secret door.
+fn junctions_without_secrets(floor: &Floor) -> impl Iterator<Item = &Passage> {
+    floor.passages.iter().filter(|passage| {
+        let mut doors = floor.doors_on(&passage.squares);
+        passage.is_junction() && doors.all(|door| door.kind != DoorKind::Secret)
+    })
+}
+
+/// Returns the squares of each mouth by which a passage meets a room.
+fn mouths_at(floor: &Floor, passage: &Passage, room: RoomNumber) -> Vec<Vec<Square>> {
+    let mut ends = floor.ends(passage);
+    ends.retain(|(number, _)| *number == room);
+    ends.into_iter().map(|(_, mouth)| mouth.outside).collect()
+}
+
+/// Returns whether a square of a passage is in one of two mouths, or at most a step off a shortest
+/// way between them.
+fn is_by_the_way(passage: &Passage, from: &[Square], to: &[Square], at: Square) -> bool {
+    /// One step off the way, and one back.
+    const LONGEST_DETOUR: i32 = 2;
+
+    if from.contains(&at) || to.contains(&at) {
+        return true;
+    }
+    let there = Walk::new(&passage.squares, from);
+    let back = Walk::new(&passage.squares, to);
+    let shortest = to.iter().filter_map(|&end| there.steps_to(end)).min();
+    let by_this_square = there.steps_to(at).unwrap() + back.steps_to(at).unwrap();
+    by_this_square <= shortest.unwrap() + LONGEST_DETOUR
 }
 
 #[test]
@@ -22,56 +53,28 @@ fn revealing_one_arm_of_a_junction_shows_nothing_of_another() {
     for (layout, seed) in itertools::iproduct!([Layout::Halls, Layout::Caves], 0..12) {
         let dungeon = make(seed, in_layout(layout));
         let floor = &dungeon.floors[0];
-        let is_plain = |way: &&Passage| {
-            floor
-                .doors_on(&way.squares)
-                .all(|door| door.kind != DoorKind::Secret)
-        };
-        for junction in floor
-            .passages
-            .iter()
-            .filter(|passage| passage.is_junction())
-            .filter(is_plain)
-        {
-            let ends = floor.ends(junction);
-            let mouths = |room: u16| {
-                ends.iter()
-                    .filter(move |end| end.0 == room)
-                    .map(|end| &end.1.outside)
-            };
-            for (&a, &b) in junction.rooms.iter().tuple_combinations() {
-                assert!(
-                    shown_of(&dungeon, junction, &[a])
-                        .iter()
-                        .all(|at| mouths(a).any(|mouth| mouth.contains(at)))
-                );
-                // One step off the way, and one back.
-                let is_by_the_way = |at: Square| {
-                    itertools::iproduct!(mouths(a), mouths(b)).any(|(from, to)| {
-                        let [there, back] =
-                            [from, to].map(|start| Walk::new(&junction.squares, start));
-                        let length = to
-                            .iter()
-                            .filter_map(|&end| there.steps_to(end))
-                            .min()
-                            .unwrap();
-                        from.contains(&at)
-                            || to.contains(&at)
-                            || there.steps_to(at).unwrap() + back.steps_to(at).unwrap()
-                                <= length + 2
-                    })
-                };
-                let shown = shown_of(&dungeon, junction, &[a, b]);
-                assert!(
-                    shown.iter().all(|&at| is_by_the_way(at)),
-                    "{layout} {seed}: from {a} to {b}"
-                );
-                arms_left_dark += usize::from(shown.len() < junction.squares.len());
+        for junction in junctions_without_secrets(floor) {
+            for (&first, &second) in junction.rooms.iter().tuple_combinations() {
+                let first_mouths = mouths_at(floor, junction, first);
+                let second_mouths = mouths_at(floor, junction, second);
+                for at in visible_squares(&dungeon, junction, &[first]) {
+                    assert!(first_mouths.iter().any(|mouth| mouth.contains(&at)));
+                }
+
+                let visible = visible_squares(&dungeon, junction, &[first, second]);
+                for &at in &visible {
+                    let mut ways = itertools::iproduct!(&first_mouths, &second_mouths);
+                    assert!(
+                        ways.any(|(from, to)| is_by_the_way(junction, from, to, at)),
+                        "{layout} {seed}: from {first} to {second}"
+                    );
+                }
+                if visible.len() < junction.squares.len() {
+                    arms_left_dark += 1;
+                }
             }
-            assert_eq!(
-                shown_of(&dungeon, junction, &junction.rooms).len(),
-                junction.squares.len()
-            );
+            let with_every_room = visible_squares(&dungeon, junction, &junction.rooms);
+            assert_eq!(with_every_room.len(), junction.squares.len());
         }
     }
     assert!(arms_left_dark > 50);

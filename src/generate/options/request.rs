@@ -88,6 +88,6 @@ where
 /// Tidies the spacing of a name that the user typed, and refuses it if it is blank or too long.
 pub fn checked_name(typed: &str) -> Result<String, BadRequest> {
     let name = text::tidy_line(typed);
-    text::check_name(&name, MAX_NAME).map_err(BadRequest)?;
+    text::check_name(&name, MAX_NAME).map_err(|why| BadRequest(why.to_string()))?;
     Ok(name)
 }

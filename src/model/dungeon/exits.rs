@@ -1,18 +1,18 @@
 //! The ways out of a room, as someone standing in it meets them.
 
-use itertools::Itertools;
-
 use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
 use crate::model::rules::FEET_PER_SQUARE;
-use crate::util::geometry::{Direction, Grid, Square, Walk};
+use crate::util::geometry::{Direction, Grid, Rect, Square, Walk};
 
+/// One way out of a room.
 #[derive(Debug, Clone)]
 pub struct Exit<'a> {
     pub way: Way<'a>,
-    /// The rooms at the other ends; none for the way out.
+    /// The rooms at the other ends. The way out of the dungeon has none.
     pub to: Vec<RoomNumber>,
 }
 
+/// What an exit is: a passage, with a route to each of its other rooms, or stairs.
 #[derive(Debug, Clone)]
 pub enum Way<'a> {
     Passage {
@@ -26,8 +26,9 @@ pub enum Way<'a> {
 /// Where a passage meets a room.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Mouth {
+    /// The side of the room that the mouth is on.
     pub side: Direction,
-    /// The passage's squares that touch the room, in order.
+    /// The passage's squares that touch the room, sorted.
     pub outside: Vec<Square>,
 }
 
@@ -35,217 +36,248 @@ pub struct Mouth {
 #[derive(Debug, Clone)]
 pub struct Route<'a> {
     pub to: RoomNumber,
-    /// Its last square.
+    /// The last square of the passage before that room.
     pub end: Square,
-    /// The way that one walks into that room.
+    /// The direction in which one walks into that room.
     pub arrives: Direction,
-    /// In the order met.
+    /// What one meets on the way, in order.
     pub features: Vec<Feature<'a>>,
 }
 
+/// Something that one meets while walking along a passage.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Feature<'a> {
     Door(&'a Door),
     Trap(&'a Trap),
-    /// With the way that one is walking.
+    /// Terrain, and the direction in which one is walking on reaching it.
     Terrain(&'a Terrain, Direction),
+    /// The length of the whole route. It comes after any door at the start.
     Length {
         feet: i32,
     },
 }
 
 impl Mouth {
-    /// Each stretch along which some squares touch a room. In a cave it need not be straight.
+    /// Returns each place where the squares of a `passage` meet a `room`. Squares that touch the
+    /// room and each other make one mouth, which in a cave need not be straight.
     pub fn all(passage: &[Square], room: &Grid<bool>) -> Vec<Self> {
-        let mut touching: Vec<Square> = passage
-            .iter()
-            .copied()
-            .filter(|at| at.neighbours().into_iter().any(|next| room.get(next)))
-            .collect();
+        let mut touching = passage.to_vec();
+        touching.retain(|at| at.neighbours().into_iter().any(|next| room.get(next)));
+
         let mut mouths = Vec::new();
         while let Some(first) = touching.pop() {
-            let (mut outside, mut next) = (vec![first], 0);
-            while let Some(&at) = outside.get(next) {
-                outside.extend(touching.extract_if(.., |other| {
-                    (other.x - at.x).abs().max((other.y - at.y).abs()) <= 1
-                }));
-                next += 1;
+            let outside = take_cluster(first, &mut touching);
+            // The mouth is on the side through which most steps out of the room go.
+            let mut outward = Square::default();
+            for (_, inward) in steps_into(room, &outside) {
+                outward = outward - inward.unit();
             }
-            outside.sort();
-            let mouth = Self {
-                side: Direction::North,
-                outside,
-            };
-            let outward = mouth
-                .thresholds(room)
-                .fold(Square::default(), |sum, (_, inward)| sum - inward.unit());
-            mouths.push(Self {
-                side: Direction::of(outward),
-                ..mouth
-            });
+            let side = Direction::of(outward);
+            mouths.push(Self { side, outside });
         }
         mouths
     }
 
-    /// The room's squares that touch it, each with the way in.
+    /// Returns each square of the room that one can step onto from this mouth, with the direction
+    /// of that step.
     pub fn thresholds(&self, room: &Grid<bool>) -> impl Iterator<Item = (Square, Direction)> {
-        let beside = self
-            .outside
-            .iter()
-            .flat_map(|at| Direction::ALL.map(|inward| (at.step(inward), inward)));
-        beside.filter(|&(at, _)| room.get(at))
+        steps_into(room, &self.outside)
     }
 }
 
+/// Returns each square of a room that is one step from a square `outside` it, with the direction of
+/// that step.
+fn steps_into(room: &Grid<bool>, outside: &[Square]) -> impl Iterator<Item = (Square, Direction)> {
+    let steps = outside
+        .iter()
+        .flat_map(|at| Direction::ALL.map(|direction| (at.step(direction), direction)));
+    steps.filter(|&(at, _)| room.get(at))
+}
+
+/// Removes from `others` every square that is connected to `first`, even by corners. Returns those
+/// squares and `first`, sorted.
+fn take_cluster(first: Square, others: &mut Vec<Square>) -> Vec<Square> {
+    let mut cluster = vec![first];
+    // `cluster` is also the queue of a breadth-first search, and `next` is its head.
+    let mut next = 0;
+    while let Some(&at) = cluster.get(next) {
+        let around = Rect::of(at).grown(1);
+        cluster.extend(others.extract_if(.., |other| around.contains(*other)));
+        next += 1;
+    }
+    cluster.sort();
+    cluster
+}
+
 impl Passage {
+    /// Returns whether the passage branches, so that it joins more than two rooms.
     pub fn is_junction(&self) -> bool {
         self.rooms.len() > 2
     }
 }
 
 impl Floor {
-    /// The passages out of a room, clockwise from the north.
+    /// Returns each passage out of a room with the place where it meets the room, clockwise from
+    /// the north. A passage that meets the room twice is listed twice.
     pub fn mouths<'a>(&'a self, room: &Room) -> Vec<(&'a Passage, Mouth)> {
         let inside = Grid::of(&room.squares);
         let mut mouths = Vec::new();
         for passage in self.passages_of(room.number) {
-            mouths.extend(
-                Mouth::all(&passage.squares, &inside)
-                    .into_iter()
-                    .map(|mouth| (passage, mouth)),
-            );
+            for mouth in Mouth::all(&passage.squares, &inside) {
+                mouths.push((passage, mouth));
+            }
         }
         mouths.sort_by_key(|(_, mouth)| (mouth.side, mouth.outside[0]));
         mouths
     }
 
-    /// Where a passage meets each of its rooms.
+    /// Returns each place where a passage meets one of its rooms, with that room's number.
     pub fn ends(&self, passage: &Passage) -> Vec<(RoomNumber, Mouth)> {
         let mut ends = Vec::new();
-        for room in self
-            .rooms
-            .iter()
-            .filter(|room| passage.rooms.contains(&room.number))
-        {
-            let mouths = Mouth::all(&passage.squares, &Grid::of(&room.squares));
-            ends.extend(mouths.into_iter().map(|mouth| (room.number, mouth)));
+        for room in &self.rooms {
+            if !passage.rooms.contains(&room.number) {
+                continue;
+            }
+            for mouth in Mouth::all(&passage.squares, &Grid::of(&room.squares)) {
+                ends.push((room.number, mouth));
+            }
         }
         ends
     }
 
+    /// Returns the shortest route to each other room of a passage, for somebody who leaves the room
+    /// `from` by `mouth`. They are in the order of the rooms' numbers.
     fn routes<'a>(
         &'a self,
         passage: &'a Passage,
         from: RoomNumber,
         mouth: &Mouth,
     ) -> Vec<Route<'a>> {
-        let (walk, ends) = (
-            Walk::new(&passage.squares, &mouth.outside),
-            self.ends(passage),
-        );
+        let walk = Walk::new(&passage.squares, &mouth.outside);
+        let ends = self.ends(passage);
         let mut routes = Vec::new();
         for &to in passage.rooms.iter().filter(|&&to| to != from) {
-            // Where a junction has two ways into a room, the one that can be seen is the way.
-            let mouths = ends
-                .iter()
-                .filter(|(room, _)| *room == to)
-                .min_set_by_key(|(_, far)| self.has_secret_door_at(far.outside[0]));
-            let far = mouths
-                .into_iter()
-                .flat_map(|(_, mouth)| mouth.outside.iter().copied());
-            let path = walk.path_to(&Vec::from_iter(far));
-            if let Some(&end) = path.last() {
-                let arrives = ends
-                    .iter()
-                    .find(|(room, far)| *room == to && far.outside.contains(&end))
-                    .map_or(mouth.side, |(_, far)| far.side.opposite());
-                routes.push(Route {
-                    to,
-                    end,
-                    arrives,
-                    features: self.features(passage, &path, mouth.side),
-                });
-            }
+            let ends_there = ends.iter().filter(|(room, _)| *room == to);
+            let far_mouths: Vec<&Mouth> = ends_there.map(|(_, far)| far).collect();
+            let path = walk.path_to(&self.squares_to_arrive_by(&far_mouths));
+            let Some(&end) = path.last() else {
+                continue;
+            };
+            let arrives = match far_mouths.iter().find(|far| far.outside.contains(&end)) {
+                Some(far) => far.side.opposite(),
+                None => mouth.side,
+            };
+            let features = self.features_along(passage, &path, mouth.side);
+            routes.push(Route {
+                to,
+                end,
+                arrives,
+                features,
+            });
         }
         routes.sort_by_key(|route| route.to);
         routes
     }
 
-    fn features<'a>(
+    /// Returns the squares on which a route may end, given the `mouths` by which its passage meets
+    /// one room. A mouth with a secret door counts only if the room has no other.
+    fn squares_to_arrive_by(&self, mouths: &[&Mouth]) -> Vec<Square> {
+        let is_secret = |mouth: &Mouth| self.has_secret_door_at(mouth.outside[0]);
+        let are_all_secret = mouths.iter().all(|mouth| is_secret(mouth));
+        let mut squares = Vec::new();
+        for mouth in mouths {
+            if are_all_secret || !is_secret(mouth) {
+                squares.extend(&mouth.outside);
+            }
+        }
+        squares
+    }
+
+    /// Returns the doors, terrain and traps that one meets in walking a `path` through a passage,
+    /// in order, and the path's length. `heading` is the direction in which one sets out.
+    fn features_along<'a>(
         &'a self,
         passage: &'a Passage,
         path: &[Square],
         mut heading: Direction,
     ) -> Vec<Feature<'a>> {
-        let mut features = Vec::new();
-        let mut is_measured = path.len() <= 1;
-        let mut unmet: Vec<&Terrain> = self.terrain.iter().collect();
         // A trap in a wall, or off the shortest way, is met from the square nearest to it.
-        let nearest = |trap: &Trap| path.iter().min_by_key(|at| at.distance(trap.at));
-        let traps: Vec<_> = passage
-            .traps
-            .iter()
-            .map(|trap| (trap, nearest(trap)))
-            .collect();
+        let mut traps_by_square = Vec::new();
+        for trap in &passage.traps {
+            let nearest = path.iter().min_by_key(|at| at.distance(trap.at));
+            traps_by_square.push((nearest.copied(), trap));
+        }
+        let mut terrain_ahead: Vec<&Terrain> = self.terrain.iter().collect();
+        // A path of one square is only a doorway, and has no length worth telling.
+        let mut needs_length = path.len() > 1;
+
+        let mut features = Vec::new();
         for (index, &at) in path.iter().enumerate() {
             if index > 0 {
                 heading = Direction::of(at - path[index - 1]);
             }
             if let Some(door) = self.door_at(at) {
                 features.push(Feature::Door(door));
-            } else if !is_measured {
-                features.push(Feature::Length {
-                    feet: path.len() as i32 * FEET_PER_SQUARE,
-                });
-                is_measured = true;
+            } else if needs_length {
+                let feet = path.len() as i32 * FEET_PER_SQUARE;
+                features.push(Feature::Length { feet });
+                needs_length = false;
             }
-            let met = unmet.extract_if(.., |terrain| terrain.squares.contains(&at));
-            features.extend(met.map(|terrain| Feature::Terrain(terrain, heading)));
-            features.extend(
-                traps
-                    .iter()
-                    .filter(|(_, met_at)| *met_at == Some(&at))
-                    .map(|&(trap, _)| Feature::Trap(trap)),
-            );
+            for terrain in terrain_ahead.extract_if(.., |terrain| terrain.squares.contains(&at)) {
+                features.push(Feature::Terrain(terrain, heading));
+            }
+            for &(met_at, trap) in &traps_by_square {
+                if met_at == Some(at) {
+                    features.push(Feature::Trap(trap));
+                }
+            }
         }
         features
     }
 }
 
 impl Dungeon {
+    /// Returns the ways out of the room with this number: its passages, clockwise from the north,
+    /// and then its stairs. Secret ways are included.
     pub fn exits(&self, number: RoomNumber) -> Vec<Exit<'_>> {
-        let Some((index, room)) = self.locate(number) else {
+        let Some((floor_index, room)) = self.locate(number) else {
             return Vec::new();
         };
-        let floor = &self.floors[index];
+        let floor = &self.floors[floor_index];
         let mut exits = Vec::new();
         for (passage, mouth) in floor.mouths(room) {
             let routes = floor.routes(passage, number, &mouth);
             let to = routes.iter().map(|route| route.to).collect();
-            exits.push(Exit {
-                to,
-                way: Way::Passage {
-                    passage,
-                    mouth,
-                    routes,
-                },
-            });
+            let way = Way::Passage {
+                passage,
+                mouth,
+                routes,
+            };
+            exits.push(Exit { way, to });
         }
         for stairs in floor.stairs_in(room) {
+            let destination = self.room_reached_by_stairs(floor_index, stairs.leads);
             exits.push(Exit {
-                to: Vec::from_iter(self.other_end(index, stairs.leads)),
                 way: Way::Stairs(stairs.leads),
+                to: destination.into_iter().collect(),
             });
         }
         exits
     }
 
-    /// The room in which stairs from a floor arrive.
-    fn other_end(&self, floor_index: usize, leads: Leads) -> Option<RoomNumber> {
+    /// Returns the room in which stairs from the floor with this index arrive, or `None` if they
+    /// leave the dungeon.
+    fn room_reached_by_stairs(&self, floor_index: usize, leads: Leads) -> Option<RoomNumber> {
         match leads {
             Leads::Out => None,
-            Leads::Up => self.floors.get(floor_index.checked_sub(1)?)?.exit_room(),
-            Leads::Down => self.floors.get(floor_index + 1)?.entrance_room(),
+            Leads::Up => {
+                let above = self.floors.get(floor_index.checked_sub(1)?)?;
+                above.exit_room()
+            }
+            Leads::Down => {
+                let below = self.floors.get(floor_index + 1)?;
+                below.entrance_room()
+            }
         }
     }
 }

@@ -5,11 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{Id, Room, RoomNumber, Terrain, Trap};
 use crate::util::geometry::{Direction, Rect, Size, Square, size};
 
+/// One level of a dungeon.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Floor {
-    /// Rows of `#` rock, `.` floor and `+` doorway.
+    /// The map as rows of text, in which `#` is rock, `.` is floor and `+` is a doorway.
     pub tiles: Vec<String>,
+    /// The square on which the party arrives.
     pub entrance: Square,
+    /// The square from which stairs lead down. The last floor has none.
     pub exit: Option<Square>,
     /// How the entrance and the exit are drawn.
     #[serde(default)]
@@ -21,10 +24,12 @@ pub struct Floor {
     pub rooms: Vec<Room>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terrain: Vec<Terrain>,
+    /// For a layout with slots, the board on which its rooms were laid out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Board>,
 }
 
+/// What one square of the map is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tile {
     Rock,
@@ -33,7 +38,7 @@ pub enum Tile {
 }
 
 impl Floor {
-    /// All but its rooms.
+    /// Returns a copy of the floor without its rooms, which are stored and edited one by one.
     pub fn plan(&self) -> Self {
         Self {
             rooms: Vec::new(),
@@ -41,42 +46,49 @@ impl Floor {
         }
     }
 
-    /// All that is off the map is rock.
+    /// Returns what a square is. Every square off the map is rock.
     pub fn tile(&self, at: Square) -> Tile {
-        match self
-            .tiles
-            .get(at.y as usize)
-            .and_then(|row| row.as_bytes().get(at.x as usize))
-        {
+        // A negative coordinate becomes a huge index, which is off the map too.
+        let Some(row) = self.tiles.get(at.y as usize) else {
+            return Tile::Rock;
+        };
+        match row.as_bytes().get(at.x as usize) {
             Some(b'.') => Tile::Floor,
             Some(b'+') => Tile::Doorway,
             _ => Tile::Rock,
         }
     }
 
+    /// Returns whether a square has been dug out: it is floor or a doorway, whatever its door.
     pub fn is_open(&self, at: Square) -> bool {
         self.tile(at) != Tile::Rock
     }
 
-    /// Where one of this floor's rooms is in its list.
+    /// Returns the index in `rooms` of the room with this number, which must be on this floor.
     pub fn index_of(&self, number: RoomNumber) -> usize {
         usize::from(number - self.rooms[0].number)
     }
 
+    /// Returns the number of the room in which the party arrives on this floor.
     pub fn entrance_room(&self) -> Option<RoomNumber> {
         self.room_at(self.entrance).map(|room| room.number)
     }
 
-    /// The indices of the rooms that can be come into from outside or from above.
+    /// Returns the indices in `rooms` of those that can be entered from outside or from the floor
+    /// above.
     pub fn ways_in(&self) -> Vec<usize> {
-        let rooms = self
-            .stairs
-            .iter()
-            .filter(|stairs| stairs.leads != Leads::Down)
-            .filter_map(|stairs| self.room_at(stairs.at));
-        rooms.map(|room| self.index_of(room.number)).collect()
+        let mut indices = Vec::new();
+        for stairs in &self.stairs {
+            if stairs.leads != Leads::Down
+                && let Some(room) = self.room_at(stairs.at)
+            {
+                indices.push(self.index_of(room.number));
+            }
+        }
+        indices
     }
 
+    /// Returns the number of the room with the stairs down, or `None` on the last floor.
     pub fn exit_room(&self) -> Option<RoomNumber> {
         self.room_at(self.exit?).map(|room| room.number)
     }
@@ -86,7 +98,7 @@ impl Floor {
             .is_some_and(|door| door.kind == DoorKind::Secret)
     }
 
-    /// Adds a door, and makes a doorway of its square.
+    /// Adds a door to the floor, and turns the tile under it into a doorway.
     pub fn hang(&mut self, door: Door) {
         let x = door.at.x as usize;
         self.tiles[door.at.y as usize].replace_range(x..=x, "+");
@@ -97,39 +109,45 @@ impl Floor {
         self.doors.iter().find(|door| door.at == at)
     }
 
+    /// Returns the doors that stand on any of `squares`, in the order of those squares.
     pub fn doors_on<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Door> {
         let doorways = squares.iter().filter(|&&at| self.tile(at) == Tile::Doorway);
         doorways.filter_map(|&at| self.door_at(at))
     }
 
-    /// Whether another door stands beside it in one doorway.
+    /// Returns whether a door is one leaf of a double door: another stands beside it in the same
+    /// wall, rather than ahead of it or behind it.
     pub fn is_double(&self, door: &Door) -> bool {
-        door.at
-            .neighbours()
+        let along_the_wall = if self.is_crossed_vertically(door.at) {
+            [Direction::East, Direction::West]
+        } else {
+            [Direction::North, Direction::South]
+        };
+        along_the_wall
             .into_iter()
-            .any(|next| self.tile(next) == Tile::Doorway && self.is_beside(door.at, next))
+            .any(|side| self.tile(door.at.step(side)) == Tile::Doorway)
     }
 
-    fn is_beside(&self, door: Square, other: Square) -> bool {
-        (other.y == door.y) == self.is_crossed_vertically(door)
-    }
-
-    /// Whether one walks through a doorway northward or southward.
+    /// Returns whether one walks through a doorway northward or southward, rather than eastward or
+    /// westward.
     pub fn is_crossed_vertically(&self, doorway: Square) -> bool {
         let [north, east, south, west] = doorway.neighbours().map(|next| self.tile(next));
-        north == Tile::Floor && south == Tile::Floor || east == Tile::Rock && west == Tile::Rock
+        let has_floor_ahead_and_behind = north == Tile::Floor && south == Tile::Floor;
+        let has_rock_on_both_sides = east == Tile::Rock && west == Tile::Rock;
+        has_floor_ahead_and_behind || has_rock_on_both_sides
     }
 
+    /// Returns the stretches of terrain that cover at least one of `squares`.
     pub fn terrain_in<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Terrain> {
         let bounds = Rect::around(squares.iter().copied());
-        let near = self
-            .terrain
-            .iter()
-            .filter(move |terrain| terrain.squares.iter().any(|&at| bounds.contains(at)));
-        near.filter(|terrain| terrain.meets(squares))
+        self.terrain.iter().filter(move |terrain| {
+            // The test of the bounds is quick, and rules out most terrain.
+            let is_near = terrain.squares.iter().any(|&at| bounds.contains(at));
+            is_near && terrain.meets(squares)
+        })
     }
 
-    /// Those in its rooms and in its passages.
+    /// Returns every trap on this floor: those in its rooms, and then those in its passages.
     pub fn traps(&self) -> impl Iterator<Item = &Trap> {
         let in_rooms = self.rooms.iter().flat_map(|room| &room.traps);
         in_rooms.chain(self.passages.iter().flat_map(|passage| &passage.traps))
@@ -139,12 +157,14 @@ impl Floor {
         self.rooms.iter().find(|room| room.squares.contains(&at))
     }
 
+    /// Returns the passages that lead to the room with this number.
     pub fn passages_of(&self, number: RoomNumber) -> impl Iterator<Item = &Passage> {
         self.passages
             .iter()
             .filter(move |passage| passage.rooms.contains(&number))
     }
 
+    /// Returns the stairs that stand in a room.
     pub fn stairs_in<'a>(&'a self, room: &'a Room) -> impl Iterator<Item = &'a Stairs> {
         self.stairs
             .iter()
@@ -152,26 +172,30 @@ impl Floor {
     }
 }
 
-/// The slots behind a `warren` or a `descent`.
+/// The grid of slots on which a `warren` or a `descent` was laid out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Board {
+    /// How many slots the board has across and down.
     pub grid: [i32; 2],
+    /// The rooms on the main route, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub path: Vec<RoomNumber>,
 }
 
+/// A staircase into or out of a floor.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Stairs {
     pub at: Square,
     pub size: Size,
     pub leads: Leads,
-    /// The way that a straight flight leaves its room; none for a spiral.
+    /// The direction in which a straight flight leaves its room. A spiral has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub toward: Option<Direction>,
 }
 
 impl Stairs {
+    /// Returns spiral stairs that are `side` squares wide, with their top left corner on `at`.
     pub fn spiral(at: Square, side: i32, leads: Leads) -> Self {
         Self {
             at,
@@ -186,26 +210,21 @@ impl Stairs {
     }
 }
 
-/// The bounds of a room without the flights of steps that lead into it.
+/// Returns the bounds of a room with these squares, leaving out any straight flights of stairs,
+/// which stick out of the room proper.
 pub fn body_of<'a>(squares: &[Square], stairs: impl IntoIterator<Item = &'a Stairs>) -> Rect {
-    let flights: Vec<Rect> = stairs
-        .into_iter()
-        .filter(|stairs| stairs.toward.is_some())
-        .map(Stairs::rect)
-        .collect();
-    let mut rest = squares
-        .iter()
-        .copied()
-        .filter(|&at| !flights.iter().any(|flight| flight.contains(at)))
-        .peekable();
+    let straight = stairs.into_iter().filter(|stairs| stairs.toward.is_some());
+    let flights: Vec<Rect> = straight.map(Stairs::rect).collect();
+    let mut body = squares.to_vec();
+    body.retain(|&at| !flights.iter().any(|flight| flight.contains(at)));
     // An imported room may be nothing but steps.
-    if rest.peek().is_some() {
-        Rect::around(rest)
-    } else {
-        Rect::around(squares.iter().copied())
+    if body.is_empty() {
+        return Rect::around(squares.iter().copied());
     }
+    Rect::around(body)
 }
 
+/// Where stairs go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Leads {
@@ -215,6 +234,7 @@ pub enum Leads {
 }
 
 impl Leads {
+    /// Returns what such stairs are called in a room's list of exits.
     pub fn name(self) -> &'static str {
         match self {
             Self::Out => "way out",
@@ -224,15 +244,17 @@ impl Leads {
     }
 }
 
+/// A door, or an archway, on one square. A double door is two of these side by side.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Door {
     #[serde(default)]
     pub id: Id,
     pub at: Square,
     pub kind: DoorKind,
+    /// For a locked door, the room in which its key lies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key_room: Option<RoomNumber>,
-    /// To pick, force, lift or find it.
+    /// The DC to pick, force, lift or find the door, as its kind requires.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dc: Option<u8>,
     /// The key of a locked door, or how a secret one opens.
@@ -265,6 +287,7 @@ pub enum DoorKind {
 }
 
 impl DoorKind {
+    /// Returns what such a door is called in a room's list of exits.
     pub fn name(self) -> &'static str {
         match self {
             Self::Arch => "archway",
@@ -277,9 +300,11 @@ impl DoorKind {
     }
 }
 
+/// A corridor that joins two or more rooms. Its squares include its doorways.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Passage {
     pub id: u32,
+    /// The rooms that it joins.
     pub rooms: Vec<RoomNumber>,
     pub squares: Vec<Square>,
     #[serde(default)]

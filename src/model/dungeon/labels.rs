@@ -1,65 +1,75 @@
 //! How the squares and creatures of a room are named, on its close-up and in its key.
 
+use std::collections::BTreeMap;
+
 use super::Monster;
 use crate::util::geometry::{Rect, Square};
 use crate::util::text;
 
-const LETTERS: usize = 26;
+const ALPHABET_LENGTH: usize = 26;
 
-/// "A" to "Z", then "AA".
+/// Returns the name of the column with this index, as a spreadsheet has it: 0 is "A", 25 is "Z" and
+/// 26 is "AA".
 pub fn column_name(index: usize) -> String {
-    let mut name = if index < LETTERS {
-        String::new()
-    } else {
-        column_name(index / LETTERS - 1)
-    };
-    name.push(char::from(b'A' + (index % LETTERS) as u8));
+    let mut name = String::new();
+    if index >= ALPHABET_LENGTH {
+        name = column_name(index / ALPHABET_LENGTH - 1);
+    }
+    let last_letter = b'A' + (index % ALPHABET_LENGTH) as u8;
+    name.push(char::from(last_letter));
     name
 }
 
-/// "C4": a square as a close-up of the room labels it. A square in the wall takes its neighbour's name.
+/// Returns a square's name, such as "C4", as it is labelled on the close-up of a room with these
+/// bounds. A square outside the bounds, as a trap in a wall is, takes the nearest name inside.
 pub fn square_name(room: Rect, at: Square) -> String {
     let column = (at.x - room.x).clamp(0, room.w - 1);
     let row = (at.y - room.y).clamp(0, room.h - 1);
     format!("{}{}", column_name(column as usize), row + 1)
 }
 
-/// The reverse, for a name as it is typed.
+/// Returns the square within a room's bounds that a typed name such as "c 4" means, if any.
 pub fn square_named(room: Rect, typed: &str) -> Option<Square> {
     let wanted = text::fold(typed).replace(' ', "");
     room.squares()
         .find(|&at| square_name(room, at).eq_ignore_ascii_case(&wanted))
 }
 
-/// For each monster, its kind's letter, or one of its own if it is somebody.
+/// Monsters of one kind share the letter on their tokens.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TokenKind<'a> {
+    stat_block: &'a str,
+    is_named: bool,
+}
+
+/// Returns the letter for each monster's token, in the same order as `monsters`.
+///
+/// Monsters with the same stat block share a letter, except that the leader and the story's people
+/// do not share theirs with the rank and file.
 pub fn letters<'a>(monsters: impl IntoIterator<Item = &'a Monster>) -> Vec<char> {
-    let mut kinds: Vec<((&str, bool), char)> = Vec::new();
+    let mut letter_of_kind = BTreeMap::new();
     let mut letters = Vec::new();
     for monster in monsters {
-        let (name, key) = (
-            &monster.stat_block,
-            (monster.stat_block.as_str(), monster.is_named()),
-        );
-        if kinds.iter().all(|&(kind, _)| kind != key) {
-            let initials = name.chars().filter(char::is_ascii_uppercase);
-            let others = name
-                .chars()
-                .filter(char::is_ascii_lowercase)
-                .map(|letter| letter.to_ascii_uppercase());
-            let mut choices = initials.chain(others).chain('A'..='Z');
-            kinds.push((
-                key,
-                choices
-                    .find(|choice| kinds.iter().all(|(_, taken)| taken != choice))
-                    .unwrap_or('?'),
-            ));
-        }
-        letters.extend(
-            kinds
-                .iter()
-                .find(|&&(kind, _)| kind == key)
-                .map(|&(_, letter)| letter),
-        );
+        let kind = TokenKind {
+            stat_block: &monster.stat_block,
+            is_named: monster.is_named(),
+        };
+        let letter = letter_of_kind
+            .entry(kind)
+            .or_insert_with(|| unused_letter(&monster.stat_block, &letters));
+        letters.push(*letter);
     }
     letters
+}
+
+/// Returns a capital letter to stand for a creature's name that is not among `taken`. It prefers
+/// the name's initials, then its other letters, then any letter, and gives `?` if all are taken.
+fn unused_letter(name: &str, taken: &[char]) -> char {
+    let initials = name.chars().filter(char::is_ascii_uppercase);
+    let small_letters = name.chars().filter(char::is_ascii_lowercase);
+    let other_letters = small_letters.map(|letter| letter.to_ascii_uppercase());
+    let mut candidates = initials.chain(other_letters).chain('A'..='Z');
+    candidates
+        .find(|letter| !taken.contains(letter))
+        .unwrap_or('?')
 }

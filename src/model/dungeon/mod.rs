@@ -1,6 +1,7 @@
-//! What the GM prepared, as plain data. These types are the public file format: a field may be added,
-//! with a default, but never renamed or removed.
+//! What the GM prepared, as plain data. These types are the public file format: a field may be
+//! added, with a default, but never renamed or removed.
 
+mod bad_edit;
 mod edit;
 mod exits;
 mod floor;
@@ -22,7 +23,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::edit::{BadEdit, Edit, Rewording, Wording};
+pub use self::bad_edit::BadEdit;
+pub use self::edit::{Edit, Rewording, Wording};
 pub use self::exits::{Exit, Feature, Mouth, Route, Way};
 pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile, body_of};
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
@@ -37,48 +39,58 @@ pub use self::story::{Clue, ClueKind, Fact, Glimpse, Person, Side, Story, Thing,
 pub use self::terrain::{Terrain, TerrainKind};
 pub use self::text::{Mention, NameForm, Subject, Text};
 pub use self::trap::{Mount, Trap};
-pub use self::validate::{MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
+pub use self::validate::{Flaw, MAX_HOOK, MAX_ROOM_SIDE, MAX_SENTENCE};
 
+/// The version of the file format that this program reads and writes.
 pub const FORMAT: u32 = 1;
+
+// The longest that each kind of text may be, in characters.
 pub const MAX_NAME: usize = 80;
 pub const MAX_SEED: usize = 64;
 pub const MAX_DESCRIPTION: usize = 1500;
 pub const MAX_NOTES: usize = 4000;
 
-/// Rooms count from 1, straight through the floors.
+/// The number of a room. Rooms count from 1, and the count runs on from one floor to the next.
 pub type RoomNumber = u16;
 
+/// Returns whether a value is its type's default, so that serde can leave the field out of a file.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// A whole dungeon as the GM prepared it. What a party has done there is kept apart, in a `Run`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dungeon {
+    /// The version of the file format.
     pub format: u32,
+    /// The version of the generator that made the dungeon.
     pub generator: u32,
     pub name: Text,
     pub seed: String,
     pub options: Options,
+    /// The room that the adventure leads to, where the leader is.
     pub goal: RoomNumber,
     /// The line under the map's title.
     #[serde(default)]
     pub tagline: Text,
+    /// The job that brings the party here, as the players hear it.
     #[serde(default)]
     pub hook: Text,
     #[serde(default)]
     pub inhabitants: Option<Inhabitants>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub story: Option<Story>,
-    /// One entry for each face of the die.
+    /// The table of wandering monsters, with one entry for each face of the die.
     #[serde(default)]
     pub wandering: Vec<Wanderers>,
     /// The dungeon's own figures for creatures, which win over the content's.
     #[serde(default)]
     pub stat_blocks: BTreeMap<String, StatBlock>,
-    /// Its campaign's figures, which win over both. They are lent whenever it is read, and are not stored with it.
+    /// The campaign's figures for creatures, which win over all others. They are filled in whenever
+    /// the dungeon is read, and are not stored with it.
     #[serde(skip)]
     pub lent_blocks: BTreeMap<String, StatBlock>,
-    /// The highest that any thing has had.
+    /// The highest id that anything in this dungeon has ever had.
     #[serde(default)]
     pub last_id: Id,
     pub floors: Vec<Floor>,
@@ -96,14 +108,16 @@ pub struct Inhabitants {
     pub weakness: Text,
 }
 
+/// One entry of the table of wandering monsters: a group that the party may run into.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Wanderers {
-    /// One stat block's name for each creature.
+    /// The name of each creature's stat block. Three wolves are listed three times.
     pub creatures: Vec<String>,
     pub doing: Text,
 }
 
 impl Dungeon {
+    /// Returns the rooms of every floor, in the order of their numbers.
     pub fn rooms(&self) -> impl Iterator<Item = &Room> + Clone {
         self.floors.iter().flat_map(|floor| &floor.rooms)
     }
@@ -121,15 +135,23 @@ impl Dungeon {
         self.floors.iter().map(|floor| floor.rooms.len()).sum()
     }
 
-    /// A room, and the index of its floor.
+    /// Returns the index of the floor that has the room with this number, and the room itself.
     pub fn locate(&self, number: RoomNumber) -> Option<(usize, &Room)> {
-        let mut floors = self.floors.iter().enumerate();
-        floors.find_map(|(index, floor)| {
-            Some((
-                index,
-                floor.rooms.iter().find(|room| room.number == number)?,
-            ))
-        })
+        for (floor_index, floor) in self.floors.iter().enumerate() {
+            if let Some(room) = floor.rooms.iter().find(|room| room.number == number) {
+                return Some((floor_index, room));
+            }
+        }
+        None
+    }
+
+    /// Returns the floor that a room is on. A room that is not this dungeon's gives the first
+    /// floor.
+    pub fn floor_containing(&self, room: &Room) -> &Floor {
+        match self.locate(room.number) {
+            Some((floor_index, _)) => &self.floors[floor_index],
+            None => &self.floors[0],
+        }
     }
 
     pub fn room(&self, number: RoomNumber) -> Option<&Room> {
@@ -137,37 +159,29 @@ impl Dungeon {
     }
 
     pub fn room_mut(&mut self, number: RoomNumber) -> Option<&mut Room> {
-        self.floors
-            .iter_mut()
-            .flat_map(|floor| &mut floor.rooms)
-            .find(|room| room.number == number)
+        self.rooms_mut().find(|room| room.number == number)
     }
 
-    /// Every stat block's name that rooms, people and wanderers use, with repeats.
+    /// Returns the name of the stat block of every monster, person and wanderer, with repeats.
     pub fn creature_names(&self) -> impl Iterator<Item = &String> {
-        let resident = self
-            .rooms()
-            .flat_map(|room| &room.monsters)
-            .map(|monster| &monster.stat_block);
-        let people = self
-            .story()
-            .people
-            .iter()
-            .flat_map(|person| &person.stat_block);
-        resident
-            .chain(people)
-            .chain(self.wandering.iter().flat_map(|entry| &entry.creatures))
+        let monsters = self.rooms().flat_map(|room| &room.monsters);
+        let of_monsters = monsters.map(|monster| &monster.stat_block);
+        let people = &self.story().people;
+        let of_people = people.iter().flat_map(|person| &person.stat_block);
+        let of_wanderers = self.wandering.iter().flat_map(|entry| &entry.creatures);
+        of_monsters.chain(of_people).chain(of_wanderers)
     }
 
-    /// About the bytes that it takes in a file.
+    /// Returns roughly how many bytes the dungeon takes as JSON, so that its size can be limited.
     pub fn weight(&self) -> usize {
-        let notes = Vec::from_iter(self.rooms().map(|room| &room.notes));
-        serde_json::to_vec(&(self, notes))
-            .expect("a dungeon is plain data")
-            .len()
+        // A room does not serialize its notes, so they are counted separately.
+        let notes: Vec<&Text> = self.rooms().map(|room| &room.notes).collect();
+        let json = serde_json::to_vec(&(self, notes)).expect("a dungeon is plain data");
+        json.len()
     }
 
-    /// All but its floors.
+    /// Returns a copy of the dungeon without its floors or its campaign's stat blocks. What is left
+    /// (the name, options, story and so on) is stored and edited apart from the floors.
     pub fn head(&self) -> Self {
         Self {
             floors: Vec::new(),
@@ -176,25 +190,27 @@ impl Dungeon {
         }
     }
 
-    /// Whether replacing a room would make untrue something that it says of others, or they of it.
+    /// Returns whether replacing the room `before` with `after` would leave some room's text
+    /// speaking of something that is not there, such as guards next door who are gone.
     fn would_break_references(&self, before: &Room, after: &Room) -> bool {
-        let mut claims = after
-            .refers_to
-            .iter()
-            .filter(|reference| !before.refers_to.contains(reference));
-        let mut relied_on = self
-            .references_to(after.number)
-            .filter(|&referent| before.has(referent));
-        claims.any(|claim| !self.bears_out(*claim))
-            || relied_on.any(|referent| !after.has(referent))
+        for &reference in &after.refers_to {
+            let is_new = !before.refers_to.contains(&reference);
+            if is_new && !self.bears_out(reference) {
+                return true;
+            }
+        }
+        self.references_to(after.number)
+            .any(|referent| before.has(referent) && !after.has(referent))
     }
 
+    /// Returns whether the room that a reference points to exists, and has what is referred to.
     pub fn bears_out(&self, reference: Reference) -> bool {
         self.room(reference.room)
             .is_some_and(|room| room.has(reference.to))
     }
 
-    /// What other rooms' texts count on finding in one.
+    /// Returns the kinds of thing that other rooms' texts expect to find in the room with this
+    /// number. A restock must keep those.
     pub fn references_to(&self, number: RoomNumber) -> impl Iterator<Item = Referent> {
         let references = self.rooms().flat_map(|room| &room.refers_to);
         references

@@ -1,4 +1,4 @@
-//! What a dungeon was asked to be.
+//! The options that a dungeon was generated with.
 
 use std::ops::RangeInclusive;
 
@@ -8,7 +8,9 @@ use super::{Tone, is_default};
 use crate::model::rules::{Grade, Party};
 use crate::util::choices::choices;
 
+/// How many rooms one floor may have.
 pub const ROOMS: RangeInclusive<u16> = 3..=120;
+/// How many floors a dungeon may have.
 pub const FLOORS: RangeInclusive<u8> = 1..=5;
 
 choices! {
@@ -16,49 +18,53 @@ choices! {
     Layout { #[default] Halls, Warren, Descent, Caves }
 }
 
-/// All that differs between layouts once a floor's plan is drawn.
+/// The ways in which the generator and the renderer treat layouts differently after a floor's
+/// rooms have been dug.
 pub struct LayoutTraits {
+    /// How many rooms a floor has when the GM does not say.
     pub usual_rooms: u16,
-    /// Its walls are rough rock, and it has few doors.
+    /// The walls are rough rock, and there are few doors.
     pub is_natural: bool,
-    /// Its first room is safe, and traps are laid in whole patterns.
+    /// The first room is safe, and traps are laid in whole patterns.
     pub is_layered: bool,
-    /// Its rooms lie in slots, and are joined only as the board says.
+    /// The rooms lie in the slots of a grid, and no passages are added between them afterwards.
     pub is_slotted: bool,
 }
 
 impl Layout {
+    /// Returns what is particular to this layout, so that other code need not match on layouts.
     pub fn traits(self) -> LayoutTraits {
-        let built = LayoutTraits {
+        let halls = LayoutTraits {
             usual_rooms: 12,
             is_natural: false,
             is_layered: false,
             is_slotted: false,
         };
         match self {
-            Self::Halls => built,
+            Self::Halls => halls,
             Self::Warren => LayoutTraits {
                 is_layered: true,
                 is_slotted: true,
-                ..built
+                ..halls
             },
-            // They fill a board of three by five.
+            // Eleven rooms suit a board of three slots by five.
             Self::Descent => LayoutTraits {
                 usual_rooms: 11,
                 is_slotted: true,
-                ..built
+                ..halls
             },
             Self::Caves => LayoutTraits {
                 is_natural: true,
-                ..built
+                ..halls
             },
         }
     }
 }
 
-/// The options with every default resolved.
+/// The options that a dungeon was generated with, with every default filled in.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
+    /// The number of rooms on each floor.
     pub rooms: u16,
     pub floors: u8,
     pub layout: Layout,
@@ -67,7 +73,7 @@ pub struct Options {
     pub party_level: u8,
     pub party_size: u8,
     pub difficulty: Grade,
-    /// Only a dungeon with a story has these two.
+    /// Only a dungeon with a story has a plot and a tone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plot: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -76,21 +82,24 @@ pub struct Options {
     pub wishes: Wishes,
 }
 
-/// What the GM brought to it.
+/// What the GM asked a new dungeon to have, or to do without.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Wishes {
-    /// The leader's name, and its stat block's.
+    /// The GM's own name for the leader.
     pub leader: Option<String>,
+    /// The name of the stat block that the leader is to use.
     pub monster: Option<String>,
+    /// The GM's own name for the person or thing that the party is sent for.
     pub objective: Option<String>,
-    /// Words for creatures or their types.
+    /// Words for the creatures to leave out, or for their types: "spiders", "undead".
     pub without: Vec<String>,
-    /// Its plan came from a file.
+    /// The floor plan came from an imported map.
     pub map: bool,
 }
 
 impl Options {
+    /// Returns the party that the dungeon is balanced for.
     pub fn party(&self) -> Party {
         Party {
             level: self.party_level,

@@ -1,18 +1,29 @@
-//! An edit of any reach, kept as what it changes from and to. It merges field by field, so undoing one never wipes
-//! out later work: it either leaves that be or is refused.
+//! An edit that can change any number of rooms and the story at once.
+//!
+//! A revision records each part that it changes both before and after. It is applied field by
+//! field, so undoing an old one never wipes out later work: it either leaves that work alone or is
+//! refused.
 
 use serde::{Deserialize, Serialize};
 
 use super::{BadEdit, Dungeon, Edit, Floor, Room, RoomNumber, Text};
 
+/// One part of a dungeon, as it is before a revision and as it is after it.
+type BeforeAndAfter<T> = [T; 2];
+
+/// A room and its notes, which a room does not serialize by itself.
+type RoomWithNotes = (Room, Text);
+
+/// The parts of a dungeon that one edit changes. Revisions are stored, so their shape is fixed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Revision {
     /// The room that the GM was changing.
     pub room: Option<RoomNumber>,
-    head: Option<[Dungeon; 2]>,
-    plans: Vec<(usize, [Floor; 2])>,
-    /// With their notes, which a room does not serialize.
-    rooms: Vec<[(Room, Text); 2]>,
+    /// The dungeon without its floors, if that changes.
+    head: Option<BeforeAndAfter<Dungeon>>,
+    /// Each floor that changes, by its index and without its rooms.
+    plans: Vec<(usize, BeforeAndAfter<Floor>)>,
+    rooms: Vec<BeforeAndAfter<RoomWithNotes>>,
 }
 
 /// The parts of a dungeon that a revision touches, as they are before it or after it.
@@ -20,63 +31,82 @@ pub struct Revision {
 pub struct RevisedParts<'a> {
     pub head: Option<&'a mut Dungeon>,
     pub plans: Vec<&'a mut Floor>,
-    /// Each room, with its notes.
-    pub rooms: Vec<&'a mut (Room, Text)>,
+    pub rooms: Vec<&'a mut RoomWithNotes>,
 }
 
 /// Something that a revision would change is no longer as it found it.
 struct Conflict;
 
-fn merge<T: PartialEq + Clone>(now: &mut T, from: &T, to: &T) -> Result<(), Conflict> {
-    match (from == to, now == from) {
-        (true, _) => {}
-        (false, true) => now.clone_from(to),
-        (false, false) => return Err(Conflict),
+/// Applies a revision to one field: if it changes the field `from` one value `to` another, sets
+/// `current` to the new value. It is a conflict if a later edit has changed the same field.
+fn merge<T: PartialEq + Clone>(current: &mut T, from: &T, to: &T) -> Result<(), Conflict> {
+    if from == to {
+        return Ok(());
     }
+    if current != from {
+        return Err(Conflict);
+    }
+    current.clone_from(to);
     Ok(())
 }
 
+/// Calls [`merge`] for each of the named fields of three structs, and returns at the first
+/// conflict.
 macro_rules! merge_fields {
-    ($now:ident, $from:ident, $to:ident: $($field:ident),+) => {
-        $(merge(&mut $now.$field, &$from.$field, &$to.$field)?;)+
+    ($current:ident, $from:ident, $to:ident: $($field:ident),+) => {
+        $(merge(&mut $current.$field, &$from.$field, &$to.$field)?;)+
     };
 }
 
-fn if_changed<T: PartialEq>(pair: [T; 2]) -> Option<[T; 2]> {
-    (pair[0] != pair[1]).then_some(pair)
+/// Returns both versions of something, or `None` if they are the same.
+fn if_changed<T: PartialEq>(before: T, after: T) -> Option<BeforeAndAfter<T>> {
+    (before != after).then_some([before, after])
+}
+
+fn with_notes(room: &Room) -> RoomWithNotes {
+    (room.clone(), room.notes.clone())
 }
 
 impl Edit {
-    /// What makes `after` of `before`, which has the same rooms.
+    /// Returns the edit that turns the dungeon `before` into `after`, and holds only the parts that
+    /// differ. Both must have the same floors and rooms. `room` is the one that the GM was
+    /// changing.
     pub fn between(before: &Dungeon, after: &Dungeon, room: Option<RoomNumber>) -> Self {
-        let floors = before.floors.iter().zip(&after.floors).enumerate();
-        let rooms = before
-            .rooms()
-            .zip(after.rooms())
-            .filter_map(|(from, to)| if_changed([from, to]));
+        let mut plans = Vec::new();
+        for (index, (old, new)) in before.floors.iter().zip(&after.floors).enumerate() {
+            if let Some(versions) = if_changed(old.plan(), new.plan()) {
+                plans.push((index, versions));
+            }
+        }
+        let mut rooms = Vec::new();
+        for (old, new) in before.rooms().zip(after.rooms()) {
+            if old != new {
+                rooms.push([with_notes(old), with_notes(new)]);
+            }
+        }
+        let head = if_changed(before.head(), after.head());
         Self::Revise(Box::new(Revision {
             room,
-            head: if_changed([before.head(), after.head()]),
-            plans: floors
-                .filter_map(|(nth, (from, to))| Some((nth, if_changed([from.plan(), to.plan()])?)))
-                .collect(),
-            rooms: rooms
-                .map(|pair| pair.map(|room| (room.clone(), room.notes.clone())))
-                .collect(),
+            head,
+            plans,
+            rooms,
         }))
     }
 }
 
 impl Revision {
+    /// Returns whether the revision changes nothing at all.
     pub fn is_empty(&self) -> bool {
         self.head.is_none() && self.plans.is_empty() && self.rooms.is_empty()
     }
 
+    /// Returns the numbers of the rooms that the revision changes.
     pub fn rooms(&self) -> impl Iterator<Item = RoomNumber> {
         self.rooms.iter().map(|[(room, _), _]| room.number)
     }
 
-    /// Returns what it changes from, and then what it changes to, for converting stored revisions.
+    /// Returns the parts as they are before the revision, and then as they are after it, so that a
+    /// revision stored by an earlier release can be converted.
     pub fn versions_mut(&mut self) -> [RevisedParts<'_>; 2] {
         let mut from = RevisedParts::default();
         let mut to = RevisedParts::default();
@@ -95,26 +125,38 @@ impl Revision {
         [from, to]
     }
 
-    /// Gives its reverse.
-    pub(super) fn apply(mut self, dungeon: &mut Dungeon) -> Result<Self, BadEdit> {
+    /// Makes the revision, and returns the one that undoes it. It is refused, and changes nothing,
+    /// if it conflicts with a later edit or would leave the dungeon invalid.
+    pub(super) fn apply(self, dungeon: &mut Dungeon) -> Result<Self, BadEdit> {
         let mut revised = dungeon.clone();
-        self.merge_into(&mut revised).map_err(|Conflict| {
-            BadEdit("A later change has built on that one. Undo the later one first.".into())
-        })?;
-        revised
-            .validate()
-            .map_err(|cause| BadEdit(format!("That cannot be done, as then {cause}.")))?;
+        self.merge_into(&mut revised)
+            .map_err(|Conflict| BadEdit::LaterEditDependsOnIt)?;
+        revised.validate().map_err(BadEdit::SpoilsDungeon)?;
         *dungeon = revised;
-        self.head.iter_mut().for_each(|pair| pair.reverse());
-        self.plans.iter_mut().for_each(|(_, pair)| pair.reverse());
-        self.rooms.iter_mut().for_each(|pair| pair.reverse());
-        Ok(self)
+        Ok(self.reversed())
     }
 
+    /// Returns the revision that undoes this one, by swapping each part's before and after.
+    fn reversed(mut self) -> Self {
+        if let Some(versions) = &mut self.head {
+            versions.reverse();
+        }
+        for (_, versions) in &mut self.plans {
+            versions.reverse();
+        }
+        for versions in &mut self.rooms {
+            versions.reverse();
+        }
+        self
+    }
+
+    /// Writes each field that the revision changes into `dungeon`. It stops at the first field that
+    /// a later edit has changed too, which leaves `dungeon` half revised.
     fn merge_into(&self, dungeon: &mut Dungeon) -> Result<(), Conflict> {
         if let Some([from, to]) = &self.head {
             merge_fields!(dungeon, from, to: name, tagline, hook, inhabitants, story, wandering);
-            // Ids are never given again, and other rooms may have come to use a creature's figures.
+            // These two only grow. Ids are never given again, and other rooms may have come to use
+            // a stat block that this revision added.
             dungeon.last_id = dungeon.last_id.max(to.last_id);
             dungeon.stat_blocks.extend(to.stat_blocks.clone());
         }

@@ -8,9 +8,11 @@ use crate::model::rules::Grade;
 use crate::util::geometry::{Point, Rect, Square};
 use crate::util::text;
 
+/// One numbered room, with its shape, its words and its contents.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Room {
     pub number: RoomNumber,
+    /// The id of what the room is for, such as `kitchen`.
     #[serde(default)]
     pub function: String,
     pub name: Text,
@@ -24,8 +26,10 @@ pub struct Room {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub district: String,
     pub squares: Vec<Square>,
+    /// The line of the walls, as the corners of a polygon.
     #[serde(default)]
     pub outline: Vec<Point>,
+    /// The squares that are under water.
     #[serde(default)]
     pub water: Vec<Square>,
     #[serde(default)]
@@ -34,6 +38,7 @@ pub struct Room {
     pub traps: Vec<Trap>,
     #[serde(default)]
     pub monsters: Vec<Monster>,
+    /// How hard the fight here is. A room without a fight has no grade.
     pub encounter: Option<Grade>,
     /// What the monsters are doing.
     #[serde(default, skip_serializing_if = "str::is_empty")]
@@ -41,14 +46,16 @@ pub struct Room {
     #[serde(default)]
     pub treasure: Vec<Treasure>,
     pub oddity: Option<Oddity>,
-    /// What this room's text counts on finding in others.
+    /// What this room's text expects to find in other rooms.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub refers_to: Vec<Reference>,
+    /// How often the room has been restocked. It seeds the next restock, so that each one differs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub restocks: u32,
+    /// For a layout with slots, where the room lies on the board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub debug: Option<Slot>,
-    /// A file keeps these two under `play`.
+    /// The GM's own notes. A file keeps these and the pins under `play`, not with the room.
     #[serde(skip)]
     pub notes: Text,
     #[serde(skip)]
@@ -63,18 +70,23 @@ pub struct Pins {
 }
 
 impl Room {
+    /// Returns the smallest rectangle that holds all the room's squares.
     pub fn bounds(&self) -> Rect {
         Rect::around(self.squares.iter().copied())
     }
 
+    /// Returns the dungeon's leader, if it is among this room's monsters.
     pub fn leader(&self) -> Option<&Monster> {
         self.monsters.iter().find(|monster| monster.leader)
     }
 
+    /// Returns the letter on each monster's token, in the order of `monsters`.
     pub fn letters(&self) -> Vec<char> {
         letters(&self.monsters)
     }
 
+    /// Returns whether the room has a kind of thing that another room's text may speak of. Keys and
+    /// handouts do not count as treasure.
     pub fn has(&self, referent: Referent) -> bool {
         match referent {
             Referent::Monsters => !self.monsters.is_empty(),
@@ -90,23 +102,27 @@ impl Room {
 #[serde(default)]
 pub struct Slot {
     pub slot: Square,
-    /// The patterns of walls, floor traps, wall traps and enemies.
+    /// The numbers of the patterns that were used for its walls, floor traps, wall traps and
+    /// enemies.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<[u8; 4]>,
 }
 
+/// One creature that stands in a room.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Monster {
     #[serde(default)]
     pub id: Id,
+    /// The name of its stat block, such as "Ogre".
     pub stat_block: String,
+    /// The top left square of the space that it fills.
     pub at: Square,
     #[serde(default, skip_serializing_if = "is_default")]
     pub leader: bool,
-    /// The id of the story's person that it is.
+    /// If it is one of the story's people, that person's id.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub person: Option<String>,
-    /// It belongs to neither side.
+    /// It follows neither the leader nor the rival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stray: bool,
 }
@@ -123,12 +139,13 @@ impl Monster {
         }
     }
 
-    /// Whether it is somebody, whom a restock must keep.
+    /// Returns whether it is the leader or another of the story's people. A restock keeps those.
     pub fn is_named(&self) -> bool {
         self.leader || self.person.is_some()
     }
 }
 
+/// Something in a room that the party can take: loot, a key or a handout.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Treasure {
     #[serde(default)]
@@ -151,11 +168,13 @@ pub struct Treasure {
 }
 
 impl Treasure {
-    /// Returns whether it is only a prize. Keys and handouts are more, and outlast a restock.
+    /// Returns whether it is mere loot, and neither a key nor a handout. A restock replaces only
+    /// loot.
     pub fn is_loot(&self) -> bool {
         self.opens.is_none() && !self.is_handout()
     }
 
+    /// Returns whether it has words on it for the players to read, as a letter does.
     pub fn is_handout(&self) -> bool {
         !self.reads.is_empty()
     }
@@ -164,7 +183,7 @@ impl Treasure {
         self.stash.as_ref().is_some_and(|stash| stash.is_trapped)
     }
 
-    /// Leaves it with no place, so that it will be given a new one.
+    /// Forgets where in the room the treasure is kept, so that it will be given a new place.
     pub fn take_from_place(&mut self) {
         self.place.clear();
         self.stash = None;
@@ -181,8 +200,8 @@ pub struct Stash {
 }
 
 impl Stash {
-    /// Fills the article into a template such as "under {a} bed". `is_alone` says that the room has
-    /// no other piece of this kind.
+    /// Returns where the treasure is, by filling the article into a template such as "under {a}
+    /// bed". `is_alone` says that the room has no other piece of this kind.
     pub fn describe(&self, template: &str, is_alone: bool) -> String {
         let article = match (self.is_trapped, is_alone) {
             (true, _) => "the trapped",
@@ -193,6 +212,7 @@ impl Stash {
     }
 }
 
+/// A curious thing or stranger in a room, for the party to investigate.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Oddity {
@@ -201,20 +221,23 @@ pub struct Oddity {
     pub text: Text,
     #[serde(flatten)]
     pub glimpse: Glimpse,
-    /// It is somebody, and no piece of furniture.
+    /// The oddity is a person, so no piece of furniture stands for it.
     #[serde(skip_serializing_if = "is_default")]
     pub person: bool,
-    /// Its square.
+    /// The square that it is on, if it is on one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
 }
 
+/// A record that one room's text speaks of something in another, such as guards who will come to
+/// help. Edits use it to keep that text true.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reference {
     pub room: RoomNumber,
     pub to: Referent,
 }
 
+/// The kind of thing in another room that a [`Reference`] speaks of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Referent {

@@ -15,21 +15,23 @@ choices! {
     Tone { #[default] Wry, Grim }
 }
 
+/// The adventure of one dungeon, with its people, things and clues placed in rooms.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Story {
     pub plot: String,
     pub tone: Tone,
-    /// What the place was before all this.
+    /// What the place was before the story began.
     pub history: Text,
+    /// What is really going on, for the GM alone.
     pub truth: Text,
     /// A way to win without killing the leader.
     pub peace: Text,
-    /// The id of a person or a thing.
+    /// The id of the person or the thing that the party is sent for.
     pub objective: String,
     pub people: Vec<Person>,
     pub things: Vec<Thing>,
-    /// The leader's comes first.
+    /// The groups that hold the dungeon's rooms. The leader's comes first.
     pub sides: Vec<Side>,
     pub facts: Vec<Fact>,
     pub clues: Vec<Clue>,
@@ -43,12 +45,14 @@ pub struct Story {
     pub reward: Money,
 }
 
-/// What is read aloud of something, and the words in that which its entry answers.
+/// What the party notices of a person, a thing or a clue before they look closely.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Glimpse {
+    /// The sentence about it in the room's read-aloud text.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub sight: String,
+    /// The words of `sight` that name it. The key sets them in bold, and explains them below.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub noun: String,
     /// What is heard or smelt of it from the next room.
@@ -56,12 +60,13 @@ pub struct Glimpse {
     pub sign: String,
 }
 
+/// Somebody with a name and a part in the story.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Person {
-    /// Its part in the story.
+    /// The person's part in the story, such as `leader` or `witness`.
     pub id: String,
-    /// What runs know it by.
+    /// The id by which a run records that the players have met this person.
     pub serial: Id,
     pub name: String,
     pub short_name: String,
@@ -72,14 +77,16 @@ pub struct Person {
     pub doing: Text,
     pub wants: Text,
     pub offers: Text,
+    /// What the person does when the alarm is raised.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub alarm: Text,
-    /// It follows "gives up when".
+    /// When the person surrenders, in words that follow "gives up when".
     #[serde(skip_serializing_if = "str::is_empty")]
     pub yields: Text,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stat_block: Option<String>,
-    /// Someone hostile has none, and stands among the room's monsters.
+    /// Where the person stands. Somebody hostile has no square here, as they are among the room's
+    /// monsters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
 }
@@ -87,16 +94,17 @@ pub struct Person {
 impl Person {
     pub const LEADER: &str = "leader";
     pub const RIVAL: &str = "rival";
-    /// The objective, which may be a thing instead.
+    /// The id of the objective, whether that is a person or a thing.
     pub const PRIZE: &str = "prize";
 }
 
+/// An object that matters to the story, such as the prize or the tool that undoes the leader.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Thing {
     pub id: String,
     pub serial: Id,
-    /// With its article.
+    /// The name with its article: "the iron bell".
     pub name: String,
     pub room: RoomNumber,
     #[serde(flatten)]
@@ -106,6 +114,7 @@ pub struct Thing {
     pub at: Option<Square>,
 }
 
+/// One of the groups in the dungeon, with the rooms that it holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Side {
@@ -113,6 +122,7 @@ pub struct Side {
     pub rooms: Vec<RoomNumber>,
 }
 
+/// Something that the party can learn from clues, such as the leader's weakness.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fact {
@@ -128,10 +138,12 @@ impl Fact {
     pub const WEAKNESS: &str = "weakness";
 }
 
+/// One way for the party to learn a [`Fact`].
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Clue {
     pub serial: Id,
+    /// The id of the fact that it points to.
     pub fact: String,
     pub room: RoomNumber,
     pub medium: ClueKind,
@@ -154,7 +166,7 @@ impl Clue {
         }
     }
 
-    /// What a list knows it by.
+    /// Returns the words that stand for the clue in the GM's lists: its noun, or else its text.
     pub fn gist(&self) -> &str {
         if self.glimpse.noun.is_empty() {
             &self.text
@@ -164,6 +176,7 @@ impl Clue {
     }
 }
 
+/// How the party comes by a clue.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ClueKind {
@@ -178,6 +191,7 @@ pub enum ClueKind {
 pub(super) static UNTOLD: LazyLock<Story> = LazyLock::new(Story::default);
 
 impl Story {
+    /// Returns the person who plays a part such as `leader`.
     pub fn person(&self, id: &str) -> Option<&Person> {
         self.people.iter().find(|person| person.id == id)
     }
@@ -194,15 +208,22 @@ impl Story {
         self.clues.iter().filter(move |clue| clue.room == room)
     }
 
-    /// The things and clues that lie in view in a room.
+    /// Returns what is noticed of each thing and clue that lies in plain view in a room.
     pub fn glimpses_in(&self, room: RoomNumber) -> impl Iterator<Item = &Glimpse> {
-        let all = self
-            .things_in(room)
-            .map(|thing| &thing.glimpse)
-            .chain(self.clues_in(room).map(|clue| &clue.glimpse));
-        all.filter(|glimpse| !glimpse.sight.is_empty())
+        let of_things = self.things_in(room).map(|thing| &thing.glimpse);
+        let of_clues = self.clues_in(room).map(|clue| &clue.glimpse);
+        of_things
+            .chain(of_clues)
+            .filter(|glimpse| !glimpse.sight.is_empty())
     }
 
+    /// Returns whether a room has a clue to be overheard, which needs monsters there to say it.
+    pub fn has_overheard_clue_in(&self, room: RoomNumber) -> bool {
+        self.clues_in(room)
+            .any(|clue| clue.medium == ClueKind::Overheard)
+    }
+
+    /// Returns the index in `sides` of the side that holds a room, if any does. The leader's is 0.
     pub fn side_in(&self, room: RoomNumber) -> Option<usize> {
         self.sides
             .iter()
@@ -214,16 +235,21 @@ impl Story {
         self.clock_minutes.partition_point(|&due| due <= passed)
     }
 
+    /// Returns the fact that tells of the leader's weakness, if the story has one.
     pub fn weakness(&self) -> Option<&Fact> {
         self.facts.iter().find(|fact| fact.kind == Fact::WEAKNESS)
     }
 
-    /// The objective's name, its room, and its square unless it is among the monsters.
+    /// Returns the name, the room and the square of the person or thing that the party is sent for.
+    /// Somebody who is among the room's monsters has no square.
     pub fn prize(&self) -> Option<(&str, RoomNumber, Option<Square>)> {
-        let thing = self.things.iter().find(|thing| thing.id == self.objective);
-        let person = self
-            .person(&self.objective)
-            .map(|person| (person.name.as_str(), person.room, person.at));
-        person.or(thing.map(|thing| (thing.name.as_str(), thing.room, thing.at)))
+        if let Some(person) = self.person(&self.objective) {
+            return Some((&person.name, person.room, person.at));
+        }
+        let thing = self
+            .things
+            .iter()
+            .find(|thing| thing.id == self.objective)?;
+        Some((&thing.name, thing.room, thing.at))
     }
 }

@@ -1,9 +1,11 @@
-//! Time passing, and who comes by meanwhile. The SRD has no odds for wanderers: these are the project's own.
+//! Time passing, and the wandering monsters that come by meanwhile. The SRD has no odds for
+//! wanderers, so these are the project's own.
 
 use crate::model::roll::Die;
 use crate::model::time::Minutes;
 use crate::util::choices::choices;
 
+/// Wanderers are first noticed at 2d6 times this many feet.
 const FEET_PER_PIP: u32 = 10;
 
 choices! {
@@ -12,6 +14,7 @@ choices! {
 }
 
 impl Pause {
+    /// Returns how long the pause lasts.
     pub fn minutes(self) -> Minutes {
         match self {
             Self::Turn => Minutes(10),
@@ -29,6 +32,7 @@ impl Pause {
         }
     }
 
+    /// Returns what the GM's button for this pause says.
     pub fn label(self) -> &'static str {
         match self {
             Self::Turn => "Wait a turn (10 minutes)",
@@ -38,27 +42,30 @@ impl Pause {
     }
 }
 
-/// Wanderers, as they are met.
+/// A meeting with wandering monsters.
 pub struct Meeting {
-    /// Of the wandering table, from 0.
+    /// Which entry of the wandering table they are, from 0.
     pub face: u8,
+    /// How far away they are when they are noticed.
     pub feet: u32,
+    /// How they feel about the party.
     pub mood: &'static str,
 }
 
 impl Meeting {
-    /// Nothing, if the table has no faces.
+    /// Rolls which wanderers the party meets, in what mood and how far off. `faces` is the number
+    /// of entries in the wandering table, and an empty table gives `None`.
     pub fn roll(faces: usize, die: &mut impl Die) -> Option<Self> {
-        let face = (faces > 0).then(|| die(faces as u32) - 1)? as u8;
+        if faces == 0 {
+            return None;
+        }
+        let face = (die(faces as u32) - 1) as u8;
         let mood = match die(6) + die(6) {
             ..=5 => "Hostile",
             6..=9 => "Indifferent",
             _ => "Friendly",
         };
-        Some(Self {
-            face,
-            feet: (die(6) + die(6)) * FEET_PER_PIP,
-            mood,
-        })
+        let feet = (die(6) + die(6)) * FEET_PER_PIP;
+        Some(Self { face, feet, mood })
     }
 }

@@ -1,67 +1,90 @@
-//! The creatures, people, things, clues and treasure of a room, as things that can be shown.
+//! The creatures, people, things, clues and treasure of a room, as parts that the GM can reveal.
 
-use super::Secret;
-use crate::model::dungeon::{Dungeon, Id, Room};
+use super::{Part, Secret};
+use crate::model::dungeon::{Dungeon, Id, Room, RoomNumber};
 use crate::util::text;
 
-/// The characters that a menu has space for.
-const WORDS_IN_LABEL: usize = 50;
+/// How many characters of a name a menu has space for.
+const LONGEST_NAME_IN_LABEL: usize = 50;
 
-pub struct Showable {
-    /// As buttons and suggestions carry it: `clue.4`.
-    pub token: String,
-    pub label: String,
-    pub secrets: Vec<Secret>,
-}
+/// Returns the parts of a room that are described or handed to the players rather than drawn on the
+/// map. All the creatures are one part, and so is all the loot. Everything else is a part by
+/// itself.
+pub fn handout_parts(dungeon: &Dungeon, room: &Room) -> Vec<Part> {
+    let story = dungeon.story();
+    let here = room.number;
+    let mut parts = Vec::new();
 
-pub fn of_room(dungeon: &Dungeon, room: &Room) -> Vec<Showable> {
-    let (story, here) = (dungeon.story(), room.number);
-    let all = |kind: &str, label: &str, secrets| Showable {
-        token: format!("{kind}.{here}"),
-        label: label.into(),
-        secrets,
-    };
-    let one = |kind: &str, about: &str, id: Id, secret: fn(Id) -> Secret| Showable {
-        token: format!("{}.{}", kind.to_lowercase(), id.number()),
-        label: format!("{kind}: {}", text::excerpt(about, WORDS_IN_LABEL)),
-        secrets: vec![secret(id)],
-    };
     let creatures = room
         .monsters
         .iter()
         .map(|monster| Secret::Creature(monster.id));
-    let mut offers = vec![all("creatures", "Creatures", creatures.collect())];
-    offers.extend(
-        story
-            .people_in(here)
-            .map(|who| one("Person", &who.name, who.serial, Secret::Person)),
-    );
-    offers.extend(
-        story
-            .things_in(here)
-            .map(|thing| one("Thing", &thing.name, thing.serial, Secret::Thing)),
-    );
-    offers.extend(
-        story
-            .clues_in(here)
-            .map(|clue| one("Clue", clue.gist(), clue.serial, Secret::Clue)),
-    );
-    let (loot, papers): (Vec<_>, Vec<_>) = room
-        .treasure
-        .iter()
-        .partition(|treasure| treasure.reads.is_empty());
-    offers.extend(
-        papers
-            .iter()
-            .map(|paper| one("Handout", &paper.item, paper.id, Secret::Loot)),
-    );
-    offers.push(all(
-        "loot",
-        "Treasure",
-        loot.iter()
-            .map(|treasure| Secret::Loot(treasure.id))
-            .collect(),
+    let token = format!("creatures.{here}");
+    parts.push(Part::new(
+        here,
+        token,
+        "Creatures".into(),
+        creatures.collect(),
     ));
-    offers.retain(|offer| !offer.secrets.is_empty());
-    offers
+
+    for person in story.people_in(here) {
+        parts.push(single_part(
+            here,
+            "Person",
+            &person.name,
+            person.serial,
+            Secret::Person,
+        ));
+    }
+    for thing in story.things_in(here) {
+        parts.push(single_part(
+            here,
+            "Thing",
+            &thing.name,
+            thing.serial,
+            Secret::Thing,
+        ));
+    }
+    for clue in story.clues_in(here) {
+        parts.push(single_part(
+            here,
+            "Clue",
+            clue.gist(),
+            clue.serial,
+            Secret::Clue,
+        ));
+    }
+
+    let mut loot = Vec::new();
+    for treasure in &room.treasure {
+        if treasure.is_handout() {
+            parts.push(single_part(
+                here,
+                "Handout",
+                &treasure.item,
+                treasure.id,
+                Secret::Loot,
+            ));
+        } else {
+            loot.push(Secret::Loot(treasure.id));
+        }
+    }
+    parts.push(Part::new(
+        here,
+        format!("loot.{here}"),
+        "Treasure".into(),
+        loot,
+    ));
+
+    // A room may have no creatures, or no loot.
+    parts.retain(|part| !part.secrets.is_empty());
+    parts
+}
+
+/// Returns the part that reveals one thing, with a label such as "Clue: torn map" and a token such
+/// as `clue.4`. `secret` is the variant of [`Secret`] for that kind of thing.
+fn single_part(room: RoomNumber, kind: &str, name: &str, id: Id, secret: fn(Id) -> Secret) -> Part {
+    let token = format!("{}.{}", kind.to_lowercase(), id.number());
+    let label = format!("{kind}: {}", text::excerpt(name, LONGEST_NAME_IN_LABEL));
+    Part::new(room, token, label, vec![secret(id)])
 }

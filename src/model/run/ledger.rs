@@ -13,7 +13,7 @@ use crate::model::money::Money;
 /// One line of the ledger. These are stored, so add fields and variants, but never change one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Earning {
-    /// Wanderers have no room.
+    /// The room in which it was earned. Wanderers have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomNumber>,
     pub cause: Cause,
@@ -32,6 +32,7 @@ pub enum Cause {
     Wanderer(u32),
 }
 
+/// What the party gained by a deed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Gain {
@@ -64,14 +65,17 @@ impl Ledger {
         self.0.entry(earning.cause).or_insert(earning);
     }
 
+    /// Removes what a deed earned, because the deed has been taken back.
     pub fn strike_out(&mut self, cause: Cause) {
         self.0.shift_remove(&cause);
     }
 
+    /// Removes the earnings of every deed for which `keep` returns false.
     pub fn retain(&mut self, keep: impl Fn(Cause) -> bool) {
         self.0.retain(|&cause, _| keep(cause));
     }
 
+    /// Returns whether a deed has earned something.
     pub fn has(&self, cause: Cause) -> bool {
         self.0.contains_key(&cause)
     }

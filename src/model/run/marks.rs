@@ -1,9 +1,10 @@
-//! What a GM records of a room.
+//! What a GM can record about a room: that it is cleared or looted, or that a door is open or a
+//! trap sprung.
 
 use itertools::Itertools;
 
 use super::Event;
-use crate::model::dungeon::{DoorKind, Dungeon, Feature, Id, Room, Way};
+use crate::model::dungeon::{Door, DoorKind, Dungeon, Feature, Floor, Id, Room, Way};
 use crate::util::choices::choices;
 use crate::util::grouping::grouped;
 
@@ -12,14 +13,18 @@ choices! {
     Mark { #[default] PartyHere, Cleared, Looted, Untouched }
 }
 
-/// A door that can be got open, or a trap that can be sprung.
+/// A door that the GM can mark as open, or a trap that the GM can mark as sprung.
 pub struct Tally {
+    /// What the GM's menu calls it: "Open: stuck door, east".
     pub label: String,
-    /// Several, for double doors or traps of one kind.
+    /// What it marks. There are several ids for a double door, or for a room's traps of one kind.
     pub ids: Vec<Id>,
 }
 
 impl Mark {
+    /// Returns the events that record this mark for a room. `Cleared` marks its monsters as dead
+    /// and `Looted` its treasure as taken, while `Untouched` restores those and its doors and
+    /// traps.
     pub fn events(self, dungeon: &Dungeon, room: &Room) -> Vec<Event> {
         let monsters = room.monsters.iter().map(|monster| monster.id);
         let treasure = room.treasure.iter().map(|treasure| treasure.id);
@@ -27,55 +32,42 @@ impl Mark {
             Self::PartyHere => return vec![Event::Moved(room.number)],
             Self::Cleared => monsters.collect(),
             Self::Looted => treasure.collect(),
-            Self::Untouched => monsters
-                .chain(treasure)
-                .chain(
-                    tallies(dungeon, room)
-                        .into_iter()
-                        .flat_map(|tally| tally.ids),
-                )
-                .collect(),
+            Self::Untouched => {
+                let obstacles = tallies(dungeon, room);
+                let doors_and_traps = obstacles.into_iter().flat_map(|obstacle| obstacle.ids);
+                monsters.chain(treasure).chain(doors_and_traps).collect()
+            }
         };
+        let room = room.number;
+        let is_spent = self != Self::Untouched;
         ids.into_iter()
-            .map(|id| Event::Marked {
-                room: room.number,
-                id,
-                is_spent: self != Self::Untouched,
-            })
+            .map(|id| Event::Marked { room, id, is_spent })
             .collect()
     }
 }
 
+/// Returns the traps in a room, and the traps and hard-to-open doors in the passages out of it, for
+/// the GM to mark as sprung or open.
 pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
-    let traps = grouped(&room.traps, |trap| &trap.name).into_iter();
-    let mut all: Vec<Tally> = traps
-        .map(|same| Tally {
-            label: format!("Sprung: {}", same[0].name),
-            ids: same.iter().map(|trap| trap.id).collect(),
-        })
-        .collect();
+    let mut all = Vec::new();
+    for traps in grouped(&room.traps, |trap| &trap.name) {
+        all.push(Tally {
+            label: format!("Sprung: {}", traps[0].name),
+            ids: traps.iter().map(|trap| trap.id).collect(),
+        });
+    }
+
+    let floor = dungeon.floor_containing(room);
     for exit in dungeon.exits(room.number) {
         let Way::Passage { mouth, routes, .. } = exit.way else {
             continue;
         };
-        let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
         for feature in routes.into_iter().flat_map(|route| route.features) {
             match feature {
-                Feature::Door(door)
-                    if matches!(
-                        door.kind,
-                        DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis
-                    ) =>
-                {
-                    let leaves = floor
-                        .doors
-                        .iter()
-                        .filter(|leaf| leaf.at.distance(door.at) <= 1);
-                    all.push(Tally {
-                        label: format!("Open: {}, {}", door.kind.name(), mouth.side),
-                        ids: leaves.map(|leaf| leaf.id).collect(),
-                    });
-                }
+                Feature::Door(door) if is_hard_to_open(door) => all.push(Tally {
+                    label: format!("Open: {}, {}", door.kind.name(), mouth.side),
+                    ids: ids_of_leaves(floor, door),
+                }),
                 Feature::Trap(trap) => all.push(Tally {
                     label: format!("Sprung: {}, {}", trap.name, mouth.side),
                     ids: vec![trap.id],
@@ -84,5 +76,26 @@ pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
             }
         }
     }
-    all.into_iter().unique_by(|tally| tally.ids[0]).collect()
+    // Several routes through a junction may pass the same door or trap.
+    all.into_iter()
+        .unique_by(|obstacle| obstacle.ids[0])
+        .collect()
+}
+
+/// Returns whether a door must be unlocked, forced or lifted before the party can pass.
+fn is_hard_to_open(door: &Door) -> bool {
+    matches!(
+        door.kind,
+        DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis
+    )
+}
+
+/// Returns the ids of a door and of any door next to it, since both leaves of a double door open
+/// together.
+fn ids_of_leaves(floor: &Floor, door: &Door) -> Vec<Id> {
+    let leaves = floor
+        .doors
+        .iter()
+        .filter(|other| other.at.distance(door.at) <= 1);
+    leaves.map(|leaf| leaf.id).collect()
 }

@@ -1,7 +1,9 @@
-//! What one party has done in a dungeon. A run is a log of events; [`Run`] is where that log has got to.
+//! What one party has done in a dungeon. It is stored as a log of [`Event`]s, and a [`Run`] is the
+//! state that those events add up to.
 
 mod clock;
 mod handouts;
+mod inventory;
 mod ledger;
 mod marks;
 mod parts;
@@ -13,10 +15,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::clock::{Meeting, Pause};
+pub use self::inventory::{secrets, spendable};
 pub use self::ledger::{Cause, Earning, Gain, Ledger};
 pub use self::marks::{Mark, Tally, tallies};
 pub use self::parts::{Part, parts};
-use super::dungeon::{DoorKind, Dungeon, Id, RoomNumber};
+use super::dungeon::{Dungeon, Id, RoomNumber};
 use crate::model::time::Minutes;
 
 /// Something that the players do not know of until it is shown.
@@ -24,14 +27,16 @@ use crate::model::time::Minutes;
 #[serde(rename_all = "kebab-case")]
 pub enum Secret {
     Room(RoomNumber),
+    /// The whole of the passage with this id.
     Passage(u32),
-    /// The way along a junction to one of its rooms.
+    /// The way along the junction with this id to one of its rooms.
     Arm(u32, RoomNumber),
+    /// A secret door.
     Door(Id),
     Trap(Id),
     /// A trap's telltale sign.
     Tell(Id),
-    /// That a door is locked.
+    /// The fact that a door is locked.
     Lock(Id),
     Creature(Id),
     Loot(Id),
@@ -41,7 +46,8 @@ pub enum Secret {
 }
 
 impl Secret {
-    /// It is told or handed over, and is no part of the map's shape.
+    /// Returns whether this is something that the players are told or handed, such as a clue,
+    /// rather than a room, passage, door or trap that is drawn on their map.
     pub fn is_handout(self) -> bool {
         !matches!(
             self,
@@ -50,53 +56,54 @@ impl Secret {
     }
 }
 
+/// One entry of a run's log.
+///
 /// Events are stored, so this is a format: add variants, but never change one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Event {
-    Shown {
-        room: RoomNumber,
-        secret: Secret,
-    },
-    Hidden {
-        room: RoomNumber,
-        secret: Secret,
-    },
+    /// A secret in or beside this room was revealed to the players.
+    Shown { room: RoomNumber, secret: Secret },
+    /// A reveal was taken back.
+    Hidden { room: RoomNumber, secret: Secret },
+    /// Every reveal was taken back.
     AllHidden,
     /// The party is now in this room.
     Moved(RoomNumber),
-    /// A creature is dead, a door open, a trap sprung or a treasure taken; or is so no longer.
+    /// Something became spent: a creature died, a door was opened, a trap was sprung or a treasure
+    /// was taken. If `is_spent` is false, that was taken back.
     Marked {
         room: RoomNumber,
         id: Id,
         is_spent: bool,
     },
-    Waited {
-        minutes: Minutes,
-    },
+    /// The party waited or rested.
+    Waited { minutes: Minutes },
+    /// A wandering creature was beaten.
     Beaten(Wanderer),
     /// What one of the events above earned, recorded along with it.
     Earned(Box<Earning>),
 }
 
-/// One creature of the wandering table. Both count from 0.
+/// One creature of the dungeon's table of wandering monsters.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Wanderer {
+    /// The index of the table's entry, from 0.
     pub face: u8,
+    /// The index of the creature within that entry, from 0.
     pub nth: u8,
 }
 
 impl Wanderer {
+    /// Returns the name of this creature's stat block, or `None` if the table has no such creature.
     pub fn stat_block(self, dungeon: &Dungeon) -> Option<&String> {
-        dungeon
-            .wandering
-            .get(usize::from(self.face))?
-            .creatures
-            .get(usize::from(self.nth))
+        let entry = dungeon.wandering.get(usize::from(self.face))?;
+        entry.creatures.get(usize::from(self.nth))
     }
 }
 
 impl Event {
+    /// Returns the event that reveals a room, without any of its traps, creatures or treasure.
     pub fn room_shown(room: RoomNumber) -> Self {
         Self::Shown {
             room,
@@ -108,7 +115,7 @@ impl Event {
         Self::Earned(Box::new(earning))
     }
 
-    /// Returns whether it is a deed of a kind that can add to the ledger.
+    /// Returns whether this is a kind of event that can add XP, loot or knowledge to the ledger.
     pub fn may_earn(&self) -> bool {
         match self {
             Self::Shown { secret, .. } => secret.is_handout(),
@@ -130,18 +137,23 @@ impl Event {
     }
 }
 
+/// One party's progress through a dungeon: what they have seen, killed and taken.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Run {
     shown: BTreeSet<Secret>,
+    /// The creatures that are dead, doors that are open, traps that are sprung and treasures taken.
     spent: BTreeSet<Id>,
+    /// The room that the party is in.
     pub party: Option<RoomNumber>,
-    /// Spent waiting and resting.
+    /// The time that the party has spent waiting and resting.
     pub minutes: Minutes,
     pub beaten: Vec<Wanderer>,
     pub ledger: Ledger,
 }
 
 impl Run {
+    /// Brings the run up to date with one more event. Taking back a reveal or a mark also strikes
+    /// out what it earned.
     pub fn record(&mut self, event: Event) {
         match event {
             Event::Shown { secret, .. } => {
@@ -158,18 +170,13 @@ impl Run {
                     .retain(|cause| !matches!(cause, Cause::Shown(_)));
             }
             Event::Moved(room) => self.party = Some(room),
-            Event::Marked {
-                id, is_spent: true, ..
-            } => {
-                self.spent.insert(id);
-            }
-            Event::Marked {
-                id,
-                is_spent: false,
-                ..
-            } => {
-                self.spent.remove(&id);
-                self.ledger.strike_out(Cause::Spent(id));
+            Event::Marked { id, is_spent, .. } => {
+                if is_spent {
+                    self.spent.insert(id);
+                } else {
+                    self.spent.remove(&id);
+                    self.ledger.strike_out(Cause::Spent(id));
+                }
             }
             Event::Waited { minutes } => self.minutes = self.minutes + minutes,
             Event::Beaten(wanderer) => self.beaten.push(wanderer),
@@ -177,29 +184,32 @@ impl Run {
         }
     }
 
+    /// Returns whether a secret has been revealed to the players.
     pub fn shows(&self, secret: Secret) -> bool {
         self.shown.contains(&secret)
     }
 
+    /// Returns whether the creature, door, trap or treasure with this id is dead, open, sprung or
+    /// taken.
     pub fn has_spent(&self, id: Id) -> bool {
         self.spent.contains(&id)
     }
 
+    /// Returns whether a room has been revealed to the players.
     pub fn has_seen(&self, room: RoomNumber) -> bool {
         self.shows(Secret::Room(room))
     }
 
+    /// Returns the rooms that have been revealed, in the order of their numbers.
     pub fn seen_rooms(&self) -> impl Iterator<Item = RoomNumber> {
-        self.shown.iter().filter_map(|secret| {
-            if let Secret::Room(room) = secret {
-                Some(*room)
-            } else {
-                None
-            }
+        self.shown.iter().filter_map(|secret| match secret {
+            Secret::Room(room) => Some(*room),
+            _ => None,
         })
     }
 
-    /// Returns the shortest log that would bring a new run to where this one is.
+    /// Returns the shortest log that would bring a new run to where this one is, so that an
+    /// imported run can be stored. Reveals and marks of things that `dungeon` lacks are left out.
     pub fn events(&self, dungeon: &Dungeon) -> Vec<Event> {
         let mut events = Vec::new();
         for (room, secret) in secrets(dungeon) {
@@ -242,82 +252,4 @@ impl FromIterator<Event> for Run {
         run.extend(events);
         run
     }
-}
-
-/// Each creature, door, trap and treasure, with a room that it is in or beside.
-pub fn spendable(dungeon: &Dungeon) -> Vec<(RoomNumber, Id)> {
-    let mut all = Vec::new();
-    for floor in &dungeon.floors {
-        for room in &floor.rooms {
-            let ids = room
-                .monsters
-                .iter()
-                .map(|monster| monster.id)
-                .chain(room.traps.iter().map(|trap| trap.id));
-            all.extend(
-                ids.chain(room.treasure.iter().map(|treasure| treasure.id))
-                    .map(|id| (room.number, id)),
-            );
-        }
-        for passage in &floor.passages {
-            let ids = floor
-                .doors_on(&passage.squares)
-                .map(|door| door.id)
-                .chain(passage.traps.iter().map(|trap| trap.id));
-            all.extend(ids.map(|id| (passage.rooms[0], id)));
-        }
-    }
-    all
-}
-
-/// All that a dungeon hides, each with a room that it is in or beside.
-pub fn secrets(dungeon: &Dungeon) -> Vec<(RoomNumber, Secret)> {
-    let mut secrets = Vec::new();
-    for floor in &dungeon.floors {
-        for room in &floor.rooms {
-            secrets.push((room.number, Secret::Room(room.number)));
-            secrets.extend(
-                room.traps
-                    .iter()
-                    .flat_map(|trap| [Secret::Trap(trap.id), Secret::Tell(trap.id)])
-                    .map(|secret| (room.number, secret)),
-            );
-            secrets.extend(
-                handouts::of_room(dungeon, room)
-                    .into_iter()
-                    .flat_map(|handout| handout.secrets)
-                    .map(|secret| (room.number, secret)),
-            );
-        }
-        for passage in &floor.passages {
-            let room = passage.rooms[0];
-            let hidden_doors = floor
-                .doors_on(&passage.squares)
-                .filter(|door| door.kind == DoorKind::Secret);
-            secrets.push((room, Secret::Passage(passage.id)));
-            if passage.is_junction() {
-                secrets.extend(
-                    passage
-                        .rooms
-                        .iter()
-                        .map(|&to| (to, Secret::Arm(passage.id, to))),
-                );
-            }
-            secrets.extend(hidden_doors.map(|door| (room, Secret::Door(door.id))));
-            secrets.extend(
-                floor
-                    .doors_on(&passage.squares)
-                    .filter(|door| door.kind == DoorKind::Locked)
-                    .map(|door| (room, Secret::Lock(door.id))),
-            );
-            secrets.extend(
-                passage
-                    .traps
-                    .iter()
-                    .flat_map(|trap| [Secret::Trap(trap.id), Secret::Tell(trap.id)])
-                    .map(|secret| (room, secret)),
-            );
-        }
-    }
-    secrets
 }

@@ -1,4 +1,4 @@
-//! The parts of a room, each of which is revealed by itself.
+//! The parts of a room, each of which the GM can reveal by itself.
 
 use itertools::Itertools;
 
@@ -10,70 +10,93 @@ use crate::util::geometry::Square;
 use crate::util::grouping::grouped;
 use crate::util::text;
 
-/// The characters of a trap's name that a menu has space for.
-const NAME_IN_LABEL: usize = 50;
+/// How many characters of a trap's name a menu has space for.
+const LONGEST_NAME_IN_LABEL: usize = 50;
 
-/// Something of a room's that the GM can pick to reveal.
+/// Something in or leading from a room that the GM can pick to reveal, such as a trap or a clue.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Part {
-    /// Its kind and its square, as buttons and suggestions carry them: `trap.1.4.5`.
+    /// The id that buttons and suggestions carry. It is a kind, and then a floor and a square
+    /// (`trap.1.4.5`) or a number (`clue.4`).
     pub token: String,
-    /// For the GM: "Secret door in the east wall".
+    /// What the GM's menu calls it: "Secret door in the east wall".
     pub label: String,
-    /// For the players, who must not learn from it that there are others like it. A handout has none: the
-    /// players' view words that.
+    /// What the players are told when it is revealed. Unlike the label it is never numbered, which
+    /// would tell them that there are others like it. It is empty for a handout, which the players'
+    /// view puts into words.
     pub news: String,
     room: RoomNumber,
-    /// One, unless it is a group or several traps share a square.
+    /// What revealing it shows. This is one secret, unless the part is a group or several traps
+    /// share a square.
     pub secrets: Vec<Secret>,
-    /// The secret door that must be found first.
-    behind: Option<Secret>,
-    /// The passage that the party has walked to get to it.
-    along: Option<Secret>,
+    /// The secret door that must be found before this can be.
+    behind_door: Option<Secret>,
+    /// The passage that the party must have walked to find this, which is revealed with it.
+    in_passage: Option<Secret>,
 }
 
 impl Part {
+    /// Returns a part that can be revealed at any time, and has no news of its own for the players.
+    pub(super) fn new(
+        room: RoomNumber,
+        token: String,
+        label: String,
+        secrets: Vec<Secret>,
+    ) -> Self {
+        Self {
+            token,
+            label,
+            news: String::new(),
+            room,
+            secrets,
+            behind_door: None,
+            in_passage: None,
+        }
+    }
+
+    /// Returns whether the part is a passage, or one arm of a junction.
     pub fn is_passage(&self) -> bool {
         matches!(self.secrets[0], Secret::Passage(_) | Secret::Arm(..))
     }
 
+    /// Returns whether the part is told or handed to the players, and is no part of the map's
+    /// shape.
     pub fn is_handout(&self) -> bool {
         self.secrets[0].is_handout()
     }
 
+    /// Returns whether all of this part has been revealed in a run.
     pub fn is_shown(&self, run: &Run) -> bool {
         self.secrets.iter().all(|&secret| run.shows(secret))
     }
 
+    /// Returns whether the part lies behind a secret door that the party has not found, so that it
+    /// cannot be revealed yet.
     pub fn is_out_of_reach(&self, run: &Run) -> bool {
-        self.behind.is_some_and(|door| !run.shows(door))
+        self.behind_door.is_some_and(|door| !run.shows(door))
     }
 
+    /// Returns the events that reveal this part, and the passage that it is in.
     pub fn showing(&self) -> Vec<Event> {
-        self.secrets
-            .iter()
-            .chain(&self.along)
-            .map(|&secret| Event::Shown {
-                room: self.room,
-                secret,
-            })
+        let room = self.room;
+        let secrets = self.secrets.iter().chain(&self.in_passage);
+        secrets
+            .map(|&secret| Event::Shown { room, secret })
             .collect()
     }
 
-    /// Takes back all that showing it did.
+    /// Returns the events that hide this part again, and the passage that it is in.
     pub fn hiding(&self) -> Vec<Event> {
-        self.secrets
-            .iter()
-            .chain(&self.along)
-            .map(|&secret| Event::Hidden {
-                room: self.room,
-                secret,
-            })
+        let room = self.room;
+        let secrets = self.secrets.iter().chain(&self.in_passage);
+        secrets
+            .map(|&secret| Event::Hidden { room, secret })
             .collect()
     }
 }
 
-/// A room's handouts, traps, doors and passages, each with a label of its own.
+/// Returns all that the GM can reveal from the room with this number: its handouts and traps, and
+/// the passages out of it with their doors and traps. No two parts have the same token or label.
 pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
     let Some((floor_index, room)) = dungeon.locate(number) else {
         return Vec::new();
@@ -81,179 +104,172 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
     let mut list = PartList {
         floor_number: floor_index + 1,
         room: number,
-        parts: Vec::new(),
+        parts: handouts::handout_parts(dungeon, room),
     };
-    for handouts::Showable {
-        token,
-        label,
-        secrets,
-    } in handouts::of_room(dungeon, room)
-    {
-        list.parts.push(Part {
-            token,
-            label,
-            news: String::new(),
-            room: number,
-            secrets,
-            behind: None,
-            along: None,
-        });
-    }
     for trap in &room.traps {
-        list.add_trap(trap, &format!("at {}", square_name(room.bounds(), trap.at)));
+        let place = format!("at {}", square_name(room.bounds(), trap.at));
+        list.add_trap(trap, &place);
     }
     for exit in dungeon.exits(number) {
-        if let Way::Passage {
+        let Way::Passage {
             passage,
             mouth,
             routes,
         } = exit.way
-        {
-            for route in &routes {
-                list.add_route(passage, &mouth, route);
-            }
+        else {
+            continue;
+        };
+        for route in &routes {
+            list.add_route(passage, &mouth, route);
         }
     }
-    list.told_apart()
+    let mut parts = merge_same_tokens(list.parts);
+    number_same_labels(&mut parts);
+    parts
 }
 
+/// The parts of one room, while they are being listed.
 struct PartList {
     floor_number: usize,
     room: RoomNumber,
     parts: Vec<Part>,
 }
 
+/// The secret doors that are met on one route out of a room.
+#[derive(Default)]
+struct SecretDoorsMet {
+    /// The one in the room's own wall, which hides the whole passage.
+    in_wall: Option<Secret>,
+    /// The farthest one so far, which hides whatever comes next.
+    last: Option<Secret>,
+}
+
 impl PartList {
-    fn add(
-        &mut self,
-        kind: &str,
-        at: Square,
-        secret: Secret,
-        label: String,
-        news: String,
-    ) -> &mut Part {
+    /// Adds a part whose token is made of its `kind` and its square. Returns the part, so that the
+    /// caller can fill in the rest.
+    fn add(&mut self, kind: &str, at: Square, secret: Secret, label: String) -> &mut Part {
         let token = format!("{kind}.{}.{}.{}", self.floor_number, at.x, at.y);
-        self.parts.push(Part {
-            token,
-            label,
-            news,
-            room: self.room,
-            secrets: vec![secret],
-            behind: None,
-            along: None,
-        });
+        self.parts
+            .push(Part::new(self.room, token, label, vec![secret]));
         self.parts.last_mut().expect("one was just added")
     }
 
+    /// Adds a part for a trap's telltale sign, if it has one, and a part for the trap itself, which
+    /// it returns. `place` says where the trap is: "at C4".
     fn add_trap(&mut self, trap: &Trap, place: &str) -> &mut Part {
-        let name = text::excerpt(&trap.name, NAME_IN_LABEL);
-        let (label, news) = (
-            format!("Trap: {name} {place}"),
-            format!("A trap: {name} {place}."),
-        );
         if !trap.tell.is_empty() {
-            self.add(
-                "tell",
-                trap.at,
-                Secret::Tell(trap.id),
-                format!("Telltale sign, {place}"),
-                String::new(),
-            );
+            let label = format!("Telltale sign, {place}");
+            self.add("tell", trap.at, Secret::Tell(trap.id), label);
         }
-        self.add("trap", trap.at, Secret::Trap(trap.id), label, news)
+        let name = text::excerpt(&trap.name, LONGEST_NAME_IN_LABEL);
+        let label = format!("Trap: {name} {place}");
+        let part = self.add("trap", trap.at, Secret::Trap(trap.id), label);
+        part.news = format!("A trap: {name} {place}.");
+        part
     }
 
-    fn add_door(&mut self, door: &Door, place: &str) -> &mut Part {
-        let (label, news) = (
-            format!("Secret door {place}"),
-            format!("A secret door {place}."),
-        );
-        self.add("door", door.at, Secret::Door(door.id), label, news)
+    /// Adds a part for a secret door, and returns it. `place` says where the door is: "in the east
+    /// wall".
+    fn add_secret_door(&mut self, door: &Door, place: &str) -> &mut Part {
+        let label = format!("Secret door {place}");
+        let part = self.add("door", door.at, Secret::Door(door.id), label);
+        part.news = format!("A secret door {place}.");
+        part
     }
 
+    /// Adds the parts for one route out of the room: the locks, secret doors and traps on the way,
+    /// and then the passage itself, or in a junction the arm that the route follows.
     fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route) {
         let side = mouth.side;
-        let walk = if passage.is_junction() {
-            Secret::Arm(passage.id, route.to)
-        } else {
-            Secret::Passage(passage.id)
-        };
-        let (mut door_in_wall, mut last_door) = (None, None);
+        let news = format!("The way {side}.");
+        if passage.is_junction() {
+            let arm = Secret::Arm(passage.id, route.to);
+            let doors = self.add_features(mouth, route, arm);
+            let label = format!("Passage, {side}, as far as room {}", route.to);
+            let part = self.add("arm", route.end, arm, label);
+            part.news = news;
+            part.behind_door = doors.last;
+            return;
+        }
+
+        let whole_passage = Secret::Passage(passage.id);
+        let doors = self.add_features(mouth, route, whole_passage);
+        let label = format!("Passage, {side}");
+        let part = self.add("passage", passage.squares[0], whole_passage, label);
+        part.news = news;
+        part.behind_door = doors.in_wall;
+        // From inside a secret passage, the door at its other end is plain to see.
+        if doors.in_wall.is_some() && doors.last != doors.in_wall {
+            part.secrets.extend(doors.last);
+        }
+    }
+
+    /// Adds a part for each lock, secret door and trap on a route, and returns the secret doors
+    /// that it met. `passage` is the secret of the passage or arm that the route follows.
+    fn add_features(&mut self, mouth: &Mouth, route: &Route, passage: Secret) -> SecretDoorsMet {
+        let side = mouth.side;
+        let in_the_passage = format!("in the {side} passage");
+        let mut doors = SecretDoorsMet::default();
         for feature in &route.features {
             match *feature {
-                Feature::Door(door) if door.kind == DoorKind::Locked && last_door.is_none() => {
+                // A lock beyond a secret door is not offered from this room.
+                Feature::Door(door) if door.kind == DoorKind::Locked && doors.last.is_none() => {
                     self.add(
                         "lock",
                         door.at,
                         Secret::Lock(door.id),
                         format!("Lock, {side}"),
-                        String::new(),
                     );
                 }
-                Feature::Door(door) if door.kind != DoorKind::Secret => {}
-                Feature::Door(door) if mouth.outside.contains(&door.at) => {
-                    self.add_door(door, &format!("in the {side} wall"));
-                    door_in_wall = Some(Secret::Door(door.id));
-                    last_door = door_in_wall;
-                }
-                Feature::Door(door) => {
-                    let part = self.add_door(door, &format!("in the {side} passage"));
-                    (part.behind, part.along) = (last_door, Some(walk));
-                    last_door = Some(Secret::Door(door.id));
+                Feature::Door(door) if door.kind == DoorKind::Secret => {
+                    if mouth.outside.contains(&door.at) {
+                        self.add_secret_door(door, &format!("in the {side} wall"));
+                        doors.in_wall = Some(Secret::Door(door.id));
+                    } else {
+                        let part = self.add_secret_door(door, &in_the_passage);
+                        part.behind_door = doors.last;
+                        part.in_passage = Some(passage);
+                    }
+                    doors.last = Some(Secret::Door(door.id));
                 }
                 Feature::Trap(trap) => {
-                    let part = self.add_trap(trap, &format!("in the {side} passage"));
-                    (part.behind, part.along) = (last_door, Some(walk));
+                    let part = self.add_trap(trap, &in_the_passage);
+                    part.behind_door = doors.last;
+                    part.in_passage = Some(passage);
                 }
-                Feature::Length { .. } | Feature::Terrain(..) => {}
+                Feature::Door(_) | Feature::Length { .. } | Feature::Terrain(..) => {}
             }
         }
-        let news = format!("The way {side}.");
-        if passage.is_junction() {
-            self.add(
-                "arm",
-                route.end,
-                walk,
-                format!("Passage, {side}, as far as room {}", route.to),
-                news,
-            )
-            .behind = last_door;
-        } else {
-            let part = self.add(
-                "passage",
-                passage.squares[0],
-                walk,
-                format!("Passage, {side}"),
-                news,
-            );
-            part.behind = door_in_wall;
-            // From inside a secret passage, the door at its other end is plain to see.
-            part.secrets
-                .extend(last_door.filter(|_| door_in_wall.is_some() && last_door != door_in_wall));
-        }
+        doors
     }
+}
 
-    /// Each token once, with a number on any label that an earlier part has too.
-    fn told_apart(self) -> Vec<Part> {
-        let mut labels: Vec<String> = Vec::new();
-        let mut parts = Vec::new();
-        for same in grouped(self.parts, |part| part.token.clone()) {
-            let secrets = same
-                .iter()
-                .flat_map(|part| part.secrets.clone())
-                .unique()
-                .collect();
-            let mut part = Part {
-                secrets,
-                ..same[0].clone()
-            };
-            labels.push(part.label.clone());
-            let nth = labels.iter().filter(|&label| *label == part.label).count();
-            if nth > 1 {
-                part.label += &format!(" ({nth})");
-            }
-            parts.push(part);
+/// Returns one part for each token, which reveals the secrets of all the parts that had it. Tokens
+/// repeat when traps share a square, or when several routes pass the same door.
+fn merge_same_tokens(parts: Vec<Part>) -> Vec<Part> {
+    let mut merged = Vec::new();
+    for group in grouped(parts, |part| part.token.clone()) {
+        let secrets = group.iter().flat_map(|part| &part.secrets);
+        merged.push(Part {
+            secrets: secrets.copied().unique().collect(),
+            ..group[0].clone()
+        });
+    }
+    merged
+}
+
+/// Adds "(2)", "(3)" and so on to each label that an earlier part has too, so that the GM can tell
+/// them apart in a menu.
+fn number_same_labels(parts: &mut [Part]) {
+    let mut earlier_labels: Vec<String> = Vec::new();
+    for part in parts {
+        let repeats = earlier_labels
+            .iter()
+            .filter(|&label| *label == part.label)
+            .count();
+        earlier_labels.push(part.label.clone());
+        if repeats > 0 {
+            part.label += &format!(" ({})", repeats + 1);
         }
-        parts
     }
 }

@@ -3,75 +3,87 @@
 use std::borrow::Cow;
 
 use super::Run;
-use crate::model::dungeon::{DoorKind, Dungeon, Room, RoomNumber, Trap};
+use crate::model::dungeon::{Door, DoorKind, Dungeon, Room, RoomNumber, Story, Trap};
 
-/// The room of a person who is dead, and of all that they would have told.
+/// No room has this number, so a person or a clue that is moved to it is not found in any.
 const NOWHERE: RoomNumber = 0;
 
 impl Run {
+    /// Returns whether a room had monsters, and the party has overcome them all.
     pub fn has_cleared(&self, room: &Room) -> bool {
-        !room.monsters.is_empty()
-            && room
-                .monsters
-                .iter()
-                .all(|monster| self.has_spent(monster.id))
+        let monsters = &room.monsters;
+        !monsters.is_empty() && monsters.iter().all(|monster| self.has_spent(monster.id))
     }
 
-    /// Without the dead and what has been taken, with its doors opened and its traps sprung.
+    /// Returns the dungeon as this party has left it: without the dead and the treasure that was
+    /// taken, and with doors opened and traps sprung. The result is for showing, not for saving.
     pub fn standing<'a>(&self, dungeon: &'a Dungeon) -> Cow<'a, Dungeon> {
         if self.spent.is_empty() {
             return Cow::Borrowed(dungeon);
         }
         let mut dungeon = dungeon.clone();
-        let mut dead = Vec::new();
+        let mut dead_people = Vec::new();
         for floor in &mut dungeon.floors {
-            for door in floor
-                .doors
-                .iter_mut()
-                .filter(|door| self.has_spent(door.id) && door.kind != DoorKind::Secret)
-            {
-                door.kind = if door.kind == DoorKind::Portcullis {
-                    DoorKind::Arch
-                } else {
-                    DoorKind::Door
-                };
-                (door.dc, door.key_room, door.opens_with) = (None, None, "opened".into());
+            self.show_doors_as_opened(&mut floor.doors);
+            for passage in &mut floor.passages {
+                self.show_traps_as_sprung(&mut passage.traps);
             }
-            floor
-                .passages
-                .iter_mut()
-                .for_each(|passage| self.spring(&mut passage.traps));
             for room in &mut floor.rooms {
-                dead.extend(
-                    room.monsters
-                        .extract_if(.., |monster| self.has_spent(monster.id))
-                        .filter_map(|monster| monster.person),
-                );
+                let dead = room
+                    .monsters
+                    .extract_if(.., |monster| self.has_spent(monster.id));
+                dead_people.extend(dead.filter_map(|monster| monster.person));
                 // A handout that has been taken can still be read.
                 room.treasure
-                    .retain(|treasure| !self.has_spent(treasure.id) || !treasure.reads.is_empty());
-                self.spring(&mut room.traps);
+                    .retain(|treasure| !self.has_spent(treasure.id) || treasure.is_handout());
+                self.show_traps_as_sprung(&mut room.traps);
             }
         }
         if let Some(story) = &mut dungeon.story {
-            story
-                .people
-                .iter_mut()
-                .filter(|who| dead.contains(&who.id))
-                .for_each(|who| who.room = NOWHERE);
-            story
-                .clues
-                .iter_mut()
-                .filter(|clue| clue.by.as_ref().is_some_and(|by| dead.contains(by)))
-                .for_each(|clue| clue.room = NOWHERE);
+            remove_from_rooms(story, &dead_people);
         }
         Cow::Owned(dungeon)
     }
 
-    fn spring(&self, traps: &mut [Trap]) {
+    /// Turns each door that the party has opened into a plain one that needs no key or check, and
+    /// each portcullis that they have lifted into an archway. Secret doors stay as they are.
+    fn show_doors_as_opened(&self, doors: &mut [Door]) {
+        for door in doors.iter_mut().filter(|door| self.has_spent(door.id)) {
+            door.kind = match door.kind {
+                DoorKind::Secret => continue,
+                DoorKind::Portcullis => DoorKind::Arch,
+                _ => DoorKind::Door,
+            };
+            door.dc = None;
+            door.key_room = None;
+            door.opens_with = "opened".into();
+        }
+    }
+
+    /// Replaces the rules of each trap that the party has sprung with a note that says so.
+    fn show_traps_as_sprung(&self, traps: &mut [Trap]) {
         for trap in traps.iter_mut().filter(|trap| self.has_spent(trap.id)) {
-            (trap.trigger, trap.find, trap.defeat) = Default::default();
+            trap.trigger.clear();
+            trap.find.clear();
+            trap.defeat.clear();
             trap.effect = "none, as it has been sprung".into();
+        }
+    }
+}
+
+/// Takes the people with these ids out of their rooms, along with the clues that they would have
+/// told. They stay in the story, whose other texts still speak of them.
+fn remove_from_rooms(story: &mut Story, dead_people: &[String]) {
+    for person in &mut story.people {
+        if dead_people.contains(&person.id) {
+            person.room = NOWHERE;
+        }
+    }
+    for clue in &mut story.clues {
+        if let Some(teller) = &clue.by
+            && dead_people.contains(teller)
+        {
+            clue.room = NOWHERE;
         }
     }
 }

@@ -1,0 +1,93 @@
+//! Lists of all that a run can reveal or use up in a dungeon.
+//!
+//! An event names a room as well as a thing, so each entry comes with a room that the thing is in.
+//! What is in a passage is listed under the passage's first room.
+
+use super::{Secret, handouts};
+use crate::model::dungeon::{DoorKind, Dungeon, Floor, Id, Passage, Room, RoomNumber, Trap};
+
+/// Returns the id of everything that a party can kill, open, spring or take: each creature, door,
+/// trap and treasure. Each comes with a room that it is in or beside.
+pub fn spendable(dungeon: &Dungeon) -> Vec<(RoomNumber, Id)> {
+    let mut all = Vec::new();
+    for floor in &dungeon.floors {
+        for room in &floor.rooms {
+            let monsters = room.monsters.iter().map(|monster| monster.id);
+            let traps = room.traps.iter().map(|trap| trap.id);
+            let treasure = room.treasure.iter().map(|treasure| treasure.id);
+            for id in monsters.chain(traps).chain(treasure) {
+                all.push((room.number, id));
+            }
+        }
+        for passage in &floor.passages {
+            let doors = floor.doors_on(&passage.squares).map(|door| door.id);
+            let traps = passage.traps.iter().map(|trap| trap.id);
+            for id in doors.chain(traps) {
+                all.push((passage.rooms[0], id));
+            }
+        }
+    }
+    all
+}
+
+/// Returns everything in a dungeon that is hidden from the players until it is shown. Each secret
+/// comes with a room that it is in or beside.
+pub fn secrets(dungeon: &Dungeon) -> Vec<(RoomNumber, Secret)> {
+    let mut all = Vec::new();
+    for floor in &dungeon.floors {
+        for room in &floor.rooms {
+            for secret in secrets_of_room(dungeon, room) {
+                all.push((room.number, secret));
+            }
+        }
+        for passage in &floor.passages {
+            for secret in secrets_of_passage(floor, passage) {
+                let room = match secret {
+                    Secret::Arm(_, leads_to) => leads_to,
+                    _ => passage.rooms[0],
+                };
+                all.push((room, secret));
+            }
+        }
+    }
+    all
+}
+
+/// Returns all that can be shown of a room: the room itself, its traps, and its creatures, people,
+/// things, clues and treasure.
+fn secrets_of_room(dungeon: &Dungeon, room: &Room) -> Vec<Secret> {
+    let mut secrets = vec![Secret::Room(room.number)];
+    secrets.extend(room.traps.iter().flat_map(secrets_of_trap));
+    for handout in handouts::handout_parts(dungeon, room) {
+        secrets.extend(handout.secrets);
+    }
+    secrets
+}
+
+/// Returns all that can be shown of a passage: the passage itself, each arm if it is a junction,
+/// and its secret doors, locks and traps.
+fn secrets_of_passage(floor: &Floor, passage: &Passage) -> Vec<Secret> {
+    let mut secrets = vec![Secret::Passage(passage.id)];
+    if passage.is_junction() {
+        for &room in &passage.rooms {
+            secrets.push(Secret::Arm(passage.id, room));
+        }
+    }
+    for door in floor.doors_on(&passage.squares) {
+        if door.kind == DoorKind::Secret {
+            secrets.push(Secret::Door(door.id));
+        }
+    }
+    for door in floor.doors_on(&passage.squares) {
+        if door.kind == DoorKind::Locked {
+            secrets.push(Secret::Lock(door.id));
+        }
+    }
+    secrets.extend(passage.traps.iter().flat_map(secrets_of_trap));
+    secrets
+}
+
+/// Returns the two things that can be shown of a trap: the trap itself, and its telltale sign.
+fn secrets_of_trap(trap: &Trap) -> [Secret; 2] {
+    [Secret::Trap(trap.id), Secret::Tell(trap.id)]
+}
