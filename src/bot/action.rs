@@ -1,6 +1,8 @@
-//! What a button, a menu or a form does. The action is its component's id, so it needs no memory
-//! and works after any restart. Ids live on in old messages: add variants, but never change one.
-//! An id proves nothing, since anyone can send any id: `play` checks the caller every time.
+//! What a button, a menu or a form does.
+//!
+//! An action is written into its control's id, so it needs no memory and works after any restart.
+//! Ids live on in old messages: a variant may be added or removed, but its meaning must not change.
+//! An id proves nothing, since anyone can send any id, so `play` checks the caller every time.
 
 use serde::{Deserialize, Serialize};
 use serenity::all::{
@@ -15,82 +17,115 @@ use crate::output::export::Audience;
 use crate::output::render::Style;
 use crate::play::{
     CampaignId, DungeonId, DungeonQuery, EditId, FightId, FormHashes, InvitationId, Listing,
-    MonsterId, RunId, UserId,
+    MonsterId, Press, PressKind, RunId, UserId,
 };
 use crate::util::text;
 
+/// What every id begins with, so that a later format can be told from this one.
 const VERSION: &str = "1";
+/// The most entries in a menu or a list of suggestions.
 pub const MENU_LENGTH: usize = 25;
+const LONGEST_ENTRY_LABEL: usize = 100;
+const LONGEST_BUTTON_LABEL: usize = 80;
 
+/// What one control does. Its fields have no names, since an id holds only 100 characters. Pages
+/// count from 0.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
+    /// A button that opens a room's card in a new message.
     Room(DungeonId, RoomNumber),
-    /// A later page of a room's card.
+    /// A button that turns a room's card to a page.
     RoomPage(DungeonId, RoomNumber, usize),
-    /// A menu whose values are room numbers.
+    /// A menu of rooms, which opens the chosen one in a new message.
     Rooms(DungeonId),
-    /// A page of the overview.
-    Overview(DungeonId, usize),
-    Map(DungeonId, Option<u8>, Style, Audience),
-    /// With the token of a part, or else the room.
-    Reveal(DungeonId, RoomNumber, Option<String>),
-    /// A menu whose values are tokens of parts.
-    Parts(DungeonId, RoomNumber),
-    Edit(DungeonId, RoomNumber),
-    Save(DungeonId, RoomNumber, FormHashes),
-    /// A room's restock, by its count. Newer messages have `UndoEdit`.
-    Undo(DungeonId, RoomNumber, u32),
-    UndoEdit(DungeonId, EditId),
-    RevealAll(DungeonId),
-    HideAll(DungeonId),
-    /// A menu whose values are runs, to switch to.
-    Runs(DungeonId),
-    /// A menu whose values are runs, to be asked about deleting.
-    SpareRuns(DungeonId),
-    DeleteRun(DungeonId, RunId),
-    /// With a page, it turns the message that it is on.
-    Story(DungeonId, Option<usize>),
-    Sheet(DungeonId, RoomNumber, ReferencePage, Option<usize>),
-    /// To the next room's card, in place of this one; as a button, and as a menu whose values are room numbers.
+    /// A button that opens a room's card in place of its own message.
     Walk(DungeonId, RoomNumber),
+    /// A menu of rooms, which opens the chosen one in place of its own message.
     Walks(DungeonId),
-    /// A menu whose values are [`Record`]s.
-    Records(DungeonId, RoomNumber),
-    /// With a page, it turns the message that it is on.
+    /// A button that turns the overview to a page.
+    Overview(DungeonId, usize),
+    /// A button that shows a map. If it names a floor, the map takes the place of its message.
+    Map(DungeonId, Option<u8>, Style, Audience),
+    /// A button that shows the story. If it names a page, that takes the place of its message.
+    Story(DungeonId, Option<usize>),
+    /// A button that shows a room's rules or furniture, with pages as for the story.
+    Sheet(DungeonId, RoomNumber, ReferencePage, Option<usize>),
+    /// A button that shows the recap, with pages as for the story.
     Recap(DungeonId, Option<usize>),
-    /// In a room, or else the party's; with the wanderers on a face of the table.
-    Fight(DungeonId, Option<RoomNumber>, Option<u8>),
-    /// With the version of the fight that its message shows.
-    InFight(FightId, u32, FightAction),
-    /// The ways to change a room; a button and then its form, twice; and a menu, twice.
-    Changes(DungeonId, RoomNumber),
-    Add(DungeonId, RoomNumber),
-    Move(DungeonId, RoomNumber),
-    Remove(DungeonId, RoomNumber),
-    Restock(DungeonId, RoomNumber),
-    EditStory(DungeonId),
-    /// With digests of what its form opened with.
-    SaveStory(DungeonId, [u32; 3]),
-    /// A page of a campaign's monsters.
-    Monsters(CampaignId, usize),
-    /// A page of one; or a menu whose values are monsters.
-    Monster(CampaignId, Option<MonsterId>, usize),
-    /// A button, and then its form.
-    PasteMonster(CampaignId),
-    /// With whether it has been confirmed.
-    RemoveMonster(CampaignId, MonsterId, bool),
-    Another(DungeonId),
-    Wander(DungeonId),
-    /// A button, and then a menu whose values are formats.
+    /// A button that shows a menu of formats. That menu has this action too, and exports.
     Export(DungeonId),
-    /// A menu whose values are dungeons.
+
+    /// A button that reveals a room, or the part of it that has this token.
+    Reveal(DungeonId, RoomNumber, Option<String>),
+    /// A menu of a room's parts, which reveals the chosen one.
+    Parts(DungeonId, RoomNumber),
+    /// A button that confirms revealing every room.
+    RevealAll(DungeonId),
+    /// A button that confirms hiding all that a run has seen.
+    HideAll(DungeonId),
+    /// A menu whose values are [`Record`]s, which records the chosen one.
+    Records(DungeonId, RoomNumber),
+    /// A button that rolls on the wandering table.
+    Wander(DungeonId),
+    /// A button that starts a fight in a room, or else in the party's. The last field adds the
+    /// creatures of one entry of the wandering table.
+    Fight(DungeonId, Option<RoomNumber>, Option<u8>),
+    /// A control of a fight. The number is the version of the fight that its message shows.
+    InFight(FightId, u32, FightAction),
+
+    /// A button that opens a room's form.
+    Edit(DungeonId, RoomNumber),
+    /// A room's form, with hashes of what it opened with.
+    Save(DungeonId, RoomNumber, FormHashes),
+    /// A button that opens the story's form.
+    EditStory(DungeonId),
+    /// The story's form, with hashes of what it opened with.
+    SaveStory(DungeonId, [u32; 3]),
+    /// A button that shows the four controls below.
+    Changes(DungeonId, RoomNumber),
+    /// A button that opens the form for adding something. The form submits this action too.
+    Add(DungeonId, RoomNumber),
+    /// A button that opens the form for moving something. The form submits this action too.
+    Move(DungeonId, RoomNumber),
+    /// A menu that removes the chosen thing from the room.
+    Remove(DungeonId, RoomNumber),
+    /// A menu that rolls the chosen part of the room again.
+    Restock(DungeonId, RoomNumber),
+    /// A button that takes an edit back.
+    UndoEdit(DungeonId, EditId),
+
+    /// A button that makes another dungeon with the same options.
+    Another(DungeonId),
+    /// A menu of dungeons, which recalls the chosen one.
     Recall,
+    /// A button that confirms deleting a dungeon.
     Delete(DungeonId),
+    /// A menu of runs, which makes the channel play the chosen one.
+    Runs(DungeonId),
+    /// A menu of runs, which asks whether to delete the chosen one.
+    SpareRuns(DungeonId),
+    /// A button that confirms deleting a run.
+    DeleteRun(DungeonId, RunId),
+
+    /// A button that shows a page of a campaign's monsters.
+    Monsters(CampaignId, usize),
+    /// A button that shows a page of one monster. With no monster named, it is a menu of them.
+    Monster(CampaignId, Option<MonsterId>, usize),
+    /// A button that opens the form for pasting a monster. The form submits this action too.
+    PasteMonster(CampaignId),
+    /// A button that asks whether to remove a monster, or with `true` confirms it.
+    RemoveMonster(CampaignId, MonsterId, bool),
+
+    /// A button that shows a page of a campaign's dungeons.
     Campaign(CampaignId, u32),
+    /// A button that confirms deleting a campaign.
     DeleteCampaign(CampaignId),
+    /// A button that accepts an invitation, or with `false` declines it.
     Invitation(InvitationId, bool),
+    /// A button that confirms erasing this user's data.
     Forget(UserId),
+    /// A button that answers "no" to any question.
     Cancel,
 }
 
@@ -107,26 +142,33 @@ pub enum ReferencePage {
 #[serde(rename_all = "kebab-case")]
 pub enum Record {
     Mark(Mark),
+    /// That a door is open or a trap is sprung, or with `false` that it is not.
     Tally(Id, bool),
-    /// With the minutes that had passed when the card was drawn.
+    /// A pause. The time that had passed when the card was drawn serves as the entry's version.
     Wait(Pause, Minutes),
 }
 
-/// Tokens go by their labels.
+/// What one control of a fight does. A string is the label of a token.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FightAction {
-    /// A button, and then its form.
+    /// A button that opens the form for joining. The form submits this action too.
     Join,
+    /// A button that passes the turn on.
     Next,
-    /// A button, and a menu whose values are tokens.
+    /// A button that shows the GM's tracker.
     Track,
+    /// A menu of tokens, which opens the chosen one in the tracker.
     Pick,
+    /// A button that changes a creature's hit points by this much.
     Hp(String, i16),
-    /// A menu whose values are conditions.
+    /// A menu of conditions, which gives the chosen one or takes it away.
     Condition(String),
+    /// A button that rolls one of a creature's attacks, counting from 0.
     Attack(String, u8),
+    /// A button that gives the commands which set this fight up in Avrae.
     Avrae,
+    /// A button that ends the fight.
     End,
 }
 
@@ -138,62 +180,99 @@ pub struct MenuEntry {
 }
 
 impl MenuEntry {
+    /// Returns an entry whose label is cut to what Discord allows.
     pub fn new(label: &str, value: &impl ToString) -> Self {
         Self {
-            label: text::excerpt(label, 100),
+            label: text::excerpt(label, LONGEST_ENTRY_LABEL),
             value: value.to_string(),
         }
     }
 
+    /// Returns the entry for a room, whose value is its number.
     pub fn room(number: RoomNumber, name: &str) -> Self {
         Self::new(&format!("{number}. {name}"), &number)
     }
 
+    /// Returns the entry for a dungeon, whose value picks it even if others have its name.
     pub fn dungeon(listing: &Listing) -> Self {
         Self::new(&listing.label(), &DungeonQuery::token(listing.id))
     }
 }
 
 impl Action {
+    /// Returns the id of a control that has this action.
     pub fn id(&self) -> String {
         format!("{VERSION}{}", serde_json::json!(self))
     }
 
+    /// Returns the action in a control's id, or `None` if this version does not understand it.
     pub fn parse(id: &str) -> Option<Self> {
         serde_json::from_str(id.strip_prefix(VERSION)?).ok()
     }
 
-    /// The name in an id, without the rest, which may hold a user's text.
+    /// Returns the name of the action in an id, for the log. The rest may hold a user's text.
     pub fn kind_of(id: &str) -> String {
-        id.split('"')
-            .nth(1)
-            .filter(|_| Self::parse(id).is_some())
-            .unwrap_or("unknown")
-            .to_owned()
+        // The name is the first string in the id's JSON.
+        match id.split('"').nth(1) {
+            Some(name) if Self::parse(id).is_some() => name.to_owned(),
+            _ => "unknown".to_owned(),
+        }
     }
 
+    /// Describes a press of this control for the guard against double presses. `value` is what was
+    /// picked from a menu. It returns `None` if doing the same twice does no harm.
+    pub fn press(&self, user: UserId, message: i64, value: Option<&str>) -> Option<Press> {
+        let control = format!("{} {}", self.id(), value.unwrap_or_default());
+        let kind = match self {
+            // Who pressed, and where, is left out. If a player and the GM both end the same turn,
+            // one on the board and one on the tracker, it must end only once.
+            Self::InFight(..) => return Some(Press::new(&control, PressKind::Versioned)),
+            Self::Records(..) => match serde_json::from_str(value?).ok()? {
+                Record::Wait(..) => PressKind::Versioned,
+                Record::Mark(_) | Record::Tally(..) => return None,
+            },
+            Self::Another(_) => PressKind::Costly,
+            // This button only shows the menu that exports.
+            Self::Export(_) if value.is_none() => return None,
+            Self::Export(_)
+            | Self::Fight(..)
+            | Self::Parts(..)
+            | Self::Remove(..)
+            | Self::Restock(..)
+            | Self::Reveal(..)
+            | Self::RevealAll(_) => PressKind::Reusable,
+            _ => return None,
+        };
+        let identity = format!("{} {message} {control}", user.0);
+        Some(Press::new(&identity, kind))
+    }
+
+    /// Returns a grey button that has this action.
     pub fn button(&self, label: &str) -> CreateButton {
         CreateButton::new(self.id())
-            .label(text::excerpt(label, 80))
+            .label(text::excerpt(label, LONGEST_BUTTON_LABEL))
             .style(ButtonStyle::Secondary)
     }
 
-    /// A row of its own, or nothing if there is nothing to choose.
+    /// Returns a row with a menu that has this action, or `None` if there is nothing to choose.
+    /// Entries that do not fit are left out.
     pub fn menu(
         &self,
         placeholder: &str,
-        offers: impl IntoIterator<Item = MenuEntry>,
+        entries: impl IntoIterator<Item = MenuEntry>,
     ) -> Option<CreateActionRow> {
-        let option = |offer: MenuEntry| CreateSelectMenuOption::new(offer.label, offer.value);
-        let options: Vec<_> = offers.into_iter().take(MENU_LENGTH).map(option).collect();
-        let menu = |options| {
-            CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options })
-                .placeholder(placeholder)
-        };
-        (!options.is_empty()).then(|| CreateActionRow::SelectMenu(menu(options)))
+        let mut options = Vec::new();
+        for entry in entries.into_iter().take(MENU_LENGTH) {
+            options.push(CreateSelectMenuOption::new(entry.label, entry.value));
+        }
+        if options.is_empty() {
+            return None;
+        }
+        let menu = CreateSelectMenu::new(self.id(), CreateSelectMenuKind::String { options });
+        Some(CreateActionRow::SelectMenu(menu.placeholder(placeholder)))
     }
 
-    /// This, in red, beside Cancel.
+    /// Returns a red button that has this action, and a Cancel button to go beside it.
     pub fn confirmation(&self, label: &str) -> [CreateButton; 2] {
         [
             self.button(label).style(ButtonStyle::Danger),
@@ -209,7 +288,7 @@ mod tests {
     #[test]
     fn ids_in_old_messages_keep_their_meaning() {
         let (dungeon, campaign) = (DungeonId(7), CampaignId(2));
-        let stamps = serde_json::from_str("[1,2,3,4]").unwrap();
+        let hashes = serde_json::from_str("[1,2,3,4]").unwrap();
         for (id, action) in [
             (r#"1{"room":[7,3]}"#, Action::Room(dungeon, 3)),
             (r#"1{"room-page":[7,3,1]}"#, Action::RoomPage(dungeon, 3, 1)),
@@ -227,9 +306,8 @@ mod tests {
             (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
             (
                 r#"1{"save":[7,3,[1,2,3,4]]}"#,
-                Action::Save(dungeon, 3, stamps),
+                Action::Save(dungeon, 3, hashes),
             ),
-            (r#"1{"undo":[7,3,1]}"#, Action::Undo(dungeon, 3, 1)),
             (
                 r#"1{"undo-edit":[7,4]}"#,
                 Action::UndoEdit(dungeon, EditId(4)),

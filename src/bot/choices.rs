@@ -6,17 +6,12 @@ use poise::{SlashArgError, SlashArgument};
 use serenity::all::{CommandInteraction, CommandOptionType, CreateCommandOption, ResolvedValue};
 use strum::VariantArray;
 
-use crate::util::choices::choices;
 use crate::util::text;
-
-choices! {
-    /// What to post for the whole channel.
-    PostAs { #[default] PlayersView, WithSpoilers }
-}
 
 /// One of an enum's values, by its name.
 pub struct NamedChoice<T>(pub T);
 
+/// Returns the value of an option that may have been left out.
 pub fn chosen<T>(choice: Option<NamedChoice<T>>) -> Option<T> {
     choice.map(|NamedChoice(value)| value)
 }

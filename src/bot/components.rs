@@ -1,265 +1,220 @@
 //! Sends each button, menu and form to the flow that its slash command uses too.
 
+use std::str::FromStr;
 use std::sync::Arc;
 
-use serenity::all::{ComponentInteractionDataKind, Interaction};
+use serenity::all::{ComponentInteraction, ComponentInteractionDataKind, Interaction};
 
 use super::App;
 use super::action::{Action, FightAction};
 use super::exchange::Exchange;
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Obstacle, Outcome};
 use super::flows::{
     campaigns, dungeons, edits, fights, files, maps, monsters, reference, reveals, rooms, runs,
     table,
 };
-use super::presses::ButtonPress;
 use super::replies::{self, Answers, Reply};
 use super::responder::Delivery;
-use crate::play::{Alteration, DungeonQuery, MonsterId, RoomQuery, RunId};
+use crate::play::{Alteration, DungeonQuery, MonsterId, Refusal, RoomQuery, RunId};
 
+/// Answers the press of a button, a pick from a menu, or a form that has been sent.
 pub async fn handle(app: &Arc<App>, interaction: &Interaction) {
     match interaction {
-        Interaction::Component(press) => {
-            let value = match &press.data.kind {
-                ComponentInteractionDataKind::StringSelect { values } => values.first().cloned(),
-                _ => None,
-            };
-            let exchange = Exchange::of_component(app, press);
-            exchange
-                .run(pressed_once(&exchange, &press.data.custom_id, value))
-                .await;
-        }
+        Interaction::Component(component) => handle_press(app, component).await,
         Interaction::Modal(form) => {
             let exchange = Exchange::of_form(app, form);
-            exchange
-                .run(submitted(
-                    &exchange,
-                    &Answers::of(&form.data),
-                    Action::parse(&form.data.custom_id),
-                ))
-                .await;
+            let action = Action::parse(&form.data.custom_id);
+            let answers = Answers::of(&form.data);
+            exchange.run(submitted(&exchange, action, &answers)).await;
         }
         _ => {}
     }
 }
 
-fn unknown() -> Failure {
-    Failure::refusal(
-        "This version of the bot does not understand that. /help lists what it can do.",
-    )
+/// Answers a button or a menu, after telling `play` what would make another press a repeat of it.
+async fn handle_press(app: &Arc<App>, component: &ComponentInteraction) {
+    let value = match &component.data.kind {
+        ComponentInteractionDataKind::StringSelect { values } => values.first().cloned(),
+        _ => None,
+    };
+    let action = Action::parse(&component.data.custom_id);
+    let mut exchange = Exchange::of_component(app, component);
+    if let Some(action) = &action {
+        let message = component.message.id.into();
+        exchange.caller.press = action.press(exchange.caller.user, message, value.as_deref());
+    }
+    exchange.run(answer_press(&exchange, action, value)).await;
 }
 
-fn run_id(value: &str) -> Result<RunId, Failure> {
-    value.parse().map(RunId).map_err(|_| unknown())
+/// Runs the flow of a button or menu. A repeated press is only acknowledged, since the first one
+/// brings the answer.
+async fn answer_press(
+    exchange: &Exchange,
+    action: Option<Action>,
+    value: Option<String>,
+) -> Outcome {
+    let action = action.ok_or(Obstacle::UnknownControl)?;
+    let outcome = match value {
+        Some(value) => picked(exchange, action, value).await,
+        None => pressed(exchange, action).await,
+    };
+    if let Err(failure) = &outcome
+        && matches!(failure.refusal(), Some(Refusal::RepeatedPress))
+    {
+        return exchange.begin(Delivery::Update).await;
+    }
+    // If this fails the press soon expires by itself, so the user need not hear of it.
+    if let Err(error) = exchange.caller.finish_press().await {
+        tracing::warn!(%error, "a press could not be marked as answered");
+    }
+    outcome
 }
 
-async fn submitted(exchange: &Exchange, form: &Answers, action: Option<Action>) -> Outcome {
+/// Runs the flow of a button.
+async fn pressed(exchange: &Exchange, action: Action) -> Outcome {
+    use DungeonQuery::Id;
+    match action {
+        Action::Room(id, room) => rooms::show(exchange, Id(id), room.into(), None).await,
+        Action::RoomPage(id, room, page) => rooms::turn_page(exchange, id, room, page).await,
+        Action::Walk(id, room) => rooms::turn_page(exchange, id, room, 0).await,
+        Action::Overview(id, page) => dungeons::turn_page(exchange, id, page).await,
+        Action::Map(id, floor, style, audience) => {
+            maps::pressed(exchange, id, floor, style, audience).await
+        }
+        Action::Story(id, page) => reference::story(exchange, Id(id), page).await,
+        Action::Sheet(id, room, kind, page) => {
+            reference::room_page(exchange, id, room, kind, page).await
+        }
+        Action::Recap(id, page) => table::recap(exchange, Id(id), false, page).await,
+        Action::Export(id) => files::offer_formats(exchange, id).await,
+
+        Action::Reveal(id, room, part) => reveals::reveal(exchange, id, room, part).await,
+        Action::RevealAll(id) => reveals::reveal_all(exchange, id).await,
+        Action::HideAll(id) => reveals::take_all_back(exchange, id).await,
+        Action::Wander(id) => table::wander(exchange, Id(id)).await,
+        Action::Fight(id, room, face) => {
+            fights::begin(exchange, Id(id), room.map(RoomQuery::from), face).await
+        }
+        Action::InFight(id, _, action) => fights::pressed(exchange, id, action, None).await,
+
+        Action::Edit(id, room) => edits::open_room_form(exchange, Id(id), room.into()).await,
+        Action::EditStory(id) => edits::open_story_form(exchange, id).await,
+        Action::Changes(id, room) => edits::offer_changes(exchange, id, room).await,
+        Action::Add(id, room) => exchange.open_form(replies::add_form(id, room)).await,
+        Action::Move(id, room) => exchange.open_form(replies::move_form(id, room)).await,
+        Action::UndoEdit(id, edit) => edits::undo(exchange, id, edit).await,
+
+        Action::Another(id) => dungeons::try_another(exchange, id).await,
+        Action::Delete(id) => dungeons::delete(exchange, id).await,
+        Action::DeleteRun(id, run) => runs::delete(exchange, id, run).await,
+
+        Action::Monsters(campaign, page) => monsters::list(exchange, Some(campaign), page).await,
+        Action::Monster(campaign, Some(id), page) => {
+            monsters::show(exchange, campaign, id, page).await
+        }
+        Action::PasteMonster(campaign) => exchange.open_form(replies::paste_form(campaign)).await,
+        Action::RemoveMonster(campaign, id, false) => {
+            monsters::confirm_remove(exchange, campaign, id).await
+        }
+        Action::RemoveMonster(campaign, id, true) => monsters::remove(exchange, campaign, id).await,
+
+        Action::Campaign(id, page) => campaigns::show(exchange, Some(id), page).await,
+        Action::DeleteCampaign(id) => campaigns::delete(exchange, id).await,
+        Action::Invitation(id, true) => campaigns::accept_invitation(exchange, id).await,
+        Action::Invitation(id, false) => campaigns::decline_invitation(exchange, id).await,
+        Action::Forget(user) => campaigns::forget(exchange, user).await,
+        Action::Cancel => {
+            exchange
+                .replace(Reply::notice("Cancelled. Nothing was changed."))
+                .await
+        }
+
+        // These belong to menus and forms, and mean nothing without a value.
+        Action::Rooms(_)
+        | Action::Walks(_)
+        | Action::Records(..)
+        | Action::Parts(..)
+        | Action::Recall
+        | Action::Runs(_)
+        | Action::SpareRuns(_)
+        | Action::Remove(..)
+        | Action::Restock(..)
+        | Action::Monster(_, None, _)
+        | Action::SaveStory(..)
+        | Action::Save(..) => Err(Obstacle::UnknownControl.into()),
+    }
+}
+
+/// Runs the flow of a menu from which `value` was picked.
+async fn picked(exchange: &Exchange, action: Action, value: String) -> Outcome {
+    use DungeonQuery::{Id, Typed};
+    match action {
+        Action::Rooms(id) => rooms::show(exchange, Id(id), RoomQuery(value), None).await,
+        Action::Walks(id) => rooms::turn_page(exchange, id, parse(&value)?, 0).await,
+        Action::Parts(id, room) => reveals::reveal(exchange, id, room, Some(value)).await,
+        Action::Records(id, room) => {
+            let record = serde_json::from_str(&value).map_err(|_| Obstacle::UnknownControl)?;
+            table::record(exchange, id, room, record).await
+        }
+        Action::InFight(id, _, action) => fights::pressed(exchange, id, action, Some(value)).await,
+        Action::Remove(id, room) => {
+            edits::alter(exchange, Id(id), room.into(), Alteration::Remove(value)).await
+        }
+        Action::Restock(id, room) => {
+            // The entry for the whole room names no part.
+            let restock = Alteration::Restock {
+                function: None,
+                only: value.parse().ok(),
+            };
+            edits::alter(exchange, Id(id), room.into(), restock).await
+        }
+        Action::Export(id) => {
+            files::export(
+                exchange,
+                Id(id),
+                parse(&value)?,
+                files::ExportOptions::default(),
+            )
+            .await
+        }
+        Action::Recall => dungeons::recall(exchange, Typed(value), false, None).await,
+        Action::Runs(id) => runs::switch(exchange, id, RunId(parse(&value)?)).await,
+        Action::SpareRuns(id) => runs::confirm_delete(exchange, id, RunId(parse(&value)?)).await,
+        Action::Monster(campaign, None, page) => {
+            monsters::show(exchange, campaign, MonsterId(parse(&value)?), page).await
+        }
+        _ => Err(Obstacle::UnknownControl.into()),
+    }
+}
+
+/// Runs the flow of a form that has been sent.
+async fn submitted(exchange: &Exchange, action: Option<Action>, form: &Answers) -> Outcome {
+    use DungeonQuery::Id;
     if form.is_empty() {
         tracing::warn!("a form came with no field that could be read");
-        return Err(Failure::refusal(
-            "Discord sent that form in a shape that the bot cannot read. Nothing was changed.",
-        ));
+        return Err(Obstacle::UnreadableForm.into());
     }
-    match action.ok_or_else(unknown)? {
+    match action.ok_or(Obstacle::UnknownControl)? {
         Action::Save(id, room, opened) => {
-            edits::save(exchange, id, room, opened, form.room_text()).await
+            edits::save_room(exchange, id, room, opened, form.room_text()).await
         }
         Action::SaveStory(id, opened) => {
             edits::save_story(exchange, id, opened, form.story_text()).await
         }
-        Action::Add(id, room) => {
-            edits::alter(exchange, DungeonQuery::Id(id), room.into(), form.addition()).await
-        }
+        Action::Add(id, room) => edits::alter(exchange, Id(id), room.into(), form.addition()).await,
         Action::Move(id, room) => {
-            edits::alter(exchange, DungeonQuery::Id(id), room.into(), form.movement()).await
+            edits::alter(exchange, Id(id), room.into(), form.movement()).await
         }
         Action::PasteMonster(campaign) => monsters::paste(exchange, campaign, form.pasted()).await,
         Action::InFight(id, _, FightAction::Join) => {
-            fights::join(exchange, id, form.character()).await
+            let [name, initiative] = form.character();
+            fights::join(exchange, id, &name, &initiative).await
         }
-        _ => Err(unknown()),
+        _ => Err(Obstacle::UnknownControl.into()),
     }
 }
 
-async fn pressed_once(exchange: &Exchange, button: &str, value: Option<String>) -> Outcome {
-    let action = Action::parse(button).ok_or_else(unknown)?;
-    if !action.makes_something_each_time() {
-        return pressed(exchange, action, value).await;
-    }
-    let press = ButtonPress {
-        user: exchange.caller.user,
-        message: exchange.source,
-        button: button.into(),
-        value: value.clone(),
-    };
-    match exchange.app.presses.hold(press, &action) {
-        Some(_held) => pressed(exchange, action, value).await,
-        // The first press brings the answer.
-        None => exchange.begin(Delivery::Update).await,
-    }
-}
-
-async fn pressed(exchange: &Exchange, action: Action, value: Option<String>) -> Outcome {
-    match (action, value) {
-        (Action::Room(id, room), _) => {
-            rooms::show(exchange, DungeonQuery::Id(id), room.into(), None).await
-        }
-        (Action::Rooms(id), Some(room)) => {
-            rooms::show(exchange, DungeonQuery::Id(id), RoomQuery(room), None).await
-        }
-        (Action::RoomPage(id, room, page), _) => rooms::turn_page(exchange, id, room, page).await,
-        (Action::Edit(id, room), _) => {
-            edits::edit(exchange, DungeonQuery::Id(id), room.into()).await
-        }
-        (Action::Undo(id, room, restocks), _) => {
-            edits::undo_restock(exchange, id, room, restocks).await
-        }
-        (Action::UndoEdit(id, edit), _) => edits::undo(exchange, id, edit).await,
-        (Action::RevealAll(id), _) => reveals::reveal_all(exchange, id).await,
-        (Action::HideAll(id), _) => reveals::take_all_back(exchange, id).await,
-        (Action::Runs(id), Some(run)) => runs::switch(exchange, id, run_id(&run)?).await,
-        (Action::SpareRuns(id), Some(run)) => {
-            runs::confirm_delete(exchange, id, run_id(&run)?).await
-        }
-        (Action::DeleteRun(id, run), _) => runs::delete(exchange, id, run).await,
-        (Action::Overview(id, page), _) => dungeons::turn_page(exchange, id, page).await,
-        (Action::Map(id, floor, style, audience), _) => {
-            // A button that names no floor is on some other kind of message, which should stay.
-            let delivery = if floor.is_some() {
-                exchange.in_place()
-            } else {
-                Delivery::Private
-            };
-            maps::show(
-                exchange,
-                exchange.caller.access(&DungeonQuery::Id(id)).await?,
-                floor,
-                style,
-                audience,
-                delivery,
-            )
-            .await
-        }
-        (Action::Story(id, page), _) => {
-            reference::story(exchange, DungeonQuery::Id(id), page).await
-        }
-        (Action::Sheet(id, room, sheet, page), _) => {
-            reference::sheet(exchange, id, room, sheet, page).await
-        }
-        (Action::Walk(id, room), _) => rooms::turn_page(exchange, id, room, 0).await,
-        (Action::Walks(id), Some(room)) => {
-            rooms::turn_page(exchange, id, room.parse().map_err(|_| unknown())?, 0).await
-        }
-        (Action::Records(id, room), Some(record)) => {
-            table::record(
-                exchange,
-                id,
-                room,
-                serde_json::from_str(&record).map_err(|_| unknown())?,
-            )
-            .await
-        }
-        (Action::Recap(id, page), _) => {
-            table::recap(exchange, DungeonQuery::Id(id), false, page).await
-        }
-        (Action::Fight(id, room, face), _) => {
-            fights::begin(
-                exchange,
-                DungeonQuery::Id(id),
-                room.map(RoomQuery::from),
-                face,
-            )
-            .await
-        }
-        (Action::InFight(id, version, step), value) => {
-            fights::pressed(exchange, id, version, step, value).await
-        }
-        (Action::Changes(id, room), _) => edits::offer(exchange, id, room).await,
-        (Action::Add(id, room), _) => exchange.open_form(replies::add_form(id, room)).await,
-        (Action::Move(id, room), _) => exchange.open_form(replies::move_form(id, room)).await,
-        (Action::Remove(id, room), Some(what)) => {
-            edits::alter(
-                exchange,
-                DungeonQuery::Id(id),
-                room.into(),
-                Alteration::Remove(what),
-            )
-            .await
-        }
-        (Action::Restock(id, room), Some(only)) => {
-            edits::alter(
-                exchange,
-                DungeonQuery::Id(id),
-                room.into(),
-                Alteration::Restock {
-                    function: None,
-                    only: only.parse().ok(),
-                },
-            )
-            .await
-        }
-        (Action::EditStory(id), _) => edits::edit_story(exchange, id).await,
-        (Action::Monsters(campaign, page), _) => {
-            monsters::list(exchange, Some(campaign), page).await
-        }
-        (Action::Monster(campaign, id, page), value) => {
-            let picked = value.and_then(|id| id.parse().ok()).map(MonsterId);
-            monsters::show(exchange, campaign, id.or(picked).ok_or_else(unknown)?, page).await
-        }
-        (Action::PasteMonster(campaign), _) => {
-            exchange.open_form(replies::paste_form(campaign)).await
-        }
-        (Action::RemoveMonster(campaign, id, is_sure), _) => {
-            monsters::remove(exchange, campaign, id, is_sure).await
-        }
-        (Action::Another(id), _) => dungeons::try_another(exchange, id).await,
-        (Action::Wander(id), _) => table::wander(exchange, DungeonQuery::Id(id)).await,
-        (Action::Recall, Some(dungeon)) => {
-            dungeons::recall(exchange, DungeonQuery::Typed(dungeon), false, None).await
-        }
-        (Action::Delete(id), _) => dungeons::delete(exchange, id).await,
-        (Action::Reveal(id, room, part), _) | (Action::Parts(id, room), part @ Some(_)) => {
-            reveals::reveal(exchange, id, &room.into(), part.as_deref()).await
-        }
-        (Action::Export(id), None) => files::offer(exchange, id).await,
-        (Action::Export(id), Some(format)) => {
-            files::export(
-                exchange,
-                DungeonQuery::Id(id),
-                format.parse().map_err(|_| unknown())?,
-                files::Choices::default(),
-            )
-            .await
-        }
-        (Action::Campaign(id, page), _) => {
-            campaigns::show(exchange, Some(id), page, exchange.in_place()).await
-        }
-        (Action::DeleteCampaign(id), _) => campaigns::delete(exchange, id).await,
-        (Action::Invitation(id, accept), _) => {
-            campaigns::answer_invitation(exchange, id, accept).await
-        }
-        (Action::Forget(user), _) => campaigns::forget(exchange, user).await,
-        (Action::Cancel, _) => {
-            exchange
-                .send(
-                    exchange.in_place(),
-                    Reply::notice("Cancelled. Nothing was changed."),
-                )
-                .await
-        }
-        (
-            Action::Rooms(_)
-            | Action::Walks(_)
-            | Action::Records(..)
-            | Action::Parts(..)
-            | Action::Recall
-            | Action::Runs(_)
-            | Action::SpareRuns(_)
-            | Action::Remove(..)
-            | Action::Restock(..)
-            | Action::SaveStory(..)
-            | Action::Save(..),
-            _,
-        ) => Err(unknown()),
-    }
+/// Reads the value of a menu's entry, which the bot wrote itself.
+fn parse<T: FromStr>(value: &str) -> Result<T, Failure> {
+    value.parse().map_err(|_| Obstacle::UnknownControl.into())
 }

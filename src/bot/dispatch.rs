@@ -9,7 +9,7 @@ use serenity::all::{
 };
 
 use super::exchange::Exchange;
-use super::failure::Failure;
+use super::failure::Obstacle;
 use super::replies::Reply;
 use super::responder::{Delivery, Responder};
 use super::{App, Error, commands, components};
@@ -171,7 +171,6 @@ async fn on_error(error: poise::FrameworkError<'_, Arc<App>, Error>) {
         _ => return,
     };
     let exchange = Exchange::of_command(app, interaction);
-    let why = "That command, or one of its options, is not one that this version of the bot has. Pick it from \
-               Discord's list again; /help shows them.";
-    exchange.run(async { Err(Failure::refusal(why)) }).await;
+    let handler = async { Err(Obstacle::UnknownCommand.into()) };
+    exchange.run(handler).await;
 }

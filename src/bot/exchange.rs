@@ -16,185 +16,197 @@ use tracing::Instrument;
 
 use super::App;
 use super::action::Action;
-use super::failure::{Failure, Outcome};
+use super::failure::{Failure, Obstacle, Outcome};
 use super::lanes::{Job, Ticket};
-use super::replies::{Reply, ReplyContext};
+use super::replies::{self, Reply, ReplyContext};
 use super::responder::{Delivery, Responder};
 use crate::play::{Caller, Channel, ChannelId, Post, UserId};
 
-/// Discord allows three seconds. A handler that has said nothing by now is acknowledged for.
+/// Discord allows three seconds. If a handler has said nothing by now, it is acknowledged for.
 const ACKNOWLEDGE_WITHIN: Duration = Duration::from_secs(1);
 
 /// Work is not begun when less than this is left of the life of its token.
 const TIME_TO_FINISH: Duration = Duration::from_mins(1);
 
+/// An interaction that is being answered.
 pub struct Exchange {
     pub app: Arc<App>,
     pub caller: Caller,
     /// The most bytes in one upload.
     pub size_limit: usize,
+    /// The message whose button or menu was used, if it was not a command.
+    pub source: Option<SourceMessage>,
     responder: Responder,
-    /// For the log: the name of the command, or the kind of button or form.
+    /// The name of the command, or the kind of button or form, for the log.
     asked: String,
-    /// What the bot may do in a server's channel; nothing is withheld elsewhere.
+    /// What the bot may do in a server's channel. Nothing is withheld from it elsewhere.
     permissions: Option<Permissions>,
-    /// The bot is in this channel itself, and not just installed on the user.
+    /// Whether the bot is in this channel itself, and not just installed on the user.
     is_present: bool,
-    source_is_private: bool,
-    /// The id of the message whose button was pressed.
-    pub source: Option<i64>,
 }
 
-/// serenity's three kinds of interaction share these fields, but no trait.
-macro_rules! exchange {
-    ($app:expr, $interaction:expr, $asked:expr, $source:expr, $is_present:expr, $context:expr) => {
-        Exchange {
-            caller: Caller {
-                store: $app.store.clone(),
-                user: UserId($interaction.user.id.into()),
-                content: Arc::clone(&$app.content),
-                channel: channel(
-                    ChannelId($interaction.channel_id.into()),
-                    $interaction.channel.as_ref(),
-                    $context,
-                ),
-            },
-            app: Arc::clone($app),
-            size_limit: $interaction.attachment_size_limit as usize,
-            responder: Responder::new($app, $interaction.id, &$interaction.token),
-            permissions: $interaction.guild_id.and($interaction.app_permissions),
-            asked: $asked,
-            is_present: $is_present,
-            source: $source.map(|message: &Message| message.id.into()),
-            source_is_private: $source.is_some_and(|message: &Message| {
-                message
-                    .flags
-                    .is_some_and(|flags| flags.contains(MessageFlags::EPHEMERAL))
-            }),
+/// The message that a button or menu is on.
+#[derive(Clone, Copy)]
+pub struct SourceMessage {
+    pub id: i64,
+    pub is_private: bool,
+}
+
+impl SourceMessage {
+    fn of(message: &Message) -> Self {
+        let flags = message.flags.unwrap_or_default();
+        Self {
+            id: message.id.into(),
+            is_private: flags.contains(MessageFlags::EPHEMERAL),
         }
-    };
+    }
 }
 
+/// Builds an exchange from the fields that serenity's three kinds of interaction all have. It is a
+/// macro because they share no trait.
+macro_rules! new_exchange {
+    ($app:expr, $interaction:expr, $context:expr, $asked:expr) => {{
+        let user = UserId($interaction.user.id.into());
+        let channel_id = ChannelId($interaction.channel_id.into());
+        let channel = read_channel(channel_id, $interaction.channel.as_ref(), $context);
+        Exchange {
+            app: Arc::clone($app),
+            caller: $app.game.caller(user, channel),
+            size_limit: $interaction.attachment_size_limit as usize,
+            source: None,
+            responder: Responder::new($app, $interaction.id, &$interaction.token),
+            asked: $asked,
+            permissions: $interaction.guild_id.and($interaction.app_permissions),
+            is_present: false,
+        }
+    }};
+}
+
+/// Returns whether the bot is installed on the server from which an interaction came.
 fn is_installed_here(owners: &[AuthorizingIntegrationOwner]) -> bool {
     owners
         .iter()
         .any(|owner| matches!(owner, AuthorizingIntegrationOwner::GuildInstall(_)))
 }
 
-/// An ordinary channel's parent is its category, which is no place to play.
-fn channel(
+/// Returns the kind of place from which an interaction came. Only a thread's parent is kept, since
+/// an ordinary channel's parent is its category.
+fn read_channel(
     id: ChannelId,
     details: Option<&PartialChannel>,
     context: Option<InteractionContext>,
 ) -> Channel {
     use ChannelType::{NewsThread, PrivateThread, PublicThread};
-    match details.map(|details| (details.kind, details.parent_id)) {
-        Some((kind @ (NewsThread | PublicThread | PrivateThread), Some(parent))) => {
-            Channel::Thread {
-                id,
-                parent: ChannelId(parent.into()),
-                is_public: kind != PrivateThread,
-            }
-        }
-        _ if context == Some(InteractionContext::BotDm) => Channel::Direct(id),
-        _ => Channel::Plain(id),
+    if let Some(details) = details
+        && matches!(details.kind, NewsThread | PublicThread | PrivateThread)
+        && let Some(parent) = details.parent_id
+    {
+        return Channel::Thread {
+            id,
+            parent: ChannelId(parent.into()),
+            is_public: details.kind != PrivateThread,
+        };
+    }
+    if context == Some(InteractionContext::BotDm) {
+        Channel::Direct(id)
+    } else {
+        Channel::Plain(id)
     }
 }
 
 impl Exchange {
+    /// Begins the exchange of a slash command.
     pub fn of_command(app: &Arc<App>, command: &CommandInteraction) -> Self {
-        let is_present = is_installed_here(&command.authorizing_integration_owners.0);
-        exchange!(
-            app,
-            command,
-            format!("/{}", command.data.name),
-            None,
-            is_present,
-            command.context
-        )
+        let asked = format!("/{}", command.data.name);
+        let mut exchange = new_exchange!(app, command, command.context, asked);
+        exchange.is_present = is_installed_here(&command.authorizing_integration_owners.0);
+        exchange
     }
 
+    /// Begins the exchange of a button or a menu.
     pub fn of_component(app: &Arc<App>, press: &ComponentInteraction) -> Self {
-        exchange!(
-            app,
-            press,
-            Action::kind_of(&press.data.custom_id),
-            Some(&*press.message),
-            is_installed_here(&press.authorizing_integration_owners.0),
-            press.context
-        )
+        let asked = Action::kind_of(&press.data.custom_id);
+        let mut exchange = new_exchange!(app, press, press.context, asked);
+        exchange.is_present = is_installed_here(&press.authorizing_integration_owners.0);
+        exchange.source = Some(SourceMessage::of(&press.message));
+        exchange
     }
 
+    /// Begins the exchange of a form. serenity does not say how the bot is installed for one, so
+    /// the bot counts as absent from the channel.
     pub fn of_form(app: &Arc<App>, form: &ModalInteraction) -> Self {
-        exchange!(
-            app,
-            form,
-            Action::kind_of(&form.data.custom_id),
-            form.message.as_deref(),
-            false,
-            None
-        )
+        let asked = Action::kind_of(&form.data.custom_id);
+        let mut exchange = new_exchange!(app, form, None, asked);
+        exchange.source = form.message.as_deref().map(SourceMessage::of);
+        exchange
     }
 
-    /// Runs a handler under the rate limit and the acknowledgement deadline, and reports how it failed.
+    /// Runs a handler, tells the user if it fails, and counts the interaction in the metrics.
     pub async fn run(&self, handler: impl Future<Output = Outcome>) {
-        self.supervise(handler)
-            .instrument(tracing::info_span!("answering", asked = self.asked))
-            .await;
-    }
+        let started = Instant::now();
+        // The bot waits for these tokens before it shuts down.
+        let _under_way = self.app.under_way.token();
+        let answer = async {
+            match self.acknowledge_in_time(self.run_guarded(handler)).await {
+                Ok(()) => "answered",
+                Err(failure) => {
+                    self.report(&failure).await;
+                    if failure.is_fault() {
+                        "failed"
+                    } else {
+                        "refused"
+                    }
+                }
+            }
+        };
+        let span = tracing::info_span!("answering", asked = self.asked);
+        let outcome = answer.instrument(span).await;
 
-    async fn supervise(&self, handler: impl Future<Output = Outcome>) {
-        let (started, _under_way) = (Instant::now(), self.app.under_way.token());
-        let work = async {
-            if self.app.rate_limit.check_key(&self.caller.user).is_err() {
-                return Err(Failure::refusal(
-                    "You are going faster than the bot allows one user. Wait a few seconds and try again.",
-                ));
-            }
-            AssertUnwindSafe(handler)
-                .catch_unwind()
-                .await
-                .unwrap_or(Err(Failure::Panicked))
-        };
-        let finished = CancellationToken::new();
-        let deadline = async {
-            if finished
-                .run_until_cancelled(tokio::time::sleep(ACKNOWLEDGE_WITHIN))
-                .await
-                .is_some()
-            {
-                // If this fails, so will the handler's own attempt, which is reported.
-                _ = self.responder.defer(Delivery::Private).await;
-            }
-        };
-        let (outcome, ()) = tokio::join!(work.inspect(|_| finished.cancel()), deadline);
-
-        let label = match &outcome {
-            Ok(()) => "answered",
-            Err(failure) if failure.is_fault() => "failed",
-            Err(_) => "refused",
-        };
-        if let Err(failure) = outcome {
-            failure.log();
-            if let Err(error) = self
-                .responder
-                .deliver(Delivery::Private, failure.reply())
-                .await
-            {
-                tracing::warn!(%error, "the user could not be told");
-            }
-        }
-        self.app
-            .metrics
+        let metrics = &self.app.metrics;
+        metrics
             .interactions
-            .get_or_create(&[("outcome", label)])
+            .get_or_create(&[("outcome", outcome)])
             .inc();
-        self.app
-            .metrics
+        metrics
             .answer_seconds
             .observe(started.elapsed().as_secs_f64());
     }
 
+    /// Runs a handler unless its user is over the rate limit, and turns a panic into a failure.
+    async fn run_guarded(&self, handler: impl Future<Output = Outcome>) -> Outcome {
+        if self.app.rate_limit.check_key(&self.caller.user).is_err() {
+            return Err(Obstacle::RateLimited.into());
+        }
+        let outcome = AssertUnwindSafe(handler).catch_unwind().await;
+        outcome.unwrap_or(Err(Failure::Panicked))
+    }
+
+    /// Waits for some work, and acknowledges the interaction privately if the work is slow to.
+    async fn acknowledge_in_time(&self, work: impl Future<Output = Outcome>) -> Outcome {
+        let finished = CancellationToken::new();
+        let work = work.inspect(|_| finished.cancel());
+        let deadline = async {
+            let timer = tokio::time::sleep(ACKNOWLEDGE_WITHIN);
+            let is_late = finished.run_until_cancelled(timer).await.is_some();
+            if is_late {
+                // If this fails, so will the handler's own attempt, which is reported.
+                _ = self.responder.defer(Delivery::Private).await;
+            }
+        };
+        let (outcome, ()) = tokio::join!(work, deadline);
+        outcome
+    }
+
+    /// Tells the user of a failure in private, and logs it if it is a fault.
+    async fn report(&self, failure: &Failure) {
+        failure.log();
+        let reply = replies::failure(failure);
+        if let Err(error) = self.responder.deliver(Delivery::Private, reply).await {
+            tracing::warn!(%error, "the user could not be told");
+        }
+    }
+
+    /// Returns what it takes to draw a reply for this channel.
     pub fn context(&self) -> ReplyContext {
         ReplyContext {
             content: Arc::clone(&self.caller.content),
@@ -202,79 +214,80 @@ impl Exchange {
         }
     }
 
-    /// A private message is updated in place. A public one is left for everyone else, and answered privately.
+    /// Returns how to deliver a reply that replaces the message whose button was pressed. A public
+    /// message is left for everyone else, and so is answered in private, as a command is.
     pub fn in_place(&self) -> Delivery {
-        if self.source_is_private {
-            Delivery::Update
-        } else {
-            Delivery::Private
+        match self.source {
+            Some(source) if source.is_private => Delivery::Update,
+            _ => Delivery::Private,
         }
     }
 
-    /// Acknowledges, ahead of slow work. This fixes who sees the answer.
+    /// Acknowledges the interaction, ahead of slow work. This fixes who sees the answer.
     pub async fn begin(&self, delivery: Delivery) -> Outcome {
         Ok(self.responder.defer(delivery).await?)
     }
 
-    /// Waits for the caller's turn at such work.
+    /// Waits until there is room for a job of this kind and size. The ticket holds its place.
     pub async fn queue(&self, job: Job) -> Result<Ticket<'_>, Failure> {
-        self.app
-            .lanes
-            .enter(
-                job,
-                self.caller.user,
-                self.responder.expires - TIME_TO_FINISH,
-            )
-            .await
+        let deadline = self.responder.expires - TIME_TO_FINISH;
+        self.app.lanes.enter(job, self.caller.user, deadline).await
     }
 
+    /// Answers with a form. That fails if the interaction has been acknowledged already.
     pub async fn open_form(&self, form: CreateModal) -> Outcome {
-        if self.responder.open_form(form).await? {
-            Ok(())
-        } else {
-            Err(Failure::refusal(
-                "The bot was too slow to open the form. Please try again.",
-            ))
+        let was_in_time = self.responder.open_form(form).await?;
+        if !was_in_time {
+            return Err(Obstacle::FormTooLate.into());
         }
+        Ok(())
     }
 
-    /// Answers privately.
+    /// Answers with a new private message.
     pub async fn tell(&self, reply: Reply) -> Outcome {
         self.send(Delivery::Private, reply).await
     }
 
-    pub async fn send(&self, delivery: Delivery, reply: Reply) -> Outcome {
-        self.post(delivery, reply).await.map(drop)
+    /// Answers in place of the private message whose button was pressed, or else with a new one.
+    pub async fn replace(&self, reply: Reply) -> Outcome {
+        self.send(self.in_place(), reply).await
     }
 
-    /// Gives the message if everyone can see it. If Discord made it private instead, tells the user.
+    /// Answers in the way that `delivery` says.
+    pub async fn send(&self, delivery: Delivery, reply: Reply) -> Outcome {
+        self.post(delivery, reply).await?;
+        Ok(())
+    }
+
+    /// Answers, and returns the message if everyone can see it. If Discord has made a public answer
+    /// private, it tells the user why.
     pub async fn post(&self, delivery: Delivery, reply: Reply) -> Result<Option<Post>, Failure> {
-        if let Some(file) = reply
-            .files
-            .iter()
-            .find(|file| file.bytes.len() > self.size_limit)
-        {
-            return Err(Failure::refusal(format!(
-                "{} cannot be made small enough for this channel's upload limit. Try one floor at a time, or a DM \
-                 with the bot.",
-                file.name
-            )));
+        for file in &reply.files {
+            if file.bytes.len() > self.size_limit {
+                let name = file.name.clone();
+                return Err(Obstacle::UploadTooLarge { name }.into());
+            }
         }
         let receipt = self.responder.deliver(delivery, reply).await?;
         if delivery != Delivery::Public {
             return Ok(None);
         }
         if receipt.is_private {
-            let why = "Nobody else saw that: Discord kept it private, as you lack Use External Apps or Send Messages \
-                       here. Ask an admin for those, or to add the bot to the server.";
+            let why = "Nobody else saw that: Discord kept it private, as you lack Use External \
+                       Apps or Send Messages here. Ask an admin for those, or to add the bot to \
+                       the server.";
             self.responder
                 .deliver(Delivery::Private, Reply::notice(why))
                 .await?;
             return Ok(None);
         }
+        let Some(message) = receipt.message else {
+            return Ok(None);
+        };
+        // A bot that cannot see the channel can reach the message only through this token.
         let present = self.is_present && self.permissions.is_none_or(Permissions::view_channel);
         let token = (!present).then(|| self.responder.token.clone());
-        Ok(receipt.message.map(|message| Post {
+        Ok(Some(Post {
             message,
             channel: self.caller.channel.id(),
             present,

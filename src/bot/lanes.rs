@@ -8,7 +8,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use tokio::time::Instant;
 
-use super::failure::Failure;
+use super::failure::{Failure, Obstacle};
 use super::metrics::Metrics;
 use crate::play::{self, UserId};
 
@@ -174,9 +174,7 @@ impl Lane {
         shares.retain(|_, share| share.strong_count() > 0);
         let own = shares.entry(user).or_default();
         if own.strong_count() >= cap {
-            return Err(Failure::refusal(format!(
-                "You have {cap} of these under way, which is the most for one user. Ask again when one has arrived."
-            )));
+            return Err(Obstacle::TooManyJobs { most: cap }.into());
         }
         let share = own
             .upgrade()
@@ -217,7 +215,7 @@ mod tests {
         assert!(queued.iter_mut().all(|job| job.now_or_never().is_none()));
         assert!(matches!(
             lanes.enter(HUGE_EXPORT, hog, later()).await,
-            Err(Failure::Play(_))
+            Err(Failure::Obstacle(Obstacle::TooManyJobs { .. }))
         ));
 
         for (job, user) in [

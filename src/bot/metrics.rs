@@ -101,7 +101,7 @@ async fn health(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
             StatusCode::SERVICE_UNAVAILABLE,
             "not connected to Discord\n",
         )
-    } else if !app.store.is_readable().await {
+    } else if !app.game.store.is_readable().await {
         (
             StatusCode::SERVICE_UNAVAILABLE,
             "the database cannot be read\n",

@@ -13,7 +13,6 @@ mod gateway;
 mod lanes;
 mod logging;
 mod metrics;
-mod presses;
 mod registration;
 mod replies;
 mod responder;
@@ -32,9 +31,8 @@ use self::discord::Discord;
 use self::failure::Failure;
 use self::lanes::Lanes;
 use self::metrics::Metrics;
-use self::presses::Presses;
 use crate::content::Content;
-use crate::play::{FightId, KeyedLock, UserId};
+use crate::play::{FightId, Game, KeyedLock, UserId};
 use crate::store::Store;
 
 /// Each user may send a burst of this many interactions, and then so many a second.
@@ -59,13 +57,11 @@ pub struct RejectedToken;
 
 struct App {
     id: u64,
-    store: Store,
-    content: Arc<Content>,
+    game: Game,
     discord: Discord,
     lanes: Lanes,
-    presses: Presses,
-    /// So that an older picture of a fight never lands on a newer one.
-    fight_posts: KeyedLock<FightId>,
+    /// One is held while a fight's board is drawn and sent.
+    board_locks: KeyedLock<FightId>,
     metrics: Metrics,
     rate_limit: DefaultKeyedRateLimiter<UserId>,
     under_way: TaskTracker,
@@ -85,12 +81,10 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     metrics.shards.set(registration.shards.into());
     let app = Arc::new(App {
         id: registration.application,
-        store,
-        content,
+        game: Game::new(store, content),
         discord,
         lanes: Lanes::new(&metrics),
-        presses: Presses::default(),
-        fight_posts: KeyedLock::default(),
+        board_locks: KeyedLock::default(),
         metrics,
         rate_limit: DefaultKeyedRateLimiter::keyed(
             Quota::per_second(PER_SECOND).allow_burst(BURST),
@@ -132,7 +126,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     {
         bail!("gave up waiting for {} replies", app.under_way.len());
     }
-    app.store.close().await;
+    app.game.store.close().await;
     ended
 }
 
@@ -142,10 +136,10 @@ async fn drop_what_expires(app: &App) {
         tokio::time::sleep(EXPIRE_EVERY).await;
         app.rate_limit.retain_recent();
         app.rate_limit.shrink_to_fit();
-        if let Err(error) = app.store.forget_old_tokens().await {
-            tracing::warn!(%error, "expired tokens could not be dropped");
+        if let Err(error) = app.game.erase_expired().await {
+            tracing::warn!(%error, "expired tokens and presses could not be dropped");
         }
-        app.store.scrub().await;
+        app.game.store.scrub().await;
     }
 }
 

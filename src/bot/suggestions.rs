@@ -10,277 +10,264 @@ use serenity::all::{AutocompleteChoice, CreateAutocompleteResponse, ResolvedValu
 use super::Context;
 use super::action::{MENU_LENGTH, MenuEntry};
 use super::exchange::Exchange;
-use super::flows::reference;
 use crate::model::dungeon::Dungeon;
 use crate::model::run;
 use crate::output::key;
-use crate::play::{Access, Caller, Campaign, DungeonQuery, FightAccess, PlayError, RoomQuery};
+use crate::play::{Caller, DungeonQuery, FightQuery, PlayError, RoomName, RoomQuery};
 use crate::util::grouping::grouped;
 use crate::util::text;
 use crate::{edit, generate};
 
 /// Suggestions cannot be deferred, so late ones are dropped.
 const SUGGEST_WITHIN: Duration = Duration::from_secs(2);
-
+/// Discord's limit on a suggestion's value.
 const LONGEST_VALUE: usize = 100;
 
-/// A refusal, a fault, a panic and a delay all give an empty list, which is all that Discord can show.
+/// Returns the entries that `find` gives for the user who is typing. A refusal, a fault, a panic
+/// and a delay all give an empty list, since Discord can show nothing else.
 async fn suggest(
     ctx: Context<'_>,
     find: impl AsyncFnOnce(Caller) -> Result<Vec<MenuEntry>, PlayError>,
 ) -> CreateAutocompleteResponse {
-    let finding = AssertUnwindSafe(find(
-        Exchange::of_command(ctx.data(), ctx.interaction).caller,
-    ))
-    .catch_unwind();
-    let offers = match tokio::time::timeout(SUGGEST_WITHIN, finding).await {
-        Ok(Ok(Ok(offers))) => offers,
-        _ => Vec::new(),
-    };
-    let choices = offers
-        .into_iter()
-        .take(MENU_LENGTH)
-        .map(|offer| AutocompleteChoice::new(offer.label, offer.value));
-    CreateAutocompleteResponse::new().set_choices(choices.collect())
+    let caller = Exchange::of_command(ctx.data(), ctx.interaction).caller;
+    let finding = AssertUnwindSafe(find(caller)).catch_unwind();
+    match tokio::time::timeout(SUGGEST_WITHIN, finding).await {
+        Ok(Ok(Ok(entries))) => response(entries),
+        _ => response(Vec::new()),
+    }
 }
 
-/// What has been typed into another of the command's options.
+/// Returns as many of the entries as Discord will show.
+fn response(entries: Vec<MenuEntry>) -> CreateAutocompleteResponse {
+    let mut choices = Vec::new();
+    for entry in entries.into_iter().take(MENU_LENGTH) {
+        choices.push(AutocompleteChoice::new(entry.label, entry.value));
+    }
+    CreateAutocompleteResponse::new().set_choices(choices)
+}
+
+/// Returns what has been typed into another of the command's options.
 fn other_option(ctx: Context<'_>, name: &str) -> Option<String> {
-    ctx.args.iter().find_map(|option| match option.value {
-        ResolvedValue::String(typed) if option.name == name => Some(typed.to_owned()),
+    let option = ctx.args.iter().find(|option| option.name == name)?;
+    match option.value {
+        ResolvedValue::String(typed) => Some(typed.to_owned()),
         _ => None,
-    })
+    }
 }
 
-fn containing(typed: &str, all: impl Iterator<Item = MenuEntry>) -> Vec<MenuEntry> {
+/// Returns the room that has been typed into the command's `room` option.
+fn room_option(ctx: Context<'_>) -> RoomQuery {
+    RoomQuery(other_option(ctx, "room").unwrap_or_default())
+}
+
+/// Returns the entries that have what was typed in their label, or as their whole value.
+fn matching(typed: &str, entries: impl IntoIterator<Item = MenuEntry>) -> Vec<MenuEntry> {
     let typed = text::fold(typed);
-    all.filter(|offer| text::fold(&offer.label).contains(&typed) || offer.value == typed)
+    let matches =
+        |entry: &MenuEntry| text::fold(&entry.label).contains(&typed) || entry.value == typed;
+    entries.into_iter().filter(matches).collect()
+}
+
+/// Returns an entry for each label, with the label as its value too.
+fn plain_entries(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<MenuEntry> {
+    let mut entries = Vec::new();
+    for label in labels {
+        entries.push(MenuEntry::new(label.as_ref(), &label.as_ref()));
+    }
+    entries
+}
+
+fn room_entries(rooms: &[RoomName]) -> Vec<MenuEntry> {
+    let rooms = rooms.iter();
+    rooms
+        .map(|room| MenuEntry::room(room.number, &room.name))
         .collect()
 }
 
-async fn matching_rooms(
-    caller: &Caller,
-    access: Access,
-    typed: &str,
-) -> Result<Vec<MenuEntry>, PlayError> {
-    let rooms = caller.suggest_rooms(&access, typed).await?;
-    Ok(rooms
-        .iter()
-        .map(|room| MenuEntry::room(room.number, &room.name))
-        .collect())
-}
-
-/// The rooms that the caller may see, as GM or player.
+/// Suggests the rooms that the user may see, as GM or as player.
 pub async fn visible_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     let which = other_option(ctx, "dungeon").into();
     suggest(ctx, async |caller| {
-        matching_rooms(&caller, caller.access(&which).await?, typed).await
+        let rooms = caller.suggest_rooms(&which, typed).await?;
+        Ok(room_entries(&rooms))
     })
     .await
 }
 
-/// The rooms of the caller's open dungeon.
+/// Suggests the rooms of a GM's usual dungeon.
 pub async fn own_rooms(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        matching_rooms(
-            &caller,
-            Access::Gm(caller.as_gm(&DungeonQuery::Usual).await?),
-            typed,
-        )
-        .await
+        let rooms = caller.suggest_own_rooms(typed).await?;
+        Ok(room_entries(&rooms))
     })
     .await
 }
 
+/// Suggests the rooms of a GM's usual dungeon, and after them all the rooms at once.
 pub async fn own_rooms_or_all(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let mut offers = matching_rooms(
-            &caller,
-            Access::Gm(caller.as_gm(&DungeonQuery::Usual).await?),
-            typed,
-        )
-        .await?;
+        let mut entries = room_entries(&caller.suggest_own_rooms(typed).await?);
         if RoomQuery::ALL.starts_with(&text::fold(typed)) {
-            offers.truncate(MENU_LENGTH - 1);
-            offers.push(MenuEntry::new(RoomQuery::ALL_LABEL, &RoomQuery::ALL));
+            entries.truncate(MENU_LENGTH - 1);
+            entries.push(MenuEntry::new(RoomQuery::ALL_LABEL, &RoomQuery::ALL));
         }
-        Ok(offers)
+        Ok(entries)
     })
     .await
 }
 
+/// Suggests what can be revealed in the room that the command names.
 pub async fn parts(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let room = RoomQuery(other_option(ctx, "room").unwrap_or_default());
+    let room = room_option(ctx);
     suggest(ctx, async |caller| {
-        let (saved, room, _) = caller.open_part(&DungeonQuery::Usual, &room, None).await?;
-        let parts = run::parts(&saved.dungeon, room);
-        Ok(containing(
-            typed,
-            parts
-                .iter()
-                .map(|part| MenuEntry::new(&part.label, &part.token)),
-        ))
+        let found = caller.own_room(&DungeonQuery::Usual, &room).await?;
+        let parts = run::parts(&found.saved.dungeon, found.number);
+        let entries = parts
+            .iter()
+            .map(|part| MenuEntry::new(&part.label, &part.token));
+        Ok(matching(typed, entries))
     })
     .await
 }
 
+/// Suggests what can be removed or moved in the room that the command names.
+pub async fn contents(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    let room = room_option(ctx);
+    suggest(ctx, async |caller| {
+        let found = caller.own_room(&DungeonQuery::Usual, &room).await?;
+        let labels = edit::labels(&caller.content, &found.saved.dungeon, found.room());
+        Ok(matching(typed, plain_entries(labels)))
+    })
+    .await
+}
+
+/// Suggests what a room can be used for, in the theme of a GM's usual dungeon.
 pub async fn functions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let functions = &caller
-            .content
-            .theme(&caller.as_gm(&DungeonQuery::Usual).await?.options)
-            .functions;
-        Ok(containing(
-            typed,
-            functions
-                .iter()
-                .map(|function| MenuEntry::new(&function.id.replace('-', " "), &function.id)),
-        ))
+        let listing = caller.listing(&DungeonQuery::Usual).await?;
+        let mut entries = Vec::new();
+        for function in &caller.content.theme(&listing.options).functions {
+            entries.push(MenuEntry::new(&function.id.replace('-', " "), &function.id));
+        }
+        Ok(matching(typed, entries))
     })
     .await
 }
 
+/// Suggests the dungeons of which the user is a GM.
 pub async fn dungeons(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        Ok(caller
-            .search(typed)
-            .await?
-            .iter()
-            .map(MenuEntry::dungeon)
-            .collect())
+        let listings = caller.suggest_dungeons(typed).await?;
+        Ok(listings.iter().map(MenuEntry::dungeon).collect())
     })
     .await
 }
 
+/// Suggests the campaigns of which the user is a GM.
 pub async fn campaigns(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let offer =
-            |campaign: &Campaign| MenuEntry::new(&campaign.label(caller.user), &campaign.token());
-        Ok(containing(
-            typed,
-            caller.campaigns().await?.0.iter().map(offer),
-        ))
+        let mut entries = Vec::new();
+        for campaign in caller.campaigns().await?.campaigns {
+            entries.push(MenuEntry::new(
+                &campaign.label(caller.user),
+                &campaign.token(),
+            ));
+        }
+        Ok(matching(typed, entries))
     })
     .await
 }
 
-/// Those that belong in the chosen theme come first.
+/// Suggests factions, starting with those that belong in the theme that has been chosen.
 pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let content = &ctx.data().content;
+    let content = &ctx.data().game.content;
     let theme = other_option(ctx, "theme").unwrap_or_else(|| content.common.usual_theme.clone());
     let mut factions: Vec<_> = content.factions.iter().collect();
     factions.sort_by_key(|(_, faction)| (!faction.themes.include(&theme), faction.levels));
-    let offers = factions.into_iter().map(|(id, faction)| {
-        let [from, to] = faction.levels;
-        MenuEntry::new(&format!("{} (levels {from}–{to})", faction.name), id)
-    });
-    let like = generate::factions_like(content, typed);
-    let (wanted, mut found) = (text::fold(typed), Vec::from_iter(offers));
-    found.retain(|offer| {
-        text::fold(&offer.label).contains(&wanted) || like.iter().any(|(id, _)| **id == offer.value)
-    });
-    suggest(ctx, async |_| Ok(found)).await
+
+    let wanted = text::fold(typed);
+    let alike = generate::factions_like(content, typed);
+    let mut entries = Vec::new();
+    for (id, faction) in factions {
+        let [lowest, highest] = faction.levels;
+        let label = format!("{} (levels {lowest}–{highest})", faction.name);
+        if text::fold(&label).contains(&wanted) || alike.iter().any(|(other, _)| **other == *id) {
+            entries.push(MenuEntry::new(&label, id));
+        }
+    }
+    response(entries)
 }
 
+/// Suggests the monsters, spells, conditions and magic items that the user can look up.
 pub async fn rules(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let (content, dungeon) = reference::own_rules(&caller).await?;
-        Ok(as_offers(key::names_like(&content, &dungeon, typed)))
+        let rules = caller.rulebook().await?;
+        Ok(plain_entries(key::names_like(
+            &rules.content,
+            &rules.dungeon,
+            typed,
+        )))
     })
     .await
 }
 
-/// Each label is its value too.
-fn as_offers(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<MenuEntry> {
-    labels
-        .into_iter()
-        .take(MENU_LENGTH)
-        .map(|label| MenuEntry::new(label.as_ref(), &label.as_ref()))
-        .collect()
-}
-
+/// Suggests the monsters of the SRD and of the user's open campaign.
 pub async fn monsters(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let (content, nothing) = (caller.own_content().await?, Dungeon::default());
-        Ok(as_offers(
-            key::names_like(&content, &nothing, typed)
-                .into_iter()
-                .filter(|name| content.bestiary.contains_key(*name)),
-        ))
+        let content = caller.own_content().await?;
+        let no_dungeon = Dungeon::default();
+        let mut names = key::names_like(&content, &no_dungeon, typed);
+        names.retain(|name| content.bestiary.contains_key(*name));
+        Ok(plain_entries(names))
     })
     .await
 }
 
+/// Suggests what can be added to a room.
 pub async fn additions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let (content, dungeon) = reference::own_rules(&caller).await?;
-        Ok(as_offers(edit::additions_like(&content, &dungeon, typed)))
-    })
-    .await
-}
-
-/// What is in the room that the command names.
-pub async fn contents(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let room = RoomQuery(other_option(ctx, "room").unwrap_or_default());
-    suggest(ctx, async |caller| {
-        let (saved, number, _) = caller.open_part(&DungeonQuery::Usual, &room, None).await?;
-        let labels = saved
-            .dungeon
-            .room(number)
-            .map(|room| edit::labels(&caller.content, &saved.dungeon, room));
-        Ok(containing(
+        let rules = caller.rulebook().await?;
+        Ok(plain_entries(edit::additions_like(
+            &rules.content,
+            &rules.dungeon,
             typed,
-            labels
-                .iter()
-                .flatten()
-                .map(|label| MenuEntry::new(label, label)),
-        ))
+        )))
     })
     .await
 }
 
-/// Each label is its value too, and a player is offered only their own.
+/// Suggests what `/move` can move: the contents of the room that it names, or else the tokens in
+/// this table's fight.
 pub async fn tokens(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     if other_option(ctx, "room").is_some() {
         return contents(ctx, typed).await;
     }
     suggest(ctx, async |caller| {
-        let FightAccess { row, listing } = caller.fight(None).await?;
-        let own = row.fight.fighters.iter().filter(|fighter| {
-            !fighter.is_down() && (listing.is_some() || fighter.player == Some(caller.user.0))
-        });
-        Ok(containing(
-            typed,
-            own.map(|fighter| MenuEntry::new(&fighter.label, &fighter.label)),
-        ))
+        let labels = caller.movable_tokens().await?;
+        Ok(matching(typed, plain_entries(labels)))
     })
     .await
 }
 
-/// Each creature, and each kind together.
+/// Suggests each creature that is standing in this table's fight, and then each kind together.
 pub async fn foes(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     suggest(ctx, async |caller| {
-        let fight_access = caller.fight(None).await?;
-        fight_access.as_gm()?;
-        let standing = fight_access
-            .row
-            .fight
-            .fighters
-            .iter()
-            .filter(|fighter| fighter.foe.is_some() && !fighter.is_down());
-        let labels: Vec<&String> = standing.map(|fighter| &fighter.label).collect();
-        let kinds = grouped(&labels, |label| label.chars().next())
-            .into_iter()
-            .filter(|same| same.len() > 1)
-            .map(|same| same.iter().join(", "));
-        let all = labels
-            .iter()
-            .map(ToString::to_string)
-            .chain(kinds.filter(|group| group.len() <= LONGEST_VALUE));
-        Ok(containing(
-            typed,
-            all.map(|tokens| MenuEntry::new(&tokens, &tokens)),
-        ))
+        let fight = caller.tracker(FightQuery::Here).await?.row.fight;
+        let mut labels = Vec::new();
+        for fighter in fight.fighters {
+            if !fighter.is_character() && !fighter.is_down() {
+                labels.push(fighter.label);
+            }
+        }
+        let mut entries = plain_entries(&labels);
+        // Creatures of one kind share the first letter of their labels.
+        for same_kind in grouped(&labels, |label| label.chars().next()) {
+            let together = same_kind.iter().join(", ");
+            if same_kind.len() > 1 && together.len() <= LONGEST_VALUE {
+                entries.push(MenuEntry::new(&together, &together));
+            }
+        }
+        Ok(matching(typed, entries))
     })
     .await
 }

@@ -1,235 +1,273 @@
 //! Making, finding, changing and deleting campaigns.
 
-use super::channel::Use;
-use super::{Caller, OrRefuse, Result, refuse};
+use super::access::ID_PREFIX;
+use super::{Caller, OwnersRight, Refusal, Result};
 use crate::generate::{checked_name, within};
-use crate::model::dungeon::MAX_NAME;
 use crate::model::rules::{PARTY_LEVELS, PARTY_SIZES};
-use crate::store::{Campaign, CampaignId, Db, Listing, UserId};
+use crate::store::{Campaign, CampaignId, Db, Listing, UserId, VisitKind};
 use crate::util::text;
 
 pub const DUNGEONS_PER_PAGE: u32 = 15;
-/// For each owner.
-const MAX_CAMPAIGNS: usize = 100;
+/// The most campaigns that one user may own.
+pub const MAX_CAMPAIGNS: usize = 100;
+/// The name of the campaign that is made for a user who needs one and has none.
 const FIRST_CAMPAIGN: &str = "My campaign";
-const NO_CAMPAIGN: &str = "You have no campaign yet. /dungeon or /campaign create makes one.";
 
+/// All of a GM's campaigns, starting with the one that they used last.
+pub struct CampaignList {
+    pub campaigns: Vec<Campaign>,
+    /// The one that is open in this channel.
+    pub open: Option<CampaignId>,
+}
+
+/// A campaign, with one page of its dungeons.
 pub struct CampaignPage {
     pub campaign: Campaign,
     pub gms: Vec<UserId>,
+    /// How many dungeons there are on all the pages.
     pub total: u32,
-    /// From 0.
+    /// The number of this page, from 0.
     pub page: u32,
     pub dungeons: Vec<Listing>,
 }
 
+/// A campaign that has just been opened.
+pub struct OpenedCampaign {
+    pub campaign: Campaign,
+    /// Its latest dungeon, which was opened with it.
+    pub dungeon: Option<Listing>,
+}
+
+/// How well a campaign matches what was typed, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum CampaignMatch {
+    Suggestion,
+    OwnName,
+    OwnNameButForAccents,
+    /// Part of the name of the caller's own campaign, or the whole name of someone else's.
+    Loose,
+}
+
 impl Campaign {
-    /// How it is offered to one of its GMs.
+    /// Returns the words by which the campaign is offered to one of its GMs.
     pub fn label(&self, gm: UserId) -> String {
-        format!(
-            "{}{}",
-            self.name,
-            if self.owner == gm { "" } else { " (co-GM)" }
-        )
+        if self.owner == gm {
+            self.name.clone()
+        } else {
+            format!("{} (co-GM)", self.name)
+        }
     }
 
-    /// The value of a suggestion, which picks one campaign among namesakes.
+    /// Returns the value for a suggestion, which picks this campaign even if others have its name.
     pub fn token(&self) -> String {
-        format!("id:{}", self.id.0)
+        format!("{ID_PREFIX}{}", self.id.0)
+    }
+
+    /// Returns how well the campaign matches what one of its GMs typed, or `None` if it does not.
+    /// Their own campaigns match best, so that nobody can draw their work away with a namesake.
+    fn match_with(&self, gm: UserId, typed: &str) -> Option<CampaignMatch> {
+        let wanted = text::fold(typed);
+        let name = text::fold(&self.name);
+        if self.token() == wanted {
+            return Some(CampaignMatch::Suggestion);
+        }
+        if self.owner != gm {
+            let is_named = name == wanted || text::fold(&self.label(gm)) == wanted;
+            return is_named.then_some(CampaignMatch::Loose);
+        }
+        if text::lowered(&self.name) == text::lowered(typed) {
+            Some(CampaignMatch::OwnName)
+        } else if name == wanted {
+            Some(CampaignMatch::OwnNameButForAccents)
+        } else {
+            name.contains(&wanted).then_some(CampaignMatch::Loose)
+        }
     }
 }
 
 impl Caller {
-    pub(super) fn must_own(&self, campaign: &Campaign, to: &str) -> Result<()> {
-        if campaign.owner == self.user {
-            Ok(())
-        } else {
-            refuse(format!("Only the owner of {} can {to}.", campaign.name))
+    /// Returns the campaigns of which the caller is a GM, and refuses if there are none.
+    pub async fn campaigns(&self) -> Result<CampaignList> {
+        let mut db = self.store.read().await?;
+        let campaigns = db.campaigns_of(self.user).await?;
+        if campaigns.is_empty() {
+            return Err(Refusal::NoCampaignsToList.into());
         }
+        let open = self.open_campaign(&mut db).await?.map(|open| open.id);
+        Ok(CampaignList { campaigns, open })
     }
 
-    pub(super) async fn campaign_by_id(&self, db: &mut Db, id: CampaignId) -> Result<Campaign> {
-        let found = db
-            .campaigns_of(self.user)
-            .await?
-            .into_iter()
-            .find(|campaign| campaign.id == id);
-        found.or_refuse("That campaign has been deleted, or you are not one of its GMs.")
-    }
-
-    /// The caller's own campaigns come first, so that nobody can draw their prep away with a namesake.
-    pub(super) async fn campaign_named(&self, db: &mut Db, typed: &str) -> Result<Campaign> {
-        let (campaigns, wanted) = (db.campaigns_of(self.user).await?, text::fold(typed));
-        let rank = |campaign: &Campaign| match text::fold(&campaign.name) {
-            _ if campaign.token() == wanted => Some(0),
-            _ if campaign.owner == self.user
-                && text::lowered(&campaign.name) == text::lowered(typed) =>
-            {
-                Some(1)
-            }
-            name if campaign.owner == self.user && name == wanted => Some(2),
-            name if campaign.owner == self.user => name.contains(&wanted).then_some(3),
-            name => {
-                (name == wanted || text::fold(&campaign.label(self.user)) == wanted).then_some(3)
-            }
-        };
-        let best = campaigns.iter().filter_map(rank).min();
-        let shown = text::excerpt(typed, MAX_NAME);
-        match campaigns
-            .iter()
-            .filter(|campaign| best.is_some() && rank(campaign) == best)
-            .collect::<Vec<_>>()[..]
-        {
-            [campaign] => Ok(campaign.clone()),
-            [] => refuse(format!(
-                "You have no campaign called \"{shown}\". /campaign list shows yours, and /campaign create makes one."
-            )),
-            _ => refuse(format!(
-                "Several of your campaigns match \"{shown}\". Pick one from the suggestions."
-            )),
-        }
-    }
-
-    pub(super) async fn required_campaign(&self, db: &mut Db) -> Result<Campaign> {
-        self.open_campaign(db).await?.or_refuse(NO_CAMPAIGN)
-    }
-
-    pub(super) async fn open_or_first_campaign(&self, db: &mut Db) -> Result<Campaign> {
-        match self.open_campaign(db).await? {
-            Some(campaign) => Ok(campaign),
-            None => Ok(db.create_campaign(self.user, FIRST_CAMPAIGN).await?),
-        }
-    }
-
-    /// The caller's campaigns, the latest used first, and which is open here.
-    pub async fn campaigns(&self) -> Result<(Vec<Campaign>, Option<CampaignId>)> {
-        let db = &mut self.store.read().await?;
-        Ok((
-            db.campaigns_of(self.user).await?,
-            self.open_campaign(db).await?.map(|campaign| campaign.id),
-        ))
-    }
-
+    /// Makes an empty campaign that the caller owns, and opens it.
     pub async fn create_campaign(&self, name: &str) -> Result<Campaign> {
         let name = checked_name(name)?;
         let mut db = self.store.write().await?;
-        let owned = owned_by(&mut db, self.user).await?;
-        require_free_name(&name, &owned)?;
+        let owned = campaigns_owned_by(&mut db, self.user).await?;
+        require_unused_name(&name, &owned)?;
         if owned.len() >= MAX_CAMPAIGNS {
-            return refuse(format!(
-                "One user can own {MAX_CAMPAIGNS} campaigns. /campaign delete makes space."
-            ));
+            return Err(Refusal::TooManyCampaigns.into());
         }
         let campaign = db.create_campaign(self.user, &name).await?;
-        self.record_campaign(&mut db, campaign.id).await?;
+        self.record_campaign_use(&mut db, campaign.id).await?;
         db.commit().await?;
         Ok(campaign)
     }
 
-    /// Gives its open dungeon too.
-    pub async fn use_campaign(&self, typed: &str) -> Result<(Campaign, Option<Listing>)> {
+    /// Opens the campaign that was typed in this channel, along with its latest dungeon.
+    pub async fn use_campaign(&self, typed: &str) -> Result<OpenedCampaign> {
         let mut db = self.store.write().await?;
         let campaign = self.campaign_named(&mut db, typed).await?;
-        self.record_campaign(&mut db, campaign.id).await?;
-        let open = db.dungeons_in(campaign.id, 0, 1).await?.pop();
-        if let Some(open) = &open {
-            let run = self.run_in_channel(&mut db, open.id).await?.run;
-            self.record_use(&mut db, open.id, run, Use::Opened).await?;
+        self.record_campaign_use(&mut db, campaign.id).await?;
+        let dungeon = db.latest_dungeon_in(campaign.id).await?;
+        if let Some(listing) = &dungeon {
+            let run = self.run_here(&mut db, listing.id).await?.run;
+            self.record_dungeon_use(&mut db, listing.id, run, VisitKind::Opened)
+                .await?;
         }
         db.commit().await?;
-        Ok((campaign, open))
+        Ok(OpenedCampaign { campaign, dungeon })
     }
 
+    /// Returns a page of the dungeons in a campaign, or in the open one if `id` is `None`. A page
+    /// past the end gives the last.
     pub async fn campaign_page(&self, id: Option<CampaignId>, page: u32) -> Result<CampaignPage> {
-        let db = &mut self.store.read().await?;
+        let mut db = self.store.read().await?;
         let campaign = match id {
-            Some(id) => self.campaign_by_id(db, id).await?,
-            None => self.required_campaign(db).await?,
+            Some(id) => self.campaign_by_id(&mut db, id).await?,
+            None => self.require_open_campaign(&mut db).await?,
         };
-        let total = db.count_in(campaign.id).await?;
-        let page = page.min(total.saturating_sub(1) / DUNGEONS_PER_PAGE);
-        let dungeons = db
-            .dungeons_in(campaign.id, page * DUNGEONS_PER_PAGE, DUNGEONS_PER_PAGE)
-            .await?;
+        let total = db.count_dungeons_in(campaign.id).await?;
+        let last_page = total.saturating_sub(1) / DUNGEONS_PER_PAGE;
+        let page = page.min(last_page);
+        let skip = page * DUNGEONS_PER_PAGE;
+        let dungeons = db.dungeons_in(campaign.id, skip, DUNGEONS_PER_PAGE).await?;
+        let gms = db.gms_of(campaign.id).await?;
         Ok(CampaignPage {
-            gms: db.gms_of(campaign.id).await?,
             campaign,
+            gms,
             total,
             page,
             dungeons,
         })
     }
 
+    /// Renames the open campaign, unless its owner has another of that name.
     pub async fn rename_campaign(&self, name: &str) -> Result<Campaign> {
+        let name = checked_name(name)?;
         let mut db = self.store.write().await?;
-        let campaign = Campaign {
-            name: checked_name(name)?,
-            ..self.required_campaign(&mut db).await?
-        };
-        let owned = owned_by(&mut db, campaign.owner).await?;
-        require_free_name(
-            &campaign.name,
-            owned.iter().filter(|other| other.id != campaign.id),
-        )?;
+        let mut campaign = self.require_open_campaign(&mut db).await?;
+        let mut others = campaigns_owned_by(&mut db, campaign.owner).await?;
+        others.retain(|other| other.id != campaign.id);
+        require_unused_name(&name, &others)?;
+        campaign.name = name;
         db.save_campaign(&campaign).await?;
         db.commit().await?;
         Ok(campaign)
     }
 
+    /// Sets the party for which the open campaign's new dungeons are made. A figure that is left
+    /// out stays as it is.
     pub async fn set_party(&self, level: Option<i64>, size: Option<i64>) -> Result<Campaign> {
-        let (level, size) = (
-            within("level", level, PARTY_LEVELS)?,
-            within("size", size, PARTY_SIZES)?,
-        );
+        let level = within("level", level, PARTY_LEVELS)?;
+        let size = within("size", size, PARTY_SIZES)?;
         let mut db = self.store.write().await?;
-        let old = self.open_or_first_campaign(&mut db).await?;
-        let campaign = Campaign {
-            party_level: level.or(old.party_level),
-            party_size: size.or(old.party_size),
-            ..old
-        };
+        let mut campaign = self.campaign_to_fill(&mut db, None).await?;
+        campaign.party_level = level.or(campaign.party_level);
+        campaign.party_size = size.or(campaign.party_size);
         db.save_campaign(&campaign).await?;
         db.commit().await?;
         Ok(campaign)
     }
 
-    /// The campaign and the number of its dungeons, if the caller may delete it.
+    /// Returns a campaign that the caller may delete and how many dungeons it has, so that they can
+    /// be asked whether they are sure.
     pub async fn deletable_campaign(&self, typed: &str) -> Result<(Campaign, u32)> {
-        let db = &mut self.store.read().await?;
-        let campaign = self.campaign_named(db, typed).await?;
-        self.must_own(&campaign, "delete it")?;
-        let count = db.count_in(campaign.id).await?;
-        Ok((campaign, count))
+        let mut db = self.store.read().await?;
+        let campaign = self.campaign_named(&mut db, typed).await?;
+        self.require_owner(&campaign, OwnersRight::DeleteCampaign)?;
+        let dungeons = db.count_dungeons_in(campaign.id).await?;
+        Ok((campaign, dungeons))
     }
 
+    /// Deletes one of the caller's own campaigns with all that is in it, and returns it.
     pub async fn delete_campaign(&self, id: CampaignId) -> Result<Campaign> {
         let mut db = self.store.write().await?;
         let campaign = self.campaign_by_id(&mut db, id).await?;
-        self.must_own(&campaign, "delete it")?;
+        self.require_owner(&campaign, OwnersRight::DeleteCampaign)?;
         db.delete_campaign(id).await?;
         db.commit().await?;
         self.store.scrub().await;
         Ok(campaign)
     }
+
+    /// Refuses a caller who does not own a campaign. `right` is what they wanted to do.
+    pub(super) fn require_owner(&self, campaign: &Campaign, right: OwnersRight) -> Result<()> {
+        if campaign.owner != self.user {
+            let campaign = campaign.name.clone();
+            return Err(Refusal::OwnerOnly { campaign, right }.into());
+        }
+        Ok(())
+    }
+
+    /// Returns a campaign, and refuses a caller who is not one of its GMs.
+    pub(super) async fn campaign_by_id(&self, db: &mut Db, id: CampaignId) -> Result<Campaign> {
+        let campaigns = db.campaigns_of(self.user).await?;
+        let found = campaigns.into_iter().find(|campaign| campaign.id == id);
+        Ok(found.ok_or(Refusal::NotYourCampaign)?)
+    }
+
+    /// Returns the one of the caller's campaigns that best matches what they typed. A tie is
+    /// refused.
+    pub(super) async fn campaign_named(&self, db: &mut Db, typed: &str) -> Result<Campaign> {
+        let mut campaigns = db.campaigns_of(self.user).await?;
+        let match_of = |campaign: &Campaign| campaign.match_with(self.user, typed);
+        let Some(best) = campaigns.iter().filter_map(match_of).min() else {
+            let typed = typed.to_owned();
+            return Err(Refusal::NoCampaignMatches { typed }.into());
+        };
+        campaigns.retain(|campaign| match_of(campaign) == Some(best));
+        if campaigns.len() > 1 {
+            let typed = typed.to_owned();
+            return Err(Refusal::WhichCampaign { typed }.into());
+        }
+        Ok(campaigns.swap_remove(0))
+    }
+
+    /// Returns the caller's open campaign, and refuses a caller who has none.
+    pub(super) async fn require_open_campaign(&self, db: &mut Db) -> Result<Campaign> {
+        let open = self.open_campaign(db).await?;
+        Ok(open.ok_or(Refusal::NoOpenCampaign)?)
+    }
+
+    /// Returns the campaign into which something new is to go: the one named, or else the open one.
+    /// A caller who has no campaign is given their first, so `db` must be a write transaction.
+    pub(super) async fn campaign_to_fill(
+        &self,
+        db: &mut Db,
+        id: Option<CampaignId>,
+    ) -> Result<Campaign> {
+        if let Some(id) = id {
+            return self.campaign_by_id(db, id).await;
+        }
+        match self.open_campaign(db).await? {
+            Some(campaign) => Ok(campaign),
+            None => Ok(db.create_campaign(self.user, FIRST_CAMPAIGN).await?),
+        }
+    }
 }
 
-async fn owned_by(db: &mut Db, owner: UserId) -> Result<Vec<Campaign>> {
-    Ok(db
-        .campaigns_of(owner)
-        .await?
-        .into_iter()
-        .filter(|campaign| campaign.owner == owner)
-        .collect())
+/// Returns a user's own campaigns, leaving out those of which they are only a co-GM.
+async fn campaigns_owned_by(db: &mut Db, owner: UserId) -> Result<Vec<Campaign>> {
+    let mut campaigns = db.campaigns_of(owner).await?;
+    campaigns.retain(|campaign| campaign.owner == owner);
+    Ok(campaigns)
 }
 
-fn require_free_name<'a>(name: &str, others: impl IntoIterator<Item = &'a Campaign>) -> Result<()> {
-    if others
-        .into_iter()
-        .any(|campaign| text::fold(&campaign.name) == text::fold(name))
-    {
-        return refuse(format!(
-            "There is already a campaign called {name}. Pick another name, or open it with /campaign use."
-        ));
+/// Refuses a name that one of `others` has, whatever its case and accents.
+fn require_unused_name(name: &str, others: &[Campaign]) -> Result<()> {
+    let wanted = text::fold(name);
+    if others.iter().any(|other| text::fold(&other.name) == wanted) {
+        let name = name.to_owned();
+        return Err(Refusal::CampaignNameTaken { name }.into());
     }
     Ok(())
 }

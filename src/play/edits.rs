@@ -1,23 +1,29 @@
 //! A GM's changes to a dungeon. Each becomes one [`Edit`], and can be undone.
+//!
+//! Working out an edit can be slow, and SQLite has one writer. So an edit holds its dungeon's lock
+//! while it reads and decides, and opens a write transaction only to save. A second edit of that
+//! dungeon waits for the lock, and so builds on the first.
 
-use super::access::NOT_YOURS;
-use super::form::{FormHashes, RoomText, Unsaved};
-use super::naming::pick_function;
+use super::keyed_lock::KeyedGuard;
+use super::naming::{pick_function, pick_own_room};
+use super::saved::read_dungeon;
 use super::{
-    Caller, DungeonQuery, OrRefuse, PlayError, Result, RoomQuery, StoryText, blocking, refuse,
+    Caller, Deferred, DungeonQuery, FormHashes, Refusal, Result, RoomAnswers, RoomCard, RoomQuery,
+    RoomText, Saved, StoryText, Unsaved, blocking,
 };
+use crate::content::Content;
 use crate::edit::{self, Addition, Change, Only};
 use crate::file::MAX_FILE_BYTES;
 use crate::generate;
 use crate::model::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
 use crate::model::english::names::link;
-use crate::store::{ChangedRows, DungeonId, EditId, Extent, Listing, UndoRow};
+use crate::store::{ChangedRows, Db, DungeonId, EditId, Extent, Listing, UndoRow};
 use crate::util::text;
 
-const SUPERSEDED: &str = "That has been undone already, or a later change has replaced it.";
-
-/// The rest of a file is left for the SRD's stat blocks and a run.
-const MOST_WEIGHT: i64 = MAX_FILE_BYTES as i64 - (2 << 20);
+/// The bytes of an exported file that are left for the SRD's stat blocks and for a run.
+const FILE_RESERVE: i64 = 2 << 20;
+/// The largest that edits may make a dungeon, so that its file can still be imported.
+const MOST_WEIGHT: i64 = MAX_FILE_BYTES as i64 - FILE_RESERVE;
 
 /// A change to what is in a room, as it was typed.
 pub enum Alteration {
@@ -27,237 +33,265 @@ pub enum Alteration {
         what: String,
         to: String,
     },
+    /// New contents, for another `function` if one is named, or for `only` one part of the room.
     Restock {
         function: Option<String>,
         only: Option<Only>,
     },
 }
 
+/// An edit that has been saved.
 pub struct Edited {
     pub listing: Listing,
+    /// The room that changed, or `None` if the edit was of the dungeon as a whole.
     pub room: Option<RoomNumber>,
-    /// None if this was itself an undo, or changed nothing.
+    /// The card of that room.
+    pub card: Option<Deferred<RoomCard>>,
+    /// The id by which to undo it, or `None` if it was itself an undo or changed nothing.
     pub undoable: Option<EditId>,
 }
 
+/// An [`Alteration`] that has been saved.
+pub struct Altered {
+    pub edited: Edited,
+    /// What was done, and what followed from it.
+    pub report: String,
+}
+
+/// A room's form that has been saved, as far as it could be.
+pub struct Reworded {
+    pub edited: Edited,
+    pub unsaved: Vec<Unsaved>,
+}
+
+/// The story's form that has been saved, as far as it could be.
+pub struct Retold {
+    pub undoable: Option<EditId>,
+    pub unsaved: Vec<Unsaved>,
+    pub dungeon: Deferred<Saved>,
+}
+
+/// One of the caller's dungeons, which nobody else can edit until this is dropped.
+pub(super) struct LockedDungeon {
+    listing: Listing,
+    _guard: KeyedGuard,
+}
+
+/// An edit that has been applied in memory, ready to be written.
+struct PackedEdit {
+    room: Option<RoomNumber>,
+    rows: ChangedRows,
+    /// How many bytes it adds to the dungeon's file, which may be fewer than none.
+    growth: i64,
+    /// This is `None` if the edit changed nothing.
+    undo: Option<UndoRow>,
+}
+
 impl Caller {
+    /// Renames the caller's usual dungeon.
     pub async fn rename(&self, name: &str) -> Result<Edited> {
-        let (name, id) = (
-            generate::checked_name(name)?,
-            self.as_gm(&DungeonQuery::Usual).await?.id,
-        );
-        Ok(self
-            .edit(id, Extent::Head, move |dungeon| {
-                Ok((Edit::Rename(link(dungeon, &name)), ()))
-            })
-            .await?
-            .0)
+        let name = generate::checked_name(name)?;
+        let (locked, db) = self.lock_dungeon(&DungeonQuery::Usual).await?;
+        let dungeon = locked.read(db, Extent::Head).await?;
+        let edit = Edit::Rename(link(&dungeon, &name));
+        self.save_edit(locked, dungeon, edit, None).await
     }
 
+    /// Adds a line to the notes of a room in the caller's usual dungeon.
     pub async fn note(&self, room: &RoomQuery, note: &str) -> Result<Edited> {
-        let (listing, number) = self.own_room(&DungeonQuery::Usual, room).await?;
+        let (locked, mut db) = self.lock_dungeon(&DungeonQuery::Usual).await?;
+        let number = pick_own_room(&mut db, &locked.listing, room).await?;
         let note = text::tidy_lines(note);
         if note.is_empty() {
-            return refuse("That note is empty.");
+            return Err(Refusal::EmptyNote.into());
         }
-        let add = move |dungeon: &Dungeon| {
-            let mut notes = room_of(dungeon, number)?.notes.clone();
-            if !notes.is_empty() {
-                notes.push_str("\n");
-            }
-            notes.push(&link(dungeon, &note));
-            Ok((
-                Edit::Reword(
-                    number,
-                    Rewording {
-                        notes: Some(notes),
-                        ..Rewording::default()
-                    },
-                ),
-                (),
-            ))
+        let dungeon = locked.read(db, Extent::Room(number)).await?;
+        let mut notes = room_of(&dungeon, number)?.notes.clone();
+        if !notes.is_empty() {
+            notes.push_str("\n");
+        }
+        notes.push(&link(&dungeon, &note));
+        let rewording = Rewording {
+            notes: Some(notes),
+            ..Rewording::default()
         };
-        Ok(self.edit(listing.id, Extent::Room(number), add).await?.0)
+        self.save_edit(locked, dungeon, Edit::Reword(number, rewording), None)
+            .await
     }
 
-    /// Saves a form, and gives the fields that could not be saved.
+    /// Saves the fields of a room's form that the caller has changed since it `opened`.
     pub async fn reword(
         &self,
         id: DungeonId,
         number: RoomNumber,
         opened: FormHashes,
-        typed: [Option<String>; 3],
-    ) -> Result<(Edited, Vec<Unsaved>)> {
-        self.as_gm(&DungeonQuery::Id(id)).await?;
-        let merge = move |dungeon: &Dungeon| {
-            let now = RoomText::of(room_of(dungeon, number)?);
-            let (merged, unsaved) = now.merged(opened, typed);
-            Ok((
-                Edit::Reword(number, now.rewording_to(dungeon, merged)),
-                unsaved,
-            ))
-        };
-        self.edit(id, Extent::Room(number), merge).await
+        typed: &RoomAnswers,
+    ) -> Result<Reworded> {
+        let (locked, db) = self.lock_dungeon(&DungeonQuery::Id(id)).await?;
+        let dungeon = locked.read(db, Extent::Room(number)).await?;
+        let current = RoomText::of(room_of(&dungeon, number)?);
+        let mut unsaved = Vec::new();
+        let merged = current.merged(opened, typed, &mut unsaved);
+        let edit = Edit::Reword(number, current.rewording_to(&dungeon, &merged));
+        let edited = self.save_edit(locked, dungeon, edit, None).await?;
+        Ok(Reworded { edited, unsaved })
     }
 
-    /// Saves the story's form, and gives the fields that could not be saved.
+    /// Saves the fields of the story's form that the caller has changed since it `opened`.
     pub async fn retell(
         &self,
         id: DungeonId,
         opened: [u32; 3],
         typed: StoryText,
-    ) -> Result<(Edited, Vec<Unsaved>)> {
-        self.as_gm(&DungeonQuery::Id(id)).await?;
-        self.edit(id, Extent::Whole, move |dungeon| {
-            Ok(typed.edit(dungeon, opened)?)
+    ) -> Result<Retold> {
+        let (locked, db) = self.lock_dungeon(&DungeonQuery::Id(id)).await?;
+        let dungeon = locked.read(db, Extent::Whole).await?;
+        let mut unsaved = Vec::new();
+        let changes = typed.changes_since(opened, &StoryText::of(&dungeon), &mut unsaved);
+        let (edit, dungeon) = blocking(move || (changes.edit_of(&dungeon), dungeon)).await;
+        let edited = self.save_edit(locked, dungeon, edit?, None).await?;
+        Ok(Retold {
+            undoable: edited.undoable,
+            unsaved,
+            dungeon: self.defer_whole(&edited.listing),
         })
-        .await
     }
 
-    /// Gives a report of it too.
+    /// Adds to a room, removes or moves something in it, or restocks it.
     pub async fn alter(
         &self,
         which: &DungeonQuery,
         room: &RoomQuery,
         alteration: Alteration,
-    ) -> Result<(Edited, String)> {
-        let (listing, number) = self.own_room(which, room).await?;
-        let content = self
-            .content_of(&mut self.store.read().await?, Some(listing.campaign.id))
-            .await?;
-        let alter = move |dungeon: &Dungeon| {
-            let room = room_of(dungeon, number)?;
-            let Change { edit, report } = match alteration {
-                Alteration::Add(addition) => edit::add(&content, dungeon, room, &addition)?,
-                Alteration::Remove(what) => edit::remove(&content, dungeon, room, &what)?,
-                Alteration::Move { what, to } => edit::shift(&content, dungeon, room, &what, &to)?,
-                Alteration::Restock { function, only } => {
-                    let function = function
-                        .map(|typed| pick_function(&content, dungeon, &typed))
-                        .transpose()?;
-                    Change {
-                        edit: edit::restock(&content, dungeon, room, function, only)?,
-                        report: "Restocked.".into(),
-                    }
-                }
-            };
-            Ok((edit, report))
-        };
-        self.edit(listing.id, Extent::Whole, alter).await
+    ) -> Result<Altered> {
+        let (locked, mut db) = self.lock_dungeon(which).await?;
+        let number = pick_own_room(&mut db, &locked.listing, room).await?;
+        let content = self.content_of(&mut db, locked.listing.campaign.id).await?;
+        let dungeon = locked.read(db, Extent::Whole).await?;
+        let (change, dungeon) =
+            blocking(move || (alteration.work_out(&content, &dungeon, number), dungeon)).await;
+        let Change { edit, report } = change?;
+        let edited = self.save_edit(locked, dungeon, edit, None).await?;
+        Ok(Altered { edited, report })
     }
 
+    /// Takes an edit back, unless that would wipe out a later one.
     pub async fn undo(&self, id: DungeonId, edit: EditId) -> Result<Edited> {
-        self.as_gm(&DungeonQuery::Id(id)).await?;
-        let _turn = self.store.turns.take(id).await;
-        let undo = self
-            .store
-            .read()
-            .await?
-            .undo(id, edit)
-            .await?
-            .or_refuse(SUPERSEDED)?;
+        let (locked, mut db) = self.lock_dungeon(&DungeonQuery::Id(id)).await?;
+        let undo = db.undo_of(id, edit).await?.ok_or(Refusal::CannotUndo)?;
         let extent = match undo {
             Edit::Rename(_) => Extent::Head,
             Edit::Reword(number, _) => Extent::Room(number),
             Edit::Restock(_) | Edit::Revise(_) => Extent::Whole,
         };
-        Ok(self
-            .apply(id, extent, Some(edit), |_| Ok((undo, ())))
-            .await?
-            .0)
+        let dungeon = locked.read(db, extent).await?;
+        self.save_edit(locked, dungeon, undo, Some(edit)).await
     }
 
-    /// For the buttons that name a room's restock by its count.
-    pub async fn undo_restock(
-        &self,
-        id: DungeonId,
-        number: RoomNumber,
-        restocks: u32,
-    ) -> Result<Edited> {
-        let dungeon = self
-            .open_as_gm(&DungeonQuery::Id(id), Extent::Room(number))
-            .await?
-            .dungeon;
-        let is_latest = room_of(&dungeon, number)?.restocks == restocks;
-        let edits = self.store.read().await?.edits_of(id, number).await?;
-        let (edit, _) = edits
-            .into_iter()
-            .find(|&(_, is_restock)| is_restock && is_latest)
-            .or_refuse(SUPERSEDED)?;
-        self.undo(id, edit).await
+    /// Waits for the lock of one of the caller's dungeons. Returns it along with a read transaction
+    /// that began afterwards, and so sees every earlier edit.
+    pub(super) async fn lock_dungeon(&self, which: &DungeonQuery) -> Result<(LockedDungeon, Db)> {
+        let id = self.listing(which).await?.id;
+        let guard = self.edit_locks.lock(id).await;
+        let mut db = self.store.read().await?;
+        // A repeat must stop here, or it would be told that what it removes is not in the room.
+        if self.is_repeated_press(&mut db).await? {
+            return Err(Refusal::RepeatedPress.into());
+        }
+        let listing = self.require_gm(&mut db, id).await?;
+        Ok((
+            LockedDungeon {
+                listing,
+                _guard: guard,
+            },
+            db,
+        ))
     }
 
-    async fn edit<T: Send + 'static>(
+    /// Applies an edit to the part of a dungeon that was read for it, and saves the result along
+    /// with its undo. If the edit is itself an undo, `undoing` is the edit that it takes back.
+    async fn save_edit(
         &self,
-        id: DungeonId,
-        extent: Extent,
-        decide: impl FnOnce(&Dungeon) -> Result<(Edit, T)> + Send + 'static,
-    ) -> Result<(Edited, T)> {
-        let _turn = self.store.turns.take(id).await;
-        self.apply(id, extent, None, decide).await
-    }
-
-    /// Reads and works out the edit in the dungeon's turn, and only then takes the writer. The right
-    /// to the dungeon is checked again there. `undoing` is the edit that this one takes back.
-    async fn apply<T: Send + 'static>(
-        &self,
-        id: DungeonId,
-        extent: Extent,
+        locked: LockedDungeon,
+        dungeon: Dungeon,
+        edit: Edit,
         undoing: Option<EditId>,
-        decide: impl FnOnce(&Dungeon) -> Result<(Edit, T)> + Send + 'static,
-    ) -> Result<(Edited, T)> {
-        let mut dungeon = self
-            .store
-            .read()
-            .await?
-            .excerpt(id, extent)
-            .await?
-            .or_refuse(NOT_YOURS)?;
-        let (room, rows, growth, undo, outcome) = blocking(move || {
-            let ((edit, outcome), weight) = (decide(&dungeon)?, dungeon.weight() as i64);
-            let before = dungeon.clone();
-            let undo = edit.apply(&mut dungeon)?;
-            let to_keep = (!undo.changes_nothing()).then(|| UndoRow::of(&undo));
-            Ok::<_, PlayError>((
-                undo.room(),
-                ChangedRows::between(&before, &dungeon),
-                dungeon.weight() as i64 - weight,
-                to_keep,
-                outcome,
-            ))
-        })
-        .await?;
+    ) -> Result<Edited> {
+        let id = locked.listing.id;
+        let packed = blocking(move || PackedEdit::new(dungeon, edit)).await?;
 
         let mut db = self.store.write().await?;
+        self.count_press(&mut db).await?;
+        // The lock holds back other edits, but not the deletion of the dungeon or of a co-GM.
+        self.require_gm(&mut db, id).await?;
         db.end_draft(id).await?;
-        self.find(&mut db, &DungeonQuery::Id(id)).await?;
-        if db.save_changes(id, rows, growth).await? > MOST_WEIGHT && growth > 0 && undoing.is_none()
-        {
-            return refuse(
-                "This dungeon is as large as a file can be and still be imported. Remove something first.",
-            );
+        let weight = db.save_changes(id, packed.rows, packed.growth).await?;
+        if weight > MOST_WEIGHT && packed.growth > 0 && undoing.is_none() {
+            return Err(Refusal::DungeonTooLarge.into());
         }
-        let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
         let mut undoable = None;
-        match (undoing, undo) {
-            (Some(undone), _) => db.forget_undo(undone).await?,
-            (None, Some(undo)) => undoable = Some(db.keep_undo(id, undo).await?),
-            (None, None) => {}
+        if let Some(undone) = undoing {
+            db.delete_undo(undone).await?;
+        } else if let Some(undo) = packed.undo {
+            undoable = Some(db.keep_undo(id, undo).await?);
         }
+        // The edit may have changed the listing's name.
+        let listing = self.require_gm(&mut db, id).await?;
         db.commit().await?;
-        Ok((
-            Edited {
-                listing,
-                room,
-                undoable,
-            },
-            outcome,
-        ))
+        Ok(Edited {
+            listing,
+            room: packed.room,
+            card: packed.room.map(|room| self.defer_card(id, room)),
+            undoable,
+        })
     }
 }
 
+impl LockedDungeon {
+    /// Reads as much of the dungeon as an edit needs, and ends the read transaction.
+    async fn read(&self, mut db: Db, extent: Extent) -> Result<Dungeon> {
+        read_dungeon(&mut db, self.listing.id, extent).await
+    }
+}
+
+impl Alteration {
+    /// Returns the edit that makes this change to a room, with a report of it. Nothing is saved.
+    fn work_out(self, content: &Content, dungeon: &Dungeon, number: RoomNumber) -> Result<Change> {
+        let room = room_of(dungeon, number)?;
+        match self {
+            Self::Add(addition) => Ok(edit::add(content, dungeon, room, &addition)?),
+            Self::Remove(what) => Ok(edit::remove(content, dungeon, room, &what)?),
+            Self::Move { what, to } => Ok(edit::shift(content, dungeon, room, &what, &to)?),
+            Self::Restock { function, only } => {
+                let function = match function {
+                    Some(typed) => Some(pick_function(content, dungeon, &typed)?),
+                    None => None,
+                };
+                let edit = edit::restock(content, dungeon, room, function, only)?;
+                Ok(Change {
+                    edit,
+                    report: "Restocked.".into(),
+                })
+            }
+        }
+    }
+}
+
+impl PackedEdit {
+    /// Applies an edit, and packs the rows that it changes. This is slow in a large dungeon.
+    fn new(before: Dungeon, edit: Edit) -> Result<Self> {
+        let mut after = before.clone();
+        let undo = edit.apply(&mut after)?;
+        Ok(Self {
+            room: undo.room(),
+            rows: ChangedRows::between(&before, &after),
+            growth: after.weight() as i64 - before.weight() as i64,
+            undo: (!undo.changes_nothing()).then(|| UndoRow::of(&undo)),
+        })
+    }
+}
+
+/// Returns a room of a dungeon, and refuses a number that it lacks.
 fn room_of(dungeon: &Dungeon, number: RoomNumber) -> Result<&Room> {
-    dungeon
-        .room(number)
-        .or_refuse("This dungeon has no such room.")
+    Ok(dungeon.room(number).ok_or(Refusal::NoSuchRoom)?)
 }

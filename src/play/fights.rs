@@ -1,317 +1,352 @@
-//! Who may do what in a fight. Each change reads and writes it in one transaction, so two at once both count.
+//! What a GM and the players can do in a fight.
+//!
+//! Each change reads and writes the fight in one transaction, so two changes at once both count.
+//! A repeated press changes nothing, but still returns the fight as it is. The first press may have
+//! gone unanswered, and the fight's buttons work again only once they show its new version.
 
-use super::channel::Use;
-use super::saved::read;
+use super::fight_access::FightAccess;
+use super::refusal::unless_refused;
+use super::saved::read_dungeon;
 use super::{
-    Access, Caller, DungeonQuery, OrRefuse, PlayError, Result, RoomQuery, blocking, refuse,
+    Alteration, Altered, Board, Caller, DungeonQuery, FightQuery, Refusal, Result, RoomQuery,
 };
-use crate::fight::{BadMove, Fight, Fighter};
+use crate::fight::{AttackRoll, Condition, Fight, Fighter};
 use crate::model::dungeon::Dungeon;
 use crate::model::roll::fair_die;
 use crate::model::run::{Event, Secret};
-use crate::store::{Db, ExpectedPost, Extent, FightId, FightRow, Listing, Post, Subject};
-use crate::view::{FightView, View, ViewMode};
+use crate::store::{Db, Extent, FightRow, Listing};
+use crate::util::text;
 
-/// The same words whether it has ended, or is at another table.
-const OVER: &str = "That fight is over.";
-const NONE_HERE: &str = "There is no fight here. The GM starts one with /fight, and moves things for good with /move room:.";
-const FOR_THE_GM: &str =
-    "That is for the GM. Players can Join, end their own turn, and /move their own token.";
+/// What a player can type in place of their own token.
+const OWN_TOKEN: &str = "me";
 
-/// A fight, and a caller's right to it.
-pub struct FightAccess {
+/// A fight after a change, for everyone who is to be shown it.
+pub struct FightUpdate {
+    pub board: Board,
+    /// The GM's side of the fight, or `None` if a player made the change.
+    pub tracker: Option<Tracker>,
+}
+
+/// A fight with all its figures. Only a GM is given one.
+pub struct Tracker {
+    pub listing: Listing,
+    /// The fight's room and the story, from which its creatures get their names and stat blocks.
+    pub dungeon: Dungeon,
     pub row: FightRow,
-    /// None for a player.
-    pub listing: Option<Listing>,
 }
 
-impl FightAccess {
-    pub fn as_gm(&self) -> Result<&Listing> {
-        self.listing.as_ref().or_refuse(FOR_THE_GM)
-    }
+/// A character who has just joined a fight.
+pub struct JoinedFight {
+    pub character: Fighter,
+    pub update: FightUpdate,
 }
 
-/// None for a second press of one button, which changes nothing.
-pub type Changed<T> = Option<T>;
+/// An attack that a creature has just made.
+pub struct Attacked {
+    /// The label of the creature's token.
+    pub attacker: String,
+    /// This is `None` if the press was a repeat.
+    pub roll: Option<AttackRoll>,
+    pub tracker: Tracker,
+}
+
+/// A fight that has just ended.
+pub struct EndedFight {
+    pub listing: Listing,
+    pub fight: Fight,
+    pub board: Board,
+}
+
+/// What `/move` has moved.
+pub enum Moved {
+    Token(Box<FightUpdate>),
+    /// Something in a room with no fight, which is an edit of the dungeon.
+    ForGood(Box<Altered>),
+}
 
 impl Caller {
-    /// Shows the room and its creatures, and moves the party there. If that room's fight is under way, gives that.
+    /// Starts a fight in a room, or brings back the one that is under way there. It reveals the
+    /// room and its creatures, and moves the party in. `wanderers` adds the creatures of one entry
+    /// of the wandering table.
     pub async fn begin_fight(
         &self,
         which: &DungeonQuery,
         room: Option<RoomQuery>,
         wanderers: Option<u8>,
-    ) -> Result<FightAccess> {
-        let head = self.open_as_gm(which, Extent::Head).await?;
-        let (id, under_way) = (
-            head.listing.id,
-            self.store.read().await?.fight_in(head.run_id).await?,
-        );
-        let usual = under_way
-            .map(|row| row.fight.room)
-            .or(head.run.party)
-            .map(RoomQuery::from);
-        let room = room
-            .or(usual)
-            .or_refuse("The party is in no room yet. Reveal one, or name it: /fight room:3.")?;
-        let (saved, number, _) = self.open_part(&DungeonQuery::Id(id), &room, None).await?;
-        let standing = saved.run.standing(&saved.dungeon);
-        let room = standing
-            .room(number)
-            .or_refuse("This dungeon has no such room.")?;
-
+    ) -> Result<FightUpdate> {
         let mut db = self.store.write().await?;
-        let (listing, run_in_channel) = (
-            self.find(&mut db, &DungeonQuery::Id(id)).await?,
-            self.run_in_channel(&mut db, id).await?,
-        );
-        let row = match db.fight_in(run_in_channel.run).await? {
+        self.count_press(&mut db).await?;
+        let id = self.find_own_dungeon(&mut db, which).await?.id;
+        let players = self.run_here(&mut db, id).await?;
+        let under_way = db.fight_in(players.run).await?;
+        let room = match (room, &under_way) {
+            (Some(room), _) => room,
+            (None, Some(row)) => row.fight.room.into(),
+            (None, None) => {
+                let run = db.read_run(players, Vec::new()).await?;
+                run.party.ok_or(Refusal::PartyInNoRoom)?.into()
+            }
+        };
+        let found = self
+            .read_own_room(&mut db, &DungeonQuery::Id(id), &room)
+            .await?;
+        let number = found.number;
+        let standing = found.saved.run.standing(&found.saved.dungeon);
+        let room = standing.room(number).ok_or(Refusal::NoSuchRoom)?;
+        let row = match under_way {
             Some(row) if row.fight.room == number => row,
             Some(row) => {
-                return refuse(format!(
-                    "The fight in room {} is still on. /fight brings it back, to end it.",
-                    row.fight.room
-                ));
+                return Err(Refusal::FightStillOn {
+                    room: row.fight.room,
+                }
+                .into());
             }
             None => {
-                db.begin_fight(
-                    run_in_channel,
-                    &Fight::begin(&self.content, &standing, room, wanderers, &mut fair_die)?,
-                )
-                .await?
+                let fight = Fight::begin(&self.content, &standing, room, wanderers, &mut fair_die)?;
+                db.insert_fight(players, &fight).await?
             }
         };
-        let shown = room.monsters.iter().map(|monster| Event::Shown {
-            room: number,
-            secret: Secret::Creature(monster.id),
-        });
-        let events = Vec::from_iter(shown.chain([Event::room_shown(number), Event::Moved(number)]));
-        let side_room = self.side_room(&mut db, id, run_in_channel.run).await?;
-        self.append_deeds(&mut db, id, run_in_channel.run, side_room, &events)
-            .await?;
-        db.end_draft(id).await?;
-        self.record_use(&mut db, id, run_in_channel.run, Use::Shown)
-            .await?;
-        db.commit().await?;
-        Ok(FightAccess {
-            row,
-            listing: Some(listing),
-        })
-    }
 
-    /// The fight that a button names, or else this table's.
-    pub async fn fight(&self, id: Option<FightId>) -> Result<FightAccess> {
-        let row = match id {
-            Some(id) => self.store.read().await?.fight(id).await?.or_refuse(OVER)?,
-            None => {
-                let dungeon = self.access(&DungeonQuery::Usual).await?.id();
-                let db = &mut self.store.read().await?;
-                let run = self.run_in_channel(db, dungeon).await?.run;
-                db.fight_in(run).await?.or_refuse(NONE_HERE)?
-            }
-        };
-        match self.access(&DungeonQuery::Id(row.dungeon)).await {
-            Ok(Access::Gm(listing)) => Ok(FightAccess {
-                row,
-                listing: Some(listing),
-            }),
-            Ok(Access::Player { .. })
-                if self
-                    .channel
-                    .path()
-                    .iter()
-                    .any(|scope| scope.channel == row.channel) =>
-            {
-                Ok(FightAccess { row, listing: None })
-            }
-            Err(error @ PlayError::Store(_)) => Err(error),
-            _ => refuse(if id.is_some() { OVER } else { NONE_HERE }),
+        let mut events = Vec::new();
+        for monster in &room.monsters {
+            let secret = Secret::Creature(monster.id);
+            events.push(Event::Shown {
+                room: number,
+                secret,
+            });
         }
-    }
-
-    pub async fn has_ended(&self, id: FightId) -> Result<bool> {
-        Ok(self.store.read().await?.fight(id).await?.is_none())
-    }
-
-    /// The fight's room, with its creatures' figures.
-    pub async fn ground(&self, row: &FightRow, with_surroundings: bool) -> Result<Dungeon> {
-        let extent = if with_surroundings {
-            Extent::around(row.fight.room)
-        } else {
-            Extent::Room(row.fight.room)
-        };
-        self.store
-            .read()
-            .await?
-            .excerpt(row.dungeon, extent)
-            .await?
-            .or_refuse(OVER)
-    }
-
-    /// `button` is the id of one that was pressed. `fight_access` is left holding the fight as it now is.
-    pub async fn change_fight<T>(
-        &self,
-        fight_access: &mut FightAccess,
-        button: Option<&str>,
-        change: impl FnOnce(&mut Fight) -> Result<T, BadMove>,
-    ) -> Result<Changed<T>> {
-        let mut db = self.store.write().await?;
-        let outcome = change_in(&mut db, &mut fight_access.row, button, change).await?;
+        events.extend([Event::room_shown(number), Event::Moved(number)]);
+        self.show_to_players(&mut db, id, &events).await?;
         db.commit().await?;
-        Ok(outcome)
-    }
-
-    /// The GM may end anyone's turn, and a player their own.
-    pub async fn next_turn(
-        &self,
-        fight_access: &mut FightAccess,
-        button: &str,
-    ) -> Result<Changed<()>> {
-        let player = self.as_player(fight_access);
-        let next = |fight: &mut Fight| {
-            if player.is_some() && fight.acting().is_none_or(|acting| acting.player != player) {
-                return Err(BadMove(
-                    "Only the GM, or whoever's turn it is, can end a turn.".into(),
-                ));
-            }
-            fight.next_turn();
-            Ok(())
-        };
-        self.change_fight(fight_access, Some(button), next).await
-    }
-
-    pub async fn move_token(
-        &self,
-        fight_access: &mut FightAccess,
-        token: &str,
-        to: &str,
-    ) -> Result<()> {
-        let (dungeon, player) = (
-            self.ground(&fight_access.row, true).await?,
-            self.as_player(fight_access),
-        );
-        self.change_fight(fight_access, None, |fight| {
-            fight.move_token(&dungeon, player, token, to)
+        Ok(FightUpdate {
+            board: Board::moving_here(row.clone()),
+            tracker: Some(Tracker {
+                listing: found.saved.listing,
+                dungeon: found.saved.dungeon,
+                row,
+            }),
         })
-        .await
-        .map(drop)
     }
 
-    fn as_player(&self, fight_access: &FightAccess) -> Option<i64> {
-        fight_access.listing.is_none().then_some(self.user.0)
+    /// Returns the GM's side of a fight.
+    pub async fn tracker(&self, query: FightQuery) -> Result<Tracker> {
+        let mut db = self.store.read().await?;
+        let access = self.find_fight(&mut db, query).await?;
+        read_tracker(&mut db, &access).await
     }
 
-    /// The name that the caller last joined under.
-    pub async fn character(&self, row: &FightRow) -> Result<String> {
-        Ok(self
-            .store
-            .read()
-            .await?
-            .character(self.user, row.dungeon)
-            .await?
-            .unwrap_or_default())
+    /// Returns the name under which the caller last joined a fight in this campaign, if they have.
+    pub async fn last_character_name(&self, query: FightQuery) -> Result<Option<String>> {
+        let mut db = self.store.read().await?;
+        let access = self.find_fight(&mut db, query).await?;
+        Ok(db.character_name(self.user, access.row.dungeon).await?)
     }
 
-    pub async fn join(
+    /// Returns the labels of the tokens that the caller may move: a player's own, or for a GM all
+    /// that are not down.
+    pub async fn movable_tokens(&self) -> Result<Vec<String>> {
+        let mut db = self.store.read().await?;
+        let access = self.find_fight(&mut db, FightQuery::Here).await?;
+        let mut labels = Vec::new();
+        for fighter in &access.row.fight.fighters {
+            if !fighter.is_down() && may_move(access.player, fighter) {
+                labels.push(fighter.label.clone());
+            }
+        }
+        Ok(labels)
+    }
+
+    /// Adds a player's character to a fight, or any character if the caller is the GM.
+    pub async fn join_fight(
         &self,
-        fight_access: &mut FightAccess,
+        query: FightQuery,
         name: &str,
         initiative: &str,
-    ) -> Result<Fighter> {
-        let (dungeon, player) = (
-            self.ground(&fight_access.row, true).await?,
-            self.as_player(fight_access),
-        );
+    ) -> Result<JoinedFight> {
         let mut db = self.store.write().await?;
-        let join =
-            |fight: &mut Fight| fight.join(&dungeon, player, name, initiative, &mut fair_die);
-        let fighter = change_in(&mut db, &mut fight_access.row, None, join)
-            .await?
-            .or_refuse(OVER)?;
-        if player.is_some() {
-            db.remember_character(self.user, fight_access.row.dungeon, &fighter.name)
+        let mut access = self.find_fight(&mut db, query).await?;
+        let row = &mut access.row;
+        let dungeon = read_dungeon(&mut db, row.dungeon, Extent::around(row.fight.room)).await?;
+        let character = row
+            .fight
+            .join(&dungeon, access.player, name, initiative, &mut fair_die)?;
+        if access.player.is_some() {
+            db.save_character_name(self.user, row.dungeon, &character.name)
                 .await?;
         }
-        db.commit().await?;
-        Ok(fighter)
+        let update = self.save_fight(db, access).await?;
+        Ok(JoinedFight { character, update })
     }
 
-    /// Records who died, and leaves `fight_access` holding the fight as it ended.
-    pub async fn end_fight(&self, fight_access: &mut FightAccess) -> Result<()> {
-        fight_access.as_gm()?;
+    /// Passes the turn on. The GM may end anyone's turn, and a player only their own.
+    pub async fn next_turn(&self, query: FightQuery) -> Result<FightUpdate> {
         let mut db = self.store.write().await?;
-        let row = db.fight(fight_access.row.id).await?.or_refuse(OVER)?;
-        self.append_deeds(&mut db, row.dungeon, row.run, None, &row.fight.outcome())
-            .await?;
-        db.end_fight(row.id).await?;
-        fight_access.row = row;
-        Ok(db.commit().await?)
+        let mut access = self.find_fight(&mut db, query).await?;
+        if self.is_repeated_press(&mut db).await? {
+            return read_update(&mut db, access).await;
+        }
+        if let Some(player) = access.player
+            && !access.row.fight.is_turn_of(player)
+        {
+            return Err(Refusal::NotYourTurn.into());
+        }
+        access.row.fight.next_turn();
+        self.save_fight(db, access).await
     }
 
-    /// The fight as it is now, unless it has ended, with its post if that is known.
-    pub async fn latest(&self, row: FightRow) -> Result<(FightRow, Option<Post>)> {
-        let db = &mut self.store.read().await?;
-        let row = db.fight(row.id).await?.unwrap_or(row);
-        let post = match row.message {
-            Some(message) => db.post(message).await?,
-            None => None,
-        };
-        Ok((row, post))
+    /// Damages or heals creatures, as in "G1, G2" and "-7". Only the GM may.
+    pub async fn change_hp(
+        &self,
+        query: FightQuery,
+        tokens: &str,
+        change: &str,
+    ) -> Result<FightUpdate> {
+        let mut db = self.store.write().await?;
+        let mut access = self.find_fight(&mut db, query).await?;
+        access.require_gm()?;
+        if self.is_repeated_press(&mut db).await? {
+            return read_update(&mut db, access).await;
+        }
+        access.row.fight.change_hp(tokens, change)?;
+        self.save_fight(db, access).await
     }
 
-    /// As its own channel knows it, whoever asks.
-    pub async fn fight_view(&self, row: &FightRow) -> Result<FightView> {
-        let (dungeon, run) = read(
-            &mut self.store.read().await?,
-            row.dungeon,
-            row.run_in_channel(),
-            Extent::around(row.fight.room),
-        )
-        .await?;
-        let (content, fight) = (self.content.clone(), row.fight.clone());
-        let fight_view = blocking(move || {
-            FightView::new(
-                View::new(&content, &dungeon, ViewMode::Players(&run)),
-                &fight,
-            )
+    /// Gives a fighter a condition, or takes it away if they have it. Only the GM may.
+    pub async fn toggle_condition(
+        &self,
+        query: FightQuery,
+        token: &str,
+        condition: Condition,
+    ) -> Result<FightUpdate> {
+        let mut db = self.store.write().await?;
+        let mut access = self.find_fight(&mut db, query).await?;
+        access.require_gm()?;
+        if self.is_repeated_press(&mut db).await? {
+            return read_update(&mut db, access).await;
+        }
+        access.row.fight.toggle_condition(token, condition)?;
+        self.save_fight(db, access).await
+    }
+
+    /// Rolls a creature's attack. `nth` counts the attacks in its stat block, from 0. Only the GM
+    /// may.
+    pub async fn attack(&self, query: FightQuery, token: &str, nth: u8) -> Result<Attacked> {
+        let mut db = self.store.write().await?;
+        let access = self.find_fight(&mut db, query).await?;
+        let mut tracker = read_tracker(&mut db, &access).await?;
+        let attacker = access.row.fight.find_token(token)?;
+        let mut roll = None;
+        if !self.is_repeated_press(&mut db).await? {
+            roll =
+                Some(attacker.roll_attack(&self.content, &tracker.dungeon, nth, &mut fair_die)?);
+            self.count_press(&mut db).await?;
+            // The fight is unchanged, but its new version lets the same attack be made again.
+            db.save_fight(&mut tracker.row).await?;
+            db.commit().await?;
+        }
+        Ok(Attacked {
+            attacker: attacker.label.clone(),
+            roll,
+            tracker,
         })
-        .await;
-        fight_view.or_refuse("That fight's room is hidden from the players. /fight shows it again.")
     }
 
-    /// A fight shows its room, so unrevealing the room takes its posts down too.
-    pub async fn expect_fight_post(&self, row: &FightRow) -> Result<ExpectedPost> {
+    /// Moves a token in this table's fight to the square `to`. If `room` names a room in which
+    /// there is no fight, it moves something in that room for good instead.
+    pub async fn move_to(&self, what: &str, to: &str, room: Option<&RoomQuery>) -> Result<Moved> {
+        if let Some(room) = room
+            && !self.is_fight_in(room).await?
+        {
+            let alteration = Alteration::Move {
+                what: what.to_owned(),
+                to: to.to_owned(),
+            };
+            let altered = self.alter(&DungeonQuery::Usual, room, alteration).await?;
+            return Ok(Moved::ForGood(Box::new(altered)));
+        }
+        Ok(Moved::Token(Box::new(self.move_token(what, to).await?)))
+    }
+
+    /// Ends a fight, and logs the creatures that are down as dead. Only the GM may.
+    pub async fn end_fight(&self, query: FightQuery) -> Result<EndedFight> {
         let mut db = self.store.write().await?;
-        let expected = db
-            .expect_post(
-                row.run,
-                &Subject::Part(row.fight.room, "fight".into()),
-                row.channel,
-            )
+        let access = self.find_fight(&mut db, query).await?;
+        let listing = access.require_gm()?.clone();
+        let row = access.row;
+        self.append_deeds(&mut db, row.dungeon, row.run, None, &row.fight.deaths())
             .await?;
+        db.delete_fight(row.id).await?;
         db.commit().await?;
-        Ok(expected)
+        Ok(EndedFight {
+            listing,
+            fight: row.fight.clone(),
+            board: Board::of(row),
+        })
     }
 
-    pub async fn record_fight_post(&self, row: &FightRow, post: &Post) -> Result<()> {
+    /// Returns whether this table has a fight in the room that was typed.
+    async fn is_fight_in(&self, room: &RoomQuery) -> Result<bool> {
+        let mut db = self.store.read().await?;
+        let access = self.find_access(&mut db, &DungeonQuery::Usual).await?;
+        let number = self.pick_room(&mut db, &access, room).await?;
+        let fight = unless_refused(self.find_fight(&mut db, FightQuery::Here).await)?;
+        Ok(fight.is_some_and(|fight| fight.row.fight.room == number))
+    }
+
+    /// Moves a token in this table's fight. The GM may move any, and a player only their own.
+    async fn move_token(&self, token: &str, to: &str) -> Result<FightUpdate> {
         let mut db = self.store.write().await?;
-        db.record_fight_post(row.id, post.channel, post.message)
-            .await?;
-        Ok(db.commit().await?)
+        let mut access = self.find_fight(&mut db, FightQuery::Here).await?;
+        let fight = &mut access.row.fight;
+        let fighter = match access.player.and_then(|player| fight.character_of(player)) {
+            Some(own) if text::fold(token) == OWN_TOKEN => own,
+            _ => fight.find_token(token)?,
+        };
+        if !may_move(access.player, fighter) {
+            return Err(Refusal::NotYourToken.into());
+        }
+        let label = fighter.label.clone();
+        let dungeon = read_dungeon(&mut db, access.row.dungeon, Extent::around(fight.room)).await?;
+        fight.move_token(&dungeon, &label, to)?;
+        self.save_fight(db, access).await
+    }
+
+    /// Saves a changed fight along with the press that changed it, and commits.
+    async fn save_fight(&self, mut db: Db, mut access: FightAccess) -> Result<FightUpdate> {
+        self.count_press(&mut db).await?;
+        db.save_fight(&mut access.row).await?;
+        let update = read_update(&mut db, access).await?;
+        db.commit().await?;
+        Ok(update)
     }
 }
 
-async fn change_in<T>(
-    db: &mut Db,
-    row: &mut FightRow,
-    button: Option<&str>,
-    change: impl FnOnce(&mut Fight) -> Result<T, BadMove>,
-) -> Result<Changed<T>> {
-    *row = db.fight(row.id).await?.or_refuse(OVER)?;
-    if button.is_some_and(|button| !row.fight.is_first_press(button)) {
-        return Ok(None);
+/// Returns whether someone may move a fighter's token. `player` is `None` for a GM, who may move
+/// any.
+fn may_move(player: Option<i64>, fighter: &Fighter) -> bool {
+    player.is_none() || fighter.player == player
+}
+
+/// Reads the GM's side of a fight, and refuses a player.
+async fn read_tracker(db: &mut Db, access: &FightAccess) -> Result<Tracker> {
+    let listing = access.require_gm()?.clone();
+    let row = access.row.clone();
+    let dungeon = read_dungeon(db, row.dungeon, Extent::Room(row.fight.room)).await?;
+    Ok(Tracker {
+        listing,
+        dungeon,
+        row,
+    })
+}
+
+/// Returns a fight's board, along with its tracker if the caller is a GM.
+async fn read_update(db: &mut Db, access: FightAccess) -> Result<FightUpdate> {
+    let mut tracker = None;
+    if access.listing.is_some() {
+        tracker = Some(read_tracker(db, &access).await?);
     }
-    let outcome = change(&mut row.fight)?;
-    db.save_fight(row).await?;
-    Ok(Some(outcome))
+    Ok(FightUpdate {
+        board: Board::of(access.row),
+        tracker,
+    })
 }

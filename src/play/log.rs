@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::{Caller, Result};
+use crate::model::dungeon::RoomNumber;
 use crate::model::run::Event;
 use crate::store::{ChannelId, Db, DungeonId, Extent, RunId, RunInChannel};
 
 impl Caller {
     /// Appends `deeds` to a run's log, and after them what they earn as the dungeon is now.
-    /// With `only_in`, no other channel knows of them.
+    /// If `only_in` names a channel, no other channel will know of them.
     pub(super) async fn append_deeds(
         &self,
         db: &mut Db,
@@ -19,10 +20,10 @@ impl Caller {
     ) -> Result<()> {
         let mut events = deeds.to_vec();
         if deeds.iter().any(Event::may_earn) {
-            let rooms: BTreeSet<_> = deeds.iter().filter_map(Event::room).collect();
-            let channel = only_in.unwrap_or(ChannelId(0));
-            let run_in_channel = RunInChannel { run, channel };
-            let so_far = db.run_in(run_in_channel, rooms.iter().copied()).await?;
+            let rooms: BTreeSet<RoomNumber> = deeds.iter().filter_map(Event::room).collect();
+            let channel = only_in.unwrap_or(ChannelId::EVERY);
+            let place = RunInChannel { run, channel };
+            let so_far = db.read_run(place, rooms.iter().copied().collect()).await?;
             if let Some(dungeon) = db.excerpt(id, Extent::Around(rooms)).await? {
                 events.extend(self.content.earnings(&dungeon, &so_far, deeds));
             }

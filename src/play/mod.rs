@@ -1,108 +1,119 @@
-//! What a GM or a player may do and see, and which dungeon is meant. Every access rule is here,
-//! and nothing of Discord.
+//! Everything that a GM or a player can do, with nothing of Discord.
+//!
+//! Each thing that a user does is one method of [`Caller`]. The method checks the caller's right,
+//! reads in one transaction, decides, writes, and returns an outcome or a [`Refusal`]. Whatever has
+//! to be drawn afterwards comes in the outcome as a [`Deferred`].
+//!
+//! A method that takes a `Db` is a step of such a call, and runs in that call's transaction.
 
 mod access;
 mod campaigns;
 mod channel;
+mod deferred;
 mod edits;
+mod fight_access;
+mod fight_boards;
 mod fights;
-mod form;
 mod gms;
+mod keyed_lock;
 mod library;
 mod log;
 mod monsters;
 mod naming;
+mod presses;
 mod progress;
+mod refusal;
 mod reveals;
+mod room_form;
 mod runs;
 mod saved;
 mod story_form;
 #[cfg(test)]
 mod tests;
+mod unreveals;
+mod usual;
+mod viewing;
 
 use std::sync::Arc;
 
-pub use self::access::{Access, DungeonQuery, Showing};
-pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE};
+pub use self::access::DungeonQuery;
+pub use self::campaigns::{CampaignPage, DUNGEONS_PER_PAGE, MAX_CAMPAIGNS};
 pub use self::channel::Channel;
-pub use self::edits::{Alteration, Edited};
-pub use self::fights::FightAccess;
-pub use self::form::{FormHashes, RoomText, Unsaved};
-pub use self::library::NewDungeon;
+pub use self::deferred::Deferred;
+pub use self::edits::{Alteration, Altered, Edited};
+pub use self::fight_access::FightQuery;
+pub use self::fight_boards::{Board, BoardPlace};
+pub use self::fights::{FightUpdate, Moved, Tracker};
+pub use self::gms::{Invitee, MAX_GMS};
+pub use self::keyed_lock::KeyedLock;
+pub use self::library::{MAX_DUNGEONS, NewDungeon};
 pub use self::monsters::Added;
-pub use self::naming::{RoomQuery, pick_part};
-pub use self::reveals::{Hidden, Revealed};
+pub use self::naming::RoomQuery;
+pub use self::presses::{Press, PressKind};
+pub use self::progress::Waited;
+pub use self::refusal::{OwnersRight, PlayError, Refusal};
+pub use self::reveals::{RevealChoice, RevealOutcome, RevealPost, RevealQuestion, Revealed};
+pub use self::room_form::{FormField, FormHashes, RoomAnswers, RoomText, Unsaved, UnsavedCause};
+pub use self::runs::MAX_RUNS;
 pub use self::saved::{Loaded, Saved};
 pub use self::story_form::StoryText;
+pub use self::unreveals::{Hidden, HiddenThing};
+pub use self::viewing::{PostAs, RoomCard, Showing};
 use crate::content::Content;
-use crate::fight::BadMove;
-use crate::generate::BadRequest;
-use crate::model::dungeon::BadEdit;
-use crate::output::export::ExportError;
+use crate::store::Store;
 pub use crate::store::{
-    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, Extent, FightId, FightRow,
-    InvitationId, KeyedLock, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
+    Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, FightId, FightRow,
+    InvitationId, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
 };
-use crate::store::{Store, StoreError};
-
-/// One user, in one channel.
-#[derive(Clone)]
-pub struct Caller {
-    pub store: Store,
-    pub content: Arc<Content>,
-    pub user: UserId,
-    pub channel: Channel,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum PlayError {
-    /// In plain words for the user, with what to do next.
-    #[error("{0}")]
-    Refused(String),
-    #[error("several dungeons match")]
-    WhichDungeon(Vec<Listing>),
-    #[error("several rooms match")]
-    WhichRoom(Vec<RoomName>),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-}
-
-impl From<BadRequest> for PlayError {
-    fn from(BadRequest(why): BadRequest) -> Self {
-        Self::Refused(why)
-    }
-}
-
-impl From<BadEdit> for PlayError {
-    fn from(why: BadEdit) -> Self {
-        Self::Refused(why.to_string())
-    }
-}
-
-impl From<BadMove> for PlayError {
-    fn from(BadMove(why): BadMove) -> Self {
-        Self::Refused(why)
-    }
-}
-
-impl From<ExportError> for PlayError {
-    fn from(why: ExportError) -> Self {
-        Self::Refused(why.to_string())
-    }
-}
 
 type Result<T, E = PlayError> = std::result::Result<T, E>;
 
-fn refuse<T>(why: impl Into<String>) -> Result<T> {
-    Err(PlayError::Refused(why.into()))
+/// What all callers share. A program has one for each database.
+pub struct Game {
+    pub store: Store,
+    pub content: Arc<Content>,
+    edit_locks: KeyedLock<DungeonId>,
 }
 
-trait OrRefuse<T> {
-    fn or_refuse(self, why: &str) -> Result<T>;
-}
-
-impl<T> OrRefuse<T> for Option<T> {
-    fn or_refuse(self, why: &str) -> Result<T> {
-        self.map_or_else(|| refuse(why), Ok)
+impl Game {
+    pub fn new(store: Store, content: Arc<Content>) -> Self {
+        Self {
+            store,
+            content,
+            edit_locks: KeyedLock::default(),
+        }
     }
+
+    /// Returns the means by which a user acts in a channel.
+    pub fn caller(&self, user: UserId, channel: Channel) -> Caller {
+        Caller {
+            store: self.store.clone(),
+            edit_locks: self.edit_locks.clone(),
+            content: Arc::clone(&self.content),
+            user,
+            channel,
+            press: None,
+        }
+    }
+
+    /// Erases the presses and the interaction tokens that are too old to be of use.
+    pub async fn erase_expired(&self) -> Result<()> {
+        let mut db = self.store.write().await?;
+        db.delete_expired_presses().await?;
+        db.erase_expired_tokens().await?;
+        Ok(db.commit().await?)
+    }
+}
+
+/// Who acts, and where.
+#[derive(Clone)]
+pub struct Caller {
+    store: Store,
+    edit_locks: KeyedLock<DungeonId>,
+    /// The built-in content, without any campaign's own monsters.
+    pub content: Arc<Content>,
+    pub user: UserId,
+    pub channel: Channel,
+    /// The button press that asked, if it is one that must not count twice.
+    pub press: Option<Press>,
 }

@@ -1,108 +1,134 @@
-//! Recording what the party has done and how long it took, and telling it back.
+//! Recording what the party has done, and how long it took.
 
-use super::saved::read;
-use super::{Access, Caller, DungeonQuery, OrRefuse, Result, RoomQuery, Saved, blocking, refuse};
+use super::{Caller, Deferred, DungeonQuery, Refusal, Result, RoomCard, RoomQuery, Saved};
 use crate::model::dungeon::{Id, RoomNumber};
-use crate::model::run::{self, Event, Mark, Pause};
-use crate::model::time::Minutes;
-use crate::store::{DungeonId, Extent, Listing};
-use crate::view::Recap;
+use crate::model::roll::fair_die;
+use crate::model::run::{self, Event, Mark, Meeting, Pause};
+use crate::store::{Db, DungeonId, Extent, Listing};
+
+/// A room in which something has just been recorded.
+pub struct Marked {
+    pub listing: Listing,
+    pub room: RoomNumber,
+    /// The room's card, which shows the change.
+    pub card: Deferred<RoomCard>,
+}
+
+/// A pause that the party has just made.
+pub struct Waited {
+    /// The dungeon without its floors, and the run as it was before the pause.
+    pub before: Saved,
+    pub pause: Pause,
+    /// The wanderers who came by meanwhile, if any did.
+    pub meeting: Option<Meeting>,
+}
+
+/// A roll on a dungeon's wandering-monster table.
+pub struct WanderingRoll {
+    /// The dungeon without its floors.
+    pub saved: Saved,
+    pub meeting: Meeting,
+}
 
 impl Caller {
-    pub async fn mark(
-        &self,
-        which: &DungeonQuery,
-        room: &RoomQuery,
-        mark: Mark,
-    ) -> Result<(Listing, RoomNumber)> {
-        let (saved, number, _) = self.open_part(which, room, None).await?;
-        let events = mark.events(
-            &saved.dungeon,
-            saved
-                .dungeon
-                .room(number)
-                .or_refuse("This dungeon has no such room.")?,
-        );
-        self.record(saved.listing.id, &events).await?;
-        Ok((saved.listing, number))
+    /// Records what has become of a whole room, such as that it was cleared or looted.
+    pub async fn mark(&self, which: &DungeonQuery, room: &RoomQuery, mark: Mark) -> Result<Marked> {
+        let mut db = self.store.write().await?;
+        let found = self.read_own_room(&mut db, which, room).await?;
+        let events = mark.events(&found.saved.dungeon, found.room());
+        self.record_deeds(&mut db, &found.saved, &events).await?;
+        db.commit().await?;
+        Ok(self.marked(found.saved.listing, found.number))
     }
 
-    /// Marks the door or trap that has this id among a room's, or takes that back.
-    pub async fn tally(
+    /// Records that a door of a room is open or that a trap there is sprung, or takes that back if
+    /// `is_spent` is false. Both leaves of a double door go together, as do traps of one kind.
+    pub async fn mark_door_or_trap(
         &self,
         id: DungeonId,
         room: RoomNumber,
         thing: Id,
         is_spent: bool,
-    ) -> Result<Listing> {
-        let (saved, ..) = self
-            .open_part(&DungeonQuery::Id(id), &room.into(), None)
-            .await?;
-        let mut tallies = saved
-            .dungeon
-            .room(room)
-            .into_iter()
-            .flat_map(|room| run::tallies(&saved.dungeon, room));
-        let ids = tallies
-            .find(|tally| tally.ids.contains(&thing))
-            .or_refuse("That is no longer in the room.")?
-            .ids;
-        self.record(
-            id,
-            &Vec::from_iter(
-                ids.into_iter()
-                    .map(|id| Event::Marked { room, id, is_spent }),
-            ),
-        )
-        .await?;
-        Ok(saved.listing)
-    }
-
-    /// Gives the run as it was. A menu says what time it showed, `seen_at`, so that picking twice waits once.
-    pub async fn wait(
-        &self,
-        which: &DungeonQuery,
-        pause: Pause,
-        seen_at: Option<Minutes>,
-    ) -> Result<Saved> {
-        let id = self.as_gm(which).await?.id;
-        let _turn = self.store.turns.take(id).await;
-        let saved = self.open_as_gm(&DungeonQuery::Id(id), Extent::Head).await?;
-        if seen_at.is_some_and(|minutes| minutes != saved.run.minutes) {
-            return refuse(
-                "Time has passed since that card was drawn, so no more was added. Use /wait, or open the room again.",
-            );
-        }
-        self.record(
-            id,
-            &[Event::Waited {
-                minutes: pause.minutes(),
-            }],
-        )
-        .await?;
-        Ok(saved)
-    }
-
-    /// It is true of the whole run, wherever the GM says it.
-    async fn record(&self, id: DungeonId, events: &[Event]) -> Result<()> {
+    ) -> Result<Marked> {
         let mut db = self.store.write().await?;
-        self.find(&mut db, &DungeonQuery::Id(id)).await?;
-        let run = self.run_in_channel(&mut db, id).await?.run;
-        self.append_deeds(&mut db, id, run, None, events).await?;
-        db.end_draft(id).await?;
-        Ok(db.commit().await?)
+        let found = self
+            .read_own_room(&mut db, &DungeonQuery::Id(id), &room.into())
+            .await?;
+        let tallies = run::tallies(&found.saved.dungeon, found.room());
+        let Some(tally) = tallies.iter().find(|tally| tally.ids.contains(&thing)) else {
+            return Err(Refusal::ThingGone.into());
+        };
+        let mut events = Vec::new();
+        for &id in &tally.ids {
+            events.push(Event::Marked { room, id, is_spent });
+        }
+        self.record_deeds(&mut db, &found.saved, &events).await?;
+        db.commit().await?;
+        Ok(self.marked(found.saved.listing, room))
     }
 
-    /// A GM's is the players' too, if it is `for_players`.
-    pub async fn recap(&self, access: &Access, for_players: bool) -> Result<Recap> {
+    /// Lets time pass in this channel's run, and rolls for wanderers.
+    pub async fn wait(&self, which: &DungeonQuery, pause: Pause) -> Result<Waited> {
+        let mut db = self.store.write().await?;
+        let listing = self.find_own_dungeon(&mut db, which).await?;
+        if self.is_repeated_press(&mut db).await? {
+            return Err(Refusal::TimeHasPassed.into());
+        }
+        self.count_press(&mut db).await?;
+        let before = self.read_saved(&mut db, listing, Extent::Head).await?;
+        let minutes = pause.minutes();
+        self.record_deeds(&mut db, &before, &[Event::Waited { minutes }])
+            .await?;
+        db.commit().await?;
+
+        let mut meeting = None;
+        if fair_die(6) <= pause.odds_of_wanderers() {
+            meeting = Meeting::roll(before.dungeon.wandering.len(), &mut fair_die);
+        }
+        Ok(Waited {
+            before,
+            pause,
+            meeting,
+        })
+    }
+
+    /// Waits as [`Self::wait`] does, and also returns the card of the room from which that was
+    /// asked. The card's menu carries the time, so it must be drawn again.
+    pub async fn wait_in_room(
+        &self,
+        id: DungeonId,
+        room: RoomNumber,
+        pause: Pause,
+    ) -> Result<(Waited, Deferred<RoomCard>)> {
+        let waited = self.wait(&DungeonQuery::Id(id), pause).await?;
+        Ok((waited, self.defer_card(id, room)))
+    }
+
+    /// Rolls on a dungeon's wandering-monster table. Nothing is recorded.
+    pub async fn wander(&self, which: &DungeonQuery) -> Result<WanderingRoll> {
         let mut db = self.store.read().await?;
-        let run_in_channel = self.run_in_channel(&mut db, access.id()).await?;
-        let (dungeon, run) = read(&mut db, access.id(), run_in_channel, Extent::Whole).await?;
-        drop(db);
-        let (content, is_gm) = (
-            self.content.clone(),
-            matches!(access, Access::Gm(_)) && !for_players,
-        );
-        Ok(blocking(move || Recap::new(&content, &dungeon, &run, is_gm)).await)
+        let listing = self.find_own_dungeon(&mut db, which).await?;
+        let saved = self.read_saved(&mut db, listing, Extent::Head).await?;
+        let meeting = Meeting::roll(saved.dungeon.wandering.len(), &mut fair_die);
+        let meeting = meeting.ok_or(Refusal::NoWanderingTable)?;
+        Ok(WanderingRoll { saved, meeting })
+    }
+
+    /// Logs deeds for a whole run. Unlike a reveal, a deed is true in every channel, even if the GM
+    /// records it in private.
+    async fn record_deeds(&self, db: &mut Db, saved: &Saved, deeds: &[Event]) -> Result<()> {
+        let id = saved.listing.id;
+        self.append_deeds(db, id, saved.run_id, None, deeds).await?;
+        Ok(db.end_draft(id).await?)
+    }
+
+    /// Returns the outcome of recording something in a room.
+    fn marked(&self, listing: Listing, room: RoomNumber) -> Marked {
+        let card = self.defer_card(listing.id, room);
+        Marked {
+            listing,
+            room,
+            card,
+        }
     }
 }

@@ -1,238 +1,331 @@
-//! Showing the players a room, a part of one or everything, and taking it back.
+//! Showing the players a room, a part of one, or everything.
 
-use super::channel::Use;
-use super::{Caller, DungeonQuery, Result, RoomQuery, Saved, pick_part, refuse};
+use std::collections::BTreeSet;
+
+use super::naming::pick_part;
+use super::saved::{SavedRoom, read_dungeon};
+use super::{Caller, Deferred, DungeonQuery, PlayError, Refusal, Result, RoomQuery};
 use crate::model::dungeon::RoomNumber;
-use crate::model::run::{self, Event, Part, Secret};
+use crate::model::run::{self, Event, Secret};
 use crate::output::export::ExportError;
-use crate::store::{DungeonId, ExpectedPost, Extent, Listing, Post, Subject};
+use crate::store::{
+    Db, DungeonId, ExpectedPost, Extent, Listing, Post, RunInChannel, Subject, VisitKind,
+};
+use crate::view::View;
 
-/// What a reveal's post is to show of the players' view.
+/// What a reveal has shown.
 pub struct Revealed {
     pub id: DungeonId,
-    /// How many the players have seen.
-    pub rooms: u16,
-    /// None if nothing is new, and the map so far was asked for.
+    /// This is `None` if nothing is new, and the map so far was asked for.
     pub subject: Option<Subject>,
-    /// There is one for any subject.
-    pub expected: Option<ExpectedPost>,
-    /// What to say of a part.
+    /// What to tell the players of a part of a room. It is empty for any other subject.
     pub news: String,
-    /// All that the part was.
+    /// The secrets that a part of a room is made of. It is empty for any other subject.
     pub secrets: Vec<Secret>,
 }
 
-/// A reveal that has been taken back, and the posts that showed it.
-pub struct Hidden {
-    pub listing: Listing,
-    /// "Room 3"
-    pub what: String,
-    pub posts: Vec<Post>,
+/// A reveal that has been saved, with all that it takes to post it.
+pub struct RevealPost {
+    pub revealed: Revealed,
+    /// The record of the post to come, which goes to [`Caller::settle_post`]. There is one for any
+    /// reveal that has a subject.
+    pub expected: Option<ExpectedPost>,
+    /// All that the players have seen.
+    pub view: Deferred<View>,
+}
+
+/// What comes of a reveal that names no dungeon.
+pub enum RevealOutcome {
+    Done(RevealPost),
+    /// Nothing has been revealed, because the GM must first confirm what they mean.
+    Unconfirmed(Box<RevealQuestion>),
+}
+
+/// The reveals that a GM may have meant.
+pub struct RevealQuestion {
+    /// Their open dungeon.
+    pub open: Listing,
+    /// The name of the other dungeon that this channel has been playing. If there is none, the
+    /// question is only whether they do mean to reveal everything.
+    pub table_name: Option<String>,
+    pub choices: Vec<RevealChoice>,
+}
+
+/// One reveal that a GM can confirm.
+pub enum RevealChoice {
+    Everything(Listing),
+    /// A room, or the part of it that has the token `part`.
+    Room {
+        listing: Listing,
+        room: RoomNumber,
+        part: Option<String>,
+    },
 }
 
 impl Caller {
-    /// Makes the dungeon this channel's table.
+    /// Reveals a room of the caller's usual dungeon, or a part of that room. It asks first if all
+    /// the rooms are meant, or if this channel has been playing another dungeon.
+    pub async fn reveal_usual(
+        &self,
+        room: &RoomQuery,
+        part: Option<&str>,
+    ) -> Result<RevealOutcome> {
+        let mut db = self.store.write().await?;
+        let outcome = self.reveal_or_ask(&mut db, room, part).await?;
+        db.commit().await?;
+        Ok(outcome)
+    }
+
+    /// Reveals a room and moves the party there, or reveals a part of a room that they have seen.
     pub async fn reveal(
         &self,
         id: DungeonId,
         room: &RoomQuery,
         part: Option<&str>,
-    ) -> Result<Revealed> {
-        let (saved, room, part) = self.open_part(&DungeonQuery::Id(id), room, part).await?;
-        let Some(part) = part else {
-            return self
-                .show(
-                    &saved,
-                    Some(Subject::Room(room)),
-                    &[Event::room_shown(room), Event::Moved(room)],
-                )
-                .await;
-        };
-        if !saved.run.has_seen(room) {
-            return refuse(format!(
-                "The players have not seen room {room} yet. Reveal the room first, then its parts."
-            ));
-        } else if part.is_out_of_reach(&saved.run) {
-            return refuse(
-                "That lies behind a secret door that the players have not found. Reveal the door first.",
-            );
-        }
-        let revealed = self
-            .show(
-                &saved,
-                Some(Subject::Part(room, part.token.clone())),
-                &part.showing(),
-            )
-            .await?;
-        Ok(Revealed {
-            news: part.news,
-            secrets: part.secrets,
-            ..revealed
-        })
-    }
-
-    pub async fn reveal_all(&self, id: DungeonId) -> Result<Revealed> {
-        let saved = self
-            .open_as_gm(&DungeonQuery::Id(id), Extent::Whole)
-            .await?;
-        let secrets = run::secrets(&saved.dungeon)
-            .into_iter()
-            .filter(|(_, secret)| !secret.is_handout());
-        let events: Vec<Event> = secrets
-            .map(|(room, secret)| Event::Shown { room, secret })
-            .collect();
-        self.show(&saved, Some(Subject::Everything), &events).await
-    }
-
-    /// Makes the dungeon this channel's table as it stands, or with its entrance revealed if nothing is yet.
-    pub async fn show_progress(&self, id: DungeonId, floor: Option<u8>) -> Result<Revealed> {
-        let saved = self
-            .open_as_gm(&DungeonQuery::Id(id), Extent::Whole)
-            .await?;
-        let floors = &saved.dungeon.floors;
-        let entrance = floors[0]
-            .entrance_room()
-            .filter(|_| saved.run.seen_rooms().next().is_none());
-        let known = saved
-            .run
-            .seen_rooms()
-            .chain(entrance)
-            .filter_map(|room| saved.dungeon.locate(room));
-        let known_floors: Vec<usize> = known.map(|(index, _)| index + 1).collect();
-        if floor.is_some_and(|number| !known_floors.contains(&number.into())) {
-            return Err(ExportError::NothingRevealed.into());
-        }
-        self.show(
-            &saved,
-            entrance.map(Subject::Room),
-            &Vec::from_iter(
-                entrance
-                    .into_iter()
-                    .flat_map(|room| [Event::room_shown(room), Event::Moved(room)]),
-            ),
-        )
-        .await
-    }
-
-    async fn show(
-        &self,
-        saved: &Saved,
-        subject: Option<Subject>,
-        events: &[Event],
-    ) -> Result<Revealed> {
-        let id = saved.listing.id;
+    ) -> Result<RevealPost> {
         let mut db = self.store.write().await?;
-        self.find(&mut db, &DungeonQuery::Id(id)).await?;
-        let run_in_channel = self.run_in_channel(&mut db, id).await?;
-        let run = run_in_channel.run;
-        let side_room = self.side_room(&mut db, id, run).await?;
-        self.append_deeds(&mut db, id, run, side_room, events)
-            .await?;
-        db.end_draft(id).await?;
-        self.record_use(&mut db, id, run, Use::Shown).await?;
-        let expected = match &subject {
-            Some(subject) => Some(db.expect_post(run, subject, self.channel.id()).await?),
-            None => None,
-        };
-        let rooms = db.seen_rooms(run_in_channel).await?.len() as u16;
+        self.count_press(&mut db).await?;
+        let post = self.reveal_in(&mut db, id, room, part).await?;
         db.commit().await?;
-        Ok(Revealed {
-            id,
-            rooms,
-            subject,
-            expected,
-            news: String::new(),
-            secrets: Vec::new(),
-        })
+        Ok(post)
     }
 
-    /// With the post, if one was made. Says whether what it shows is still revealed.
+    /// Reveals the whole map, with its traps and secret doors. Creatures, treasure and clues stay
+    /// hidden.
+    pub async fn reveal_all(&self, id: DungeonId) -> Result<RevealPost> {
+        // A whole dungeon takes too long to read while holding the one writer.
+        let (_lock, mut db) = self.lock_dungeon(&DungeonQuery::Id(id)).await?;
+        let dungeon = read_dungeon(&mut db, id, Extent::Whole).await?;
+        drop(db);
+        let mut events = Vec::new();
+        for (room, secret) in run::secrets(&dungeon) {
+            if !secret.is_handout() {
+                events.push(Event::Shown { room, secret });
+            }
+        }
+
+        let mut db = self.store.write().await?;
+        self.count_press(&mut db).await?;
+        self.require_gm(&mut db, id).await?;
+        let post = self
+            .save_reveal(&mut db, id, Some(Subject::Everything), &events)
+            .await?;
+        db.commit().await?;
+        Ok(post)
+    }
+
+    /// Records what became of an expected post: `post` is the message, or `None` if none was sent.
+    /// Returns `false` if what it shows was hidden again meanwhile, so that it should be deleted.
     pub async fn settle_post(&self, expected: ExpectedPost, post: Option<&Post>) -> Result<bool> {
         let mut db = self.store.write().await?;
-        let is_wanted = db.settle_post(expected, post).await?;
+        let is_wanted = match post {
+            Some(post) => db.confirm_post(expected, post).await?,
+            None => db.cancel_post(expected).await?,
+        };
         db.commit().await?;
         Ok(is_wanted)
     }
 
-    pub async fn unreveal(&self, room: &RoomQuery, part: Option<&str>) -> Result<Hidden> {
-        let (saved, room, part) = self.open_part(&DungeonQuery::Usual, room, part).await?;
-        match part {
-            None if saved.run.has_seen(room) => {
-                let events = [Event::Hidden {
-                    room,
-                    secret: Secret::Room(room),
-                }];
-                self.hide(
-                    saved.listing.id,
-                    format!("Room {room}"),
-                    Subject::Room(room),
-                    &events,
-                )
-                .await
-            }
-            Some(part) if part.is_shown(&saved.run) => {
-                let what = format!("Room {room}'s \"{}\"", part.label);
-                self.hide(
-                    saved.listing.id,
-                    what,
-                    Subject::Part(room, part.token.clone()),
-                    &part.hiding(),
-                )
-                .await
-            }
-            Some(part) if part.is_passage() => refuse(
-                "That passage was not revealed by itself. If it shows, that is because both its rooms do: unreveal one.",
-            ),
-            _ => refuse(format!(
-                "That has not been revealed here in {}, your open dungeon. /recall opens another.",
-                saved.listing.name
-            )),
-        }
-    }
-
-    pub async fn unreveal_all(&self, id: DungeonId) -> Result<Hidden> {
-        self.hide(
-            id,
-            "Everything".into(),
-            Subject::Everything,
-            &[Event::AllHidden],
-        )
-        .await
-    }
-
-    /// It is hidden from side rooms too.
-    async fn hide(
+    /// Reveals what was typed if only one room of one dungeon can be meant. Otherwise it returns
+    /// the reveals that could be meant, or is refused if none of them is possible.
+    pub(super) async fn reveal_or_ask(
         &self,
-        id: DungeonId,
-        what: String,
-        subject: Subject,
-        events: &[Event],
-    ) -> Result<Hidden> {
-        let mut db = self.store.write().await?;
-        let listing = self.find(&mut db, &DungeonQuery::Id(id)).await?;
-        let run = self.run_in_channel(&mut db, id).await?.run;
-        self.append_deeds(&mut db, id, run, None, events).await?;
-        let posts = db.take_posts(run, &subject).await?;
-        db.commit().await?;
-        Ok(Hidden {
+        db: &mut Db,
+        room: &RoomQuery,
+        part: Option<&str>,
+    ) -> Result<RevealOutcome> {
+        let target = self.reveal_target(db).await?;
+        let open = target.open;
+        if target.table.is_none() && !room.is_all() {
+            return Ok(RevealOutcome::Done(
+                self.reveal_in(db, open.id, room, part).await?,
+            ));
+        }
+        let mut candidates = Vec::new();
+        let mut table_name = None;
+        if let Some(table) = target.table {
+            table_name = Some(table.name);
+            candidates.extend(table.listing);
+        }
+        candidates.push(open.clone());
+
+        let mut choices = Vec::new();
+        let mut first_refusal = None;
+        for listing in candidates {
+            match self.reveal_choice(db, listing, room, part).await {
+                Ok(choice) => choices.push(choice),
+                Err(PlayError::Refused(refusal)) => first_refusal = first_refusal.or(Some(refusal)),
+                Err(error) => return Err(error),
+            }
+        }
+        if choices.is_empty()
+            && let Some(refusal) = first_refusal
+        {
+            return Err(refusal.into());
+        }
+        let question = RevealQuestion {
+            open,
+            table_name,
+            choices,
+        };
+        Ok(RevealOutcome::Unconfirmed(Box::new(question)))
+    }
+
+    /// Returns what a typed room and part would mean in one dungeon, without revealing it.
+    async fn reveal_choice(
+        &self,
+        db: &mut Db,
+        listing: Listing,
+        room: &RoomQuery,
+        part: Option<&str>,
+    ) -> Result<RevealChoice> {
+        if room.is_all() {
+            return Ok(RevealChoice::Everything(listing));
+        }
+        let found = self
+            .read_own_room(db, &DungeonQuery::Id(listing.id), room)
+            .await?;
+        let room = found.number;
+        let part = match part {
+            Some(typed) => Some(pick_part(&found.saved.dungeon, room, typed)?.token),
+            None => None,
+        };
+        Ok(RevealChoice::Room {
             listing,
-            what,
-            posts,
+            room,
+            part,
         })
     }
 
-    /// One of the caller's rooms with its surroundings, and the part of it that was typed.
-    pub async fn open_part(
+    /// Checks that the caller is a dungeon's GM, and reveals one of its rooms or a part of one.
+    pub(super) async fn reveal_in(
         &self,
-        which: &DungeonQuery,
+        db: &mut Db,
+        id: DungeonId,
         room: &RoomQuery,
         part: Option<&str>,
-    ) -> Result<(Saved, RoomNumber, Option<Part>)> {
-        let (listing, room) = self.own_room(which, room).await?;
-        let saved = self.load_as_gm(listing, Extent::around(room)).await?;
-        let part = part
-            .map(|typed| pick_part(&saved.dungeon, room, typed))
-            .transpose()?;
-        Ok((saved, room, part))
+    ) -> Result<RevealPost> {
+        let SavedRoom { saved, number } =
+            self.read_own_room(db, &DungeonQuery::Id(id), room).await?;
+        let Some(typed) = part else {
+            return self.reveal_room(db, id, number).await;
+        };
+        let part = pick_part(&saved.dungeon, number, typed)?;
+        if !saved.run.has_seen(number) {
+            return Err(Refusal::RoomNotSeen { room: number }.into());
+        }
+        if part.is_out_of_reach(&saved.run) {
+            return Err(Refusal::BehindSecretDoor.into());
+        }
+        let subject = Subject::Part(number, part.token.clone());
+        let mut post = self
+            .save_reveal(db, id, Some(subject), &part.showing())
+            .await?;
+        post.revealed.news = part.news;
+        post.revealed.secrets = part.secrets;
+        Ok(post)
+    }
+
+    /// Makes a dungeon this channel's table, to post the map explored so far. If the players have
+    /// seen nothing yet, it reveals the entrance. The caller must be the dungeon's GM.
+    pub(super) async fn reveal_progress(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        floor: Option<u8>,
+    ) -> Result<RevealPost> {
+        let players = self.run_here(db, id).await?;
+        let mut seen = db.seen_rooms(players).await?;
+        let mut entrance = None;
+        if seen.is_empty() {
+            entrance = db.entrance_room(id).await?;
+            seen.extend(entrance);
+        }
+        if let Some(floor) = floor {
+            require_seen_floor(db, id, floor, &seen).await?;
+        }
+        match entrance {
+            Some(entrance) => self.reveal_room(db, id, entrance).await,
+            None => self.save_reveal(db, id, None, &[]).await,
+        }
+    }
+
+    /// Reveals a room, and moves the party into it.
+    async fn reveal_room(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        room: RoomNumber,
+    ) -> Result<RevealPost> {
+        let events = [Event::room_shown(room), Event::Moved(room)];
+        self.save_reveal(db, id, Some(Subject::Room(room)), &events)
+            .await
+    }
+
+    /// Logs the events of a reveal, and records that a post of its subject is on its way.
+    async fn save_reveal(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        subject: Option<Subject>,
+        events: &[Event],
+    ) -> Result<RevealPost> {
+        let players = self.show_to_players(db, id, events).await?;
+        let expected = match &subject {
+            Some(subject) => Some(
+                db.expect_post(players.run, subject, players.channel)
+                    .await?,
+            ),
+            None => None,
+        };
+        let rooms_seen = db.seen_rooms(players).await?.len() as u16;
+        let caller = self.clone();
+        let view = Deferred::new(id, rooms_seen, async move {
+            let db = caller.store.read().await?;
+            caller.players_view(db, id, None).await
+        });
+        let revealed = Revealed {
+            id,
+            subject,
+            news: String::new(),
+            secrets: Vec::new(),
+        };
+        Ok(RevealPost {
+            revealed,
+            expected,
+            view,
+        })
+    }
+
+    /// Logs what this channel's players are shown, and makes the dungeon the channel's table.
+    /// Returns their run. What is shown in private stays known only there.
+    pub(super) async fn show_to_players(
+        &self,
+        db: &mut Db,
+        id: DungeonId,
+        events: &[Event],
+    ) -> Result<RunInChannel> {
+        let players = self.run_here(db, id).await?;
+        let only_in = self.private_channel(db, id, players.run).await?;
+        self.append_deeds(db, id, players.run, only_in, events)
+            .await?;
+        db.end_draft(id).await?;
+        self.record_dungeon_use(db, id, players.run, VisitKind::Revealed)
+            .await?;
+        Ok(players)
+    }
+}
+
+/// Refuses a floor that has none of the rooms in `seen`. A floor that does not exist gets the same
+/// refusal, so that players cannot count the floors.
+pub(super) async fn require_seen_floor(
+    db: &mut Db,
+    id: DungeonId,
+    floor: u8,
+    seen: &BTreeSet<RoomNumber>,
+) -> Result<()> {
+    match db.rooms_on_floor(id, floor).await? {
+        Some(rooms) if seen.iter().any(|room| rooms.contains(room)) => Ok(()),
+        _ => Err(ExportError::NothingRevealed.into()),
     }
 }

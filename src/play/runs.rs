@@ -1,51 +1,70 @@
-//! Opening a saved dungeon in a channel, with the run that it was playing, a fresh one or another.
+//! Opening a saved dungeon in a channel, and choosing which of its runs is played there.
 
-use super::channel::Use;
-use super::{Caller, DungeonQuery, OrRefuse, Result, refuse};
-use crate::store::{Db, DungeonId, Listing, RunId, RunListing};
+use super::{
+    Caller, Deferred, DungeonQuery, PostAs, Refusal, Result, RevealOutcome, Saved, Showing,
+};
+use crate::store::{Db, DungeonId, Listing, RunId, RunListing, VisitKind};
 
-/// A menu holds no more.
-const MAX_RUNS: usize = 25;
+/// The most runs of one dungeon, which is as many as a menu holds.
+pub const MAX_RUNS: usize = 25;
+
+/// One run, and the dungeon that it is of.
+pub struct FoundRun {
+    pub listing: Listing,
+    pub run: RunListing,
+}
 
 impl Caller {
-    /// With `fresh`, this channel and its threads start again with nothing revealed.
-    pub async fn recall(&self, which: &DungeonQuery, fresh: bool) -> Result<Listing> {
+    /// Opens a dungeon in this channel. With `is_fresh`, the channel and its threads start a new
+    /// run, in which nothing is revealed. Posting the players' view makes it the channel's table.
+    pub async fn recall(
+        &self,
+        which: &DungeonQuery,
+        is_fresh: bool,
+        post: Option<PostAs>,
+    ) -> Result<Showing<Deferred<Saved>>> {
         let mut db = self.store.write().await?;
         let listing = match which {
-            DungeonQuery::Usual if !fresh => self.latest_prepared(&mut db).await?,
-            _ => self.find(&mut db, which).await?,
+            DungeonQuery::Usual if !is_fresh => self.dungeon_to_recall(&mut db).await?,
+            _ => self.find_own_dungeon(&mut db, which).await?,
         };
-        let mut run = None;
-        if fresh {
+        let mut new_run = None;
+        if is_fresh {
             if db.runs_of(listing.id).await?.len() >= MAX_RUNS {
-                return refuse(format!(
-                    "A dungeon can have {MAX_RUNS} runs. /recall lists them, to delete one."
-                ));
+                return Err(Refusal::TooManyRuns.into());
             }
-            run = Some(db.start_run(listing.id).await?);
+            new_run = Some(db.start_run(listing.id).await?);
         }
-        self.open_here(&mut db, listing.id, run).await?;
+        self.open_here(&mut db, listing.id, new_run).await?;
+        let showing = if post == Some(PostAs::PlayersView) {
+            let post = self.reveal_progress(&mut db, listing.id, None).await?;
+            Showing::Reveal(RevealOutcome::Done(post))
+        } else {
+            Showing::Own(self.defer_whole(&listing))
+        };
         db.commit().await?;
-        Ok(listing)
+        Ok(showing)
     }
 
-    pub async fn switch_run(&self, id: DungeonId, run: RunId) -> Result<Listing> {
+    /// Makes this channel and its threads play another run of a dungeon, and returns the dungeon.
+    pub async fn switch_run(&self, id: DungeonId, run: RunId) -> Result<Deferred<Saved>> {
         let mut db = self.store.write().await?;
-        let (listing, _) = self.find_run(&mut db, id, run).await?;
+        let found = self.find_run(&mut db, id, run).await?;
         self.open_here(&mut db, id, Some(run)).await?;
         db.commit().await?;
-        Ok(listing)
+        Ok(self.defer_whole(&found.listing))
     }
 
-    /// The run, if the caller may delete it.
-    pub async fn deletable_run(&self, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
-        self.find_spare_run(&mut self.store.read().await?, id, run)
-            .await
+    /// Returns a run that the caller may delete, so that they can be asked whether they are sure.
+    pub async fn deletable_run(&self, id: DungeonId, run: RunId) -> Result<FoundRun> {
+        let mut db = self.store.read().await?;
+        self.find_deletable_run(&mut db, id, run).await
     }
 
-    pub async fn delete_run(&self, id: DungeonId, run: RunId) -> Result<(Listing, RunListing)> {
+    /// Deletes a run and returns it. A channel that was playing it goes back to the first run.
+    pub async fn delete_run(&self, id: DungeonId, run: RunId) -> Result<FoundRun> {
         let mut db = self.store.write().await?;
-        let found = self.find_spare_run(&mut db, id, run).await?;
+        let found = self.find_deletable_run(&mut db, id, run).await?;
         db.delete_run(id, run).await?;
         self.open_here(&mut db, id, None).await?;
         db.commit().await?;
@@ -53,40 +72,34 @@ impl Caller {
         Ok(found)
     }
 
-    async fn find_run(
-        &self,
-        db: &mut Db,
-        id: DungeonId,
-        run: RunId,
-    ) -> Result<(Listing, RunListing)> {
-        let listing = self.find(db, &DungeonQuery::Id(id)).await?;
-        let found = db
-            .runs_of(id)
-            .await?
-            .into_iter()
-            .find(|other| other.id == run);
-        Ok((listing, found.or_refuse("That run has been deleted.")?))
+    /// Returns a run of a dungeon, and refuses a caller who is not the dungeon's GM.
+    async fn find_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<FoundRun> {
+        let listing = self.require_gm(db, id).await?;
+        let runs = db.runs_of(id).await?;
+        let run = runs.into_iter().find(|other| other.id == run);
+        let run = run.ok_or(Refusal::RunGone)?;
+        Ok(FoundRun { listing, run })
     }
 
-    async fn find_spare_run(
-        &self,
-        db: &mut Db,
-        id: DungeonId,
-        run: RunId,
-    ) -> Result<(Listing, RunListing)> {
+    /// Returns a run of one of the caller's dungeons, unless it is the only one. A dungeon must
+    /// always have a run.
+    async fn find_deletable_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<FoundRun> {
         let found = self.find_run(db, id, run).await?;
         if db.runs_of(id).await?.len() == 1 {
-            return refuse("That is this dungeon's only run. /unreveal room:all clears it.");
+            return Err(Refusal::OnlyRun.into());
         }
         Ok(found)
     }
 
-    async fn open_here(&self, db: &mut Db, id: DungeonId, run: Option<RunId>) -> Result<()> {
-        let playing = self.run_in_channel(db, id).await?.run;
-        if let Some(run) = run {
-            db.move_visits(self.channel.id(), playing, run).await?;
+    /// Makes a dungeon the caller's usual one in this channel. With `new_run`, the channel and its
+    /// threads switch to that run.
+    async fn open_here(&self, db: &mut Db, id: DungeonId, new_run: Option<RunId>) -> Result<()> {
+        let mut run = self.run_here(db, id).await?.run;
+        if let Some(new_run) = new_run {
+            db.move_visits(self.channel.id(), run, new_run).await?;
+            run = new_run;
         }
-        self.record_use(db, id, run.unwrap_or(playing), Use::Opened)
+        self.record_dungeon_use(db, id, run, VisitKind::Opened)
             .await?;
         Ok(db.end_draft(id).await?)
     }

@@ -1,95 +1,155 @@
-//! Reading a saved dungeon, as far as the caller's right to it goes.
+//! Reads a saved dungeon, as far as the caller's right to it goes.
 
-use super::access::NOT_YOURS;
-use super::{Access, Caller, DungeonQuery, OrRefuse, Result, blocking};
-use crate::model::dungeon::{Dungeon, RoomNumber};
+use std::sync::Arc;
+
+use super::access::Access;
+use super::naming::pick_own_room;
+use super::{Caller, Deferred, DungeonQuery, Refusal, Result, RoomQuery, blocking};
+use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::model::run::Run;
 use crate::store::{Db, DungeonId, EditId, Extent, Listing, RunId, RunInChannel, RunListing};
 use crate::view::{View, ViewMode};
 
-/// As much of a dungeon as was asked for, in the hands of one of its GMs.
+/// As much of a dungeon as was asked for, secrets and all. Only its GMs are given one.
 pub struct Saved {
     pub listing: Listing,
     pub dungeon: Dungeon,
-    /// This channel's, in those rooms.
+    /// What this channel's party has done in the rooms that were read.
     pub run: Run,
     pub run_id: RunId,
-    /// With the whole dungeon come all its runs.
+    /// All the dungeon's runs if the whole of it was read, and otherwise none.
     pub runs: Vec<RunListing>,
-    /// With one room's surroundings comes its latest edit, if that can be undone.
+    /// The latest edit that can be undone in a room, if that room's surroundings were read.
     pub undoable: Option<EditId>,
 }
 
-/// A player never holds the dungeon, only the view.
+/// One room and its surroundings, in the hands of a GM.
+pub struct SavedRoom {
+    pub saved: Saved,
+    pub number: RoomNumber,
+}
+
+impl SavedRoom {
+    /// Returns the room as it was made, whatever the party has done there since.
+    pub fn room(&self) -> &Room {
+        let room = self.saved.dungeon.room(self.number);
+        room.expect("the room was found when it was read")
+    }
+}
+
+/// A dungeon as its reader may have it. A player is given only the view, which has no secrets.
 pub enum Loaded {
     Gm(Box<Saved>),
     Player(View),
 }
 
 impl Caller {
-    /// A player's view is of one room's surroundings, or else of all that they have seen.
-    pub async fn load(&self, access: Access, room: Option<RoomNumber>) -> Result<Loaded> {
-        match access {
-            Access::Gm(listing) => {
-                let saved = self
-                    .load_as_gm(listing, room.map_or(Extent::Whole, Extent::around))
-                    .await?;
-                Ok(Loaded::Gm(Box::new(saved)))
-            }
-            Access::Player { id, .. } => Ok(Loaded::Player(self.players_view(id, room).await?)),
+    /// Reads some of a dungeon, with this channel's run. Having its listing shows that the caller
+    /// is its GM.
+    pub(super) async fn read_saved(
+        &self,
+        db: &mut Db,
+        listing: Listing,
+        extent: Extent,
+    ) -> Result<Saved> {
+        let id = listing.id;
+        let mut runs = Vec::new();
+        if matches!(extent, Extent::Whole) {
+            runs = db.runs_of(id).await?;
         }
-    }
-
-    pub async fn players_view(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<View> {
-        let mut db = self.store.read().await?;
-        let run_in_channel = self.run_in_channel(&mut db, id).await?;
-        let extent = match room {
-            Some(room) => Extent::around(room),
-            None => Extent::Around(db.seen_rooms(run_in_channel).await?),
-        };
-        let (dungeon, run) = read(&mut db, id, run_in_channel, extent).await?;
-        drop(db);
-        let content = self.content.clone();
-        Ok(blocking(move || View::new(&content, &dungeon, ViewMode::Players(&run))).await)
-    }
-
-    pub async fn load_as_gm(&self, listing: Listing, extent: Extent) -> Result<Saved> {
-        let (db, id) = (&mut self.store.read().await?, listing.id);
-        let (mut runs, mut undoable) = (Vec::new(), None);
-        match &extent {
-            Extent::Whole => runs = db.runs_of(id).await?,
-            Extent::Around(rooms) => {
-                for &room in rooms {
-                    undoable = db.edits_of(id, room).await?.first().map(|&(edit, _)| edit);
-                }
-            }
-            Extent::Head | Extent::Room(_) => {}
+        let mut undoable = None;
+        if let Extent::Around(rooms) = &extent
+            && let Some(&room) = rooms.first()
+        {
+            undoable = db.latest_edit_of(id, room).await?;
         }
-        let run_in_channel = self.run_in_channel(db, id).await?;
-        let (dungeon, run) = read(db, id, run_in_channel, extent).await?;
+        let place = self.run_here(db, id).await?;
+        let dungeon = read_dungeon(db, id, extent).await?;
+        let run = read_run_of(db, &dungeon, place).await?;
         Ok(Saved {
             listing,
             dungeon,
             run,
-            run_id: run_in_channel.run,
+            run_id: place.run,
             runs,
             undoable,
         })
     }
 
-    /// [`Self::as_gm`], then [`Self::load_as_gm`].
-    pub async fn open_as_gm(&self, which: &DungeonQuery, extent: Extent) -> Result<Saved> {
-        self.load_as_gm(self.as_gm(which).await?, extent).await
+    /// Reads the room that was asked for, and its surroundings, in one of the caller's dungeons.
+    pub(super) async fn read_own_room(
+        &self,
+        db: &mut Db,
+        which: &DungeonQuery,
+        room: &RoomQuery,
+    ) -> Result<SavedRoom> {
+        let listing = self.find_own_dungeon(db, which).await?;
+        let number = pick_own_room(db, &listing, room).await?;
+        let saved = self.read_saved(db, listing, Extent::around(number)).await?;
+        if saved.dungeon.room(number).is_none() {
+            return Err(Refusal::NoSuchRoom.into());
+        }
+        Ok(SavedRoom { saved, number })
+    }
+
+    /// Reads a dungeon in a transaction of its own, as the caller may see it. With `room`, it reads
+    /// only that room's surroundings.
+    pub(super) async fn load(&self, id: DungeonId, room: Option<RoomNumber>) -> Result<Loaded> {
+        let mut db = self.store.read().await?;
+        match self.find_access(&mut db, &DungeonQuery::Id(id)).await? {
+            Access::Gm(listing) => {
+                let extent = room.map_or(Extent::Whole, Extent::around);
+                let saved = self.read_saved(&mut db, *listing, extent).await?;
+                Ok(Loaded::Gm(Box::new(saved)))
+            }
+            Access::Player { .. } => Ok(Loaded::Player(self.players_view(db, id, room).await?)),
+        }
+    }
+
+    /// Returns what this channel's players have seen: all of it, or one room's surroundings. It
+    /// ends the transaction before it works out the view, which is slow in a large dungeon.
+    pub(super) async fn players_view(
+        &self,
+        mut db: Db,
+        id: DungeonId,
+        room: Option<RoomNumber>,
+    ) -> Result<View> {
+        let place = self.run_here(&mut db, id).await?;
+        let extent = match room {
+            Some(room) => Extent::around(room),
+            None => Extent::Around(db.seen_rooms(place).await?),
+        };
+        let dungeon = read_dungeon(&mut db, id, extent).await?;
+        let run = read_run_of(&mut db, &dungeon, place).await?;
+        drop(db);
+        let content = Arc::clone(&self.content);
+        Ok(blocking(move || View::new(&content, &dungeon, ViewMode::Players(&run))).await)
+    }
+
+    /// Returns the whole of one of the caller's dungeons, to be read later.
+    pub(super) fn defer_whole(&self, listing: &Listing) -> Deferred<Saved> {
+        let caller = self.clone();
+        let id = listing.id;
+        Deferred::new(id, listing.rooms, async move {
+            let mut db = caller.store.read().await?;
+            let listing = caller.require_gm(&mut db, id).await?;
+            caller.read_saved(&mut db, listing, Extent::Whole).await
+        })
     }
 }
 
-pub(super) async fn read(
+/// Reads some of a dungeon, and refuses if it has been deleted. It checks no right.
+pub(super) async fn read_dungeon(db: &mut Db, id: DungeonId, extent: Extent) -> Result<Dungeon> {
+    let dungeon = db.excerpt(id, extent).await?;
+    Ok(dungeon.ok_or(Refusal::NotYourDungeon)?)
+}
+
+/// Reads what a party has done in those rooms of a dungeon that have been read.
+pub(super) async fn read_run_of(
     db: &mut Db,
-    id: DungeonId,
-    run_in_channel: RunInChannel,
-    extent: Extent,
-) -> Result<(Dungeon, Run)> {
-    let dungeon = db.excerpt(id, extent).await?.or_refuse(NOT_YOURS)?;
-    let rooms: Vec<RoomNumber> = dungeon.rooms().map(|room| room.number).collect();
-    Ok((dungeon, db.run_in(run_in_channel, rooms.into_iter()).await?))
+    dungeon: &Dungeon,
+    place: RunInChannel,
+) -> Result<Run> {
+    let rooms = dungeon.rooms().map(|room| room.number).collect();
+    Ok(db.read_run(place, rooms).await?)
 }

@@ -1,4 +1,4 @@
-//! What can go wrong with the database, in words for whoever hosts it.
+//! Says what has gone wrong with the database, in words for whoever hosts it.
 
 use sqlx::migrate::MigrateError;
 
@@ -16,7 +16,7 @@ const NOTADB: i32 = 26;
 pub enum StoreError {
     #[error("the database's disk is full")]
     Full,
-    /// SQLite calls a disk full only if it has no space at all, and not if a quota is spent.
+    /// A spent quota comes here, since SQLite calls a disk full only if it has no space at all.
     #[error("the database's disk refused a read or a write: it may be over its quota, or failing")]
     Disk,
     #[error("the database is locked by another program, or too busy")]
@@ -24,7 +24,8 @@ pub enum StoreError {
     #[error("the database is read-only")]
     ReadOnly,
     #[error(
-        "the database was made by a newer version of Lairwright: run that version, or restore a backup"
+        "the database was made by a newer version of Lairwright: run that version, or restore a \
+         backup"
     )]
     Newer,
     #[error("the database is damaged, or is not one of Lairwright's")]
@@ -38,29 +39,40 @@ pub enum StoreError {
 }
 
 impl From<sqlx::Error> for StoreError {
+    /// Sorts a database error by its cause, so that the host can be told what to fix.
     fn from(error: sqlx::Error) -> Self {
-        let extended = error
-            .as_database_error()
-            .and_then(|error| error.code()?.parse::<i32>().ok());
-        match (extended.map(|code| code & 0xFF), &error) {
-            (Some(BUSY | LOCKED), _) | (_, sqlx::Error::PoolTimedOut) => Self::Locked,
-            (Some(READONLY), _) => Self::ReadOnly,
-            (Some(IOERR), _) => Self::Disk,
-            (Some(CORRUPT | NOTADB), _) => Self::Damaged,
-            (Some(FULL), _) => Self::Full,
-            (Some(CANTOPEN), _) => Self::Unopenable,
+        if matches!(error, sqlx::Error::PoolTimedOut) {
+            return Self::Locked;
+        }
+        match primary_result_code(&error) {
+            Some(BUSY | LOCKED) => Self::Locked,
+            Some(READONLY) => Self::ReadOnly,
+            Some(IOERR) => Self::Disk,
+            Some(CORRUPT | NOTADB) => Self::Damaged,
+            Some(FULL) => Self::Full,
+            Some(CANTOPEN) => Self::Unopenable,
             _ => Self::Other(error),
         }
     }
 }
 
+/// Returns SQLite's general code for an error, or `None` if the error did not come from SQLite.
+fn primary_result_code(error: &sqlx::Error) -> Option<i32> {
+    let extended: i32 = error.as_database_error()?.code()?.parse().ok()?;
+    // An extended result code has the primary one in its lowest byte.
+    Some(extended & 0xFF)
+}
+
 impl From<serde_json::Error> for StoreError {
+    /// Treats stored JSON that cannot be read as damage, since only this program writes it.
     fn from(_: serde_json::Error) -> Self {
         Self::Damaged
     }
 }
 
 impl From<MigrateError> for StoreError {
+    /// Explains a failed migration. A database that has had a migration which this program lacks
+    /// was made by a newer version.
     fn from(error: MigrateError) -> Self {
         match error {
             MigrateError::VersionMissing(_) => Self::Newer,

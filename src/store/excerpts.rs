@@ -1,4 +1,5 @@
-//! Reads as much of a dungeon as a job needs, so that a click costs what it touches.
+//! Reads only as much of a dungeon as a request needs, so that a click costs the same in a dungeon
+//! of 600 rooms as in one of 12.
 
 use std::collections::BTreeSet;
 
@@ -10,118 +11,146 @@ use super::rows::{FloorSpan, RoomRow};
 use super::{Db, DungeonId, Result, StoreError, blocking};
 use crate::model::dungeon::{Dungeon, Floor, RoomNumber};
 
+/// How much of a dungeon to read. Its head, which is all but its floors, is always read.
 #[derive(Debug, Clone)]
 pub enum Extent {
-    /// No floors.
+    /// No floors at all.
     Head,
-    /// One room, on a floor with no plan.
+    /// One room, on a floor that has no plan.
     Room(RoomNumber),
-    /// These rooms, their passages and stairs, and the rooms that those lead to. Other floors are blank.
+    /// These rooms, their passages and stairs, and the rooms that those lead to. A floor with none
+    /// of them is left blank.
     Around(BTreeSet<RoomNumber>),
     Whole,
 }
 
 impl Extent {
+    /// Returns the extent of one room and its surroundings.
     pub fn around(room: RoomNumber) -> Self {
         Self::Around([room].into())
     }
 }
 
 impl Db {
-    /// Nothing if the dungeon has been deleted.
+    /// Returns some of a dungeon, or `None` if it has been deleted.
     pub async fn excerpt(&mut self, id: DungeonId, extent: Extent) -> Result<Option<Dungeon>> {
-        let sql = "SELECT json FROM dungeons LEFT JOIN heads ON dungeon = id WHERE id = ?";
-        let head: Option<Option<String>> = query_scalar(sql)
-            .bind(id)
-            .fetch_optional(self.sql())
-            .await?;
-        let Some(head) = head else { return Ok(None) };
-        let mut dungeon: Dungeon = serde_json::from_str(&head.ok_or(StoreError::Damaged)?)?;
+        let Some(mut dungeon) = self.head(id).await? else {
+            return Ok(None);
+        };
         dungeon.floors = match extent {
             Extent::Head => Vec::new(),
             Extent::Room(number) => {
-                let rows = self.room_rows(id, &[number].into()).await?;
-                let rooms = rows
-                    .into_iter()
-                    .map(RoomRow::into_room)
-                    .collect::<Result<_>>()?;
-                vec![Floor {
-                    rooms,
-                    ..Floor::default()
-                }]
+                let mut floor = Floor::default();
+                for row in self.room_rows(id, &[number].into()).await? {
+                    floor.rooms.push(row.into_room()?);
+                }
+                vec![floor]
             }
-            Extent::Around(rooms) => self.floors(id, Some(rooms)).await?,
-            Extent::Whole => self.floors(id, None).await?,
+            Extent::Around(rooms) => {
+                let spans = self.floor_spans(id).await?;
+                self.floors_around(id, spans, &rooms).await?
+            }
+            Extent::Whole => {
+                let spans = self.floor_spans(id).await?;
+                let all_rooms = spans.iter().flat_map(FloorSpan::rooms).collect();
+                self.floors_around(id, spans, &all_rooms).await?
+            }
         };
         self.lend_monsters(id, &mut dungeon).await?;
         Ok(Some(dungeon))
     }
 
-    async fn floors(
-        &mut self,
-        id: DungeonId,
-        around: Option<BTreeSet<RoomNumber>>,
-    ) -> Result<Vec<Floor>> {
-        let sql = "SELECT number, first_room, last_room, entrance_room, exit_room FROM floors
-                   WHERE dungeon = ? ORDER BY number";
-        let spans: Vec<FloorSpan> = query_as(sql).bind(id).fetch_all(self.sql()).await?;
-        let around = around.unwrap_or_else(|| {
-            spans
-                .iter()
-                .flat_map(|span| span.first_room..=span.last_room)
-                .collect()
-        });
-        let mut wanted = with_other_ends_of_stairs(&spans, &around);
-
-        let mut floors = vec![Floor::default(); spans.len()];
-        for (span, floor) in spans.iter().zip(&mut floors) {
-            if wanted.iter().any(|&room| span.has(room)) {
-                let select =
-                    query_scalar("SELECT plan FROM floors WHERE dungeon = ? AND number = ?");
-                let plan: Packed = select
-                    .bind(id)
-                    .bind(span.number)
-                    .fetch_one(self.sql())
-                    .await?;
-                *floor = plan.unpack()?;
-                floor
-                    .passages
-                    .retain(|passage| passage.rooms.iter().any(|room| around.contains(room)));
-                wanted.extend(floor.passages.iter().flat_map(|passage| &passage.rooms));
-            }
+    /// Returns a dungeon without its floors, or `None` if it has been deleted.
+    async fn head(&mut self, id: DungeonId) -> Result<Option<Dungeon>> {
+        let sql = "SELECT json FROM dungeons LEFT JOIN heads ON dungeon = id WHERE id = ?";
+        let row: Option<Option<String>> = query_scalar(sql)
+            .bind(id)
+            .fetch_optional(self.sql())
+            .await?;
+        match row {
+            None => Ok(None),
+            // A dungeon is listed with no head if it was too damaged to upgrade.
+            Some(None) => Err(StoreError::Damaged),
+            Some(Some(json)) => Ok(Some(serde_json::from_str(&json)?)),
         }
-        let rows = self.room_rows(id, &wanted).await?;
-        blocking(move || {
-            for row in rows {
-                let room = row.into_room()?;
-                let index = spans
-                    .iter()
-                    .position(|span| span.has(room.number))
-                    .ok_or(StoreError::Damaged)?;
-                floors[index].rooms.push(room);
-            }
-            Ok(floors)
-        })
-        .await
     }
 
+    /// Returns which rooms each of a dungeon's floors has, from the top floor down.
+    async fn floor_spans(&mut self, id: DungeonId) -> Result<Vec<FloorSpan>> {
+        let sql = "SELECT number, first_room, last_room, entrance_room, exit_room FROM floors
+                   WHERE dungeon = ? ORDER BY number";
+        Ok(query_as(sql).bind(id).fetch_all(self.sql()).await?)
+    }
+
+    /// Returns one floor for each span, holding only `rooms`, their passages, and the rooms to
+    /// which those passages or their stairs lead.
+    async fn floors_around(
+        &mut self,
+        id: DungeonId,
+        spans: Vec<FloorSpan>,
+        rooms: &BTreeSet<RoomNumber>,
+    ) -> Result<Vec<Floor>> {
+        let mut wanted = with_other_ends_of_stairs(&spans, rooms);
+        let mut floors = Vec::new();
+        for span in &spans {
+            if wanted.range(span.rooms()).next().is_none() {
+                floors.push(Floor::default());
+                continue;
+            }
+            let mut floor = self.floor_plan(id, span.number).await?;
+            floor
+                .passages
+                .retain(|passage| passage.rooms.iter().any(|room| rooms.contains(room)));
+            for passage in &floor.passages {
+                wanted.extend(&passage.rooms);
+            }
+            floors.push(floor);
+        }
+        let rows = self.room_rows(id, &wanted).await?;
+        blocking(move || with_rooms(floors, &spans, rows)).await
+    }
+
+    /// Returns a floor without its rooms. Floors count from 1.
+    async fn floor_plan(&mut self, id: DungeonId, number: u8) -> Result<Floor> {
+        let sql = "SELECT plan FROM floors WHERE dungeon = ? AND number = ?";
+        let select = query_scalar(sql).bind(id).bind(number);
+        let plan: Packed = select.fetch_one(self.sql()).await?;
+        plan.unpack()
+    }
+
+    /// Returns the rows of these rooms, with their notes, in order of number.
     async fn room_rows(
         &mut self,
         id: DungeonId,
         numbers: &BTreeSet<RoomNumber>,
     ) -> Result<Vec<RoomRow>> {
-        let sql = "SELECT number, function, name, description, name_is_pinned, description_is_pinned, contents,
-                          mentions, coalesce(n.text, '') AS notes
+        let sql = "SELECT number, function, name, description, name_is_pinned,
+                          description_is_pinned, contents, mentions, coalesce(n.text, '') AS notes
                    FROM rooms r LEFT JOIN notes n ON n.dungeon = r.dungeon AND n.room = number
-                   WHERE r.dungeon = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number";
-        Ok(query_as(sql)
-            .bind(id)
-            .bind(json!(numbers).to_string())
-            .fetch_all(self.sql())
-            .await?)
+                   WHERE r.dungeon = ? AND number IN (SELECT value FROM json_each(?))
+                   ORDER BY number";
+        let select = query_as(sql).bind(id).bind(json!(numbers).to_string());
+        Ok(select.fetch_all(self.sql()).await?)
     }
 }
 
+/// Unpacks each room, and puts it on the floor whose span has its number.
+fn with_rooms(
+    mut floors: Vec<Floor>,
+    spans: &[FloorSpan],
+    rows: Vec<RoomRow>,
+) -> Result<Vec<Floor>> {
+    for row in rows {
+        let room = row.into_room()?;
+        let index = spans
+            .iter()
+            .position(|span| span.rooms().contains(&room.number));
+        floors[index.ok_or(StoreError::Damaged)?].rooms.push(room);
+    }
+    Ok(floors)
+}
+
+/// Returns `rooms`, along with the room at the other end of any stairs that are in one of them.
 fn with_other_ends_of_stairs(
     spans: &[FloorSpan],
     rooms: &BTreeSet<RoomNumber>,

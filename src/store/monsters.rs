@@ -1,4 +1,4 @@
-//! A campaign's own stat blocks.
+//! Stores the stat blocks that GMs have added to their campaigns.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,40 +9,51 @@ use super::{CampaignId, Db, DungeonId, MonsterId, Result};
 use crate::model::dungeon::{Dungeon, StatBlock};
 use crate::util::text;
 
-fn blocks(rows: Vec<(String, String)>) -> Result<BTreeMap<String, StatBlock>> {
-    rows.into_iter()
-        .map(|(name, json)| Ok((name, serde_json::from_str(&json)?)))
-        .collect()
+#[derive(sqlx::FromRow)]
+struct MonsterRow {
+    name: String,
+    json: String,
+}
+
+/// Parses stored monsters, and returns their stat blocks by name.
+fn parse_stat_blocks(rows: Vec<MonsterRow>) -> Result<BTreeMap<String, StatBlock>> {
+    let mut blocks = BTreeMap::new();
+    for row in rows {
+        blocks.insert(row.name, serde_json::from_str(&row.json)?);
+    }
+    Ok(blocks)
 }
 
 impl Db {
+    /// Returns the stat blocks of all of a campaign's own monsters, by name.
     pub async fn monsters(&mut self, campaign: CampaignId) -> Result<BTreeMap<String, StatBlock>> {
-        blocks(
-            query_as("SELECT name, json FROM monsters WHERE campaign = ?")
-                .bind(campaign)
-                .fetch_all(self.sql())
-                .await?,
-        )
+        let select = query_as("SELECT name, json FROM monsters WHERE campaign = ?").bind(campaign);
+        parse_stat_blocks(select.fetch_all(self.sql()).await?)
     }
 
+    /// Returns the id and name of each of a campaign's own monsters, in alphabetical order.
     pub async fn monster_names(
         &mut self,
         campaign: CampaignId,
     ) -> Result<Vec<(MonsterId, String)>> {
-        let select = query_as("SELECT id, name FROM monsters WHERE campaign = ? ORDER BY folded");
-        Ok(select.bind(campaign).fetch_all(self.sql()).await?)
+        let sql = "SELECT id, name FROM monsters WHERE campaign = ? ORDER BY folded";
+        Ok(query_as(sql).bind(campaign).fetch_all(self.sql()).await?)
     }
 
+    /// Returns a monster's name and stat block, or `None` if this campaign has no such monster.
     pub async fn monster(
         &mut self,
         campaign: CampaignId,
         id: MonsterId,
     ) -> Result<Option<(String, StatBlock)>> {
-        let select = query_as("SELECT name, json FROM monsters WHERE campaign = ? AND id = ?");
-        Ok(blocks(select.bind(campaign).bind(id).fetch_all(self.sql()).await?)?.pop_first())
+        let sql = "SELECT name, json FROM monsters WHERE campaign = ? AND id = ?";
+        let select = query_as(sql).bind(campaign).bind(id);
+        let mut blocks = parse_stat_blocks(select.fetch_all(self.sql()).await?)?;
+        Ok(blocks.pop_first())
     }
 
-    /// One that is there already keeps its spelling, by which dungeons know it.
+    /// Adds a monster to a campaign, or replaces the stat block of the one with that name. A
+    /// replaced monster keeps its id and the spelling of its name, by which dungeons know it.
     pub async fn save_monster(
         &mut self,
         campaign: CampaignId,
@@ -60,14 +71,13 @@ impl Db {
     }
 
     pub async fn delete_monster(&mut self, id: MonsterId) -> Result<()> {
-        query("DELETE FROM monsters WHERE id = ?")
-            .bind(id)
-            .execute(self.sql())
-            .await?;
+        let delete = query("DELETE FROM monsters WHERE id = ?").bind(id);
+        delete.execute(self.sql()).await?;
         Ok(())
     }
 
-    /// Its campaign's figures for the creatures in as much of a dungeon as has been read.
+    /// Gives a dungeon that has just been read its campaign's stat blocks for the creatures in it.
+    /// They are not stored with the dungeon, so that replacing a monster reaches every dungeon.
     pub(super) async fn lend_monsters(
         &mut self,
         id: DungeonId,
@@ -77,15 +87,11 @@ impl Db {
             .creature_names()
             .map(|name| text::fold(name))
             .collect();
-        let sql = "SELECT name, json FROM monsters WHERE campaign = (SELECT campaign FROM dungeons WHERE id = ?)
+        let sql = "SELECT name, json FROM monsters
+                   WHERE campaign = (SELECT campaign FROM dungeons WHERE id = ?)
                    AND folded IN (SELECT value FROM json_each(?))";
-        dungeon.lent_blocks = blocks(
-            query_as(sql)
-                .bind(id)
-                .bind(json!(names).to_string())
-                .fetch_all(self.sql())
-                .await?,
-        )?;
+        let select = query_as(sql).bind(id).bind(json!(names).to_string());
+        dungeon.lent_blocks = parse_stat_blocks(select.fetch_all(self.sql()).await?)?;
         Ok(())
     }
 }

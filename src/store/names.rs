@@ -1,11 +1,11 @@
-//! Finds rooms by what is typed, without reading them.
+//! Finds rooms by what a user has typed, without reading their contents.
 
 use sqlx::query_as;
 
 use super::{Db, DungeonId, Result, RunInChannel};
 use crate::model::dungeon::RoomNumber;
 
-/// A menu holds no more.
+/// A search returns no more rooms than a menu holds.
 const MOST_FOUND: u32 = 25;
 
 #[derive(Debug, Clone, PartialEq, sqlx::FromRow)]
@@ -14,63 +14,61 @@ pub struct RoomName {
     pub name: String,
 }
 
-/// Each text is folded.
+/// A way to look for rooms. Each text must have been through `text::fold`.
 #[derive(Debug, Clone, Copy)]
 pub enum RoomSearch<'a> {
     Number(RoomNumber),
+    /// The first digits of a room's number.
     NumberStarting(&'a str),
-    /// The whole name, with or without its number.
+    /// A room's whole name, with or without its number in front.
     Name(&'a str),
-    /// Part of a name or, for a GM, of a function.
+    /// Part of a room's name. For a GM, part of its function matches too.
     Words(&'a str),
 }
 
+/// Builds a query for the rooms of dungeon `?1` that pass a test against the typed text `?2`.
+/// Unless run `?3` is null, only rooms that it has seen in channel `?4` are returned.
 macro_rules! rooms_where {
     ($test:literal) => {
         concat!(
             "SELECT number, name FROM rooms INDEXED BY rooms_by_name WHERE dungeon = ?1 AND (",
             $test,
-            ") AND (?3 IS NULL OR number IN (SELECT room FROM seen WHERE run = ?3 AND only_in IN (0, ?4)))
+            ") AND (?3 IS NULL
+                    OR number IN (SELECT room FROM seen WHERE run = ?3 AND only_in IN (0, ?4)))
              ORDER BY number LIMIT ?5"
         )
     };
 }
 
 impl Db {
-    /// With `players`, just the rooms that they have seen.
+    /// Returns the rooms of a dungeon that match a search, in order of number. For a player, pass
+    /// their run as `seen_by`, which leaves out every room that they have not seen.
     pub async fn find_rooms(
         &mut self,
         id: DungeonId,
         search: RoomSearch<'_>,
-        players: Option<RunInChannel>,
+        seen_by: Option<RunInChannel>,
     ) -> Result<Vec<RoomName>> {
-        let (sql, typed) = match search {
-            RoomSearch::Number(number) => (
-                rooms_where!("number = CAST(?2 AS INTEGER)"),
-                number.to_string(),
-            ),
-            RoomSearch::NumberStarting(digits) => {
-                (rooms_where!("instr(number, ?2) = 1"), digits.to_owned())
-            }
-            RoomSearch::Name(name) => (
-                rooms_where!("?2 IN (folded, number || '. ' || folded)"),
-                name.to_owned(),
-            ),
-            RoomSearch::Words(words) => (
-                rooms_where!(
-                    "instr(number || '. ' || folded, ?2) OR ?3 IS NULL AND instr(function, replace(?2, ' ', '-'))"
-                ),
-                words.to_owned(),
+        let sql = match search {
+            RoomSearch::Number(_) => rooms_where!("number = CAST(?2 AS INTEGER)"),
+            RoomSearch::NumberStarting(_) => rooms_where!("instr(number, ?2) = 1"),
+            RoomSearch::Name(_) => rooms_where!("?2 IN (folded, number || '. ' || folded)"),
+            RoomSearch::Words(_) => rooms_where!(
+                "instr(number || '. ' || folded, ?2)
+                 OR ?3 IS NULL AND instr(function, replace(?2, ' ', '-'))"
             ),
         };
-        let (run, channel) = players
-            .map(|run_in_channel| (run_in_channel.run, run_in_channel.channel))
-            .unzip();
+        let typed = match search {
+            RoomSearch::Number(number) => number.to_string(),
+            RoomSearch::NumberStarting(text) | RoomSearch::Name(text) | RoomSearch::Words(text) => {
+                text.to_owned()
+            }
+        };
         let select = query_as(sql)
             .bind(id)
             .bind(typed)
-            .bind(run)
-            .bind(channel)
+            .bind(seen_by.map(|players| players.run))
+            .bind(seen_by.map(|players| players.channel))
             .bind(MOST_FOUND);
         Ok(select.fetch_all(self.sql()).await?)
     }

@@ -1,4 +1,4 @@
-//! What is kept as gzipped JSON, since nobody would read it with SQL.
+//! Packs values as gzipped JSON, for the columns that nobody would read with SQL.
 
 use std::io::{Read, Write};
 
@@ -12,22 +12,21 @@ use super::{Result, StoreError};
 /// Higher levels save little on a room, and cost half as much again.
 const COMPRESSION: flate2::Compression = flate2::Compression::new(4);
 
+/// A value as gzipped JSON.
 #[derive(sqlx::Type)]
 #[sqlx(transparent)]
 pub struct Packed(Vec<u8>);
 
 impl Packed {
+    /// Writes a value as JSON and compresses it.
     pub fn of(value: &impl Serialize) -> Self {
         let json = serde_json::to_vec(value).expect("a dungeon is plain data");
         let mut packer = GzEncoder::new(Vec::new(), COMPRESSION);
-        Self(
-            packer
-                .write_all(&json)
-                .and_then(|()| packer.finish())
-                .expect("memory can be written to"),
-        )
+        packer.write_all(&json).expect("memory can be written to");
+        Self(packer.finish().expect("memory can be written to"))
     }
 
+    /// Returns the JSON text, decompressed but not parsed.
     pub fn json(&self) -> Result<String> {
         let mut json = String::new();
         GzDecoder::new(self.0.as_slice())
@@ -36,6 +35,7 @@ impl Packed {
         Ok(json)
     }
 
+    /// Returns the value that was packed.
     pub fn unpack<T: DeserializeOwned>(&self) -> Result<T> {
         Ok(serde_json::from_str(&self.json()?)?)
     }

@@ -1,31 +1,41 @@
-//! The messages in which things were revealed, so that they can be deleted again.
+//! Stores the public messages in which things were revealed, so that they can be deleted again.
 
 use sqlx::{query, query_as};
 
-use super::{ChannelId, Db, Result, RunId};
+use super::{ChannelId, Db, FightId, FightRow, Result, RunId};
 use crate::model::dungeon::RoomNumber;
 
-/// Discord honours an interaction's token for fifteen minutes; this leaves a margin.
+/// Discord honours an interaction's token for fifteen minutes, and this leaves a margin.
 const TOKEN_SECONDS: i64 = 14 * 60;
+/// What the `room` column holds for a post that showed the whole dungeon.
+const NO_ROOM: RoomNumber = 0;
 
+/// A public message, with what it takes to change or delete it.
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub struct Post {
+    /// The message's id. Later messages have higher ones.
     pub message: i64,
     pub channel: ChannelId,
-    /// The bot is in that channel itself.
+    /// Whether the bot is in that channel itself. If it is not, only the token reaches the message.
     pub present: bool,
-    /// Its interaction's token, while that still works.
+    /// The token of the interaction that posted it, while that still works.
     pub token: Option<String>,
 }
 
-/// The row of a post that is on its way. Until it has a message's id, it has a negative one.
-#[derive(Debug, Clone, Copy)]
-pub struct ExpectedPost(i64);
-
 impl Post {
-    pub fn is_only_expected(&self) -> bool {
+    /// Returns whether this is the placeholder for a message that has not been confirmed as sent.
+    pub fn is_unconfirmed(&self) -> bool {
         self.message < 0
     }
+}
+
+/// The row that stands for a post while it is on its way.
+#[derive(Debug, Clone, Copy)]
+pub struct ExpectedPost {
+    /// A negative number that stands in for the message's id.
+    placeholder: i64,
+    /// The fight that the post will show, if it shows one.
+    fight: Option<FightId>,
 }
 
 /// What a post showed.
@@ -33,98 +43,124 @@ impl Post {
 pub enum Subject {
     Everything,
     Room(RoomNumber),
-    /// With the part's token.
+    /// One part of a room, named by its token.
     Part(RoomNumber, String),
 }
 
 impl Subject {
-    fn columns(&self) -> (RoomNumber, Option<&str>) {
+    /// Returns what the `room` column holds for a post of this subject.
+    fn room_column(&self) -> RoomNumber {
         match self {
-            Self::Everything => (0, None),
-            Self::Room(room) => (*room, None),
-            Self::Part(room, token) => (*room, Some(token)),
+            Self::Everything => NO_ROOM,
+            Self::Room(room) | Self::Part(room, _) => *room,
+        }
+    }
+
+    /// Returns what the `part` column holds for a post of this subject.
+    fn part_column(&self) -> Option<&str> {
+        match self {
+            Self::Everything | Self::Room(_) => None,
+            Self::Part(_, token) => Some(token),
         }
     }
 }
 
 impl Db {
-    /// Written before the post is sent, so that neither a kill nor a lost answer leaves it unaccounted for.
+    /// Records a post that is about to be sent, so that neither a crash nor a lost answer can leave
+    /// a post in the channel that the database knows nothing of.
     pub async fn expect_post(
         &mut self,
         run: RunId,
         subject: &Subject,
         channel: ChannelId,
     ) -> Result<ExpectedPost> {
-        let ((room, part), expected) = (subject.columns(), ExpectedPost(-self.tick()));
-        let sql = "INSERT INTO posts SELECT ?, ?, dungeon, ?, ?, 0, NULL, unixepoch(), id FROM runs WHERE id = ?";
+        let placeholder = -self.tick;
+        let sql = "INSERT INTO posts (message, channel, dungeon, room, part, present, posted, run)
+                   SELECT ?, ?, dungeon, ?, ?, 0, unixepoch(), id FROM runs WHERE id = ?";
         query(sql)
-            .bind(expected.0)
+            .bind(placeholder)
             .bind(channel)
-            .bind(room)
-            .bind(part)
+            .bind(subject.room_column())
+            .bind(subject.part_column())
             .bind(run)
             .execute(self.sql())
             .await?;
+        Ok(ExpectedPost {
+            placeholder,
+            fight: None,
+        })
+    }
+
+    /// Records a post of a fight that is about to be sent. It is filed as a part of the fight's
+    /// room, so that hiding the room again takes the post down too.
+    pub async fn expect_fight_post(
+        &mut self,
+        row: &FightRow,
+        channel: ChannelId,
+    ) -> Result<ExpectedPost> {
+        let subject = Subject::Part(row.fight.room, "fight".into());
+        let mut expected = self.expect_post(row.run, &subject, channel).await?;
+        expected.fight = Some(row.id);
         Ok(expected)
     }
 
-    /// With the post, if one was made. Says whether it was still expected.
-    pub async fn settle_post(
-        &mut self,
-        expected: ExpectedPost,
-        post: Option<&Post>,
-    ) -> Result<bool> {
-        let change = match post {
-            Some(Post {
-                message,
-                channel,
-                present,
-                token,
-            }) => {
-                let sql = "UPDATE OR REPLACE posts SET message = ?, channel = ?, present = ?, token = ? WHERE message = ?";
-                query(sql)
-                    .bind(message)
-                    .bind(channel)
-                    .bind(present)
-                    .bind(token)
-            }
-            None => query("DELETE FROM posts WHERE message = ?"),
-        };
-        Ok(change
-            .bind(expected.0)
+    /// Replaces an expected post's placeholder with the message that was sent. Returns `false` if
+    /// the placeholder is gone, because what the post shows was hidden again meanwhile.
+    pub async fn confirm_post(&mut self, expected: ExpectedPost, post: &Post) -> Result<bool> {
+        let sql = "UPDATE OR REPLACE posts SET message = ?, channel = ?, present = ?, token = ?
+                   WHERE message = ?";
+        let updated = query(sql)
+            .bind(post.message)
+            .bind(post.channel)
+            .bind(post.present)
+            .bind(&post.token)
+            .bind(expected.placeholder)
             .execute(self.sql())
-            .await?
-            .rows_affected()
-            > 0)
+            .await?;
+        if updated.rows_affected() == 0 {
+            return Ok(false);
+        }
+        if let Some(fight) = expected.fight {
+            self.save_fight_post(fight, post).await?;
+        }
+        Ok(true)
     }
 
+    /// Deletes the placeholder of a post that was never sent. Returns whether it was still there.
+    pub async fn cancel_post(&mut self, expected: ExpectedPost) -> Result<bool> {
+        let delete = query("DELETE FROM posts WHERE message = ?").bind(expected.placeholder);
+        Ok(delete.execute(self.sql()).await?.rows_affected() > 0)
+    }
+
+    /// Returns the post with this message id, without its token if that has expired.
     pub async fn post(&mut self, message: i64) -> Result<Option<Post>> {
-        let sql = "SELECT message, channel, present, iif(posted < unixepoch() - ?, NULL, token) AS token FROM posts WHERE message = ?";
-        Ok(query_as(sql)
-            .bind(TOKEN_SECONDS)
-            .bind(message)
-            .fetch_optional(self.sql())
-            .await?)
+        let sql = "SELECT message, channel, present,
+                          iif(posted < unixepoch() - ?, NULL, token) AS token
+                   FROM posts WHERE message = ?";
+        let select = query_as(sql).bind(TOKEN_SECONDS).bind(message);
+        Ok(select.fetch_optional(self.sql()).await?)
     }
 
-    pub async fn forget_old_tokens(&mut self) -> Result<()> {
-        let sql =
-            "UPDATE posts SET token = NULL WHERE token IS NOT NULL AND posted < unixepoch() - ?";
+    /// Erases the interaction tokens that are too old to reach their posts.
+    pub async fn erase_expired_tokens(&mut self) -> Result<()> {
+        let sql = "UPDATE posts SET token = NULL
+                   WHERE token IS NOT NULL AND posted < unixepoch() - ?";
         query(sql).bind(TOKEN_SECONDS).execute(self.sql()).await?;
         Ok(())
     }
 
-    /// Removes and gives the posts of a part, wherever it was revealed from; or all of a room's; or all of the run's.
+    /// Deletes and returns the records of a run's posts that show a subject.
+    ///
+    /// A room's posts include those of its parts. A part's posts are found by its token alone,
+    /// since a door or passage can be revealed from either of its rooms.
     pub async fn take_posts(&mut self, run: RunId, subject: &Subject) -> Result<Vec<Post>> {
-        self.forget_old_tokens().await?;
-        let (room, part) = subject.columns();
+        self.erase_expired_tokens().await?;
         let sql = "DELETE FROM posts WHERE run = ?1 AND iif(?3 IS NULL, ?2 IN (room, 0), part = ?3)
                    RETURNING message, channel, present, token";
-        Ok(query_as(sql)
+        let delete = query_as(sql)
             .bind(run)
-            .bind(room)
-            .bind(part)
-            .fetch_all(self.sql())
-            .await?)
+            .bind(subject.room_column())
+            .bind(subject.part_column());
+        Ok(delete.fetch_all(self.sql()).await?)
     }
 }

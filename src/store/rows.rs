@@ -1,5 +1,7 @@
-//! A dungeon taken apart into rows, and those rows written. Packing is slow, so it is done before
-//! the one writer is taken.
+//! Takes a dungeon apart into rows, and writes them. Packing a row is slow, so it is a step of its
+//! own, which is done before the one writer is taken.
+
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use sqlx::{QueryBuilder, query, query_scalar};
@@ -9,17 +11,19 @@ use super::{Db, DungeonId, Result};
 use crate::model::dungeon::{Dungeon, Floor, Mention, Pins, Room, RoomNumber, Text};
 use crate::util::text;
 
+/// All the rows of one dungeon, ready to be written.
 pub struct DungeonRows {
     head: Head,
-    floors: Vec<(FloorSpan, Packed)>,
+    floors: Vec<FloorRow>,
     rooms: Vec<RoomRow>,
+    /// About how many bytes the dungeon takes in a file.
     weight: i64,
 }
 
-/// Those that one edit has changed.
+/// The rows that one edit has changed, ready to be written.
 pub struct ChangedRows {
     head: Head,
-    plans: Vec<(usize, Packed)>,
+    floors: Vec<FloorRow>,
     rooms: Vec<RoomRow>,
 }
 
@@ -29,16 +33,25 @@ struct Head {
     json: String,
 }
 
-/// Which rooms a floor has.
+/// A floor without its rooms.
+struct FloorRow {
+    span: FloorSpan,
+    /// Its passages, doors and terrain.
+    plan: Packed,
+}
+
+/// Which rooms a floor has, and in which of them it is entered and left.
 #[derive(Clone, Copy, sqlx::FromRow)]
 pub struct FloorSpan {
+    /// The number of the floor, from 1.
     pub number: u8,
-    pub first_room: RoomNumber,
-    pub last_room: RoomNumber,
+    first_room: RoomNumber,
+    last_room: RoomNumber,
     pub entrance_room: Option<RoomNumber>,
     pub exit_room: Option<RoomNumber>,
 }
 
+/// A room as it is stored. Its words have columns of their own, to be searched and read with SQL.
 #[derive(sqlx::FromRow)]
 pub struct RoomRow {
     number: RoomNumber,
@@ -48,6 +61,7 @@ pub struct RoomRow {
     name_is_pinned: bool,
     description_is_pinned: bool,
     notes: String,
+    /// All the rest of the room.
     contents: Packed,
     /// A [`RoomMentions`] as JSON, unless all its lists are empty.
     mentions: Option<String>,
@@ -62,15 +76,16 @@ struct RoomMentions {
 }
 
 impl DungeonRows {
+    /// Packs a whole dungeon.
     pub fn of(dungeon: &Dungeon) -> Self {
-        let floors = (1..)
-            .zip(&dungeon.floors)
-            .map(|(number, floor)| (FloorSpan::of(number, floor), Packed::of(&floor.plan())));
-        let rooms = dungeon.rooms().map(RoomRow::of).collect();
+        let mut floors = Vec::new();
+        for (index, floor) in dungeon.floors.iter().enumerate() {
+            floors.push(FloorRow::of(index, floor));
+        }
         Self {
             head: Head::of(dungeon),
-            floors: floors.collect(),
-            rooms,
+            floors,
+            rooms: dungeon.rooms().map(RoomRow::of).collect(),
             weight: dungeon.weight() as i64,
         }
     }
@@ -79,10 +94,10 @@ impl DungeonRows {
 impl ChangedRows {
     /// Packs what differs in two versions of a dungeon, which have the same floors and rooms.
     pub fn between(before: &Dungeon, after: &Dungeon) -> Self {
-        let mut plans = Vec::new();
+        let mut floors = Vec::new();
         for (index, (old, new)) in before.floors.iter().zip(&after.floors).enumerate() {
             if old.doors != new.doors || old.passages != new.passages {
-                plans.push((index, Packed::of(&new.plan())));
+                floors.push(FloorRow::of(index, new));
             }
         }
         let mut rooms = Vec::new();
@@ -93,7 +108,7 @@ impl ChangedRows {
         }
         Self {
             head: Head::of(after),
-            plans,
+            floors,
             rooms,
         }
     }
@@ -109,23 +124,32 @@ impl Head {
     }
 }
 
-impl FloorSpan {
-    fn of(number: u8, floor: &Floor) -> Self {
-        Self {
-            number,
+impl FloorRow {
+    /// Packs the floor that has this index among its dungeon's.
+    fn of(index: usize, floor: &Floor) -> Self {
+        let span = FloorSpan {
+            number: index as u8 + 1,
             first_room: floor.rooms[0].number,
             last_room: floor.rooms[floor.rooms.len() - 1].number,
             entrance_room: floor.entrance_room(),
             exit_room: floor.exit_room(),
+        };
+        Self {
+            span,
+            plan: Packed::of(&floor.plan()),
         }
     }
+}
 
-    pub fn has(self, room: RoomNumber) -> bool {
-        (self.first_room..=self.last_room).contains(&room)
+impl FloorSpan {
+    /// Returns the numbers of the floor's rooms.
+    pub fn rooms(&self) -> RangeInclusive<RoomNumber> {
+        self.first_room..=self.last_room
     }
 }
 
 impl RoomRow {
+    /// Packs a room. The texts that have columns of their own are left out of `contents`.
     pub fn of(room: &Room) -> Self {
         let contents = Room {
             function: String::new(),
@@ -152,6 +176,7 @@ impl RoomRow {
         }
     }
 
+    /// Puts the room together again from its columns.
     pub(super) fn into_room(self) -> Result<Room> {
         let mentions: RoomMentions = match &self.mentions {
             Some(json) => serde_json::from_str(json)?,
@@ -173,55 +198,55 @@ impl RoomRow {
 }
 
 impl Db {
+    /// Writes the head, floors and rooms of a dungeon that has only its listing so far.
     pub(super) async fn insert_rows(&mut self, id: DungeonId, rows: DungeonRows) -> Result<()> {
-        query("INSERT INTO heads VALUES (?, ?, ?)")
-            .bind(id)
-            .bind(rows.weight)
-            .bind(rows.head.json)
-            .execute(self.sql())
-            .await?;
+        let sql = "INSERT INTO heads (dungeon, weight, json) VALUES (?, ?, ?)";
+        let insert = query(sql).bind(id).bind(rows.weight).bind(rows.head.json);
+        insert.execute(self.sql()).await?;
+
         let mut insert = QueryBuilder::new("INSERT INTO floors ");
-        insert.push_values(rows.floors, |mut row, (span, plan)| {
-            row.push_bind(id)
+        insert.push_values(rows.floors, |mut values, FloorRow { span, plan }| {
+            values
+                .push_bind(id)
                 .push_bind(span.number)
                 .push_bind(span.first_room)
-                .push_bind(span.last_room);
-            row.push_bind(span.entrance_room)
+                .push_bind(span.last_room)
+                .push_bind(span.entrance_room)
                 .push_bind(span.exit_room)
                 .push_bind(plan);
         });
         insert.build().execute(self.sql()).await?;
-        self.insert_rooms(id, rows.rooms).await
+        self.write_rooms(id, rows.rooms).await
     }
 
-    async fn insert_rooms(&mut self, id: DungeonId, rooms: Vec<RoomRow>) -> Result<()> {
+    /// Writes rooms in place of any with the same numbers. Their old notes must have been deleted.
+    async fn write_rooms(&mut self, id: DungeonId, rooms: Vec<RoomRow>) -> Result<()> {
         for room in rooms.iter().filter(|room| !room.notes.is_empty()) {
-            let insert = query("INSERT INTO notes VALUES (?, ?, ?)");
-            insert
-                .bind(id)
-                .bind(room.number)
-                .bind(&room.notes)
-                .execute(self.sql())
-                .await?;
+            let sql = "INSERT INTO notes (dungeon, room, text) VALUES (?, ?, ?)";
+            let insert = query(sql).bind(id).bind(room.number).bind(&room.notes);
+            insert.execute(self.sql()).await?;
         }
         let mut insert = QueryBuilder::new("INSERT OR REPLACE INTO rooms ");
-        insert.push_values(rooms, |mut row, room| {
-            let folded = text::fold(&room.name);
-            row.push_bind(id)
+        insert.push_values(rooms, |mut values, room| {
+            let searchable_name = text::fold(&room.name);
+            values
+                .push_bind(id)
                 .push_bind(room.number)
                 .push_bind(room.function)
                 .push_bind(room.name)
-                .push_bind(folded);
-            row.push_bind(room.description)
+                .push_bind(searchable_name)
+                .push_bind(room.description)
                 .push_bind(room.name_is_pinned)
-                .push_bind(room.description_is_pinned);
-            row.push_bind(room.contents).push_bind(room.mentions);
+                .push_bind(room.description_is_pinned)
+                .push_bind(room.contents)
+                .push_bind(room.mentions);
         });
         insert.build().execute(self.sql()).await?;
         Ok(())
     }
 
-    /// Gives the dungeon's weight, which has changed by `growth`.
+    /// Writes the rows that an edit has changed. Returns the dungeon's new weight, which is about
+    /// how many bytes it takes in a file. `growth` is how much the edit added to that.
     pub async fn save_changes(
         &mut self,
         id: DungeonId,
@@ -229,37 +254,24 @@ impl Db {
         growth: i64,
     ) -> Result<i64> {
         for room in rows.rooms {
-            query("DELETE FROM notes WHERE dungeon = ? AND room = ?")
-                .bind(id)
-                .bind(room.number)
-                .execute(self.sql())
-                .await?;
-            self.insert_rooms(id, vec![room]).await?;
+            let sql = "DELETE FROM notes WHERE dungeon = ? AND room = ?";
+            let delete = query(sql).bind(id).bind(room.number);
+            delete.execute(self.sql()).await?;
+            self.write_rooms(id, vec![room]).await?;
         }
-        for (index, plan) in rows.plans {
-            let update = query("UPDATE floors SET plan = ? WHERE dungeon = ? AND number = ?");
-            update
-                .bind(plan)
-                .bind(id)
-                .bind(index as i64 + 1)
-                .execute(self.sql())
-                .await?;
+        for floor in rows.floors {
+            let sql = "UPDATE floors SET plan = ? WHERE dungeon = ? AND number = ?";
+            let update = query(sql).bind(floor.plan).bind(id).bind(floor.span.number);
+            update.execute(self.sql()).await?;
         }
-        let update = query("UPDATE dungeons SET name = ?, folded = ? WHERE id = ?");
-        update
-            .bind(&rows.head.name)
-            .bind(text::fold(&rows.head.name))
-            .bind(id)
-            .execute(self.sql())
-            .await?;
-        let update = query_scalar(
-            "UPDATE heads SET json = ?, weight = weight + ? WHERE dungeon = ? RETURNING weight",
-        );
-        Ok(update
-            .bind(rows.head.json)
-            .bind(growth)
-            .bind(id)
-            .fetch_one(self.sql())
-            .await?)
+        let Head { name, json } = rows.head;
+        let sql = "UPDATE dungeons SET name = ?, folded = ? WHERE id = ?";
+        let update = query(sql).bind(&name).bind(text::fold(&name)).bind(id);
+        update.execute(self.sql()).await?;
+
+        let sql = "UPDATE heads SET json = ?, weight = weight + ? WHERE dungeon = ?
+                   RETURNING weight";
+        let update = query_scalar(sql).bind(json).bind(growth).bind(id);
+        Ok(update.fetch_one(self.sql()).await?)
     }
 }

@@ -17,7 +17,7 @@ use crate::model::dungeon::{Dungeon, Edit, Room, Trap};
 use crate::model::run::{Event, Secret};
 use crate::util::text;
 
-/// A restock's undo in schema 1.
+/// A restock's undo in schema 1: the room as it was, and where the party had found traps in it.
 #[derive(Deserialize)]
 struct OldUndo {
     room: Room,
@@ -25,18 +25,20 @@ struct OldUndo {
 }
 
 impl Db {
+    /// Runs the migrations that the database lacks, and then converts what SQL alone cannot.
     pub(super) async fn upgrade(&mut self, content: &Content) -> Result<()> {
         sqlx::migrate!().run(self.sql()).await?;
         let sql = "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'bodies')";
-        if query_scalar(sql).fetch_one(self.sql()).await? {
+        let has_schema_1_dungeons: bool = query_scalar(sql).fetch_one(self.sql()).await?;
+        if has_schema_1_dungeons {
             self.take_bodies_apart(content).await?;
             self.fold_names_again().await?;
         }
         self.convert_words_to_facts(content).await
     }
 
-    /// Converts each dungeon that an earlier release stored as words alone. One that cannot be read is
-    /// left as it is, for its host to rescue.
+    /// Converts each dungeon that an earlier release stored as words alone. One that cannot be read
+    /// is left as it is, for its host to rescue.
     async fn convert_words_to_facts(&mut self, content: &Content) -> Result<()> {
         let select = query_scalar("SELECT dungeon FROM unconverted");
         let ids: Vec<DungeonId> = select.fetch_all(self.sql()).await?;
@@ -80,6 +82,7 @@ impl Db {
         Ok(())
     }
 
+    /// Converts the edits that a dungeon keeps for undoing, so that they bring back data too.
     async fn convert_undos(
         &mut self,
         content: &Content,
@@ -118,8 +121,8 @@ impl Db {
         let sql = "SELECT DISTINCT only_in FROM events WHERE run = ? ORDER BY only_in != 0";
         let channels: Vec<ChannelId> = query_scalar(sql).bind(run).fetch_all(self.sql()).await?;
         for channel in channels {
-            let rooms = dungeon.rooms().map(|room| room.number);
-            let so_far = self.run_in(RunInChannel { run, channel }, rooms).await?;
+            let rooms = dungeon.rooms().map(|room| room.number).collect();
+            let so_far = self.read_run(RunInChannel { run, channel }, rooms).await?;
             let mut events = content.missing_earnings(dungeon, &so_far);
             events.extend(upgrade::missing_party_position(&so_far));
             self.append(id, run, Some(channel), &events).await?;
@@ -127,7 +130,8 @@ impl Db {
         Ok(())
     }
 
-    /// Schema 1 kept each dungeon as its file, gzipped. One that cannot be read is left for its host to rescue.
+    /// Turns each dungeon of schema 1, which kept it as one gzipped file in the table `bodies`,
+    /// into rows. One that cannot be read is left there, for its host to rescue.
     async fn take_bodies_apart(&mut self, content: &Content) -> Result<()> {
         let ids: Vec<DungeonId> = query_scalar("SELECT dungeon FROM bodies")
             .fetch_all(self.sql())
@@ -136,15 +140,13 @@ impl Db {
         for id in ids {
             let select = query_scalar("SELECT json FROM bodies WHERE dungeon = ?");
             let body: Packed = select.bind(id).fetch_one(self.sql()).await?;
-            match body
-                .json()
-                .and_then(|json| file::read_own(content, &json).map_err(|_| StoreError::Damaged))
+            if let Ok(json) = body.json()
+                && let Ok((dungeon, run)) = file::read_own(content, &json)
             {
-                Ok((dungeon, run)) => {
-                    self.move_into_rows(id, run.events(&dungeon), dungeon)
-                        .await?
-                }
-                Err(_) => unreadable += 1,
+                let events = run.events(&dungeon);
+                self.move_into_rows(id, events, dungeon).await?;
+            } else {
+                unreadable += 1;
             }
         }
         if unreadable == 0 {
@@ -157,7 +159,8 @@ impl Db {
         Ok(())
     }
 
-    /// Schema 1 kept accents in the names that are searched.
+    /// Takes the accents out of the names that are searched, where schema 1 kept them. A campaign
+    /// keeps its own if its owner has another whose name would then be the same.
     async fn fold_names_again(&mut self) -> Result<()> {
         for (select, update) in [
             (
@@ -181,6 +184,7 @@ impl Db {
         Ok(())
     }
 
+    /// Writes one dungeon of schema 1 as rows, with its undos and the `events` of its one run.
     async fn move_into_rows(
         &mut self,
         id: DungeonId,
@@ -189,10 +193,10 @@ impl Db {
     ) -> Result<()> {
         let select = query_scalar("DELETE FROM undos WHERE dungeon = ? RETURNING json");
         let undos: Vec<Packed> = select.bind(id).fetch_all(self.sql()).await?;
-        for undo in undos
-            .iter()
-            .filter_map(|undo| undo.unpack::<OldUndo>().ok())
-        {
+        for packed in undos {
+            let Ok(undo) = packed.unpack::<OldUndo>() else {
+                continue;
+            };
             let edit = undo.into_edit(&mut dungeon, &mut events);
             self.keep_undo(id, UndoRow::of(&edit)).await?;
         }
@@ -208,21 +212,26 @@ impl Db {
 }
 
 impl OldUndo {
-    /// Its traps get their ids now, so that the log can say which of them the party had found.
+    /// Returns the edit that brings the old room back. Schema 1 had no ids, so each of its traps is
+    /// given one here, and `events` gains a reveal of each that the party had found.
     fn into_edit(mut self, dungeon: &mut Dungeon, events: &mut Vec<Event>) -> Edit {
         let room = self.room.number;
-        let present = dungeon
-            .room(room)
-            .map(|room| room.traps.clone())
-            .unwrap_or_default();
+        let current_traps = match dungeon.room(room) {
+            Some(current) => current.traps.clone(),
+            None => Vec::new(),
+        };
         for trap in &mut self.room.traps {
-            let same = present.iter().find(|other| {
+            // A trap that is still in the room must have the same id in both.
+            let is_same = |other: &&Trap| {
                 Trap {
                     id: other.id,
                     ..trap.clone()
                 } == **other
-            });
-            trap.id = same.map_or_else(|| dungeon.last_id.advance(), |same| same.id);
+            };
+            trap.id = match current_traps.iter().find(is_same) {
+                Some(same) => same.id,
+                None => dungeon.last_id.advance(),
+            };
             if self.found_traps.iter().any(|found| found.at == trap.at) {
                 events.push(Event::Shown {
                     room,

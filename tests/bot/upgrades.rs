@@ -82,8 +82,12 @@ async fn has_all_of_release_0_1(bot: &Bot) {
         ["1", "2"]
     );
     let restocked = gm.sends_id(&card, r#"1{"room":[2,3]}"#, None).await;
+    gm.sends_id(&card, r#"1{"undo":[2,3,1]}"#, None)
+        .await
+        .privately()
+        .says("Type /room");
     assert!(
-        gm.sends_id(&card, r#"1{"undo":[2,3,1]}"#, None)
+        gm.presses(&restocked, "Undo")
             .await
             .says("has been undone.")
             .file()

@@ -4,7 +4,6 @@ use serenity::all::User;
 
 use super::answer;
 use crate::bot::flows::{campaigns, monsters};
-use crate::bot::responder::Delivery;
 use crate::bot::{Context, Error, suggestions};
 use crate::play::UserId;
 
@@ -66,7 +65,7 @@ async fn list(ctx: Context<'_>) -> Result<(), Error> {
 #[poise::command(slash_command)]
 async fn show(ctx: Context<'_>) -> Result<(), Error> {
     answer(ctx, async |exchange| {
-        campaigns::show(exchange, None, 0, Delivery::Private).await
+        campaigns::show(exchange, None, 0).await
     })
     .await
 }

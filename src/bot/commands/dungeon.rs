@@ -1,9 +1,11 @@
 //! Commands about a whole dungeon.
 
+use std::sync::Arc;
+
 use serenity::all::Attachment;
 
 use super::answer;
-use crate::bot::choices::{NamedChoice, PostAs, chosen};
+use crate::bot::choices::{NamedChoice, chosen};
 use crate::bot::flows::{dungeons, edits, files, maps, reference};
 use crate::bot::{Context, Error, suggestions};
 use crate::generate::DungeonRequest;
@@ -11,7 +13,7 @@ use crate::model::dungeon::Tone;
 use crate::model::rules::Grade;
 use crate::output::export::{Audience, Format};
 use crate::output::render::Style;
-use crate::play::DungeonQuery;
+use crate::play::{DungeonQuery, PostAs};
 
 /// Make a furnished dungeon, save it and open it
 #[poise::command(slash_command)]
@@ -24,7 +26,8 @@ pub async fn dungeon(
     rooms: Option<i64>,
     #[description = "What the place was built for (default: lair at first, then something new)"]
     theme: Option<String>,
-    #[description = "How rooms are arranged (default: halls at first, then something new)"] layout: Option<String>,
+    #[description = "How rooms are arranged (default: halls at first, then something new)"]
+    layout: Option<String>,
     #[description = "Who lives there, such as goblins, undead or smugglers"]
     #[autocomplete = "suggestions::factions"]
     faction: Option<String>,
@@ -75,18 +78,17 @@ pub async fn dungeon(
         NamedChoice<PostAs>,
     >,
 ) -> Result<(), Error> {
-    let (tone, difficulty, had) = (chosen(tone), chosen(difficulty), Vec::new());
-    let request = DungeonRequest {
+    let mut request = DungeonRequest {
         rooms,
         floors,
         theme,
         layout,
         faction,
         plot,
-        tone,
+        tone: chosen(tone),
         party_level,
         party_size,
-        difficulty,
+        difficulty: chosen(difficulty),
         seed,
         name,
         leader,
@@ -94,19 +96,13 @@ pub async fn dungeon(
         objective,
         without,
         map: None,
-        had,
+        had: Vec::new(),
     };
-    answer(ctx, async |exchange| {
-        dungeons::make(
-            exchange,
-            DungeonRequest {
-                map: files::map(exchange, map).await?,
-                ..request
-            },
-            campaign,
-            chosen(post),
-        )
-        .await
+    answer(ctx, async move |exchange| {
+        if let Some(file) = &map {
+            request.map = Some(Arc::new(files::fetch_map(exchange, file).await?));
+        }
+        dungeons::make(exchange, request, campaign, chosen(post)).await
     })
     .await
 }
@@ -145,15 +141,9 @@ pub async fn map(
         NamedChoice<PostAs>,
     >,
 ) -> Result<(), Error> {
+    let style = chosen(style).unwrap_or_default();
     answer(ctx, async |exchange| {
-        maps::typed(
-            exchange,
-            dungeon.into(),
-            floor,
-            chosen(style).unwrap_or_default(),
-            chosen(post),
-        )
-        .await
+        maps::typed(exchange, dungeon.into(), floor, style, chosen(post)).await
     })
     .await
 }
@@ -198,14 +188,14 @@ pub async fn export(
     >,
     #[description = "Whether pictures show their squares (default true)"] grid: Option<bool>,
 ) -> Result<(), Error> {
-    let choices = files::Choices {
+    let options = files::ExportOptions {
         style: chosen(style).unwrap_or_default(),
         grid,
         floor,
         audience: chosen(view).unwrap_or_default(),
     };
     answer(ctx, async |exchange| {
-        files::export(exchange, DungeonQuery::Usual, format.0, choices).await
+        files::export(exchange, DungeonQuery::Usual, format.0, options).await
     })
     .await
 }

@@ -23,63 +23,70 @@ use crate::content::Content;
 use crate::generate::ANY;
 use crate::model::dungeon::Layout;
 
+/// Returns every command, each usable in servers and DMs, however the bot is installed.
 pub fn all() -> Vec<poise::Command<Arc<App>, Error>> {
     let commands = [
         dungeon, room, recall, story, lookup, map, reveal, unreveal, note, edit, add, remove,
         restock, fight, hp, move_token, roll, mark, wait, wander, recap, export, import, rename,
         delete, campaign, help, forget_me,
     ];
-    let everywhere = |command| poise::Command {
-        install_context: Some(vec![InstallationContext::Guild, InstallationContext::User]),
-        interaction_context: Some(vec![
+    let mut all = Vec::new();
+    for define in commands {
+        let mut command = define();
+        command.install_context = Some(vec![InstallationContext::Guild, InstallationContext::User]);
+        command.interaction_context = Some(vec![
             InteractionContext::Guild,
             InteractionContext::BotDm,
             InteractionContext::PrivateChannel,
-        ]),
-        ..command
-    };
-    commands
-        .into_iter()
-        .map(|command| everywhere(command()))
-        .collect()
+        ]);
+        all.push(command);
+    }
+    all
 }
 
-/// What Discord is told of them. Themes and plots are content, so no type can list them for poise.
+/// Returns the commands as the JSON with which they are registered with Discord.
 pub fn definitions(content: &Content) -> Value {
     let mut commands = json!(poise::builtins::create_application_commands(&all()));
-    let or_any = |values: Vec<String>| {
-        values
-            .into_iter()
-            .chain([ANY.to_owned()])
-            .map(|value| json!({ "name": value, "value": value }))
-            .collect()
-    };
-    let plots = content
-        .plots
-        .iter()
-        .map(|(id, plot)| json!({ "name": format!("{id}: {}", plot.premise), "value": id }));
-    let lists: [(&str, Value); 3] = [
-        ("theme", or_any(content.themes.keys().cloned().collect())),
-        (
-            "layout",
-            or_any(Layout::VARIANTS.iter().map(Layout::to_string).collect()),
-        ),
-        ("plot", plots.collect()),
-    ];
-    let all_options = commands
-        .as_array_mut()
-        .into_iter()
-        .flatten()
-        .filter_map(|command| command["options"].as_array_mut());
-    for option in all_options.flatten() {
-        if let Some((_, choices)) = lists.iter().find(|(name, _)| option["name"] == *name) {
-            option["choices"] = choices.clone();
+    for command in commands.as_array_mut().into_iter().flatten() {
+        for option in command["options"].as_array_mut().into_iter().flatten() {
+            if let Some(name) = option["name"].as_str()
+                && let Some(choices) = choices_from_content(content, name)
+            {
+                option["choices"] = choices;
+            }
         }
     }
     commands
 }
 
-/// An exchange reports its own failures, so poise is never handed one.
+/// Returns the choices of an option whose values no Rust type lists for poise, such as the themes
+/// in the content. It returns `None` for any other option.
+fn choices_from_content(content: &Content, option: &str) -> Option<Value> {
+    match option {
+        "theme" => Some(choices_or_any(content.themes.keys().cloned())),
+        "layout" => Some(choices_or_any(
+            Layout::VARIANTS.iter().map(Layout::to_string),
+        )),
+        "plot" => {
+            let mut choices = Vec::new();
+            for (id, plot) in content.plots.iter() {
+                choices.push(json!({ "name": format!("{id}: {}", plot.premise), "value": id }));
+            }
+            Some(choices.into())
+        }
+        _ => None,
+    }
+}
+
+/// Returns a choice for each value, and a last one that leaves the pick to the generator.
+fn choices_or_any(values: impl Iterator<Item = String>) -> Value {
+    let values = values.chain([ANY.to_owned()]);
+    values
+        .map(|value| json!({ "name": value, "value": value }))
+        .collect()
+}
+
+/// Runs a command's flow. It always returns `Ok`, since the exchange reports failures itself.
 async fn answer(
     ctx: Context<'_>,
     flow: impl AsyncFnOnce(&Exchange) -> Outcome,

@@ -1,11 +1,11 @@
 //! Commands about one room.
 
 use super::answer;
-use crate::bot::choices::{NamedChoice, PostAs, chosen};
+use crate::bot::choices::{NamedChoice, chosen};
 use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
 use crate::edit::{Addition, Only};
-use crate::play::{Alteration, DungeonQuery, RoomQuery};
+use crate::play::{Alteration, DungeonQuery, PostAs, RoomQuery};
 
 /// Show one room: all that it takes to run it
 #[poise::command(slash_command)]
@@ -87,7 +87,7 @@ pub async fn edit(
     room: String,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| {
-        edits::edit(exchange, DungeonQuery::Usual, RoomQuery(room)).await
+        edits::open_room_form(exchange, DungeonQuery::Usual, RoomQuery(room)).await
     })
     .await
 }
@@ -104,15 +104,8 @@ pub async fn restock(
     function: Option<String>,
     #[description = "One part to change, leaving the rest"] only: Option<NamedChoice<Only>>,
 ) -> Result<(), Error> {
-    alter(
-        ctx,
-        room,
-        Alteration::Restock {
-            function,
-            only: chosen(only),
-        },
-    )
-    .await
+    let only = chosen(only);
+    alter(ctx, room, Alteration::Restock { function, only }).await
 }
 
 /// Put a monster, trap, piece of furniture, treasure or handout in a room
@@ -152,6 +145,7 @@ pub async fn remove(
     alter(ctx, room, Alteration::Remove(what)).await
 }
 
+/// Answers a command that changes what is in a room of the usual dungeon.
 async fn alter(ctx: Context<'_>, room: String, alteration: Alteration) -> Result<(), Error> {
     answer(ctx, async |exchange| {
         edits::alter(exchange, DungeonQuery::Usual, RoomQuery(room), alteration).await

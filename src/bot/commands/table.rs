@@ -64,7 +64,7 @@ pub async fn move_token(
     room: Option<String>,
 ) -> Result<(), Error> {
     answer(ctx, async |exchange| {
-        fights::move_token(exchange, what, to, room.map(RoomQuery)).await
+        fights::move_to(exchange, what, to, room.map(RoomQuery)).await
     })
     .await
 }

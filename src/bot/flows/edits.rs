@@ -1,240 +1,178 @@
 //! Changing a dungeon, and undoing that.
 
 use itertools::Itertools;
+use serenity::all::CreateButton;
 
-use super::{reference, rooms};
+use super::{give_back, reference, rooms};
 use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::Outcome;
 use crate::bot::replies::{self, Reply};
 use crate::model::dungeon::{MAX_NAME, RoomNumber};
 use crate::play::{
-    Access, Alteration, DungeonId, DungeonQuery, EditId, Edited, Extent, FormHashes, PlayError,
+    Alteration, Altered, DungeonId, DungeonQuery, EditId, Edited, FormHashes, RoomAnswers,
     RoomQuery, RoomText, StoryText, Unsaved,
 };
 use crate::util::text;
 
-/// A short report, with the way to the room and the way back.
-fn report(
-    words: &str,
-    Edited {
-        listing,
-        room,
-        undoable,
-    }: &Edited,
-) -> Reply {
-    let open = room.map(|room| Action::Room(listing.id, room).button(&format!("Open room {room}")));
-    let undo = undoable.map(|edit| Action::UndoEdit(listing.id, edit).button("Undo"));
-    Reply::notice(words)
-        .about(listing)
-        .buttons(open.into_iter().chain(undo))
-}
-
-/// The card of the room that changed, finished by `finish`.
-async fn show_changed(
-    exchange: &Exchange,
-    edited: Edited,
-    finish: impl FnOnce(Reply) -> Reply,
-) -> Outcome {
-    match edited.room {
-        Some(room) => {
-            rooms::card(
-                exchange,
-                Access::Gm(edited.listing),
-                room,
-                0,
-                exchange.in_place(),
-                finish,
-            )
-            .await
-        }
-        None => {
-            exchange
-                .send(
-                    exchange.in_place(),
-                    finish(Reply::default()).about(&edited.listing),
-                )
-                .await
-        }
-    }
-}
-
-/// Reports a failure to save, and hands back what was typed.
-pub(super) async fn give_back(exchange: &Exchange, error: PlayError, typed: String) -> Outcome {
-    let failure = Failure::from(error);
-    if typed.trim().is_empty() {
-        return Err(failure);
-    }
-    failure.log();
-    exchange.tell(failure.reply().returning(typed)).await
-}
-
+/// Answers `/rename`.
 pub async fn rename(exchange: &Exchange, name: String) -> Outcome {
     let edited = exchange.caller.rename(&name).await?;
-    exchange
-        .tell(report(
-            &format!("The dungeon is now called {}.", edited.listing.name),
-            &edited,
-        ))
-        .await
+    let words = format!("The dungeon is now called {}.", edited.listing.name);
+    exchange.tell(short_report(&words, edited)).await
 }
 
+/// Answers `/note`. A note that cannot be saved is handed back.
 pub async fn note(exchange: &Exchange, room: RoomQuery, note: String) -> Outcome {
     match exchange.caller.note(&room, &note).await {
         Ok(edited) => {
             let words = format!("Noted in room {}: {note}", edited.room.unwrap_or_default());
-            exchange.tell(report(&words, &edited)).await
+            exchange.tell(short_report(&words, edited)).await
         }
-        Err(error) => give_back(exchange, error, note).await,
+        Err(error) => give_back(exchange, error.into(), note).await,
     }
 }
 
-pub async fn edit(exchange: &Exchange, which: DungeonQuery, room: RoomQuery) -> Outcome {
-    let (listing, number) = exchange.caller.own_room(&which, &room).await?;
-    let saved = exchange
-        .caller
-        .load_as_gm(listing, Extent::Room(number))
-        .await?;
-    let room = saved
-        .dungeon
-        .room(number)
-        .ok_or_else(|| Failure::refusal("That dungeon has just been deleted."))?;
-    exchange
-        .open_form(replies::edit_form(
-            saved.listing.id,
-            number,
-            &RoomText::of(room),
-        ))
-        .await
+/// Opens the form for a room's name, read-aloud text and notes.
+pub async fn open_room_form(exchange: &Exchange, which: DungeonQuery, room: RoomQuery) -> Outcome {
+    let found = exchange.caller.own_room(&which, &room).await?;
+    let texts = RoomText::of(found.room());
+    let form = replies::edit_form(found.saved.listing.id, found.number, &texts);
+    exchange.open_form(form).await
 }
 
-pub async fn save(
+/// Saves a room's form and shows the room. Whatever cannot be saved is handed back.
+pub async fn save_room(
     exchange: &Exchange,
     id: DungeonId,
     number: RoomNumber,
     opened: FormHashes,
-    typed: [Option<String>; 3],
+    typed: RoomAnswers,
 ) -> Outcome {
-    let (edited, unsaved) = match exchange
-        .caller
-        .reword(id, number, opened, typed.clone())
-        .await
-    {
-        Ok(done) => done,
-        Err(error) => {
-            return give_back(exchange, error, typed.iter().flatten().join("\n\n")).await;
+    match exchange.caller.reword(id, number, opened, &typed).await {
+        Ok(reworded) => {
+            let finish = |reply| saying_what_was_saved(reply, &reworded.unsaved);
+            show_edited(exchange, reworded.edited, finish).await
         }
-    };
-    show_changed(exchange, edited, |reply| as_saved(reply, unsaved)).await
-}
-
-fn as_saved(reply: Reply, unsaved: Vec<Unsaved>) -> Reply {
-    let (causes, texts): (Vec<String>, Vec<String>) = unsaved
-        .into_iter()
-        .map(|field| (field.why, field.typed))
-        .unzip();
-    match causes.join(". ") {
-        causes if causes.is_empty() => reply.saying("Saved."),
-        causes => reply
-            .saying(&format!(
-                "{causes}, so yours was not saved. It is attached, and the rest was saved."
-            ))
-            .returning(texts.join("\n\n")),
+        Err(error) => {
+            let fields = [typed.name, typed.description, typed.notes];
+            let all_typed = fields.iter().flatten().join("\n\n");
+            give_back(exchange, error.into(), all_typed).await
+        }
     }
 }
 
-pub async fn edit_story(exchange: &Exchange, id: DungeonId) -> Outcome {
-    let saved = exchange
-        .caller
-        .open_as_gm(&DungeonQuery::Id(id), Extent::Head)
-        .await?;
-    exchange
-        .open_form(replies::story_form(id, &StoryText::of(&saved.dungeon)))
-        .await
+/// Opens the form for a dungeon's job, truth and names.
+pub async fn open_story_form(exchange: &Exchange, id: DungeonId) -> Outcome {
+    let texts = exchange.caller.story_text(id).await?;
+    exchange.open_form(replies::story_form(id, &texts)).await
 }
 
+/// Saves the story's form and shows the story. Whatever cannot be saved is handed back.
 pub async fn save_story(
     exchange: &Exchange,
     id: DungeonId,
     opened: [u32; 3],
     typed: StoryText,
 ) -> Outcome {
-    let (edited, unsaved) = match exchange.caller.retell(id, opened, typed.clone()).await {
-        Ok(done) => done,
-        Err(error) => {
-            return give_back(
-                exchange,
-                error,
-                typed.fields().into_iter().flatten().join("\n\n"),
-            )
-            .await;
-        }
+    let all_typed = typed.fields().into_iter().flatten().join("\n\n");
+    let retold = match exchange.caller.retell(id, opened, typed).await {
+        Ok(retold) => retold,
+        Err(error) => return give_back(exchange, error.into(), all_typed).await,
     };
-    let undo = edited
-        .undoable
-        .map(|edit| Action::UndoEdit(id, edit).button("Undo"));
-    let page = reference::story_page(exchange, DungeonQuery::Id(id), 0).await?;
+    let page = reference::story_page(exchange, retold.dungeon, 0).await?;
+    let page = page.buttons(undo_button(id, retold.undoable));
     exchange
-        .send(exchange.in_place(), as_saved(page.buttons(undo), unsaved))
+        .replace(saying_what_was_saved(page, &retold.unsaved))
         .await
 }
 
-pub async fn offer(exchange: &Exchange, id: DungeonId, number: RoomNumber) -> Outcome {
-    let saved = exchange
+/// Shows the controls that change what is in a room.
+pub async fn offer_changes(exchange: &Exchange, id: DungeonId, number: RoomNumber) -> Outcome {
+    let found = exchange
         .caller
-        .open_as_gm(&DungeonQuery::Id(id), Extent::around(number))
+        .own_room(&DungeonQuery::Id(id), &number.into())
         .await?;
-    let room = saved
-        .dungeon
-        .room(number)
-        .ok_or_else(|| Failure::refusal("This dungeon has no such room."))?;
-    exchange
-        .send(
-            exchange.in_place(),
-            replies::changes(&exchange.context(), &saved, room),
-        )
-        .await
+    let reply = replies::changes(&exchange.context(), &found.saved, found.room());
+    exchange.replace(reply).await
 }
 
+/// Changes what is in a room, and shows the room.
 pub async fn alter(
     exchange: &Exchange,
     which: DungeonQuery,
     room: RoomQuery,
     alteration: Alteration,
 ) -> Outcome {
-    // A handout is worth handing back.
-    let typed = match &alteration {
+    // Anything longer than a name is a handout, which is worth handing back if it is refused.
+    let handout = match &alteration {
         Alteration::Add(addition) if text::length(&addition.what) > MAX_NAME => {
             addition.what.clone()
         }
         _ => String::new(),
     };
     match exchange.caller.alter(&which, &room, alteration).await {
-        Ok((edited, report)) => show_changed(exchange, edited, |reply| reply.saying(&report)).await,
-        Err(error) => give_back(exchange, error, typed).await,
+        Ok(altered) => show_altered(exchange, altered).await,
+        Err(error) => give_back(exchange, error.into(), handout).await,
     }
 }
 
+/// Takes an edit back, and shows the room as it is again.
 pub async fn undo(exchange: &Exchange, id: DungeonId, edit: EditId) -> Outcome {
-    show_undone(exchange, exchange.caller.undo(id, edit).await?).await
+    let edited = exchange.caller.undo(id, edit).await?;
+    let finish = |reply: Reply| reply.saying("The change has been undone.");
+    show_edited(exchange, edited, finish).await
 }
 
-pub async fn undo_restock(
+/// Shows a room whose contents have changed, under the report of what was done.
+pub(super) async fn show_altered(exchange: &Exchange, altered: Altered) -> Outcome {
+    let Altered { edited, report } = altered;
+    show_edited(exchange, edited, |reply| reply.saying(&report)).await
+}
+
+/// Answers with the card of the room that an edit changed, or with no card if it changed the
+/// dungeon as a whole. `finish` adds the words that say what happened.
+async fn show_edited(
     exchange: &Exchange,
-    id: DungeonId,
-    number: RoomNumber,
-    restocks: u32,
+    edited: Edited,
+    finish: impl FnOnce(Reply) -> Reply,
 ) -> Outcome {
-    show_undone(
-        exchange,
-        exchange.caller.undo_restock(id, number, restocks).await?,
-    )
-    .await
+    let Some(card) = edited.card else {
+        let reply = finish(Reply::default()).about(&edited.listing);
+        return exchange.replace(reply).await;
+    };
+    rooms::send_card(exchange, card, 0, exchange.in_place(), finish).await
 }
 
-async fn show_undone(exchange: &Exchange, edited: Edited) -> Outcome {
-    show_changed(exchange, edited, |reply| {
-        reply.saying("The change has been undone.")
-    })
-    .await
+/// Returns a report of an edit with no card, but with buttons to open its room and to undo it.
+fn short_report(words: &str, edited: Edited) -> Reply {
+    let Edited {
+        listing,
+        room,
+        undoable,
+        ..
+    } = edited;
+    let mut buttons = Vec::new();
+    if let Some(room) = room {
+        buttons.push(Action::Room(listing.id, room).button(&format!("Open room {room}")));
+    }
+    buttons.extend(undo_button(listing.id, undoable));
+    Reply::notice(words).about(&listing).buttons(buttons)
+}
+
+/// Returns the button that undoes an edit, if the edit can be undone.
+fn undo_button(id: DungeonId, edit: Option<EditId>) -> Option<CreateButton> {
+    Some(Action::UndoEdit(id, edit?).button("Undo"))
+}
+
+/// Adds to a reply that a form was saved. If some fields were not, it says why and attaches them.
+fn saying_what_was_saved(reply: Reply, unsaved: &[Unsaved]) -> Reply {
+    if unsaved.is_empty() {
+        return reply.saying("Saved.");
+    }
+    let causes = unsaved.iter().map(replies::unsaved_text).join(". ");
+    let typed = unsaved.iter().map(|field| &field.typed).join("\n\n");
+    let words =
+        format!("{causes}, so yours was not saved. It is attached, and the rest was saved.");
+    reply.saying(&words).returning(typed)
 }

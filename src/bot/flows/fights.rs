@@ -1,351 +1,208 @@
-//! A fight: one public message that is edited in place, and the GM's private tracker.
+//! A fight's commands and buttons. The GM is answered with the tracker, and everyone sees the
+//! board.
 
-use super::{edits, reveals};
-use crate::bot::action::{Action, FightAction};
+use super::{boards, edits};
+use crate::bot::action::FightAction;
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
-use crate::bot::lanes::Job;
-use crate::bot::replies::{self, Reply, Stage};
-use crate::bot::responder::{self, Delivery};
-use crate::fight::{AttackRoll, BadMove, Fight};
-use crate::model::roll::fair_die;
-use crate::play::{Alteration, DungeonQuery, FightAccess, FightId, FightRow, PlayError, RoomQuery};
-use crate::util::text;
+use crate::bot::failure::{Obstacle, Outcome};
+use crate::bot::replies::{self, Reply};
+use crate::bot::responder::Delivery;
+use crate::play::{
+    DungeonQuery, FightId, FightQuery, FightUpdate, Moved, Refusal, RoomQuery, Tracker,
+};
 
+/// Starts a fight or brings one back: it posts the board, and gives the GM the tracker.
 pub async fn begin(
     exchange: &Exchange,
     which: DungeonQuery,
     room: Option<RoomQuery>,
     wanderers: Option<u8>,
 ) -> Outcome {
-    let mut fight_access = exchange.caller.begin_fight(&which, room, wanderers).await?;
-    exchange.begin(Delivery::Public).await?;
-    {
-        let _turn = exchange.app.fight_posts.take(fight_access.row.id).await;
-        fight_access.row = FightRow {
-            channel: exchange.caller.channel.id(),
-            ..exchange.caller.latest(fight_access.row).await?.0
-        };
-        post_anew(exchange, &fight_access.row, Stage::On).await?;
-    }
-    track(exchange, &fight_access, None, Delivery::Private).await
-}
-
-async fn draw(exchange: &Exchange, row: &FightRow, stage: Stage) -> Result<Reply, Failure> {
-    let ticket = exchange.queue(Job::Closeup).await?;
-    let (fight_view, context, id, version) = (
-        exchange.caller.fight_view(row).await?,
-        exchange.context(),
-        row.id,
-        row.version,
-    );
-    Ok(ticket
-        .run(move || {
-            replies::fight_view(&context, &fight_view, stage, |step| {
-                Action::InFight(id, version, step)
-            })
-        })
-        .await)
-}
-
-async fn post_anew(exchange: &Exchange, row: &FightRow, stage: Stage) -> Outcome {
-    let expected = exchange.caller.expect_fight_post(row).await?;
-    let posted = async {
-        exchange
-            .post(Delivery::Public, draw(exchange, row, stage).await?)
-            .await
-    };
-    if let Some(post) = reveals::account_for(exchange, expected, posted.await).await? {
-        exchange.caller.record_fight_post(row, &post).await?;
+    let begun = exchange.caller.begin_fight(&which, room, wanderers).await?;
+    boards::post(exchange, &begun.board).await?;
+    if let Some(tracker) = &begun.tracker {
+        exchange.tell(draw_tracker(exchange, tracker, None)).await?;
     }
     Ok(())
 }
 
-/// Brings the public message up to date: through its own button if that was pressed, else by editing it, else anew.
-async fn publish(exchange: &Exchange, row: &FightRow, stage: Stage) -> Outcome {
-    let _turn = exchange.app.fight_posts.take(row.id).await;
-    let (row, post) = exchange.caller.latest(row.clone()).await?;
-    if is_on_post(exchange, &row) {
-        return exchange
-            .send(Delivery::Update, draw(exchange, &row, stage).await?)
-            .await;
-    }
-    let is_edited = match post {
-        Some(post) => {
-            responder::edit(&exchange.app, &post, draw(exchange, &row, stage).await?).await
-        }
-        None => false,
-    };
-    match (is_edited, exchange.caller.channel.id() == row.channel) {
-        (true, _) => Ok(()),
-        (false, true) => post_anew(exchange, &row, stage).await,
-        (false, false) => Err(Failure::refusal(
-            "That counted, but the fight's message could not be changed from here. Use /fight at the table.",
-        )),
-    }
-}
-
-fn is_on_post(exchange: &Exchange, row: &FightRow) -> bool {
-    exchange.source.is_some() && exchange.source == row.message
-}
-
-async fn track(
-    exchange: &Exchange,
-    fight_access: &FightAccess,
-    token: Option<&str>,
-    delivery: Delivery,
-) -> Outcome {
-    let (listing, dungeon) = (
-        fight_access.as_gm()?,
-        exchange.caller.ground(&fight_access.row, false).await?,
-    );
-    exchange
-        .send(
-            delivery,
-            replies::tracker(
-                &exchange.caller.content,
-                listing,
-                &dungeon,
-                &fight_access.row,
-                token,
-            ),
-        )
-        .await
-}
-
-/// Answers whoever made a change, unless they are looking at the public message, and then shows everyone.
-async fn report(
-    exchange: &Exchange,
-    fight_access: &FightAccess,
-    token: Option<&str>,
-    to_player: &str,
-) -> Outcome {
-    match fight_access.listing {
-        _ if is_on_post(exchange, &fight_access.row) => {}
-        Some(_) => track(exchange, fight_access, token, exchange.in_place()).await?,
-        None => exchange.tell(Reply::notice(to_player)).await?,
-    }
-    publish(exchange, &fight_access.row, Stage::On).await
-}
-
+/// Answers `/hp`.
 pub async fn change_hp(exchange: &Exchange, tokens: String, change: String) -> Outcome {
-    let mut fight_access = exchange.caller.fight(None).await?;
-    fight_access.as_gm()?;
-    exchange
+    let update = exchange
         .caller
-        .change_fight(&mut fight_access, None, |fight| {
-            fight.change_hp(&tokens, &change)
-        })
+        .change_hp(FightQuery::Here, &tokens, &change)
         .await?;
-    report(exchange, &fight_access, None, "").await
+    show_update(exchange, &update, None).await
 }
 
-/// In a room that has no fight, it moves something for good.
-pub async fn move_token(
+/// Answers `/move`.
+pub async fn move_to(
     exchange: &Exchange,
-    token: String,
+    what: String,
     to: String,
     room: Option<RoomQuery>,
 ) -> Outcome {
-    let fight = exchange.caller.fight(None).await;
-    if let Some(room) = room {
-        let number = exchange
-            .caller
-            .pick_room(&exchange.caller.access(&DungeonQuery::Usual).await?, &room)
-            .await?;
-        if !fight
-            .as_ref()
-            .is_ok_and(|fight| fight.row.fight.room == number)
-        {
-            return edits::alter(
-                exchange,
-                DungeonQuery::Usual,
-                room,
-                Alteration::Move { what: token, to },
-            )
-            .await;
+    match exchange.caller.move_to(&what, &to, room.as_ref()).await? {
+        Moved::ForGood(altered) => edits::show_altered(exchange, *altered).await,
+        Moved::Token(update) => {
+            if update.tracker.is_none() {
+                exchange.tell(Reply::notice("Moved.")).await?;
+            }
+            show_update(exchange, &update, None).await
         }
     }
-    let mut fight_access = fight?;
-    exchange
-        .caller
-        .move_token(&mut fight_access, &token, &to)
-        .await?;
-    report(exchange, &fight_access, None, "Moved.").await
 }
 
-pub async fn join(exchange: &Exchange, id: FightId, [name, initiative]: [String; 2]) -> Outcome {
-    let mut fight_access = exchange.caller.fight(Some(id)).await?;
-    acknowledge(exchange, &fight_access.row).await?;
-    let fighter = exchange
+/// Adds the character from the form that "Join" opened, and tells a player which token is theirs.
+pub async fn join(exchange: &Exchange, id: FightId, name: &str, initiative: &str) -> Outcome {
+    acknowledge_on_board(exchange).await?;
+    let joined = exchange
         .caller
-        .join(&mut fight_access, &name, &initiative)
+        .join_fight(FightQuery::Id(id), name, initiative)
         .await?;
-    let words = format!(
+    let update = joined.update;
+    if update.tracker.is_some() {
+        return show_update(exchange, &update, None).await;
+    }
+    let welcome = Reply::notice(&format!(
         "You act on {}, and your token is {}. Move it with /move what:me to:E4.",
-        fighter.initiative, fighter.label
-    );
-    report(exchange, &fight_access, None, &words).await?;
-    if is_on_post(exchange, &fight_access.row) && fight_access.listing.is_none() {
-        exchange.tell(Reply::notice(&words)).await
+        joined.character.initiative, joined.character.label
+    ));
+    // A board is changed through its own button only by the interaction's first answer.
+    if boards::is_source(exchange, update.board.message()) {
+        boards::update(exchange, &update.board).await?;
+        exchange.tell(welcome).await
     } else {
-        Ok(())
+        exchange.tell(welcome).await?;
+        boards::update(exchange, &update.board).await
     }
 }
 
-/// A press on the public message is answered there, however long its change waits for its turn.
-async fn acknowledge(exchange: &Exchange, row: &FightRow) -> Outcome {
-    if is_on_post(exchange, row) {
-        exchange.begin(Delivery::Update).await
-    } else {
-        Ok(())
-    }
-}
-
+/// Answers a button or menu on a board or a tracker. If its message is of no more use, as when the
+/// fight is over, the refusal takes that message's place.
 pub async fn pressed(
     exchange: &Exchange,
     id: FightId,
-    version: u32,
-    step: FightAction,
+    action: FightAction,
+    value: Option<String>,
+) -> Outcome {
+    let query = match exchange.source {
+        Some(source) if !source.is_private => FightQuery::OnBoard {
+            id,
+            message: source.id,
+        },
+        _ => FightQuery::Id(id),
+    };
+    let Err(failure) = act(exchange, id, query, action, value).await else {
+        return Ok(());
+    };
+    let is_message_useless = match failure.refusal() {
+        Some(Refusal::FightOver | Refusal::BoardReplaced) => true,
+        // A stranger must not wipe out a board that others are playing on.
+        Some(Refusal::FightElsewhere) => matches!(query, FightQuery::Id(_)),
+        _ => false,
+    };
+    if !is_message_useless {
+        return Err(failure);
+    }
+    exchange
+        .send(Delivery::Update, replies::failure(&failure))
+        .await
+}
+
+/// Makes the call that a fight's button or menu stands for, and shows the outcome.
+async fn act(
+    exchange: &Exchange,
+    id: FightId,
+    query: FightQuery,
+    action: FightAction,
     value: Option<String>,
 ) -> Outcome {
     let caller = &exchange.caller;
-    let is_public = exchange.in_place() != Delivery::Update;
-    let mut fight_access = match caller.fight(Some(id)).await {
-        Err(PlayError::Refused(why)) if !is_public || caller.has_ended(id).await? => {
-            return exchange.send(Delivery::Update, Reply::notice(&why)).await;
-        }
-        found => found?,
-    };
-    if is_public
-        && fight_access
-            .row
-            .message
-            .is_some_and(|latest| exchange.source < Some(latest))
-    {
-        return exchange
-            .send(
-                Delivery::Update,
-                Reply::notice("This fight has moved to a later message."),
-            )
-            .await;
-    }
-    let button = format!(
-        "{}{}",
-        Action::InFight(id, version, step.clone()).id(),
-        value.as_deref().unwrap_or_default()
-    );
-    match step {
+    match action {
         FightAction::Join => {
-            exchange
-                .open_form(replies::join_form(
-                    id,
-                    &caller.character(&fight_access.row).await?,
-                ))
-                .await
+            let name = caller.last_character_name(query).await?.unwrap_or_default();
+            exchange.open_form(replies::join_form(id, &name)).await
         }
         FightAction::Next => {
-            acknowledge(exchange, &fight_access.row).await?;
-            caller.next_turn(&mut fight_access, &button).await?;
-            report(exchange, &fight_access, None, "").await
+            acknowledge_on_board(exchange).await?;
+            let update = caller.next_turn(query).await?;
+            show_update(exchange, &update, None).await
         }
-        step => {
-            fight_access.as_gm()?;
-            pressed_by_gm(exchange, fight_access, step, &button, value).await
-        }
-    }
-}
-
-async fn pressed_by_gm(
-    exchange: &Exchange,
-    mut fight_access: FightAccess,
-    step: FightAction,
-    button: &str,
-    value: Option<String>,
-) -> Outcome {
-    let caller = &exchange.caller;
-    match step {
-        FightAction::Hp(token, change) => {
-            caller
-                .change_fight(&mut fight_access, Some(button), |fight| {
-                    fight.change_hp(&token, &format!("{change:+}"))
-                })
-                .await?;
-            report(exchange, &fight_access, Some(&token), "").await
-        }
-        FightAction::Condition(token) => {
-            let condition = text::choice(&value.unwrap_or_default()).map_err(Failure::refusal)?;
-            caller
-                .change_fight(&mut fight_access, Some(button), |fight| {
-                    fight.toggle(&token, condition)
-                })
-                .await?;
-            report(exchange, &fight_access, Some(&token), "").await
-        }
-        FightAction::Attack(token, nth) => {
-            attack(exchange, fight_access, &token, nth, button).await
-        }
-        FightAction::Avrae => {
+        FightAction::Track | FightAction::Pick => {
+            let tracker = caller.tracker(query).await?;
             exchange
-                .tell(replies::avrae(
-                    &caller.content,
-                    &caller.ground(&fight_access.row, false).await?,
-                    &fight_access.row.fight,
-                ))
+                .replace(draw_tracker(exchange, &tracker, value.as_deref()))
                 .await
         }
-        FightAction::End => {
-            caller.end_fight(&mut fight_access).await?;
-            exchange
-                .send(
-                    exchange.in_place(),
-                    replies::aftermath(fight_access.as_gm()?, &fight_access.row.fight),
-                )
-                .await?;
-            publish(exchange, &fight_access.row, Stage::Over).await
+        FightAction::Hp(token, change) => {
+            let change = format!("{change:+}");
+            let update = caller.change_hp(query, &token, &change).await?;
+            show_update(exchange, &update, Some(&token)).await
         }
-        FightAction::Join | FightAction::Next | FightAction::Track | FightAction::Pick => {
-            track(
-                exchange,
-                &fight_access,
-                value.as_deref(),
-                exchange.in_place(),
-            )
-            .await
+        FightAction::Condition(token) => {
+            let condition = value.and_then(|value| value.parse().ok());
+            let condition = condition.ok_or(Obstacle::UnknownControl)?;
+            let update = caller.toggle_condition(query, &token, condition).await?;
+            show_update(exchange, &update, Some(&token)).await
+        }
+        FightAction::Attack(token, nth) => attack(exchange, query, &token, nth).await,
+        FightAction::Avrae => {
+            let tracker = caller.tracker(query).await?;
+            let reply = replies::avrae(&caller.content, &tracker.dungeon, &tracker.row.fight);
+            exchange.tell(reply).await
+        }
+        FightAction::End => {
+            let ended = caller.end_fight(query).await?;
+            exchange
+                .replace(replies::aftermath(&ended.listing, &ended.fight))
+                .await?;
+            boards::update(exchange, &ended.board).await
         }
     }
 }
 
-/// The tracker is drawn again, so that the same attack can be made again.
-async fn attack(
-    exchange: &Exchange,
-    mut fight_access: FightAccess,
-    token: &str,
-    nth: u8,
-    button: &str,
-) -> Outcome {
-    let caller = &exchange.caller;
-    let dungeon = caller.ground(&fight_access.row, false).await?;
-    let roll = |fight: &mut Fight| {
-        let attacker = fight.find(token)?;
-        let block = attacker
-            .foe
-            .as_ref()
-            .and_then(|foe| caller.content.stat_block(&dungeon, &foe.stat_block));
-        let attack = block
-            .and_then(|block| block.attacks().nth(nth.into()))
-            .ok_or_else(|| BadMove("It has no such attack.".into()))?;
-        Ok(replies::attack_roll(
-            &attacker.label,
-            &AttackRoll::roll(&attack, &mut fair_die),
-        ))
-    };
-    let attack_roll = caller
-        .change_fight(&mut fight_access, Some(button), roll)
+/// Rolls an attack in public. The tracker is drawn again, so that its buttons can be used again.
+async fn attack(exchange: &Exchange, query: FightQuery, token: &str, nth: u8) -> Outcome {
+    let attacked = exchange.caller.attack(query, token, nth).await?;
+    exchange
+        .replace(draw_tracker(exchange, &attacked.tracker, Some(token)))
         .await?;
-    track(exchange, &fight_access, Some(token), exchange.in_place()).await?;
-    match attack_roll {
-        Some(attack_roll) => exchange.send(Delivery::Public, attack_roll).await,
-        None => Ok(()),
+    if let Some(roll) = &attacked.roll {
+        let reply = replies::attack_roll(&attacked.attacker, roll);
+        exchange.send(Delivery::Public, reply).await?;
+    }
+    Ok(())
+}
+
+/// Shows a change: on the tracker if a GM made it from anywhere but the board, and then on the
+/// board. `token` is the creature that the tracker should have open.
+async fn show_update(exchange: &Exchange, update: &FightUpdate, token: Option<&str>) -> Outcome {
+    if let Some(tracker) = &update.tracker
+        && !boards::is_source(exchange, update.board.message())
+    {
+        exchange
+            .replace(draw_tracker(exchange, tracker, token))
+            .await?;
+    }
+    boards::update(exchange, &update.board).await
+}
+
+/// Returns the tracker's message, with `token` open or else the creature that acts next.
+fn draw_tracker(exchange: &Exchange, tracker: &Tracker, token: Option<&str>) -> Reply {
+    let Tracker {
+        listing,
+        dungeon,
+        row,
+    } = tracker;
+    replies::tracker(&exchange.caller.content, listing, dungeon, row, token)
+}
+
+/// Acknowledges a press on a public board at once, so that the board can still be changed through
+/// it however long the change has to wait.
+async fn acknowledge_on_board(exchange: &Exchange) -> Outcome {
+    match exchange.source {
+        Some(source) if !source.is_private => exchange.begin(Delivery::Update).await,
+        _ => Ok(()),
     }
 }

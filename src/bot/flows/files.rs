@@ -7,7 +7,7 @@ use serenity::all::Attachment;
 use super::{dungeons, monsters};
 use crate::bot::action::{Action, MenuEntry};
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::{Failure, Obstacle, Outcome};
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
@@ -17,216 +17,188 @@ use crate::generate::{DungeonRequest, Map};
 use crate::import::{self, Imported};
 use crate::output::export::{self, Audience, ExportFile, Format, Order};
 use crate::output::render::Style;
-use crate::play::{DungeonId, DungeonQuery, Extent, Saved};
-use crate::util::text;
+use crate::play::{DungeonId, DungeonQuery, Listing, Saved};
 
 const FILES_PER_MESSAGE: usize = 10;
 /// Discord takes 25 MiB in one request.
 const BYTES_PER_MESSAGE: usize = 24 << 20;
-/// An app that is installed on a user may send five follow-ups.
+/// An app that is installed on a user may send an answer and five follow-ups.
 const MOST_MESSAGES: usize = 6;
 
+/// The entries of the menu that the "Export" button shows.
+const FORMATS: [(Format, &str); 7] = [
+    (Format::Pdf, "PDF: a module to print"),
+    (Format::Png, "PNG: the map at full size"),
+    (
+        Format::Tiles,
+        "Tiles: rooms at one inch a square, for miniatures",
+    ),
+    (
+        Format::Foundry,
+        "Foundry VTT: scenes, tokens and a journal, in one macro",
+    ),
+    (
+        Format::Uvtt,
+        "Universal VTT: Roll20, Owlbear Rodeo and others",
+    ),
+    (Format::Markdown, "Markdown: for Obsidian or GitHub"),
+    (Format::Json, "JSON: a backup that /import reads"),
+];
+
+/// The options of `/export` other than its format.
 #[derive(Default)]
-pub struct Choices {
+pub struct ExportOptions {
     pub style: Style,
     pub grid: Option<bool>,
     pub floor: Option<u8>,
     pub audience: Audience,
 }
 
-pub async fn offer(exchange: &Exchange, id: DungeonId) -> Outcome {
-    let listing = exchange.caller.as_gm(&DungeonQuery::Id(id)).await?;
-    let formats = [
-        (Format::Pdf, "PDF: a module to print"),
-        (Format::Png, "PNG: the map at full size"),
-        (
-            Format::Tiles,
-            "Tiles: rooms at one inch a square, for miniatures",
-        ),
-        (
-            Format::Foundry,
-            "Foundry VTT: scenes, tokens and a journal, in one macro",
-        ),
-        (
-            Format::Uvtt,
-            "Universal VTT: Roll20, Owlbear Rodeo and others",
-        ),
-        (Format::Markdown, "Markdown: for Obsidian or GitHub"),
-        (Format::Json, "JSON: a backup that /import reads"),
-    ];
-    let menu = Action::Export(id).menu(
-        "Choose a format",
-        formats.map(|(format, label)| MenuEntry::new(label, &format)),
-    );
-    let hint = "Which format? /export also has a print style and a players' view.";
-    exchange
-        .tell(Reply::notice(hint).about(&listing).menu(menu))
-        .await
+/// Asks in which format to export a dungeon.
+pub async fn offer_formats(exchange: &Exchange, id: DungeonId) -> Outcome {
+    let listing = exchange.caller.listing(&DungeonQuery::Id(id)).await?;
+    let entries = FORMATS.map(|(format, label)| MenuEntry::new(label, &format));
+    let menu = Action::Export(id).menu("Choose a format", entries);
+    let question =
+        Reply::notice("Which format? /export also has a print style and a players' view.");
+    exchange.tell(question.about(&listing).menu(menu)).await
 }
 
+/// Exports a dungeon, and sends the files in private.
 pub async fn export(
     exchange: &Exchange,
     which: DungeonQuery,
     format: Format,
-    Choices {
-        style,
-        grid,
-        floor,
-        audience,
-    }: Choices,
+    options: ExportOptions,
 ) -> Outcome {
-    let listing = exchange.caller.as_gm(&which).await?;
+    let whole = exchange.caller.export(&which).await?;
     exchange.begin(Delivery::Private).await?;
-    let ticket = exchange
-        .queue(if format == Format::Json {
-            Job::ExportFile
-        } else {
-            Job::Export(listing.rooms)
-        })
-        .await?;
-    exchange.caller.keep(&listing).await?;
+    let job = match format {
+        Format::Json => Job::ExportFile,
+        _ => Job::Export(whole.rooms),
+    };
+    let ticket = exchange.queue(job).await?;
     let Saved {
         listing,
         dungeon,
         run,
         ..
-    } = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
-    let content = exchange.caller.content.clone();
+    } = whole.load().await?;
     let order = Order {
         format,
-        style,
-        audience,
-        grid: grid.unwrap_or(true),
-        floor,
+        style: options.style,
+        audience: options.audience,
+        grid: options.grid.unwrap_or(true),
+        floor: options.floor,
         most_files: FILES_PER_MESSAGE,
         size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         stem: export::stem(&dungeon.name),
     };
-    let mut export = ticket
+    let content = Arc::clone(&exchange.caller.content);
+    let export = ticket
         .run(move || export::export(&content, &dungeon, &run, &order))
         .await?;
+    send_files(exchange, &listing, export.files, export.remarks).await
+}
 
-    let batches = batches(export.files);
+/// Sends an export's files in as many messages as they need, with the remarks on the first.
+async fn send_files(
+    exchange: &Exchange,
+    listing: &Listing,
+    files: Vec<ExportFile>,
+    mut remarks: Vec<String>,
+) -> Outcome {
+    let batches = split_into_messages(files);
     if batches.len() > MOST_MESSAGES {
-        return Err(Failure::refusal(
-            "That is more than Discord lets one command send. Export one floor at a time, with the floor option.",
-        ));
-    } else if batches.len() > 1 {
-        export
-            .remarks
-            .push(format!("The files come in {} messages.", batches.len()));
+        return Err(Obstacle::TooManyMessages.into());
+    }
+    if batches.len() > 1 {
+        remarks.push(format!("The files come in {} messages.", batches.len()));
     }
     for (index, files) in batches.into_iter().enumerate() {
-        let words = if index == 0 {
-            format!("Here is your export. {}", export.remarks.join(" "))
-        } else {
-            format!("Part {}.", index + 1)
+        let words = match index {
+            0 => format!("Here is your export. {}", remarks.join(" ")),
+            _ => format!("Part {}.", index + 1),
         };
-        exchange
-            .tell(Reply::notice(words.trim()).about(&listing).attaching(files))
-            .await?;
+        let reply = Reply::notice(words.trim()).about(listing).attaching(files);
+        exchange.tell(reply).await?;
     }
     Ok(())
 }
 
-fn batches(files: Vec<ExportFile>) -> Vec<Vec<ExportFile>> {
+/// Splits files, in their order, into batches that each fit in one message.
+fn split_into_messages(files: Vec<ExportFile>) -> Vec<Vec<ExportFile>> {
     let mut batches: Vec<Vec<ExportFile>> = Vec::new();
+    let mut bytes_in_last = 0;
     for file in files {
-        let has_space = |batch: &&mut Vec<ExportFile>| {
-            batch.len() < FILES_PER_MESSAGE
-                && batch
-                    .iter()
-                    .chain([&file])
-                    .map(|file| file.bytes.len())
-                    .sum::<usize>()
-                    <= BYTES_PER_MESSAGE
-        };
-        match batches.last_mut().filter(has_space) {
-            Some(batch) => batch.push(file),
-            None => batches.push(vec![file]),
+        let bytes = file.bytes.len();
+        if let Some(last) = batches.last_mut()
+            && last.len() < FILES_PER_MESSAGE
+            && bytes_in_last + bytes <= BYTES_PER_MESSAGE
+        {
+            last.push(file);
+            bytes_in_last += bytes;
+        } else {
+            batches.push(vec![file]);
+            bytes_in_last = bytes;
         }
     }
     batches
 }
 
-/// Fetches a user's file, and reads it off the async threads.
+/// Answers `/import`, whose file may hold a dungeon, a map to furnish, or monsters.
+pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
+    exchange.begin(Delivery::Private).await?;
+    match fetch(exchange, &file, import::read).await? {
+        Imported::Dungeon(opened) => import_dungeon(exchange, *opened).await,
+        Imported::Map(map) => {
+            let request = DungeonRequest {
+                map: Some(Arc::from(map)),
+                ..DungeonRequest::default()
+            };
+            dungeons::make(exchange, request, None, None).await
+        }
+        Imported::Monsters(bestiary) => monsters::add(exchange, None, &bestiary).await,
+    }
+}
+
+/// Saves a dungeon from a file, and shows its overview under any remarks on the file.
+async fn import_dungeon(exchange: &Exchange, opened: Opened) -> Outcome {
+    let rooms = opened.dungeon.room_count() as u16;
+    let ticket = exchange.queue(Job::Map(rooms)).await?;
+    let saved = exchange.caller.import(opened.dungeon, opened.run).await?;
+    let context = exchange.context();
+    let mut reply = ticket
+        .run(move || replies::overview(&context, &saved, 0))
+        .await;
+    if !opened.remarks.is_empty() {
+        reply = reply.saying_lines(&opened.remarks);
+    }
+    exchange.tell(reply).await
+}
+
+/// Downloads and reads the map that is attached to `/dungeon`.
+pub async fn fetch_map(exchange: &Exchange, file: &Attachment) -> Result<Map, Failure> {
+    fetch(exchange, file, import::map).await
+}
+
+/// Downloads a user's file, and returns what `read` makes of it off the async threads.
 async fn fetch<T: Send + 'static>(
     exchange: &Exchange,
     file: &Attachment,
     read: impl FnOnce(&Content, &[u8]) -> Result<T, FileError> + Send + 'static,
 ) -> Result<T, Failure> {
-    let refusal = |why: &dyn std::fmt::Display| {
-        Failure::refusal(format!(
-            "{} was not imported, and nothing has changed: {why}.",
-            text::clip(&file.filename, 100)
-        ))
-    };
+    let name = file.filename.clone();
     if file.size as usize > MAX_FILE_BYTES {
-        return Err(refusal(&FileError::TooLarge));
+        let why = FileError::TooLarge;
+        return Err(Obstacle::BadFile { name, why }.into());
     }
-    let (ticket, content) = (
-        exchange.queue(Job::ExportFile).await?,
-        exchange.caller.own_content().await?,
-    );
-    let bytes = exchange
-        .app
-        .discord
-        .download(&file.url, MAX_FILE_BYTES)
-        .await;
-    let bytes = bytes.map_err(|_| refusal(&"Discord would not hand the file over"))?;
-    ticket
-        .run(move || read(&content, &bytes))
-        .await
-        .map_err(|why| refusal(&why))
-}
-
-pub async fn map(
-    exchange: &Exchange,
-    file: Option<Attachment>,
-) -> Result<Option<Arc<Map>>, Failure> {
-    let Some(file) = file else { return Ok(None) };
-    Ok(Some(Arc::new(fetch(exchange, &file, import::map).await?)))
-}
-
-pub async fn import(exchange: &Exchange, file: Attachment) -> Outcome {
-    exchange.begin(Delivery::Private).await?;
-    match fetch(exchange, &file, import::read).await? {
-        Imported::Dungeon(opened) => {
-            let Opened {
-                dungeon,
-                run,
-                remarks,
-            } = *opened;
-            let ticket = exchange
-                .queue(Job::Map(dungeon.room_count() as u16))
-                .await?;
-            let (saved, context) = (
-                exchange.caller.import(dungeon, run).await?,
-                exchange.context(),
-            );
-            let overview = ticket
-                .run(move || replies::overview(&context, &saved, 0))
-                .await;
-            exchange
-                .tell(if remarks.is_empty() {
-                    overview
-                } else {
-                    overview.saying_lines(&remarks)
-                })
-                .await
-        }
-        Imported::Map(map) => {
-            dungeons::make(
-                exchange,
-                DungeonRequest {
-                    map: Some(Arc::from(map)),
-                    ..DungeonRequest::default()
-                },
-                None,
-                None,
-            )
-            .await
-        }
-        Imported::Monsters(bestiary) => monsters::add(exchange, None, &bestiary).await,
-    }
+    let ticket = exchange.queue(Job::ExportFile).await?;
+    let content = exchange.caller.own_content().await?;
+    let discord = &exchange.app.discord;
+    let Ok(bytes) = discord.download(&file.url, MAX_FILE_BYTES).await else {
+        return Err(Obstacle::FileNotFetched { name }.into());
+    };
+    let result = ticket.run(move || read(&content, &bytes)).await;
+    result.map_err(|why| Obstacle::BadFile { name, why }.into())
 }

@@ -1,17 +1,18 @@
 //! Showing a map, to whoever may see it.
 
-use super::{delivery, reveals};
-use crate::bot::choices::PostAs;
+use super::public_if;
+use super::reveals::{self, MapLook};
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::Outcome;
 use crate::bot::lanes::Job;
-use crate::bot::replies::{self, Viewing};
+use crate::bot::replies::{self, Reply, ReplyContext, Viewing};
 use crate::bot::responder::Delivery;
 use crate::output::export::{Audience, ExportError};
 use crate::output::render::Style;
-use crate::play::{Access, DungeonQuery, Loaded, Showing};
+use crate::play::{Deferred, DungeonId, DungeonQuery, Loaded, PostAs, Showing};
 use crate::view::{View, ViewMode};
 
+/// Answers `/map`.
 pub async fn typed(
     exchange: &Exchange,
     which: DungeonQuery,
@@ -19,73 +20,94 @@ pub async fn typed(
     style: Style,
     post: Option<PostAs>,
 ) -> Outcome {
-    let access = exchange.caller.access(&which).await?;
-    match (&access, post, floor) {
-        (Access::Gm(listing), Some(PostAs::PlayersView), _) => {
-            if matches!(which, DungeonQuery::Usual)
-                && matches!(exchange.caller.showing().await?, Showing::Changes { open, .. } if open.id == listing.id)
-            {
-                let why = format!(
-                    "This channel has been playing another dungeon. To post {} instead, name it in the dungeon option.",
-                    listing.name
-                );
-                return Err(Failure::refusal(why));
-            }
-            return reveals::progress(exchange, listing.id, floor, style).await;
-        }
-        // A mistake must be found before the answer is promised to the whole channel.
-        (Access::Player { .. }, Some(_), Some(number)) => {
-            let loaded = exchange.caller.load(access.clone(), None).await?;
-            if matches!(loaded, Loaded::Player(view) if view.floor(number).is_none()) {
-                return Err(ExportError::NothingRevealed.into());
-            }
-        }
-        _ => {}
-    }
-    show(exchange, access, floor, style, Audience::Gm, delivery(post)).await
+    let showing = exchange.caller.map(&which, floor, post).await?;
+    let look = MapLook { floor, style };
+    show(
+        exchange,
+        showing,
+        look,
+        Audience::Gm,
+        public_if(post.is_some()),
+    )
+    .await
 }
 
-/// A player gets the players' view, whichever is asked for.
-pub async fn show(
+/// Answers a button that shows a map.
+pub async fn pressed(
     exchange: &Exchange,
-    access: Access,
+    id: DungeonId,
     floor: Option<u8>,
     style: Style,
     audience: Audience,
+) -> Outcome {
+    let showing = exchange
+        .caller
+        .map(&DungeonQuery::Id(id), floor, None)
+        .await?;
+    // A button that names no floor is on some other kind of message, which should stay.
+    let delivery = match floor {
+        Some(_) => exchange.in_place(),
+        None => Delivery::Private,
+    };
+    show(
+        exchange,
+        showing,
+        MapLook { floor, style },
+        audience,
+        delivery,
+    )
+    .await
+}
+
+/// Draws and sends the map that `play` has allowed. `audience` is the view that a GM asked for.
+async fn show(
+    exchange: &Exchange,
+    showing: Showing<Deferred<Loaded>>,
+    look: MapLook,
+    audience: Audience,
     delivery: Delivery,
 ) -> Outcome {
-    if let Access::Gm(listing) = &access
-        && floor.is_some_and(|floor| !(1..=listing.floors).contains(&floor))
-    {
-        return Err(ExportError::NoSuchFloor(listing.floors.into()).into());
-    }
+    let map = match showing {
+        Showing::Own(map) => map,
+        Showing::Reveal(outcome) => return reveals::answer(exchange, outcome, look).await,
+    };
     exchange.begin(delivery).await?;
-    let ticket = exchange.queue(Job::Map(access.rooms())).await?;
-    let (id, context) = (access.id(), exchange.context());
-    let loaded = exchange.caller.load(access, None).await?;
-    let reply = ticket.run(move || match &loaded {
+    let ticket = exchange.queue(Job::Map(map.rooms)).await?;
+    let id = map.dungeon;
+    let loaded = map.load().await?;
+    let context = exchange.context();
+    let reply = ticket
+        .run(move || draw(&context, id, &loaded, look, audience))
+        .await?;
+    exchange.send(delivery, reply).await
+}
+
+/// Returns the message with a map. A player has only the players' view, whatever `audience` is.
+fn draw(
+    context: &ReplyContext,
+    id: DungeonId,
+    loaded: &Loaded,
+    look: MapLook,
+    audience: Audience,
+) -> Result<Reply, ExportError> {
+    match loaded {
         Loaded::Gm(saved) => {
-            let mode = if audience == Audience::Gm {
-                ViewMode::Running(&saved.run)
-            } else {
-                ViewMode::Players(&saved.run)
+            let mode = match audience {
+                Audience::Gm => ViewMode::Running(&saved.run),
+                Audience::Players => ViewMode::Players(&saved.run),
             };
             let view = View::new(&context.content, &saved.dungeon, mode);
-            replies::map(
-                &context,
-                &Viewing {
-                    id,
-                    view: &view,
-                    audience,
-                    listing: Some(&saved.listing),
-                },
-                floor,
-                style,
-            )
+            let viewing = Viewing {
+                id,
+                view: &view,
+                audience,
+                listing: Some(&saved.listing),
+            };
+            replies::map(context, &viewing, look.floor, look.style)
         }
         Loaded::Player(view) => {
-            replies::map(&context, &Viewing::for_players(id, view), floor, style)
+            let viewing = Viewing::for_players(id, view);
+            replies::map(context, &viewing, look.floor, look.style)
         }
-    });
-    exchange.send(delivery, reply.await?).await
+    }
 }

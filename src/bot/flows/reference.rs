@@ -1,139 +1,100 @@
 //! What a GM looks up: the story, a room's stat blocks and furniture, and the rules.
 
-use std::sync::Arc;
-
+use super::{page_delivery, public_if};
 use crate::bot::action::{Action, ReferencePage};
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::{Failure, Obstacle, Outcome};
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
-use crate::bot::responder::Delivery;
 use crate::content::Content;
-use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::output::key::{self, Line, Section};
-use crate::play::{Caller, DungeonId, DungeonQuery, Extent, PlayError};
+use crate::play::{Deferred, DungeonId, DungeonQuery, Saved};
 
-/// A page that is named is being turned to, in the message that holds the last.
-fn delivery(exchange: &Exchange, page: Option<usize>) -> Delivery {
-    if page.is_some() {
-        exchange.in_place()
-    } else {
-        Delivery::Private
-    }
-}
-
+/// Shows a page of a dungeon's story, or its first page in a new message if `page` is `None`.
 pub async fn story(exchange: &Exchange, which: DungeonQuery, page: Option<usize>) -> Outcome {
-    exchange
-        .send(
-            delivery(exchange, page),
-            story_page(exchange, which, page.unwrap_or(0)).await?,
-        )
-        .await
+    let dungeon = exchange.caller.whole_dungeon(&which).await?;
+    let reply = story_page(exchange, dungeon, page.unwrap_or(0)).await?;
+    exchange.send(page_delivery(exchange, page), reply).await
 }
 
+/// Returns the message with one page of a dungeon's story.
 pub(super) async fn story_page(
     exchange: &Exchange,
-    which: DungeonQuery,
+    dungeon: Deferred<Saved>,
     page: usize,
 ) -> Result<Reply, Failure> {
-    let listing = exchange.caller.as_gm(&which).await?;
-    let _ticket = exchange.queue(Job::Map(listing.rooms)).await?;
-    let saved = exchange.caller.load_as_gm(listing, Extent::Whole).await?;
-    let (id, dungeon) = (saved.listing.id, &saved.dungeon);
-    let job = Section::new(
-        "The job",
-        (!dungeon.hook.is_empty()).then(|| Line::of(&dungeon.hook)),
-    );
-    let mut sections: Vec<Section> = Vec::from_iter(job);
-    sections.extend(key::story_page(&exchange.caller.content, dungeon));
-    if sections.is_empty() {
-        sections.extend(Section::new(
-            "",
-            [Line::of("This dungeon was imported without a story.")],
-        ));
-    }
-    let reply = replies::sheet(&saved.listing, &sections, page, |page| {
-        Action::Story(id, Some(page))
-    });
+    // Nothing is drawn, but the ticket bounds how many whole dungeons are in memory.
+    let _ticket = exchange.queue(Job::Map(dungeon.rooms)).await?;
+    let saved = dungeon.load().await?;
+    let id = saved.listing.id;
+    let sections = story_sections(&exchange.caller.content, &saved.dungeon);
+    let turn_to = |page| Action::Story(id, Some(page));
+    let reply = replies::sheet(&saved.listing, &sections, page, turn_to);
     Ok(reply.buttons([Action::EditStory(id).button("Edit")]))
 }
 
-pub async fn sheet(
+/// Returns the job and the rest of a dungeon's story, or a line that says that it has none.
+fn story_sections(content: &Content, dungeon: &Dungeon) -> Vec<Section> {
+    let mut sections = Vec::new();
+    if !dungeon.hook.is_empty() {
+        sections.extend(Section::new("The job", [Line::of(&dungeon.hook)]));
+    }
+    sections.extend(key::story_page(content, dungeon));
+    if sections.is_empty() {
+        let line = Line::of("This dungeon was imported without a story.");
+        sections.extend(Section::new("", [line]));
+    }
+    sections
+}
+
+/// Shows a page of the rules for what is in a room, or of the uses of its furniture.
+pub async fn room_page(
     exchange: &Exchange,
     id: DungeonId,
-    number: RoomNumber,
-    sheet: ReferencePage,
+    room: RoomNumber,
+    kind: ReferencePage,
     page: Option<usize>,
 ) -> Outcome {
-    let saved = exchange
+    let found = exchange
         .caller
-        .open_as_gm(&DungeonQuery::Id(id), Extent::Room(number))
+        .own_room(&DungeonQuery::Id(id), &room.into())
         .await?;
-    let (dungeon, content) = (&saved.dungeon, &exchange.caller.content);
-    let sections = dungeon
-        .room(number)
-        .map_or_else(Vec::new, |room| match sheet {
-            ReferencePage::Furniture => Vec::from_iter(key::all_uses(room)),
-            ReferencePage::Rules => {
-                let people = dungeon
-                    .story()
-                    .people_in(number)
-                    .flat_map(|person| &person.stat_block);
-                let mut sections = key::stat_blocks(
-                    content,
-                    dungeon,
-                    room.monsters
-                        .iter()
-                        .map(|monster| &monster.stat_block)
-                        .chain(people),
-                );
-                sections.extend(
-                    room.treasure
-                        .iter()
-                        .flat_map(|treasure| key::magic_item(content, &treasure.item)),
-                );
-                sections
-            }
-        });
+    let sections = match kind {
+        ReferencePage::Furniture => Vec::from_iter(key::all_uses(found.room())),
+        ReferencePage::Rules => {
+            rules_for_room(&exchange.caller.content, &found.saved.dungeon, found.room())
+        }
+    };
     if sections.is_empty() {
-        return Err(Failure::refusal(format!(
-            "Room {number} has none of that now."
-        )));
+        return Err(Obstacle::EmptyReferencePage { room }.into());
     }
-    let reply = replies::sheet(&saved.listing, &sections, page.unwrap_or(0), |page| {
-        Action::Sheet(id, number, sheet, Some(page))
+    let turn_to = |page| Action::Sheet(id, room, kind, Some(page));
+    let reply = replies::sheet(&found.saved.listing, &sections, page.unwrap_or(0), turn_to);
+    exchange.send(page_delivery(exchange, page), reply).await
+}
+
+/// Returns the stat blocks of a room's monsters and people, and then the rules of its magic items.
+fn rules_for_room(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Section> {
+    let monsters = room.monsters.iter().map(|monster| &monster.stat_block);
+    let people = dungeon.story().people_in(room.number);
+    let people = people.flat_map(|person| &person.stat_block);
+    let mut sections = key::stat_blocks(content, dungeon, monsters.chain(people));
+    for treasure in &room.treasure {
+        sections.extend(key::magic_item(content, &treasure.item));
+    }
+    sections
+}
+
+/// Answers `/lookup`.
+pub async fn look_up(exchange: &Exchange, name: String, is_posted: bool) -> Outcome {
+    let rules = exchange.caller.rulebook().await?;
+    let content = &rules.content;
+    let sections = key::look_up(content, &rules.dungeon, &name).map_err(Obstacle::NoSuchRule)?;
+    // The SRD is credited unless all that was found is a GM's own monster.
+    let is_srd = sections.iter().any(|found| {
+        content.stat_block(&rules.dungeon, &found.title) == content.srd.get(&found.title)
     });
-    exchange.send(delivery(exchange, page), reply).await
-}
-
-/// A GM's campaign and open dungeon, for the creatures that are their own. Anyone else has just the SRD.
-pub async fn own_rules(caller: &Caller) -> Result<(Arc<Content>, Dungeon), PlayError> {
-    let mut dungeon = caller
-        .open_as_gm(&DungeonQuery::Usual, Extent::Head)
-        .await
-        .map(|saved| saved.dungeon)
-        .unwrap_or_default();
-    let content = caller.own_content().await?;
-    dungeon
-        .stat_blocks
-        .retain(|name, _| content.bestiary.get(name) == content.srd.get(name));
-    Ok((content, dungeon))
-}
-
-pub async fn look_up(exchange: &Exchange, name: String, post: bool) -> Outcome {
-    let (content, dungeon) = own_rules(&exchange.caller).await?;
-    let sections = key::look_up(&content, &dungeon, &name).map_err(Failure::refusal)?;
-    let is_srd = sections
-        .iter()
-        .any(|found| content.stat_block(&dungeon, &found.title) == content.srd.get(&found.title));
-    exchange
-        .send(
-            if post {
-                Delivery::Public
-            } else {
-                Delivery::Private
-            },
-            replies::rules(&sections, is_srd),
-        )
-        .await
+    let reply = replies::rules(&sections, is_srd);
+    exchange.send(public_if(is_posted), reply).await
 }

@@ -1,6 +1,6 @@
 //! Switching between a dungeon's runs, and deleting one.
 
-use super::dungeons::overview;
+use super::dungeons;
 use crate::bot::action::Action;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::Outcome;
@@ -8,31 +8,30 @@ use crate::bot::replies::Reply;
 use crate::play::{DungeonId, RunId};
 use crate::util::text;
 
+/// Makes this channel play another run, and shows the overview as that run has left it.
 pub async fn switch(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
-    overview(
-        exchange,
-        exchange.caller.switch_run(id, run).await?,
-        0,
-        exchange.in_place(),
-    )
-    .await
+    let dungeon = exchange.caller.switch_run(id, run).await?;
+    dungeons::overview(exchange, dungeon, 0, exchange.in_place()).await
 }
 
+/// Asks whether to delete a run. Nothing is deleted yet.
 pub async fn confirm_delete(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
-    let (listing, found) = exchange.caller.deletable_run(id, run).await?;
+    let found = exchange.caller.deletable_run(id, run).await?;
     let question = format!(
-        "Delete run {}, which has seen {}? The dungeon, its notes and its other runs stay. This cannot be undone.",
-        found.number,
-        text::counted(found.seen.into(), "room")
+        "Delete run {}, which has seen {}? The dungeon, its notes and its other runs stay. This \
+         cannot be undone.",
+        found.run.number,
+        text::counted(found.run.seen.into(), "room")
     );
     let buttons = Action::DeleteRun(id, run).confirmation("Delete");
-    exchange
-        .tell(Reply::notice(&question).about(&listing).buttons(buttons))
-        .await
+    let reply = Reply::notice(&question).about(&found.listing);
+    exchange.tell(reply.buttons(buttons)).await
 }
 
+/// Deletes a run, once a GM has confirmed that.
 pub async fn delete(exchange: &Exchange, id: DungeonId, run: RunId) -> Outcome {
-    let (listing, deleted) = exchange.caller.delete_run(id, run).await?;
-    let reply = Reply::notice(&format!("Run {} has been deleted.", deleted.number)).about(&listing);
-    exchange.send(exchange.in_place(), reply).await
+    let deleted = exchange.caller.delete_run(id, run).await?;
+    let words = format!("Run {} has been deleted.", deleted.run.number);
+    let reply = Reply::notice(&words).about(&deleted.listing);
+    exchange.replace(reply).await
 }

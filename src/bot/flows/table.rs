@@ -1,136 +1,135 @@
 //! The evening between fights: dice, marks, waiting, wanderers and recaps.
 
-use super::rooms;
+use std::convert::identity;
+
+use super::{page_delivery, rooms};
 use crate::bot::action::{Action, Record};
 use crate::bot::exchange::Exchange;
-use crate::bot::failure::{Failure, Outcome};
+use crate::bot::failure::{Obstacle, Outcome};
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, Reply};
 use crate::bot::responder::Delivery;
+use crate::content::Content;
 use crate::model::dungeon::RoomNumber;
 use crate::model::roll::{Expression, fair_die};
-use crate::model::run::{Mark, Meeting, Pause};
+use crate::model::run::{Mark, Pause};
 use crate::output::key::{self, Line};
-use crate::play::{Access, DungeonId, DungeonQuery, Extent, RoomQuery, Saved};
+use crate::play::{DungeonId, DungeonQuery, RoomQuery, Waited};
 
+/// Answers `/roll`. Anyone may roll and nothing is stored, so `play` has no part in it.
 pub async fn roll(exchange: &Exchange, dice: String) -> Outcome {
-    let rolled = dice
-        .parse::<Expression>()
-        .map_err(Failure::refusal)?
-        .roll(&mut fair_die);
+    let expression: Expression = dice.parse().map_err(Obstacle::BadDice)?;
+    let rolled = expression.roll(&mut fair_die);
     exchange
         .send(Delivery::Public, replies::roll(&dice, &rolled))
         .await
 }
 
+/// Answers `/mark`.
 pub async fn mark(exchange: &Exchange, room: RoomQuery, mark: Mark) -> Outcome {
-    let (listing, number) = exchange
+    let marked = exchange
         .caller
         .mark(&DungeonQuery::Usual, &room, mark)
         .await?;
-    let open = Action::Room(listing.id, number).button(&format!("Open room {number}"));
+    let room = marked.room;
     let words = format!(
-        "Room {number} is marked: {}.",
+        "Room {room} is marked: {}.",
         mark.to_string().replace('-', " ")
     );
-    exchange
-        .tell(Reply::notice(&words).about(&listing).buttons([open]))
-        .await
+    let open = Action::Room(marked.listing.id, room).button(&format!("Open room {room}"));
+    let reply = Reply::notice(&words).about(&marked.listing).buttons([open]);
+    exchange.tell(reply).await
 }
 
-/// The card is drawn again, to show it.
+/// Records what was picked from the menu on a room's card, and draws the card again to show it.
 pub async fn record(
     exchange: &Exchange,
     id: DungeonId,
     room: RoomNumber,
     record: Record,
 ) -> Outcome {
-    let (caller, which) = (&exchange.caller, DungeonQuery::Id(id));
-    let (listing, sequel) = match record {
-        Record::Mark(mark) => (caller.mark(&which, &room.into(), mark).await?.0, None),
-        Record::Tally(thing, is_spent) => (caller.tally(id, room, thing, is_spent).await?, None),
-        Record::Wait(pause, seen_at) => {
-            let before = caller.wait(&which, pause, Some(seen_at)).await?;
-            (
-                before.listing.clone(),
-                Some(after_waiting(exchange, &before, pause)),
-            )
+    let caller = &exchange.caller;
+    let mut report = None;
+    let card = match record {
+        Record::Mark(mark) => {
+            caller
+                .mark(&DungeonQuery::Id(id), &room.into(), mark)
+                .await?
+                .card
+        }
+        Record::Tally(thing, is_spent) => {
+            caller
+                .mark_door_or_trap(id, room, thing, is_spent)
+                .await?
+                .card
+        }
+        Record::Wait(pause, _) => {
+            let (waited, card) = caller.wait_in_room(id, room, pause).await?;
+            report = Some(report_of_waiting(&caller.content, waited));
+            card
         }
     };
-    rooms::card(
-        exchange,
-        Access::Gm(listing),
-        room,
-        0,
-        exchange.in_place(),
-        |reply| reply,
-    )
-    .await?;
-    match sequel {
-        Some(reply) => exchange.tell(reply).await,
-        None => Ok(()),
+    rooms::send_card(exchange, card, 0, exchange.in_place(), identity).await?;
+    if let Some(report) = report {
+        exchange.tell(report).await?;
     }
+    Ok(())
 }
 
+/// Answers `/wait`.
 pub async fn wait(exchange: &Exchange, pause: Pause) -> Outcome {
-    let before = exchange
-        .caller
-        .wait(&DungeonQuery::Usual, pause, None)
-        .await?;
-    exchange.tell(after_waiting(exchange, &before, pause)).await
+    let waited = exchange.caller.wait(&DungeonQuery::Usual, pause).await?;
+    let report = report_of_waiting(&exchange.caller.content, waited);
+    exchange.tell(report).await
 }
 
-fn after_waiting(exchange: &Exchange, before: &Saved, pause: Pause) -> Reply {
-    let (minutes, odds) = (before.run.minutes, pause.odds_of_wanderers());
-    let mut lines = key::time_passing(&before.dungeon, minutes, minutes + pause.minutes());
-    let meeting = Meeting::roll(before.dungeon.wandering.len(), &mut fair_die)
-        .filter(|_| fair_die(6) <= odds);
-    lines.push(Line::of(format!(
-        "{} ({odds} in 6).",
-        if meeting.is_some() {
-            "Someone comes"
-        } else {
-            "Nobody comes"
-        }
-    )));
-    replies::wanderers(&exchange.caller.content, before, &lines, meeting)
+/// Returns the message that says how much time has passed, how the clock moved, and who came by.
+fn report_of_waiting(content: &Content, waited: Waited) -> Reply {
+    let Waited {
+        before,
+        pause,
+        meeting,
+    } = waited;
+    let began = before.run.minutes;
+    let mut lines = key::time_passing(&before.dungeon, began, began + pause.minutes());
+    let who = if meeting.is_some() {
+        "Someone"
+    } else {
+        "Nobody"
+    };
+    let odds = pause.odds_of_wanderers();
+    lines.push(Line::of(format!("{who} comes ({odds} in 6).")));
+    replies::wanderers(content, &before, &lines, meeting)
 }
 
+/// Answers `/wander`, and the button that rolls again.
 pub async fn wander(exchange: &Exchange, which: DungeonQuery) -> Outcome {
-    let saved = exchange.caller.open_as_gm(&which, Extent::Head).await?;
-    let meeting = Meeting::roll(saved.dungeon.wandering.len(), &mut fair_die);
-    let meeting = meeting.ok_or_else(|| {
-        Failure::refusal("This dungeon was imported without a wandering-monster table.")
-    })?;
-    exchange
-        .tell(replies::wanderers(
-            &exchange.caller.content,
-            &saved,
-            &[],
-            Some(meeting),
-        ))
-        .await
+    let roll = exchange.caller.wander(&which).await?;
+    let reply = replies::wanderers(
+        &exchange.caller.content,
+        &roll.saved,
+        &[],
+        Some(roll.meeting),
+    );
+    exchange.tell(reply).await
 }
 
-/// What is posted is always the players' version.
+/// Shows a page of the recap. What is posted is always the players' version.
 pub async fn recap(
     exchange: &Exchange,
     which: DungeonQuery,
-    post: bool,
+    is_posted: bool,
     page: Option<usize>,
 ) -> Outcome {
-    let access = exchange.caller.access(&which).await?;
-    let _ticket = exchange.queue(Job::Map(access.rooms())).await?;
-    let recap = exchange.caller.recap(&access, post).await?;
-    let delivery = match page {
-        _ if post => Delivery::Public,
-        Some(_) => exchange.in_place(),
-        None => Delivery::Private,
+    let recap = exchange.caller.recap(&which, is_posted).await?;
+    // Nothing is drawn, but the ticket bounds how many whole dungeons are in memory.
+    let _ticket = exchange.queue(Job::Map(recap.rooms)).await?;
+    let id = recap.dungeon;
+    let reply = replies::recap(id, &recap.load().await?, page.unwrap_or(0));
+    let delivery = if is_posted {
+        Delivery::Public
+    } else {
+        page_delivery(exchange, page)
     };
-    exchange
-        .send(
-            delivery,
-            replies::recap(access.id(), &recap, page.unwrap_or(0)),
-        )
-        .await
+    exchange.send(delivery, reply).await
 }

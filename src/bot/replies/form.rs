@@ -12,7 +12,7 @@ use crate::bot::action::{Action, FightAction};
 use crate::edit::Addition;
 use crate::fight::LONGEST_NAME;
 use crate::model::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, RoomNumber};
-use crate::play::{Alteration, CampaignId, DungeonId, FightId, RoomText, StoryText};
+use crate::play::{Alteration, CampaignId, DungeonId, FightId, RoomAnswers, RoomText, StoryText};
 use crate::util::text;
 
 /// Discord's limits.
@@ -59,7 +59,7 @@ pub fn edit_form(id: DungeonId, number: RoomNumber, now: &RoomText) -> CreateMod
         input(Paragraph, "Notes", "notes", &now.notes, MAX_NOTES).required(false),
     ];
     form(
-        &Action::Save(id, number, now.stamps()),
+        &Action::Save(id, number, now.hashes()),
         &format!("Edit {number}. {}", now.name),
         inputs,
     )
@@ -78,7 +78,7 @@ pub fn story_form(id: DungeonId, now: &StoryText) -> CreateModal {
             Some(input(Paragraph, label, id, value.as_ref()?, limit).required(false))
         });
     form(
-        &Action::SaveStory(id, now.stamps()),
+        &Action::SaveStory(id, now.hashes()),
         "Edit the story",
         inputs,
     )
@@ -180,9 +180,12 @@ impl Answers {
         self.given(id).unwrap_or_default()
     }
 
-    /// The name, the read-aloud text and the notes.
-    pub fn room_text(&self) -> [Option<String>; 3] {
-        ["name", "description", "notes"].map(|id| self.given(id))
+    pub fn room_text(&self) -> RoomAnswers {
+        RoomAnswers {
+            name: self.given("name"),
+            description: self.given("description"),
+            notes: self.given("notes"),
+        }
     }
 
     pub fn story_text(&self) -> StoryText {

@@ -7,6 +7,7 @@ mod maps;
 mod markup;
 mod monsters;
 mod overview;
+mod refusals;
 mod rooms;
 mod sheets;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
 pub use self::monsters::{monster, monster_list, monsters_added};
 pub use self::overview::overview;
+pub use self::refusals::{failure, unsaved_text};
 pub use self::rooms::{changes, gm_room, part, player_room, reveal};
 pub use self::sheets::{recap, rules, sheet};
 pub use self::tracker::{aftermath, avrae, tracker};

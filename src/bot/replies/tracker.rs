@@ -23,13 +23,18 @@ const MOST_ATTACKS: usize = 5;
 /// Avrae's `!multiline` runs no more commands than this.
 const AVRAE_LINES: usize = 20;
 
-fn name(fighter: &Fighter) -> &str {
-    fighter.foe.as_ref().map_or(&fighter.name, |foe| {
-        foe.called.as_ref().unwrap_or(&foe.stat_block)
-    })
+/// Returns what the GM calls a fighter. A person of the story goes by their current name.
+fn name<'a>(dungeon: &'a Dungeon, fighter: &'a Fighter) -> &'a str {
+    let Some(foe) = &fighter.foe else {
+        return &fighter.name;
+    };
+    match foe.person(dungeon) {
+        Some(person) => &person.short_name,
+        None => &foe.stat_block,
+    }
 }
 
-fn row(fighter: &Fighter, block: Option<&StatBlock>, is_acting: bool) -> Line {
+fn row(dungeon: &Dungeon, fighter: &Fighter, block: Option<&StatBlock>, is_acting: bool) -> Line {
     let figures = fighter.foe.as_ref().map(|foe| {
         format!(
             " · {}/{} HP · AC {}",
@@ -40,7 +45,7 @@ fn row(fighter: &Fighter, block: Option<&StatBlock>, is_acting: bool) -> Line {
     });
     let words = format!(
         " {}{}{}",
-        name(fighter),
+        name(dungeon, fighter),
         figures.unwrap_or_default(),
         conditions(&fighter.conditions)
     );
@@ -93,7 +98,7 @@ pub fn tracker(
         .fighters
         .iter()
         .enumerate()
-        .map(|(index, fighter)| row(fighter, block_of(fighter), Some(index) == now));
+        .map(|(index, fighter)| row(dungeon, fighter, block_of(fighter), Some(index) == now));
     let roster = rows
         .map(|line| line_within(&line, ROSTER / fight.fighters.len().max(1) - 1))
         .join("\n");
@@ -132,7 +137,7 @@ pub fn tracker(
         .sorted_by_key(|fighter| fighter.is_down());
     let tokens = standing_first.map(|fighter| {
         MenuEntry::new(
-            &format!("{} · {}", fighter.label, name(fighter)),
+            &format!("{} · {}", fighter.label, name(dungeon, fighter)),
             &fighter.label,
         )
     });

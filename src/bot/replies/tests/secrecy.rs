@@ -38,9 +38,7 @@ fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> 
             &context,
             &Revealed {
                 id: ID,
-                rooms: 1,
                 subject: None,
-                expected: None,
                 news: String::new(),
                 secrets,
             },
@@ -165,12 +163,7 @@ fn scramble_fight(mut fight: Fight) -> Fight {
         .iter_mut()
         .filter_map(|fighter| fighter.foe.as_mut())
     {
-        (foe.stat_block, foe.called, foe.hp, foe.most_hp) = (
-            "Other".into(),
-            Some("Other".into()),
-            2 * foe.hp,
-            2 * foe.most_hp,
-        );
+        (foe.stat_block, foe.hp, foe.most_hp) = ("Other".into(), 2 * foe.hp, 2 * foe.most_hp);
     }
     fight
 }
