@@ -83,8 +83,12 @@ impl<'a> Document<'a> {
 
     /// Returns the floors that the order asks for. There is always at least one.
     pub fn floors(&self) -> Vec<&FloorView> {
-        self.view
-            .floors
+        self.floors_of(&self.view)
+    }
+
+    /// Returns the floors that the order asks for, as another `view` of the dungeon has them.
+    pub fn floors_of<'view>(&self, view: &'view View) -> Vec<&'view FloorView> {
+        view.floors
             .iter()
             .filter(|floor| self.order.floor.is_none_or(|wanted| wanted == floor.number))
             .collect()

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 use super::{Document, Export};
 use crate::view::FloorView;
 
-/// Without a version, Foundry would migrate the file as if it were older than version 10.
-const CORE_VERSION: &str = "13.351";
+/// The first stable build of version 13. Foundry refuses a file from a build later than its own,
+/// and would migrate a file with no version as if it were older than version 10.
+const CORE_VERSION: &str = "13.341";
 
 /// Adds a Foundry macro to `export`: one for the whole document if that fits the size limit, and
 /// otherwise one for each floor.

@@ -13,6 +13,9 @@ pub const FULL_WIDTH: f32 = PORTRAIT.x - 2.0 * MARGIN;
 pub const COLUMN_WIDTH: f32 = (FULL_WIDTH - GUTTER) / 2.0;
 const SPACE_ABOVE_FOOTER: f32 = 6.0;
 const COLUMN_BOTTOM: f32 = PORTRAIT.y - MARGIN - SPACE_ABOVE_FOOTER;
+const COLUMN_HEIGHT: f32 = COLUMN_BOTTOM - MARGIN;
+/// A page with less than this much text on it looks blank.
+pub const LEAST_HEIGHT_ON_PAGE: f32 = COLUMN_HEIGHT / 2.0;
 const SPACE_BELOW_BANNER: f32 = 12.0;
 /// The width of the line down the left side of a tinted box.
 const BOX_EDGE_WIDTH: f32 = 1.2;
@@ -21,6 +24,9 @@ const BOX_EDGE_WIDTH: f32 = 1.2;
 #[derive(Default)]
 pub struct ColumnFlow<'a> {
     pages: Vec<PdfPage<'a>>,
+    /// The chapter's slices, in groups that should each share a column. They are placed only when
+    /// the chapter ends, because where a page breaks depends on how much is still to come.
+    unplaced_groups: Vec<Vec<Slice<'a>>>,
     /// Where the next slice goes, or `None` if it must start a new page.
     cursor: Option<Point>,
     /// The y at which the current page's columns start, which is below its banner if it has one.
@@ -41,7 +47,9 @@ struct OpenBox {
 }
 
 impl<'a> ColumnFlow<'a> {
-    pub fn page_count(&self) -> usize {
+    /// Ends the current page, and returns how many pages there are.
+    pub fn end_and_count_pages(&mut self) -> usize {
+        self.end_page();
         self.pages.len()
     }
 
@@ -77,27 +85,45 @@ impl<'a> ColumnFlow<'a> {
             let ends_group = !slice.keeps_with_next;
             group.push(slice);
             if ends_group {
-                self.add_group(std::mem::take(&mut group));
+                self.unplaced_groups.push(std::mem::take(&mut group));
             }
         }
         if !group.is_empty() {
-            self.add_group(group);
+            self.unplaced_groups.push(group);
+        }
+    }
+
+    /// Places the chapter's slices. If only a little would spill onto a last page, the page before
+    /// it ends early, so that the last page is not nearly blank.
+    fn place_chapter(&mut self) {
+        let mut groups = std::mem::take(&mut self.unplaced_groups);
+        let ending = groups.split_off(start_of_ending(&groups));
+        for group in groups {
+            self.place_group(group);
+        }
+        let ending_height = ending.iter().map(|group| Slice::total_height(group)).sum();
+        let would_spill = !self.has_space_for(ending_height) || !self.waiting_floats.is_empty();
+        if would_spill && ending_height <= COLUMN_HEIGHT && self.is_in_right_column() {
+            self.start_next_column();
+        }
+        for group in ending {
+            self.place_group(group);
         }
     }
 
     /// Places one or more slices that should share a column. If they do not fit in this column they
     /// go in the next, unless they are too tall for any column and must be split anyway.
-    fn add_group(&mut self, group: Vec<Slice<'a>>) {
+    fn place_group(&mut self, group: Vec<Slice<'a>>) {
         if group[0].begins_entry {
             self.place_waiting_floats();
         }
-        let height: f32 = group.iter().map(Slice::height_with_space).sum();
+        let height = Slice::total_height(&group);
         if !self.has_space_for(height) {
             if group[0].floats {
                 self.waiting_floats.extend(group);
                 return;
             }
-            if height <= COLUMN_BOTTOM - MARGIN {
+            if height <= COLUMN_HEIGHT {
                 self.start_next_column();
             }
         }
@@ -112,8 +138,13 @@ impl<'a> ColumnFlow<'a> {
             .is_some_and(|cursor| cursor.y + height <= COLUMN_BOTTOM)
     }
 
+    fn is_in_right_column(&self) -> bool {
+        self.cursor.is_some_and(|cursor| cursor.x > MARGIN)
+    }
+
     /// Places any slices that are still waiting, and makes whatever comes next start a new page.
     fn end_page(&mut self) {
+        self.place_chapter();
         self.place_waiting_floats();
         self.cursor = None;
         self.open_box = None;
@@ -183,6 +214,27 @@ impl<'a> ColumnFlow<'a> {
         }
         cursor.y += slice.height;
     }
+}
+
+/// Returns the index of the first group of a chapter's ending, which is enough of its last groups
+/// to have a page of their own. It starts with a heading, unless it would then not fit one column.
+fn start_of_ending(groups: &[Vec<Slice>]) -> usize {
+    let mut height = 0.0;
+    let mut shortest_ending = None;
+    for (index, group) in groups.iter().enumerate().rev() {
+        height += Slice::total_height(group);
+        if height < LEAST_HEIGHT_ON_PAGE {
+            continue;
+        }
+        let shortest = *shortest_ending.get_or_insert(index);
+        if height > COLUMN_HEIGHT {
+            return shortest;
+        }
+        if group.iter().any(|slice| slice.begins_entry) {
+            return index;
+        }
+    }
+    shortest_ending.unwrap_or(0)
 }
 
 impl OpenBox {

@@ -47,13 +47,59 @@ pub fn pages<'a>(view: &'a View, floor: &'a FloorView) -> Vec<PdfPage<'a>> {
     pages
 }
 
+/// Returns a page for the GM to hand to the players, with `floor` as their `view` has it. Its rooms
+/// have no names, and no numbers either, because a missing number would betray a hidden room.
+pub fn players_page<'a>(view: &'a View, floor: &'a FloorView) -> PdfPage<'a> {
+    /// How many squares of rock are shown round the floor.
+    const SURROUND: i32 = 2;
+
+    let title = if view.has_several_floors() {
+        format!("Players' map of floor {}", floor.number)
+    } else {
+        "Players' map".into()
+    };
+    let bounds = floor.bounds().grown(SURROUND);
+    let page_size = page_size_for_whole_map(bounds.size().vector());
+    let picture = PagePicture::new(space_under_caption(page_size), move |budget| {
+        render::battlemap(view, floor, bounds, halved(budget))
+    });
+    let caption = Line::of(&title).italic(" · north is up, and a square is 5 feet");
+    let mut page = captioned_page(page_size, &caption, picture);
+    page.add(Point::ZERO, PageMark::Bookmark { title, room: None });
+    page
+}
+
+/// Returns a page that `picture` fills, under one line of caption.
+fn captioned_page<'a>(page_size: Point, caption: &Line, picture: PagePicture<'a>) -> PdfPage<'a> {
+    let mut page = PdfPage::blank(page_size);
+    page.add_text(
+        point(MARGIN, MARGIN),
+        caption,
+        TextStyle::HEADING,
+        picture.frame.x,
+    );
+    page.add(
+        point(MARGIN, MARGIN + CAPTION_HEIGHT),
+        PageMark::Picture(picture),
+    );
+    page
+}
+
+/// Returns a budget of half as many pixels, which is enough for a map with no small lettering.
+fn halved(budget: Budget) -> Budget {
+    Budget {
+        megapixels: budget.megapixels / 2.0,
+        ..budget
+    }
+}
+
 /// Returns the size of the space that a page has for a map, inside its margins and footer.
 fn space_for_map(page_size: Point) -> Point {
     page_size - 2.0 * MARGIN - FOOTER_HEIGHT * Point::Y
 }
 
-/// Returns the size of the space that a page has for part of a map, which goes under a caption.
-fn space_for_part(page_size: Point) -> Point {
+/// Returns the size of the space that a page has for a map that goes under a caption.
+fn space_under_caption(page_size: Point) -> Point {
     space_for_map(page_size) - CAPTION_HEIGHT * Point::Y
 }
 
@@ -76,7 +122,7 @@ fn page_size_for_whole_map(map_squares: Point) -> Point {
 
 /// Returns how many columns (x) and rows (y) of pages it takes to show `bounds` enlarged.
 fn grid_of_parts(bounds: Rect, page_size: Point) -> IVec2 {
-    let squares_per_page = space_for_part(page_size) / MIN_PART_SCALE - 2.0 * OVERLAP as f32;
+    let squares_per_page = space_under_caption(page_size) / MIN_PART_SCALE - 2.0 * OVERLAP as f32;
     (bounds.size().vector() / squares_per_page)
         .ceil()
         .as_ivec2()
@@ -132,19 +178,8 @@ fn enlarged_page<'a>(
     caption: String,
     page_size: Point,
 ) -> PdfPage<'a> {
-    let space = space_for_part(page_size);
-    let picture = PagePicture::new(space, move |budget| {
-        let half_budget = Budget {
-            megapixels: budget.megapixels / 2.0,
-            ..budget
-        };
-        render::detail(view, floor, part.grown(OVERLAP), half_budget)
+    let picture = PagePicture::new(space_under_caption(page_size), move |budget| {
+        render::detail(view, floor, part.grown(OVERLAP), halved(budget))
     });
-    let caption_corner = point(MARGIN, MARGIN);
-    let picture_corner = point(MARGIN, MARGIN + CAPTION_HEIGHT);
-    let caption = Line::of(caption);
-    let mut page = PdfPage::blank(page_size);
-    page.add_text(caption_corner, &caption, TextStyle::HEADING, space.x);
-    page.add(picture_corner, PageMark::Picture(picture));
-    page
+    captioned_page(page_size, &Line::of(caption), picture)
 }

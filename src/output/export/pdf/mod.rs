@@ -12,6 +12,8 @@ mod objects;
 mod page;
 mod rooms;
 mod slices;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod writer;
 
@@ -36,7 +38,8 @@ const TILES_BUDGET: Budget = Budget {
 /// letters.
 pub fn write_module(document: &Document, export: &mut Export) {
     let view = on_white_paper(document.view.clone());
-    let pages = module::pages(document, &view);
+    let players_view = view_for_players_maps(document);
+    let pages = module::pages(document, &view, players_view.as_ref());
     if pages.iter().any(PdfPage::has_missing_letters) {
         export.add_remark(
             "The PDF's font has Latin, Greek, Cyrillic and Hebrew only, so some letters print as \
@@ -45,6 +48,17 @@ pub fn write_module(document: &Document, export: &mut Export) {
     }
     let name = format!("{}.pdf", document.file_stem());
     add_pdf(document, name, &pages, MODULE_BUDGET, export);
+}
+
+/// Returns what the players' maps in the GM's module show: all that a party would see without
+/// searching. Returns `None` for a players' module, whose own maps have no secrets.
+fn view_for_players_maps(document: &Document) -> Option<View> {
+    if !document.is_for_gm() {
+        return None;
+    }
+    Some(on_white_paper(
+        document.players_view_after(Run::without_secret_doors),
+    ))
 }
 
 /// Adds a PDF of each room at one inch a square to `export`. The players will see these tiles on

@@ -1,7 +1,7 @@
 //! Lays out an adventure module: the job and the story, each floor's map and rooms, the stat
-//! blocks, and the handouts.
+//! blocks, the handouts, and a map of each floor for the players.
 
-use super::flow::{COLUMN_WIDTH, ColumnFlow, FULL_WIDTH};
+use super::flow::{COLUMN_WIDTH, ColumnFlow, FULL_WIDTH, LEAST_HEIGHT_ON_PAGE};
 use super::page::{ColourRole, MARGIN, PageMark, PdfPage};
 use super::slices::{
     PADDING, Slice, TextStyle, add_bookmark, heading, in_tinted_box, keep_together, paragraph,
@@ -65,8 +65,13 @@ const HANDOUT: TextStyle = TextStyle {
 };
 
 /// Lays out every page of the adventure module. `view` is the document's own view, in the colours
-/// that its pictures are to be drawn in.
-pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<PdfPage<'a>> {
+/// that its pictures are to be drawn in. `players_view` is what the players' maps show, if the
+/// module is to have them.
+pub fn pages<'a>(
+    document: &'a Document,
+    view: &'a View,
+    players_view: Option<&'a View>,
+) -> Vec<PdfPage<'a>> {
     let mut flow = match document.front_matter() {
         Some(front) => front_pages(document, view, &front),
         None => ColumnFlow::default(),
@@ -79,10 +84,15 @@ pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<PdfPage<'a>> {
         flow.add(bookmarked_section(document, &furniture, RULES));
     }
     add_rules_chapter(&mut flow, document);
+    add_handouts_chapter(&mut flow, document);
     for line in document.credits() {
         flow.add(paragraph(&Line::of(line), CREDITS, COLUMN_WIDTH));
     }
-    add_handouts_chapter(&mut flow, document);
+    if let Some(players_view) = players_view {
+        for floor in document.floors_of(players_view) {
+            flow.add_whole_page(maps::players_page(players_view, floor));
+        }
+    }
 
     let mut pages = flow.into_pages();
     for (index, page) in pages.iter_mut().enumerate() {
@@ -94,9 +104,9 @@ pub fn pages<'a>(document: &'a Document, view: &'a View) -> Vec<PdfPage<'a>> {
 /// Lays out the title and the story. They are set a little smaller if that saves a page, which
 /// would have held only a few stray lines.
 fn front_pages<'a>(document: &Document, view: &View, front: &FrontMatter) -> ColumnFlow<'a> {
-    let usual = front_pages_in_style(document, view, front, TextStyle::BODY);
-    let compact = front_pages_in_style(document, view, front, COMPACT_BODY);
-    if compact.page_count() < usual.page_count() {
+    let mut usual = front_pages_in_style(document, view, front, TextStyle::BODY);
+    let mut compact = front_pages_in_style(document, view, front, COMPACT_BODY);
+    if compact.end_and_count_pages() < usual.end_and_count_pages() {
         compact
     } else {
         usual
@@ -191,11 +201,23 @@ fn add_rules_chapter(flow: &mut ColumnFlow, document: &Document) {
     } else {
         "Stat blocks and magic items"
     };
-    let mut banner = heading(title, CHAPTER_HEADING, FULL_WIDTH);
-    add_bookmark(&mut banner, title, None);
-    flow.start_page_with_banner(banner);
-    for rules in stat_blocks.iter().chain(&magic_items) {
-        flow.add(rules_box(rules));
+    let boxes = stat_blocks.iter().chain(&magic_items).flat_map(rules_box);
+    add_appendix(flow, title, boxes.collect());
+}
+
+/// Adds a bookmarked chapter after the rooms. It starts a new page, unless it is so short that the
+/// page would be nearly blank.
+fn add_appendix<'a>(flow: &mut ColumnFlow<'a>, title: &str, body: Vec<Slice<'a>>) {
+    if Slice::total_height(&body) < LEAST_HEIGHT_ON_PAGE {
+        let mut slices = heading(title, TextStyle::HEADING, COLUMN_WIDTH);
+        add_bookmark(&mut slices, title, None);
+        slices.extend(body);
+        flow.add(slices);
+    } else {
+        let mut banner = heading(title, CHAPTER_HEADING, FULL_WIDTH);
+        add_bookmark(&mut banner, title, None);
+        flow.start_page_with_banner(banner);
+        flow.add(body);
     }
 }
 
@@ -225,12 +247,8 @@ fn add_handouts_chapter(flow: &mut ColumnFlow, document: &Document) {
     if handouts.is_empty() {
         return;
     }
-    let mut banner = heading("Handouts, to cut out", CHAPTER_HEADING, FULL_WIDTH);
-    add_bookmark(&mut banner, "Handouts", None);
-    flow.start_page_with_banner(banner);
-    for handout in &handouts {
-        flow.add(vec![handout_to_cut_out(handout)]);
-    }
+    let slices = handouts.iter().map(handout_to_cut_out).collect();
+    add_appendix(flow, "Handouts, to cut out", slices);
 }
 
 /// Returns a handout inside a dashed border, as one slice. The room in which it is found is named
@@ -282,37 +300,4 @@ fn add_footer(page: &mut PdfPage, dungeon_name: &str, page_number: usize) {
     let corner = point(MARGIN, page.size.y - MARGIN);
     let width = page.size.x - 2.0 * MARGIN;
     page.add_text(corner, &footer, TextStyle::SMALL_CENTRED, width);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::generate::DungeonRequest;
-    use crate::model::run::Run;
-    use crate::output::export::{Format, Order};
-    use crate::testing::{CONTENT, make};
-
-    fn is_read_aloud_box(mark: &PageMark) -> bool {
-        matches!(mark, PageMark::Rectangle { colour, .. } if *colour == ColourRole::ReadAloudBox)
-    }
-
-    #[test]
-    fn what_is_read_aloud_is_never_split_between_columns() {
-        let order = Order::whole(Format::Pdf, "test".into());
-        for seed in 0..4 {
-            let dungeon = make(seed, DungeonRequest::default());
-            let document = Document::new(&CONTENT, &dungeon, &Run::default(), &order).unwrap();
-            // A box that was split would be a rectangle in each column.
-            let box_count = pages(&document, &document.view)
-                .into_iter()
-                .flat_map(|page| page.marks)
-                .filter(|(_, mark)| is_read_aloud_box(mark))
-                .count();
-            assert_eq!(
-                box_count,
-                dungeon.room_count() + 1,
-                "one for each room, and one for the job"
-            );
-        }
-    }
 }

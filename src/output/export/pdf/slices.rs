@@ -137,6 +137,11 @@ impl<'a> Slice<'a> {
     pub fn height_with_space(&self) -> f32 {
         self.space_above + self.height
     }
+
+    /// Returns how much of a column `slices` take up, one below another.
+    pub fn total_height(slices: &[Self]) -> f32 {
+        slices.iter().map(Self::height_with_space).sum()
+    }
 }
 
 impl PdfPage<'_> {

@@ -191,6 +191,13 @@ fn foundry_scene_count(file: &ExportFile) -> usize {
 }
 
 #[test]
+fn the_first_stable_build_of_foundry_13_can_import_the_macro() {
+    let (dungeon, run) = small_dungeon();
+    let file: Value = serde_json::from_slice(&main_file(&dungeon, &run, Format::Foundry)).unwrap();
+    assert_eq!(file["_stats"]["coreVersion"], "13.341");
+}
+
+#[test]
 fn a_foundry_macro_holds_text_as_text_and_is_split_by_floor_when_too_large() {
     let (mut dungeon, run) = small_dungeon();
     dungeon.room_mut(1).unwrap().notes = "<img src=x> `${y}` @UUID[z]".into();
