@@ -6,6 +6,8 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
+use super::toml_reader;
+
 /// A value that is parsed on first use, and shared by all its clones.
 pub type Lazy<T> = Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>;
 
@@ -28,7 +30,8 @@ impl Asset {
     /// Parses the file, and panics if it is not a valid `T`. Assets are part of the binary and the
     /// tests load them all, so a fault in one is a bug and not a user's mistake.
     fn parse<T: DeserializeOwned>(&self) -> T {
-        toml::from_slice(self.toml)
+        let text = str::from_utf8(self.toml).map_err(|error| error.to_string());
+        text.and_then(toml_reader::from_str)
             .unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
     }
 }

@@ -18,6 +18,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod toml_reader;
 mod toned;
 
 use std::collections::BTreeMap;
