@@ -6,19 +6,19 @@ COPY Cargo.toml Cargo.lock ./
 RUN mkdir -p src benches tests/bot \
     && touch src/lib.rs benches/load.rs benches/pictures.rs tests/bot/main.rs \
     && echo 'fn main() {}' | tee build.rs > src/main.rs \
-    && cargo build --release --locked \
-    && cargo clean --release --package lairwright
+    && cargo build --profile dist --locked \
+    && cargo clean --profile dist --package lairwright
 
 COPY build.rs ./
 COPY assets assets
 COPY migrations migrations
 COPY src src
-RUN cargo build --release --locked
+RUN cargo build --profile dist --locked
 
 # SQLite, the fonts and the TLS roots are all inside the binary.
 FROM debian:bookworm-slim
 RUN useradd --system --uid 10001 lairwright && install --directory --owner lairwright /data
-COPY --from=build /source/target/release/lairwright /usr/local/bin/
+COPY --from=build /source/target/dist/lairwright /usr/local/bin/
 COPY LICENSE NOTICE.md /usr/share/doc/lairwright/
 USER 10001
 WORKDIR /data

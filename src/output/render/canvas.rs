@@ -110,23 +110,24 @@ impl Canvas {
     fn blend(&mut self, stamp: &Stamp, at: IVec2, blend_pixel: impl Fn(u8, u8, u8) -> u8) {
         let IVec2 { x: left, y: top } = at + stamp.offset;
         let width = stamp.width.max(1);
-        let pixel_rows = stamp.pixels.chunks_exact(width);
-        let mask_rows = stamp.see_through.chunks_exact(width);
-        for (y, (pixel_row, mask_row)) in (top..).zip(pixel_rows.zip(mask_rows)) {
-            let row = self.clipped_row(y, left..left + width as i32);
-            let new_pixels = &pixel_row[row.skipped..][..row.pixels.len()];
-            let masks = &mask_row[row.skipped..][..row.pixels.len()];
+        // These loops use indices because a release build may not inline the making of a `zip`.
+        for stamp_y in 0..stamp.pixels.len() / width {
+            let row = self.clipped_row(top + stamp_y as i32, left..left + width as i32);
+            let start = stamp_y * width + row.skipped;
+            let new_pixels = &stamp.pixels[start..][..row.pixels.len()];
+            let masks = &stamp.see_through[start..][..row.pixels.len()];
 
             // Rows are too short for the compiler's own vectorising to pay, so they are cut into
             // chunks that each fill one vector register.
             let (old_chunks, old_rest) = row.pixels.as_chunks_mut::<LANES>();
             let (new_chunks, new_rest) = new_pixels.as_chunks::<LANES>();
             let (mask_chunks, mask_rest) = masks.as_chunks::<LANES>();
-            for ((old, new), mask) in old_chunks.iter_mut().zip(new_chunks).zip(mask_chunks) {
+            for (index, old) in old_chunks.iter_mut().enumerate() {
+                let (new, mask) = (&new_chunks[index], &mask_chunks[index]);
                 *old = std::array::from_fn(|lane| blend_pixel(old[lane], new[lane], mask[lane]));
             }
-            for ((old, &new), &mask) in old_rest.iter_mut().zip(new_rest).zip(mask_rest) {
-                *old = blend_pixel(*old, new, mask);
+            for (index, old) in old_rest.iter_mut().enumerate() {
+                *old = blend_pixel(*old, new_rest[index], mask_rest[index]);
             }
         }
     }
