@@ -9,121 +9,140 @@ use crate::model::rules::Grade;
 use crate::util::geometry::{Rect, size};
 use crate::util::text;
 
-/// What is to be left out.
+/// What a GM has asked to leave out of a dungeon.
 #[derive(Clone, Default)]
 pub struct Ban {
+    /// The GM's own words, such as "spiders".
     words: Vec<String>,
+    /// The names of the stat blocks that those words stand for.
     creatures: BTreeSet<String>,
 }
 
 impl Ban {
+    /// Returns whether the creature with this stat block may appear.
     pub fn allows(&self, creature: &str) -> bool {
         !self.creatures.contains(creature)
     }
 
+    /// Returns whether a text mentions nothing that is to be left out.
     pub fn allows_text(&self, text: &str) -> bool {
         !self.words.iter().any(|words| text::mentions(text, words))
     }
 
-    pub fn allows_story(&self, story_template: &StoryTemplate) -> bool {
-        let is_allowed =
-            |names: &[String]| names.is_empty() || names.iter().any(|name| self.allows(name));
-        let sights = story_template.people.values().map(|who| &who.glimpse.sight);
-        story_template
-            .people
-            .values()
-            .all(|who| is_allowed(&who.stat_blocks) && is_allowed(&who.followers))
-            && sights
-                .chain([&story_template.hook, &story_template.truth])
-                .all(|text| self.allows_text(text))
+    /// Returns whether a story can be cast and told without anything that is to be left out.
+    pub fn allows_story(&self, story: &StoryTemplate) -> bool {
+        for person in story.people.values() {
+            let can_be_cast = self.allows_a_choice(&person.stat_blocks)
+                && self.allows_a_choice(&person.followers);
+            if !can_be_cast || !self.allows_text(&person.glimpse.sight) {
+                return false;
+            }
+        }
+        self.allows_text(&story.hook) && self.allows_text(&story.truth)
+    }
+
+    /// Returns whether a list of creatures to choose from leaves a choice. An empty list asks for
+    /// none, and so is allowed.
+    fn allows_a_choice(&self, creatures: &[String]) -> bool {
+        creatures.is_empty() || creatures.iter().any(|name| self.allows(name))
     }
 }
 
 impl Content {
-    /// With a campaign's own monsters.
+    /// Returns this content with a campaign's own stat blocks laid over the SRD's.
     pub fn with(&self, own: BTreeMap<String, StatBlock>) -> Self {
         let srd = self.srd.clone();
+        let bestiary = lazy(move || {
+            let mut blocks = BTreeMap::clone(&srd);
+            blocks.extend(own);
+            blocks
+        });
         Self {
-            bestiary: lazy(move || BTreeMap::clone(&srd).into_iter().chain(own).collect()),
+            bestiary,
             ..self.clone()
         }
     }
 
+    /// Returns this content with a ban on whatever each of `words` stands for.
     pub fn without(&self, words: &[String]) -> Self {
-        let creatures = words
-            .iter()
-            .flat_map(|words| self.creatures_called(words))
-            .cloned()
-            .collect();
+        let creatures = words.iter().flat_map(|words| self.creatures_called(words));
+        let ban = Ban {
+            words: words.to_vec(),
+            creatures: creatures.cloned().collect(),
+        };
         Self {
-            ban: Ban {
-                words: words.to_vec(),
-                creatures,
-            },
+            ban,
             ..self.clone()
         }
     }
 
-    /// Those of a type such as "giants", or else those with some words in their names.
+    /// Returns the names of the creatures of a type such as "giants". If no type is called that, it
+    /// returns those that have the words in their names.
     pub fn creatures_called(&self, words: &str) -> Vec<&String> {
-        let those = |is_one: &dyn Fn(&String, &StatBlock) -> bool| -> Vec<&String> {
-            self.bestiary
-                .iter()
-                .filter(|(name, block)| is_one(name, block))
-                .map(|(name, _)| name)
-                .collect()
-        };
-        let typed = those(&|_, block| text::mentions(block.creature_type(), words));
-        if typed.is_empty() {
-            those(&|name, block| {
-                text::mentions(name, words) || text::mentions(&block.plural, words)
-            })
-        } else {
-            typed
-        }
-    }
-
-    /// A creature's name as its stat block spells it, from that name or its plural as they are typed.
-    pub fn creature_named<'a>(&'a self, dungeon: &'a Dungeon, typed: &str) -> Option<&'a String> {
-        let mut all = dungeon.stat_blocks.iter().chain(self.bestiary.iter());
-        let by_name = all.clone().find(|(name, _)| text::is_same(name, typed));
-        by_name
-            .or_else(|| {
-                all.find(|(_, block)| {
-                    !block.plural.is_empty() && text::is_same(&block.plural, typed)
-                })
-            })
-            .map(|(name, _)| name)
-    }
-
-    /// Lends a dungeon the campaign's figures for its creatures. It keeps a copy of those that are not the SRD's,
-    /// and so stays whole if the campaign loses them.
-    pub fn lend_to(&self, dungeon: &mut Dungeon) {
-        for name in BTreeSet::from_iter(dungeon.creature_names().cloned()) {
-            if let Some(block) = self
-                .bestiary
-                .get(&name)
-                .filter(|&block| self.srd.get(&name) != Some(block))
-            {
-                if !self.srd.contains_key(&name) {
-                    dungeon
-                        .stat_blocks
-                        .entry(name.clone())
-                        .or_insert_with(|| block.clone());
-                }
-                dungeon.lent_blocks.insert(name, block.clone());
+        let mut of_that_type = Vec::new();
+        let mut with_that_name = Vec::new();
+        for (name, block) in self.bestiary.iter() {
+            if text::mentions(block.creature_type(), words) {
+                of_that_type.push(name);
+            } else if text::mentions(name, words) || text::mentions(&block.plural, words) {
+                with_that_name.push(name);
             }
         }
+        if of_that_type.is_empty() {
+            with_that_name
+        } else {
+            of_that_type
+        }
     }
 
-    /// A creature that has no appearance written is taken to be able.
+    /// Returns a creature's name as its stat block spells it, given that name or its plural as
+    /// somebody typed it.
+    pub fn creature_named<'a>(&'a self, dungeon: &'a Dungeon, typed: &str) -> Option<&'a String> {
+        let blocks = dungeon.stat_blocks.iter().chain(self.bestiary.iter());
+        for (name, _) in blocks.clone() {
+            if text::is_same(name, typed) {
+                return Some(name);
+            }
+        }
+        for (name, block) in blocks {
+            if !block.plural.is_empty() && text::is_same(&block.plural, typed) {
+                return Some(name);
+            }
+        }
+        None
+    }
+
+    /// Lends a dungeon the campaign's own stat blocks for the creatures in it.
+    ///
+    /// The dungeon also keeps a copy of each that the SRD lacks, so that it stays whole if the
+    /// campaign deletes that monster.
+    pub fn lend_to(&self, dungeon: &mut Dungeon) {
+        let names: BTreeSet<String> = dungeon.creature_names().cloned().collect();
+        for name in names {
+            let Some(block) = self.bestiary.get(&name) else {
+                continue;
+            };
+            let srd_block = self.srd.get(&name);
+            if srd_block == Some(block) {
+                continue;
+            }
+            if srd_block.is_none() && !dungeon.stat_blocks.contains_key(&name) {
+                dungeon.stat_blocks.insert(name.clone(), block.clone());
+            }
+            dungeon.lent_blocks.insert(name, block.clone());
+        }
+    }
+
+    /// Returns whether a creature has all the faculties that an activity needs. One that has no
+    /// appearance in the content, such as a campaign's own, is taken to have them.
     pub fn is_able(&self, creature: &str, needs: &[Faculty]) -> bool {
-        self.appearances
-            .get(creature)
-            .is_none_or(|look| needs.iter().all(|need| look.has.contains(need)))
+        let Some(appearance) = self.appearances.get(creature) else {
+            return true;
+        };
+        needs.iter().all(|need| appearance.has.contains(need))
     }
 
-    /// The campaign's figures for a creature, or the dungeon's own, or else the bestiary's.
+    /// Returns a creature's stat block: the campaign's, or the dungeon's own, or else the bestiary's.
     pub fn stat_block<'a>(&'a self, dungeon: &'a Dungeon, name: &str) -> Option<&'a StatBlock> {
         dungeon
             .lent_blocks
@@ -132,15 +151,16 @@ impl Content {
             .or_else(|| self.bestiary.get(name))
     }
 
-    /// The squares that a creature fills.
+    /// Returns the squares that a creature fills. One that has no stat block fills one.
     pub fn space_of(&self, dungeon: &Dungeon, monster: &Monster) -> Rect {
-        let side = self
-            .stat_block(dungeon, &monster.stat_block)
-            .map_or(1, |block| block.space.max(1).into());
+        let side = match self.stat_block(dungeon, &monster.stat_block) {
+            Some(block) => i32::from(block.space.max(1)),
+            None => 1,
+        };
         Rect::new(monster.at, size(side, side))
     }
 
-    /// What a room's monsters are worth together.
+    /// Returns the XP that some monsters are worth together.
     pub fn xp_of(&self, dungeon: &Dungeon, monsters: &[Monster]) -> u32 {
         monsters
             .iter()
@@ -149,27 +169,23 @@ impl Content {
             .sum()
     }
 
-    /// As a file gives it, which has no grade beyond high.
+    /// Returns how hard a room's fight is, or `None` if it has no monsters. A fight beyond high
+    /// counts as high, as the file format has no harder grade.
     pub fn grade_of(&self, dungeon: &Dungeon, room: &Room) -> Option<Grade> {
-        let grade = dungeon
-            .options
-            .party()
-            .grade_of(self.xp_of(dungeon, &room.monsters))
-            .unwrap_or(Grade::High);
-        (!room.monsters.is_empty()).then_some(grade)
+        if room.monsters.is_empty() {
+            return None;
+        }
+        let xp = self.xp_of(dungeon, &room.monsters);
+        Some(dungeon.options.party().grade_of(xp).unwrap_or(Grade::High))
     }
 
+    /// Works out every room's grade again, from the monsters that it has.
     pub fn regrade(&self, dungeon: &mut Dungeon) {
         let grades: Vec<Option<Grade>> = dungeon
             .rooms()
             .map(|room| self.grade_of(dungeon, room))
             .collect();
-        for (room, grade) in dungeon
-            .floors
-            .iter_mut()
-            .flat_map(|floor| &mut floor.rooms)
-            .zip(grades)
-        {
+        for (room, grade) in dungeon.rooms_mut().zip(grades) {
             room.encounter = grade;
         }
     }

@@ -4,8 +4,12 @@
 mod assets;
 mod creatures;
 mod earnings;
+mod effect_template;
+#[cfg(test)]
+mod effect_tests;
 mod emblem;
 mod emblem_path;
+mod hazards;
 pub mod headcount;
 mod look;
 mod motif;
@@ -28,6 +32,7 @@ use self::assets::Lazy;
 use self::creatures::Ban;
 use self::emblem::Emblem;
 pub use self::emblem::EmblemShape;
+pub use self::hazards::{TerrainRules, TrapKind};
 pub use self::look::{Look, Material, Paving, Rock};
 pub use self::motif::{MarkKind, Masonry, Motif, MotifMark, MotifPart, Sketch};
 pub use self::portraits::{PortraitId, Portraits};

@@ -4,44 +4,54 @@ use serde::Deserialize;
 
 use super::theme::DoorWeights;
 use super::toned::Toned;
-use crate::model::dungeon::{Furniture, Id, Light, Mount, Placement, Trap};
+use crate::model::dungeon::{Furniture, Light, Placement};
+use crate::model::effect::{Check, Effect};
 use crate::model::rules::Party;
 use crate::util::geometry::{Direction, Size, Square};
-use crate::util::text;
 
+/// A kind of furniture.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Piece {
     pub name: String,
     pub plural: String,
+    /// Its width and depth in squares, with its back to the north.
     pub size: Size,
     pub body: PieceBody,
+    /// What can be done with it, in words for the GM.
     #[serde(rename = "use")]
     pub use_in_play: String,
+    /// What `use_in_play` describes.
+    pub does: Effect,
+    /// Clauses that describe a single piece, to be read aloud.
     pub one: Vec<Toned>,
+    /// Clauses that describe several pieces.
     pub many: Vec<Toned>,
+    /// Where it hides treasure, if it can: "under {a} rug".
     pub stash: Option<String>,
+    /// Whether it is drawn a little turned.
     #[serde(default)]
     pub askew: bool,
+    /// Whether it blocks sight.
     #[serde(default)]
     pub tall: bool,
     pub light: Option<Light>,
-    /// Treasure and traps go to it before any other stash.
+    /// Whether treasure and traps go to it before any other stash.
     #[serde(default)]
     pub strongbox: bool,
-    /// It is laid before anyone stands in the room.
+    /// Whether it is laid before anyone stands in the room.
     #[serde(default)]
     pub platform: bool,
-    /// A room with real cells has no need of it.
+    /// Whether it is left out of a room that has real cells.
     #[serde(default)]
     pub walled: bool,
-    /// As a filler, it keeps to the corners.
+    /// Whether it keeps to the corners when it is used as a filler.
     #[serde(default)]
     pub cornered: bool,
 }
 
 impl Piece {
-    /// `kind` is its own key.
+    /// Returns a piece of this kind that stands on a square. `kind` is its key in the content.
     pub fn standing(
         &self,
         kind: &str,
@@ -59,6 +69,7 @@ impl Piece {
             placement,
             blocks: self.body == PieceBody::Solid,
             use_in_play: self.use_in_play.clone(),
+            does: self.does.clone(),
             flat: self.body == PieceBody::Flat,
             tall: self.tall,
             built_in: false,
@@ -67,17 +78,32 @@ impl Piece {
             nudge: [0, 0],
         }
     }
+
+    /// Returns the check to find treasure that is stashed in a piece of this kind. A strongbox
+    /// needs none, as it is where anyone would look.
+    pub fn check_to_find_stash(&self, party: Party) -> Option<Check> {
+        if self.strongbox {
+            return None;
+        }
+        Some(party.tier().check_to_find_treasure())
+    }
 }
 
+/// How a piece of furniture takes up its squares.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PieceBody {
+    /// It blocks them.
     Solid,
+    /// It can be stepped over or pushed aside.
     Loose,
+    /// It hangs on the wall.
     Hung,
+    /// Other things may stand on it.
     Flat,
 }
 
+/// A kind of band that can hold a dungeon.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Faction {
@@ -86,23 +112,29 @@ pub struct Faction {
     #[serde(default)]
     pub also: Vec<String>,
     pub themes: Themes,
+    /// The lowest and the highest level of party that it suits.
     pub levels: [u8; 2],
+    /// Names that the band may go by.
     pub bands: Vec<Toned>,
     pub leader_names: Vec<Toned>,
     pub leaders: Vec<Leader>,
+    /// The stat blocks of its rank and file.
     pub troops: Vec<String>,
     #[serde(default)]
     pub pets: Vec<String>,
+    /// What its members may be doing as they wander.
     pub roaming: Vec<Toned>,
     pub activities: Vec<Activity>,
 }
 
 impl Faction {
+    /// Returns whether a party of this level may meet the faction.
     pub fn suits(&self, level: u8) -> bool {
         (self.levels[0]..=self.levels[1]).contains(&level)
     }
 }
 
+/// A creature that may lead a faction, and its title there.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Leader {
@@ -110,19 +142,25 @@ pub struct Leader {
     pub title: String,
 }
 
+/// Something that a faction's members may be doing when they are found.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Activity {
     pub doing: Toned,
+    /// The clause that the read-aloud text gains, if the activity can be noticed.
     pub cue: Option<String>,
+    /// Whether it takes more than one creature.
     #[serde(default)]
     pub group: bool,
+    /// The kinds of room in which it happens. None listed means any.
     #[serde(default)]
     pub functions: Vec<String>,
+    /// What a creature must have in order to do it.
     #[serde(default = "Faculty::all")]
     pub needs: Vec<Faculty>,
 }
 
+/// Something that an activity may need, and that not every creature has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Faculty {
@@ -149,6 +187,7 @@ pub struct Appearance {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lore {
+    /// Its first line, such as its level and school, or its rarity.
     pub facts: String,
     pub rules: Vec<String>,
     /// Other names that it goes by.
@@ -157,17 +196,15 @@ pub struct Lore {
 }
 
 impl Lore {
+    /// Returns whether this is a magic item, rather than a spell or a condition.
     pub fn is_item(&self) -> bool {
-        !["Level ", "cantrip", "Condition"].iter().any(|word| {
-            self.facts
-                .split(" · ")
-                .take(1)
-                .any(|kind| kind.contains(word))
-        })
+        let kind = self.facts.split(" · ").next().unwrap_or_default();
+        let is_spell = kind.contains("Level ") || kind.contains("cantrip");
+        !is_spell && !kind.contains("Condition")
     }
 }
 
-/// The themes that something belongs to; none listed means all.
+/// The themes that something belongs to. None listed means all.
 #[derive(Debug, Default, Deserialize)]
 pub struct Themes(Vec<String>);
 
@@ -177,6 +214,7 @@ impl Themes {
     }
 }
 
+/// Stray creatures that belong to no faction, and may turn up together.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pack {
@@ -186,78 +224,39 @@ pub struct Pack {
     pub doing: Vec<Toned>,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TrapKind {
-    pub name: String,
-    pub mount: Mount,
-    #[serde(default)]
-    pub themes: Themes,
-    #[serde(default)]
-    pub from_level: u8,
-    pub tell: Toned,
-    pub trigger: String,
-    pub find: String,
-    pub defeat: String,
-    pub effect: String,
-    pub tiers: [Vec<String>; 4],
-}
-
-impl TrapKind {
-    /// With its figures scaled to the party.
-    pub fn set(&self, at: Square, party: Party) -> Trap {
-        let figure = |name: &str| {
-            self.tiers[party.tier().index]
-                .get(name.parse::<usize>().ok()?)
-                .cloned()
-        };
-        let [tell, trigger, find, defeat, effect] = [
-            &self.tell.text,
-            &self.trigger,
-            &self.find,
-            &self.defeat,
-            &self.effect,
-        ]
-        .map(|rule| text::fill(rule, figure));
-        Trap {
-            id: Id::NONE,
-            name: self.name.clone(),
-            mount: self.mount,
-            at,
-            tell,
-            trigger,
-            find,
-            defeat,
-            effect,
-        }
-    }
-}
-
+/// A curious thing or person that a room may hold.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OddityKind {
     pub name: String,
     #[serde(default)]
     pub themes: Themes,
-    /// None for somebody.
+    /// The furniture that it is, unless it is a person.
     pub piece: Option<String>,
     #[serde(default)]
     pub person: bool,
+    /// The word in `sight` that names it.
     pub noun: String,
     pub sight: Toned,
+    /// What the GM needs to run it.
     pub play: String,
 }
 
+/// What treasure may be, and where it may be kept.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TreasureTables {
+    /// Art and gems for each tier of play.
     pub valuables: [Vec<Toned>; 4],
     pub trinkets: Vec<Toned>,
+    /// Places for a key that a creature carries.
     pub carried: Vec<Toned>,
+    /// Hiding places that need no furniture.
     pub loose: Vec<Toned>,
     pub magic: MagicItems,
 }
 
+/// The names of magic items, by rarity.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MagicItems {
@@ -268,6 +267,7 @@ pub struct MagicItems {
     pub legendary: Vec<String>,
 }
 
+/// The content that belongs to no theme.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Common {
@@ -285,22 +285,4 @@ pub struct Common {
     pub stripped_rooms: Vec<Toned>,
     /// The furniture that an imported map's columns become.
     pub column: String,
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[serde(deny_unknown_fields, default)]
-pub struct TerrainRules {
-    pub name: String,
-    /// How often it is a floor's scar.
-    pub weight: u32,
-    pub width: f32,
-    pub blocks: bool,
-    /// It may break through from one room to another, or to the outside.
-    pub opens_ways: bool,
-    /// The furniture whose place it takes.
-    pub piece: Option<String>,
-    /// The furniture that stands on it, where that is a room's signature.
-    pub carries: Option<String>,
-    pub rule: String,
-    pub sights: Vec<Toned>,
 }

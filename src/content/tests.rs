@@ -163,13 +163,7 @@ fn traps_are_many_and_have_their_figures_in_every_tier() {
         .filter(|trap| trap.mount != Mount::Object);
     assert!(in_floors_and_walls.count() >= 12);
     for trap in CONTENT.traps.iter() {
-        let texts = [
-            &trap.tell.text,
-            &trap.trigger,
-            &trap.find,
-            &trap.defeat,
-            &trap.effect,
-        ];
+        let texts = [&trap.tell.text, &trap.trigger, &trap.defeat, &trap.effect];
         for figures in &trap.tiers {
             assert_placeholders_among(&["0", "1", "2", "3"][..figures.len()], texts);
         }
@@ -289,8 +283,11 @@ fn every_attack_of_the_srd_can_be_rolled() {
         let written = block.rules().filter(|rule| looks_like_an_attack(rule));
         assert_eq!(written.count(), block.attacks().count(), "{name}");
         for attack in block.attacks() {
-            let is_harmless = attack.rider.starts_with("No damage");
-            assert!(!attack.damage.is_empty() || is_harmless, "{name}");
+            let effect = attack.effect;
+            assert!(
+                !effect.damage.is_empty() || !effect.riders.is_empty(),
+                "{name}"
+            );
         }
     }
 }

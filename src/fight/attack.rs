@@ -1,44 +1,45 @@
 //! One attack, rolled.
 
 use crate::model::dungeon::Attack;
-use crate::model::roll::{Die, Expression};
+use crate::model::roll::Die;
 
+/// The face of the d20 that makes a hit critical.
 const CRITICAL: u32 = 20;
 
-/// What everyone may see of it: totals, and no bonus or DC.
+/// What everyone may see of an attack that has been rolled: its totals, and no bonus or DC.
 #[derive(Debug, PartialEq)]
 pub struct AttackRoll {
     pub name: String,
     pub to_hit: i32,
-    /// For Advantage or Disadvantage.
+    /// The total of a second d20, for the GM to use with Advantage or Disadvantage.
     pub second_roll: i32,
+    /// Whether the first d20 was a critical hit.
     pub is_critical: bool,
-    /// Each amount, with its type.
-    pub damage: Vec<(i32, String)>,
+    /// Each amount of damage, with the name of its type.
+    pub damage: Vec<(u32, String)>,
 }
 
 impl AttackRoll {
+    /// Rolls to hit, and rolls the damage that every hit deals. Riders are not rolled.
     pub fn roll(attack: &Attack, die: &mut impl Die) -> Self {
-        let [first, second] = [die(20), die(20)];
+        let first_face = die(20);
+        let second_face = die(20);
+        let is_critical = first_face == CRITICAL;
+
         let mut damage = Vec::new();
-        for (dice, kind) in attack
-            .damage
-            .iter()
-            .filter_map(|(dice, kind)| Some((dice.parse::<Expression>().ok()?, kind)))
-        {
-            let dice = if first == CRITICAL {
-                dice.with_dice_doubled()
+        for part in &attack.effect.damage {
+            let amount = if is_critical {
+                part.dice.roll_critical(die)
             } else {
-                dice
+                part.dice.roll(die)
             };
-            damage.push((dice.roll(die).total.max(0), (*kind).to_owned()));
+            damage.push((amount, attack.name_of_type(part).to_owned()));
         }
-        let total = |face: u32| face as i32 + attack.bonus;
         Self {
-            name: attack.name.to_owned(),
-            to_hit: total(first),
-            second_roll: total(second),
-            is_critical: first == CRITICAL,
+            name: attack.title.to_owned(),
+            to_hit: first_face as i32 + attack.bonus,
+            second_roll: second_face as i32 + attack.bonus,
+            is_critical,
             damage,
         }
     }

@@ -16,21 +16,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::attack::AttackRoll;
 use crate::model::dungeon::{Dungeon, Id, Person, Room, RoomNumber};
+pub use crate::model::effect::Condition;
 use crate::model::run::{Event, Wanderer};
-use crate::util::choices::choices;
 use crate::util::geometry::{Rect, Square, size};
 
 pub const MOST_CHARACTERS: usize = 12;
 /// The most letters in a character's name.
 pub const LONGEST_NAME: usize = 32;
-
-choices! {
-    /// One of the SRD's conditions.
-    Condition {
-        #[default] Blinded, Charmed, Deafened, Exhaustion, Frightened, Grappled, Incapacitated,
-        Invisible, Paralyzed, Petrified, Poisoned, Prone, Restrained, Stunned, Unconscious,
-    }
-}
 
 /// Why a fight cannot be begun or changed as was asked.
 #[derive(Debug, PartialEq)]

@@ -1,14 +1,15 @@
-//! The file's `facts`, which says what its texts name.
+//! The file's `facts`, which says what its texts name, and which words its rules' data belong to.
 //!
 //! Every text in a file is a plain string that anyone may edit. Its mentions are kept apart, under
 //! a checksum of its words. If the words have been edited, the checksum is not found, and the new
 //! words are read for names instead.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::rules::{self, RuleChecksums};
 use crate::model::dungeon::{Dungeon, Mention, Text, TextField};
 use crate::model::english::names::NameFinder;
 
@@ -19,6 +20,7 @@ const MOST_MENTIONS: usize = 50_000;
 #[serde(default)]
 pub struct Facts {
     texts: Vec<TextFacts>,
+    rules: BTreeSet<RuleChecksums>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,11 +53,15 @@ impl Facts {
             });
         Self {
             texts: texts.collect(),
+            rules: rules::list_checksums(dungeon),
         }
     }
 
     /// Gives each text of a dungeon its mentions: those listed here, or else those in its words.
+    /// It also drops the data of any rule whose words have been edited.
     pub fn restore_to(self, dungeon: &mut Dungeon) {
+        rules::drop_outdated_data(dungeon, &self.rules);
+
         let mut listed = BTreeMap::new();
         for facts in &self.texts {
             listed.insert(
@@ -83,6 +89,6 @@ impl Facts {
 }
 
 /// Returns the first eight hexadecimal digits of the SHA-256 of some words.
-fn checksum(words: &str) -> String {
+pub(super) fn checksum(words: &str) -> String {
     format!("{:.8x}", Sha256::digest(words))
 }

@@ -3,29 +3,37 @@
 //! Anyone may edit the words of a file, and then the words win. Releases 0.1 and 0.2 stored nothing
 //! but the words.
 
+use super::rules;
 use crate::content::Content;
 use crate::model::dungeon::{Dungeon, Furniture, Room, Stash, Treasure};
 use crate::model::english;
+use crate::model::rules::Party;
 
-/// Reads the job's reward, the times of the clock, and the figures of every room that is loaded.
+/// Reads the job's reward, the times of the clock, and the figures of every floor that is loaded.
 pub fn read_in_dungeon(content: &Content, dungeon: &mut Dungeon) {
     if let Some(story) = &mut dungeon.story {
         story.reward = english::money::read_reward(&dungeon.hook);
         story.clock_minutes = english::clock::read_times(&story.clock);
     }
-    for room in dungeon.rooms_mut() {
-        read_in_room(content, room);
+    let party = dungeon.options.party();
+    for floor in &mut dungeon.floors {
+        rules::add_missing_data_to_plan(content, floor);
+        for room in &mut floor.rooms {
+            read_in_room(content, party, room);
+        }
     }
 }
 
-/// Reads what each of a room's treasures is worth, and which furniture holds it.
-pub fn read_in_room(content: &Content, room: &mut Room) {
+/// Reads what each of a room's treasures is worth and which furniture holds it, and gives data to
+/// those of the room's rules that have none.
+pub fn read_in_room(content: &Content, party: Party, room: &mut Room) {
     for treasure in &mut room.treasure {
         if !treasure.is_handout() {
             treasure.worth = english::money::read_worth(&treasure.item);
         }
         treasure.stash = read_stash(content, &room.furniture, treasure);
     }
+    rules::add_missing_data_to_room(content, party, room);
 }
 
 /// Returns the stash that a treasure's place describes, if it is among the room's furniture.

@@ -10,6 +10,9 @@ mod figures;
 mod play;
 mod reader;
 mod repair;
+mod rules;
+#[cfg(test)]
+mod rules_tests;
 mod spelling;
 #[cfg(test)]
 mod tests;

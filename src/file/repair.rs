@@ -133,6 +133,8 @@ fn complete_piece(content: &Content, piece: &mut Furniture) {
     if !piece.use_in_play.is_empty() {
         usual.use_in_play.clone_from(&piece.use_in_play);
     }
+    // Its words may be its own, so any data that it lacks is read from them later.
+    usual.does.clone_from(&piece.does);
     *piece = usual;
 }
 

@@ -3,7 +3,7 @@
 //! Those releases kept only words, and 0.1 had inhabitants in place of a story. A file is converted
 //! as it is read, and a database once, when it is opened.
 
-use super::figures;
+use super::{figures, rules};
 use crate::content::Content;
 use crate::model::dungeon::{
     Dungeon, Edit, Fact, Id, Inhabitants, Person, Room, RoomNumber, Side, Story, Text, TextField,
@@ -53,6 +53,9 @@ pub fn convert_undo(content: &Content, dungeon: &Dungeon, undo: &mut Edit) {
                     finder_at_the_time = Some(convert_head(content, dungeon, head));
                 }
                 let finder = finder_at_the_time.as_ref().unwrap_or(&finder);
+                for plan in version.plans {
+                    rules::add_missing_data_to_plan(content, plan);
+                }
                 for (room, notes) in version.rooms {
                     convert_room(content, dungeon, finder, room);
                     *notes = finder.link(notes);
@@ -170,7 +173,7 @@ fn convert_room(content: &Content, dungeon: &Dungeon, finder: &NameFinder, room:
     if dungeon.story().person(Person::LEADER).is_some() {
         tie_leader_to_story(room);
     }
-    figures::read_in_room(content, room);
+    figures::read_in_room(content, dungeon.options.party(), room);
     // An undo does not store which texts the GM wrote.
     if let Some(present) = dungeon.room(room.number) {
         room.pins = present.pins;

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::file;
 use crate::generate::DungeonRequest;
-use crate::model::dungeon::{Attack, DoorKind, Dungeon, StatBlock};
+use crate::model::dungeon::{DoorKind, Dungeon, StatBlock};
 use crate::model::run::Run;
 use crate::output::key::{self, Card, Explained};
 use crate::output::render::{self, Budget};
@@ -67,15 +67,11 @@ fn one_monster_reads_the_same_in_every_format() {
             ([16, 14, 15, 2, 12, 4], [3, 2, 4, -4, 1, -3]),
             "{text}"
         );
-        let Attack {
-            name,
-            bonus,
-            damage,
-            ..
-        } = eel.attacks().next().unwrap();
+        let bite = eel.attacks().next().unwrap();
+        assert_eq!((bite.title, bite.bonus), ("Bite", 5));
         assert_eq!(
-            (name, bonus, damage),
-            ("Bite", 5, vec![("2d8+3", "piercing"), ("1d6", "lightning")])
+            json!(bite.effect.damage),
+            json!(["2d8+3 piercing", "1d6 lightning"])
         );
         assert!(
             eel.traits.len() == 1 && eel.traits[0].starts_with("Slippery"),

@@ -1,6 +1,8 @@
 //! The plain data that every other module works on: a dungeon, a run of it, and the rules of 5E.
 
+pub mod creature;
 pub mod dungeon;
+pub mod effect;
 pub mod english;
 pub mod money;
 pub mod roll;

@@ -118,17 +118,6 @@ fn term(word: &str) -> Option<(Sign, Term)> {
 }
 
 impl Expression {
-    /// As for a critical hit.
-    pub fn with_dice_doubled(mut self) -> Self {
-        self.0.extend(
-            self.0
-                .clone()
-                .into_iter()
-                .filter(|(_, term)| matches!(term, Term::Dice { .. })),
-        );
-        self
-    }
-
     pub fn roll(&self, die: &mut impl Die) -> Rolled {
         let (mut working, mut total) = (String::new(), 0);
         for &(sign, term) in &self.0 {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use strum::VariantArray;
 
+use super::effect::{Check, Skill};
 use crate::util::choices::choices;
 
 pub const PARTY_LEVELS: RangeInclusive<u8> = 1..=20;
@@ -155,6 +156,16 @@ pub struct Party {
 }
 
 impl Tier {
+    /// Returns the four tiers, lowest first.
+    pub fn all() -> &'static [Self] {
+        &TIERS
+    }
+
+    /// Returns the check to find treasure that has been hidden.
+    pub fn check_to_find_treasure(&self) -> Check {
+        Check::of_skill(Skill::Perception, self.dc)
+    }
+
     /// Returns this tier's value for a placeholder of the content, such as the `dc` of `{dc}`, or
     /// `None` if the placeholder is not one of a tier's figures.
     pub fn figure(&self, name: &str) -> Option<String> {

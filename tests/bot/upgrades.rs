@@ -218,6 +218,16 @@ async fn the_database_and_the_export_of_release_0_2_open_whole() {
         let exported: Value =
             serde_json::from_slice(user.types("export format:json").await.file()).unwrap();
         assert!(holds(&exported, &serde_json::from_slice(&file).unwrap()));
+        for room in exported["floors"][0]["rooms"].as_array().unwrap() {
+            let pieces = room["furniture"].as_array().unwrap();
+            let traps = room["traps"].as_array().unwrap();
+            assert!(
+                pieces
+                    .iter()
+                    .chain(traps)
+                    .all(|thing| thing["does"].is_object())
+            );
+        }
     }
     gm.types("campaign monsters").await.says("Lock Eel");
     gm.types("hp creature:L1 change:-1").await.says("49/52");

@@ -171,7 +171,7 @@ fn with_block(
     let attacks: Vec<CreateButton> = attacks
         .map(|(nth, attack)| {
             act(FightAction::Attack(label.into(), nth))
-                .button(&format!("{label}: {} {:+}", attack.name, attack.bonus))
+                .button(&format!("{label}: {} {:+}", attack.title, attack.bonus))
         })
         .collect();
     let hp = HP_STEPS

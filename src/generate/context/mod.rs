@@ -8,7 +8,6 @@ use crate::content::{Content, Faction, StoryTemplate, Theme, Toned};
 use crate::model::dungeon::{DoorKind, Dungeon, Options, Terrain, TerrainKind, Tone};
 use crate::model::rules::{LOCK_DC, Party};
 use crate::util::geometry::Square;
-use crate::util::text;
 
 /// The inputs that all the stages share while they make or change one dungeon.
 #[derive(Clone, Copy)]
@@ -65,7 +64,8 @@ impl<'a> GeneratorContext<'a> {
         Terrain {
             blocks: rules.blocks,
             name: rules.name.clone(),
-            rule: text::fill(&rules.rule, |placeholder| tier.figure(placeholder)),
+            rule: rules.rule_at(tier),
+            does: rules.effect_at(tier),
             ..Terrain::bare(kind, squares, None)
         }
     }

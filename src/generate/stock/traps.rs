@@ -1,4 +1,4 @@
-//! Chooses traps and scales them to the party's level.
+//! Chooses traps, and sets some in a floor's passages.
 
 use itertools::Itertools;
 
@@ -6,91 +6,86 @@ use crate::content::TrapKind;
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::describe::usage::Usage;
-use crate::model::dungeon::{Floor, Mount};
+use crate::model::dungeon::{Floor, Mount, Passage};
 use crate::util::geometry::Square;
 
+/// On average, a floor has one trapped passage for this many rooms.
+const ROOMS_PER_PASSAGE_TRAP: usize = 14;
+
+/// Chooses a kind of trap that suits the dungeon, preferring one that has not been used yet.
+///
+/// A trap that names something that the GM left out is chosen only if every suitable one does.
 pub fn choose<'a>(
     context: GeneratorContext<'a>,
     mount: Mount,
     usage: &mut Usage<'a>,
     rng: &mut StageRng,
 ) -> &'a TrapKind {
-    let options = context.options;
-    let suits = |kind: &&TrapKind| {
-        kind.mount == mount
-            && kind.tell.suits(context.tone())
-            && kind.themes.include(&options.theme)
-            && kind.from_level <= options.party_level
-    };
-    let is_allowed = |kind: &&TrapKind| {
-        [&kind.name, &kind.effect]
-            .iter()
-            .all(|text| context.content.ban.allows_text(text))
-    };
+    let ban = &context.content.ban;
+    let kinds = context.content.traps.iter();
+    let candidates = kinds
+        .filter(|kind| kind.mount == mount && suits_dungeon(context, kind))
+        .max_set_by_key(|kind| ban.allows_text(&kind.name) && ban.allows_text(&kind.effect));
     usage
-        .freshest(
-            rng,
-            context
-                .content
-                .traps
-                .iter()
-                .filter(suits)
-                .max_set_by_key(is_allowed),
-            |kind| &kind.name,
-        )
+        .freshest(rng, candidates, |kind| &kind.name)
         .expect("every mount has a trap for every theme and level")
 }
 
-const ROOMS_PER_PASSAGE_TRAP: usize = 14;
+/// Returns whether a kind of trap fits the dungeon's tone, its theme and its party's level.
+fn suits_dungeon(context: GeneratorContext, kind: &TrapKind) -> bool {
+    kind.tell.suits(context.tone())
+        && kind.themes.include(&context.options.theme)
+        && kind.from_level <= context.options.party_level
+}
 
-/// Traps a narrow stretch of a few passages, favouring the long ones.
+/// The squares of one passage on which a trap could be set.
+struct TrapSites {
+    passage_index: usize,
+    squares: Vec<Square>,
+}
+
+/// Sets a trap in the middle of a few passages, favouring those that are long and narrow.
 pub fn set_in_passages(context: GeneratorContext, floor: &mut Floor, rng: &mut StageRng) {
-    let mut usage = Usage::default();
-    let is_narrow = |at: &Square| {
-        let beside = at.neighbours().map(|next| floor.is_open(next));
-        matches!(
-            beside,
-            [true, false, true, false] | [false, true, false, true]
-        )
-    };
-    let mut stretches: Vec<(usize, Vec<Square>)> = Vec::new();
-    for (index, passage) in floor
-        .passages
-        .iter()
-        .enumerate()
-        .filter(|(_, passage)| !passage.is_junction())
-    {
-        let is_inner = |at: &Square| {
-            at.neighbours()
-                .iter()
-                .all(|next| !floor.is_open(*next) || passage.squares.contains(next))
-        };
-        let is_bare = |at: &Square| {
-            !floor
-                .terrain
-                .iter()
-                .any(|terrain| terrain.squares.contains(at))
-        };
-        stretches.push((
-            index,
-            passage
-                .squares
-                .iter()
-                .copied()
-                .filter(is_narrow)
-                .filter(is_inner)
-                .filter(is_bare)
-                .collect(),
-        ));
-    }
-    for _ in 0..(floor.rooms.len() + rng.index(ROOMS_PER_PASSAGE_TRAP)) / ROOMS_PER_PASSAGE_TRAP {
-        if let Some((index, squares)) =
-            rng.take(&mut stretches, |(_, squares)| squares.len() as u32)
-        {
-            let kind = choose(context, Mount::Floor, &mut usage, rng);
-            floor.passages[index]
-                .traps
-                .push(kind.set(squares[squares.len() / 2], context.party()));
+    let mut candidates = Vec::new();
+    for (passage_index, passage) in floor.passages.iter().enumerate() {
+        if !passage.is_junction() {
+            let mut squares = passage.squares.clone();
+            squares.retain(|&at| is_trap_site(floor, passage, at));
+            candidates.push(TrapSites {
+                passage_index,
+                squares,
+            });
         }
     }
+
+    // Adding a random remainder rounds the count up or down in proportion.
+    let count = (floor.rooms.len() + rng.index(ROOMS_PER_PASSAGE_TRAP)) / ROOMS_PER_PASSAGE_TRAP;
+    let mut usage = Usage::default();
+    for _ in 0..count {
+        let Some(sites) = rng.take(&mut candidates, |sites| sites.squares.len() as u32) else {
+            continue;
+        };
+        let kind = choose(context, Mount::Floor, &mut usage, rng);
+        let middle = sites.squares[sites.squares.len() / 2];
+        let trap = kind.set(middle, context.party());
+        floor.passages[sites.passage_index].traps.push(trap);
+    }
+}
+
+/// Returns whether a passage's square suits a trap: the passage is straight and one square wide
+/// there, so nobody can walk round it, and the square is clear of rooms and of terrain.
+fn is_trap_site(floor: &Floor, passage: &Passage, at: Square) -> bool {
+    let neighbours = at.neighbours();
+    let is_narrow = matches!(
+        neighbours.map(|next| floor.is_open(next)),
+        [true, false, true, false] | [false, true, false, true]
+    );
+    let is_at_an_end = neighbours
+        .iter()
+        .any(|next| floor.is_open(*next) && !passage.squares.contains(next));
+    let has_terrain = floor
+        .terrain
+        .iter()
+        .any(|terrain| terrain.squares.contains(&at));
+    is_narrow && !is_at_an_end && !has_terrain
 }

@@ -7,6 +7,7 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::describe::usage::Usage;
 use crate::generate::story::roles::TreasureSize;
 use crate::model::dungeon::{Furniture, Room, Stash, Text, Treasure};
+use crate::model::effect::Check;
 use crate::model::money::Money;
 use crate::model::rules::Party;
 
@@ -139,6 +140,8 @@ struct HidingPlace {
     words: String,
     /// The furniture that it is in, or `None` if it is in none.
     stash: Option<Stash>,
+    /// This is `None` if the place is the first where anyone would look.
+    find: Option<Check>,
 }
 
 /// Gives each treasure that has no place yet one that is really in the room. A trapped piece of
@@ -159,6 +162,7 @@ pub fn stow(context: GeneratorContext, room: &mut Room, rng: &mut StageRng) {
         } else {
             treasure.place = hiding_place.words.clone();
             treasure.stash = hiding_place.stash.clone();
+            treasure.find = hiding_place.find;
         }
     }
 }
@@ -167,7 +171,7 @@ pub fn stow(context: GeneratorContext, room: &mut Room, rng: &mut StageRng) {
 /// somewhere that every room has, such as under a loose stone.
 fn choose_hiding_place(context: GeneratorContext, room: &Room, rng: &mut StageRng) -> HidingPlace {
     let furniture = room.furniture.iter();
-    let in_furniture = furniture.filter_map(|piece| hiding_place_in(context.content, room, piece));
+    let in_furniture = furniture.filter_map(|piece| hiding_place_in(context, room, piece));
     if let Some(hiding_place) = rng.weighted(in_furniture) {
         return hiding_place;
     }
@@ -175,13 +179,14 @@ fn choose_hiding_place(context: GeneratorContext, room: &Room, rng: &mut StageRn
     HidingPlace {
         words: elsewhere.cloned().unwrap_or_default(),
         stash: None,
+        find: Some(context.party().tier().check_to_find_treasure()),
     }
 }
 
 /// Returns the place for treasure in one piece of a room's furniture, with its relative chance of being
 /// chosen. Returns `None` if the piece cannot hold treasure.
 fn hiding_place_in(
-    content: &Content,
+    context: GeneratorContext,
     room: &Room,
     piece: &Furniture,
 ) -> Option<(HidingPlace, u32)> {
@@ -189,7 +194,7 @@ fn hiding_place_in(
     if piece.built_in {
         return None;
     }
-    let kind = content.pieces.get(&piece.kind)?;
+    let kind = context.content.pieces.get(&piece.kind)?;
     let template = kind.stash.as_ref()?;
     let pieces_alike = room
         .furniture
@@ -212,6 +217,7 @@ fn hiding_place_in(
     let hiding_place = HidingPlace {
         words: stash.describe(template, is_alone),
         stash: Some(stash),
+        find: kind.check_to_find_stash(context.party()),
     };
     Some((hiding_place, weight))
 }

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::model::creature::CreatureRule;
 use crate::model::dungeon::MAX_DESCRIPTION;
+use crate::model::english::Worded;
 use crate::util::text::{self, pattern};
 
 /// Leaves space for its name.
@@ -10,7 +12,7 @@ const LONGEST_PART: usize = MAX_DESCRIPTION - 200;
 const LONGEST_NAME: usize = 150;
 
 /// Several, if it is very long.
-pub fn lines(name: &str, text: &str) -> Vec<String> {
+pub fn lines(name: &str, text: &str) -> Vec<Worded<CreatureRule>> {
     let (name, text) = (
         text::excerpt(&name.replace(':', ","), LONGEST_NAME),
         text::tidy_line(text),
@@ -32,9 +34,9 @@ pub fn lines(name: &str, text: &str) -> Vec<String> {
         .enumerate()
         .map(|(nth, part)| format!("{}: {}", title(nth), String::from_iter(part)));
     if letters.is_empty() {
-        vec![name.clone()]
+        vec![name.clone().into()]
     } else {
-        parts.collect()
+        parts.map(Worded::from).collect()
     }
 }
 

@@ -241,7 +241,8 @@ impl RawStatBlock {
                     })
                     .join(" "),
                 MAX_SENTENCE,
-            ),
+            )
+            .into(),
             space: space_of_size(self.kind.split(' ').next().unwrap_or_default()),
             cr,
             xp,
@@ -256,7 +257,7 @@ impl RawStatBlock {
                 .and_then(|value| number(value))
                 .or(after("initiative", self.fact(Fact::ArmourClass)))
                 .unwrap_or(dexterity),
-            speed: line(self.fact(Fact::Speed), MAX_NAME),
+            speed: line(self.fact(Fact::Speed), MAX_NAME).into(),
             perception: after("perception", self.fact(Fact::Senses))
                 .unwrap_or(10_u8.saturating_add_signed(wisdom)),
             abilities: abilities.map(|(score, _)| score),
@@ -264,9 +265,9 @@ impl RawStatBlock {
             skills: line(self.fact(Fact::Skills), MAX_SENTENCE),
             senses: line(&senses, MAX_SENTENCE),
             languages: line(self.fact(Fact::Languages), MAX_SENTENCE),
-            vulnerable: line(self.fact(Fact::Vulnerable), MAX_SENTENCE),
-            resistant: line(self.fact(Fact::Resistant), MAX_SENTENCE),
-            immune: line(&immune, MAX_SENTENCE),
+            vulnerable: line(self.fact(Fact::Vulnerable), MAX_SENTENCE).into(),
+            resistant: line(self.fact(Fact::Resistant), MAX_SENTENCE).into(),
+            immune: line(&immune, MAX_SENTENCE).into(),
             gear: line(self.fact(Fact::Gear), MAX_SENTENCE),
             ..StatBlock::default()
         })
@@ -296,7 +297,7 @@ impl RawStatBlock {
                 let is_preface = name.is_empty() || text::mentions(name, "uses");
                 block.legendary_uses = number::<u8>(text)
                     .filter(|_| is_preface)
-                    .map_or(USUAL_LEGENDARY_USES.into(), |uses| uses.to_string());
+                    .map_or(USUAL_LEGENDARY_USES.into(), |uses| uses.to_string().into());
                 if is_preface {
                     continue;
                 }

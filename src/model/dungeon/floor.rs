@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Room, RoomNumber, Terrain, Trap};
+use crate::model::effect::{Check, CheckKind, Skill, Tool};
 use crate::util::geometry::{Direction, Rect, Size, Square, size};
 
 /// One level of a dungeon.
@@ -272,6 +273,17 @@ impl Door {
             dc: None,
             opens_with: String::new(),
         }
+    }
+
+    /// Returns the check to pick a locked door, to find a secret one, or to force or lift any
+    /// other. It is `None` for a door that has no DC.
+    pub fn check(&self) -> Option<Check> {
+        let kind = match self.kind {
+            DoorKind::Locked => CheckKind::Tool(Tool::ThievesTools),
+            DoorKind::Secret => CheckKind::Skill(Skill::Perception),
+            _ => CheckKind::Skill(Skill::Athletics),
+        };
+        Some(Check { kind, dc: self.dc? })
     }
 }
 

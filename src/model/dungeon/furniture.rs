@@ -3,18 +3,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::{column_name, is_default};
+use crate::model::effect::Effect;
 use crate::util::geometry::{Direction, Point, Rect, Size, Square};
 use crate::util::grouping::grouped;
 
-const HALF_SQUARE: u8 = 50;
+/// A `nudge` is counted in this many parts of a square.
+const NUDGES_PER_SQUARE: u8 = 100;
 
+/// One piece of furniture.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Furniture {
+    /// The key of its kind in the content, such as `long-table`.
     pub kind: String,
     #[serde(default)]
     pub name: String,
     #[serde(default)]
     pub plural: String,
+    /// Its top-left square.
     pub at: Square,
     /// A file that leaves it out means the usual piece of its kind.
     #[serde(default)]
@@ -23,17 +28,22 @@ pub struct Furniture {
     pub facing: Direction,
     #[serde(default)]
     pub placement: Placement,
+    /// Whether nobody can stand on its squares.
     #[serde(default)]
     pub blocks: bool,
+    /// What can be done with it, in words for the GM.
     #[serde(default, rename = "use")]
     pub use_in_play: String,
-    /// Other things may stand on it.
+    /// What `use_in_play` describes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub does: Effect,
+    /// Whether other things may stand on it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flat: bool,
-    /// It blocks sight.
+    /// Whether it blocks sight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tall: bool,
-    /// It is part of the room's shape, and stays when the room is restocked.
+    /// Whether it is part of the room's shape, and so stays when the room is restocked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub built_in: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,20 +60,21 @@ impl Furniture {
     /// Pieces are drawn turned by whole steps of so many degrees.
     pub const TURN_STEP: i8 = 9;
 
+    /// Returns the squares that it covers.
     pub fn rect(&self) -> Rect {
         Rect::new(self.at, self.size)
     }
 
-    /// As a column where squares meet, it takes none of them.
+    /// Returns whether it stands where squares meet, as a column may, and so takes none of them.
     pub fn is_between_squares(&self) -> bool {
-        self.built_in
-            && !self.blocks
-            && self.nudge.iter().any(|by| by.unsigned_abs() >= HALF_SQUARE)
+        let half_square = NUDGES_PER_SQUARE / 2;
+        let is_on_grid_line = self.nudge.iter().any(|by| by.unsigned_abs() >= half_square);
+        self.built_in && !self.blocks && is_on_grid_line
     }
 
-    /// Where the middle of its sprite is.
+    /// Returns where the middle of its sprite is, in squares.
     pub fn centre(&self) -> Point {
-        self.rect().centre() + Point::from(self.nudge.map(f32::from)) / 100.0
+        self.rect().centre() + Point::from(self.nudge.map(f32::from)) / f32::from(NUDGES_PER_SQUARE)
     }
 }
 
@@ -74,18 +85,17 @@ pub struct FurnitureGroup<'a> {
 }
 
 impl<'a> FurnitureGroup<'a> {
+    /// Groups a room's furniture by kind, and tags the groups "a", "b" and so on in their order.
     pub fn all(furniture: &'a [Furniture]) -> Vec<Self> {
-        let kinds = grouped(furniture, |piece| &piece.kind)
-            .into_iter()
-            .enumerate();
-        kinds
-            .map(|(index, pieces)| Self {
-                tag: column_name(index).to_lowercase(),
-                pieces,
-            })
-            .collect()
+        let mut groups = Vec::new();
+        for pieces in grouped(furniture, |piece| &piece.kind) {
+            let tag = column_name(groups.len()).to_lowercase();
+            groups.push(Self { tag, pieces });
+        }
+        groups
     }
 
+    /// Returns the name of its kind, in the plural if there are several pieces.
     pub fn name(&self) -> &'a str {
         if self.pieces.len() == 1 {
             &self.pieces[0].name
@@ -95,15 +105,19 @@ impl<'a> FurnitureGroup<'a> {
     }
 }
 
+/// Where in its room a piece was put.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Placement {
     #[default]
     Middle,
+    /// Against a wall.
     Side,
+    /// Next to another piece that it belongs with.
     Beside,
 }
 
+/// The light that a piece gives.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Light {
     pub kind: LightKind,

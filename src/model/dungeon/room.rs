@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Furniture, Glimpse, Id, RoomNumber, Text, Trap, is_default, letters};
+use crate::model::effect::Check;
 use crate::model::money::Money;
 use crate::model::rules::Grade;
 use crate::util::geometry::{Point, Rect, Square};
@@ -159,6 +160,9 @@ pub struct Treasure {
     /// The furniture that `place` speaks of, if the treasure is in any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stash: Option<Stash>,
+    /// The check to find it, if it is hidden.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub find: Option<Check>,
     /// For a key, the room whose door it opens.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opens: Option<RoomNumber>,
@@ -187,6 +191,7 @@ impl Treasure {
     pub fn take_from_place(&mut self) {
         self.place.clear();
         self.stash = None;
+        self.find = None;
     }
 }
 

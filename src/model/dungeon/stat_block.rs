@@ -3,17 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::util::text::pattern;
+use crate::model::creature::{CreatureKind, CreatureRule, Defences, LegendaryUses, RuleId, Speeds};
+use crate::model::effect::{Ability, Condition, Damage, DamageType, Effect};
+use crate::model::english::Worded;
 
+/// The names of the abilities, in the order of a block's scores and saves.
 pub const ABILITIES: [&str; 6] = ["Str", "Dex", "Con", "Int", "Wis", "Cha"];
 
-/// Each rule is one line, "Name (limit): text".
+/// A creature's stat block. Each of its traits and actions is one line, "Name (limit): text".
+///
+/// A [`Worded`] field is saved as its words alone, and gives their meaning through `data()`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StatBlock {
     pub plural: String,
     /// Its size and type.
-    pub kind: String,
+    pub kind: Worded<CreatureKind>,
     /// The side of the space that it fills, in squares.
     pub space: u8,
     pub cr: String,
@@ -22,9 +27,10 @@ pub struct StatBlock {
     pub hp: u16,
     pub hit_dice: String,
     pub initiative: i8,
-    pub speed: String,
+    pub speed: Worded<Speeds>,
+    /// Its passive Perception.
     pub perception: u8,
-    /// Scores, in the order of [`ABILITIES`]; all zero if they are not known.
+    /// Its scores, in the order of [`ABILITIES`]. All are zero if they are not known.
     pub abilities: [u8; 6],
     pub saves: [i8; 6],
     #[serde(skip_serializing_if = "is_default")]
@@ -34,59 +40,60 @@ pub struct StatBlock {
     #[serde(skip_serializing_if = "is_default")]
     pub languages: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub vulnerable: String,
+    pub vulnerable: Worded<Defences>,
     #[serde(skip_serializing_if = "is_default")]
-    pub resistant: String,
+    pub resistant: Worded<Defences>,
     #[serde(skip_serializing_if = "is_default")]
-    pub immune: String,
+    pub immune: Worded<Defences>,
     #[serde(skip_serializing_if = "is_default")]
     pub gear: String,
-    pub traits: Vec<String>,
-    pub actions: Vec<String>,
+    pub traits: Vec<Worded<CreatureRule>>,
+    pub actions: Vec<Worded<CreatureRule>>,
     #[serde(skip_serializing_if = "is_default")]
-    pub bonus_actions: Vec<String>,
+    pub bonus_actions: Vec<Worded<CreatureRule>>,
     #[serde(skip_serializing_if = "is_default")]
-    pub reactions: Vec<String>,
+    pub reactions: Vec<Worded<CreatureRule>>,
     #[serde(skip_serializing_if = "is_default")]
-    pub legendary_uses: String,
+    pub legendary_uses: Worded<LegendaryUses>,
     #[serde(skip_serializing_if = "is_default")]
-    pub legendary_actions: Vec<String>,
+    pub legendary_actions: Vec<Worded<CreatureRule>>,
 }
 
 /// An action that is rolled to hit.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Attack<'a> {
-    pub name: &'a str,
+    /// Its name, with any terms in brackets: "Bite (wolf form only)".
+    pub title: &'a str,
     pub bonus: i32,
-    /// The dice and the type of each kind of damage that every hit deals.
-    pub damage: Vec<(&'a str, &'a str)>,
-    /// What else a hit does.
-    pub rider: &'a str,
+    pub effect: &'a Effect,
+    unusual_damage_type: Option<&'a str>,
 }
 
 impl<'a> Attack<'a> {
-    /// From a line such as "Bite: +4 to hit, reach 10 ft, 1d6+2 piercing + 1d6 fire. Then a rider". Dice may follow
-    /// their average: "5 (1d6+2)".
-    fn read(line: &'a str) -> Option<Self> {
-        let parts =
-            pattern!(r"^([^:]+): ([+-]\d{1,2}) to hit([^.]*)(?:\. (.*))?").captures(line)?;
-        let part = |index: usize| parts.get(index).map_or("", |part| part.as_str());
-        let dice_and_type = pattern!(r"[,+] (?:\d+ \()?(\d+(?:d\d+(?:[+-]\d+)?)?)\)? ([a-z]{4,})");
-        let damage = dice_and_type
-            .captures_iter(part(3))
-            .map(|kind| kind.extract::<2>().1.into())
-            .collect();
+    /// Returns a rule as an attack, or `None` if it is not rolled to hit.
+    fn of(rule: &'a CreatureRule) -> Option<Self> {
+        let effect = rule.effect.as_ref()?;
         Some(Self {
-            name: part(1),
-            bonus: part(2).parse().ok()?,
-            damage,
-            rider: part(4),
+            title: &rule.title,
+            bonus: effect.attack_bonus?.into(),
+            effect,
+            unusual_damage_type: rule.unusual_damage_type.as_deref(),
         })
+    }
+
+    /// Returns the name of the type of some of this attack's damage. For a type that the SRD does
+    /// not have, that is the attack's own word.
+    pub fn name_of_type(&self, damage: &Damage) -> &'a str {
+        match damage.kind {
+            Some(kind) => kind.into(),
+            None => self.unusual_damage_type.unwrap_or("damage"),
+        }
     }
 }
 
 impl StatBlock {
-    pub fn rules(&self) -> impl Iterator<Item = &String> {
+    /// Returns its traits and all its kinds of action, in the order in which they are printed.
+    pub fn rules(&self) -> impl Iterator<Item = &Worded<CreatureRule>> {
         [
             &self.traits,
             &self.actions,
@@ -98,16 +105,50 @@ impl StatBlock {
         .flatten()
     }
 
+    /// Returns those of its rules that are rolled to hit.
     pub fn attacks(&self) -> impl Iterator<Item = Attack<'_>> {
-        self.rules().filter_map(|line| Attack::read(line))
+        self.rules().filter_map(|rule| Attack::of(rule.data()))
     }
 
-    /// "Undead", from "Medium or Small Undead (Cleric)".
+    pub fn multiattack(&self) -> Option<&CreatureRule> {
+        let mut actions = self.actions.iter().map(Worded::data);
+        actions.find(|action| action.multiattack_summary.is_some())
+    }
+
+    /// Returns its type without its size or tags: "Undead" for "Medium Undead (Cleric)".
     pub fn creature_type(&self) -> &str {
-        self.kind
-            .split(" (")
-            .next()
-            .and_then(|kind| kind.split(' ').next_back())
-            .unwrap_or_default()
+        &self.kind.data().type_name
+    }
+}
+
+#[allow(dead_code, reason = "no fight applies an effect to its targets yet")]
+impl StatBlock {
+    /// Returns the rule that a step of a routine names, if the creature has it.
+    pub fn rule(&self, id: &RuleId) -> Option<&CreatureRule> {
+        self.rules().map(Worded::data).find(|rule| rule.id == *id)
+    }
+
+    /// Returns what it adds to a saving throw.
+    pub fn save_bonus(&self, ability: Ability) -> i8 {
+        self.saves[ability as usize]
+    }
+
+    pub fn is_immune_to(&self, condition: Condition) -> bool {
+        self.immune.data().conditions.contains(&condition)
+    }
+
+    /// Returns how much of some damage it takes, after its immunity, resistance and vulnerability.
+    pub fn damage_taken(&self, amount: u32, kind: DamageType, is_magical: bool) -> u32 {
+        if self.immune.data().cover(kind, is_magical) {
+            return 0;
+        }
+        let mut taken = amount;
+        if self.resistant.data().cover(kind, is_magical) {
+            taken /= 2;
+        }
+        if self.vulnerable.data().cover(kind, is_magical) {
+            taken = taken.saturating_mul(2);
+        }
+        taken
     }
 }

@@ -2,25 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::is_default;
+use crate::model::effect::Effect;
 use crate::util::geometry::{Direction, Square};
 
+/// One stretch of terrain, which may run through several rooms and passages.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Terrain {
     pub kind: TerrainKind,
-    /// All of them open.
+    /// The squares of floor that it covers.
     pub squares: Vec<Square>,
+    /// Whether it cannot be walked on, except at its crossings.
     pub blocks: bool,
     /// Those of its squares that are bridged.
     #[serde(default)]
     pub crossings: Vec<Square>,
     #[serde(default)]
     pub name: String,
+    /// Its rule, in words for the GM.
     #[serde(default)]
     pub rule: String,
+    /// What `rule` describes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub does: Effect,
     /// The squares of rock through which it runs on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub buried: Vec<Square>,
-    /// The way down.
+    /// The direction in which steps or a ledge go down.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub toward: Option<Direction>,
 }
@@ -40,22 +48,22 @@ pub enum TerrainKind {
 }
 
 impl Terrain {
-    /// With no name or rule yet.
+    /// Returns terrain that has a shape, but no name or rule yet.
     pub fn bare(kind: TerrainKind, squares: Vec<Square>, toward: Option<Direction>) -> Self {
-        let (name, rule, crossings, buried) = Default::default();
         Self {
             kind,
             squares,
             blocks: false,
-            crossings,
-            name,
-            rule,
-            buried,
+            crossings: Vec::new(),
+            name: String::new(),
+            rule: String::new(),
+            does: Effect::default(),
+            buried: Vec::new(),
             toward,
         }
     }
 
-    /// The squares that cannot be walked on.
+    /// Returns the squares that cannot be walked on.
     pub fn blocked(&self) -> impl Iterator<Item = Square> {
         self.squares
             .iter()
@@ -63,6 +71,7 @@ impl Terrain {
             .filter(|at| self.blocks && !self.crossings.contains(at))
     }
 
+    /// Returns whether it covers any of some squares.
     pub fn meets(&self, squares: &[Square]) -> bool {
         self.squares.iter().any(|at| squares.contains(at))
     }

@@ -5,6 +5,11 @@
 //! works on the data.
 
 pub mod clock;
+mod creatures;
+pub mod effects;
 pub mod money;
 pub mod names;
 mod numbers;
+mod worded;
+
+pub use self::worded::{FromWords, Worded};

@@ -63,9 +63,7 @@ impl Run {
     /// Replaces the rules of each trap that the party has sprung with a note that says so.
     fn show_traps_as_sprung(&self, traps: &mut [Trap]) {
         for trap in traps.iter_mut().filter(|trap| self.has_spent(trap.id)) {
-            trap.trigger.clear();
-            trap.find.clear();
-            trap.defeat.clear();
+            trap.clear_rules();
             trap.effect = "none, as it has been sprung".into();
         }
     }

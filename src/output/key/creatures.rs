@@ -9,66 +9,60 @@ use crate::model::dungeon::{Dungeon, StatBlock};
 use crate::util::grouping::grouped;
 use crate::util::text;
 
-/// Of a creature that makes no attack roll.
+/// The most characters that are shown of the action of a creature that makes no attack roll.
 const LONGEST_ACTION: usize = 70;
 const LONGEST_MULTIATTACK: usize = 64;
 
-/// A line of figures for each kind of creature.
+/// Returns a line of figures for each kind of creature. `names` has one name for each creature.
 pub fn creatures<'a>(
     content: &Content,
     dungeon: &Dungeon,
     names: impl IntoIterator<Item = &'a String>,
 ) -> Vec<Line> {
     let mut lines = Vec::new();
-    for same in grouped(names, |name| *name) {
-        let block = content.stat_block(dungeon, same[0]);
-        lines.push(
-            Line::default()
-                .bold(headcount(block, &same))
-                .plain(figures(block)),
-        );
+    for same_kind in grouped(names, |name| *name) {
+        let block = content.stat_block(dungeon, same_kind[0]);
+        let heading = Line::default().bold(headcount(block, &same_kind));
+        lines.push(heading.plain(figures(block)));
     }
     lines
 }
 
-/// ": AC 15, HP 10, Scimitar +4 (1d6+2)": enough for a first round.
+/// Returns enough figures for a first round, to follow a creature's name: ": AC 15, HP 10,
+/// Scimitar +4 (1d6+2)". It is empty for a creature that has no stat block.
 pub fn figures(block: Option<&StatBlock>) -> String {
     let Some(block) = block else {
         return String::new();
     };
-    let rolled = block
-        .attacks()
-        .find(|attack| !attack.damage.is_empty())
-        .map(|attack| {
-            format!(
-                "{} {:+} ({})",
-                attack.name,
-                attack.bonus,
-                attack.damage.iter().map(|(dice, _)| dice).join(" + ")
-            )
-        });
-    let other = block
-        .actions
-        .iter()
-        .find(|action| !action.starts_with("Multiattack"))
-        .map(|action| text::clip(action, LONGEST_ACTION));
-    let count = block
-        .actions
-        .iter()
-        .find_map(|action| action.strip_prefix("Multiattack: "))
-        .map(|rule| {
-            let gist = [";", ".", ", any", ", plus", ", and may"]
-                .iter()
-                .filter_map(|end| rule.find(end))
-                .min();
-            text::clip(&rule[..gist.unwrap_or(rule.len())], LONGEST_MULTIATTACK)
-        });
-    let parts = [
-        Some(format!("AC {}, HP {}", block.ac, block.hp)),
-        rolled.or(other),
-        count,
-    ];
-    format!(": {}", parts.into_iter().flatten().join(", "))
+    let mut parts = vec![format!("AC {}, HP {}", block.ac, block.hp)];
+    parts.extend(main_action(block));
+    parts.extend(multiattack_summary(block));
+    format!(": {}", parts.join(", "))
+}
+
+/// Returns a creature's first attack that deals damage, or else the start of its first action.
+fn main_action(block: &StatBlock) -> Option<String> {
+    let mut attacks = block.attacks();
+    if let Some(attack) = attacks.find(|attack| !attack.effect.damage.is_empty()) {
+        let dice = attack
+            .effect
+            .damage
+            .iter()
+            .map(|damage| damage.dice)
+            .join(" + ");
+        return Some(format!("{} {:+} ({dice})", attack.title, attack.bonus));
+    }
+    let mut actions = block.actions.iter();
+    let action = actions.find(|action| action.data().multiattack_summary.is_none())?;
+    Some(text::clip(action, LONGEST_ACTION))
+}
+
+/// Returns what a creature's Multiattack is, unless its title sets terms such as "vampire form
+/// only", which the summary would hide.
+fn multiattack_summary(block: &StatBlock) -> Option<String> {
+    let rule = block.multiattack().filter(|rule| rule.title == rule.name)?;
+    let summary = rule.multiattack_summary.as_ref()?;
+    Some(text::clip(summary, LONGEST_MULTIATTACK))
 }
 
 #[cfg(test)]
@@ -79,14 +73,8 @@ mod tests {
     #[test]
     fn no_built_in_multiattack_is_cut_short() {
         for (name, block) in CONTENT.bestiary.iter() {
-            let has_multiattack = block
-                .actions
-                .iter()
-                .any(|action| action.starts_with("Multiattack"));
-            assert!(
-                !(has_multiattack && figures(Some(block)).ends_with('…')),
-                "{name}"
-            );
+            let summary = multiattack_summary(block).unwrap_or_default();
+            assert!(!summary.ends_with('…'), "{name}");
         }
     }
 }

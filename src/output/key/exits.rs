@@ -159,19 +159,16 @@ fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
 }
 
 pub fn door_words(floor: &Floor, door: &Door) -> Line {
-    let check = match door.kind {
-        DoorKind::Locked => "pick DC",
-        DoorKind::Secret => "Perception",
-        _ => "Athletics",
-    };
+    let check = door.check().map(|check| match door.kind {
+        DoorKind::Locked => format!("pick DC {}", check.dc),
+        _ => check.to_string(),
+    });
     let how = match door.key_room {
         Some(room) if door.opens_with.is_empty() => format!("key in room {room}"),
         Some(room) => format!("{} in room {room}", door.opens_with),
         None => door.opens_with.clone(),
     };
-    let details: Vec<String> = door
-        .dc
-        .map(|dc| format!("{check} {dc}"))
+    let details: Vec<String> = check
         .into_iter()
         .chain((!how.is_empty()).then_some(how))
         .collect();

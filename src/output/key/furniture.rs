@@ -11,77 +11,82 @@ const USES_ON_CARD: usize = 3;
 #[derive(Default)]
 pub struct Explained(BTreeSet<String>);
 
-/// "(f) Long tables ×2"
+/// Returns a group's tag, name and count: "(f) Long tables ×2".
 pub fn tagged(group: &FurnitureGroup) -> Line {
-    let count = if group.pieces.len() > 1 {
-        format!(" ×{}", group.pieces.len())
-    } else {
-        String::new()
+    let name = match group.pieces.len() {
+        1 => group.name().to_owned(),
+        count => format!("{} ×{count}", group.name()),
     };
-    Line::of(format!("({}) ", group.tag)).bold(format!("{}{count}", group.name()))
+    Line::of(format!("({}) ", group.tag)).bold(name)
 }
 
-/// A use is written for one piece, however many the room has: "Torch: snatch it".
+/// Returns a piece's name and use: "Torch: snatch it". A use is written for one piece, however
+/// many the room has.
 fn use_of(piece: &Furniture) -> Line {
     Line::default()
         .bold(format!("{}:", piece.name))
         .plain(format!(" {}.", piece.use_in_play))
 }
 
+/// Returns whether a group is just the room's oddity, whose own rules take the place of its use.
 fn is_oddity(room: &Room, group: &FurnitureGroup) -> bool {
-    group.pieces.iter().all(|piece| {
-        room.oddity
-            .as_ref()
-            .is_some_and(|oddity| oddity.at == Some(piece.at))
-    })
+    let Some(oddity) = &room.oddity else {
+        return false;
+    };
+    group.pieces.iter().all(|piece| oddity.at == Some(piece.at))
+}
+
+/// Returns one piece of each kind in a room, leaving out its oddity.
+fn ordinary_kinds(room: &Room) -> Vec<&Furniture> {
+    let mut groups = FurnitureGroup::all(&room.furniture);
+    groups.retain(|group| !is_oddity(room, group));
+    groups.iter().map(|group| group.pieces[0]).collect()
 }
 
 impl Explained {
-    /// Those that matter most: a room's furniture is listed with its signature first, and what stands beats what lies.
+    /// Returns the few uses that matter most in a room, of those that have not been printed yet.
     pub fn main_uses(&mut self, room: &Room) -> Option<Line> {
-        let mut groups = FurnitureGroup::all(&room.furniture);
-        // An oddity has rules of its own.
-        groups.retain(|group| !is_oddity(room, group));
-        groups.sort_by_key(|group| (group.pieces[0].built_in, group.pieces[0].flat));
-        let fresh = groups
-            .iter()
-            .filter(|group| self.0.insert(group.pieces[0].use_in_play.clone()));
-        let uses: Vec<Line> = fresh
-            .take(USES_ON_CARD)
-            .map(|group| use_of(group.pieces[0]))
-            .collect();
-        (!uses.is_empty()).then(|| Line::joined(uses, " "))
+        let mut pieces = ordinary_kinds(room);
+        // What is built in or lies flat matters least. The sort is stable, so the pieces that the
+        // room is known by stay first.
+        pieces.sort_by_key(|piece| (piece.built_in, piece.flat));
+
+        let mut uses = Vec::new();
+        for piece in pieces {
+            if uses.len() < USES_ON_CARD && self.note_as_printed(piece) {
+                uses.push(use_of(piece));
+            }
+        }
+        if uses.is_empty() {
+            return None;
+        }
+        Some(Line::joined(uses, " "))
     }
 
-    /// The uses that no room's entry had space for.
+    /// Returns the uses that no room's entry had space for, in the order of their pieces' names.
     pub fn the_rest<'a>(mut self, rooms: impl Iterator<Item = &'a Room>) -> Option<Section> {
-        let mut pieces: Vec<_> = rooms
-            .flat_map(|room| {
-                FurnitureGroup::all(&room.furniture)
-                    .into_iter()
-                    .filter(|group| !is_oddity(room, group))
-            })
-            .map(|group| group.pieces[0])
-            .filter(|piece| self.0.insert(piece.use_in_play.clone()))
-            .collect();
+        let mut pieces: Vec<&Furniture> = rooms.flat_map(ordinary_kinds).collect();
+        pieces.retain(|piece| self.note_as_printed(piece));
         pieces.sort_by_key(|piece| &piece.name);
         Section::new("Other furniture", pieces.into_iter().map(use_of))
     }
+
+    /// Records that a piece's use is being printed. Returns false if it has been already.
+    fn note_as_printed(&mut self, piece: &Furniture) -> bool {
+        self.0.insert(piece.use_in_play.clone())
+    }
 }
 
+/// Returns every kind of furniture in a room, each with its tag and its use.
 pub fn all_uses(room: &Room) -> Option<Section> {
-    let groups = FurnitureGroup::all(&room.furniture);
-    Section::new(
-        "Furniture",
-        groups.iter().map(|group| {
-            tagged(group).plain(format!(
-                " · {}.",
-                if is_oddity(room, group) {
-                    "see the room's card"
-                } else {
-                    &group.pieces[0].use_in_play
-                }
-            ))
-        }),
-    )
+    let mut lines = Vec::new();
+    for group in FurnitureGroup::all(&room.furniture) {
+        let use_in_play = if is_oddity(room, &group) {
+            "see the room's card"
+        } else {
+            &group.pieces[0].use_in_play
+        };
+        lines.push(tagged(&group).plain(format!(" · {use_in_play}.")));
+    }
+    Section::new("Furniture", lines)
 }

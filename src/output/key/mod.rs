@@ -9,6 +9,7 @@ mod progress;
 mod rich;
 mod room;
 mod rules;
+mod stat_block;
 mod story;
 mod terrain;
 #[cfg(test)]
@@ -20,7 +21,8 @@ pub use self::overview::{command, party, room_summary, wandering};
 pub use self::progress::{deeds, handout, recap, time_passing};
 pub use self::rich::{Emphasis, Line, Section, backslashed};
 pub use self::room::Card;
-pub use self::rules::{look_up, magic_item, names_like, stat_block, stat_blocks};
+pub use self::rules::{look_up, magic_item, names_like};
+pub use self::stat_block::{stat_block, stat_blocks};
 pub use self::story::{labelled, page as story_page, shortfall, truth};
 
 /// Required by the SRD's licence, word for word, wherever its material goes.

@@ -1,206 +1,117 @@
-//! Whole rules: a creature's stat block, and a spell, a magic item or a condition.
+//! Looks up whole rules by name: a creature's stat block, a spell, a magic item or a condition.
 
 use itertools::Itertools;
 
-use super::{Line, Section};
+use super::{Line, Section, stat_block};
 use crate::content::{Content, Lore};
-use crate::model::dungeon::{ABILITIES, Dungeon, MAX_NAME, StatBlock};
-use crate::model::rules::modifier;
+use crate::model::dungeon::{Dungeon, MAX_NAME, StatBlock};
 use crate::util::text;
 
 const MOST_NEAR_MISSES: usize = 5;
 
-pub fn stat_block(name: &str, block: &StatBlock) -> Section {
-    let StatBlock {
-        kind,
-        cr,
-        xp,
-        ac,
-        hp,
-        initiative,
-        speed,
-        perception,
-        ..
-    } = block;
-    let dice = if block.hit_dice.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", block.hit_dice)
-    };
-    let scores =
-        ABILITIES
-            .iter()
-            .zip(block.abilities)
-            .zip(block.saves)
-            .map(|((ability, score), save)| match score {
-                0 => format!("{ability} save {save:+}"),
-                _ if save == modifier(score) => format!("{ability} {score} ({save:+})"),
-                _ => format!("{ability} {score} ({:+}, save {save:+})", modifier(score)),
-            });
-    let mut lines = vec![
-        Line::default().italic(format!("{kind} · CR {cr} ({xp} XP)").trim_start_matches(" · ")),
-        Line::default()
-            .bold(format!("AC {ac} · HP {hp}"))
-            .plain(format!("{dice} · initiative {initiative:+} · {speed}")),
-    ];
-    // Those of the body, and then those of the mind.
-    lines.extend(
-        scores
-            .chunks(ABILITIES.len() / 2)
-            .into_iter()
-            .map(|mut three| Line::of(three.join(" · "))),
-    );
-    let senses = [
-        block.senses.as_str(),
-        &format!("passive Perception {perception}"),
-    ]
-    .iter()
-    .filter(|sense| !sense.is_empty())
-    .join(", ");
-    let lists = [
-        ("Vulnerable", &block.vulnerable),
-        ("Resistant", &block.resistant),
-        ("Immune", &block.immune),
-        ("Senses", &senses),
-        ("Skills", &block.skills),
-        ("Languages", &block.languages),
-        ("Gear", &block.gear),
-    ];
-    let lists = lists.into_iter().filter(|(_, list)| !list.is_empty());
-    lines.push(Line::joined(
-        lists.map(|(label, list)| Line::default().bold(label).plain(format!(" {list}."))),
-        " ",
-    ));
-    let legendary = format!(
-        "Legendary actions ({}; renewed each round, used after another's turn)",
-        block.legendary_uses
-    );
-    let groups = [
-        ("", &block.traits),
-        ("Actions", &block.actions),
-        ("Bonus actions", &block.bonus_actions),
-        ("Reactions", &block.reactions),
-        (legendary.as_str(), &block.legendary_actions),
-    ];
-    for (heading, rules) in groups.into_iter().filter(|(_, rules)| !rules.is_empty()) {
-        lines.extend((!heading.is_empty()).then(|| Line::default().italic(heading)));
-        lines.extend(rules.iter().map(|rule| {
-            match rule.split_once(": ") {
-                Some((name, text)) => Line::default()
-                    .bold(format!("{name}."))
-                    .plain(format!(" {}.", text::capitalised(text))),
-                None => Line::of(format!("{rule}.")),
-            }
-        }));
-    }
+/// Returns the rules of a spell, a magic item or a condition, under the title `name`.
+fn lore_section(name: &str, lore: &Lore) -> Section {
+    let mut lines = vec![Line::default().italic(&lore.facts)];
+    lines.extend(lore.rules.iter().map(Line::of));
     Section {
         title: name.to_owned(),
         lines,
     }
 }
 
-/// Each kind once.
-pub fn stat_blocks<'a>(
-    content: &Content,
-    dungeon: &Dungeon,
-    names: impl IntoIterator<Item = &'a String>,
-) -> Vec<Section> {
-    names
-        .into_iter()
-        .unique()
-        .filter_map(|name| Some(stat_block(name, content.stat_block(dungeon, name)?)))
-        .collect()
-}
-
-fn lore(name: &str, lore: &Lore) -> Section {
-    let lines = [Line::default().italic(&lore.facts)]
-        .into_iter()
-        .chain(lore.rules.iter().map(Line::of));
-    Section {
-        title: name.to_owned(),
-        lines: lines.collect(),
+/// Returns the rules of each spell, magic item and condition that has a name which is wanted.
+fn lore_sections(content: &Content, is_wanted: impl Fn(&str) -> bool) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for (name, lore) in content.lore.iter() {
+        if is_wanted(name) || lore.also.iter().any(|other_name| is_wanted(other_name)) {
+            sections.push(lore_section(name, lore));
+        }
     }
+    sections
 }
 
-/// Every name that can be looked up and holds the words typed, best first. `dungeon` adds its own creatures.
+/// Returns every name that can be looked up and holds all the words typed. Names that begin with
+/// those words come first, and then shorter names. `dungeon` adds its own creatures.
 pub fn names_like<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Vec<&'a String> {
     let wanted = text::slug(typed);
-    let all = dungeon
-        .lent_blocks
-        .keys()
-        .chain(dungeon.stat_blocks.keys())
-        .chain(content.bestiary.keys())
-        .chain(content.lore.keys())
-        .unique();
-    let matching = all
-        .map(|name| (text::slug(name), name))
-        .filter(|(slug, _)| wanted.split('-').all(|word| slug.contains(word)));
-    matching
-        .sorted_by_key(|(slug, _)| (!slug.starts_with(&wanted), slug.len()))
-        .map(|(_, name)| name)
-        .collect()
+    let creature_names = all_stat_blocks(content, dungeon).map(|(name, _)| name);
+    let mut names: Vec<&String> = creature_names.chain(content.lore.keys()).unique().collect();
+    names.retain(|name| {
+        let slug = text::slug(name);
+        wanted.split('-').all(|word| slug.contains(word))
+    });
+    names.sort_by_cached_key(|name| {
+        let slug = text::slug(name);
+        (!slug.starts_with(&wanted), slug.len())
+    });
+    names
 }
 
-/// All that goes by a name; or, if nothing does, why not.
+/// Returns the rules of everything that goes by a name, or of the only thing whose name is like it.
+/// The error is a sentence for the user, which suggests other names if it can.
 pub fn look_up(content: &Content, dungeon: &Dungeon, typed: &str) -> Result<Vec<Section>, String> {
-    let found = Some(exactly(content, dungeon, typed))
-        .filter(|found| !found.is_empty())
-        .unwrap_or_else(|| magic_item(content, typed));
-    let typed_text = text::excerpt(typed, MAX_NAME);
-    match names_like(content, dungeon, typed).as_slice() {
-        _ if !found.is_empty() => Ok(found),
-        [only] => Ok(exactly(content, dungeon, only)),
-        near if near.is_empty() || text::slug(typed).is_empty() => Err(format!(
-            "There is no monster, spell, condition or magic item called \"{typed_text}\"."
-        )),
-        near => Err(format!(
-            "Nothing is called just \"{typed_text}\". Try {}.",
-            text::listed(near.iter().take(MOST_NEAR_MISSES), "or")
-        )),
+    let mut found = named_exactly(content, dungeon, typed);
+    if found.is_empty() {
+        found = magic_item(content, typed);
     }
+    if !found.is_empty() {
+        return Ok(found);
+    }
+
+    let near_misses = names_like(content, dungeon, typed);
+    if let [only] = near_misses.as_slice() {
+        return Ok(named_exactly(content, dungeon, only));
+    }
+    let quoted = text::excerpt(typed, MAX_NAME);
+    if near_misses.is_empty() || text::slug(typed).is_empty() {
+        return Err(format!(
+            "There is no monster, spell, condition or magic item called \"{quoted}\"."
+        ));
+    }
+    let suggestions = text::listed(near_misses.iter().take(MOST_NEAR_MISSES), "or");
+    Err(format!(
+        "Nothing is called just \"{quoted}\". Try {suggestions}."
+    ))
 }
 
-/// The rules of a treasure, which may name a variant in brackets, or a scroll its spell. Nothing, if it is not magic.
+/// Returns the rules of a treasure, or nothing if it is not magic. Its name may have a variant in
+/// brackets. For a Spell Scroll that is its spell, whose rules are returned too.
 pub fn magic_item(content: &Content, item: &str) -> Vec<Section> {
-    let (general, variant) = item.split_once(" (").unwrap_or((item, ""));
-    let spell = variant
-        .strip_suffix(')')
-        .filter(|_| general.eq_ignore_ascii_case("Spell Scroll"));
-    let names = [Some(item), Some(general), spell];
-    let is_it = |name: &String| {
-        names
-            .iter()
-            .flatten()
-            .any(|wanted| name.eq_ignore_ascii_case(wanted))
-    };
-    content
-        .lore
-        .iter()
-        .filter(|(name, entry)| is_it(name) || entry.also.iter().any(is_it))
-        .map(|(name, entry)| lore(name, entry))
-        .collect()
+    let (general_name, variant) = item.split_once(" (").unwrap_or((item, ""));
+    let mut names = vec![item, general_name];
+    if general_name.eq_ignore_ascii_case("Spell Scroll") {
+        names.extend(variant.strip_suffix(')'));
+    }
+    lore_sections(content, |name| {
+        names.iter().any(|wanted| name.eq_ignore_ascii_case(wanted))
+    })
 }
 
-fn exactly(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<Section> {
-    let wanted = text::slug(typed);
-    let is_it = |name: &String| {
-        text::fold(name) == text::fold(typed) || !wanted.is_empty() && text::slug(name) == wanted
-    };
-    let creatures = dungeon
-        .lent_blocks
-        .iter()
-        .chain(&dungeon.stat_blocks)
-        .chain(content.bestiary.iter());
-    let creature = creatures
-        .into_iter()
-        .find(|(name, block)| is_it(name) || is_it(&block.plural))
-        .map(|(name, block)| stat_block(name, block));
-    let entries = content
-        .lore
-        .iter()
-        .filter(|(name, entry)| is_it(name) || entry.also.iter().any(is_it));
-    creature
-        .into_iter()
-        .chain(entries.map(|(name, entry)| lore(name, entry)))
-        .collect()
+/// Returns the rules of whatever has just this name, ignoring letter case and punctuation.
+fn named_exactly(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<Section> {
+    let folded = text::fold(typed);
+    let slug = text::slug(typed);
+    // A name in another script has an empty slug, and so is compared by its folded form alone.
+    let is_wanted =
+        |name: &str| text::fold(name) == folded || (!slug.is_empty() && text::slug(name) == slug);
+
+    let mut sections = Vec::new();
+    let mut blocks = all_stat_blocks(content, dungeon);
+    if let Some((name, block)) =
+        blocks.find(|(name, block)| is_wanted(name) || is_wanted(&block.plural))
+    {
+        sections.push(stat_block(name, block));
+    }
+    sections.extend(lore_sections(content, is_wanted));
+    sections
+}
+
+/// Returns the campaign's stat blocks, then the dungeon's, then the bestiary's. Where two have one
+/// name, the first is the one that counts.
+fn all_stat_blocks<'a>(
+    content: &'a Content,
+    dungeon: &'a Dungeon,
+) -> impl Iterator<Item = (&'a String, &'a StatBlock)> {
+    let own = dungeon.lent_blocks.iter().chain(&dungeon.stat_blocks);
+    own.chain(content.bestiary.iter())
 }

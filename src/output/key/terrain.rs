@@ -2,46 +2,45 @@
 
 use super::Line;
 use super::exits::door_words;
-use crate::model::dungeon::{Floor, Room};
+use crate::model::dungeon::{Floor, Room, Terrain};
 use crate::util::text::capitalised;
 
+/// Returns a line for each stretch of terrain whose rule the GM needs in a room, and one for the
+/// gates of the room's cells if it has any.
 pub fn terrain_lines(floor: &Floor, room: &Room) -> Vec<Line> {
     let mut lines = Vec::new();
-    for terrain in floor
-        .terrain
-        .iter()
-        .filter(|terrain| !terrain.rule.is_empty())
-    {
-        let is_outside = !terrain.meets(&room.squares);
-        // In a passage, only what must be got across needs its rule at hand.
-        if is_outside
-            && !(terrain.blocks
-                && floor
-                    .passages_of(room.number)
-                    .any(|way| terrain.meets(&way.squares)))
-        {
+    for terrain in &floor.terrain {
+        if terrain.rule.is_empty() {
             continue;
         }
-        let name = format!(
-            "{}{}.",
-            capitalised(&terrain.name),
-            if is_outside { ", outside" } else { "" }
-        );
+        let name = capitalised(&terrain.name);
+        let heading = if terrain.meets(&room.squares) {
+            format!("{name}.")
+        } else if blocks_a_way_out(floor, room, terrain) {
+            format!("{name}, outside.")
+        } else {
+            continue;
+        };
         lines.push(
             Line::default()
-                .bold(name)
+                .bold(heading)
                 .plain(format!(" {}", terrain.rule)),
         );
     }
-    let cells: Vec<_> = floor.doors_on(&room.squares).collect();
-    if let Some(door) = cells.first() {
-        let heading = Line::default().bold(format!("Barred gates ×{}.", cells.len()));
-        lines.push(
-            heading
-                .plain(" Each is a ")
-                .then(door_words(floor, door))
-                .plain("."),
-        );
-    }
+    lines.extend(cell_gates(floor, room));
     lines
+}
+
+/// Returns whether terrain must be got across in one of a room's passages.
+fn blocks_a_way_out(floor: &Floor, room: &Room, terrain: &Terrain) -> bool {
+    let mut passages = floor.passages_of(room.number);
+    terrain.blocks && passages.any(|passage| terrain.meets(&passage.squares))
+}
+
+/// Describes the doors that lie within a room, which are the gates of its cells and are all alike.
+fn cell_gates(floor: &Floor, room: &Room) -> Option<Line> {
+    let gates: Vec<_> = floor.doors_on(&room.squares).collect();
+    let one_gate = door_words(floor, gates.first()?);
+    let heading = Line::default().bold(format!("Barred gates ×{}.", gates.len()));
+    Some(heading.plain(" Each is a ").then(one_gate).plain("."))
 }

@@ -83,7 +83,7 @@ fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> 
 fn scramble_traps(traps: &mut Vec<Trap>, run: &Run) {
     traps.retain(|trap| run.shows(Secret::Trap(trap.id)) || run.shows(Secret::Tell(trap.id)));
     for trap in traps {
-        (trap.trigger, trap.effect, trap.find, trap.defeat) = Default::default();
+        trap.clear_rules();
         if !run.shows(Secret::Tell(trap.id)) {
             trap.tell.clear();
         } else if !run.shows(Secret::Trap(trap.id)) {
@@ -275,7 +275,7 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
         };
         floor.doors.retain(|door| is_kept(&door.at));
         for terrain in &mut floor.terrain {
-            (terrain.rule, terrain.buried) = Default::default();
+            (terrain.rule, terrain.does, terrain.buried) = Default::default();
             terrain.squares.retain(is_kept);
             terrain.crossings.retain(is_kept);
         }
@@ -315,12 +315,12 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
                 .for_each(|monster| (monster.leader, monster.stray) = (false, !monster.stray));
             room.treasure
                 .retain(|treasure| run.shows(Secret::Loot(treasure.id)));
-            room.treasure
-                .iter_mut()
-                .for_each(|treasure| (treasure.place, treasure.opens) = Default::default());
-            room.furniture
-                .iter_mut()
-                .for_each(|piece: &mut Furniture| piece.use_in_play.clear());
+            room.treasure.iter_mut().for_each(|treasure| {
+                (treasure.place, treasure.find, treasure.opens) = Default::default()
+            });
+            room.furniture.iter_mut().for_each(|piece: &mut Furniture| {
+                (piece.use_in_play, piece.does) = Default::default()
+            });
             if !is_seen(&room.number) {
                 (room.name, room.description, room.furniture, room.outline) = Default::default();
             }

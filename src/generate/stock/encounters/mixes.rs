@@ -100,10 +100,8 @@ fn is_notable(name: &str, block: &StatBlock) -> bool {
     const RANKS: [&str; 3] = ["Captain", "Boss", "Lord"];
     let is_officer = RANKS.iter().any(|rank| name.ends_with(rank));
     let is_legend = !block.legendary_actions.is_empty();
-    let is_spellcaster = block
-        .actions
-        .iter()
-        .any(|action| action.starts_with("Spellcasting") && action.contains("DC"));
+    let mut actions = block.actions.iter();
+    let is_spellcaster = actions.any(|action| action.data().casts_spells_with_dc);
     is_officer || is_legend || is_spellcaster
 }
 

@@ -20,6 +20,9 @@ pub enum Flaw {
     TooLong { what: &'static str, limit: usize },
     #[error("there are more than {limit} {what}")]
     TooMany { what: &'static str, limit: usize },
+    /// It names what has the effect: "a trap".
+    #[error("the \"does\" of {0} has a list of over 8 entries, or a figure that is too large")]
+    EffectTooLarge(&'static str),
 
     // The dungeon as a whole.
     #[error("the dungeon has no name")]

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::room::{check_room, check_traps};
 use super::{
-    DungeonSection, Flaw, MAX_PHRASE, MAX_SENTENCE, Validation, check_count, check_length,
-    is_piece_sized, require,
+    DungeonSection, Flaw, MAX_PHRASE, MAX_SENTENCE, Validation, check_count, check_effect,
+    check_length, is_piece_sized, require,
 };
 use crate::model::dungeon::{DoorKind, Dungeon, Floor, MAX_NAME, Passage, ROOMS, RoomNumber, Tile};
 use crate::util::geometry::{Grid, Rect, Square, size, square};
@@ -171,6 +171,7 @@ fn check_terrain(floor: &Floor, map: Rect) -> Validation {
     for terrain in &floor.terrain {
         check_length("the name of some terrain", &terrain.name, MAX_NAME)?;
         check_length("the rule of some terrain", &terrain.rule, MAX_SENTENCE)?;
+        check_effect("some terrain", &terrain.does)?;
         for &at in &terrain.squares {
             require(floor.is_open(at), Flaw::TerrainInRock)?;
         }

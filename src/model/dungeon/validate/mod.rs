@@ -13,6 +13,7 @@ use self::flaw::DungeonSection;
 pub use self::flaw::Flaw;
 pub(super) use self::room::check_room;
 use super::{Dungeon, FLOORS, Inhabitants, MAX_NAME, MAX_SEED, Wanderers, Wishes};
+use crate::model::effect::Effect;
 use crate::model::rules::{PARTY_LEVELS, PARTY_SIZES};
 use crate::util::geometry::Rect;
 use crate::util::text;
@@ -178,4 +179,9 @@ fn check_count(what: &'static str, count: usize, limit: usize) -> Validation {
 /// at most [`MAX_PIECE_AREA`].
 fn is_piece_sized(rect: Rect) -> bool {
     rect.w > 0 && rect.h > 0 && rect.size().area() <= MAX_PIECE_AREA
+}
+
+/// Checks that an effect's lists and figures are small enough to play. `owner` names what has it.
+fn check_effect(owner: &'static str, effect: &Effect) -> Validation {
+    require(effect.is_within_limits(), Flaw::EffectTooLarge(owner))
 }

@@ -1,8 +1,8 @@
 //! What a room and its contents must satisfy.
 
 use super::{
-    Flaw, MAX_LIST, MAX_ROOM_SIDE, MAX_SENTENCE, Validation, check_count, check_length,
-    check_lengths, is_piece_sized, require,
+    Flaw, MAX_LIST, MAX_ROOM_SIDE, MAX_SENTENCE, Validation, check_count, check_effect,
+    check_length, check_lengths, is_piece_sized, require,
 };
 use crate::model::dungeon::{MAX_DESCRIPTION, MAX_NAME, MAX_NOTES, Oddity, Room, Trap, Treasure};
 use crate::util::geometry::{Grid, Square, outline};
@@ -101,6 +101,7 @@ fn check_furniture(room: &Room, inside: &Grid<bool>) -> Validation {
             &piece.use_in_play,
             MAX_SENTENCE,
         )?;
+        check_effect("a piece of furniture", &piece.does)?;
         if !is_piece_sized(piece.rect()) {
             let kind = piece.kind.clone();
             return Err(Flaw::FurnitureSize { kind });
@@ -143,6 +144,7 @@ pub fn check_traps(traps: &[Trap], squares: &[Square]) -> Validation {
     check_count("traps", traps.len(), MAX_LIST)?;
     for trap in traps {
         check_length("a trap's name", &trap.name, MAX_NAME)?;
+        check_effect("a trap", &trap.does)?;
         let texts = [
             &trap.tell,
             &trap.trigger,

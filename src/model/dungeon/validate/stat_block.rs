@@ -10,9 +10,9 @@ impl StatBlock {
     /// Checks that the stat block's texts and figures are within bounds, and returns the first flaw
     /// that it finds. One that passes is safe to show and to put on a map.
     pub fn validate(&self) -> Validation {
-        let words = [&self.plural, &self.speed, &self.cr];
+        let words: [&str; 3] = [&self.plural, &self.speed, &self.cr];
         check_lengths("the plural, speed or CR", words, MAX_NAME)?;
-        let lines = [
+        let lines: [&str; 10] = [
             &self.vulnerable,
             &self.resistant,
             &self.immune,

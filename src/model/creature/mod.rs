@@ -1,0 +1,50 @@
+//! What the lines of a stat block mean, as data. `model::english` reads it from their words.
+
+mod rule;
+
+pub use self::rule::{CreatureRule, Routine, RoutineStep, RuleId, UseLimit};
+use super::effect::{Condition, CreatureSize, DamageType};
+
+/// A creature's size and type.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct CreatureKind {
+    /// The first size that is named: Medium for "Medium or Small Humanoid".
+    pub size: Option<CreatureSize>,
+    /// The type without its tags: "Undead" for "Medium Undead (Cleric)".
+    pub type_name: String,
+}
+
+/// How far a creature moves in a turn, in feet. A speed that it lacks is zero.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Speeds {
+    pub walk: u16,
+    pub burrow: u16,
+    pub climb: u16,
+    pub fly: u16,
+    pub swim: u16,
+    pub hovers: bool,
+    /// Whether the words say more, such as a speed that it has only in one form.
+    pub needs_gm: bool,
+}
+
+/// What a creature is vulnerable, resistant or immune to.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Defences {
+    pub damage: Vec<DamageType>,
+    /// The types of damage that count only when they come from an attack that is not magical.
+    pub nonmagical_damage: Vec<DamageType>,
+    pub conditions: Vec<Condition>,
+    /// Whether the words say more, such as an immunity that has an exception.
+    pub needs_gm: bool,
+}
+
+impl Defences {
+    /// Returns whether these apply to damage of some type, from a magical source or another.
+    pub fn cover(&self, kind: DamageType, is_magical: bool) -> bool {
+        self.damage.contains(&kind) || (!is_magical && self.nonmagical_damage.contains(&kind))
+    }
+}
+
+/// How many legendary actions a creature may take each round, away from its lair.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct LegendaryUses(pub u8);
