@@ -11,7 +11,7 @@ use crate::play::{DungeonQuery, RoomQuery};
 #[poise::command(slash_command)]
 pub async fn roll(
     ctx: Context<'_>,
-    #[description = "Such as d20+5, 2d6 + 3 or 2d20kh1; up to 100 dice of up to 1000 sides"]
+    #[description = "Such as d20+5 adv, 4d6d1, d% or 2d6 x 10, then any comment; up to 100 dice of up to 1000 sides"]
     #[max_length = 100]
     dice: String,
 ) -> Result<(), Error> {
