@@ -9,6 +9,8 @@ use crate::util::geometry::{Rect, Square, size};
 
 /// Once furniture covers this percentage of its floor, a room takes no more.
 const MOST_PERCENT_COVERED: usize = 46;
+/// Furniture is kept out of a room's water unless that covers more than this percentage of its floor.
+const MOST_PERCENT_AVOIDED_AS_WET: usize = 45;
 /// One in this many of a room's squares is left free for the party to stand on.
 const SQUARES_PER_PARTY_SQUARE: usize = 5;
 /// The width of the block that is left free for the room's number on the map, and its area.
@@ -72,10 +74,14 @@ impl Occupancy {
         for stairs in floor.stairs_in(room) {
             occupancy.mark_stairs(stairs);
         }
-        occupancy
-            .keep_clear
-            .insert_squares(room.water.iter().copied());
-        occupancy.bare.remove_squares(room.water.iter().copied());
+        // A flooded room has too little dry floor, so its furniture stands in the water.
+        let is_flooded = 100 * room.water.len() > MOST_PERCENT_AVOIDED_AS_WET * shape.area();
+        if !is_flooded {
+            occupancy
+                .keep_clear
+                .insert_squares(room.water.iter().copied());
+            occupancy.bare.remove_squares(room.water.iter().copied());
+        }
         for terrain in &shape.terrain {
             occupancy.mark_terrain(terrain);
         }

@@ -9,7 +9,7 @@ use super::in_middle::{
 };
 use super::room_shape::Spot;
 use super::task::{Need, PlacementTask};
-use crate::content::{Arrangement, Content, Function, FurnitureRule, PieceBody};
+use crate::content::{Arrangement, Content, Function, FurnitureRule, PieceBody, Theme};
 use crate::model::dungeon::{Furniture, Terrain};
 use crate::util::geometry::{Direction, Square};
 
@@ -46,6 +46,26 @@ pub fn add_signature(furnisher: &mut Furnisher, function: &Function) -> bool {
         }
     }
     has_every_kind
+}
+
+/// Adds one piece to a room that has only columns or nothing, however crowded that makes it. It is
+/// the first of the function's pieces that fits, or else some of the theme's clutter.
+///
+/// A room of an imported map may be too small for any signature piece, and its creatures would then
+/// leave no space for the other furniture.
+pub fn add_piece_if_bare(furnisher: &mut Furnisher, function: &Function, theme: &Theme) {
+    if furnisher.pieces().any(|piece| !piece.is_between_squares()) {
+        return;
+    }
+    let own_kinds = function.furniture.iter().map(|rule| &rule.piece);
+    for kind in own_kinds.chain(&theme.fillers) {
+        for (arrangement, need) in LAST_RESORTS {
+            let task = PlacementTask::new(furnisher.content, kind, arrangement, need);
+            if arrange(furnisher, task, 1) > 0 {
+                return;
+            }
+        }
+    }
 }
 
 /// Carries out a signature rule, and if too few pieces fit that way, puts one or two wherever they

@@ -71,6 +71,9 @@ impl<'a> Stocker<'a> {
 
         let is_stripped =
             !role.is_furnished && !furnish::add_signature(&mut work.furnisher, function);
+        if is_stripped {
+            furnish::add_piece_if_bare(&mut work.furnisher, function, context.theme);
+        }
         if role.oddity && work.room.oddity.is_none() {
             self.add_oddity(&mut work, &mut rng_for("oddity"));
         }

@@ -1,189 +1,184 @@
-//! A map's doors, steps, water, columns, notes and keys.
+//! Adds a map's doors, steps, water, columns, notes and keys to its traced floor.
 
 use itertools::Itertools;
 
-use super::source::{Source, Way};
+use super::source::{MapFile, MapNote, Opening, OpeningKind};
 use crate::content::Content;
 use crate::model::dungeon::{
-    Door, DoorKind, Floor, Furniture, MAX_NOTES, Placement, RoomNumber, Terrain, TerrainKind,
+    Door, DoorKind, Floor, Furniture, MAX_NOTES, Placement, Room, RoomNumber, Terrain, TerrainKind,
     Treasure,
 };
 use crate::util::geometry::{Direction, Point, Square};
 use crate::util::text;
 
 const MOST_KEYS: usize = 4;
-/// In one room, which leaves it space for furniture.
+/// A room takes no more columns than this, which leaves it space for furniture.
 const MOST_COLUMNS: usize = 100;
 
-pub fn add(content: &Content, source: &Source, floor: &mut Floor) {
-    add_doors(source, floor);
-    for at in source
-        .water
-        .iter()
-        .map(|&place| Square::holding(source.point(place)))
-        .unique()
-    {
-        let is_on_stairs = floor.stairs.iter().any(|stairs| stairs.at == at);
-        floor
-            .rooms
-            .iter_mut()
-            .filter(|room| !is_on_stairs && room.squares.contains(&at))
-            .for_each(|room| room.water.push(at));
+/// Adds to a traced `floor` everything that its map has besides rooms and corridors.
+pub fn add(content: &Content, file: &MapFile, floor: &mut Floor) {
+    for opening in &file.doors {
+        add_door_or_steps(file.square(opening), opening, floor);
     }
-    for &place in &source.columns {
-        add_column(content, source.point(place), floor);
+    let water = file.water.iter();
+    let water = water.map(|&position| Square::holding(file.point(position)));
+    for at in water.unique() {
+        add_water(at, floor);
     }
-    let notes = add_notes(source, floor);
-    add_lock(source, &notes, floor);
+    for &position in &file.columns {
+        add_column(content, file.point(position), floor);
+    }
+    for note in &file.notes {
+        add_note(file, note, floor);
+    }
+    lock_great_door(file, floor);
 }
 
-fn add_doors(source: &Source, floor: &mut Floor) {
-    let mut steps = Vec::new();
-    for opening in &source.doors {
-        let (at, ahead) = (source.square(opening), opening.ahead());
-        let is_set_in_wall = [ahead, ahead.opposite()]
-            .iter()
-            .all(|&side| floor.is_open(at.step(side)));
-        if !is_set_in_wall
-            || !floor
-                .passages
-                .iter()
-                .any(|passage| passage.squares.contains(&at))
-            || floor.door_at(at).is_some()
-        {
-            continue;
+/// Puts in whatever an opening holds, if its square is part of a passage and leads somewhere.
+fn add_door_or_steps(at: Square, opening: &Opening, floor: &mut Floor) {
+    let ahead = opening.ahead();
+    let leads_through = floor.is_open(at.step(ahead)) && floor.is_open(at.step(ahead.opposite()));
+    let mut passages = floor.passages.iter();
+    let is_in_passage = passages.any(|passage| passage.squares.contains(&at));
+    if !leads_through || !is_in_passage || floor.door_at(at).is_some() {
+        return;
+    }
+    let kind = match opening.kind() {
+        OpeningKind::Door | OpeningKind::GreatDoor => DoorKind::Door,
+        OpeningKind::Arch => DoorKind::Arch,
+        OpeningKind::Portcullis => DoorKind::Portcullis,
+        OpeningKind::Secret => DoorKind::Secret,
+        OpeningKind::FlushDoor => DoorKind::Stuck,
+        OpeningKind::Steps => {
+            let steps = Terrain::bare(TerrainKind::Steps, vec![at], Some(ahead));
+            floor.terrain.push(steps);
+            return;
         }
-        let kind = match opening.way() {
-            Way::Door | Way::GreatDoor => DoorKind::Door,
-            Way::Arch => DoorKind::Arch,
-            Way::Portcullis => DoorKind::Portcullis,
-            Way::Secret => DoorKind::Secret,
-            Way::FlushDoor => DoorKind::Stuck,
-            Way::Steps => {
-                steps.push((at, ahead));
-                continue;
-            }
-            Way::Joint | Way::StairsIn | Way::StairsDown => continue,
-        };
-        floor.hang(Door::new(at, kind));
-    }
-    floor.terrain.extend(
-        steps
-            .into_iter()
-            .map(|(at, down)| Terrain::bare(TerrainKind::Steps, vec![at], Some(down))),
-    );
+        OpeningKind::Joint | OpeningKind::StairsIn | OpeningKind::StairsDown => return,
+    };
+    floor.hang(Door::new(at, kind));
 }
 
-/// It stands where squares meet, and belongs to the one at its north-west.
+/// Floods a square if it is part of a room. Water on stairs, in passages or in rock is left out.
+fn add_water(at: Square, floor: &mut Floor) {
+    if floor.stairs.iter().any(|stairs| stairs.at == at) {
+        return;
+    }
+    if let Some(room) = room_holding(at, floor) {
+        room.water.push(at);
+    }
+}
+
+fn room_holding(at: Square, floor: &mut Floor) -> Option<&mut Room> {
+    let mut rooms = floor.rooms.iter_mut();
+    rooms.find(|room| room.squares.contains(&at))
+}
+
+/// Builds in a column whose `centre` is where squares meet. Furniture must belong to a square, so
+/// it is put on the one to the north-west and nudged from there.
 fn add_column(content: &Content, centre: Point, floor: &mut Floor) {
-    let (kind, at) = (
-        &content.common.column,
-        Square::holding(centre - Point::splat(0.01)),
-    );
-    let nudge = ((centre - at.centre()) * 100.0)
-        .round()
-        .to_array()
-        .map(|by| by as i8);
-    for room in floor.rooms.iter_mut().filter(|room| {
-        room.squares.contains(&at) && room.furniture.len() < MOST_COLUMNS.min(room.squares.len())
-    }) {
-        let column = content.pieces[kind].standing(kind, at, Direction::South, Placement::Middle);
-        room.furniture.push(Furniture {
-            built_in: true,
-            nudge,
-            ..column
-        });
-    }
-}
-
-/// They mix what is seen with what is hidden, so they are the GM's. Gives each with its room.
-fn add_notes<'a>(source: &'a Source, floor: &mut Floor) -> Vec<(RoomNumber, &'a str)> {
-    let mut placed = Vec::new();
-    for note in &source.notes {
-        let at = Square::holding(source.point(note.pos));
-        let away = |squares: &[Square]| squares.iter().map(|other| other.distance(at)).min();
-        let Some(room) = floor
-            .rooms
-            .iter_mut()
-            .min_by_key(|room| away(&room.squares))
-        else {
-            continue;
-        };
-        let place = if room.squares.contains(&at) {
-            ""
-        } else {
-            "In the passage outside: "
-        };
-        let number = note
-            .number
-            .as_str()
-            .map(|number| format!(" ({} on the original map)", text::tidy_line(number)));
-        let line = format!(
-            "{place}{}{}",
-            text::tidy_line(&note.text),
-            number.unwrap_or_default()
-        );
-        room.notes = text::clip(
-            &text::tidy_lines(&format!("{}\n{line}", room.notes)),
-            MAX_NOTES,
-        )
-        .into();
-        placed.push((room.number, note.text.as_str()));
-    }
-    placed
-}
-
-/// The great door is locked if a note gives it keyholes. Other notes then say where the keys are.
-fn add_lock(source: &Source, notes: &[(RoomNumber, &str)], floor: &mut Floor) {
-    let great = source
-        .doors
-        .iter()
-        .find(|opening| opening.way() == Way::GreatDoor);
-    let Some(great) = great.filter(|_| {
-        notes
-            .iter()
-            .any(|(_, note)| text::mentions(note, "keyhole"))
-    }) else {
+    let at = Square::holding(centre - Point::splat(0.01));
+    let Some(room) = room_holding(at, floor) else {
         return;
     };
-    let (at, holders) = (
-        source.square(great),
-        notes.iter().filter(|(_, note)| text::mentions(note, "key")),
-    );
-    let holders = holders
-        .map(|&(room, _)| room)
-        .sorted()
-        .take(MOST_KEYS)
-        .collect_vec();
-    let beside = floor
-        .passages
-        .iter()
-        .find(|passage| passage.squares.contains(&at))
-        .and_then(|passage| passage.rooms.last().copied());
-    let opens = floor
-        .room_at(at.step(great.ahead()))
-        .map(|room| room.number)
-        .or(beside);
+    if room.furniture.len() >= MOST_COLUMNS.min(room.squares.len()) {
+        return;
+    }
+    let kind = &content.common.column;
+    let column = content.pieces[kind].standing(kind, at, Direction::South, Placement::Middle);
+    let hundredths_of_a_square = ((centre - at.centre()) * 100.0).round();
+    room.furniture.push(Furniture {
+        built_in: true,
+        nudge: hundredths_of_a_square.to_array().map(|length| length as i8),
+        ..column
+    });
+}
+
+/// Adds a map's note to the GM's notes of the nearest room. It is not read aloud, because such
+/// notes mix what is seen with what is hidden.
+fn add_note(file: &MapFile, note: &MapNote, floor: &mut Floor) {
+    let at = Square::holding(file.point(note.pos));
+    let room = nearest_room(at, floor);
+    let mut line = text::tidy_line(&note.text);
+    if !room.squares.contains(&at) {
+        line = format!("In the passage outside: {line}");
+    }
+    if let Some(number) = note.number.as_str() {
+        line += &format!(" ({} on the original map)", text::tidy_line(number));
+    }
+    let notes = text::tidy_lines(&format!("{}\n{line}", room.notes));
+    room.notes = text::clip(&notes, MAX_NOTES).into();
+}
+
+/// Returns the room that holds a square, or else the one that comes closest to it.
+fn nearest_room(at: Square, floor: &mut Floor) -> &mut Room {
+    let distance = |room: &Room| room.squares.iter().map(|other| other.distance(at)).min();
+    let nearest = floor.rooms.iter_mut().min_by_key(|room| distance(room));
+    nearest.expect("a traced floor has rooms")
+}
+
+/// Locks the map's great door if a note gives it keyholes, and puts a key in each room whose note
+/// speaks of one. The file has no other way to say that a door is locked.
+fn lock_great_door(file: &MapFile, floor: &mut Floor) {
+    let mut openings = file.doors.iter();
+    let Some(great_door) = openings.find(|opening| opening.kind() == OpeningKind::GreatDoor) else {
+        return;
+    };
+    let mut notes = file.notes.iter();
+    if !notes.any(|note| text::mentions(&note.text, "keyhole")) {
+        return;
+    }
+    let at = file.square(great_door);
+    let key_rooms = rooms_with_keys(file, floor);
+    let opens = room_behind(at, great_door.ahead(), floor);
     let Some(door) = floor.doors.iter_mut().find(|door| door.at == at) else {
         return;
     };
-    (door.kind, door.key_room) = (DoorKind::Locked, holders.last().copied());
-    door.opens_with = match holders.as_slice() {
+
+    // A door records only one key's room, so its words name the others.
+    door.kind = DoorKind::Locked;
+    door.key_room = key_rooms.last().copied();
+    door.opens_with = match key_rooms.as_slice() {
         [] => "no key".into(),
         [_] => "key".into(),
-        [others @ .., _] => format!(
-            "{} keys: room {}, and the last",
-            holders.len(),
-            others.iter().join(", room ")
-        ),
+        [others @ .., _] => {
+            let others = others.iter().join(", room ");
+            format!("{} keys: room {others}, and the last", key_rooms.len())
+        }
     };
-    for holder in holders {
-        let key = Treasure {
-            item: "key".into(),
-            place: "as the note says".into(),
-            opens,
-            ..Treasure::default()
-        };
-        floor.rooms[usize::from(holder) - 1].treasure.push(key);
+    for number in key_rooms {
+        floor.rooms[usize::from(number) - 1]
+            .treasure
+            .push(Treasure {
+                item: "key".into(),
+                place: "as the note says".into(),
+                opens,
+                ..Treasure::default()
+            });
     }
+}
+
+/// Returns the room of each note that speaks of a key, in order, up to [`MOST_KEYS`].
+fn rooms_with_keys(file: &MapFile, floor: &mut Floor) -> Vec<RoomNumber> {
+    let mut numbers = Vec::new();
+    for note in &file.notes {
+        if text::mentions(&note.text, "key") {
+            let at = Square::holding(file.point(note.pos));
+            numbers.push(nearest_room(at, floor).number);
+        }
+    }
+    numbers.sort_unstable();
+    numbers.truncate(MOST_KEYS);
+    numbers
+}
+
+/// Returns the room that a door leads into. For a door in the middle of a passage, that is the
+/// passage's room that is farthest from the entrance.
+fn room_behind(door: Square, ahead: Direction, floor: &Floor) -> Option<RoomNumber> {
+    if let Some(room) = floor.room_at(door.step(ahead)) {
+        return Some(room.number);
+    }
+    let mut passages = floor.passages.iter();
+    let passage = passages.find(|passage| passage.squares.contains(&door))?;
+    passage.rooms.last().copied()
 }

@@ -2,216 +2,257 @@
 
 use itertools::Itertools;
 
-use super::source::{Source, Way};
-use crate::model::dungeon::{Floor, Leads, Passage, ROOMS, Room, RoomNumber, Stairs};
+use super::source::{MapFile, OpeningKind};
+use crate::model::dungeon::{Floor, Leads, Passage, Room, RoomNumber, Stairs};
 use crate::util::geometry::{Grid, Rect, Square, Walk, outline, pieces_of, size};
 
+const LEAST_ROOMS: usize = 3;
+const MOST_ROOMS: usize = 120;
+
+/// A map's floor, with bare rooms and no doors yet.
+pub struct TracedFloor {
+    pub floor: Floor,
+    pub goal: RoomNumber,
+}
+
 /// A room before it has a number.
-#[derive(Default)]
 struct Chamber {
     squares: Vec<Square>,
-    /// A round room's bounds.
-    round: Option<Rect>,
+    /// The bounds of its circle, if it is round.
+    circle: Option<Rect>,
     is_ending: bool,
 }
 
+/// A map whose floor is being shared out among its rooms.
 struct Tracing {
     chambers: Vec<Chamber>,
-    /// The index of each square's chamber.
+    /// The index of the chamber that each square belongs to.
     owners: Grid<Option<usize>>,
+    /// The squares of corridor and doorway that no chamber has taken, in order.
+    corridors: Vec<Square>,
 }
 
-impl Tracing {
-    fn give(&mut self, chamber: usize, squares: impl IntoIterator<Item = Square>) {
-        for at in squares {
-            self.owners.set(at, Some(chamber));
-            self.chambers[chamber].squares.push(at);
-        }
-    }
-
-    fn add(&mut self, chamber: Chamber) -> usize {
-        self.chambers.push(chamber);
-        self.chambers.len() - 1
-    }
-
-    fn beside(&self, squares: &[Square]) -> Vec<usize> {
-        squares
-            .iter()
-            .flat_map(|at| at.neighbours())
-            .filter_map(|at| self.owners.get(at))
-            .sorted()
-            .dedup()
-            .collect()
-    }
-}
-
-/// The floor, and its goal.
-pub fn trace(source: &Source) -> Result<(Floor, RoomNumber), String> {
-    let map = source.map();
-    let mut tracing = Tracing {
-        chambers: Vec::new(),
-        owners: Grid::new(map),
-    };
-    let mut ways = Vec::new();
-    for area in &source.rects {
-        let rect = source.rect(area);
-        if rect.w.min(rect.h) == 1 {
-            ways.extend(rect.squares());
-            continue;
-        }
-        let round = Some(rect).filter(|rect| area.rotunda && rect.w == rect.h);
-        let squares = rect
-            .squares()
-            .filter(|at| {
-                round.is_none() || 2.0 * at.centre().distance(rect.centre()) <= rect.w as f32
-            })
-            .collect_vec();
-        if !tracing.beside(&squares).is_empty() {
-            return Err("two of its rooms touch, with no doorway between them".into());
-        }
-        let chamber = tracing.add(Chamber {
-            round,
-            is_ending: area.ending,
-            ..Chamber::default()
-        });
-        tracing.give(chamber, squares);
-    }
-    ways.retain(|&at| tracing.owners.get(at).is_none());
-    let stairs = add_stairs(source, &mut tracing, &Grid::of(&ways));
-    let entrance = stairs
-        .iter()
-        .find(|stairs| stairs.leads == Leads::Out)
-        .ok_or("the map has no entrance")?
-        .at;
-    ways.retain(|&at| tracing.owners.get(at).is_none());
-
-    let open = tracing
-        .chambers
-        .iter()
-        .flat_map(|chamber| &chamber.squares)
-        .chain(&ways)
-        .copied()
-        .sorted()
-        .dedup()
-        .collect_vec();
-    let walk = Walk::new(&open, &[entrance]);
-    if open.iter().any(|&at| walk.steps_to(at).is_none()) {
-        return Err("some of its floor cannot be walked to from the entrance".into());
-    }
-    let mut tunnels = Vec::new();
-    for squares in pieces_of(&ways.into_iter().sorted().dedup().collect_vec()) {
-        // A dead end is part of the room that it opens off.
-        match tracing.beside(&squares)[..] {
-            [only] => tracing.give(only, squares),
-            _ => tunnels.push(squares),
-        }
-    }
-    if !ROOMS.contains(&(tracing.chambers.len() as u16)) {
+/// Returns the floor that a map describes, with its rooms numbered from the entrance. The error
+/// says why it could not be played.
+pub fn trace(file: &MapFile) -> Result<TracedFloor, String> {
+    let mut tracing = Tracing::of(file)?;
+    let room_count = tracing.chambers.len();
+    if !(LEAST_ROOMS..=MOST_ROOMS).contains(&room_count) {
         return Err(format!(
-            "a map needs {} to {} rooms, and it has {}",
-            ROOMS.start(),
-            ROOMS.end(),
-            tracing.chambers.len()
+            "a map needs {LEAST_ROOMS} to {MOST_ROOMS} rooms, and it has {room_count}"
         ));
     }
+    let stairs = tracing.add_stairs(file);
+    let way_in = stairs.iter().find(|stairs| stairs.leads == Leads::Out);
+    let entrance = way_in.ok_or("the map has no entrance")?.at;
 
-    let nearness = |&chamber: &usize| {
-        tracing.chambers[chamber]
-            .squares
-            .iter()
-            .filter_map(|&at| walk.steps_to(at))
-            .min()
-    };
-    let order = (0..tracing.chambers.len())
-        .sorted_by_cached_key(nearness)
-        .collect_vec();
-    let number = |chamber: usize| {
-        order.iter().take_while(|&&other| other != chamber).count() as RoomNumber + 1
-    };
-    let passage = |(id, squares): (u32, Vec<Square>)| {
-        let rooms = tracing
-            .beside(&squares)
-            .into_iter()
-            .map(number)
-            .sorted()
-            .collect();
-        Passage {
-            id,
-            rooms,
-            squares: squares.into_iter().sorted().collect(),
-            traps: Vec::new(),
-        }
-    };
-    let is_open = Grid::of(&open);
-    let tile = |x, y| {
-        if is_open.get(Square { x, y }) {
-            '.'
-        } else {
-            '#'
-        }
-    };
+    let open_squares = tracing.open_squares();
+    let walk = Walk::new(&open_squares, &[entrance]);
+    if open_squares.iter().any(|&at| walk.steps_to(at).is_none()) {
+        return Err("some of its floor cannot be walked to from the entrance".into());
+    }
+    tracing.give_dead_ends_to_rooms();
+    tracing.sort_chambers_by_distance(&walk);
+
+    let rooms = (1..).zip(&tracing.chambers);
     let floor = Floor {
-        tiles: (0..map.h)
-            .map(|y| (0..map.w).map(|x| tile(x, y)).collect())
-            .collect(),
+        tiles: tiles(file.bounds(), &open_squares),
         entrance,
         stairs,
-        passages: (1..).zip(tunnels).map(passage).collect(),
-        rooms: (1..)
-            .zip(&order)
-            .map(|(number, &chamber)| room(number, &tracing.chambers[chamber]))
+        passages: tracing.passages(),
+        rooms: rooms
+            .map(|(number, chamber)| chamber.room(number))
             .collect(),
         ..Floor::default()
     };
-    let goal = order[1..]
-        .iter()
-        .copied()
-        .max_by_key(|&chamber| tracing.chambers[chamber].is_ending)
-        .map_or(1, number);
-    Ok((floor, goal))
+    let goal = tracing.goal();
+    Ok(TracedFloor { floor, goal })
 }
 
-/// Stairs belong to the room that they open on, or else are a room of their own. The entrance comes first.
-fn add_stairs(source: &Source, tracing: &mut Tracing, ways: &Grid<bool>) -> Vec<Stairs> {
-    let mut stairs = Vec::new();
-    for opening in &source.doors {
-        let (leads, toward) = match opening.way() {
-            Way::StairsIn => (Leads::Out, opening.ahead().opposite()),
-            Way::StairsDown => (Leads::Down, opening.ahead()),
-            _ => continue,
+impl Tracing {
+    /// Makes a chamber of each rectangle that is at least two squares wide. The rest are corridors.
+    fn of(file: &MapFile) -> Result<Self, String> {
+        let mut tracing = Self {
+            chambers: Vec::new(),
+            owners: Grid::new(file.bounds()),
+            corridors: Vec::new(),
         };
-        let at = source.square(opening);
-        let leads_on = ways.get(at.step(toward)) || tracing.owners.get(at.step(toward)).is_some();
-        let beside = tracing.beside(&[at]);
-        if ways.get(at) && tracing.owners.get(at).is_none() && !leads_on && beside.len() <= 1 {
-            let chamber = beside
-                .first()
-                .copied()
-                .unwrap_or_else(|| tracing.add(Chamber::default()));
-            tracing.give(chamber, [at]);
-            stairs.push(Stairs {
-                at,
-                size: size(1, 1),
-                leads,
-                toward: Some(toward),
+        let mut corridors = Vec::new();
+        for floor_rect in &file.rects {
+            let rect = file.rect(floor_rect);
+            if rect.w.min(rect.h) == 1 {
+                corridors.extend(rect.squares());
+                continue;
+            }
+            let is_round = floor_rect.rotunda && rect.w == rect.h;
+            let mut squares = rect.squares().collect_vec();
+            if is_round {
+                squares.retain(|at| 2.0 * at.centre().distance(rect.centre()) <= rect.w as f32);
+            }
+            if !tracing.chambers_beside(&squares).is_empty() {
+                return Err("two of its rooms touch, with no doorway between them".into());
+            }
+            tracing.chambers.push(Chamber {
+                squares: Vec::new(),
+                circle: is_round.then_some(rect),
+                is_ending: floor_rect.ending,
             });
+            tracing.give(tracing.chambers.len() - 1, &squares);
+        }
+        corridors.retain(|&at| tracing.owners.get(at).is_none());
+        tracing.corridors = corridors.into_iter().sorted().dedup().collect();
+        Ok(tracing)
+    }
+
+    /// Makes some squares part of the chamber that has this index.
+    fn give(&mut self, chamber: usize, squares: &[Square]) {
+        self.owners.set_all(squares.iter().copied(), Some(chamber));
+        self.chambers[chamber].squares.extend(squares);
+        self.corridors.retain(|&at| self.owners.get(at).is_none());
+    }
+
+    /// Returns the index of each chamber that touches any of `squares`, in order.
+    fn chambers_beside(&self, squares: &[Square]) -> Vec<usize> {
+        let neighbours = squares.iter().flat_map(|at| at.neighbours());
+        let owners = neighbours.filter_map(|at| self.owners.get(at));
+        owners.sorted().dedup().collect()
+    }
+
+    /// Returns every square of the floor, in order.
+    fn open_squares(&self) -> Vec<Square> {
+        let in_chambers = self.chambers.iter().flat_map(|chamber| &chamber.squares);
+        let all = in_chambers.chain(&self.corridors).copied();
+        all.sorted().collect()
+    }
+
+    /// Returns the map's stairs, with those that lead out first, and makes each part of a chamber.
+    fn add_stairs(&mut self, file: &MapFile) -> Vec<Stairs> {
+        let is_open = Grid::of(&self.open_squares());
+        let mut all_stairs = Vec::new();
+        for opening in &file.doors {
+            let (leads, toward) = match opening.kind() {
+                OpeningKind::StairsIn => (Leads::Out, opening.ahead().opposite()),
+                OpeningKind::StairsDown => (Leads::Down, opening.ahead()),
+                _ => continue,
+            };
+            let at = file.square(opening);
+            // A few maps have stairs and a door on one square, with floor on both sides of it.
+            let leaves_the_map = self.corridors.contains(&at) && !is_open.get(at.step(toward));
+            if leaves_the_map && self.join_to_nearest_chamber(at) {
+                all_stairs.push(Stairs {
+                    at,
+                    size: size(1, 1),
+                    leads,
+                    toward: Some(toward),
+                });
+            }
+        }
+        all_stairs.sort_by_key(|stairs| stairs.leads != Leads::Out);
+        all_stairs
+    }
+
+    /// Gives a corridor's square to the nearest chamber, with the corridor that leads there, and
+    /// returns whether that could be done.
+    ///
+    /// Stairs must stand in a room. Those at the end of a corridor would otherwise need a room of
+    /// one square, which the map's author never drew.
+    fn join_to_nearest_chamber(&mut self, start: Square) -> bool {
+        let mut doorsteps = self.corridors.clone();
+        doorsteps.retain(|&at| !self.chambers_beside(&[at]).is_empty());
+        let walk = Walk::new(&self.corridors, &[start]);
+        doorsteps.retain(|&at| walk.steps_to(at).is_some());
+        if doorsteps.is_empty() {
+            return false;
+        }
+        let way = walk.path_to(&doorsteps);
+        let [chamber] = self.chambers_beside(&way)[..] else {
+            return false;
+        };
+        self.give(chamber, &way);
+        true
+    }
+
+    /// Makes each corridor that opens on only one chamber a part of it, since a passage must join
+    /// two rooms.
+    fn give_dead_ends_to_rooms(&mut self) {
+        for corridor in pieces_of(&self.corridors) {
+            if let [only_chamber] = self.chambers_beside(&corridor)[..] {
+                self.give(only_chamber, &corridor);
+            }
         }
     }
-    stairs.sort_by_key(|stairs| stairs.leads != Leads::Out);
-    stairs
+
+    /// Puts the chambers in the order in which a `walk` from the entrance reaches them.
+    fn sort_chambers_by_distance(&mut self, walk: &Walk) {
+        self.chambers.sort_by_cached_key(|chamber| {
+            let distances = chamber.squares.iter().filter_map(|&at| walk.steps_to(at));
+            distances.min()
+        });
+        for (index, chamber) in self.chambers.iter().enumerate() {
+            let squares = chamber.squares.iter().copied();
+            self.owners.set_all(squares, Some(index));
+        }
+    }
+
+    /// Returns a passage for each corridor. The chambers must be in the order of their numbers.
+    fn passages(&self) -> Vec<Passage> {
+        let mut passages = Vec::new();
+        for (id, mut squares) in (1..).zip(pieces_of(&self.corridors)) {
+            squares.sort();
+            let chambers = self.chambers_beside(&squares).into_iter();
+            passages.push(Passage {
+                id,
+                rooms: chambers.map(room_number).collect(),
+                squares,
+                traps: Vec::new(),
+            });
+        }
+        passages
+    }
+
+    /// Returns the number of the room that the map marks as its ending. The farthest room is used
+    /// instead if there is none, or if it is the entrance.
+    fn goal(&self) -> RoomNumber {
+        let ending = self.chambers.iter().rposition(|chamber| chamber.is_ending);
+        let farthest = self.chambers.len() - 1;
+        room_number(ending.filter(|&index| index > 0).unwrap_or(farthest))
+    }
 }
 
-fn room(number: RoomNumber, chamber: &Chamber) -> Room {
-    let squares = chamber.squares.iter().copied().sorted().collect_vec();
-    let outline = match chamber.round {
-        Some(bounds) => outline::round(bounds, &squares),
-        None => outline::built(&outline::boundaries(&squares)[0], |_| false),
-    };
-    Room {
-        number,
-        name: format!("Room {number}").into(),
-        squares,
-        outline,
-        ..Room::default()
+impl Chamber {
+    /// Returns this chamber as an empty room, with its walls.
+    fn room(&self, number: RoomNumber) -> Room {
+        let squares = self.squares.iter().copied().sorted().collect_vec();
+        let outline = match self.circle {
+            Some(bounds) => outline::round(bounds, &squares),
+            None => outline::built(&outline::boundaries(&squares)[0], |_| false),
+        };
+        Room {
+            number,
+            name: format!("Room {number}").into(),
+            squares,
+            outline,
+            ..Room::default()
+        }
     }
+}
+
+/// Returns the number of the room that the chamber with this index becomes. Rooms count from 1.
+fn room_number(chamber: usize) -> RoomNumber {
+    chamber as RoomNumber + 1
+}
+
+/// Returns the rows of a floor's tiles, with `.` for each of the open squares and `#` for rock.
+fn tiles(bounds: Rect, open_squares: &[Square]) -> Vec<String> {
+    let is_open = Grid::of(open_squares);
+    let mut rows = Vec::new();
+    for y in 0..bounds.h {
+        let mut row = String::new();
+        for x in 0..bounds.w {
+            let is_floor = is_open.get(Square { x, y });
+            row.push(if is_floor { '.' } else { '#' });
+        }
+        rows.push(row);
+    }
+    rows
 }

@@ -1,34 +1,39 @@
-//! The file's own shape, checked for size and moved onto our map.
+//! The map file as Watabou's One Page Dungeon writes it, checked for size and moved onto our grid.
 
 use serde::Deserialize;
+use strum::VariantArray;
 
 use crate::util::geometry::{Direction, Point, Rect, Square, point, size, square};
 
-/// Real maps have up to 120 rectangles, 70 squares a side and rooms of 7.
+// Real maps have up to 120 rectangles, 70 squares a side, and rooms of 7 squares a side.
 const MOST_ENTRIES: usize = 2000;
 const LONGEST_SIDE: i32 = 200;
 const LARGEST_ROOM: i32 = 40;
 const MOST_SQUARES: i32 = 10_000;
+/// The number of squares of rock that are left round the map.
 const MARGIN: i32 = 2;
 
+/// A whole map file. Its entrance is at (0, 0), so many of its coordinates are negative.
 #[derive(Deserialize)]
-pub struct Source {
+pub struct MapFile {
     #[serde(default)]
     pub title: String,
     #[serde(default)]
     pub story: String,
-    pub rects: Vec<Area>,
+    /// All of the floor: rooms, corridors and doorways.
+    pub rects: Vec<FloorRect>,
     pub doors: Vec<Opening>,
     #[serde(default)]
-    pub notes: Vec<Note>,
-    /// These are points, and the rest squares.
+    pub notes: Vec<MapNote>,
+    /// These are points, which mostly lie where four squares meet.
     #[serde(default)]
     pub columns: Vec<MapPosition>,
+    /// These are squares, many of which lie in rock.
     #[serde(default)]
     pub water: Vec<MapPosition>,
-    /// What brings its entrance, at the origin, onto our map.
+    /// What is added to the file's coordinates to make them all positive.
     #[serde(skip)]
-    pub shift: Square,
+    shift: Square,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -37,30 +42,36 @@ pub struct MapPosition {
     y: f32,
 }
 
+/// A rectangle of floor. It is a corridor or a doorway if it is one square wide, and else a room.
 #[derive(Deserialize)]
-pub struct Area {
+pub struct FloorRect {
     x: i16,
     y: i16,
     w: i16,
     h: i16,
+    /// The room is the circle that fits in this square.
     #[serde(default)]
     pub rotunda: bool,
+    /// The room is the dungeon's goal.
     #[serde(default)]
     pub ending: bool,
 }
 
+/// A square where two rectangles of floor are joined, or where stairs leave the map.
 #[derive(Deserialize)]
 pub struct Opening {
     x: i16,
     y: i16,
+    /// One step along the way through.
     dir: MapPosition,
     #[serde(default, rename = "type")]
     code: u8,
 }
 
-/// In the order of their codes.
-#[derive(Clone, Copy, PartialEq, strum::VariantArray)]
-pub enum Way {
+/// What is in an opening. The variants are in the order of the file's codes, from 0.
+#[derive(Clone, Copy, PartialEq, VariantArray)]
+pub enum OpeningKind {
+    /// There is only floor.
     Joint,
     Door,
     Arch,
@@ -74,7 +85,7 @@ pub enum Way {
 }
 
 #[derive(Deserialize)]
-pub struct Note {
+pub struct MapNote {
     pub text: String,
     /// The number that is printed on the map.
     #[serde(default, rename = "ref")]
@@ -83,94 +94,106 @@ pub struct Note {
 }
 
 impl Opening {
-    /// A code that is not known is taken for a door.
-    pub fn way(&self) -> Way {
-        <Way as strum::VariantArray>::VARIANTS
-            .get(usize::from(self.code))
-            .copied()
-            .unwrap_or(Way::Door)
+    /// Returns what is in the opening. A code that is not known is taken for a door.
+    pub fn kind(&self) -> OpeningKind {
+        let known_kind = OpeningKind::VARIANTS.get(usize::from(self.code));
+        known_kind.copied().unwrap_or(OpeningKind::Door)
     }
 
+    /// Returns the direction in which one goes through the opening, on the way into the dungeon.
     pub fn ahead(&self) -> Direction {
-        Direction::of(Square::holding(
-            point(self.dir.x, self.dir.y).clamp(Point::NEG_ONE, Point::ONE),
-        ))
+        let step = point(self.dir.x, self.dir.y).clamp(Point::NEG_ONE, Point::ONE);
+        Direction::of(Square::holding(step))
     }
 }
 
-impl Source {
+impl MapFile {
+    /// Parses a map file. The error says what is wrong with it, or which limit it passes.
     pub fn read(json: &str) -> Result<Self, String> {
-        let unread = |error: serde_json::Error| {
-            format!(
-                "it is not as Watabou's One Page Dungeon writes a map, near line {} column {}",
-                error.line(),
-                error.column()
-            )
-        };
-        let mut source: Self = serde_json::from_str(json).map_err(unread)?;
+        let mut file: Self = serde_json::from_str(json).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            format!("it is not as Watabou's One Page Dungeon writes a map, near line {line} column {column}")
+        })?;
+        file.check_list_lengths()?;
+        file.check_rect_sizes()?;
+
+        let bounds = file.all_rects().reduce(Rect::union);
+        let bounds = bounds.ok_or("the map has no rooms")?;
+        if bounds.w.max(bounds.h) > LONGEST_SIDE {
+            return Err(format!(
+                "a map can have up to {LONGEST_SIDE} squares a side"
+            ));
+        }
+        file.shift = square(MARGIN, MARGIN) - bounds.at();
+        Ok(file)
+    }
+
+    /// Refuses a file with so many entries that tracing it would be slow.
+    fn check_list_lengths(&self) -> Result<(), String> {
         let lengths = [
-            source.rects.len(),
-            source.doors.len(),
-            source.notes.len(),
-            source.columns.len(),
-            source.water.len(),
+            self.rects.len(),
+            self.doors.len(),
+            self.notes.len(),
+            self.columns.len(),
+            self.water.len(),
         ];
         if lengths.into_iter().any(|length| length > MOST_ENTRIES) {
             return Err(format!(
                 "a map can have up to {MOST_ENTRIES} each of rectangles, doors, notes, columns and squares of water"
             ));
         }
-        let rects = || source.rects.iter().map(|area| source.rect(area));
-        let is_sized = |rect: Rect| {
-            rect.w.min(rect.h) >= 1
-                && rect.w.max(rect.h)
-                    <= if rect.w.min(rect.h) == 1 {
-                        LONGEST_SIDE
-                    } else {
-                        LARGEST_ROOM
-                    }
-        };
-        if !rects().all(is_sized)
-            || rects().map(|rect| rect.size().area()).sum::<i32>() > MOST_SQUARES
-        {
-            return Err(format!(
-                "a map's rooms can have 1 to {LARGEST_ROOM} squares a side, and {MOST_SQUARES} in all"
-            ));
-        }
-        let bounds = rects().reduce(Rect::union).ok_or("the map has no rooms")?;
-        if bounds.w.max(bounds.h) > LONGEST_SIDE {
-            return Err(format!(
-                "a map can have up to {LONGEST_SIDE} squares a side"
-            ));
-        }
-        source.shift = square(MARGIN, MARGIN) - bounds.at();
-        Ok(source)
+        Ok(())
     }
 
-    pub fn rect(&self, area: &Area) -> Rect {
-        Rect::new(
-            Square::from([area.x, area.y]) + self.shift,
-            size(area.w.into(), area.h.into()),
-        )
+    /// Refuses a file with an empty rectangle, a huge room, or too much floor in all.
+    fn check_rect_sizes(&self) -> Result<(), String> {
+        let mut total_area = 0;
+        for rect in self.all_rects() {
+            let shorter_side = rect.w.min(rect.h);
+            let is_corridor = shorter_side == 1;
+            let longest_allowed = if is_corridor {
+                LONGEST_SIDE
+            } else {
+                LARGEST_ROOM
+            };
+            let has_good_size = shorter_side >= 1 && rect.w.max(rect.h) <= longest_allowed;
+            total_area += rect.size().area();
+            if !has_good_size || total_area > MOST_SQUARES {
+                return Err(format!(
+                    "a map's rooms can have 1 to {LARGEST_ROOM} squares a side, and {MOST_SQUARES} in all"
+                ));
+            }
+        }
+        Ok(())
     }
 
+    fn all_rects(&self) -> impl Iterator<Item = Rect> {
+        self.rects.iter().map(|floor_rect| self.rect(floor_rect))
+    }
+
+    /// Returns where one of the file's rectangles lies on our grid.
+    pub fn rect(&self, floor_rect: &FloorRect) -> Rect {
+        let corner = Square::from([floor_rect.x, floor_rect.y]) + self.shift;
+        Rect::new(corner, size(floor_rect.w.into(), floor_rect.h.into()))
+    }
+
+    /// Returns where one of the file's openings lies on our grid.
     pub fn square(&self, opening: &Opening) -> Square {
         Square::from([opening.x, opening.y]) + self.shift
     }
 
-    pub fn point(&self, MapPosition { x, y }: MapPosition) -> Point {
-        (point(x, y) + self.shift.corner()).clamp(
-            Point::ZERO,
-            Point::splat((LONGEST_SIDE + 2 * MARGIN) as f32),
-        )
+    /// Returns where one of the file's points lies on our grid. One far outside the map is brought
+    /// to its edge, so that no later arithmetic overflows.
+    pub fn point(&self, position: MapPosition) -> Point {
+        let far_corner = Point::splat((LONGEST_SIDE + 2 * MARGIN) as f32);
+        let shifted = point(position.x, position.y) + self.shift.corner();
+        shifted.clamp(Point::ZERO, far_corner)
     }
 
-    pub fn map(&self) -> Rect {
-        let far = self
-            .rects
-            .iter()
-            .map(|area| self.rect(area))
-            .fold(Rect::of(square(MARGIN, MARGIN)), Rect::union);
-        far.grown(MARGIN)
+    /// Returns the whole map on our grid: all of its floor, and a margin of rock round that.
+    pub fn bounds(&self) -> Rect {
+        let first_square = Rect::of(square(MARGIN, MARGIN));
+        let floor = self.all_rects().fold(first_square, Rect::union);
+        floor.grown(MARGIN)
     }
 }
