@@ -6,7 +6,7 @@ use crate::content::Content;
 use crate::model::dungeon::Dungeon;
 use crate::output::key;
 
-/// Prints the rules of the monster, spell, condition or magic item called `name`, and then the
+/// Prints the rules of the monster, spell, magic item or rule called `name`, and then the
 /// attribution that the SRD's licence requires.
 pub fn run(content: &Content, name: &str) -> anyhow::Result<()> {
     let sections = key::look_up(content, &Dungeon::default(), name).map_err(anyhow::Error::msg)?;

@@ -42,7 +42,7 @@ enum Command {
     Generate(Box<generate::GenerateCommand>),
     /// Turn a saved JSON dungeon into other formats
     Export(export::ExportCommand),
-    /// Print a monster, spell, condition or magic item in full
+    /// Print a monster, spell, magic item, condition or rule in full
     Lookup {
         /// Its name
         #[arg(required = true)]

@@ -88,15 +88,18 @@ impl Content {
                 with_that_name.push(name);
             }
         }
-        if of_that_type.is_empty() {
-            with_that_name
-        } else {
-            of_that_type
+        if !of_that_type.is_empty() {
+            return of_that_type;
         }
+        if with_that_name.is_empty() {
+            let renamed = self.renamed_in_srd(words);
+            with_that_name.extend(renamed.filter(|name| self.bestiary.contains_key(*name)));
+        }
+        with_that_name
     }
 
-    /// Returns a creature's name as its stat block spells it, given that name or its plural as
-    /// somebody typed it.
+    /// Returns a creature's name as its stat block spells it, given that name, its plural or its
+    /// name in the 2014 books, as somebody typed it.
     pub fn creature_named<'a>(&'a self, dungeon: &'a Dungeon, typed: &str) -> Option<&'a String> {
         let blocks = dungeon.stat_blocks.iter().chain(self.bestiary.iter());
         for (name, _) in blocks.clone() {
@@ -109,7 +112,8 @@ impl Content {
                 return Some(name);
             }
         }
-        None
+        self.renamed_in_srd(typed)
+            .filter(|name| self.bestiary.contains_key(*name))
     }
 
     /// Lends a dungeon the campaign's own stat blocks for the creatures in it.

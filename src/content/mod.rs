@@ -13,6 +13,7 @@ mod hazards;
 pub mod headcount;
 mod look;
 mod motif;
+mod other_names;
 #[allow(dead_code, reason = "no picture has tokens with portraits yet")]
 mod portraits;
 mod schema;
@@ -64,6 +65,7 @@ pub struct Content {
     /// What the players see of each creature, by the name of its stat block.
     pub appearances: Lazy<BTreeMap<String, Appearance>>,
     pub lore: Lazy<BTreeMap<String, Lore>>,
+    pub other_names: Lazy<other_names::OtherNames>,
     pub plots: Lazy<BTreeMap<String, Plot>>,
     /// The lieutenants' troubles that suit any plot.
     pub situations: Lazy<Vec<Situation>>,
@@ -118,6 +120,7 @@ impl Content {
             abridged: assets.list("abridged"),
             appearances: assets.file("looks"),
             lore: assets.merged("lore"),
+            other_names: assets.file("other-names"),
             plots: assets.file("plots"),
             situations: assets.list("situations"),
             stories: assets.each_in("stories"),

@@ -196,11 +196,11 @@ pub struct Lore {
 }
 
 impl Lore {
-    /// Returns whether this is a magic item, rather than a spell or a condition.
+    /// Returns whether this is a magic item, rather than a spell, a condition or a rule.
     pub fn is_item(&self) -> bool {
         let kind = self.facts.split(" · ").next().unwrap_or_default();
         let is_spell = kind.contains("Level ") || kind.contains("cantrip");
-        !is_spell && !kind.contains("Condition")
+        !is_spell && !kind.contains("Condition") && kind != "Rule"
     }
 }
 

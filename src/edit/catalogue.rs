@@ -7,7 +7,7 @@ use crate::content::{Content, Piece, TrapKind};
 use crate::model::dungeon::{BadEdit, Dungeon, MAX_NAME};
 use crate::util::text;
 
-/// The most creatures that a refusal offers in place of a word such as "goblin".
+/// The most creatures that a refusal offers in place of a word such as "giant".
 const MOST_SUGGESTED: usize = 6;
 /// What stands between a name and its category in a suggestion: "Ogre · monster".
 const CATEGORY_SEPARATOR: &str = " · ";
@@ -153,7 +153,28 @@ pub fn look_up<'a>(
         return Ok(WantedEntry { entry, count });
     }
 
-    let creatures = creatures_partly_named(content, noun);
+    if let Some(name) = content.renamed_in_srd(noun)
+        && let Some(entry @ CatalogueEntry::Monster(_)) = find(name)
+    {
+        return Ok(WantedEntry { entry, count });
+    }
+    if let Some(missing) = content.missing_creature(noun) {
+        return Err(BadEdit::NoStatBlock {
+            creature: missing.name.to_owned(),
+            stand_ins: missing.stand_ins.to_vec(),
+        });
+    }
+
+    let mut creatures = creatures_partly_named(content, noun);
+    if creatures.is_empty() {
+        // Any words may be a treasure, so a slip is asked about and not guessed at.
+        let names = dungeon
+            .stat_blocks
+            .keys()
+            .chain(content.bestiary.keys())
+            .collect_vec();
+        creatures.extend(content.name_meant(&names, noun).cloned());
+    }
     if !creatures.is_empty() {
         return Err(BadEdit::WhichCreature { creatures });
     }
@@ -172,8 +193,8 @@ fn split_count(words: &str) -> (Option<i64>, &str) {
     (None, text::without_article(words))
 }
 
-/// Returns the first few creatures that have the one word `noun` in their names, as "Goblin
-/// Warrior" has "goblin". Dragons match only the word "dragon", so that "200 gold" is not taken for
+/// Returns the first few creatures that have the one word `noun` in their names, as "Hill
+/// Giant" has "giant". Dragons match only the word "dragon", so that "200 gold" is not taken for
 /// one.
 fn creatures_partly_named(content: &Content, noun: &str) -> Vec<String> {
     let is_one_word = !noun.contains(' ');
@@ -212,4 +233,28 @@ fn treasure_or_handout<'a>(typed: &str) -> EditResult<CatalogueEntry<'a>> {
     Ok(CatalogueEntry::Treasure(
         typed.trim_end_matches('.').to_owned(),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::CONTENT;
+
+    fn understood(typed: &str) -> String {
+        match look_up(&CONTENT, &Dungeon::default(), typed) {
+            Ok(WantedEntry { entry, count }) => {
+                format!("{count:?} {} {}", entry.category(), entry.name())
+            }
+            Err(refusal) => refusal.to_string(),
+        }
+    }
+
+    #[test]
+    fn a_creature_is_never_added_as_treasure_because_of_how_it_was_spelt() {
+        assert_eq!(understood("a hellhound"), "None monster Hell Hound");
+        assert_eq!(understood("3 thugs"), "Some(3) monster Tough");
+        assert!(understood("basalisk").starts_with("Did you mean Basilisk?"));
+        assert!(understood("2 orcs").starts_with("The SRD has no Orc. Add Tough,"));
+        assert_eq!(understood("a dagger"), "None magic item a dagger");
+    }
 }

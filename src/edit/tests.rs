@@ -96,7 +96,7 @@ fn a_refused_addition_says_what_to_do_instead() {
         ..adding("Ogre")
     };
     for (addition, expected) in [
-        (adding("a goblin"), "Goblin Warrior"),
+        (adding("a giant"), "Fire Giant"),
         (
             off_the_map,
             "has no square \"Z99\". Name one as its picture does",

@@ -3,4 +3,5 @@
 pub mod choices;
 pub mod geometry;
 pub mod grouping;
+pub mod spelling;
 pub mod text;

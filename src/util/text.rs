@@ -81,6 +81,14 @@ pub fn slug(text: &str) -> String {
         .join("-")
 }
 
+/// Returns only the ASCII letters and digits of a text, in lower case, so that "Fire Bolt" and
+/// "firebolt" give the same.
+pub fn letters(text: &str) -> String {
+    let mut letters = fold(text);
+    letters.retain(|letter| letter.is_ascii_alphanumeric());
+    letters
+}
+
 /// Returns whether a text has at least one visible character, and so can serve as a name.
 pub fn is_name(text: &str) -> bool {
     !fold(text).is_empty()
@@ -234,18 +242,22 @@ fn searchable(text: &str) -> String {
     format!("-{words}-")
 }
 
-/// Returns whether what a user `typed` is this `name`. Letter case, spacing and accents do not
-/// matter. Punctuation does not matter either if both are ASCII.
+/// Returns whether what a user `typed` is this `name`. Letter case and accents do not matter. Nor do
+/// spaces and punctuation, in a name that is written in Latin letters.
 pub fn is_same(name: &str, typed: &str) -> bool {
-    if fold(name) == fold(typed) {
+    let mut name = fold(name);
+    let mut typed = fold(typed);
+    if name == typed {
         return true;
     }
-    // A slug drops the letters of other scripts, which would make different names the same.
-    if !name.is_ascii() || !typed.is_ascii() {
-        return false;
-    }
-    let typed_slug = slug(typed);
-    !typed_slug.is_empty() && typed_slug == slug(name)
+    // Other scripts and emoji are kept, or different names in them would all be the same.
+    let is_significant = |sign: char| {
+        let is_typographic = matches!(sign, '‐'..='‟');
+        sign.is_ascii_alphanumeric() || !(sign.is_ascii() || is_typographic)
+    };
+    name.retain(is_significant);
+    typed.retain(is_significant);
+    !typed.is_empty() && name == typed
 }
 
 /// Returns a count with its noun, which must take "s" in the plural: "1 room", "12 rooms".

@@ -157,7 +157,7 @@ pub async fn story(ctx: Context<'_>) -> Result<(), Error> {
     .await
 }
 
-/// Look up a monster, spell, condition or magic item
+/// Look up a monster, spell, magic item, condition or rule
 #[poise::command(slash_command)]
 pub async fn lookup(
     ctx: Context<'_>,

@@ -83,7 +83,10 @@ fn an_impossible_wish_names_the_conflict_and_what_would_work() {
             request_for("demons", "", "", 1),
             ["overwhelm", "party-level:"],
         ),
-        (request_for("", "Owlbaer", "", 3), ["no monster", "Owlbear"]),
+        (
+            request_for("", "Owlbeast", "", 3),
+            ["no monster", "Owlbear"],
+        ),
         (request_for("", "", "spyders", 3), ["no creature", "Try"]),
     ];
     for (request, expected_phrases) in cases {

@@ -132,13 +132,17 @@ fn checked_leader_stat_block(
 }
 
 /// Returns the name of the creature that is called exactly `typed`, or else of the only creature
-/// that those words could mean.
+/// that those words could mean, allowing for a slip.
 fn find_one_creature(content: &Content, typed: &str) -> Option<String> {
     if let Some(name) = content.creature_named(&Dungeon::default(), typed) {
         return Some(name.clone());
     }
     match content.creatures_called(typed)[..] {
         [only] => Some(only.clone()),
+        [] => {
+            let names = content.bestiary.keys().collect_vec();
+            content.name_meant(&names, typed).cloned()
+        }
         _ => None,
     }
 }

@@ -46,12 +46,20 @@ pub enum BadEdit {
         count: i64,
         allowed: RangeInclusive<u8>,
     },
-    /// A word such as "goblin" fits these creatures, but is the whole name of none.
+    /// A word such as "giant" or "basalisk" may mean these creatures, but is the name of none.
     #[error(
         "Did you mean {}? If it is treasure, describe it in more words.",
         text::listed(creatures, "or")
     )]
     WhichCreature { creatures: Vec<String> },
+    #[error(
+        "The SRD has no {creature}. Add {} instead, or bring your own with /import.",
+        text::listed(stand_ins, "or")
+    )]
+    NoStatBlock {
+        creature: String,
+        stand_ins: Vec<String>,
+    },
     #[error("Room {room} has no \"{}\". It has: {}.", quote(typed), list(contents))]
     NotInRoom {
         room: RoomNumber,

@@ -1,4 +1,5 @@
-//! Looks up whole rules by name: a creature's stat block, a spell, a magic item or a condition.
+//! Looks up whole rules by name: a creature's stat block, a spell, a magic item, a condition or a
+//! rule of play.
 
 use itertools::Itertools;
 
@@ -30,20 +31,33 @@ fn lore_sections(content: &Content, is_wanted: impl Fn(&str) -> bool) -> Vec<Sec
     sections
 }
 
-/// Returns every name that can be looked up and holds all the words typed. Names that begin with
-/// those words come first, and then shorter names. `dungeon` adds its own creatures.
-pub fn names_like<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Vec<&'a String> {
-    let wanted = text::slug(typed);
+/// Returns every name that can be looked up. `dungeon` adds its own creatures.
+fn all_names<'a>(content: &'a Content, dungeon: &'a Dungeon) -> Vec<&'a String> {
     let creature_names = all_stat_blocks(content, dungeon).map(|(name, _)| name);
-    let mut names: Vec<&String> = creature_names.chain(content.lore.keys()).unique().collect();
+    creature_names.chain(content.lore.keys()).unique().collect()
+}
+
+/// Returns the names that hold all the words typed. Names that begin with those words come first,
+/// and then shorter names.
+fn names_holding<'a>(mut names: Vec<&'a String>, typed: &str) -> Vec<&'a String> {
+    let words = text::slug(typed);
     names.retain(|name| {
-        let slug = text::slug(name);
-        wanted.split('-').all(|word| slug.contains(word))
+        let letters = text::letters(name);
+        words.split('-').all(|word| letters.contains(word))
     });
-    names.sort_by_cached_key(|name| {
-        let slug = text::slug(name);
-        (!slug.starts_with(&wanted), slug.len())
-    });
+    let start = text::letters(typed);
+    names.sort_by_cached_key(|name| (!text::letters(name).starts_with(&start), name.len()));
+    names
+}
+
+/// Returns the names to suggest for what has been typed so far, best first: those that hold its
+/// words, or else the one that it is an older name or a misspelling of.
+pub fn names_like<'a>(content: &'a Content, dungeon: &'a Dungeon, typed: &str) -> Vec<&'a String> {
+    let all = all_names(content, dungeon);
+    let mut names = names_holding(all.clone(), typed);
+    if names.is_empty() {
+        names.extend(content.name_meant(&all, typed));
+    }
     names
 }
 
@@ -58,20 +72,58 @@ pub fn look_up(content: &Content, dungeon: &Dungeon, typed: &str) -> Result<Vec<
         return Ok(found);
     }
 
-    let near_misses = names_like(content, dungeon, typed);
-    if let [only] = near_misses.as_slice() {
-        return Ok(named_exactly(content, dungeon, only));
-    }
     let quoted = text::excerpt(typed, MAX_NAME);
-    if near_misses.is_empty() || text::slug(typed).is_empty() {
-        return Err(format!(
-            "There is no monster, spell, condition or magic item called \"{quoted}\"."
+    if let Some(name) = content.renamed_in_srd(typed) {
+        let remark = format!("This is the SRD's name for \"{quoted}\".");
+        return Ok(named_with_remark(content, dungeon, name, remark));
+    }
+    if let Some(missing) = content.missing_creature(typed) {
+        let choices = text::listed(missing.stand_ins, "or");
+        let remark = format!("The SRD has no {}. Use {choices} instead.", missing.name);
+        return Ok(named_with_remark(
+            content,
+            dungeon,
+            &missing.stand_ins[0],
+            remark,
         ));
     }
-    let suggestions = text::listed(near_misses.iter().take(MOST_NEAR_MISSES), "or");
-    Err(format!(
-        "Nothing is called just \"{quoted}\". Try {suggestions}."
-    ))
+
+    let all = all_names(content, dungeon);
+    let mut partly_named = names_holding(all.clone(), typed);
+    if text::letters(typed).is_empty() {
+        partly_named.clear();
+    }
+    if let [only] = partly_named.as_slice() {
+        return Ok(named_exactly(content, dungeon, only));
+    }
+    if !partly_named.is_empty() {
+        let suggestions = text::listed(partly_named.iter().take(MOST_NEAR_MISSES), "or");
+        return Err(format!(
+            "Nothing is called just \"{quoted}\". Try {suggestions}."
+        ));
+    }
+    let Some(name) = content.name_meant(&all, typed) else {
+        return Err(format!(
+            "There is no monster, spell, magic item or rule called \"{quoted}\"."
+        ));
+    };
+    let remark = format!("This is the nearest name to \"{quoted}\".");
+    Ok(named_with_remark(content, dungeon, name, remark))
+}
+
+/// Returns the rules that go by `name`, opened by a `remark` that says why they are shown in place
+/// of what was typed.
+fn named_with_remark(
+    content: &Content,
+    dungeon: &Dungeon,
+    name: &str,
+    remark: String,
+) -> Vec<Section> {
+    let mut sections = named_exactly(content, dungeon, name);
+    if let Some(first) = sections.first_mut() {
+        first.lines.insert(0, Line::of(remark));
+    }
+    sections
 }
 
 /// Returns the rules of a treasure, or nothing if it is not magic. Its name may have a variant in
@@ -87,14 +139,9 @@ pub fn magic_item(content: &Content, item: &str) -> Vec<Section> {
     })
 }
 
-/// Returns the rules of whatever has just this name, ignoring letter case and punctuation.
+/// Returns the rules of whatever has just this name, ignoring letter case, spaces and punctuation.
 fn named_exactly(content: &Content, dungeon: &Dungeon, typed: &str) -> Vec<Section> {
-    let folded = text::fold(typed);
-    let slug = text::slug(typed);
-    // A name in another script has an empty slug, and so is compared by its folded form alone.
-    let is_wanted =
-        |name: &str| text::fold(name) == folded || (!slug.is_empty() && text::slug(name) == slug);
-
+    let is_wanted = |name: &str| !name.is_empty() && text::is_same(name, typed);
     let mut sections = Vec::new();
     let mut blocks = all_stat_blocks(content, dungeon);
     if let Some((name, block)) =

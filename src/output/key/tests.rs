@@ -108,6 +108,28 @@ fn rules_are_found_as_people_type_them() {
             .map(|found| Vec::from_iter(found.into_iter().map(|entry| entry.title)))
     };
     assert_eq!(titles("  will o’ WISP\r\n").unwrap(), ["Will-o'-Wisp"]);
+    for (typed, name) in [
+        ("firebolt", "Fire Bolt"),
+        ("mage armour", "Mage Armor"),
+        ("basalisk", "Basilisk"),
+        ("spectre", "Specter"),
+        ("thugs", "Tough"),
+        ("Andosphinx", "Sphinx of Valor"),
+        ("Melf’s Acid Arrow", "Acid Arrow"),
+        ("tashas hideous laughter", "Hideous Laughter"),
+        ("bigbys hand", "Arcane Hand"),
+        ("orcs", "Tough"),
+        ("dark elves", "Priest Acolyte"),
+        ("death saves", "Death Saves"),
+        ("long rest", "Resting"),
+    ] {
+        assert_eq!(titles(typed).unwrap(), [name], "{typed}");
+    }
+    assert_eq!(titles("light").unwrap(), ["Light", "Light and Vision"]);
+    // These are other things, or are as near to one name as to another.
+    for typed in ["witch bolt", "giant cat", "mass fly"] {
+        assert!(titles(typed).is_err(), "{typed}");
+    }
     assert_eq!(titles("ghouls").unwrap(), ["Ghoul"]);
     assert_eq!(titles("maril").unwrap(), ["Marilith"]);
     assert_eq!(
