@@ -12,7 +12,7 @@ pub use self::imported::adopt_imported_doors;
 use super::context::GeneratorContext;
 use super::context::graph::Graph;
 use super::context::rng::StageRng;
-use crate::model::dungeon::{Door, DoorKind, Floor, RoomNumber};
+use crate::model::dungeon::{Door, Floor, RoomNumber};
 
 // These say how much each kind of room deserves to be locked or hidden.
 const WORTH_OF_GUARDED_DEAD_END: u32 = 30;
