@@ -8,6 +8,7 @@ mod generate;
 mod hosting;
 mod input;
 mod lookup;
+mod monsters;
 mod output;
 mod values;
 
@@ -48,6 +49,8 @@ enum Command {
         #[arg(required = true)]
         name: Vec<String>,
     },
+    /// Report how a file of monsters would be read by /import
+    Monsters(monsters::MonstersCommand),
     /// Copy the database, safely, even while the bot runs
     Backup {
         /// The copy to make; it must not exist yet
@@ -70,6 +73,7 @@ fn run_command(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Generate(generate) => generate.run(&Content::built_in()),
         Command::Export(export) => export.run(&Content::built_in()),
+        Command::Monsters(monsters) => monsters.run(&Content::built_in()),
         Command::Lookup { name } => lookup::run(&Content::built_in(), &name.join(" ")),
         #[cfg(feature = "bot")]
         Command::Serve => hosting::run_with_settings(hosting::serve()),

@@ -1,5 +1,7 @@
 //! Files that GMs bring: a dungeon of ours, a map of Watabou's, or monsters. `docs/importing.md` describes them.
 
+#[cfg(test)]
+mod fuzz;
 mod monsters;
 #[cfg(test)]
 mod tests;
@@ -11,17 +13,14 @@ use crate::file::{self, Entries, FileError, Opened};
 use crate::generate::Map;
 
 const KINDS_READ: &str = "Lairwright reads its own JSON, the JSON of Watabou's One Page Dungeon, and monsters as text, \
-                          Homebrewery Markdown or 5etools JSON";
+                          Homebrewery Markdown, Obsidian's Fantasy Statblocks, or the JSON of 5etools, \
+                          Tetra-cube or Improved Initiative";
 /// The fields by which each is told, and what to say of it.
-const OTHER_KINDS: [(&[&str], &str); 6] = [
+const OTHER_KINDS: [(&[&str], &str); 5] = [
     (&["cell_bit", "cells"], "it is a donjon dungeon"),
     (
         &["resolution", "line_of_sight"],
         "it is a Universal VTT map, which has no rooms",
-    ),
-    (
-        &["armorName"],
-        "it is a Tetra-cube monster, whose stat block can be pasted as text",
     ),
     (
         &["stats"],
@@ -70,20 +69,42 @@ pub fn read(content: &Content, bytes: &[u8]) -> Result<Imported, FileError> {
     {
         return read_json(content, &text, is_malformed);
     }
-    // A page of prose may happen to begin as some kind of file does.
-    match (monsters::from_text(content, &text), infer::get(bytes)) {
+    // A page of prose may happen to begin as some kind of file does, so it is read first.
+    match (
+        read_text(content, bytes, &text, is_malformed),
+        infer::get(bytes),
+    ) {
         (Ok(Some(bestiary)), _) => Ok(Imported::Monsters(bestiary)),
-        (Err(cause), None) => Err(FileError::Invalid(cause)),
+        (Err(cause), None) => Err(FileError::Invalid(cause.to_string())),
         (_, Some(kind)) => refuse(&format!(
             "it is a file of the type {}",
             kind.extension().to_uppercase()
         )),
-        (Ok(None), None) if is_malformed => refuse("it is neither JSON nor text"),
+        (Ok(None), None) if is_malformed => refuse("it is neither JSON nor UTF-8 text"),
         (Ok(None), None) => refuse(
             "it is text that does not begin with a brace, as JSON does, and has no stat block: no line of Armor Class \
-             and none of Hit Points",
+             with one of Hit Points",
         ),
     }
+}
+
+/// Reads the monsters in a file that is not JSON. Bytes that are not UTF-8 are taken to be in the
+/// encoding of older Windows programs, and the result says so.
+fn read_text(
+    content: &Content,
+    bytes: &[u8],
+    text: &str,
+    is_malformed: bool,
+) -> Result<Option<Bestiary>, monsters::BestiaryError> {
+    if !is_malformed {
+        return monsters::from_text(content, text);
+    }
+    let (text, ..) = encoding_rs::WINDOWS_1252.decode(bytes);
+    let bestiary = monsters::from_text(content, &text)?;
+    Ok(bestiary.map(|bestiary| Bestiary {
+        is_encoding_assumed: true,
+        ..bestiary
+    }))
 }
 
 fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Imported, FileError> {
@@ -95,18 +116,12 @@ fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Import
         watabou::read(content, json.get())
             .map(|map| Imported::Map(Box::new(map)))
             .map_err(FileError::Invalid)
-    } else if let Some((_, kind)) = OTHER_KINDS.iter().find(|(fields, _)| entries.has(fields)) {
-        refuse(kind)
-    } else if let Some(creatures) = monsters::in_json(json) {
+    } else if let Some(creatures) = monsters::find_creatures(json) {
         monsters::from_json(content, &creatures)
             .map(Imported::Monsters)
-            .map_err(FileError::Invalid)
-    } else if entries
-        .0
-        .iter()
-        .any(|(key, _)| key.starts_with("Creatures."))
-    {
-        refuse("it is from Improved Initiative, whose stat blocks can be pasted as text")
+            .map_err(|cause| FileError::Invalid(cause.to_string()))
+    } else if let Some((_, kind)) = OTHER_KINDS.iter().find(|(fields, _)| entries.has(fields)) {
+        refuse(kind)
     } else {
         refuse("it is JSON of some other kind, and not a Lairwright dungeon")
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::file;
 use crate::generate::DungeonRequest;
-use crate::model::dungeon::{DoorKind, Dungeon, StatBlock};
+use crate::model::dungeon::{DoorKind, Dungeon};
 use crate::model::run::Run;
 use crate::output::key::{self, Card, Explained};
 use crate::output::render::{self, Budget};
@@ -17,91 +17,6 @@ use crate::util::geometry::{Direction, Rect, Square, size, square};
 
 const MAP: &str = include_str!("../../tests/fixtures/watabou.json");
 const EEL: &str = include_str!("../../tests/fixtures/eel.txt");
-const EEL_IN_LEGACY_MARKDOWN: &str = "# The Locks\nBoatmen keep their hands in.\n\n___\n> ## Lock Eel\n>*Large beast, unaligned*\n> ___\n\
-    > - **Armor Class** 13\n> - **Hit Points** 52 (7d10 + 14)\n>|STR|DEX|CON|INT|WIS|CHA|\n>|:-:|:-:|:-:|:-:|:-:|:-:|\n\
-    >|16 (+3)|14 (+2)|15 (+2)|2 (&minus;4)|12 (+1)|4 (-3)|\n> - **Saving Throws** Con +4\n> - **Challenge** 3 (700 XP)\n\
-    > ***Slippery hide.*** It cannot be [grap\u{AD}pled](https://example.com).\n> ### Actions\n\
-    > ***Bite.*** *Melee Weapon Attack:* +5 to hit, reach 10 ft., one target. *Hit:* 12 (2d8 + 3) piercing damage plus 3 (1d6) lightning damage.\n\
-    \n\\page\nProse Again. It is no action.";
-const EEL_IN_2024_MARKDOWN: &str = "{{monster,frame\n## Lock Eel\n*Large Beast, Unaligned*\n{{stats\n**AC** :: 13 **Initiative** +2 (12)\n\
-    **HP** :: 52 (7d10 + 14)\n| | |MOD|SAVE| | |MOD|SAVE|\n|Str| 16| +3 | +3 |Dex| 14| +2 | +2 |\n|Con| 15| +2 | +4 |Int| 2| --4 | --4 |\n\
-    |Wis| 12| +1 | +1 |Cha| 4| --3 | --3 |\n**CR** :: 3 (XP 700; PB +2)\n}}\n### Traits\n***Slippery Hide.*** It cannot be Grappled.\n### Actions\n\
-    ***Bite.*** *Melee Attack Roll:* +5, reach 10 ft. *Hit:* 12 (2d8 + 3) Piercing damage plus 3 (1d6) Lightning damage.\n}}\nProse Again. It is no action.";
-
-fn eel_in_5etools() -> Value {
-    json!({ "monster": [{
-        "name": "Lock Eel", "size": ["L"], "type": { "type": "beast" }, "ac": [{ "ac": 13 }], "cr": { "cr": "3" },
-        "hp": { "average": 52, "formula": "7d10 + 14" }, "speed": { "walk": 5, "swim": { "number": 50 } },
-        "str": 16, "dex": 14, "con": 15, "int": 2, "wis": 12, "cha": 4, "save": { "con": "+4" },
-        "resist": ["cold", { "resist": ["fire"], "note": "in water" }],
-        "trait": [{ "name": "Slippery Hide {@recharge 5}", "entries": [{ "items": ["Never {@condition grappled|xphb|held}."] }] }],
-        "action": [{ "name": "Bite", "entries": ["{@atk mw} {@hit 5} to hit, reach 10 ft., one target. \
-            {@h}12 ({@damage 2d8 + 3}) piercing damage plus 3 ({@damage 1d6}) lightning damage."] }],
-    }, { "name": "Elver", "_copy": { "name": "Lock Eel" } }] })
-}
-
-fn block(text: &str) -> StatBlock {
-    super::monsters(&CONTENT, text.as_bytes())
-        .unwrap()
-        .read
-        .remove(0)
-        .block
-}
-
-#[test]
-fn one_monster_reads_the_same_in_every_format() {
-    for text in [
-        EEL,
-        EEL_IN_LEGACY_MARKDOWN,
-        EEL_IN_2024_MARKDOWN,
-        &eel_in_5etools().to_string(),
-    ] {
-        let eel = block(text);
-        assert_eq!(
-            (eel.ac, eel.hp, eel.xp, eel.space, eel.initiative),
-            (13, 52, 700, 2, 2),
-            "{text}"
-        );
-        assert_eq!(
-            (eel.abilities, eel.saves),
-            ([16, 14, 15, 2, 12, 4], [3, 2, 4, -4, 1, -3]),
-            "{text}"
-        );
-        let bite = eel.attacks().next().unwrap();
-        assert_eq!((bite.title, bite.bonus), ("Bite", 5));
-        assert_eq!(
-            json!(bite.effect.damage),
-            json!(["2d8+3 piercing", "1d6 lightning"])
-        );
-        assert!(
-            eel.traits.len() == 1 && eel.traits[0].starts_with("Slippery"),
-            "{eel:?}"
-        );
-        assert!(
-            eel.rules()
-                .all(|rule| !rule.contains(['{', '*', '[']) && !rule.contains("Prose")),
-            "{eel:?}"
-        );
-    }
-    assert_eq!(block(EEL).resistant, "cold, lightning");
-}
-
-#[test]
-fn scores_are_found_in_every_layout() {
-    let usual = "STR DEX CON INT WIS CHA\n16 (+3) 14 (+2) 15 (+2) 2 (−4) 12 (+1) 4 (−3)";
-    for layout in [
-        "STR\nDEX\nCON\nINT\nWIS\nCHA\n16 (+3)\t14 (+2)\t15 (+2)\t2 (–4)\t12 (+1)\t4 (–3)",
-        "Str\n16 (+3)\nDex\n14 (+2)\nCon\n15 (+2)\nInt\n2 (-4)\nWis\n12 (+1)\nCha\n4 (-3)",
-        "STR 16 DEX 14 CON 15 INT 2 WIS 12 CHA 4",
-        "Mod Save\nSTR 16 +3 +3\nDEX 14 +2 +2\nCON 15 +2 +4\nMod Save\nINT 2 −4 −4\nWIS 12 +1 +1\nCHA 4 −3 −3",
-    ] {
-        assert_eq!(
-            block(&EEL.replace("\r", "").replace(usual, layout)),
-            block(EEL),
-            "{layout}"
-        );
-    }
-}
 
 #[test]
 fn files_read_the_same_as_windows_and_phones_save_them() {
@@ -126,25 +41,6 @@ fn files_read_the_same_as_windows_and_phones_save_them() {
 }
 
 #[test]
-fn what_was_not_read_is_named() {
-    let unrated = EEL.replace("Challenge 3 (700 XP)", "Habitat Canals") + "## Tactics\nIt lurks.";
-    let remarks = super::monsters(&CONTENT, unrated.as_bytes()).unwrap().read[0]
-        .remarks
-        .join(" ");
-    assert!(
-        remarks.contains("no CR") && remarks.contains("Not read: \"Tactics\", \"Habitat\""),
-        "{remarks}"
-    );
-    let unread = super::monsters(&CONTENT, eel_in_5etools().to_string().as_bytes())
-        .unwrap()
-        .unread;
-    assert_eq!(
-        unread,
-        ["Elver is a copy of Lock Eel, and has no figures of its own"]
-    );
-}
-
-#[test]
 fn any_other_file_is_named_in_its_refusal() {
     for (bytes, kind) in [
         (br#"{"cell_bit": {}, "cells": []}"#.to_vec(), "donjon"),
@@ -152,8 +48,6 @@ fn any_other_file_is_named_in_its_refusal() {
             br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#.to_vec(),
             "Universal VTT",
         ),
-        (br#"{"armorName": "hide", "hp": 1}"#.to_vec(), "Tetra-cube"),
-        (br#"{"Creatures.abc": {}}"#.to_vec(), "Improved Initiative"),
         (b"%PDF-1.7\n\xFF".to_vec(), "PDF"),
         (b"Dear diary".to_vec(), "no stat block"),
         (EEL.repeat(1001).into_bytes(), "more than 1000 monsters"),
@@ -341,14 +235,7 @@ proptest! {
 
 #[test]
 fn no_mutation_of_a_map_or_a_monster_causes_a_panic() {
-    let tools = eel_in_5etools().to_string();
-    let originals = [
-        MAP,
-        EEL,
-        EEL_IN_LEGACY_MARKDOWN,
-        EEL_IN_2024_MARKDOWN,
-        &tools,
-    ];
+    let originals = [MAP, EEL];
     let accepted = std::cell::Cell::new(0);
     proptest!(cases(1200), |(original in 0..originals.len(), changes in prop::collection::vec((any::<Index>(), any::<Index>(), 0..48_u8), 1..5))| {
         let bytes = mutated(originals[original], &changes);

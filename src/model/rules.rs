@@ -50,6 +50,12 @@ pub fn xp_of_cr(cr: &str) -> Option<u32> {
     }
 }
 
+/// Returns the proficiency bonus of a creature, which is +2 up to CR 4 and rises every four CRs.
+pub fn proficiency_of_cr(cr: &str) -> u8 {
+    let whole_cr: u8 = cr.parse().unwrap_or(1);
+    2 + whole_cr.saturating_sub(1) / 4
+}
+
 /// Returns the modifier of an ability score, such as +2 for a score of 15.
 pub fn modifier(score: u8) -> i8 {
     (score / 2) as i8 - 5

@@ -75,50 +75,47 @@ pub fn monster(
         .buttons(turns.into_iter().chain(others))
 }
 
-/// What was read, and what was not. One monster is shown whole.
-pub fn monsters_added(
-    content: &Content,
-    bestiary: &Bestiary,
-    Added { campaign, monsters }: &Added,
-) -> Reply {
-    let mut lines = Vec::new();
-    for (reading, &(_, replaces)) in bestiary.read.iter().zip(monsters) {
-        let StatBlock { cr, ac, hp, .. } = &reading.block;
-        let place = match (replaces, content.srd.contains_key(&reading.name)) {
-            (true, _) => " It replaces the campaign's earlier one.",
-            (false, true) => " It takes the place of the SRD's in this campaign.",
-            (false, false) => "",
-        };
-        lines.push(
-            format!(
-                "{} (CR {cr}, AC {ac}, HP {hp}).{place} {}",
-                reading.name,
-                reading.remarks.join(" ")
-            )
-            .trim()
-            .to_owned(),
-        );
-    }
-    lines.splice(
-        0..0,
-        bestiary
-            .unread
-            .iter()
-            .map(|why| format!("Left out: {why}.")),
-    );
-    let (count, report) = (text::counted(monsters.len(), "monster"), lines.join("\n"));
-    let heading = format!("Added {count}, for /add, /lookup and /dungeon monster:.");
+/// Reports an import: what was read, what is doubtful, and what was left out. A single monster is
+/// shown whole. If the report is too long for a message, it is attached.
+pub fn monsters_added(content: &Content, bestiary: &Bestiary, added: &Added) -> Reply {
+    let Added { campaign, monsters } = added;
     let reply = match (bestiary.read.as_slice(), monsters.as_slice()) {
-        ([reading], [(id, _)]) => monster(campaign, *id, &reading.name, &reading.block, 0),
+        ([only], [(id, _)]) => monster(campaign, *id, &only.name, &only.block, 0),
         _ => Reply::default().buttons([Action::Monsters(campaign.id, 0).button("All monsters")]),
     };
+    let count = text::counted(monsters.len(), "monster");
+    let mut heading = format!("Added {count}, for /add, /lookup and /dungeon monster:.");
+    if let Some(trouble) = bestiary.describe_trouble() {
+        heading += &format!(" {trouble}");
+    }
+
+    let lines = report_lines(content, bestiary, added);
+    let report = lines.join("\n");
     if text::length(&report) <= LONGEST_REPORT {
         return reply.saying_lines([&heading].into_iter().chain(&lines));
     }
-    let left_out = bestiary.unread.len();
     reply
-        .saying(&format!(
-            "{heading} {left_out} could not be read. The attached report has each one."
-        ))
+        .saying(&format!("{heading} The attached report has the details."))
         .with_text_file("monsters.txt", report)
+}
+
+/// Returns a line for each monster: first those left out, then the doubtful, then the rest.
+fn report_lines(content: &Content, bestiary: &Bestiary, added: &Added) -> Vec<String> {
+    let mut lines = bestiary.describe_file();
+    let mut sound = Vec::new();
+    for (monster, &(_, replaces)) in bestiary.read.iter().zip(&added.monsters) {
+        let mut line = monster.describe();
+        if replaces {
+            line += " It replaces the campaign's earlier one.";
+        } else if content.srd.contains_key(&monster.name) {
+            line += " It takes the place of the SRD's in this campaign.";
+        }
+        if monster.is_doubtful() {
+            lines.push(line);
+        } else {
+            sound.push(line);
+        }
+    }
+    lines.extend(sound);
+    lines
 }

@@ -1,99 +1,103 @@
-//! Stat blocks as GMs have them. Each format is first laid out as a [`RawStatBlock`], which then becomes one of ours.
+//! Reads monsters as GMs have them.
+//!
+//! Each format is first read into a [`RawStatBlock`], which holds the source's own words: `text`
+//! does that for pasted text and Markdown, and `fields` for JSON and YAML. Then `build` turns the
+//! words into a stat block and checks it against itself, in the same way for every format.
 
-mod fivetools;
-mod rows;
-mod rule;
-mod sheet;
-mod typed;
+mod build;
+mod characters;
+mod fields;
+mod markup;
+mod raw;
+mod report;
+mod tags;
+#[cfg(test)]
+pub(super) mod tests;
+mod text;
+mod wording;
 
-use serde_json::value::RawValue;
-
-use self::sheet::{RawStatBlock, Reading};
+pub use self::fields::json::{JsonCreature, find_creatures};
+use self::fields::obsidian::ObsidianNote;
+use self::raw::RawStatBlock;
+pub use self::report::Bestiary;
+use self::report::SkippedMonster;
 use crate::content::Content;
-use crate::file::Entries;
+use crate::util::text::fold;
 
-/// In a file, and in a campaign.
+/// The most monsters in a file, and in a campaign.
 pub const MAX_MONSTERS: usize = 1000;
+const MAX_TEXT_MEGABYTES: usize = 4;
+const MAX_TEXT_LINES: usize = 100_000;
 
-#[derive(Debug, Default)]
-pub struct Bestiary {
-    pub read: Vec<Reading>,
-    /// A sentence for each that could not be.
-    pub unread: Vec<String>,
+/// A stat block in its source's words, or the reason why it could not be got that far.
+type RawResult = Result<RawStatBlock, SkippedMonster>;
+
+/// Why a file gave no monsters at all.
+#[derive(Debug, thiserror::Error)]
+pub enum BestiaryError {
+    #[error("it has more than {MAX_MONSTERS} monsters")]
+    TooMany,
+    #[error("a text of monsters can have up to {MAX_TEXT_MEGABYTES} MB and {MAX_TEXT_LINES} lines")]
+    TooLong,
+    #[error("it has no monsters")]
+    Empty,
+    #[error("no monster could be read: {0}")]
+    AllSkipped(SkippedMonster),
 }
 
-fn too_many() -> String {
-    format!("it has more than {MAX_MONSTERS} monsters")
-}
-
-impl Bestiary {
-    /// Of two with one name, the later is kept.
-    fn of(
-        content: &Content,
-        sheets: impl IntoIterator<Item = Result<RawStatBlock, String>>,
-    ) -> Result<Self, String> {
-        let mut bestiary = Self::default();
-        for sheet in sheets {
-            match sheet.and_then(|sheet| sheet.finish(content)) {
-                Ok(reading) => {
-                    let earlier = bestiary
-                        .read
-                        .extract_if(.., |other| other.name.eq_ignore_ascii_case(&reading.name));
-                    bestiary.unread.extend(earlier.map(|other| {
-                        format!("{} is there twice, and the later was kept", other.name)
-                    }));
-                    bestiary.read.push(reading);
-                }
-                Err(why) => bestiary.unread.push(why),
-            }
-        }
-        if bestiary.read.is_empty() {
-            return Err(bestiary
-                .unread
-                .first()
-                .map_or("it has no monsters".into(), |why| {
-                    format!("no monster could be read: {why}")
-                }));
-        }
-        Ok(bestiary)
+/// Reads plain text, Markdown or an Obsidian note. Returns `None` if it has no stat block.
+pub fn from_text(content: &Content, source: &str) -> Result<Option<Bestiary>, BestiaryError> {
+    if source.len() > MAX_TEXT_MEGABYTES << 20 {
+        return Err(BestiaryError::TooLong);
     }
-}
-
-/// Plain text or Markdown. Nothing, if it has no stat block.
-pub fn from_text(content: &Content, text: &str) -> Result<Option<Bestiary>, String> {
-    let rows = rows::of(text)?;
-    let blocks = typed::blocks(&rows);
-    match blocks.len() {
-        0 => Ok(None),
-        count if count > MAX_MONSTERS => Err(too_many()),
-        _ => Bestiary::of(
-            content,
-            blocks.into_iter().map(|block| Ok(typed::sheet(block))),
-        )
-        .map(Some),
+    let source = characters::with_plain_spacing(source);
+    let filled_lines = source.lines().filter(|line| !line.trim().is_empty());
+    if filled_lines.count() > MAX_TEXT_LINES {
+        return Err(BestiaryError::TooLong);
     }
-}
 
-/// The creatures of a 5etools file: its `monster` list, a bare list, or one by itself.
-pub fn in_json(json: &RawValue) -> Option<Vec<&RawValue>> {
-    let is_creature = |json: &RawValue| {
-        Entries::of(json)
-            .is_some_and(|entries| entries.has(&["ac", "hp"]) || entries.has(&["_copy"]))
-    };
-    match Entries::of(json) {
-        Some(entries) if entries.has(&["monster"]) => {
-            serde_json::from_str(entries.get("monster")?.get()).ok()
-        }
-        Some(_) => is_creature(json).then(|| vec![json]),
-        None => serde_json::from_str::<Vec<&RawValue>>(json.get())
-            .ok()
-            .filter(|all| all.first().is_some_and(|one| is_creature(one))),
+    let note = ObsidianNote::split(&source);
+    let written_out = text::read_stat_blocks(markup::read_lines(&note.prose), note.title())?;
+    let found = note.into_stat_blocks(written_out)?;
+    if found.is_empty() {
+        return Ok(None);
     }
+    build_bestiary(content, found).map(Some)
 }
 
-pub fn from_json(content: &Content, creatures: &[&RawValue]) -> Result<Bestiary, String> {
+/// Reads the creatures that [`find_creatures`] has found.
+pub fn from_json(content: &Content, creatures: &[JsonCreature]) -> Result<Bestiary, BestiaryError> {
     if creatures.len() > MAX_MONSTERS {
-        return Err(too_many());
+        return Err(BestiaryError::TooMany);
     }
-    Bestiary::of(content, creatures.iter().map(|json| fivetools::sheet(json)))
+    build_bestiary(content, creatures.iter().map(JsonCreature::read).collect())
+}
+
+/// Builds each monster that can be built. Of two with one name, the later is kept.
+fn build_bestiary(content: &Content, found: Vec<RawResult>) -> Result<Bestiary, BestiaryError> {
+    if found.len() > MAX_MONSTERS {
+        return Err(BestiaryError::TooMany);
+    }
+    let mut read = indexmap::IndexMap::new();
+    let mut skipped = Vec::new();
+    for raw in found {
+        match raw.and_then(|raw| build::monster(content, raw)) {
+            Ok(monster) => {
+                let key = fold(&monster.name);
+                if let Some(earlier) = read.insert(key, monster) {
+                    skipped.push(SkippedMonster::Repeated { name: earlier.name });
+                }
+            }
+            Err(cause) => skipped.push(cause),
+        }
+    }
+    if read.is_empty() {
+        let first_cause = skipped.into_iter().next();
+        return Err(first_cause.map_or(BestiaryError::Empty, BestiaryError::AllSkipped));
+    }
+    Ok(Bestiary {
+        read: read.into_values().collect(),
+        skipped,
+        is_encoding_assumed: false,
+    })
 }

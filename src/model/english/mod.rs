@@ -12,4 +12,5 @@ pub mod names;
 mod numbers;
 mod worded;
 
+pub use self::numbers::read_count;
 pub use self::worded::{FromWords, Worded};

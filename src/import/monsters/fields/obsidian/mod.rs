@@ -1,0 +1,264 @@
+//! Reads one creature in the fields of Obsidian's Fantasy Statblocks.
+
+mod note;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+pub use self::note::ObsidianNote;
+use super::values::{each, joined, named_bonus, number_of, with_note, words_of};
+use crate::import::monsters::RawResult;
+use crate::import::monsters::markup::plain_text;
+use crate::import::monsters::raw::{Fact, RawStatBlock, Section};
+use crate::import::monsters::report::{Remark, SkippedMonster};
+use crate::import::monsters::wording::{append_line, mentions_attack_roll};
+use crate::model::dungeon::{ABILITIES, MAX_NAME};
+use crate::util::text::excerpt;
+
+const ARMOUR_CLASS: &[&str] = &["ac", "armorclass"];
+const HIT_POINTS: &[&str] = &["hp", "hitpoints"];
+const SCORES: &[&str] = &["stats", "abilityscores"];
+/// Each fact, with the names that its field may have. The plugin's own is first.
+const PLAIN_FIELDS: &[(Fact, &[&str])] = &[
+    (Fact::Size, &["size"]),
+    (Fact::HitPoints, HIT_POINTS),
+    (Fact::HitDice, &["hitdice"]),
+    (Fact::Initiative, &["modifier", "initiative"]),
+    (Fact::Senses, &["senses"]),
+    (Fact::Languages, &["languages"]),
+    (Fact::Challenge, &["cr", "challenge", "challengerating"]),
+    (
+        Fact::Vulnerabilities,
+        &["damagevulnerabilities", "vulnerabilities"],
+    ),
+    (Fact::Resistances, &["damageresistances", "resistances"]),
+    (Fact::Immunities, &["damageimmunities", "immunities"]),
+    (Fact::ConditionImmunities, &["conditionimmunities"]),
+    (Fact::Gear, &["gear"]),
+];
+const SAVES: &[&str] = &["saves", "savingthrows"];
+const SKILLS: &[&str] = &["skillsaves", "skills"];
+const SECTIONS: &[(&str, Section)] = &[
+    ("traits", Section::Traits),
+    ("specialabilities", Section::Traits),
+    ("actions", Section::Actions),
+    ("bonusactions", Section::BonusActions),
+    ("reactions", Section::Reactions),
+    ("legendarydescription", Section::Legendary),
+    ("legendaryactions", Section::Legendary),
+    ("mythicdescription", Section::Mythic),
+    ("mythicactions", Section::Mythic),
+    ("villainactions", Section::Villain),
+    ("lairactions", Section::Lair),
+    ("regionaleffects", Section::Regional),
+];
+
+/// A creature's fields, by their names in lower case and with no `_`: "hitdice" for `hit_dice`.
+struct Fields<'a>(BTreeMap<String, &'a Value>);
+
+impl<'a> Fields<'a> {
+    fn of(creature: &'a Value) -> Self {
+        let mut fields = BTreeMap::new();
+        for (name, value) in creature.as_object().into_iter().flatten() {
+            if !value.is_null() && value != "" {
+                fields.insert(name.to_lowercase().replace(['_', ' '], ""), value);
+            }
+        }
+        Self(fields)
+    }
+
+    /// Returns the first of these fields that the creature has, or else null.
+    fn first_of(&self, names: &[&str]) -> &'a Value {
+        let found = names.iter().find_map(|&name| self.0.get(name));
+        found.copied().unwrap_or(&Value::Null)
+    }
+
+    fn words(&self, names: &[&str]) -> String {
+        words_of(self.first_of(names))
+    }
+
+    fn has_figures(&self) -> bool {
+        let has_hit_points = !self.first_of(HIT_POINTS).is_null() || self.0.contains_key("hitdice");
+        has_hit_points && !self.first_of(ARMOUR_CLASS).is_null()
+    }
+}
+
+pub fn read(creature: &Value) -> RawResult {
+    let fields = Fields::of(creature);
+    let mut raw = RawStatBlock::named(fields.words(&["name"]));
+    let original = excerpt(&fields.words(&["monster", "creature", "extends"]), MAX_NAME);
+    if !original.is_empty() {
+        if raw.name.is_empty() {
+            raw.name.clone_from(&original);
+        }
+        if !fields.has_figures() {
+            let name = excerpt(&raw.name, MAX_NAME);
+            return Err(SkippedMonster::Copy { name, original });
+        }
+        if original != raw.name {
+            raw.remarks.push(Remark::BasedOn(original));
+        }
+    }
+
+    for &(fact, names) in PLAIN_FIELDS {
+        raw.set(fact, pairs(fields.first_of(names), plain_pair));
+    }
+    let kind = fields.words(&["creaturetype", "type"]);
+    raw.set(Fact::Type, with_note(&kind, &fields.words(&["subtype"])));
+    raw.set(
+        Fact::ArmourClass,
+        with_note(&fields.words(ARMOUR_CLASS), &fields.words(&["acclass"])),
+    );
+    raw.set(Fact::Speed, speed(fields.first_of(&["speed"])));
+    raw.set(Fact::Scores, scores(&fields));
+    raw.set(Fact::Saves, pairs(fields.first_of(SAVES), named_bonus));
+    raw.set(Fact::Skills, pairs(fields.first_of(SKILLS), named_bonus));
+
+    for &(field, section) in SECTIONS {
+        for entry in entries(fields.first_of(&[field])) {
+            add_entry(entry, section, &mut raw);
+        }
+    }
+    add_spells(fields.first_of(&["spells"]), &mut raw);
+    add_unknown_lists(&fields, &mut raw);
+    Ok(raw)
+}
+
+fn plain_pair(name: &str, value: &Value) -> String {
+    format!("{name} {}", words_of(value))
+}
+
+/// Lists a field that may be a string, a map, a list of maps, or a list of `name` and `desc`.
+fn pairs(value: &Value, word_pair: fn(&str, &Value) -> String) -> String {
+    let mut listed = Vec::new();
+    for item in each(value) {
+        match item.as_object() {
+            Some(_) if item.get("desc").is_some() => {
+                listed.push(word_pair(&words_of(&item["name"]), &item["desc"]));
+            }
+            Some(by_name) => {
+                let given = by_name.iter().filter(|(_, value)| !value.is_null());
+                listed.extend(given.map(|(name, value)| word_pair(&plain_text(name), value)));
+            }
+            None => listed.push(words_of(item)),
+        }
+    }
+    joined(listed, ", ")
+}
+
+fn speed(value: &Value) -> String {
+    match number_of(value) {
+        Some(feet) => format!("{feet} ft"),
+        None => pairs(value, plain_pair),
+    }
+}
+
+/// Returns the scores from `stats`, or else from a field for each ability.
+fn scores(fields: &Fields) -> String {
+    let listed = pairs(fields.first_of(SCORES), plain_pair);
+    if !listed.is_empty() {
+        return listed;
+    }
+    let score = |ability: &str| plain_pair(ability, fields.first_of(&[&ability.to_lowercase()]));
+    ABILITIES.map(score).join(" ")
+}
+
+/// Returns the entries of a section, which some converters write as a map from 0, 1, 2…
+fn entries(section: &Value) -> Vec<&Value> {
+    let Some(by_place) = section.as_object() else {
+        return each(section).collect();
+    };
+    if !by_place.keys().all(|key| key.parse::<usize>().is_ok()) {
+        return vec![section];
+    }
+    let in_order = by_place
+        .iter()
+        .sorted_by_key(|(key, _)| key.parse::<usize>().ok());
+    in_order.map(|(_, entry)| entry).collect()
+}
+
+/// Adds an entry, which may be `{name, desc}`, `[name, desc]`, `{Bite: desc}` or only a text.
+fn add_entry(entry: &Value, section: Section, raw: &mut RawStatBlock) {
+    let fields = Fields::of(entry);
+    let name = fields.words(&["name"]);
+    let mut text = description(fields.first_of(&["desc", "description", "text"]));
+    if !name.is_empty() || !text.is_empty() {
+        // The plugin's dice fields may be all that an attack has.
+        if let Some(bonus) = number_of(fields.first_of(&["attackbonus"]))
+            && let dice = fields.words(&["damagedice"])
+            && !dice.is_empty()
+            && text.is_empty()
+        {
+            let added = number_of(fields.first_of(&["damagebonus"])).unwrap_or(0);
+            text = format!(
+                "{bonus:+} to hit, {dice}{added:+} {} damage",
+                fields.words(&["damagetype"])
+            );
+        }
+        raw.add_entry(section, &name, &text);
+        for nested in each(fields.first_of(&["traits"])) {
+            add_entry(nested, section, raw);
+        }
+        return;
+    }
+    match entry {
+        Value::Array(parts) => {
+            if let Some((name, text)) = parts.split_first() {
+                raw.add_entry(
+                    section,
+                    &words_of(name),
+                    &joined(text.iter().map(words_of), ", "),
+                );
+            }
+        }
+        Value::Object(by_name)
+            if !by_name.contains_key("name") && !by_name.contains_key("desc") =>
+        {
+            for (name, text) in by_name {
+                raw.add_entry(section, &plain_text(name), &description(text));
+            }
+        }
+        other => {
+            let text = words_of(other);
+            match text
+                .split_once(". ")
+                .filter(|_| mentions_attack_roll(&text))
+            {
+                Some((name, attack)) => raw.add_entry(section, name, attack),
+                None => raw.add_entry(section, "", &text),
+            }
+        }
+    }
+}
+
+/// Returns the words of a text, or of a list of texts and of `label: text` pairs, on one line.
+fn description(value: &Value) -> String {
+    let mut text = String::new();
+    for part in each(value) {
+        let line = pairs(part, |label, value| format!("{label}: {}", words_of(value)));
+        if !line.is_empty() {
+            append_line(&mut text, &line, true);
+        }
+    }
+    text
+}
+
+fn add_spells(spells: &Value, raw: &mut RawStatBlock) {
+    let text = description(spells);
+    if text.contains(char::is_alphabetic) {
+        raw.add_entry(Section::Traits, "Spellcasting", &text);
+    }
+}
+
+/// Reports each list of rules that only a custom layout would show.
+fn add_unknown_lists(fields: &Fields, raw: &mut RawStatBlock) {
+    for (name, value) in &fields.0 {
+        let is_known = SECTIONS.iter().any(|(field, _)| field == name)
+            || [SAVES, SKILLS].concat().contains(&name.as_str());
+        if !is_known && each(value).any(|item| item.get("desc").is_some()) {
+            raw.remarks.push(Remark::StrayLine(name.clone()));
+        }
+    }
+}

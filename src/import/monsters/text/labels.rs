@@ -1,0 +1,331 @@
+//! Recognises the labels and headings of a stat block.
+
+use crate::import::monsters::build::is_only_scores;
+use crate::import::monsters::markup::Line;
+use crate::import::monsters::raw::{Fact, Section};
+use crate::import::monsters::wording::{
+    has_any_word, is_one_of, outside_brackets, starts_with_digit, strip_prefix_in_any_case,
+    without_brackets, words,
+};
+use crate::util::text::pattern;
+
+/// A label comes before any shorter one that it starts with.
+const LABELS: &[(&str, Fact)] = &[
+    ("armor class", Fact::ArmourClass),
+    ("armour class", Fact::ArmourClass),
+    ("ac", Fact::ArmourClass),
+    ("hit points", Fact::HitPoints),
+    ("hitpoints", Fact::HitPoints),
+    ("hp", Fact::HitPoints),
+    ("hit dice", Fact::HitDice),
+    ("speed", Fact::Speed),
+    ("movement", Fact::Speed),
+    ("initiative", Fact::Initiative),
+    ("init", Fact::Initiative),
+    ("ability scores", Fact::Scores),
+    ("abilities", Fact::Scores),
+    ("stats", Fact::Scores),
+    ("saving throws", Fact::Saves),
+    ("saving throw", Fact::Saves),
+    ("saves", Fact::Saves),
+    ("skills", Fact::Skills),
+    ("skill", Fact::Skills),
+    ("senses", Fact::Senses),
+    ("sense", Fact::Senses),
+    ("passive perception", Fact::PassivePerception),
+    ("languages", Fact::Languages),
+    ("language", Fact::Languages),
+    ("challenge rating", Fact::Challenge),
+    ("challenge", Fact::Challenge),
+    ("cr", Fact::Challenge),
+    ("xp", Fact::Experience),
+    ("damage vulnerabilities", Fact::Vulnerabilities),
+    ("damage vulnerability", Fact::Vulnerabilities),
+    ("vulnerabilities", Fact::Vulnerabilities),
+    ("damage resistances", Fact::Resistances),
+    ("damage resistance", Fact::Resistances),
+    ("resistances", Fact::Resistances),
+    ("damage immunities", Fact::Immunities),
+    ("damage immunity", Fact::Immunities),
+    ("immunities", Fact::Immunities),
+    ("condition immunities", Fact::ConditionImmunities),
+    ("conditions immunities", Fact::ConditionImmunities),
+    ("condition immunity", Fact::ConditionImmunities),
+    ("gear", Fact::Gear),
+    ("size", Fact::Size),
+    ("creature type", Fact::Type),
+    ("type", Fact::Type),
+    ("alignment", Fact::Alignment),
+    ("proficiency bonus", Fact::Proficiency),
+    ("proficiency", Fact::Proficiency),
+    ("pb", Fact::Proficiency),
+    ("source", Fact::Source),
+    ("habitat", Fact::Habitat),
+    ("environment", Fact::Habitat),
+    ("treasure", Fact::Treasure),
+];
+
+/// Each heading is in the singular, and matches with or without a final "s".
+const SECTIONS: &[(&str, Section)] = &[
+    ("trait", Section::Traits),
+    ("special trait", Section::Traits),
+    ("feature", Section::Traits),
+    ("abilitie", Section::Traits),
+    ("special abilitie", Section::Traits),
+    ("action", Section::Actions),
+    ("attack", Section::Actions),
+    ("bonus action", Section::BonusActions),
+    ("reaction", Section::Reactions),
+    ("legendary action", Section::Legendary),
+    ("mythic action", Section::Mythic),
+    ("villain action", Section::Villain),
+    ("lair action", Section::Lair),
+    ("regional effect", Section::Regional),
+];
+
+/// These head prose about a monster, even in plain text, where nothing marks them as headings.
+const PROSE_HEADINGS: [&str; 9] = [
+    "about",
+    "appearance",
+    "background",
+    "description",
+    "ecology",
+    "loot",
+    "lore",
+    "notes",
+    "tactics",
+];
+const SIZES: [&str; 7] = [
+    "tiny",
+    "small",
+    "medium",
+    "large",
+    "huge",
+    "gargantuan",
+    "titanic",
+];
+const CREATURE_TYPES: [&str; 15] = [
+    "aberration",
+    "beast",
+    "celestial",
+    "construct",
+    "dragon",
+    "elemental",
+    "fey",
+    "fiend",
+    "giant",
+    "humanoid",
+    "monstrosity",
+    "ooze",
+    "plant",
+    "swarm",
+    "undead",
+];
+const ALIGNMENT_WORDS: [&str; 7] = [
+    "lawful",
+    "neutral",
+    "chaotic",
+    "good",
+    "evil",
+    "unaligned",
+    "alignment",
+];
+/// A line of size and type has no more bytes than this.
+const LONGEST_KIND: usize = 140;
+
+/// A fact, with the words that follow its label.
+#[derive(Debug, Clone, Copy)]
+pub struct Labelled<'a> {
+    pub fact: Fact,
+    pub value: &'a str,
+}
+
+/// Reads the label that a text starts with, whatever follows it.
+fn read_label(text: &str) -> Option<Labelled<'_>> {
+    for &(label, fact) in LABELS {
+        if let Some(rest) = strip_prefix_in_any_case(text, label)
+            && !rest.starts_with(|next: char| next.is_alphabetic() || "'’".contains(next))
+        {
+            // The label may repeat itself, as in "Armor Class (AC):".
+            let repeats = [" (AC)", " (HP)", " (CR)", " (PB)"];
+            let after_repeat = repeats.iter().find_map(|repeat| rest.strip_prefix(repeat));
+            let value = after_repeat
+                .unwrap_or(rest)
+                .trim_start_matches([':', '=', ' ']);
+            let value = value
+                .strip_prefix(". ")
+                .or(value.strip_prefix("- "))
+                .unwrap_or(value);
+            return Some(Labelled { fact, value });
+        }
+    }
+    None
+}
+
+/// Returns whether a text is a label and nothing more.
+pub fn is_label(text: &str) -> bool {
+    read_label(text.trim_end_matches(['.', ':'])).is_some_and(|label| label.value.is_empty())
+}
+
+/// Returns whether the fact's value is a figure, which tells it from a trait of a like name.
+pub fn is_figure(fact: Fact) -> bool {
+    use Fact::*;
+    matches!(
+        fact,
+        ArmourClass
+            | HitPoints
+            | HitDice
+            | Speed
+            | Initiative
+            | PassivePerception
+            | Challenge
+            | Experience
+            | Proficiency
+    )
+}
+
+fn starts_with_figure(value: &str) -> bool {
+    starts_with_digit(value.trim_start_matches(['+', '-', '(', '~', '.']))
+}
+
+/// Returns the facts that a line states, which are none unless it starts with a label.
+///
+/// There may be several, as in "AC 15 Initiative +2 (12)".
+pub fn read_facts(line: &Line) -> Vec<Labelled<'_>> {
+    let Some(mut current) = read_label(&line.text) else {
+        return Vec::new();
+    };
+    if !is_fact(line, current) {
+        return Vec::new();
+    }
+    let mut facts = Vec::new();
+    while let Some((offset, next)) = find_next_label(current) {
+        let value =
+            current.value[..offset].trim_end_matches([',', ';', '·', '•', '/', '-', '—', ' ']);
+        facts.push(Labelled { value, ..current });
+        current = next;
+        // No line has more facts than there are labels, and a hostile one is not searched to its end.
+        if facts.len() == LABELS.len() {
+            break;
+        }
+    }
+    facts.push(current);
+    facts
+}
+
+/// Returns false for a line that only starts like a fact, such as the trait "Speed Burst. It runs."
+fn is_fact(line: &Line, Labelled { fact, value }: Labelled) -> bool {
+    if fact == Fact::Scores {
+        return !value.is_empty() && is_only_scores(value);
+    }
+    if value.is_empty() {
+        return true;
+    }
+    if is_figure(fact) && starts_with_figure(value) {
+        return true;
+    }
+    let is_sentence = pattern!(r"^(The|This|It|If|When|While|As|Once) \S+ \S+ \S+").is_match(value);
+    if let Some(lead) = &line.bold_lead
+        && *lead != line.text
+    {
+        return is_label(lead) && !(is_sentence && value.ends_with('.') && fact != Fact::Languages);
+    }
+    if is_figure(fact) {
+        let worded = pattern!(r"(?i)^([^a-z]|none|unknown|equal|half|walk|fly|swim|burrow|climb)");
+        return worded.is_match(value);
+    }
+    let ends_trait_name = pattern!(r"^([A-Za-z'’-]+ ?){1,3}(\([^)]*\))?[.:] [A-Z]\S* \S+ \S+");
+    fact == Fact::Languages || !(is_sentence || ends_trait_name.is_match(value))
+}
+
+/// Finds another fact within the value of this one, and returns it with its offset in that value.
+fn find_next_label(current: Labelled<'_>) -> Option<(usize, Labelled<'_>)> {
+    for (offset, letter) in outside_brackets(current.value) {
+        let (before, rest) = current.value.split_at(offset);
+        if !letter.is_ascii_alphabetic() || !before.ends_with([' ', ',', ';']) {
+            continue;
+        }
+        let can_precede_scores =
+            is_figure(current.fact) && strip_prefix_in_any_case(rest, "str").is_some();
+        if can_precede_scores && rest.contains(char::is_numeric) && is_only_scores(rest) {
+            let fact = Fact::Scores;
+            return Some((offset, Labelled { fact, value: rest }));
+        }
+        let Some(next) = read_label(rest) else {
+            continue;
+        };
+        let is_new_fact = if is_figure(next.fact) {
+            starts_with_figure(next.value)
+        } else {
+            letter.is_uppercase() && !next.value.is_empty() && next.fact != Fact::Type
+        };
+        if is_new_fact && next.fact != current.fact && current.fact != Fact::Source {
+            return Some((offset, next));
+        }
+    }
+    None
+}
+
+/// Returns the section that a line is the heading of. A note in brackets may follow its name.
+pub fn read_section(line: &Line) -> Option<Section> {
+    const LONGEST_HEADING: usize = 100;
+    let is_marked = line.heading.is_some() || line.bold_lead.is_some();
+    if line.text.len() > LONGEST_HEADING
+        || !(is_marked || line.text.starts_with(char::is_uppercase))
+    {
+        return None;
+    }
+    // In plain text, this is the last word of a wrapped sentence.
+    if !is_marked && line.text.ends_with('.') {
+        return None;
+    }
+    // Small capitals come out of a PDF as "A CTIONS".
+    let name: String = words(&without_brackets(&line.text)).collect();
+    let singular = name.strip_suffix(['s', 'S']).unwrap_or(&name);
+    // In the singular, only a real heading is more likely a section's name than an action's.
+    if singular == name
+        && line.heading.is_none()
+        && !is_one_of(&name, &["action", "reaction", "bonusaction"])
+    {
+        return None;
+    }
+    for &(heading, section) in SECTIONS {
+        if heading.replace(' ', "").eq_ignore_ascii_case(singular) {
+            return Some(section);
+        }
+    }
+    None
+}
+
+pub fn is_prose_heading(line: &Line) -> bool {
+    is_one_of(line.text.trim_end_matches(':'), &PROSE_HEADINGS)
+}
+
+/// Returns whether a line gives a size and a type: "Large monstrosity (amphibian), unaligned".
+pub fn is_kind(line: &Line) -> bool {
+    let text = &line.text;
+    if text.len() > LONGEST_KIND {
+        return false;
+    }
+    let first_word = words(text).next().unwrap_or_default();
+    let has_alignment = has_any_word(text, &ALIGNMENT_WORDS);
+    if !is_one_of(first_word, &SIZES) {
+        let starts_with_type = is_one_of(first_word, &CREATURE_TYPES);
+        return starts_with_type && has_alignment && text.contains(',') && !text.ends_with('.');
+    }
+    if has_alignment && text.contains(',') {
+        return !text.contains(". ");
+    }
+    // "Huge Giant Crab" as a heading is a name, and "Large Beast. It is…" is a trait.
+    let is_plain = line.heading.is_none() && !text.contains(['.', ':']);
+    is_plain && (has_alignment || line.is_italic || has_any_word(text, &CREATURE_TYPES))
+}
+
+/// Finds a size and a type within a sentence: "The eel is a Large beast, unaligned."
+pub fn find_kind(text: &str) -> Option<&str> {
+    let sized =
+        pattern!(r"(?i)\b(?:tiny|small|medium|large|huge|gargantuan) ([a-z]+)( \([^)]*\))?");
+    let mut candidates = sized.captures_iter(text);
+    let found = candidates.find(|found| is_one_of(&found[1], &CREATURE_TYPES))?;
+    Some(found.get(0)?.as_str())
+}

@@ -1,0 +1,101 @@
+//! Joins and splits lines, so that each fact, heading and name is whole on a line of its own.
+
+use super::labels::{is_figure, is_label, read_facts, read_section};
+use crate::import::monsters::markup::Line;
+use crate::import::monsters::wording::{append_line, has_open_bracket, starts_with_digit};
+
+/// A line that is longer than this many bytes was not wrapped.
+const LONGEST_WRAPPED: usize = 300;
+
+pub fn mended(lines: Vec<Line>) -> Vec<Line> {
+    let mut mended: Vec<Line> = Vec::with_capacity(lines.len());
+    for line in lines {
+        let Some(previous) = mended.last_mut() else {
+            mended.push(line);
+            continue;
+        };
+        if let Some(facts) = facts_of_columns(previous, &line) {
+            mended.pop();
+            mended.extend(facts);
+        } else if closes_bracket(previous, &line) || is_value_of(previous, &line) {
+            append_line(&mut previous.text, &line.text, false);
+            previous.heading = None;
+            previous.is_joined = true;
+            // Mending a broken word may have taken the hyphen that the bold ended with.
+            previous
+                .bold_lead
+                .take_if(|lead| !previous.text.starts_with(lead.as_str()));
+        } else if let Some(parts) = split_after_heading(&line) {
+            mended.extend(parts);
+        } else {
+            mended.push(line);
+        }
+    }
+    mended
+}
+
+/// Returns a line for each column of a table that has labels in one row and values in the next.
+fn facts_of_columns(labels: &Line, values: &Line) -> Option<Vec<Line>> {
+    let label_count = labels.cells.iter().filter(|cell| is_label(cell)).count();
+    let has_figures = values.cells.iter().any(|cell| starts_with_digit(cell));
+    if label_count < 2 || labels.cells.len() != values.cells.len() || !has_figures {
+        return None;
+    }
+    // A row such as "AC | 15 | HP | 30" has its own values.
+    if labels.cells.iter().any(|cell| starts_with_digit(cell)) {
+        return None;
+    }
+    let mut facts = Vec::new();
+    for (label, value) in labels.cells.iter().zip(&values.cells) {
+        facts.push(Line {
+            text: format!("{label}: {value}"),
+            frame: labels.frame,
+            ..Line::default()
+        });
+    }
+    Some(facts)
+}
+
+/// Returns whether a line was wrapped inside brackets, as a name's "(Recharge 5-6)" may be.
+fn closes_bracket(previous: &Line, line: &Line) -> bool {
+    let closes_first = line
+        .text
+        .find(['(', ')'])
+        .is_some_and(|at| line.text[at..].starts_with(')'));
+    closes_first
+        && line.bold_lead.is_none()
+        && line.heading.is_none()
+        && previous.text.len() <= LONGEST_WRAPPED
+        && has_open_bracket(&previous.text)
+}
+
+/// Returns whether a line is the figure for a label that stands alone above it, as on Roll20.
+fn is_value_of(previous: &Line, line: &Line) -> bool {
+    if !starts_with_digit(line.text.trim_start_matches(['+', '-'])) {
+        return false;
+    }
+    let facts = read_facts(previous);
+    facts
+        .last()
+        .is_some_and(|label| label.value.is_empty() && is_figure(label.fact))
+}
+
+/// Splits "Actions: Bite. It bites." into the section's heading and the rest.
+fn split_after_heading(line: &Line) -> Option<[Line; 2]> {
+    let (name, rest) = line.text.split_once(": ")?;
+    if !name.ends_with(['s', 'S']) || !read_facts(line).is_empty() {
+        return None;
+    }
+    let heading = Line {
+        text: name.to_owned(),
+        frame: line.frame,
+        ..Line::default()
+    };
+    read_section(&heading)?;
+    let rest = Line {
+        text: rest.to_owned(),
+        frame: line.frame,
+        ..Line::default()
+    };
+    Some([heading, rest])
+}
