@@ -52,9 +52,16 @@ impl Request {
         self
     }
 
-    /// Sets the number of rooms on each floor, from 3 to 120.
+    /// Sets the number of rooms on each floor, from 3 to 120. One room alone is a battle map, with
+    /// a fight and no story.
     pub fn rooms(mut self, rooms: u16) -> Self {
         self.inner.rooms = Some(rooms.into());
+        self
+    }
+
+    /// Sets what a single room is for, such as `kitchen`. It needs [`Self::rooms`] to be 1.
+    pub fn function(mut self, function: &str) -> Self {
+        self.inner.function = Some(function.to_owned());
         self
     }
 
@@ -136,7 +143,8 @@ impl Request {
         self
     }
 
-    /// Sets the hardest fight outside the goal room: `low`, `moderate` or `high`.
+    /// Sets the hardest fight outside the goal room, or a single room's fight: `low`, `moderate` or
+    /// `high`.
     pub fn difficulty(mut self, difficulty: &str) -> Self {
         self.difficulty = Some(difficulty.to_owned());
         self

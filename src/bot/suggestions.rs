@@ -178,6 +178,19 @@ pub async fn campaigns(ctx: Context<'_>, typed: &str) -> CreateAutocompleteRespo
     .await
 }
 
+/// Suggests what a new single room can be for, in the theme that has been typed or else in any theme.
+pub async fn single_room_functions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
+    let theme = other_option(ctx, "theme");
+    let typed_id = text::slug(typed);
+    let mut entries = Vec::new();
+    for id in generate::function_ids(&ctx.data().game.content, theme.as_deref()) {
+        if id.contains(&typed_id) {
+            entries.push(MenuEntry::new(&id.replace('-', " "), &id));
+        }
+    }
+    suggest(ctx, async |_| Ok(entries)).await
+}
+
 /// Suggests factions, starting with those that belong in the theme that has been chosen.
 pub async fn factions(ctx: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
     let content = &ctx.data().game.content;

@@ -20,9 +20,12 @@ use crate::{file, import};
 
 #[derive(clap::Args)]
 pub struct GenerateCommand {
-    /// Rooms on each floor, 3 to 120 [default: 12; 11 for descent]
+    /// Rooms on each floor, 3 to 120, or 1 for a single battle map [default: 12; 11 for descent]
     #[arg(long)]
     rooms: Option<i64>,
+    /// What a single room is for, such as kitchen; needs --rooms 1 [default: one of the theme's]
+    #[arg(long)]
+    function: Option<String>,
     /// Floors, 1 to 5 [default: 1]
     #[arg(long)]
     floors: Option<i64>,
@@ -62,7 +65,7 @@ pub struct GenerateCommand {
     /// How many characters, 1 to 8 [default: 4]
     #[arg(long)]
     party_size: Option<i64>,
-    /// The hardest fight outside the goal room [default: moderate]
+    /// The hardest fight outside the goal room, or a single room's fight [default: moderate]
     #[arg(long, ignore_case = true, value_parser = enum_parser::<Grade>())]
     difficulty: Option<Grade>,
     /// Any text; the same seed and options give the same dungeon [default: random]
@@ -126,6 +129,7 @@ impl GenerateCommand {
         }
         Ok(DungeonRequest {
             rooms: self.rooms,
+            function: self.function.clone(),
             floors: self.floors,
             theme: self.theme.clone(),
             layout: self.layout.clone(),

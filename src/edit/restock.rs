@@ -5,7 +5,7 @@ use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::stock::Stocker;
 use crate::generate::story::roles::{self, Allegiance, Role, TreasureSize};
-use crate::generate::{describe, functions};
+use crate::generate::{describe, functions, single_room};
 use crate::model::dungeon::{BadEdit, Dungeon, Edit, Monster, Mount, Referent, Room};
 use crate::util::choices::choices;
 use crate::util::geometry::Square;
@@ -196,10 +196,14 @@ impl<'a> Restocker<'a> {
 
     /// Rolls what the room should get: a fight, a trap or an oddity, and perhaps treasure. The
     /// leader's room keeps its part, and a room that a side holds always gets that side's monsters.
+    /// A dungeon's only room always gets a fight.
     fn roll_role(&mut self, function: &Function) -> Role<'a> {
         let grade = self.context.options.difficulty;
         if self.room.leader().is_some() {
             return Role::court(grade);
+        }
+        if self.context.options.is_single_room() {
+            return single_room::roll_role(self.context, function, &mut self.rng);
         }
         // Both are always rolled, so that the later rolls do not depend on which of them were
         // needed.

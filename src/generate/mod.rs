@@ -14,6 +14,7 @@ pub mod functions;
 pub mod furnish;
 mod layout;
 pub mod options;
+pub mod single_room;
 pub mod stock;
 pub mod story;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use self::context::GeneratorContext;
 use self::doors::Reachability;
 pub use self::options::choice::ANY;
 pub use self::options::request::{BadRequest, DungeonRequest, Map, Recipe, checked_name, within};
+pub use self::options::single_room::function_ids;
 pub use self::options::wishes::factions_like;
 use self::stock::Stocker;
 use self::story::roles::Role;
@@ -41,13 +43,14 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     let context = GeneratorContext::new(content, faction, options, &recipe.seed);
 
     let mut dungeon = empty_dungeon(context, recipe);
-    let end_rooms = add_floors(context, recipe, &mut dungeon);
-    functions::assign(context, &mut dungeon, &mut context.rng("functions", 0));
-    let reachabilities = add_doors_and_passage_traps(context, recipe, &mut dungeon, &end_rooms);
-    let roles = story::tell(context, &mut dungeon, &reachabilities);
-    for floor_index in 0..dungeon.floors.len() {
-        functions::refit::refit_floor(context, &mut dungeon, floor_index);
-    }
+    let roles = if options.is_single_room() {
+        vec![(
+            single_room::ROOM_NUMBER,
+            single_room::add_room(context, &mut dungeon),
+        )]
+    } else {
+        add_rooms_and_story(context, recipe, &mut dungeon)
+    };
     describe::name_rooms(context, &mut dungeon);
     dungeon.update_names();
     dungeon.wandering = stock::wandering::table(context, &dungeon);
@@ -74,6 +77,23 @@ fn empty_dungeon(context: GeneratorContext, recipe: &Recipe) -> Dungeon {
         story: recipe.map.as_ref().and_then(|map| map.bare.story.clone()),
         ..Dungeon::default()
     }
+}
+
+/// Gives an empty dungeon its rooms, with their functions and doors, and casts a story onto them. Returns
+/// each room's role, in the order in which the rooms are to be stocked.
+fn add_rooms_and_story<'a>(
+    context: GeneratorContext<'a>,
+    recipe: &Recipe,
+    dungeon: &mut Dungeon,
+) -> Vec<(RoomNumber, Role<'a>)> {
+    let end_rooms = add_floors(context, recipe, dungeon);
+    functions::assign(context, dungeon, &mut context.rng("functions", 0));
+    let reachabilities = add_doors_and_passage_traps(context, recipe, dungeon, &end_rooms);
+    let roles = story::tell(context, dungeon, &reachabilities);
+    for floor_index in 0..dungeon.floors.len() {
+        functions::refit::refit_floor(context, dungeon, floor_index);
+    }
+    roles
 }
 
 /// Gives a dungeon its floors of bare rooms, dug by its layout or taken from an imported map, and its

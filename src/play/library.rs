@@ -309,6 +309,7 @@ fn request_like(earlier: Listing, map: Option<Map>, had: Vec<Options>) -> Dungeo
         party_size: Some(options.party_size.into()),
         difficulty: Some(options.difficulty),
         seed: None,
+        function: options.wishes.function,
         leader: options.wishes.leader,
         monster: options.wishes.monster,
         objective: options.wishes.objective,

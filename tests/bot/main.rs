@@ -17,6 +17,7 @@ mod protocol;
 mod reference;
 mod reveals;
 mod runs;
+mod single_room;
 mod support;
 mod tables;
 mod upgrades;

@@ -20,10 +20,14 @@ use crate::play::{DungeonQuery, PostAs};
 #[allow(clippy::too_many_arguments, reason = "poise takes one for each option")]
 pub async fn dungeon(
     ctx: Context<'_>,
-    #[description = "Rooms on each floor (default 12, or 11 in a descent)"]
-    #[min = 3]
+    #[description = "Rooms on each floor (default 12, or 11 in a descent), or 1 for a single battle map"]
+    #[min = 1]
     #[max = 120]
     rooms: Option<i64>,
+    #[description = "With rooms:1, what the room is for, such as kitchen"]
+    #[max_length = 80]
+    #[autocomplete = "suggestions::single_room_functions"]
+    function: Option<String>,
     #[description = "What the place was built for (default: lair at first, then something new)"]
     theme: Option<String>,
     #[description = "How rooms are arranged (default: halls at first, then something new)"]
@@ -80,6 +84,7 @@ pub async fn dungeon(
 ) -> Result<(), Error> {
     let mut request = DungeonRequest {
         rooms,
+        function,
         floors,
         theme,
         layout,

@@ -42,7 +42,7 @@ fn story_sections(content: &Content, dungeon: &Dungeon) -> Vec<Section> {
     }
     sections.extend(key::story_page(content, dungeon));
     if sections.is_empty() {
-        let line = Line::of("This dungeon was imported without a story.");
+        let line = Line::of("This dungeon has no story.");
         sections.extend(Section::new("", [line]));
     }
     sections

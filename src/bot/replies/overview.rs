@@ -157,8 +157,14 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     } else {
         "Rooms".into()
     };
+    let is_single_room = dungeon.options.is_single_room();
+    let index_title = if is_single_room {
+        "The room".to_owned()
+    } else {
+        format!("{which} {}", numbers(rooms))
+    };
     let index = gm_embed(listing)
-        .title(format!("{which} {}", numbers(rooms)))
+        .title(index_title)
         .description(list.join("\n"))
         .field(
             "To make it again",
@@ -191,12 +197,15 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
             None,
         ),
     };
-    let story = [
-        start.style(ButtonStyle::Primary),
-        Action::Story(id, None).button("Story"),
-    ]
-    .into_iter()
-    .chain(sequel);
+    // A single room has no story to read first, so its card takes that button's place.
+    let reading = if is_single_room && saved.run.party.is_none() {
+        Action::Room(id, entrance).button("Open the room")
+    } else {
+        Action::Story(id, None).button("Story")
+    };
+    let story = [start.style(ButtonStyle::Primary), reading]
+        .into_iter()
+        .chain(sequel);
     Reply::default()
         .pictured(head, map)
         .embed(index)

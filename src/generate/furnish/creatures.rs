@@ -62,12 +62,21 @@ pub fn stand_aside(furnisher: &mut Furnisher) -> Option<Square> {
         .claim_nearest(&furnisher.shape, 1, along_wall.twice_centre())
 }
 
+/// Returns the row of squares along the wall at the room's head, which faces its way in.
+pub fn far_end(furnisher: &Furnisher) -> Rect {
+    furnisher
+        .shape
+        .body
+        .grown(-1)
+        .beyond(furnisher.shape.heading)
+}
+
 /// The creatures of a fight as they take their places, one after another, on the marks of a pattern.
 #[derive(Clone)]
 pub struct Formation<'a> {
     pattern: &'a Pattern,
-    /// The space of the creature that the others escort, if there is one.
-    pub leader: Option<Rect>,
+    /// The place round which they gather, if any, such as the space of the leader whom they escort.
+    pub rally_point: Option<Rect>,
     /// How many of the pattern's marks have been used. They are used again if they run out.
     marks_used: usize,
 }
@@ -76,7 +85,7 @@ impl<'a> Formation<'a> {
     pub fn new(pattern: &'a Pattern) -> Self {
         Self {
             pattern,
-            leader: None,
+            rally_point: None,
             marks_used: 0,
         }
     }
@@ -91,9 +100,9 @@ impl<'a> Formation<'a> {
             .nth(self.marks_used)?;
         self.marks_used += 1;
         let mut target = Rect::of(mark).twice_centre();
-        // An escort stands halfway between its mark and its leader.
-        if let Some(leader) = self.leader.map(Rect::twice_centre) {
-            target = square((target.x + leader.x) / 2, (target.y + leader.y) / 2);
+        // Each stands halfway between its mark and the rally point.
+        if let Some(rally) = self.rally_point.map(Rect::twice_centre) {
+            target = square((target.x + rally.x) / 2, (target.y + rally.y) / 2);
         }
         furnisher
             .occupancy

@@ -21,7 +21,9 @@ mod trap_squares;
 mod visible_things;
 mod wall_alignment;
 
-pub use self::creatures::{Formation, enthrone, squares_for_creatures, stand_aside, stand_at_head};
+pub use self::creatures::{
+    Formation, enthrone, far_end, squares_for_creatures, stand_aside, stand_at_head,
+};
 pub use self::finishing::{FinishOptions, finish_furnishing};
 pub use self::furnisher::{Furnisher, built_in};
 pub use self::named_squares::{put_on, stand_near, stand_on};

@@ -24,6 +24,8 @@ const LEDGE_DEPTH: i32 = 2;
 /// that the ledge can be centred.
 const LONGEST_LEDGE: i32 = 6;
 const LEAST_LEDGE_AREA: usize = 6;
+/// The percentage of single rooms that get a ledge, if they have space for one.
+const LEDGE_IN_SINGLE_ROOM_CHANCE: u32 = 40;
 
 /// Lays a short flight of steps across a few of a floor's corridors, chosen at random.
 pub fn add_steps(context: GeneratorContext, ground: &mut Ground, rng: &mut StageRng) {
@@ -76,6 +78,24 @@ pub(super) fn add_ledges(context: GeneratorContext, plan: &mut FloorPlan, rng: &
     rng.shuffle(&mut ledges);
     ledges.truncate(room_count / ROOMS_PER_LEDGE);
     for squares in ledges {
+        ground
+            .terrain
+            .push(context.terrain(TerrainKind::Ledge, squares));
+    }
+}
+
+/// By chance, gives a floor's only room some high ground to fight over: a ledge to the left or the right of
+/// someone who comes in heading `inward`.
+pub fn add_ledge_to_single_room(
+    context: GeneratorContext,
+    ground: &mut Ground,
+    inward: Direction,
+    rng: &mut StageRng,
+) {
+    let side = *rng.pick(&[inward.left(), inward.right()]);
+    if rng.percent(LEDGE_IN_SINGLE_ROOM_CHANCE)
+        && let Some(squares) = ledge_squares(ground, 0, side)
+    {
         ground
             .terrain
             .push(context.terrain(TerrainKind::Ledge, squares));

@@ -21,6 +21,7 @@ use super::context::GeneratorContext;
 use super::context::rng::StageRng;
 use super::functions::census::Census;
 use crate::model::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
+use crate::util::geometry::{Direction, Size};
 
 /// A layout may leave itself no space to go on, and then starts again, up to this many times.
 const MOST_ATTEMPTS: usize = 200;
@@ -65,6 +66,25 @@ pub fn dig_floors(context: GeneratorContext) -> Vec<BareFloor> {
         plans.push(plan_floor(context, storey, &mut census, rng));
     }
     assemble::stack_floors(plans, context.options.rooms)
+}
+
+/// Digs a floor that is one room of about `room_size`, with steps that lead into it from outside. It is a
+/// cave if the layout is, and otherwise is built in the theme's way.
+pub fn dig_single_room(context: GeneratorContext, room_size: Size, rng: &mut StageRng) -> Floor {
+    let inward = *rng.pick(&Direction::ALL);
+    let mut ground = Ground::for_rooms(1);
+    if context.options.layout.traits().is_natural {
+        caves::dig_single_cave(&mut ground, room_size, inward, rng);
+    } else {
+        halls::dig_single_hall(context, &mut ground, room_size, inward);
+    }
+    heights::add_ledge_to_single_room(context, &mut ground, inward, rng);
+    let plan = FloorPlan {
+        ground,
+        end_room: 0,
+        board: None,
+    };
+    assemble::stack_floors(vec![plan], 1).remove(0).floor
 }
 
 /// Returns the one floor of an imported map, which takes the place of a layout. Its terrain gets

@@ -5,10 +5,10 @@ use strum::VariantArray;
 
 use super::factions::{self, FactionWithId, Kinship};
 use super::request::{BadRequest, DungeonRequest};
-use super::wishes;
+use super::{single_room, wishes};
 use crate::content::{Content, StoryTemplate};
 use crate::generate::context::rng::StageRng;
-use crate::model::dungeon::{Layout, MAX_NAME, Options, Person};
+use crate::model::dungeon::{Layout, MAX_NAME, Options, Person, Tone};
 use crate::util::text;
 
 /// What a user types as the theme or layout to have it chosen at random.
@@ -53,9 +53,15 @@ impl<'a> Chooser<'a> {
         } else {
             self.choose_layout()?
         };
-        options.theme = self.choose_theme(&candidates)?;
+        options.theme = self.choose_theme(&candidates, options.wishes.function.as_deref())?;
         options.faction = self.choose_faction(candidates, plot, options).clone();
 
+        // A single room has no story to set the tone of its text.
+        if options.is_single_room() {
+            let random_tone = *StageRng::new(self.seed, "tone", 0, 0).pick(Tone::VARIANTS);
+            options.tone = Some(self.request.tone.unwrap_or(random_tone));
+            return Ok(());
+        }
         let story = self.choose_story(plot, options);
         options.plot = Some(story.plot.clone());
         options.tone = Some(story.tone);
@@ -104,14 +110,27 @@ impl<'a> Chooser<'a> {
     }
 
     /// Returns the id of the theme that the request names or that its map's title suggests, or else
-    /// of one that the group has had least often. `factions` are those that may yet be chosen.
-    fn choose_theme(&self, factions: &[FactionWithId]) -> Result<String, BadRequest> {
+    /// of one that the group has had least often. `factions` are those that may yet be chosen,
+    /// and `function` is one that the theme must have.
+    fn choose_theme(
+        &self,
+        factions: &[FactionWithId],
+        function: Option<&str>,
+    ) -> Result<String, BadRequest> {
         let themes = &self.content.themes;
         let typed = self.request.theme.as_deref();
         let named = typed.or_else(|| self.theme_suggested_by_map());
         let id = self.id_or_default(named, &self.content.common.usual_theme);
-        let theme = if id == ANY {
-            self.pick_random_theme(factions)
+        let mut allowed: Vec<&String> = match function {
+            Some(function) => single_room::themes_with_function(self.content, function),
+            None => themes.keys().collect(),
+        };
+        let default_lacks_function = named.is_none() && !allowed.contains(&&id);
+        let theme = if id == ANY || default_lacks_function {
+            self.keep_homes_of_requested_faction(&mut allowed, factions);
+            self.pick_least_used("any theme", allowed, |&theme| {
+                self.count_earlier_dungeons(|earlier| earlier.theme == *theme)
+            })
         } else {
             themes.keys().find(|&theme| *theme == id)
         };
@@ -132,20 +151,21 @@ impl<'a> Chooser<'a> {
         None
     }
 
-    /// Picks a theme that the group has had least often. If the GM asked for a faction, it must be
-    /// a theme in which one of the matching `factions` is at home.
-    fn pick_random_theme(&self, factions: &[FactionWithId]) -> Option<&'a String> {
-        let mut themes: Vec<&String> = self.content.themes.keys().collect();
-        if self.request.faction.is_some() {
-            themes.retain(|theme| {
-                factions
-                    .iter()
-                    .any(|(_, faction)| faction.themes.include(theme))
-            });
+    /// If the GM asked for a faction, keeps only those `themes` in which one of the matching
+    /// `factions` is at home. It keeps them all if that would leave none.
+    fn keep_homes_of_requested_faction(
+        &self,
+        themes: &mut Vec<&String>,
+        factions: &[FactionWithId],
+    ) {
+        let is_home = |theme: &&String| {
+            factions
+                .iter()
+                .any(|(_, faction)| faction.themes.include(theme))
+        };
+        if self.request.faction.is_some() && themes.iter().any(is_home) {
+            themes.retain(is_home);
         }
-        self.pick_least_used("any theme", themes, |&theme| {
-            self.count_earlier_dungeons(|earlier| earlier.theme == *theme)
-        })
     }
 
     /// Returns the id of the candidate that suits the request best. Among equals, it picks one

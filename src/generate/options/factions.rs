@@ -79,7 +79,8 @@ pub fn keep_playable<'a>(
 }
 
 /// Returns whether a faction can fill a dungeon with these options: it has a leader and a troop
-/// that the party can beat, and the GM has not left out its most common troop.
+/// that the party can beat, and the GM has not left out its most common troop. A single room
+/// needs no leader.
 fn is_playable(content: &Content, faction: &Faction, options: &Options) -> bool {
     let party = options.party();
     let fits = |creature: &str, grade: Grade| {
@@ -87,7 +88,8 @@ fn is_playable(content: &Content, faction: &Faction, options: &Options) -> bool 
     };
     let leaders_grade = options.difficulty.harder();
     let mut leaders = faction.leaders.iter();
-    let has_leader = options.wishes.monster.is_some()
+    let has_leader = options.is_single_room()
+        || options.wishes.monster.is_some()
         || leaders.any(|leader| fits(&leader.stat_block, leaders_grade));
     let mut troops = faction.troops.iter();
     let has_troop = troops.any(|troop| fits(troop, options.difficulty));

@@ -4,6 +4,7 @@ pub mod choice;
 mod factions;
 pub mod request;
 mod resolve;
+pub mod single_room;
 #[cfg(test)]
 mod tests;
 pub mod wishes;

@@ -32,11 +32,20 @@ pub struct DungeonRequest {
     pub objective: Option<String>,
     /// A list of creatures or creature types to leave out, such as "spiders, undead".
     pub without: Option<String>,
+    /// What the room is for, such as "kitchen", in a request for one room.
+    pub function: Option<String>,
     /// An imported map to furnish, in place of a generated layout.
     pub map: Option<Arc<Map>>,
     /// The options of the dungeons that this group has had already. Whatever is left to chance
     /// avoids repeating them.
     pub had: Vec<Options>,
+}
+
+impl DungeonRequest {
+    /// Returns whether this asks for one room, which is a battle map with no story.
+    pub fn is_single_room(&self) -> bool {
+        self.rooms == Some(1)
+    }
 }
 
 /// A floor plan that a GM has imported from another program.

@@ -4,9 +4,9 @@ use rand::RngExt;
 
 use super::choice::Chooser;
 use super::request::{BadRequest, DungeonRequest, Recipe, checked_name, within};
-use super::wishes;
+use super::{single_room, wishes};
 use crate::content::Content;
-use crate::model::dungeon::{FLOORS, MAX_SEED, Options, ROOMS};
+use crate::model::dungeon::{FLOORS, MAX_SEED, Options};
 use crate::model::rules::{PARTY_LEVELS, PARTY_SIZES, Party};
 use crate::util::text;
 
@@ -21,10 +21,13 @@ impl DungeonRequest {
         let seed = self.seed_or_random(content);
         check_seed_length(&seed)?;
 
+        let rooms = single_room::checked_room_count(self)?;
         let floors = within("floors", self.floors, FLOORS)?;
         let party_level = within("party-level", self.party_level, PARTY_LEVELS)?;
         let party_size = within("party-size", self.party_size, PARTY_SIZES)?;
         let mut options = Options {
+            // If no number was given, it depends on the layout, which is yet to be chosen.
+            rooms: rooms.unwrap_or_default(),
             floors: floors.unwrap_or(1),
             party_level: party_level.unwrap_or(Party::USUAL.level),
             party_size: party_size.unwrap_or(Party::USUAL.size),
@@ -42,7 +45,7 @@ impl DungeonRequest {
         chooser.fill_in(&mut options)?;
 
         let mut name = self.name.as_deref().map(checked_name).transpose()?;
-        let rooms = within("rooms", self.rooms, ROOMS)?;
+
         options.rooms = rooms.unwrap_or(options.layout.traits().usual_rooms);
         if let Some(map) = &self.map {
             options.rooms = map.bare.room_count() as u16;

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::factions::FactionWithId;
 use super::request::{BadRequest, DungeonRequest};
+use super::single_room;
 use crate::content::{Content, Faction};
 use crate::generate::stock::encounters;
 use crate::model::dungeon::{Dungeon, MAX_NAME, Wishes};
@@ -20,13 +21,14 @@ const MOST_SUGGESTED: usize = 5;
 const PREFIX_LENGTH: usize = 4;
 
 /// Checks and returns what a request wishes for: names for the leader and the objective, the
-/// leader's stat block, creatures to leave out, and an imported map.
+/// leader's stat block, creatures to leave out, a single room's function, and an imported map.
 pub fn checked_wishes(
     content: &Content,
     request: &DungeonRequest,
     party: Party,
 ) -> Result<Wishes, BadRequest> {
     check_map_has_no_layout_options(request)?;
+    single_room::check_nothing_needs_a_dungeon(request)?;
     let leader = checked_story_name("leader", &request.leader)?;
     let monster = match non_blank(&request.monster) {
         Some(typed) => Some(checked_leader_stat_block(content, &typed, party)?),
@@ -42,6 +44,7 @@ pub fn checked_wishes(
         monster,
         objective,
         without,
+        function: single_room::checked_function(content, request)?,
         map: request.map.is_some(),
     })
 }

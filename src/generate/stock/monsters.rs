@@ -71,7 +71,12 @@ impl<'a> Stocker<'a> {
         let limits = self.limits_for_newcomers(work, grade, rng);
         let troops = self.troops_for(work, allegiance, limits);
         let first_monster = work.room.monsters.first();
-        formation.leader = first_monster.map(|monster| content.space_of(work.dungeon, monster));
+        formation.rally_point =
+            first_monster.map(|monster| content.space_of(work.dungeon, monster));
+        // A single room has no corridor for the party to start in, so its near half is left to them.
+        if self.context.options.is_single_room() {
+            formation.rally_point = Some(furnish::far_end(&work.furnisher));
+        }
 
         for widest in (1..=limits.space).rev() {
             let limits = Limits {
@@ -117,7 +122,8 @@ impl<'a> Stocker<'a> {
         let present = &work.room.monsters;
         let ceiling = encounters::ceiling(content, work.dungeon);
         let mut whole_fight = Limits::new(self.context.party(), grade, ceiling);
-        if grade == Grade::Low && present.is_empty() && rng.percent(SKIRMISH_CHANCE) {
+        let may_be_sentries = present.is_empty() && !self.context.options.is_single_room();
+        if grade == Grade::Low && may_be_sentries && rng.percent(SKIRMISH_CHANCE) {
             whole_fight.xp /= 2;
         }
         let xp_present = content.xp_of(work.dungeon, present);

@@ -4,6 +4,7 @@ mod layouts;
 mod requests;
 mod restocks;
 mod rooms;
+mod single_rooms;
 mod stories;
 
 use proptest::prelude::*;

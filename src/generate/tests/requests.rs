@@ -51,7 +51,7 @@ fn a_request_that_cannot_be_met_says_why() {
     };
     assert_eq!(
         refusal(&too_many_rooms),
-        "rooms must be from 3 to 120, not 121."
+        "rooms must be from 3 to 120, or 1 for a single battle map, not 121."
     );
 
     assert!(refusal(&with_faction("beholders")).contains("goblins"));

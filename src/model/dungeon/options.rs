@@ -94,11 +94,29 @@ pub struct Wishes {
     pub objective: Option<String>,
     /// Words for the creatures to leave out, or for their types: "spiders", "undead".
     pub without: Vec<String>,
+    /// The id of the function that a single room was asked to have, such as `kitchen`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<String>,
     /// The floor plan came from an imported map.
     pub map: bool,
 }
 
 impl Options {
+    /// Returns whether the dungeon is one room, which is a battle map with no story or leader.
+    pub fn is_single_room(&self) -> bool {
+        self.rooms == 1 && self.floors == 1
+    }
+
+    /// Returns how hard the fight in the goal should be. A leader's is one grade above `difficulty`,
+    /// but a single room has no other fight for `difficulty` to describe.
+    pub fn goal_grade(&self) -> Grade {
+        if self.is_single_room() {
+            self.difficulty
+        } else {
+            self.difficulty.harder()
+        }
+    }
+
     /// Returns the party that the dungeon is balanced for.
     pub fn party(&self) -> Party {
         Party {

@@ -30,11 +30,7 @@ pub fn command(dungeon: &Dungeon) -> String {
         tone,
         wishes,
     } = &dungeon.options;
-    let story = plot
-        .as_ref()
-        .zip(*tone)
-        .map(|(plot, tone)| format!(" plot:{plot} tone:{tone}"))
-        .unwrap_or_default();
+    let tone = tone.map(|tone| tone.to_string());
     let plan = if wishes.map {
         "map:(your file)".into()
     } else {
@@ -42,6 +38,9 @@ pub fn command(dungeon: &Dungeon) -> String {
     };
     let without = Some(wishes.without.join(", ")).filter(|words| !words.is_empty());
     let wished = [
+        ("plot", plot),
+        ("tone", &tone),
+        ("function", &wishes.function),
         ("leader", &wishes.leader),
         ("monster", &wishes.monster),
         ("objective", &wishes.objective),
@@ -52,7 +51,7 @@ pub fn command(dungeon: &Dungeon) -> String {
         .filter_map(|(option, value)| Some(format!(" {option}:{}", value.as_ref()?)))
         .join("");
     format!(
-        "/dungeon {plan} theme:{theme} faction:{faction}{story}{wished} party-level:{party_level} \
+        "/dungeon {plan} theme:{theme} faction:{faction}{wished} party-level:{party_level} \
          party-size:{party_size} difficulty:{difficulty} seed:{}",
         dungeon.seed
     )

@@ -35,7 +35,7 @@ pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
 /// A warning, if the faction could not field the last fight that was asked for.
 pub fn shortfall(dungeon: &Dungeon) -> Option<Line> {
     let (promised, actual) = (
-        dungeon.options.difficulty.harder(),
+        dungeon.options.goal_grade(),
         dungeon.room(dungeon.goal)?.encounter?,
     );
     let words = format!(

@@ -12,7 +12,9 @@ use crate::testing::CONTENT;
 /// with another function.
 pub fn check_functions(dungeon: &Dungeon) -> Verdict {
     let theme = CONTENT.theme(&dungeon.options);
-    check_required_functions(dungeon, theme)?;
+    if !dungeon.options.is_single_room() {
+        check_required_functions(dungeon, theme)?;
+    }
     for floor in &dungeon.floors {
         for room in &floor.rooms {
             check_signature_furniture(theme, floor, room)?;

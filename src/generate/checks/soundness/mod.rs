@@ -26,10 +26,12 @@ pub fn check(dungeon: &Dungeon) -> Verdict {
         floors.len() == usize::from(dungeon.options.floors),
         "the floors asked for",
     )?;
-    require(
-        room_of_each_leader(dungeon) == [dungeon.goal],
-        "one leader, in the goal",
-    )?;
+    let leader_rooms = room_of_each_leader(dungeon);
+    if dungeon.options.is_single_room() {
+        require(leader_rooms.is_empty(), "no leader in a single room")?;
+    } else {
+        require(leader_rooms == [dungeon.goal], "one leader, in the goal")?;
+    }
     for entry in &dungeon.wandering {
         require(
             !entry.creatures.is_empty(),

@@ -154,7 +154,7 @@ fn check_fight_grade(dungeon: &Dungeon, room: &Room) -> Verdict {
     let options = &dungeon.options;
     let xp = CONTENT.xp_of(dungeon, &room.monsters);
     let hardest = if room.number == dungeon.goal {
-        options.difficulty.harder()
+        options.goal_grade()
     } else {
         options.difficulty
     };

@@ -75,6 +75,36 @@ pub(super) fn plan(room_count: usize, storey: Storey, rng: &mut StageRng) -> Opt
     })
 }
 
+/// Digs a cave of about `room_size` as a floor's only room, with a way in that leads `inward`. It may have a
+/// pillar or a pool.
+pub(super) fn dig_single_cave(
+    ground: &mut Ground,
+    room_size: Size,
+    inward: Direction,
+    rng: &mut StageRng,
+) {
+    /// About how many squares a hollow of the kind `Goal` has, before it is scaled.
+    const USUAL_GOAL_AREA: f32 = 85.0;
+    let origin = Square::default().centre();
+    let scale = (room_size.area() as f32 / USUAL_GOAL_AREA).sqrt();
+    let mut discs = HollowKind::Goal.random_discs(origin, inward.vector(), rng);
+    for disc in &mut discs {
+        disc.centre = origin + (disc.centre - origin) * scale;
+        disc.radius *= scale;
+    }
+    let hollow = Hollow {
+        kind: HollowKind::Goal,
+        discs,
+        depth: 0,
+    };
+    dig_room(ground, &hollow, rng.bits());
+    dig_mouth(ground, inward.opposite());
+    turn_room_fragments_into_passage(ground);
+    remove_specks_of_rock(ground);
+    remove_blind_passages(ground);
+    pillars_and_pools::add_pillar_or_pool(ground, 0, rng);
+}
+
 /// Returns whether every cave has enough squares for its part. One can come out too small when its
 /// neighbours overlap it.
 fn are_rooms_large_enough(ground: &Ground, end_room: usize) -> bool {

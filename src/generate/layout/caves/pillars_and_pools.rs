@@ -39,11 +39,8 @@ fn choose_pillar(ground: &Ground, room: usize, rng: &mut StageRng) -> Option<Rec
     let mut candidates = Vec::new();
     for &at in &ground.chambers[room].room.squares {
         let pillar = Rect::new(at, PILLAR_SIZE);
-        if pillar
-            .grown(1)
-            .squares()
-            .all(|near| ground.is_in_room(near, room))
-        {
+        let is_clear = |near| ground.is_in_room(near, room) && !ground.is_taken(near);
+        if pillar.grown(1).squares().all(is_clear) {
             let from_middle = pillar.twice_centre().distance(middle);
             candidates.push((pillar, from_middle.pow(3) as u32));
         }
@@ -55,7 +52,12 @@ fn choose_pillar(ground: &Ground, room: usize, rng: &mut StageRng) -> Option<Rec
 /// ways out. Returns none if there is too little floor away from those.
 fn pool_squares(ground: &Ground, room: usize) -> Vec<Square> {
     let chamber = &ground.chambers[room];
-    let doorways = ground.doorways_of(room);
+    let mut doorways = ground.doorways_of(room);
+    let steps = ground
+        .stairs
+        .iter()
+        .flat_map(|stairs| stairs.rect().squares());
+    doorways.extend(steps.filter(|&at| ground.is_in_room(at, room)));
     let distance_to_doorway =
         |at: &Square| doorways.iter().map(|doorway| doorway.distance(*at)).min();
 

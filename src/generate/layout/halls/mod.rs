@@ -7,6 +7,7 @@ mod room_groups;
 mod single_rooms;
 
 use self::builder::HallsBuilder;
+pub(super) use self::single_rooms::dig_single_hall;
 use super::ground::Ground;
 use super::stairs::SQUARES_FOR_SPIRAL;
 use super::survey::Survey;

@@ -5,6 +5,7 @@ use crate::content::{Function, MarkKind, Masonry, MotifMark, MotifPart, RoomSize
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::functions::least_area;
+use crate::generate::layout::ground::{Chamber, Ground, WallStyle};
 use crate::util::geometry::{Direction, Rect, Size, Square, size, square};
 
 /// The sizes of rooms, as seen from the way in. Their widths are odd, so that a door, a throne or an
@@ -53,6 +54,39 @@ pub fn sketch(
         }
     }
     sketch_of_size(GOAL_SIZES[0], way_in, masonry)
+}
+
+/// Digs a room of `room_size`, shaped in the theme's way, as a floor's only room. Steps from outside lead
+/// `inward` through the middle of one wall.
+pub fn dig_single_hall(
+    context: GeneratorContext,
+    ground: &mut Ground,
+    room_size: Size,
+    inward: Direction,
+) {
+    let masonry = context.theme.masonry;
+    let mut chamber = Chamber::default();
+    let mut steps = Vec::new();
+    for mark in sketch_of_size(room_size, ENTRANCE_STEPS, masonry).marks {
+        // The sketch lies north of its way in, and is turned to lie `inward` of it.
+        let at = square(0, 0)
+            .steps(inward.right(), mark.at.x)
+            .steps(inward, -mark.at.y);
+        match mark.kind {
+            MarkKind::Entry => steps.push(at),
+            MarkKind::Sliver => chamber.slivers.push(at),
+            MarkKind::Curve => {
+                chamber.slivers.push(at);
+                chamber.wall_style = WallStyle::Curved;
+            }
+            _ => chamber.room.squares.push(at),
+        }
+    }
+    if masonry == Masonry::Rough {
+        chamber.wall_style = WallStyle::Rough;
+    }
+    let room = ground.add_chamber(chamber);
+    ground.add_steps_outside(room, Rect::around(steps), inward.opposite());
 }
 
 /// Returns the sizes that a single room usually has. The entrance and the goal have their own, and

@@ -88,7 +88,12 @@ fn check_words(dungeon: &Dungeon) -> Validation {
 /// Checks that what the GM asked the dungeon to have, or to do without, is of a bounded size.
 fn check_wishes(wishes: &Wishes) -> Validation {
     check_count("things to leave out", wishes.without.len(), MAX_LIST)?;
-    let names = [&wishes.leader, &wishes.monster, &wishes.objective];
+    let names = [
+        &wishes.leader,
+        &wishes.monster,
+        &wishes.objective,
+        &wishes.function,
+    ];
     check_lengths("a wish", names.into_iter().flatten(), MAX_NAME)?;
     check_lengths("a wish", &wishes.without, MAX_NAME)
 }
