@@ -1,5 +1,8 @@
 //! From a seed to files, through the library. Each benchmark goes round the same 24 seeds, with caches warm.
 
+#[path = "pictures/paintings.rs"]
+mod paintings;
+
 use divan::Bencher;
 use lairwright::{Dungeon, Request};
 
@@ -11,6 +14,11 @@ const SEEDS: usize = 24;
 const LAYOUTS: [&str; 4] = ["halls", "caves", "warren", "descent"];
 
 fn main() {
+    // `cargo bench --bench pictures -- paintings` prints only this report.
+    if std::env::args().any(|argument| argument == "paintings") {
+        paintings::report();
+        return;
+    }
     divan::main();
 }
 
@@ -65,6 +73,11 @@ fn seed_to_png(bencher: Bencher, rooms: u16) {
 #[divan::bench(sample_count = 240, sample_size = 1)]
 fn closeup_to_png(bencher: Bencher) {
     each(bencher, &dungeons(12), |dungeon| dungeon.closeup(3));
+}
+
+#[divan::bench(sample_count = 48, sample_size = 1)]
+fn painted_closeup(bencher: Bencher) {
+    each(bencher, &dungeons(12), |dungeon| dungeon.painted_closeup(3));
 }
 
 #[divan::bench(sample_count = 24, sample_size = 1)]

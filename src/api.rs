@@ -7,8 +7,9 @@ use crate::model::dungeon;
 use crate::model::run::{Event, Run};
 use crate::output::export::{self, Audience, Order};
 use crate::output::render::{self, Budget, Style};
+use crate::util::geometry::Rect;
 use crate::util::text;
-use crate::view::{View, ViewMode};
+use crate::view::{CreatureView, View, ViewMode};
 use crate::{file, generate, import};
 
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
@@ -233,20 +234,98 @@ impl Dungeon {
     /// Returns the GM's files in a format of `lairwright export`: `png`, `pdf`, `markdown`, `uvtt`,
     /// `json`, `foundry` or `tiles`.
     pub fn export(&self, format: &str) -> Result<Vec<File>, Error> {
-        self.export_for(Audience::Gm, format)
+        self.export_for(Audience::Gm, format, Style::default())
     }
 
     /// Returns the files that [`Dungeon::export`] does, with only what has been revealed.
     pub fn export_for_players(&self, format: &str) -> Result<Vec<File>, Error> {
-        self.export_for(Audience::Players, format)
+        self.export_for(Audience::Players, format, Style::default())
+    }
+
+    /// Returns the files of [`Dungeon::export`] with their pictures in a style: `parchment`, `print`
+    /// or `painted`.
+    pub fn export_in_style(&self, format: &str, style: &str) -> Result<Vec<File>, Error> {
+        self.export_for(Audience::Gm, format, text::choice(style).map_err(Error)?)
+    }
+
+    /// Returns the files of [`Dungeon::export_for_players`] with their pictures in a style.
+    pub fn export_for_players_in_style(
+        &self,
+        format: &str,
+        style: &str,
+    ) -> Result<Vec<File>, Error> {
+        self.export_for(
+            Audience::Players,
+            format,
+            text::choice(style).map_err(Error)?,
+        )
+    }
+
+    /// Returns the GM's close-up of one room in the style `painted`, as a JPEG.
+    pub fn painted_closeup(&self, room: u16) -> Result<Vec<u8>, Error> {
+        let view = View::new(&CONTENT, &self.inner, ViewMode::Gm);
+        let room = view.room(room).ok_or_else(|| self.no_such_room(room))?;
+        let drawing = render::closeup(&view, room, Budget::PAINTED_ROOM);
+        Ok(drawing.jpeg().expect("the budget asks for a painting"))
+    }
+
+    /// Returns a painting of one room to fight in, as a JPEG, with no marks of the GM's.
+    ///
+    /// Each of the `characters` is a token's label and its square, such as `("Mi", "E4")`. The room
+    /// is painted once and kept, so that another board of it costs only its tokens.
+    pub fn painted_board(&self, room: u16, characters: &[(&str, &str)]) -> Result<Vec<u8>, Error> {
+        self.inner
+            .room(room)
+            .ok_or_else(|| self.no_such_room(room))?;
+        let mut run = self.run.clone();
+        run.record(Event::room_shown(room));
+        let view = View::new(&CONTENT, &self.inner, ViewMode::Players(&run));
+        let mut board = view
+            .room(room)
+            .ok_or_else(|| self.no_such_room(room))?
+            .clone();
+        for &(label, square) in characters {
+            let Some(at) = dungeon::square_named(board.bounds(), square) else {
+                return Err(Error(format!("Room {room} has no square {square}.")));
+            };
+            board
+                .creatures
+                .push(CreatureView::character(&CONTENT, label, Rect::of(at)));
+        }
+        let drawing = render::vignette(&view, &board, Budget::PAINTED_ROOM);
+        Ok(drawing
+            .jpeg_from_cache()
+            .expect("the budget asks for a painting"))
+    }
+
+    /// Returns a painted battle map of a whole floor, counted from 1, as a JPEG for a virtual
+    /// tabletop. It has 100 pixels to a square, or fewer if it would be over 40 megapixels.
+    pub fn painted_floor(&self, floor: u8) -> Result<Vec<u8>, Error> {
+        const MARGIN: i32 = 2;
+        let view = View::new(&CONTENT, &self.inner, ViewMode::Gm);
+        let Some(floor) = view.floor(floor) else {
+            return Err(Error::of(export::ExportError::NoSuchFloor(
+                view.floors.len(),
+            )));
+        };
+        let floor = export::with_doors_as_they_appear(floor, view.is_for_gm);
+        let budget = Budget::TABLETOP.in_style(Style::Painted);
+        let drawing = render::battlemap(&view, &floor, floor.bounds().grown(MARGIN), budget);
+        Ok(drawing.jpeg().expect("the budget asks for a painting"))
     }
 
     /// Returns the whole dungeon's files in the format with this name, as one audience may see
     /// them.
-    fn export_for(&self, audience: Audience, format: &str) -> Result<Vec<File>, Error> {
+    fn export_for(
+        &self,
+        audience: Audience,
+        format: &str,
+        style: Style,
+    ) -> Result<Vec<File>, Error> {
         let format = text::choice(format).map_err(Error::of)?;
         let order = Order {
             audience,
+            style,
             ..Order::whole(format, export::stem(self.name()))
         };
         let export = export::export(&CONTENT, &self.inner, &self.run, &order).map_err(Error::of)?;

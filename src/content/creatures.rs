@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::PortraitId;
 use super::assets::lazy;
 use super::{Content, Faculty, StoryTemplate};
 use crate::model::dungeon::{Dungeon, Monster, Room, StatBlock};
@@ -153,6 +154,25 @@ impl Content {
             .get(name)
             .or_else(|| dungeon.stat_blocks.get(name))
             .or_else(|| self.bestiary.get(name))
+    }
+
+    /// Returns the portrait of the kind of creature called `name`, whose stat block may be unknown.
+    pub fn true_portrait(&self, name: &str, block: Option<&StatBlock>) -> PortraitId {
+        self.portraits
+            .of_creature(name, block.map_or("", |block| &block.kind))
+    }
+
+    /// Returns the portrait that players see of a kind of creature. They do not see through a
+    /// disguise: one with hands is some stranger to them, and any other is an unknown thing.
+    pub fn portrait_for_players(&self, name: &str, block: Option<&StatBlock>) -> PortraitId {
+        match self.appearances.get(name) {
+            Some(appearance) if appearance.is_disguise => {
+                let has_hands = appearance.has.contains(&super::Faculty::Hands);
+                self.portraits
+                    .of_creature("", if has_hands { "Humanoid" } else { "" })
+            }
+            _ => self.true_portrait(name, block),
+        }
     }
 
     /// Returns the squares that a creature fills. One that has no stat block fills one.

@@ -1,6 +1,8 @@
 //! Describes the colours and textures in which a theme's maps are drawn.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use super::materials::ThemeMaterials;
 
 /// The colours and textures of one theme. Each colour is `0xRRGGBB`.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -17,12 +19,27 @@ pub struct Look {
     pub cave_paving: Paving,
     /// What takes the place of `rock` in caves.
     pub cave_rock: Rock,
+    /// What the place is built of, for paintings.
+    #[serde(default)]
+    pub materials: ThemeMaterials,
 }
 
 /// What a pixel shows, which decides its colour. There are sixteen materials, so that one fits in
 /// half of a pixel's byte.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, strum::VariantArray)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Material {
     Paper,
     Floor,

@@ -12,9 +12,9 @@ mod emblem_path;
 mod hazards;
 pub mod headcount;
 mod look;
+mod materials;
 mod motif;
 mod other_names;
-#[allow(dead_code, reason = "no picture has tokens with portraits yet")]
 mod portraits;
 mod schema;
 mod sprite;
@@ -35,10 +35,11 @@ use self::emblem::Emblem;
 pub use self::emblem::EmblemShape;
 pub use self::hazards::{TerrainRules, TrapKind};
 pub use self::look::{Look, Material, Paving, Rock};
+pub use self::materials::{Flooring, Grain, Substance, ThemeMaterials};
 pub use self::motif::{MarkKind, Masonry, Motif, MotifMark, MotifPart, Sketch};
 pub use self::portraits::{PortraitId, Portraits};
 pub use self::schema::*;
-pub use self::sprite::{FULL_INK, Sprite};
+pub use self::sprite::{FULL_INK, Relief, RockHeap, Shape, Sprite, Technique};
 pub use self::story::*;
 pub use self::template::{DescentRooms, Pattern, Patterns, SLOT, Template};
 pub use self::theme::{Arrangement, Depth, Function, FurnitureRule, RoomSize, Theme};
@@ -98,6 +99,10 @@ pub struct Content {
 pub struct Art {
     pub furniture: Lazy<BTreeMap<String, Sprite>>,
     pub markers: Lazy<BTreeMap<String, Sprite>>,
+    /// The doors, bridges, rails and traps of paintings.
+    pub fixtures: Lazy<BTreeMap<String, Sprite>>,
+    /// What sprites are made of in paintings.
+    pub substances: Lazy<BTreeMap<String, Substance>>,
     pub pieces: Lazy<BTreeMap<String, Piece>>,
 }
 
@@ -141,6 +146,8 @@ impl Content {
             art: Art {
                 furniture: assets.merged("sprites"),
                 markers: assets.file("markers"),
+                fixtures: assets.file("fixtures"),
+                substances: assets.file("materials"),
                 pieces,
             },
         }

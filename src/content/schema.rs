@@ -181,6 +181,9 @@ pub struct Appearance {
     pub one: String,
     pub many: String,
     pub has: Vec<Faculty>,
+    /// It describes a disguise, so the players' token must not show what is under it.
+    #[serde(default, rename = "disguise")]
+    pub is_disguise: bool,
 }
 
 /// A spell, a magic item or a condition.

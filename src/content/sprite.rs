@@ -34,8 +34,46 @@ pub struct Sprite {
     /// The sprite repeats along a piece that is longer than it.
     #[serde(default)]
     pub tiled: bool,
+    /// The height of its body in a painting. Without one, it goes by the kind of furniture.
+    pub height: Option<f32>,
+    /// In a painting each piece has an angle of its own, so that no two heaps look alike.
+    #[serde(default)]
+    pub scatter: bool,
+    /// In a painting these rocks take the place of the shapes.
+    pub rocks: Option<RockHeap>,
     /// The shapes, in the order in which they are painted.
     pub shapes: Vec<Shape>,
+}
+
+/// Rocks that the painter makes up for each piece, in place of a sprite.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RockHeap {
+    Boulder,
+    Rubble,
+    Spire,
+}
+
+/// How the top of a shape is curved in a painting.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Relief {
+    /// It is level with what is under it, like a pattern on cloth.
+    Flat,
+    /// It is level on top, and has a rounded edge.
+    Bevel,
+    Dome,
+    /// It slopes evenly up to its middle, like a blade or a roof.
+    Ridge,
+    Hollow,
+}
+
+/// One of the two ways of making a picture.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Technique {
+    Ink,
+    Painted,
 }
 
 /// Returns a number that no other sprite in this process has, for use as its cache key.
@@ -50,6 +88,13 @@ fn casts_shadow_by_default() -> bool {
 }
 
 impl Sprite {
+    /// Returns the shapes that belong in a picture made with `technique`, from the bottom up.
+    pub fn shapes_for(&self, technique: Technique) -> impl Iterator<Item = &Shape> {
+        self.shapes
+            .iter()
+            .filter(move |shape| shape.only.is_none_or(|only| only == technique))
+    }
+
     /// Returns whether any part of the sprite takes the colour of its room's cloth, and so may look
     /// different from one room to the next.
     pub fn has_cloth(&self) -> bool {
@@ -81,7 +126,7 @@ pub struct Shape {
     smooth: bool,
     fill: Option<Fill>,
     /// How much ink is mixed into the fill.
-    shade: u8,
+    pub shade: u8,
     /// The width of the outline.
     pen: Option<f32>,
     /// How much ink the outline has.
@@ -94,6 +139,13 @@ pub struct Shape {
     spin: Option<[f32; 3]>,
     /// The shape is also drawn reflected from left to right.
     mirror: bool,
+    /// The entry of `materials.toml` that it is painted with, if not that named after its fill.
+    material: Option<String>,
+    /// The height of its top in a painting. Without one, it lies on what is under it.
+    pub height: Option<f32>,
+    pub relief: Option<Relief>,
+    /// The shape is left out of pictures that are made in the other way.
+    only: Option<Technique>,
 }
 
 /// What the inside of a shape is painted with.
@@ -124,6 +176,26 @@ impl Shape {
             Fill::Plain(material) => (material, 0),
         };
         Some((material, (ink + self.shade).min(FULL_INK)))
+    }
+
+    /// Returns the name of the entry in `materials.toml` with which to paint the shape, or `None` if
+    /// it is only an outline. `accent` is the material of the room's cloth.
+    ///
+    /// The fill `fire` is a flame in a sprite that `gives_light`, or if the shape is a star, as a
+    /// candle's flame is. Elsewhere it is only orange.
+    pub fn material_name(&self, accent: Material, gives_light: bool) -> Option<&str> {
+        if let Some(name) = &self.material {
+            return Some(name);
+        }
+        let is_burning = gives_light || self.star.is_some();
+        Some(match self.fill? {
+            Fill::Iron => "iron",
+            Fill::Black => "black",
+            Fill::Accent => accent.into(),
+            Fill::Plain(Material::Fire) if is_burning && self.shade > 0 => "embers",
+            Fill::Plain(Material::Fire) if is_burning => "flame",
+            Fill::Plain(material) => material.into(),
+        })
     }
 
     /// Returns the width of the shape's outline in squares, and its level of ink.

@@ -280,7 +280,7 @@ fn files_to_mutate() -> Vec<Value> {
 fn draw_everything(dungeon: &Dungeon, run: &Run) {
     let tiny = Budget {
         scale: 12,
-        megapixels: 1.0,
+        ..Budget::CLOSEUP
     };
     for view in [gm_view(dungeon), players_view(dungeon, run)] {
         for floor in &view.floors {

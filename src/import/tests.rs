@@ -92,7 +92,7 @@ fn furnished(json: &str, request: DungeonRequest) -> Option<Dungeon> {
         &view.floors[0],
         Budget {
             scale: 8,
-            megapixels: 1.0,
+            ..Budget::CLOSEUP
         },
     );
     dungeon.rooms().for_each(|room| {

@@ -1,8 +1,10 @@
 //! Turns dungeons and views into words, pictures and files.
 
+mod cache;
 pub mod export;
 pub mod key;
+pub mod paint;
 pub mod render;
-#[allow(dead_code, reason = "no picture has tokens with portraits yet")]
+pub mod scene;
 pub mod tokens;
 pub mod typeset;

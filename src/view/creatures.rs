@@ -1,7 +1,8 @@
 //! Decides which of a room's monsters and people an audience sees, and what their tokens say.
 
 use super::viewer::FloorViewer;
-use super::{CreatureView, Token};
+use super::{CreatureView, Health, Token};
+use crate::content::Content;
 use crate::model::dungeon::{Monster, Room, letters};
 use crate::model::run::Secret;
 use crate::util::geometry::{Rect, Square};
@@ -21,29 +22,51 @@ impl FloorViewer<'_> {
         }
         for person in self.dungeon.story().people_in(room.number) {
             if self.mode.sees(Secret::Person(person.serial)) {
-                views.extend(person_view(&person.short_name, person.at));
+                views.extend(self.person_view(&person.short_name, &person.glimpse.noun, person.at));
             }
         }
         if let Some(oddity) = &room.oddity
             && oddity.person
             && self.mode.is_gm()
         {
-            views.extend(person_view(&oddity.glimpse.noun, oddity.at));
+            let noun = &oddity.glimpse.noun;
+            views.extend(self.person_view(noun, noun, oddity.at));
         }
         views
+    }
+
+    /// Returns a token for each dead monster that the audience had seen. The room must be as it was
+    /// made, because the dead are left out of the room as the party has left it.
+    pub fn dead_in(&self, room_as_made: &Room) -> Vec<CreatureView> {
+        let mut dead = Vec::new();
+        for monster in &room_as_made.monsters {
+            if self.mode.has_spent(monster.id) && self.mode.sees(Secret::Creature(monster.id)) {
+                dead.push(CreatureView {
+                    health: Health::Dead,
+                    ..self.monster_view(monster, ' ')
+                });
+            }
+        }
+        dead
     }
 
     /// Returns a monster's token, which has `letter` on it. Players are told neither what the
     /// monster is called nor whether it is the leader.
     fn monster_view(&self, monster: &Monster, letter: char) -> CreatureView {
+        let block = self.content.stat_block(self.dungeon, &monster.stat_block);
         let mut view = CreatureView {
             name: "Creature".to_owned(),
             label: letter.into(),
             is_acting: false,
             space: self.content.space_of(self.dungeon, monster),
             token: Token::Creature,
+            portrait: self
+                .content
+                .portrait_for_players(&monster.stat_block, block),
+            health: Health::Unhurt,
         };
         if self.mode.is_gm() {
+            view.portrait = self.content.true_portrait(&monster.stat_block, block);
             let story = self.dungeon.story();
             view.name = match monster.person.as_ref().and_then(|id| story.person(id)) {
                 Some(person) => person.short_name.clone(),
@@ -55,18 +78,35 @@ impl FloorViewer<'_> {
         }
         view
     }
+
+    /// Returns the token of somebody who is not hostile, which has their initial on it. `noun` says
+    /// what they look like, such as "dwarf". Somebody with no name or no square has no token.
+    fn person_view(&self, name: &str, noun: &str, at: Option<Square>) -> Option<CreatureView> {
+        let name = text::capitalised(name);
+        let initial = name.chars().next()?;
+        Some(CreatureView {
+            name,
+            label: initial.into(),
+            is_acting: false,
+            space: Rect::of(at?),
+            token: Token::Person,
+            portrait: self.content.portraits.of_creature(noun, "Humanoid"),
+            health: Health::Unhurt,
+        })
+    }
 }
 
-/// Returns the token of somebody who is not hostile, which has their initial on it. Somebody with
-/// no name or no square has no token.
-fn person_view(name: &str, at: Option<Square>) -> Option<CreatureView> {
-    let name = text::capitalised(name);
-    let initial = name.chars().next()?;
-    Some(CreatureView {
-        name,
-        label: initial.into(),
-        is_acting: false,
-        space: Rect::of(at?),
-        token: Token::Person,
-    })
+impl CreatureView {
+    /// Returns the token of an unhurt character of no known class, whose name is its label.
+    pub fn character(content: &Content, label: &str, space: Rect) -> Self {
+        Self {
+            name: label.to_owned(),
+            label: label.to_owned(),
+            is_acting: false,
+            space,
+            token: Token::Character,
+            portrait: content.portraits.of_character(None),
+            health: Health::Unhurt,
+        }
+    }
 }

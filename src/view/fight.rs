@@ -1,6 +1,7 @@
 //! A fight as everyone at the table sees it.
 
-use super::{CreatureView, RoomView, Token, View};
+use super::{CreatureView, Health, RoomView, Token, View};
+use crate::content::Content;
 use crate::fight::{Condition, Fight, Fighter};
 
 /// A fight as the players may see it, with no monster's exact hit points or other figures.
@@ -34,8 +35,11 @@ impl FightView {
         let mut fighters = Vec::new();
         for fighter in &fight.fighters {
             let is_acting = fight.turn.as_ref() == Some(&fighter.label);
-            if !fighter.is_down() {
-                room.creatures.push(token_of(fighter, is_acting));
+            let token = token_of(&view.content, fighter, is_acting);
+            if fighter.is_down() {
+                room.dead.push(token);
+            } else {
+                room.creatures.push(token);
             }
             fighters.push(FighterView {
                 label: fighter.label.clone(),
@@ -55,16 +59,21 @@ impl FightView {
 }
 
 /// Returns the token that stands for a fighter on the picture of the fight.
-fn token_of(fighter: &Fighter, is_acting: bool) -> CreatureView {
-    let token = match fighter.foe {
-        Some(_) => Token::Creature,
-        None => Token::Character,
-    };
-    CreatureView {
+fn token_of(content: &Content, fighter: &Fighter, is_acting: bool) -> CreatureView {
+    let mut token = CreatureView {
         name: fighter.name.clone(),
-        label: fighter.label.clone(),
         is_acting,
-        space: fighter.rect(),
-        token,
+        ..CreatureView::character(content, &fighter.label, fighter.rect())
+    };
+    if let Some(foe) = &fighter.foe {
+        let block = content.bestiary.get(&foe.stat_block);
+        token.token = Token::Creature;
+        token.portrait = content.portrait_for_players(&foe.stat_block, block);
+        if foe.hp == 0 {
+            token.health = Health::Dead;
+        } else if foe.hp <= foe.most_hp / 2 {
+            token.health = Health::Bloodied;
+        }
     }
+    token
 }

@@ -14,7 +14,7 @@ pub use self::fight::{FightView, FighterView};
 pub use self::handouts::Handout;
 pub use self::recap::Recap;
 pub use self::viewer::ViewMode;
-use crate::content::{Art, Look};
+use crate::content::{Art, Content, Look, PortraitId};
 use crate::model::dungeon::{
     DoorKind, Furniture, FurnitureGroup, Mount, RoomNumber, Stairs, Terrain,
 };
@@ -27,7 +27,10 @@ pub struct View {
     pub name: String,
     pub tagline: String,
     pub art: Art,
+    /// The content from which tokens get their portraits.
+    pub content: Content,
     pub look: Look,
+    pub is_for_gm: bool,
     /// The walls are rough rock.
     pub is_natural: bool,
     /// The floors on which there is something to see.
@@ -62,6 +65,10 @@ pub struct RoomView {
     pub exits: Vec<ExitView>,
     pub traps: Vec<TrapView>,
     pub creatures: Vec<CreatureView>,
+    /// The creatures that have died in it, where they lie.
+    pub dead: Vec<CreatureView>,
+    /// The squares of the furniture whose treasure has been taken.
+    pub looted: Vec<Square>,
     /// The square of the room's oddity. Only the GM's view has it.
     pub oddity: Option<Square>,
     /// The square of the story's objective, if it is in this room. Only the GM's view has it.
@@ -99,6 +106,7 @@ pub struct DoorView {
     pub kind: DoorKind,
     /// One walks through it northward or southward.
     pub vertical: bool,
+    pub is_open: bool,
 }
 
 /// A trap that an audience knows of.
@@ -107,6 +115,7 @@ pub struct TrapView {
     pub name: String,
     pub mount: Mount,
     pub at: Square,
+    pub is_sprung: bool,
 }
 
 /// The token of a creature or a person on a map.
@@ -120,6 +129,16 @@ pub struct CreatureView {
     /// The squares that it fills.
     pub space: Rect,
     pub token: Token,
+    pub portrait: PortraitId,
+    pub health: Health,
+}
+
+/// As much of a creature's health as everyone can see.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Health {
+    Unhurt,
+    Bloodied,
+    Dead,
 }
 
 /// The kinds of disc that stand for somebody.

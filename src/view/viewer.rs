@@ -8,7 +8,7 @@ use super::passages::KnownPassage;
 use super::{DoorView, FloorView, Progress, RoomView, TrapView, View, handouts};
 use crate::content::Content;
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Floor, Mount, Room, RoomNumber, Terrain, Trap,
+    Door, DoorKind, Dungeon, Floor, Furniture, Id, Mount, Room, RoomNumber, Terrain, Trap,
 };
 use crate::model::run::{Run, Secret};
 use crate::util::geometry::{Grid, Square};
@@ -40,6 +40,11 @@ impl<'a> ViewMode<'a> {
             Self::Gm | Self::Running(_) => true,
             Self::Players(run) => run.shows(secret),
         }
+    }
+
+    /// Returns whether the party has opened, sprung, killed or taken the thing with this id.
+    pub(super) fn has_spent(self, id: Id) -> bool {
+        self.run().is_some_and(|run| run.has_spent(id))
     }
 
     pub(super) fn is_gm(self) -> bool {
@@ -81,6 +86,8 @@ impl View {
             name: dungeon.name.to_string(),
             tagline,
             art: content.art.clone(),
+            content: content.clone(),
+            is_for_gm: mode.is_gm(),
             look: content.theme(&dungeon.options).look(is_natural),
             is_natural,
             floors,
@@ -152,11 +159,37 @@ impl FloorViewer<'_> {
             exits,
             traps: self.known_traps_on(&room.traps, &room.squares),
             creatures: self.creature_views(room),
+            dead: self.dead_in(as_made),
+            looted: self.looted_in(as_made),
             oddity: self.oddity_marker(room),
             objective: self.objective_marker(room),
             progress: self.progress_in(as_made),
             handouts,
         }
+    }
+
+    /// Returns the squares of the furniture in a room, as it was made, whose treasure has been taken.
+    /// A stash names only a kind of furniture, so it is taken to be in the trapped piece of that kind
+    /// if it says so, and otherwise in the first.
+    fn looted_in(&self, room: &Room) -> Vec<Square> {
+        let mut looted = Vec::new();
+        for treasure in &room.treasure {
+            if !self.mode.has_spent(treasure.id) || !self.mode.sees(Secret::Loot(treasure.id)) {
+                continue;
+            }
+            let Some(stash) = &treasure.stash else {
+                continue;
+            };
+            let has_trap =
+                |piece: &Furniture| room.traps.iter().any(|trap| piece.rect().contains(trap.at));
+            let mut pieces = room
+                .furniture
+                .iter()
+                .filter(|piece| piece.kind == stash.kind);
+            let piece = pieces.find(|piece| !stash.is_trapped || has_trap(piece));
+            looted.extend(piece.map(|piece| piece.at));
+        }
+        looted
     }
 
     /// Returns how far the party has got with a room, for the mark on the map. Players are shown
@@ -243,6 +276,7 @@ impl FloorViewer<'_> {
                 door.kind
             },
             vertical: self.floor.is_crossed_vertically(door.at),
+            is_open: self.mode.has_spent(door.id),
         }
     }
 
@@ -260,6 +294,7 @@ impl FloorViewer<'_> {
                     name: trap.name.clone(),
                     mount: trap.mount,
                     at: trap.at,
+                    is_sprung: self.mode.has_spent(trap.id),
                 });
             }
         }

@@ -12,6 +12,7 @@ mod tests;
 mod uvtt;
 
 use self::document::Document;
+pub use self::tabletop::with_doors_as_they_appear;
 use super::render::{self, Budget, Fitted, Style};
 use crate::content::Content;
 use crate::file;

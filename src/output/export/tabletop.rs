@@ -4,7 +4,8 @@ use base64::Engine;
 
 use super::Document;
 use crate::model::dungeon::{DoorKind, Furniture, Light, LightKind};
-use crate::output::render::{self, Budget, Fitted, Walls};
+use crate::output::render::{self, Budget, Fitted};
+use crate::output::scene::Walls;
 use crate::util::geometry::{Point, Rect, outline};
 use crate::view::FloorView;
 
@@ -84,7 +85,7 @@ impl<'a> TabletopFloor<'a> {
 
 /// Returns a copy of `floor` in which locked and stuck doors are plain doors, so that a picture of
 /// it gives nothing away. A secret door on the players' floor has been found, so it is plain too.
-fn with_doors_as_they_appear(floor: &FloorView, is_for_gm: bool) -> FloorView {
+pub fn with_doors_as_they_appear(floor: &FloorView, is_for_gm: bool) -> FloorView {
     let mut floor = floor.clone();
     for passage in &mut floor.passages {
         for door in &mut passage.doors {

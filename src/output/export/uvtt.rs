@@ -63,7 +63,7 @@ fn add_gm_pictures(
     let style = document.order.style;
     let budget = Budget {
         scale,
-        ..Budget::TABLETOP
+        ..Budget::TABLETOP.in_style(style)
     };
 
     if !tabletop.walls.secret.is_empty()

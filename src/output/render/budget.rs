@@ -11,10 +11,13 @@ use crate::util::geometry::Point;
 const MAX_SIDE: f32 = 8192.0;
 /// The scale of a map that is read on a screen.
 pub const MAP_SCALE: i32 = 36;
+/// A painting of a room has one more scale to choose from, so that it comes near to filling its budget.
+const PAINTED_ONLY_SCALE: i32 = 84;
 const SMALLEST_SCALE: i32 = 4;
 /// The scales that are drawn at, largest first. With so few, cached sprites serve many pictures.
-const SCALES: [i32; 12] = [
+const SCALES: [i32; 13] = [
     100,
+    PAINTED_ONLY_SCALE,
     70,
     60,
     50,
@@ -35,6 +38,8 @@ pub struct Budget {
     pub scale: i32,
     /// A picture that would have more pixels than this is drawn at a smaller scale.
     pub megapixels: f32,
+    /// Whether the picture is painted in colour, and not drawn in ink.
+    pub is_painted: bool,
 }
 
 /// A file that was made to fit a limit on its size.
@@ -51,33 +56,54 @@ impl Budget {
     pub const CHAT_MAP: Self = Self {
         scale: MAP_SCALE,
         megapixels: 16.0,
+        is_painted: false,
     };
     /// The budget for a floor's map that is exported as a file.
     pub const FULL_MAP: Self = Self {
         scale: MAP_SCALE,
         megapixels: 40.0,
+        is_painted: false,
     };
     /// The budget for a picture of one room.
     pub const CLOSEUP: Self = Self {
         scale: 60,
         megapixels: 2.0,
+        is_painted: false,
     };
     /// The budget for a fight's picture, which is small because every turn draws it again.
     pub const FIGHT: Self = Self {
         scale: 50,
         megapixels: 0.8,
+        is_painted: false,
+    };
+    /// The budget for a painting of one room, which fills a screen.
+    pub const PAINTED_ROOM: Self = Self {
+        scale: 100,
+        megapixels: 1.3,
+        is_painted: true,
     };
     /// The budget for the background of a virtual tabletop's scene.
     pub const TABLETOP: Self = Self {
         scale: 100,
         megapixels: 40.0,
+        is_painted: false,
     };
+
+    /// Returns this budget for a picture in `style`.
+    pub fn in_style(self, style: Style) -> Self {
+        Self {
+            is_painted: style == Style::Painted,
+            ..self
+        }
+    }
 
     /// Returns the largest scale at which a picture of this width and height, in squares, is within
     /// the budget. If there is none, it returns the smallest scale.
     pub(super) fn scale_for(self, squares: Point) -> i32 {
         let max_pixels = self.megapixels * 1e6;
-        for scale in SCALES.into_iter().filter(|&scale| scale <= self.scale) {
+        let is_allowed =
+            |scale: &i32| *scale <= self.scale && (self.is_painted || *scale != PAINTED_ONLY_SCALE);
+        for scale in SCALES.into_iter().filter(is_allowed) {
             let pixels = squares * scale as f32;
             if pixels.max_element() <= MAX_SIDE && pixels.element_product() <= max_pixels {
                 return scale;
@@ -120,10 +146,38 @@ impl Budget {
         style: Style,
         draw: impl Fn(Self) -> Drawing,
     ) -> Fitted {
-        self.shrink_to(max_bytes, |budget| {
+        /// A painted map has at most about this many pixels for each byte of its PNG.
+        const PAINTED_PIXELS_PER_BYTE: f32 = 2.0;
+
+        let mut budget = self.in_style(style);
+        if budget.is_painted {
+            // Painting is slow, so sizes that have no hope of fitting are not tried.
+            let hopeful = max_bytes as f32 * PAINTED_PIXELS_PER_BYTE / 1e6;
+            budget.megapixels = budget.megapixels.min(hopeful);
+        }
+        budget.shrink_to(max_bytes, |budget| {
             let drawing = draw(budget);
             (drawing.scale, drawing.png(style))
         })
+    }
+
+    /// Returns a JPEG of what `draw` paints, at a scale small enough to fit in `max_bytes` if there
+    /// is one. `encode` is [`Drawing::jpeg`] or [`Drawing::jpeg_from_cache`].
+    #[allow(dead_code, reason = "the bot sends no paintings yet")]
+    pub fn jpeg_within(
+        self,
+        max_bytes: usize,
+        draw: impl Fn(Self) -> Drawing,
+        encode: fn(&Drawing) -> Option<Vec<u8>>,
+    ) -> Fitted {
+        self.in_style(Style::Painted)
+            .shrink_to(max_bytes, |budget| {
+                let drawing = draw(budget);
+                (
+                    drawing.scale,
+                    encode(&drawing).expect("the budget asks for a painting"),
+                )
+            })
     }
 }
 

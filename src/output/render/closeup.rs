@@ -2,6 +2,8 @@
 //!
 //! The room is painted as a floor of its own, with only the mouths of its exits. A close-up puts it
 //! in a frame, under its name and beside a list of its contents. A vignette is the room alone.
+//! A painting has no frame, which would only make the room smaller on a phone, and the players'
+//! has no tags.
 
 use super::budget::Budget;
 use super::drawing::Drawing;
@@ -12,13 +14,15 @@ use super::painter::Painter;
 use super::sidebar::{self, COLUMN_WIDTH, LINE_HEIGHT};
 use super::tags::place_tags;
 use crate::model::dungeon::column_name;
+use crate::output::paint::Lighting;
 use crate::output::typeset::Face;
 use crate::util::geometry::{Point, Rect, point};
 use crate::view::{RoomView, View};
 
-// These three are in squares.
+// These four are in squares.
 /// The space left round the room for its rock, its exits and the labels of its grid.
 const SURROUND: f32 = 2.0;
+const PAINTED_SURROUND: f32 = 1.75;
 const TAG_DIAMETER: f32 = 0.5;
 const GRID_LABEL_SIZE: f32 = 0.36;
 
@@ -46,6 +50,9 @@ const SCALE_BAR_MAX_WIDTH: f32 = 4.0;
 
 /// Draws a room in a frame, with its number, its name and a list of what is in it.
 pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
+    if budget.is_painted {
+        return vignette(view, room, budget);
+    }
     // The picture is laid out in the frame's units. Its body is all that is under the header.
     let plan_size = vignette_size(room) / SQUARES_PER_UNIT;
     let entries = legend::room_entries(room);
@@ -64,6 +71,7 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
     let layout = RoomPictureLayout {
         canvas_size: size * SQUARES_PER_UNIT,
         room_corner: plan_corner * SQUARES_PER_UNIT + SURROUND,
+        surround: SURROUND,
         lettering_zoom: 1.0,
     };
     let mut drawing = draw_labelled_room(view, room, &layout, budget);
@@ -91,9 +99,15 @@ pub fn closeup(view: &View, room: &RoomView, budget: Budget) -> Drawing {
 /// Draws a room with its grid labels and furniture tags but no frame, for a page or a message that
 /// names the room and lists its contents in text.
 pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
+    let surround = if budget.is_painted {
+        PAINTED_SURROUND
+    } else {
+        SURROUND
+    };
     let layout = RoomPictureLayout {
-        canvas_size: vignette_size(room),
-        room_corner: Point::splat(SURROUND),
+        canvas_size: room.bounds().size().vector() + 2.0 * surround,
+        room_corner: Point::splat(surround),
+        surround,
         lettering_zoom: VIGNETTE_LETTERING_ZOOM,
     };
     draw_labelled_room(view, room, &layout, budget)
@@ -110,6 +124,8 @@ struct RoomPictureLayout {
     canvas_size: Point,
     /// The position of the room's top left corner on the picture, in squares.
     room_corner: Point,
+    /// The space round the room, in squares.
+    surround: f32,
     /// How many times their usual size the grid labels and furniture tags are.
     lettering_zoom: f32,
 }
@@ -127,22 +143,27 @@ fn draw_labelled_room(
     let mut painter = Painter::new(view, canvas_size, scale, room.bounds().at(), room_corner);
 
     let floor = room.alone();
-    painter.paint_floor(&floor);
+    painter.add_floor(&floor, budget, Lighting::Baked);
     painter.draw_markers(&floor);
     label_grid(
         &mut painter,
         room.bounds(),
+        layout.surround,
         GRID_LABEL_SIZE * layout.lettering_zoom,
     );
-    tag_furniture(&mut painter, room, TAG_DIAMETER * layout.lettering_zoom);
+    if !budget.is_painted {
+        tag_furniture(&mut painter, room, TAG_DIAMETER * layout.lettering_zoom);
+    } else if view.is_for_gm {
+        tag_furniture(&mut painter, room, TAG_DIAMETER);
+    }
     painter.finish()
 }
 
 /// Writes a letter above each column of `bounds` and a number to the left of each row, so that
-/// people can name a square as "E4". `font_size` is in squares.
-fn label_grid(painter: &mut Painter, bounds: Rect, font_size: f32) {
+/// people can name a square as "E4". `surround` and `font_size` are in squares.
+fn label_grid(painter: &mut Painter, bounds: Rect, surround: f32, font_size: f32) {
     // This offset is negative: it puts the labels at the outer edge of the room's surround.
-    let outside = font_size - SURROUND;
+    let outside = font_size - surround;
     let corner = bounds.at().corner();
     for x in 0..bounds.w {
         let at = corner + point(x as f32 + 0.5, outside);

@@ -4,8 +4,10 @@
 //! The style decides only which palette is written beside them.
 
 use super::canvas::Canvas;
+use super::painted::{PaintedLayers, PlacedToken};
 use super::palette::{self, OPACITY, Style};
 use crate::content::Look;
+use crate::output::paint::Painting;
 
 /// This level of deflate takes a third less time than the next, and makes a file a third larger.
 const QUICK_DEFLATE_LEVEL: u8 = 1;
@@ -17,6 +19,10 @@ const LEAST_COMPACT_SCALE: i32 = 70;
 pub struct Drawing {
     pub(super) canvas: Canvas,
     pub(super) look: Look,
+    /// The floor in colour, if it is painted. The canvas then has only what goes over it.
+    pub(super) painting: Option<Painting>,
+    /// The tokens that stand on the painting.
+    pub(super) tokens: Vec<PlacedToken>,
     /// Whether blank paper is transparent, so that the picture can be laid over another.
     pub(super) is_transparent: bool,
     /// The number of pixels along one side of a square.
@@ -39,9 +45,33 @@ impl Drawing {
         palette::rgb_palette(&self.look, style)
     }
 
-    /// Returns the picture as an indexed PNG file in the colours of `style`.
+    /// Returns the layers of a painted picture, or `None` if it is drawn in ink.
+    fn painted_layers(&self) -> Option<PaintedLayers<'_>> {
+        Some(PaintedLayers {
+            painting: self.painting.as_ref()?,
+            tokens: &self.tokens,
+            marks: &self.canvas,
+            look: &self.look,
+        })
+    }
+
+    /// Returns a painted picture as a JPEG file, or `None` if it is drawn in ink.
+    pub fn jpeg(&self) -> Option<Vec<u8>> {
+        Some(self.painted_layers()?.jpeg())
+    }
+
+    /// Returns the same picture as [`Self::jpeg`], but keeps the painting, so that the next picture
+    /// of the same room costs only its tokens.
+    pub fn jpeg_from_cache(&self) -> Option<Vec<u8>> {
+        Some(self.painted_layers()?.jpeg_from_cache())
+    }
+
+    /// Returns the picture as a PNG file. One that is drawn in ink gets the colours of `style`.
     pub fn png(&self, style: Style) -> Vec<u8> {
         const USUAL_PIXELS_PER_BYTE: usize = 6;
+        if let Some(layers) = self.painted_layers() {
+            return layers.png();
+        }
         let pixels = self.canvas.pixels();
         let mut file = Vec::with_capacity(pixels.len() / USUAL_PIXELS_PER_BYTE);
         let mut encoder = png::Encoder::new(&mut file, self.canvas.width(), self.canvas.height());

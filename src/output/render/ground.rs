@@ -6,12 +6,12 @@
 
 use std::ops::Range;
 
-use super::noise::{self, salt};
 use super::painter::Painter;
 use super::rock;
 use super::texture::{PavingTile, Texture};
-use super::walls::Walls;
 use crate::content::Paving;
+use crate::output::scene::Walls;
+use crate::output::scene::noise::{self, salt};
 use crate::util::geometry::{Grid, Point};
 use crate::view::{FloorView, RoomView};
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ab_glyph::{Font, GlyphId};
 use glam::IVec2;
 
-use super::cache::{Cache, Weigh};
 use super::canvas::Canvas;
 use super::palette::INK;
 use super::stamp::Stamp;
+use crate::output::cache::{Cache, Weigh};
 use crate::output::typeset::{self, Face, Glyph, ParagraphFormat};
 use crate::util::geometry::Point;
 use crate::util::text;

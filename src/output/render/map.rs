@@ -10,6 +10,7 @@ use super::frame::{BORDER, FrameFont, MapFrame};
 use super::legend;
 use super::painter::Painter;
 use super::sidebar::{self, CENTRE_SHIFT, COLUMN_WIDTH, LINE_HEIGHT, SidebarEntry};
+use crate::output::paint::Lighting;
 use crate::output::typeset::Face;
 use crate::util::geometry::{Point, Rect, point};
 use crate::view::{FloorView, View};
@@ -116,7 +117,7 @@ pub fn map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
         layout.plan_bounds.at(),
         plan_corner,
     );
-    painter.paint_floor(floor);
+    painter.add_floor(floor, budget, Lighting::Baked);
     painter.draw_markers(floor);
     painter.number_rooms(floor, badge_diameter(&layout, floor.rooms.len()));
 

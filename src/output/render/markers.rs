@@ -4,11 +4,13 @@
 //! apart from the floor itself. A battle map leaves them out, and its overlay has them alone.
 
 use super::lettering::Label;
+use super::painted::PlacedToken;
 use super::painter::Painter;
 use crate::model::dungeon::{DoorKind, Leads, Mount, Stairs};
+use crate::output::tokens::{self, TokenFace, TokenHealth, TokenSide};
 use crate::output::typeset::Face;
 use crate::util::geometry::{Direction, Point, point};
-use crate::view::{CreatureView, FloorView, RoomView, Token, TrapView};
+use crate::view::{CreatureView, FloorView, Health, RoomView, Token, TrapView};
 
 // Widths and offsets are in squares.
 const SECRET_DOOR_WIDTH: f32 = 1.0;
@@ -43,7 +45,9 @@ impl Painter<'_> {
             self.draw_marker("secret", door.at.centre(), SECRET_DOOR_WIDTH);
         }
         for trap in floor.passages.iter().flat_map(|passage| &passage.traps) {
-            self.draw_marker("trap", trap.at.centre(), FLOOR_TRAP_WIDTH);
+            if self.needs_marker(trap) {
+                self.draw_marker("trap", trap.at.centre(), FLOOR_TRAP_WIDTH);
+            }
         }
         for room in &floor.rooms {
             self.draw_room_markers(room);
@@ -53,19 +57,80 @@ impl Painter<'_> {
     /// Draws the symbols for what is in one room, each kind over those before it.
     fn draw_room_markers(&mut self, room: &RoomView) {
         for trap in &room.traps {
-            self.draw_trap_marker(trap, room);
+            if self.needs_marker(trap) {
+                self.draw_trap_marker(trap, room);
+            }
         }
         if let Some(at) = room.oddity {
             self.draw_marker("oddity", at.corner() + ODDITY_OFFSET, ODDITY_WIDTH);
         }
-        for creature in &room.creatures {
-            self.draw_creature_token(creature);
+        if self.painting.is_some() {
+            for creature in room.dead.iter().chain(&room.creatures) {
+                self.place_portrait_token(creature);
+            }
+        } else {
+            for creature in &room.creatures {
+                self.draw_creature_token(creature);
+            }
         }
         if let Some(at) = room.objective {
             self.draw_marker("objective", at.corner() + OBJECTIVE_OFFSET, OBJECTIVE_WIDTH);
         }
         for stairs in &room.stairs {
             self.draw_stairs_arrow(stairs);
+        }
+    }
+
+    /// Returns whether a trap gets a symbol. A painting shows the wreck of a sprung one instead.
+    fn needs_marker(&self, trap: &TrapView) -> bool {
+        !(trap.is_sprung && self.painting.is_some())
+    }
+
+    /// Stands a creature's token on the painting. The dead have smaller ones with no label, and a
+    /// leader is marked on the canvas.
+    fn place_portrait_token(&mut self, creature: &CreatureView) {
+        const SHARE_OF_SPACE: f32 = 0.94;
+        const SHARE_OF_SPACE_WHEN_DEAD: f32 = 0.74;
+        const CROWN_WIDTH: f32 = 0.5;
+
+        let is_dead = creature.health == Health::Dead;
+        let face = TokenFace {
+            portrait: creature.portrait,
+            side: match creature.token {
+                Token::Creature | Token::Leader => TokenSide::Foes,
+                Token::Person => TokenSide::Neutral,
+                Token::Character => TokenSide::Party,
+            },
+            label: if is_dead {
+                String::new()
+            } else {
+                creature.label.clone()
+            },
+            health: match creature.health {
+                Health::Unhurt => TokenHealth::Unhurt,
+                Health::Bloodied => TokenHealth::Bloodied,
+                Health::Dead => TokenHealth::Dead,
+            },
+            has_turn: creature.is_acting,
+            is_hidden: false,
+        };
+        let share = if is_dead {
+            SHARE_OF_SPACE_WHEN_DEAD
+        } else {
+            SHARE_OF_SPACE
+        };
+        let diameter = share * creature.space.w as f32;
+        let centre = creature.space.centre();
+        self.tokens.push(PlacedToken {
+            image: tokens::draw_token(
+                &self.view.content,
+                &face,
+                (diameter * self.scale as f32) as u32,
+            ),
+            centre: self.nearest_pixel(centre),
+        });
+        if creature.token == Token::Leader && !is_dead {
+            self.draw_marker("crown", centre - Point::Y * diameter / 2.0, CROWN_WIDTH);
         }
     }
 

@@ -8,12 +8,14 @@
 //! a sprite, a glyph or a patch of rock, is drawn once as a `Stamp`, cached, and copied onto the
 //! `Canvas` wherever it is needed.
 //!
+//! In the style `painted` the canvas holds only marks and lettering. The floor is left to
+//! `output::paint`, and `painted` puts the two together.
+//!
 //! Start reading at `map`, `closeup` or `plain`, which each make one kind of picture. They use a
 //! `Painter` for the dungeon (`layers` gives the order of its work) and a `MapFrame` for the paper
 //! round it. Throughout, a "scale" is the number of pixels along one side of a five-foot square.
 
 mod budget;
-pub(super) mod cache;
 mod canvas;
 mod closeup;
 mod clutter;
@@ -25,7 +27,9 @@ mod legend;
 mod lettering;
 mod map;
 mod markers;
-mod noise;
+mod painted;
+#[cfg(test)]
+mod painted_tests;
 mod painter;
 mod palette;
 mod paving;
@@ -43,7 +47,6 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod texture;
-mod walls;
 
 pub use self::budget::{Budget, Fitted};
 pub use self::closeup::{closeup, vignette, vignette_size};
@@ -51,7 +54,6 @@ pub use self::drawing::Drawing;
 pub use self::map::{map, map_size};
 pub use self::palette::Style;
 pub use self::plain::{battlemap, detail, overlay};
-pub use self::walls::Walls;
 use crate::content::Art;
 
 /// Starts to parse the sprites on another thread, so that they are ready by the time that the

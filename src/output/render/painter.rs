@@ -4,15 +4,19 @@
 //! them: `layers`, `ground` and `terrain` paint what is physically there, and `markers` and
 //! `room_numbers` add the symbols over it.
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
+use super::budget::Budget;
 use super::canvas::Canvas;
 use super::drawing::Drawing;
+use super::painted::PlacedToken;
 use super::pixel_runs::PixelRuns;
 use super::pose::SpritePose;
 use super::sprites;
+use crate::output::paint::{Lighting, Painting};
+use crate::output::scene::Scene;
 use crate::util::geometry::{Direction, Point, Square};
-use crate::view::View;
+use crate::view::{FloorView, View};
 
 /// A canvas, with the position and scale at which a view is drawn on it.
 pub struct Painter<'a> {
@@ -22,6 +26,10 @@ pub struct Painter<'a> {
     pub scale: i32,
     /// The pixel at the top left corner of square `[0, 0]`. It may be off the canvas.
     pub origin: IVec2,
+    /// The floor in colour, if it is painted and not drawn on the canvas.
+    pub painting: Option<Painting>,
+    /// The tokens that stand on the painting.
+    pub tokens: Vec<PlacedToken>,
 }
 
 impl<'a> Painter<'a> {
@@ -40,7 +48,26 @@ impl<'a> Painter<'a> {
             view,
             scale,
             origin,
+            painting: None,
+            tokens: Vec::new(),
         }
+    }
+
+    /// Adds everything that is physically on a floor: as a painting with this `lighting` if the
+    /// budget asks for one, and otherwise in ink on the canvas.
+    pub fn add_floor(&mut self, floor: &FloorView, budget: Budget, lighting: Lighting) {
+        if !budget.is_painted {
+            self.paint_floor(floor);
+            return;
+        }
+        self.painting = Some(Painting {
+            scene: Scene::new(self.view, floor),
+            art: self.view.art.clone(),
+            lighting,
+            scale: self.scale,
+            corner: -self.origin,
+            size: UVec2::new(self.canvas.width(), self.canvas.height()),
+        });
     }
 
     /// Returns what has been painted as a finished picture on opaque paper.
@@ -48,6 +75,8 @@ impl<'a> Painter<'a> {
         Drawing {
             canvas: self.canvas,
             look: self.view.look,
+            painting: self.painting,
+            tokens: self.tokens,
             scale: self.scale,
             is_transparent: false,
         }

@@ -11,7 +11,7 @@ use crate::util::choices::choices;
 
 choices! {
     /// How a picture is coloured.
-    Style { #[default] Parchment, Print }
+    Style { #[default] Parchment, Print, Painted }
 }
 
 /// The bits of a pixel that hold its material.
@@ -93,7 +93,9 @@ pub fn rgb_palette(look: &Look, style: Style) -> Vec<u8> {
     let mut palette = Vec::new();
     for material in Material::VARIANTS {
         let (material_colour, ink_colour) = match style {
-            Style::Parchment => (material.parchment_colour(look), PARCHMENT_INK_COLOUR),
+            Style::Parchment | Style::Painted => {
+                (material.parchment_colour(look), PARCHMENT_INK_COLOUR)
+            }
             Style::Print => (material.print_colour(), PRINT_INK_COLOUR),
         };
         for opacity in OPACITY {
@@ -101,6 +103,30 @@ pub fn rgb_palette(look: &Look, style: Style) -> Vec<u8> {
         }
     }
     palette
+}
+
+/// Returns the red, green, blue and opacity of each of a pixel's 256 values, when it is laid over a
+/// painting. Paper is clear, and ink on it is pale so that lettering shows against the dark. Only the
+/// faint ink of shadows stays dark.
+pub fn over_painting(look: &Look) -> Vec<[u8; 4]> {
+    const PALE_INK: [u8; 3] = [0xEE, 0xE2, 0xC4];
+    const DARKEST_SHADOW: u8 = 43;
+
+    let opaque = rgb_palette(look, Style::Painted);
+    let (opaque, _) = opaque.as_chunks::<3>();
+    let mut colours: Vec<[u8; 4]> = opaque
+        .iter()
+        .map(|&[red, green, blue]| [red, green, blue, 255])
+        .collect();
+    for (colour, opacity) in colours.iter_mut().zip(OPACITY) {
+        let [red, green, blue] = if opacity > DARKEST_SHADOW {
+            PALE_INK
+        } else {
+            [0; 3]
+        };
+        *colour = [red, green, blue, opacity];
+    }
+    colours
 }
 
 /// Returns the red, green and blue that result from laying the colour `over` on the colour `under`

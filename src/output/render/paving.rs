@@ -4,8 +4,8 @@
 //! grid of squares, as solid or dotted lines along the top and left of every square. `texture`
 //! calls this once for each pixel of a tile, and caches the tile.
 
-use super::noise::{self, salt};
 use crate::content::Paving;
+use crate::output::scene::noise::{self, salt};
 use crate::util::geometry::{Square, square};
 
 const GRID_INK: u8 = 6;

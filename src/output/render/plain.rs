@@ -8,13 +8,15 @@ use super::drawing::Drawing;
 use super::painter::Painter;
 use super::sprites::door_marker_name;
 use crate::model::dungeon::DoorKind;
+use crate::output::paint::Lighting;
 use crate::util::geometry::{Point, Rect};
 use crate::view::{FloorView, View};
 
 /// The diameter of the disc that holds a room's number, in squares.
 const BADGE_DIAMETER: f32 = 1.5;
 
-/// Draws part of a floor with no lettering and no markers, for everyone at a table to play on.
+/// Draws part of a floor with no lettering and no markers, for everyone at a table to play on. If it
+/// is painted its light is even, because a virtual tabletop adds its own.
 pub fn battlemap(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> Drawing {
     // The players see this picture, so it must not show where terrain runs on through the rock.
     let mut floor = floor.clone();
@@ -22,7 +24,7 @@ pub fn battlemap(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -
         terrain.buried.clear();
     }
     let mut painter = painter_for(view, bounds, budget);
-    painter.paint_floor(&floor);
+    painter.add_floor(&floor, budget, Lighting::Even);
     painter.finish()
 }
 
@@ -48,7 +50,7 @@ pub fn overlay(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> 
 /// one page.
 pub fn detail(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> Drawing {
     let mut painter = painter_for(view, bounds, budget);
-    painter.paint_floor(floor);
+    painter.add_floor(floor, budget, Lighting::Baked);
     painter.draw_markers(floor);
     painter.number_rooms(floor, BADGE_DIAMETER);
     painter.finish()

@@ -3,6 +3,7 @@
 //! A pose holds only whole numbers, so that it can be part of the key of a cached stamp.
 
 use crate::content::Material;
+use crate::output::scene::degrees_facing;
 use crate::util::geometry::{Direction, Size};
 
 /// The accent of a sprite for which none is chosen.
@@ -34,12 +35,7 @@ impl SpritePose {
 
     /// Returns this pose with its angle set so that the sprite faces a direction.
     pub fn facing(self, facing: Direction) -> Self {
-        let degrees = match facing {
-            Direction::South => 0,
-            Direction::West => 90,
-            Direction::North => 180,
-            Direction::East => 270,
-        };
+        let degrees = degrees_facing(facing);
         Self { degrees, ..self }
     }
 }

@@ -10,11 +10,11 @@ use image::{GrayAlphaImage, LumaA, imageops};
 use imageproc::drawing;
 
 use super::budget::MAP_SCALE;
-use super::cache::Weigh;
 use super::palette::{INK, MATERIAL_SHIFT, OPACITY};
 use super::pose::SpritePose;
 use super::stamp::{OPAQUE, SEE_THROUGH, Stamp};
-use crate::content::Sprite;
+use crate::content::{Sprite, Technique};
+use crate::output::cache::Weigh;
 use crate::util::geometry::{Point, Size, outline, point};
 
 /// A pixel of the enlarged drawing has two channels: the number of a material, and the opacity of
@@ -150,7 +150,7 @@ pub fn draw_sprite(sprite: &Sprite, pose: SpritePose) -> SpriteImage {
     let image_size = 2 * enlargement.centre;
     let mut image = GrayAlphaImage::from_pixel(image_size.x, image_size.y, LumaA([NO_MATERIAL, 0]));
 
-    for shape in &sprite.shapes {
+    for shape in sprite.shapes_for(Technique::Ink) {
         let copies = shape.copies(sprite.size.x);
         let (pen_width, pen_ink) = shape.pen();
         let line_width = pen_width * enlargement.pixels_per_square * boldness;

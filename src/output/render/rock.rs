@@ -9,10 +9,10 @@
 
 use std::f32::consts::PI;
 
-use super::noise::{self, salt};
 use super::palette::INK;
 use super::stamp::{OPAQUE, Stamp};
 use crate::content::{Material, Rock};
+use crate::output::scene::noise::{self, salt};
 use crate::util::geometry::{Point, Rect, Size, Square, point, size, square};
 
 /// Rock and paving both repeat after this many squares.

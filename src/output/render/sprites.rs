@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use glam::Vec2Swizzles;
 
-use super::cache::Cache;
 use super::pose::{DEFAULT_ACCENT, SpritePose};
 use super::raster::{self, SpriteImage};
 use super::stamp::Stamp;
 use crate::content::{Art, Sprite};
 use crate::model::dungeon::{DoorKind, Leads, Stairs};
+use crate::output::cache::Cache;
 use crate::util::geometry::Point;
 
 static STAMPS: Cache<SpriteKey, Stamp> = Cache::new(24 << 20);

@@ -5,7 +5,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::cache::Weigh;
+use crate::output::cache::Weigh;
 
 /// The number of pixels that are blended at once. It is the width in bytes of the vector registers
 /// that every 64-bit processor has.

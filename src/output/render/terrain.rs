@@ -8,13 +8,15 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
 
-use super::noise::{self, salt};
 use super::painter::Painter;
 use super::palette::INK_BITS;
-use super::walls::{Walls, from_overlay_shapes, to_overlay_rings};
 use crate::content::Material;
-use crate::model::dungeon::{Terrain, TerrainKind};
-use crate::util::geometry::{Direction, Grid, Point, Rect, Square, outline, pieces_of};
+use crate::model::dungeon::TerrainKind;
+use crate::output::scene::noise::{self, salt};
+use crate::output::scene::{
+    Scene, TerrainPart, Walls, from_overlay_shapes, rough_outline, to_overlay_rings,
+};
+use crate::util::geometry::{Point, Square, outline};
 use crate::view::FloorView;
 
 // These are the widths of the lines round areas, in squares.
@@ -71,27 +73,32 @@ impl Painter<'_> {
         }
     }
 
-    /// Paints the pools in a floor's rooms, and then each piece of its terrain with its bridges.
-    pub fn paint_terrain(&mut self, floor: &FloorView, walls: &Walls) {
-        let is_floor = Grid::of(&Vec::from_iter(floor.squares()));
-        for room in floor.rooms.iter().filter(|room| !room.water.is_empty()) {
-            let shore = outline_up_to_walls(&room.water, &is_floor, walls);
-            self.paint_area(TerrainKind::Stream, &room.water, &shore);
-        }
-        for terrain in &floor.terrain {
-            match terrain.kind {
-                TerrainKind::Rails => self.paint_rails(&terrain.squares),
-                TerrainKind::Steps => self.paint_steps(terrain),
-                TerrainKind::Ledge => self.paint_ledge(terrain, &is_floor),
-                TerrainKind::Stream
-                | TerrainKind::Chasm
-                | TerrainKind::Burrow
-                | TerrainKind::Collapse => {
-                    let rings = outline_up_to_walls(&terrain.squares, &is_floor, walls);
-                    self.paint_area(terrain.kind, &terrain.squares, &rings);
+    /// Paints all the terrain of a scene.
+    pub fn paint_terrain(&mut self, scene: &Scene) {
+        for part in &scene.terrain {
+            match part {
+                TerrainPart::Area(area) => {
+                    let rings = cut_off_at_walls(&area.edge, &scene.walls);
+                    self.paint_area(area.kind, &area.squares, &rings);
+                }
+                TerrainPart::Steps { squares, downward } => {
+                    for at in squares {
+                        self.draw_marker_facing("treads", at.centre(), *downward);
+                    }
+                }
+                TerrainPart::Ledge { brinks, .. } => {
+                    for &(at, side) in brinks {
+                        self.draw_marker_facing("brink", at.step(side).centre(), side);
+                    }
+                }
+                TerrainPart::Fixture {
+                    fixture,
+                    at,
+                    facing,
+                } => {
+                    self.draw_marker_facing(fixture.into(), at.centre(), *facing);
                 }
             }
-            self.paint_bridges(terrain, &is_floor);
         }
     }
 
@@ -140,112 +147,11 @@ impl Painter<'_> {
             self.draw_line(side, width);
         }
     }
-
-    /// Paints the places where terrain can be crossed: planks if it blocks the way, and stepping
-    /// stones if it does not.
-    fn paint_bridges(&mut self, terrain: &Terrain, is_floor: &Grid<bool>) {
-        let marker_name = if terrain.blocks {
-            "plank-bridge"
-        } else {
-            "stepping-stones"
-        };
-        for bridge in pieces_of(&terrain.crossings) {
-            let facing = bridge_direction(&bridge, terrain, is_floor);
-            for at in bridge {
-                self.draw_marker_facing(marker_name, at.centre(), facing);
-            }
-        }
-    }
-
-    /// Paints treads on each square of some steps, facing the way down.
-    fn paint_steps(&mut self, steps: &Terrain) {
-        let downward = steps.toward.unwrap_or(Direction::South);
-        for at in &steps.squares {
-            self.draw_marker_facing("treads", at.centre(), downward);
-        }
-    }
-
-    /// Paints the drop at the edge of a raised ledge, on each square of lower floor beside it.
-    fn paint_ledge(&mut self, ledge: &Terrain, is_floor: &Grid<bool>) {
-        for at in &ledge.squares {
-            for side in Direction::ALL {
-                let below = at.step(side);
-                if is_floor.get(below) && !ledge.squares.contains(&below) {
-                    self.draw_marker_facing("brink", below.centre(), side);
-                }
-            }
-        }
-    }
-
-    /// Paints a mine's track along some squares, joining each to its neighbours with straight rails
-    /// or a bend.
-    fn paint_rails(&mut self, squares: &[Square]) {
-        let is_track = Grid::of(squares);
-        for &at in squares {
-            let joined_sides: Vec<Direction> = Direction::ALL
-                .into_iter()
-                .filter(|&side| is_track.get(at.step(side)))
-                .collect();
-            let is_end_of_line = joined_sides.len() == 1;
-            for &side in &joined_sides {
-                if is_end_of_line || joined_sides.contains(&side.opposite()) {
-                    let along = if side.is_vertical() {
-                        Direction::South
-                    } else {
-                        Direction::East
-                    };
-                    self.draw_marker_facing("track", at.centre(), along);
-                } else if let Some(&other) = joined_sides.iter().find(|&&other| other != side) {
-                    // The sprite joins the side that it faces to the next one clockwise.
-                    let facing = if other == side.right() { side } else { other };
-                    self.draw_marker_facing("track-bend", at.centre(), facing);
-                }
-            }
-        }
-    }
 }
 
-/// Returns `South` if a bridge over some terrain runs north to south, and `East` if it runs across.
-///
-/// A bridge runs along its longer side. If its sides are equal, it runs north to south when there
-/// is clear floor to step onto at both of those ends.
-fn bridge_direction(bridge: &[Square], terrain: &Terrain, is_floor: &Grid<bool>) -> Direction {
-    let span = Rect::around(bridge.iter().copied());
-    let is_bank = |at: Square| is_floor.get(at) && !terrain.squares.contains(&at);
-    let runs_north_to_south = if span.h == span.w {
-        is_bank(span.beyond(Direction::North).at()) && is_bank(span.beyond(Direction::South).at())
-    } else {
-        span.h > span.w
-    };
-    if runs_north_to_south {
-        Direction::South
-    } else {
-        Direction::East
-    }
-}
-
-/// Returns closed loops that run round some squares in an uneven, rounded line, like a shore.
-fn rough_outline(squares: &[Square]) -> Vec<Vec<Point>> {
-    outline::boundaries(squares)
-        .iter()
-        .map(|boundary| outline::rounded(&outline::natural(boundary)))
-        .collect()
-}
-
-/// Returns an uneven outline of some squares of terrain that meets the walls exactly.
-///
-/// The terrain is first spread one square into any rock beside it, and then cut off at the walls.
-/// Otherwise its rounded corners would leave slivers of dry floor along them.
-fn outline_up_to_walls(
-    squares: &[Square],
-    is_floor: &Grid<bool>,
-    walls: &Walls,
-) -> Vec<Vec<Point>> {
-    let neighbours = squares.iter().flat_map(|at| at.neighbours());
-    let mut spread = squares.to_vec();
-    spread.extend(neighbours.filter(|&at| !is_floor.get(at)));
-
-    let terrain_area = to_overlay_rings(&rough_outline(&spread));
+/// Returns the part of the inside of some closed loops that is also within the walls.
+fn cut_off_at_walls(rings: &[Vec<Point>], walls: &Walls) -> Vec<Vec<Point>> {
+    let terrain_area = to_overlay_rings(rings);
     let floor_area = to_overlay_rings(&walls.rings);
     let in_both = terrain_area.overlay(&floor_area, OverlayRule::Intersect, FillRule::NonZero);
     from_overlay_shapes(in_both)

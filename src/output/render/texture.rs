@@ -6,11 +6,11 @@
 
 use std::sync::Arc;
 
-use super::cache::{Cache, Weigh};
 use super::paving::paving_ink;
 use super::rock::{self, TILE_SQUARES};
 use super::stamp::Stamp;
 use crate::content::{Look, Material, Paving, Rock};
+use crate::output::cache::{Cache, Weigh};
 use crate::util::geometry::{Rect, Square, size, square};
 
 /// Floor that is in shadow has at least this much ink.

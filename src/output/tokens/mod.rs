@@ -15,7 +15,7 @@ use glam::Vec3;
 use image::RgbaImage;
 
 use self::canvas::{INK, TokenCanvas};
-use super::render::cache::{Cache, Weigh};
+use super::cache::{Cache, Weigh};
 use crate::content::{Content, PortraitId};
 use crate::util::geometry::{Point, point};
 
@@ -34,6 +34,7 @@ pub enum TokenSide {
     Party,
     Foes,
     /// Creatures that are hostile to both the party and its foes.
+    #[allow(dead_code, reason = "no fight has a third side yet")]
     Rivals,
     Neutral,
 }
@@ -57,6 +58,7 @@ pub enum TokenHealth {
     Unhurt,
     Bloodied,
     /// It has no hit points, but is alive.
+    #[allow(dead_code, reason = "no fight counts a character's hit points yet")]
     Down,
     Dead,
 }

@@ -127,7 +127,7 @@ impl<'a> PageInk<'a> {
     /// Renders a picture and draws it in the middle of its frame, as large as fits, turned and
     /// trimmed as it asks. `corner` is the frame's top left.
     fn draw_picture(&mut self, corner: Point, picture: &PagePicture) {
-        let drawing = (picture.draw)(self.budget);
+        let drawing = (picture.draw)(self.budget.in_style(self.style));
         let [width, height] = drawing.size();
         let pixels = point(width as f32, height as f32);
         let frame = picture.frame;
@@ -154,11 +154,20 @@ impl<'a> PageInk<'a> {
         self.content.restore_state();
     }
 
-    /// Writes a drawing into the PDF as a palette and a byte for each pixel, and returns its number.
+    /// Writes a drawing into the PDF and returns its number. A painting goes in as a JPEG, and any
+    /// other as a palette and a byte for each pixel.
     fn embed_picture(&mut self, drawing: &Drawing) -> Ref {
         let id = self.objects.new_id();
         self.picture_ids.push(id);
         let [width, height] = drawing.size();
+        if let Some(jpeg) = drawing.jpeg() {
+            let mut image = self.objects.pdf.image_xobject(id, &jpeg);
+            image.filter(Filter::DctDecode);
+            image.width(width as i32).height(height as i32);
+            image.bits_per_component(8).interpolate(true);
+            image.color_space().device_rgb();
+            return id;
+        }
         let palette = drawing.palette(self.style);
         let last_index = (palette.len() / 3 - 1) as i32;
         let pixels = deflate(drawing.palette_indices(), PICTURE_COMPRESSION);

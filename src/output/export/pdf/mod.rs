@@ -28,10 +28,12 @@ use crate::view::View;
 const MODULE_BUDGET: Budget = Budget {
     scale: 50,
     megapixels: 6.0,
+    is_painted: false,
 };
 const TILES_BUDGET: Budget = Budget {
     scale: 100,
     megapixels: 2.0,
+    is_painted: false,
 };
 
 /// Adds the key to `export` as a PDF adventure module, with a warning if the font lacks some of its

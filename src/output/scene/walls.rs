@@ -7,20 +7,23 @@
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
+use serde::Serialize;
 
 use crate::model::dungeon::DoorKind;
 use crate::util::geometry::{Direction, Grid, Point, Rect, Square, outline};
 use crate::view::{DoorView, FloorView, PassageView, RoomView};
 
 /// The walls of one floor. All positions are in squares.
+#[derive(Serialize)]
 pub struct Walls {
     /// The edge of all the floor, as closed loops with the floor on their right hand.
     pub rings: Vec<Vec<Point>>,
     /// The stretches of wall that are secret doors.
     pub secret: Vec<[Point; 2]>,
-    /// The squares that open ends lead on to, which a picture leaves blank.
-    pub(super) beyond_open_ends: Vec<Square>,
+    /// The sides of squares that are open ends.
+    pub open_ends: Vec<(Square, Direction)>,
     /// For each square, a bit for each of its sides that is an open end.
+    #[serde(skip)]
     open_sides: Grid<u8>,
     /// Whether the walls are rough rock, which bulges out from its squares.
     is_natural: bool,
@@ -46,19 +49,19 @@ impl Walls {
         let finder = WallFinder::new(floor, is_natural);
 
         let mut open_sides = Grid::new(finder.is_floor.bounds());
-        let mut beyond_open_ends = Vec::new();
+        let mut open_ends = Vec::new();
         for (at, side) in possible_open_ends(floor) {
             let beyond = at.step(side);
             if !finder.is_floor.get(beyond) {
                 open_sides.set(at, open_sides.get(at) | side_bit(side));
-                beyond_open_ends.push(beyond);
+                open_ends.push((at, side));
             }
         }
 
         Self {
             rings: finder.united_outline(),
             secret: finder.secret_door_lines(),
-            beyond_open_ends,
+            open_ends,
             open_sides,
             is_natural,
         }

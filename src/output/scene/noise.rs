@@ -20,6 +20,7 @@ pub mod salt {
     pub const FACING: u32 = 11;
     pub const RIPPLE: u32 = 12;
     pub const CLOTH: u32 = 13;
+    pub const FLOORING: u32 = 14;
 }
 
 /// Returns one of `choices`, which looks random but is always the same for one square and salt.

@@ -1,0 +1,300 @@
+//! Lists the things that stand on the floor, as sprites and rocks, and paints them.
+
+use glam::Vec2Swizzles;
+
+use super::field::mix;
+use super::maths::{Luck, heading, length, salt};
+use super::relief::{Placing, Pose, SpriteRelief};
+use super::rock::{Crown, Rock};
+use super::site::Site;
+use super::surface::Surface;
+use crate::content::{Art, Material, RockHeap, Sprite};
+use crate::model::dungeon::{DoorKind, Leads, Mount};
+use crate::output::scene::{Fixture, SceneDoor, ScenePiece, TerrainPart, degrees_facing};
+use crate::util::geometry::{Direction, Point, point};
+
+/// The height of a toppled piece of furniture, in squares.
+const FALLEN_HEIGHT: f32 = 0.22;
+
+/// Everything that stands on the floor, from the bottom up.
+pub struct Props<'a> {
+    art: &'a Art,
+    site: &'a Site<'a>,
+    /// What the grid is ruled over: rugs, rails and the like.
+    pub flat: Vec<Prop<'a>>,
+    pub standing: Vec<Prop<'a>>,
+}
+
+/// One thing that stands on the floor.
+pub enum Prop<'a> {
+    /// A sprite, whose pose has no scale yet.
+    Sprite {
+        sprite: &'a Sprite,
+        pose: Pose,
+        placing: Placing,
+    },
+    Rock(Rock),
+}
+
+impl<'a> Props<'a> {
+    /// Lists the bridges, rails, furniture, sprung traps and doors of a site.
+    pub fn new(art: &'a Art, site: &'a Site) -> Self {
+        let scene = site.scene;
+        let mut props = Self {
+            art,
+            site,
+            flat: Vec::new(),
+            standing: Vec::new(),
+        };
+        for part in &scene.terrain {
+            if let TerrainPart::Fixture {
+                fixture,
+                at,
+                facing,
+            } = *part
+            {
+                props.add_crossing_or_rails(fixture, at.centre(), facing);
+            }
+        }
+        for room in &scene.rooms {
+            for stairs in room.stairs.iter().filter(|stairs| stairs.toward.is_none()) {
+                let name = if stairs.leads == Leads::Down {
+                    "stairs-down"
+                } else {
+                    "stairs-up"
+                };
+                props.add_fixture(name, stairs.rect().centre(), 0);
+            }
+            for piece in &room.pieces {
+                props.add_piece(piece);
+            }
+        }
+        for trap in &scene.sprung_traps {
+            let name = if trap.mount == Mount::Floor {
+                "sprung-plate"
+            } else {
+                "sprung-scorch"
+            };
+            props.add_fixture(name, trap.at.centre(), 0);
+        }
+        for door in &scene.doors {
+            props.add_door(door);
+        }
+        props
+    }
+
+    /// Paints some props on a surface.
+    pub fn paint(&self, props: &[Prop], surface: &mut Surface) {
+        /// A sprite's shapes reach no further than this many squares past its own size.
+        const OVERHANG: f32 = 0.5;
+
+        for prop in props {
+            match *prop {
+                Prop::Rock(rock) => rock.paint(surface, Luck::of_point(rock.centre, salt::PIECE)),
+                Prop::Sprite {
+                    sprite,
+                    pose,
+                    placing,
+                } => {
+                    let reach = (length(sprite.size) / 2.0 + OVERHANG) * placing.stretch;
+                    if surface
+                        .window(placing.centre - reach, placing.centre + reach)
+                        .is_some()
+                    {
+                        let pose = Pose {
+                            scale: surface.scale as i32,
+                            ..pose
+                        };
+                        SpriteRelief::cached(self.art, sprite, pose).lay(surface, placing);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds a sprite to the flat props if it has no height, and otherwise to the standing ones.
+    fn add_sprite(&mut self, sprite: &'a Sprite, pose: Pose, centre: Point, stretch: Point) {
+        let placing = Placing {
+            centre,
+            floor_height: self.site.floor_height(centre),
+            stretch,
+        };
+        let prop = Prop::Sprite {
+            sprite,
+            pose,
+            placing,
+        };
+        if sprite.height.unwrap_or(pose.height()) == 0.0 {
+            self.flat.push(prop);
+        } else {
+            self.standing.push(prop);
+        }
+    }
+
+    /// Adds the sprite called `name` in `fixtures.toml`, turned clockwise by `degrees`.
+    fn add_fixture(&mut self, name: &str, centre: Point, degrees: i32) {
+        let pose = Pose {
+            scale: 0,
+            degrees,
+            accent: Material::Red,
+            hundredths_high: 0,
+            light: None,
+        };
+        self.add_sprite(&self.art.fixtures[name], pose, centre, Point::ONE);
+    }
+
+    /// Adds one square of a bridge, of stepping stones or of rails.
+    fn add_crossing_or_rails(&mut self, fixture: Fixture, centre: Point, facing: Direction) {
+        if fixture != Fixture::SteppingStones {
+            self.add_fixture(fixture.into(), centre, degrees_facing(facing));
+            return;
+        }
+        let mut luck = Luck::of_point(centre, salt::PIECE);
+        let centre = centre + luck.offset(0.06);
+        self.add_rock(centre, luck.between(0.45, 0.5), Crown::Flat);
+    }
+
+    /// Adds a door's leaf, and a jamb on each side of it where no other door shares its doorway.
+    fn add_door(&mut self, door: &SceneDoor) {
+        /// An open leaf has swung this many degrees about its hinge.
+        const SWING: i32 = 72;
+        /// The offset from the middle of a leaf to its hinge, before it is turned.
+        const HINGE: Point = point(-0.4, 0.0);
+
+        // Unturned, a sprite faces south, so its hinge is on the right of the way through.
+        let is_hinged_on_left = door.has_neighbour_on(door.facing.right());
+        let facing = if is_hinged_on_left {
+            door.facing.opposite()
+        } else {
+            door.facing
+        };
+        let degrees = degrees_facing(facing);
+        let centre = door.at.centre();
+        let name = match door.kind {
+            DoorKind::Arch | DoorKind::Secret => None,
+            DoorKind::Door => Some("door"),
+            DoorKind::Stuck => Some("stuck-door"),
+            DoorKind::Locked => Some("locked-door"),
+            DoorKind::Portcullis => Some("portcullis"),
+        };
+        self.add_fixture("threshold", centre, degrees);
+        match name {
+            Some(name) if door.is_open => {
+                let swung = degrees + if is_hinged_on_left { -SWING } else { SWING };
+                let hinge_at = |degrees: i32| heading(degrees as f32 / 360.0).rotate(HINGE);
+                let inset = -hinge_at(degrees) * 0.2;
+                self.add_fixture(
+                    name,
+                    centre + hinge_at(degrees) + inset - hinge_at(swung),
+                    swung,
+                );
+            }
+            Some(name) => self.add_fixture(name, centre, degrees),
+            None => {}
+        }
+        for side in [door.facing.left(), door.facing.right()] {
+            if !door.has_neighbour_on(side) {
+                self.add_fixture("jamb", centre + side.vector() * 0.61, degrees);
+            }
+        }
+    }
+
+    /// Adds a piece of furniture in its present state.
+    fn add_piece(&mut self, piece: &ScenePiece) {
+        let furniture = &self.art.furniture;
+        let usual = furniture
+            .get(&piece.kind)
+            .unwrap_or_else(|| &furniture["unknown"]);
+        if let Some(heap) = usual.rocks {
+            self.add_heap(heap, piece.centre);
+            return;
+        }
+        let variant = |state: &str| furniture.get(&format!("{}-{state}", piece.kind));
+        let mut pose = Pose {
+            scale: 0,
+            degrees: piece.degrees,
+            accent: piece.accent,
+            hundredths_high: (piece.height * 100.0) as u8,
+            light: piece.light,
+        };
+        if let Some(toward) = piece.fallen_toward {
+            self.add_fallen(
+                variant("fallen").unwrap_or(usual),
+                pose,
+                piece.centre,
+                toward,
+            );
+            return;
+        }
+        let open = if piece.is_looted {
+            variant("open")
+        } else {
+            None
+        };
+        let sprite = open.unwrap_or(usual);
+        if sprite.scatter {
+            pose.degrees =
+                45 * (Luck::of_point(piece.centre, salt::PIECE).fraction() * 8.0) as i32 + 10;
+        }
+
+        let mut stretch = piece.size.vector() / sprite.size;
+        let copies = if sprite.tiled {
+            (stretch.y as usize).max(1)
+        } else {
+            1
+        };
+        stretch.y /= copies as f32;
+        let step = heading(pose.degrees as f32 / 360.0).perp() * sprite.size.y * stretch.y;
+        let is_sideways = (pose.degrees + 45).div_euclid(90) % 2 != 0;
+        let stretch = if is_sideways { stretch.yx() } else { stretch };
+        for copy in 0..copies {
+            let centre = piece.centre + step * (copy as f32 - (copies - 1) as f32 / 2.0);
+            self.add_sprite(sprite, pose, centre, stretch);
+        }
+    }
+
+    /// Adds a piece that has fallen from `centre`: low, unlit, a little askew, and reaching over the
+    /// next square, with splinters round it.
+    fn add_fallen(&mut self, sprite: &'a Sprite, upright: Pose, centre: Point, toward: Direction) {
+        let pose = Pose {
+            degrees: upright.degrees + 8,
+            hundredths_high: (FALLEN_HEIGHT * 100.0) as u8,
+            light: None,
+            ..upright
+        };
+        let centre = centre + toward.vector() * 0.6;
+        self.add_heap(RockHeap::Rubble, centre + toward.vector() * 0.7);
+        self.add_sprite(
+            sprite,
+            pose,
+            centre,
+            Point::ONE + toward.vector().abs() * 0.6,
+        );
+    }
+
+    /// Adds a heap of rocks that fills one square.
+    fn add_heap(&mut self, heap: RockHeap, centre: Point) {
+        let (radius, crown, small_rocks) = match heap {
+            RockHeap::Boulder => (0.54, Crown::Rounded, 3),
+            RockHeap::Spire => (0.46, Crown::Pointed, 3),
+            RockHeap::Rubble => (0.19, Crown::Rounded, 11),
+        };
+        let mut luck = Luck::of_point(centre, salt::HEAP);
+        for _ in 0..small_rocks {
+            let at = centre + heading(luck.fraction()) * luck.between(0.22, 0.42);
+            self.add_rock(at, luck.between(0.05, 0.09 + 0.3 * radius), crown);
+        }
+        self.add_rock(centre, radius, crown);
+    }
+
+    fn add_rock(&mut self, centre: Point, radius: f32, crown: Crown) {
+        let colours = &self.site.colours;
+        self.standing.push(Prop::Rock(Rock {
+            centre,
+            radius,
+            base: self.site.floor_height(centre) + 0.02 + 0.2 * radius,
+            crown,
+            colour: mix(colours.rock, colours.paving[0], 0.4) * 1.35,
+        }));
+    }
+}

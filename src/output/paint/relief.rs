@@ -1,0 +1,147 @@
+//! Keeps sculpted sprites, packed into a few bytes a pixel, and lays them on a surface.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec4, vec4};
+
+use super::sculpt::{SculptedPixel, sculpt};
+use super::surface::{PixelRect, Surface, Texel};
+use crate::content::{Art, Material, Sprite};
+use crate::model::dungeon::LightKind;
+use crate::output::cache::{Cache, Weigh};
+use crate::util::geometry::Point;
+
+/// The reliefs of sprites, by their serial numbers and poses.
+static RELIEFS: Cache<(u32, Pose), SpriteRelief> = Cache::new(24 << 20);
+
+/// What a byte of each lane of a packed form stands for at 255, once `FORM_OFFSET` is added.
+const FORM_RANGE: Vec4 = vec4(5.1, 5.1, 2.55, 1.0);
+const FORM_OFFSET: Vec4 = vec4(2.56, 2.56, 0.0, 0.0);
+
+/// All that decides how a sprite is sculpted. It holds only whole numbers, to be a cache's key.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pose {
+    /// The number of pixels along one side of a square.
+    pub scale: i32,
+    /// How far the sprite is turned clockwise.
+    pub degrees: i32,
+    /// The material of its cloth.
+    pub accent: Material,
+    /// Its height in hundredths of a square, unless the sprite has its own.
+    pub hundredths_high: u8,
+    pub light: Option<LightKind>,
+}
+
+impl Pose {
+    /// Returns the height in squares.
+    pub fn height(self) -> f32 {
+        f32::from(self.hundredths_high) / 100.0
+    }
+}
+
+/// A [`SculptedPixel`] in ten bytes. Its colour is stored as square roots, to keep dark tones apart.
+#[derive(Clone, Copy)]
+struct PackedPixel {
+    colour: [u8; 4],
+    form: [u8; 4],
+    cover: u8,
+    shadow: u8,
+}
+
+/// A sprite with materials and heights, ready to be laid on a surface.
+pub struct SpriteRelief {
+    /// The top left pixel, measured from the middle of the sprite.
+    corner: IVec2,
+    width: usize,
+    pixels: Vec<PackedPixel>,
+}
+
+impl Weigh for SpriteRelief {
+    fn bytes(&self) -> usize {
+        size_of_val(self.pixels.as_slice()) + size_of::<Self>()
+    }
+}
+
+/// Where a relief is laid.
+#[derive(Clone, Copy)]
+pub struct Placing {
+    /// The middle of the sprite, in squares.
+    pub centre: Point,
+    /// The height of the floor there.
+    pub floor_height: f32,
+    /// How much the relief is stretched along each axis of the picture.
+    pub stretch: Point,
+}
+
+impl SpriteRelief {
+    /// Returns the relief of a sprite in a pose, and sculpts it only if it is not cached.
+    pub fn cached(art: &Art, sprite: &Sprite, mut pose: Pose) -> Arc<Self> {
+        pose.degrees = pose.degrees.rem_euclid(360);
+        if !sprite.has_cloth() {
+            pose.accent = Material::Red;
+        }
+        RELIEFS.get(&(sprite.serial, pose), || sculpt(art, sprite, pose))
+    }
+
+    /// Packs the pixels of a sprite that has been sculpted.
+    pub fn pack(pixels: &[SculptedPixel], corner: IVec2, width: usize) -> Self {
+        let byte = |share: f32| (share * 255.0 + 0.5) as u8;
+        let pack = |pixel: &SculptedPixel| PackedPixel {
+            colour: pixel.texel.colour.to_array().map(|lane| byte(lane.sqrt())),
+            form: ((pixel.texel.form + FORM_OFFSET) / FORM_RANGE)
+                .to_array()
+                .map(byte),
+            cover: byte(pixel.cover),
+            shadow: byte(pixel.shadow),
+        };
+        Self {
+            corner,
+            width,
+            pixels: pixels.iter().map(pack).collect(),
+        }
+    }
+
+    /// Lays the relief on a surface. A stretched one takes each pixel from the nearest, which looks
+    /// coarse but lets an imported file have pieces of any size at no extra cost.
+    pub fn lay(&self, surface: &mut Surface, placing: Placing) {
+        let size = IVec2::new(self.width as i32, (self.pixels.len() / self.width) as i32);
+        let min = (placing.centre * surface.scale + self.corner.as_vec2() * placing.stretch)
+            .round()
+            .as_ivec2();
+        let laid_size = (size.as_vec2() * placing.stretch).as_ivec2();
+        let laid = PixelRect {
+            columns: min.x..min.x + laid_size.x,
+            rows: min.y..min.y + laid_size.y,
+        };
+        let Some(window) = surface.pixels.intersection(&laid) else {
+            return;
+        };
+        let source_of = |offset: i32, size: i32, laid_size: i32| {
+            (i64::from(offset) * i64::from(size) / i64::from(laid_size)) as usize
+        };
+        let source_columns: Vec<usize> = window
+            .columns
+            .clone()
+            .map(|x| source_of(x - min.x, size.x, laid_size.x))
+            .collect();
+        let form_offset = FORM_OFFSET.with_z(-placing.floor_height);
+        let unpack = |bytes: [u8; 4]| Vec4::from_array(bytes.map(f32::from)) * (1.0 / 255.0);
+
+        for y in window.rows {
+            let source_row = &self.pixels[source_of(y - min.y, size.y, laid_size.y) * self.width..]
+                [..self.width];
+            for ((_, texel), &source_x) in surface.row(y, &window.columns).zip(&source_columns) {
+                let pixel = source_row[source_x];
+                texel.colour *= 1.0 - f32::from(pixel.shadow) * (1.0 / 255.0);
+                if pixel.cover > 0 {
+                    let root = unpack(pixel.colour);
+                    let over = Texel {
+                        colour: root * root,
+                        form: unpack(pixel.form) * FORM_RANGE - form_offset,
+                    };
+                    texel.cover_with(over, f32::from(pixel.cover) * (1.0 / 255.0));
+                }
+            }
+        }
+    }
+}
