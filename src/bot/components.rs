@@ -169,13 +169,8 @@ async fn picked(exchange: &Exchange, action: Action, value: String) -> Outcome {
             edits::alter(exchange, Id(id), room.into(), restock).await
         }
         Action::Export(id) => {
-            files::export(
-                exchange,
-                Id(id),
-                parse(&value)?,
-                files::ExportOptions::default(),
-            )
-            .await
+            let (format, options) = files::read_menu_value(&value);
+            files::export(exchange, Id(id), parse(format)?, options).await
         }
         Action::Recall => dungeons::recall(exchange, Typed(value), false, None).await,
         Action::Runs(id) => runs::switch(exchange, id, RunId(parse(&value)?)).await,

@@ -59,6 +59,31 @@ async fn an_export_comes_back_whole_for_someone_else() {
 }
 
 #[tokio::test]
+async fn rooms_are_painted_and_the_export_menu_offers_paintings_first() {
+    const JPEG: &[u8] = b"\xFF\xD8\xFF";
+    /// The byte of a PNG that gives its kind of colour, and its value for red, green and blue.
+    const COLOUR_TYPE_OFFSET: usize = 25;
+    const TRUE_COLOUR: u8 = 2;
+
+    let bot = Bot::running().await;
+    let gm = User {
+        size_limit: 300_000,
+        ..bot.user(GM)
+    };
+    let made = gm.types("dungeon rooms:3 seed:painted").await;
+    assert!(made.file().starts_with(b"\x89PNG"));
+    assert!(gm.types("room room:2").await.file().starts_with(JPEG));
+    assert!(gm.types("map style:painted").await.file().starts_with(JPEG));
+
+    let menu = gm.presses(&made, "Export").await;
+    assert!(menu.controls()[0].0.starts_with("Painted"));
+    let export = gm.presses(&menu, "Painted battle map").await;
+    let (name, battle_map) = &export.message().files[1];
+    assert!(name.ends_with(".png"), "{name}");
+    assert_eq!(battle_map[COLOUR_TYPE_OFFSET], TRUE_COLOUR);
+}
+
+#[tokio::test]
 async fn many_files_take_several_messages_and_large_ones_are_scaled_down() {
     let bot = Bot::running().await;
     let gm = User {

@@ -10,7 +10,7 @@ async fn draw_a_card_and_a_fight() {
     let [seed, room] = ["SEED", "ROOM"].map(|name| std::env::var(name).expect(name));
     let keep = |name: &str, picture: &[u8]| {
         std::fs::write(
-            format!("{}/docs/images/{name}.png", env!("CARGO_MANIFEST_DIR")),
+            format!("{}/docs/images/{name}.jpg", env!("CARGO_MANIFEST_DIR")),
             picture,
         )
         .unwrap();

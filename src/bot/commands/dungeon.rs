@@ -138,7 +138,9 @@ pub async fn map(
     #[min = 1]
     #[max = 5]
     floor: Option<u8>,
-    #[description = "In colour, or black on white"] style: Option<NamedChoice<Style>>,
+    #[description = "Ink on parchment, black on white, or painted"] style: Option<
+        NamedChoice<Style>,
+    >,
     #[description = "Another of your dungeons"]
     #[autocomplete = "suggestions::dungeons"]
     dungeon: Option<String>,
@@ -183,7 +185,9 @@ pub async fn lookup(
 pub async fn export(
     ctx: Context<'_>,
     #[description = "The kind of file"] format: NamedChoice<Format>,
-    #[description = "In colour, or black on white"] style: Option<NamedChoice<Style>>,
+    #[description = "Ink on parchment, black on white, or painted"] style: Option<
+        NamedChoice<Style>,
+    >,
     #[description = "One floor (default: all)"]
     #[min = 1]
     #[max = 5]

@@ -25,7 +25,21 @@ const BYTES_PER_MESSAGE: usize = 24 << 20;
 /// An app that is installed on a user may send an answer and five follow-ups.
 const MOST_MESSAGES: usize = 6;
 
-/// The entries of the menu that the "Export" button shows.
+/// The first entries of the menu that the "Export" button shows, which are in the style `painted`.
+const PAINTED_FORMATS: [(Format, &str); 2] = [
+    (
+        Format::Uvtt,
+        "Painted battle map: Roll20, Owlbear Rodeo and others",
+    ),
+    (
+        Format::Foundry,
+        "Painted scenes for Foundry VTT, with tokens and a journal",
+    ),
+];
+/// The value of such an entry is its format after this.
+const PAINTED_PREFIX: &str = "painted-";
+
+/// The other entries of that menu, which are in ink.
 const FORMATS: [(Format, &str); 7] = [
     (Format::Pdf, "PDF: a module to print"),
     (Format::Png, "PNG: the map at full size"),
@@ -57,11 +71,26 @@ pub struct ExportOptions {
 /// Asks in which format to export a dungeon.
 pub async fn offer_formats(exchange: &Exchange, id: DungeonId) -> Outcome {
     let listing = exchange.caller.listing(&DungeonQuery::Id(id)).await?;
-    let entries = FORMATS.map(|(format, label)| MenuEntry::new(label, &format));
+    let painted = PAINTED_FORMATS
+        .map(|(format, label)| MenuEntry::new(label, &format!("{PAINTED_PREFIX}{format}")));
+    let in_ink = FORMATS.map(|(format, label)| MenuEntry::new(label, &format));
+    let entries = painted.into_iter().chain(in_ink);
     let menu = Action::Export(id).menu("Choose a format", entries);
-    let question =
-        Reply::notice("Which format? /export also has a print style and a players' view.");
+    let question = Reply::notice(
+        "Which format? /export also has a players' view, and every format in every style.",
+    );
     exchange.tell(question.about(&listing).menu(menu)).await
+}
+
+/// Splits the value of an entry in the menu of formats into the format's name and the options that
+/// go with it.
+pub fn read_menu_value(value: &str) -> (&str, ExportOptions) {
+    let mut options = ExportOptions::default();
+    let Some(format) = value.strip_prefix(PAINTED_PREFIX) else {
+        return (value, options);
+    };
+    options.style = Style::Painted;
+    (format, options)
 }
 
 /// Exports a dungeon, and sends the files in private.
@@ -75,6 +104,8 @@ pub async fn export(
     exchange.begin(Delivery::Private).await?;
     let job = match format {
         Format::Json => Job::ExportFile,
+        // To paint a room takes about as long as to draw and write up ten in ink.
+        _ if options.style == Style::Painted => Job::Export(whole.rooms.saturating_mul(10)),
         _ => Job::Export(whole.rooms),
     };
     let ticket = exchange.queue(job).await?;

@@ -9,7 +9,7 @@ use crate::fight::{AttackRoll, Condition};
 use crate::model::roll::Rolled;
 use crate::output::export::ExportFile;
 use crate::output::key::Line;
-use crate::output::render::{self, Budget, Style};
+use crate::output::render::{self, Budget, Drawing};
 use crate::util::text::{self, capitalised};
 use crate::view::{FightView, FighterView};
 
@@ -67,11 +67,11 @@ pub fn fight_view(
         .colour(PLAYER_COLOUR)
         .title(title)
         .description(pages.into_page(0).0);
-    let picture = Budget::FIGHT.png_within(context.size_limit, Style::Parchment, |budget| {
-        render::vignette(&fight_view.view, &fight_view.room, budget)
-    });
+    let draw = |budget| render::vignette(&fight_view.view, &fight_view.room, budget);
+    let picture =
+        Budget::PAINTED_ROOM.jpeg_within(context.size_limit, draw, Drawing::jpeg_from_cache);
     let picture = ExportFile {
-        name: "fight.png".into(),
+        name: "fight.jpg".into(),
         bytes: picture.bytes,
         description: Some(fight_view.room.describe()),
     };

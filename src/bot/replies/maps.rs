@@ -6,7 +6,7 @@ use super::markup::fitted;
 use super::{PLAYER_COLOUR, Reply, ReplyContext, gm_embed};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
 use crate::output::export::{Audience, ExportError, ExportFile};
-use crate::output::render::{self, Budget, Style};
+use crate::output::render::{self, Budget, Drawing, Style};
 use crate::play::{DungeonId, Listing};
 use crate::view::{FloorView, View};
 
@@ -17,7 +17,15 @@ pub(super) fn map_picture(
     style: Style,
     limit: usize,
 ) -> (ExportFile, String) {
-    let map = Budget::CHAT_MAP.png_within(limit, style, |budget| render::map(view, floor, budget));
+    let draw = |budget| render::map(view, floor, budget);
+    let (name, map) = if style == Style::Painted {
+        (
+            "map.jpg",
+            Budget::CHAT_MAP.jpeg_within(limit, draw, Drawing::jpeg),
+        )
+    } else {
+        ("map.png", Budget::CHAT_MAP.png_within(limit, style, draw))
+    };
     let remark = if map.is_shrunk {
         format!("Drawn at {} pixels a square to fit.", map.scale)
     } else {
@@ -25,7 +33,7 @@ pub(super) fn map_picture(
     };
     (
         ExportFile {
-            name: "map.png".into(),
+            name: name.into(),
             bytes: map.bytes,
             description: Some(view.describe(floor)),
         },

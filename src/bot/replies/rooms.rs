@@ -14,7 +14,7 @@ use crate::model::dungeon::{Dungeon, Room, RoomNumber, Way};
 use crate::model::run::{self, Mark, Pause, Run, Secret, Tally};
 use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::key::{self, Card, Explained, Line, Section};
-use crate::output::render::{self, Budget, Style};
+use crate::output::render::{self, Budget, Drawing, Style};
 use crate::play::{DungeonId, Revealed, Saved};
 use crate::util::text::{self, capitalised};
 use crate::view::{RoomView, View, ViewMode};
@@ -58,9 +58,9 @@ fn card_page(
 
 fn closeup(context: &ReplyContext, view: &View, room: &RoomView) -> ExportFile {
     let draw = |budget| render::closeup(view, room, budget);
-    let picture = Budget::CLOSEUP.png_within(context.size_limit, Style::Parchment, draw);
+    let picture = Budget::PAINTED_ROOM.jpeg_within(context.size_limit, draw, Drawing::jpeg);
     ExportFile {
-        name: format!("room-{}.png", room.number),
+        name: format!("room-{}.jpg", room.number),
         bytes: picture.bytes,
         description: Some(room.describe()),
     }

@@ -14,7 +14,8 @@ const ID: DungeonId = DungeonId(i64::MAX);
 fn context() -> ReplyContext {
     ReplyContext {
         content: CONTENT.clone(),
-        size_limit: 10 << 20,
+        // So small a limit keeps the pictures small, and the tests quick.
+        size_limit: 10 << 10,
     }
 }
 

@@ -5,12 +5,17 @@ use itertools::Itertools;
 use super::{Document, Export, ExportFile};
 use crate::model::dungeon::RoomNumber;
 use crate::output::key::{Explained, Line, Section, backslashed};
-use crate::output::render::{self, Budget};
+use crate::output::render::{self, Budget, Style};
 use crate::view::{FloorView, RoomView};
 
 const CLOSEUP_BUDGET: Budget = Budget {
     megapixels: 1.0,
     ..Budget::FULL_MAP
+};
+/// A painting's PNG is heavy, so it has fewer pixels than one that goes to Discord as a JPEG.
+const PAINTED_CLOSEUP_BUDGET: Budget = Budget {
+    megapixels: 0.6,
+    ..Budget::PAINTED_ROOM
 };
 
 /// How the title of a section is marked up.
@@ -40,7 +45,12 @@ pub fn write(document: &Document, export: &mut Export) {
 /// Draws the plan of one room as a PNG, for its entry in the key to show.
 fn closeup_file(document: &Document, room: &RoomView) -> ExportFile {
     let Document { order, view, .. } = document;
-    let picture = CLOSEUP_BUDGET.png_within(order.size_limit, order.style, |budget| {
+    let budget = if order.style == Style::Painted {
+        PAINTED_CLOSEUP_BUDGET
+    } else {
+        CLOSEUP_BUDGET
+    };
+    let picture = budget.png_within(order.size_limit, order.style, |budget| {
         render::closeup(view, room, budget)
     });
     ExportFile {

@@ -11,13 +11,17 @@ const USES_ON_CARD: usize = 3;
 #[derive(Default)]
 pub struct Explained(BTreeSet<String>);
 
-/// Returns a group's tag, name and count: "(f) Long tables ×2".
-pub fn tagged(group: &FurnitureGroup) -> Line {
-    let name = match group.pieces.len() {
+/// Returns a group's name and count: "Long tables ×2".
+pub fn counted_name(group: &FurnitureGroup) -> String {
+    match group.pieces.len() {
         1 => group.name().to_owned(),
         count => format!("{} ×{count}", group.name()),
-    };
-    Line::of(format!("({}) ", group.tag)).bold(name)
+    }
+}
+
+/// Returns a group's tag, name and count: "(f) Long tables ×2".
+fn tagged(group: &FurnitureGroup) -> Line {
+    Line::of(format!("({}) ", group.tag)).bold(counted_name(group))
 }
 
 /// Returns a piece's name and use: "Torch: snatch it". A use is written for one piece, however

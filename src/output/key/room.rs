@@ -1,7 +1,7 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
 use super::exits::exit_lines;
-use super::furniture::{Explained, tagged};
+use super::furniture::{Explained, counted_name};
 use super::progress::handout;
 use super::story::labelled;
 use super::terrain::terrain_lines;
@@ -104,7 +104,7 @@ impl Card {
     pub fn for_players(view: &View, room: &RoomView) -> Self {
         let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture)
             .iter()
-            .map(tagged)
+            .map(|group| Line::default().bold(counted_name(group)))
             .collect();
         let passages = room.exits.iter().map(|exit| {
             let way = exit

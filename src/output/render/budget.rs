@@ -70,12 +70,6 @@ impl Budget {
         megapixels: 2.0,
         is_painted: false,
     };
-    /// The budget for a fight's picture, which is small because every turn draws it again.
-    pub const FIGHT: Self = Self {
-        scale: 50,
-        megapixels: 0.8,
-        is_painted: false,
-    };
     /// The budget for a painting of one room, which fills a screen.
     pub const PAINTED_ROOM: Self = Self {
         scale: 100,
@@ -95,6 +89,17 @@ impl Budget {
             is_painted: style == Style::Painted,
             ..self
         }
+    }
+
+    /// Returns this budget without the sizes of painting that have no hope of fitting in `max_bytes`,
+    /// because painting is too slow to try them. No file has more than `pixels_per_byte`.
+    fn hopeful(mut self, max_bytes: usize, pixels_per_byte: f32) -> Self {
+        if self.is_painted {
+            self.megapixels = self
+                .megapixels
+                .min(max_bytes as f32 * pixels_per_byte / 1e6);
+        }
+        self
     }
 
     /// Returns the largest scale at which a picture of this width and height, in squares, is within
@@ -146,15 +151,9 @@ impl Budget {
         style: Style,
         draw: impl Fn(Self) -> Drawing,
     ) -> Fitted {
-        /// A painted map has at most about this many pixels for each byte of its PNG.
-        const PAINTED_PIXELS_PER_BYTE: f32 = 2.0;
+        const PNG_PIXELS_PER_BYTE: f32 = 2.0;
 
-        let mut budget = self.in_style(style);
-        if budget.is_painted {
-            // Painting is slow, so sizes that have no hope of fitting are not tried.
-            let hopeful = max_bytes as f32 * PAINTED_PIXELS_PER_BYTE / 1e6;
-            budget.megapixels = budget.megapixels.min(hopeful);
-        }
+        let budget = self.in_style(style).hopeful(max_bytes, PNG_PIXELS_PER_BYTE);
         budget.shrink_to(max_bytes, |budget| {
             let drawing = draw(budget);
             (drawing.scale, drawing.png(style))
@@ -163,21 +162,24 @@ impl Budget {
 
     /// Returns a JPEG of what `draw` paints, at a scale small enough to fit in `max_bytes` if there
     /// is one. `encode` is [`Drawing::jpeg`] or [`Drawing::jpeg_from_cache`].
-    #[allow(dead_code, reason = "the bot sends no paintings yet")]
     pub fn jpeg_within(
         self,
         max_bytes: usize,
         draw: impl Fn(Self) -> Drawing,
         encode: fn(&Drawing) -> Option<Vec<u8>>,
     ) -> Fitted {
-        self.in_style(Style::Painted)
-            .shrink_to(max_bytes, |budget| {
-                let drawing = draw(budget);
-                (
-                    drawing.scale,
-                    encode(&drawing).expect("the budget asks for a painting"),
-                )
-            })
+        const JPEG_PIXELS_PER_BYTE: f32 = 12.0;
+
+        let budget = self
+            .in_style(Style::Painted)
+            .hopeful(max_bytes, JPEG_PIXELS_PER_BYTE);
+        budget.shrink_to(max_bytes, |budget| {
+            let drawing = draw(budget);
+            (
+                drawing.scale,
+                encode(&drawing).expect("the budget asks for a painting"),
+            )
+        })
     }
 }
 

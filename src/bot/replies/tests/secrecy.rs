@@ -19,10 +19,16 @@ use crate::view::{FightView, Recap};
 fn all_that_players_get(dungeon: &Dungeon, run: &Run, fight: Option<&Fight>) -> Vec<Vec<u8>> {
     let (view, context) = (players_view(dungeon, run), context());
     let viewing = Viewing::for_players(ID, &view);
-    let maps = view
-        .floors
-        .iter()
-        .map(|floor| map(&context, &viewing, Some(floor.number), Style::Print));
+    let unlimited = ReplyContext {
+        size_limit: usize::MAX,
+        ..super::context()
+    };
+    let maps = view.floors.iter().flat_map(|floor| {
+        [
+            map(&unlimited, &viewing, Some(floor.number), Style::Print),
+            map(&context, &viewing, Some(floor.number), Style::Painted),
+        ]
+    });
     let cards = view
         .rooms()
         .map(|room| player_room(&context, ID, &view, room.number, 0));
