@@ -41,6 +41,16 @@ impl Lattice {
         }
     }
 
+    /// Returns a lattice of about half as many cells each way, which reaches a square further out.
+    pub fn coarser(&self) -> Self {
+        let max = self.position(self.width, self.height);
+        Self::covering(
+            self.position(0, 0) - 1.0,
+            max + 1.0,
+            (self.cells_per_square / 2.0).max(2.0),
+        )
+    }
+
     /// Returns the middle of a cell, in squares.
     #[inline]
     pub fn position(&self, x: usize, y: usize) -> Point {
@@ -121,7 +131,10 @@ impl Field<f32> {
 pub struct RowReader<'f, T> {
     field: &'f Field<T>,
     scale: f32,
-    /// For each pixel of a row, the cell to its left and how far it is toward the next.
+    /// The first cell of a row that is read.
+    first_cell: usize,
+    /// For each pixel of a row, the cell to its left, counted from the first, and how far it is
+    /// toward the next.
     columns: Vec<(usize, f32)>,
     /// The field's values at the height of the current row.
     cells: Vec<T>,
@@ -137,11 +150,18 @@ impl<'f, T: Blend> RowReader<'f, T> {
                 lattice.width,
             )
         };
+        let mut columns: Vec<(usize, f32)> = columns.map(cell_of).collect();
+        let first_cell = columns.first().map_or(0, |&(cell, _)| cell);
+        for (cell, _) in &mut columns {
+            *cell -= first_cell;
+        }
+        let cell_count = columns.last().map_or(0, |&(cell, _)| cell + 2);
         Self {
             field,
             scale,
-            columns: columns.map(cell_of).collect(),
-            cells: vec![T::default(); lattice.width],
+            first_cell,
+            columns,
+            cells: vec![T::default(); cell_count],
         }
     }
 
@@ -150,7 +170,8 @@ impl<'f, T: Blend> RowReader<'f, T> {
         let lattice = self.field.lattice;
         let cells = lattice.to_cells(point(0.0, (y as f32 + 0.5) / self.scale));
         let (row, down) = split(cells.y, lattice.height);
-        let (upper, lower) = self.field.values[row * lattice.width..].split_at(lattice.width);
+        let (upper, lower) =
+            self.field.values[row * lattice.width + self.first_cell..].split_at(lattice.width);
         for ((cell, &above), &below) in self.cells.iter_mut().zip(upper).zip(lower) {
             *cell = mix(above, below, down);
         }

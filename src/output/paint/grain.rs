@@ -56,7 +56,7 @@ pub fn texel(substance: Substance, colour: Vec4, at: Point, along: Point) -> Tex
         }
         Grain::Glow => {
             let shimmer = 0.25 * TEXTURES.water.between(at * 2.5).x;
-            let form = vec4(0.0, 0.0, 0.0, 0.13);
+            let form = vec4(0.0, 0.0, 0.0, 0.26);
             return Texel {
                 colour: mix(colour, Vec4::ONE, shimmer).with_w(substance.gloss),
                 form,

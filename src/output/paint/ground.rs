@@ -23,6 +23,9 @@ fn in_joint(texel: &Texel) -> f32 {
 
 /// Spreads dirt over the paving. `ground` has the value of [`Site::ground`] for each texel.
 pub fn paint_dirt(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
+    /// Where there is less dirt than this, the paving is swept clean.
+    const CLEAN: f32 = -0.5;
+
     let earth = site.colours.earth;
     let tile = &TEXTURES.earth;
     let pixels = surface.pixels.clone();
@@ -33,17 +36,22 @@ pub fn paint_dirt(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
             if clearance < BEDROCK_END {
                 continue;
             }
+            texel.colour *= brightness;
+            if dirt < CLEAN {
+                continue;
+            }
             // Dirt fills the joints first. It is a stain at its edge, and a layer further in.
             let texture = tile.at(x, y);
             let depth = dirt + 0.4 * texture.w + 0.6 * in_joint(texel);
-            let cover = 0.45 * saturate(0.75 * depth + 0.1) + 0.55 * saturate(4.0 * (depth - 1.35));
-            let colour =
-                earth * (0.74 + 0.2 * saturate(dirt - 1.0) + 1.3 * texture.x + 0.05 * texture.w);
+            let cover = saturate(2.0 * (dirt - CLEAN))
+                * (0.45 * saturate(0.75 * depth + 0.1) + 0.55 * saturate(4.0 * (depth - 1.35)));
+            let colour = earth
+                * brightness
+                * (0.74 + 0.2 * saturate(dirt - 1.0) + 1.3 * texture.x + 0.05 * texture.w);
             texel.cover_with(
                 Texel::new(colour, slope_of(texture) * 1.3, texel.height()),
                 cover,
             );
-            texel.colour *= brightness;
         }
     }
 }

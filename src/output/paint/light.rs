@@ -8,6 +8,7 @@ use glam::{IVec2, Vec4, vec4};
 use super::field::{Field, Lattice, mix};
 use super::maths::{length, ramp, saturate};
 use super::site::Site;
+use super::surface::PixelRect;
 use crate::model::dungeon::LightKind;
 use crate::output::scene::{LightSource, SceneLight};
 use crate::util::geometry::Point;
@@ -32,17 +33,37 @@ pub struct LightMaps {
 }
 
 impl LightMaps {
-    /// Returns the light over a site with these `heights`, with only the `lamps` given.
-    pub fn new(site: &Site, heights: &Field<f32>, lamps: &[SceneLight]) -> Self {
-        let lattice = heights.lattice;
-        let mut maps = Self {
+    /// Returns the light over a site with these `heights`, before any lamp is lit.
+    pub fn unlit(site: &Site, heights: &Field<f32>) -> Self {
+        let darkness = Field::filled(Lattice::covering(Point::ZERO, Point::ZERO, 1.0), Vec4::ZERO);
+        Self {
             shelter: shelter(site, heights),
-            on_floor: Field::filled(lattice, Vec4::ZERO),
-            on_top: Field::filled(lattice, Vec4::ZERO),
-        };
-        if lamps.is_empty() {
-            return maps;
+            on_floor: darkness.clone(),
+            on_top: darkness,
         }
+    }
+
+    /// Returns whether any of these pixels, of which `scale` make a square, is not lost in darkness.
+    pub fn shows_any_of(&self, pixels: &PixelRect, scale: f32) -> bool {
+        let lattice = self.shelter.lattice;
+        let last_cell = IVec2::new(lattice.width as i32, lattice.height as i32) - 1;
+        let cell_at = |pixel: IVec2| lattice.to_cells(pixel.as_vec2() / scale).as_ivec2();
+        let first = cell_at(pixels.corner()).clamp(IVec2::ZERO, last_cell);
+        let last = (cell_at(IVec2::new(pixels.columns.end, pixels.rows.end)) + 1)
+            .clamp(IVec2::ZERO, last_cell);
+        (first.y..=last.y).any(|y| {
+            let row = &self.shelter.values[y as usize * lattice.width..];
+            row[first.x as usize..=last.x as usize]
+                .iter()
+                .any(|shelter| shelter.w > 0.0)
+        })
+    }
+
+    /// Lights all the lamps of a site.
+    pub fn add_lamps(&mut self, site: &Site, heights: &Field<f32>) {
+        let lattice = heights.lattice;
+        self.on_floor = Field::filled(lattice, Vec4::ZERO);
+        self.on_top = Field::filled(lattice, Vec4::ZERO);
         let mut is_solid = Vec::with_capacity(heights.values.len());
         for (y, row) in heights.values.chunks_exact(lattice.width).enumerate() {
             for (x, &height) in row.iter().enumerate() {
@@ -51,13 +72,12 @@ impl LightMaps {
                 is_solid.push(is_tall || site.clearance(at) < -0.04);
             }
         }
-        for lamp in lamps {
-            maps.add_lamp(lamp, site.floor_height(lamp.at), heights, &is_solid);
+        for lamp in &site.scene.lights {
+            self.add_lamp(lamp, site.floor_height(lamp.at), heights, &is_solid);
         }
-        maps.level_off();
-        maps.on_floor.blur(0.07);
-        maps.on_top.blur(0.07);
-        maps
+        self.level_off();
+        self.on_floor.blur(0.07);
+        self.on_top.blur(0.07);
     }
 
     /// Fades the outermost squares into darkness. A passage then leads off into the dark, and the
@@ -197,7 +217,7 @@ impl LampGlow {
         let (colour, power) = match lamp.source {
             LightSource::Furniture(LightKind::Fire) => (vec4(1.0, 0.53, 0.14, 0.0), 3.1),
             LightSource::Furniture(LightKind::Candle) => (vec4(1.0, 0.56, 0.2, 0.0), 2.2),
-            LightSource::Furniture(LightKind::Glow) => (vec4(0.16, 0.55, 1.0, 0.0), 2.4),
+            LightSource::Furniture(LightKind::Glow) => (vec4(0.36, 0.76, 1.0, 0.0), 1.9),
             LightSource::Lantern => (vec4(1.0, 0.58, 0.18, 0.0), 1.6),
         };
         let spread = 0.9 + 0.45 * lamp.radius.min(MAX_RADIUS);

@@ -72,6 +72,8 @@ impl StoneRow {
 pub struct WallProfile {
     pub colour: Vec4,
     pub height: f32,
+    /// How bright the top of the face is beside the coping.
+    pub face_tone: f32,
     /// How far the face leans back, which is its width in the picture. It is a whole number of
     /// courses.
     pub face_width: f32,
@@ -236,7 +238,7 @@ impl WallSpan {
         if is_face {
             slope.y = 0.5 * slope.y + FACE_SLOPE;
             // The face is dark at its foot, which sets the wall apart from the floor.
-            brightness *= 0.26 + 0.44 * rise;
+            brightness *= profile.face_tone * (0.37 + 0.63 * rise);
         }
         let warmth = 0.14 * luck(24);
         let colour = profile.colour * Vec4::new(1.0 + warmth, 1.0, 1.0 - warmth, 0.0) * brightness;

@@ -10,6 +10,10 @@ use crate::util::geometry::{Point, Square};
 /// The power that turns a colour's bytes into amounts of light.
 pub const GAMMA: f32 = 2.2;
 
+/// Adding this to a small positive number leaves it, rounded, in the low bits of the sum. That is
+/// much quicker than a cast, which has to check its range.
+pub const ROUNDER: f32 = 8_388_608.0;
+
 /// Converts `0xRRGGBB` to a linear colour with no gloss.
 pub fn linear(code: u32) -> Vec4 {
     let [_, red, green, blue] = code
@@ -36,6 +40,18 @@ pub fn saturate(value: f32) -> f32 {
 #[inline(always)]
 pub fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
+}
+
+/// Rounds four numbers to the nearest that fit in a signed byte.
+pub fn to_bytes(values: Vec4) -> [i8; 4] {
+    (values + 0.5 * values.signum())
+        .to_array()
+        .map(|value| value as i8)
+}
+
+#[inline(always)]
+pub fn from_bytes([x, y, z, w]: [i8; 4]) -> Vec4 {
+    vec4(x.into(), y.into(), z.into(), w.into())
 }
 
 /// Returns the length of a vector. Unlike glam's own method, this makes no call into libm.

@@ -45,14 +45,14 @@ use crate::content::Art;
 use crate::output::scene::Scene;
 use crate::util::geometry::Point;
 
-/// A band has about this many pixels, so that its surface stays in the processor's cache.
-const PIXELS_PER_BAND: usize = 40_000;
-/// Even the widest band has this many rows, or each stone would be set up too many times.
-const FEWEST_ROWS_PER_BAND: usize = 24;
+/// The number of rows in a band.
+const BAND_HEIGHT: usize = 64;
+/// A band is painted this many columns at a time, so that the work stays in the processor's cache.
+const PATCH_WIDTH: usize = 192;
 /// The finest lattice of light, in cells to a square.
 const FINEST_LIGHT: f32 = 16.0;
 /// A larger picture has a coarser lattice of light, so that it has no more cells than this.
-const MAX_LIGHT_CELLS: f32 = 350_000.0;
+const MAX_LIGHT_CELLS: f32 = 300_000.0;
 
 /// How a painting is lit.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -90,43 +90,60 @@ impl Painting {
     /// Calls `read` with the painting's bands, from the top down, and returns what it returns. Each
     /// band is painted only when it is asked for.
     pub fn with_bands<T>(&self, read: impl FnOnce(&mut dyn Iterator<Item = Band>) -> T) -> T {
-        let min = self.corner.as_vec2() / self.scale as f32;
-        let max = min + self.size.as_vec2() / self.scale as f32;
-        let affordable = (MAX_LIGHT_CELLS / (max - min).element_product()).sqrt();
-        let light_scale = FINEST_LIGHT
-            .min(affordable)
-            .min(self.scale as f32 / 2.5)
-            .floor()
-            .max(1.0);
-
-        let site = Site::new(
-            &self.scene,
-            Lattice::covering(min - 1.0, max + 1.0, (light_scale / 2.0).max(2.0)),
-        );
+        let lattice = self.light_lattice();
+        let site = Site::new(&self.scene, lattice.coarser());
         let props = Props::new(&self.art, &site);
-        let heights = measure_heights(&site, &props, Lattice::covering(min, max, light_scale));
-        let lamps = match self.lighting {
-            Lighting::Baked => self.scene.lights.as_slice(),
-            Lighting::Even => &[],
-        };
-        let mut maps = LightMaps::new(&site, &heights, lamps);
+        let heights = measure_heights(&site, &props, lattice);
+        let mut maps = LightMaps::unlit(&site, &heights);
         if self.lighting == Lighting::Baked {
+            maps.add_lamps(&site, &heights);
             maps.darken_edges();
         }
         drop(heights);
 
-        let ambient = self.ambient();
         let mut brushes = Brushes::new(&site, &props, self.scale as f32);
-        let padded_size = self
-            .size
-            .with_x(self.size.x.next_multiple_of(shade::LANES as u32));
-        let mut bands = bands_of(self.corner, padded_size).map(|pixels| {
-            let top = (pixels.rows.start - self.corner.y) as usize;
-            brushes.paint(pixels);
-            let rgb = shade::shade(&brushes.surface, &maps, ambient, self.size.x as usize);
-            Band { top, rgb }
-        });
-        read(&mut bands)
+        let tops = (0..self.size.y as usize).step_by(BAND_HEIGHT);
+        read(&mut tops.map(|top| self.paint_band(top, &mut brushes, &maps)))
+    }
+
+    /// Returns the cells over which the picture's light is traced.
+    fn light_lattice(&self) -> Lattice {
+        const FEWEST_PIXELS_PER_CELL: f32 = 2.5;
+
+        let scale = self.scale as f32;
+        let min = self.corner.as_vec2() / scale;
+        let size = self.size.as_vec2() / scale;
+        let affordable = (MAX_LIGHT_CELLS / size.element_product()).sqrt();
+        let cells_per_square = FINEST_LIGHT
+            .min(affordable)
+            .min(scale / FEWEST_PIXELS_PER_CELL);
+        Lattice::covering(min, min + size, cells_per_square.floor().max(1.0))
+    }
+
+    /// Paints and lights the band that starts at row `top`, one patch at a time. A patch that is all
+    /// darkness is skipped.
+    fn paint_band(&self, top: usize, brushes: &mut Brushes, maps: &LightMaps) -> Band {
+        let width = self.size.x as usize;
+        let height = BAND_HEIGHT.min(self.size.y as usize - top);
+        let ambient = self.ambient();
+        let mut pixels = vec![shade::DARKNESS; width * height];
+        for left in (0..width).step_by(PATCH_WIDTH) {
+            let patch_width = PATCH_WIDTH.min(width - left);
+            let corner = self.corner + IVec2::new(left as i32, top as i32);
+            let patch = PixelRect::new(corner, patch_width.next_multiple_of(shade::LANES), height);
+            if !maps.shows_any_of(&patch, self.scale as f32) {
+                continue;
+            }
+            brushes.paint(patch);
+            let rows = pixels
+                .chunks_exact_mut(width)
+                .map(|row| &mut row[left..][..patch_width]);
+            shade::shade(&brushes.surface, maps, ambient, rows);
+        }
+        Band {
+            top,
+            rgb: pixels.into_flattened(),
+        }
     }
 
     /// Returns the light that no lamp gives. It is bright enough to read every square by.
@@ -135,8 +152,8 @@ impl Painting {
             Lighting::Baked => {
                 let colour = linear(self.scene.materials.ambient);
                 Ambient {
-                    fill: colour * colour.powf(0.3) * 0.55,
-                    key: colour * 0.68,
+                    fill: colour * colour.powf(0.3) * 0.68,
+                    key: colour * 0.78,
                 }
             }
             Lighting::Even => Ambient {
@@ -147,33 +164,23 @@ impl Painting {
     }
 }
 
-/// Cuts a picture with this top left pixel and size into bands.
-fn bands_of(corner: IVec2, size: UVec2) -> impl Iterator<Item = PixelRect> {
-    let end = corner + size.as_ivec2();
-    let rows_per_band = (PIXELS_PER_BAND / size.x.max(1) as usize).max(FEWEST_ROWS_PER_BAND);
-    (corner.y..end.y)
-        .step_by(rows_per_band)
-        .map(move |top| PixelRect {
-            columns: corner.x..end.x,
-            rows: top..end.y.min(top + rows_per_band as i32),
-        })
-}
-
 /// Returns the height of what is at each cell of a lattice, by painting it with a pixel to a cell.
 fn measure_heights(site: &Site, props: &Props, lattice: Lattice) -> Field<f32> {
     let mut brushes = Brushes::new(site, props, lattice.cells_per_square);
     let mut values = Vec::with_capacity(lattice.width * lattice.height);
-    for pixels in bands_of(
-        lattice.corner,
-        UVec2::new(lattice.width as u32, lattice.height as u32),
-    ) {
-        brushes.paint(pixels);
+    for top in (0..lattice.height).step_by(BAND_HEIGHT) {
+        let corner = lattice.corner + IVec2::Y * top as i32;
+        brushes.paint(PixelRect::new(
+            corner,
+            lattice.width,
+            BAND_HEIGHT.min(lattice.height - top),
+        ));
         values.extend(brushes.surface.texels.iter().map(Texel::height));
     }
     Field { lattice, values }
 }
 
-/// Paints one band after another at one scale, in the same memory.
+/// Paints one patch after another at one scale, in the same memory.
 struct Brushes<'a> {
     site: &'a Site<'a>,
     props: &'a Props<'a>,

@@ -7,6 +7,7 @@ use super::maths::{Luck, heading, length, salt};
 use super::relief::{Placing, Pose, SpriteRelief};
 use super::rock::{Crown, Rock};
 use super::site::Site;
+use super::slab::Slab;
 use super::surface::Surface;
 use crate::content::{Art, Material, RockHeap, Sprite};
 use crate::model::dungeon::{DoorKind, Leads, Mount};
@@ -34,6 +35,8 @@ pub enum Prop<'a> {
         placing: Placing,
     },
     Rock(Rock),
+    /// A block of the wall's own stone beside a door, from its top left to its bottom right corner.
+    Jamb([Point; 2]),
 }
 
 impl<'a> Props<'a> {
@@ -91,6 +94,7 @@ impl<'a> Props<'a> {
         for prop in props {
             match *prop {
                 Prop::Rock(rock) => rock.paint(surface, Luck::of_point(rock.centre, salt::PIECE)),
+                Prop::Jamb(corners) => self.paint_jamb(surface, corners),
                 Prop::Sprite {
                     sprite,
                     pose,
@@ -110,6 +114,28 @@ impl<'a> Props<'a> {
                 }
             }
         }
+    }
+
+    /// Paints a door's jamb, which stands a little above the wall, with a dark line round its foot.
+    fn paint_jamb(&self, surface: &mut Surface, [min, max]: [Point; 2]) {
+        const HEIGHT: f32 = 1.65;
+        const OUTLINE: f32 = 0.025;
+
+        let colour = self.site.colours.wall;
+        let mut luck = Luck::of_point(min, salt::MASONRY);
+        let foot = Slab {
+            height: HEIGHT,
+            wear: 0.0,
+            ..Slab::of_stone(colour * 0.1)
+        };
+        foot.paint_rect(surface, min - OUTLINE, max + OUTLINE, &mut luck);
+        let block = Slab {
+            height: HEIGHT,
+            wear: 0.5,
+            bevel: 0.09,
+            ..Slab::of_stone(colour * 1.25)
+        };
+        block.paint_rect(surface, min, max, &mut luck);
     }
 
     /// Adds a sprite to the flat props if it has no height, and otherwise to the standing ones.
@@ -157,7 +183,7 @@ impl<'a> Props<'a> {
     /// Adds a door's leaf, and a jamb on each side of it where no other door shares its doorway.
     fn add_door(&mut self, door: &SceneDoor) {
         /// An open leaf has swung this many degrees about its hinge.
-        const SWING: i32 = 72;
+        const SWING: i32 = 66;
         /// The offset from the middle of a leaf to its hinge, before it is turned.
         const HINGE: Point = point(-0.4, 0.0);
 
@@ -182,7 +208,7 @@ impl<'a> Props<'a> {
             Some(name) if door.is_open => {
                 let swung = degrees + if is_hinged_on_left { -SWING } else { SWING };
                 let hinge_at = |degrees: i32| heading(degrees as f32 / 360.0).rotate(HINGE);
-                let inset = -hinge_at(degrees) * 0.2;
+                let inset = -hinge_at(degrees) * 0.3;
                 self.add_fixture(
                     name,
                     centre + hinge_at(degrees) + inset - hinge_at(swung),
@@ -194,7 +220,10 @@ impl<'a> Props<'a> {
         }
         for side in [door.facing.left(), door.facing.right()] {
             if !door.has_neighbour_on(side) {
-                self.add_fixture("jamb", centre + side.vector() * 0.61, degrees);
+                let middle = centre + side.vector() * 0.64;
+                let half_size = side.vector().abs() * 0.21 + facing.vector().abs() * 0.28;
+                self.standing
+                    .push(Prop::Jamb([middle - half_size, middle + half_size]));
             }
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec4, vec4};
 
+use super::maths::{ROUNDER, saturate};
 use super::sculpt::{SculptedPixel, sculpt};
 use super::surface::{PixelRect, Surface, Texel};
 use crate::content::{Art, Material, Sprite};
@@ -85,7 +86,7 @@ impl SpriteRelief {
 
     /// Packs the pixels of a sprite that has been sculpted.
     pub fn pack(pixels: &[SculptedPixel], corner: IVec2, width: usize) -> Self {
-        let byte = |share: f32| (share * 255.0 + 0.5) as u8;
+        let byte = |share: f32| (saturate(share) * 255.0 + ROUNDER).to_bits() as u8;
         let pack = |pixel: &SculptedPixel| PackedPixel {
             colour: pixel.texel.colour.to_array().map(|lane| byte(lane.sqrt())),
             form: ((pixel.texel.form + FORM_OFFSET) / FORM_RANGE)

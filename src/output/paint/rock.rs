@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use glam::{Vec4, vec4};
 
-use super::maths::{Luck, heading, salt, saturate};
+use super::maths::{Luck, ROUNDER, from_bytes, heading, salt, saturate, to_bytes};
 use super::slab::Planes;
 use super::surface::{Surface, Texel, slope_of};
 use super::textures::TEXTURES;
@@ -25,7 +25,10 @@ const SIDE: usize = 128;
 /// The number of a carving's pixels in the rock's radius.
 const PIXELS_PER_RADIUS: f32 = SIDE as f32 / (2.0 * ROCK_REACH);
 
-static LUMPS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(12, 0.55));
+/// What a byte of 1 stands for in each lane of a carving's pixel.
+const CARVING_UNIT: Vec4 = vec4(0.01, 0.02, 0.02, 0.015);
+
+static LUMPS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(9, 0.55));
 static SLABS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(2, 0.25));
 static SPIRES: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(2, 1.9));
 
@@ -94,7 +97,7 @@ impl Rock {
             }
             for (x, texel) in surface.row(y, &(left..right)) {
                 let (column, across) = split(start.x + x as f32 * step);
-                let carved = carved_row[column];
+                let carved = from_bytes(carved_row[column]) * CARVING_UNIT;
                 // The slope carries the height from the carving's pixel to this one, so that the
                 // edge of a large rock is not jagged.
                 let top =
@@ -126,8 +129,6 @@ impl Rock {
 /// Splits a position in a carving into the nearest pixel and the distance past that pixel.
 #[inline(always)]
 fn split(position: f32) -> (usize, f32) {
-    /// Adding this to a small positive number leaves it, rounded, in the low bits of the sum.
-    const ROUNDER: f32 = 8_388_608.0;
     let position = position.clamp(0.0, (SIDE - 1) as f32);
     let sum = position + ROUNDER;
     (sum.to_bits() as usize % SIDE, position - (sum - ROUNDER))
@@ -136,8 +137,8 @@ fn split(position: f32) -> (usize, f32) {
 /// The shape of a rock of radius 1.
 struct Carving {
     /// Each pixel's height, which is negative outside the rock; its slope in x and y; and its
-    /// brightness.
-    pixels: Box<[[Vec4; SIDE]; SIDE]>,
+    /// brightness. They are in units of [`CARVING_UNIT`].
+    pixels: Box<[[[i8; 4]; SIDE]; SIDE]>,
     /// For each row, the first and the last column that the rock or its shadow touches.
     extents: [[f32; 2]; SIDE],
 }
@@ -199,13 +200,13 @@ fn carve(peak: f32, mut luck: Luck) -> Carving {
         let slope =
             (flanks.weighted_slope(flank_weights) + crown.weighted_slope(crown_weights)) / total;
         // Ridges, where more than one plane has weight, are worn pale.
-        vec4(top, slope.x, slope.y, 0.68 + 0.34 * total)
+        to_bytes(vec4(top, slope.x, slope.y, 0.68 + 0.34 * total) / CARVING_UNIT)
     };
-    let rows: Box<[[Vec4; SIDE]]> = (0..SIDE)
+    let rows: Box<[[[i8; 4]; SIDE]]> = (0..SIDE)
         .map(|y| std::array::from_fn(|x| carve_pixel(x, y)))
         .collect();
     let extents = std::array::from_fn(|y| {
-        let is_touched = |pixel: &Vec4| pixel.x > -SHADOW_DEPTH;
+        let is_touched = |&pixel: &[i8; 4]| from_bytes(pixel).x * CARVING_UNIT.x > -SHADOW_DEPTH;
         let ends = [
             rows[y].iter().position(is_touched),
             rows[y].iter().rposition(is_touched),

@@ -9,13 +9,13 @@ use glam::{Mat4, Vec4, vec4};
 
 use super::field::RowReader;
 use super::light::LightMaps;
-use super::maths::GAMMA;
+use super::maths::{GAMMA, ROUNDER};
 use super::surface::{Surface, Texel};
 
 /// The number of pixels that are lit at once. A surface's width must be a multiple of it.
 pub const LANES: usize = 4;
 /// The colour of the darkness round a painting.
-const DARKNESS: [u8; 3] = [12, 12, 15];
+pub const DARKNESS: [u8; 3] = [12, 12, 15];
 /// How bright something is that shines by itself, as a multiple of its colour.
 const GLOW_STRENGTH: f32 = 6.0;
 
@@ -52,8 +52,13 @@ struct LightSample {
     on_top: Vec4,
 }
 
-/// Lights a surface, and returns three bytes for each pixel of its first `width` columns.
-pub fn shade(surface: &Surface, maps: &LightMaps, ambient: Ambient, width: usize) -> Vec<u8> {
+/// Lights a surface, and writes its pixels to `rows`, which may be a little narrower than it.
+pub fn shade<'r>(
+    surface: &Surface,
+    maps: &LightMaps,
+    ambient: Ambient,
+    rows: impl Iterator<Item = &'r mut [[u8; 3]]>,
+) {
     let tones = &*TONES;
     let columns = &surface.pixels.columns;
     // The light is read at the start of each group of pixels, and at the end of the last.
@@ -68,10 +73,9 @@ pub fn shade(surface: &Surface, maps: &LightMaps, ambient: Ambient, width: usize
     let mut on_floor = reader(&maps.on_floor);
     let mut on_top = reader(&maps.on_top);
 
-    let mut rgb = Vec::with_capacity(3 * surface.texels.len());
     let mut samples = Vec::new();
     let mut row = vec![[DARKNESS; LANES]; columns.len() / LANES];
-    for y in surface.pixels.rows.clone() {
+    for (y, output) in surface.pixels.rows.clone().zip(rows) {
         samples.clear();
         let lamps = on_floor.row(y).zip(on_top.row(y));
         samples.extend(
@@ -101,16 +105,13 @@ pub fn shade(surface: &Surface, maps: &LightMaps, ambient: Ambient, width: usize
                 }
             }
         }
-        rgb.extend_from_slice(row.as_flattened()[..width].as_flattened());
+        output.copy_from_slice(&row.as_flattened()[..output.len()]);
     }
-    rgb
 }
 
 /// Returns the index in [`TONES`] of each of four amounts of light.
 #[inline(always)]
 fn tone_steps(light: Vec4) -> [usize; LANES] {
-    /// Adding this to a small positive number leaves it, rounded, in the low bits of the sum.
-    const ROUNDER: f32 = 8_388_608.0;
     let light = positive(light);
     let steps = light / (light + 1.0) * (TONE_STEPS - 1) as f32 + ROUNDER;
     steps

@@ -61,6 +61,14 @@ pub struct PixelRect {
 }
 
 impl PixelRect {
+    /// Returns the rectangle of this size whose top left pixel is `corner`.
+    pub fn new(corner: IVec2, width: usize, height: usize) -> Self {
+        Self {
+            columns: corner.x..corner.x + width as i32,
+            rows: corner.y..corner.y + height as i32,
+        }
+    }
+
     /// Returns the pixels that are in both rectangles, or `None` if there are none.
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let common = |a: &Range<i32>, b: &Range<i32>| a.start.max(b.start)..a.end.min(b.end);
@@ -77,7 +85,7 @@ impl PixelRect {
     }
 }
 
-/// A band of a painting's rows.
+/// A patch of a painting.
 pub struct Surface {
     pub pixels: PixelRect,
     /// The number of pixels along one side of a square.

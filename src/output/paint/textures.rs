@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use glam::{Vec4, vec4};
 
 use super::field::{box_blur, mix};
-use super::maths::{Luck, ramp, salt};
+use super::maths::{Luck, from_bytes, ramp, salt, to_bytes};
 use crate::util::geometry::{Point, Square, square};
 
 /// The width and height of a tile, in pixels.
@@ -34,38 +34,53 @@ pub struct Textures {
 }
 
 /// A square of pixels that repeats without a seam.
-pub struct Tile(Box<[Vec4; SIDE * SIDE]>);
+///
+/// Each number is kept in one byte. Painting waits on memory more than on sums, so it pays for the
+/// tiles to fit in the processor's cache.
+pub struct Tile {
+    pixels: Box<[[i8; 4]; SIDE * SIDE]>,
+    /// What a byte of 1 stands for in each lane.
+    unit: Vec4,
+}
+
+/// Returns the values of all the pixels of a tile, row by row, which `pixel_at` gives.
+fn each_pixel<T>(pixel_at: impl Fn(i32, i32) -> T) -> Vec<T> {
+    (0..SIDE * SIDE)
+        .map(|index| pixel_at((index % SIDE) as i32, (index / SIDE) as i32))
+        .collect()
+}
 
 impl Tile {
     /// Returns a tile whose pixels `pixel_at` gives.
     fn from_fn(pixel_at: impl Fn(i32, i32) -> Vec4) -> Self {
-        let pixels =
-            (0..SIDE * SIDE).map(|index| pixel_at((index % SIDE) as i32, (index / SIDE) as i32));
-        let pixels: Box<[Vec4]> = pixels.collect();
-        Self(
-            pixels
-                .try_into()
-                .expect("there are SIDE rows of SIDE pixels"),
-        )
+        let exact = each_pixel(pixel_at);
+        let greatest = exact
+            .iter()
+            .fold(Vec4::ZERO, |greatest, pixel| greatest.max(pixel.abs()));
+        let unit = greatest / f32::from(i8::MAX);
+        let pixels: Box<[[i8; 4]]> = exact.iter().map(|&pixel| to_bytes(pixel / unit)).collect();
+        let pixels = pixels
+            .try_into()
+            .expect("there are SIDE rows of SIDE pixels");
+        Self { pixels, unit }
     }
 
     /// Returns a tile of a material. `describe` gives each pixel's tone, its height in pixels, and
     /// its fourth number. The slopes are worked out from the heights.
     fn of_material(describe: impl Fn(i32, i32) -> [f32; 3]) -> Self {
-        let raw = Self::from_fn(|x, y| {
-            let [tone, height, fourth] = describe(x, y);
-            vec4(tone, height, 0.0, fourth)
-        });
+        let described = each_pixel(describe);
+        let height = |x, y| described[wrapped(x, y)][1];
         Self::from_fn(|x, y| {
-            let slope_x = (raw.at(x + 1, y).y - raw.at(x - 1, y).y) / 2.0;
-            let slope_y = (raw.at(x, y + 1).y - raw.at(x, y - 1).y) / 2.0;
-            raw.at(x, y).with_y(slope_x).with_z(slope_y)
+            let [tone, _, fourth] = described[wrapped(x, y)];
+            let slope_x = (height(x + 1, y) - height(x - 1, y)) / 2.0;
+            let slope_y = (height(x, y + 1) - height(x, y - 1)) / 2.0;
+            vec4(tone, slope_x, slope_y, fourth)
         })
     }
 
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> Vec4 {
-        self.0[wrapped(x, y)]
+        from_bytes(self.pixels[wrapped(x, y)]) * self.unit
     }
 
     /// Returns the value at a point between pixels.

@@ -66,6 +66,7 @@ pub fn paint_ledges(site: &Site, surface: &mut Surface, nearest: &mut Vec<f32>) 
     let profile = WallProfile {
         colour: site.colours.wall * 1.35,
         height: LEDGE_HEIGHT,
+        face_tone: 0.26,
         face_width: 3.0 * COURSE_WIDTH,
         width: 0.6,
     };
@@ -98,6 +99,7 @@ pub fn paint(site: &Site, surface: &mut Surface, ground: &[Vec4], nearest: &mut 
     let profile = WallProfile {
         colour: site.colours.wall,
         height: WALL_HEIGHT,
+        face_tone: 0.7,
         face_width: 3.0 * COURSE_WIDTH,
         width: 0.76,
     };

@@ -19,11 +19,12 @@ use crate::output::typeset::Face;
 use crate::util::geometry::{Point, Rect, point};
 use crate::view::{RoomView, View};
 
-// These four are in squares.
+// These five are in squares.
 /// The space left round the room for its rock, its exits and the labels of its grid.
 const SURROUND: f32 = 2.0;
 const PAINTED_SURROUND: f32 = 1.75;
 const TAG_DIAMETER: f32 = 0.5;
+const PAINTED_TAG_DIAMETER: f32 = 0.44;
 const GRID_LABEL_SIZE: f32 = 0.36;
 
 /// A vignette is shown small, so its tags and labels are this many times larger.
@@ -154,7 +155,7 @@ fn draw_labelled_room(
     if !budget.is_painted {
         tag_furniture(&mut painter, room, TAG_DIAMETER * layout.lettering_zoom);
     } else if view.is_for_gm {
-        tag_furniture(&mut painter, room, TAG_DIAMETER);
+        tag_furniture(&mut painter, room, PAINTED_TAG_DIAMETER);
     }
     painter.finish()
 }

@@ -3,6 +3,8 @@
 //! These are notes for the reader and not things that a character would see, so they are drawn
 //! apart from the floor itself. A battle map leaves them out, and its overlay has them alone.
 
+use itertools::Itertools;
+
 use super::lettering::Label;
 use super::painted::PlacedToken;
 use super::painter::Painter;
@@ -65,7 +67,12 @@ impl Painter<'_> {
             self.draw_marker("oddity", at.corner() + ODDITY_OFFSET, ODDITY_WIDTH);
         }
         if self.painting.is_some() {
-            for creature in room.dead.iter().chain(&room.creatures) {
+            // The token whose turn it is glows, so it goes over its neighbours.
+            let living = room
+                .creatures
+                .iter()
+                .sorted_by_key(|creature| creature.is_acting);
+            for creature in room.dead.iter().chain(living) {
                 self.place_portrait_token(creature);
             }
         } else {
