@@ -28,7 +28,7 @@ pub struct View {
     pub tagline: String,
     pub art: Art,
     /// The content from which tokens get their portraits.
-    pub content: Content,
+    pub content: Box<Content>,
     pub look: Look,
     pub is_for_gm: bool,
     /// The walls are rough rock.

@@ -86,7 +86,7 @@ impl View {
             name: dungeon.name.to_string(),
             tagline,
             art: content.art.clone(),
-            content: content.clone(),
+            content: Box::new(content.clone()),
             is_for_gm: mode.is_gm(),
             look: content.theme(&dungeon.options).look(is_natural),
             is_natural,
