@@ -106,7 +106,7 @@ pub fn half_played(request: &DungeonRequest, salt: u32) -> (Dungeon, Run) {
         dungeon.room_mut(room).unwrap().notes = notes.into();
         for (index, part) in run::parts(&dungeon, room).iter().enumerate() {
             if toss_coin(salt, room, index + 1) && !part.is_out_of_reach(&run) {
-                run.extend(part.showing());
+                run.extend(part.reveal_events());
             }
         }
     }

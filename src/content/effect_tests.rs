@@ -9,28 +9,28 @@ use crate::testing::CONTENT;
 use crate::util::text::{self, pattern};
 
 /// One rule of the content, at one tier.
-struct Rule {
+struct WordedEffect {
     words: String,
     does: Effect,
 }
 
-fn all_rules() -> Vec<Rule> {
+fn all_rules() -> Vec<WordedEffect> {
     let mut rules = Vec::new();
     for piece in CONTENT.pieces.values() {
-        rules.push(Rule {
+        rules.push(WordedEffect {
             words: piece.use_in_play.clone(),
             does: piece.does.clone(),
         });
     }
     for tier in Tier::all() {
         for trap in CONTENT.traps.iter() {
-            rules.push(Rule {
+            rules.push(WordedEffect {
                 words: trap.words_at(tier, &trap.effect),
                 does: trap.effect_at(tier),
             });
         }
         for terrain in CONTENT.terrain.values() {
-            rules.push(Rule {
+            rules.push(WordedEffect {
                 words: terrain.rule_at(tier),
                 does: terrain.effect_at(tier),
             });
@@ -75,7 +75,7 @@ fn figures_in(text: &str) -> Vec<String> {
 
 #[test]
 fn the_data_has_no_figure_that_its_words_lack_and_lacks_none_unless_it_needs_the_gm() {
-    for Rule { words, does } in all_rules() {
+    for WordedEffect { words, does } in all_rules() {
         assert!(does.is_within_limits(), "{words}");
         assert_eq!(words.is_empty(), does == Effect::default(), "{words}");
 
@@ -100,7 +100,7 @@ fn the_data_has_no_figure_that_its_words_lack_and_lacks_none_unless_it_needs_the
 
 #[test]
 fn halved_damage_damage_types_distances_and_cover_are_as_the_words_say() {
-    for Rule { words, does } in all_rules() {
+    for WordedEffect { words, does } in all_rules() {
         let says_half = pattern!("half on a success|takes half|for half$").is_match(&words);
         let halves = does.save.is_some_and(|save| save.half_on_success);
         assert_eq!(halves, says_half, "{words}");
@@ -155,7 +155,7 @@ fn a_traps_disarm_has_the_check_in_its_words() {
 /// The reader is for words that somebody has edited, which are mostly like these.
 #[test]
 fn what_the_reader_finds_in_the_words_never_contradicts_the_data() {
-    for Rule { words, does } in all_rules() {
+    for WordedEffect { words, does } in all_rules() {
         let read = read_object_effect(&words);
         assert!(
             read.save.is_none() || read.save == does.save,

@@ -13,7 +13,7 @@ use crate::model::dungeon::{ClueKind, Glimpse, Tone};
 pub struct Plot {
     pub premise: String,
     /// Where the objective is kept.
-    pub kept: Kept,
+    pub kept: PrizePlace,
     #[serde(rename = "situation")]
     pub situations: Vec<Situation>,
 }
@@ -21,7 +21,7 @@ pub struct Plot {
 /// Where a plot's objective is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kept {
+pub enum PrizePlace {
     /// It is in the leader's room.
     Goal,
     /// It has a room of its own, deep in the dungeon.
@@ -72,9 +72,9 @@ pub struct StoryTemplate {
     /// Sentences to read aloud in any room, each of which shows some effect of the story.
     pub traces: Vec<String>,
     /// The people, by their part in the story, such as `leader`.
-    pub people: BTreeMap<String, Character>,
+    pub people: BTreeMap<String, PersonTemplate>,
     /// The things, by their part in the story, such as `tool`.
-    pub things: BTreeMap<String, Prop>,
+    pub things: BTreeMap<String, ThingTemplate>,
     #[serde(rename = "fact")]
     pub facts: Vec<FactTemplate>,
     pub doings: Doings,
@@ -82,7 +82,7 @@ pub struct StoryTemplate {
 
 /// A person as a story is written, before they have one name, a room or a stat block.
 #[derive(Debug, Deserialize)]
-pub struct Character {
+pub struct PersonTemplate {
     /// The names to choose from, each in full and then in short.
     pub names: Vec<[String; 2]>,
     #[serde(flatten)]
@@ -102,7 +102,7 @@ pub struct Character {
 
 /// A thing as a story is written, before it has a room.
 #[derive(Debug, Deserialize)]
-pub struct Prop {
+pub struct ThingTemplate {
     pub name: String,
     #[serde(flatten)]
     pub glimpse: Glimpse,

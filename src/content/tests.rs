@@ -440,7 +440,7 @@ fn every_plot_has_an_open_story_in_each_tone_that_takes_a_gms_names() {
         assert_eq!(story.plot, *plot);
         assert_eq!(story.tone, tone);
         assert_eq!(story.people[0].name, "Vex");
-        assert_eq!(story.prize().unwrap().0, "Quill");
+        assert_eq!(story.find_objective().unwrap().name, "Quill");
         assert!(story.people[0].glimpse.sight.is_empty(), "{plot} {tone}");
     }
 }

@@ -186,7 +186,7 @@ fn items_in(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<RoomItem> 
 
 /// Returns a label such as "Ogre at C4" for everything in a room, without repeats, as suggestions
 /// for `/remove` and `/move`.
-pub fn labels(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<String> {
+pub fn item_labels(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<String> {
     let items = items_in(content, dungeon, room);
     items.into_iter().map(|item| item.label).unique().collect()
 }

@@ -17,8 +17,8 @@ mod tests;
 
 pub use self::add::{Addition, add};
 pub use self::catalogue::additions_like;
-pub use self::contents::labels;
+pub use self::contents::item_labels;
 pub use self::editor::Change;
-pub use self::move_item::shift;
+pub use self::move_item::move_item;
 pub use self::remove::remove;
-pub use self::restock::{Only, restock};
+pub use self::restock::{RestockPart, restock};

@@ -9,7 +9,7 @@ use crate::util::geometry::Square;
 
 /// Returns the change that moves the thing that the GM named to the square that they named, such as
 /// "C4". It is refused if the thing has no single square, or does not fit on the new one.
-pub fn shift(
+pub fn move_item(
     content: &Content,
     dungeon: &Dungeon,
     room: &Room,

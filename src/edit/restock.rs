@@ -17,7 +17,7 @@ const WEIGHT_PER_FIT: u32 = 9;
 
 choices! {
     /// The one part of a room that a restock is to change.
-    Only { #[default] Monsters, Treasure, Traps, Furniture }
+    RestockPart { #[default] Monsters, Treasure, Traps, Furniture }
 }
 
 /// The main thing that the party will meet in a restocked room.
@@ -48,7 +48,7 @@ pub fn restock<'a>(
     dungeon: &'a Dungeon,
     before: &'a Room,
     function: Option<&'a Function>,
-    only: Option<Only>,
+    only: Option<RestockPart>,
 ) -> Result<Edit, BadEdit> {
     let content = content.without(&dungeon.options.wishes.without);
     let context = GeneratorContext::of(&content, dungeon);
@@ -61,7 +61,7 @@ pub fn restock<'a>(
 
     let is_new_function = function.id != before.function;
     let had_known_function = context.theme.function(&before.function).is_some();
-    let keeps_furniture = only.is_some_and(|part| part != Only::Furniture);
+    let keeps_furniture = only.is_some_and(|part| part != RestockPart::Furniture);
     if is_new_function && had_known_function && keeps_furniture {
         return Err(BadEdit::NewFunctionNeedsFurniture);
     }
@@ -116,14 +116,14 @@ struct Restocker<'a> {
 impl<'a> Restocker<'a> {
     /// Takes one part out of the room, and returns the role that gives it a new one and nothing
     /// else.
-    fn clear_part(&mut self, part: Only) -> Role<'a> {
+    fn clear_part(&mut self, part: RestockPart) -> Role<'a> {
         let mut role = Role {
-            is_furnished: part != Only::Furniture,
+            is_furnished: part != RestockPart::Furniture,
             ..Role::default()
         };
         let has_leader = self.room.leader().is_some();
         match part {
-            Only::Monsters => {
+            RestockPart::Monsters => {
                 self.room.monsters.retain(Monster::is_named);
                 describe::silence(self.context, &mut self.room);
                 let grade = self.context.options.difficulty;
@@ -133,7 +133,7 @@ impl<'a> Restocker<'a> {
                     Some((self.choose_allegiance(), grade))
                 };
             }
-            Only::Treasure => {
+            RestockPart::Treasure => {
                 self.room.treasure.retain(|treasure| !treasure.is_loot());
                 role.treasure_size = if has_leader {
                     Some(TreasureSize::Hoard)
@@ -143,11 +143,11 @@ impl<'a> Restocker<'a> {
                     Some(TreasureSize::Pickings)
                 };
             }
-            Only::Traps => {
+            RestockPart::Traps => {
                 clear_traps(&mut self.room);
                 role.traps = roles::trap_mounts(self.context.options.layout, &mut self.rng);
             }
-            Only::Furniture => clear_furniture(&mut self.room),
+            RestockPart::Furniture => clear_furniture(&mut self.room),
         }
         role
     }

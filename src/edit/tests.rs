@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use strum::VariantArray;
 
-use super::{Addition, Change, Only, add, additions_like, labels, remove, restock, shift};
+use super::{
+    Addition, Change, RestockPart, add, additions_like, item_labels, move_item, remove, restock,
+};
 use crate::generate::DungeonRequest;
 use crate::model::dungeon::{
     BadEdit, Door, DoorKind, Dungeon, Edit, Room, RoomNumber, square_name,
@@ -180,12 +182,12 @@ fn a_new_name_reaches_every_text_of_every_story() {
 #[test]
 fn restocking_one_part_leaves_the_others() {
     let dungeon = make("parts", DungeonRequest::default());
-    for (room, &only) in itertools::iproduct!(dungeon.rooms(), Only::VARIANTS) {
+    for (room, &only) in itertools::iproduct!(dungeon.rooms(), RestockPart::VARIANTS) {
         let edit = restock(&CONTENT, &dungeon, room, None, Some(only)).unwrap();
         let Edit::Restock(after) = edit else {
             panic!("{edit:?} is no restock");
         };
-        for &part in Only::VARIANTS {
+        for &part in RestockPart::VARIANTS {
             let is_kept = has_same_part(room, &after, part);
             assert!(
                 is_kept || part == only,
@@ -193,20 +195,20 @@ fn restocking_one_part_leaves_the_others() {
                 room.number
             );
         }
-        if only == Only::Treasure {
-            assert!(!has_same_part(room, &after, Only::Treasure));
+        if only == RestockPart::Treasure {
+            assert!(!has_same_part(room, &after, RestockPart::Treasure));
         }
     }
 }
 
 /// Returns whether one part of a room is the same before and after a restock. Treasure counts as
 /// the same if it has only been put in another place.
-fn has_same_part(before: &Room, after: &Room, part: Only) -> bool {
+fn has_same_part(before: &Room, after: &Room, part: RestockPart) -> bool {
     match part {
-        Only::Monsters => before.monsters == after.monsters,
-        Only::Traps => before.traps == after.traps,
-        Only::Furniture => before.furniture == after.furniture,
-        Only::Treasure => {
+        RestockPart::Monsters => before.monsters == after.monsters,
+        RestockPart::Traps => before.traps == after.traps,
+        RestockPart::Furniture => before.furniture == after.furniture,
+        RestockPart::Treasure => {
             let old_items = before.treasure.iter().map(|treasure| &treasure.item);
             old_items.eq(after.treasure.iter().map(|treasure| &treasure.item))
         }
@@ -260,7 +262,7 @@ impl RandomEdit {
         let room = dungeon.room(number).unwrap();
         let square = square_name(room.bounds(), *self.square.get(&room.squares));
         // The empty label names nothing, and so tries a refusal.
-        let mut labels = labels(&CONTENT, dungeon, room);
+        let mut labels = item_labels(&CONTENT, dungeon, room);
         labels.push(String::new());
         let label = self.what.get(&labels);
 
@@ -276,11 +278,11 @@ impl RandomEdit {
                 Ok(add(&CONTENT, dungeon, room, &addition)?.edit)
             }
             EditCommand::Remove => Ok(remove(&CONTENT, dungeon, room, label)?.edit),
-            EditCommand::Move => Ok(shift(&CONTENT, dungeon, room, label, &square)?.edit),
+            EditCommand::Move => Ok(move_item(&CONTENT, dungeon, room, label, &square)?.edit),
             EditCommand::Restock => {
                 // The index past the last part stands for the whole room.
-                let index = self.what.index(Only::VARIANTS.len() + 1);
-                let only = Only::VARIANTS.get(index).copied();
+                let index = self.what.index(RestockPart::VARIANTS.len() + 1);
+                let only = RestockPart::VARIANTS.get(index).copied();
                 restock(&CONTENT, dungeon, room, None, only)
             }
             EditCommand::Rename => {

@@ -126,7 +126,7 @@ pub fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool), FileError> {
 
 /// Checks that some text is whole JSON, and neither too deep nor too large to read safely, and
 /// returns it unparsed. `is_malformed` is what [`decode`] said of the text.
-pub fn bounded(json: &str, is_malformed: bool) -> Result<&RawValue, FileError> {
+pub fn parse_bounded(json: &str, is_malformed: bool) -> Result<&RawValue, FileError> {
     // This comes first, as a file that is cut short may end in half a character.
     serde_json::from_str::<JsonWeight>(json)?;
     if is_malformed {
@@ -261,7 +261,7 @@ fn read_data_from_words(
 }
 
 /// Reads a file that release 0.1 kept in its database. This program wrote it, so it is not checked.
-pub fn read_own(content: &Content, json: &str) -> Result<(Dungeon, Run), FileError> {
+pub fn read_trusted(content: &Content, json: &str) -> Result<(Dungeon, Run), FileError> {
     #[derive(Deserialize)]
     struct PlayField {
         #[serde(default)]

@@ -68,7 +68,7 @@ impl fmt::Display for UnknownCreature {
 /// rats" becomes "Giant Rat". Returns the first few creatures that have no stat block under any
 /// spelling.
 pub fn respell_creatures(content: &Content, dungeon: &mut Dungeon) -> Vec<UnknownCreature> {
-    let head = dungeon.head();
+    let head = dungeon.without_floors();
     let mut speller = CreatureSpeller {
         content,
         dungeon: &head,

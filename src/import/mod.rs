@@ -108,7 +108,7 @@ fn read_text(
 }
 
 fn read_json(content: &Content, text: &str, is_malformed: bool) -> Result<Imported, FileError> {
-    let json = file::bounded(text, is_malformed)?;
+    let json = file::parse_bounded(text, is_malformed)?;
     let entries = Entries::of(json).unwrap_or_default();
     if entries.has(&["floors"]) {
         Ok(Imported::Dungeon(Box::new(file::read(content, json)?)))

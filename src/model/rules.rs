@@ -236,7 +236,7 @@ impl Party {
 
     /// Returns a small sum of gold pieces that this party would think worth picking up. Treasures
     /// and rewards are multiples of it, so that they grow with the party's level and size.
-    pub fn purse(self) -> u32 {
+    pub fn base_treasure_gp(self) -> u32 {
         let level = u32::from(self.level);
         let for_level = 4 + level * level;
         let per_character = for_level * self.tier().wealth_in_quarters / 4;

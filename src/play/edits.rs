@@ -12,7 +12,7 @@ use super::{
     RoomText, Saved, StoryText, Unsaved, blocking,
 };
 use crate::content::Content;
-use crate::edit::{self, Addition, Change, Only};
+use crate::edit::{self, Addition, Change, RestockPart};
 use crate::file::MAX_FILE_BYTES;
 use crate::generate;
 use crate::model::dungeon::{Dungeon, Edit, Rewording, Room, RoomNumber};
@@ -36,7 +36,7 @@ pub enum Alteration {
     /// New contents, for another `function` if one is named, or for `only` one part of the room.
     Restock {
         function: Option<String>,
-        only: Option<Only>,
+        only: Option<RestockPart>,
     },
 }
 
@@ -261,7 +261,7 @@ impl Alteration {
         match self {
             Self::Add(addition) => Ok(edit::add(content, dungeon, room, &addition)?),
             Self::Remove(what) => Ok(edit::remove(content, dungeon, room, &what)?),
-            Self::Move { what, to } => Ok(edit::shift(content, dungeon, room, &what, &to)?),
+            Self::Move { what, to } => Ok(edit::move_item(content, dungeon, room, &what, &to)?),
             Self::Restock { function, only } => {
                 let function = match function {
                     Some(typed) => Some(pick_function(content, dungeon, &typed)?),
@@ -285,7 +285,7 @@ impl PackedEdit {
         Ok(Self {
             room: undo.room(),
             rows: ChangedRows::between(&before, &after),
-            growth: after.weight() as i64 - before.weight() as i64,
+            growth: after.size_in_bytes() as i64 - before.size_in_bytes() as i64,
             undo: (!undo.changes_nothing()).then(|| UndoRow::of(&undo)),
         })
     }

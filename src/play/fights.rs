@@ -91,7 +91,7 @@ impl Caller {
             .read_own_room(&mut db, &DungeonQuery::Id(id), &room)
             .await?;
         let number = found.number;
-        let standing = found.saved.run.standing(&found.saved.dungeon);
+        let standing = found.saved.run.dungeon_as_left(&found.saved.dungeon);
         let room = standing.room(number).ok_or(Refusal::NoSuchRoom)?;
         let row = match under_way {
             Some(row) if row.fight.room == number => row,

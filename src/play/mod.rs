@@ -63,7 +63,7 @@ use crate::content::Content;
 use crate::store::Store;
 pub use crate::store::{
     Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, FightId, FightRow,
-    InvitationId, Listing, MonsterId, Post, RoomName, RunId, Subject, UserId, blocking,
+    InvitationId, Listing, MonsterId, Post, PostSubject, RoomName, RunId, UserId, blocking,
 };
 
 type Result<T, E = PlayError> = std::result::Result<T, E>;

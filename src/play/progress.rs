@@ -54,12 +54,12 @@ impl Caller {
         let found = self
             .read_own_room(&mut db, &DungeonQuery::Id(id), &room.into())
             .await?;
-        let tallies = run::tallies(&found.saved.dungeon, found.room());
-        let Some(tally) = tallies.iter().find(|tally| tally.ids.contains(&thing)) else {
+        let obstacles = run::doors_and_traps(&found.saved.dungeon, found.room());
+        let Some(obstacle) = obstacles.iter().find(|one| one.ids.contains(&thing)) else {
             return Err(Refusal::ThingGone.into());
         };
         let mut events = Vec::new();
-        for &id in &tally.ids {
+        for &id in &obstacle.ids {
             events.push(Event::Marked { room, id, is_spent });
         }
         self.record_deeds(&mut db, &found.saved, &events).await?;

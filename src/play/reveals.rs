@@ -9,7 +9,7 @@ use crate::model::dungeon::RoomNumber;
 use crate::model::run::{self, Event, Secret};
 use crate::output::export::ExportError;
 use crate::store::{
-    Db, DungeonId, ExpectedPost, Extent, Listing, Post, RunInChannel, Subject, VisitKind,
+    Db, DungeonId, ExpectedPost, Extent, Listing, Post, PostSubject, RunInChannel, VisitKind,
 };
 use crate::view::View;
 
@@ -17,7 +17,7 @@ use crate::view::View;
 pub struct Revealed {
     pub id: DungeonId,
     /// This is `None` if nothing is new, and the map so far was asked for.
-    pub subject: Option<Subject>,
+    pub subject: Option<PostSubject>,
     /// What to tell the players of a part of a room. It is empty for any other subject.
     pub news: String,
     /// The secrets that a part of a room is made of. It is empty for any other subject.
@@ -108,7 +108,7 @@ impl Caller {
         self.count_press(&mut db).await?;
         self.require_gm(&mut db, id).await?;
         let post = self
-            .save_reveal(&mut db, id, Some(Subject::Everything), &events)
+            .save_reveal(&mut db, id, Some(PostSubject::Everything), &events)
             .await?;
         db.commit().await?;
         Ok(post)
@@ -217,9 +217,9 @@ impl Caller {
         if part.is_out_of_reach(&saved.run) {
             return Err(Refusal::BehindSecretDoor.into());
         }
-        let subject = Subject::Part(number, part.token.clone());
+        let subject = PostSubject::Part(number, part.token.clone());
         let mut post = self
-            .save_reveal(db, id, Some(subject), &part.showing())
+            .save_reveal(db, id, Some(subject), &part.reveal_events())
             .await?;
         post.revealed.news = part.news;
         post.revealed.secrets = part.secrets;
@@ -258,7 +258,7 @@ impl Caller {
         room: RoomNumber,
     ) -> Result<RevealPost> {
         let events = [Event::room_shown(room), Event::Moved(room)];
-        self.save_reveal(db, id, Some(Subject::Room(room)), &events)
+        self.save_reveal(db, id, Some(PostSubject::Room(room)), &events)
             .await
     }
 
@@ -267,7 +267,7 @@ impl Caller {
         &self,
         db: &mut Db,
         id: DungeonId,
-        subject: Option<Subject>,
+        subject: Option<PostSubject>,
         events: &[Event],
     ) -> Result<RevealPost> {
         let players = self.show_to_players(db, id, events).await?;

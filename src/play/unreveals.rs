@@ -5,7 +5,7 @@ use super::saved::SavedRoom;
 use super::{Caller, DungeonQuery, Refusal, Result, RoomQuery};
 use crate::model::dungeon::RoomNumber;
 use crate::model::run::{Event, Part, Secret};
-use crate::store::{Db, DungeonId, Listing, Post, Subject};
+use crate::store::{Db, DungeonId, Listing, Post, PostSubject};
 
 /// A reveal that has been taken back.
 pub struct Hidden {
@@ -31,16 +31,16 @@ impl HiddenThing {
                 room: *room,
                 secret: Secret::Room(*room),
             }],
-            Self::Part(_, part) => part.hiding(),
+            Self::Part(_, part) => part.hide_events(),
         }
     }
 
     /// Returns the subject under which its posts were recorded.
-    fn subject(&self) -> Subject {
+    fn subject(&self) -> PostSubject {
         match self {
-            Self::Everything => Subject::Everything,
-            Self::Room(room) => Subject::Room(*room),
-            Self::Part(room, part) => Subject::Part(*room, part.token.clone()),
+            Self::Everything => PostSubject::Everything,
+            Self::Room(room) => PostSubject::Room(*room),
+            Self::Part(room, part) => PostSubject::Part(*room, part.token.clone()),
         }
     }
 }

@@ -32,7 +32,7 @@ pub use self::error::StoreError;
 pub use self::excerpts::Extent;
 pub use self::fights::FightRow;
 pub use self::names::{RoomName, RoomSearch};
-pub use self::posts::{ExpectedPost, Post, Subject};
+pub use self::posts::{ExpectedPost, Post, PostSubject};
 pub use self::rows::{ChangedRows, DungeonRows};
 pub use self::runs::{RunInChannel, RunListing};
 pub use self::undos::UndoRow;

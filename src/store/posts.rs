@@ -40,14 +40,14 @@ pub struct ExpectedPost {
 
 /// What a post showed.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Subject {
+pub enum PostSubject {
     Everything,
     Room(RoomNumber),
     /// One part of a room, named by its token.
     Part(RoomNumber, String),
 }
 
-impl Subject {
+impl PostSubject {
     /// Returns what the `room` column holds for a post of this subject.
     fn room_column(&self) -> RoomNumber {
         match self {
@@ -71,7 +71,7 @@ impl Db {
     pub async fn expect_post(
         &mut self,
         run: RunId,
-        subject: &Subject,
+        subject: &PostSubject,
         channel: ChannelId,
     ) -> Result<ExpectedPost> {
         let placeholder = -self.tick;
@@ -98,7 +98,7 @@ impl Db {
         row: &FightRow,
         channel: ChannelId,
     ) -> Result<ExpectedPost> {
-        let subject = Subject::Part(row.fight.room, "fight".into());
+        let subject = PostSubject::Part(row.fight.room, "fight".into());
         let mut expected = self.expect_post(row.run, &subject, channel).await?;
         expected.fight = Some(row.id);
         Ok(expected)
@@ -153,7 +153,7 @@ impl Db {
     ///
     /// A room's posts include those of its parts. A part's posts are found by its token alone,
     /// since a door or passage can be revealed from either of its rooms.
-    pub async fn take_posts(&mut self, run: RunId, subject: &Subject) -> Result<Vec<Post>> {
+    pub async fn take_posts(&mut self, run: RunId, subject: &PostSubject) -> Result<Vec<Post>> {
         self.erase_expired_tokens().await?;
         let sql = "DELETE FROM posts WHERE run = ?1 AND iif(?3 IS NULL, ?2 IN (room, 0), part = ?3)
                    RETURNING message, channel, present, token";

@@ -86,7 +86,7 @@ impl DungeonRows {
             head: Head::of(dungeon),
             floors,
             rooms: dungeon.rooms().map(RoomRow::of).collect(),
-            weight: dungeon.weight() as i64,
+            weight: dungeon.size_in_bytes() as i64,
         }
     }
 }
@@ -116,7 +116,7 @@ impl ChangedRows {
 
 impl Head {
     fn of(dungeon: &Dungeon) -> Self {
-        let json = serde_json::to_string(&dungeon.head());
+        let json = serde_json::to_string(&dungeon.without_floors());
         Self {
             name: dungeon.name.to_string(),
             json: json.expect("a dungeon is plain data"),
@@ -136,7 +136,7 @@ impl FloorRow {
         };
         Self {
             span,
-            plan: Packed::of(&floor.plan()),
+            plan: Packed::of(&floor.without_rooms()),
         }
     }
 }

@@ -141,7 +141,7 @@ impl Db {
             let select = query_scalar("SELECT json FROM bodies WHERE dungeon = ?");
             let body: Packed = select.bind(id).fetch_one(self.sql()).await?;
             if let Ok(json) = body.json()
-                && let Ok((dungeon, run)) = file::read_own(content, &json)
+                && let Ok((dungeon, run)) = file::read_trusted(content, &json)
             {
                 let events = run.events(&dungeon);
                 self.move_into_rows(id, events, dungeon).await?;

@@ -234,7 +234,7 @@ impl RoomView {
 
     /// Returns a floor that has only this room and the mouths of its exits, so that a close-up can
     /// be drawn as a map is.
-    pub fn alone(&self) -> FloorView {
+    pub fn as_own_floor(&self) -> FloorView {
         let passages = self.exits.iter().map(|exit| exit.stub.clone()).collect();
         FloorView {
             number: 1,

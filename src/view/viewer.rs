@@ -57,7 +57,7 @@ impl View {
     /// is left out.
     pub fn new(content: &Content, dungeon: &Dungeon, mode: ViewMode) -> Self {
         let as_left = match mode.run() {
-            Some(run) => run.standing(dungeon),
+            Some(run) => run.dungeon_as_left(dungeon),
             None => Cow::Borrowed(dungeon),
         };
         let mut floors = Vec::new();
@@ -223,11 +223,11 @@ impl FloorViewer<'_> {
     /// Returns the square on which the GM's map marks the story's objective, if it is in this room.
     /// Players get no marker.
     fn objective_marker(&self, room: &Room) -> Option<Square> {
-        let (_, objective_room, at) = self.dungeon.story().prize()?;
-        if !self.mode.is_gm() || objective_room != room.number {
+        let objective = self.dungeon.story().find_objective()?;
+        if !self.mode.is_gm() || objective.room != room.number {
             return None;
         }
-        at
+        objective.at
     }
 
     /// Returns the floor's terrain, cut down to what lies on `squares` and without its rules.

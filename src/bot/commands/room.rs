@@ -4,7 +4,7 @@ use super::answer;
 use crate::bot::choices::{NamedChoice, chosen};
 use crate::bot::flows::{edits, reveals, rooms};
 use crate::bot::{Context, Error, suggestions};
-use crate::edit::{Addition, Only};
+use crate::edit::{Addition, RestockPart};
 use crate::play::{Alteration, DungeonQuery, PostAs, RoomQuery};
 
 /// Show one room: all that it takes to run it
@@ -102,7 +102,7 @@ pub async fn restock(
     #[description = "What it should be used for (default: the same)"]
     #[autocomplete = "suggestions::functions"]
     function: Option<String>,
-    #[description = "One part to change, leaving the rest"] only: Option<NamedChoice<Only>>,
+    #[description = "One part to change, leaving the rest"] only: Option<NamedChoice<RestockPart>>,
 ) -> Result<(), Error> {
     let only = chosen(only);
     alter(ctx, room, Alteration::Restock { function, only }).await

@@ -11,8 +11,8 @@ use crate::bot::responder::{self, Delivery};
 use crate::model::dungeon::RoomNumber;
 use crate::output::render::Style;
 use crate::play::{
-    DungeonId, DungeonQuery, ExpectedPost, Hidden, HiddenThing, Post, RevealChoice, RevealOutcome,
-    RevealPost, RevealQuestion, RoomQuery, Subject,
+    DungeonId, DungeonQuery, ExpectedPost, Hidden, HiddenThing, Post, PostSubject, RevealChoice,
+    RevealOutcome, RevealPost, RevealQuestion, RoomQuery,
 };
 
 /// Which floor of a map to draw, and how.
@@ -129,9 +129,9 @@ async fn draw_and_post(
     let view = view.load().await?;
     let context = exchange.context();
     let reply = ticket.run(move || match revealed.subject {
-        Some(Subject::Room(room)) => replies::reveal(&context, revealed.id, &view, room),
-        Some(Subject::Part(room, _)) => replies::part(&context, &revealed, &view, room),
-        Some(Subject::Everything) | None => {
+        Some(PostSubject::Room(room)) => replies::reveal(&context, revealed.id, &view, room),
+        Some(PostSubject::Part(room, _)) => replies::part(&context, &revealed, &view, room),
+        Some(PostSubject::Everything) | None => {
             let viewing = Viewing::for_players(revealed.id, &view);
             replies::map(&context, &viewing, look.floor, look.style)
         }

@@ -138,7 +138,7 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
         .colour(GM_COLOUR)
         .title(fitted(&dungeon.name, 200))
         .description(introduction(saved));
-    let standing = saved.run.standing(dungeon);
+    let standing = saved.run.dungeon_as_left(dungeon);
     let list: Vec<String> = rooms
         .iter()
         .map(|room| {

@@ -9,9 +9,9 @@ use super::markup::{Pages, fitted};
 use super::{BUTTONS_IN_ROW, PLAYER_COLOUR, Reply, ReplyContext, gm_embed, page_turns};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::edit;
-use crate::edit::Only;
+use crate::edit::RestockPart;
 use crate::model::dungeon::{Dungeon, Room, RoomNumber, Way};
-use crate::model::run::{self, Mark, Pause, Run, Secret, Tally};
+use crate::model::run::{self, DoorOrTrap, Mark, Pause, Run, Secret};
 use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::key::{self, Card, Explained, Line, Section};
 use crate::output::render::{self, Budget, Drawing, Style};
@@ -99,7 +99,7 @@ fn ticked(label: &str, is_so: bool) -> String {
 fn records(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<MenuEntry> {
     let offer = |label: &str, record: Record| MenuEntry::new(label, &serde_json::json!(record));
     let mut offers = Vec::new();
-    for Tally { label, ids } in run::tallies(dungeon, room) {
+    for DoorOrTrap { label, ids } in run::doors_and_traps(dungeon, room) {
         offers.push(offer(
             &ticked(&label, run.has_spent(ids[0])),
             Record::Tally(ids[0], !run.has_spent(ids[0])),
@@ -149,7 +149,7 @@ pub fn gm_room(
     let (id, view, standing) = (
         listing.id,
         View::new(content, dungeon, ViewMode::Running(run)),
-        run.standing(dungeon),
+        run.dungeon_as_left(dungeon),
     );
     let (as_made, seen) = dungeon
         .room(number)
@@ -220,8 +220,8 @@ pub fn changes(
     room: &Room,
 ) -> Reply {
     let (id, number) = (listing.id, room.number);
-    let labels = edit::labels(&context.content, dungeon, room);
-    let parts = Only::VARIANTS
+    let labels = edit::item_labels(&context.content, dungeon, room);
+    let parts = RestockPart::VARIANTS
         .iter()
         .map(|only| MenuEntry::new(&format!("Only its {only}"), only));
     let buttons = [

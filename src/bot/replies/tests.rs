@@ -66,13 +66,13 @@ fn each_part_appears_when_it_is_revealed_and_goes_when_it_is_hidden() {
             .filter(|part| !part.is_passage() && !part.is_out_of_reach(&run))
         {
             let mut run = run.clone();
-            run.extend(part.showing());
+            run.extend(part.reveal_events());
             assert!(
                 players_view(&dungeon, &run).floors != hidden,
                 "{}",
                 part.label
             );
-            run.extend(part.hiding());
+            run.extend(part.hide_events());
             assert!(
                 players_view(&dungeon, &run).floors == hidden,
                 "{}",

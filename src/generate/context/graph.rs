@@ -16,7 +16,7 @@ pub struct Graph {
 
 /// A room that a walk through a [`Graph`] came to.
 #[derive(Clone, Copy)]
-pub struct Visit {
+pub struct ReachedRoom {
     pub room: usize,
     /// The number of passages between it and the nearest start of the walk.
     pub steps: u32,
@@ -63,18 +63,22 @@ impl Graph {
     }
 
     /// Returns the rooms that can be reached from `start`, nearest first, beginning with `start`.
-    pub fn walk(&self, start: usize) -> Vec<Visit> {
+    pub fn walk(&self, start: usize) -> Vec<ReachedRoom> {
         self.walk_round(&[start], |_| false)
     }
 
     /// Returns the rooms that can be reached from any of `starts`, nearest first, by someone who
     /// may enter a room that `is_barred` but may not go on through it.
-    pub fn walk_round(&self, starts: &[usize], is_barred: impl Fn(usize) -> bool) -> Vec<Visit> {
+    pub fn walk_round(
+        &self,
+        starts: &[usize],
+        is_barred: impl Fn(usize) -> bool,
+    ) -> Vec<ReachedRoom> {
         let mut is_seen = vec![false; self.neighbours.len()];
         let mut visits = Vec::new();
         for &room in starts {
             is_seen[room] = true;
-            visits.push(Visit { room, steps: 0 });
+            visits.push(ReachedRoom { room, steps: 0 });
         }
         // `visits` is also the queue of a breadth-first search, and `next` is its head.
         let mut next = 0;
@@ -86,7 +90,7 @@ impl Graph {
             for &room in &self.neighbours[here.room] {
                 if !is_seen[room] {
                     is_seen[room] = true;
-                    visits.push(Visit {
+                    visits.push(ReachedRoom {
                         room,
                         steps: here.steps + 1,
                     });

@@ -26,7 +26,9 @@ pub fn placeholder_value(
         ("band", None) => "the inhabitants".into(),
         ("want", None) => "to be left in peace".into(),
         ("weakness", None) => "trusts nobody, and is poorly guarded for it".into(),
-        ("gold", _) => Money::from_gold(context.party().purse()).to_string().into(),
+        ("gold", _) => Money::from_gold(context.party().base_treasure_gp())
+            .to_string()
+            .into(),
         _ => context.party().tier().figure(placeholder)?.into(),
     };
     Some(value)

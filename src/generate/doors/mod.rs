@@ -109,7 +109,7 @@ impl DoorHanger<'_> {
         let dc = self.context.door_dc(model.kind);
         let squares = self.doorways[doorway].mouth.outside.clone();
         for &at in &squares {
-            self.floor.hang(Door {
+            self.floor.add_door(Door {
                 at,
                 dc,
                 ..model.clone()

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::generate::context::GeneratorContext;
-use crate::model::dungeon::{Floor, Room, RoomNumber, TerrainKind, body_of};
+use crate::model::dungeon::{Floor, Room, RoomNumber, TerrainKind, bounds_without_stairs};
 use crate::util::geometry::{Direction, Grid, Rect, Square};
 
 // Track takes the cheapest route. These costs keep it straight, down the middle of large rooms, and
@@ -66,7 +66,7 @@ fn needs_track(context: GeneratorContext, room: &Room, kind: TerrainKind) -> boo
 
 /// Returns the square nearest to a room's middle that can take track, if any can.
 fn stop_in(floor: &Floor, room: &Room, costs: &TrackCosts) -> Option<Square> {
-    let middle = body_of(&room.squares, floor.stairs_in(room)).twice_centre();
+    let middle = bounds_without_stairs(&room.squares, floor.stairs_in(room)).twice_centre();
     let usable = room
         .squares
         .iter()

@@ -1,7 +1,9 @@
 //! Describes a bare room for furnishing: its walls, its middle, and the way that it is entered.
 
 use super::square_set::SquareSet;
-use crate::model::dungeon::{Floor, MAX_ROOM_SIDE, Room, RoomNumber, Terrain, body_of};
+use crate::model::dungeon::{
+    Floor, MAX_ROOM_SIDE, Room, RoomNumber, Terrain, bounds_without_stairs,
+};
 use crate::util::geometry::{Direction, Grid, Rect, Square, pieces_of, square};
 
 /// Floor that is shut off by bars counts as a cell only if it has no more squares than this.
@@ -112,7 +114,7 @@ impl<'a> RoomShape<'a> {
             .filter(|piece| piece.is_between_squares());
         Self {
             room,
-            body: body_of(&room.squares, floor.stairs_in(room)),
+            body: bounds_without_stairs(&room.squares, floor.stairs_in(room)),
             heading: heading_on_arrival(floor, room, &ways_in),
             against_walls: squares_against_walls(room, &open),
             cells: cell_squares(room, &cell_doors, &thresholds),

@@ -106,7 +106,7 @@ fn finish_floor(
     }
     for (chamber, &number) in ground.chambers.into_iter().zip(&numbers) {
         for &at in &chamber.cell_doors {
-            floor.hang(Door::new(at + offset, DoorKind::Portcullis));
+            floor.add_door(Door::new(at + offset, DoorKind::Portcullis));
         }
         floor.rooms.push(finish_room(chamber, number, offset));
     }

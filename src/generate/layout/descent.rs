@@ -6,7 +6,7 @@ use super::{FloorPlan, Storey};
 use crate::content::{Content, Template};
 use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::built_in;
-use crate::model::dungeon::{Board, Placement, Slot};
+use crate::model::dungeon::{Placement, Slot, SlotBoard};
 use crate::util::geometry::Direction::{self, East, North, South, West};
 use crate::util::geometry::{Rect, Size, Square, size, square};
 
@@ -82,7 +82,7 @@ pub(super) fn plan(
         let steps = Rect::of(threshold).adjoining(North, ENTRANCE_STEPS);
         builder.ground.add_steps_outside(0, steps, North);
     }
-    let board = Board {
+    let board = SlotBoard {
         grid: [board_size.w, board_size.h],
         path: (0..=end_room as u16).collect(),
     };

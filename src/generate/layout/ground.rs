@@ -1,6 +1,6 @@
 //! Keeps track of the rock that a floor is dug out of. Whatever is open and in no room is a passage.
 
-use crate::model::dungeon::{Leads, Room, Stairs, Terrain, body_of};
+use crate::model::dungeon::{Leads, Room, Stairs, Terrain, bounds_without_stairs};
 use crate::util::geometry::{Direction, Grid, Rect, Square, square};
 
 /// This many squares beyond a way in stay rock, so that on the map it is seen to lead outside.
@@ -187,7 +187,7 @@ impl Ground {
 
     /// Returns the smallest rectangle round a room, leaving out any steps that lead outside.
     pub fn body(&self, room: usize) -> Rect {
-        body_of(&self.chambers[room].room.squares, &self.stairs)
+        bounds_without_stairs(&self.chambers[room].room.squares, &self.stairs)
     }
 
     /// Digs out the squares of a new room, whatever was there before, and returns its index.

@@ -20,7 +20,7 @@ use self::ground::Ground;
 use super::context::GeneratorContext;
 use super::context::rng::StageRng;
 use super::functions::census::Census;
-use crate::model::dungeon::{Board, Dungeon, Floor, Layout, RoomNumber, Terrain};
+use crate::model::dungeon::{Dungeon, Floor, Layout, RoomNumber, SlotBoard, Terrain};
 use crate::util::geometry::{Direction, Size};
 
 /// A layout may leave itself no space to go on, and then starts again, up to this many times.
@@ -40,7 +40,7 @@ struct FloorPlan {
     /// The room that holds the stairs down, or on the last floor the leader.
     end_room: usize,
     /// The board of slots, for a layout that has one. Its path holds indices of rooms.
-    board: Option<Board>,
+    board: Option<SlotBoard>,
 }
 
 /// Where a floor lies among the others. The only floor of a dungeon is both top and bottom.

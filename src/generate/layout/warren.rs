@@ -6,7 +6,7 @@ use super::board::{BoardBuilder, FLOOR, Link};
 use crate::content::{Content, Template};
 use crate::generate::context::graph::Graph;
 use crate::generate::context::rng::StageRng;
-use crate::model::dungeon::{Board, Slot};
+use crate::model::dungeon::{Slot, SlotBoard};
 use crate::util::geometry::{Direction, Rect, Square, size, square};
 
 /// The random walk takes this many steps for each room that is wanted.
@@ -46,7 +46,7 @@ pub(super) fn plan(content: &Content, room_count: usize, rng: &mut StageRng) -> 
     Some(FloorPlan {
         ground: builder.ground,
         end_room,
-        board: Some(Board {
+        board: Some(SlotBoard {
             grid: [board.w, board.h],
             path: Vec::new(),
         }),

@@ -63,7 +63,7 @@ impl TreasureOdds {
 /// down to two significant digits, as people would say it.
 pub fn gold(party: Party, multiple: u32, rng: &mut StageRng) -> Money {
     let percent = rng.roll(60..=140) as u32;
-    let exact = party.purse() * multiple * percent / 100;
+    let exact = party.base_treasure_gp() * multiple * percent / 100;
     let digits_to_drop = exact.max(10).ilog10() - 1;
     let rounded = exact - exact % 10_u32.pow(digits_to_drop);
     Money::from_gold(rounded.max(1))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::places::{LARGE_LOAD, MEDIUM_LOAD, Place, Places, SMALL_LOAD};
 use super::roles::{Allegiance, Roles};
-use crate::content::{Kept, StoryTemplate};
+use crate::content::{PrizePlace, StoryTemplate};
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::doors::Reachability;
@@ -53,8 +53,8 @@ impl Casting {
         // The leader is in the goal room, and so is anything for which no other room is found.
         let goal = dungeon.goal;
         let prize = match context.content.plots[&template.plot].kept {
-            Kept::Goal => goal,
-            Kept::Deep => choose_prize_room(places, rng).unwrap_or(goal),
+            PrizePlace::Goal => goal,
+            PrizePlace::Deep => choose_prize_room(places, rng).unwrap_or(goal),
         };
 
         // The rival's side keeps its distance from what it wants, and from the leader.

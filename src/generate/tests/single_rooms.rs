@@ -100,7 +100,7 @@ proptest! {
         assert_is_battle_map(&dungeon);
 
         let json = crate::file::write(&CONTENT, &dungeon, &Run::default());
-        let (read_back, _) = crate::file::read_own(&CONTENT, &json).unwrap();
+        let (read_back, _) = crate::file::read_trusted(&CONTENT, &json).unwrap();
         prop_assert_eq!(&read_back, &dungeon);
 
         restock(&mut dungeon, 1, None);

@@ -56,7 +56,7 @@ fn the_objective_is_not_at_the_door_and_the_sides_are_mostly_apart() {
         let dungeon = make(seed, in_layout(Layout::Caves));
         let floor = &dungeon.floors[0];
         let story = dungeon.story();
-        let (_, prize_room, _) = story.prize().unwrap();
+        let prize_room = story.find_objective().unwrap().room;
 
         let mut are_sides_adjacent = false;
         for passage in floor

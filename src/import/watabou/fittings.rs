@@ -56,7 +56,7 @@ fn add_door_or_steps(at: Square, opening: &Opening, floor: &mut Floor) {
         }
         OpeningKind::Joint | OpeningKind::StairsIn | OpeningKind::StairsDown => return,
     };
-    floor.hang(Door::new(at, kind));
+    floor.add_door(Door::new(at, kind));
 }
 
 /// Floods a square if it is part of a room. Water on stairs, in passages or in rock is left out.

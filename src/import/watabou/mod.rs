@@ -46,7 +46,7 @@ pub fn read(content: &Content, json: &str) -> Result<Map, String> {
         floors: vec![floor],
         ..Dungeon::default()
     };
-    bare.validate()?;
+    bare.validate().map_err(|flaw| flaw.to_string())?;
     Ok(Map {
         source: json.to_owned(),
         bare,

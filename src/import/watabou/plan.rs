@@ -16,7 +16,7 @@ pub struct TracedFloor {
 }
 
 /// A room before it has a number.
-struct Chamber {
+struct MapChamber {
     squares: Vec<Square>,
     /// The bounds of its circle, if it is round.
     circle: Option<Rect>,
@@ -25,7 +25,7 @@ struct Chamber {
 
 /// A map whose floor is being shared out among its rooms.
 struct Tracing {
-    chambers: Vec<Chamber>,
+    chambers: Vec<MapChamber>,
     /// The index of the chamber that each square belongs to.
     owners: Grid<Option<usize>>,
     /// The squares of corridor and doorway that no chamber has taken, in order.
@@ -92,7 +92,7 @@ impl Tracing {
             if !tracing.chambers_beside(&squares).is_empty() {
                 return Err("two of its rooms touch, with no doorway between them".into());
             }
-            tracing.chambers.push(Chamber {
+            tracing.chambers.push(MapChamber {
                 squares: Vec::new(),
                 circle: is_round.then_some(rect),
                 is_ending: floor_rect.ending,
@@ -219,7 +219,7 @@ impl Tracing {
     }
 }
 
-impl Chamber {
+impl MapChamber {
     /// Returns this chamber as an empty room, with its walls.
     fn room(&self, number: RoomNumber) -> Room {
         let squares = self.squares.iter().copied().sorted().collect_vec();

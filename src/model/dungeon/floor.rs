@@ -27,7 +27,7 @@ pub struct Floor {
     pub terrain: Vec<Terrain>,
     /// For a layout with slots, the board on which its rooms were laid out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub debug: Option<Board>,
+    pub debug: Option<SlotBoard>,
 }
 
 /// What one square of the map is.
@@ -40,7 +40,7 @@ pub enum Tile {
 
 impl Floor {
     /// Returns a copy of the floor without its rooms, which are stored and edited one by one.
-    pub fn plan(&self) -> Self {
+    pub fn without_rooms(&self) -> Self {
         Self {
             rooms: Vec::new(),
             ..self.clone()
@@ -100,7 +100,7 @@ impl Floor {
     }
 
     /// Adds a door to the floor, and turns the tile under it into a doorway.
-    pub fn hang(&mut self, door: Door) {
+    pub fn add_door(&mut self, door: Door) {
         let x = door.at.x as usize;
         self.tiles[door.at.y as usize].replace_range(x..=x, "+");
         self.doors.push(door);
@@ -176,7 +176,7 @@ impl Floor {
 /// The grid of slots on which a `warren` or a `descent` was laid out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Board {
+pub struct SlotBoard {
     /// How many slots the board has across and down.
     pub grid: [i32; 2],
     /// The rooms on the main route, in order.
@@ -213,7 +213,10 @@ impl Stairs {
 
 /// Returns the bounds of a room with these squares, leaving out any straight flights of stairs,
 /// which stick out of the room proper.
-pub fn body_of<'a>(squares: &[Square], stairs: impl IntoIterator<Item = &'a Stairs>) -> Rect {
+pub fn bounds_without_stairs<'a>(
+    squares: &[Square],
+    stairs: impl IntoIterator<Item = &'a Stairs>,
+) -> Rect {
     let straight = stairs.into_iter().filter(|stairs| stairs.toward.is_some());
     let flights: Vec<Rect> = straight.map(Stairs::rect).collect();
     let mut body = squares.to_vec();

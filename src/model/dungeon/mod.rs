@@ -26,7 +26,9 @@ use serde::{Deserialize, Serialize};
 pub use self::bad_edit::BadEdit;
 pub use self::edit::{Edit, Rewording, Wording};
 pub use self::exits::{Exit, Feature, Mouth, Route, Way};
-pub use self::floor::{Board, Door, DoorKind, Floor, Leads, Passage, Stairs, Tile, body_of};
+pub use self::floor::{
+    Door, DoorKind, Floor, Leads, Passage, SlotBoard, Stairs, Tile, bounds_without_stairs,
+};
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::ids::Id;
 pub use self::labels::{column_name, letters, square_name, square_named};
@@ -173,7 +175,7 @@ impl Dungeon {
     }
 
     /// Returns roughly how many bytes the dungeon takes as JSON, so that its size can be limited.
-    pub fn weight(&self) -> usize {
+    pub fn size_in_bytes(&self) -> usize {
         // A room does not serialize its notes, so they are counted separately.
         let notes: Vec<&Text> = self.rooms().map(|room| &room.notes).collect();
         let json = serde_json::to_vec(&(self, notes)).expect("a dungeon is plain data");
@@ -182,7 +184,7 @@ impl Dungeon {
 
     /// Returns a copy of the dungeon without its floors or its campaign's stat blocks. What is left
     /// (the name, options, story and so on) is stored and edited apart from the floors.
-    pub fn head(&self) -> Self {
+    pub fn without_floors(&self) -> Self {
         Self {
             floors: Vec::new(),
             lent_blocks: BTreeMap::new(),
@@ -195,7 +197,7 @@ impl Dungeon {
     fn would_break_references(&self, before: &Room, after: &Room) -> bool {
         for &reference in &after.refers_to {
             let is_new = !before.refers_to.contains(&reference);
-            if is_new && !self.bears_out(reference) {
+            if is_new && !self.is_reference_true(reference) {
                 return true;
             }
         }
@@ -204,7 +206,7 @@ impl Dungeon {
     }
 
     /// Returns whether the room that a reference points to exists, and has what is referred to.
-    pub fn bears_out(&self, reference: Reference) -> bool {
+    pub fn is_reference_true(&self, reference: Reference) -> bool {
         self.room(reference.room)
             .is_some_and(|room| room.has(reference.to))
     }

@@ -74,7 +74,7 @@ impl Edit {
     pub fn between(before: &Dungeon, after: &Dungeon, room: Option<RoomNumber>) -> Self {
         let mut plans = Vec::new();
         for (index, (old, new)) in before.floors.iter().zip(&after.floors).enumerate() {
-            if let Some(versions) = if_changed(old.plan(), new.plan()) {
+            if let Some(versions) = if_changed(old.without_rooms(), new.without_rooms()) {
                 plans.push((index, versions));
             }
         }
@@ -84,7 +84,7 @@ impl Edit {
                 rooms.push([with_notes(old), with_notes(new)]);
             }
         }
-        let head = if_changed(before.head(), after.head());
+        let head = if_changed(before.without_floors(), after.without_floors());
         Self::Revise(Box::new(Revision {
             room,
             head,

@@ -187,6 +187,14 @@ pub enum ClueKind {
     Overheard,
 }
 
+/// The person or the thing that the party is sent for.
+pub struct Objective<'a> {
+    pub name: &'a str,
+    pub room: RoomNumber,
+    /// Its square. Somebody who is among the room's monsters has none.
+    pub at: Option<Square>,
+}
+
 /// The story of a dungeon that has none.
 pub(super) static UNTOLD: LazyLock<Story> = LazyLock::new(Story::default);
 
@@ -240,16 +248,23 @@ impl Story {
         self.facts.iter().find(|fact| fact.kind == Fact::WEAKNESS)
     }
 
-    /// Returns the name, the room and the square of the person or thing that the party is sent for.
-    /// Somebody who is among the room's monsters has no square.
-    pub fn prize(&self) -> Option<(&str, RoomNumber, Option<Square>)> {
+    /// Returns the person or the thing that the party is sent for, with where it is.
+    pub fn find_objective(&self) -> Option<Objective<'_>> {
         if let Some(person) = self.person(&self.objective) {
-            return Some((&person.name, person.room, person.at));
+            return Some(Objective {
+                name: &person.name,
+                room: person.room,
+                at: person.at,
+            });
         }
         let thing = self
             .things
             .iter()
             .find(|thing| thing.id == self.objective)?;
-        Some((&thing.name, thing.room, thing.at))
+        Some(Objective {
+            name: &thing.name,
+            room: thing.room,
+            at: thing.at,
+        })
     }
 }

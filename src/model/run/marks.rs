@@ -14,7 +14,7 @@ choices! {
 }
 
 /// A door that the GM can mark as open, or a trap that the GM can mark as sprung.
-pub struct Tally {
+pub struct DoorOrTrap {
     /// What the GM's menu calls it: "Open: stuck door, east".
     pub label: String,
     /// What it marks. There are several ids for a double door, or for a room's traps of one kind.
@@ -33,9 +33,9 @@ impl Mark {
             Self::Cleared => monsters.collect(),
             Self::Looted => treasure.collect(),
             Self::Untouched => {
-                let obstacles = tallies(dungeon, room);
-                let doors_and_traps = obstacles.into_iter().flat_map(|obstacle| obstacle.ids);
-                monsters.chain(treasure).chain(doors_and_traps).collect()
+                let markable = doors_and_traps(dungeon, room);
+                let others = markable.into_iter().flat_map(|one| one.ids);
+                monsters.chain(treasure).chain(others).collect()
             }
         };
         let room = room.number;
@@ -48,10 +48,10 @@ impl Mark {
 
 /// Returns the traps in a room, and the traps and hard-to-open doors in the passages out of it, for
 /// the GM to mark as sprung or open.
-pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
+pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
     let mut all = Vec::new();
     for traps in grouped(&room.traps, |trap| &trap.name) {
-        all.push(Tally {
+        all.push(DoorOrTrap {
             label: format!("Sprung: {}", traps[0].name),
             ids: traps.iter().map(|trap| trap.id).collect(),
         });
@@ -64,11 +64,11 @@ pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
         };
         for feature in routes.into_iter().flat_map(|route| route.features) {
             match feature {
-                Feature::Door(door) if is_hard_to_open(door) => all.push(Tally {
+                Feature::Door(door) if is_hard_to_open(door) => all.push(DoorOrTrap {
                     label: format!("Open: {}, {}", door.kind.name(), mouth.side),
                     ids: ids_of_leaves(floor, door),
                 }),
-                Feature::Trap(trap) => all.push(Tally {
+                Feature::Trap(trap) => all.push(DoorOrTrap {
                     label: format!("Sprung: {}, {}", trap.name, mouth.side),
                     ids: vec![trap.id],
                 }),
@@ -77,9 +77,7 @@ pub fn tallies(dungeon: &Dungeon, room: &Room) -> Vec<Tally> {
         }
     }
     // Several routes through a junction may pass the same door or trap.
-    all.into_iter()
-        .unique_by(|obstacle| obstacle.ids[0])
-        .collect()
+    all.into_iter().unique_by(|one| one.ids[0]).collect()
 }
 
 /// Returns whether a door must be unlocked, forced or lifted before the party can pass.

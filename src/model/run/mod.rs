@@ -1,6 +1,7 @@
 //! What one party has done in a dungeon. It is stored as a log of [`Event`]s, and a [`Run`] is the
 //! state that those events add up to.
 
+mod as_left;
 mod clock;
 mod handouts;
 mod inventory;
@@ -8,7 +9,6 @@ mod ledger;
 mod marks;
 mod parts;
 mod sightseeing;
-mod standing;
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::clock::{Meeting, Pause};
 pub use self::inventory::{secrets, spendable};
 pub use self::ledger::{Cause, Earning, Gain, Ledger};
-pub use self::marks::{Mark, Tally, tallies};
+pub use self::marks::{DoorOrTrap, Mark, doors_and_traps};
 pub use self::parts::{Part, parts};
 use super::dungeon::{Dungeon, Id, RoomNumber};
 use crate::model::time::Minutes;

@@ -77,7 +77,7 @@ impl Part {
     }
 
     /// Returns the events that reveal this part, and the passage that it is in.
-    pub fn showing(&self) -> Vec<Event> {
+    pub fn reveal_events(&self) -> Vec<Event> {
         let room = self.room;
         let secrets = self.secrets.iter().chain(&self.in_passage);
         secrets
@@ -86,7 +86,7 @@ impl Part {
     }
 
     /// Returns the events that hide this part again, and the passage that it is in.
-    pub fn hiding(&self) -> Vec<Event> {
+    pub fn hide_events(&self) -> Vec<Event> {
         let room = self.room;
         let secrets = self.secrets.iter().chain(&self.in_passage);
         secrets

@@ -9,7 +9,7 @@ use super::{Line, Section, occupants};
 use crate::content::Content;
 use crate::model::dungeon::{
     Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap,
-    Way, body_of, square_name,
+    Way, bounds_without_stairs, square_name,
 };
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::Rect;
@@ -86,7 +86,7 @@ impl Card {
             .filter(|line| !line.is_empty())
             .map(|line| Line::default().bold("Note:").plain(format!(" {line}")));
         let mut facts = facts(
-            body_of(&room.squares, floor.stairs_in(room)),
+            bounds_without_stairs(&room.squares, floor.stairs_in(room)),
             &room.furniture,
         );
         if !room.district.is_empty() {
@@ -144,7 +144,7 @@ impl Card {
             Section::new("Traps found", room.traps.iter().map(found)),
             Section::new("Exits", passages.chain(stairs)),
         ];
-        let body = body_of(&room.squares, &room.stairs);
+        let body = bounds_without_stairs(&room.squares, &room.stairs);
         Self::new(
             room.number,
             &room.name,

@@ -24,8 +24,8 @@ pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
         .person(Person::LEADER)
         .map(|leader| format!("{} is in room {}.", leader.name, leader.room));
     let prize = story
-        .prize()
-        .map(|(name, room, _)| format!("The objective, {name}, is in room {room}."));
+        .find_objective()
+        .map(|prize| format!("The objective, {}, is in room {}.", prize.name, prize.room));
     vec![
         labelled("What is going on.", &story.truth),
         Line::of(prize.into_iter().chain(goal).join(" ")),

@@ -143,7 +143,7 @@ fn draw_labelled_room(
     let room_corner = layout.room_corner * scale as f32;
     let mut painter = Painter::new(view, canvas_size, scale, room.bounds().at(), room_corner);
 
-    let floor = room.alone();
+    let floor = room.as_own_floor();
     painter.add_floor(&floor, budget, Lighting::Baked);
     painter.draw_markers(&floor);
     label_grid(

@@ -149,7 +149,7 @@ fn every_clear_square_is_bright_enough_to_read_in_every_theme_and_layout() {
         };
         let view = gm_view(&make("bright", request));
         for room in view.rooms().skip(1).take(2) {
-            let pixels = Pixels::of_floor(&view, &room.alone());
+            let pixels = Pixels::of_floor(&view, &room.as_own_floor());
             let clutter = clutter::clutter_in(room);
             for &at in room
                 .squares
@@ -206,7 +206,7 @@ fn a_square_looks_the_same_wherever_the_picture_and_its_bands_begin() {
         let room = &view.floors[0].rooms[2];
         let paint = |margin| {
             Pixels::of(
-                Scene::new(&view, &room.alone()),
+                Scene::new(&view, &room.as_own_floor()),
                 room.bounds().grown(margin),
                 Lighting::Baked,
             )

@@ -63,7 +63,7 @@ pub struct SprungTrap {
 }
 
 impl Scene {
-    /// Returns the scene of one floor of a view. For one room, pass [`RoomView::alone`].
+    /// Returns the scene of one floor of a view. For one room, pass [`RoomView::as_own_floor`].
     pub fn new(view: &View, floor: &FloorView) -> Self {
         let squares: Vec<Square> = floor.squares().collect();
         let mut rooms = Vec::new();

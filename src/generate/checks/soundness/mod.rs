@@ -20,7 +20,7 @@ fn require(holds: bool, rule: &str) -> Verdict {
 /// Checks that a dungeon is valid and playable: its floors can be explored, and everything in its
 /// rooms fits. These rules still hold after a room has been restocked.
 pub fn check(dungeon: &Dungeon) -> Verdict {
-    dungeon.validate()?;
+    dungeon.validate().map_err(|flaw| flaw.to_string())?;
     let floors = &dungeon.floors;
     require(
         floors.len() == usize::from(dungeon.options.floors),

@@ -18,7 +18,7 @@ pub fn check_room(dungeon: &Dungeon, floor: &Floor, room: &Room) -> Verdict {
     check_placeholders_are_filled(room)?;
     for &reference in &room.refers_to {
         require(
-            dungeon.bears_out(reference),
+            dungeon.is_reference_true(reference),
             "what it says of other rooms is so",
         )?;
     }

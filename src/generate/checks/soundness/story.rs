@@ -12,10 +12,10 @@ const ROOMS_FOR_WIDE_SPREAD: usize = 6;
 /// Checks what the generator promises of every story, however small or large its dungeon is.
 pub fn check_story(dungeon: &Dungeon) -> Verdict {
     let story = dungeon.story();
-    let (objective, objective_room, _) = story.prize().ok_or("an objective")?;
+    let objective = story.find_objective().ok_or("an objective")?;
     let hook = dungeon.hook.to_lowercase();
     require(
-        hook.contains(&objective.to_lowercase()),
+        hook.contains(&objective.name.to_lowercase()),
         "the hook names the objective",
     )?;
     require(
@@ -28,7 +28,7 @@ pub fn check_story(dungeon: &Dungeon) -> Verdict {
         has_weakness && story.facts.len() >= 2,
         "a weakness, among facts",
     )?;
-    check_story_needs_no_secret_door(dungeon, objective_room)?;
+    check_story_needs_no_secret_door(dungeon, objective.room)?;
     check_clues_are_spread(dungeon)?;
     check_each_person_stands_once(dungeon)?;
     check_story_placeholders_are_filled(dungeon)

@@ -23,7 +23,7 @@ const TRIVIAL_HEADCOUNT: u32 = 40;
 const PERCENT_TO_SPEND: u32 = 80;
 
 /// A stat block that a fight may use, and what one such creature costs.
-struct CreatureKind<'a> {
+struct EncounterOption<'a> {
     name: &'a str,
     xp: u32,
     squares: u32,
@@ -34,7 +34,7 @@ struct CreatureKind<'a> {
 /// Some number of creatures of one kind.
 #[derive(Clone, Copy)]
 struct Squad<'k, 'a> {
-    kind: &'k CreatureKind<'a>,
+    kind: &'k EncounterOption<'a>,
     count: u32,
 }
 
@@ -77,12 +77,12 @@ fn usable_kinds<'a>(
     content: &Content,
     names: &[&'a String],
     limits: Limits,
-) -> Vec<CreatureKind<'a>> {
+) -> Vec<EncounterOption<'a>> {
     let mut kinds = Vec::new();
     for &name in names {
         let block = &content.bestiary[name];
         if block.space <= limits.space && block.xp < limits.ceiling && content.ban.allows(name) {
-            kinds.push(CreatureKind {
+            kinds.push(EncounterOption {
                 name,
                 // A budget is divided by this, so it must not be zero.
                 xp: block.xp.max(1),
@@ -108,8 +108,8 @@ fn is_notable(name: &str, block: &StatBlock) -> bool {
 /// Lists every fight within `limits` that has some number of one `core` kind, either alone or with
 /// as many of one other kind as still fit.
 fn possible_mixes<'k, 'a>(
-    core: &'k [CreatureKind<'a>],
-    extras: &'k [CreatureKind<'a>],
+    core: &'k [EncounterOption<'a>],
+    extras: &'k [EncounterOption<'a>],
     limits: Limits,
 ) -> Vec<CreatureMix<'k, 'a>> {
     let mut mixes = Vec::new();
@@ -147,7 +147,7 @@ fn drop_weak_mixes(mixes: &mut Vec<CreatureMix>, limits: Limits) {
     mixes.retain(|mix| mix.xp() >= required_xp);
 }
 
-impl CreatureKind<'_> {
+impl EncounterOption<'_> {
     /// Returns how many creatures of this kind fit the XP, headcount and floor space of `limits`.
     fn most_within(&self, limits: Limits) -> u32 {
         let by_xp = limits.xp / self.xp;

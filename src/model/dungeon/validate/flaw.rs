@@ -112,12 +112,6 @@ impl Flaw {
     }
 }
 
-impl From<Flaw> for String {
-    fn from(flaw: Flaw) -> Self {
-        flaw.to_string()
-    }
-}
-
 /// A part of a dungeon that a [`Flaw`] can be in.
 #[derive(Debug, Clone, PartialEq)]
 pub enum DungeonSection {

@@ -69,7 +69,7 @@ impl RoomTiling {
     /// Returns the way to cut up `room` that takes the fewest pages. The room's doorways are
     /// included, and north is up, unless that would cost a page.
     fn with_fewest_pages(room: &RoomView) -> Self {
-        let with_doorways = room.alone().bounds();
+        let with_doorways = room.as_own_floor().bounds();
         let without_doorways = room.bounds();
         iproduct!([with_doorways, without_doorways], [false, true])
             .map(|(bounds, is_turned)| Self::new(room, bounds, is_turned))
@@ -84,7 +84,7 @@ impl RoomTiling {
         } else {
             SQUARES_PER_PAGE
         };
-        let room_with_doorways = room.alone();
+        let room_with_doorways = room.as_own_floor();
         let mut tiles = Vec::new();
         for y in (0..bounds.h).step_by(largest.h as usize) {
             for x in (0..bounds.w).step_by(largest.w as usize) {
@@ -133,7 +133,7 @@ fn tile_page<'a>(view: &'a View, room: &'a RoomView, bounds: Rect, is_turned: bo
 
     // The picture is drawn a square too large all round, and then trimmed to the bleed.
     let mut picture = PagePicture::new(tile_size + 2.0 * INCH, move |budget| {
-        render::battlemap(view, &room.alone(), bounds.grown(1), budget)
+        render::battlemap(view, &room.as_own_floor(), bounds.grown(1), budget)
     });
     picture.trim = INCH - BLEED;
     picture.is_turned = is_turned;

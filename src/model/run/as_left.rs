@@ -17,7 +17,7 @@ impl Run {
 
     /// Returns the dungeon as this party has left it: without the dead and the treasure that was
     /// taken, and with doors opened and traps sprung. The result is for showing, not for saving.
-    pub fn standing<'a>(&self, dungeon: &'a Dungeon) -> Cow<'a, Dungeon> {
+    pub fn dungeon_as_left<'a>(&self, dungeon: &'a Dungeon) -> Cow<'a, Dungeon> {
         if self.spent.is_empty() {
             return Cow::Borrowed(dungeon);
         }
