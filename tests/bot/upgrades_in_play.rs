@@ -54,7 +54,7 @@ async fn assert_first_run_is_whole(user: User<'_>) {
     assert!(holds(&exported(user).await, &stored));
     // Release 0.2 counted the purse of 110 gp, but not that of "1,200 gp".
     let recap = user.types("recap").await;
-    recap.says("4500 XP").says("1,310 gp");
+    recap.says("4500 XP").says("1310 gp");
 }
 
 async fn assert_both_games_go_on(bot: &Bot) {
