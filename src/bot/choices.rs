@@ -18,28 +18,28 @@ pub fn chosen<T>(choice: Option<NamedChoice<T>>) -> Option<T> {
 
 #[poise::async_trait]
 impl<T: VariantArray + FromStr + Copy + Into<&'static str>> SlashArgument for NamedChoice<T> {
+    /// Reads the variant that the user picked, by its name.
     async fn extract(
         _: &serenity::all::Context,
         _: &CommandInteraction,
         value: &ResolvedValue<'_>,
     ) -> Result<Self, SlashArgError> {
-        let parsed = if let ResolvedValue::String(name) = value {
-            text::slug(name).parse().ok()
-        } else {
-            None
-        };
-        parsed
-            .map(Self)
-            .ok_or(SlashArgError::new_command_structure_mismatch(
-                "not one of the choices",
-            ))
+        if let ResolvedValue::String(name) = value
+            && let Ok(choice) = text::slug(name).parse()
+        {
+            return Ok(Self(choice));
+        }
+        Err(SlashArgError::new_command_structure_mismatch(
+            "not one of the choices",
+        ))
     }
 
+    /// Describes the option to Discord, with each of the enum's variants as a choice.
     fn create(option: CreateCommandOption) -> CreateCommandOption {
-        T::VARIANTS
-            .iter()
-            .fold(option.kind(CommandOptionType::String), |option, &value| {
-                option.add_string_choice(value.into(), value.into())
-            })
+        let mut option = option.kind(CommandOptionType::String);
+        for &variant in T::VARIANTS {
+            option = option.add_string_choice(variant.into(), variant.into());
+        }
+        option
     }
 }

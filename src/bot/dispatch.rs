@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 use serenity::all::{
-    Client, Context, CreateAllowedMentions, Event, Framework, FullEvent, Interaction,
-    InteractionType, RawEventHandler,
+    Client, CommandInteraction, Context, CreateAllowedMentions, Event, Framework, FullEvent,
+    Interaction, InteractionType, RawEventHandler,
 };
 
 use super::exchange::Exchange;
@@ -14,8 +14,8 @@ use super::replies::Reply;
 use super::responder::{Delivery, Responder};
 use super::{App, Error, commands, components};
 
-/// Parts of a user that the bot has no use for, and whose shape Discord often changes.
-const ORNAMENTS: [&str; 5] = [
+/// These fields of a user are of no use to the bot, and Discord often changes their shape.
+const UNUSED_USER_FIELDS: [&str; 5] = [
     "avatar_decoration_data",
     "collectibles",
     "primary_guild",
@@ -23,6 +23,7 @@ const ORNAMENTS: [&str; 5] = [
     "accent_color",
 ];
 
+/// Receives every event from the gateway, and passes the interactions on.
 #[derive(Clone)]
 pub struct Dispatcher {
     app: Arc<App>,
@@ -37,7 +38,8 @@ impl Dispatcher {
         }
     }
 
-    /// poise needs the client, which needs this first.
+    /// Sets up poise, which runs the slash commands. This cannot be done in `new`, because poise
+    /// needs the client and the client needs this dispatcher.
     pub async fn attach(&self, client: &Client) {
         let options = poise::FrameworkOptions {
             commands: commands::all(),
@@ -55,13 +57,15 @@ impl Dispatcher {
         self.poise.get_or_init(|| poise);
     }
 
+    /// Passes an event to poise, once that has been set up.
     async fn to_poise(&self, context: Context, event: FullEvent) {
         if let Some(poise) = self.poise.get() {
             poise.dispatch(context, event).await;
         }
     }
 
-    async fn hand_on(&self, context: Context, interaction: Interaction) {
+    /// Passes buttons, menus and forms to `components`, and commands and suggestions to poise.
+    async fn handle(&self, context: Context, interaction: Interaction) {
         match interaction {
             Interaction::Component(_) | Interaction::Modal(_) => {
                 components::handle(&self.app, &interaction).await
@@ -73,34 +77,38 @@ impl Dispatcher {
         }
     }
 
-    async fn rescue(&self, context: Context, mut payload: Value) {
-        strip_ornaments(&mut payload);
+    /// Handles an interaction that serenity could not parse. The cause is usually a change to a
+    /// field that the bot does not use, so it is parsed again without those. If that fails too, the
+    /// user is told.
+    async fn handle_unparsed(&self, context: Context, mut payload: Value) {
+        remove_unused_user_fields(&mut payload);
         match serde_json::from_value(payload.clone()) {
-            Ok(interaction) => self.hand_on(context, interaction).await,
+            Ok(interaction) => self.handle(context, interaction).await,
             Err(error) => {
-                let (kind, cause) = (payload["type"].as_u64(), without_values(&error));
+                let (kind, cause) = (payload["type"].as_u64(), cause_without_user_text(&error));
                 tracing::error!(kind, cause, "an interaction could not be read");
                 self.apologise(&payload).await;
             }
         }
     }
 
+    /// Tells a user that their interaction could not be read, so that Discord does not leave them waiting.
+    /// A request for suggestions gets no answer, since it cannot be given a message.
     async fn apologise(&self, payload: &Value) {
-        let Some((id, token)) = payload["id"]
-            .as_str()
-            .and_then(|id| id.parse().ok())
-            .zip(payload["token"].as_str())
-        else {
+        let id = payload["id"].as_str().and_then(|id| id.parse().ok());
+        let (Some(id), Some(token)) = (id, payload["token"].as_str()) else {
             return;
         };
         if payload["type"] == u8::from(InteractionType::Autocomplete) {
             return;
         }
-        let why = "Discord sent that in a shape that the bot cannot read, and it has been logged. Nothing was changed.";
-        if let Err(error) = Responder::new(&self.app, id, token)
-            .deliver(Delivery::Private, Reply::notice(why))
-            .await
-        {
+
+        let apology = Reply::notice(
+            "Discord sent that in a shape that the bot cannot read, and it has been logged. \
+             Nothing was changed.",
+        );
+        let responder = Responder::new(&self.app, id, token);
+        if let Err(error) = responder.deliver(Delivery::Private, apology).await {
             tracing::warn!(%error, "the user could not be told");
         }
     }
@@ -119,9 +127,9 @@ impl RawEventHandler for Dispatcher {
                 )
                 .await
             }
-            Event::InteractionCreate(event) => self.hand_on(context, event.interaction).await,
+            Event::InteractionCreate(event) => self.handle(context, event.interaction).await,
             Event::Unknown(event) if event.kind == "INTERACTION_CREATE" => {
-                self.rescue(context, event.value).await
+                self.handle_unparsed(context, event.value).await
             }
             Event::Unknown(event) if event.kind == "READY" => {
                 tracing::error!("Discord's greeting could not be read")
@@ -131,19 +139,21 @@ impl RawEventHandler for Dispatcher {
     }
 }
 
-fn strip_ornaments(value: &mut Value) {
+/// Removes the [`UNUSED_USER_FIELDS`] from some JSON, at every depth.
+fn remove_unused_user_fields(value: &mut Value) {
     match value {
         Value::Object(fields) => {
-            fields.retain(|name, _| !ORNAMENTS.contains(&name.as_str()));
-            fields.values_mut().for_each(strip_ornaments);
+            fields.retain(|name, _| !UNUSED_USER_FIELDS.contains(&name.as_str()));
+            fields.values_mut().for_each(remove_unused_user_fields);
         }
-        Value::Array(items) => items.iter_mut().for_each(strip_ornaments),
+        Value::Array(items) => items.iter_mut().for_each(remove_unused_user_fields),
         _ => {}
     }
 }
 
-/// serde quotes the value that it could not read, and then says what it expected.
-fn without_values(error: &serde_json::Error) -> String {
+/// Returns why some JSON could not be parsed, in words that are fit for the log. serde's own
+/// message quotes the value, which may be something that a user typed.
+fn cause_without_user_text(error: &serde_json::Error) -> String {
     let message = error.to_string();
     match message.rsplit_once(", expected ") {
         Some((_, expected)) => format!("expected {expected}"),
@@ -152,24 +162,24 @@ fn without_values(error: &serde_json::Error) -> String {
     }
 }
 
-/// Only commands that poise could not match to a handler come here.
+/// Answers a command that poise could not match to a handler, such as one that an earlier version
+/// registered. Handlers deal with their own errors, so nothing else comes here.
 async fn on_error(error: poise::FrameworkError<'_, Arc<App>, Error>) {
-    let (app, interaction) = match (&error, error.ctx()) {
-        (
-            poise::FrameworkError::UnknownInteraction {
-                framework,
-                interaction,
-                ..
-            },
-            _,
-        ) => (framework.user_data, *interaction),
-        (_, Some(poise::Context::Application(ctx)))
-            if ctx.interaction_type == poise::CommandInteractionType::Command =>
-        {
-            (ctx.data(), ctx.interaction)
-        }
-        _ => return,
-    };
+    if let poise::FrameworkError::UnknownInteraction {
+        framework,
+        interaction,
+        ..
+    } = &error
+    {
+        refuse_unknown_command(framework.user_data, interaction).await;
+    } else if let Some(poise::Context::Application(context)) = error.ctx()
+        && context.interaction_type == poise::CommandInteractionType::Command
+    {
+        refuse_unknown_command(context.data(), context.interaction).await;
+    }
+}
+
+async fn refuse_unknown_command(app: &Arc<App>, interaction: &CommandInteraction) {
     let exchange = Exchange::of_command(app, interaction);
     let handler = async { Err(Obstacle::UnknownCommand.into()) };
     exchange.run(handler).await;

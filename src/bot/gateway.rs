@@ -15,8 +15,11 @@ use super::metrics::Metrics;
 use super::{App, RejectedToken, Settings};
 
 const COUNT_SHARDS_EVERY: Duration = Duration::from_millis(250);
+/// How long the bot has to stop by itself after a fatal close code.
 const FATAL_GRACE: Duration = Duration::from_secs(3);
 
+/// Returns serenity's client, set to connect to the gateway at `url` and to hand every event to a
+/// [`Dispatcher`]. It has not connected yet.
 pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::Result<Client> {
     // The proxy setting is ignored unless the rate limiter is off.
     let http = HttpBuilder::new(&settings.token)
@@ -24,10 +27,8 @@ pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::R
         .proxy(&settings.api_url)
         .ratelimiter_disabled(true);
     // Interactions need no intent at all.
-    let (builder, dispatcher) = (
-        ClientBuilder::new_with_http(http.build(), GatewayIntents::empty()),
-        Dispatcher::new(app),
-    );
+    let builder = ClientBuilder::new_with_http(http.build(), GatewayIntents::empty());
+    let dispatcher = Dispatcher::new(app);
     let client = builder.raw_event_handler(dispatcher.clone()).await?;
     dispatcher.attach(&client).await;
     // serenity falls back to the real Discord's gateway if its own request for the address fails.
@@ -35,7 +36,8 @@ pub async fn client(app: &Arc<App>, settings: &Settings, url: &str) -> anyhow::R
     Ok(client)
 }
 
-/// Keeps the metric that `/healthz` reads. It never returns.
+/// Counts the connected shards several times a second, for the metric that `/healthz` reads. It
+/// never returns.
 pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
     loop {
         let runners = shards.runners.lock().await;
@@ -51,17 +53,15 @@ pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
     }
 }
 
-/// Returns when Discord has closed the gateway for good.
+/// Deals with each trouble that serenity's log reports, and returns an error once Discord has
+/// closed the gateway for good.
 pub async fn watch(
     shards: &ShardManager,
     troubles: &mut mpsc::Receiver<GatewayTrouble>,
 ) -> anyhow::Error {
     loop {
-        match troubles
-            .recv()
-            .await
-            .expect("the log is kept for as long as the process lives")
-        {
+        let trouble = troubles.recv().await;
+        match trouble.expect("the log is kept for as long as the process lives") {
             GatewayTrouble::Fatal(cause) => return end_soon(cause),
             GatewayTrouble::Passing(cause) => {
                 tracing::warn!(cause, "the gateway will be tried again")
@@ -71,8 +71,10 @@ pub async fn watch(
     }
 }
 
-/// After close code 4003 serenity's runner spins on its closed socket, and would spin through a
-/// shutdown too. Given something to send, it finds the socket closed and ends.
+/// Opens a shard's connection afresh after close code 4003.
+///
+/// serenity's runner spins on its closed socket after that code, and would spin through a shutdown
+/// too. Given a status to send, it finds the socket closed and ends.
 async fn restart(shards: &ShardManager, shard: ShardId) {
     tracing::warn!(%shard, "Discord closed the gateway with code 4003, so it will be opened afresh");
     if let Some(runner) = shards.runners.lock().await.remove(&shard) {
@@ -82,6 +84,8 @@ async fn restart(shards: &ShardManager, shard: ShardId) {
     shards.restart(shard).await;
 }
 
+/// Turns serenity's reason for ending into an error for the host. A rejected token gets a type of
+/// its own, since it has its own exit status.
 pub fn explain(error: serenity::Error) -> anyhow::Error {
     match error {
         serenity::Error::Gateway(GatewayError::InvalidAuthentication) => RejectedToken.into(),
@@ -89,8 +93,10 @@ pub fn explain(error: serenity::Error) -> anyhow::Error {
     }
 }
 
-/// The dead shard spins without yielding and can starve the runtime, so a plain thread sees to it
-/// that the process ends even if the orderly way does not.
+/// Returns the error for a fatal close code, and makes sure that the process ends within seconds.
+///
+/// The dead shard spins without yielding and can starve the runtime. So a plain thread ends the
+/// process if the orderly way has not.
 fn end_soon(cause: &'static str) -> anyhow::Error {
     let error = move || anyhow::anyhow!("Discord closed the gateway with code {cause}");
     std::thread::spawn(move || {

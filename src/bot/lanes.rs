@@ -12,12 +12,15 @@ use super::failure::{Failure, Obstacle};
 use super::metrics::Metrics;
 use crate::play::{self, UserId};
 
-/// In one lane, of all users together.
+/// No more jobs than this wait in one lane, of all users together.
 const MOST_WAITING: i64 = 2000;
+/// A dungeon with more rooms than this is drawn in the lanes for large ones.
 const MOST_ORDINARY_ROOMS: u16 = 30;
 
+/// A kind of slow work, which decides the lane that it waits in.
 #[derive(Clone, Copy)]
 pub enum Job {
+    /// Drawing one room or a fight.
     Closeup,
     /// Drawing or reading so many rooms.
     Map(u16),
@@ -27,11 +30,12 @@ pub enum Job {
     ExportFile,
 }
 
+/// How much work one lane takes on at a time.
 #[derive(Clone, Copy)]
-struct Width {
-    /// Bounds memory: a ticket is held until the upload ends.
+struct LaneLimits {
+    /// How many jobs may be under way. This bounds memory, as a ticket is held until its upload ends.
     tickets: usize,
-    /// Bounds processor time: a worker is held only while computing.
+    /// How many of those may be computing. This bounds processor time.
     workers: usize,
     /// How many of the tickets one user may hold or be next in line for.
     share: usize,
@@ -39,37 +43,38 @@ struct Width {
     cap: usize,
 }
 
-const CLOSEUPS: Width = Width {
+const CLOSEUPS: LaneLimits = LaneLimits {
     tickets: 32,
     workers: 4,
     share: 8,
     cap: 600,
 };
-const MAPS: Width = Width {
+const MAPS: LaneLimits = LaneLimits {
     tickets: 24,
     workers: 4,
     share: 4,
     cap: 600,
 };
-const LARGE_MAPS: Width = Width {
+const LARGE_MAPS: LaneLimits = LaneLimits {
     tickets: 4,
     workers: 2,
     share: 1,
     cap: 50,
 };
-const FILES: Width = Width {
+const FILES: LaneLimits = LaneLimits {
     tickets: 4,
     workers: 2,
     share: 1,
     cap: 5,
 };
-const LARGE_EXPORTS: Width = Width {
+const LARGE_EXPORTS: LaneLimits = LaneLimits {
     tickets: 2,
     workers: 1,
     share: 1,
     cap: 5,
 };
 
+/// All the queues for slow work.
 pub struct Lanes {
     closeups: Lane,
     maps: Lane,
@@ -80,9 +85,9 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(metrics: &Metrics) -> Self {
-        let lane = |name, width| {
+        let lane = |name, limits| {
             Lane::new(
-                width,
+                limits,
                 metrics.queued.get_or_create(&[("lane", name)]).clone(),
             )
         };
@@ -95,7 +100,8 @@ impl Lanes {
         }
     }
 
-    /// A job that has not begun by `deadline` is dropped.
+    /// Waits for a place in the lane that suits a job, and returns its ticket. Fails if the user
+    /// has too many jobs there already, or if there is no place by the `deadline`.
     pub async fn enter(
         &self,
         job: Job,
@@ -113,8 +119,9 @@ impl Lanes {
     }
 }
 
+/// One queue for slow work.
 struct Lane {
-    width: Width,
+    limits: LaneLimits,
     tickets: Semaphore,
     workers: Semaphore,
     /// Each of a user's jobs holds their share, so its count of references is their count of jobs.
@@ -122,69 +129,76 @@ struct Lane {
     waiting: Gauge,
 }
 
+/// A place in a lane, which is given up when the ticket is dropped.
 pub struct Ticket<'a> {
     workers: &'a Semaphore,
-    _held: (OwnedSemaphorePermit, SemaphorePermit<'a>),
+    _place_in_share: OwnedSemaphorePermit,
+    _place_in_lane: SemaphorePermit<'a>,
 }
 
 impl Lane {
-    fn new(width: Width, waiting: Gauge) -> Self {
+    /// Returns an empty lane, which has no more workers than the machine has cores. `waiting` is the
+    /// metric that counts its queue.
+    fn new(limits: LaneLimits, waiting: Gauge) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let (tickets, workers) = (
-            Semaphore::new(width.tickets),
-            Semaphore::new(width.workers.min(cores)),
-        );
         Self {
-            width,
-            tickets,
-            workers,
+            limits,
+            tickets: Semaphore::new(limits.tickets),
+            workers: Semaphore::new(limits.workers.min(cores)),
             shares: Mutex::default(),
             waiting,
         }
     }
 
+    /// Waits for a ticket until the `deadline`. Fails at once if the lane's queue is full.
     async fn enter(&self, user: UserId, deadline: Instant) -> Result<Ticket<'_>, Failure> {
         let share = self.share_of(user)?;
-        let queue = async {
-            Some((
-                share.acquire_owned().await.ok()?,
-                self.tickets.acquire().await.ok()?,
-            ))
-        };
-        let has_space = self.waiting.inc() < MOST_WAITING;
-        let held = if has_space {
-            tokio::time::timeout_at(deadline, queue)
-                .await
-                .ok()
-                .flatten()
-        } else {
-            None
-        };
+        let waiting_before = self.waiting.inc();
+        let mut ticket = None;
+        if waiting_before < MOST_WAITING {
+            let wait = tokio::time::timeout_at(deadline, self.next_ticket(share));
+            ticket = wait.await.ok().flatten();
+        }
         self.waiting.dec();
-        held.map(|held| Ticket {
-            workers: &self.workers,
-            _held: held,
-        })
-        .ok_or(Failure::Busy)
+        ticket.ok_or(Failure::Busy)
     }
 
+    /// Waits for a place in a user's `share`, and only then for one in the lane. So a user with many
+    /// jobs has only a few of them ahead of anybody else's.
+    async fn next_ticket(&self, share: Arc<Semaphore>) -> Option<Ticket<'_>> {
+        let place_in_share = share.acquire_owned().await.ok()?;
+        let place_in_lane = self.tickets.acquire().await.ok()?;
+        Some(Ticket {
+            workers: &self.workers,
+            _place_in_share: place_in_share,
+            _place_in_lane: place_in_lane,
+        })
+    }
+
+    /// Returns the semaphore that limits how many of this lane's tickets a user holds. Refuses a user
+    /// who already has as many jobs here as they may.
     fn share_of(&self, user: UserId) -> Result<Arc<Semaphore>, Failure> {
-        let Width { share, cap, .. } = self.width;
         let mut shares = self.shares.lock().unwrap_or_else(PoisonError::into_inner);
+        // Users with no jobs left are forgotten.
         shares.retain(|_, share| share.strong_count() > 0);
-        let own = shares.entry(user).or_default();
-        if own.strong_count() >= cap {
-            return Err(Obstacle::TooManyJobs { most: cap }.into());
+
+        let entry = shares.entry(user).or_default();
+        let most = self.limits.cap;
+        if entry.strong_count() >= most {
+            return Err(Obstacle::TooManyJobs { most }.into());
         }
-        let share = own
-            .upgrade()
-            .unwrap_or_else(|| Arc::new(Semaphore::new(share)));
-        *own = Arc::downgrade(&share);
+        if let Some(share) = entry.upgrade() {
+            return Ok(share);
+        }
+        let share = Arc::new(Semaphore::new(self.limits.share));
+        *entry = Arc::downgrade(&share);
         Ok(share)
     }
 }
 
 impl Ticket<'_> {
+    /// Runs slow `work` off the async threads once one of the lane's workers is free, and returns
+    /// its result.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
         let _worker = self.workers.acquire().await;
         play::blocking(work).await

@@ -11,7 +11,8 @@ use crate::util::text::pattern;
 
 const MOST_UNREAD_TROUBLES: usize = 64;
 
-/// Words from serenity's log after which it stays up, disconnected, and what they mean.
+/// After it logs any of these words, serenity stays up but disconnected. Each is paired with its
+/// close code and what that means.
 const FATAL_CLOSES: [(&str, &str); 3] = [
     ("invalid shard data", "4010: it refused this shard"),
     (
@@ -23,7 +24,8 @@ const FATAL_CLOSES: [(&str, &str); 3] = [
         "4012: it no longer serves this version of its API",
     ),
 ];
-/// Lines about connecting, which hold no event and no token.
+/// serenity logs these words when it will try to connect again. Their lines hold no event and no
+/// token, so they are safe to repeat.
 const PASSING: [&str; 4] = [
     "Err starting shard",
     "Resume failed",
@@ -31,13 +33,17 @@ const PASSING: [&str; 4] = [
     "unclean close",
 ];
 
+/// A problem with the gateway that serenity logs and does not otherwise report.
 pub enum GatewayTrouble {
+    /// Discord will not take this connection again, for the reason given.
     Fatal(&'static str),
-    /// With the shard's number.
+    /// The shard with this number must be started afresh.
     SessionLost(u32),
+    /// serenity will try again by itself. This is the line that it logged.
     Passing(String),
 }
 
+/// Starts logging to standard error, and returns a channel of the gateway's troubles.
 pub fn init() -> mpsc::Receiver<GatewayTrouble> {
     let (sender, receiver) = mpsc::channel(MOST_UNREAD_TROUBLES);
     // Libraries log whole requests and events, so only this crate's lines are written.
@@ -62,6 +68,7 @@ pub fn init() -> mpsc::Receiver<GatewayTrouble> {
     receiver
 }
 
+/// Reads serenity's warnings about the gateway, and sends on the troubles that it finds in them.
 struct GatewayWatch(mpsc::Sender<GatewayTrouble>);
 
 impl<S: Subscriber> Layer<S> for GatewayWatch {
@@ -77,18 +84,19 @@ impl<S: Subscriber> Layer<S> for GatewayWatch {
     }
 }
 
+/// Returns the trouble that a line of serenity's log tells of, or `None` if it tells of none.
 fn trouble_in(line: String) -> Option<GatewayTrouble> {
     if let Some(found) = pattern!(r"ShardId\((\d+)\).*Sent no authentication").captures(&line) {
-        return found[1].parse().ok().map(GatewayTrouble::SessionLost);
+        let shard = found[1].parse().ok()?;
+        return Some(GatewayTrouble::SessionLost(shard));
     }
-    match FATAL_CLOSES
-        .into_iter()
-        .find(|(words, _)| line.contains(words))
-    {
-        Some((_, cause)) => Some(GatewayTrouble::Fatal(cause)),
-        None => PASSING
-            .iter()
-            .any(|words| line.contains(words))
-            .then_some(GatewayTrouble::Passing(line)),
+    for (words, cause) in FATAL_CLOSES {
+        if line.contains(words) {
+            return Some(GatewayTrouble::Fatal(cause));
+        }
     }
+    if PASSING.iter().any(|words| line.contains(words)) {
+        return Some(GatewayTrouble::Passing(line));
+    }
+    None
 }

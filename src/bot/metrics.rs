@@ -1,9 +1,10 @@
-//! `/healthz` and `/metrics`.
+//! Serves `/healthz` and `/metrics`, by which a host watches the bot.
 
 use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
+use axum::response::IntoResponse;
 use axum::routing::get;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -15,6 +16,7 @@ use super::App;
 
 type MetricLabel = [(&'static str, &'static str); 1];
 
+/// The counters that `docs/hosting.md` describes. A clone counts into the same ones.
 #[derive(Clone)]
 pub struct Metrics {
     pub interactions: Family<MetricLabel, Counter>,
@@ -39,6 +41,7 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    /// Returns every metric's present value, in the text format that Prometheus reads.
     fn exposition(&self) -> String {
         let mut registry = Registry::with_prefix("lairwright");
         registry.register(
@@ -74,17 +77,8 @@ impl Metrics {
     }
 }
 
-/// Returns once it is listening.
+/// Starts serving both pages in the background, and returns as soon as it is listening.
 pub async fn serve(app: Arc<App>, address: &str) -> std::io::Result<()> {
-    let metrics = async |State(app): State<Arc<App>>| {
-        (
-            [(
-                header::CONTENT_TYPE,
-                "application/openmetrics-text; version=1.0.0; charset=utf-8",
-            )],
-            app.metrics.exposition(),
-        )
-    };
     let routes = axum::Router::new()
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
@@ -95,18 +89,23 @@ pub async fn serve(app: Arc<App>, address: &str) -> std::io::Result<()> {
     Ok(())
 }
 
+/// Answers `/metrics`.
+async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let content_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    (
+        [(header::CONTENT_TYPE, content_type)],
+        app.metrics.exposition(),
+    )
+}
+
+/// Answers `/healthz`. The bot is healthy if every shard is connected and the database can be read.
 async fn health(State(app): State<Arc<App>>) -> (StatusCode, &'static str) {
+    let unavailable = StatusCode::SERVICE_UNAVAILABLE;
     if app.metrics.shards_connected.get() < app.metrics.shards.get() {
-        (
-            StatusCode::SERVICE_UNAVAILABLE,
-            "not connected to Discord\n",
-        )
-    } else if !app.game.store.is_readable().await {
-        (
-            StatusCode::SERVICE_UNAVAILABLE,
-            "the database cannot be read\n",
-        )
-    } else {
-        (StatusCode::OK, "ok\n")
+        return (unavailable, "not connected to Discord\n");
     }
+    if !app.game.store.is_readable().await {
+        return (unavailable, "the database cannot be read\n");
+    }
+    (StatusCode::OK, "ok\n")
 }

@@ -44,6 +44,7 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(25);
 type Error = Failure;
 type Context<'a> = poise::ApplicationContext<'a, Arc<App>, Error>;
 
+/// What the host has set in the environment, as `docs/hosting.md` describes it.
 pub struct Settings {
     pub token: String,
     pub database: PathBuf,
@@ -55,7 +56,9 @@ pub struct Settings {
 #[error("Discord rejected the token in DISCORD_TOKEN.")]
 pub struct RejectedToken;
 
+/// What every interaction shares.
 struct App {
+    /// The id of the bot's Discord application.
     id: u64,
     game: Game,
     discord: Discord,
@@ -64,9 +67,12 @@ struct App {
     board_locks: KeyedLock<FightId>,
     metrics: Metrics,
     rate_limit: DefaultKeyedRateLimiter<UserId>,
+    /// The interactions that are being answered, which a shutdown waits for.
     under_way: TaskTracker,
 }
 
+/// Runs the bot until it is told to stop, or until Discord closes the gateway for good. Replies
+/// that are under way then get some time to finish.
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let mut troubles = logging::init();
     let stop = stop_signal()?;
@@ -130,7 +136,8 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     ended
 }
 
-/// It never returns.
+/// Once a minute, forgets idle users' rate limits, erases tokens and presses that have expired, and
+/// scrubs deleted data from the database's log. It never returns.
 async fn drop_what_expires(app: &App) {
     loop {
         tokio::time::sleep(EXPIRE_EVERY).await;
@@ -143,14 +150,13 @@ async fn drop_what_expires(app: &App) {
     }
 }
 
-/// Listens from now on, so that a signal during start-up is not lost.
+/// Returns a future that ends on SIGTERM or Ctrl-C. It listens from this call onward, so that a
+/// signal during start-up is not lost.
 #[cfg(unix)]
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (
-        signal(SignalKind::terminate())?,
-        signal(SignalKind::interrupt())?,
-    );
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use reqwest::{Method, StatusCode};
 use serde_json::Value;
 use serenity::all::Permissions;
@@ -11,10 +11,12 @@ use super::discord::{Call, Discord, DiscordError};
 use super::{RejectedToken, commands};
 use crate::content::Content;
 
+/// Discord's error code for a list of commands that lacks the app's entry point.
 const ENTRY_POINT_LEFT_OUT: i64 = 50240;
 /// The kind of command that launches an app's Activity.
 const ENTRY_POINT: u64 = 4;
 
+/// What Discord has told the bot about itself and how to connect.
 pub struct Registration {
     pub application: u64,
     pub gateway_url: String,
@@ -24,35 +26,25 @@ pub struct Registration {
     session_wait: Option<Duration>,
 }
 
-/// Checks the token and registers the commands.
+/// Checks the bot's token, asks Discord how to connect, and registers the slash commands.
 pub async fn register(discord: &Discord, content: &Content) -> anyhow::Result<Registration> {
-    let get = async |path: &str| match discord.send(Call::new(Method::GET, path.into())).await {
-        Err(error) if error.status() == Some(StatusCode::UNAUTHORIZED) => {
-            Err(anyhow::Error::from(RejectedToken))
-        }
-        answer => answer.with_context(|| format!("cannot get {path} from Discord")),
+    let about_app = get(discord, "/oauth2/applications/@me").await?;
+    let gateway = get(discord, "/gateway/bot").await?;
+    let application = about_app["id"].as_str().and_then(|id| id.parse().ok());
+    let application = application.context("Discord named no application")?;
+    let (Some(url), Some(shards)) = (gateway["url"].as_str(), gateway["shards"].as_u64()) else {
+        bail!("Discord named no gateway");
     };
-    let (application, gateway) = (
-        get("/oauth2/applications/@me").await?,
-        get("/gateway/bot").await?,
-    );
-    let application = application["id"]
-        .as_str()
-        .and_then(|id| id.parse().ok())
-        .context("Discord named no application")?;
-    let (url, shards) = gateway["url"]
-        .as_str()
-        .zip(gateway["shards"].as_u64())
-        .context("Discord named no gateway")?;
 
-    let limit = &gateway["session_start_limit"];
-    let is_used_up = limit["remaining"]
-        .as_u64()
-        .is_some_and(|remaining| remaining < shards);
-    let session_wait = limit["reset_after"]
-        .as_u64()
-        .filter(|_| is_used_up)
-        .map(Duration::from_millis);
+    let session_limit = &gateway["session_start_limit"];
+    let mut session_wait = None;
+    if let Some(remaining) = session_limit["remaining"].as_u64()
+        && remaining < shards
+    {
+        session_wait = session_limit["reset_after"]
+            .as_u64()
+            .map(Duration::from_millis);
+    }
 
     overwrite_commands(discord, application, commands::definitions(content))
         .await
@@ -65,32 +57,45 @@ pub async fn register(discord: &Discord, content: &Content) -> anyhow::Result<Re
     })
 }
 
-/// An app with Activities has a command of Discord's making, which an overwrite must keep.
+/// Fetches some JSON from Discord. If the token is refused, the error is a [`RejectedToken`].
+async fn get(discord: &Discord, path: &str) -> anyhow::Result<Value> {
+    match discord.send(Call::new(Method::GET, path.into())).await {
+        Err(error) if error.status() == Some(StatusCode::UNAUTHORIZED) => Err(RejectedToken.into()),
+        answer => answer.with_context(|| format!("cannot get {path} from Discord")),
+    }
+}
+
+/// Replaces all of the application's commands with `commands`, a JSON list.
+///
+/// An app with Activities has an entry point, a command of Discord's own making. Discord refuses a
+/// list that lacks it, so the list is then sent again with that command added.
 async fn overwrite_commands(
     discord: &Discord,
     application: u64,
     commands: Value,
 ) -> Result<Value, DiscordError> {
     let call = |method| Call::new(method, format!("/applications/{application}/commands"));
-    match discord.send(call(Method::PUT).json(commands.clone())).await {
-        Err(error) if error.code() == Some(ENTRY_POINT_LEFT_OUT) => {
-            let present = discord.send(call(Method::GET)).await?;
-            let kept = present
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|command| command["type"] == ENTRY_POINT);
-            let all = commands.as_array().into_iter().flatten().chain(kept);
-            discord
-                .send(call(Method::PUT).json(all.cloned().collect()))
-                .await
-        }
-        answer => answer,
+    let answer = discord.send(call(Method::PUT).json(commands.clone())).await;
+    let error_code = answer.as_ref().err().and_then(DiscordError::code);
+    if error_code != Some(ENTRY_POINT_LEFT_OUT) {
+        return answer;
     }
+
+    let registered = discord.send(call(Method::GET)).await?;
+    let mut all_commands = commands.as_array().cloned().unwrap_or_default();
+    for command in registered.as_array().into_iter().flatten() {
+        if command["type"] == ENTRY_POINT {
+            all_commands.push(command.clone());
+        }
+    }
+    discord
+        .send(call(Method::PUT).json(all_commands.into()))
+        .await
 }
 
 impl Registration {
-    /// Discord resets the token of a bot that starts more sessions than it may.
+    /// Waits until the bot may connect, if it has used up the day's sessions. Discord resets the
+    /// token of a bot that starts more than it may.
     pub async fn wait_for_sessions(&self) {
         if let Some(wait) = self.session_wait {
             tracing::warn!(
@@ -101,6 +106,7 @@ impl Registration {
         }
     }
 
+    /// Returns the link that adds the bot to a server, with only the permissions that it needs.
     pub fn invite_link(&self) -> String {
         let needed = Permissions::VIEW_CHANNEL
             | Permissions::SEND_MESSAGES

@@ -15,14 +15,16 @@ use super::discord::{Call, DiscordError};
 use super::replies::Reply;
 use crate::play::Post;
 
-/// Short, so that a stalled acknowledgement can be sent again in time.
-const ACKNOWLEDGEMENT_PATIENCE: Duration = Duration::from_secs(2);
+/// This is short, so that a stalled acknowledgement can be sent again in time.
+const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(2);
 const ACKNOWLEDGEMENT_WINDOW: Duration = Duration::from_secs(3);
 const TOKEN_LIFE: Duration = Duration::from_mins(15);
+/// The flag of a message that only one user can see.
 const EPHEMERAL: u64 = 1 << 6;
 const ALREADY_ACKNOWLEDGED: i64 = 40060;
 const UNKNOWN_MESSAGE: i64 = 10008;
 
+/// Where a reply goes, and so who sees it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Delivery {
     Private,
@@ -41,13 +43,17 @@ enum Callback {
     Form = 9,
 }
 
+/// How far the answer to an interaction has got.
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
+    /// Nothing has been sent.
     Fresh,
     /// A deferral has been sent and may have arrived: its request failed, or was dropped by a panic.
     /// Discord would ignore any other acknowledgement, so the only way on is to send the same again.
     Unconfirmed(Delivery),
+    /// Discord shows that the bot is thinking, and waits for the first message.
     Deferred(Delivery),
+    /// The first message has been sent, so any more are follow-ups.
     Answered,
 }
 
@@ -57,6 +63,8 @@ pub struct Receipt {
     pub is_private: bool,
 }
 
+/// Sends the messages that answer one interaction, each by the request that Discord allows at that
+/// point.
 pub struct Responder {
     app: Arc<App>,
     id: InteractionId,
@@ -76,7 +84,8 @@ impl Responder {
         }
     }
 
-    /// Acknowledges, unless that has been done.
+    /// Tells Discord that an answer is coming, unless the interaction has been acknowledged
+    /// already. This fixes who will see the first message.
     pub async fn defer(&self, delivery: Delivery) -> Result<(), DiscordError> {
         let mut phase = self.phase.lock().await;
         if *phase == Phase::Fresh {
@@ -85,7 +94,8 @@ impl Responder {
         self.confirm(&mut phase).await
     }
 
-    /// Says whether it was in time: a form can only be the acknowledgement itself.
+    /// Opens a form for the user, and returns whether it could. A form must be the acknowledgement
+    /// itself, so it is too late once anything else has been sent.
     pub async fn open_form(&self, form: CreateModal) -> Result<bool, DiscordError> {
         let mut phase = self.phase.lock().await;
         let is_in_time = *phase == Phase::Fresh;
@@ -96,6 +106,8 @@ impl Responder {
         Ok(is_in_time)
     }
 
+    /// Sends a reply, and returns what Discord said of its message. Depending on what has been sent so
+    /// far, the reply is the acknowledgement, replaces the placeholder, or is a follow-up.
     pub async fn deliver(&self, delivery: Delivery, reply: Reply) -> Result<Receipt, DiscordError> {
         // An upload may outlast the deadline, and only an edit says what became of a public message.
         if !reply.files.is_empty() || delivery == Delivery::Public {
@@ -103,6 +115,7 @@ impl Responder {
         }
         let mut phase = self.phase.lock().await;
         self.confirm(&mut phase).await?;
+
         let message = match (*phase, delivery) {
             (Phase::Fresh, _) => self.answer_at_once(delivery, reply).await?,
             (Phase::Deferred(promised), _) if promised == delivery => {
@@ -111,13 +124,12 @@ impl Responder {
             (Phase::Deferred(Delivery::Private), Delivery::Update) => {
                 self.edit_first(reply).await?
             }
-            // The first follow-up would only fill the placeholder, with the placeholder's audience.
+            // The placeholder has another audience than the reply. A follow-up would take its place and
+            // keep that audience, so the placeholder is filled first.
             (Phase::Deferred(promised @ (Delivery::Private | Delivery::Public)), _) => {
-                let is_private = promised == Delivery::Private;
-                let filler = if is_private {
-                    "Posting it for the channel."
-                } else {
-                    "Nothing to show just now."
+                let filler = match promised {
+                    Delivery::Private => "Posting it for the channel.",
+                    _ => "Nothing to show just now.",
                 };
                 self.edit_first(Reply::notice(filler)).await?;
                 *phase = Phase::Answered;
@@ -126,30 +138,31 @@ impl Responder {
             _ => self.follow_up(delivery, reply).await?,
         };
         *phase = Phase::Answered;
+
+        let flags = message["flags"].as_u64().unwrap_or(0);
         Ok(Receipt {
             message: message["id"].as_str().and_then(|id| id.parse().ok()),
-            is_private: message["flags"]
-                .as_u64()
-                .is_some_and(|flags| flags & EPHEMERAL != 0),
+            is_private: flags & EPHEMERAL != 0,
         })
     }
 
+    /// Sends the deferral that `phase` has promised, if Discord has not yet confirmed that it arrived.
     async fn confirm(&self, phase: &mut Phase) -> Result<(), DiscordError> {
-        if let Phase::Unconfirmed(delivery) = *phase {
-            let (kind, data) = match delivery {
-                Delivery::Private => (
-                    Callback::DeferredMessage,
-                    Some(json!({ "flags": EPHEMERAL })),
-                ),
-                Delivery::Public => (Callback::DeferredMessage, None),
-                Delivery::Update => (Callback::DeferredUpdate, None),
-            };
-            self.acknowledge(kind, data).await?;
-            *phase = Phase::Deferred(delivery);
-        }
+        let Phase::Unconfirmed(delivery) = *phase else {
+            return Ok(());
+        };
+        let kind = match delivery {
+            Delivery::Private | Delivery::Public => Callback::DeferredMessage,
+            Delivery::Update => Callback::DeferredUpdate,
+        };
+        let data = (delivery == Delivery::Private).then(|| json!({ "flags": EPHEMERAL }));
+        self.acknowledge(kind, data).await?;
+        *phase = Phase::Deferred(delivery);
         Ok(())
     }
 
+    /// Sends the interaction's one acknowledgement, trying again for as long as Discord would take
+    /// it.
     async fn acknowledge(
         &self,
         kind: Callback,
@@ -165,7 +178,7 @@ impl Responder {
         );
         let call = call
             .json(body)
-            .patience(ACKNOWLEDGEMENT_PATIENCE)
+            .timeout(ACKNOWLEDGEMENT_TIMEOUT)
             .until(Instant::now() + ACKNOWLEDGEMENT_WINDOW);
         match self.app.discord.send(call).await {
             // An attempt that seemed to fail got through after all.
@@ -174,72 +187,60 @@ impl Responder {
         }
     }
 
+    /// Sends a reply with no files as the acknowledgement itself, which saves a request.
     async fn answer_at_once(
         &self,
         delivery: Delivery,
         reply: Reply,
     ) -> Result<Value, DiscordError> {
-        let (mut body, _) = reply.into_request();
-        body["flags"] = if delivery == Delivery::Private {
+        let (mut body, _no_files) = reply.into_request();
+        let flags = if delivery == Delivery::Private {
             EPHEMERAL
         } else {
             0
-        }
-        .into();
-        self.acknowledge(
-            if delivery == Delivery::Update {
-                Callback::Update
-            } else {
-                Callback::Message
-            },
-            Some(body),
-        )
-        .await
+        };
+        body["flags"] = flags.into();
+        let kind = match delivery {
+            Delivery::Update => Callback::Update,
+            Delivery::Private | Delivery::Public => Callback::Message,
+        };
+        self.acknowledge(kind, Some(body)).await
     }
 
+    /// Replaces the interaction's first message, or its placeholder, and returns the new message.
     async fn edit_first(&self, reply: Reply) -> Result<Value, DiscordError> {
         let (body, files) = reply.into_request();
         let path = format!(
             "/webhooks/{}/{}/messages/@original",
             self.app.id, self.token
         );
-        self.app
-            .discord
-            .send(
-                Call::new(Method::PATCH, path)
-                    .json(body)
-                    .files(files)
-                    .until(self.expires),
-            )
-            .await
+        let call = Call::new(Method::PATCH, path).json(body).files(files);
+        self.app.discord.send(call.until(self.expires)).await
     }
 
+    /// Sends a further message after the first, and returns it. It is private unless `delivery` is public.
     async fn follow_up(&self, delivery: Delivery, reply: Reply) -> Result<Value, DiscordError> {
+        let is_public = delivery == Delivery::Public;
         let (mut body, files) = reply.into_request();
-        body["flags"] = if delivery == Delivery::Public {
-            0
-        } else {
-            EPHEMERAL
-        }
-        .into();
+        let flags = if is_public { 0 } else { EPHEMERAL };
+        body["flags"] = flags.into();
+
         let path = format!("/webhooks/{}/{}", self.app.id, self.token);
-        let call = Call::new(Method::POST, path)
+        let mut call = Call::new(Method::POST, path)
             .json(body)
             .files(files)
             .until(self.expires);
-        // A second copy in the channel would be one that /unreveal knows nothing of.
-        self.app
-            .discord
-            .send(if delivery == Delivery::Public {
-                call.at_most_once()
-            } else {
-                call
-            })
-            .await
+        if is_public {
+            // A second copy in the channel would be one that /unreveal knows nothing of.
+            call = call.at_most_once();
+        }
+        self.app.discord.send(call).await
     }
 }
 
-/// Where the post of an earlier interaction can still be reached, if anywhere.
+/// Returns the API path of a message that an earlier interaction posted, or `None` if it is out of
+/// reach. Where the bot is not in the channel, it can use only that interaction's token, while it
+/// lasts.
 fn path_of(app: &App, post: &Post) -> Option<String> {
     if post.present {
         return Some(format!(
@@ -252,20 +253,18 @@ fn path_of(app: &App, post: &Post) -> Option<String> {
         .map(|token| format!("/webhooks/{}/{token}/messages/{}", app.id, post.message))
 }
 
-/// Says whether it is gone.
+/// Deletes an earlier post, and returns whether it is gone. It is if somebody had deleted it already.
 pub async fn delete(app: &App, post: &Post) -> bool {
     let Some(path) = path_of(app, post) else {
         return false;
     };
-    let failure = app
-        .discord
-        .send(Call::new(Method::DELETE, path))
-        .await
-        .err();
-    failure.is_none_or(|error| error.code() == Some(UNKNOWN_MESSAGE))
+    match app.discord.send(Call::new(Method::DELETE, path)).await {
+        Ok(_) => true,
+        Err(error) => error.code() == Some(UNKNOWN_MESSAGE),
+    }
 }
 
-/// Says whether Discord let it be changed.
+/// Replaces an earlier post with `reply`, and returns whether Discord allowed that.
 pub async fn edit(app: &App, post: &Post, reply: Reply) -> bool {
     let Some(path) = path_of(app, post) else {
         return false;

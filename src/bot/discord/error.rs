@@ -8,6 +8,7 @@ use crate::util::text;
 
 const LONGEST_REASON: usize = 400;
 
+/// Why a request to Discord failed.
 #[derive(Debug, thiserror::Error)]
 pub enum DiscordError {
     #[error("Discord answered {route} with {status}, code {code}: {reason}")]
@@ -24,23 +25,21 @@ pub enum DiscordError {
 }
 
 impl DiscordError {
+    /// Returns the error for a request to `route` that Discord refused, with the reasons in its `answer`.
     pub(super) fn refused(route: String, status: StatusCode, answer: &Value) -> Self {
-        let message = answer["message"]
-            .as_str()
-            .unwrap_or("no reason given")
-            .to_owned();
-        let reason = [vec![message], wrong_fields("", &answer["errors"])]
-            .concat()
-            .join("; ");
-        let code = answer["code"].as_i64().unwrap_or(0);
+        let message = answer["message"].as_str().unwrap_or("no reason given");
+        let mut reasons = vec![message.to_owned()];
+        reasons.extend(wrong_fields("", &answer["errors"]));
         Self::Refused {
             route,
             status,
-            code,
-            reason: text::excerpt(&reason, LONGEST_REASON),
+            code: answer["code"].as_i64().unwrap_or(0),
+            reason: text::excerpt(&reasons.join("; "), LONGEST_REASON),
         }
     }
 
+    /// Returns Discord's own code for the error, such as 10008 for an unknown message, if it
+    /// answered.
     pub fn code(&self) -> Option<i64> {
         if let Self::Refused { code, .. } = self {
             Some(*code)
@@ -49,6 +48,7 @@ impl DiscordError {
         }
     }
 
+    /// Returns the HTTP status of Discord's answer, if it answered.
     pub fn status(&self) -> Option<StatusCode> {
         if let Self::Refused { status, .. } = self {
             Some(*status)
@@ -57,7 +57,8 @@ impl DiscordError {
         }
     }
 
-    /// The request may have been carried out, and only its answer lost.
+    /// Returns whether Discord may have carried out the request, and only its answer was lost.
+    /// Sending such a request again could post a message twice.
     pub fn may_have_arrived(&self) -> bool {
         match self {
             Self::Refused { status, .. } => status.is_server_error(),
@@ -66,40 +67,44 @@ impl DiscordError {
         }
     }
 
-    pub(super) fn may_pass(&self) -> bool {
-        self.status().is_none_or(|status| {
-            status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error()
-        })
+    /// Returns whether the same request might succeed later, as it may after a rate limit, a fault of
+    /// Discord's, or no answer at all.
+    pub(super) fn is_temporary(&self) -> bool {
+        let Some(status) = self.status() else {
+            return true;
+        };
+        status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error()
     }
 }
 
-/// An interaction's address holds its token.
+/// The address is dropped from the error, because an interaction's address holds its token.
 impl From<reqwest::Error> for DiscordError {
     fn from(error: reqwest::Error) -> Self {
         Self::Unreachable(error.without_url())
     }
 }
 
-/// reqwest's own message is only "error sending request".
+/// Returns an error with all of its causes, since reqwest's own message is only "error sending
+/// request".
 fn causes(error: &reqwest::Error) -> String {
     anyhow::Chain::new(error).join(": ")
 }
 
-/// ".embeds.0.title BASE_TYPE_MAX_LENGTH". The sentence that comes with each code may quote the value.
+/// Returns each field that Discord refused, with its code: ".embeds.0.title BASE_TYPE_MAX_LENGTH".
+///
+/// `errors` is the part of Discord's nested answer that is at `path`. The sentence that comes with
+/// each code is left out, as it may quote a user's text.
 fn wrong_fields(path: &str, errors: &Value) -> Vec<String> {
-    let codes = errors["_errors"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|error| error["code"].as_str());
-    let fields = errors
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(_, inner)| inner.is_object());
-    let deeper = fields.flat_map(|(field, inner)| wrong_fields(&format!("{path}.{field}"), inner));
-    codes
-        .map(|code| format!("{path} {code}"))
-        .chain(deeper)
-        .collect()
+    let mut fields = Vec::new();
+    for error in errors["_errors"].as_array().into_iter().flatten() {
+        if let Some(code) = error["code"].as_str() {
+            fields.push(format!("{path} {code}"));
+        }
+    }
+    for (field, inner) in errors.as_object().into_iter().flatten() {
+        if inner.is_object() {
+            fields.extend(wrong_fields(&format!("{path}.{field}"), inner));
+        }
+    }
+    fields
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use axum::body::Bytes;
-use itertools::Itertools;
+
 use reqwest::header::{AUTHORIZATION, RETRY_AFTER};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Method, RequestBuilder, StatusCode};
@@ -23,32 +23,35 @@ const FIRST_PAUSE: Duration = Duration::from_millis(150);
 const PAUSE_GROWTH: u32 = 3;
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// How long a request is tried for, unless it has a deadline of its own.
-const PERSISTENCE: Duration = Duration::from_secs(30);
+const RETRY_PERIOD: Duration = Duration::from_secs(30);
 /// How long one attempt is waited for.
-const PATIENCE: Duration = Duration::from_secs(10);
-const DOWNLOAD_PATIENCE: Duration = Duration::from_mins(1);
+const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(10);
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_mins(1);
 /// Time is added for an upload as if the line were this slow.
 const SLOWEST_BYTES_PER_SECOND: u64 = 200_000;
 
+/// A request to Discord, with the rules for trying it again.
 pub struct Call {
     method: Method,
     path: String,
     body: Option<Value>,
     files: Vec<(String, Bytes)>,
-    patience: Duration,
+    timeout: Duration,
     deadline: Instant,
     may_repeat: bool,
 }
 
 impl Call {
+    /// Returns a request with no body. `path` is what follows the API's version, such as
+    /// `/gateway/bot`.
     pub fn new(method: Method, path: String) -> Self {
-        let deadline = Instant::now() + PERSISTENCE;
+        let deadline = Instant::now() + RETRY_PERIOD;
         Self {
             method,
             path,
             body: None,
             files: Vec::new(),
-            patience: PATIENCE,
+            timeout: ATTEMPT_TIMEOUT,
             deadline,
             may_repeat: true,
         }
@@ -61,25 +64,28 @@ impl Call {
         }
     }
 
+    /// Attaches files, each with its name, and allows each attempt enough time to upload them.
     pub fn files(self, files: Vec<(String, Bytes)>) -> Self {
         let bytes: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
         Self {
-            patience: self.patience + Duration::from_secs(bytes as u64 / SLOWEST_BYTES_PER_SECOND),
+            timeout: self.timeout + Duration::from_secs(bytes as u64 / SLOWEST_BYTES_PER_SECOND),
             files,
             ..self
         }
     }
 
-    pub fn patience(self, patience: Duration) -> Self {
-        Self { patience, ..self }
+    /// Sets how long each attempt is waited for.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
     }
 
-    /// It is not sent again after this.
+    /// Sets the time after which the request is not tried again.
     pub fn until(self, deadline: Instant) -> Self {
         Self { deadline, ..self }
     }
 
-    /// It is not sent again if it may have arrived.
+    /// Forbids trying again after any attempt that may have arrived, for a request that must not be
+    /// carried out twice.
     pub fn at_most_once(self) -> Self {
         Self {
             may_repeat: false,
@@ -87,32 +93,43 @@ impl Call {
         }
     }
 
-    /// Such a path goes on with an id and then the interaction's token, which is all that it needs.
+    /// Returns whether the path holds an interaction's token. Such a request needs no other
+    /// authority, so the bot's token is not sent with it.
     fn has_own_token(&self) -> bool {
         self.path.starts_with("/interactions") || self.path.starts_with("/webhooks")
     }
 
-    /// "PATCH /webhooks/*/*/messages/@original"
+    /// Returns the method and path for the log, with every id and token replaced by a star:
+    /// "PATCH /webhooks/*/*/messages/@original".
     fn route(&self) -> String {
-        const PLACE_OF_TOKEN: usize = 3;
-        let mut segments = self.path.split('/').enumerate().map(|(place, segment)| {
-            let is_private =
-                segment.parse::<u64>().is_ok() || place == PLACE_OF_TOKEN && self.has_own_token();
-            if is_private { "*" } else { segment }
-        });
+        const INDEX_OF_TOKEN: usize = 3;
+        let mut segments = Vec::new();
+        for (index, segment) in self.path.split('/').enumerate() {
+            let is_id = segment.parse::<u64>().is_ok();
+            let is_token = index == INDEX_OF_TOKEN && self.has_own_token();
+            segments.push(if is_id || is_token { "*" } else { segment });
+        }
         format!("{} {}", self.method, segments.join("/"))
     }
 }
 
-/// A failed attempt, and how long Discord asked to be left alone.
-struct Setback(DiscordError, Option<Duration>);
+/// One failed attempt at a request.
+struct FailedAttempt {
+    error: DiscordError,
+    /// How long Discord asked us to wait, if it said.
+    retry_after: Option<Duration>,
+}
 
-impl From<reqwest::Error> for Setback {
+impl From<reqwest::Error> for FailedAttempt {
     fn from(error: reqwest::Error) -> Self {
-        Self(error.into(), None)
+        Self {
+            error: error.into(),
+            retry_after: None,
+        }
     }
 }
 
+/// The client for Discord's REST API.
 pub struct Discord {
     pub client: reqwest::Client,
     api: String,
@@ -123,6 +140,8 @@ pub struct Discord {
 }
 
 impl Discord {
+    /// Returns a client for the API at `base`. It follows no redirects, so the token goes to no
+    /// other host.
     pub fn new(base: &str, token: &str, metrics: Metrics) -> reqwest::Result<Self> {
         let agent = concat!(
             "DiscordBot (https://crates.io/crates/lairwright, ",
@@ -131,7 +150,7 @@ impl Discord {
         );
         let client = reqwest::Client::builder()
             .user_agent(agent)
-            .timeout(PATIENCE)
+            .timeout(ATTEMPT_TIMEOUT)
             .pool_max_idle_per_host(32);
         let client = client.redirect(reqwest::redirect::Policy::none()).build()?;
         let barred_until = Mutex::new(Instant::now());
@@ -144,23 +163,27 @@ impl Discord {
         })
     }
 
-    /// Gives the answer's JSON, or null if it has none.
+    /// Sends a request, and returns the answer's JSON, or null if it has none.
+    ///
+    /// After a temporary failure it waits and tries again, for longer each time, until the call's
+    /// deadline. If Discord says how long to wait, it waits that long.
     pub async fn send(&self, call: Call) -> Result<Value, DiscordError> {
         let mut backoff = FIRST_PAUSE;
         loop {
             self.wait_out_bar(call.deadline).await?;
-            let Setback(error, asked) = match self.attempt(&call).await {
+            let FailedAttempt { error, retry_after } = match self.attempt(&call).await {
                 Ok(answer) => return Ok(answer),
-                Err(setback) => setback,
+                Err(failed) => failed,
             };
-            let pause = asked.unwrap_or(backoff);
-            let is_safe = call.may_repeat || !error.may_have_arrived();
-            if !error.may_pass()
-                || !is_safe
-                || pause > call.deadline.saturating_duration_since(Instant::now())
-            {
+
+            let pause = retry_after.unwrap_or(backoff);
+            let time_left = call.deadline.saturating_duration_since(Instant::now());
+            let is_safe_to_repeat = call.may_repeat || !error.may_have_arrived();
+            if !error.is_temporary() || !is_safe_to_repeat || pause > time_left {
                 return Err(error);
-            } else if backoff == FIRST_PAUSE {
+            }
+            let is_first_failure = backoff == FIRST_PAUSE;
+            if is_first_failure {
                 tracing::warn!(%error, "a request will be sent again");
             }
             tokio::time::sleep(pause).await;
@@ -169,78 +192,81 @@ impl Discord {
         }
     }
 
+    /// Locks the time before which this host must send Discord nothing.
     fn barred_until(&self) -> MutexGuard<'_, Instant> {
         self.barred_until
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Waits until this host may send requests again, if Discord has barred it for a while. Fails if the
+    /// `deadline` comes first.
     async fn wait_out_bar(&self, deadline: Instant) -> Result<(), DiscordError> {
-        let lifted = *self.barred_until();
-        if lifted > Instant::now() {
-            tokio::time::timeout_at(deadline, tokio::time::sleep_until(lifted))
-                .await
-                .or(Err(DiscordError::Barred))?;
+        let lifted_at = *self.barred_until();
+        if lifted_at <= Instant::now() {
+            return Ok(());
         }
-        Ok(())
+        let wait = tokio::time::timeout_at(deadline, tokio::time::sleep_until(lifted_at));
+        wait.await.or(Err(DiscordError::Barred))
     }
 
-    async fn attempt(&self, call: &Call) -> Result<Value, Setback> {
+    /// Sends a request once, and returns the answer's JSON. If the answer bars the whole host, that is
+    /// recorded for every other request to heed.
+    async fn attempt(&self, call: &Call) -> Result<Value, FailedAttempt> {
         let response = self.request(call).send().await?;
         let status = response.status();
-        let header = response
-            .headers()
-            .get(RETRY_AFTER)
-            .and_then(|seconds| seconds.to_str().ok()?.parse::<u32>().ok());
+        let header = response.headers().get(RETRY_AFTER);
+        let seconds_in_header = header.and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
         let answer: Value = serde_json::from_slice(&response.bytes().await?).unwrap_or_default();
         if status.is_success() {
             return Ok(answer);
         }
-        let seconds = answer["retry_after"].as_f64().or(header.map(f64::from));
-        let asked = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        // With no JSON it is from Cloudflare, and about every request from this address.
-        if let Some(pause) =
-            asked.filter(|_| status == StatusCode::TOO_MANY_REQUESTS && answer.is_null())
-        {
+
+        let seconds = answer["retry_after"]
+            .as_f64()
+            .or(seconds_in_header.map(f64::from));
+        let retry_after = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        // A rate limit with no JSON is from Cloudflare, and covers every request from this address.
+        let is_host_barred = status == StatusCode::TOO_MANY_REQUESTS && answer.is_null();
+        if is_host_barred && let Some(pause) = retry_after {
             *self.barred_until() = Instant::now() + pause;
         }
-        Err(Setback(
-            DiscordError::refused(call.route(), status, &answer),
-            asked,
-        ))
+        let error = DiscordError::refused(call.route(), status, &answer);
+        Err(FailedAttempt { error, retry_after })
     }
 
+    /// Builds the HTTP request for a call. Its body is JSON, or a multipart form if it has files.
     fn request(&self, call: &Call) -> RequestBuilder {
+        let url = format!("{}{}", self.api, call.path);
         let mut request = self
             .client
-            .request(call.method.clone(), format!("{}{}", self.api, call.path))
-            .timeout(call.patience);
+            .request(call.method.clone(), url)
+            .timeout(call.timeout);
         if !call.has_own_token() {
             request = request.header(AUTHORIZATION, format!("Bot {}", self.token));
         }
-        match &call.body {
-            Some(body) if call.files.is_empty() => request.json(body),
-            Some(body) => {
-                let part = |(name, bytes): &(String, Bytes)| {
-                    Part::stream_with_length(bytes.clone(), bytes.len() as u64)
-                        .file_name(name.clone())
-                };
-                let files = call.files.iter().enumerate();
-                request.multipart(files.fold(
-                    Form::new().text("payload_json", body.to_string()),
-                    |form, (index, file)| form.part(format!("files[{index}]"), part(file)),
-                ))
-            }
-            None => request,
+        let Some(body) = &call.body else {
+            return request;
+        };
+        if call.files.is_empty() {
+            return request.json(body);
         }
+
+        let mut form = Form::new().text("payload_json", body.to_string());
+        for (index, (name, bytes)) in call.files.iter().enumerate() {
+            let part = Part::stream_with_length(bytes.clone(), bytes.len() as u64);
+            form = form.part(format!("files[{index}]"), part.file_name(name.clone()));
+        }
+        request.multipart(form)
     }
 
-    /// A user's upload, or as much of it as shows that it is over `limit`.
+    /// Returns the bytes of a file that a user uploaded. It stops reading once it has more than
+    /// `limit`, which is enough for the caller to refuse the file.
     pub async fn download(&self, url: &str, limit: usize) -> Result<Vec<u8>, DiscordError> {
         let mut response = self
             .client
             .get(url)
-            .timeout(DOWNLOAD_PATIENCE)
+            .timeout(DOWNLOAD_TIMEOUT)
             .send()
             .await?
             .error_for_status()?;

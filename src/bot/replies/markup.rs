@@ -3,36 +3,41 @@
 use crate::output::key::{Line, Section, backslashed};
 use crate::util::text::{self, length};
 
-/// What is left of an embed's 4,096 characters, with a margin.
+/// An embed's description may have 4,096 characters, and this leaves a margin.
 const PAGE: usize = 4000;
 /// A span this long still fits a page when every character of it is escaped.
 const LONGEST_SPAN: usize = 1900;
 
-/// Stays text: no formatting, mention, timestamp, emoji or link.
+/// Returns words that Discord will show just as they are, with no formatting, mention, timestamp,
+/// emoji or link.
 pub fn escape(words: &str) -> String {
     backslashed(words, "\\*_~|<>#[]`")
         .replace("://", "\\://")
         .replace('@', "@\u{200B}")
 }
 
-/// Escaped, on one line, and cut to at most `limit` characters.
+/// Returns words that are escaped, on one line, and cut to at most `limit` characters.
 pub fn fitted(words: &str, limit: usize) -> String {
     line_within(&Line::of(words), limit)
 }
 
+/// Returns a line as Markdown of at most `limit` characters. A longer line loses words from its end,
+/// before it is marked up, so that no bold or escape is left half open.
 pub fn line_within(line: &Line, limit: usize) -> String {
     let mut line = line.clone();
     loop {
         let marked = line.markdown(escape);
         let excess = length(&marked).saturating_sub(limit);
-        match line.0.pop() {
-            Some((emphasis, last)) if excess > 0 => {
-                // A character takes two once escaped, at the most.
-                let kept = length(&last).saturating_sub(excess.div_ceil(2));
-                line.0
-                    .extend((kept > 1).then(|| (emphasis, text::clip(&last, kept))));
-            }
-            _ => return marked,
+        if excess == 0 {
+            return marked;
+        }
+        let Some((emphasis, last_span)) = line.0.pop() else {
+            return marked;
+        };
+        // A character takes at most two once it is escaped, so this never cuts more than it must.
+        let kept = length(&last_span).saturating_sub(excess.div_ceil(2));
+        if kept > 1 {
+            line.0.push((emphasis, text::clip(&last_span, kept)));
         }
     }
 }
@@ -42,32 +47,36 @@ pub fn line_within(line: &Line, limit: usize) -> String {
 pub struct Pages(Vec<String>);
 
 impl Pages {
-    fn push(&mut self, joint: &str, marked: String) {
+    /// Adds some Markdown to the last page, after `separator`. It starts a new page instead if that
+    /// one would be too long.
+    fn push(&mut self, separator: &str, marked: String) {
         match self.0.last_mut() {
-            Some(page) if length(page) + joint.len() + length(&marked) <= PAGE => {
-                page.extend([joint, &marked])
+            Some(page) if length(page) + separator.len() + length(&marked) <= PAGE => {
+                page.extend([separator, &marked])
             }
             _ => self.0.push(marked),
         }
     }
 
-    /// `prefix` is Markdown of the program's own.
+    /// Adds a line, after `prefix`, which is Markdown of the program's own. A line that is longer than a
+    /// page is broken into pieces that each fit one.
     pub fn line(&mut self, prefix: &str, line: &Line) {
         let whole = format!("{prefix}{}", line.markdown(escape));
         if length(&whole) <= PAGE {
-            return self.push("\n", whole);
+            self.push("\n", whole);
+            return;
         }
         self.push("\n", prefix.to_owned());
         for (emphasis, span) in &line.0 {
-            for piece in span.chars().collect::<Vec<_>>().chunks(LONGEST_SPAN) {
-                self.push(
-                    "",
-                    Line(vec![(*emphasis, piece.iter().collect())]).markdown(escape),
-                );
+            let characters: Vec<char> = span.chars().collect();
+            for piece in characters.chunks(LONGEST_SPAN) {
+                let piece = Line(vec![(*emphasis, piece.iter().collect())]);
+                self.push("", piece.markdown(escape));
             }
         }
     }
 
+    /// Adds a section. Its heading stays on the same page as its first line.
     pub fn section(&mut self, section: &Section) {
         let heading = if section.title.is_empty() {
             String::new()
@@ -79,18 +88,13 @@ impl Pages {
         }
     }
 
-    /// The page nearest to the one wanted, its index, and how many there are.
-    pub fn into_page(mut self, wanted: usize) -> (String, usize, usize) {
-        let (count, index) = (self.0.len(), wanted.min(self.0.len().saturating_sub(1)));
-        (
-            if count == 0 {
-                String::new()
-            } else {
-                self.0.swap_remove(index)
-            },
-            index,
-            count,
-        )
+    /// Returns the page that is `wanted`, or the last if there are not so many. With it come its index
+    /// and the number of pages.
+    pub fn into_page(self, wanted: usize) -> (String, usize, usize) {
+        let count = self.0.len();
+        let index = wanted.min(count.saturating_sub(1));
+        let page = self.0.into_iter().nth(index).unwrap_or_default();
+        (page, index, count)
     }
 }
 

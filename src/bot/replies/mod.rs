@@ -43,7 +43,8 @@ use crate::util::text;
 const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;
 const BUTTONS_IN_ROW: usize = 5;
-/// Of Discord's 2,000, with space left for small print.
+const LONGEST_ALT_TEXT: usize = 1024;
+/// Discord allows 2,000 characters above the embeds. The rest is left for small print.
 const LONGEST_CONTENT: usize = 1500;
 
 /// What a reply with a picture needs, besides its subject.
@@ -53,6 +54,7 @@ pub struct ReplyContext {
     pub size_limit: usize,
 }
 
+/// One message, ready to be sent.
 #[derive(Default)]
 pub struct Reply {
     /// Markdown.
@@ -63,12 +65,13 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// Plain text, which may quote users.
+    /// Returns a message of plain words. They are escaped, so they may quote a user.
     pub fn notice(words: &str) -> Self {
         Self::markdown(markup::fitted(words, LONGEST_CONTENT))
     }
 
-    /// Markdown of the program's own, in which all of users' text has been escaped.
+    /// Returns a message of the program's own Markdown. Any user's text in it must be escaped
+    /// already.
     pub fn markdown(content: String) -> Self {
         Self {
             content,
@@ -76,6 +79,7 @@ impl Reply {
         }
     }
 
+    /// Sets the files that go with the message.
     pub fn attaching(self, files: Vec<ExportFile>) -> Self {
         Self { files, ..self }
     }
@@ -85,6 +89,7 @@ impl Reply {
         self.small_print(&context(listing))
     }
 
+    /// Adds a line of small, grey text under the words of the message.
     fn small_print(self, words: &str) -> Self {
         Self {
             content: format!("{}\n-# {}", self.content, escape(words)),
@@ -100,17 +105,17 @@ impl Reply {
         }
     }
 
-    pub fn saying_lines<'a>(self, lines: impl IntoIterator<Item = &'a String>) -> Self {
-        let lines: Vec<String> = lines
-            .into_iter()
-            .map(|line| escape(&text::tidy_line(line)))
-            .collect();
-        Self {
-            content: text::clip(&lines.join("\n"), LONGEST_CONTENT),
-            ..self
+    /// Puts several lines of plain text above the embeds, cut short if they are too long together.
+    pub fn saying_lines<'a>(mut self, lines: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut escaped_lines = Vec::new();
+        for line in lines {
+            escaped_lines.push(escape(&text::tidy_line(line)));
         }
+        self.content = text::clip(&escaped_lines.join("\n"), LONGEST_CONTENT);
+        self
     }
 
+    /// Adds buttons, in as many new rows as they need.
     pub fn buttons(mut self, buttons: impl IntoIterator<Item = CreateButton>) -> Self {
         let buttons: Vec<CreateButton> = buttons.into_iter().collect();
         self.rows.extend(
@@ -121,15 +126,18 @@ impl Reply {
         self
     }
 
+    /// Adds a menu in a row of its own. A menu with no entries is `None`, and adds nothing.
     pub fn menu(mut self, menu: Option<CreateActionRow>) -> Self {
         self.rows.extend(menu);
         self
     }
 
+    /// Adds a menu that opens the card of one of a dungeon's rooms.
     pub fn room_menu(self, id: DungeonId, rooms: impl Iterator<Item = MenuEntry>) -> Self {
         self.menu(Action::Rooms(id).menu("Open a room", rooms))
     }
 
+    /// Adds a menu that opens one of these dungeons.
     pub fn recall_menu(self, dungeons: &[Listing]) -> Self {
         self.menu(Action::Recall.menu("Recall a dungeon", dungeons.iter().map(MenuEntry::dungeon)))
     }
@@ -139,6 +147,7 @@ impl Reply {
         self.with_text_file("your-text.txt", typed)
     }
 
+    /// Attaches some text as a file.
     fn with_text_file(mut self, name: &str, text: String) -> Self {
         self.files.push(ExportFile {
             name: name.into(),
@@ -160,29 +169,32 @@ impl Reply {
         self
     }
 
-    /// Every field is sent even when empty, so that an edit replaces all of a message; and it pings nobody.
+    /// Returns the message's JSON, and the name and bytes of each of its files. The message pings nobody.
+    ///
+    /// Every field is sent even when it is empty, so that an edit replaces all of the old message.
     pub fn into_request(self) -> (Value, Vec<(String, Bytes)>) {
-        let attachment = |(id, file): (usize, &ExportFile)| {
-            let alt_text = file.description.as_deref().map(|alt| text::clip(alt, 1024));
-            json!({ "id": id, "filename": file.name, "description": alt_text })
-        };
+        let mut attachments = Vec::new();
+        let mut uploads = Vec::new();
+        for (id, file) in self.files.into_iter().enumerate() {
+            let alt_text = file
+                .description
+                .map(|words| text::clip(&words, LONGEST_ALT_TEXT));
+            attachments.push(json!({ "id": id, "filename": file.name, "description": alt_text }));
+            uploads.push((file.name, file.bytes.into()));
+        }
         let body = json!({
             "content": self.content,
             "embeds": self.embeds,
             "components": self.rows,
-            "attachments": self.files.iter().enumerate().map(attachment).collect::<Value>(),
+            "attachments": attachments,
             "allowed_mentions": { "parse": [] },
         });
-        (
-            body,
-            self.files
-                .into_iter()
-                .map(|file| (file.name, file.bytes.into()))
-                .collect(),
-        )
+        (body, uploads)
     }
 }
 
+/// Returns the line that tells a GM which game a message is about: the dungeon's name, its campaign
+/// and its party.
 fn context(listing: &Listing) -> String {
     let party = key::party(listing.options.party_size, listing.options.party_level);
     format!(
@@ -192,25 +204,31 @@ fn context(listing: &Listing) -> String {
     )
 }
 
+/// Returns an empty embed in the GM's colour, whose footer says which game it is about.
 fn gm_embed(listing: &Listing) -> CreateEmbed {
     CreateEmbed::new()
         .colour(GM_COLOUR)
         .footer(CreateEmbedFooter::new(context(listing)))
 }
 
-/// Buttons to the pages on either side of `page`, where there are any.
+/// Returns buttons to the pages before and after `page`, where there are any. `button` makes the
+/// one that leads to a given page.
 fn page_turns(
     page: usize,
     pages: usize,
     button: impl Fn(usize) -> CreateButton,
 ) -> Vec<CreateButton> {
-    page.checked_sub(1)
-        .into_iter()
-        .chain(Some(page + 1).filter(|&next| next < pages))
-        .map(button)
-        .collect()
+    let mut buttons = Vec::new();
+    if page > 0 {
+        buttons.push(button(page - 1));
+    }
+    if page + 1 < pages {
+        buttons.push(button(page + 1));
+    }
+    buttons
 }
 
+/// Returns the answer to `/help`.
 pub fn help() -> Reply {
     Reply::markdown(include_str!("help.md").into())
 }

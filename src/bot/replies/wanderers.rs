@@ -2,66 +2,63 @@
 
 use serenity::all::ButtonStyle;
 
-use super::markup::{Pages, escape};
+use super::markup::Pages;
 use super::{Reply, gm_embed};
 use crate::bot::action::Action;
 use crate::content::Content;
+use crate::model::dungeon::Dungeon;
 use crate::model::run::Meeting;
 use crate::output::key::{self, Line};
 use crate::play::Saved;
 
-/// `before` says what led to it.
+/// Returns the GM's message about a `meeting` with wandering monsters, with buttons to fight them or
+/// to roll again. It opens with the `preamble`, and has only that if nobody came.
 pub fn wanderers(
     content: &Content,
-    Saved {
-        listing, dungeon, ..
-    }: &Saved,
-    before: &[Line],
+    saved: &Saved,
+    preamble: &[Line],
     meeting: Option<Meeting>,
 ) -> Reply {
+    let mut title = "Time passes".to_owned();
+    let mut lines = preamble.to_vec();
+    let mut buttons = Vec::new();
+    if let Some(meeting) = meeting {
+        let sides = saved.dungeon.wandering.len();
+        title = format!("Wandering monsters: {} on a d{sides}", meeting.face + 1);
+        lines.extend(meeting_lines(content, &saved.dungeon, meeting));
+        let fight = Action::Fight(saved.listing.id, None, Some(meeting.face));
+        buttons.push(fight.button("Fight").style(ButtonStyle::Danger));
+        buttons.push(Action::Wander(saved.listing.id).button("Roll again"));
+    }
+
     let mut pages = Pages::default();
-    before.iter().for_each(|line| pages.line("", line));
-    let Some(Meeting { face, feet, mood }) = meeting else {
-        return Reply::default().embed(
-            gm_embed(listing)
-                .title("Time passes")
-                .description(pages.into_page(0).0),
-        );
-    };
-    let entry = &dungeon.wandering[usize::from(face)];
-    let xp = entry
-        .creatures
-        .iter()
-        .filter_map(|name| content.stat_block(dungeon, name))
-        .map(|block| block.xp)
-        .sum();
-    let grade = dungeon
-        .options
-        .party()
-        .grade_of(xp)
-        .map_or("beyond high", Into::into);
-    pages.line(
-        "",
-        &key::labelled(
-            &format!("{mood}, {feet} ft away"),
-            &format!("({grade}, {xp} XP). {}", entry.doing),
-        ),
-    );
-    key::creatures(content, dungeon, &entry.creatures)
-        .iter()
-        .for_each(|line| pages.line("", line));
-    let title = escape(&format!(
-        "Wandering monsters: {} on a d{}",
-        face + 1,
-        dungeon.wandering.len()
-    ));
-    let embed = gm_embed(listing)
+    for line in &lines {
+        pages.line("", line);
+    }
+    let (first_page, ..) = pages.into_page(0);
+    let embed = gm_embed(&saved.listing)
         .title(title)
-        .description(pages.into_page(0).0);
-    let fight = Action::Fight(listing.id, None, Some(face))
-        .button("Fight")
-        .style(ButtonStyle::Danger);
-    Reply::default()
-        .embed(embed)
-        .buttons([fight, Action::Wander(listing.id).button("Roll again")])
+        .description(first_page);
+    Reply::default().embed(embed).buttons(buttons)
+}
+
+/// Returns a line on the wanderers' mood, distance, strength and business, and then their figures.
+fn meeting_lines(content: &Content, dungeon: &Dungeon, meeting: Meeting) -> Vec<Line> {
+    let entry = &dungeon.wandering[usize::from(meeting.face)];
+    let mut xp = 0;
+    for name in &entry.creatures {
+        xp += content
+            .stat_block(dungeon, name)
+            .map_or(0, |block| block.xp);
+    }
+    let grade = dungeon.options.party().grade_of(xp);
+    let grade = grade.map_or("beyond high", Into::into);
+
+    let label = format!("{}, {} ft away", meeting.mood, meeting.feet);
+    let mut lines = vec![key::labelled(
+        &label,
+        &format!("({grade}, {xp} XP). {}", entry.doing),
+    )];
+    lines.extend(key::creatures(content, dungeon, &entry.creatures));
+    lines
 }
