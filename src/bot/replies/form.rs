@@ -15,12 +15,13 @@ use crate::model::dungeon::{MAX_DESCRIPTION, MAX_HOOK, MAX_NAME, MAX_NOTES, Room
 use crate::play::{Alteration, CampaignId, DungeonId, FightId, RoomAnswers, RoomText, StoryText};
 use crate::util::text;
 
-/// Discord's limits.
+/// Discord allows no more than this in a form's field, and than the next in its title.
 const LONGEST_INPUT: usize = 4000;
 const LONGEST_TITLE: usize = 45;
-/// For a square or a number.
+/// This is enough for a square or a number.
 const FEW_LETTERS: usize = 8;
 
+/// Returns a form's text field, which takes up to `limit` characters and starts with `value` in it.
 fn input(
     style: InputTextStyle,
     label: &str,
@@ -36,6 +37,7 @@ fn input(
     }
 }
 
+/// Returns a form that performs `action` when it is submitted.
 fn form(
     action: &Action,
     title: &str,
@@ -45,6 +47,8 @@ fn form(
         .components(inputs.into_iter().map(CreateActionRow::InputText).collect())
 }
 
+/// Returns the form for a room's name, read-aloud text and notes, filled in as they are `now`. Its
+/// id has a hash of each, so that only the fields that the GM changes are saved.
 pub fn edit_form(id: DungeonId, number: RoomNumber, now: &RoomText) -> CreateModal {
     let inputs = [
         input(Short, "Name", "name", &now.name, MAX_NAME),
@@ -65,18 +69,25 @@ pub fn edit_form(id: DungeonId, number: RoomNumber, now: &RoomText) -> CreateMod
     )
 }
 
+/// Returns the form for the story's job, truth and names, filled in as they are `now`. A part that
+/// this dungeon lacks has no field.
 pub fn story_form(id: DungeonId, now: &StoryText) -> CreateModal {
     let fields = [
-        ("The job", "hook", MAX_HOOK),
-        ("What is going on", "truth", MAX_HOOK),
-        ("Names, which change in every text", "names", LONGEST_INPUT),
+        ("The job", "hook", MAX_HOOK, &now.hook),
+        ("What is going on", "truth", MAX_HOOK, &now.truth),
+        (
+            "Names, which change in every text",
+            "names",
+            LONGEST_INPUT,
+            &now.names,
+        ),
     ];
-    let inputs = fields
-        .into_iter()
-        .zip(now.fields())
-        .filter_map(|((label, id, limit), value)| {
-            Some(input(Paragraph, label, id, value.as_ref()?, limit).required(false))
-        });
+    let mut inputs = Vec::new();
+    for (label, field_id, limit, value) in fields {
+        if let Some(value) = value {
+            inputs.push(input(Paragraph, label, field_id, value, limit).required(false));
+        }
+    }
     form(
         &Action::SaveStory(id, now.hashes()),
         "Edit the story",
@@ -84,6 +95,7 @@ pub fn story_form(id: DungeonId, now: &StoryText) -> CreateModal {
     )
 }
 
+/// Returns the form that asks what to add to a room, and where.
 pub fn add_form(id: DungeonId, number: RoomNumber) -> CreateModal {
     let inputs = [
         input(
@@ -105,6 +117,7 @@ pub fn add_form(id: DungeonId, number: RoomNumber) -> CreateModal {
     )
 }
 
+/// Returns the form that asks what to move in a room, and to which square.
 pub fn move_form(id: DungeonId, number: RoomNumber) -> CreateModal {
     let inputs = [
         input(Short, "A creature, trap or piece", "what", "", MAX_NAME).placeholder("table"),
@@ -117,6 +130,7 @@ pub fn move_form(id: DungeonId, number: RoomNumber) -> CreateModal {
     )
 }
 
+/// Returns the form into which a GM pastes a monster's stat block.
 pub fn paste_form(campaign: CampaignId) -> CreateModal {
     let block = input(
         Paragraph,
@@ -132,6 +146,8 @@ pub fn paste_form(campaign: CampaignId) -> CreateModal {
     )
 }
 
+/// Returns the form by which a character joins a fight. It starts with the name that this player
+/// used last.
 pub fn join_form(id: FightId, last_name: &str) -> CreateModal {
     let inputs = [
         input(Short, "Character's name", "name", last_name, LONGEST_NAME),
@@ -150,36 +166,39 @@ pub fn join_form(id: FightId, last_name: &str) -> CreateModal {
     )
 }
 
-/// By the ids of their fields.
+/// What a user typed into a form, by the id of each field.
 pub struct Answers(BTreeMap<String, String>);
 
 impl Answers {
+    /// Collects the text of each field of a submitted form.
     pub fn of(form: &ModalInteractionData) -> Self {
-        let inputs = form
-            .components
-            .iter()
-            .flat_map(|row| &row.components)
-            .filter_map(|component| match component {
-                ActionRowComponent::InputText(input) => {
-                    Some((input.custom_id.clone(), input.value.clone()?))
-                }
-                _ => None,
-            });
-        Self(inputs.collect())
+        let mut answers = BTreeMap::new();
+        for component in form.components.iter().flat_map(|row| &row.components) {
+            if let ActionRowComponent::InputText(input) = component
+                && let Some(value) = &input.value
+            {
+                answers.insert(input.custom_id.clone(), value.clone());
+            }
+        }
+        Self(answers)
     }
 
+    /// Returns whether the form had no fields that were understood.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Returns what was typed in a field, or `None` if the form had no such field.
     fn given(&self, id: &str) -> Option<String> {
         self.0.get(id).cloned()
     }
 
+    /// Returns what was typed in a field, which is nothing if the form had no such field.
     fn text(&self, id: &str) -> String {
         self.given(id).unwrap_or_default()
     }
 
+    /// Returns the answers to [`edit_form`].
     pub fn room_text(&self) -> RoomAnswers {
         RoomAnswers {
             name: self.given("name"),
@@ -188,6 +207,7 @@ impl Answers {
         }
     }
 
+    /// Returns the answers to [`story_form`].
     pub fn story_text(&self) -> StoryText {
         StoryText {
             hook: self.given("hook"),
@@ -196,6 +216,7 @@ impl Answers {
         }
     }
 
+    /// Returns the change that the answers to [`add_form`] ask for.
     pub fn addition(&self) -> Alteration {
         Alteration::Add(Addition {
             what: self.text("what"),
@@ -204,6 +225,7 @@ impl Answers {
         })
     }
 
+    /// Returns the change that the answers to [`move_form`] ask for.
     pub fn movement(&self) -> Alteration {
         Alteration::Move {
             what: self.text("what"),
@@ -211,11 +233,12 @@ impl Answers {
         }
     }
 
+    /// Returns the stat block that was typed into [`paste_form`].
     pub fn pasted(&self) -> String {
         self.text("block")
     }
 
-    /// The name and the initiative.
+    /// Returns the name and the initiative that were typed into [`join_form`].
     pub fn character(&self) -> [String; 2] {
         ["name", "initiative"].map(|id| self.text(id))
     }

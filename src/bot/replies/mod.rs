@@ -44,6 +44,8 @@ const GM_COLOUR: u32 = 0xB03A2E;
 const PLAYER_COLOUR: u32 = 0xD9B36C;
 const BUTTONS_IN_ROW: usize = 5;
 const LONGEST_ALT_TEXT: usize = 1024;
+/// A name in an embed's title is cut to this, which leaves space for a few more words in Discord's 256.
+const LONGEST_TITLE: usize = 200;
 /// Discord allows 2,000 characters above the embeds. The rest is left for small print.
 const LONGEST_CONTENT: usize = 1500;
 
@@ -226,6 +228,29 @@ fn page_turns(
         buttons.push(button(page + 1));
     }
     buttons
+}
+
+/// Returns "Back" and "More" buttons for the pages beside `page`, where there are any. `open_page`
+/// gives the action that shows a page.
+fn back_and_more(
+    page: usize,
+    pages: usize,
+    open_page: impl Fn(usize) -> Action,
+) -> Vec<CreateButton> {
+    page_turns(page, pages, |other_page| {
+        let label = if other_page < page {
+            "◀ Back"
+        } else {
+            "More ▶"
+        };
+        open_page(other_page).button(label)
+    })
+}
+
+/// Returns a menu's label, with a tick after it if what it names is so.
+fn ticked(label: &str, is_so: bool) -> String {
+    let tick = if is_so { " ✓" } else { "" };
+    format!("{label}{tick}")
 }
 
 /// Returns the answer to `/help`.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serenity::all::{ButtonStyle, CreateEmbed, CreateEmbedFooter};
 
 use super::markup::Pages;
-use super::{GM_COLOUR, Reply, campaign_notice, page_turns};
+use super::{GM_COLOUR, Reply, back_and_more, campaign_notice};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
 use crate::content::Content;
 use crate::import::Bestiary;
@@ -13,38 +13,37 @@ use crate::output::key;
 use crate::play::{Added, Campaign, MonsterId};
 use crate::util::text;
 
-/// In characters: a longer report is attached.
+/// A report with more characters than this is attached as a file.
 const LONGEST_REPORT: usize = 1200;
 
+/// Returns the `wanted` page of a campaign's own monsters, with a menu to open one and a button to
+/// paste another. A page has as many as a menu can hold.
 pub fn monster_list(campaign: &Campaign, all: &[(MonsterId, String)], wanted: usize) -> Reply {
-    let pages = all.len().div_ceil(MENU_LENGTH).max(1);
-    let (id, page) = (campaign.id, wanted.min(pages - 1));
-    let shown = &all[page * MENU_LENGTH..all.len().min((page + 1) * MENU_LENGTH)];
-    let words = match all.len() {
-        0 => "This campaign has no monsters of its own yet. Paste a stat block, or /import a file of them.".to_owned(),
-        count => format!(
-            "This campaign has {} of its own: {}.",
-            text::counted(count, "monster"),
-            shown.iter().map(|(_, name)| name).join(", ")
-        ),
+    let page_count = all.len().div_ceil(MENU_LENGTH).max(1);
+    let page = wanted.min(page_count - 1);
+    let shown = all.chunks(MENU_LENGTH).nth(page).unwrap_or_default();
+    let words = if all.is_empty() {
+        "This campaign has no monsters of its own yet. Paste a stat block, or /import a file of them.".to_owned()
+    } else {
+        let count = text::counted(all.len(), "monster");
+        let names = shown.iter().map(|(_, name)| name).join(", ");
+        format!("This campaign has {count} of its own: {names}.")
     };
-    let turns = page_turns(page, pages, |to| {
-        Action::Monsters(id, to).button(if to < page { "◀ Back" } else { "More ▶" })
-    });
+
+    let paste = Action::PasteMonster(campaign.id).button("Paste a monster");
+    let mut buttons = vec![paste.style(ButtonStyle::Primary)];
+    buttons.extend(back_and_more(page, page_count, |to| {
+        Action::Monsters(campaign.id, to)
+    }));
+    let entries = shown.iter().map(|(id, name)| MenuEntry::new(name, &id.0));
+    let menu = Action::Monster(campaign.id, None, 0).menu("Open one, or remove it", entries);
     campaign_notice(&words, campaign)
-        .buttons(
-            [Action::PasteMonster(id)
-                .button("Paste a monster")
-                .style(ButtonStyle::Primary)]
-            .into_iter()
-            .chain(turns),
-        )
-        .menu(Action::Monster(id, None, 0).menu(
-            "Open one, or remove it",
-            shown.iter().map(|(id, name)| MenuEntry::new(name, &id.0)),
-        ))
+        .buttons(buttons)
+        .menu(menu)
 }
 
+/// Returns the `wanted` page of the stat block of one of a campaign's own monsters, with buttons to
+/// remove it and to go back to the list.
 pub fn monster(
     campaign: &Campaign,
     id: MonsterId,
@@ -55,24 +54,15 @@ pub fn monster(
     let mut pages = Pages::default();
     pages.section(&key::stat_block(name, block));
     let (description, page, count) = pages.into_page(wanted);
-    let turns = page_turns(page, count, |to| {
-        Action::Monster(campaign.id, Some(id), to).button(if to < page {
-            "◀ Back"
-        } else {
-            "More ▶"
-        })
-    });
-    let others = [
-        Action::Monsters(campaign.id, 0).button("All monsters"),
-        Action::RemoveMonster(campaign.id, id, false).button("Remove"),
-    ];
     let embed = CreateEmbed::new()
         .colour(GM_COLOUR)
         .description(description)
         .footer(CreateEmbedFooter::new(&campaign.name));
-    Reply::default()
-        .embed(embed)
-        .buttons(turns.into_iter().chain(others))
+
+    let mut buttons = back_and_more(page, count, |to| Action::Monster(campaign.id, Some(id), to));
+    buttons.push(Action::Monsters(campaign.id, 0).button("All monsters"));
+    buttons.push(Action::RemoveMonster(campaign.id, id, false).button("Remove"));
+    Reply::default().embed(embed).buttons(buttons)
 }
 
 /// Reports an import: what was read, what is doubtful, and what was left out. A single monster is
