@@ -1,5 +1,7 @@
 //! A way out of a room in words, with its doors, length, terrain and traps in the order met.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use itertools::Itertools;
 
 use super::Line;
@@ -11,126 +13,161 @@ use crate::util::text::capitalised;
 /// A junction's line has signs for no more arms than this.
 const MOST_SIGNS: usize = 2;
 
-/// Where there is a choice of ways on, each has a sign of what lies that way.
+/// The rooms beyond a room's exits whose signs, such as a smell or a sound, can be noticed from it.
+type Signs<'a> = BTreeMap<RoomNumber, &'a str>;
+
+/// Returns a line for each of a room's exits, such as "**East:** door, 20 ft → 3 Guardroom".
 pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, here: RoomNumber, exits: &[Exit]) -> Vec<Line> {
-    let is_plain = |route: &&Route| {
-        !route
-            .features
-            .iter()
-            .any(|feature| matches!(feature, Feature::Door(door) if door.kind == DoorKind::Secret))
-    };
-    let routes = exits.iter().flat_map(|exit| {
-        if let Way::Passage { routes, .. } = &exit.way {
-            routes.as_slice()
-        } else {
-            &[]
-        }
-    });
-    let onward: Vec<RoomNumber> = routes
-        .filter(is_plain)
-        .map(|route| route.to)
-        .filter(|&to| to > here)
-        .unique()
-        .collect();
-    let sign = |to: RoomNumber| {
-        let room = dungeon
-            .room(to)
-            .filter(|room| onward.len() > 1 && onward.contains(&to) && !room.sign.is_empty());
-        room.map(|room| Line::of(" (").italic(&room.sign).plain(")"))
-    };
+    let signs = signs_of_rooms_ahead(dungeon, here, exits);
     exits
         .iter()
-        .map(|exit| exit_line(dungeon, floor, exit, &sign))
+        .map(|exit| exit_line(dungeon, floor, exit, &signs))
         .collect()
 }
 
-fn exit_line(
-    dungeon: &Dungeon,
-    floor: &Floor,
-    exit: &Exit,
-    sign: &impl Fn(RoomNumber) -> Option<Line>,
-) -> Line {
-    let line = match &exit.way {
+/// Returns the signs of the later rooms that can be reached from `here` without a secret door. Signs
+/// are there to help a party choose, so there are none if there is only one way on.
+fn signs_of_rooms_ahead<'a>(dungeon: &'a Dungeon, here: RoomNumber, exits: &[Exit]) -> Signs<'a> {
+    let mut rooms_ahead = BTreeSet::new();
+    for exit in exits {
+        let Way::Passage { routes, .. } = &exit.way else {
+            continue;
+        };
+        for route in routes {
+            if route.to > here && !route.features.iter().any(is_secret_door) {
+                rooms_ahead.insert(route.to);
+            }
+        }
+    }
+
+    let mut signs = Signs::new();
+    if rooms_ahead.len() < 2 {
+        return signs;
+    }
+    for number in rooms_ahead {
+        if let Some(room) = dungeon.room(number)
+            && !room.sign.is_empty()
+        {
+            signs.insert(number, &room.sign);
+        }
+    }
+    signs
+}
+
+fn is_secret_door(feature: &Feature) -> bool {
+    matches!(feature, Feature::Door(door) if door.kind == DoorKind::Secret)
+}
+
+/// Adds a room's sign to the end of a line, in brackets.
+fn with_sign(line: Line, sign: &str) -> Line {
+    line.plain(" (").italic(sign).plain(")")
+}
+
+/// Returns the line for one exit: which side it is on, what is met on the way, and where it leads.
+fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, signs: &Signs) -> Line {
+    let mut line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
         Way::Passage { mouth, routes, .. } => {
-            let side = Line::default()
-                .bold(format!("{}:", capitalised(&mouth.side.to_string())))
-                .plain(" ");
+            let side = capitalised(&mouth.side.to_string());
+            let label = Line::default().bold(format!("{side}:")).plain(" ");
             let [route] = routes.as_slice() else {
-                return side.then(junction(floor, mouth, routes, sign));
+                return label.then(junction(floor, mouth, routes, signs));
             };
-            let is_open = !matches!(route.features.first(), Some(Feature::Door(_)));
-            let steps = is_open
-                .then(|| Line::of("opening"))
-                .into_iter()
-                .chain(steps(floor, &route.features));
-            let bend =
-                (route.arrives != mouth.side).then(|| Line::of(format!("turns {}", route.arrives)));
-            side.then(Line::joined(steps.chain(bend), ", "))
+            label.then(plain_passage(floor, mouth, route))
         }
     };
-    let rooms = exit.to.iter().filter_map(|&number| dungeon.room(number));
-    rooms.fold(line, |line, room| {
-        line.plain(" → ")
-            .room(room.number, format!("{} {}", room.number, room.name))
-            .then(sign(room.number).unwrap_or_default())
-    })
-}
-
-/// "door, then a junction → 3, 4 (locked door), 7". The rooms' own entries have the rest.
-fn junction(
-    floor: &Floor,
-    mouth: &Mouth,
-    routes: &[Route],
-    sign: &impl Fn(RoomNumber) -> Option<Line>,
-) -> Line {
-    let mut signs = 0..MOST_SIGNS;
-    let near = floor
-        .door_at(mouth.outside[0])
-        .map_or(Line::of("opening"), |door| door_words(floor, door));
-    let arms = routes.iter().map(|route| {
-        let mut obstacles = route.features.clone();
-        obstacles.retain(|feature| match feature {
-            Feature::Door(door) => door.dc.is_some() && !mouth.outside.contains(&door.at),
-            Feature::Terrain(terrain, _) => terrain.blocks,
-            Feature::Trap(_) => true,
-            Feature::Length { .. } => false,
-        });
-        let number = Line::default().room(route.to, route.to.to_string()).then(
-            sign(route.to)
-                .filter(|_| signs.next().is_some())
-                .unwrap_or_default(),
-        );
-        if obstacles.is_empty() {
-            number
-        } else {
-            number
-                .plain(" by ")
-                .then(Line::joined(steps(floor, &obstacles), " and "))
+    for room in exit.to.iter().filter_map(|&number| dungeon.room(number)) {
+        line = line
+            .plain(" → ")
+            .room(room.number, format!("{} {}", room.number, room.name));
+        if let Some(sign) = signs.get(&room.number) {
+            line = with_sign(line, sign);
         }
-    });
-    let underfoot = routes
-        .iter()
-        .flat_map(|route| &route.features)
-        .filter_map(|feature| match feature {
-            Feature::Terrain(terrain, _) if !terrain.blocks => Some(terrain.name.to_lowercase()),
-            _ => None,
-        });
-    let underfoot = Some(underfoot.unique().join(", "))
-        .filter(|names| !names.is_empty())
-        .map(|names| format!(" ({names})"));
-    near.plain(format!(", junction{} → ", underfoot.unwrap_or_default()))
-        .then(Line::joined(arms, ", "))
+    }
+    line
 }
 
-fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
-    let mut catch = None;
-    let mut steps = Vec::new();
+/// Describes a passage that leads to just one room: "opening, 40 ft, steps down, door, turns north".
+fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route) -> Line {
+    let mut parts = Vec::new();
+    if !matches!(route.features.first(), Some(Feature::Door(_))) {
+        parts.push(Line::of("opening"));
+    }
+    parts.extend(feature_words(floor, &route.features));
+    if route.arrives != mouth.side {
+        parts.push(Line::of(format!("turns {}", route.arrives)));
+    }
+    Line::joined(parts, ", ")
+}
+
+/// Describes a passage that forks: "door, junction → 3, 4 by locked door, 7". It names only what
+/// stands in the way on each arm, since those rooms' own entries have the rest.
+fn junction(floor: &Floor, mouth: &Mouth, routes: &[Route], signs: &Signs) -> Line {
+    let mut arms = Vec::new();
+    let mut signs_shown = 0;
+    for route in routes {
+        let mut arm = Line::default().room(route.to, route.to.to_string());
+        if let Some(sign) = signs.get(&route.to)
+            && signs_shown < MOST_SIGNS
+        {
+            arm = with_sign(arm, sign);
+            signs_shown += 1;
+        }
+        let mut obstacles = route.features.clone();
+        obstacles.retain(|feature| is_obstacle_beyond(mouth, feature));
+        if !obstacles.is_empty() {
+            arm = arm
+                .plain(" by ")
+                .then(Line::joined(feature_words(floor, &obstacles), " and "));
+        }
+        arms.push(arm);
+    }
+
+    let mut line = match floor.door_at(mouth.outside[0]) {
+        Some(door) => door_words(floor, door),
+        None => Line::of("opening"),
+    };
+    line = line.plain(", junction");
+    let underfoot = passable_terrain_names(routes);
+    if !underfoot.is_empty() {
+        line = line.plain(format!(" ({underfoot})"));
+    }
+    line.plain(" → ").then(Line::joined(arms, ", "))
+}
+
+/// Returns whether a feature of a passage would stop or harm a party, once it is past the `mouth`.
+fn is_obstacle_beyond(mouth: &Mouth, feature: &Feature) -> bool {
+    match feature {
+        Feature::Door(door) => door.dc.is_some() && !mouth.outside.contains(&door.at),
+        Feature::Terrain(terrain, _) => terrain.blocks,
+        Feature::Trap(_) => true,
+        Feature::Length { .. } => false,
+    }
+}
+
+/// Lists the kinds of terrain on some routes that can simply be walked over: "rails, steps".
+fn passable_terrain_names(routes: &[Route]) -> String {
+    let mut names = Vec::new();
+    for feature in routes.iter().flat_map(|route| &route.features) {
+        if let Feature::Terrain(terrain, _) = feature
+            && !terrain.blocks
+        {
+            names.push(terrain.name.to_lowercase());
+        }
+    }
+    names.into_iter().unique().join(", ")
+}
+
+/// Returns a few words for each feature of a passage, in the order in which they are met.
+fn feature_words(floor: &Floor, features: &[Feature]) -> Vec<Line> {
+    let mut last_door: Option<&Door> = None;
+    let mut words = Vec::new();
     for feature in features {
-        steps.push(match *feature {
+        words.push(match *feature {
             Feature::Length { feet } => Line::of(format!("{feet} ft")),
             Feature::Terrain(terrain, heading) if terrain.kind == TerrainKind::Steps => {
-                Line::of(if terrain.toward == Some(heading.opposite()) {
+                let is_going_up = terrain.toward == Some(heading.opposite());
+                Line::of(if is_going_up {
                     "steps up"
                 } else {
                     "steps down"
@@ -145,50 +182,53 @@ fn steps(floor: &Floor, features: &[Feature]) -> Vec<Line> {
                 .plain(format!(" ({})", trap.find)),
             // The door at the far end of a secret passage works like the near one.
             Feature::Door(door)
-                if door.kind == DoorKind::Secret && catch == Some(&door.opens_with) =>
+                if last_door.is_some_and(|last| are_twin_secret_doors(last, door)) =>
             {
                 Line::of(door.kind.name())
             }
             Feature::Door(door) => {
-                catch = Some(&door.opens_with).filter(|_| door.kind == DoorKind::Secret);
+                last_door = Some(door);
                 door_words(floor, door)
             }
         });
     }
-    steps
+    words
 }
 
+/// Returns whether two doors are both secret, and are opened in the same way.
+fn are_twin_secret_doors(one: &Door, other: &Door) -> bool {
+    one.kind == DoorKind::Secret
+        && other.kind == DoorKind::Secret
+        && one.opens_with == other.opens_with
+}
+
+/// Describes a door for the GM, with how to get through it: "**locked door** (pick DC 15; key in room 4)".
 pub fn door_words(floor: &Floor, door: &Door) -> Line {
-    let check = door.check().map(|check| match door.kind {
-        DoorKind::Locked => format!("pick DC {}", check.dc),
-        _ => check.to_string(),
-    });
-    let how = match door.key_room {
-        Some(room) if door.opens_with.is_empty() => format!("key in room {room}"),
-        Some(room) => format!("{} in room {room}", door.opens_with),
-        None => door.opens_with.clone(),
-    };
-    let details: Vec<String> = check
-        .into_iter()
-        .chain((!how.is_empty()).then_some(how))
-        .collect();
-    let name = door.kind.name().replace(
-        "door",
-        if floor.is_double(door) {
-            "double doors"
-        } else {
-            "door"
-        },
-    );
-    let is_bold = matches!(door.kind, DoorKind::Locked | DoorKind::Secret);
-    let name = if is_bold {
-        Line::default().bold(name)
-    } else {
-        Line::of(name)
+    let mut details = Vec::new();
+    match door.check() {
+        Some(check) if door.kind == DoorKind::Locked => {
+            details.push(format!("pick DC {}", check.dc))
+        }
+        Some(check) => details.push(check.to_string()),
+        None => {}
+    }
+    match (door.key_room, door.opens_with.as_str()) {
+        (Some(room), "") => details.push(format!("key in room {room}")),
+        (Some(room), key) => details.push(format!("{key} in room {room}")),
+        (None, "") => {}
+        (None, method) => details.push(method.to_owned()),
+    }
+
+    let mut name = door.kind.name().to_owned();
+    if floor.is_double(door) {
+        name = name.replace("door", "double doors");
+    }
+    let line = match door.kind {
+        DoorKind::Locked | DoorKind::Secret => Line::default().bold(name),
+        _ => Line::of(name),
     };
     if details.is_empty() {
-        name
-    } else {
-        name.plain(format!(" ({})", details.join("; ")))
+        return line;
     }
+    line.plain(format!(" ({})", details.join("; ")))
 }

@@ -7,213 +7,201 @@ use super::creatures::{creatures, figures};
 use super::story::labelled;
 use crate::content::Content;
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{Clue, ClueKind, Dungeon, Glimpse, Monster, Person, Room};
+use crate::model::dungeon::{Clue, ClueKind, Dungeon, Glimpse, Monster, Person, Room, Story};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
 
-/// Those whom the read-aloud text describes one by one.
-fn figures_in<'a>(dungeon: &'a Dungeon, room: &'a Room) -> impl Iterator<Item = &'a Glimpse> {
-    let odd = room
-        .oddity
-        .iter()
-        .filter(|oddity| oddity.person)
-        .map(|oddity| &oddity.glimpse);
-    dungeon
-        .story()
-        .people_in(room.number)
-        .map(|person| &person.glimpse)
-        .chain(odd)
-        .filter(|glimpse| !glimpse.sight.is_empty())
+/// Returns the first sight of each person in a room who has a sentence of their own to be read aloud.
+fn people_glimpsed<'a>(dungeon: &'a Dungeon, room: &'a Room) -> Vec<&'a Glimpse> {
+    let mut glimpses = Vec::new();
+    for person in dungeon.story().people_in(room.number) {
+        glimpses.push(&person.glimpse);
+    }
+    if let Some(oddity) = &room.oddity
+        && oddity.person
+    {
+        glimpses.push(&oddity.glimpse);
+    }
+    glimpses.retain(|glimpse| !glimpse.sight.is_empty());
+    glimpses
 }
 
-/// What moves, to be read aloud first.
+/// Returns the person of the story that a monster is, if it is one.
+fn person_behind<'a>(dungeon: &'a Dungeon, monster: &Monster) -> Option<&'a Person> {
+    dungeon.story().person(monster.person.as_ref()?)
+}
+
+/// Returns whether a monster is a person whom the story describes in a sentence of their own.
+fn has_own_sentence(dungeon: &Dungeon, monster: &Monster) -> bool {
+    person_behind(dungeon, monster).is_some_and(|person| !person.glimpse.sight.is_empty())
+}
+
+/// Returns the sentences on who is in a room, which are read aloud before its description. People of
+/// the story come first, and then all other creatures in one sentence.
 pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
-    let is_described = |monster: &&Monster| {
-        monster
-            .person
-            .as_ref()
-            .and_then(|id| dungeon.story().person(id))
-            .is_some_and(|person| !person.glimpse.sight.is_empty())
-    };
+    let mut sentences = Vec::new();
+    for glimpse in people_glimpsed(dungeon, room) {
+        sentences.push(glimpse.sight.clone());
+    }
+    if !sentences.is_empty()
+        && let Some(look) = inhuman_leaders_look(content, dungeon, room)
+    {
+        sentences.insert(1, format!("A second look shows {look}."));
+    }
+
+    let undescribed = room
+        .monsters
+        .iter()
+        .filter(|monster| !has_own_sentence(dungeon, monster));
     let others = appearances(
         content,
         dungeon,
-        room.monsters
-            .iter()
-            .filter(|monster| !is_described(monster))
-            .map(|monster| &monster.stat_block),
+        undescribed.map(|monster| &monster.stat_block),
     );
-    let mut sights: Vec<String> = figures_in(dungeon, room)
-        .map(|glimpse| glimpse.sight.clone())
-        .collect();
-    // A story tells of its leader's bearing, which is the same whatever creature it is.
-    let leader = room.leader().filter(|leader| {
-        is_described(leader)
-            && content
-                .stat_block(dungeon, &leader.stat_block)
-                .is_some_and(|block| block.creature_type() != "Humanoid")
-    });
-    if let Some((sight, leader)) = sights.first_mut().zip(leader) {
-        // The story has said what it wears and carries.
-        let look = appearances(content, dungeon, [&leader.stat_block]);
-        let end = [" in ", " with ", " carrying "]
-            .iter()
-            .filter_map(|word| look.find(word))
-            .min();
-        *sight += &format!(
-            " A second look shows {}.",
-            &look[..end.unwrap_or(look.len())]
-        );
-    }
     if !others.is_empty() {
-        sights.push(format!(
-            "You {}see {others}.",
-            if sights.is_empty() { "" } else { "also " }
-        ));
+        let opening = if sentences.is_empty() {
+            "You see"
+        } else {
+            "You also see"
+        };
+        sentences.push(format!("{opening} {others}."));
     }
-    sights.join(" ")
+    sentences.join(" ")
 }
 
-/// The words of the read-aloud text that the entry answers.
+/// Returns what kind of creature a room's leader looks like, unless it is a humanoid. A story tells
+/// only of its leader's bearing, since any creature may be cast in that part.
+fn inhuman_leaders_look(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<String> {
+    let leader = room.leader()?;
+    let block = content.stat_block(dungeon, &leader.stat_block)?;
+    if !has_own_sentence(dungeon, leader) || block.creature_type() == "Humanoid" {
+        return None;
+    }
+    // The story has already said what it wears and carries.
+    let mut look = appearances(content, dungeon, [&leader.stat_block]);
+    for start_of_gear in [" in ", " with ", " carrying "] {
+        if let Some(end) = look.find(start_of_gear) {
+            look.truncate(end);
+        }
+    }
+    Some(look)
+}
+
+/// Returns each first sight in a room that has a noun. The noun is set in bold in the read-aloud text,
+/// and heads the line of the entry that says more about it.
 pub fn nouns(dungeon: &Dungeon, room: &Room) -> Vec<Glimpse> {
-    let fixed = dungeon
-        .story()
-        .glimpses_in(room.number)
-        .chain(room.oddity.iter().map(|oddity| &oddity.glimpse));
-    figures_in(dungeon, room)
-        .chain(fixed)
-        .filter(|glimpse| !glimpse.noun.is_empty())
-        .cloned()
-        .collect()
+    let mut glimpses = people_glimpsed(dungeon, room);
+    glimpses.extend(dungeon.story().glimpses_in(room.number));
+    glimpses.extend(room.oddity.iter().map(|oddity| &oddity.glimpse));
+    glimpses.retain(|glimpse| !glimpse.noun.is_empty());
+    glimpses.into_iter().cloned().collect()
 }
 
-pub fn answer(glimpse: &Glimpse, otherwise: &str, text: &str) -> Line {
-    labelled(
-        &format!(
-            "{}.",
-            capitalised(if glimpse.noun.is_empty() {
-                otherwise
-            } else {
-                &glimpse.noun
-            })
-        ),
-        text,
-    )
+/// Returns the line that tells the GM what lies behind something in the read-aloud text. It is headed
+/// by the glimpse's noun, or by `fallback_label` if it has none.
+pub fn answer(glimpse: &Glimpse, fallback_label: &str, text: &str) -> Line {
+    let label = if glimpse.noun.is_empty() {
+        fallback_label
+    } else {
+        &glimpse.noun
+    };
+    labelled(&format!("{}.", capitalised(label)), text)
 }
 
-/// In a crowded room, what the story's page says too is left to that.
+/// Returns the GM's lines on each person of the story in a room: who they are, what they can tell,
+/// and the leader's weakness. In a crowded entry, what the story's page also says is left to that.
 pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
     let story = dungeon.story();
     let mut lines = Vec::new();
-    for who in story.people_in(room.number) {
-        let prize = if who.id == story.objective {
-            " (the objective)"
-        } else {
-            ""
-        };
-        let role = if is_crowded {
-            String::new()
-        } else {
-            format!(", {}", who.role)
-        };
-        let mut words = format!("{}{prize}{role}.", who.name);
-        if !who.doing.is_empty() {
-            words += &format!(" {}", who.doing);
+    for person in story.people_in(room.number) {
+        lines.push(introduction(story, person, is_crowded));
+
+        let clues = story.clues_in(room.number);
+        let own_clues = clues.filter(|clue| clue.by.as_ref() == Some(&person.id));
+        let told = own_clues.map(|clue| &clue.text).join(" ");
+        if !told.is_empty() {
+            lines.push(labelled(&format!("{} can tell:", person.short_name), &told));
         }
-        if !who.wants.is_empty() {
-            words += &format!(" Wants {}.", who.wants);
+
+        if person.id == Person::LEADER
+            && let Some(weakness) = story.weakness()
+        {
+            let words: &str = if is_crowded {
+                "See the story."
+            } else if weakness.rule.is_empty() {
+                &weakness.text
+            } else {
+                &weakness.rule
+            };
+            lines.push(labelled("Weakness.", words));
         }
-        if !who.offers.is_empty() {
-            words += &format!(" Offers {}.", who.offers);
-        }
-        if !who.yields.is_empty() && !is_crowded {
-            words += &format!(" Gives up when {}.", who.yields);
-        }
-        lines.push(answer(
-            &who.glimpse,
-            who.id.split('-').next().unwrap_or_default(),
-            &words,
-        ));
-        let told = story
-            .clues_in(room.number)
-            .filter(|clue| clue.by.as_ref() == Some(&who.id))
-            .map(|clue| &clue.text)
-            .join(" ");
-        lines.extend(
-            (!told.is_empty()).then(|| labelled(&format!("{} can tell:", who.short_name), &told)),
-        );
-        let weakness = story.weakness().filter(|_| who.id == Person::LEADER);
-        lines.extend(weakness.map(|fact| {
-            labelled(
-                "Weakness.",
-                if is_crowded {
-                    "See the story."
-                } else if fact.rule.is_empty() {
-                    &fact.text
-                } else {
-                    &fact.rule
-                },
-            )
-        }));
     }
     lines
 }
 
+/// Returns the line that says who a person is, what they are doing, and what they want and offer.
+fn introduction(story: &Story, person: &Person, is_crowded: bool) -> Line {
+    let mut words = person.name.clone();
+    if person.id == story.objective {
+        words += " (the objective)";
+    }
+    if !is_crowded {
+        words += &format!(", {}", person.role);
+    }
+    words += ".";
+    if !person.doing.is_empty() {
+        words += &format!(" {}", person.doing);
+    }
+    if !person.wants.is_empty() {
+        words += &format!(" Wants {}.", person.wants);
+    }
+    if !person.offers.is_empty() {
+        words += &format!(" Offers {}.", person.offers);
+    }
+    if !person.yields.is_empty() && !is_crowded {
+        words += &format!(" Gives up when {}.", person.yields);
+    }
+    // An id is the person's part in the story, with a number after a hyphen if several share it.
+    let part = person.id.split('-').next().unwrap_or_default();
+    answer(&person.glimpse, part, &words)
+}
+
+/// Returns the GM's lines on a room's monsters: whose they are, how hard a fight they make and what
+/// they are doing, and then the figures of each kind, after its letter on the picture.
 pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
     let Some(first) = room.monsters.first() else {
         return Vec::new();
     };
     let story = dungeon.story();
-    let side = story
-        .side_in(room.number)
-        .map(|side| story.sides[side].name.as_str());
+    let whose = match story.side_in(room.number) {
+        _ if first.stray => "Strays",
+        Some(side) => story.sides[side].name.as_str(),
+        None => "Monsters",
+    };
     let xp = content.xp_of(dungeon, &room.monsters);
-    let heading = format!(
-        "({}, {xp} XP). {}",
-        dungeon.options.party().grade_in_words(xp),
-        room.activity
-    );
-    let mut lines = vec![labelled(
-        if first.stray {
-            "Strays"
-        } else {
-            side.unwrap_or("Monsters")
-        },
-        heading.trim_end(),
-    )];
-    for same in grouped(room.monsters.iter().zip(room.letters()), |(_, letter)| {
-        *letter
-    }) {
-        let (monster, letter) = same[0];
-        let name = monster
-            .person
-            .as_ref()
-            .and_then(|id| story.person(id))
-            .map(|person| &person.short_name);
-        let kinds = match name {
-            Some(name) => vec![labelled(
-                name,
-                &format!(
-                    "(as {}){}",
-                    monster.stat_block,
-                    figures(content.stat_block(dungeon, &monster.stat_block))
-                ),
-            )],
-            None => creatures(
-                content,
-                dungeon,
-                same.iter().map(|(monster, _)| &monster.stat_block),
-            ),
-        };
-        lines.extend(
-            kinds
-                .into_iter()
-                .map(|line| Line::of(format!("({letter}) ")).then(line)),
-        );
+    let grade = dungeon.options.party().grade_in_words(xp);
+    let heading = format!("({grade}, {xp} XP). {}", room.activity);
+    let mut lines = vec![labelled(whose, heading.trim_end())];
+
+    let lettered_monsters = room.monsters.iter().zip(room.letters());
+    for group in grouped(lettered_monsters, |(_, letter)| *letter) {
+        let (monster, letter) = group[0];
+        let tag = Line::of(format!("({letter}) "));
+        if let Some(person) = person_behind(dungeon, monster) {
+            let figures = figures(content.stat_block(dungeon, &monster.stat_block));
+            let words = format!("(as {}){figures}", monster.stat_block);
+            lines.push(tag.then(labelled(&person.short_name, &words)));
+            continue;
+        }
+        let names = group.iter().map(|(monster, _)| &monster.stat_block);
+        for line in creatures(content, dungeon, names) {
+            lines.push(tag.clone().then(line));
+        }
     }
     lines
 }
 
+/// Returns the label for a clue that has no noun of its own.
 pub fn clue_name(clue: &Clue) -> &'static str {
     if clue.medium == ClueKind::Overheard {
         "Overheard"
@@ -222,32 +210,26 @@ pub fn clue_name(clue: &Clue) -> &'static str {
     }
 }
 
-/// Things, and the clues that nobody tells.
+/// Returns the GM's lines on what can be found in a room: the story's things, and each clue that is
+/// not told by somebody there.
 pub fn finds(dungeon: &Dungeon, room: &Room) -> Vec<Line> {
     let story = dungeon.story();
-    let things = story.things_in(room.number).map(|thing| {
+    let mut lines = Vec::new();
+    for thing in story.things_in(room.number) {
         let part = if thing.id == story.objective {
             "the objective"
         } else {
             "of use against the leader"
         };
-        answer(
-            &thing.glimpse,
-            "Thing",
-            &format!("{}: {part}. {}", capitalised(&thing.name), thing.text),
-        )
-    });
-    let is_untold = |clue: &&Clue| {
-        !story
-            .people_in(room.number)
-            .any(|who| clue.by.as_ref() == Some(&who.id))
-    };
-    things
-        .chain(
-            story
-                .clues_in(room.number)
-                .filter(is_untold)
-                .map(|clue| answer(&clue.glimpse, clue_name(clue), &clue.text)),
-        )
-        .collect()
+        let words = format!("{}: {part}. {}", capitalised(&thing.name), thing.text);
+        lines.push(answer(&thing.glimpse, "Thing", &words));
+    }
+    for clue in story.clues_in(room.number) {
+        let mut people = story.people_in(room.number);
+        let is_told = people.any(|person| clue.by.as_ref() == Some(&person.id));
+        if !is_told {
+            lines.push(answer(&clue.glimpse, clue_name(clue), &clue.text));
+        }
+    }
+    lines
 }

@@ -1,13 +1,12 @@
 //! What is said of a dungeon as a whole, and of its creatures.
 
-use itertools::Itertools;
-
 use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
 use crate::model::dungeon::{Dungeon, Options, Room};
 use crate::util::text;
 
+/// Returns a party in words: "4 characters of level 3".
 pub fn party(size: u8, level: u8) -> String {
     format!(
         "{} of level {level}",
@@ -15,7 +14,7 @@ pub fn party(size: u8, level: u8) -> String {
     )
 }
 
-/// What to type to make this dungeon again.
+/// Returns the `/dungeon` command that makes this dungeon again, with its seed and every option.
 pub fn command(dungeon: &Dungeon) -> String {
     let Options {
         rooms,
@@ -30,84 +29,90 @@ pub fn command(dungeon: &Dungeon) -> String {
         tone,
         wishes,
     } = &dungeon.options;
-    let tone = tone.map(|tone| tone.to_string());
-    let plan = if wishes.map {
-        "map:(your file)".into()
+    let mut command = if wishes.map {
+        "/dungeon map:(your file)".to_owned()
     } else {
-        format!("rooms:{rooms} layout:{layout} floors:{floors}")
+        format!("/dungeon rooms:{rooms} layout:{layout} floors:{floors}")
     };
-    let without = Some(wishes.without.join(", ")).filter(|words| !words.is_empty());
-    let wished = [
+    command += &format!(" theme:{theme} faction:{faction}");
+
+    let tone = tone.map(|tone| tone.to_string());
+    let optional = [
         ("plot", plot),
         ("tone", &tone),
         ("function", &wishes.function),
         ("leader", &wishes.leader),
         ("monster", &wishes.monster),
         ("objective", &wishes.objective),
-        ("without", &without),
     ];
-    let wished = wished
-        .iter()
-        .filter_map(|(option, value)| Some(format!(" {option}:{}", value.as_ref()?)))
-        .join("");
-    format!(
-        "/dungeon {plan} theme:{theme} faction:{faction}{wished} party-level:{party_level} \
-         party-size:{party_size} difficulty:{difficulty} seed:{}",
-        dungeon.seed
-    )
+    for (option, value) in optional {
+        if let Some(value) = value {
+            command += &format!(" {option}:{value}");
+        }
+    }
+    if !wishes.without.is_empty() {
+        command += &format!(" without:{}", wishes.without.join(", "));
+    }
+    command += &format!(" party-level:{party_level} party-size:{party_size}");
+    command += &format!(" difficulty:{difficulty} seed:{}", dungeon.seed);
+    command
 }
 
+/// Returns the table of wandering monsters, with a line for each face of its die. Returns `None` if
+/// the dungeon has none.
 pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
-    let entries = (1..).zip(&dungeon.wandering).map(|(face, entry)| {
-        Line::default()
-            .bold(format!("{face}"))
-            .plain(format!(
-                " · {}. ",
-                headcounts(content, dungeon, &entry.creatures)
-            ))
-            .italic(&entry.doing)
-    });
-    Section::new(
-        format!("Wandering monsters (d{})", dungeon.wandering.len()),
-        entries,
-    )
+    let mut lines = Vec::new();
+    for (face, entry) in (1..).zip(&dungeon.wandering) {
+        let who = headcounts(content, dungeon, &entry.creatures);
+        lines.push(
+            Line::default()
+                .bold(format!("{face}"))
+                .plain(format!(" · {who}. "))
+                .italic(&entry.doing),
+        );
+    }
+    Section::new(format!("Wandering monsters (d{})", lines.len()), lines)
 }
 
-/// A room in one line: its name, and who and what is in it.
+/// Returns a room in one line, for the GM's list of rooms: its number and name, its function if the
+/// name does not give that away, and who and what is in it.
 pub fn room_summary(content: &Content, dungeon: &Dungeon, room: &Room) -> Line {
+    let mut line = Line::default().bold(format!("{} · {}", room.number, room.name));
     let function = room.function.replace('-', " ");
-    let is_plain_from_name = text::fold(&room.name).contains(&function);
-    let line = Line::default().bold(format!("{} · {}", room.number, room.name));
-    let line = line.plain(if is_plain_from_name {
-        String::new()
-    } else {
-        format!(" ({function})")
-    });
+    if !text::fold(&room.name).contains(&function) {
+        line = line.plain(format!(" ({function})"));
+    }
+
     let story = dungeon.story();
+    let mut contents = Vec::new();
+    for person in story.people_in(room.number) {
+        contents.push(person.short_name.clone());
+    }
     let unnamed = room
         .monsters
         .iter()
-        .filter(|monster| monster.person.is_none())
-        .map(|monster| &monster.stat_block);
-    let people = story
-        .people_in(room.number)
-        .map(|person| person.short_name.clone());
-    let things = story.things_in(room.number).map(|thing| thing.name.clone());
-    let marks = [
-        (story.clues_in(room.number).next().is_some(), "clue"),
-        (!room.traps.is_empty(), "trap"),
-        (room.oddity.is_some(), "oddity"),
-    ];
-    let marks = marks
-        .into_iter()
-        .filter(|&(is_there, _)| is_there)
-        .map(|(_, mark)| mark.to_owned());
-    let contents = people
-        .chain([headcounts(content, dungeon, unnamed)])
-        .chain(things)
-        .chain(marks);
-    match contents.filter(|part| !part.is_empty()).join(", ") {
-        nothing if nothing.is_empty() => line,
-        contents => line.plain(format!(": {contents}")),
+        .filter(|monster| monster.person.is_none());
+    contents.push(headcounts(
+        content,
+        dungeon,
+        unnamed.map(|monster| &monster.stat_block),
+    ));
+    for thing in story.things_in(room.number) {
+        contents.push(thing.name.clone());
     }
+    if story.clues_in(room.number).next().is_some() {
+        contents.push("clue".into());
+    }
+    if !room.traps.is_empty() {
+        contents.push("trap".into());
+    }
+    if room.oddity.is_some() {
+        contents.push("oddity".into());
+    }
+    contents.retain(|part| !part.is_empty());
+
+    if contents.is_empty() {
+        return line;
+    }
+    line.plain(format!(": {}", contents.join(", ")))
 }

@@ -1,7 +1,5 @@
 //! What has happened, in words.
 
-use itertools::Itertools;
-
 use super::story::labelled;
 use super::{Line, Section};
 use crate::content::Content;
@@ -13,40 +11,43 @@ use crate::model::time::Minutes;
 use crate::util::text::{self, capitalised};
 use crate::view::{Handout, Recap};
 
+/// Returns something that the players were shown, as a line that starts with its title.
 pub fn handout(handout: &Handout) -> Line {
     labelled(&format!("{}:", handout.title), &handout.text)
 }
 
-/// What the party has done to a room, as it was made.
+/// Returns a line on what the party has done in a room, such as "Cleared of 2 Bandits. Looted.", or
+/// `None` if it has done nothing. `room` must still hold its dead and the treasure that was taken.
 pub fn deeds(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Option<Line> {
-    let dead = headcounts(
-        content,
-        dungeon,
-        room.monsters
-            .iter()
-            .filter(|one| run.has_spent(one.id))
-            .map(|one| &one.stat_block),
-    );
-    let deeds = [
-        (run.party == Some(room.number)).then(|| "The party is here.".to_owned()),
-        (!dead.is_empty()).then(|| {
-            format!(
-                "{} {dead}.",
-                if run.has_cleared(room) {
-                    "Cleared of"
-                } else {
-                    "Dead:"
-                }
-            )
-        }),
-        room.treasure
-            .iter()
-            .any(|treasure| run.has_spent(treasure.id))
-            .then(|| "Looted.".to_owned()),
-    ];
-    Some(deeds.into_iter().flatten().join(" "))
-        .filter(|deeds| !deeds.is_empty())
-        .map(|deeds| Line::default().italic(deeds))
+    let mut sentences = Vec::new();
+    if run.party == Some(room.number) {
+        sentences.push("The party is here.".to_owned());
+    }
+    let slain = room
+        .monsters
+        .iter()
+        .filter(|monster| run.has_spent(monster.id));
+    let dead = headcounts(content, dungeon, slain.map(|monster| &monster.stat_block));
+    if !dead.is_empty() {
+        let opening = if run.has_cleared(room) {
+            "Cleared of"
+        } else {
+            "Dead:"
+        };
+        sentences.push(format!("{opening} {dead}."));
+    }
+    if room
+        .treasure
+        .iter()
+        .any(|treasure| run.has_spent(treasure.id))
+    {
+        sentences.push("Looted.".to_owned());
+    }
+
+    if sentences.is_empty() {
+        return None;
+    }
+    Some(Line::default().italic(sentences.join(" ")))
 }
 
 /// Returns a length of time in words: "8 hours 10 minutes".
@@ -98,34 +99,31 @@ fn earnings(recap: &Recap) -> Line {
     )
 }
 
+/// Returns a recap in words: where the party is and what it has won, what the story's clock has
+/// done, and what the party has learnt. A section with nothing to say is left out.
 pub fn recap(recap: &Recap) -> Vec<Section> {
-    let place = recap
-        .party
-        .as_ref()
-        .map(|(number, name)| format!("The party is in room {number}, {name}. "));
-    let waited = (recap.minutes > Minutes::ZERO)
-        .then(|| format!(" It has waited and rested for {}.", duration(recap.minutes)));
-    let stands = format!(
-        "{}It has seen {}.{}",
-        place.unwrap_or_default(),
-        text::counted(recap.rooms_seen, "room"),
-        waited.unwrap_or_default()
-    );
+    let mut position = String::new();
+    if let Some((number, name)) = &recap.party {
+        position += &format!("The party is in room {number}, {name}. ");
+    }
+    position += &format!("It has seen {}.", text::counted(recap.rooms_seen, "room"));
+    if recap.minutes > Minutes::ZERO {
+        position += &format!(" It has waited and rested for {}.", duration(recap.minutes));
+    }
+
+    let mut so_far = vec![Line::of(position), earnings(recap)];
     let lists = [
         ("Met:", text::listed(&recap.met, "and")),
         ("Beaten:", capitalised(&recap.beaten)),
         ("Found:", recap.loot.join("; ")),
     ];
-    let lists = lists
-        .into_iter()
-        .filter(|(_, list)| !list.is_empty())
-        .map(|(label, list)| labelled(label, &format!("{list}.")));
-    let earned = earnings(recap);
+    for (label, list) in lists {
+        if !list.is_empty() {
+            so_far.push(labelled(label, &format!("{list}.")));
+        }
+    }
     let sections = [
-        Section::new(
-            "So far",
-            [Line::of(stands), earned].into_iter().chain(lists),
-        ),
+        Section::new("So far", so_far),
         Section::new("The clock", recap.clock.iter().map(Line::of)),
         Section::new("Learnt", recap.learnt.iter().map(handout)),
     ];

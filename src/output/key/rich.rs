@@ -3,6 +3,7 @@
 use crate::model::dungeon::RoomNumber;
 use crate::util::text::pattern;
 
+/// How some words are set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Emphasis {
     Plain,
@@ -12,14 +13,18 @@ pub enum Emphasis {
     Room(RoomNumber),
 }
 
+/// A paragraph of the key, as spans of words that each have their emphasis.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Line(pub Vec<(Emphasis, String)>);
 
 impl Line {
+    /// Returns a line of plain words.
     pub fn of(text: impl Into<String>) -> Self {
         Self::default().plain(text)
     }
 
+    /// Adds words to the end of the line. They join the last span if it has the same emphasis,
+    /// since two bold spans side by side would break in Markdown.
     fn with(mut self, emphasis: Emphasis, text: impl Into<String>) -> Self {
         let text = text.into();
         match self.0.last_mut() {
@@ -42,93 +47,84 @@ impl Line {
         self.with(Emphasis::Italic, text)
     }
 
+    /// Adds words that link to a room's entry.
     pub fn room(self, number: RoomNumber, text: impl Into<String>) -> Self {
         self.with(Emphasis::Room(number), text)
     }
 
-    /// With a link from each "room 7" too, and from none but the rooms that `is_there`.
-    pub fn linked(&self, is_there: impl Fn(RoomNumber) -> bool) -> Self {
+    /// Returns this line with each plain "room 7" made a link. Only rooms for which `has_entry` holds are
+    /// linked, since a document may hold just some of them, and links to any other become plain words.
+    pub fn linked(&self, has_entry: impl Fn(RoomNumber) -> bool) -> Self {
         let mut line = Self::default();
         for (emphasis, text) in &self.0 {
-            let mut done = 0;
-            for found in
-                pattern!(r"\b[Rr]oom (\d+)\b").captures_iter(if *emphasis == Emphasis::Plain {
-                    text
-                } else {
-                    ""
-                })
-            {
-                if let Some((words, number)) = found
-                    .get(0)
-                    .zip(found[1].parse().ok().filter(|&number| is_there(number)))
-                {
-                    line = line
-                        .plain(&text[done..words.start()])
-                        .room(number, words.as_str());
-                    done = words.end();
-                }
-            }
-            let is_dead = matches!(*emphasis, Emphasis::Room(number) if !is_there(number));
-            line = line.with(
-                if is_dead { Emphasis::Plain } else { *emphasis },
-                &text[done..],
-            );
+            line = match *emphasis {
+                Emphasis::Plain => line.then(link_room_numbers(text, &has_entry)),
+                Emphasis::Room(number) if !has_entry(number) => line.plain(text),
+                emphasis => line.with(emphasis, text),
+            };
         }
         line
     }
 
-    pub fn then(self, more: Self) -> Self {
-        more.0
-            .into_iter()
-            .fold(self, |line, (emphasis, text)| line.with(emphasis, text))
+    /// Adds another line to the end of this one.
+    pub fn then(mut self, more: Self) -> Self {
+        for (emphasis, text) in more.0 {
+            self = self.with(emphasis, text);
+        }
+        self
     }
 
-    pub fn joined(lines: impl IntoIterator<Item = Self>, joint: &str) -> Self {
-        lines
-            .into_iter()
-            .reduce(|all, line| all.plain(joint).then(line))
-            .unwrap_or_default()
+    /// Returns several lines as one, with a plain `separator` between each two.
+    pub fn joined(lines: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        let mut joined = Self::default();
+        for (index, line) in lines.into_iter().enumerate() {
+            if index > 0 {
+                joined = joined.plain(separator);
+            }
+            joined = joined.then(line);
+        }
+        joined
     }
 
+    /// Returns how many characters a reader sees.
     pub fn length(&self) -> usize {
         self.0.iter().map(|(_, text)| text.chars().count()).sum()
     }
 
-    /// As Markdown, on one line, with `escape` applied to every word of it.
+    /// Returns the line as Markdown with no links, as Discord needs it. `escape` makes words safe.
     pub fn markdown(&self, escape: impl Fn(&str) -> String) -> String {
-        let plain = |(emphasis, text): &(Emphasis, String)| {
-            (
-                if matches!(emphasis, Emphasis::Room(_)) {
-                    Emphasis::Plain
-                } else {
-                    *emphasis
-                },
-                text.clone(),
-            )
-        };
-        Self::default()
-            .then(Self(self.0.iter().map(plain).collect()))
-            .markdown_with_links(escape, |_| String::new())
+        let mut unlinked = Self::default();
+        for (emphasis, text) in &self.0 {
+            unlinked = match *emphasis {
+                Emphasis::Room(_) => unlinked.plain(text),
+                emphasis => unlinked.with(emphasis, text),
+            };
+        }
+        unlinked.markdown_with_links(escape, |_| String::new())
     }
 
+    /// Returns the line as one line of Markdown. `escape` makes words safe, and `address` gives the
+    /// target of a link to a room.
     pub fn markdown_with_links(
         &self,
         escape: impl Fn(&str) -> String,
         address: impl Fn(RoomNumber) -> String,
     ) -> String {
-        let span = |(emphasis, text): &(Emphasis, String)| {
+        let mut markdown = String::new();
+        for (emphasis, text) in &self.0 {
             let text = escape(&text.replace(char::is_control, " "));
-            match emphasis {
+            markdown += &match emphasis {
                 Emphasis::Plain => text,
                 Emphasis::Room(number) => format!("[{text}]({})", address(*number)),
                 Emphasis::Bold => format!("**{}**", text.trim()),
                 Emphasis::Italic => format!("*{}*", text.trim()),
-            }
-        };
-        self.0.iter().map(span).collect()
+            };
+        }
+        markdown
     }
 }
 
+/// Some lines of the key, under a heading.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Section {
     /// Empty if its lines label themselves.
@@ -137,7 +133,8 @@ pub struct Section {
 }
 
 impl Section {
-    /// Nothing, if there is nothing to say.
+    /// Returns a section, or `None` if it would have no lines, so that no heading stands over
+    /// nothing.
     pub fn new(title: impl Into<String>, lines: impl IntoIterator<Item = Line>) -> Option<Self> {
         let lines: Vec<Line> = lines.into_iter().collect();
         (!lines.is_empty()).then(|| Self {
@@ -147,15 +144,35 @@ impl Section {
     }
 }
 
-/// Puts a backslash before each of `special`, and keeps a line from opening a list.
+/// Returns plain words as a line in which each "room 7" is a link, if that room `has_entry`.
+fn link_room_numbers(text: &str, has_entry: impl Fn(RoomNumber) -> bool) -> Line {
+    let mut line = Line::default();
+    let mut copied_up_to = 0;
+    for found in pattern!(r"\b[Rr]oom \d+\b").find_iter(text) {
+        let digits = &found.as_str()["room ".len()..];
+        if let Ok(number) = digits.parse()
+            && has_entry(number)
+        {
+            line = line
+                .plain(&text[copied_up_to..found.start()])
+                .room(number, found.as_str());
+            copied_up_to = found.end();
+        }
+    }
+    line.plain(&text[copied_up_to..])
+}
+
+/// Returns words that Markdown will leave as they are. It puts a backslash before each of the `special`
+/// characters, and before any that would start a list, as in "- one" or "1. two".
 pub fn backslashed(text: &str, special: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (index, letter) in text.char_indices() {
+        let before = &text[..index];
         let opens_list = match letter {
-            '-' | '+' | '=' => text[..index].trim().is_empty(),
+            '-' | '+' | '=' => before.trim().is_empty(),
             '.' | ')' => {
                 index > 0
-                    && text[..index]
+                    && before
                         .trim_start()
                         .bytes()
                         .all(|byte| byte.is_ascii_digit())

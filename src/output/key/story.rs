@@ -1,168 +1,172 @@
 //! The GM's page of the story.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
-use crate::model::dungeon::{Dungeon, Fact, Person, Side};
+use crate::model::dungeon::{Dungeon, Fact, Person, Room, RoomNumber, Side};
 use crate::util::text::capitalised;
 
-/// A side's posts are listed one by one up to here, and then only by number.
+/// A side that holds more rooms than this has them listed by number alone.
 const MOST_POSTS: usize = 8;
 
+/// Returns a line of plain `text` after a bold `label`.
 pub fn labelled(label: &str, text: &str) -> Line {
     Line::default().bold(label).plain(format!(" {text}"))
 }
 
-/// What is really going on, and where the objective is.
+/// Returns the GM's lines on what is really going on, and on where the objective and the leader are.
+/// A dungeon with no story has none.
 pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
     let Some(story) = &dungeon.story else {
         return Vec::new();
     };
-    let goal = story
-        .person(Person::LEADER)
-        .map(|leader| format!("{} is in room {}.", leader.name, leader.room));
-    let prize = story
-        .find_objective()
-        .map(|prize| format!("The objective, {}, is in room {}.", prize.name, prize.room));
+    let mut whereabouts = Vec::new();
+    if let Some(objective) = story.find_objective() {
+        whereabouts.push(format!("The objective, {}, is in room {}.", objective.name, objective.room));
+    }
+    if let Some(leader) = story.person(Person::LEADER) {
+        whereabouts.push(format!("{} is in room {}.", leader.name, leader.room));
+    }
     vec![
         labelled("What is going on.", &story.truth),
-        Line::of(prize.into_iter().chain(goal).join(" ")),
+        Line::of(whereabouts.join(" ")),
     ]
 }
 
-/// A warning, if the faction could not field the last fight that was asked for.
+/// Returns a warning for the GM if the last fight is easier than was asked for, which happens when
+/// the faction has nothing strong enough.
 pub fn shortfall(dungeon: &Dungeon) -> Option<Line> {
-    let (promised, actual) = (
-        dungeon.options.goal_grade(),
-        dungeon.room(dungeon.goal)?.encounter?,
-    );
-    let words = format!(
+    let promised = dungeon.options.goal_grade();
+    let actual = dungeon.room(dungeon.goal)?.encounter?;
+    if actual >= promised {
+        return None;
+    }
+    Some(Line::default().italic(format!(
         "The last fight is {actual} for this party, not {promised}. /add can strengthen it."
-    );
-    (actual < promised).then(|| Line::default().italic(words))
+    )))
 }
 
-/// All but the job. Nothing, for a dungeon that has no story.
+/// Returns the sections of the GM's page of the story, which has everything but the job. A dungeon
+/// with no story has none.
 pub fn page(content: &Content, dungeon: &Dungeon) -> Vec<Section> {
     let Some(story) = &dungeon.story else {
         return Vec::new();
     };
-    let background = [
-        ("The place.", &story.history),
-        ("Another way to win.", &story.peace),
-    ];
-    let background = background
-        .into_iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(label, text)| labelled(label, text));
-    let clock = story.clock.iter().map(|step| {
-        step.split_once(": ").map_or_else(
-            || Line::of(step),
-            |(when, what)| labelled(&format!("{when}:"), what),
-        )
-    });
+    let mut background = truth(dungeon);
+    if !story.history.is_empty() {
+        background.push(labelled("The place.", &story.history));
+    }
+    if !story.peace.is_empty() {
+        background.push(labelled("Another way to win.", &story.peace));
+    }
+    background.extend(shortfall(dungeon));
+
+    let rosters = story
+        .sides
+        .iter()
+        .map(|side| roster(content, dungeon, side));
+    let facts = story.facts.iter().map(|fact| fact_line(dungeon, fact));
+    let clock = story.clock.iter().map(|step| clock_step(step));
     let sections = [
-        Section::new(
-            "The story",
-            truth(dungeon)
-                .into_iter()
-                .chain(background)
-                .chain(shortfall(dungeon)),
-        ),
-        Section::new(
-            "Who stands where",
-            story
-                .sides
-                .iter()
-                .map(|side| roster(content, dungeon, side)),
-        ),
-        Section::new("People", story.people.iter().map(person)),
-        Section::new(
-            "To be learnt",
-            story.facts.iter().map(|one| fact(dungeon, one)),
-        ),
+        Section::new("The story", background),
+        Section::new("Who stands where", rosters),
+        Section::new("People", story.people.iter().map(person_line)),
+        Section::new("To be learnt", facts),
         Section::new("If nobody acts", clock),
         Section::new("Endings", story.endings.iter().map(Line::of)),
     ];
     sections.into_iter().flatten().collect()
 }
 
+/// Returns a step of the story's clock with its time in bold: "**At dawn:** the dam breaks."
+fn clock_step(step: &str) -> Line {
+    match step.split_once(": ") {
+        Some((when, what)) => labelled(&format!("{when}:"), what),
+        None => Line::of(step),
+    }
+}
+
+/// Returns a line that says who of a side is in which room, so that the GM knows whom an alarm brings.
 fn roster(content: &Content, dungeon: &Dungeon, side: &Side) -> Line {
-    let manned: Vec<_> = side
-        .rooms
-        .iter()
-        .filter_map(|&number| dungeon.room(number))
-        .collect();
-    let posts = manned.iter().filter_map(|room| {
-        let named = dungeon
-            .story()
-            .people_in(room.number)
-            .filter(|person| person.id == Person::LEADER || !person.yields.is_empty())
-            .map(|person| person.short_name.clone());
-        let others = room
-            .monsters
-            .iter()
-            .filter(|monster| monster.person.is_none())
-            .map(|monster| &monster.stat_block);
-        let who = named
-            .chain([headcounts(content, dungeon, others)])
-            .filter(|who| !who.is_empty())
-            .join(" with ");
-        (!who.is_empty()).then(|| {
-            if manned.len() > MOST_POSTS {
-                room.number.to_string()
-            } else {
-                format!("{who} ({})", room.number)
-            }
-        })
-    });
-    let posts = if manned.len() > MOST_POSTS {
-        format!("Rooms {}", posts.format(", "))
-    } else {
-        posts.format("; ").to_string()
-    };
-    labelled(&format!("{}.", side.name), &format!("{posts}."))
-}
-
-fn person(who: &Person) -> Line {
-    let mut words = format!("), {}. Wants {}.", who.role, who.wants);
-    if !who.alarm.is_empty() {
-        words += &format!(" On an alarm: {}. Gives up when {}.", who.alarm, who.yields);
+    let rooms = side.rooms.iter().filter_map(|&number| dungeon.room(number));
+    let rooms: Vec<&Room> = rooms.collect();
+    let mut numbers = Vec::new();
+    let mut posts = Vec::new();
+    for room in &rooms {
+        let garrison = garrison(content, dungeon, room);
+        if !garrison.is_empty() {
+            numbers.push(room.number);
+            posts.push(format!("{garrison} ({})", room.number));
+        }
     }
-    labelled(&who.name, "(")
-        .room(who.room, who.room.to_string())
-        .plain(words)
+    let list = if rooms.len() > MOST_POSTS {
+        format!("Rooms {}", numbers.iter().join(", "))
+    } else {
+        posts.join("; ")
+    };
+    labelled(&format!("{}.", side.name), &format!("{list}."))
 }
 
-fn fact(dungeon: &Dungeon, fact: &Fact) -> Line {
-    let rooms = dungeon
-        .story()
-        .clues
+/// Returns those in a room who would fight, such as "Urn with 2 Bandits". It is empty if none would.
+fn garrison(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
+    let mut fighters = Vec::new();
+    for person in dungeon.story().people_in(room.number) {
+        // Only somebody who fights has a point at which they yield.
+        if person.id == Person::LEADER || !person.yields.is_empty() {
+            fighters.push(person.short_name.clone());
+        }
+    }
+    let unnamed = room
+        .monsters
         .iter()
-        .filter(|clue| clue.fact == fact.id)
-        .map(|clue| clue.room)
-        .sorted()
-        .dedup();
-    let words = [&fact.text, &fact.rule]
+        .filter(|monster| monster.person.is_none());
+    fighters.push(headcounts(
+        content,
+        dungeon,
+        unnamed.map(|monster| &monster.stat_block),
+    ));
+    fighters.retain(|who| !who.is_empty());
+    fighters.join(" with ")
+}
+
+/// Returns a person's line on the story's page: their room, their role, what they want, and for one who
+/// fights, what they do on an alarm and when they give up.
+fn person_line(person: &Person) -> Line {
+    let mut line = labelled(&person.name, "(")
+        .room(person.room, person.room.to_string())
+        .plain(format!("), {}. Wants {}.", person.role, person.wants));
+    if !person.alarm.is_empty() {
+        line = line.plain(format!(
+            " On an alarm: {}. Gives up when {}.",
+            person.alarm, person.yields
+        ));
+    }
+    line
+}
+
+/// Returns the line for something that the party can learn, with its rule and the rooms of its clues.
+fn fact_line(dungeon: &Dungeon, fact: &Fact) -> Line {
+    let parts = [&fact.text, &fact.rule].into_iter();
+    let words = parts.filter(|part| !part.is_empty()).join(" ");
+    let line = labelled(&format!("{}.", capitalised(&fact.kind)), &words);
+    let all_clues = &dungeon.story().clues;
+    if all_clues.is_empty() {
+        return line;
+    }
+
+    let clues = all_clues.iter().filter(|clue| clue.fact == fact.id);
+    let rooms: BTreeSet<RoomNumber> = clues.map(|clue| clue.room).collect();
+    if rooms.is_empty() {
+        return line.plain(" No clue is left.");
+    }
+    let links = rooms
         .into_iter()
-        .filter(|text| !text.is_empty())
-        .join(" ");
-    let rooms = Line::joined(
-        rooms.map(|room| Line::default().room(room, room.to_string())),
-        ", ",
-    );
-    let label = format!("{}.", capitalised(&fact.kind));
-    if dungeon.story().clues.is_empty() {
-        return labelled(&label, &words);
-    }
-    let clues = if rooms.0.is_empty() {
-        Line::of("No clue is left")
-    } else {
-        Line::of("Clues in rooms ").then(rooms)
-    };
-    labelled(&label, &format!("{words} "))
-        .then(clues)
+        .map(|room| Line::default().room(room, room.to_string()));
+    line.plain(" Clues in rooms ")
+        .then(Line::joined(links, ", "))
         .plain(".")
 }
