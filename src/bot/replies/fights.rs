@@ -3,7 +3,7 @@
 use serenity::all::{ButtonStyle, CreateEmbed};
 
 use super::markup::{Pages, fitted, line_within};
-use super::{PLAYER_COLOUR, Reply, ReplyContext};
+use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, ReplyContext};
 use crate::bot::action::{Action, FightAction};
 use crate::fight::{AttackRoll, Condition};
 use crate::model::roll::Rolled;
@@ -13,39 +13,38 @@ use crate::output::render::{self, Budget, Drawing};
 use crate::util::text::{self, capitalised};
 use crate::view::{FightView, FighterView};
 
+/// This leaves a margin in Discord's 2,000 characters.
 const LONGEST_ROLL: usize = 1900;
 
+/// Whether a fight is still going on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     On,
     Over,
 }
 
-/// " · Poisoned · Prone"
+/// Returns conditions as they follow a fighter's name: " · Poisoned · Prone".
 pub(super) fn conditions<'a>(all: impl IntoIterator<Item = &'a Condition>) -> String {
     all.into_iter()
         .map(|condition| format!(" · {}", capitalised(condition.into())))
         .collect()
 }
 
-fn in_order(one: &FighterView, stage: Stage) -> Line {
-    let state = one
-        .state
-        .map(|state| format!(" · {state}"))
-        .unwrap_or_default();
-    let pointer = Line::of(if one.is_acting && stage == Stage::On {
-        "▶ "
-    } else {
-        ""
-    });
-    pointer.bold(&one.label).plain(format!(
-        " {}{state}{}",
-        one.name,
-        conditions(&one.conditions)
-    ))
+/// Returns a fighter's line in the public turn order: "▶ **G1** a goblin · Bloodied · Prone". The arrow
+/// marks whose turn it is.
+fn turn_order_line(fighter: &FighterView, stage: Stage) -> Line {
+    let has_turn = fighter.is_acting && stage == Stage::On;
+    let pointer = if has_turn { "▶ " } else { "" };
+    let mut words = format!(" {}", fighter.name);
+    if let Some(state) = fighter.state {
+        words += &format!(" · {state}");
+    }
+    words += &conditions(&fighter.conditions);
+    Line::of(pointer).bold(&fighter.label).plain(words)
 }
 
-/// `act` makes a step into a button's action.
+/// Returns a fight's public board: the turn order, the picture, and its buttons unless the fight is
+/// over. `act` ties a button to this fight.
 pub fn fight_view(
     context: &ReplyContext,
     fight_view: &FightView,
@@ -58,11 +57,13 @@ pub fn fight_view(
         (Stage::On, round) => format!("Round {round}"),
     };
     let mut pages = Pages::default();
-    fight_view
-        .fighters
-        .iter()
-        .for_each(|one| pages.line("", &in_order(one, stage)));
-    let title = format!("{heading} · {}", fitted(&fight_view.room.name, 200));
+    for fighter in &fight_view.fighters {
+        pages.line("", &turn_order_line(fighter, stage));
+    }
+    let title = format!(
+        "{heading} · {}",
+        fitted(&fight_view.room.name, LONGEST_TITLE)
+    );
     let embed = CreateEmbed::new()
         .colour(PLAYER_COLOUR)
         .title(title)
@@ -84,34 +85,36 @@ pub fn fight_view(
             .style(ButtonStyle::Primary),
         act(FightAction::Track).button("GM's tracker"),
     ];
-    Reply::default()
-        .pictured(embed, picture)
-        .buttons(buttons.into_iter().filter(|_| stage == Stage::On))
-}
-
-pub fn attack_roll(label: &str, attack_roll: &AttackRoll) -> Reply {
-    let critical = if attack_roll.is_critical {
-        ", a critical hit"
-    } else {
-        ""
-    };
-    let mut line = Line::of(format!("{label}, {}: ", attack_roll.name))
-        .bold(format!("{} to hit{critical}", attack_roll.to_hit));
-    if !attack_roll.damage.is_empty() {
-        line = line.plain(", for ").bold(text::listed(
-            attack_roll
-                .damage
-                .iter()
-                .map(|(amount, kind)| format!("{amount} {kind}")),
-            "and",
-        ));
+    let reply = Reply::default().pictured(embed, picture);
+    match stage {
+        Stage::On => reply.buttons(buttons),
+        Stage::Over => reply,
     }
-    Reply::markdown(line_within(&line.plain("."), LONGEST_ROLL / 2)).small_print(&format!(
-        "With Advantage or Disadvantage, the second die gives {}.",
-        attack_roll.second_roll
-    ))
 }
 
+/// Returns the public post of an attack by the creature with this `label`: its roll to hit and its
+/// damage. A second roll is in small print, in case the attack had Advantage or Disadvantage.
+pub fn attack_roll(label: &str, attack: &AttackRoll) -> Reply {
+    let mut to_hit = format!("{} to hit", attack.to_hit);
+    if attack.is_critical {
+        to_hit += ", a critical hit";
+    }
+    let mut line = Line::of(format!("{label}, {}: ", attack.name)).bold(to_hit);
+    if !attack.damage.is_empty() {
+        let amounts = attack
+            .damage
+            .iter()
+            .map(|(amount, kind)| format!("{amount} {kind}"));
+        line = line.plain(", for ").bold(text::listed(amounts, "and"));
+    }
+    let second_roll = format!(
+        "With Advantage or Disadvantage, the second die gives {}.",
+        attack.second_roll
+    );
+    Reply::markdown(line_within(&line.plain("."), LONGEST_ROLL / 2)).small_print(&second_roll)
+}
+
+/// Returns the answer to `/roll`: what was typed, each die, and the total in bold.
 pub fn roll(typed: &str, rolled: &Rolled) -> Reply {
     let line = Line::of(format!("{}: {} = ", text::tidy_line(typed), rolled.working))
         .bold(rolled.total.to_string());

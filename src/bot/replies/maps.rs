@@ -1,16 +1,17 @@
 //! A floor's map as a message.
 
-use serenity::all::CreateEmbed;
+use serenity::all::{CreateButton, CreateEmbed};
 
 use super::markup::fitted;
-use super::{PLAYER_COLOUR, Reply, ReplyContext, gm_embed};
+use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, ReplyContext, gm_embed};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
 use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::render::{self, Budget, Drawing, Style};
 use crate::play::{DungeonId, Listing};
 use crate::view::{FloorView, View};
 
-/// The picture, and what to say of it if it had to shrink.
+/// Returns a floor's map as a file of at most `limit` bytes. With it comes a remark for the user,
+/// which is empty unless the map had to be drawn smaller to fit.
 pub(super) fn map_picture(
     view: &View,
     floor: &FloorView,
@@ -41,6 +42,7 @@ pub(super) fn map_picture(
     )
 }
 
+/// A view of a dungeon, and who is looking at it.
 pub struct Viewing<'a> {
     pub id: DungeonId,
     pub view: &'a View,
@@ -50,6 +52,7 @@ pub struct Viewing<'a> {
 }
 
 impl<'a> Viewing<'a> {
+    /// Returns a viewing by players, whose message has none of the GM's controls.
     pub fn for_players(id: DungeonId, view: &'a View) -> Self {
         Self {
             id,
@@ -60,10 +63,15 @@ impl<'a> Viewing<'a> {
     }
 }
 
+/// Returns the answer to `/map`: one floor's picture, a menu of its rooms, and buttons to the other
+/// floors. A GM also gets a button that switches between their own view and the players'.
+///
+/// With no `floor_number`, the GM's view starts from the top, and the players' from the deepest floor
+/// that they know.
 pub fn map(
     context: &ReplyContext,
     viewing: &Viewing,
-    floor: Option<u8>,
+    floor_number: Option<u8>,
     style: Style,
 ) -> Result<Reply, ExportError> {
     let Viewing {
@@ -72,59 +80,59 @@ pub fn map(
         audience,
         listing,
     } = *viewing;
-    // The GM starts from the top; the players are on the deepest floor that they know.
-    let usual = if audience == Audience::Gm {
-        view.floors.first()
-    } else {
-        view.floors.last()
+    let floor = match (floor_number, audience) {
+        (Some(number), _) => view.floor(number),
+        (None, Audience::Gm) => view.floors.first(),
+        (None, Audience::Players) => view.floors.last(),
     };
-    let floor = floor
-        .map_or(usual, |number| view.floor(number))
-        .ok_or(ExportError::NothingRevealed)?;
+    let floor = floor.ok_or(ExportError::NothingRevealed)?;
     let (file, remark) = map_picture(view, floor, style, context.size_limit);
-    let level = if view.has_several_floors() {
-        format!(", floor {}", floor.number)
-    } else {
-        String::new()
-    };
-    let preview = if listing.is_some() && audience == Audience::Players {
-        " (as the players see it)"
-    } else {
-        ""
-    };
-    let embed = listing
-        .map_or_else(|| CreateEmbed::new().colour(PLAYER_COLOUR), gm_embed)
-        .title(format!("{}{level}{preview}", fitted(&view.name, 200)));
 
-    let floors = view
-        .floors
-        .iter()
-        .filter(|_| view.floors.len() > 1)
-        .map(|other| {
-            Action::Map(id, Some(other.number), style, audience)
-                .button(&format!("Floor {}", other.number))
-                .disabled(other.number == floor.number)
-        });
-    let (other, label) = if audience == Audience::Gm {
-        (Audience::Players, "Players' view")
-    } else {
-        (Audience::Gm, "GM's view")
+    let mut title = fitted(&view.name, LONGEST_TITLE);
+    if view.has_several_floors() {
+        title += &format!(", floor {}", floor.number);
+    }
+    let mut embed = CreateEmbed::new().colour(PLAYER_COLOUR);
+    let mut view_switch = None;
+    if let Some(listing) = listing {
+        embed = gm_embed(listing);
+        let (other_audience, label) = match audience {
+            Audience::Gm => (Audience::Players, "Players' view"),
+            Audience::Players => (Audience::Gm, "GM's view"),
+        };
+        view_switch =
+            Some(Action::Map(id, Some(floor.number), style, other_audience).button(label));
+        if audience == Audience::Players {
+            title += " (as the players see it)";
+        }
+    }
+
+    // A menu cannot hold a large floor, so players are offered the deepest rooms that they know.
+    let first_room = match audience {
+        Audience::Gm => 0,
+        Audience::Players => floor.rooms.len().saturating_sub(MENU_LENGTH),
     };
-    let switch = listing.map(|_| Action::Map(id, Some(floor.number), style, other).button(label));
-    // A menu cannot hold a large floor, so it offers the rooms found last.
-    let skipped = if audience == Audience::Gm {
-        0
-    } else {
-        floor.rooms.len().saturating_sub(MENU_LENGTH)
-    };
-    let rooms = floor.rooms[skipped..].iter();
+    let rooms = floor.rooms[first_room..].iter();
+    let room_entries = rooms.map(|room| MenuEntry::room(room.number, &room.name));
     Ok(Reply::default()
-        .pictured(embed, file)
+        .pictured(embed.title(title), file)
         .saying(&remark)
-        .room_menu(
-            id,
-            rooms.map(|room| MenuEntry::room(room.number, &room.name)),
-        )
-        .buttons(floors)
-        .buttons(switch))
+        .room_menu(id, room_entries)
+        .buttons(floor_buttons(viewing, floor, style))
+        .buttons(view_switch))
+}
+
+/// Returns a button for each floor in the view, with that of the `shown` floor disabled. A view of one
+/// floor needs none.
+fn floor_buttons(viewing: &Viewing, shown: &FloorView, style: Style) -> Vec<CreateButton> {
+    let mut buttons = Vec::new();
+    if viewing.view.floors.len() < 2 {
+        return buttons;
+    }
+    for floor in &viewing.view.floors {
+        let action = Action::Map(viewing.id, Some(floor.number), style, viewing.audience);
+        let button = action.button(&format!("Floor {}", floor.number));
+        buttons.push(button.disabled(floor.number == shown.number));
+    }
+    buttons
 }

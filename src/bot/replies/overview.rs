@@ -1,226 +1,224 @@
 //! What `/dungeon` and `/recall` answer with.
 
-use serenity::all::{ButtonStyle, CreateEmbed};
+use serenity::all::{ButtonStyle, CreateButton, CreateEmbed};
 
 use super::maps::map_picture;
 use super::markup::{fitted, line_within};
-use super::{GM_COLOUR, Reply, ReplyContext, gm_embed, page_turns};
+use super::{GM_COLOUR, LONGEST_TITLE, Reply, ReplyContext, gm_embed, page_turns};
 use crate::bot::action::{Action, MenuEntry};
 use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::output::key::{self, Line};
 use crate::output::render::Style;
-use crate::play::{Listing, Saved};
+use crate::play::{DungeonId, Listing, Saved};
 use crate::util::text;
 use crate::view::{View, ViewMode};
 
 const ROOMS_PER_PAGE: usize = 20;
-/// Shares of the 6,000 characters that a message's embeds may hold between them.
-const INTRO_LINE: usize = 600;
-const REMARK: usize = 200;
-const ROOM_LIST: usize = 2200;
+/// This and the next three share out the 6,000 characters that a message's embeds may hold.
+const LONGEST_PARAGRAPH: usize = 600;
+const LONGEST_REMARK: usize = 200;
+const LONGEST_ROOM_LIST: usize = 2200;
+const LONGEST_COMMAND: usize = 400;
 
-fn progress(
-    Saved {
-        dungeon,
-        run,
-        run_id,
-        runs,
-        ..
-    }: &Saved,
-) -> Option<Line> {
-    let seen: Vec<RoomNumber> = run.seen_rooms().collect();
-    let heading = match runs.iter().find(|run| run.id == *run_id) {
-        Some(this) if runs.len() > 1 => format!("In run {}", this.number),
+/// One page of the overview, which lists some of one floor's rooms under that floor's map.
+struct OverviewPage<'a> {
+    floor_index: usize,
+    rooms: &'a [Room],
+}
+
+/// Returns a line on how far the party has got, which names the run if the dungeon has several. A
+/// dungeon that nobody has begun to play gets `None`.
+fn progress(saved: &Saved) -> Option<Line> {
+    let seen: Vec<RoomNumber> = saved.run.seen_rooms().collect();
+    let heading = match saved.runs.iter().find(|run| run.id == saved.run_id) {
+        Some(run) if saved.runs.len() > 1 => format!("In run {}", run.number),
         _ if seen.is_empty() => return None,
         _ => "So far".to_owned(),
     };
-    let goal = if seen.contains(&dungeon.goal) {
-        ", the goal among them"
-    } else {
-        ""
-    };
-    let so_far = match seen.len() {
-        0 => " nothing has been revealed yet.".to_owned(),
-        count => {
-            format!(
-                " the party has seen {count} of {} rooms{goal}: {}.",
-                dungeon.room_count(),
-                text::listed(seen, "and")
-            )
+    if seen.is_empty() {
+        return Some(key::labelled(&heading, "nothing has been revealed yet."));
+    }
+
+    let room_count = saved.dungeon.room_count();
+    let mut words = format!("the party has seen {} of {room_count} rooms", seen.len());
+    if seen.contains(&saved.dungeon.goal) {
+        words += ", the goal among them";
+    }
+    words += &format!(": {}.", text::listed(seen, "and"));
+    Some(key::labelled(&heading, &words))
+}
+
+/// Returns a menu entry for each of a dungeon's runs. With only one run there is nothing to choose,
+/// so there are none.
+fn run_entries(saved: &Saved) -> Vec<MenuEntry> {
+    let mut entries = Vec::new();
+    if saved.runs.len() < 2 {
+        return entries;
+    }
+    for run in &saved.runs {
+        let rooms_seen = text::counted(run.seen.into(), "room");
+        let mut label = format!("Run {}: {rooms_seen} seen", run.number);
+        if run.id == saved.run_id {
+            label += " (this channel's)";
         }
-    };
-    Some(Line::default().bold(heading).plain(so_far))
+        entries.push(MenuEntry::new(&label, &run.id.0));
+    }
+    entries
 }
 
-/// Nothing, until there is more than one.
-fn run_offers(saved: &Saved) -> impl Iterator<Item = MenuEntry> {
-    saved
-        .runs
-        .iter()
-        .filter(|_| saved.runs.len() > 1)
-        .map(|run| {
-            let here = if run.id == saved.run_id {
-                " (this channel's)"
-            } else {
-                ""
-            };
-            MenuEntry::new(
-                &format!(
-                    "Run {}: {} seen{here}",
-                    run.number,
-                    text::counted(run.seen.into(), "room")
-                ),
-                &run.id.0,
-            )
-        })
-}
-
-/// The job, what is really going on, and how far the party got.
+/// Returns the overview's opening, as Markdown: the job, what is really going on, any warning, and how
+/// far the party has got.
 fn introduction(saved: &Saved) -> String {
     let dungeon = &saved.dungeon;
-    let job = (!dungeon.hook.is_empty()).then(|| key::labelled("The job.", &dungeon.hook));
-    let lines = job
+    let mut paragraphs = Vec::new();
+    if !dungeon.hook.is_empty() {
+        let job = key::labelled("The job.", &dungeon.hook);
+        paragraphs.push(line_within(&job, LONGEST_PARAGRAPH));
+    }
+    for line in key::truth(dungeon) {
+        paragraphs.push(line_within(&line, LONGEST_PARAGRAPH));
+    }
+    for remark in [key::shortfall(dungeon), progress(saved)]
         .into_iter()
-        .chain(key::truth(dungeon))
-        .map(|line| line_within(&line, INTRO_LINE));
-    let remarks = key::shortfall(dungeon)
-        .into_iter()
-        .chain(progress(saved))
-        .map(|line| line_within(&line, REMARK));
-    lines.chain(remarks).collect::<Vec<_>>().join("\n\n")
+        .flatten()
+    {
+        paragraphs.push(line_within(&remark, LONGEST_REMARK));
+    }
+    paragraphs.join("\n\n")
 }
 
-/// In a code span, so that it can be copied, unless it holds what would end one.
+/// Returns the command that makes this dungeon again, as Markdown. It is set as code, for easy copying,
+/// unless the GM's own words in it would end the code early.
 fn command_to_repeat(listing: &Listing, dungeon: &Dungeon) -> String {
-    let name = listing
-        .draft
-        .chose_name
-        .then(|| format!(" name:{}", dungeon.name));
-    let command = key::command(dungeon) + &name.unwrap_or_default();
+    let mut command = key::command(dungeon);
+    if listing.draft.chose_name {
+        command += &format!(" name:{}", dungeon.name);
+    }
     if command.contains(['`', '\n']) {
-        fitted(&command, 400)
-    } else {
-        format!("`{}`", text::clip(&command, 400))
+        return fitted(&command, LONGEST_COMMAND);
+    }
+    format!("`{}`", text::clip(&command, LONGEST_COMMAND))
+}
+
+impl OverviewPage<'_> {
+    /// Returns the range of this page's rooms in words: "21 to 40".
+    fn room_range(&self) -> String {
+        let last = &self.rooms[self.rooms.len() - 1];
+        format!("{} to {}", self.rooms[0].number, last.number)
     }
 }
 
-/// "21 to 40"
-fn numbers(rooms: &[Room]) -> String {
-    format!("{} to {}", rooms[0].number, rooms[rooms.len() - 1].number)
+/// Splits a dungeon's rooms into pages. Each floor starts a new one.
+fn pages_of(dungeon: &Dungeon) -> Vec<OverviewPage<'_>> {
+    let mut pages = Vec::new();
+    for (floor_index, floor) in dungeon.floors.iter().enumerate() {
+        for rooms in floor.rooms.chunks(ROOMS_PER_PAGE) {
+            pages.push(OverviewPage { floor_index, rooms });
+        }
+    }
+    pages
 }
 
-/// Each page lists some of one floor's rooms, under that floor's map.
+/// Returns the embed that has a line for each of a page's rooms, as the party has left it. The lines
+/// share the space equally, so that no room is left out.
+fn room_list(context: &ReplyContext, saved: &Saved, page: &OverviewPage) -> CreateEmbed {
+    let dungeon = &saved.dungeon;
+    let as_left = saved.run.dungeon_as_left(dungeon);
+    let longest_line = LONGEST_ROOM_LIST / page.rooms.len() - 1;
+    let mut lines = Vec::new();
+    for room in page.rooms {
+        let room = as_left.room(room.number).unwrap_or(room);
+        let summary = key::room_summary(&context.content, &as_left, room);
+        lines.push(line_within(&summary, longest_line));
+    }
+
+    let title = if dungeon.options.is_single_room() {
+        "The room".to_owned()
+    } else if dungeon.floors.len() > 1 {
+        format!(
+            "Floor {}: rooms {}",
+            page.floor_index + 1,
+            page.room_range()
+        )
+    } else {
+        format!("Rooms {}", page.room_range())
+    };
+    let command = command_to_repeat(&saved.listing, dungeon);
+    gm_embed(&saved.listing)
+        .title(title)
+        .description(lines.join("\n"))
+        .field("To make it again", command, false)
+}
+
+/// Returns the overview's main buttons. The first begins play, or resumes it where the party is.
+fn main_buttons(saved: &Saved) -> Vec<CreateButton> {
+    let id = saved.listing.id;
+    let entrance = saved.dungeon.floors[0].entrance_room().unwrap_or(1);
+    let party_room = saved.run.party;
+    let play = match party_room {
+        Some(room) => Action::Room(id, room).button(&format!("Resume in room {room}")),
+        None => Action::Reveal(id, entrance, None).button("Reveal the entrance"),
+    };
+    let mut buttons = vec![play.style(ButtonStyle::Primary)];
+
+    // A single room has no story to read first, so its card takes that button's place.
+    if saved.dungeon.options.is_single_room() && party_room.is_none() {
+        buttons.push(Action::Room(id, entrance).button("Open the room"));
+    } else {
+        buttons.push(Action::Story(id, None).button("Story"));
+    }
+    if party_room.is_some() {
+        buttons.push(Action::Recap(id, None).button("Recap"));
+    }
+    buttons.push(Action::Export(id).button("Export"));
+    buttons.push(Action::Another(id).button("Try another"));
+    buttons
+}
+
+/// Returns buttons to the pages beside the one at `index`, each labelled by its floor or its rooms.
+fn page_buttons(id: DungeonId, pages: &[OverviewPage], index: usize) -> Vec<CreateButton> {
+    page_turns(index, pages.len(), |other_index| {
+        let other = &pages[other_index];
+        let name = if other.floor_index == pages[index].floor_index {
+            format!("Rooms {}", other.room_range())
+        } else {
+            format!("Floor {}", other.floor_index + 1)
+        };
+        let label = if other_index < index {
+            format!("◀ {name}")
+        } else {
+            format!("{name} ▶")
+        };
+        Action::Overview(id, other_index).button(&label)
+    })
+}
+
+/// Returns the `wanted` page of the GM's overview of a dungeon: its story in brief, the map of one
+/// floor, a list of rooms, and the controls for playing and exporting it.
 pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
-    let Saved {
-        listing, dungeon, ..
-    } = saved;
-    let id = listing.id;
-    let floors = dungeon.floors.iter().enumerate();
-    let pages: Vec<(usize, &[Room])> = floors
-        .flat_map(|(index, floor)| {
-            floor
-                .rooms
-                .chunks(ROOMS_PER_PAGE)
-                .map(move |rooms| (index, rooms))
-        })
-        .collect();
-    let page = wanted.min(pages.len() - 1);
-    let (floor, rooms) = pages[page];
+    let dungeon = &saved.dungeon;
+    let id = saved.listing.id;
+    let pages = pages_of(dungeon);
+    let index = wanted.min(pages.len() - 1);
+    let page = &pages[index];
 
     let view = View::new(&context.content, dungeon, ViewMode::Running(&saved.run));
-    let (map, remark) = map_picture(
-        &view,
-        &view.floors[floor],
-        Style::Parchment,
-        context.size_limit,
-    );
-    let head = CreateEmbed::new()
+    let floor = &view.floors[page.floor_index];
+    let (map, remark) = map_picture(&view, floor, Style::Parchment, context.size_limit);
+    let opening = CreateEmbed::new()
         .colour(GM_COLOUR)
-        .title(fitted(&dungeon.name, 200))
+        .title(fitted(&dungeon.name, LONGEST_TITLE))
         .description(introduction(saved));
-    let standing = saved.run.dungeon_as_left(dungeon);
-    let list: Vec<String> = rooms
-        .iter()
-        .map(|room| {
-            line_within(
-                &key::room_summary(
-                    &context.content,
-                    &standing,
-                    standing.room(room.number).unwrap_or(room),
-                ),
-                ROOM_LIST / rooms.len() - 1,
-            )
-        })
-        .collect();
-    let which = if dungeon.floors.len() > 1 {
-        format!("Floor {}: rooms", floor + 1)
-    } else {
-        "Rooms".into()
-    };
-    let is_single_room = dungeon.options.is_single_room();
-    let index_title = if is_single_room {
-        "The room".to_owned()
-    } else {
-        format!("{which} {}", numbers(rooms))
-    };
-    let index = gm_embed(listing)
-        .title(index_title)
-        .description(list.join("\n"))
-        .field(
-            "To make it again",
-            command_to_repeat(listing, dungeon),
-            false,
-        );
 
-    let turns = page_turns(page, pages.len(), |to| {
-        let (other, rooms) = pages[to];
-        let label = if other == floor {
-            format!("Rooms {}", numbers(rooms))
-        } else {
-            format!("Floor {}", other + 1)
-        };
-        Action::Overview(id, to).button(&if to < page {
-            format!("◀ {label}")
-        } else {
-            format!("{label} ▶")
-        })
-    });
-    let entrance = dungeon.floors[0].entrance_room().unwrap_or(1);
-
-    let (start, sequel) = match saved.run.party {
-        Some(room) => (
-            Action::Room(id, room).button(&format!("Resume in room {room}")),
-            Some(Action::Recap(id, None).button("Recap")),
-        ),
-        None => (
-            Action::Reveal(id, entrance, None).button("Reveal the entrance"),
-            None,
-        ),
-    };
-    // A single room has no story to read first, so its card takes that button's place.
-    let reading = if is_single_room && saved.run.party.is_none() {
-        Action::Room(id, entrance).button("Open the room")
-    } else {
-        Action::Story(id, None).button("Story")
-    };
-    let story = [start.style(ButtonStyle::Primary), reading]
-        .into_iter()
-        .chain(sequel);
+    let rooms = page.rooms.iter();
+    let room_entries = rooms.map(|room| MenuEntry::room(room.number, &room.name));
     Reply::default()
-        .pictured(head, map)
-        .embed(index)
+        .pictured(opening, map)
+        .embed(room_list(context, saved, page))
         .saying(&remark)
-        .buttons(story.chain([
-            Action::Export(id).button("Export"),
-            Action::Another(id).button("Try another"),
-        ]))
-        .room_menu(
-            id,
-            rooms
-                .iter()
-                .map(|room| MenuEntry::room(room.number, &room.name)),
-        )
-        .buttons(turns)
-        .menu(Action::Runs(id).menu("Play another run here", run_offers(saved)))
-        .menu(Action::SpareRuns(id).menu("Delete a run", run_offers(saved)))
+        .buttons(main_buttons(saved))
+        .room_menu(id, room_entries)
+        .buttons(page_buttons(id, &pages, index))
+        .menu(Action::Runs(id).menu("Play another run here", run_entries(saved)))
+        .menu(Action::SpareRuns(id).menu("Delete a run", run_entries(saved)))
 }

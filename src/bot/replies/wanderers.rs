@@ -25,7 +25,7 @@ pub fn wanderers(
     if let Some(meeting) = meeting {
         let sides = saved.dungeon.wandering.len();
         title = format!("Wandering monsters: {} on a d{sides}", meeting.face + 1);
-        lines.extend(meeting_lines(content, &saved.dungeon, meeting));
+        lines.extend(meeting_lines(content, &saved.dungeon, &meeting));
         let fight = Action::Fight(saved.listing.id, None, Some(meeting.face));
         buttons.push(fight.button("Fight").style(ButtonStyle::Danger));
         buttons.push(Action::Wander(saved.listing.id).button("Roll again"));
@@ -43,7 +43,7 @@ pub fn wanderers(
 }
 
 /// Returns a line on the wanderers' mood, distance, strength and business, and then their figures.
-fn meeting_lines(content: &Content, dungeon: &Dungeon, meeting: Meeting) -> Vec<Line> {
+fn meeting_lines(content: &Content, dungeon: &Dungeon, meeting: &Meeting) -> Vec<Line> {
     let entry = &dungeon.wandering[usize::from(meeting.face)];
     let mut xp = 0;
     for name in &entry.creatures {

@@ -9,19 +9,22 @@ use super::{Line, Section, occupants};
 use crate::content::Content;
 use crate::model::dungeon::{
     Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap,
-    Way, bounds_without_stairs, square_name,
+    Treasure, Way, bounds_without_stairs, square_name,
 };
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::Rect;
 use crate::util::grouping::grouped;
 use crate::util::text::{self, capitalised};
-use crate::view::{RoomView, TrapView, View};
+use crate::view::{RoomView, View};
 
-/// An entry that has so many characters without its furniture leaves that for elsewhere.
+/// An entry that has this many characters already does not explain its furniture.
 const FULL_ENTRY: usize = 1250;
-/// And one with so many would not fit a phone's screen.
+/// An entry with more characters than this would not fit a phone's screen, so its people are told
+/// briefly.
 const CROWDED_ENTRY: usize = 1800;
 
+/// One room's entry in the key, in words that Discord, Markdown and PDF can each set in their own
+/// way.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Card {
     pub number: RoomNumber,
@@ -34,276 +37,252 @@ pub struct Card {
 }
 
 impl Card {
+    /// Returns all that a GM needs to run a room: what to read aloud, then their own notes, who and what
+    /// is there, and the ways out. `explained` records the uses of furniture that have been spelt out.
     pub fn for_gm(
         content: &Content,
         dungeon: &Dungeon,
         room: &Room,
         explained: &mut Explained,
     ) -> Self {
-        let floor = &dungeon.floors[dungeon.locate(room.number).map_or(0, |(index, _)| index)];
+        let floor_index = dungeon.locate(room.number).map_or(0, |(index, _)| index);
+        let floor = &dungeon.floors[floor_index];
         let exits = dungeon.exits(room.number);
-        let aloud = format!(
-            "{} {}",
-            occupants::in_sight(content, dungeon, room),
-            room.description
-        );
-        let read_aloud = paragraphs(&aloud, &occupants::nouns(dungeon, room));
-        let oddity = room
-            .oddity
-            .iter()
-            .map(|oddity| occupants::answer(&oddity.glimpse, &oddity.name, &oddity.text));
-        let rest = [
-            occupants::fight(content, dungeon, room),
-            occupants::finds(dungeon, room),
-            oddity.collect(),
-            traps(room, &exits),
-            terrain_lines(floor, room),
-            treasure(room).collect(),
-        ]
-        .concat();
-        let ways = exit_lines(dungeon, floor, room.number, &exits);
-        let length: usize = [
-            &read_aloud,
-            &occupants::people(dungeon, room, false),
-            &rest,
-            &ways,
-        ]
-        .into_iter()
-        .flatten()
-        .map(Line::length)
-        .sum();
-        let mut lines = [
-            occupants::people(dungeon, room, length > CROWDED_ENTRY),
-            rest,
-        ]
-        .concat();
-        if length < FULL_ENTRY {
-            lines.extend(explained.main_uses(room));
+        let in_sight = occupants::in_sight(content, dungeon, room);
+        let words_aloud = format!("{in_sight} {}", room.description);
+        let read_aloud = paragraphs(&words_aloud, &occupants::nouns(dungeon, room));
+
+        let mut people = occupants::people(dungeon, room, false);
+        let mut contents = occupants::fight(content, dungeon, room);
+        contents.extend(occupants::finds(dungeon, room));
+        if let Some(oddity) = &room.oddity {
+            contents.push(occupants::answer(
+                &oddity.glimpse,
+                &oddity.name,
+                &oddity.text,
+            ));
         }
-        let notes = room
-            .notes
-            .lines()
-            .filter(|line| !line.is_empty())
-            .map(|line| Line::default().bold("Note:").plain(format!(" {line}")));
-        let mut facts = facts(
-            bounds_without_stairs(&room.squares, floor.stairs_in(room)),
-            &room.furniture,
-        );
+        contents.extend(trap_lines(room, &exits));
+        contents.extend(terrain_lines(floor, room));
+        contents.extend(treasure_lines(room));
+        let ways_out = exit_lines(dungeon, floor, room.number, &exits);
+
+        let all_lines = [&read_aloud, &people, &contents, &ways_out]
+            .into_iter()
+            .flatten();
+        let length: usize = all_lines.map(Line::length).sum();
+        if length > CROWDED_ENTRY {
+            people = occupants::people(dungeon, room, true);
+        }
+        if length < FULL_ENTRY {
+            contents.extend(explained.main_uses(room));
+        }
+
+        let bounds = bounds_without_stairs(&room.squares, floor.stairs_in(room));
+        let mut facts = size_and_light(bounds, &room.furniture);
         if !room.district.is_empty() {
             facts += &format!(" · {}", room.district);
         }
-        Self::new(
-            room.number,
-            &room.name,
+        let lines = [note_lines(room), people, contents, ways_out].concat();
+        Self {
+            number: room.number,
+            name: room.name.to_string(),
             facts,
             read_aloud,
-            [Section::new("", notes.chain(lines).chain(ways))],
-        )
+            sections: Vec::from_iter(Section::new("", lines)),
+        }
     }
 
+    /// Returns what the players know of a room: its read-aloud text, what they were shown there, its
+    /// furniture, the traps that they have found, and its exits.
     pub fn for_players(view: &View, room: &RoomView) -> Self {
-        let furniture: Vec<Line> = FurnitureGroup::all(&room.furniture)
-            .iter()
-            .map(|group| Line::default().bold(counted_name(group)))
-            .collect();
-        let passages = room.exits.iter().map(|exit| {
-            let way = exit
-                .stub
-                .doors
-                .first()
-                .map_or("opening", |door| door.kind.name());
-            let known = exit
-                .to
-                .iter()
-                .filter_map(|&number| view.room(number))
-                .map(|other| {
-                    Line::of(" → ").room(other.number, format!("{} {}", other.number, other.name))
-                });
-            known.fold(
-                labelled(&format!("{}:", capitalised(&exit.side.to_string())), way),
-                Line::then,
-            )
-        });
-        let stairs = room
-            .stairs
-            .iter()
-            .map(|stairs| Line::default().bold(capitalised(stairs.leads.name())));
-        let found = |trap: &TrapView| {
-            Line::of(format!(
-                "{} at {}",
-                trap.name,
-                square_name(room.bounds(), trap.at)
-            ))
-        };
+        let mut furniture = Vec::new();
+        for group in FurnitureGroup::all(&room.furniture) {
+            furniture.push(Line::default().bold(counted_name(&group)));
+        }
+        let furniture_line = (!furniture.is_empty()).then(|| Line::joined(furniture, " · "));
+        let mut traps = Vec::new();
+        for trap in &room.traps {
+            let square = square_name(room.bounds(), trap.at);
+            traps.push(Line::of(format!("{} at {square}", trap.name)));
+        }
+
         let sections = [
             Section::new("", room.handouts.iter().map(handout)),
-            Section::new(
-                "Furniture",
-                (!furniture.is_empty()).then(|| Line::joined(furniture, " · ")),
-            ),
-            Section::new("Traps found", room.traps.iter().map(found)),
-            Section::new("Exits", passages.chain(stairs)),
+            Section::new("Furniture", furniture_line),
+            Section::new("Traps found", traps),
+            Section::new("Exits", known_exit_lines(view, room)),
         ];
-        let body = bounds_without_stairs(&room.squares, &room.stairs);
-        Self::new(
-            room.number,
-            &room.name,
-            facts(body, &room.furniture),
-            paragraphs(&room.description, &[]),
-            sections,
-        )
-    }
-
-    fn new(
-        number: RoomNumber,
-        name: &str,
-        facts: String,
-        read_aloud: Vec<Line>,
-        sections: impl IntoIterator<Item = Option<Section>>,
-    ) -> Self {
+        let bounds = bounds_without_stairs(&room.squares, &room.stairs);
         Self {
-            number,
-            name: name.into(),
-            facts,
-            read_aloud,
+            number: room.number,
+            name: room.name.clone(),
+            facts: size_and_light(bounds, &room.furniture),
+            read_aloud: paragraphs(&room.description, &[]),
             sections: sections.into_iter().flatten().collect(),
         }
     }
 
+    /// Returns the room's number and name: "3. Guardroom".
     pub fn title(&self) -> String {
         format!("{}. {}", self.number, self.name)
     }
 }
 
-fn facts(bounds: Rect, furniture: &[Furniture]) -> String {
-    let light = match furniture
-        .iter()
-        .filter_map(|piece| piece.light)
-        .max_by_key(|light| light.feet)
-        .map(|light| light.kind)
-    {
+/// Returns a line for each of the GM's notes on a room.
+fn note_lines(room: &Room) -> Vec<Line> {
+    let notes = room.notes.lines().filter(|note| !note.is_empty());
+    notes.map(|note| labelled("Note:", note)).collect()
+}
+
+/// Returns a line for each exit that the players know of. It names a room beyond only if they have
+/// seen that too.
+fn known_exit_lines(view: &View, room: &RoomView) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for exit in &room.exits {
+        let side = capitalised(&exit.side.to_string());
+        let nearest_door = exit.stub.doors.first();
+        let way = nearest_door.map_or("opening", |door| door.kind.name());
+        let mut line = labelled(&format!("{side}:"), way);
+        for beyond in exit.to.iter().filter_map(|&number| view.room(number)) {
+            line = line
+                .plain(" → ")
+                .room(beyond.number, format!("{} {}", beyond.number, beyond.name));
+        }
+        lines.push(line);
+    }
+    for stairs in &room.stairs {
+        lines.push(Line::default().bold(capitalised(stairs.leads.name())));
+    }
+    lines
+}
+
+/// Returns a room's size, and the kind of its brightest light: "30 × 25 ft · firelight".
+fn size_and_light(bounds: Rect, furniture: &[Furniture]) -> String {
+    let lights = furniture.iter().filter_map(|piece| piece.light);
+    let brightest = lights.max_by_key(|light| light.feet);
+    let light = match brightest.map(|light| light.kind) {
         Some(LightKind::Fire) => "firelight",
         Some(LightKind::Candle) => "candlelight",
         Some(LightKind::Glow) => "a strange glow",
         None => "dark",
     };
-    format!(
-        "{} × {} ft · {light}",
-        bounds.w * FEET_PER_SQUARE,
-        bounds.h * FEET_PER_SQUARE
-    )
+    let width = bounds.w * FEET_PER_SQUARE;
+    let height = bounds.h * FEET_PER_SQUARE;
+    format!("{width} × {height} ft · {light}")
 }
 
-/// Each noun is set in bold where its own sentence still stands.
+/// Splits read-aloud text into its paragraphs, with the noun of each of the `glimpses` in bold.
 fn paragraphs(text: &str, glimpses: &[Glimpse]) -> Vec<Line> {
-    let paragraph = |text: &str| {
-        let start = |glimpse: &Glimpse| {
-            Some(text.find(&glimpse.sight)? + glimpse.sight.find(&glimpse.noun)?)
-        };
-        let mut nouns: Vec<(usize, &str)> = glimpses
-            .iter()
-            .filter_map(|glimpse| Some((start(glimpse)?, glimpse.noun.as_str())))
-            .collect();
-        nouns.sort_unstable();
-        let (mut line, mut done) = (Line::default(), 0);
-        for (start, noun) in nouns {
-            if start >= done {
-                line = line.plain(&text[done..start]).bold(noun);
-                done = start + noun.len();
-            }
-        }
-        line.plain(&text[done..])
-    };
-    text.lines()
-        .map(str::trim)
-        .filter(|text| !text.is_empty())
-        .map(paragraph)
+    let paragraphs = text.lines().map(str::trim);
+    paragraphs
+        .filter(|paragraph| !paragraph.is_empty())
+        .map(|paragraph| with_bold_nouns(paragraph, glimpses))
         .collect()
 }
 
-/// The room's own traps, then those in its passages.
-fn traps(room: &Room, exits: &[Exit]) -> Vec<Line> {
-    let entry = |trap: &Trap, place: String| {
-        let tell = Line::default()
-            .bold(&trap.name)
-            .plain(format!(" {place}. "))
-            .italic(&trap.tell);
-        let rules = [
-            ("Trigger", &trap.trigger),
-            ("Effect", &trap.effect),
-            ("Find", &trap.find),
-            ("Defeat", &trap.defeat),
-        ];
-        rules
-            .into_iter()
-            .filter(|(_, rule)| !rule.is_empty())
-            .fold(tell, |line, (name, rule)| {
-                line.plain(format!(" {name}: {rule}."))
-            })
-    };
-    let own = grouped(&room.traps, |trap| &trap.name)
-        .into_iter()
-        .map(|same| {
-            let squares = text::listed(
-                same.iter().map(|trap| square_name(room.bounds(), trap.at)),
-                "and",
-            );
-            let host = room
-                .furniture
-                .iter()
-                .find(|piece| !piece.flat && piece.rect().contains(same[0].at));
-            let place = match (same[0].mount, host) {
-                (Mount::Object, Some(piece)) => {
-                    format!("on the {} at {squares}", piece.name.to_lowercase())
-                }
-                (Mount::Wall, _) => format!("in the wall at {squares}"),
-                _ => format!("at {squares}"),
-            };
-            entry(same[0], place)
-        });
-    let passages = exits.iter().filter_map(|exit| match &exit.way {
-        Way::Passage { passage, mouth, .. } => Some((passage, mouth.side)),
-        Way::Stairs(_) => None,
-    });
-    own.chain(passages.flat_map(|(passage, side)| {
-        passage
-            .traps
-            .iter()
-            .map(move |trap| entry(trap, format!("in the {side} passage")))
-    }))
-    .collect()
+/// Returns a paragraph with each glimpse's noun in bold. The noun is looked for only in that glimpse's
+/// own sentence, so nothing is bold if the GM has rewritten the sentence.
+fn with_bold_nouns(paragraph: &str, glimpses: &[Glimpse]) -> Line {
+    let mut nouns = Vec::new();
+    for glimpse in glimpses {
+        if let Some(sentence_start) = paragraph.find(&glimpse.sight)
+            && let Some(offset) = glimpse.sight.find(&glimpse.noun)
+        {
+            nouns.push((sentence_start + offset, glimpse.noun.as_str()));
+        }
+    }
+    nouns.sort_unstable();
+
+    let mut line = Line::default();
+    let mut copied_up_to = 0;
+    for (start, noun) in nouns {
+        if start >= copied_up_to {
+            line = line.plain(&paragraph[copied_up_to..start]).bold(noun);
+            copied_up_to = start + noun.len();
+        }
+    }
+    line.plain(&paragraph[copied_up_to..])
 }
 
-fn treasure(room: &Room) -> impl Iterator<Item = Line> {
-    let (items, papers): (Vec<_>, Vec<_>) = room
-        .treasure
-        .iter()
-        .partition(|treasure| treasure.reads.is_empty());
-    let papers = papers.into_iter().map(|paper| {
-        labelled(
-            &format!("{} (handout).", capitalised(&paper.item)),
-            &paper.reads,
-        )
-    });
-    let stashes = grouped(items, |treasure| &treasure.place)
-        .into_iter()
-        .map(|together| {
-            let items = together.iter().map(|treasure| match treasure.opens {
-                Some(room) => Line::of("the ")
-                    .bold(&treasure.item)
-                    .plain(format!(" to room {room}")),
-                None => Line::of(&treasure.item),
-            });
-            let place = if together[0].place.is_empty() {
-                String::new()
-            } else {
-                format!("{}: ", capitalised(&together[0].place))
-            };
-            Line::default()
-                .bold("Treasure.")
-                .plain(format!(" {place}"))
-                .then(Line::joined(items, "; "))
-                .plain(".")
-        });
-    papers.chain(stashes)
+/// Returns a line for each kind of trap in a room, and then for each trap in its passages.
+fn trap_lines(room: &Room, exits: &[Exit]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for same_kind in grouped(&room.traps, |trap| &trap.name) {
+        lines.push(trap_line(same_kind[0], &where_traps_are(room, &same_kind)));
+    }
+    for exit in exits {
+        if let Way::Passage { passage, mouth, .. } = &exit.way {
+            let place = format!("in the {} passage", mouth.side);
+            lines.extend(passage.traps.iter().map(|trap| trap_line(trap, &place)));
+        }
+    }
+    lines
+}
+
+/// Says where some traps of one kind are: "at B2 and C4", "in the wall at A3" or "on the chest at D1".
+fn where_traps_are(room: &Room, traps: &[&Trap]) -> String {
+    let squares = traps.iter().map(|trap| square_name(room.bounds(), trap.at));
+    let squares = text::listed(squares, "and");
+    let first = traps[0];
+    let mut pieces = room.furniture.iter();
+    let host = pieces.find(|piece| !piece.flat && piece.rect().contains(first.at));
+    match (first.mount, host) {
+        (Mount::Object, Some(piece)) => {
+            format!("on the {} at {squares}", piece.name.to_lowercase())
+        }
+        (Mount::Wall, _) => format!("in the wall at {squares}"),
+        _ => format!("at {squares}"),
+    }
+}
+
+/// Returns a trap's name and `place`, the tell that gives it away, and whichever rules it has.
+fn trap_line(trap: &Trap, place: &str) -> Line {
+    let mut line = labelled(&trap.name, &format!("{place}. ")).italic(&trap.tell);
+    let rules = [
+        ("Trigger", &trap.trigger),
+        ("Effect", &trap.effect),
+        ("Find", &trap.find),
+        ("Defeat", &trap.defeat),
+    ];
+    for (label, rule) in rules {
+        if !rule.is_empty() {
+            line = line.plain(format!(" {label}: {rule}."));
+        }
+    }
+    line
+}
+
+/// Returns a line for each handout in a room, and then one for each place that holds treasure.
+fn treasure_lines(room: &Room) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut valuables = Vec::new();
+    for treasure in &room.treasure {
+        if treasure.reads.is_empty() {
+            valuables.push(treasure);
+        } else {
+            let label = format!("{} (handout).", capitalised(&treasure.item));
+            lines.push(labelled(&label, &treasure.reads));
+        }
+    }
+    for together in grouped(valuables, |treasure| &treasure.place) {
+        let mut line = labelled("Treasure.", "");
+        let place = &together[0].place;
+        if !place.is_empty() {
+            line = line.plain(format!("{}: ", capitalised(place)));
+        }
+        let items = together.into_iter().map(treasure_words);
+        lines.push(line.then(Line::joined(items, "; ")).plain("."));
+    }
+    lines
+}
+
+/// Names one treasure. A key is set in bold, with the room that it opens.
+fn treasure_words(treasure: &Treasure) -> Line {
+    match treasure.opens {
+        Some(room) => Line::of("the ")
+            .bold(&treasure.item)
+            .plain(format!(" to room {room}")),
+        None => Line::of(&treasure.item),
+    }
 }

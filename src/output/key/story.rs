@@ -26,7 +26,10 @@ pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
     };
     let mut whereabouts = Vec::new();
     if let Some(objective) = story.find_objective() {
-        whereabouts.push(format!("The objective, {}, is in room {}.", objective.name, objective.room));
+        whereabouts.push(format!(
+            "The objective, {}, is in room {}.",
+            objective.name, objective.room
+        ));
     }
     if let Some(leader) = story.person(Person::LEADER) {
         whereabouts.push(format!("{} is in room {}.", leader.name, leader.room));
