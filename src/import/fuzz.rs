@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use super::monsters::tests::layouts::{Layout, USUAL_WIDTH, print};
+use super::monsters::tests::layouts::{PageLayout, USUAL_WIDTH, print};
 use crate::file;
 use crate::generate::DungeonRequest;
 use crate::model::creature::{CreatureKind, CreatureRule, Defences, LegendaryUses, Speeds};
@@ -111,11 +111,11 @@ const TARGETS: [Target; 10] = [
         name: "text",
         samples: || {
             printed(&[
-                Layout::Text2014,
-                Layout::Text2024,
-                Layout::Pdf,
-                Layout::Beyond,
-                Layout::Roll20,
+                PageLayout::Text2014,
+                PageLayout::Text2024,
+                PageLayout::Pdf,
+                PageLayout::Beyond,
+                PageLayout::Roll20,
             ])
         },
         parse: parse_monsters,
@@ -124,32 +124,32 @@ const TARGETS: [Target; 10] = [
         name: "markdown",
         samples: || {
             printed(&[
-                Layout::LegacyMarkdown,
-                Layout::V3Markdown,
-                Layout::V3Markdown2024,
-                Layout::Html,
+                PageLayout::LegacyMarkdown,
+                PageLayout::V3Markdown,
+                PageLayout::V3Markdown2024,
+                PageLayout::Html,
             ])
         },
         parse: parse_monsters,
     },
     Target {
         name: "obsidian",
-        samples: || printed(&[Layout::ObsidianFence, Layout::ObsidianFrontMatter]),
+        samples: || printed(&[PageLayout::ObsidianFence, PageLayout::ObsidianFrontMatter]),
         parse: parse_monsters,
     },
     Target {
         name: "5etools",
-        samples: || printed(&[Layout::FiveTools]),
+        samples: || printed(&[PageLayout::FiveTools]),
         parse: parse_monsters,
     },
     Target {
         name: "tetra-cube",
-        samples: || printed(&[Layout::TetraCube]),
+        samples: || printed(&[PageLayout::TetraCube]),
         parse: parse_monsters,
     },
     Target {
         name: "improved-initiative",
-        samples: || printed(&[Layout::ImprovedInitiative]),
+        samples: || printed(&[PageLayout::ImprovedInitiative]),
         parse: parse_monsters,
     },
     Target {
@@ -186,7 +186,7 @@ const TARGETS: [Target; 10] = [
     },
 ];
 
-fn printed(layouts: &[Layout]) -> Vec<String> {
+fn printed(layouts: &[PageLayout]) -> Vec<String> {
     let mut samples = Vec::new();
     for &layout in layouts {
         samples.extend(

@@ -6,7 +6,7 @@ use super::report::Remark;
 
 /// A labelled line at the head of a stat block.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fact {
+pub enum HeaderField {
     Size,
     /// The creature's type. Its size may come before it, and its alignment after.
     Type,
@@ -39,7 +39,7 @@ pub enum Fact {
 
 /// A part of a stat block that lists traits or actions.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Section {
+pub enum RuleSection {
     #[default]
     Traits,
     Actions,
@@ -55,7 +55,7 @@ pub enum Section {
 /// One trait or action.
 #[derive(Debug)]
 pub struct RawEntry {
-    pub section: Section,
+    pub section: RuleSection,
     /// Empty for the words that open a section, and for an item of a list that has no name.
     pub name: String,
     pub text: String,
@@ -64,7 +64,7 @@ pub struct RawEntry {
 #[derive(Debug, Default)]
 pub struct RawStatBlock {
     pub name: String,
-    pub facts: BTreeMap<Fact, String>,
+    pub facts: BTreeMap<HeaderField, String>,
     pub entries: Vec<RawEntry>,
     /// The headings, lines and fields that have no place in a stat block.
     pub left_out: Vec<String>,
@@ -81,23 +81,23 @@ impl RawStatBlock {
     }
 
     /// Returns a fact's words, which are empty if it is missing or is only a dash.
-    pub fn fact(&self, fact: Fact) -> &str {
+    pub fn fact(&self, fact: HeaderField) -> &str {
         match self.facts.get(&fact) {
             Some(words) if words.contains(char::is_alphanumeric) => words.trim(),
             _ => "",
         }
     }
 
-    pub fn has(&self, fact: Fact) -> bool {
+    pub fn has(&self, fact: HeaderField) -> bool {
         !self.fact(fact).is_empty()
     }
 
-    pub fn set(&mut self, fact: Fact, words: impl Into<String>) {
+    pub fn set(&mut self, fact: HeaderField, words: impl Into<String>) {
         self.facts.insert(fact, words.into());
     }
 
     /// Adds a trait or an action, unless it has neither a name nor any text.
-    pub fn add_entry(&mut self, section: Section, name: &str, text: &str) {
+    pub fn add_entry(&mut self, section: RuleSection, name: &str, text: &str) {
         if name.is_empty() && text.is_empty() {
             return;
         }
@@ -108,7 +108,7 @@ impl RawStatBlock {
         });
     }
 
-    pub fn has_entries_in(&self, section: Section) -> bool {
+    pub fn has_entries_in(&self, section: RuleSection) -> bool {
         self.entries.iter().any(|entry| entry.section == section)
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec4, vec4};
 
 use super::field::{RowReader, mix};
 use super::maths::{Luck, ramp, salt, saturate};
-use super::rock::{Crown, Rock};
+use super::rock::{Crown, PaintedRock};
 use super::site::{LEDGE_HEIGHT, SIGHT, Site};
 use super::surface::{Surface, Texel, slope_of};
 use super::textures::TEXTURES;
@@ -92,7 +92,7 @@ pub fn paint_pebbles(site: &Site, surface: &mut Surface) {
         if clearance < 0.0 || roll > 0.006 + 0.29 * ramp(0.3, 3.2, dirt) {
             continue;
         }
-        let pebble = Rock {
+        let pebble = PaintedRock {
             centre,
             radius: 0.025 + 0.085 * luck.fraction().powi(4),
             base: site.floor_height(centre) + 0.01,

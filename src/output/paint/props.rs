@@ -4,8 +4,8 @@ use glam::Vec2Swizzles;
 
 use super::field::mix;
 use super::maths::{Luck, heading, length, salt};
-use super::relief::{Placing, Pose, SpriteRelief};
-use super::rock::{Crown, Rock};
+use super::relief::{Placing, ReliefPose, SpriteRelief};
+use super::rock::{Crown, PaintedRock};
 use super::site::Site;
 use super::slab::Slab;
 use super::surface::Surface;
@@ -31,10 +31,10 @@ pub enum Prop<'a> {
     /// A sprite, whose pose has no scale yet.
     Sprite {
         sprite: &'a Sprite,
-        pose: Pose,
+        pose: ReliefPose,
         placing: Placing,
     },
-    Rock(Rock),
+    Rock(PaintedRock),
     /// A block of the wall's own stone beside a door, from its top left to its bottom right corner.
     Jamb([Point; 2]),
 }
@@ -105,7 +105,7 @@ impl<'a> Props<'a> {
                         .window(placing.centre - reach, placing.centre + reach)
                         .is_some()
                     {
-                        let pose = Pose {
+                        let pose = ReliefPose {
                             scale: surface.scale as i32,
                             ..pose
                         };
@@ -139,7 +139,7 @@ impl<'a> Props<'a> {
     }
 
     /// Adds a sprite to the flat props if it has no height, and otherwise to the standing ones.
-    fn add_sprite(&mut self, sprite: &'a Sprite, pose: Pose, centre: Point, stretch: Point) {
+    fn add_sprite(&mut self, sprite: &'a Sprite, pose: ReliefPose, centre: Point, stretch: Point) {
         let placing = Placing {
             centre,
             floor_height: self.site.floor_height(centre),
@@ -159,7 +159,7 @@ impl<'a> Props<'a> {
 
     /// Adds the sprite called `name` in `fixtures.toml`, turned clockwise by `degrees`.
     fn add_fixture(&mut self, name: &str, centre: Point, degrees: i32) {
-        let pose = Pose {
+        let pose = ReliefPose {
             scale: 0,
             degrees,
             accent: Material::Red,
@@ -239,7 +239,7 @@ impl<'a> Props<'a> {
             return;
         }
         let variant = |state: &str| furniture.get(&format!("{}-{state}", piece.kind));
-        let mut pose = Pose {
+        let mut pose = ReliefPose {
             scale: 0,
             degrees: piece.degrees,
             accent: piece.accent,
@@ -284,8 +284,14 @@ impl<'a> Props<'a> {
 
     /// Adds a piece that has fallen from `centre`: low, unlit, a little askew, and reaching over the
     /// next square, with splinters round it.
-    fn add_fallen(&mut self, sprite: &'a Sprite, upright: Pose, centre: Point, toward: Direction) {
-        let pose = Pose {
+    fn add_fallen(
+        &mut self,
+        sprite: &'a Sprite,
+        upright: ReliefPose,
+        centre: Point,
+        toward: Direction,
+    ) {
+        let pose = ReliefPose {
             degrees: upright.degrees + 8,
             hundredths_high: (FALLEN_HEIGHT * 100.0) as u8,
             light: None,
@@ -318,7 +324,7 @@ impl<'a> Props<'a> {
 
     fn add_rock(&mut self, centre: Point, radius: f32, crown: Crown) {
         let colours = &self.site.colours;
-        self.standing.push(Prop::Rock(Rock {
+        self.standing.push(Prop::Rock(PaintedRock {
             centre,
             radius,
             base: self.site.floor_height(centre) + 0.02 + 0.2 * radius,

@@ -13,7 +13,7 @@ use crate::output::cache::{Cache, Weigh};
 use crate::util::geometry::Point;
 
 /// The reliefs of sprites, by their serial numbers and poses.
-static RELIEFS: Cache<(u32, Pose), SpriteRelief> = Cache::new(24 << 20);
+static RELIEFS: Cache<(u32, ReliefPose), SpriteRelief> = Cache::new(24 << 20);
 
 /// What a byte of each lane of a packed form stands for at 255, once `FORM_OFFSET` is added.
 const FORM_RANGE: Vec4 = vec4(5.1, 5.1, 2.55, 1.0);
@@ -21,7 +21,7 @@ const FORM_OFFSET: Vec4 = vec4(2.56, 2.56, 0.0, 0.0);
 
 /// All that decides how a sprite is sculpted. It holds only whole numbers, to be a cache's key.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Pose {
+pub struct ReliefPose {
     /// The number of pixels along one side of a square.
     pub scale: i32,
     /// How far the sprite is turned clockwise.
@@ -33,7 +33,7 @@ pub struct Pose {
     pub light: Option<LightKind>,
 }
 
-impl Pose {
+impl ReliefPose {
     /// Returns the height in squares.
     pub fn height(self) -> f32 {
         f32::from(self.hundredths_high) / 100.0
@@ -76,7 +76,7 @@ pub struct Placing {
 
 impl SpriteRelief {
     /// Returns the relief of a sprite in a pose, and sculpts it only if it is not cached.
-    pub fn cached(art: &Art, sprite: &Sprite, mut pose: Pose) -> Arc<Self> {
+    pub fn cached(art: &Art, sprite: &Sprite, mut pose: ReliefPose) -> Arc<Self> {
         pose.degrees = pose.degrees.rem_euclid(360);
         if !sprite.has_cloth() {
             pose.accent = Material::Red;

@@ -43,7 +43,7 @@ pub enum Crown {
 
 /// One rock. Lengths are in squares.
 #[derive(Clone, Copy)]
-pub struct Rock {
+pub struct PaintedRock {
     pub centre: Point,
     pub radius: f32,
     /// The height of what it stands on.
@@ -52,7 +52,7 @@ pub struct Rock {
     pub colour: Vec4,
 }
 
-impl Rock {
+impl PaintedRock {
     /// Paints the rock, with a shape and a tone that `luck` decides.
     pub fn paint(&self, surface: &mut Surface, mut luck: Luck) {
         const SMALLEST_RADIUS_IN_PIXELS: f32 = 0.8;

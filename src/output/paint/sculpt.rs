@@ -8,7 +8,7 @@ use glam::{Vec4, vec4};
 use super::field::{box_blur, distances_to, negate_outside};
 use super::grain;
 use super::maths::{linear, positive, ramp, saturate};
-use super::relief::{Pose, SpriteRelief};
+use super::relief::{ReliefPose, SpriteRelief};
 use super::surface::Texel;
 use crate::content::{Art, FULL_INK, Grain, Relief, Shape, Sprite, Substance, Technique};
 use crate::model::dungeon::LightKind;
@@ -25,7 +25,7 @@ const FLAME_HALO: f32 = 0.09;
 const MARGIN: f32 = 0.1;
 
 /// Returns the relief of a sprite in a pose.
-pub fn sculpt(art: &Art, sprite: &Sprite, pose: Pose) -> SpriteRelief {
+pub fn sculpt(art: &Art, sprite: &Sprite, pose: ReliefPose) -> SpriteRelief {
     let scale = pose.scale as f32;
     let turn = Point::from_angle((pose.degrees as f32).to_radians());
     let mut outlines = Vec::new();
@@ -154,7 +154,7 @@ impl Depths {
 /// Adds the shapes of one sprite to its relief, one after another.
 struct Sculptor<'a> {
     art: &'a Art,
-    pose: Pose,
+    pose: ReliefPose,
     scale: f32,
     /// The height of the shapes that stand on the floor.
     body_height: f32,

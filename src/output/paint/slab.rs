@@ -7,7 +7,7 @@ use glam::{IVec2, Vec4};
 
 use super::maths::{Luck, length, saturate};
 use super::surface::{Surface, Texel, slope_of};
-use super::textures::{TEXTURES, Tile};
+use super::textures::{TEXTURES, TextureTile};
 use crate::util::geometry::{Point, outline, point};
 
 /// A polygon's sides after this many are ignored.
@@ -55,7 +55,7 @@ impl Planes {
 #[derive(Clone, Copy)]
 pub struct Slab {
     pub colour: Vec4,
-    pub texture: &'static Tile,
+    pub texture: &'static TextureTile,
     pub height: f32,
     /// The width of its rounded edge.
     pub bevel: f32,

@@ -6,7 +6,7 @@ use glam::{Vec4, vec4};
 
 use super::field::{RowReader, mix};
 use super::maths::{Luck, linear, ramp, salt, saturate};
-use super::rock::{Crown, ROCK_REACH, Rock};
+use super::rock::{Crown, PaintedRock, ROCK_REACH};
 use super::site::{Site, SurveyedArea};
 use super::surface::{Surface, Texel, slope_of};
 use super::textures::TEXTURES;
@@ -77,7 +77,7 @@ impl AreaPainter<'_> {
         &mut self,
         spacing: f32,
         largest_radius: f32,
-        make: impl Fn(Point, f32, &mut Luck) -> Option<Rock>,
+        make: impl Fn(Point, f32, &mut Luck) -> Option<PaintedRock>,
     ) {
         let bounds = Rect::around(self.area.squares.iter().copied()).grown(2);
         let [min, _, max, _] = bounds.corners().map(|corner| corner.corner());
@@ -110,7 +110,7 @@ impl AreaPainter<'_> {
         self.scatter(0.2, 0.15, |centre, depth, luck| {
             let radius = 0.035 + 0.11 * luck.fraction().powi(3);
             let is_here = luck.chance(0.6 * ramp(0.45, 0.1, (depth - 0.08).abs()));
-            is_here.then_some(Rock {
+            is_here.then_some(PaintedRock {
                 centre,
                 radius,
                 base: 0.01,
@@ -162,7 +162,7 @@ impl AreaPainter<'_> {
         let colour = self.site.colours.rock;
         self.scatter(0.25, 0.36, |centre, depth, luck| {
             let light = ramp(0.95, -0.15, depth);
-            (0.0..0.7).contains(&depth).then(|| Rock {
+            (0.0..0.7).contains(&depth).then(|| PaintedRock {
                 centre,
                 radius: luck.between(0.2, 0.36),
                 base: -0.3 - CHASM_STEEPNESS * depth,
@@ -197,7 +197,7 @@ impl AreaPainter<'_> {
         });
         self.scatter(0.18, 0.13, |centre, depth, luck| {
             luck.chance(0.55 * ramp(0.35, 0.05, (depth + 0.08).abs()))
-                .then(|| Rock {
+                .then(|| PaintedRock {
                     centre,
                     radius: 0.035 + 0.09 * luck.fraction().powi(2),
                     base: height_at(depth),
@@ -219,7 +219,7 @@ impl AreaPainter<'_> {
         let colour = mix(self.site.colours.rock, self.site.colours.wall, 0.5) * 1.1;
         for (spacing, least_depth) in [(0.6, 0.15), (0.34, -0.02), (0.22, -0.25)] {
             self.scatter(spacing, 0.7 * spacing, |centre, depth, luck| {
-                (depth > least_depth && luck.chance(0.1 + 1.2 * spacing)).then(|| Rock {
+                (depth > least_depth && luck.chance(0.1 + 1.2 * spacing)).then(|| PaintedRock {
                     centre,
                     radius: spacing * luck.between(0.35, 0.7),
                     base: 0.02 + 0.15 * saturate(depth) * luck.fraction(),

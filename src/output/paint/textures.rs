@@ -20,24 +20,24 @@ pub static TEXTURES: LazyLock<Textures> = LazyLock::new(Textures::new);
 /// surface's slope in x and y, and a fourth number that each describes.
 pub struct Textures {
     /// The fourth number is how deeply an edge here is chipped, from 0 to 1.
-    pub stone: Tile,
+    pub stone: TextureTile,
     /// The fourth number is as for `stone`.
-    pub marble: Tile,
+    pub marble: TextureTile,
     /// The grain runs along x. The fourth number is as for `stone`.
-    pub wood: Tile,
+    pub wood: TextureTile,
     /// The fourth number is ragged noise, for the edges of patches.
-    pub earth: Tile,
+    pub earth: TextureTile,
     /// The tone is the net of light on the bed. The fourth number is soft noise.
-    pub water: Tile,
+    pub water: TextureTile,
     /// Four unrelated kinds of noise, from the softest to the finest, each with a deviation of 1.
-    pub noise: Tile,
+    pub noise: TextureTile,
 }
 
 /// A square of pixels that repeats without a seam.
 ///
 /// Each number is kept in one byte. Painting waits on memory more than on sums, so it pays for the
 /// tiles to fit in the processor's cache.
-pub struct Tile {
+pub struct TextureTile {
     pixels: Box<[[i8; 4]; SIDE * SIDE]>,
     /// What a byte of 1 stands for in each lane.
     unit: Vec4,
@@ -50,7 +50,7 @@ fn each_pixel<T>(pixel_at: impl Fn(i32, i32) -> T) -> Vec<T> {
         .collect()
 }
 
-impl Tile {
+impl TextureTile {
     /// Returns a tile whose pixels `pixel_at` gives.
     fn from_fn(pixel_at: impl Fn(i32, i32) -> Vec4) -> Self {
         let exact = each_pixel(pixel_at);
@@ -266,12 +266,12 @@ impl Textures {
             broad: Octave::new(13, 3),
         };
         Self {
-            stone: Tile::of_material(|x, y| octaves.stone(x, y)),
-            marble: Tile::of_material(|x, y| octaves.marble(x, y)),
-            wood: Tile::of_material(|x, y| octaves.wood(x, y)),
-            earth: Tile::of_material(|x, y| octaves.earth(x, y)),
-            water: Tile::of_material(|x, y| octaves.water(x, y)),
-            noise: Tile::from_fn(|x, y| {
+            stone: TextureTile::of_material(|x, y| octaves.stone(x, y)),
+            marble: TextureTile::of_material(|x, y| octaves.marble(x, y)),
+            wood: TextureTile::of_material(|x, y| octaves.wood(x, y)),
+            earth: TextureTile::of_material(|x, y| octaves.earth(x, y)),
+            water: TextureTile::of_material(|x, y| octaves.water(x, y)),
+            noise: TextureTile::from_fn(|x, y| {
                 let soft = 0.8 * octaves.broad.at(x, y) + 0.6 * octaves.medium.at(x, y);
                 vec4(
                     soft,

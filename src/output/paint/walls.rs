@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use super::masonry::{self, COURSE_WIDTH, WallProfile};
 use super::maths::{Luck, length, salt};
-use super::rock::{Crown, ROCK_REACH, Rock};
+use super::rock::{Crown, PaintedRock, ROCK_REACH};
 use super::site::{LEDGE_HEIGHT, SIGHT, Site};
 use super::surface::Surface;
 use crate::util::geometry::{Point, outline};
@@ -127,7 +127,7 @@ impl RockLayer {
             if depth < self.depths[0] || depth > self.depths[1] {
                 continue;
             }
-            let rock = Rock {
+            let rock = PaintedRock {
                 centre,
                 radius: (self.largest_radius * luck.between(0.72, 1.0)).min(depth + 0.08),
                 base: depth.min(1.0) * 0.9 + luck.between(-0.05, 0.12),
@@ -169,7 +169,7 @@ impl RockRow {
             let foot = from.lerp(to, (index as f32 + 0.5) / count as f32);
             let mut luck = Luck::of_point(foot, salt::WALL_ROCKS);
             let radius = luck.between(least, greatest);
-            let rock = Rock {
+            let rock = PaintedRock {
                 centre: foot + back * (radius - OVERHANG) + luck.offset(0.05),
                 radius,
                 base: self.base + luck.between(-0.07, 0.07),

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::damage::{HitDamage, read_damage, read_hit};
-use super::formula::Formula;
+use super::formula::WrittenDice;
 use crate::import::monsters::wording::{ends_sentence, outside_brackets};
 use crate::util::text::{capitalised, pattern};
 
@@ -92,7 +92,11 @@ impl WrittenAttack {
     /// Returns whether a hit seems to deal damage outright that could not be read.
     pub fn has_unread_damage(&self) -> bool {
         let rest = &self.hit.rest;
-        if self.terms.iter().any(|term| Formula::find(term).is_some()) {
+        if self
+            .terms
+            .iter()
+            .any(|term| WrittenDice::find(term).is_some())
+        {
             return true;
         }
         let first_sentence = rest.split(". ").next().unwrap_or_default();
@@ -126,7 +130,7 @@ fn split_terms_from_hit(text: &str) -> (&str, &str) {
         // A note may stand between the terms and the label, but not other damage.
         let between = text.get(end_of_terms..found.start()).unwrap_or_default();
         let is_hit_points = text[found.end()..].starts_with("Point");
-        if !is_hit_points && Formula::find(between).is_none() {
+        if !is_hit_points && WrittenDice::find(between).is_none() {
             return (&text[..found.start()], &text[found.end()..]);
         }
     }

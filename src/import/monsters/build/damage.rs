@@ -1,6 +1,6 @@
 //! Reads the damage that every hit of an attack deals, however its author words it.
 
-use super::formula::Formula;
+use super::formula::WrittenDice;
 use crate::import::monsters::wording::is_one_of;
 use crate::model::effect::DamageType;
 use crate::util::text::pattern;
@@ -24,10 +24,10 @@ const MOST_KINDS_OF_DAMAGE: usize = 6;
 
 /// One kind of damage, such as "12 (2d8 + 3) piercing".
 #[derive(Debug)]
-pub struct WrittenDamage {
+pub struct ImportedDamage {
     /// The figure that stands beside the dice, or in place of them.
     pub stated: Option<i64>,
-    pub dice: Option<Formula>,
+    pub dice: Option<WrittenDice>,
     /// Its types in lower case. There are several if it gives a choice, and none if it names none.
     pub types: Vec<String>,
 }
@@ -35,12 +35,12 @@ pub struct WrittenDamage {
 /// The damage at the start of what a hit does.
 #[derive(Default)]
 pub struct HitDamage {
-    pub of_every_hit: Vec<WrittenDamage>,
+    pub of_every_hit: Vec<ImportedDamage>,
     /// Everything else that the hit does, in the author's words.
     pub rest: String,
 }
 
-impl WrittenDamage {
+impl ImportedDamage {
     /// Returns the damage as the built-in bestiary words it: "12 (2d8+3) piercing".
     pub fn reworded(&self) -> String {
         let kind = self.types.first().map_or("damage", String::as_str);
@@ -94,7 +94,7 @@ pub fn read_hit(hit: &str) -> HitDamage {
 }
 
 /// Reads " plus 3 (1d6) fire damage", unless the words after it limit it to some hits.
-fn read_further_damage(text: &str) -> Option<(WrittenDamage, &str)> {
+fn read_further_damage(text: &str) -> Option<(ImportedDamage, &str)> {
     let joiner = pattern!(r"(?i)^[,—]? ?(plus|and|\+|&) ?(an additional |an extra |another )?")
         .find(text)?;
     let (damage, rest) = read_damage(&text[joiner.end()..])?;
@@ -103,7 +103,7 @@ fn read_further_damage(text: &str) -> Option<(WrittenDamage, &str)> {
 }
 
 /// Reads the damage that a text starts with, and returns it with the rest of the text.
-pub fn read_damage(text: &str) -> Option<(WrittenDamage, &str)> {
+pub fn read_damage(text: &str) -> Option<(ImportedDamage, &str)> {
     let (mut damage, mut rest) = read_amount(text)?;
     let mut ahead = rest;
     let mut is_plainly_damage = false;
@@ -133,20 +133,20 @@ pub fn read_damage(text: &str) -> Option<(WrittenDamage, &str)> {
 }
 
 /// Reads "12 (2d8 + 3)", "2d8 + 3 (12)", "(2d8 + 3)", "2d8 + 3" or "1".
-fn read_amount(text: &str) -> Option<(WrittenDamage, &str)> {
-    let mut damage = WrittenDamage {
+fn read_amount(text: &str) -> Option<(ImportedDamage, &str)> {
+    let mut damage = ImportedDamage {
         stated: None,
         dice: None,
         types: Vec::new(),
     };
     let mut rest = text;
-    if Formula::read(text).is_none()
+    if WrittenDice::read(text).is_none()
         && let Some(figure) = pattern!(r"^\d{1,4}\b").find(text)
     {
         damage.stated = figure.as_str().parse().ok();
         rest = &text[figure.end()..];
     }
-    if let Some((dice, after)) = Formula::read(rest.trim_start_matches([' ', '(', '['])) {
+    if let Some((dice, after)) = WrittenDice::read(rest.trim_start_matches([' ', '(', '['])) {
         damage.dice = Some(dice);
         rest = after.trim_start().strip_prefix([')', ']']).unwrap_or(after);
     }

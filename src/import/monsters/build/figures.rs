@@ -1,8 +1,8 @@
 //! Reads the figures at the head of a stat block, and checks them against each other.
 
-use super::formula::Formula;
+use super::formula::WrittenDice;
 use super::scores::{AbilityScore, ability_index};
-use crate::import::monsters::raw::{Fact, RawStatBlock};
+use crate::import::monsters::raw::{HeaderField, RawStatBlock};
 use crate::import::monsters::report::Remark;
 use crate::import::monsters::wording;
 use crate::model::rules::xp_of_cr;
@@ -15,7 +15,7 @@ const UNKNOWN_CR: &str = "?";
 
 pub struct HitPoints {
     pub average: u16,
-    pub dice: Option<Formula>,
+    pub dice: Option<WrittenDice>,
     /// Whether the line says more than those two do, as in "45 (6d10 + 12) per head".
     pub says_more: bool,
 }
@@ -55,12 +55,12 @@ pub fn read_hit_points(
     constitution: AbilityScore,
     remarks: &mut Vec<Remark>,
 ) -> Option<HitPoints> {
-    let hit_dice = raw.fact(Fact::HitDice);
-    let words = match raw.fact(Fact::HitPoints) {
+    let hit_dice = raw.fact(HeaderField::HitDice);
+    let words = match raw.fact(HeaderField::HitPoints) {
         "" => hit_dice,
         words => words,
     };
-    let (stated, rest) = match Formula::read(words.trim_start_matches('(')) {
+    let (stated, rest) = match WrittenDice::read(words.trim_start_matches('(')) {
         Some((dice, rest)) => match leading_number(rest.trim_start_matches([' ', '=', ')'])) {
             Some((stated, rest)) => (stated, rest),
             None => (u16::try_from(dice.average()).ok()?, rest.trim_start()),
@@ -71,7 +71,7 @@ pub fn read_hit_points(
         return None;
     }
 
-    let found = Formula::find(words).or_else(|| Formula::find(hit_dice));
+    let found = WrittenDice::find(words).or_else(|| WrittenDice::find(hit_dice));
     let after_dice = found.map_or("", |(_, after)| after.trim_start_matches([')', ' ']));
     let is_sum = goes_on_as_sum(rest) || goes_on_as_sum(after_dice);
     let mut dice = found.map(|(dice, _)| dice);
@@ -96,15 +96,15 @@ pub fn read_hit_points(
 ///
 /// Some programs leave out what Constitution adds to the dice, and that is put back.
 fn check_hit_dice(
-    written: Formula,
+    written: WrittenDice,
     stated: u16,
     constitution: AbilityScore,
     remarks: &mut Vec<Remark>,
-) -> Formula {
+) -> WrittenDice {
     if written.averages(stated.into()) {
         return written;
     }
-    let with_constitution = Formula {
+    let with_constitution = WrittenDice {
         bonus: written.count * i64::from(constitution.modifier()),
         ..written
     };
@@ -121,7 +121,7 @@ fn check_hit_dice(
 
 /// Reads "2 (450 XP)", "1/4" or "0.25". The XP follows from the CR, whatever the block states.
 pub fn read_challenge(raw: &RawStatBlock, remarks: &mut Vec<Remark>) -> Challenge {
-    let words = raw.fact(Fact::Challenge);
+    let words = raw.fact(HeaderField::Challenge);
     let written = pattern!(r"(?i)^(?:CR:? ?)?(\d+ ?/ ?\d+|\d*[.,]\d+|\d+)").captures(words);
     let cr = written
         .as_ref()
@@ -145,7 +145,8 @@ pub fn read_challenge(raw: &RawStatBlock, remarks: &mut Vec<Remark>) -> Challeng
             taken: cr.clone(),
         });
     }
-    let stated = read_experience(rest).or_else(|| read_thousands(raw.fact(Fact::Experience)));
+    let stated =
+        read_experience(rest).or_else(|| read_thousands(raw.fact(HeaderField::Experience)));
     match stated {
         // A harmless creature of CR 0 is worth nothing.
         Some(0) if cr == "0" => return Challenge { cr, xp: 0 },
@@ -216,15 +217,15 @@ pub fn read_initiative(words: &str) -> Option<i8> {
 /// Returns the passive Perception that a block states, or else that its skill or its Wisdom gives.
 pub fn read_passive_perception(raw: &RawStatBlock, wisdom: AbilityScore) -> u8 {
     let in_senses =
-        pattern!(r"(?i)passive[a-z ()]{0,25}:? ?(\d+)").captures(raw.fact(Fact::Senses));
+        pattern!(r"(?i)passive[a-z ()]{0,25}:? ?(\d+)").captures(raw.fact(HeaderField::Senses));
     let stated = match &in_senses {
         Some(found) => &found[1],
-        None => raw.fact(Fact::PassivePerception),
+        None => raw.fact(HeaderField::PassivePerception),
     };
     if let Some((passive, _)) = leading_number(stated) {
         return passive;
     }
-    let skill = pattern!(r"(?i)perception:? ?([+-]\d+)").captures(raw.fact(Fact::Skills));
+    let skill = pattern!(r"(?i)perception:? ?([+-]\d+)").captures(raw.fact(HeaderField::Skills));
     let bonus = skill.and_then(|found| found[1].parse().ok());
     10_u8.saturating_add_signed(bonus.unwrap_or(wisdom.modifier()))
 }

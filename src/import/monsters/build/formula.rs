@@ -6,13 +6,13 @@ use crate::util::text::pattern;
 
 /// Some dice of one kind and what is added to them, such as "2d8 + 3".
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Formula {
+pub struct WrittenDice {
     pub count: i64,
     pub sides: i64,
     pub bonus: i64,
 }
 
-impl Formula {
+impl WrittenDice {
     /// Reads the dice that a text starts with, and returns them with the rest of the text.
     pub fn read(text: &str) -> Option<(Self, &str)> {
         let found = pattern!(r"^(\d{1,4})? ?[dD] ?(\d{1,4})\b").captures(text)?;
@@ -52,7 +52,7 @@ impl Formula {
     }
 }
 
-impl fmt::Display for Formula {
+impl fmt::Display for WrittenDice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}d{}", self.count, self.sides)?;
         if self.bonus != 0 {

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use self::rules::rule_lines;
 pub use self::scores::{ABILITY_NAMES, ability_index, is_only_scores};
 use super::characters::is_garbled;
-use super::raw::{Fact, RawStatBlock};
+use super::raw::{HeaderField, RawStatBlock};
 use super::report::{ImportedMonster, Remark, SkippedMonster};
 use super::wording::{is_one_of, outside_brackets, words};
 use crate::content::Content;
@@ -55,7 +55,10 @@ pub fn monster(content: &Content, raw: RawStatBlock) -> Result<ImportedMonster, 
         remarks.push(Remark::Garbled);
     }
     let mut left_out = raw.left_out.clone();
-    for (fact, label) in [(Fact::Habitat, "Habitat"), (Fact::Treasure, "Treasure")] {
+    for (fact, label) in [
+        (HeaderField::Habitat, "Habitat"),
+        (HeaderField::Treasure, "Treasure"),
+    ] {
         if raw.has(fact) {
             left_out.push(label.to_owned());
         }
@@ -111,24 +114,24 @@ fn read_figures(
         name: name.to_owned(),
         what,
     };
-    let scores = scores::read_scores(raw.fact(Fact::Scores), remarks).unwrap_or_else(|| {
+    let scores = scores::read_scores(raw.fact(HeaderField::Scores), remarks).unwrap_or_else(|| {
         remarks.push(Remark::NoScores);
         Default::default()
     });
     let [_, dexterity, constitution, _, wisdom, _] = scores;
-    let armour = raw.fact(Fact::ArmourClass);
+    let armour = raw.fact(HeaderField::ArmourClass);
     let ac = figures::read_armour_class(armour, remarks).ok_or_else(|| missing("Armor Class"))?;
     let hit_points = figures::read_hit_points(raw, constitution, remarks)
         .ok_or_else(|| missing("Hit Points"))?;
     let challenge = figures::read_challenge(raw, remarks);
-    let saves = raw.fact(Fact::Saves);
+    let saves = raw.fact(HeaderField::Saves);
 
     let mut traits = Vec::new();
     if pattern!(r"\d\D+\d|\+").is_match(armour) {
         traits.extend(rule_lines("Armor Class", armour));
     }
     if hit_points.says_more {
-        traits.extend(rule_lines("Hit Points", raw.fact(Fact::HitPoints)));
+        traits.extend(rule_lines("Hit Points", raw.fact(HeaderField::HitPoints)));
     }
     if !is_one_of(saves, &NOTHING) && words(saves).any(|word| ability_index(word).is_none()) {
         traits.extend(rule_lines("Saving Throws", saves));
@@ -143,7 +146,7 @@ fn read_figures(
             .dice
             .map(|dice| dice.to_string())
             .unwrap_or_default(),
-        initiative: figures::read_initiative(raw.fact(Fact::Initiative))
+        initiative: figures::read_initiative(raw.fact(HeaderField::Initiative))
             .unwrap_or(dexterity.modifier()),
         perception: figures::read_passive_perception(raw, wisdom),
         abilities: scores.map(|ability| ability.score),
@@ -161,14 +164,14 @@ fn add_descriptions(raw: &RawStatBlock, block: &mut StatBlock, remarks: &mut Vec
     if size.to_lowercase().parse::<CreatureSize>().is_err() {
         remarks.push(Remark::NoSize);
     }
-    if !raw.has(Fact::Speed) {
+    if !raw.has(HeaderField::Speed) {
         remarks.push(Remark::NoSpeed);
     }
 
     let passive = pattern!(r"(?i)[,;]? ?passive (wisdom \()?perception\)?:? ?\d*\.?");
-    let senses = passive.replace(raw.fact(Fact::Senses), "");
-    let immunities =
-        [Fact::Immunities, Fact::ConditionImmunities].map(|fact| tidied(raw.fact(fact)));
+    let senses = passive.replace(raw.fact(HeaderField::Senses), "");
+    let immunities = [HeaderField::Immunities, HeaderField::ConditionImmunities]
+        .map(|fact| tidied(raw.fact(fact)));
     let immunities = immunities.iter().filter(|list| !list.is_empty()).join("; ");
 
     let mut fitted = |words: &str, limit: usize| {
@@ -179,14 +182,14 @@ fn add_descriptions(raw: &RawStatBlock, block: &mut StatBlock, remarks: &mut Vec
         text::clip(&line, limit)
     };
     block.kind = fitted(&kind, MAX_SENTENCE).into();
-    block.speed = fitted(raw.fact(Fact::Speed), MAX_NAME).into();
-    block.skills = fitted(raw.fact(Fact::Skills), MAX_SENTENCE);
+    block.speed = fitted(raw.fact(HeaderField::Speed), MAX_NAME).into();
+    block.skills = fitted(raw.fact(HeaderField::Skills), MAX_SENTENCE);
     block.senses = fitted(&senses, MAX_SENTENCE);
-    block.languages = fitted(raw.fact(Fact::Languages), MAX_SENTENCE);
-    block.vulnerable = fitted(raw.fact(Fact::Vulnerabilities), MAX_SENTENCE).into();
-    block.resistant = fitted(raw.fact(Fact::Resistances), MAX_SENTENCE).into();
+    block.languages = fitted(raw.fact(HeaderField::Languages), MAX_SENTENCE);
+    block.vulnerable = fitted(raw.fact(HeaderField::Vulnerabilities), MAX_SENTENCE).into();
+    block.resistant = fitted(raw.fact(HeaderField::Resistances), MAX_SENTENCE).into();
     block.immune = fitted(&immunities, MAX_SENTENCE).into();
-    block.gear = fitted(raw.fact(Fact::Gear), MAX_SENTENCE);
+    block.gear = fitted(raw.fact(HeaderField::Gear), MAX_SENTENCE);
 }
 
 /// Returns a line with its distances as "30 ft" and no stray stops, or nothing if it says "None".
@@ -203,8 +206,8 @@ fn tidied(words: &str) -> String {
 
 /// Returns the size and type without the alignment, in title case: "Large Fiend (Demon)".
 fn read_kind(raw: &RawStatBlock) -> String {
-    let size = raw.fact(Fact::Size);
-    let written = match raw.fact(Fact::Type) {
+    let size = raw.fact(HeaderField::Size);
+    let written = match raw.fact(HeaderField::Type) {
         kind if kind.starts_with(size) => kind.to_owned(),
         kind => format!("{size} {kind}"),
     };

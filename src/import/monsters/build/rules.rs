@@ -1,7 +1,7 @@
 //! Turns a block's traits and actions into its rules, each one line of "Name (limit): text".
 
 use super::attack::WrittenAttack;
-use crate::import::monsters::raw::{RawEntry, RawStatBlock, Section};
+use crate::import::monsters::raw::{RawEntry, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::import::monsters::wording::mentions_attack_roll;
 use crate::model::creature::CreatureRule;
@@ -16,9 +16,9 @@ const USUAL_LEGENDARY_USES: &str = "3";
 
 /// Adds each entry to its list in the block, and a remark for each attack that is doubtful.
 pub fn add_rules(raw: &RawStatBlock, block: &mut StatBlock, remarks: &mut Vec<Remark>) {
-    let has_actions_heading = raw.has_entries_in(Section::Actions);
+    let has_actions_heading = raw.has_entries_in(RuleSection::Actions);
     for entry in &raw.entries {
-        if entry.section == Section::Legendary
+        if entry.section == RuleSection::Legendary
             && block.legendary_uses.is_empty()
             && let Some(uses) = read_legendary_uses(entry)
         {
@@ -27,7 +27,7 @@ pub fn add_rules(raw: &RawStatBlock, block: &mut StatBlock, remarks: &mut Vec<Re
         }
         let mut name = rule_name(entry);
         // A trait may describe the attack of something else, such as a creature that it summons.
-        let may_attack = entry.section != Section::Traits || !has_actions_heading;
+        let may_attack = entry.section != RuleSection::Traits || !has_actions_heading;
         let attack = WrittenAttack::read(&entry.text).filter(|_| may_attack);
         if attack.is_some() || name.ends_with("Multiattack") {
             // A list's number would hide the name from a Multiattack that refers to it.
@@ -47,15 +47,16 @@ pub fn add_rules(raw: &RawStatBlock, block: &mut StatBlock, remarks: &mut Vec<Re
 
         let is_action = attack.is_some() || name == "Multiattack";
         let list = match entry.section {
-            Section::Traits if is_action && !has_actions_heading => &mut block.actions,
+            RuleSection::Traits if is_action && !has_actions_heading => &mut block.actions,
             // These are not taken on the creature's turn, so they must not be offered as actions.
-            Section::Traits | Section::Villain | Section::Lair | Section::Regional => {
-                &mut block.traits
-            }
-            Section::Actions => &mut block.actions,
-            Section::BonusActions => &mut block.bonus_actions,
-            Section::Reactions => &mut block.reactions,
-            Section::Legendary | Section::Mythic => &mut block.legendary_actions,
+            RuleSection::Traits
+            | RuleSection::Villain
+            | RuleSection::Lair
+            | RuleSection::Regional => &mut block.traits,
+            RuleSection::Actions => &mut block.actions,
+            RuleSection::BonusActions => &mut block.bonus_actions,
+            RuleSection::Reactions => &mut block.reactions,
+            RuleSection::Legendary | RuleSection::Mythic => &mut block.legendary_actions,
         };
         list.extend(lines.into_iter().map(Into::into));
     }
@@ -86,15 +87,15 @@ fn read_legendary_uses(entry: &RawEntry) -> Option<String> {
 /// Returns an entry's name, with its section in brackets if the block has no list for that.
 fn rule_name(entry: &RawEntry) -> String {
     let (when_nameless, note) = match entry.section {
-        Section::Traits => ("Trait", None),
-        Section::Actions => ("Actions", None),
-        Section::BonusActions => ("Bonus Actions", None),
-        Section::Reactions => ("Reactions", None),
-        Section::Legendary => ("Legendary Actions", None),
-        Section::Mythic => ("Mythic Actions", Some("mythic")),
-        Section::Villain => ("Villain Actions", Some("villain action")),
-        Section::Lair => ("Lair Action", Some("lair action")),
-        Section::Regional => ("Regional Effect", Some("regional effect")),
+        RuleSection::Traits => ("Trait", None),
+        RuleSection::Actions => ("Actions", None),
+        RuleSection::BonusActions => ("Bonus Actions", None),
+        RuleSection::Reactions => ("Reactions", None),
+        RuleSection::Legendary => ("Legendary Actions", None),
+        RuleSection::Mythic => ("Mythic Actions", Some("mythic")),
+        RuleSection::Villain => ("Villain Actions", Some("villain action")),
+        RuleSection::Lair => ("Lair Action", Some("lair action")),
+        RuleSection::Regional => ("Regional Effect", Some("regional effect")),
     };
     // A colon would end the name early.
     let name = entry

@@ -51,7 +51,7 @@ struct Figure {
 
 /// Some names that stand together, with the figures that follow them.
 #[derive(Default)]
-struct Run {
+struct NameRun {
     abilities: Vec<usize>,
     figures: Vec<Figure>,
 }
@@ -136,10 +136,10 @@ pub fn read_scores(table: &str, remarks: &mut Vec<Remark>) -> Option<[AbilitySco
 }
 
 /// Divides a table wherever a name follows a figure. A table with no names has all six in order.
-fn read_runs(table: &str) -> Vec<Run> {
+fn read_runs(table: &str) -> Vec<NameRun> {
     let table = with_whole_names(table);
     let mut runs = Vec::new();
-    let mut run = Run::default();
+    let mut run = NameRun::default();
     for token in pattern!(r"[a-z]+|([+-] ?)?\d{1,4}").find_iter(&table) {
         let token = token.as_str();
         if let Ok(value) = token.replace(' ', "").parse() {
@@ -161,7 +161,7 @@ fn read_runs(table: &str) -> Vec<Run> {
 }
 
 /// Returns the figures of each ability in a run, or `None` if they cannot be shared out.
-fn share_out(run: &Run) -> Option<Vec<Vec<Figure>>> {
+fn share_out(run: &NameRun) -> Option<Vec<Vec<Figure>>> {
     let (count, figures) = (run.abilities.len(), &run.figures);
     let first_row = figures.get(..count)?;
     if count == 1 {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::values::{each, inner, joined, named_bonus, number_of, with_note, words_of};
 use crate::import::monsters::RawResult;
-use crate::import::monsters::raw::{Fact, RawStatBlock, Section};
+use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::{Remark, SkippedMonster};
 use crate::import::monsters::wording::append_line;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
@@ -12,13 +12,13 @@ use crate::model::rules::proficiency_of_cr;
 use crate::util::text;
 
 const SIZES: [&str; 6] = ["Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan"];
-const SECTIONS: [(&str, Section); 6] = [
-    ("trait", Section::Traits),
-    ("action", Section::Actions),
-    ("bonus", Section::BonusActions),
-    ("reaction", Section::Reactions),
-    ("legendary", Section::Legendary),
-    ("mythic", Section::Mythic),
+const SECTIONS: [(&str, RuleSection); 6] = [
+    ("trait", RuleSection::Traits),
+    ("action", RuleSection::Actions),
+    ("bonus", RuleSection::BonusActions),
+    ("reaction", RuleSection::Reactions),
+    ("legendary", RuleSection::Legendary),
+    ("mythic", RuleSection::Mythic),
 ];
 /// The fields that list spells by how often they can be cast, each with the words for its period.
 const SPELL_PERIODS: [(&str, &str); 9] = [
@@ -64,31 +64,37 @@ fn add_facts(creature: &Value, raw: &mut RawStatBlock) {
     let scores = ABILITIES
         .map(|ability| format!("{ability} {}", words_of(&creature[ability.to_lowercase()])));
     raw.set(
-        Fact::Size,
+        HeaderField::Size,
         joined(each(&creature["size"]).map(size), " or "),
     );
-    raw.set(Fact::Type, creature_type(&creature["type"]));
+    raw.set(HeaderField::Type, creature_type(&creature["type"]));
     raw.set(
-        Fact::ArmourClass,
+        HeaderField::ArmourClass,
         joined(each(&creature["ac"]).map(armour_class), ", "),
     );
-    raw.set(Fact::HitPoints, hit_points(&creature["hp"]));
-    raw.set(Fact::Speed, speed(&creature["speed"]));
-    raw.set(Fact::Initiative, initiative(creature, &cr));
-    raw.set(Fact::Scores, scores.join(" "));
-    raw.set(Fact::Saves, bonuses(&creature["save"]));
-    raw.set(Fact::Skills, bonuses(&creature["skill"]));
-    raw.set(Fact::Senses, words_of(&creature["senses"]));
-    raw.set(Fact::PassivePerception, words_of(&creature["passive"]));
-    raw.set(Fact::Languages, words_of(&creature["languages"]));
-    raw.set(Fact::Challenge, cr);
-    raw.set(Fact::Experience, words_of(&creature["cr"]["xp"]));
-    raw.set(Fact::Gear, joined(each(&creature["gear"]).map(gear), ", "));
+    raw.set(HeaderField::HitPoints, hit_points(&creature["hp"]));
+    raw.set(HeaderField::Speed, speed(&creature["speed"]));
+    raw.set(HeaderField::Initiative, initiative(creature, &cr));
+    raw.set(HeaderField::Scores, scores.join(" "));
+    raw.set(HeaderField::Saves, bonuses(&creature["save"]));
+    raw.set(HeaderField::Skills, bonuses(&creature["skill"]));
+    raw.set(HeaderField::Senses, words_of(&creature["senses"]));
+    raw.set(
+        HeaderField::PassivePerception,
+        words_of(&creature["passive"]),
+    );
+    raw.set(HeaderField::Languages, words_of(&creature["languages"]));
+    raw.set(HeaderField::Challenge, cr);
+    raw.set(HeaderField::Experience, words_of(&creature["cr"]["xp"]));
+    raw.set(
+        HeaderField::Gear,
+        joined(each(&creature["gear"]).map(gear), ", "),
+    );
     for (fact, field) in [
-        (Fact::Vulnerabilities, "vulnerable"),
-        (Fact::Resistances, "resist"),
-        (Fact::Immunities, "immune"),
-        (Fact::ConditionImmunities, "conditionImmune"),
+        (HeaderField::Vulnerabilities, "vulnerable"),
+        (HeaderField::Resistances, "resist"),
+        (HeaderField::Immunities, "immune"),
+        (HeaderField::ConditionImmunities, "conditionImmune"),
     ] {
         raw.set(fact, defences(&creature[field], field));
     }
@@ -219,7 +225,7 @@ fn add_entries(creature: &Value, raw: &mut RawStatBlock) {
             .map(|uses| format!("{uses} in lair"))
             .unwrap_or_default();
         let preface = with_note(&format!("Uses: {}", uses.unwrap_or(3)), &in_lair);
-        raw.add_entry(Section::Legendary, "", &preface);
+        raw.add_entry(RuleSection::Legendary, "", &preface);
     }
     for (field, section) in SECTIONS {
         raw.add_entry(
@@ -239,7 +245,7 @@ fn add_entries(creature: &Value, raw: &mut RawStatBlock) {
         let shown_in = SECTIONS
             .iter()
             .find(|(field, _)| casting["displayAs"] == *field);
-        let section = shown_in.map_or(Section::Traits, |&(_, section)| section);
+        let section = shown_in.map_or(RuleSection::Traits, |&(_, section)| section);
         raw.add_entry(section, &words_of(&casting["name"]), &spellcasting(casting));
     }
 }

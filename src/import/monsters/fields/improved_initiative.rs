@@ -3,28 +3,28 @@
 use serde_json::Value;
 
 use super::values::{each, joined, named_bonus, number_of, with_note, words_of};
-use crate::import::monsters::raw::{Fact, RawStatBlock, Section};
+use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
 
-const PLAIN_FIELDS: [(&str, Fact); 9] = [
-    ("Type", Fact::Type),
-    ("Speed", Fact::Speed),
-    ("Senses", Fact::Senses),
-    ("Languages", Fact::Languages),
-    ("Challenge", Fact::Challenge),
-    ("DamageVulnerabilities", Fact::Vulnerabilities),
-    ("DamageResistances", Fact::Resistances),
-    ("DamageImmunities", Fact::Immunities),
-    ("ConditionImmunities", Fact::ConditionImmunities),
+const PLAIN_FIELDS: [(&str, HeaderField); 9] = [
+    ("Type", HeaderField::Type),
+    ("Speed", HeaderField::Speed),
+    ("Senses", HeaderField::Senses),
+    ("Languages", HeaderField::Languages),
+    ("Challenge", HeaderField::Challenge),
+    ("DamageVulnerabilities", HeaderField::Vulnerabilities),
+    ("DamageResistances", HeaderField::Resistances),
+    ("DamageImmunities", HeaderField::Immunities),
+    ("ConditionImmunities", HeaderField::ConditionImmunities),
 ];
-const SECTIONS: [(&str, Section); 6] = [
-    ("Traits", Section::Traits),
-    ("Actions", Section::Actions),
-    ("BonusActions", Section::BonusActions),
-    ("Reactions", Section::Reactions),
-    ("LegendaryActions", Section::Legendary),
-    ("MythicActions", Section::Mythic),
+const SECTIONS: [(&str, RuleSection); 6] = [
+    ("Traits", RuleSection::Traits),
+    ("Actions", RuleSection::Actions),
+    ("BonusActions", RuleSection::BonusActions),
+    ("Reactions", RuleSection::Reactions),
+    ("LegendaryActions", RuleSection::Legendary),
+    ("MythicActions", RuleSection::Mythic),
 ];
 
 pub fn read(creature: &Value) -> RawStatBlock {
@@ -38,26 +38,35 @@ pub fn read(creature: &Value) -> RawStatBlock {
     for (field, fact) in PLAIN_FIELDS {
         raw.set(fact, words_of(&creature[field]));
     }
-    for (field, fact) in [("AC", Fact::ArmourClass), ("HP", Fact::HitPoints)] {
+    for (field, fact) in [
+        ("AC", HeaderField::ArmourClass),
+        ("HP", HeaderField::HitPoints),
+    ] {
         let figure = &creature[field];
         raw.set(
             fact,
             with_note(&words_of(&figure["Value"]), &words_of(&figure["Notes"])),
         );
     }
-    for (field, fact) in [("Saves", Fact::Saves), ("Skills", Fact::Skills)] {
+    for (field, fact) in [
+        ("Saves", HeaderField::Saves),
+        ("Skills", HeaderField::Skills),
+    ] {
         let bonus = |one: &Value| named_bonus(&words_of(&one["Name"]), &one["Modifier"]);
         raw.set(fact, joined(each(&creature[field]).map(bonus), ", "));
     }
     let scores = &creature["Abilities"];
     let listed = ABILITIES.map(|ability| format!("{ability} {}", words_of(&scores[ability])));
-    raw.set(Fact::Scores, listed.join(" "));
+    raw.set(HeaderField::Scores, listed.join(" "));
 
     // The program adds this modifier to that of Dexterity.
     if let Some(extra) = number_of(&creature["InitiativeModifier"])
         && let Some(dexterity) = number_of(&scores["Dex"])
     {
-        raw.set(Fact::Initiative, (dexterity / 2 - 5 + extra).to_string());
+        raw.set(
+            HeaderField::Initiative,
+            (dexterity / 2 - 5 + extra).to_string(),
+        );
     }
 
     for (field, section) in SECTIONS {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::values::{each, joined, named_bonus, number_of, with_note, words_of};
 use crate::import::monsters::build::ability_index;
 use crate::import::monsters::markup::plain_text;
-use crate::import::monsters::raw::{Fact, RawStatBlock, Section};
+use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
 use crate::model::rules::proficiency_of_cr;
@@ -42,27 +42,27 @@ const HIT_DIE_BY_SIZE: [(&str, i32); 6] = [
     ("huge", 12),
     ("gargantuan", 20),
 ];
-const SECTIONS: [(&str, Section); 5] = [
-    ("abilities", Section::Traits),
-    ("actions", Section::Actions),
-    ("bonusActions", Section::BonusActions),
-    ("bonus", Section::BonusActions),
-    ("reactions", Section::Reactions),
+const SECTIONS: [(&str, RuleSection); 5] = [
+    ("abilities", RuleSection::Traits),
+    ("actions", RuleSection::Actions),
+    ("bonusActions", RuleSection::BonusActions),
+    ("bonus", RuleSection::BonusActions),
+    ("reactions", RuleSection::Reactions),
 ];
 /// The sections that only a legendary creature shows: its switch, its preface and its list.
-const LEGENDARY_SECTIONS: [([&str; 3], Section); 4] = [
+const LEGENDARY_SECTIONS: [([&str; 3], RuleSection); 4] = [
     (
         ["isLegendary", "legendariesDescription", "legendaries"],
-        Section::Legendary,
+        RuleSection::Legendary,
     ),
     (
         ["isMythic", "mythicDescription", "mythics"],
-        Section::Mythic,
+        RuleSection::Mythic,
     ),
-    (["isLair", "lairDescription", "lairs"], Section::Lair),
+    (["isLair", "lairDescription", "lairs"], RuleSection::Lair),
     (
         ["isRegional", "regionalDescription", "regionals"],
-        Section::Regional,
+        RuleSection::Regional,
     ),
 ];
 
@@ -74,27 +74,27 @@ pub fn read(creature: &Value) -> RawStatBlock {
     let mut raw = RawStatBlock::named(form.words("name"));
     let scores =
         ABILITIES.map(|ability| format!("{ability} {}", form.words(&score_field(ability))));
-    raw.set(Fact::Size, form.words("size"));
+    raw.set(HeaderField::Size, form.words("size"));
     raw.set(
-        Fact::Type,
+        HeaderField::Type,
         with_note(&form.words("type"), &form.words("tag")),
     );
-    raw.set(Fact::HitPoints, form.hit_points());
-    raw.set(Fact::Speed, form.speed());
-    raw.set(Fact::Scores, scores.join(" "));
-    raw.set(Fact::Saves, form.proficiencies("sthrows", "name"));
-    raw.set(Fact::Skills, form.proficiencies("skills", "stat"));
-    raw.set(Fact::Vulnerabilities, form.defences("v"));
-    raw.set(Fact::Resistances, form.defences("r"));
-    raw.set(Fact::Immunities, form.defences("i"));
+    raw.set(HeaderField::HitPoints, form.hit_points());
+    raw.set(HeaderField::Speed, form.speed());
+    raw.set(HeaderField::Scores, scores.join(" "));
+    raw.set(HeaderField::Saves, form.proficiencies("sthrows", "name"));
+    raw.set(HeaderField::Skills, form.proficiencies("skills", "stat"));
+    raw.set(HeaderField::Vulnerabilities, form.defences("v"));
+    raw.set(HeaderField::Resistances, form.defences("r"));
+    raw.set(HeaderField::Immunities, form.defences("i"));
     raw.set(
-        Fact::ConditionImmunities,
+        HeaderField::ConditionImmunities,
         names(each(&creature["conditions"]), ", "),
     );
-    raw.set(Fact::Senses, form.senses());
-    raw.set(Fact::Languages, form.languages());
+    raw.set(HeaderField::Senses, form.senses());
+    raw.set(HeaderField::Languages, form.languages());
     raw.set(
-        Fact::Challenge,
+        HeaderField::Challenge,
         form.words(if form.has_custom_cr() {
             "customCr"
         } else {
@@ -113,7 +113,7 @@ pub fn read(creature: &Value) -> RawStatBlock {
         });
         taken
     });
-    raw.set(Fact::ArmourClass, armour_class);
+    raw.set(HeaderField::ArmourClass, armour_class);
 
     for (field, section) in SECTIONS {
         form.add_entries(field, section, &mut raw);
@@ -271,7 +271,7 @@ impl Form<'_> {
         )
     }
 
-    fn add_entries(&self, field: &str, section: Section, raw: &mut RawStatBlock) {
+    fn add_entries(&self, field: &str, section: RuleSection, raw: &mut RawStatBlock) {
         for entry in each(&self.0[field]) {
             raw.add_entry(
                 section,

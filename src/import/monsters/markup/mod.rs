@@ -23,7 +23,7 @@ const CODE_LANGUAGES: [&str; 5] = ["css", "metadata", "dataview", "meta-bind", "
 
 /// A line that has some words in it.
 #[derive(Debug, Clone, Default)]
-pub struct Line {
+pub struct SourceLine {
     pub text: String,
     /// The level of the heading that the line is, from 1 for the largest.
     pub heading: Option<usize>,
@@ -42,7 +42,7 @@ pub struct Line {
 }
 
 /// Returns the lines of a document, leaving out those that have only marks.
-pub fn read_lines(source: &str) -> Vec<Line> {
+pub fn read_lines(source: &str) -> Vec<SourceLine> {
     let source = html::without_html(&tags::printed(&normalised(source)));
     let mut lines = Vec::new();
     let mut frames = Frames::default();
@@ -68,7 +68,7 @@ pub fn read_lines(source: &str) -> Vec<Line> {
                 follows_gap = true;
                 continue;
             };
-            lines.push(Line {
+            lines.push(SourceLine {
                 follows_gap,
                 frame,
                 ..line
@@ -93,8 +93,8 @@ pub fn plain_text(source: &str) -> String {
 }
 
 /// Reads one line that has lost its `>`. Returns `None` if it has no words.
-fn read_line(source: &str) -> Option<Line> {
-    let mut line = Line::default();
+fn read_line(source: &str) -> Option<SourceLine> {
+    let mut line = SourceLine::default();
     let mut rest = source.trim();
     if rest.starts_with("\\page") || rest.starts_with("\\column") || rest.starts_with('^') {
         return None;

@@ -10,7 +10,7 @@ use crate::model::rules::modifier;
 use crate::util::text::{capitalised, pattern};
 
 #[derive(Debug, Clone, Copy, PartialEq, VariantArray)]
-pub enum Layout {
+pub enum PageLayout {
     Text2014,
     Text2024,
     /// The text of 2014, wrapped in a narrow column.
@@ -39,10 +39,10 @@ struct Item {
 struct Printer<'a> {
     name: &'a str,
     block: &'a StatBlock,
-    layout: Layout,
+    layout: PageLayout,
 }
 
-/// The width of the column in [`Layout::Pdf`], unless a test chooses another.
+/// The width of the column in [`PageLayout::Pdf`], unless a test chooses another.
 pub const USUAL_WIDTH: usize = 56;
 const HEADINGS: [&str; 5] = [
     "Traits",
@@ -52,27 +52,27 @@ const HEADINGS: [&str; 5] = [
     "Legendary Actions",
 ];
 
-pub fn print(name: &str, block: &StatBlock, layout: Layout, width: usize) -> String {
+pub fn print(name: &str, block: &StatBlock, layout: PageLayout, width: usize) -> String {
     let printer = Printer {
         name,
         block,
         layout,
     };
     match layout {
-        Layout::Pdf => printer
+        PageLayout::Pdf => printer
             .written()
             .lines()
             .map(|line| wrapped(line, width))
             .join("\n"),
-        Layout::LegacyMarkdown => format!("___\n> {}", printer.written().replace('\n', "\n> ")),
-        Layout::V3Markdown | Layout::V3Markdown2024 => {
+        PageLayout::LegacyMarkdown => format!("___\n> {}", printer.written().replace('\n', "\n> ")),
+        PageLayout::V3Markdown | PageLayout::V3Markdown2024 => {
             format!("{{{{monster,frame\n{}\n}}}}", printer.written())
         }
-        Layout::FiveTools => printer.five_tools().to_string(),
-        Layout::ObsidianFence => format!("# {name}\n\n```statblock\n{}```\n", printer.yaml()),
-        Layout::ObsidianFrontMatter => format!("---\nstatblock: true\n{}---\n", printer.yaml()),
-        Layout::TetraCube => printer.tetra_cube().to_string(),
-        Layout::ImprovedInitiative => printer.improved_initiative().to_string(),
+        PageLayout::FiveTools => printer.five_tools().to_string(),
+        PageLayout::ObsidianFence => format!("# {name}\n\n```statblock\n{}```\n", printer.yaml()),
+        PageLayout::ObsidianFrontMatter => format!("---\nstatblock: true\n{}---\n", printer.yaml()),
+        PageLayout::TetraCube => printer.tetra_cube().to_string(),
+        PageLayout::ImprovedInitiative => printer.improved_initiative().to_string(),
         _ => printer.written(),
     }
 }
@@ -114,7 +114,7 @@ impl Printer<'_> {
     fn is_2024(&self) -> bool {
         matches!(
             self.layout,
-            Layout::Text2024 | Layout::Beyond | Layout::V3Markdown2024
+            PageLayout::Text2024 | PageLayout::Beyond | PageLayout::V3Markdown2024
         )
     }
 
@@ -131,13 +131,13 @@ impl Printer<'_> {
         let damage = found[3].split(" + ").map(damage_in_full).join(" plus ");
         let hit = format!("{damage}{}.", found.get(4).map_or("", |rest| rest.as_str()));
         match self.layout {
-            Layout::FiveTools => {
+            PageLayout::FiveTools => {
                 format!("{{@atk mw}} {{@hit {bonus}}} to hit{terms}, one target. {{@h}}{hit}")
             }
-            Layout::LegacyMarkdown
-            | Layout::V3Markdown
-            | Layout::ObsidianFence
-            | Layout::TetraCube => {
+            PageLayout::LegacyMarkdown
+            | PageLayout::V3Markdown
+            | PageLayout::ObsidianFence
+            | PageLayout::TetraCube => {
                 format!("_Melee Weapon Attack:_ {bonus} to hit{terms}, one target. *Hit:* {hit}")
             }
             _ if self.is_2024() => format!(
@@ -282,10 +282,10 @@ impl Printer<'_> {
         };
         let halves = [0..3, 3..6];
         match self.layout {
-            Layout::Text2024 => halves
+            PageLayout::Text2024 => halves
                 .map(|half| half.map(with_save).join(" ").replace('|', " "))
                 .join("\n"),
-            Layout::Beyond => halves
+            PageLayout::Beyond => halves
                 .map(|half| {
                     format!(
                         "Mod\tSave\n{}",
@@ -293,17 +293,17 @@ impl Printer<'_> {
                     )
                 })
                 .join("\n"),
-            Layout::V3Markdown2024 => halves
+            PageLayout::V3Markdown2024 => halves
                 .map(|half| format!("|{}|", half.map(with_save).join("|").replace('−', "--")))
                 .join("\n"),
-            Layout::Roll20 => names.iter().interleave(&cells).join("\n"),
-            Layout::LegacyMarkdown | Layout::V3Markdown => format!(
+            PageLayout::Roll20 => names.iter().interleave(&cells).join("\n"),
+            PageLayout::LegacyMarkdown | PageLayout::V3Markdown => format!(
                 "___\n|{}|\n{}|\n|{}|\n___",
                 names.join("|"),
                 "|:-:".repeat(6),
                 cells.join("|")
             ),
-            Layout::Html => format!(
+            PageLayout::Html => format!(
                 "<table><tr><th>{}</th></tr>\n<tr><td>{}</td></tr></table>",
                 names.join("</th><th>"),
                 cells.join("</td>\n<td>")
@@ -316,13 +316,13 @@ impl Printer<'_> {
     fn written(&self) -> String {
         // In each template, NAME and TEXT stand for those of an item.
         let [heading, fact, entry] = match self.layout {
-            Layout::Beyond => ["NAME", "NAME TEXT", "\nNAME. TEXT"],
-            Layout::Roll20 => ["NAME", "NAME\nTEXT", "NAME: TEXT"],
-            Layout::LegacyMarkdown => ["## NAME", "- **NAME** TEXT", "***NAME.*** TEXT\n"],
-            Layout::V3Markdown | Layout::V3Markdown2024 => {
+            PageLayout::Beyond => ["NAME", "NAME TEXT", "\nNAME. TEXT"],
+            PageLayout::Roll20 => ["NAME", "NAME\nTEXT", "NAME: TEXT"],
+            PageLayout::LegacyMarkdown => ["## NAME", "- **NAME** TEXT", "***NAME.*** TEXT\n"],
+            PageLayout::V3Markdown | PageLayout::V3Markdown2024 => {
                 ["## NAME", "**NAME** :: TEXT", "***NAME.*** TEXT\n:"]
             }
-            Layout::Html => [
+            PageLayout::Html => [
                 "<h2>NAME</h2>",
                 "<b>NAME</b> TEXT<br>",
                 "<p><strong><em>NAME.</em></strong> TEXT</p>",

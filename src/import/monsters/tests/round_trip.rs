@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use strum::VariantArray;
 
-use super::layouts::{Layout, USUAL_WIDTH, print};
+use super::layouts::{PageLayout, USUAL_WIDTH, print};
 use crate::import;
 use crate::import::monsters::report::{ImportedMonster, Remark};
 use crate::model::dungeon::StatBlock;
@@ -12,7 +12,7 @@ use crate::testing::{CONTENT, cases};
 use crate::util::text::{capitalised, pattern};
 
 /// Returns a block without what printing adds or the layout has no place for, in a form to compare.
-fn comparable(block: &StatBlock, layout: Layout) -> StatBlock {
+fn comparable(block: &StatBlock, layout: PageLayout) -> StatBlock {
     let mut block = block.clone();
     block.plural.clear();
     let lists = [
@@ -27,12 +27,15 @@ fn comparable(block: &StatBlock, layout: Layout) -> StatBlock {
         let without_averages = pattern!(r"\d+ \((\d+d[\d+-]+)\)").replace_all(text, "$1");
         *rule = format!("{name}: {}", capitalised(&without_averages)).into();
     }
-    if matches!(layout, Layout::TetraCube | Layout::ImprovedInitiative) {
+    if matches!(
+        layout,
+        PageLayout::TetraCube | PageLayout::ImprovedInitiative
+    ) {
         block.gear.clear();
         // They cannot tell a creature of CR 0 that is worth 10 XP from one that is worth none.
         block.xp = block.xp.max(10);
     }
-    if layout == Layout::TetraCube {
+    if layout == PageLayout::TetraCube {
         // Its skills, and the passive Perception that follows from them, are tested with its fields.
         block.skills.clear();
         block.perception = 0;
@@ -43,7 +46,7 @@ fn comparable(block: &StatBlock, layout: Layout) -> StatBlock {
 }
 
 /// Returns what is wrong with a monster that was read back, if anything is.
-fn find_fault(read: &ImportedMonster, name: &str, layout: Layout) -> Option<String> {
+fn find_fault(read: &ImportedMonster, name: &str, layout: PageLayout) -> Option<String> {
     let original = &CONTENT.srd[name];
     let (expected, got) = (
         comparable(original, layout),
@@ -74,7 +77,7 @@ fn find_fault(read: &ImportedMonster, name: &str, layout: Layout) -> Option<Stri
 #[test]
 fn every_built_in_block_comes_back_through_every_layout() {
     let mut faults = Vec::new();
-    for &layout in Layout::VARIANTS {
+    for &layout in PageLayout::VARIANTS {
         for (name, block) in CONTENT.srd.iter() {
             let printed = print(name, block, layout, USUAL_WIDTH);
             match import::monsters(&CONTENT, printed.as_bytes()) {
@@ -120,7 +123,7 @@ proptest! {
     #[test]
     fn several_blocks_come_back_from_one_text_however_it_is_saved(
         picks in prop::collection::vec(any::<Index>(), 1..4),
-        layout in select(&Layout::VARIANTS[..=Layout::Html as usize]),
+        layout in select(&PageLayout::VARIANTS[..=PageLayout::Html as usize]),
         width in 48..100_usize,
         system in 0..6_u8,
     ) {

@@ -5,8 +5,8 @@
 
 use super::labels::{find_kind, is_kind, is_prose_heading, read_facts, read_section};
 use crate::import::monsters::build::is_only_scores;
-use crate::import::monsters::markup::Line;
-use crate::import::monsters::raw::Fact;
+use crate::import::monsters::markup::SourceLine;
+use crate::import::monsters::raw::HeaderField;
 use crate::import::monsters::wording::{
     ends_sentence, has_any_word, is_one_of, is_unfinished, without_brackets, words,
 };
@@ -48,15 +48,15 @@ const GENERIC_WORDS: [&str; 24] = [
 
 /// The lines that may belong to one stat block. Prose may follow it among them.
 pub struct BlockLines<'a> {
-    pub name: Option<&'a Line>,
-    pub body: &'a [Line],
+    pub name: Option<&'a SourceLine>,
+    pub body: &'a [SourceLine],
     /// The frame that its figures are in.
     pub frame: Option<usize>,
 }
 
 /// What a line gives towards the head of a stat block.
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum LineRole {
     ArmourAndHitPoints,
     Armour,
     HitPoints,
@@ -82,8 +82,8 @@ struct BlockStart {
     anchor: Anchor,
 }
 
-pub fn find(lines: &[Line]) -> Vec<BlockLines<'_>> {
-    let roles: Vec<Role> = lines.iter().map(role_of).collect();
+pub fn find(lines: &[SourceLine]) -> Vec<BlockLines<'_>> {
+    let roles: Vec<LineRole> = lines.iter().map(role_of).collect();
     let mut starts: Vec<BlockStart> = Vec::new();
     let mut floor = 0;
     for anchor in find_anchors(&roles) {
@@ -118,32 +118,37 @@ pub fn find(lines: &[Line]) -> Vec<BlockLines<'_>> {
     blocks
 }
 
-fn role_of(line: &Line) -> Role {
+fn role_of(line: &SourceLine) -> LineRole {
     let facts = read_facts(line);
-    let states = |wanted: Fact| {
+    let states = |wanted: HeaderField| {
         facts
             .iter()
             .any(|label| label.fact == wanted && !label.value.is_empty())
     };
-    match (states(Fact::ArmourClass), states(Fact::HitPoints)) {
-        (true, true) => Role::ArmourAndHitPoints,
-        (true, false) => Role::Armour,
-        (false, true) => Role::HitPoints,
-        _ if states(Fact::Speed) || states(Fact::Challenge) => Role::SpeedOrChallenge,
-        _ if read_section(line).is_some() => Role::SectionHeading,
-        _ if is_kind(line) => Role::Kind,
-        _ if !facts.is_empty() || is_only_scores(&line.text) => Role::OtherFigures,
-        _ => Role::Other,
+    match (
+        states(HeaderField::ArmourClass),
+        states(HeaderField::HitPoints),
+    ) {
+        (true, true) => LineRole::ArmourAndHitPoints,
+        (true, false) => LineRole::Armour,
+        (false, true) => LineRole::HitPoints,
+        _ if states(HeaderField::Speed) || states(HeaderField::Challenge) => {
+            LineRole::SpeedOrChallenge
+        }
+        _ if read_section(line).is_some() => LineRole::SectionHeading,
+        _ if is_kind(line) => LineRole::Kind,
+        _ if !facts.is_empty() || is_only_scores(&line.text) => LineRole::OtherFigures,
+        _ => LineRole::Other,
     }
 }
 
 /// Pairs each Armor Class with its Hit Points. One with no partner counts only beneath a line of
 /// size and type, so that a block which lacks a figure is reported, not joined to the one before.
-fn find_anchors(roles: &[Role]) -> Vec<Anchor> {
-    let is_anchor = |role: Role| {
+fn find_anchors(roles: &[LineRole]) -> Vec<Anchor> {
+    let is_anchor = |role: LineRole| {
         matches!(
             role,
-            Role::ArmourAndHitPoints | Role::Armour | Role::HitPoints
+            LineRole::ArmourAndHitPoints | LineRole::Armour | LineRole::HitPoints
         )
     };
     let candidates: Vec<usize> = (0..roles.len())
@@ -160,55 +165,59 @@ fn find_anchors(roles: &[Role]) -> Vec<Anchor> {
         {
             anchors.push(Anchor { first, last: *last });
             remaining = after;
-        } else if roles[first] == Role::ArmourAndHitPoints || follows_kind(roles, first) {
+        } else if roles[first] == LineRole::ArmourAndHitPoints || follows_kind(roles, first) {
             anchors.push(Anchor { first, last: first });
         }
     }
     anchors
 }
 
-fn are_partners(roles: &[Role], first: usize, last: usize) -> bool {
+fn are_partners(roles: &[LineRole], first: usize, last: usize) -> bool {
     let is_pair = matches!(
         (roles[first], roles[last]),
-        (Role::Armour, Role::HitPoints) | (Role::HitPoints, Role::Armour)
+        (LineRole::Armour, LineRole::HitPoints) | (LineRole::HitPoints, LineRole::Armour)
     );
     if !is_pair || last - first > NEAR {
         return false;
     }
     let between = &roles[first + 1..last];
-    let prose_count = between.iter().filter(|&&role| role == Role::Other).count();
+    let prose_count = between
+        .iter()
+        .filter(|&&role| role == LineRole::Other)
+        .count();
     prose_count <= MOST_PROSE_UNDER_NAME
         && !between
             .iter()
-            .any(|role| matches!(role, Role::Kind | Role::SectionHeading))
+            .any(|role| matches!(role, LineRole::Kind | LineRole::SectionHeading))
 }
 
-fn follows_kind(roles: &[Role], at: usize) -> bool {
+fn follows_kind(roles: &[LineRole], at: usize) -> bool {
     let mut above = roles[..at].iter().rev().take(NEAR);
-    let nearest = above.find(|role| !matches!(role, Role::OtherFigures | Role::SpeedOrChallenge));
-    nearest == Some(&Role::Kind)
+    let nearest =
+        above.find(|role| !matches!(role, LineRole::OtherFigures | LineRole::SpeedOrChallenge));
+    nearest == Some(&LineRole::Kind)
 }
 
 /// Returns whether the lines right around an anchor give anything else that a creature has.
-fn has_more_figures(roles: &[Role], anchor: Anchor) -> bool {
+fn has_more_figures(roles: &[LineRole], anchor: Anchor) -> bool {
     let mut nearby = roles[anchor.first..]
         .iter()
         .take(anchor.last - anchor.first + 4);
     follows_kind(roles, anchor.first)
-        || nearby.any(|role| matches!(role, Role::SpeedOrChallenge | Role::OtherFigures))
+        || nearby.any(|role| matches!(role, LineRole::SpeedOrChallenge | LineRole::OtherFigures))
 }
 
 /// Returns the first of the unbroken run of figures that ends at `anchor`.
-fn top_of_head(roles: &[Role], floor: usize, anchor: usize) -> usize {
+fn top_of_head(roles: &[LineRole], floor: usize, anchor: usize) -> usize {
     let mut top = anchor;
     while top > floor
         && matches!(
             roles[top - 1],
-            Role::Kind | Role::OtherFigures | Role::SpeedOrChallenge
+            LineRole::Kind | LineRole::OtherFigures | LineRole::SpeedOrChallenge
         )
     {
         top -= 1;
-        if roles[top] == Role::Kind {
+        if roles[top] == LineRole::Kind {
             break;
         }
     }
@@ -216,7 +225,12 @@ fn top_of_head(roles: &[Role], floor: usize, anchor: usize) -> usize {
 }
 
 /// Looks upwards from a block's figures for its name, no further than the line `floor`.
-fn find_name(lines: &[Line], roles: &[Role], floor: usize, anchor: usize) -> Option<usize> {
+fn find_name(
+    lines: &[SourceLine],
+    roles: &[LineRole],
+    floor: usize,
+    anchor: usize,
+) -> Option<usize> {
     let mut has_passed_kind = false;
     let mut prose_count = 0;
     // Above a heading such as "Stat Block", only a larger heading can be the name.
@@ -225,12 +239,12 @@ fn find_name(lines: &[Line], roles: &[Role], floor: usize, anchor: usize) -> Opt
     for at in (floor..anchor).rev() {
         let line = &lines[at];
         if let Some(level) = line.heading {
-            let is_generic = is_generic(line) || roles[at] == Role::SectionHeading;
-            if roles[at] == Role::SectionHeading && floor > 0 {
+            let is_generic = is_generic(line) || roles[at] == LineRole::SectionHeading;
+            if roles[at] == LineRole::SectionHeading && floor > 0 {
                 break;
             } else if is_generic {
                 generic_level = generic_level.min(level);
-            } else if roles[at] == Role::Kind && !has_passed_kind {
+            } else if roles[at] == LineRole::Kind && !has_passed_kind {
                 has_passed_kind = true;
             } else if level < generic_level || level == 1 {
                 return Some(at);
@@ -238,37 +252,37 @@ fn find_name(lines: &[Line], roles: &[Role], floor: usize, anchor: usize) -> Opt
             continue;
         }
         match roles[at] {
-            Role::SectionHeading if floor > 0 => break,
-            Role::Kind if !has_passed_kind => has_passed_kind = true,
+            LineRole::SectionHeading if floor > 0 => break,
+            LineRole::Kind if !has_passed_kind => has_passed_kind = true,
             _ if generic_level != usize::MAX || is_generic(line) => {}
             // "Tiny Beast" above a line of size and type is a name, and so is "Treasure Mimic".
-            Role::Kind => return Some(at),
-            Role::OtherFigures if is_name_like_label(lines, roles, at) => return Some(at),
-            Role::Other if !has_passed_kind && has_kind_close_above(roles, floor, at) => {}
-            Role::Other if prose_count <= MOST_PROSE_UNDER_NAME && could_be_name(line) => {
+            LineRole::Kind => return Some(at),
+            LineRole::OtherFigures if is_name_like_label(lines, roles, at) => return Some(at),
+            LineRole::Other if !has_passed_kind && has_kind_close_above(roles, floor, at) => {}
+            LineRole::Other if prose_count <= MOST_PROSE_UNDER_NAME && could_be_name(line) => {
                 if !could_be_subtitle(lines, floor, at) {
                     return Some(at);
                 }
                 subtitle = Some(at);
             }
-            Role::Other => prose_count += 1,
+            LineRole::Other => prose_count += 1,
             _ => {}
         }
     }
     // Plain text has no headings, and may have any amount of prose under its first line.
     let opens_document =
-        floor == 0 && anchor > 0 && roles[0] == Role::Other && could_be_name(&lines[0]);
+        floor == 0 && anchor > 0 && roles[0] == LineRole::Other && could_be_name(&lines[0]);
     subtitle.or(opens_document.then_some(0))
 }
 
 /// Returns whether a line lies between a block's size and its figures, where no name does.
-fn has_kind_close_above(roles: &[Role], floor: usize, at: usize) -> bool {
+fn has_kind_close_above(roles: &[LineRole], floor: usize, at: usize) -> bool {
     let mut above = roles[floor..at].iter().rev().take(MOST_PROSE_UNDER_NAME);
-    above.any(|&role| role == Role::Kind)
+    above.any(|&role| role == LineRole::Kind)
 }
 
 /// Returns whether a line that could be a name could as well be a note under the real name.
-fn could_be_subtitle(lines: &[Line], floor: usize, at: usize) -> bool {
+fn could_be_subtitle(lines: &[SourceLine], floor: usize, at: usize) -> bool {
     let line = &lines[at];
     if line.text.starts_with("Name:") {
         return false;
@@ -290,7 +304,7 @@ fn could_be_subtitle(lines: &[Line], floor: usize, at: usize) -> bool {
 }
 
 /// Returns whether a line such as "Treasure Mimic" is a name, though it starts with a label.
-fn is_name_like_label(lines: &[Line], roles: &[Role], at: usize) -> bool {
+fn is_name_like_label(lines: &[SourceLine], roles: &[LineRole], at: usize) -> bool {
     let line = &lines[at];
     let is_first_of_block = at == 0 || line.follows_gap || ends_sentence(&lines[at - 1].text);
     let has_own_label = line
@@ -300,9 +314,9 @@ fn is_name_like_label(lines: &[Line], roles: &[Role], at: usize) -> bool {
     is_first_of_block
         && matches!(
             roles[at + 1],
-            Role::Kind | Role::Armour | Role::ArmourAndHitPoints
+            LineRole::Kind | LineRole::Armour | LineRole::ArmourAndHitPoints
         )
-        && (at == 0 || roles[at - 1] != Role::Kind)
+        && (at == 0 || roles[at - 1] != LineRole::Kind)
         && !has_own_label
         && !line
             .text
@@ -310,7 +324,7 @@ fn is_name_like_label(lines: &[Line], roles: &[Role], at: usize) -> bool {
         && could_be_name(line)
 }
 
-fn is_generic(line: &Line) -> bool {
+fn is_generic(line: &SourceLine) -> bool {
     let name = without_brackets(&line.text);
     let is_all_generic = words(&name).all(|word| is_one_of(word, &GENERIC_WORDS));
     // "Stat" is too little to go by where nothing marks a heading, but a table's header row is not.
@@ -320,7 +334,7 @@ fn is_generic(line: &Line) -> bool {
 }
 
 /// Returns whether a line that is no heading is short and bare enough to be a name.
-fn could_be_name(line: &Line) -> bool {
+fn could_be_name(line: &SourceLine) -> bool {
     // "**Veteran** · Medium humanoid" has its name and its kind on one line.
     if let Some(lead) = &line.bold_lead
         && !lead.ends_with(['.', ':'])

@@ -1,6 +1,6 @@
 //! Tells a line that opens a trait or an action from one that goes on with the last.
 
-use crate::import::monsters::markup::Line;
+use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::wording::{
     has_any_word, is_one_of, is_spell_list, outside_brackets, without_brackets, words,
 };
@@ -79,7 +79,7 @@ pub enum Evidence {
 
 /// The first line of an entry, divided.
 #[derive(Debug)]
-pub struct Opening<'a> {
+pub struct EntryOpening<'a> {
     pub name: &'a str,
     pub text: &'a str,
     pub evidence: Evidence,
@@ -88,7 +88,7 @@ pub struct Opening<'a> {
 }
 
 /// Divides a line such as "Keen Smell. It has…" into a name and a text, if it can open an entry.
-pub fn read_opening(line: &Line) -> Option<Opening<'_>> {
+pub fn read_opening(line: &SourceLine) -> Option<EntryOpening<'_>> {
     if is_spell_list(&line.text) {
         return None;
     }
@@ -96,7 +96,7 @@ pub fn read_opening(line: &Line) -> Option<Opening<'_>> {
     (!is_label_within_entry(&opening)).then_some(opening)
 }
 
-fn read_bold_opening(line: &Line) -> Option<Opening<'_>> {
+fn read_bold_opening(line: &SourceLine) -> Option<EntryOpening<'_>> {
     let lead = line.bold_lead.as_deref()?;
     if lead.starts_with(char::is_lowercase) && !lead.ends_with('.') {
         return None;
@@ -123,7 +123,7 @@ fn read_bold_opening(line: &Line) -> Option<Opening<'_>> {
     Some(divided(name, text, Evidence::Bold))
 }
 
-fn read_plain_opening(line: &str) -> Option<Opening<'_>> {
+fn read_plain_opening(line: &str) -> Option<EntryOpening<'_>> {
     if line.starts_with(char::is_lowercase) {
         return None;
     }
@@ -166,11 +166,11 @@ fn find_end_of_name(line: &str) -> Option<usize> {
     None
 }
 
-fn divided<'a>(name: &'a str, text: &'a str, evidence: Evidence) -> Opening<'a> {
+fn divided<'a>(name: &'a str, text: &'a str, evidence: Evidence) -> EntryOpening<'a> {
     let text = text.trim_start_matches(['.', ' ']);
     let has_colon = name.ends_with(':') || text.starts_with(':');
     let text = text.trim_start_matches([':', '–', '—', ' ']);
-    Opening {
+    EntryOpening {
         name: name.trim_end_matches(['.', ':', ' ']),
         text: text.strip_prefix("- ").unwrap_or(text),
         evidence,
@@ -179,7 +179,7 @@ fn divided<'a>(name: &'a str, text: &'a str, evidence: Evidence) -> Opening<'a> 
 }
 
 /// Returns whether the "name" is one of the labels that rules have inside them, such as "Hit:".
-fn is_label_within_entry(opening: &Opening) -> bool {
+fn is_label_within_entry(opening: &EntryOpening) -> bool {
     let always = pattern!(
         r"(?i)^(hit|miss|hit or miss|on (a )?hit|to hit|(first |second )?failure( or success| by \d.*)?|success|trigger|response|(melee|ranged|melee or ranged) (weapon |spell )?attack( roll)?|(\w+ )?saving throw)$"
     );
@@ -214,7 +214,7 @@ fn is_title(name: &str) -> bool {
 }
 
 /// Returns whether a line could be a name that stands alone above its text.
-pub fn is_bare_name(line: &Line) -> bool {
+pub fn is_bare_name(line: &SourceLine) -> bool {
     let name = without_brackets(&line.text);
     name.len() <= LONGEST_NAME
         && name.starts_with(char::is_uppercase)

@@ -1,8 +1,8 @@
 //! Recognises the labels and headings of a stat block.
 
 use crate::import::monsters::build::is_only_scores;
-use crate::import::monsters::markup::Line;
-use crate::import::monsters::raw::{Fact, Section};
+use crate::import::monsters::markup::SourceLine;
+use crate::import::monsters::raw::{HeaderField, RuleSection};
 use crate::import::monsters::wording::{
     has_any_word, is_one_of, outside_brackets, starts_with_digit, strip_prefix_in_any_case,
     without_brackets, words,
@@ -10,77 +10,77 @@ use crate::import::monsters::wording::{
 use crate::util::text::pattern;
 
 /// A label comes before any shorter one that it starts with.
-const LABELS: &[(&str, Fact)] = &[
-    ("armor class", Fact::ArmourClass),
-    ("armour class", Fact::ArmourClass),
-    ("ac", Fact::ArmourClass),
-    ("hit points", Fact::HitPoints),
-    ("hitpoints", Fact::HitPoints),
-    ("hp", Fact::HitPoints),
-    ("hit dice", Fact::HitDice),
-    ("speed", Fact::Speed),
-    ("movement", Fact::Speed),
-    ("initiative", Fact::Initiative),
-    ("init", Fact::Initiative),
-    ("ability scores", Fact::Scores),
-    ("abilities", Fact::Scores),
-    ("stats", Fact::Scores),
-    ("saving throws", Fact::Saves),
-    ("saving throw", Fact::Saves),
-    ("saves", Fact::Saves),
-    ("skills", Fact::Skills),
-    ("skill", Fact::Skills),
-    ("senses", Fact::Senses),
-    ("sense", Fact::Senses),
-    ("passive perception", Fact::PassivePerception),
-    ("languages", Fact::Languages),
-    ("language", Fact::Languages),
-    ("challenge rating", Fact::Challenge),
-    ("challenge", Fact::Challenge),
-    ("cr", Fact::Challenge),
-    ("xp", Fact::Experience),
-    ("damage vulnerabilities", Fact::Vulnerabilities),
-    ("damage vulnerability", Fact::Vulnerabilities),
-    ("vulnerabilities", Fact::Vulnerabilities),
-    ("damage resistances", Fact::Resistances),
-    ("damage resistance", Fact::Resistances),
-    ("resistances", Fact::Resistances),
-    ("damage immunities", Fact::Immunities),
-    ("damage immunity", Fact::Immunities),
-    ("immunities", Fact::Immunities),
-    ("condition immunities", Fact::ConditionImmunities),
-    ("conditions immunities", Fact::ConditionImmunities),
-    ("condition immunity", Fact::ConditionImmunities),
-    ("gear", Fact::Gear),
-    ("size", Fact::Size),
-    ("creature type", Fact::Type),
-    ("type", Fact::Type),
-    ("alignment", Fact::Alignment),
-    ("proficiency bonus", Fact::Proficiency),
-    ("proficiency", Fact::Proficiency),
-    ("pb", Fact::Proficiency),
-    ("source", Fact::Source),
-    ("habitat", Fact::Habitat),
-    ("environment", Fact::Habitat),
-    ("treasure", Fact::Treasure),
+const LABELS: &[(&str, HeaderField)] = &[
+    ("armor class", HeaderField::ArmourClass),
+    ("armour class", HeaderField::ArmourClass),
+    ("ac", HeaderField::ArmourClass),
+    ("hit points", HeaderField::HitPoints),
+    ("hitpoints", HeaderField::HitPoints),
+    ("hp", HeaderField::HitPoints),
+    ("hit dice", HeaderField::HitDice),
+    ("speed", HeaderField::Speed),
+    ("movement", HeaderField::Speed),
+    ("initiative", HeaderField::Initiative),
+    ("init", HeaderField::Initiative),
+    ("ability scores", HeaderField::Scores),
+    ("abilities", HeaderField::Scores),
+    ("stats", HeaderField::Scores),
+    ("saving throws", HeaderField::Saves),
+    ("saving throw", HeaderField::Saves),
+    ("saves", HeaderField::Saves),
+    ("skills", HeaderField::Skills),
+    ("skill", HeaderField::Skills),
+    ("senses", HeaderField::Senses),
+    ("sense", HeaderField::Senses),
+    ("passive perception", HeaderField::PassivePerception),
+    ("languages", HeaderField::Languages),
+    ("language", HeaderField::Languages),
+    ("challenge rating", HeaderField::Challenge),
+    ("challenge", HeaderField::Challenge),
+    ("cr", HeaderField::Challenge),
+    ("xp", HeaderField::Experience),
+    ("damage vulnerabilities", HeaderField::Vulnerabilities),
+    ("damage vulnerability", HeaderField::Vulnerabilities),
+    ("vulnerabilities", HeaderField::Vulnerabilities),
+    ("damage resistances", HeaderField::Resistances),
+    ("damage resistance", HeaderField::Resistances),
+    ("resistances", HeaderField::Resistances),
+    ("damage immunities", HeaderField::Immunities),
+    ("damage immunity", HeaderField::Immunities),
+    ("immunities", HeaderField::Immunities),
+    ("condition immunities", HeaderField::ConditionImmunities),
+    ("conditions immunities", HeaderField::ConditionImmunities),
+    ("condition immunity", HeaderField::ConditionImmunities),
+    ("gear", HeaderField::Gear),
+    ("size", HeaderField::Size),
+    ("creature type", HeaderField::Type),
+    ("type", HeaderField::Type),
+    ("alignment", HeaderField::Alignment),
+    ("proficiency bonus", HeaderField::Proficiency),
+    ("proficiency", HeaderField::Proficiency),
+    ("pb", HeaderField::Proficiency),
+    ("source", HeaderField::Source),
+    ("habitat", HeaderField::Habitat),
+    ("environment", HeaderField::Habitat),
+    ("treasure", HeaderField::Treasure),
 ];
 
 /// Each heading is in the singular, and matches with or without a final "s".
-const SECTIONS: &[(&str, Section)] = &[
-    ("trait", Section::Traits),
-    ("special trait", Section::Traits),
-    ("feature", Section::Traits),
-    ("abilitie", Section::Traits),
-    ("special abilitie", Section::Traits),
-    ("action", Section::Actions),
-    ("attack", Section::Actions),
-    ("bonus action", Section::BonusActions),
-    ("reaction", Section::Reactions),
-    ("legendary action", Section::Legendary),
-    ("mythic action", Section::Mythic),
-    ("villain action", Section::Villain),
-    ("lair action", Section::Lair),
-    ("regional effect", Section::Regional),
+const SECTIONS: &[(&str, RuleSection)] = &[
+    ("trait", RuleSection::Traits),
+    ("special trait", RuleSection::Traits),
+    ("feature", RuleSection::Traits),
+    ("abilitie", RuleSection::Traits),
+    ("special abilitie", RuleSection::Traits),
+    ("action", RuleSection::Actions),
+    ("attack", RuleSection::Actions),
+    ("bonus action", RuleSection::BonusActions),
+    ("reaction", RuleSection::Reactions),
+    ("legendary action", RuleSection::Legendary),
+    ("mythic action", RuleSection::Mythic),
+    ("villain action", RuleSection::Villain),
+    ("lair action", RuleSection::Lair),
+    ("regional effect", RuleSection::Regional),
 ];
 
 /// These head prose about a monster, even in plain text, where nothing marks them as headings.
@@ -136,7 +136,7 @@ const LONGEST_KIND: usize = 140;
 /// A fact, with the words that follow its label.
 #[derive(Debug, Clone, Copy)]
 pub struct Labelled<'a> {
-    pub fact: Fact,
+    pub fact: HeaderField,
     pub value: &'a str,
 }
 
@@ -168,8 +168,8 @@ pub fn is_label(text: &str) -> bool {
 }
 
 /// Returns whether the fact's value is a figure, which tells it from a trait of a like name.
-pub fn is_figure(fact: Fact) -> bool {
-    use Fact::*;
+pub fn is_figure(fact: HeaderField) -> bool {
+    use HeaderField::*;
     matches!(
         fact,
         ArmourClass
@@ -191,7 +191,7 @@ fn starts_with_figure(value: &str) -> bool {
 /// Returns the facts that a line states, which are none unless it starts with a label.
 ///
 /// There may be several, as in "AC 15 Initiative +2 (12)".
-pub fn read_facts(line: &Line) -> Vec<Labelled<'_>> {
+pub fn read_facts(line: &SourceLine) -> Vec<Labelled<'_>> {
     let Some(mut current) = read_label(&line.text) else {
         return Vec::new();
     };
@@ -214,8 +214,8 @@ pub fn read_facts(line: &Line) -> Vec<Labelled<'_>> {
 }
 
 /// Returns false for a line that only starts like a fact, such as the trait "Speed Burst. It runs."
-fn is_fact(line: &Line, Labelled { fact, value }: Labelled) -> bool {
-    if fact == Fact::Scores {
+fn is_fact(line: &SourceLine, Labelled { fact, value }: Labelled) -> bool {
+    if fact == HeaderField::Scores {
         return !value.is_empty() && is_only_scores(value);
     }
     if value.is_empty() {
@@ -228,14 +228,15 @@ fn is_fact(line: &Line, Labelled { fact, value }: Labelled) -> bool {
     if let Some(lead) = &line.bold_lead
         && *lead != line.text
     {
-        return is_label(lead) && !(is_sentence && value.ends_with('.') && fact != Fact::Languages);
+        return is_label(lead)
+            && !(is_sentence && value.ends_with('.') && fact != HeaderField::Languages);
     }
     if is_figure(fact) {
         let worded = pattern!(r"(?i)^([^a-z]|none|unknown|equal|half|walk|fly|swim|burrow|climb)");
         return worded.is_match(value);
     }
     let ends_trait_name = pattern!(r"^([A-Za-z'’-]+ ?){1,3}(\([^)]*\))?[.:] [A-Z]\S* \S+ \S+");
-    fact == Fact::Languages || !(is_sentence || ends_trait_name.is_match(value))
+    fact == HeaderField::Languages || !(is_sentence || ends_trait_name.is_match(value))
 }
 
 /// Finds another fact within the value of this one, and returns it with its offset in that value.
@@ -248,7 +249,7 @@ fn find_next_label(current: Labelled<'_>) -> Option<(usize, Labelled<'_>)> {
         let can_precede_scores =
             is_figure(current.fact) && strip_prefix_in_any_case(rest, "str").is_some();
         if can_precede_scores && rest.contains(char::is_numeric) && is_only_scores(rest) {
-            let fact = Fact::Scores;
+            let fact = HeaderField::Scores;
             return Some((offset, Labelled { fact, value: rest }));
         }
         let Some(next) = read_label(rest) else {
@@ -257,9 +258,9 @@ fn find_next_label(current: Labelled<'_>) -> Option<(usize, Labelled<'_>)> {
         let is_new_fact = if is_figure(next.fact) {
             starts_with_figure(next.value)
         } else {
-            letter.is_uppercase() && !next.value.is_empty() && next.fact != Fact::Type
+            letter.is_uppercase() && !next.value.is_empty() && next.fact != HeaderField::Type
         };
-        if is_new_fact && next.fact != current.fact && current.fact != Fact::Source {
+        if is_new_fact && next.fact != current.fact && current.fact != HeaderField::Source {
             return Some((offset, next));
         }
     }
@@ -267,7 +268,7 @@ fn find_next_label(current: Labelled<'_>) -> Option<(usize, Labelled<'_>)> {
 }
 
 /// Returns the section that a line is the heading of. A note in brackets may follow its name.
-pub fn read_section(line: &Line) -> Option<Section> {
+pub fn read_section(line: &SourceLine) -> Option<RuleSection> {
     const LONGEST_HEADING: usize = 100;
     let is_marked = line.heading.is_some() || line.bold_lead.is_some();
     if line.text.len() > LONGEST_HEADING
@@ -297,12 +298,12 @@ pub fn read_section(line: &Line) -> Option<Section> {
     None
 }
 
-pub fn is_prose_heading(line: &Line) -> bool {
+pub fn is_prose_heading(line: &SourceLine) -> bool {
     is_one_of(line.text.trim_end_matches(':'), &PROSE_HEADINGS)
 }
 
 /// Returns whether a line gives a size and a type: "Large monstrosity (amphibian), unaligned".
-pub fn is_kind(line: &Line) -> bool {
+pub fn is_kind(line: &SourceLine) -> bool {
     let text = &line.text;
     if text.len() > LONGEST_KIND {
         return false;

@@ -1,14 +1,14 @@
 //! Joins and splits lines, so that each fact, heading and name is whole on a line of its own.
 
 use super::labels::{is_figure, is_label, read_facts, read_section};
-use crate::import::monsters::markup::Line;
+use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::wording::{append_line, has_open_bracket, starts_with_digit};
 
 /// A line that is longer than this many bytes was not wrapped.
 const LONGEST_WRAPPED: usize = 300;
 
-pub fn mended(lines: Vec<Line>) -> Vec<Line> {
-    let mut mended: Vec<Line> = Vec::with_capacity(lines.len());
+pub fn mended(lines: Vec<SourceLine>) -> Vec<SourceLine> {
+    let mut mended: Vec<SourceLine> = Vec::with_capacity(lines.len());
     for line in lines {
         let Some(previous) = mended.last_mut() else {
             mended.push(line);
@@ -35,7 +35,7 @@ pub fn mended(lines: Vec<Line>) -> Vec<Line> {
 }
 
 /// Returns a line for each column of a table that has labels in one row and values in the next.
-fn facts_of_columns(labels: &Line, values: &Line) -> Option<Vec<Line>> {
+fn facts_of_columns(labels: &SourceLine, values: &SourceLine) -> Option<Vec<SourceLine>> {
     let label_count = labels.cells.iter().filter(|cell| is_label(cell)).count();
     let has_figures = values.cells.iter().any(|cell| starts_with_digit(cell));
     if label_count < 2 || labels.cells.len() != values.cells.len() || !has_figures {
@@ -47,17 +47,17 @@ fn facts_of_columns(labels: &Line, values: &Line) -> Option<Vec<Line>> {
     }
     let mut facts = Vec::new();
     for (label, value) in labels.cells.iter().zip(&values.cells) {
-        facts.push(Line {
+        facts.push(SourceLine {
             text: format!("{label}: {value}"),
             frame: labels.frame,
-            ..Line::default()
+            ..SourceLine::default()
         });
     }
     Some(facts)
 }
 
 /// Returns whether a line was wrapped inside brackets, as a name's "(Recharge 5-6)" may be.
-fn closes_bracket(previous: &Line, line: &Line) -> bool {
+fn closes_bracket(previous: &SourceLine, line: &SourceLine) -> bool {
     let closes_first = line
         .text
         .find(['(', ')'])
@@ -70,7 +70,7 @@ fn closes_bracket(previous: &Line, line: &Line) -> bool {
 }
 
 /// Returns whether a line is the figure for a label that stands alone above it, as on Roll20.
-fn is_value_of(previous: &Line, line: &Line) -> bool {
+fn is_value_of(previous: &SourceLine, line: &SourceLine) -> bool {
     if !starts_with_digit(line.text.trim_start_matches(['+', '-'])) {
         return false;
     }
@@ -81,21 +81,21 @@ fn is_value_of(previous: &Line, line: &Line) -> bool {
 }
 
 /// Splits "Actions: Bite. It bites." into the section's heading and the rest.
-fn split_after_heading(line: &Line) -> Option<[Line; 2]> {
+fn split_after_heading(line: &SourceLine) -> Option<[SourceLine; 2]> {
     let (name, rest) = line.text.split_once(": ")?;
     if !name.ends_with(['s', 'S']) || !read_facts(line).is_empty() {
         return None;
     }
-    let heading = Line {
+    let heading = SourceLine {
         text: name.to_owned(),
         frame: line.frame,
-        ..Line::default()
+        ..SourceLine::default()
     };
     read_section(&heading)?;
-    let rest = Line {
+    let rest = SourceLine {
         text: rest.to_owned(),
         frame: line.frame,
-        ..Line::default()
+        ..SourceLine::default()
     };
     Some([heading, rest])
 }

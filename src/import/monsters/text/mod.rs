@@ -6,14 +6,14 @@ mod labels;
 mod mend;
 mod sorter;
 
-use super::markup::Line;
+use super::markup::SourceLine;
 use super::raw::RawStatBlock;
 use super::{BestiaryError, MAX_MONSTERS};
 
 /// Returns each stat block in a document. The `title` of the document names the first, if nothing
 /// above that block does.
 pub fn read_stat_blocks(
-    lines: Vec<Line>,
+    lines: Vec<SourceLine>,
     title: Option<String>,
 ) -> Result<Vec<RawStatBlock>, BestiaryError> {
     let lines = mend::mended(lines);

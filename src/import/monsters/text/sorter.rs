@@ -2,14 +2,14 @@
 
 use super::blocks::BlockLines;
 use super::entries::{
-    Evidence, Opening, is_bare_name, read_opening, sounds_like_rules, starts_attack,
+    EntryOpening, Evidence, is_bare_name, read_opening, sounds_like_rules, starts_attack,
 };
 use super::labels::{
     Labelled, find_kind, is_figure, is_kind, is_prose_heading, read_facts, read_section,
 };
 use crate::import::monsters::build::is_only_scores;
-use crate::import::monsters::markup::Line;
-use crate::import::monsters::raw::{Fact, RawEntry, RawStatBlock, Section};
+use crate::import::monsters::markup::SourceLine;
+use crate::import::monsters::raw::{HeaderField, RawEntry, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::import::monsters::wording::{
     append_line, ends_sentence, has_any_word, is_spell_list, is_unfinished, mentions_attack_roll,
@@ -26,7 +26,7 @@ const MOST_STRAY_LINES: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 enum Open {
     Nothing,
-    Fact(Fact),
+    Fact(HeaderField),
     Entry,
     /// Prose under a heading of its own, within the block.
     Prose,
@@ -37,7 +37,7 @@ enum Open {
 struct Sorter<'a> {
     raw: RawStatBlock,
     open: Open,
-    section: Section,
+    section: RuleSection,
     /// The level of the section's heading, if it has one that is marked as a heading.
     section_level: Option<usize>,
     name_level: Option<usize>,
@@ -69,7 +69,7 @@ pub fn sort(block: &BlockLines) -> RawStatBlock {
     let mut sorter = Sorter {
         raw: block.name.map(read_name).unwrap_or_default(),
         open: Open::Nothing,
-        section: Section::Traits,
+        section: RuleSection::Traits,
         section_level: None,
         name_level: block.name.and_then(|name| name.heading),
         frame: block.frame,
@@ -86,25 +86,25 @@ pub fn sort(block: &BlockLines) -> RawStatBlock {
 }
 
 /// Starts a stat block from the line of its name, which may also give its kind and its CR.
-fn read_name(line: &Line) -> RawStatBlock {
+fn read_name(line: &SourceLine) -> RawStatBlock {
     let mut raw = RawStatBlock::default();
     let mut name = line.text.strip_prefix("Name:").unwrap_or(&line.text);
     if let Some(found) = pattern!(r"(?i)[ (\[,:·–—-]+(?:CR|Challenge):? (\d[\d/.]*)").captures(name)
         && let Some(whole) = found.get(0)
     {
-        raw.set(Fact::Challenge, &found[1]);
+        raw.set(HeaderField::Challenge, &found[1]);
         name = &name[..whole.start()];
     }
     if let Some(lead) = &line.bold_lead
         && let Some(kind) = find_kind(&line.text[lead.len()..])
     {
-        raw.set(Fact::Type, kind);
+        raw.set(HeaderField::Type, kind);
         name = lead;
     }
     if let Some((before, after)) = name.split_once(" - ").or(name.split_once(" — "))
         && let Some(kind) = find_kind(after).filter(|kind| after.starts_with(kind))
     {
-        raw.set(Fact::Type, kind);
+        raw.set(HeaderField::Type, kind);
         name = before;
     }
     let around_name =
@@ -117,7 +117,7 @@ fn read_name(line: &Line) -> RawStatBlock {
 }
 
 impl<'a> Sorter<'a> {
-    fn take(&mut self, line: &'a Line, next: Option<&Line>) {
+    fn take(&mut self, line: &'a SourceLine, next: Option<&SourceLine>) {
         self.follow_frame(line);
         if let Some(section) = read_section(line) {
             self.start_section(section, line);
@@ -137,7 +137,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// Ends the block where its frame ends, unless it plainly goes on after a page break.
-    fn follow_frame(&mut self, line: &Line) {
+    fn follow_frame(&mut self, line: &SourceLine) {
         if self.frame.is_none() || line.frame == self.frame || !self.has_main_figures() {
             return;
         }
@@ -160,17 +160,20 @@ impl<'a> Sorter<'a> {
     }
 
     fn has_main_figures(&self) -> bool {
-        self.raw.has(Fact::ArmourClass) || self.raw.has(Fact::HitPoints)
+        self.raw.has(HeaderField::ArmourClass) || self.raw.has(HeaderField::HitPoints)
     }
 
-    fn start_section(&mut self, section: Section, line: &'a Line) {
+    fn start_section(&mut self, section: RuleSection, line: &'a SourceLine) {
         if !self.has_main_figures() {
             self.start_prose(line);
             return;
         }
         if self.open == Open::Outside {
             // A lair that is described between two blocks may be that of either.
-            let is_lore = matches!(section, Section::Lair | Section::Regional | Section::Traits);
+            let is_lore = matches!(
+                section,
+                RuleSection::Lair | RuleSection::Regional | RuleSection::Traits
+            );
             if is_lore || self.raw.has_entries_in(section) {
                 self.raw.left_out.push(line.text.clone());
                 return;
@@ -181,13 +184,13 @@ impl<'a> Sorter<'a> {
         self.section_level = line.heading;
         self.style = EntryStyle::default();
         self.open = Open::Nothing;
-        if section == Section::Legendary && line.text.contains(char::is_numeric) {
+        if section == RuleSection::Legendary && line.text.contains(char::is_numeric) {
             self.start_entry("", &line.text, EntryStyle::default());
         }
     }
 
     /// Takes a heading that is not one of the usual sections'.
-    fn take_heading(&mut self, line: &'a Line) {
+    fn take_heading(&mut self, line: &'a SourceLine) {
         let level = line.heading.unwrap_or(usize::MAX);
         let is_under_section =
             line.heading.is_some() && self.section_level.is_some_and(|section| level > section);
@@ -203,14 +206,14 @@ impl<'a> Sorter<'a> {
             self.start_prose(line);
         } else if is_under_section && self.open != Open::Prose {
             self.start_entry(&line.text, "", EntryStyle::default());
-        } else if is_rules || (self.frame.is_some() && self.raw.has(Fact::Scores)) {
+        } else if is_rules || (self.frame.is_some() && self.raw.has(HeaderField::Scores)) {
             if has_any_word(&line.text, &["actions"]) {
-                self.section = Section::Actions;
+                self.section = RuleSection::Actions;
             } else if has_any_word(
                 &line.text,
                 &["traits", "features", "spellcasting", "spells"],
             ) {
-                self.section = Section::Traits;
+                self.section = RuleSection::Traits;
             }
             self.section_level = line.heading;
             self.start_entry(&line.text, "", EntryStyle::default());
@@ -221,12 +224,12 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn start_prose(&mut self, heading: &'a Line) {
+    fn start_prose(&mut self, heading: &'a SourceLine) {
         self.open = Open::Prose;
         self.prose_heading = Some(&heading.text);
     }
 
-    fn skip_prose(&mut self, line: &Line) {
+    fn skip_prose(&mut self, line: &SourceLine) {
         // The header of a table of facts is not worth reporting.
         if line.cells.is_empty()
             && let Some(heading) = self.prose_heading.take()
@@ -236,7 +239,7 @@ impl<'a> Sorter<'a> {
         self.report_if_attack(line);
     }
 
-    fn report_if_attack(&mut self, line: &Line) {
+    fn report_if_attack(&mut self, line: &SourceLine) {
         if mentions_attack_roll(&line.text) {
             self.report_stray(&line.text);
         }
@@ -249,16 +252,16 @@ impl<'a> Sorter<'a> {
     }
 
     /// Returns whether the line must go on with the last, however much it looks like a new start.
-    fn is_mid_sentence(&self, line: &Line) -> bool {
+    fn is_mid_sentence(&self, line: &SourceLine) -> bool {
         let previous = self.previous_line;
         if line.bold_lead.is_some() || line.heading.is_some() || line.is_list_item {
             return false;
         }
         match self.open {
-            Open::Fact(Fact::Scores) => false,
+            Open::Fact(HeaderField::Scores) => false,
             Open::Fact(fact) => {
-                let starts_scores = fact != Fact::Saves
-                    && !self.raw.has(Fact::Scores)
+                let starts_scores = fact != HeaderField::Saves
+                    && !self.raw.has(HeaderField::Scores)
                     && is_only_scores(&line.text);
                 let needs_more = is_unfinished(previous) || previous.ends_with(';');
                 needs_more && !starts_scores && read_facts(line).is_empty()
@@ -281,8 +284,8 @@ impl<'a> Sorter<'a> {
     }
 
     /// Stores the line if it gives facts, ability scores, or the size and type. Returns whether it did.
-    fn take_figures(&mut self, line: &Line) -> bool {
-        let is_in_head = self.raw.entries.is_empty() && self.section == Section::Traits;
+    fn take_figures(&mut self, line: &SourceLine) -> bool {
+        let is_in_head = self.raw.entries.is_empty() && self.section == RuleSection::Traits;
         let facts = read_facts(line);
         if let Some(first) = facts.first() {
             let is_plainly_fact =
@@ -290,7 +293,10 @@ impl<'a> Sorter<'a> {
             let is_new = !self.raw.has(first.fact);
             let is_wanted = match self.open {
                 Open::Prose => is_new && is_plainly_fact,
-                _ => is_in_head || (is_new && (is_plainly_fact || !self.raw.has(Fact::Challenge))),
+                _ => {
+                    is_in_head
+                        || (is_new && (is_plainly_fact || !self.raw.has(HeaderField::Challenge)))
+                }
             };
             if is_wanted {
                 facts.into_iter().for_each(|label| self.store_fact(label));
@@ -300,8 +306,8 @@ impl<'a> Sorter<'a> {
         if self.take_scores(line) {
             return true;
         }
-        if is_in_head && !self.raw.has(Fact::Type) && is_kind(line) {
-            self.raw.set(Fact::Type, &line.text);
+        if is_in_head && !self.raw.has(HeaderField::Type) && is_kind(line) {
+            self.raw.set(HeaderField::Type, &line.text);
             self.open = Open::Nothing;
             return true;
         }
@@ -309,12 +315,20 @@ impl<'a> Sorter<'a> {
     }
 
     fn store_fact(&mut self, Labelled { fact, value }: Labelled) {
-        let is_lore = matches!(fact, Fact::Source | Fact::Habitat | Fact::Treasure);
+        let is_lore = matches!(
+            fact,
+            HeaderField::Source | HeaderField::Habitat | HeaderField::Treasure
+        );
         let earlier = self.raw.fact(fact);
         // The name's line may have given the CR, without its XP.
         if is_lore || value.starts_with(earlier) {
             self.raw.set(fact, value);
-        } else if is_figure(fact) || matches!(fact, Fact::Type | Fact::Size | Fact::Scores) {
+        } else if is_figure(fact)
+            || matches!(
+                fact,
+                HeaderField::Type | HeaderField::Size | HeaderField::Scores
+            )
+        {
             if !earlier.starts_with(value) {
                 self.report_stray(value);
             }
@@ -328,31 +342,33 @@ impl<'a> Sorter<'a> {
         }
     }
 
-    fn take_scores(&mut self, line: &Line) -> bool {
+    fn take_scores(&mut self, line: &SourceLine) -> bool {
         if !is_only_scores(&line.text) {
             return false;
         }
-        let is_table_open = self.open == Open::Fact(Fact::Scores);
+        let is_table_open = self.open == Open::Fact(HeaderField::Scores);
         let awaits_value =
             matches!(self.open, Open::Fact(fact) if self.raw.facts[&fact].is_empty());
-        let can_start_table = !self.raw.has(Fact::Scores)
+        let can_start_table = !self.raw.has(HeaderField::Scores)
             && !awaits_value
             && (line.text.contains(char::is_alphabetic) || line.text.contains('('));
         if !is_table_open && !can_start_table {
             return false;
         }
-        let scores = self.raw.facts.entry(Fact::Scores).or_default();
+        let scores = self.raw.facts.entry(HeaderField::Scores).or_default();
         scores.push(' ');
         scores.push_str(&line.text);
-        self.open = Open::Fact(Fact::Scores);
+        self.open = Open::Fact(HeaderField::Scores);
         true
     }
 
     /// Takes a line that opens an entry, goes on with what is open, or belongs nowhere.
-    fn take_text(&mut self, line: &Line, next: Option<&Line>) {
+    fn take_text(&mut self, line: &SourceLine, next: Option<&SourceLine>) {
         if !self.has_main_figures() && !matches!(self.open, Open::Fact(_)) {
             match find_kind(&line.text) {
-                Some(kind) if !self.raw.has(Fact::Type) => self.raw.set(Fact::Type, kind),
+                Some(kind) if !self.raw.has(HeaderField::Type) => {
+                    self.raw.set(HeaderField::Type, kind)
+                }
                 _ => self.leave_out(line),
             }
             return;
@@ -371,11 +387,13 @@ impl<'a> Sorter<'a> {
             self.start_entry(opening.name, opening.text, style);
         } else if self.is_name_above_text(line, next) {
             self.start_entry(&line.text, "", style);
-        } else if line.is_list_item && matches!(self.section, Section::Lair | Section::Regional) {
+        } else if line.is_list_item
+            && matches!(self.section, RuleSection::Lair | RuleSection::Regional)
+        {
             self.start_entry("", &line.text, style);
         } else if self.can_continue(line) {
             self.continue_open(line);
-        } else if self.section != Section::Traits && !self.raw.has_entries_in(self.section) {
+        } else if self.section != RuleSection::Traits && !self.raw.has_entries_in(self.section) {
             self.start_entry("", &line.text, style);
         } else {
             self.leave_out(line);
@@ -383,7 +401,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// Returns whether a line that could open an entry does, rather than go on with the open one.
-    fn is_new_entry(&self, line: &Line, opening: &Opening) -> bool {
+    fn is_new_entry(&self, line: &SourceLine, opening: &EntryOpening) -> bool {
         let Some(entry) = self.open_entry() else {
             return opening.evidence != Evidence::Brevity
                 || !self.can_continue(line)
@@ -416,7 +434,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// Returns whether the line is a name with no stop, whose text is on the next line.
-    fn is_name_above_text(&self, line: &Line, next: Option<&Line>) -> bool {
+    fn is_name_above_text(&self, line: &SourceLine, next: Option<&SourceLine>) -> bool {
         let Some(next) = next else {
             return false;
         };
@@ -432,10 +450,12 @@ impl<'a> Sorter<'a> {
             && read_opening(next).is_none_or(|opening| opening.evidence == Evidence::Brevity)
     }
 
-    fn can_continue(&self, line: &Line) -> bool {
+    fn can_continue(&self, line: &SourceLine) -> bool {
         match self.open {
             Open::Fact(fact) if self.raw.facts[&fact].is_empty() => true,
-            Open::Fact(Fact::Scores | Fact::Challenge | Fact::Proficiency) => false,
+            Open::Fact(HeaderField::Scores | HeaderField::Challenge | HeaderField::Proficiency) => {
+                false
+            }
             Open::Fact(fact) if is_figure(fact) => {
                 !line.follows_gap && !line.text.starts_with(char::is_uppercase)
             }
@@ -468,7 +488,7 @@ impl<'a> Sorter<'a> {
         self.open = Open::Entry;
     }
 
-    fn continue_open(&mut self, line: &Line) {
+    fn continue_open(&mut self, line: &SourceLine) {
         let open_text = match self.open {
             Open::Fact(fact) => self.raw.facts.get_mut(&fact),
             _ => self.raw.entries.last_mut().map(|entry| &mut entry.text),
@@ -484,7 +504,7 @@ impl<'a> Sorter<'a> {
     }
 
     /// Notes a line that has no place. Among the figures and rules, that is a cause for doubt.
-    fn leave_out(&mut self, line: &Line) {
+    fn leave_out(&mut self, line: &SourceLine) {
         let is_among_figures = self.has_main_figures() && self.raw.entries.is_empty();
         if mentions_attack_roll(&line.text) || (is_among_figures && !line.is_italic) {
             self.report_stray(&line.text);

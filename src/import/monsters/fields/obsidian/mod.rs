@@ -11,7 +11,7 @@ pub use self::note::ObsidianNote;
 use super::values::{each, joined, named_bonus, number_of, with_note, words_of};
 use crate::import::monsters::RawResult;
 use crate::import::monsters::markup::plain_text;
-use crate::import::monsters::raw::{Fact, RawStatBlock, Section};
+use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::{Remark, SkippedMonster};
 use crate::import::monsters::wording::{append_line, mentions_attack_roll};
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
@@ -21,38 +21,44 @@ const ARMOUR_CLASS: &[&str] = &["ac", "armorclass"];
 const HIT_POINTS: &[&str] = &["hp", "hitpoints"];
 const SCORES: &[&str] = &["stats", "abilityscores"];
 /// Each fact, with the names that its field may have. The plugin's own is first.
-const PLAIN_FIELDS: &[(Fact, &[&str])] = &[
-    (Fact::Size, &["size"]),
-    (Fact::HitPoints, HIT_POINTS),
-    (Fact::HitDice, &["hitdice"]),
-    (Fact::Initiative, &["modifier", "initiative"]),
-    (Fact::Senses, &["senses"]),
-    (Fact::Languages, &["languages"]),
-    (Fact::Challenge, &["cr", "challenge", "challengerating"]),
+const PLAIN_FIELDS: &[(HeaderField, &[&str])] = &[
+    (HeaderField::Size, &["size"]),
+    (HeaderField::HitPoints, HIT_POINTS),
+    (HeaderField::HitDice, &["hitdice"]),
+    (HeaderField::Initiative, &["modifier", "initiative"]),
+    (HeaderField::Senses, &["senses"]),
+    (HeaderField::Languages, &["languages"]),
     (
-        Fact::Vulnerabilities,
+        HeaderField::Challenge,
+        &["cr", "challenge", "challengerating"],
+    ),
+    (
+        HeaderField::Vulnerabilities,
         &["damagevulnerabilities", "vulnerabilities"],
     ),
-    (Fact::Resistances, &["damageresistances", "resistances"]),
-    (Fact::Immunities, &["damageimmunities", "immunities"]),
-    (Fact::ConditionImmunities, &["conditionimmunities"]),
-    (Fact::Gear, &["gear"]),
+    (
+        HeaderField::Resistances,
+        &["damageresistances", "resistances"],
+    ),
+    (HeaderField::Immunities, &["damageimmunities", "immunities"]),
+    (HeaderField::ConditionImmunities, &["conditionimmunities"]),
+    (HeaderField::Gear, &["gear"]),
 ];
 const SAVES: &[&str] = &["saves", "savingthrows"];
 const SKILLS: &[&str] = &["skillsaves", "skills"];
-const SECTIONS: &[(&str, Section)] = &[
-    ("traits", Section::Traits),
-    ("specialabilities", Section::Traits),
-    ("actions", Section::Actions),
-    ("bonusactions", Section::BonusActions),
-    ("reactions", Section::Reactions),
-    ("legendarydescription", Section::Legendary),
-    ("legendaryactions", Section::Legendary),
-    ("mythicdescription", Section::Mythic),
-    ("mythicactions", Section::Mythic),
-    ("villainactions", Section::Villain),
-    ("lairactions", Section::Lair),
-    ("regionaleffects", Section::Regional),
+const SECTIONS: &[(&str, RuleSection)] = &[
+    ("traits", RuleSection::Traits),
+    ("specialabilities", RuleSection::Traits),
+    ("actions", RuleSection::Actions),
+    ("bonusactions", RuleSection::BonusActions),
+    ("reactions", RuleSection::Reactions),
+    ("legendarydescription", RuleSection::Legendary),
+    ("legendaryactions", RuleSection::Legendary),
+    ("mythicdescription", RuleSection::Mythic),
+    ("mythicactions", RuleSection::Mythic),
+    ("villainactions", RuleSection::Villain),
+    ("lairactions", RuleSection::Lair),
+    ("regionaleffects", RuleSection::Regional),
 ];
 
 /// A creature's fields, by their names in lower case and with no `_`: "hitdice" for `hit_dice`.
@@ -106,15 +112,24 @@ pub fn read(creature: &Value) -> RawResult {
         raw.set(fact, pairs(fields.first_of(names), plain_pair));
     }
     let kind = fields.words(&["creaturetype", "type"]);
-    raw.set(Fact::Type, with_note(&kind, &fields.words(&["subtype"])));
     raw.set(
-        Fact::ArmourClass,
+        HeaderField::Type,
+        with_note(&kind, &fields.words(&["subtype"])),
+    );
+    raw.set(
+        HeaderField::ArmourClass,
         with_note(&fields.words(ARMOUR_CLASS), &fields.words(&["acclass"])),
     );
-    raw.set(Fact::Speed, speed(fields.first_of(&["speed"])));
-    raw.set(Fact::Scores, scores(&fields));
-    raw.set(Fact::Saves, pairs(fields.first_of(SAVES), named_bonus));
-    raw.set(Fact::Skills, pairs(fields.first_of(SKILLS), named_bonus));
+    raw.set(HeaderField::Speed, speed(fields.first_of(&["speed"])));
+    raw.set(HeaderField::Scores, scores(&fields));
+    raw.set(
+        HeaderField::Saves,
+        pairs(fields.first_of(SAVES), named_bonus),
+    );
+    raw.set(
+        HeaderField::Skills,
+        pairs(fields.first_of(SKILLS), named_bonus),
+    );
 
     for &(field, section) in SECTIONS {
         for entry in entries(fields.first_of(&[field])) {
@@ -180,7 +195,7 @@ fn entries(section: &Value) -> Vec<&Value> {
 }
 
 /// Adds an entry, which may be `{name, desc}`, `[name, desc]`, `{Bite: desc}` or only a text.
-fn add_entry(entry: &Value, section: Section, raw: &mut RawStatBlock) {
+fn add_entry(entry: &Value, section: RuleSection, raw: &mut RawStatBlock) {
     let fields = Fields::of(entry);
     let name = fields.words(&["name"]);
     let mut text = description(fields.first_of(&["desc", "description", "text"]));
@@ -248,7 +263,7 @@ fn description(value: &Value) -> String {
 fn add_spells(spells: &Value, raw: &mut RawStatBlock) {
     let text = description(spells);
     if text.contains(char::is_alphabetic) {
-        raw.add_entry(Section::Traits, "Spellcasting", &text);
+        raw.add_entry(RuleSection::Traits, "Spellcasting", &text);
     }
 }
 
