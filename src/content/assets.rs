@@ -37,6 +37,8 @@ impl Asset {
 }
 
 /// Returns a shared value that calls `make` the first time that it or any clone of it is read.
+/// Assets are parsed this way, so that a short run of the program parses only the files that it
+/// uses.
 pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
     Arc::new(LazyLock::new(Box::new(make)))
 }

@@ -33,6 +33,8 @@ struct TomlMismatch {
 }
 
 impl TomlMismatch {
+    /// Returns this error in words, after the number of its line in the TOML `document`. An error
+    /// about the whole document is put on line 1.
     fn with_line_number(&self, document: &str) -> String {
         let before = &document[..self.offset.unwrap_or(0)];
         format!("line {}: {self}", before.matches('\n').count() + 1)

@@ -68,7 +68,8 @@ pub(super) fn hash_of(text: &str) -> u32 {
 }
 
 impl RoomText {
-    /// Returns a room's texts, with their spacing tidied as a form's answers will be.
+    /// Returns a room's texts for its edit form. Their spacing is tidied just as the GM's answers
+    /// will be, so that a field which the GM leaves alone compares as unchanged.
     pub fn of(room: &Room) -> Self {
         Self {
             name: text::tidy_line(&room.name),

@@ -137,7 +137,8 @@ impl StatBlock {
         self.immune.data().conditions.contains(&condition)
     }
 
-    /// Returns how much of some damage it takes, after its immunity, resistance and vulnerability.
+    /// Returns how much of some damage this creature takes, after its immunity, resistance and
+    /// vulnerability.
     pub fn damage_taken(&self, amount: u32, kind: DamageType, is_magical: bool) -> u32 {
         if self.immune.data().cover(kind, is_magical) {
             return 0;
