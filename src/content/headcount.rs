@@ -38,7 +38,7 @@ pub fn headcounts<'a>(
 
 /// Returns creatures counted by their looks, as the players are told of them: "three lean goblins
 /// and a grey wolf". `names` has one entry for each creature. One with no written appearance is
-/// named.
+/// named if it is the SRD's. A GM's own is not, since its name may be a secret.
 pub fn appearances<'a>(
     content: &Content,
     dungeon: &Dungeon,
@@ -51,10 +51,32 @@ pub fn appearances<'a>(
         let description = match content.appearances.get(name) {
             Some(appearance) if count == 1 => appearance.one.clone(),
             Some(appearance) => format!("{} {}", text::number_word(count), appearance.many),
+            None if !content.srd.contains_key(name) => {
+                unnamed(content.stat_block(dungeon, name), count)
+            }
             None if count == 1 => text::with_article(name),
             None => headcount(content.stat_block(dungeon, name), &same_kind),
         };
         descriptions.push(description);
     }
     text::listed(descriptions, "and")
+}
+
+/// Returns `count` creatures in words that tell only what anyone could see of their type: "a
+/// stranger", or "two strange beasts".
+fn unnamed(block: Option<&StatBlock>, count: usize) -> String {
+    let type_name = block.map_or("", |block| &block.kind.data().type_name);
+    let noun = match type_name.to_lowercase().as_str() {
+        "humanoid" => "stranger",
+        "beast" => "strange beast",
+        "undead" => "undead creature",
+        "dragon" => "dragon",
+        "giant" => "giant",
+        "ooze" => "ooze",
+        _ => "strange creature",
+    };
+    if count == 1 {
+        return text::with_article(noun);
+    }
+    format!("{} {noun}s", text::number_word(count))
 }

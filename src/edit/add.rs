@@ -187,6 +187,7 @@ fn add_treasure(editor: &mut RoomEditor, name: &str, batch: Batch) -> String {
         item: english::names::link(&editor.dungeon, &item),
         worth,
         place,
+        is_added: true,
         ..Treasure::default()
     });
 

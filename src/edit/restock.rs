@@ -6,7 +6,7 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::stock::Stocker;
 use crate::generate::story::roles::{self, Allegiance, Role, TreasureSize};
 use crate::generate::{describe, functions, single_room};
-use crate::model::dungeon::{BadEdit, Dungeon, Edit, Monster, Mount, Referent, Room};
+use crate::model::dungeon::{BadEdit, Dungeon, Edit, Monster, Mount, Referent, Room, Treasure};
 use crate::util::choices::choices;
 use crate::util::geometry::Square;
 
@@ -41,8 +41,8 @@ const HAPPENINGS: [(Happening, u32); 4] = [
 /// Returns the edit that replaces what is in the room `before`, or `only` one part of it. The room
 /// gets a new `function` if one is given.
 ///
-/// Its shape, its keys and its part in the story stay, and so does whatever another room's text
-/// speaks of. The same restock of the same room always gives the same result.
+/// Its shape, its keys, the GM's own treasure and its part in the story stay, and so does whatever
+/// another room's text speaks of. The same restock of the same room always gives the same result.
 pub fn restock<'a>(
     content: &'a Content,
     dungeon: &'a Dungeon,
@@ -134,7 +134,7 @@ impl<'a> Restocker<'a> {
                 };
             }
             RestockPart::Treasure => {
-                self.room.treasure.retain(|treasure| !treasure.is_loot());
+                self.room.treasure.retain(Treasure::outlasts_restock);
                 role.treasure_size = if has_leader {
                     Some(TreasureSize::Hoard)
                 } else if self.context.theme.is_guarded(&self.room.function) {
@@ -275,7 +275,7 @@ fn clear_furniture(room: &mut Room) {
 }
 
 /// Removes a room's furniture, monsters, traps, loot and oddity, except the kinds that are `kept`.
-/// Built-in furniture, the story's people, keys and handouts always stay.
+/// Built-in furniture, the story's people, keys, handouts and the GM's treasure always stay.
 fn clear_all_but(room: &mut Room, kept: &[Referent]) {
     room.furniture.retain(|piece| piece.built_in);
     // A reference stays only with the text that makes it. Monsters speak of other monsters, and
@@ -298,7 +298,7 @@ fn clear_all_but(room: &mut Room, kept: &[Referent]) {
         room.traps.clear();
     }
     if !kept.contains(&Referent::Treasure) {
-        room.treasure.retain(|treasure| !treasure.is_loot());
+        room.treasure.retain(Treasure::outlasts_restock);
     }
     for treasure in &mut room.treasure {
         treasure.take_from_place();

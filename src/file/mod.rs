@@ -176,6 +176,11 @@ pub fn read(content: &Content, json: &RawValue) -> Result<Opened, FileError> {
             "In room {room}: a treasure with an empty \"item\" was left out."
         ));
     }
+    for room in repair::forget_missing_keys(&mut dungeon) {
+        remarks.push(format!(
+            "Room {room} lacks the key that a door names, so that lock must be picked or broken."
+        ));
+    }
     if !skipped.is_empty() {
         let fields = skipped.join("; ");
         remarks.push(format!(

@@ -35,6 +35,9 @@ pub struct Play {
     #[serde(skip_serializing_if = "Option::is_none")]
     party_room: Option<RoomNumber>,
     minutes: Minutes,
+    /// The indices of the steps of the story's clock that fell due and could not happen.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    averted_steps: BTreeSet<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     beaten_wanderers: Vec<Wanderer>,
     /// The ledger, which may speak of things that the dungeon no longer has.
@@ -60,6 +63,7 @@ impl Play {
             revealed_rooms: run.seen_rooms().collect(),
             party_room: run.party,
             minutes: run.minutes,
+            averted_steps: run.averted.clone(),
             beaten_wanderers: run.beaten.clone(),
             earned: run.ledger.earnings().cloned().collect(),
             ..Self::default()
@@ -147,6 +151,8 @@ impl Play {
         self.beaten_wanderers.truncate(MOST_BEATEN);
         run.party = self.party_room;
         run.minutes = self.minutes;
+        let step_count = dungeon.story().clock.len();
+        run.averted.extend(self.averted_steps.range(..step_count));
         run.beaten = self.beaten_wanderers;
         run.extend(self.earned.into_iter().map(Event::earned));
         strike_out_undone_deeds(dungeon, &mut run);

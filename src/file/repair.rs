@@ -1,5 +1,7 @@
 //! Completes what a file leaves out, whether an earlier release wrote it or a person did.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use sha2::{Digest, Sha256};
 
 use crate::content::Content;
@@ -194,4 +196,40 @@ pub fn drop_blank_treasure(dungeon: &mut Dungeon) -> Vec<RoomNumber> {
 /// Returns whether a treasure has no name and no place, and is neither a key nor a handout.
 fn is_blank(treasure: &Treasure) -> bool {
     treasure.item.trim().is_empty() && treasure.place.is_empty() && treasure.is_loot()
+}
+
+/// Makes each door whose key is not in the room that it names a door with no key, and returns the
+/// numbers of those rooms.
+pub fn forget_missing_keys(dungeon: &mut Dungeon) -> BTreeSet<RoomNumber> {
+    let mut treasures: BTreeMap<RoomNumber, Vec<Treasure>> = BTreeMap::new();
+    for room in dungeon.rooms() {
+        treasures.insert(room.number, room.treasure.clone());
+    }
+    let doors = dungeon.floors.iter().flat_map(|floor| &floor.doors);
+    let named_keys: BTreeSet<String> = doors.map(|door| door.opens_with.clone()).collect();
+
+    let mut rooms = BTreeSet::new();
+    for door in dungeon.floors.iter_mut().flat_map(|floor| &mut floor.doors) {
+        let Some(key_room) = door.key_room else {
+            continue;
+        };
+        let key_name = match door.opens_with.as_str() {
+            "" => "key",
+            name => name,
+        };
+        let mut in_room = treasures.get(&key_room).into_iter().flatten();
+        if !in_room.any(|treasure| may_be_key(treasure, key_name, &named_keys)) {
+            door.key_room = None;
+            door.opens_with = "no key".into();
+            rooms.insert(key_room);
+        }
+    }
+    rooms
+}
+
+/// Returns whether a treasure may be the key called `key_name`. A key that is none of the
+/// `named_keys` of any door may be, since the GM may have renamed it.
+fn may_be_key(treasure: &Treasure, key_name: &str, named_keys: &BTreeSet<String>) -> bool {
+    let is_spare = treasure.opens.is_some() && !named_keys.contains(treasure.item.as_str());
+    is_spare || treasure.item == key_name || text::mentions(&treasure.item, key_name)
 }

@@ -232,6 +232,9 @@ impl Caller {
         let mut undoable = None;
         if let Some(undone) = undoing {
             db.delete_undo(undone).await?;
+            if let Some(redo) = &packed.undo {
+                db.delete_restock_undos_under(id, redo).await?;
+            }
         } else if let Some(undo) = packed.undo {
             undoable = Some(db.keep_undo(id, undo).await?);
         }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::access::Access;
 use super::{
     Caller, DungeonQuery, OwnersRight, PostAs, Refusal, Result, RevealOutcome, Saved, Showing,
     blocking,
@@ -219,6 +220,26 @@ impl Caller {
         db.commit().await?;
         self.store.scrub().await;
         Ok(listing)
+    }
+
+    /// Ends the transaction `db`, and records that a dungeon is in use if its GM is posting any of
+    /// it. "Try another" must not replace what the channel has seen.
+    pub(super) async fn keep_if_posted(
+        &self,
+        db: Db,
+        access: &Access,
+        is_posted: bool,
+    ) -> Result<()> {
+        drop(db);
+        if is_posted
+            && let Access::Gm(listing) = access
+            && listing.draft.draft_of.is_some()
+        {
+            let mut db = self.store.write().await?;
+            db.end_draft(listing.id).await?;
+            db.commit().await?;
+        }
+        Ok(())
     }
 
     /// Adds a dungeon and its first run to a campaign, and opens it in this channel.

@@ -1,5 +1,6 @@
 //! Recording what the party has done, and how long it took.
 
+use super::saved::read_dungeon;
 use super::{Caller, Deferred, DungeonQuery, Refusal, Result, RoomCard, RoomQuery, Saved};
 use crate::model::dungeon::{Id, RoomNumber};
 use crate::model::roll::fair_die;
@@ -16,7 +17,7 @@ pub struct Marked {
 
 /// A pause that the party has just made.
 pub struct Waited {
-    /// The dungeon without its floors, and the run as it was before the pause.
+    /// The rooms of the story's people, and the run as it was before the pause.
     pub before: Saved,
     pub pause: Pause,
     /// The wanderers who came by meanwhile, if any did.
@@ -75,10 +76,13 @@ impl Caller {
             return Err(Refusal::TimeHasPassed.into());
         }
         self.count_press(&mut db).await?;
-        let before = self.read_saved(&mut db, listing, Extent::Head).await?;
-        let minutes = pause.minutes();
-        self.record_deeds(&mut db, &before, &[Event::Waited { minutes }])
-            .await?;
+        // The clock must know which of the story's people are dead.
+        let head = read_dungeon(&mut db, listing.id, Extent::Head).await?;
+        let rooms = head.story().people.iter().map(|person| person.room);
+        let extent = Extent::Around(rooms.collect());
+        let before = self.read_saved(&mut db, listing, extent).await?;
+        let events = before.run.events_of_pause(&before.dungeon, pause);
+        self.record_deeds(&mut db, &before, &events).await?;
         db.commit().await?;
 
         let mut meeting = None;

@@ -162,6 +162,7 @@ pub enum OwnersRight {
     RemoveGm,
     DeleteCampaign,
     DeleteDungeon,
+    DeleteRun,
 }
 
 impl From<Refusal> for PlayError {

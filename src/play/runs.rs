@@ -1,7 +1,8 @@
 //! Opening a saved dungeon in a channel, and choosing which of its runs is played there.
 
 use super::{
-    Caller, Deferred, DungeonQuery, PostAs, Refusal, Result, RevealOutcome, Saved, Showing,
+    Caller, Deferred, DungeonQuery, OwnersRight, PostAs, Refusal, Result, RevealOutcome, Saved,
+    Showing,
 };
 use crate::store::{Db, DungeonId, Listing, RunId, RunListing, VisitKind};
 
@@ -81,10 +82,11 @@ impl Caller {
         Ok(FoundRun { listing, run })
     }
 
-    /// Returns a run of one of the caller's dungeons, unless it is the only one. A dungeon must
+    /// Returns a run of a dungeon that the caller owns, unless it is the only one. A dungeon must
     /// always have a run.
     async fn find_deletable_run(&self, db: &mut Db, id: DungeonId, run: RunId) -> Result<FoundRun> {
         let found = self.find_run(db, id, run).await?;
+        self.require_owner(&found.listing.campaign, OwnersRight::DeleteRun)?;
         if db.runs_of(id).await?.len() == 1 {
             return Err(Refusal::OnlyRun.into());
         }

@@ -48,6 +48,7 @@ impl Caller {
         let number = self.pick_room(&mut db, &access, room).await?;
         let is_reveal = post == Some(PostAs::PlayersView) && matches!(access, Access::Gm(_));
         if !is_reveal {
+            self.keep_if_posted(db, &access, post.is_some()).await?;
             return Ok(Showing::Own(self.defer_card(access.id(), number)));
         }
         let outcome = if matches!(which, DungeonQuery::Usual) {
@@ -81,6 +82,7 @@ impl Caller {
         if let Some(floor) = floor {
             self.require_visible_floor(&mut db, &access, floor).await?;
         }
+        self.keep_if_posted(db, &access, post.is_some()).await?;
         let caller = self.clone();
         let read = async move { caller.load(id, None).await };
         Ok(Showing::Own(Deferred::new(id, access.rooms(), read)))
@@ -129,6 +131,7 @@ impl Caller {
         let mut db = self.store.read().await?;
         let access = self.find_access(&mut db, which).await?;
         let id = access.id();
+        self.keep_if_posted(db, &access, is_for_players).await?;
         let caller = self.clone();
         let read = async move { caller.load_recap(id, is_for_players).await };
         Ok(Deferred::new(id, access.rooms(), read))

@@ -70,7 +70,18 @@ impl Db {
         Ok(insert.fetch_one(self.sql()).await?)
     }
 
+    /// Deletes one of a campaign's monsters. Each dungeon that has a copy of it falls back on that,
+    /// so the copies are first brought up to date.
     pub async fn delete_monster(&mut self, id: MonsterId) -> Result<()> {
+        // A patch merges objects, so the first one takes the old copy out.
+        let sql = "UPDATE heads SET json = json_patch(
+                       json_patch(heads.json, json_object('stat_blocks', json_object(m.name, NULL))),
+                       json_object('stat_blocks', json_object(m.name, json(m.json))))
+                   FROM monsters m JOIN dungeons d ON d.campaign = m.campaign
+                   WHERE m.id = ? AND heads.dungeon = d.id
+                   AND m.name IN (SELECT key FROM json_each(heads.json, '$.stat_blocks'))";
+        query(sql).bind(id).execute(self.sql()).await?;
+
         let delete = query("DELETE FROM monsters WHERE id = ?").bind(id);
         delete.execute(self.sql()).await?;
         Ok(())

@@ -42,8 +42,14 @@ impl Db {
     /// work are deleted.
     pub async fn keep_undo(&mut self, id: DungeonId, row: UndoRow) -> Result<EditId> {
         match &row.revised_rooms {
-            Some(rooms) => self.make_way_for_revision(id, rooms).await?,
-            None => self.delete_undos_replaced_by(id, &row).await?,
+            Some(_) => {
+                self.delete_restock_undos_under(id, &row).await?;
+                self.delete_oldest_revision_undos(id).await?;
+            }
+            None => self.delete_undo_of_same_kind(id, &row).await?,
+        }
+        if row.is_restock {
+            self.delete_undo_of_rolled_description(id, row.room).await?;
         }
         let sql = "INSERT INTO edits (dungeon, room, kind, undo) VALUES (?, ?, ?, ?) RETURNING id";
         let insert = query_scalar(sql)
@@ -54,33 +60,57 @@ impl Db {
         Ok(insert.fetch_one(self.sql()).await?)
     }
 
-    /// Deletes the undos of restocks in the rooms that a new revision touches, since they would
-    /// wipe it out. Undos of other revisions check for later work themselves, so only the oldest of
-    /// those are deleted, to bound their number.
-    async fn make_way_for_revision(&mut self, id: DungeonId, rooms: &[RoomNumber]) -> Result<()> {
-        let sql = "DELETE FROM edits WHERE dungeon = ?1 AND (
-                       kind = 'restock' AND room IN (SELECT value FROM json_each(?2))
-                       OR id IN (SELECT id FROM edits WHERE dungeon = ?1 AND kind = 'revise'
-                                 ORDER BY id DESC LIMIT -1 OFFSET ?3))";
-        query(sql)
+    /// Deletes the undos of restocks in the rooms that a revision has just changed. They put a
+    /// whole room back, and so would wipe the revision out. Any other `row` deletes nothing.
+    pub async fn delete_restock_undos_under(&mut self, id: DungeonId, row: &UndoRow) -> Result<()> {
+        let Some(rooms) = &row.revised_rooms else {
+            return Ok(());
+        };
+        let sql = "DELETE FROM edits WHERE dungeon = ? AND kind = 'restock'
+                   AND room IN (SELECT value FROM json_each(?))";
+        let rooms = serde_json::json!(rooms).to_string();
+        query(sql).bind(id).bind(rooms).execute(self.sql()).await?;
+        Ok(())
+    }
+
+    /// Makes room for the undo of one more revision. These check for later work themselves, so they
+    /// are deleted only to bound their number.
+    async fn delete_oldest_revision_undos(&mut self, id: DungeonId) -> Result<()> {
+        let sql = "DELETE FROM edits WHERE id IN (
+                       SELECT id FROM edits WHERE dungeon = ? AND kind = 'revise'
+                       ORDER BY id DESC LIMIT -1 OFFSET ?)";
+        let delete = query(sql).bind(id).bind(REVISIONS_KEPT - 1);
+        delete.execute(self.sql()).await?;
+        Ok(())
+    }
+
+    /// Deletes the earlier undo of the same kind as `row` in the same room.
+    async fn delete_undo_of_same_kind(&mut self, id: DungeonId, row: &UndoRow) -> Result<()> {
+        query("DELETE FROM edits WHERE dungeon = ? AND room IS ? AND kind = ?")
             .bind(id)
-            .bind(serde_json::json!(rooms).to_string())
-            .bind(REVISIONS_KEPT - 1)
+            .bind(row.room)
+            .bind(row.kind)
             .execute(self.sql())
             .await?;
         Ok(())
     }
 
-    /// Deletes the earlier undo of the same kind in the same room. A restock deletes all of the
-    /// room's undos, since they would put back words about things that are gone.
-    async fn delete_undos_replaced_by(&mut self, id: DungeonId, row: &UndoRow) -> Result<()> {
-        query("DELETE FROM edits WHERE dungeon = ? AND room IS ? AND (kind = ? OR ?)")
-            .bind(id)
-            .bind(row.room)
-            .bind(row.kind)
-            .bind(row.is_restock)
-            .execute(self.sql())
-            .await?;
+    /// Deletes the undo of a restocked room's rewording if it would bring back the generator's
+    /// read-aloud text, which speaks of things that are gone.
+    async fn delete_undo_of_rolled_description(
+        &mut self,
+        id: DungeonId,
+        room: Option<RoomNumber>,
+    ) -> Result<()> {
+        let sql = "SELECT id FROM edits WHERE dungeon = ? AND room = ? AND kind = 'reword'";
+        let select = query_scalar(sql).bind(id).bind(room);
+        let rewording: Option<EditId> = select.fetch_optional(self.sql()).await?;
+        if let Some(edit) = rewording
+            && let Some(Edit::Reword(_, words)) = self.undo_of(id, edit).await?
+            && words.description.is_some_and(|wording| !wording.is_pinned)
+        {
+            self.delete_undo(edit).await?;
+        }
         Ok(())
     }
 

@@ -16,7 +16,7 @@ pub struct Recap {
     pub party: Option<(RoomNumber, String)>,
     pub rooms_seen: usize,
     pub minutes: Minutes,
-    /// The steps of the story's clock that have come. Only the GM's recap has any.
+    /// The steps of the story's clock that have happened. Only the GM's recap has any.
     pub clock: Vec<String>,
     /// The names of the people whom the party has met.
     pub met: Vec<String>,
@@ -50,7 +50,11 @@ impl Recap {
         if is_gm {
             let story = dungeon.story();
             let steps = story.clock.iter().take(story.clock_steps_due(run.minutes));
-            recap.clock = steps.map(String::from).collect();
+            for (index, step) in steps.enumerate() {
+                if !run.averted.contains(&index) {
+                    recap.clock.push(step.into());
+                }
+            }
         }
 
         let mut foes = Vec::new();

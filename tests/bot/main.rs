@@ -20,6 +20,7 @@ mod runs;
 mod single_room;
 mod support;
 mod tables;
+mod truth;
 mod upgrades;
 mod upgrades_in_play;
 

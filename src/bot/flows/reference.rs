@@ -28,19 +28,20 @@ pub(super) async fn story_page(
     let _ticket = exchange.queue(Job::Map(dungeon.rooms)).await?;
     let saved = dungeon.load().await?;
     let id = saved.listing.id;
-    let sections = story_sections(&exchange.caller.content, &saved.dungeon);
+    let sections = story_sections(&exchange.caller.content, &saved);
     let turn_to = |page| Action::Story(id, Some(page));
     let reply = replies::sheet(&saved.listing, &sections, page, turn_to);
     Ok(reply.buttons([Action::EditStory(id).button("Edit")]))
 }
 
 /// Returns the job and the rest of a dungeon's story, or a line that says that it has none.
-fn story_sections(content: &Content, dungeon: &Dungeon) -> Vec<Section> {
+fn story_sections(content: &Content, saved: &Saved) -> Vec<Section> {
+    let dungeon = &saved.dungeon;
     let mut sections = Vec::new();
     if !dungeon.hook.is_empty() {
         sections.extend(Section::new("The job", [Line::of(&dungeon.hook)]));
     }
-    sections.extend(key::story_page(content, dungeon));
+    sections.extend(key::story_page(content, dungeon, &saved.run));
     if sections.is_empty() {
         let line = Line::of("This dungeon has no story.");
         sections.extend(Section::new("", [line]));

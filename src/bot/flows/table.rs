@@ -90,8 +90,7 @@ fn report_of_waiting(content: &Content, waited: Waited) -> Reply {
         pause,
         meeting,
     } = waited;
-    let began = before.run.minutes;
-    let mut lines = key::time_passing(&before.dungeon, began, began + pause.minutes());
+    let mut lines = key::time_passing(&before.dungeon, &before.run, pause);
     let who = if meeting.is_some() {
         "Someone"
     } else {

@@ -75,7 +75,7 @@ fn introduction(saved: &Saved) -> String {
         let job = key::labelled("The job.", &dungeon.hook);
         paragraphs.push(line_within(&job, LONGEST_PARAGRAPH));
     }
-    for line in key::truth(dungeon) {
+    for line in key::truth(dungeon, &saved.run) {
         paragraphs.push(line_within(&line, LONGEST_PARAGRAPH));
     }
     for remark in [key::shortfall(dungeon), progress(saved)]

@@ -131,6 +131,7 @@ fn refusal_text(refusal: &Refusal) -> String {
                 OwnersRight::RemoveGm => "remove another GM",
                 OwnersRight::DeleteCampaign => "delete it",
                 OwnersRight::DeleteDungeon => "delete its dungeons",
+                OwnersRight::DeleteRun => "delete a run",
             };
             format!("Only the owner of {campaign} can {deed}.")
         }

@@ -158,7 +158,10 @@ impl Revision {
             // These two only grow. Ids are never given again, and other rooms may have come to use
             // a stat block that this revision added.
             dungeon.last_id = dungeon.last_id.max(to.last_id);
-            dungeon.stat_blocks.extend(to.stat_blocks.clone());
+            for (name, block) in to.stat_blocks.clone() {
+                // The copy that the dungeon has may have been mended since.
+                dungeon.stat_blocks.entry(name).or_insert(block);
+            }
         }
         for (index, [from, to]) in &self.plans {
             let floor = dungeon.floors.get_mut(*index).ok_or(Conflict)?;

@@ -169,13 +169,20 @@ pub struct Treasure {
     /// For a handout, what it says.
     #[serde(default, skip_serializing_if = "str::is_empty")]
     pub reads: Text,
+    /// Whether the GM put it here, so that a restock must keep it.
+    #[serde(default, rename = "added", skip_serializing_if = "is_default")]
+    pub is_added: bool,
 }
 
 impl Treasure {
-    /// Returns whether it is mere loot, and neither a key nor a handout. A restock replaces only
-    /// loot.
+    /// Returns whether it is mere loot, and neither a key nor a handout.
     pub fn is_loot(&self) -> bool {
         self.opens.is_none() && !self.is_handout()
+    }
+
+    /// Returns whether a restock leaves it in its room, as it does all but the loot that was rolled.
+    pub fn outlasts_restock(&self) -> bool {
+        self.is_added || !self.is_loot()
     }
 
     /// Returns whether it has words on it for the players to read, as a letter does.

@@ -1,6 +1,10 @@
 //! Time passing, and the wandering monsters that come by meanwhile. The SRD has no odds for
 //! wanderers, so these are the project's own.
 
+use std::ops::Range;
+
+use super::{Event, Run};
+use crate::model::dungeon::{Dungeon, Subject, Text};
 use crate::model::roll::Die;
 use crate::model::time::Minutes;
 use crate::util::choices::choices;
@@ -39,6 +43,53 @@ impl Pause {
             Self::ShortRest => "Short rest",
             Self::LongRest => "Long rest",
         }
+    }
+}
+
+impl Run {
+    /// Returns whether the party has overcome the story's person with this id. That person's room
+    /// must be among those that were read.
+    pub fn has_overcome(&self, dungeon: &Dungeon, person: &str) -> bool {
+        let mut monsters = dungeon.rooms().flat_map(|room| &room.monsters);
+        monsters
+            .any(|monster| monster.person.as_deref() == Some(person) && self.has_spent(monster.id))
+    }
+
+    /// Returns whether a step of the story's clock can still happen. It cannot if it names somebody
+    /// who is dead, or somebody or something that the GM has removed.
+    pub fn allows_step(&self, dungeon: &Dungeon, step: &Text) -> bool {
+        let story = dungeon.story();
+        step.mentions()
+            .iter()
+            .all(|mention| match &mention.subject {
+                Subject::Person(id) => {
+                    story.person(id).is_some() && !self.has_overcome(dungeon, id)
+                }
+                Subject::Thing(id) => story.things.iter().any(|thing| thing.id == *id),
+                Subject::Side(_) | Subject::Room(_) => true,
+            })
+    }
+
+    /// Returns the indices of the steps of the story's clock that fall due if the party pauses now.
+    pub fn steps_during(&self, dungeon: &Dungeon, pause: Pause) -> Range<usize> {
+        let story = dungeon.story();
+        story.clock_steps_due(self.minutes)..story.clock_steps_due(self.minutes + pause.minutes())
+    }
+
+    /// Returns the events of a pause: the time that passes, and each step that fails to happen.
+    ///
+    /// Those steps are logged rather than worked out later, because what somebody did before they
+    /// died has still happened.
+    pub fn events_of_pause(&self, dungeon: &Dungeon, pause: Pause) -> Vec<Event> {
+        let minutes = pause.minutes();
+        let mut events = vec![Event::Waited { minutes }];
+        let due = self.steps_during(dungeon, pause);
+        for (index, step) in dungeon.story().clock.iter().enumerate() {
+            if due.contains(&index) && !self.allows_step(dungeon, step) {
+                events.push(Event::Averted { step: index });
+            }
+        }
+        events
     }
 }
 

@@ -3,7 +3,9 @@
 //! An event names a room as well as a thing, so each entry comes with a room that the thing is in.
 //! What is in a passage is listed under the passage's first room.
 
-use super::{Secret, handouts};
+use std::collections::BTreeSet;
+
+use super::{Cause, Event, Run, Secret, handouts};
 use crate::model::dungeon::{DoorKind, Dungeon, Floor, Id, Passage, Room, RoomNumber, Trap};
 
 /// Returns the id of everything that a party can kill, open, spring or take: each creature, door,
@@ -90,4 +92,27 @@ fn secrets_of_passage(floor: &Floor, passage: &Passage) -> Vec<Secret> {
 /// Returns the two things that can be shown of a trap: the trap itself, and its telltale sign.
 fn secrets_of_trap(trap: &Trap) -> [Secret; 2] {
     [Secret::Trap(trap.id), Secret::Tell(trap.id)]
+}
+
+impl Run {
+    /// Returns the events that hide a room again, with all that the players were told or handed in
+    /// it. The ledger is searched too, since it remembers things that the room has lost.
+    pub fn events_to_hide(&self, dungeon: &Dungeon, room: &Room) -> Vec<Event> {
+        let mut secrets = BTreeSet::from([Secret::Room(room.number)]);
+        for handout in handouts::handout_parts(dungeon, room) {
+            secrets.extend(handout.secrets);
+        }
+        for earning in self.ledger.earnings() {
+            if let Cause::Shown(secret) = earning.cause
+                && earning.room == Some(room.number)
+            {
+                secrets.insert(secret);
+            }
+        }
+        let room = room.number;
+        let hidden = secrets.into_iter();
+        hidden
+            .map(|secret| Event::Hidden { room, secret })
+            .collect()
+    }
 }

@@ -79,6 +79,8 @@ pub enum Event {
     },
     /// The party waited or rested.
     Waited { minutes: Minutes },
+    /// The step of the story's clock with this index fell due, and could not happen.
+    Averted { step: usize },
     /// A wandering creature was beaten.
     Beaten(Wanderer),
     /// What one of the events above earned, recorded along with it.
@@ -132,7 +134,11 @@ impl Event {
                 Some(*room)
             }
             Self::Earned(earning) => earning.room,
-            Self::AllHidden | Self::Moved(_) | Self::Waited { .. } | Self::Beaten(_) => None,
+            Self::AllHidden
+            | Self::Moved(_)
+            | Self::Waited { .. }
+            | Self::Averted { .. }
+            | Self::Beaten(_) => None,
         }
     }
 }
@@ -147,6 +153,8 @@ pub struct Run {
     pub party: Option<RoomNumber>,
     /// The time that the party has spent waiting and resting.
     pub minutes: Minutes,
+    /// The indices of the steps of the story's clock that fell due and could not happen.
+    pub averted: BTreeSet<usize>,
     pub beaten: Vec<Wanderer>,
     pub ledger: Ledger,
 }
@@ -179,6 +187,9 @@ impl Run {
                 }
             }
             Event::Waited { minutes } => self.minutes = self.minutes + minutes,
+            Event::Averted { step } => {
+                self.averted.insert(step);
+            }
             Event::Beaten(wanderer) => self.beaten.push(wanderer),
             Event::Earned(earning) => self.ledger.add(*earning),
         }
@@ -233,6 +244,7 @@ impl Run {
                 minutes: self.minutes,
             });
         }
+        events.extend(self.averted.iter().map(|&step| Event::Averted { step }));
         events.extend(self.ledger.earnings().cloned().map(Event::earned));
         events
     }

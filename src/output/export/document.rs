@@ -132,7 +132,7 @@ impl<'a> Document<'a> {
         let rooms = text::counted(dungeon.room_count(), "room");
         let party = key::party(options.party_size, options.party_level);
 
-        let mut sections = key::story_page(self.content, dungeon);
+        let mut sections = key::story_page(self.content, dungeon, &Run::default());
 
         sections.extend(key::wandering(self.content, dungeon));
         Some(FrontMatter {

@@ -6,7 +6,7 @@ use crate::content::Content;
 use crate::content::headcount::headcounts;
 use crate::model::dungeon::{Dungeon, Room};
 use crate::model::money::Money;
-use crate::model::run::Run;
+use crate::model::run::{Pause, Run};
 use crate::model::time::Minutes;
 use crate::util::text::{self, capitalised};
 use crate::view::{Handout, Recap};
@@ -62,23 +62,35 @@ fn duration(Minutes(minutes): Minutes) -> String {
     parts.join(" ")
 }
 
-/// Says how much time has passed, what the story's clock did meanwhile, and what it will do next.
-pub fn time_passing(dungeon: &Dungeon, before: Minutes, now: Minutes) -> Vec<Line> {
-    let story = dungeon.story();
-    let due_before = story.clock_steps_due(before);
-    let due_now = story.clock_steps_due(now);
+/// Says how much time a pause takes, what the story's clock does meanwhile, and what it will do next.
+/// `run` is as it was before the pause.
+pub fn time_passing(dungeon: &Dungeon, run: &Run, pause: Pause) -> Vec<Line> {
+    let clock = &dungeon.story().clock;
+    let due = run.steps_during(dungeon, pause);
 
     let passed = format!(
         "{} later, and {} in all.",
-        duration(now - before),
-        duration(now)
+        duration(pause.minutes()),
+        duration(run.minutes + pause.minutes())
     );
     let mut lines = vec![Line::of(passed)];
-    for step in story.clock.iter().take(due_now).skip(due_before) {
-        lines.push(labelled("The clock moves.", step));
+    for step in clock.iter().take(due.end).skip(due.start) {
+        let label = if run.allows_step(dungeon, step) {
+            "The clock moves."
+        } else {
+            "This does not happen, as someone in it is dead or gone."
+        };
+        lines.push(labelled(label, step));
     }
-    if let Some(next_step) = story.clock.get(due_now) {
-        lines.push(Line::default().italic(format!("Still to come. {next_step}")));
+    if due.end < clock.len() {
+        let next = clock[due.end..]
+            .iter()
+            .find(|step| run.allows_step(dungeon, step));
+        let words = match next {
+            Some(step) => format!("Still to come. {step}"),
+            None => "Still to come: nothing, for the clock has been stopped.".to_owned(),
+        };
+        lines.push(Line::default().italic(words));
     }
     lines
 }

@@ -8,6 +8,7 @@ use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
 use crate::model::dungeon::{Dungeon, Fact, Person, Room, RoomNumber, Side};
+use crate::model::run::Run;
 use crate::util::text::capitalised;
 
 /// A side that holds more rooms than this has them listed by number alone.
@@ -19,20 +20,26 @@ pub fn labelled(label: &str, text: &str) -> Line {
 }
 
 /// Returns the GM's lines on what is really going on, and on where the objective and the leader are.
-/// A dungeon with no story has none.
-pub fn truth(dungeon: &Dungeon) -> Vec<Line> {
+/// One whom this `run`'s party has killed is said to be dead. A dungeon with no story has none.
+pub fn truth(dungeon: &Dungeon, run: &Run) -> Vec<Line> {
     let Some(story) = &dungeon.story else {
         return Vec::new();
     };
+    let whereabouts_of = |id: &str, room: RoomNumber| {
+        if run.has_overcome(dungeon, id) {
+            "is dead".to_owned()
+        } else {
+            format!("is in room {room}")
+        }
+    };
     let mut whereabouts = Vec::new();
     if let Some(objective) = story.find_objective() {
-        whereabouts.push(format!(
-            "The objective, {}, is in room {}.",
-            objective.name, objective.room
-        ));
+        let place = whereabouts_of(&story.objective, objective.room);
+        whereabouts.push(format!("The objective, {}, {place}.", objective.name));
     }
     if let Some(leader) = story.person(Person::LEADER) {
-        whereabouts.push(format!("{} is in room {}.", leader.name, leader.room));
+        let place = whereabouts_of(&leader.id, leader.room);
+        whereabouts.push(format!("{} {place}.", leader.name));
     }
     vec![
         labelled("What is going on.", &story.truth),
@@ -55,11 +62,11 @@ pub fn shortfall(dungeon: &Dungeon) -> Option<Line> {
 
 /// Returns the sections of the GM's page of the story, which has everything but the job. A dungeon
 /// with no story has none.
-pub fn page(content: &Content, dungeon: &Dungeon) -> Vec<Section> {
+pub fn page(content: &Content, dungeon: &Dungeon, run: &Run) -> Vec<Section> {
     let Some(story) = &dungeon.story else {
         return Vec::new();
     };
-    let mut background = truth(dungeon);
+    let mut background = truth(dungeon, run);
     if !story.history.is_empty() {
         background.push(labelled("The place.", &story.history));
     }

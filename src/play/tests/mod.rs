@@ -3,6 +3,7 @@
 mod edits;
 mod evening;
 mod presses;
+mod truth;
 mod usual;
 
 use tempfile::TempDir;
