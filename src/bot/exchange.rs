@@ -6,10 +6,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::FutureExt;
+use serde_json::{Value, json};
 use serenity::all::{
     AuthorizingIntegrationOwner, ChannelType, CommandInteraction, ComponentInteraction,
-    CreateModal, InteractionContext, Message, MessageFlags, ModalInteraction, PartialChannel,
-    Permissions,
+    ComponentInteractionDataKind, CreateModal, InteractionContext, Message, MessageFlags,
+    ModalInteraction, PartialChannel, Permissions,
 };
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
@@ -27,6 +28,10 @@ const ACKNOWLEDGE_WITHIN: Duration = Duration::from_secs(1);
 
 /// Work is not begun when less than this is left of the life of its token.
 const TIME_TO_FINISH: Duration = Duration::from_mins(1);
+
+/// The options that everyone may read, as Discord shows them above a public first answer. Any other,
+/// such as a seed or a count of rooms, could tell the players a secret.
+const HARMLESS_OPTIONS: [&str; 7] = ["dice", "floor", "fresh", "name", "post", "room", "style"];
 
 /// An interaction that is being answered.
 pub struct Exchange {
@@ -89,6 +94,21 @@ fn is_installed_here(owners: &[AuthorizingIntegrationOwner]) -> bool {
         .any(|owner| matches!(owner, AuthorizingIntegrationOwner::GuildInstall(_)))
 }
 
+/// Removes the fields that are null or an empty list from some JSON, at every depth. serenity writes
+/// those for each kind of menu, where Discord wants only the fields of the kind at hand.
+fn remove_blank_fields(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| {
+                !field.is_null() && !field.as_array().is_some_and(Vec::is_empty)
+            });
+            fields.values_mut().for_each(remove_blank_fields);
+        }
+        Value::Array(items) => items.iter_mut().for_each(remove_blank_fields),
+        _ => {}
+    }
+}
+
 /// Returns the kind of place from which an interaction came. Only a thread's parent is kept, since
 /// an ordinary channel's parent is its category.
 fn read_channel(
@@ -120,6 +140,9 @@ impl Exchange {
         let asked = format!("/{}", command.data.name);
         let mut exchange = new_exchange!(app, command, command.context, asked);
         exchange.is_present = is_installed_here(&command.authorizing_integration_owners.0);
+        let mut options = command.data.options.iter();
+        exchange.responder.hides_options =
+            options.any(|option| !HARMLESS_OPTIONS.contains(&option.name.as_str()));
         exchange
     }
 
@@ -129,6 +152,12 @@ impl Exchange {
         let mut exchange = new_exchange!(app, press, press.context, asked);
         exchange.is_present = is_installed_here(&press.authorizing_integration_owners.0);
         exchange.source = Some(SourceMessage::of(&press.message));
+        let is_button = matches!(press.data.kind, ComponentInteractionDataKind::Button);
+        if !is_button && !press.message.components.is_empty() {
+            let mut rows = json!(press.message.components);
+            remove_blank_fields(&mut rows);
+            exchange.responder.rows_to_reset = Some(rows);
+        }
         exchange
     }
 
@@ -284,14 +313,12 @@ impl Exchange {
         let Some(message) = receipt.message else {
             return Ok(None);
         };
-        // A bot that cannot see the channel can reach the message only through this token.
         let present = self.is_present && self.permissions.is_none_or(Permissions::view_channel);
-        let token = (!present).then(|| self.responder.token.clone());
         Ok(Some(Post {
             message,
             channel: self.caller.channel.id(),
             present,
-            token,
+            token: Some(self.responder.token.clone()),
         }))
     }
 }

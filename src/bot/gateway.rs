@@ -1,7 +1,7 @@
 //! The connection over which interactions arrive, and the ways in which it ends.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serenity::all::{
     Client, ClientBuilder, ConnectionStage, GatewayError, GatewayIntents, HttpBuilder,
@@ -17,6 +17,10 @@ use super::{App, RejectedToken, Settings};
 const COUNT_SHARDS_EVERY: Duration = Duration::from_millis(250);
 /// How long the bot has to stop by itself after a fatal close code.
 const FATAL_GRACE: Duration = Duration::from_secs(3);
+/// The bot stops after this many complaints from the gateway within [`COMPLAINT_PERIOD`]. To go on
+/// would use up the day's sessions, and Discord would then reset the token.
+const MOST_COMPLAINTS: usize = 5;
+const COMPLAINT_PERIOD: Duration = Duration::from_mins(10);
 
 /// Returns serenity's client, set to connect to the gateway at `url` and to hand every event to a
 /// [`Dispatcher`]. It has not connected yet.
@@ -54,15 +58,24 @@ pub async fn count_connected(shards: &ShardManager, metrics: &Metrics) {
 }
 
 /// Deals with each trouble that serenity's log reports, and returns an error once Discord has
-/// closed the gateway for good.
+/// closed the gateway for good, or keeps closing it.
 pub async fn watch(
     shards: &ShardManager,
     troubles: &mut mpsc::Receiver<GatewayTrouble>,
 ) -> anyhow::Error {
+    let mut complaints: Vec<Instant> = Vec::new();
     loop {
         let trouble = troubles.recv().await;
         match trouble.expect("the log is kept for as long as the process lives") {
             GatewayTrouble::Fatal(cause) => return end_soon(cause),
+            GatewayTrouble::Complaint(cause) => {
+                tracing::warn!("Discord closed the gateway with code {cause}");
+                complaints.retain(|time| time.elapsed() < COMPLAINT_PERIOD);
+                complaints.push(Instant::now());
+                if complaints.len() >= MOST_COMPLAINTS {
+                    return end_soon(cause);
+                }
+            }
             GatewayTrouble::Passing(cause) => {
                 tracing::warn!(cause, "the gateway will be tried again")
             }

@@ -24,6 +24,21 @@ const FATAL_CLOSES: [(&str, &str); 3] = [
         "4012: it no longer serves this version of its API",
     ),
 ];
+/// serenity logs these words when Discord has closed the gateway over something that the bot sent,
+/// and then connects again at once. Each is paired with its close code and what that means.
+const COMPLAINTS: [(&str, &str); 5] = [
+    ("Sent invalid opcode", "4001: it was sent an unknown opcode"),
+    (
+        "Sent invalid message",
+        "4002: it could not read what it was sent",
+    ),
+    ("Already authenticated", "4005: the bot identified twice"),
+    (
+        "Sent invalid seq",
+        "4007: the bot resumed from the wrong place",
+    ),
+    ("Gateway ratelimited", "4008: the bot sent too much"),
+];
 /// serenity logs these words when it will try to connect again. Their lines hold no event and no
 /// token, so they are safe to repeat.
 const PASSING: [&str; 4] = [
@@ -37,6 +52,8 @@ const PASSING: [&str; 4] = [
 pub enum GatewayTrouble {
     /// Discord will not take this connection again, for the reason given.
     Fatal(&'static str),
+    /// Discord closed the connection over something that the bot sent, for the reason given.
+    Complaint(&'static str),
     /// The shard with this number must be started afresh.
     SessionLost(u32),
     /// serenity will try again by itself. This is the line that it logged.
@@ -93,6 +110,11 @@ fn trouble_in(line: String) -> Option<GatewayTrouble> {
     for (words, cause) in FATAL_CLOSES {
         if line.contains(words) {
             return Some(GatewayTrouble::Fatal(cause));
+        }
+    }
+    for (words, cause) in COMPLAINTS {
+        if line.contains(words) {
+            return Some(GatewayTrouble::Complaint(cause));
         }
     }
     if PASSING.iter().any(|words| line.contains(words)) {

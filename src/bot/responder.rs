@@ -70,6 +70,11 @@ pub struct Responder {
     id: InteractionId,
     pub token: String,
     pub expires: Instant,
+    /// Whether the first message must be private, because Discord shows what the user typed above it.
+    pub hides_options: bool,
+    /// The rows of controls on the message whose menu was used, if one was. A menu shows its last
+    /// choice, which cannot be picked again, until its message is edited.
+    pub rows_to_reset: Option<Value>,
     phase: Mutex<Phase>,
 }
 
@@ -80,6 +85,8 @@ impl Responder {
             id,
             token: token.to_owned(),
             expires: Instant::now() + TOKEN_LIFE,
+            hides_options: false,
+            rows_to_reset: None,
             phase: Mutex::new(Phase::Fresh),
         }
     }
@@ -89,7 +96,13 @@ impl Responder {
     pub async fn defer(&self, delivery: Delivery) -> Result<(), DiscordError> {
         let mut phase = self.phase.lock().await;
         if *phase == Phase::Fresh {
-            *phase = Phase::Unconfirmed(delivery);
+            let must_be_private = self.hides_options && delivery == Delivery::Public;
+            let promised = if must_be_private {
+                Delivery::Private
+            } else {
+                delivery
+            };
+            *phase = Phase::Unconfirmed(promised);
         }
         self.confirm(&mut phase).await
     }
@@ -110,7 +123,9 @@ impl Responder {
     /// far, the reply is the acknowledgement, replaces the placeholder, or is a follow-up.
     pub async fn deliver(&self, delivery: Delivery, reply: Reply) -> Result<Receipt, DiscordError> {
         // An upload may outlast the deadline, and only an edit says what became of a public message.
-        if !reply.files.is_empty() || delivery == Delivery::Public {
+        let is_one_request_enough = reply.files.is_empty() && delivery != Delivery::Public;
+        let leaves_menu = self.rows_to_reset.is_some() && delivery != Delivery::Update;
+        if !is_one_request_enough || leaves_menu {
             self.defer(delivery).await?;
         }
         let mut phase = self.phase.lock().await;
@@ -151,6 +166,15 @@ impl Responder {
         let Phase::Unconfirmed(delivery) = *phase else {
             return Ok(());
         };
+        // The answer will be another message, so the acknowledgement is used to clear the menu.
+        if delivery != Delivery::Update
+            && let Some(rows) = &self.rows_to_reset
+        {
+            let same_rows = json!({ "components": rows, "allowed_mentions": { "parse": [] } });
+            self.acknowledge(Callback::Update, Some(same_rows)).await?;
+            *phase = Phase::Deferred(Delivery::Update);
+            return Ok(());
+        }
         let kind = match delivery {
             Delivery::Private | Delivery::Public => Callback::DeferredMessage,
             Delivery::Update => Callback::DeferredUpdate,
@@ -238,40 +262,43 @@ impl Responder {
     }
 }
 
-/// Returns the API path of a message that an earlier interaction posted, or `None` if it is out of
-/// reach. Where the bot is not in the channel, it can use only that interaction's token, while it
-/// lasts.
-fn path_of(app: &App, post: &Post) -> Option<String> {
-    if post.present {
-        return Some(format!(
-            "/channels/{}/messages/{}",
-            post.channel.0, post.message
-        ));
+/// Returns the API paths that may reach a message which an earlier interaction posted, the best first.
+///
+/// That interaction's token works anywhere, but only for a quarter of an hour. The channel's route
+/// lasts, but is refused where the bot is no member, as in most private threads.
+fn paths_of(app: &App, post: &Post) -> Vec<String> {
+    let message = post.message;
+    let mut paths = Vec::new();
+    if let Some(token) = &post.token {
+        paths.push(format!("/webhooks/{}/{token}/messages/{message}", app.id));
     }
-    post.token
-        .as_ref()
-        .map(|token| format!("/webhooks/{}/{token}/messages/{}", app.id, post.message))
+    if post.present {
+        paths.push(format!("/channels/{}/messages/{message}", post.channel.0));
+    }
+    paths
 }
 
 /// Deletes an earlier post, and returns whether it is gone. It is if somebody had deleted it already.
 pub async fn delete(app: &App, post: &Post) -> bool {
-    let Some(path) = path_of(app, post) else {
-        return false;
-    };
-    match app.discord.send(Call::new(Method::DELETE, path)).await {
-        Ok(_) => true,
-        Err(error) => error.code() == Some(UNKNOWN_MESSAGE),
+    for path in paths_of(app, post) {
+        match app.discord.send(Call::new(Method::DELETE, path)).await {
+            Err(error) if error.code() != Some(UNKNOWN_MESSAGE) => {}
+            _ => return true,
+        }
     }
+    false
 }
 
 /// Replaces an earlier post with `reply`, and returns whether Discord allowed that.
 pub async fn edit(app: &App, post: &Post, reply: Reply) -> bool {
-    let Some(path) = path_of(app, post) else {
-        return false;
-    };
     let (body, files) = reply.into_request();
-    app.discord
-        .send(Call::new(Method::PATCH, path).json(body).files(files))
-        .await
-        .is_ok()
+    for path in paths_of(app, post) {
+        let call = Call::new(Method::PATCH, path)
+            .json(body.clone())
+            .files(files.clone());
+        if app.discord.send(call).await.is_ok() {
+            return true;
+        }
+    }
+    false
 }

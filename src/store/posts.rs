@@ -16,7 +16,8 @@ pub struct Post {
     /// The message's id. Later messages have higher ones.
     pub message: i64,
     pub channel: ChannelId,
-    /// Whether the bot is in that channel itself. If it is not, only the token reaches the message.
+    /// Whether the bot may be in that channel itself. If it is not, only the token reaches the
+    /// message.
     pub present: bool,
     /// The token of the interaction that posted it, while that still works.
     pub token: Option<String>,

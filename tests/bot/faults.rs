@@ -200,11 +200,9 @@ async fn an_acknowledgement_that_arrived_unconfirmed_never_leaves_the_user_waiti
 async fn a_public_reply_that_fails_leaves_neutral_text_and_explains_privately() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
+    gm.types("dungeon rooms:3").await;
     bot.meets("PATCH", Trouble::Refused(400));
-    let reply = gm
-        .types("dungeon rooms:3 post:with-spoilers")
-        .await
-        .says("/recall");
+    let reply = gm.types("map post:with-spoilers").await.says("/recall");
     let seen: Vec<_> = reply
         .messages
         .iter()

@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod command_line;
+mod discords_rules;
 mod edits;
 mod evening;
 mod faults;

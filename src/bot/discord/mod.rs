@@ -3,6 +3,7 @@
 //! serenity's own client keeps a rate-limit bucket for every interaction for ever, ignores a proxy
 //! unless that limiter is off, and then drops a 429's `retry_after`. So replies go through here.
 
+mod buckets;
 mod error;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -16,6 +17,7 @@ use reqwest::{Method, RequestBuilder, StatusCode};
 use serde_json::Value;
 use tokio::time::Instant;
 
+use self::buckets::Buckets;
 pub use self::error::DiscordError;
 use super::metrics::Metrics;
 
@@ -136,6 +138,7 @@ pub struct Discord {
     token: String,
     /// Requests made before this would count toward a ban of the whole host.
     barred_until: Mutex<Instant>,
+    buckets: Buckets,
     metrics: Metrics,
 }
 
@@ -159,6 +162,7 @@ impl Discord {
             api: format!("{base}/api/v10"),
             token: token.to_owned(),
             barred_until,
+            buckets: Buckets::default(),
             metrics,
         })
     }
@@ -171,6 +175,7 @@ impl Discord {
         let mut backoff = FIRST_PAUSE;
         loop {
             self.wait_out_bar(call.deadline).await?;
+            self.buckets.wait_for(&call).await?;
             let FailedAttempt { error, retry_after } = match self.attempt(&call).await {
                 Ok(answer) => return Ok(answer),
                 Err(failed) => failed,
@@ -214,6 +219,7 @@ impl Discord {
     /// recorded for every other request to heed.
     async fn attempt(&self, call: &Call) -> Result<Value, FailedAttempt> {
         let response = self.request(call).send().await?;
+        self.buckets.note(call, response.headers());
         let status = response.status();
         let header = response.headers().get(RETRY_AFTER);
         let seconds_in_header = header.and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
@@ -255,6 +261,9 @@ impl Discord {
         let mut form = Form::new().text("payload_json", body.to_string());
         for (index, (name, bytes)) in call.files.iter().enumerate() {
             let part = Part::stream_with_length(bytes.clone(), bytes.len() as u64);
+            let part = part
+                .mime_str(content_type(name))
+                .expect("the types are well formed");
             form = form.part(format!("files[{index}]"), part.file_name(name.clone()));
         }
         request.multipart(form)
@@ -277,5 +286,19 @@ impl Discord {
             bytes.extend_from_slice(&chunk);
         }
         Ok(bytes)
+    }
+}
+
+/// Returns the media type of an upload, by the extension of its name.
+fn content_type(file_name: &str) -> &'static str {
+    match file_name.rsplit('.').next() {
+        Some("png") => "image/png",
+        Some("jpg" | "jpeg") => "image/jpeg",
+        Some("pdf") => "application/pdf",
+        Some("zip") => "application/zip",
+        Some("json") => "application/json",
+        Some("md") => "text/markdown; charset=utf-8",
+        Some("txt") => "text/plain; charset=utf-8",
+        _ => "application/octet-stream",
     }
 }

@@ -35,7 +35,13 @@ pub async fn update(exchange: &Exchange, board: &Board) -> Outcome {
     if exchange.caller.channel.id() != place.channel {
         return Err(Obstacle::BoardOutOfReach.into());
     }
-    post_anew(exchange, board).await
+    post_anew(exchange, board).await?;
+    if place.post.is_some() {
+        let why = "Discord would not let the bot change the earlier board, so it has posted a new \
+                   one. In a private thread, mention the bot once to let it in.";
+        exchange.tell(Reply::notice(why)).await?;
+    }
+    Ok(())
 }
 
 /// Returns whether the interaction came from a button on this message.

@@ -81,7 +81,11 @@ pub async fn invite(exchange: &Exchange, user: User) -> Outcome {
     let accept = Action::Invitation(invitation.id, true).button("Accept");
     let decline = Action::Invitation(invitation.id, false).button("Decline");
     let reply = Reply::markdown(content).buttons([accept.style(ButtonStyle::Success), decline]);
-    exchange.send(Delivery::Public, reply).await
+    // An edit notifies nobody, so the invitation must be a follow-up and not the first answer.
+    exchange.begin(Delivery::Private).await?;
+    exchange
+        .send(Delivery::Public, reply.notifying(user.id.into()))
+        .await
 }
 
 /// Makes the user a co-GM, and tells them where their next dungeon will go.

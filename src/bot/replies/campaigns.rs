@@ -70,7 +70,7 @@ pub fn campaign_page(shown: &CampaignPage) -> Reply {
     lines.extend(shown.dungeons.iter().map(dungeon_line));
     let embed = CreateEmbed::new()
         .colour(GM_COLOUR)
-        .title(escape(&campaign.name))
+        .title(&campaign.name)
         .description(lines.join("\n"));
 
     let page = shown.page as usize;

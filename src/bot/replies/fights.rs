@@ -2,7 +2,7 @@
 
 use serenity::all::{ButtonStyle, CreateEmbed};
 
-use super::markup::{Pages, fitted, line_within};
+use super::markup::{Pages, line_within};
 use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, ReplyContext};
 use crate::bot::action::{Action, FightAction};
 use crate::fight::{AttackRoll, Condition};
@@ -62,7 +62,7 @@ pub fn fight_view(
     }
     let title = format!(
         "{heading} · {}",
-        fitted(&fight_view.room.name, LONGEST_TITLE)
+        text::excerpt(&fight_view.room.name, LONGEST_TITLE)
     );
     let embed = CreateEmbed::new()
         .colour(PLAYER_COLOUR)

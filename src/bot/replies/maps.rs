@@ -2,12 +2,12 @@
 
 use serenity::all::{CreateButton, CreateEmbed};
 
-use super::markup::fitted;
 use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, ReplyContext, gm_embed};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry};
 use crate::output::export::{Audience, ExportError, ExportFile};
 use crate::output::render::{self, Budget, Drawing, Style};
 use crate::play::{DungeonId, Listing};
+use crate::util::text;
 use crate::view::{FloorView, View};
 
 /// Returns a floor's map as a file of at most `limit` bytes. With it comes a remark for the user,
@@ -88,7 +88,7 @@ pub fn map(
     let floor = floor.ok_or(ExportError::NothingRevealed)?;
     let (file, remark) = map_picture(view, floor, style, context.size_limit);
 
-    let mut title = fitted(&view.name, LONGEST_TITLE);
+    let mut title = text::excerpt(&view.name, LONGEST_TITLE);
     if view.has_several_floors() {
         title += &format!(", floor {}", floor.number);
     }

@@ -16,7 +16,8 @@ pub fn escape(words: &str) -> String {
         .replace('@', "@\u{200B}")
 }
 
-/// Returns words that are escaped, on one line, and cut to at most `limit` characters.
+/// Returns words that are escaped, on one line, and cut to at most `limit` characters. An embed's title
+/// would show the backslashes, and so takes [`text::excerpt`] instead.
 pub fn fitted(words: &str, limit: usize) -> String {
     line_within(&Line::of(words), limit)
 }

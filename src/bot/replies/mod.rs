@@ -64,6 +64,8 @@ pub struct Reply {
     embeds: Vec<CreateEmbed>,
     rows: Vec<CreateActionRow>,
     pub files: Vec<ExportFile>,
+    /// The ids of the only users whom the message may notify.
+    notified: Vec<String>,
 }
 
 impl Reply {
@@ -79,6 +81,12 @@ impl Reply {
             content,
             ..Self::default()
         }
+    }
+
+    /// Lets the message notify one user, whom its words must mention.
+    pub fn notifying(mut self, user: u64) -> Self {
+        self.notified.push(user.to_string());
+        self
     }
 
     /// Sets the files that go with the message.
@@ -171,7 +179,8 @@ impl Reply {
         self
     }
 
-    /// Returns the message's JSON, and the name and bytes of each of its files. The message pings nobody.
+    /// Returns the message's JSON, and the name and bytes of each of its files. The message pings nobody
+    /// but those given to [`Self::notifying`].
     ///
     /// Every field is sent even when it is empty, so that an edit replaces all of the old message.
     pub fn into_request(self) -> (Value, Vec<(String, Bytes)>) {
@@ -184,12 +193,16 @@ impl Reply {
             attachments.push(json!({ "id": id, "filename": file.name, "description": alt_text }));
             uploads.push((file.name, file.bytes.into()));
         }
+        let mut mentions = json!({ "parse": [] });
+        if !self.notified.is_empty() {
+            mentions["users"] = json!(self.notified);
+        }
         let body = json!({
             "content": self.content,
             "embeds": self.embeds,
             "components": self.rows,
             "attachments": attachments,
-            "allowed_mentions": { "parse": [] },
+            "allowed_mentions": mentions,
         });
         (body, uploads)
     }

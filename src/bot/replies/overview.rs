@@ -207,7 +207,7 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     let (map, remark) = map_picture(&view, floor, Style::Parchment, context.size_limit);
     let opening = CreateEmbed::new()
         .colour(GM_COLOUR)
-        .title(fitted(&dungeon.name, LONGEST_TITLE))
+        .title(text::excerpt(&dungeon.name, LONGEST_TITLE))
         .description(introduction(saved));
 
     let rooms = page.rooms.iter();

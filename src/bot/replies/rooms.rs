@@ -6,7 +6,7 @@ use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
 use strum::VariantArray;
 
 use super::maps::map_picture;
-use super::markup::{Pages, fitted};
+use super::markup::Pages;
 use super::{BUTTONS_IN_ROW, PLAYER_COLOUR, Reply, ReplyContext, back_and_more, gm_embed, ticked};
 use crate::bot::action::{Action, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::edit;
@@ -47,7 +47,11 @@ fn card_page(
     wanted: usize,
 ) -> (CreateEmbed, Vec<CreateButton>) {
     let (description, page, count) = written_out(card).into_page(wanted);
-    let title = format!("{}. {}", card.number, fitted(&card.name, LONGEST_ROOM_NAME));
+    let title = format!(
+        "{}. {}",
+        card.number,
+        text::excerpt(&card.name, LONGEST_ROOM_NAME)
+    );
     let turns = back_and_more(page, count, |to| Action::RoomPage(id, card.number, to));
     (embed.title(title).description(description), turns)
 }

@@ -2,11 +2,12 @@
 
 use serenity::all::{CreateEmbed, CreateEmbedFooter};
 
-use super::markup::{Pages, fitted};
+use super::markup::Pages;
 use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, back_and_more, gm_embed};
 use crate::bot::action::Action;
 use crate::output::key::{self, Section};
 use crate::play::{DungeonId, Listing};
+use crate::util::text;
 use crate::view::Recap;
 
 const CREDIT: &str =
@@ -62,7 +63,7 @@ pub fn recap(id: DungeonId, recap: &Recap, wanted: usize) -> Reply {
     let (description, page, count) = paged(&key::recap(recap)).into_page(wanted);
     let embed = CreateEmbed::new()
         .colour(PLAYER_COLOUR)
-        .title(fitted(&recap.name, LONGEST_TITLE))
+        .title(text::excerpt(&recap.name, LONGEST_TITLE))
         .description(description);
 
     let mut buttons = Vec::new();

@@ -15,6 +15,7 @@ use super::world::{APPLICATION, Discord, Message, TOKEN, Trouble, World};
 const EPHEMERAL: u64 = 64;
 const ALREADY_ACKNOWLEDGED: u64 = 40060;
 const UNKNOWN_MESSAGE: u64 = 10008;
+const MISSING_ACCESS: u64 = 50001;
 const ENTRY_POINT_LEFT_OUT: u64 = 50240;
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 
@@ -24,6 +25,7 @@ struct Call {
     authorised: bool,
     body: Value,
     files: Vec<(String, Bytes)>,
+    has_untyped_file: bool,
 }
 
 /// Nothing, if the bot died while sending it.
@@ -45,10 +47,12 @@ async fn read(request: Request) -> Option<Call> {
         authorised: header("authorization") == format!("Bot {TOKEN}"),
         body: Value::Null,
         files: Vec::new(),
+        has_untyped_file: false,
     };
     if header("content-type").starts_with("multipart") {
         let mut form = Multipart::from_request(request, &()).await.ok()?;
         while let Some(field) = form.next_field().await.ok()? {
+            call.has_untyped_file |= field.file_name().is_some() && field.content_type().is_none();
             match (
                 field.file_name().map(str::to_owned),
                 field.bytes().await.ok()?,
@@ -103,6 +107,18 @@ pub async fn serve(State(discord): State<Discord>, request: Request) -> Response
             )
                 .into_response()
         }
+        Some(Trouble::LastAllowed) => {
+            let mut world = discord.world();
+            let answer = world.respond(&call);
+            world
+                .not_before
+                .insert(call.line, Instant::now() + Duration::from_secs(1));
+            let headers = [
+                ("x-ratelimit-remaining", "0"),
+                ("x-ratelimit-reset-after", "1.0"),
+            ];
+            (headers, answer).into_response()
+        }
         Some(Trouble::AnswerLost) => {
             discord.world().respond(&call);
             StatusCode::BAD_GATEWAY.into_response()
@@ -121,8 +137,10 @@ impl World {
             .max(self.barred_until)
             .is_some_and(|time| Instant::now() < time)
         {
-            self.violations
-                .push(format!("{}: sent again too soon after a 429", call.line));
+            self.violations.push(format!(
+                "{}: sent again too soon for the rate limit",
+                call.line
+            ));
         }
         let index = self
             .faults
@@ -158,7 +176,15 @@ impl World {
     }
 
     fn answer(&mut self, call: &Call) -> Answer {
+        if call.has_untyped_file {
+            return Err("an upload with no Content-Type");
+        }
         match call.line.split('/').collect::<Vec<_>>()[..] {
+            [_, "channels", channel, ..]
+                if self.closed_channels.contains(&channel.parse().unwrap()) =>
+            {
+                Ok(json!({ "code": MISSING_ACCESS }))
+            }
             ["GET ", "gateway", ..] => {
                 let wait = self
                     .sessions_from
@@ -236,11 +262,21 @@ impl World {
             _ => return Err("acknowledged in two ways"),
         }
         let created = matches!(kind, 4 | 5).then(|| self.create(token, data));
+        if let Some(id) = created {
+            self.messages.get_mut(&id).unwrap().typed = self.interactions[token].typed.clone();
+        }
         let interaction = self.interactions.get_mut(token).unwrap();
         (interaction.acknowledged, interaction.acknowledgement) =
             (Some(interaction.sent.elapsed()), call.body.clone());
         interaction.original = created.or(interaction.source);
         match (kind, interaction.original) {
+            // An update leaves alone whatever it does not name.
+            (7, Some(id)) if data["content"].is_null() => {
+                let message = self.messages.get_mut(&id).unwrap();
+                message.body["components"] = data["components"].clone();
+                message.shows_choice = false;
+                limits::broken_by(&message.body).map_or(Ok(()), Err)?;
+            }
             (4 | 7, Some(id)) => _ = self.write(token, id, data, call)?,
             (5 | 6, Some(_)) => {}
             (8 | 9, _) => {
@@ -261,6 +297,7 @@ impl World {
             Message {
                 id,
                 only_for: is_private.then_some(interaction.user),
+                notified: body["allowed_mentions"]["users"].clone(),
                 ..Message::default()
             },
         );
@@ -286,6 +323,7 @@ impl World {
         } else {
             (body.clone(), call.files.clone())
         };
+        message.shows_choice = false;
         interaction.touched.push(id);
         interaction.answered = Some(interaction.sent.elapsed());
         interaction.on_answer.notify_one();

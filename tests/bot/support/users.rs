@@ -13,6 +13,9 @@ use super::{Bot, Reply};
 /// View Channel, Send Messages, Embed Links and Attach Files.
 const USUAL_PERMISSIONS: u64 = 1 << 10 | 1 << 11 | 1 << 14 | 1 << 15;
 
+/// The private first answer that comes before some posts. Replies leave it out, as it says nothing.
+const NOTE_BEFORE_POST: &str = "Posting it for the channel.";
+
 pub fn user_object(id: u64) -> Value {
     json!({ "id": id.to_string(), "username": format!("user{id}"), "discriminator": "0", "avatar": null })
 }
@@ -54,6 +57,7 @@ impl Pending<'_> {
         let messages = touched
             .iter()
             .map(|id| world.messages[id].clone())
+            .filter(|message| message.body["content"] != NOTE_BEFORE_POST)
             .collect();
         Reply {
             messages,
@@ -114,12 +118,23 @@ impl<'a> User<'a> {
         } else {
             json!({ "0": self.guild.unwrap_or(0).to_string() })
         };
+        if self.is_private_thread {
+            world.closed_channels.insert(self.channel);
+        }
+        let mut rows = Vec::new();
+        if let Some(message) = source.and_then(|message| world.messages.get_mut(&message.id)) {
+            rows = message.body["components"]
+                .as_array()
+                .cloned()
+                .unwrap_or_default();
+            message.shows_choice |= data["component_type"] == 3;
+        }
         let message = source.map(|message| {
             json!({
                 "id": message.id.to_string(), "channel_id": self.channel.to_string(),
                 "author": user_object(APPLICATION), "type": 0,
                 "content": "", "timestamp": "2024-01-01T00:00:00Z", "tts": false, "mention_everyone": false,
-                "pinned": false,
+                "pinned": false, "components": rows,
                 "mentions": [], "mention_roles": [], "attachments": [], "embeds": [],
                 "flags": message.only_for.map_or(0, |_| 64),
             })
@@ -138,6 +153,7 @@ impl<'a> User<'a> {
         (self.quirk)(&mut payload);
         let interaction = Interaction {
             user: self.id,
+            typed: data["options"].clone(),
             muted: self.muted,
             size_limit: self.size_limit,
             source: source.map(|message| message.id),

@@ -1,6 +1,6 @@
 //! What the stand-in knows: messages, interactions, sessions, and the trouble that it is to cause.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -24,10 +24,18 @@ pub struct Message {
     pub body: Value,
     pub files: Vec<(String, Bytes)>,
     pub deleted: bool,
+    /// The options of the command that it answers, which Discord shows above a first answer.
+    pub typed: Value,
+    /// One of its menus shows the last choice, as it does until the message is edited.
+    pub shows_choice: bool,
+    /// The users who were notified of it. An edit notifies nobody.
+    pub notified: Value,
 }
 
 pub struct Interaction {
     pub user: u64,
+    /// The options that were typed, if it is a command.
+    pub typed: Value,
     /// Discord makes all its messages private.
     pub muted: bool,
     pub size_limit: usize,
@@ -65,6 +73,8 @@ pub enum Trouble {
     Explained(u16, &'static str),
     /// A 429 with no JSON, after which nothing at all may be sent for a second.
     Barred,
+    /// It is carried out, and its headers say that no more may be sent for a moment.
+    LastAllowed,
 }
 
 #[derive(Default)]
@@ -84,6 +94,8 @@ pub struct World {
     pub refuses_connections: u32,
     pub barred_until: Option<Instant>,
     pub uploads: HashMap<u64, Bytes>,
+    /// The private threads, which the bot is no member of.
+    pub closed_channels: HashSet<u64>,
     pub faults: Vec<Fault>,
     pub not_before: HashMap<String, Instant>,
     /// What the real Discord would have refused.
