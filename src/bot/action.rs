@@ -58,14 +58,20 @@ pub enum Action {
 
     /// A button that reveals a room, or the part of it that has this token.
     Reveal(DungeonId, RoomNumber, Option<String>),
-    /// A menu of a room's parts, which reveals the chosen one.
-    Parts(DungeonId, RoomNumber),
+    /// A button that posts the job, reveals the entrance, and gives the GM its card.
+    Start(DungeonId),
+    /// A button that posts the job by itself.
+    PostJob(DungeonId),
+    /// A button that takes the party from the first room into the second, and reveals that.
+    WalkOn(DungeonId, RoomNumber, RoomNumber),
     /// A button that confirms revealing every room.
     RevealAll(DungeonId),
     /// A button that confirms hiding all that a run has seen.
     HideAll(DungeonId),
-    /// A menu whose values are [`Record`]s, which records the chosen one.
-    Records(DungeonId, RoomNumber),
+    /// The menu of a room's card, whose values are [`CardChoice`]s.
+    Choices(DungeonId, RoomNumber),
+    /// A button that makes one such choice.
+    Choose(DungeonId, RoomNumber, CardChoice),
     /// A button that rolls on the wandering table.
     Wander(DungeonId),
     /// A button that starts a fight in a room, or else in the party's. The last field adds the
@@ -82,7 +88,7 @@ pub enum Action {
     EditStory(DungeonId),
     /// The story's form, with hashes of what it opened with.
     SaveStory(DungeonId, [u32; 3]),
-    /// A button that shows the four controls below.
+    /// A button that shows the button for a room's form, and the four controls below.
     Changes(DungeonId, RoomNumber),
     /// A button that opens the form for adding something. The form submits this action too.
     Add(DungeonId, RoomNumber),
@@ -135,6 +141,30 @@ pub enum Action {
 pub enum ReferencePage {
     Rules,
     Furniture,
+}
+
+/// What a GM can do with a room, or with one thing in it, from its card.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CardChoice {
+    /// Reveals the room, and moves the party there.
+    Enter,
+    /// Reveals the part of the room that has this token.
+    Show(String),
+    Record(Record),
+    /// Asks what to do with the thing that has this key, when several things can be done with it.
+    Ask(String),
+}
+
+impl CardChoice {
+    /// Returns how a second press of this choice is guarded against, or `None` if it does no harm.
+    fn press_kind(&self) -> Option<PressKind> {
+        match self {
+            Self::Enter | Self::Show(_) => Some(PressKind::Reusable),
+            Self::Record(Record::Wait(..)) => Some(PressKind::Versioned),
+            Self::Record(Record::Mark(_) | Record::Tally(..)) | Self::Ask(_) => None,
+        }
+    }
 }
 
 /// What can be recorded from a room's card.
@@ -227,16 +257,18 @@ impl Action {
             // Who pressed, and where, is left out. If a player and the GM both end the same turn,
             // one on the board and one on the tracker, it must end only once.
             Self::InFight(..) => return Some(Press::new(&control, PressKind::Versioned)),
-            Self::Records(..) => match serde_json::from_str(value?).ok()? {
-                Record::Wait(..) => PressKind::Versioned,
-                Record::Mark(_) | Record::Tally(..) => return None,
-            },
+            Self::Choices(..) => serde_json::from_str::<CardChoice>(value?)
+                .ok()?
+                .press_kind()?,
+            Self::Choose(_, _, choice) => choice.press_kind()?,
             Self::Another(_) => PressKind::Costly,
             // This button only shows the menu that exports.
             Self::Export(_) if value.is_none() => return None,
             Self::Export(_)
             | Self::Fight(..)
-            | Self::Parts(..)
+            | Self::PostJob(_)
+            | Self::Start(_)
+            | Self::WalkOn(..)
             | Self::Remove(..)
             | Self::Restock(..)
             | Self::Reveal(..)
@@ -302,7 +334,9 @@ mod tests {
                 r#"1{"reveal":[7,3,"trap.1.4.5"]}"#,
                 Action::Reveal(dungeon, 3, Some("trap.1.4.5".into())),
             ),
-            (r#"1{"parts":[7,3]}"#, Action::Parts(dungeon, 3)),
+            (r#"1{"start":7}"#, Action::Start(dungeon)),
+            (r#"1{"post-job":7}"#, Action::PostJob(dungeon)),
+            (r#"1{"walk-on":[7,3,4]}"#, Action::WalkOn(dungeon, 3, 4)),
             (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
             (
                 r#"1{"save":[7,3,[1,2,3,4]]}"#,
@@ -327,7 +361,11 @@ mod tests {
             ),
             (r#"1{"walk":[7,3]}"#, Action::Walk(dungeon, 3)),
             (r#"1{"walks":7}"#, Action::Walks(dungeon)),
-            (r#"1{"records":[7,3]}"#, Action::Records(dungeon, 3)),
+            (r#"1{"choices":[7,3]}"#, Action::Choices(dungeon, 3)),
+            (
+                r#"1{"choose":[7,3,{"show":"clue.4"}]}"#,
+                Action::Choose(dungeon, 3, CardChoice::Show("clue.4".into())),
+            ),
             (r#"1{"recap":[7,null]}"#, Action::Recap(dungeon, None)),
             (
                 r#"1{"fight":[7,3,null]}"#,

@@ -11,7 +11,7 @@ use super::exchange::Exchange;
 use super::failure::{Failure, Obstacle, Outcome};
 use super::flows::{
     campaigns, dungeons, edits, fights, files, maps, monsters, reference, reveals, rooms, runs,
-    table,
+    table, walking,
 };
 use super::replies::{self, Answers, Reply};
 use super::responder::Delivery;
@@ -89,6 +89,10 @@ async fn pressed(exchange: &Exchange, action: Action) -> Outcome {
         Action::Export(id) => files::offer_formats(exchange, id).await,
 
         Action::Reveal(id, room, part) => reveals::reveal(exchange, id, room, part).await,
+        Action::Start(id) => walking::start(exchange, id).await,
+        Action::PostJob(id) => walking::post_job(exchange, id).await,
+        Action::WalkOn(id, from, to) => walking::walk_on(exchange, id, from, to).await,
+        Action::Choose(id, room, choice) => walking::choose(exchange, id, room, choice).await,
         Action::RevealAll(id) => reveals::reveal_all(exchange, id).await,
         Action::HideAll(id) => reveals::take_all_back(exchange, id).await,
         Action::Wander(id) => table::wander(exchange, Id(id)).await,
@@ -132,8 +136,7 @@ async fn pressed(exchange: &Exchange, action: Action) -> Outcome {
         // These belong to menus and forms, and mean nothing without a value.
         Action::Rooms(_)
         | Action::Walks(_)
-        | Action::Records(..)
-        | Action::Parts(..)
+        | Action::Choices(..)
         | Action::Recall
         | Action::Runs(_)
         | Action::SpareRuns(_)
@@ -151,10 +154,9 @@ async fn picked(exchange: &Exchange, action: Action, value: String) -> Outcome {
     match action {
         Action::Rooms(id) => rooms::show(exchange, Id(id), RoomQuery(value), None).await,
         Action::Walks(id) => rooms::turn_page(exchange, id, parse(&value)?, 0).await,
-        Action::Parts(id, room) => reveals::reveal(exchange, id, room, Some(value)).await,
-        Action::Records(id, room) => {
-            let record = serde_json::from_str(&value).map_err(|_| Obstacle::UnknownControl)?;
-            table::record(exchange, id, room, record).await
+        Action::Choices(id, room) => {
+            let choice = serde_json::from_str(&value).map_err(|_| Obstacle::UnknownControl)?;
+            walking::choose(exchange, id, room, choice).await
         }
         Action::InFight(id, _, action) => fights::pressed(exchange, id, action, Some(value)).await,
         Action::Remove(id, room) => {

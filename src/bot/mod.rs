@@ -12,6 +12,7 @@ mod flows;
 mod gateway;
 mod lanes;
 mod logging;
+mod mentions;
 mod metrics;
 mod registration;
 mod replies;
@@ -30,6 +31,7 @@ use tokio_util::task::TaskTracker;
 use self::discord::Discord;
 use self::failure::Failure;
 use self::lanes::Lanes;
+use self::mentions::CommandIds;
 use self::metrics::Metrics;
 use crate::content::Content;
 use crate::play::{FightId, Game, KeyedLock, UserId};
@@ -60,6 +62,7 @@ pub struct RejectedToken;
 struct App {
     /// The id of the bot's Discord application.
     id: u64,
+    command_ids: CommandIds,
     game: Game,
     discord: Discord,
     lanes: Lanes,
@@ -87,6 +90,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     metrics.shards.set(registration.shards.into());
     let app = Arc::new(App {
         id: registration.application,
+        command_ids: CommandIds::of(&registration.commands),
         game: Game::new(store, content),
         discord,
         lanes: Lanes::new(&metrics),

@@ -19,6 +19,8 @@ const ENTRY_POINT: u64 = 4;
 /// What Discord has told the bot about itself and how to connect.
 pub struct Registration {
     pub application: u64,
+    /// The commands as Discord has registered them, each with its id.
+    pub commands: Value,
     pub gateway_url: String,
     /// As many as Discord recommends.
     pub shards: u32,
@@ -46,11 +48,12 @@ pub async fn register(discord: &Discord, content: &Content) -> anyhow::Result<Re
             .map(Duration::from_millis);
     }
 
-    overwrite_commands(discord, application, commands::definitions(content))
+    let commands = overwrite_commands(discord, application, commands::definitions(content))
         .await
         .context("cannot register the commands")?;
     Ok(Registration {
         application,
+        commands,
         gateway_url: url.to_owned(),
         shards: shards.try_into()?,
         session_wait,

@@ -122,6 +122,7 @@ impl Responder {
     /// Sends a reply, and returns what Discord said of its message. Depending on what has been sent so
     /// far, the reply is the acknowledgement, replaces the placeholder, or is a follow-up.
     pub async fn deliver(&self, delivery: Delivery, reply: Reply) -> Result<Receipt, DiscordError> {
+        let reply = reply.with_tappable_commands(&self.app.command_ids);
         // An upload may outlast the deadline, and only an edit says what became of a public message.
         let is_one_request_enough = reply.files.is_empty() && delivery != Delivery::Public;
         let leaves_menu = self.rows_to_reset.is_some() && delivery != Delivery::Update;

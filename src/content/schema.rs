@@ -152,6 +152,9 @@ pub struct Activity {
     /// Whether it takes more than one creature.
     #[serde(default)]
     pub group: bool,
+    /// Whether the creatures are out of sight while they do it.
+    #[serde(default)]
+    pub lurks: bool,
     /// The kinds of room in which it happens. None listed means any.
     #[serde(default)]
     pub functions: Vec<String>,
@@ -225,6 +228,16 @@ pub struct Pack {
     pub themes: Themes,
     pub stat_blocks: Vec<String>,
     pub doing: Vec<Toned>,
+    /// The first words of each line of `doing` in which the creatures are out of sight.
+    #[serde(default)]
+    pub lurking: Vec<String>,
+}
+
+impl Pack {
+    /// Returns whether the creatures are out of sight while they do one line of `doing`.
+    pub fn lurks_while(&self, doing: &str) -> bool {
+        self.lurking.iter().any(|start| doing.starts_with(start))
+    }
 }
 
 /// A curious thing or person that a room may hold.

@@ -58,6 +58,14 @@ impl Fight {
         Ok(())
     }
 
+    /// Returns the fighters whose tokens are listed in `typed`, as in "G1, G2". A label that is no
+    /// token's is passed over.
+    pub fn tokens_listed(&self, typed: &str) -> Vec<&Fighter> {
+        let labels = split_labels(typed);
+        let fighters = labels.iter().map(|label| self.find_token(label));
+        fighters.flatten().collect()
+    }
+
     /// Moves a token to a square of the fight's room, which is named as in the picture: "E4".
     pub fn move_token(&mut self, dungeon: &Dungeon, token: &str, to: &str) -> Result<(), BadMove> {
         let room = self.room_in(dungeon)?;

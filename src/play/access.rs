@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Caller, Refusal, Result};
+use super::{Caller, Channel, PlayError, Refusal, Result};
 use crate::store::{Db, DungeonId, Listing};
 use crate::util::text;
 
@@ -166,8 +166,16 @@ impl Caller {
             DungeonQuery::Typed(_) => None,
         };
         let Some(id) = playable else {
-            let listing = self.find_own_dungeon(db, which).await?;
-            return Ok(Access::Gm(Box::new(listing)));
+            return match self.find_own_dungeon(db, which).await {
+                Ok(listing) => Ok(Access::Gm(Box::new(listing))),
+                // In a shared channel, this is most likely a player who is early.
+                Err(PlayError::Refused(Refusal::NoOpenDungeon))
+                    if !matches!(self.channel, Channel::Direct(_)) =>
+                {
+                    Err(Refusal::NothingRevealedYet.into())
+                }
+                Err(error) => Err(error),
+            };
         };
         if let Some(listing) = self.listing_if_gm(db, id).await? {
             return Ok(Access::Gm(Box::new(listing)));

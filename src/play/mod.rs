@@ -33,6 +33,7 @@ mod tests;
 mod unreveals;
 mod usual;
 mod viewing;
+mod walking;
 
 use std::sync::Arc;
 
@@ -59,6 +60,7 @@ pub use self::saved::{Loaded, Saved};
 pub use self::story_form::StoryText;
 pub use self::unreveals::{Hidden, HiddenThing};
 pub use self::viewing::{PostAs, RoomCard, Showing};
+pub use self::walking::{JobOffer, RevealWithCard};
 use crate::content::Content;
 use crate::store::Store;
 pub use crate::store::{

@@ -27,6 +27,13 @@ pub enum Refusal {
     /// which dungeons exist.
     NotYourDungeon,
     NoOpenDungeon,
+    /// Someone with no dungeon asked to see one, in a channel where nothing has been revealed.
+    NothingRevealedYet,
+    /// The party has left the room `from`, or the way on from it is shut.
+    CannotWalkOn {
+        from: RoomNumber,
+        to: RoomNumber,
+    },
     /// A player asked for something that only the GM of their table may do.
     GmOnly,
     NoDungeonMatches {

@@ -250,14 +250,16 @@ impl Caller {
         }
     }
 
-    /// Reveals a room, and moves the party into it.
-    async fn reveal_room(
+    /// Reveals a room and whoever is in plain sight there, and moves the party into it.
+    pub(super) async fn reveal_room(
         &self,
         db: &mut Db,
         id: DungeonId,
         room: RoomNumber,
     ) -> Result<RevealPost> {
-        let events = [Event::room_shown(room), Event::Moved(room)];
+        let dungeon = read_dungeon(db, id, Extent::Room(room)).await?;
+        let entered = dungeon.room(room).ok_or(Refusal::NoSuchRoom)?;
+        let events = run::entering_events(&dungeon, entered);
         self.save_reveal(db, id, Some(PostSubject::Room(room)), &events)
             .await
     }

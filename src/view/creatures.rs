@@ -20,14 +20,18 @@ impl FloorViewer<'_> {
         for (monster, letter) in monsters.into_iter().zip(letters) {
             views.push(self.monster_view(monster, letter));
         }
+        let sees_bystanders = self.mode.sees(Secret::Bystanders(room.number));
         for person in self.dungeon.story().people_in(room.number) {
+            let noun = &person.glimpse.noun;
             if self.mode.sees(Secret::Person(person.serial)) {
-                views.extend(self.person_view(&person.short_name, &person.glimpse.noun, person.at));
+                views.extend(self.person_view(&person.short_name, noun, person.at));
+            } else if sees_bystanders {
+                views.extend(self.person_view(noun, noun, person.at));
             }
         }
         if let Some(oddity) = &room.oddity
             && oddity.person
-            && self.mode.is_gm()
+            && sees_bystanders
         {
             let noun = &oddity.glimpse.noun;
             views.extend(self.person_view(noun, noun, oddity.at));

@@ -37,6 +37,7 @@ impl Handout {
 /// still read of loot that they have taken.
 pub fn in_room(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
     let mut handouts = of_shown_creatures(content, dungeon, room, run);
+    handouts.extend(of_shown_bystanders(dungeon, room, run));
 
     let mut possible = of_story_and_papers(dungeon, room);
     for trap in &room.traps {
@@ -80,6 +81,34 @@ fn of_shown_creatures(
             title: letter.into(),
             text: describe_looks(content, dungeon, &monsters),
         });
+    }
+    handouts
+}
+
+/// Returns a handout for each peaceful person whom the players can see in a room, but whose name
+/// they have not been told. Its title is the letter on that person's token.
+fn of_shown_bystanders(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
+    let secret = Secret::Bystanders(room.number);
+    if !run.shows(secret) {
+        return Vec::new();
+    }
+    let mut glimpses = Vec::new();
+    for person in dungeon.story().people_in(room.number) {
+        if person.at.is_some() && !run.shows(Secret::Person(person.serial)) {
+            glimpses.push(&person.glimpse);
+        }
+    }
+    if let Some(oddity) = &room.oddity
+        && oddity.person
+    {
+        glimpses.push(&oddity.glimpse);
+    }
+
+    let mut handouts = Vec::new();
+    for glimpse in glimpses {
+        if let Some(initial) = glimpse.noun.chars().next() {
+            handouts.push(Handout::new(secret, &initial.to_string(), &glimpse.sight));
+        }
     }
     handouts
 }

@@ -60,17 +60,22 @@ fn holds_no_secret(dungeon: &Value, heard: &[Reply]) {
 async fn the_gm_walks_the_party_in_with_buttons_alone() {
     let (bot, dungeon) = prepared().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
-    player.types("map").await.says("no open dungeon");
+    player.types("map").await.says("Wait for the GM");
     let overview = gm.types("recall").await.privately();
-    let entrance = gm
-        .presses(&overview, "Reveal the entrance")
-        .await
-        .says(text(&dungeon, 1));
+    let started = gm.presses(&overview, "Start").await;
+    let job = started
+        .nth(0)
+        .says(&dungeon["hook"].as_str().unwrap()[..20]);
+    let truth = dungeon["story"]["truth"].as_str().unwrap();
+    assert!(job.is_public() && !job.text().contains(&truth[..20]));
+    let entrance = started.nth(1).says(text(&dungeon, 1));
     assert!(entrance.is_public() && entrance.message().files.len() == 2);
-    let first = gm.presses(&entrance, "Open this room").await.privately();
+
+    let first = started.nth(2).privately().says("The party is here");
     let second = gm.presses(&first, "→ 2").await.says("secret\\* heir");
-    let posted = gm.presses(&second, "Reveal").await.says(text(&dungeon, 2));
-    holds_no_secret(&dungeon, &[entrance, posted]);
+    assert_eq!(player.is_offered("room room:").await.suggestions(), ["1"]);
+    let posted = gm.presses(&second, "Reveal this room").await.nth(0);
+    holds_no_secret(&dungeon, &[entrance, posted.says(text(&dungeon, 2))]);
     assert!(
         [" heir", "Tuesdays", "secret-token", crate::support::TOKEN]
             .iter()

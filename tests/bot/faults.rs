@@ -235,7 +235,8 @@ async fn a_double_press_makes_one_dungeon_and_one_post() {
     let card = gm.types("room room:1").await;
     gm.types("note room:1 text:It is kept, and no longer a draft.")
         .await;
-    for (message, button) in [(&card, "Reveal"), (&made, "Try another")] {
+    // A reveal is a post for everyone, and a new card for the GM.
+    for (message, button, messages) in [(&card, "Reveal", 2), (&made, "Try another", 1)] {
         bot.meets("PATCH", Trouble::Slow(Duration::from_secs(1)));
         let presses = [gm.press(message, button), gm.press(message, button)];
         bot.settle().await;
@@ -249,7 +250,7 @@ async fn a_double_press_makes_one_dungeon_and_one_post() {
                 .iter()
                 .map(|press| press.so_far().messages.len())
                 .sum::<usize>(),
-            1,
+            messages,
             "{button}"
         );
     }

@@ -7,13 +7,12 @@ use crate::{GM, STRANGER, generated, room_field};
 async fn a_dungeon_is_made_read_and_recalled_after_the_bot_is_killed() {
     let (bot, same) = (Bot::running().await, generated("--seed first"));
     let gm = bot.user(GM);
-    gm.types("room room:3").await.privately().says("/dungeon");
+    gm.types("story").await.privately().says("/dungeon");
 
     let made = gm
         .types("dungeon seed:  FIRST ")
         .await
         .privately()
-        .says("seed:first")
         .says("My campaign · 4 characters of level 3");
     assert_eq!(made.title(), same["name"]);
     assert!(made.file().starts_with(b"\x89PNG"));
@@ -55,7 +54,7 @@ async fn a_dungeon_is_made_read_and_recalled_after_the_bot_is_killed() {
     bot.user(STRANGER)
         .types("room room:3")
         .await
-        .says("no open dungeon");
+        .says("Wait for the GM");
     gm.types("dungeon rooms:3").await.says("Rooms 1 to 3");
 
     bot.kill_and_restart().await;
@@ -80,7 +79,8 @@ async fn the_command_in_a_reply_makes_the_same_dungeon_again() {
         .user(GM)
         .types("dungeon theme:mine layout:caves rooms:5 party-level:9")
         .await;
-    let command = made.message().body["embeds"][1]["fields"][0]["value"]
+    let story = bot.user(GM).types("story").await;
+    let command = story.message().body["embeds"][1]["fields"][0]["value"]
         .as_str()
         .unwrap()
         .trim_matches(['`', '/']);
@@ -95,7 +95,7 @@ async fn a_large_dungeon_is_paged_and_its_floors_are_a_button_apart() {
     assert_eq!(
         gm.presses(&made, "Rooms 21 to 40")
             .await
-            .says("40 · ")
+            .says(", 40 ")
             .message()
             .id,
         made.message().id
@@ -122,10 +122,8 @@ async fn try_another_replaces_only_an_untouched_dungeon() {
     let bot = Bot::running().await;
     let gm = bot.user(GM);
     let first = gm.types("dungeon rooms:3 seed:draft faction:goblins").await;
-    let second = gm
-        .presses(&first, "Try another")
-        .await
-        .says("faction:goblins");
+    let second = gm.presses(&first, "Try another").await;
+    gm.types("story").await.says("faction:goblins");
     assert_eq!(
         gm.is_offered("recall dungeon:").await.suggestions().len(),
         1

@@ -1,6 +1,7 @@
 //! The real binary, as its users meet it: on the command line, and over HTTP and WebSocket on loopback.
 
 mod campaigns;
+mod cards;
 mod command_line;
 mod discords_rules;
 mod edits;

@@ -133,7 +133,7 @@ async fn a_room_is_changed_by_commands_and_by_buttons() {
         .await;
     gm.presses(&added, "Undo").await.says("later change");
 
-    let menu = gm.presses(&moved, "Change").await;
+    let menu = gm.presses(&moved, "Edit").await;
     let mut card = gm
         .presses(&menu, "Owlbear at")
         .await
@@ -144,7 +144,7 @@ async fn a_room_is_changed_by_commands_and_by_buttons() {
     }
     assert_eq!(exported(gm).await["floors"], before["floors"]);
 
-    let form = gm.presses(&gm.presses(&card, "Change").await, "Add").await;
+    let form = gm.presses(&gm.presses(&card, "Edit").await, "Add").await;
     gm.submits(&form, json!({ "what": "a glass eye" }))
         .await
         .says("as treasure");
@@ -231,9 +231,8 @@ async fn a_map_is_furnished_by_either_command_and_again_by_try_another() {
         .await
         .says("Tomb of the Ferryman");
     let tiles = exported(gm).await["floors"][0]["tiles"].clone();
-    gm.presses(&made, "Try another")
-        .await
-        .says("faction:kobolds");
+    gm.presses(&made, "Try another").await;
+    gm.types("story").await.says("faction:kobolds");
     assert_eq!(exported(gm).await["floors"][0]["tiles"], tiles);
     gm.imports(MAP).await.says("Rooms 1 to 5");
     gm.types("room room:5").await.says("An oar with a key");

@@ -50,13 +50,7 @@ async fn an_evening_of_eight_rooms_two_fights_a_kill_and_a_resume() {
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
     let (_, overview) = prepared(gm).await;
-    let mut card = gm
-        .presses(
-            &gm.presses(&overview.says("The job."), "Reveal the entrance")
-                .await,
-            "Open this room",
-        )
-        .await;
+    let mut card = gm.presses(&overview.says("The job."), "Start").await.nth(2);
     let mut fights = 0;
     for room in 1..=8 {
         if room == 5 {
@@ -67,23 +61,22 @@ async fn an_evening_of_eight_rooms_two_fights_a_kill_and_a_resume() {
                 .says("The party is here");
         }
         if room > 1 {
-            let way = format!("→ {room} ");
-            card = if card.text().contains(&way) {
-                gm.presses(&card, &way).await
-            } else {
-                gm.types(&format!("room room:{room}")).await
-            };
-            gm.presses(&card, "Reveal").await;
+            let mut way = format!("Reveal room {room}");
+            if !has(&card, &way) {
+                card = gm.types(&format!("room room:{room}")).await;
+                way = "Reveal this room".into();
+            }
+            card = gm.presses(&card, &way).await.nth(1);
         }
         if has(&card, "Fight") && fights < 2 {
             card = fight_to_the_end(gm, player, &card).await;
             fights += 1;
         }
-        for part in ["Clue", "Person", "Treasure"]
+        for part in ["Clue", "Person"]
             .into_iter()
             .filter(|part| has(&card, part))
         {
-            assert!(gm.presses(&card, part).await.is_public());
+            assert!(gm.presses(&card, part).await.nth(1).is_public());
         }
     }
     assert_eq!(fights, 2);
@@ -157,7 +150,7 @@ async fn marks_and_time_belong_to_one_run_and_travel_in_its_file() {
     let (card, before) = (format!("room room:{goal}"), gm.types("map").await);
     gm.types(&format!("mark room:{goal} as:cleared")).await;
     let looted = gm
-        .presses(&gm.types(&card).await, "Looted")
+        .presses(&gm.types(&card).await, "Treasure · mark as taken")
         .await
         .says("Cleared of")
         .says("Looted.");

@@ -24,8 +24,8 @@ async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
             .says("Reveal the room first");
         gm.types(&format!("reveal room:{room}")).await;
         let before = player.types("map").await;
-        let card = gm.types(&format!("room room:{room}")).await;
-        assert!(gm.presses(&card, words).await.is_public());
+        let post = gm.types(&format!("reveal room:{room} part:{part}")).await;
+        assert!(post.is_public());
         assert!(player.types("map").await.file() != before.file(), "{words}");
         gm.types(&format!("unreveal room:{room} part:{part}"))
             .await

@@ -17,9 +17,9 @@ async fn one_room_is_made_opened_and_made_again() {
     gm.presses(&made, "Open the room")
         .await
         .says(room_field(&same, 1, "description"));
-    gm.types("story").await.says("no story");
+    let story = gm.types("story").await.says("no story");
 
-    let repeat_field = &made.message().body["embeds"][1]["fields"][0];
+    let repeat_field = &story.message().body["embeds"][1]["fields"][0];
     let command = repeat_field["value"]
         .as_str()
         .unwrap()
@@ -27,7 +27,8 @@ async fn one_room_is_made_opened_and_made_again() {
     assert!(bot.user(STRANGER).types(command).await.file() == made.file());
 
     let draft = gm.types("dungeon rooms:1 function:ossuary").await;
-    let another = gm.presses(&draft, "Try another").await;
+    gm.presses(&draft, "Try another").await;
+    let another = gm.types("story").await;
     another.says("rooms:1 ").says("function:ossuary");
 }
 

@@ -99,7 +99,12 @@ async fn answer(
 /// How to use Lairwright
 #[poise::command(slash_command)]
 async fn help(ctx: Context<'_>) -> Result<(), Error> {
-    answer(ctx, async |exchange| exchange.tell(replies::help()).await).await
+    answer(ctx, async |exchange| {
+        exchange
+            .tell(replies::help(&exchange.app.command_ids))
+            .await
+    })
+    .await
 }
 
 /// Erase everything that is stored about you

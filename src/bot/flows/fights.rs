@@ -32,7 +32,11 @@ pub async fn change_hp(exchange: &Exchange, tokens: String, change: String) -> O
         .caller
         .change_hp(FightQuery::Here, &tokens, &change)
         .await?;
-    show_update(exchange, &update, None).await
+    if let Some(tracker) = &update.tracker {
+        let line = replies::hit_points(&tracker.row.fight, &tokens);
+        exchange.tell(line).await?;
+    }
+    boards::update(exchange, &update.board).await
 }
 
 /// Answers `/move`.

@@ -17,6 +17,7 @@ pub mod reveals;
 pub mod rooms;
 pub mod runs;
 pub mod table;
+pub mod walking;
 
 use super::exchange::Exchange;
 use super::failure::{Failure, Outcome};

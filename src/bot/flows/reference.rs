@@ -31,7 +31,11 @@ pub(super) async fn story_page(
     let sections = story_sections(&exchange.caller.content, &saved);
     let turn_to = |page| Action::Story(id, Some(page));
     let reply = replies::sheet(&saved.listing, &sections, page, turn_to);
-    Ok(reply.buttons([Action::EditStory(id).button("Edit")]))
+    let mut buttons = vec![Action::EditStory(id).button("Edit")];
+    if !saved.dungeon.hook.is_empty() {
+        buttons.push(Action::PostJob(id).button("Post the job"));
+    }
+    Ok(replies::with_command_to_repeat(reply, &saved).buttons(buttons))
 }
 
 /// Returns the job and the rest of a dungeon's story, or a line that says that it has none.

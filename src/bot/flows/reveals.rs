@@ -92,7 +92,7 @@ fn choice_button(choice: &RevealChoice) -> CreateButton {
 }
 
 /// Posts a reveal that has been saved. If the post fails, the GM is told that the reveal stands.
-async fn post(exchange: &Exchange, reveal: RevealPost, look: MapLook) -> Outcome {
+pub(super) async fn post(exchange: &Exchange, reveal: RevealPost, look: MapLook) -> Outcome {
     let expected = reveal.expected;
     let posted = draw_and_post(exchange, reveal, look).await;
     let Some(expected) = expected else {

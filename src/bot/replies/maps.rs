@@ -18,7 +18,7 @@ pub(super) fn map_picture(
     style: Style,
     limit: usize,
 ) -> (ExportFile, String) {
-    let draw = |budget| render::map(view, floor, budget);
+    let draw = |budget| render::chat_map(view, floor, budget);
     let (name, map) = if style == Style::Painted {
         (
             "map.jpg",

@@ -77,6 +77,13 @@ impl Pages {
         }
     }
 
+    /// Leaves an empty line before whatever is added next.
+    pub fn gap(&mut self) {
+        if let Some(page) = self.0.last_mut() {
+            page.push('\n');
+        }
+    }
+
     /// Adds a section. Its heading stays on the same page as its first line.
     pub fn section(&mut self, section: &Section) {
         let heading = if section.title.is_empty() {

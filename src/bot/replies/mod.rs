@@ -1,6 +1,7 @@
 //! Messages, built to fit Discord's limits whatever users have written.
 
 mod campaigns;
+mod card_controls;
 mod fights;
 mod form;
 mod maps;
@@ -8,6 +9,7 @@ mod markup;
 mod monsters;
 mod overview;
 mod refusals;
+mod room_things;
 mod rooms;
 mod sheets;
 #[cfg(test)]
@@ -22,18 +24,20 @@ use serde_json::{Value, json};
 use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFooter};
 
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
+pub use self::card_controls::what_to_do;
 pub use self::fights::{Stage, attack_roll, fight_view, roll};
 pub use self::form::{Answers, add_form, edit_form, join_form, move_form, paste_form, story_form};
 pub use self::maps::{Viewing, map};
 pub use self::markup::escape;
 pub use self::monsters::{monster, monster_list, monsters_added};
-pub use self::overview::overview;
+pub use self::overview::{job, overview, with_command_to_repeat};
 pub use self::refusals::{failure, unsaved_text};
 pub use self::rooms::{changes, gm_room, part, player_room, reveal};
 pub use self::sheets::{recap, rules, sheet};
-pub use self::tracker::{aftermath, avrae, tracker};
+pub use self::tracker::{aftermath, avrae, hit_points, tracker};
 pub use self::wanderers::wanderers;
 use super::action::{Action, MenuEntry};
+use super::mentions::CommandIds;
 use crate::content::Content;
 use crate::output::export::ExportFile;
 use crate::output::key;
@@ -46,7 +50,9 @@ const BUTTONS_IN_ROW: usize = 5;
 const LONGEST_ALT_TEXT: usize = 1024;
 /// A name in an embed's title is cut to this, which leaves space for a few more words in Discord's 256.
 const LONGEST_TITLE: usize = 200;
-/// Discord allows 2,000 characters above the embeds. The rest is left for small print.
+/// Discord allows this many characters above the embeds.
+const CONTENT_LIMIT: usize = 2000;
+/// Words above the embeds are cut to this. The rest is left for small print.
 const LONGEST_CONTENT: usize = 1500;
 
 /// What a reply with a picture needs, besides its subject.
@@ -122,6 +128,15 @@ impl Reply {
             escaped_lines.push(escape(&text::tidy_line(line)));
         }
         self.content = text::clip(&escaped_lines.join("\n"), LONGEST_CONTENT);
+        self
+    }
+
+    /// Makes each command that is named above the embeds tappable, if the words then still fit.
+    pub fn with_tappable_commands(mut self, ids: &CommandIds) -> Self {
+        let content = ids.mentioned_in(&self.content);
+        if text::length(&content) <= CONTENT_LIMIT {
+            self.content = content;
+        }
         self
     }
 
@@ -266,7 +281,8 @@ fn ticked(label: &str, is_so: bool) -> String {
     format!("{label}{tick}")
 }
 
-/// Returns the answer to `/help`.
-pub fn help() -> Reply {
-    Reply::markdown(include_str!("help.md").into())
+/// Returns the answer to `/help`. It is an embed, which has space for a mention of each command.
+pub fn help(ids: &CommandIds) -> Reply {
+    let words = ids.mentioned_in(include_str!("help.md"));
+    Reply::default().embed(CreateEmbed::new().colour(PLAYER_COLOUR).description(words))
 }

@@ -1,23 +1,24 @@
-//! What `/dungeon` and `/recall` answer with.
+//! A dungeon as a whole: what `/dungeon` and `/recall` answer with, and the job for the players.
 
-use serenity::all::{ButtonStyle, CreateButton, CreateEmbed};
+use serenity::all::{ButtonStyle, CreateButton, CreateEmbed, CreateEmbedFooter};
 
 use super::maps::map_picture;
 use super::markup::{fitted, line_within};
-use super::{GM_COLOUR, LONGEST_TITLE, Reply, ReplyContext, gm_embed, page_turns};
+use super::{GM_COLOUR, LONGEST_TITLE, PLAYER_COLOUR, Reply, ReplyContext, page_turns};
 use crate::bot::action::{Action, MenuEntry};
 use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::output::key::{self, Line};
 use crate::output::render::Style;
-use crate::play::{DungeonId, Listing, Saved};
+use crate::play::{DungeonId, JobOffer, Listing, Saved};
 use crate::util::text;
 use crate::view::{View, ViewMode};
 
 const ROOMS_PER_PAGE: usize = 20;
-/// This and the next three share out the 6,000 characters that a message's embeds may hold.
+/// This and the next two share out the 4,096 characters that an embed's description may hold.
 const LONGEST_PARAGRAPH: usize = 600;
 const LONGEST_REMARK: usize = 200;
-const LONGEST_ROOM_LIST: usize = 2200;
+const LONGEST_ROOM_LIST: usize = 1800;
+const LONGEST_JOB: usize = 4000;
 const LONGEST_COMMAND: usize = 400;
 
 /// One page of the overview, which lists some of one floor's rooms under that floor's map.
@@ -66,8 +67,8 @@ fn run_entries(saved: &Saved) -> Vec<MenuEntry> {
     entries
 }
 
-/// Returns the overview's opening, as Markdown: the job, what is really going on, any warning, and how
-/// far the party has got.
+/// Returns the overview's opening, as Markdown: the job, what is really going on, and how far the
+/// party has got.
 fn introduction(saved: &Saved) -> String {
     let dungeon = &saved.dungeon;
     let mut paragraphs = Vec::new();
@@ -78,11 +79,8 @@ fn introduction(saved: &Saved) -> String {
     for line in key::truth(dungeon, &saved.run) {
         paragraphs.push(line_within(&line, LONGEST_PARAGRAPH));
     }
-    for remark in [key::shortfall(dungeon), progress(saved)]
-        .into_iter()
-        .flatten()
-    {
-        paragraphs.push(line_within(&remark, LONGEST_REMARK));
+    if let Some(progress) = progress(saved) {
+        paragraphs.push(line_within(&progress, LONGEST_REMARK));
     }
     paragraphs.join("\n\n")
 }
@@ -98,6 +96,23 @@ fn command_to_repeat(listing: &Listing, dungeon: &Dungeon) -> String {
         return fitted(&command, LONGEST_COMMAND);
     }
     format!("`{}`", text::clip(&command, LONGEST_COMMAND))
+}
+
+/// Adds to a GM's message the command that makes its dungeon again.
+pub fn with_command_to_repeat(reply: Reply, saved: &Saved) -> Reply {
+    let command = command_to_repeat(&saved.listing, &saved.dungeon);
+    let embed = CreateEmbed::new().colour(GM_COLOUR);
+    reply.embed(embed.field("To make it again", command, false))
+}
+
+/// Returns the public post that hands the players their job.
+pub fn job(offer: &JobOffer) -> Reply {
+    let embed = CreateEmbed::new()
+        .colour(PLAYER_COLOUR)
+        .title("The job")
+        .description(fitted(&offer.words, LONGEST_JOB))
+        .footer(CreateEmbedFooter::new(text::tidy_line(&offer.dungeon_name)));
+    Reply::default().embed(embed)
 }
 
 impl OverviewPage<'_> {
@@ -119,17 +134,13 @@ fn pages_of(dungeon: &Dungeon) -> Vec<OverviewPage<'_>> {
     pages
 }
 
-/// Returns the embed that has a line for each of a page's rooms, as the party has left it. The lines
-/// share the space equally, so that no room is left out.
-fn room_list(context: &ReplyContext, saved: &Saved, page: &OverviewPage) -> CreateEmbed {
-    let dungeon = &saved.dungeon;
-    let as_left = saved.run.dungeon_as_left(dungeon);
-    let longest_line = LONGEST_ROOM_LIST / page.rooms.len() - 1;
-    let mut lines = Vec::new();
+/// Returns a paragraph of Markdown that lists a page's rooms by what they are for. The rooms share the
+/// space equally, so that none is left out.
+fn room_list(dungeon: &Dungeon, page: &OverviewPage) -> String {
+    let longest_entry = LONGEST_ROOM_LIST / page.rooms.len() - ", ".len();
+    let mut entries = Vec::new();
     for room in page.rooms {
-        let room = as_left.room(room.number).unwrap_or(room);
-        let summary = key::room_summary(&context.content, &as_left, room);
-        lines.push(line_within(&summary, longest_line));
+        entries.push(line_within(&key::room_summary(room), longest_entry));
     }
 
     let title = if dungeon.options.is_single_room() {
@@ -143,11 +154,7 @@ fn room_list(context: &ReplyContext, saved: &Saved, page: &OverviewPage) -> Crea
     } else {
         format!("Rooms {}", page.room_range())
     };
-    let command = command_to_repeat(&saved.listing, dungeon);
-    gm_embed(&saved.listing)
-        .title(title)
-        .description(lines.join("\n"))
-        .field("To make it again", command, false)
+    format!("**{title}**\n{}", entries.join(", "))
 }
 
 /// Returns the overview's main buttons. The first begins play, or resumes it where the party is.
@@ -157,7 +164,7 @@ fn main_buttons(saved: &Saved) -> Vec<CreateButton> {
     let party_room = saved.run.party;
     let play = match party_room {
         Some(room) => Action::Room(id, room).button(&format!("Resume in room {room}")),
-        None => Action::Reveal(id, entrance, None).button("Reveal the entrance"),
+        None => Action::Start(id).button("Start"),
     };
     let mut buttons = vec![play.style(ButtonStyle::Primary)];
 
@@ -193,8 +200,9 @@ fn page_buttons(id: DungeonId, pages: &[OverviewPage], index: usize) -> Vec<Crea
     })
 }
 
-/// Returns the `wanted` page of the GM's overview of a dungeon: its story in brief, the map of one
-/// floor, a list of rooms, and the controls for playing and exporting it.
+/// Returns the `wanted` page of the GM's overview of a dungeon: its story in brief, a list of
+/// rooms, the map of their floor, and the controls for playing and exporting it. The map comes last,
+/// because Discord opens a channel at the end of its newest message.
 pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     let dungeon = &saved.dungeon;
     let id = saved.listing.id;
@@ -205,17 +213,25 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     let view = View::new(&context.content, dungeon, ViewMode::Running(&saved.run));
     let floor = &view.floors[page.floor_index];
     let (map, remark) = map_picture(&view, floor, Style::Parchment, context.size_limit);
-    let opening = CreateEmbed::new()
+    let listing = &saved.listing;
+    let party = key::party(listing.options.party_size, listing.options.party_level);
+    let words = format!("{}\n\n{}", introduction(saved), room_list(dungeon, page));
+    let embed = CreateEmbed::new()
         .colour(GM_COLOUR)
         .title(text::excerpt(&dungeon.name, LONGEST_TITLE))
-        .description(introduction(saved));
+        .description(words.trim_start())
+        .footer(CreateEmbedFooter::new(format!(
+            "{} · {party}",
+            listing.campaign.name
+        )));
+    let mut remarks = vec![remark];
+    remarks.extend(key::shortfall(dungeon).map(|warning| warning.words()));
 
     let rooms = page.rooms.iter();
     let room_entries = rooms.map(|room| MenuEntry::room(room.number, &room.name));
     Reply::default()
-        .pictured(opening, map)
-        .embed(room_list(context, saved, page))
-        .saying(&remark)
+        .pictured(embed, map)
+        .saying(remarks.join(" ").trim())
         .buttons(main_buttons(saved))
         .room_menu(id, room_entries)
         .buttons(page_buttons(id, &pages, index))

@@ -54,6 +54,14 @@ fn refusal_text(refusal: &Refusal) -> String {
         Refusal::NoOpenDungeon => "You have no open dungeon. Make one with /dungeon, or open a \
                                    saved one with /recall."
             .into(),
+        Refusal::NothingRevealedYet => {
+            "Nothing has been revealed here yet. Wait for the GM to show you a room, or see /help."
+                .into()
+        }
+        Refusal::CannotWalkOn { from, to } => format!(
+            "Nothing was revealed: the party has left room {from}, or the way to room {to} is \
+             shut. To show it anyway, use /reveal."
+        ),
         Refusal::GmOnly => "That is for the GM of this table. Players can use /map and /room to \
                             look again at what has been revealed."
             .into(),

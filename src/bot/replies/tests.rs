@@ -1,5 +1,6 @@
 //! Cards read as they should, and no message outgrows Discord's limits.
 
+mod cards;
 mod secrecy;
 
 use super::*;
@@ -7,7 +8,7 @@ use crate::generate::DungeonRequest;
 use crate::model::dungeon::{Dungeon, MAX_DESCRIPTION, MAX_NAME, MAX_NOTES};
 use crate::model::run::{self, Event, Run};
 use crate::play::{Campaign, CampaignId, DungeonId, EditId, RunId, Saved, UserId};
-use crate::testing::{CONTENT, in_theme, make, players_view, themes};
+use crate::testing::{CONTENT, make, players_view};
 
 const ID: DungeonId = DungeonId(i64::MAX);
 
@@ -135,7 +136,7 @@ fn the_longest_words_in_the_largest_dungeon_fit_a_message() {
         overview(&context, &saved, 1),
         reveal(&context, ID, &view, goal).unwrap(),
         Reply::notice(&"*".repeat(6000)).about(&saved.listing),
-        help(),
+        help(&CommandIds::default()),
     ];
     for message in cards
         .iter()
@@ -163,40 +164,14 @@ fn every_rule_fits_one_message() {
     }
 }
 
-#[test]
-fn a_rooms_card_fits_a_phones_screen() {
-    let mut lengths = Vec::new();
-    for (seed, theme) in (0..30).zip(themes().iter().cycle()) {
-        let rooms = [12, 12, 12, 3, 30][seed % 5];
-        let request = DungeonRequest {
-            rooms: Some(rooms),
-            party_level: Some(1 + seed as i64 % 20),
-            layout: Some("any".into()),
-            ..in_theme(theme)
-        };
-        let dungeon = make(seed, request);
-        for room in dungeon.rooms() {
-            let card = key::Card::for_gm(&CONTENT, &dungeon, room, &mut key::Explained::default());
-            lengths.push(text::length(&rooms::written_out(&card).into_page(0).0));
-        }
-    }
-    lengths.sort_unstable();
-    assert!(
-        lengths[lengths.len() / 2] < 1200 && lengths[lengths.len() - 1] <= 2000,
-        "{lengths:?}"
-    );
-}
-
 #[path = "../../../tests/bot/support/limits.rs"]
 mod limits;
 
 #[test]
 fn a_rooms_cards_read_as_they_did() {
     let dungeon = make("snapshot", DungeonRequest::default());
-    let (goal, run) = (
-        dungeon.goal,
-        Run::from_iter([Event::room_shown(dungeon.goal)]),
-    );
+    let goal = dungeon.goal;
+    let run = Run::from_iter(run::entering_events(&dungeon, dungeon.room(goal).unwrap()));
     let for_players = player_room(&context(), ID, &players_view(&dungeon, &run), goal, 0);
     let for_gm = gm_room(&context(), &saved(dungeon, run), goal, 0);
     for (name, card) in [("gm", for_gm), ("players", for_players)] {

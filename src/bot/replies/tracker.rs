@@ -70,6 +70,19 @@ fn roster(content: &Content, dungeon: &Dungeon, fight: &Fight) -> String {
     lines.join("\n")
 }
 
+/// Returns the answer to `/hp`, which is one line on the `tokens` that were typed: "G1 4/10 HP".
+pub fn hit_points(fight: &Fight, tokens: &str) -> Reply {
+    let mut reports = Vec::new();
+    for fighter in fight.tokens_listed(tokens) {
+        if let Some(foe) = &fighter.foe {
+            let label = &fighter.label;
+            let down = if fighter.is_down() { ", down" } else { "" };
+            reports.push(format!("{label} {}/{} HP{down}", foe.hp, foe.most_hp));
+        }
+    }
+    Reply::notice(&reports.join(" · "))
+}
+
 /// Returns the fighter whose controls the tracker shows. It is the one with the `picked_token`, or
 /// else the foe who acts now or next.
 fn fighter_in_focus<'a>(fight: &'a Fight, picked_token: Option<&str>) -> Option<&'a Fighter> {
@@ -220,7 +233,7 @@ pub fn avrae(content: &Content, dungeon: &Dungeon, fight: &Fight) -> Reply {
         }
     }
     let mut commands = vec!["!i begin".to_owned()];
-    for group in grouped(lettered_foes.into_iter(), |(letter, _)| *letter) {
+    for group in grouped(lettered_foes, |(letter, _)| *letter) {
         let (letter, foe) = group[0];
         commands.push(avrae_command(content, dungeon, foe, letter, group.len()));
     }

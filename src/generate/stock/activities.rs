@@ -40,10 +40,12 @@ impl<'a> Stocker<'a> {
         if let Some(pack) = stray_pack {
             let template = self.usage.fresh(rng, context.lines(&pack.doing));
             write_activity(context, dungeon, room, template, help);
+            set_lurking(room, pack.lurks_while(template));
             return None;
         }
         let activity = self.choose_activity(dungeon, room, help.is_some(), rng)?;
         write_activity(context, dungeon, room, &activity.doing.text, help);
+        set_lurking(room, activity.lurks);
         activity.cue.as_deref()
     }
 
@@ -74,6 +76,13 @@ impl<'a> Stocker<'a> {
         }
         self.usage
             .freshest(rng, candidates, |activity| &activity.doing.text)
+    }
+}
+
+/// Records whether a room's creatures are out of sight when the party arrives.
+fn set_lurking(room: &mut Room, lurks: bool) {
+    for monster in &mut room.monsters {
+        monster.lurks = lurks;
     }
 }
 

@@ -126,6 +126,9 @@ pub struct Monster {
     /// It follows neither the leader nor the rival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stray: bool,
+    /// It lies hidden, so revealing its room does not show it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lurks: bool,
 }
 
 impl Monster {
@@ -137,6 +140,7 @@ impl Monster {
             leader: false,
             person: None,
             stray: false,
+            lurks: false,
         }
     }
 

@@ -27,6 +27,13 @@ pub fn handout_parts(dungeon: &Dungeon, room: &Room) -> Vec<Part> {
         creatures.collect(),
     ));
 
+    parts.push(Part::new(
+        here,
+        format!("bystanders.{here}"),
+        "Bystanders".into(),
+        Vec::from_iter(bystanders(dungeon, room)),
+    ));
+
     for person in story.people_in(here) {
         parts.push(single_part(
             here,
@@ -76,9 +83,17 @@ pub fn handout_parts(dungeon: &Dungeon, room: &Room) -> Vec<Part> {
         loot,
     ));
 
-    // A room may have no creatures, or no loot.
+    // A room may have no creatures, no bystanders, or no loot.
     parts.retain(|part| !part.secrets.is_empty());
     parts
+}
+
+/// Returns the secret of how a room's peaceful people look, or `None` if it has no such people.
+pub fn bystanders(dungeon: &Dungeon, room: &Room) -> Option<Secret> {
+    let mut people = dungeon.story().people_in(room.number);
+    let has_peaceful_person = people.any(|person| person.at.is_some());
+    let has_odd_person = room.oddity.as_ref().is_some_and(|oddity| oddity.person);
+    (has_peaceful_person || has_odd_person).then_some(Secret::Bystanders(room.number))
 }
 
 /// Returns the part that reveals one thing, with a label such as "Clue: torn map" and a token such

@@ -7,6 +7,7 @@ use super::Event;
 use crate::model::dungeon::{Door, DoorKind, Dungeon, Feature, Floor, Id, Room, Way};
 use crate::util::choices::choices;
 use crate::util::grouping::grouped;
+use crate::util::text::capitalised;
 
 choices! {
     /// What has become of a whole room.
@@ -15,8 +16,9 @@ choices! {
 
 /// A door that the GM can mark as open, or a trap that the GM can mark as sprung.
 pub struct DoorOrTrap {
-    /// What the GM's menu calls it: "Open: stuck door, east".
+    /// What the GM's menu calls it: "Stuck door, east" or "Trap: Hidden Pit".
     pub label: String,
+    pub is_trap: bool,
     /// What it marks. There are several ids for a double door, or for a room's traps of one kind.
     pub ids: Vec<Id>,
 }
@@ -52,7 +54,8 @@ pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
     let mut all = Vec::new();
     for traps in grouped(&room.traps, |trap| &trap.name) {
         all.push(DoorOrTrap {
-            label: format!("Sprung: {}", traps[0].name),
+            label: format!("Trap: {}", traps[0].name),
+            is_trap: true,
             ids: traps.iter().map(|trap| trap.id).collect(),
         });
     }
@@ -65,11 +68,13 @@ pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
         for feature in routes.into_iter().flat_map(|route| route.features) {
             match feature {
                 Feature::Door(door) if is_hard_to_open(door) => all.push(DoorOrTrap {
-                    label: format!("Open: {}, {}", door.kind.name(), mouth.side),
+                    label: format!("{}, {}", capitalised(door.kind.name()), mouth.side),
+                    is_trap: false,
                     ids: ids_of_leaves(floor, door),
                 }),
                 Feature::Trap(trap) => all.push(DoorOrTrap {
-                    label: format!("Sprung: {}, {}", trap.name, mouth.side),
+                    label: format!("Trap: {}, {}", trap.name, mouth.side),
+                    is_trap: true,
                     ids: vec![trap.id],
                 }),
                 _ => {}
@@ -81,7 +86,7 @@ pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
 }
 
 /// Returns whether a door must be unlocked, forced or lifted before the party can pass.
-fn is_hard_to_open(door: &Door) -> bool {
+pub(super) fn is_hard_to_open(door: &Door) -> bool {
     matches!(
         door.kind,
         DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis

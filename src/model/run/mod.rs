@@ -3,6 +3,7 @@
 
 mod as_left;
 mod clock;
+mod entering;
 mod handouts;
 mod inventory;
 mod ledger;
@@ -15,6 +16,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::clock::{Meeting, Pause};
+pub use self::entering::{entering_events, open_ways};
 pub use self::inventory::{secrets, spendable};
 pub use self::ledger::{Cause, Earning, Gain, Ledger};
 pub use self::marks::{DoorOrTrap, Mark, doors_and_traps};
@@ -43,6 +45,8 @@ pub enum Secret {
     Person(Id),
     Thing(Id),
     Clue(Id),
+    /// How the peaceful people in this room look, without their names.
+    Bystanders(RoomNumber),
 }
 
 impl Secret {

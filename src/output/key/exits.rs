@@ -6,8 +6,10 @@ use itertools::Itertools;
 
 use super::Line;
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, RoomNumber, Route, TerrainKind, Way,
+    Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Room, RoomNumber, Route, TerrainKind,
+    Way, square_name,
 };
+use crate::util::geometry::{Direction, Rect, Square};
 use crate::util::text::capitalised;
 
 /// A junction's line has signs for no more arms than this.
@@ -17,12 +19,43 @@ const MOST_SIGNS: usize = 2;
 type Signs<'a> = BTreeMap<RoomNumber, &'a str>;
 
 /// Returns a line for each of a room's exits, such as "**East:** door, 20 ft → 3 Guardroom".
-pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, here: RoomNumber, exits: &[Exit]) -> Vec<Line> {
-    let signs = signs_of_rooms_ahead(dungeon, here, exits);
+pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, room: &Room, exits: &[Exit]) -> Vec<Line> {
+    let signs = signs_of_rooms_ahead(dungeon, room.number, exits);
+    let mut sides = Vec::new();
+    for exit in exits {
+        if let Way::Passage { mouth, .. } = &exit.way {
+            sides.push(mouth.side);
+        }
+    }
+    let headings = ExitHeadings {
+        bounds: room.bounds(),
+        sides,
+    };
     exits
         .iter()
-        .map(|exit| exit_line(dungeon, floor, exit, &signs))
+        .map(|exit| exit_line(dungeon, floor, exit, &headings, &signs))
         .collect()
+}
+
+/// What it takes to head each of a room's exits so that no two read alike.
+pub struct ExitHeadings {
+    /// The room's bounds, from which its squares are named.
+    pub bounds: Rect,
+    /// The side of each exit that the reader knows of.
+    pub sides: Vec<Direction>,
+}
+
+impl ExitHeadings {
+    /// Returns the heading of the exit whose first square is `outside`: "South:". If that side has
+    /// another exit too, it names the square of the room in front of this one: "South, at C6:".
+    pub fn of(&self, side: Direction, outside: Square) -> String {
+        let name = capitalised(&side.to_string());
+        if self.sides.iter().filter(|&&other| other == side).count() < 2 {
+            return format!("{name}:");
+        }
+        let square = square_name(self.bounds, outside.step(side.opposite()));
+        format!("{name}, at {square}:")
+    }
 }
 
 /// Returns the signs of the later rooms that can be reached from `here` without a secret door. Signs
@@ -64,12 +97,18 @@ fn with_sign(line: Line, sign: &str) -> Line {
 }
 
 /// Returns the line for one exit: which side it is on, what is met on the way, and where it leads.
-fn exit_line(dungeon: &Dungeon, floor: &Floor, exit: &Exit, signs: &Signs) -> Line {
+fn exit_line(
+    dungeon: &Dungeon,
+    floor: &Floor,
+    exit: &Exit,
+    headings: &ExitHeadings,
+    signs: &Signs,
+) -> Line {
     let mut line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
         Way::Passage { mouth, routes, .. } => {
-            let side = capitalised(&mouth.side.to_string());
-            let label = Line::default().bold(format!("{side}:")).plain(" ");
+            let heading = headings.of(mouth.side, mouth.outside[0]);
+            let label = Line::default().bold(heading).plain(" ");
             let [route] = routes.as_slice() else {
                 return label.then(junction(floor, mouth, routes, signs));
             };

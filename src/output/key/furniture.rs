@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::story::labelled;
 use super::{Line, Section};
 use crate::model::dungeon::{Furniture, FurnitureGroup, Room};
 
@@ -22,6 +23,23 @@ pub fn counted_name(group: &FurnitureGroup) -> String {
 /// Returns a group's tag, name and count: "(f) Long tables ×2".
 fn tagged(group: &FurnitureGroup) -> Line {
     Line::of(format!("({}) ", group.tag)).bold(counted_name(group))
+}
+
+/// Returns a line that names every kind of furniture in a room, with its count and its tag on the
+/// picture: "**Furniture:** stove (a), 3 stools (b)." A bare room has none.
+pub fn inventory(room: &Room) -> Option<Line> {
+    let mut kinds = Vec::new();
+    for group in FurnitureGroup::all(&room.furniture) {
+        let name = group.name().to_lowercase();
+        kinds.push(match group.pieces.len() {
+            1 => format!("{name} ({})", group.tag),
+            count => format!("{count} {name} ({})", group.tag),
+        });
+    }
+    if kinds.is_empty() {
+        return None;
+    }
+    Some(labelled("Furniture:", &format!("{}.", kinds.join(", "))))
 }
 
 /// Returns a piece's name and use: "Torch: snatch it". A use is written for one piece, however
@@ -49,7 +67,7 @@ fn ordinary_kinds(room: &Room) -> Vec<&Furniture> {
 
 impl Explained {
     /// Returns the few uses that matter most in a room, of those that have not been printed yet.
-    pub fn main_uses(&mut self, room: &Room) -> Option<Line> {
+    pub fn main_uses(&mut self, room: &Room) -> Vec<Line> {
         let mut pieces = ordinary_kinds(room);
         // What is built in or lies flat matters least. The sort is stable, so the pieces that the
         // room is known by stay first.
@@ -61,10 +79,7 @@ impl Explained {
                 uses.push(use_of(piece));
             }
         }
-        if uses.is_empty() {
-            return None;
-        }
-        Some(Line::joined(uses, " "))
+        uses
     }
 
     /// Returns the uses that no room's entry had space for, in the order of their pieces' names.

@@ -6,7 +6,7 @@ use super::Line;
 use super::creatures::{creatures, figures};
 use super::story::labelled;
 use crate::content::Content;
-use crate::content::headcount::appearances;
+use crate::content::headcount::{appearances, headcounts};
 use crate::model::dungeon::{Clue, ClueKind, Dungeon, Glimpse, Monster, Person, Room, Story};
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
@@ -37,7 +37,7 @@ fn has_own_sentence(dungeon: &Dungeon, monster: &Monster) -> bool {
 }
 
 /// Returns the sentences on who is in a room, which are read aloud before its description. People of
-/// the story come first, and then all other creatures in one sentence.
+/// the story come first, and then in one sentence all other creatures that do not lurk.
 pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
     let mut sentences = Vec::new();
     for glimpse in people_glimpsed(dungeon, room) {
@@ -52,7 +52,7 @@ pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
     let undescribed = room
         .monsters
         .iter()
-        .filter(|monster| !has_own_sentence(dungeon, monster));
+        .filter(|monster| !monster.lurks && !has_own_sentence(dungeon, monster));
     let others = appearances(
         content,
         dungeon,
@@ -198,7 +198,19 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
             lines.push(tag.clone().then(line));
         }
     }
+    lines.extend(lurkers(content, dungeon, room));
     lines
+}
+
+/// Returns a line that tells the GM which of a room's monsters the players cannot see, if any lurk.
+fn lurkers(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Line> {
+    let lurking = room.monsters.iter().filter(|monster| monster.lurks);
+    let who = headcounts(content, dungeon, lurking.map(|monster| &monster.stat_block));
+    if who.is_empty() {
+        return None;
+    }
+    let words = format!("{who}. Revealing the room does not show what lurks.");
+    Some(labelled("Hidden:", &words))
 }
 
 /// Returns the label for a clue that has no noun of its own.

@@ -1,5 +1,6 @@
 //! What is said of a dungeon as a whole, and of its creatures.
 
+use super::story::labelled;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
@@ -74,45 +75,14 @@ pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
     Section::new(format!("Wandering monsters (d{})", lines.len()), lines)
 }
 
-/// Returns a room in one line, for the GM's list of rooms: its number and name, its function if the
-/// name does not give that away, and who and what is in it.
-pub fn room_summary(content: &Content, dungeon: &Dungeon, room: &Room) -> Line {
-    let mut line = Line::default().bold(format!("{} · {}", room.number, room.name));
-    let function = room.function.replace('-', " ");
-    if !text::fold(&room.name).contains(&function) {
-        line = line.plain(format!(" ({function})"));
-    }
-
-    let story = dungeon.story();
-    let mut contents = Vec::new();
-    for person in story.people_in(room.number) {
-        contents.push(person.short_name.clone());
-    }
-    let unnamed = room
-        .monsters
-        .iter()
-        .filter(|monster| monster.person.is_none());
-    contents.push(headcounts(
-        content,
-        dungeon,
-        unnamed.map(|monster| &monster.stat_block),
-    ));
-    for thing in story.things_in(room.number) {
-        contents.push(thing.name.clone());
-    }
-    if story.clues_in(room.number).next().is_some() {
-        contents.push("clue".into());
-    }
-    if !room.traps.is_empty() {
-        contents.push("trap".into());
-    }
-    if room.oddity.is_some() {
-        contents.push("oddity".into());
-    }
-    contents.retain(|part| !part.is_empty());
-
-    if contents.is_empty() {
-        return line;
-    }
-    line.plain(format!(": {}", contents.join(", ")))
+/// Returns a room's number and what it is for, for the GM's list of rooms: "**2** Armory". It gives
+/// the room's name instead if that says as much, or if the GM chose it.
+pub fn room_summary(room: &Room) -> Line {
+    let name_says_function = text::letters(&room.name).contains(&text::letters(&room.function));
+    let words = if name_says_function || room.pins.name {
+        room.name.to_string()
+    } else {
+        text::capitalised(&room.function.replace('-', " "))
+    };
+    labelled(&room.number.to_string(), &words)
 }

@@ -86,6 +86,11 @@ impl Line {
         joined
     }
 
+    /// Returns the line's words without their emphasis.
+    pub fn words(&self) -> String {
+        self.0.iter().map(|(_, text)| text.as_str()).collect()
+    }
+
     /// Returns how many characters a reader sees.
     pub fn length(&self) -> usize {
         self.0.iter().map(|(_, text)| text.chars().count()).sum()

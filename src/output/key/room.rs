@@ -1,7 +1,7 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::exits::exit_lines;
-use super::furniture::{Explained, counted_name};
+use super::exits::{ExitHeadings, exit_lines};
+use super::furniture::{Explained, counted_name, inventory};
 use super::progress::handout;
 use super::story::labelled;
 use super::terrain::terrain_lines;
@@ -22,6 +22,9 @@ const FULL_ENTRY: usize = 1250;
 /// An entry with more characters than this would not fit a phone's screen, so its people are told
 /// briefly.
 const CROWDED_ENTRY: usize = 1800;
+/// A card in a chat is cut down until it has at most this many characters of Markdown. That leaves
+/// space within 2,000 for its title and for a line on what the party has done.
+const LONGEST_CHAT_CARD: usize = 1900;
 
 /// One room's entry in the key, in words that Discord, Markdown and PDF can each set in their own
 /// way.
@@ -36,60 +39,132 @@ pub struct Card {
     pub sections: Vec<Section>,
 }
 
+/// The GM's lines on a room, in groups, before they are fitted to a page or a screen.
+struct GmLines {
+    read_aloud: Vec<Line>,
+    people: Vec<Line>,
+    monsters: Vec<Line>,
+    /// Things, clues, the oddity, traps, terrain and treasure.
+    finds: Vec<Line>,
+    ways_out: Vec<Line>,
+}
+
+impl GmLines {
+    fn of(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
+        let floor = dungeon.floor_containing(room);
+        let exits = dungeon.exits(room.number);
+        let in_sight = occupants::in_sight(content, dungeon, room);
+        let words_aloud = format!("{in_sight} {}", room.description);
+
+        let mut finds = occupants::finds(dungeon, room);
+        if let Some(oddity) = &room.oddity {
+            finds.push(occupants::answer(
+                &oddity.glimpse,
+                &oddity.name,
+                &oddity.text,
+            ));
+        }
+        finds.extend(trap_lines(room, &exits));
+        finds.extend(terrain_lines(floor, room));
+        finds.extend(treasure_lines(room));
+        Self {
+            read_aloud: paragraphs(&words_aloud, &occupants::nouns(dungeon, room)),
+            people: occupants::people(dungeon, room, false),
+            monsters: occupants::fight(content, dungeon, room),
+            finds,
+            ways_out: exit_lines(dungeon, floor, room, &exits),
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Line> {
+        let groups = [
+            &self.read_aloud,
+            &self.people,
+            &self.monsters,
+            &self.finds,
+            &self.ways_out,
+        ];
+        groups.into_iter().flatten()
+    }
+
+    /// Returns whether these lines and those on the `furniture` are too long for a card in a chat.
+    fn overflow_chat_with(&self, furniture: &[Line]) -> bool {
+        let lines = self.all().chain(furniture);
+        let length: usize = lines
+            .map(|line| text::length(&line.markdown(str::to_owned)) + 1)
+            .sum();
+        length > LONGEST_CHAT_CARD
+    }
+}
+
 impl Card {
-    /// Returns all that a GM needs to run a room: what to read aloud, then their own notes, who and what
-    /// is there, and the ways out. `explained` records the uses of furniture that have been spelt out.
+    /// Returns all that a GM needs to run a room from a document: what to read aloud, then their own
+    /// notes, who and what is there, and the ways out. `explained` records the uses of furniture that
+    /// have been spelt out.
     pub fn for_gm(
         content: &Content,
         dungeon: &Dungeon,
         room: &Room,
         explained: &mut Explained,
     ) -> Self {
-        let floor_index = dungeon.locate(room.number).map_or(0, |(index, _)| index);
-        let floor = &dungeon.floors[floor_index];
-        let exits = dungeon.exits(room.number);
-        let in_sight = occupants::in_sight(content, dungeon, room);
-        let words_aloud = format!("{in_sight} {}", room.description);
-        let read_aloud = paragraphs(&words_aloud, &occupants::nouns(dungeon, room));
-
-        let mut people = occupants::people(dungeon, room, false);
-        let mut contents = occupants::fight(content, dungeon, room);
-        contents.extend(occupants::finds(dungeon, room));
-        if let Some(oddity) = &room.oddity {
-            contents.push(occupants::answer(
-                &oddity.glimpse,
-                &oddity.name,
-                &oddity.text,
-            ));
-        }
-        contents.extend(trap_lines(room, &exits));
-        contents.extend(terrain_lines(floor, room));
-        contents.extend(treasure_lines(room));
-        let ways_out = exit_lines(dungeon, floor, room.number, &exits);
-
-        let all_lines = [&read_aloud, &people, &contents, &ways_out]
-            .into_iter()
-            .flatten();
-        let length: usize = all_lines.map(Line::length).sum();
+        let mut lines = GmLines::of(content, dungeon, room);
+        let length: usize = lines.all().map(Line::length).sum();
         if length > CROWDED_ENTRY {
-            people = occupants::people(dungeon, room, true);
+            lines.people = occupants::people(dungeon, room, true);
         }
         if length < FULL_ENTRY {
-            contents.extend(explained.main_uses(room));
+            let uses = explained.main_uses(room);
+            if !uses.is_empty() {
+                lines.finds.push(Line::joined(uses, " "));
+            }
         }
 
-        let bounds = bounds_without_stairs(&room.squares, floor.stairs_in(room));
-        let mut facts = size_and_light(bounds, &room.furniture);
-        if !room.district.is_empty() {
-            facts += &format!(" · {}", room.district);
-        }
-        let lines = [note_lines(room), people, contents, ways_out].concat();
+        let groups = [
+            note_lines(room),
+            lines.people,
+            lines.monsters,
+            lines.finds,
+            lines.ways_out,
+        ];
         Self {
             number: room.number,
             name: room.name.to_string(),
-            facts,
-            read_aloud,
-            sections: Vec::from_iter(Section::new("", lines)),
+            facts: gm_facts(dungeon, room),
+            read_aloud: lines.read_aloud,
+            sections: Vec::from_iter(Section::new("", groups.concat())),
+        }
+    }
+
+    /// Returns all that a GM needs to run a room from a chat, in short sections. It names all the
+    /// furniture and spells out three uses. If that would not fit a phone, it tells the people
+    /// briefly, and then leaves uses out.
+    pub fn for_gm_in_chat(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
+        let mut lines = GmLines::of(content, dungeon, room);
+        let mut furniture = Vec::from_iter(inventory(room));
+        furniture.extend(Explained::default().main_uses(room));
+        if lines.overflow_chat_with(&furniture) {
+            lines.people = occupants::people(dungeon, room, true);
+        }
+        // The first line is the inventory, which always stays.
+        while furniture.len() > 1 && lines.overflow_chat_with(&furniture) {
+            furniture.pop();
+        }
+
+        let groups = [
+            note_lines(room),
+            lines.people,
+            lines.monsters,
+            lines.finds,
+            furniture,
+            lines.ways_out,
+        ];
+        let sections = groups.map(|group| Section::new("", group));
+        Self {
+            number: room.number,
+            name: room.name.to_string(),
+            facts: gm_facts(dungeon, room),
+            read_aloud: lines.read_aloud,
+            sections: sections.into_iter().flatten().collect(),
         }
     }
 
@@ -129,6 +204,17 @@ impl Card {
     }
 }
 
+/// Returns a room's size and light, and the district that it is in if the dungeon has districts.
+fn gm_facts(dungeon: &Dungeon, room: &Room) -> String {
+    let stairs = dungeon.floor_containing(room).stairs_in(room);
+    let bounds = bounds_without_stairs(&room.squares, stairs);
+    let mut facts = size_and_light(bounds, &room.furniture);
+    if !room.district.is_empty() {
+        facts += &format!(" · {}", room.district);
+    }
+    facts
+}
+
 /// Returns a line for each of the GM's notes on a room.
 fn note_lines(room: &Room) -> Vec<Line> {
     let notes = room.notes.lines().filter(|note| !note.is_empty());
@@ -138,12 +224,16 @@ fn note_lines(room: &Room) -> Vec<Line> {
 /// Returns a line for each exit that the players know of. It names a room beyond only if they have
 /// seen that too.
 fn known_exit_lines(view: &View, room: &RoomView) -> Vec<Line> {
+    let headings = ExitHeadings {
+        bounds: room.bounds(),
+        sides: room.exits.iter().map(|exit| exit.side).collect(),
+    };
     let mut lines = Vec::new();
     for exit in &room.exits {
-        let side = capitalised(&exit.side.to_string());
+        let heading = headings.of(exit.side, exit.stub.squares[0]);
         let nearest_door = exit.stub.doors.first();
         let way = nearest_door.map_or("opening", |door| door.kind.name());
-        let mut line = labelled(&format!("{side}:"), way);
+        let mut line = labelled(&heading, way);
         for beyond in exit.to.iter().filter_map(|&number| view.room(number)) {
             line = line
                 .plain(" → ")
@@ -269,7 +359,11 @@ fn treasure_lines(room: &Room) -> Vec<Line> {
         let mut line = labelled("Treasure.", "");
         let place = &together[0].place;
         if !place.is_empty() {
-            line = line.plain(format!("{}: ", capitalised(place)));
+            line = line.plain(capitalised(place));
+            if let Some(check) = &together[0].find {
+                line = line.plain(format!(" ({check})"));
+            }
+            line = line.plain(": ");
         }
         let items = together.into_iter().map(treasure_words);
         lines.push(line.then(Line::joined(items, "; ")).plain("."));

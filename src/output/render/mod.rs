@@ -17,6 +17,7 @@
 
 mod budget;
 mod canvas;
+mod chat_map;
 mod closeup;
 mod clutter;
 mod drawing;
@@ -49,6 +50,7 @@ mod tests;
 mod texture;
 
 pub use self::budget::{Budget, Fitted};
+pub use self::chat_map::chat_map;
 pub use self::closeup::{closeup, vignette, vignette_size};
 pub use self::drawing::Drawing;
 pub use self::map::{map, map_size};

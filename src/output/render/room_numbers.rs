@@ -60,21 +60,74 @@ impl Painter<'_> {
             taken.set_all(block.squares(), true);
 
             let diameter = wanted_diameter.min(block.w as f32 + BADGE_OVERHANG);
-            let centre = self.to_canvas(block.centre());
-            let diameter_in_pixels = diameter * self.scale as f32;
-            draw_badge(
-                &mut self.canvas,
-                &self.view.art,
-                room.number,
-                centre,
-                diameter_in_pixels,
-            );
-            if let Some(progress) = room.progress {
-                let top_right = block.centre() + diameter * point(0.5, -0.5);
-                self.draw_marker(progress.into(), top_right, PROGRESS_WIDTH * diameter);
-            }
+            self.number_room(room, block.centre(), diameter);
         }
     }
+
+    /// Draws each room's number as [`Self::number_rooms`] does, but always on a disc that is
+    /// `diameter` squares across, even if that hides some of the room.
+    pub fn number_rooms_at_full_size(&mut self, floor: &FloorView, diameter: f32) {
+        let in_use = squares_in_use(floor);
+        let mut badges = Vec::new();
+        for room in &floor.rooms {
+            let block = least_hiding_block(room, diameter.round() as i32, &in_use, &badges);
+            badges.push(block);
+            self.number_room(room, block.centre(), diameter);
+        }
+    }
+
+    /// Draws one room's number, and the symbol of the party's progress there. The centre and the
+    /// diameter are in squares.
+    fn number_room(&mut self, room: &RoomView, centre: Point, diameter: f32) {
+        let centre_in_pixels = self.to_canvas(centre);
+        let diameter_in_pixels = diameter * self.scale as f32;
+        draw_badge(
+            &mut self.canvas,
+            &self.view.art,
+            room.number,
+            centre_in_pixels,
+            diameter_in_pixels,
+        );
+        if let Some(progress) = room.progress {
+            let top_right = centre + diameter * point(0.5, -0.5);
+            self.draw_marker(progress.into(), top_right, PROGRESS_WIDTH * diameter);
+        }
+    }
+}
+
+/// Returns the block of `width` by `width` squares, centred in a room, on which its number hides
+/// least. It keeps off the `badges` of other rooms if it can. `in_use` has all rooms and passages.
+fn least_hiding_block(room: &RoomView, width: i32, in_use: &Grid<bool>, badges: &[Rect]) -> Rect {
+    // These are what it costs to hide one square. Being half a square off the middle costs 1.
+    const OBJECT_COST: i32 = 3;
+    const ROCK_COST: i32 = 4;
+    const DOORWAY_COST: i32 = 12;
+    const CREATURE_COST: i32 = 12;
+
+    let clutter = clutter_in(room);
+    let cost_of_hiding = |at: Square| match clutter.get(at) {
+        Clutter::BareFloor | Clutter::Flat => 0,
+        Clutter::Object if room.creatures.iter().any(|one| one.space.contains(at)) => CREATURE_COST,
+        Clutter::Object => OBJECT_COST,
+        Clutter::Wall if in_use.get(at) => DOORWAY_COST,
+        Clutter::Wall => ROCK_COST,
+    };
+    let twice_middle = room.bounds().twice_centre();
+    let to_corner = Square {
+        x: width / 2,
+        y: width / 2,
+    };
+    let squares = room.squares.iter();
+    let blocks = squares.map(|&at| Rect::new(at - to_corner, size(width, width)));
+    let best = blocks.min_by_key(|block| {
+        let hides_badge = badges.iter().any(|badge| badge.overlaps(*block));
+        let hidden: i32 = block.squares().map(cost_of_hiding).sum();
+        (
+            hides_badge,
+            hidden + block.twice_centre().distance(twice_middle),
+        )
+    });
+    best.unwrap_or(room.bounds())
 }
 
 /// Returns the squares that a room's number must keep off if it is put outside its room: all rooms

@@ -79,7 +79,7 @@ async fn card_for(player: &Caller, room: RoomNumber) -> Result<View> {
 async fn enter(gm: &Caller, player: &Caller, room: RoomNumber) {
     assert!(matches!(
         refusal(card_for(player, room).await),
-        Refusal::NoOpenDungeon
+        Refusal::NothingRevealedYet
     ));
     let outcome = gm.reveal_usual(&room.into(), None).await.unwrap();
     assert!(matches!(outcome, RevealOutcome::Done(_)));

@@ -45,7 +45,11 @@ impl Reply {
             .chain([&self.data])
             .map(Value::to_string)
             .collect();
-        sent.replace("\\\"", "\"")
+        // A client shows the mention of a command as its name.
+        let mention = regex_lite::Regex::new(r"<(/[a-z -]+):\d+>").unwrap();
+        mention
+            .replace_all(&sent, "$1")
+            .replace("\\\"", "\"")
             .replace("\\\\", "\\")
             .replace("**", "")
     }

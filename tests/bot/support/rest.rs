@@ -211,7 +211,11 @@ impl World {
                     return Ok(json!({ "code": ENTRY_POINT_LEFT_OUT }));
                 }
                 self.commands = call.body.clone();
-                Ok(json!([]))
+                let mut registered = call.body.clone();
+                for (nth, command) in registered.as_array_mut().unwrap().iter_mut().enumerate() {
+                    command["id"] = format!("{}", 1_000_000_000_000_000_000 + nth).into();
+                }
+                Ok(registered)
             }
             ["POST ", "interactions", _, token, "callback"] => self.acknowledge(token, call),
             ["PATCH ", "webhooks", _, token, "messages", "@original"] => {

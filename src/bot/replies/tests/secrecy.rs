@@ -6,7 +6,7 @@ use super::{ID, context};
 use crate::bot::replies::*;
 use crate::fight::Fight;
 use crate::model::dungeon::{
-    Clue, DoorKind, Dungeon, Furniture, Passage, Person, Story, Thing, Trap,
+    Clue, DoorKind, Dungeon, Furniture, Oddity, Passage, Person, Room, Story, Thing, Trap,
 };
 use crate::model::run::{Run, Secret};
 use crate::output::export::{Audience, Format, Order, export};
@@ -98,6 +98,17 @@ fn scramble_traps(traps: &mut Vec<Trap>, run: &Run) {
     }
 }
 
+/// Returns as much of a room's oddity as players can see: how it looks, if it is a bystander.
+fn scramble_oddity(room: &Room, run: &Run) -> Option<Oddity> {
+    let oddity = room.oddity.clone()?;
+    let is_in_sight = oddity.person && run.shows(Secret::Bystanders(room.number));
+    is_in_sight.then(|| Oddity {
+        name: "Other".into(),
+        text: "Other.".into(),
+        ..oddity
+    })
+}
+
 /// A creature that is somebody keeps its look, which is shown with it.
 fn scramble_story(mut story: Story, run: &Run) -> Story {
     let person = |who: Person| {
@@ -111,6 +122,12 @@ fn scramble_story(mut story: Story, run: &Run) -> Story {
             Person {
                 name: who.name,
                 short_name: who.short_name,
+                room: who.room,
+                at: who.at,
+                ..seen
+            }
+        } else if who.at.is_some() && run.shows(Secret::Bystanders(who.room)) {
+            Person {
                 room: who.room,
                 at: who.at,
                 ..seen
@@ -305,20 +322,16 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             .rooms
             .retain(|room| is_seen(&room.number) || kept_rooms.contains(&room.number));
         for room in &mut floor.rooms {
-            (
-                room.oddity,
-                room.encounter,
-                room.activity,
-                room.function,
-                room.notes,
-            ) = Default::default();
+            room.oddity = scramble_oddity(room, run);
+            (room.encounter, room.activity, room.function, room.notes) = Default::default();
             (room.district, room.sign) = Default::default();
             scramble_traps(&mut room.traps, run);
             room.monsters
                 .retain(|monster| run.shows(Secret::Creature(monster.id)));
-            room.monsters
-                .iter_mut()
-                .for_each(|monster| (monster.leader, monster.stray) = (false, !monster.stray));
+            room.monsters.iter_mut().for_each(|monster| {
+                (monster.leader, monster.stray) = (false, !monster.stray);
+                monster.lurks = !monster.lurks;
+            });
             room.treasure
                 .retain(|treasure| run.shows(Secret::Loot(treasure.id)));
             room.treasure.iter_mut().for_each(|treasure| {

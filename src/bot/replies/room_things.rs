@@ -1,0 +1,185 @@
+//! The things in a room as its card's menu lists them: each once, with what can be done with it now.
+
+use itertools::Itertools;
+
+use crate::bot::action::{CardChoice, Record};
+use crate::model::dungeon::{Dungeon, Room, square_name};
+use crate::model::run::{self, DoorOrTrap, Mark, Part, Run, Secret};
+
+/// Something that a GM can do from a card, and what its control says.
+#[derive(Clone)]
+pub struct Offer {
+    pub label: String,
+    pub choice: CardChoice,
+}
+
+impl Offer {
+    pub fn new(label: &str, choice: CardChoice) -> Self {
+        Self {
+            label: label.to_owned(),
+            choice,
+        }
+    }
+
+    pub fn to_record(label: &str, record: Record) -> Self {
+        Self::new(label, CardChoice::Record(record))
+    }
+
+    fn to_show(label: &str, part: &Part) -> Self {
+        Self::new(label, CardChoice::Show(part.token.clone()))
+    }
+}
+
+/// One thing in or leading from a room, such as its treasure, a trap or a locked door.
+pub struct RoomThing {
+    /// What tells it from the room's other things in a control's id.
+    pub key: String,
+    pub name: String,
+    pub offers: Vec<Offer>,
+}
+
+impl RoomThing {
+    /// Returns the thing's one entry in the menu. If only one thing can be done with it, the entry
+    /// does that. Otherwise it ends in "…", and asks which.
+    pub fn as_one_offer(&self) -> Offer {
+        let name = &self.name;
+        if let [only] = self.offers.as_slice() {
+            return Offer::new(&format!("{name} · {}", only.label), only.choice.clone());
+        }
+        Offer::new(&format!("{name}…"), CardChoice::Ask(self.key.clone()))
+    }
+}
+
+/// Returns each thing of a room with which something can be done now. `room` must still hold its dead
+/// and the treasure that was taken.
+pub fn things_in(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<RoomThing> {
+    let mut parts = run::parts(dungeon, room.number);
+    let mut obstacles = Vec::new();
+    for obstacle in run::doors_and_traps(dungeon, room) {
+        let own_parts: Vec<Part> = parts
+            .extract_if(.., |part| is_part_of(part, &obstacle))
+            .collect();
+        obstacles.push(door_or_trap(obstacle, &own_parts, room, run));
+    }
+
+    let (handouts, ways): (Vec<Part>, Vec<Part>) = parts.into_iter().partition(Part::is_handout);
+    let mut things = Vec::new();
+    things.extend(handouts.iter().map(|part| other_thing(part, room, run)));
+    things.extend(obstacles);
+    things.extend(ways.iter().map(|part| other_thing(part, room, run)));
+    number_same_names(&mut things);
+    things.retain(|thing| !thing.offers.is_empty());
+    things
+}
+
+/// Returns whether a part is this trap, its telltale sign, or the lock of this door.
+fn is_part_of(part: &Part, obstacle: &DoorOrTrap) -> bool {
+    match part.secrets[0] {
+        Secret::Trap(id) | Secret::Tell(id) | Secret::Lock(id) => obstacle.ids.contains(&id),
+        _ => false,
+    }
+}
+
+/// Returns whether the players can be shown a part of a room now, and have not been yet.
+fn can_show(part: &Part, room: &Room, run: &Run) -> bool {
+    run.has_seen(room.number) && !part.is_shown(run) && !part.is_out_of_reach(run)
+}
+
+/// Returns a door or a trap with its offers: to show each of its `parts`, and to mark it as open or
+/// sprung, or take that back.
+fn door_or_trap(obstacle: DoorOrTrap, parts: &[Part], room: &Room, run: &Run) -> RoomThing {
+    let first_id = obstacle.ids[0];
+    let is_spent = run.has_spent(first_id);
+    let mut offers = Vec::new();
+    for part in parts.iter().filter(|part| can_show(part, room, run)) {
+        let label = match part.secrets[0] {
+            // A door that is open, or a trap that has gone off, needs no warning.
+            Secret::Lock(_) | Secret::Tell(_) if is_spent => continue,
+            Secret::Lock(_) => "say that it is locked".to_owned(),
+            Secret::Tell(_) => "show its sign".to_owned(),
+            secret => {
+                let mut traps = room.traps.iter();
+                match traps.find(|trap| secret == Secret::Trap(trap.id)) {
+                    Some(trap) => format!("show it at {}", square_name(room.bounds(), trap.at)),
+                    None => "show it".to_owned(),
+                }
+            }
+        };
+        offers.push(Offer::to_show(&label, part));
+    }
+    let label = match (obstacle.is_trap, is_spent) {
+        (true, false) => "mark as sprung",
+        (true, true) => "set it again",
+        (false, false) => "open it",
+        (false, true) => "shut it again",
+    };
+    offers.push(Offer::to_record(label, Record::Tally(first_id, !is_spent)));
+    RoomThing {
+        key: format!("id.{}", first_id.number()),
+        name: obstacle.label,
+        // A row of traps of one kind needs only one offer to show their sign.
+        offers: offers
+            .into_iter()
+            .unique_by(|offer| offer.label.clone())
+            .collect(),
+    }
+}
+
+/// Returns any other part of a room with its offers: to show it, and for the creatures or the
+/// treasure, to mark them as beaten or taken.
+fn other_thing(part: &Part, room: &Room, run: &Run) -> RoomThing {
+    let mut offers = Vec::new();
+    if can_show(part, room, run) {
+        let label = match part.secrets[0] {
+            Secret::Person(_) => "tell the name",
+            _ => "show",
+        };
+        offers.push(Offer::to_show(label, part));
+    }
+    match part.secrets[0] {
+        // The dead are no news.
+        Secret::Creature(_) if run.has_cleared(room) => offers.clear(),
+        Secret::Creature(_) => {
+            offers.push(Offer::to_record(
+                "mark as beaten",
+                Record::Mark(Mark::Cleared),
+            ));
+        }
+        Secret::Loot(_) if has_loot_left(part, room, run) => {
+            offers.push(Offer::to_record(
+                "mark as taken",
+                Record::Mark(Mark::Looted),
+            ));
+        }
+        _ => {}
+    }
+    RoomThing {
+        key: part.token.clone(),
+        name: part.label.clone(),
+        offers,
+    }
+}
+
+/// Returns whether a part has treasure that is still to be taken. A handout is only ever shown.
+fn has_loot_left(part: &Part, room: &Room, run: &Run) -> bool {
+    room.treasure.iter().any(|treasure| {
+        let is_in_part = part.secrets.contains(&Secret::Loot(treasure.id));
+        is_in_part && !treasure.is_handout() && !run.has_spent(treasure.id)
+    })
+}
+
+/// Adds "(2)", "(3)" and so on to each name that an earlier thing has too, as when a passage has a
+/// stuck door at each end.
+fn number_same_names(things: &mut [RoomThing]) {
+    let mut earlier_names: Vec<String> = Vec::new();
+    for thing in things {
+        let repeats = earlier_names
+            .iter()
+            .filter(|&name| *name == thing.name)
+            .count();
+        earlier_names.push(thing.name.clone());
+        if repeats > 0 {
+            thing.name += &format!(" ({})", repeats + 1);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Cards and overviews are whole, and yet fit a phone.
+
+use itertools::Itertools;
+
+use super::{context, saved};
+use crate::bot::replies::card_controls::with_controls;
+use crate::bot::replies::rooms::written_out;
+use crate::bot::replies::{Reply, overview};
+use crate::generate::DungeonRequest;
+use crate::model::dungeon::{Dungeon, FurnitureGroup, Room};
+use crate::model::run::{self, Run};
+use crate::output::key::Card;
+use crate::testing::{CONTENT, in_theme, make, players_view, themes};
+use crate::util::text;
+
+/// Returns thirty dungeons of every theme and layout, and of many sizes and levels.
+fn dungeons() -> Vec<Dungeon> {
+    let mut dungeons = Vec::new();
+    for (seed, theme) in (0..30).zip(themes().iter().cycle()) {
+        let request = DungeonRequest {
+            rooms: Some([12, 12, 12, 3, 30][seed % 5]),
+            party_level: Some(1 + seed as i64 % 20),
+            layout: Some("any".into()),
+            ..in_theme(theme)
+        };
+        dungeons.push(make(seed, request));
+    }
+    dungeons
+}
+
+fn gm_card(dungeon: &Dungeon, room: &Room) -> String {
+    let card = Card::for_gm_in_chat(&CONTENT, dungeon, room);
+    written_out(&card).into_page(0).0
+}
+
+fn entered(dungeon: &Dungeon, room: &Room) -> Run {
+    Run::from_iter(run::entering_events(dungeon, room))
+}
+
+#[test]
+fn a_card_counts_all_its_furniture_and_fits_a_phone() {
+    let mut lengths = Vec::new();
+    for dungeon in dungeons() {
+        for room in dungeon.rooms() {
+            let card = gm_card(&dungeon, room);
+            for group in FurnitureGroup::all(&room.furniture) {
+                let name = group.name().to_lowercase();
+                let counted = match group.pieces.len() {
+                    1 => format!(" {name} ("),
+                    count => format!(" {count} {name} ("),
+                };
+                assert!(card.contains(&counted), "no{counted} in {card}");
+            }
+            assert!(text::length(&card) <= 2000, "{card}");
+            lengths.push(text::length(&card));
+        }
+    }
+    lengths.sort_unstable();
+    let median = lengths[lengths.len() / 2];
+    assert!(median < 1200, "{median}");
+}
+
+#[test]
+fn the_partys_room_has_four_rows_of_controls_and_no_two_entries_alike() {
+    for dungeon in dungeons().into_iter().take(8) {
+        let mut saved = saved(dungeon.clone(), Run::default());
+        for room in dungeon.rooms() {
+            saved.run = entered(&dungeon, room);
+            let reply = with_controls(Reply::default(), &CONTENT, &saved, room, Vec::new());
+            let message = reply.into_request().0;
+            let rows = message["components"].as_array().unwrap();
+            assert!(rows.len() <= 4, "{message}");
+            for row in rows {
+                let entries = row["components"][0]["options"].as_array();
+                for field in ["label", "value"] {
+                    let mut texts = entries.into_iter().flatten().map(|one| one[field].as_str());
+                    assert!(texts.all_unique(), "{row}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn players_see_who_is_in_plain_sight_and_no_two_exits_alike() {
+    let mut lurkers = 0;
+    for dungeon in dungeons() {
+        for room in dungeon.rooms() {
+            let view = players_view(&dungeon, &entered(&dungeon, room));
+            let seen = view.room(room.number).unwrap();
+            let card = written_out(&Card::for_players(&view, seen)).into_page(0).0;
+
+            let hidden = room.monsters.iter().filter(|one| one.lurks).count();
+            let tokens = seen.creatures.iter().filter(|one| one.name == "Creature");
+            assert_eq!(tokens.count(), room.monsters.len() - hidden);
+            assert_eq!(gm_card(&dungeon, room).contains("**Hidden:**"), hidden > 0);
+            lurkers += hidden;
+
+            for person in dungeon.story().people_in(room.number) {
+                assert!(card.contains(&person.glimpse.sight), "{card}");
+                assert!(!card.contains(&format!("**{}:", person.name)), "{card}");
+            }
+            let exits = card.split("### Exits").nth(1).unwrap_or_default();
+            assert!(exits.lines().all_unique(), "{card}");
+        }
+    }
+    assert!(lurkers > 0);
+}
+
+#[test]
+fn an_overview_has_under_200_words_and_ends_with_its_map() {
+    for seed in 0..6 {
+        let dungeon = make(seed, DungeonRequest::default());
+        let reply = overview(&context(), &saved(dungeon, Run::default()), 0);
+        let message = reply.into_request().0;
+        let [embed] = message["embeds"].as_array().unwrap().as_slice() else {
+            panic!("{message}");
+        };
+        let texts = [
+            &embed["title"],
+            &embed["description"],
+            &embed["footer"]["text"],
+        ];
+        let words = texts.map(|text| text.as_str().unwrap()).join(" ");
+        assert!(words.split_whitespace().count() < 200, "{words}");
+        assert_eq!(embed["image"]["url"], "attachment://map.png");
+    }
+}
