@@ -63,7 +63,13 @@ pub fn texel(substance: Substance, colour: Vec4, at: Point, along: Point) -> Tex
             };
         }
     };
-    Texel::new((colour * (1.0 + tone)).with_w(substance.gloss), slope, 0.0)
+    // Nothing in a dungeon is quite clean.
+    let grime = 0.09 * TEXTURES.noise.at(x, y).y - 0.05;
+    Texel::new(
+        (colour * (1.0 + tone + grime)).with_w(substance.gloss),
+        slope,
+        0.0,
+    )
 }
 
 /// Returns the colour of fire, from dull red at a heat of 0 to nearly white at 1.

@@ -58,7 +58,7 @@ pub fn paint_dirt(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
 
 /// Paints dark bedrock wherever there is no floor. `ground` is as for the dirt.
 pub fn paint_bedrock(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
-    let colour = site.colours.rock * if site.is_rocky() { 0.16 } else { 0.1 };
+    let colour = site.colours.rock * 0.08;
     for (texel, ground) in surface.texels.iter_mut().zip(ground) {
         let clearance = ground.x;
         if clearance < BEDROCK_START && clearance > -SIGHT {

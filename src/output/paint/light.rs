@@ -18,7 +18,7 @@ const BLOCKING_HEIGHT: f32 = 1.2;
 /// The height of every lamp above its floor, in squares.
 const LAMP_HEIGHT: f32 = 1.15;
 /// How far the ambient light's shadow falls in height for each square along each axis.
-const SHADOW_DROP: f32 = 1.7;
+const SHADOW_DROP: f32 = 1.55;
 
 /// The light at each cell of a coarse lattice.
 pub struct LightMaps {
@@ -161,7 +161,7 @@ impl LightMaps {
                         let power = glow.power_at(distance) * ray.soaked;
                         let unshaded =
                             mix(0.22, 1.0, ramp(0.14, 0.0, ray.shadow_height - floor_height));
-                        let toward = offset * (power / (0.8 + 0.55 * distance));
+                        let toward = offset * (power / (0.7 + 0.5 * distance));
                         // A lamp would bleach its own bowl if that had its full light.
                         let on_top =
                             power * (0.3 + 0.6 * saturate(distance / lamp.body_radius - 0.6));

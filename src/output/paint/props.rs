@@ -183,7 +183,7 @@ impl<'a> Props<'a> {
     /// Adds a door's leaf, and a jamb on each side of it where no other door shares its doorway.
     fn add_door(&mut self, door: &SceneDoor) {
         /// An open leaf has swung this many degrees about its hinge.
-        const SWING: i32 = 66;
+        const SWING: i32 = 62;
         /// The offset from the middle of a leaf to its hinge, before it is turned.
         const HINGE: Point = point(-0.4, 0.0);
 
@@ -208,7 +208,7 @@ impl<'a> Props<'a> {
             Some(name) if door.is_open => {
                 let swung = degrees + if is_hinged_on_left { -SWING } else { SWING };
                 let hinge_at = |degrees: i32| heading(degrees as f32 / 360.0).rotate(HINGE);
-                let inset = -hinge_at(degrees) * 0.3;
+                let inset = -hinge_at(degrees) * 0.14;
                 self.add_fixture(
                     name,
                     centre + hinge_at(degrees) + inset - hinge_at(swung),

@@ -130,6 +130,8 @@ fn lit(
 ) -> [Vec4; 3] {
     /// A glint has this much white in it, as well as the colour of what glints.
     const SHEEN: f32 = 0.07;
+    /// No hollow counts as deeper than this, so that the foot of a wall is never black.
+    const DEEPEST_HOLLOW: f32 = 1.5;
 
     let [red, green, blue, gloss] = by_quantity(texels.map(|texel| texel.colour));
     let [slope_x, slope_y, height, glow] = by_quantity(texels.map(|texel| texel.form));
@@ -140,12 +142,12 @@ fn lit(
 
     // A place gets less light if it is steep, or lower than what is round it.
     let steepness = (1.0 + slope_x * slope_x + slope_y * slope_y).map(f32::sqrt);
-    let hollow = 2.8 * positive(close_height - height) + 1.0 * positive(wide_height - height);
-    let openness = 1.0 / (steepness * (1.0 + hollow));
+    let hollow = 6.0 * positive(close_height - height) + 1.3 * positive(wide_height - height);
+    let openness = 1.0 / (steepness * (1.0 + hollow.min(Vec4::splat(DEEPEST_HOLLOW))));
     // The key light's shadow falls on lamplight too, or nothing near a fire would seem to stand up.
     let key_reach = saturate((height - shadow_height) * 6.0 + 1.0);
-    let lamp_reach = 0.6 + 0.4 * key_reach;
-    let key_matte = positive(1.0 + 0.75 * (slope_x + slope_y)) * openness * key_reach;
+    let lamp_reach = 0.48 + 0.52 * key_reach;
+    let key_matte = positive(1.0 + 0.9 * (slope_x + slope_y)) * openness * key_reach;
     let lamp_matte =
         positive(1.0 - slope_x * to_lamps_x - slope_y * to_lamps_y) * openness * lamp_reach;
     let key_glint = glint(slope_x - 0.36, slope_y - 0.36) * gloss * key_reach * 2.2;

@@ -177,6 +177,7 @@ impl AreaPainter<'_> {
         const BANK_WIDTH: f32 = 0.3;
 
         let earth = self.site.colours.earth;
+        let rock = self.site.colours.rock;
         let field = &self.area.depth;
         let scale = self.surface.scale;
         let height_at =
@@ -188,7 +189,8 @@ impl AreaPainter<'_> {
             let height = height_at(pixel.depth);
             let rise = |step: Point| (height_at(field.at(at + step)) - height) / STEP;
             let slope = Point::new(rise(Point::X * STEP), rise(Point::Y * STEP));
-            let brightness = (0.95 - 0.5 * ramp(0.0, 0.5, pixel.depth)) * (1.0 + 1.4 * texture.x);
+            let brightness =
+                (1.05 - 0.72 * ramp(-0.05, 0.4, pixel.depth)) * (1.0 + 1.4 * texture.x);
             let over = Texel::new(earth * brightness, slope + slope_of(texture) * 2.2, height);
             texel.cover_with(
                 over,
@@ -199,10 +201,10 @@ impl AreaPainter<'_> {
             luck.chance(0.55 * ramp(0.35, 0.05, (depth + 0.08).abs()))
                 .then(|| PaintedRock {
                     centre,
-                    radius: 0.035 + 0.09 * luck.fraction().powi(2),
+                    radius: 0.045 + 0.11 * luck.fraction().powi(2),
                     base: height_at(depth),
                     crown: Crown::Rounded,
-                    colour: earth * 1.05,
+                    colour: mix(earth, rock, 0.4) * 1.2,
                 })
         });
     }

@@ -30,7 +30,7 @@ const CAVE_LAYERS: [RockLayer; 2] = [
     RockLayer {
         spacing: 0.52,
         largest_radius: 0.52,
-        depths: [0.34, 0.8],
+        depths: [0.3, 0.9],
     },
 ];
 /// The rocks behind masonry are half hidden by it.
