@@ -7,6 +7,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::IVec2;
 
+use super::lanes::LANES;
 use crate::util::geometry::{Point, Square, outline, point};
 
 /// A number or a vector, which can be interpolated.
@@ -35,7 +36,8 @@ impl Lattice {
         let size = ((max * cells_per_square).ceil().as_ivec2() + 1 - corner).max(IVec2::splat(2));
         Self {
             corner,
-            width: size.x as usize,
+            // The heights for the light are painted on a surface of this width.
+            width: (size.x as usize).next_multiple_of(LANES),
             height: size.y as usize,
             cells_per_square,
         }
@@ -89,7 +91,7 @@ impl<T: Blend> Field<T> {
     }
 
     /// Returns the value at a position in squares. Outside the lattice it is that at its edge.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, position: Point) -> T {
         let cells = self.lattice.to_cells(position);
         let (x, across) = split(cells.x, self.lattice.width);
@@ -138,6 +140,8 @@ pub struct RowReader<'f, T> {
     columns: Vec<(usize, f32)>,
     /// The field's values at the height of the current row.
     cells: Vec<T>,
+    /// Its values at the pixels of that row.
+    pixels: Vec<T>,
 }
 
 impl<'f, T: Blend> RowReader<'f, T> {
@@ -160,26 +164,29 @@ impl<'f, T: Blend> RowReader<'f, T> {
             field,
             scale,
             first_cell,
+            pixels: vec![T::default(); columns.len()],
             columns,
             cells: vec![T::default(); cell_count],
         }
     }
 
     /// Returns the field's value at each pixel of row `y`.
-    pub fn row(&mut self, y: i32) -> impl Iterator<Item = T> {
+    pub fn row(&mut self, y: i32) -> &[T] {
         let lattice = self.field.lattice;
         let cells = lattice.to_cells(point(0.0, (y as f32 + 0.5) / self.scale));
         let (row, down) = split(cells.y, lattice.height);
-        let (upper, lower) =
-            self.field.values[row * lattice.width + self.first_cell..].split_at(lattice.width);
-        for ((cell, &above), &below) in self.cells.iter_mut().zip(upper).zip(lower) {
-            *cell = mix(above, below, down);
+        let upper = &self.field.values[row * lattice.width + self.first_cell..];
+        let lower = &upper[lattice.width..];
+        for (x, cell) in self.cells.iter_mut().enumerate() {
+            *cell = mix(upper[x], lower[x], down);
         }
         let cells = self.cells.as_slice();
-        self.columns.iter().map(move |&(x, across)| {
+        let pixels = &mut self.pixels[..self.columns.len()];
+        for (index, &(x, across)) in self.columns.iter().enumerate() {
             let right = cells[x + 1];
-            mix(cells[x], right, across)
-        })
+            pixels[index] = mix(cells[x], right, across);
+        }
+        pixels
     }
 }
 
@@ -249,8 +256,9 @@ pub fn distances_to(lines: &[[Point; 2]], width: usize, height: usize, reach: f3
         for y in first.y.max(0)..last.y.min(height as i32) {
             let down = y as f32 - from.y;
             let row = &mut squared[y as usize * width..][left..right];
-            for (nearest, x) in row.iter_mut().zip(&columns[left..right]) {
-                let across = x - from.x;
+            let columns = &columns[left..right];
+            for (index, nearest) in row.iter_mut().enumerate() {
+                let across = columns[index] - from.x;
                 let share = (across * share_per_cell.x + down * share_per_cell.y).clamp(0.0, 1.0);
                 let gap_x = across - line.x * share;
                 let gap_y = down - line.y * share;

@@ -11,7 +11,7 @@ use crate::util::geometry::{Point, point};
 
 /// Returns one pixel of a substance, at no height. `at` is in pixels, `colour` is the substance's
 /// own as linear light, and `along` is the way that its grain runs.
-#[inline]
+#[inline(always)]
 pub fn texel(substance: Substance, colour: Vec4, at: Point, along: Point) -> Texel {
     let (x, y) = (at.x as i32, at.y as i32);
     let in_grain = point(at.dot(along), at.dot(along.perp()));

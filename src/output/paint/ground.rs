@@ -3,6 +3,7 @@
 use glam::{Vec4, vec4};
 
 use super::field::{RowReader, mix};
+use super::lanes::{self, Coat, LANES, Lanes};
 use super::maths::{Luck, ramp, salt, saturate};
 use super::rock::{Crown, PaintedRock};
 use super::site::{LEDGE_HEIGHT, SIGHT, Site};
@@ -15,43 +16,43 @@ use crate::util::geometry::Point;
 const BEDROCK_START: f32 = -0.06;
 const BEDROCK_END: f32 = -0.22;
 
-/// Returns how much a texel is a joint or a crack, from 0 to 1, judging by how dark it is.
-#[inline(always)]
-fn in_joint(texel: &Texel) -> f32 {
-    saturate(1.2 - texel.colour.y * 10.0)
-}
+// A texel with less green than the first of these is taken for a joint or a crack, and the more surely
+// the darker it is, at the second rate.
+const JOINT_GREEN: f32 = 0.12;
+const JOINT_DARKNESS: f32 = 10.0;
 
 /// Spreads dirt over the paving. `ground` has the value of [`Site::ground`] for each texel.
 pub fn paint_dirt(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
-    /// Where there is less dirt than this, the paving is swept clean.
-    const CLEAN: f32 = -0.5;
+    use lanes::saturate;
 
-    let earth = site.colours.earth;
     let tile = &TEXTURES.earth;
     let pixels = surface.pixels.clone();
     for y in pixels.rows {
-        let ground = &ground[surface.span(y, &pixels.columns)];
-        for ((x, texel), ground) in surface.row(y, &pixels.columns).zip(ground) {
-            let [clearance, dirt, _, brightness] = ground.to_array();
-            if clearance < BEDROCK_END {
-                continue;
-            }
-            texel.colour *= brightness;
-            if dirt < CLEAN {
+        let (ground, _) = ground[surface.span(y, &pixels.columns)].as_chunks::<LANES>();
+        for (index, (x, texels)) in surface.groups(y, &pixels.columns).enumerate() {
+            let [clearance, dirt, _, brightness] = lanes::transposed(ground[index]);
+            if clearance.cmplt(Lanes::splat(BEDROCK_END)).all() {
                 continue;
             }
             // Dirt fills the joints first. It is a stain at its edge, and a layer further in.
-            let texture = tile.at(x, y);
-            let depth = dirt + 0.4 * texture.w + 0.6 * in_joint(texel);
-            let cover = saturate(2.0 * (dirt - CLEAN))
-                * (0.45 * saturate(0.75 * depth + 0.1) + 0.55 * saturate(4.0 * (depth - 1.35)));
-            let colour = earth
-                * brightness
-                * (0.74 + 0.2 * saturate(dirt - 1.0) + 1.3 * texture.x + 0.05 * texture.w);
-            texel.cover_with(
-                Texel::new(colour, slope_of(texture) * 1.3, texel.height()),
-                cover,
+            let [grit, slope_x, slope_y, fringe] = tile.lanes_at(x, y);
+            let [a, b, c, d] = &*texels;
+            let in_joint = saturate(
+                JOINT_DARKNESS
+                    * (JOINT_GREEN - vec4(a.colour.y, b.colour.y, c.colour.y, d.colour.y)),
             );
+            let depth = dirt + 0.4 * fringe + 0.6 * in_joint;
+            let coat = Coat {
+                colour: site.colours.earth,
+                brightness: brightness
+                    * (0.74 + 0.2 * saturate(dirt - 1.0) + 1.3 * grit + 0.05 * fringe),
+                slope_x: slope_x * 1.3,
+                slope_y: slope_y * 1.3,
+                height: lanes::heights(texels),
+                cover: 0.45 * saturate(0.75 * depth + 0.1) + 0.55 * saturate(4.0 * (depth - 1.35)),
+                dimming: brightness,
+            };
+            coat.apply(texels);
         }
     }
 }
@@ -122,8 +123,8 @@ pub fn paint_moss(site: &Site, surface: &mut Surface, ground: &[Vec4]) {
                 continue;
             }
             let texture = tile.at(x + 101, y + 57);
-            let growth =
-                damp + 0.36 * texture.w + 0.5 * in_joint(texel) * saturate(damp - LEAST_DAMP);
+            let in_joint = saturate(JOINT_DARKNESS * (JOINT_GREEN - texel.colour.y));
+            let growth = damp + 0.36 * texture.w + 0.5 * in_joint * saturate(damp - LEAST_DAMP);
             let stain = saturate(growth - 0.9) * saturate(3.0 * (damp - LEAST_DAMP));
             texel.colour *= mix(Vec4::ONE, STAIN, stain);
 
@@ -188,6 +189,6 @@ pub fn read_ground(site: &Site, surface: &Surface, values: &mut Vec<Vec4>) {
     values.clear();
     let mut reader = RowReader::new(&site.ground, surface.pixels.columns.clone(), surface.scale);
     for y in surface.pixels.rows.clone() {
-        values.extend(reader.row(y));
+        values.extend_from_slice(reader.row(y));
     }
 }

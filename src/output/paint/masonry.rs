@@ -308,7 +308,7 @@ impl WallSpan {
         PlaceInStone {
             id,
             gaps: behind.min(ahead),
-            signs: (ahead - behind).signum(),
+            signs: Point::select(behind.cmplt(ahead), Point::ONE, Point::NEG_ONE),
         }
     }
 }

@@ -42,18 +42,6 @@ pub fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
-/// Rounds four numbers to the nearest that fit in a signed byte.
-pub fn to_bytes(values: Vec4) -> [i8; 4] {
-    (values + 0.5 * values.signum())
-        .to_array()
-        .map(|value| value as i8)
-}
-
-#[inline(always)]
-pub fn from_bytes([x, y, z, w]: [i8; 4]) -> Vec4 {
-    vec4(x.into(), y.into(), z.into(), w.into())
-}
-
 /// Returns the length of a vector. Unlike glam's own method, this makes no call into libm.
 #[inline(always)]
 pub fn length(vector: Point) -> f32 {
@@ -71,6 +59,7 @@ pub fn heading(turns: f32) -> Point {
 pub struct Luck(u32);
 
 impl Luck {
+    #[inline]
     pub fn of_square(at: Square, salt: u32) -> Self {
         Self(at.noise(salt))
     }
@@ -95,11 +84,13 @@ impl Luck {
     }
 
     /// Returns `true` in about `share` of all calls.
+    #[inline]
     pub fn chance(&mut self, share: f32) -> bool {
         self.fraction() < share
     }
 
     /// Returns an offset of up to `reach` either way on each axis.
+    #[inline]
     pub fn offset(&mut self, reach: f32) -> Point {
         Point::new(self.between(-reach, reach), self.between(-reach, reach))
     }

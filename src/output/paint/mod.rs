@@ -14,6 +14,7 @@
 mod field;
 mod grain;
 mod ground;
+mod lanes;
 mod light;
 mod masonry;
 mod maths;
@@ -35,6 +36,7 @@ use glam::{IVec2, UVec2, Vec4};
 use serde::Serialize;
 
 use self::field::{Field, Lattice};
+use self::lanes::LANES;
 use self::light::LightMaps;
 use self::maths::linear;
 use self::props::Props;
@@ -130,7 +132,7 @@ impl Painting {
         for left in (0..width).step_by(PATCH_WIDTH) {
             let patch_width = PATCH_WIDTH.min(width - left);
             let corner = self.corner + IVec2::new(left as i32, top as i32);
-            let patch = PixelRect::new(corner, patch_width.next_multiple_of(shade::LANES), height);
+            let patch = PixelRect::new(corner, patch_width.next_multiple_of(LANES), height);
             if !maps.shows_any_of(&patch, self.scale as f32) {
                 continue;
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec4, vec4};
 
+use super::lanes::roots;
 use super::maths::{ROUNDER, saturate};
 use super::sculpt::{SculptedPixel, sculpt};
 use super::surface::{PixelRect, Surface, Texel};
@@ -86,14 +87,11 @@ impl SpriteRelief {
 
     /// Packs the pixels of a sprite that has been sculpted.
     pub fn pack(pixels: &[SculptedPixel], corner: IVec2, width: usize) -> Self {
-        let byte = |share: f32| (saturate(share) * 255.0 + ROUNDER).to_bits() as u8;
         let pack = |pixel: &SculptedPixel| PackedPixel {
-            colour: pixel.texel.colour.to_array().map(|lane| byte(lane.sqrt())),
-            form: ((pixel.texel.form + FORM_OFFSET) / FORM_RANGE)
-                .to_array()
-                .map(byte),
-            cover: byte(pixel.cover),
-            shadow: byte(pixel.shadow),
+            colour: to_shares(roots(pixel.texel.colour.max(Vec4::ZERO))),
+            form: to_shares((pixel.texel.form + FORM_OFFSET) / FORM_RANGE),
+            cover: to_share(pixel.cover),
+            shadow: to_share(pixel.shadow),
         };
         Self {
             corner,
@@ -126,7 +124,6 @@ impl SpriteRelief {
             .map(|x| source_of(x - min.x, size.x, laid_size.x))
             .collect();
         let form_offset = FORM_OFFSET.with_z(-placing.floor_height);
-        let unpack = |bytes: [u8; 4]| Vec4::from_array(bytes.map(f32::from)) * (1.0 / 255.0);
 
         for y in window.rows {
             let source_row = &self.pixels[source_of(y - min.y, size.y, laid_size.y) * self.width..]
@@ -135,14 +132,36 @@ impl SpriteRelief {
                 let pixel = source_row[source_x];
                 texel.colour *= 1.0 - f32::from(pixel.shadow) * (1.0 / 255.0);
                 if pixel.cover > 0 {
-                    let root = unpack(pixel.colour);
+                    let root = from_shares(pixel.colour);
                     let over = Texel {
                         colour: root * root,
-                        form: unpack(pixel.form) * FORM_RANGE - form_offset,
+                        form: from_shares(pixel.form) * FORM_RANGE - form_offset,
                     };
                     texel.cover_with(over, f32::from(pixel.cover) * (1.0 / 255.0));
                 }
             }
         }
     }
+}
+
+/// Packs a number from 0 to 1 into a byte.
+#[inline(always)]
+fn to_share(value: f32) -> u8 {
+    (saturate(value) * 255.0 + ROUNDER).to_bits() as u8
+}
+
+#[inline(always)]
+fn to_shares(values: Vec4) -> [u8; 4] {
+    [
+        to_share(values.x),
+        to_share(values.y),
+        to_share(values.z),
+        to_share(values.w),
+    ]
+}
+
+/// Unpacks four numbers from 0 to 1.
+#[inline(always)]
+fn from_shares([x, y, z, w]: [u8; 4]) -> Vec4 {
+    vec4(x.into(), y.into(), z.into(), w.into()) * (1.0 / 255.0)
 }

@@ -8,9 +8,10 @@ use std::sync::LazyLock;
 
 use glam::{Vec4, vec4};
 
-use super::maths::{Luck, ROUNDER, from_bytes, heading, salt, saturate, to_bytes};
-use super::slab::Planes;
-use super::surface::{Surface, Texel, slope_of};
+use super::lanes::{self, ByteVec, Coat, Lanes, OFFSETS, saturate};
+use super::maths::{Luck, ROUNDER, heading, positive, salt};
+use super::slab::Plane;
+use super::surface::Surface;
 use super::textures::TEXTURES;
 use crate::util::geometry::{Point, point, square};
 
@@ -28,7 +29,7 @@ const PIXELS_PER_RADIUS: f32 = SIDE as f32 / (2.0 * ROCK_REACH);
 /// What a byte of 1 stands for in each lane of a carving's pixel.
 const CARVING_UNIT: Vec4 = vec4(0.01, 0.02, 0.02, 0.015);
 
-static LUMPS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(9, 0.55));
+static LUMPS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(8, 0.55));
 static SLABS: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(2, 0.25));
 static SPIRES: LazyLock<Vec<Carving>> = LazyLock::new(|| carve_several(2, 1.9));
 
@@ -86,59 +87,60 @@ impl PaintedRock {
         let edge_sharpness = self.radius * scale / FLANK_SLOPE;
         for y in window.rows {
             let start = (surface.position(0, y) - self.centre) * zoom + SIDE as f32 / 2.0;
-            let (row, down) = split(start.y);
-            let carved_row = &carving.pixels[row];
-            let [first, last] =
-                carving.extents[row].map(|column| (column - start.x) * pixels_per_column);
-            let left = window.columns.start.max(first.min(last) as i32);
-            let right = window.columns.end.min(first.max(last) as i32 + 1);
+            let (rows, down) = nearest_pixels(Lanes::splat(start.y));
+            let [first, last] = carving.extents[rows[0]];
+            let ends = point(first - start.x, last - start.x) * pixels_per_column;
+            let left = window.columns.start.max(ends.min_element() as i32);
+            let right = window.columns.end.min(ends.max_element() as i32 + 1);
             if left >= right {
                 continue;
             }
-            for (x, texel) in surface.row(y, &(left..right)) {
-                let (column, across) = split(start.x + x as f32 * step);
-                let carved = from_bytes(carved_row[column]) * CARVING_UNIT;
+            let carved = &carving.pixels[rows[0]];
+            let columns = surface.whole_groups(&(left..right));
+            for (x, texels) in surface.groups(y, &columns) {
+                let ([a, b, c, d], across) = nearest_pixels(start.x + (x as f32 + OFFSETS) * step);
+                let pixels = [carved[a], carved[b], carved[c], carved[d]];
+                let [height, slope_x, slope_y, paleness] =
+                    ByteVec::unpack_lanes(pixels, CARVING_UNIT);
                 // The slope carries the height from the carving's pixel to this one, so that the
                 // edge of a large rock is not jagged.
-                let top =
-                    carved.x + (carved.y * across + carved.z * down) * (1.0 / PIXELS_PER_RADIUS);
-                let clearance = top + (self.base - texel.height()) * per_radius;
-                let exposed = if top < clearance { top } else { clearance };
-                if exposed < -SHADOW_DEPTH {
+                let top = height + (slope_x * across + slope_y * down) * (1.0 / PIXELS_PER_RADIUS);
+                let exposed = top.min(top + (self.base - lanes::heights(texels)) * per_radius);
+                if exposed.cmplt(Lanes::splat(-SHADOW_DEPTH)).all() {
                     continue;
                 }
-                let cover = exposed * edge_sharpness + 0.5;
-                if cover < 1.0 {
-                    let nearness = saturate(1.0 + exposed * (1.0 / SHADOW_DEPTH));
-                    texel.colour *= 1.0 - 0.65 * nearness * nearness;
-                    if cover <= 0.0 {
-                        continue;
-                    }
-                }
-                let texture = stone.at(x + shift.x, y + shift.y);
-                let foot = 0.5 + 0.5 * saturate(exposed * 3.0);
-                let brightness = (carved.w + 1.3 * texture.x) * foot;
-                let slope = slope_of(carved) * flips + slope_of(texture) * 1.5;
-                let over = Texel::new(colour * brightness, slope, self.base + top * self.radius);
-                texel.cover_with(over, saturate(cover));
+                let [grain, grain_x, grain_y, _] = stone.lanes_at(x + shift.x, y + shift.y);
+                let in_shadow = saturate(1.0 + exposed * (1.0 / SHADOW_DEPTH));
+                let coat = Coat {
+                    colour,
+                    brightness: (paleness + 1.3 * grain) * (0.5 + 0.5 * saturate(exposed * 3.0)),
+                    slope_x: slope_x * flips.x + grain_x * 1.5,
+                    slope_y: slope_y * flips.y + grain_y * 1.5,
+                    height: self.base + top * self.radius,
+                    cover: saturate(exposed * edge_sharpness + 0.5),
+                    dimming: 1.0 - 0.65 * in_shadow * in_shadow,
+                };
+                coat.apply(texels);
             }
         }
     }
 }
 
-/// Splits a position in a carving into the nearest pixel and the distance past that pixel.
+/// Splits four positions along a carving into the nearest pixels and the distances past those.
 #[inline(always)]
-fn split(position: f32) -> (usize, f32) {
-    let position = position.clamp(0.0, (SIDE - 1) as f32);
-    let sum = position + ROUNDER;
-    (sum.to_bits() as usize % SIDE, position - (sum - ROUNDER))
+fn nearest_pixels(positions: Lanes) -> ([usize; 4], Lanes) {
+    let positions = lanes::positive(positions).min(Lanes::splat((SIDE - 1) as f32));
+    let sums = positions + ROUNDER;
+    let pixel = |sum: f32| sum.to_bits() as usize % SIDE;
+    let pixels = [pixel(sums.x), pixel(sums.y), pixel(sums.z), pixel(sums.w)];
+    (pixels, positions - (sums - ROUNDER))
 }
 
 /// The shape of a rock of radius 1.
 struct Carving {
     /// Each pixel's height, which is negative outside the rock; its slope in x and y; and its
     /// brightness. They are in units of [`CARVING_UNIT`].
-    pixels: Box<[[[i8; 4]; SIDE]; SIDE]>,
+    pixels: Box<[[ByteVec; SIDE]; SIDE]>,
     /// For each row, the first and the last column that the rock or its shadow touches.
     extents: [[f32; 2]; SIDE],
 }
@@ -160,26 +162,25 @@ fn carve_several(count: i32, peak: f32) -> Vec<Carving> {
 fn carve(peak: f32, mut luck: Luck) -> Carving {
     /// Two planes are blended where their heights are closer than this many radii.
     const RIDGE_SOFTNESS: f32 = 0.05;
+    const FLANKS: usize = 8;
     const CROWN_FACETS: usize = 6;
 
     let first_turn = luck.fraction();
-    let mut flanks = Planes::UNUSED;
-    for index in 0..8 {
-        let outward = heading(first_turn + (index as f32 + luck.between(-0.4, 0.4)) / 8.0);
-        flanks.set(
-            index,
-            luck.between(0.74, 0.98) * FLANK_SLOPE,
-            -outward * FLANK_SLOPE,
-        );
+    let mut planes = Vec::new();
+    for index in 0..FLANKS {
+        let outward =
+            heading(first_turn + (index as f32 + luck.between(-0.4, 0.4)) / FLANKS as f32);
+        planes.push(Plane {
+            base: luck.between(0.74, 0.98) * FLANK_SLOPE,
+            slope: -outward * FLANK_SLOPE,
+        });
     }
-    let mut crown = Planes::UNUSED;
     for index in 0..CROWN_FACETS {
         let uphill = heading((index as f32 + luck.fraction()) / CROWN_FACETS as f32);
-        crown.set(
-            index,
-            peak * luck.between(1.0, 1.3),
-            uphill * peak * luck.between(0.35, 1.15),
-        );
+        planes.push(Plane {
+            base: peak * luck.between(1.0, 1.3),
+            slope: uphill * peak * luck.between(0.35, 1.15),
+        });
     }
     let shift = luck.offset(128.0).as_ivec2();
 
@@ -187,26 +188,26 @@ fn carve(peak: f32, mut luck: Luck) -> Carving {
         let noise = TEXTURES.noise.at(x as i32 + shift.x, y as i32 + shift.y);
         let bend = point(noise.y + 0.3 * noise.z, noise.x - 0.3 * noise.z) * 0.022;
         let at = (point(x as f32, y as f32) - SIDE as f32 / 2.0) / PIXELS_PER_RADIUS + bend;
-        let flank_heights = flanks.heights(at);
-        let crown_heights = crown.heights(at);
-        let lowest = |[first, second]: [Vec4; 2]| first.min(second).min_element();
-        let top = lowest(flank_heights).min(lowest(crown_heights));
+        let height_of = |plane: &Plane| plane.base + plane.slope.dot(at);
+        let top = planes.iter().map(height_of).fold(f32::MAX, f32::min);
 
-        let weigh = |heights: Vec4| (Vec4::ONE - (heights - top) / RIDGE_SOFTNESS).max(Vec4::ZERO);
-        let flank_weights = flank_heights.map(weigh);
-        let crown_weights = crown_heights.map(weigh);
-        let total = (flank_weights[0] + flank_weights[1] + crown_weights[0] + crown_weights[1])
-            .element_sum();
-        let slope =
-            (flanks.weighted_slope(flank_weights) + crown.weighted_slope(crown_weights)) / total;
+        let mut slope = Point::ZERO;
+        let mut total_weight = 0.0;
+        for plane in &planes {
+            let weight = positive(1.0 - (height_of(plane) - top) / RIDGE_SOFTNESS);
+            slope += plane.slope * weight;
+            total_weight += weight;
+        }
+        slope /= total_weight;
         // Ridges, where more than one plane has weight, are worn pale.
-        to_bytes(vec4(top, slope.x, slope.y, 0.68 + 0.34 * total) / CARVING_UNIT)
+        let brightness = 0.68 + 0.34 * total_weight;
+        ByteVec::new(vec4(top, slope.x, slope.y, brightness) / CARVING_UNIT)
     };
-    let rows: Box<[[[i8; 4]; SIDE]]> = (0..SIDE)
+    let rows: Box<[[ByteVec; SIDE]]> = (0..SIDE)
         .map(|y| std::array::from_fn(|x| carve_pixel(x, y)))
         .collect();
     let extents = std::array::from_fn(|y| {
-        let is_touched = |&pixel: &[i8; 4]| from_bytes(pixel).x * CARVING_UNIT.x > -SHADOW_DEPTH;
+        let is_touched = |&pixel: &ByteVec| pixel.unpack().x * CARVING_UNIT.x > -SHADOW_DEPTH;
         let ends = [
             rows[y].iter().position(is_touched),
             rows[y].iter().rposition(is_touched),

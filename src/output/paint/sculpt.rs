@@ -80,12 +80,14 @@ pub struct SculptedPixel {
 
 impl SculptedPixel {
     /// Paints `over` on the share `cover` of this pixel.
+    #[inline(always)]
     fn cover_with(&mut self, over: Texel, cover: f32) {
         self.cover += cover * (1.0 - self.cover);
         self.texel.cover_with(over, cover / self.cover);
     }
 
     /// Darkens both the sprite and the floor at this pixel by a share of their light.
+    #[inline(always)]
     fn darken(&mut self, share: f32) {
         self.texel.colour *= 1.0 - share * (1.0 - self.texel.glow());
         self.shadow += share * (1.0 - self.shadow);

@@ -1,19 +1,15 @@
 //! Lights a surface, which turns its texels into the bytes of a picture.
-//!
-//! Every pixel passes through here, so four are lit at once. In this file a `Vec4` is usually one
-//! quantity for four neighbouring pixels, and not the four quantities of one.
 
 use std::sync::LazyLock;
 
-use glam::{Mat4, Vec4, vec4};
+use glam::Vec4;
 
 use super::field::RowReader;
+use super::lanes::{LANES, Lanes, OFFSETS, positive, roots, saturate, transposed};
 use super::light::LightMaps;
 use super::maths::{GAMMA, ROUNDER};
 use super::surface::{Surface, Texel};
 
-/// The number of pixels that are lit at once. A surface's width must be a multiple of it.
-pub const LANES: usize = 4;
 /// The colour of the darkness round a painting.
 pub const DARKNESS: [u8; 3] = [12, 12, 15];
 /// How bright something is that shines by itself, as a multiple of its colour.
@@ -73,50 +69,41 @@ pub fn shade<'r>(
     let mut on_floor = reader(&maps.on_floor);
     let mut on_top = reader(&maps.on_top);
 
-    let mut samples = Vec::new();
     let mut row = vec![[DARKNESS; LANES]; columns.len() / LANES];
     for (y, output) in surface.pixels.rows.clone().zip(rows) {
-        samples.clear();
-        let lamps = on_floor.row(y).zip(on_top.row(y));
-        samples.extend(
-            shelter
-                .row(y)
-                .zip(lamps)
-                .map(|(shelter, (on_floor, on_top))| LightSample {
-                    shelter,
-                    on_floor,
-                    on_top,
-                }),
-        );
-
+        let (shelter, on_floor, on_top) = (shelter.row(y), on_floor.row(y), on_top.row(y));
+        let sample = |index: usize| LightSample {
+            shelter: shelter[index],
+            on_floor: on_floor[index],
+            on_top: on_top[index],
+        };
         let (groups, _) = surface.texels[surface.span(y, columns)].as_chunks::<LANES>();
-        for ((pixels, texels), ends) in row.iter_mut().zip(groups).zip(samples.windows(2)) {
-            let is_out_of_sight = ends[0].shelter.w + ends[1].shelter.w <= 0.0;
+        for (index, texels) in groups.iter().enumerate() {
+            let (start, end) = (sample(index), sample(index + 1));
+            let is_out_of_sight = start.shelter.w + end.shelter.w <= 0.0;
             if is_out_of_sight {
-                *pixels = [DARKNESS; LANES];
+                row[index] = [DARKNESS; LANES];
                 continue;
             }
-            for (channel, light) in lit(texels, &ends[0], &ends[1], ambient)
-                .into_iter()
-                .enumerate()
-            {
-                for (pixel, step) in pixels.iter_mut().zip(tone_steps(light)) {
-                    pixel[channel] = tones[channel][step];
-                }
+            let [red, green, blue] = lit(texels, &start, &end, ambient);
+            let red = toned(red, &tones[0]);
+            let green = toned(green, &tones[1]);
+            let blue = toned(blue, &tones[2]);
+            for (lane, pixel) in row[index].iter_mut().enumerate() {
+                *pixel = [red[lane], green[lane], blue[lane]];
             }
         }
         output.copy_from_slice(&row.as_flattened()[..output.len()]);
     }
 }
 
-/// Returns the index in [`TONES`] of each of four amounts of light.
+/// Returns the byte for each of four amounts of light, from one channel's table in [`TONES`].
 #[inline(always)]
-fn tone_steps(light: Vec4) -> [usize; LANES] {
+fn toned(light: Lanes, table: &[u8; TONE_STEPS]) -> [u8; LANES] {
     let light = positive(light);
     let steps = light / (light + 1.0) * (TONE_STEPS - 1) as f32 + ROUNDER;
-    steps
-        .to_array()
-        .map(|step| step.to_bits() as usize % TONE_STEPS)
+    let byte = |step: f32| table[step.to_bits() as usize % TONE_STEPS];
+    [byte(steps.x), byte(steps.y), byte(steps.z), byte(steps.w)]
 }
 
 /// Returns the red, the green and the blue light that leave four texels. `start` is the light at the
@@ -127,21 +114,22 @@ fn lit(
     start: &LightSample,
     end: &LightSample,
     ambient: Ambient,
-) -> [Vec4; 3] {
+) -> [Lanes; 3] {
     /// A glint has this much white in it, as well as the colour of what glints.
     const SHEEN: f32 = 0.07;
     /// No hollow counts as deeper than this, so that the foot of a wall is never black.
     const DEEPEST_HOLLOW: f32 = 1.5;
 
-    let [red, green, blue, gloss] = by_quantity(texels.map(|texel| texel.colour));
-    let [slope_x, slope_y, height, glow] = by_quantity(texels.map(|texel| texel.form));
+    let [a, b, c, d] = texels;
+    let [red, green, blue, gloss] = transposed([a.colour, b.colour, c.colour, d.colour]);
+    let [slope_x, slope_y, height, glow] = transposed([a.form, b.form, c.form, d.form]);
     let [shadow_height, close_height, wide_height, visibility] = spread(start.shelter, end.shelter);
     let on_floor = spread(start.on_floor, end.on_floor);
     let on_top = spread(start.on_top, end.on_top);
     let (to_lamps_x, to_lamps_y) = (on_floor[3], on_top[3]);
 
     // A place gets less light if it is steep, or lower than what is round it.
-    let steepness = (1.0 + slope_x * slope_x + slope_y * slope_y).map(f32::sqrt);
+    let steepness = roots(1.0 + slope_x * slope_x + slope_y * slope_y);
     let hollow = 6.0 * positive(close_height - height) + 1.3 * positive(wide_height - height);
     let openness = 1.0 / (steepness * (1.0 + hollow.min(Vec4::splat(DEEPEST_HOLLOW))));
     // The key light's shadow falls on lamplight too, or nothing near a fire would seem to stand up.
@@ -154,53 +142,37 @@ fn lit(
     let lamp_glint = glint(slope_x + to_lamps_x * 0.45, slope_y + to_lamps_y * 0.45) * gloss * 0.7;
     let is_raised = saturate((height - 0.1) * 7.0);
 
-    let channel = |index: usize, colour: Vec4| {
+    let (fill, key) = (ambient.fill.to_array(), ambient.key.to_array());
+    let mut channels = [red, green, blue];
+    for (index, channel) in channels.iter_mut().enumerate() {
+        let colour = *channel;
         let lamplight = on_floor[index] + (on_top[index] - on_floor[index]) * is_raised;
-        let matte = ambient.fill[index] * openness
-            + ambient.key[index] * key_matte
-            + lamplight * lamp_matte;
-        let glints = ambient.key[index] * key_glint + lamplight * lamp_glint;
+        let matte = fill[index] * openness + key[index] * key_matte + lamplight * lamp_matte;
+        let glints = key[index] * key_glint + lamplight * lamp_glint;
         let reflected = colour * matte + (colour + SHEEN) * glints;
-        (reflected + (colour * GLOW_STRENGTH - reflected) * glow) * visibility
-    };
-    [channel(0, red), channel(1, green), channel(2, blue)]
+        *channel = (reflected + (colour * GLOW_STRENGTH - reflected) * glow) * visibility;
+    }
+    channels
 }
 
 /// Returns how brightly a surface glints, given how far its slope is from the one that would mirror
 /// a light into the eye.
 #[inline(always)]
-fn glint(miss_x: Vec4, miss_y: Vec4) -> Vec4 {
+fn glint(miss_x: Lanes, miss_y: Lanes) -> Lanes {
     let closeness = positive(1.0 - 3.0 * (miss_x * miss_x + miss_y * miss_y));
     let squared = closeness * closeness;
     squared * squared
 }
 
-/// Turns the four quantities of each of four pixels into the four pixels of each quantity.
-#[inline(always)]
-fn by_quantity([first, second, third, fourth]: [Vec4; LANES]) -> [Vec4; 4] {
-    let turned = Mat4::from_cols(first, second, third, fourth).transpose();
-    [turned.x_axis, turned.y_axis, turned.z_axis, turned.w_axis]
-}
-
 /// Returns each of four quantities at four pixels, as it changes evenly from `start` toward `end`.
 #[inline(always)]
-fn spread(start: Vec4, end: Vec4) -> [Vec4; 4] {
-    const SHARES: Vec4 = vec4(0.0, 0.25, 0.5, 0.75);
+fn spread(start: Vec4, end: Vec4) -> [Lanes; 4] {
+    let shares = OFFSETS / LANES as f32;
     let change = end - start;
     [
-        start.x + change.x * SHARES,
-        start.y + change.y * SHARES,
-        start.z + change.z * SHARES,
-        start.w + change.w * SHARES,
+        start.x + change.x * shares,
+        start.y + change.y * shares,
+        start.z + change.z * shares,
+        start.w + change.w * shares,
     ]
-}
-
-#[inline(always)]
-fn positive(values: Vec4) -> Vec4 {
-    values.max(Vec4::ZERO)
-}
-
-#[inline(always)]
-fn saturate(values: Vec4) -> Vec4 {
-    positive(values).min(Vec4::ONE)
 }

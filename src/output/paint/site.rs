@@ -14,7 +14,7 @@ use crate::output::scene::{Scene, TerrainPart, from_overlay_shapes, to_overlay_r
 use crate::util::geometry::{Grid, Point, Rect, Square, outline};
 
 /// Nothing further than this many squares from the floor can be seen.
-pub const SIGHT: f32 = 1.85;
+pub const SIGHT: f32 = 1.75;
 /// The height of a ledge, in squares. It is less than the rules say, so that walls stand above it.
 pub const LEDGE_HEIGHT: f32 = 0.8;
 /// How many squares a passage that leads off the picture is continued, as it fades into darkness.
@@ -122,11 +122,13 @@ impl<'s> Site<'s> {
     }
 
     /// Returns the distance from a point to the nearest wall. It is negative in the rock.
+    #[inline]
     pub fn clearance(&self, at: Point) -> f32 {
         self.ground.at(at).x
     }
 
     /// Returns the height of the floor at a point.
+    #[inline]
     pub fn floor_height(&self, at: Point) -> f32 {
         if self.is_raised.get(Square::holding(at)) {
             LEDGE_HEIGHT

@@ -1,54 +1,21 @@
 //! Paints one flat stone or board, with its own tone, grain and chipped edge.
 //!
-//! A slab is a convex polygon. A pixel's distances from all its sides are worked out at once, in
-//! two vectors of four, and they give its smooth edge, its rounded corners and its bevel.
+//! A slab is a convex polygon. A pixel's distances from its sides give its smooth edge, its rounded
+//! corners and its bevel.
 
 use glam::{IVec2, Vec4};
 
-use super::maths::{Luck, length, saturate};
-use super::surface::{Surface, Texel, slope_of};
+use super::lanes::{Coat, Lanes, OFFSETS, positive, roots, saturate};
+use super::maths::{Luck, length};
+use super::surface::Surface;
 use super::textures::{TEXTURES, TextureTile};
 use crate::util::geometry::{Point, outline, point};
 
-/// A polygon's sides after this many are ignored.
-const MAX_SIDES: usize = 8;
-
-/// Eight planes. The height of each at a point is `base + slope_x * x + slope_y * y`.
+/// A sloping plane, whose height at a point is `base + slope.dot(point)`.
 #[derive(Clone, Copy)]
-pub struct Planes {
-    base: [Vec4; 2],
-    slope_x: [Vec4; 2],
-    slope_y: [Vec4; 2],
-}
-
-impl Planes {
-    /// Planes that are all too high ever to be the lowest.
-    pub const UNUSED: Self = Self {
-        base: [Vec4::splat(1e3); 2],
-        slope_x: [Vec4::ZERO; 2],
-        slope_y: [Vec4::ZERO; 2],
-    };
-
-    pub fn set(&mut self, index: usize, base: f32, slope: Point) {
-        self.base[index / 4][index % 4] = base;
-        self.slope_x[index / 4][index % 4] = slope.x;
-        self.slope_y[index / 4][index % 4] = slope.y;
-    }
-
-    /// Returns the height of each plane at a point.
-    #[inline(always)]
-    pub fn heights(&self, at: Point) -> [Vec4; 2] {
-        let half = |i: usize| self.base[i] + self.slope_x[i] * at.x + self.slope_y[i] * at.y;
-        [half(0), half(1)]
-    }
-
-    /// Returns the sum of the planes' slopes, each multiplied by its weight.
-    #[inline(always)]
-    pub fn weighted_slope(&self, [first, second]: [Vec4; 2]) -> Point {
-        let x = self.slope_x[0] * first + self.slope_x[1] * second;
-        let y = self.slope_y[0] * first + self.slope_y[1] * second;
-        point(x.element_sum(), y.element_sum())
-    }
+pub struct Plane {
+    pub base: f32,
+    pub slope: Point,
 }
 
 /// How a slab looks. Lengths are in squares.
@@ -115,50 +82,63 @@ impl Slab {
         let chip_depth = CHIP_DEPTH * self.wear / bevel;
         let roughness = 0.45 + 0.55 * self.wear;
 
+        let columns = surface.whole_groups(&window.columns);
+        let (left, right) = (window.columns.start as f32, window.columns.end as f32);
         for y in window.rows {
             let start = surface.position(0, y) - middle;
-            for (x, texel) in surface.row(y, &window.columns) {
-                let at = point(start.x + x as f32 * pixel, start.y);
-                let texture = self.texture.at(x + shift.x, y + shift.y);
-                let mut brightness = tone * (1.0 + texture.x + shading.dot(at));
-                let mut slope = tilt + slope_of(texture) * roughness;
+            for (x, texels) in surface.groups(y, &columns) {
+                let column = x as f32 + OFFSETS;
+                let across = start.x + column * pixel;
+                let [grain, grain_x, grain_y, chips] =
+                    self.texture.lanes_at(x + shift.x, y + shift.y);
+                let mut slope_x = tilt.x + grain_x * roughness;
+                let mut slope_y = tilt.y + grain_y * roughness;
 
-                let chip = Vec4::splat(texture.w * chip_depth);
-                let [first, second] = sides.heights(at);
-                if first.min(second).cmpge(chip).all() {
-                    *texel = Texel::new(self.colour * brightness, slope, self.height);
-                    continue;
-                }
                 // Each side's share is 0 on the flat top, and reaches 1 at the edge.
-                let shares = [
-                    (chip - first).max(Vec4::ZERO),
-                    (chip - second).max(Vec4::ZERO),
-                ];
-                let squares = [shares[0] * shares[0], shares[1] * shares[1]];
-                let edge_squared = (squares[0] + squares[1]).element_sum();
-                let edge = edge_squared.sqrt();
-                let cover = saturate((1.0 - edge) * bevel * scale + 0.5);
-                if cover > 0.0 {
-                    slope += sides.weighted_slope(squares) * (bevel * 1.1);
-                    // The shoulder of the edge is worn pale, and its foot is dirty.
-                    brightness *= 1.0 + edge * (0.7 - 1.15 * saturate(edge_squared));
-                    let over = Texel::new(self.colour * brightness, slope, self.height);
-                    texel.cover_with(over, cover);
+                let mut edge_squared = Lanes::ZERO;
+                for side in &sides {
+                    let inside = side.base + side.slope.y * start.y + side.slope.x * across;
+                    let share = positive(chips * chip_depth - inside);
+                    let squared = share * share;
+                    edge_squared += squared;
+                    slope_x += squared * (side.slope.x * bevel);
+                    slope_y += squared * (side.slope.y * bevel);
                 }
+                let edge = roots(edge_squared);
+                let is_in_window = saturate((column - left + 1.0).min(right - column));
+                // The shoulder of the edge is worn pale, and its foot is dirty.
+                let wear = 1.0 + edge * (0.7 - 1.15 * saturate(edge_squared));
+                let coat = Coat {
+                    colour: self.colour,
+                    brightness: tone
+                        * wear
+                        * (1.0 + shading.y * start.y + shading.x * across + grain),
+                    slope_x,
+                    slope_y,
+                    height: Lanes::splat(self.height),
+                    cover: saturate((1.0 - edge) * (bevel * scale) + 0.5) * is_in_window,
+                    dimming: Lanes::ONE,
+                };
+                coat.apply(texels);
             }
         }
     }
 
     /// Returns a plane for each side of a polygon, measured from `middle`. A plane is 0 where the
     /// flat top ends, and falls to -1 at the edge.
-    fn sides(&self, corners: &[Point], middle: Point, bevel: f32) -> Planes {
+    fn sides(&self, corners: &[Point], middle: Point, bevel: f32) -> Vec<Plane> {
         const SHORTEST_SIDE: f32 = 0.02;
-        let mut planes = Planes::UNUSED;
-        let sides = outline::sides(corners).filter(|&[from, to]| length(to - from) > SHORTEST_SIDE);
-        for (index, [from, to]) in sides.take(MAX_SIDES).enumerate() {
-            let inward = (to - from).perp() / length(to - from);
-            let depth_of_middle = inward.dot(middle - from) - self.gap;
-            planes.set(index, depth_of_middle / bevel - 1.0, inward / bevel);
+        let mut planes = Vec::with_capacity(corners.len());
+        for [from, to] in outline::sides(corners) {
+            let side_length = length(to - from);
+            if side_length > SHORTEST_SIDE {
+                let inward = (to - from).perp() / side_length;
+                let depth_of_middle = inward.dot(middle - from) - self.gap;
+                planes.push(Plane {
+                    base: depth_of_middle / bevel - 1.0,
+                    slope: inward / bevel,
+                });
+            }
         }
         planes
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec4, vec4};
 
 use super::field::mix;
+use super::lanes::LANES;
 use crate::util::geometry::{Point, Rect, Square, point};
 
 /// One pixel of a surface.
@@ -70,6 +71,7 @@ impl PixelRect {
     }
 
     /// Returns the pixels that are in both rectangles, or `None` if there are none.
+    #[inline]
     pub fn intersection(&self, other: &Self) -> Option<Self> {
         let common = |a: &Range<i32>, b: &Range<i32>| a.start.max(b.start)..a.end.min(b.end);
         let columns = common(&self.columns, &other.columns);
@@ -108,14 +110,17 @@ impl Surface {
 
     /// Moves the surface to other pixels, and fills it with `blank`. Its memory is used again.
     pub fn reset(&mut self, pixels: PixelRect, blank: Texel) {
-        self.texels.clear();
         self.texels
             .resize(pixels.columns.len() * pixels.rows.len(), blank);
+        for texel in &mut self.texels {
+            *texel = blank;
+        }
         self.pixels = pixels;
     }
 
     /// Returns those of the surface's pixels that touch the rectangle from `min` to `max`, which
     /// are in squares.
+    #[inline]
     pub fn window(&self, min: Point, max: Point) -> Option<PixelRect> {
         let first = Square::holding(min * self.scale);
         let last = Square::holding(max * self.scale);
@@ -151,10 +156,40 @@ impl Surface {
         start..start + columns.len()
     }
 
+    /// Returns some of the columns, widened to whole groups of [`LANES`].
+    #[inline(always)]
+    pub fn whole_groups(&self, columns: &Range<i32>) -> Range<i32> {
+        let first = self.pixels.columns.start;
+        let start = (columns.start - first) as usize / LANES * LANES;
+        let end = ((columns.end - first) as usize).next_multiple_of(LANES);
+        first + start as i32..first + end as i32
+    }
+
+    /// Returns the texels of row `y` in columns that are [`Self::whole_groups`]. Each group comes
+    /// with the number of its first column.
+    #[inline(always)]
+    pub fn groups(
+        &mut self,
+        y: i32,
+        columns: &Range<i32>,
+    ) -> impl Iterator<Item = (i32, &mut [Texel; LANES])> {
+        let span = self.span(y, columns);
+        let first = columns.start;
+        let (groups, _) = self.texels[span].as_chunks_mut::<LANES>();
+        groups
+            .iter_mut()
+            .enumerate()
+            .map(move |(index, group)| (first + (index * LANES) as i32, group))
+    }
+
     /// Returns the texels in some of the columns of row `y`, each with the number of its column.
-    #[inline]
+    #[inline(always)]
     pub fn row(&mut self, y: i32, columns: &Range<i32>) -> impl Iterator<Item = (i32, &mut Texel)> {
         let span = self.span(y, columns);
-        columns.clone().zip(&mut self.texels[span])
+        let first = columns.start;
+        let texels = self.texels[span].iter_mut();
+        texels
+            .enumerate()
+            .map(move |(index, texel)| (first + index as i32, texel))
     }
 }

@@ -63,7 +63,7 @@ impl AreaPainter<'_> {
         let scale = self.surface.scale;
         let mut depths = RowReader::new(&self.area.depth, window.columns.clone(), scale);
         for y in window.rows {
-            for ((x, texel), depth) in self.surface.row(y, &window.columns).zip(depths.row(y)) {
+            for ((x, texel), &depth) in self.surface.row(y, &window.columns).zip(depths.row(y)) {
                 if depth > least_depth {
                     paint(AreaPixel { x, y, depth }, texel);
                 }

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use glam::{Vec4, vec4};
 
 use super::field::{box_blur, mix};
-use super::maths::{Luck, from_bytes, ramp, salt, to_bytes};
+use super::lanes::{ByteVec, LANES, Lanes};
+use super::maths::{Luck, ramp, salt};
 use crate::util::geometry::{Point, Square, square};
 
 /// The width and height of a tile, in pixels.
@@ -38,7 +39,8 @@ pub struct Textures {
 /// Each number is kept in one byte. Painting waits on memory more than on sums, so it pays for the
 /// tiles to fit in the processor's cache.
 pub struct TextureTile {
-    pixels: Box<[[i8; 4]; SIDE * SIDE]>,
+    /// Each row ends with its first few pixels again, so that any four can be read together.
+    rows: Box<[[ByteVec; SIDE + LANES]; SIDE]>,
     /// What a byte of 1 stands for in each lane.
     unit: Vec4,
 }
@@ -58,11 +60,11 @@ impl TextureTile {
             .iter()
             .fold(Vec4::ZERO, |greatest, pixel| greatest.max(pixel.abs()));
         let unit = greatest / f32::from(i8::MAX);
-        let pixels: Box<[[i8; 4]]> = exact.iter().map(|&pixel| to_bytes(pixel / unit)).collect();
-        let pixels = pixels
-            .try_into()
-            .expect("there are SIDE rows of SIDE pixels");
-        Self { pixels, unit }
+        let row =
+            |y: usize| std::array::from_fn(|x| ByteVec::new(exact[y * SIDE + x % SIDE] / unit));
+        let rows: Box<[[ByteVec; SIDE + LANES]]> = (0..SIDE).map(row).collect();
+        let rows = rows.try_into().expect("there are SIDE rows");
+        Self { rows, unit }
     }
 
     /// Returns a tile of a material. `describe` gives each pixel's tone, its height in pixels, and
@@ -80,11 +82,19 @@ impl TextureTile {
 
     #[inline(always)]
     pub fn at(&self, x: i32, y: i32) -> Vec4 {
-        from_bytes(self.pixels[wrapped(x, y)]) * self.unit
+        self.rows[y as usize % SIDE][x as usize % SIDE].unpack() * self.unit
+    }
+
+    /// Returns each of the tile's four numbers for the four pixels that start at `x`.
+    #[inline(always)]
+    pub fn lanes_at(&self, x: i32, y: i32) -> [Lanes; 4] {
+        let row = &self.rows[y as usize % SIDE];
+        let x = x as usize % SIDE;
+        ByteVec::unpack_lanes([row[x], row[x + 1], row[x + 2], row[x + 3]], self.unit)
     }
 
     /// Returns the value at a point between pixels.
-    #[inline]
+    #[inline(always)]
     pub fn between(&self, at: Point) -> Vec4 {
         let Square { x, y } = Square::holding(at);
         let across = at.x - x as f32;

@@ -95,7 +95,6 @@ pub fn paint(site: &Site, surface: &mut Surface, ground: &[Vec4], nearest: &mut 
         }
         return;
     }
-    BACKING_LAYER.paint(site, surface, site.colours.rock * 0.5, salt::HEAP);
     let profile = WallProfile {
         colour: site.colours.wall,
         height: WALL_HEIGHT,
@@ -112,6 +111,7 @@ pub fn paint(site: &Site, surface: &mut Surface, ground: &[Vec4], nearest: &mut 
         }
     }));
     masonry::paint(surface, &site.masonry, &profile, nearest);
+    BACKING_LAYER.paint(site, surface, site.colours.rock * 0.5, salt::HEAP);
 }
 
 impl RockLayer {

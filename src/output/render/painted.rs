@@ -125,7 +125,7 @@ impl PaintedLayers<'_> {
     /// Lays the tokens and then the marks over a band. `colours` is the palette of the marks.
     fn add_tokens_and_marks(&self, band: &mut Band, colours: &[[u8; 4]]) {
         /// Most of the marks' canvas is blank, and is skipped this many pixels at a time.
-        const STRIDE: usize = 32;
+        const STRIDE: usize = 128;
 
         let width = self.painting.size.x as usize;
         let height = (band.rgb.len() / 3 / width) as i32;
@@ -146,9 +146,14 @@ impl PaintedLayers<'_> {
                 continue;
             }
             for (pixel, &mark) in pixels.iter_mut().zip(marks) {
-                let [colour @ .., opacity] = colours[usize::from(mark)].map(u16::from);
+                if mark == 0 {
+                    continue;
+                }
+                let [colour @ .., opacity] = colours[usize::from(mark)];
+                let opacity = u16::from(opacity);
                 for (byte, over) in pixel.iter_mut().zip(colour) {
-                    *byte = ((u16::from(*byte) * (255 - opacity) + over * opacity) / 255) as u8;
+                    *byte = ((u16::from(*byte) * (255 - opacity) + u16::from(over) * opacity) / 255)
+                        as u8;
                 }
             }
         }

@@ -12,6 +12,7 @@ pub use self::rect::{Rect, Size, size};
 /// A position measured in squares, in which whole numbers are the corners of squares.
 pub type Point = glam::Vec2;
 
+#[inline]
 pub const fn point(x: f32, y: f32) -> Point {
     Point::new(x, y)
 }
@@ -30,6 +31,7 @@ pub struct Square {
     pub x: i32,
 }
 
+#[inline]
 pub const fn square(x: i32, y: i32) -> Square {
     Square { x, y }
 }
@@ -68,6 +70,7 @@ impl std::ops::Sub for Square {
 
 impl Square {
     /// Returns the square that a point lies in.
+    #[inline]
     pub fn holding(point: Point) -> Self {
         square(round_down(point.x), round_down(point.y))
     }
@@ -117,6 +120,7 @@ impl Square {
     ///
     /// This gives variety without a random stream, so a square always gets the same decoration
     /// whatever else is drawn. Each use passes its own `salt`, to be independent of the others.
+    #[inline]
     pub fn noise(self, salt: u32) -> u32 {
         let mut bits = (self.x as u32).wrapping_mul(0x9E37_79B1)
             ^ (self.y as u32).wrapping_mul(0x85EB_CA77)
@@ -136,6 +140,7 @@ impl Square {
 
 /// Returns `value.floor() as i32`. It avoids `floor` itself, which would be a call into libm in the
 /// innermost loops of the generator and the painter.
+#[inline]
 fn round_down(value: f32) -> i32 {
     let truncated = value as i32;
     // Truncation rounds towards zero, which is upwards for a negative fraction.
