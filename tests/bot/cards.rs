@@ -18,6 +18,10 @@ async fn behind_stuck_doors(gm: User<'_>) -> Reply {
     for door in dungeon["floors"][0]["doors"].as_array_mut().unwrap() {
         *door = json!({ "id": door["id"], "at": door["at"], "kind": "stuck", "dc": 13 });
     }
+    // No lock is left for a key to open.
+    for room in dungeon["floors"][0]["rooms"].as_array_mut().unwrap() {
+        room["treasure"] = json!([]);
+    }
     gm.imports(dungeon.to_string()).await.says("Rooms 1 to 6");
     for room in 1..=6 {
         let card = gm.types(&format!("room room:{room}")).await;

@@ -18,9 +18,29 @@ const MOST_SIGNS: usize = 2;
 /// The rooms beyond a room's exits whose signs, such as a smell or a sound, can be noticed from it.
 type Signs<'a> = BTreeMap<RoomNumber, &'a str>;
 
+/// How much is said of each exit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ExitDetail {
+    /// All of it, for a document.
+    Full,
+    /// The rooms beyond go by their numbers alone, and a passage's turns are left to the map.
+    Short,
+    /// As `Short`, and with no signs of the rooms beyond.
+    Bare,
+}
+
 /// Returns a line for each of a room's exits, such as "**East:** door, 20 ft → 3 Guardroom".
-pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, room: &Room, exits: &[Exit]) -> Vec<Line> {
-    let signs = signs_of_rooms_ahead(dungeon, room.number, exits);
+pub fn exit_lines(
+    dungeon: &Dungeon,
+    floor: &Floor,
+    room: &Room,
+    exits: &[Exit],
+    detail: ExitDetail,
+) -> Vec<Line> {
+    let signs = match detail {
+        ExitDetail::Full | ExitDetail::Short => signs_of_rooms_ahead(dungeon, room.number, exits),
+        ExitDetail::Bare => Signs::new(),
+    };
     let mut sides = Vec::new();
     for exit in exits {
         if let Way::Passage { mouth, .. } = &exit.way {
@@ -33,7 +53,7 @@ pub fn exit_lines(dungeon: &Dungeon, floor: &Floor, room: &Room, exits: &[Exit])
     };
     exits
         .iter()
-        .map(|exit| exit_line(dungeon, floor, exit, &headings, &signs))
+        .map(|exit| exit_line(dungeon, floor, exit, &headings, &signs, detail))
         .collect()
 }
 
@@ -103,6 +123,7 @@ fn exit_line(
     exit: &Exit,
     headings: &ExitHeadings,
     signs: &Signs,
+    detail: ExitDetail,
 ) -> Line {
     let mut line = match &exit.way {
         Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
@@ -112,13 +133,15 @@ fn exit_line(
             let [route] = routes.as_slice() else {
                 return label.then(junction(floor, mouth, routes, signs));
             };
-            label.then(plain_passage(floor, mouth, route))
+            label.then(plain_passage(floor, mouth, route, detail))
         }
     };
     for room in exit.to.iter().filter_map(|&number| dungeon.room(number)) {
-        line = line
-            .plain(" → ")
-            .room(room.number, format!("{} {}", room.number, room.name));
+        let mut words = room.number.to_string();
+        if detail == ExitDetail::Full {
+            words += &format!(" {}", room.name);
+        }
+        line = line.plain(" → ").room(room.number, words);
         if let Some(sign) = signs.get(&room.number) {
             line = with_sign(line, sign);
         }
@@ -127,13 +150,13 @@ fn exit_line(
 }
 
 /// Describes a passage that leads to just one room: "opening, 40 ft, steps down, door, turns north".
-fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route) -> Line {
+fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route, detail: ExitDetail) -> Line {
     let mut parts = Vec::new();
     if !matches!(route.features.first(), Some(Feature::Door(_))) {
         parts.push(Line::of("opening"));
     }
     parts.extend(feature_words(floor, &route.features));
-    if route.arrives != mouth.side {
+    if detail == ExitDetail::Full && route.arrives != mouth.side {
         parts.push(Line::of(format!("turns {}", route.arrives)));
     }
     Line::joined(parts, ", ")

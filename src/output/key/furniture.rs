@@ -7,6 +7,8 @@ use super::{Line, Section};
 use crate::model::dungeon::{Furniture, FurnitureGroup, Room};
 
 const USES_ON_CARD: usize = 3;
+/// A card in a chat picks its uses from those of this many kinds of furniture.
+const USES_TO_PICK_FROM: usize = 5;
 
 /// The uses that a key has printed so far, so that it prints none twice.
 #[derive(Default)]
@@ -25,15 +27,15 @@ fn tagged(group: &FurnitureGroup) -> Line {
     Line::of(format!("({}) ", group.tag)).bold(counted_name(group))
 }
 
-/// Returns a line that names every kind of furniture in a room, with its count and its tag on the
-/// picture: "**Furniture:** stove (a), 3 stools (b)." A bare room has none.
+/// Returns a line that names every kind of furniture in a room, with its count:
+/// "**Furniture:** stove, 3 stools." A bare room has none.
 pub fn inventory(room: &Room) -> Option<Line> {
     let mut kinds = Vec::new();
     for group in FurnitureGroup::all(&room.furniture) {
         let name = group.name().to_lowercase();
         kinds.push(match group.pieces.len() {
-            1 => format!("{name} ({})", group.tag),
-            count => format!("{count} {name} ({})", group.tag),
+            1 => name,
+            count => format!("{count} {name}"),
         });
     }
     if kinds.is_empty() {
@@ -65,21 +67,40 @@ fn ordinary_kinds(room: &Room) -> Vec<&Furniture> {
     groups.iter().map(|group| group.pieces[0]).collect()
 }
 
+/// Returns the ordinary kinds of furniture in a room, with those that matter most in play first.
+fn kinds_by_importance(room: &Room) -> Vec<&Furniture> {
+    let mut pieces = ordinary_kinds(room);
+    // What is built in or lies flat matters least. The sort is stable, so the pieces that the room
+    // is known by stay first.
+    pieces.sort_by_key(|piece| (piece.built_in, piece.flat));
+    pieces
+}
+
+/// Returns a line for each of three uses of a room's furniture, for a card that must fit a phone. They
+/// are the shortest among those that matter most.
+pub fn short_uses(room: &Room) -> Vec<Line> {
+    let mut pieces = kinds_by_importance(room);
+    pieces.retain(|piece| !piece.use_in_play.is_empty());
+    pieces.truncate(USES_TO_PICK_FROM);
+    pieces.sort_by_key(|piece| piece.name.len() + piece.use_in_play.len());
+    pieces.truncate(USES_ON_CARD);
+    let lines = pieces.into_iter().map(|piece| use_of(piece).words());
+    lines.map(Line::of).collect()
+}
+
 impl Explained {
     /// Returns the few uses that matter most in a room, of those that have not been printed yet.
-    pub fn main_uses(&mut self, room: &Room) -> Vec<Line> {
-        let mut pieces = ordinary_kinds(room);
-        // What is built in or lies flat matters least. The sort is stable, so the pieces that the
-        // room is known by stay first.
-        pieces.sort_by_key(|piece| (piece.built_in, piece.flat));
-
+    pub fn main_uses(&mut self, room: &Room) -> Option<Line> {
         let mut uses = Vec::new();
-        for piece in pieces {
+        for piece in kinds_by_importance(room) {
             if uses.len() < USES_ON_CARD && self.note_as_printed(piece) {
                 uses.push(use_of(piece));
             }
         }
-        uses
+        if uses.is_empty() {
+            return None;
+        }
+        Some(Line::joined(uses, " "))
     }
 
     /// Returns the uses that no room's entry had space for, in the order of their pieces' names.

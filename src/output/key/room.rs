@@ -1,7 +1,7 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::exits::{ExitHeadings, exit_lines};
-use super::furniture::{Explained, counted_name, inventory};
+use super::exits::{ExitDetail, ExitHeadings, exit_lines};
+use super::furniture::{Explained, counted_name, inventory, short_uses};
 use super::progress::handout;
 use super::story::labelled;
 use super::terrain::terrain_lines;
@@ -50,7 +50,7 @@ struct GmLines {
 }
 
 impl GmLines {
-    fn of(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
+    fn of(content: &Content, dungeon: &Dungeon, room: &Room, exit_detail: ExitDetail) -> Self {
         let floor = dungeon.floor_containing(room);
         let exits = dungeon.exits(room.number);
         let in_sight = occupants::in_sight(content, dungeon, room);
@@ -72,7 +72,7 @@ impl GmLines {
             people: occupants::people(dungeon, room, false),
             monsters: occupants::fight(content, dungeon, room),
             finds,
-            ways_out: exit_lines(dungeon, floor, room, &exits),
+            ways_out: exit_lines(dungeon, floor, room, &exits, exit_detail),
         }
     }
 
@@ -107,16 +107,13 @@ impl Card {
         room: &Room,
         explained: &mut Explained,
     ) -> Self {
-        let mut lines = GmLines::of(content, dungeon, room);
+        let mut lines = GmLines::of(content, dungeon, room, ExitDetail::Full);
         let length: usize = lines.all().map(Line::length).sum();
         if length > CROWDED_ENTRY {
             lines.people = occupants::people(dungeon, room, true);
         }
         if length < FULL_ENTRY {
-            let uses = explained.main_uses(room);
-            if !uses.is_empty() {
-                lines.finds.push(Line::joined(uses, " "));
-            }
+            lines.finds.extend(explained.main_uses(room));
         }
 
         let groups = [
@@ -136,12 +133,15 @@ impl Card {
     }
 
     /// Returns all that a GM needs to run a room from a chat, in short sections. It names all the
-    /// furniture and spells out three uses. If that would not fit a phone, it tells the people
-    /// briefly, and then leaves uses out.
+    /// furniture and spells out three uses. If that would not fit a phone, it leaves out the
+    /// signs of other rooms, then tells the people briefly, and last of all leaves uses out.
     pub fn for_gm_in_chat(content: &Content, dungeon: &Dungeon, room: &Room) -> Self {
-        let mut lines = GmLines::of(content, dungeon, room);
+        let mut lines = GmLines::of(content, dungeon, room, ExitDetail::Short);
         let mut furniture = Vec::from_iter(inventory(room));
-        furniture.extend(Explained::default().main_uses(room));
+        furniture.extend(short_uses(room));
+        if lines.overflow_chat_with(&furniture) {
+            lines = GmLines::of(content, dungeon, room, ExitDetail::Bare);
+        }
         if lines.overflow_chat_with(&furniture) {
             lines.people = occupants::people(dungeon, room, true);
         }

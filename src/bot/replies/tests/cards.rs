@@ -43,13 +43,21 @@ fn a_card_counts_all_its_furniture_and_fits_a_phone() {
     for dungeon in dungeons() {
         for room in dungeon.rooms() {
             let card = gm_card(&dungeon, room);
+            let list = card
+                .lines()
+                .find_map(|line| line.strip_prefix("**Furniture:** "));
+            let listed: Vec<&str> = list
+                .unwrap_or_default()
+                .trim_end_matches('.')
+                .split(", ")
+                .collect();
             for group in FurnitureGroup::all(&room.furniture) {
                 let name = group.name().to_lowercase();
                 let counted = match group.pieces.len() {
-                    1 => format!(" {name} ("),
-                    count => format!(" {count} {name} ("),
+                    1 => name,
+                    count => format!("{count} {name}"),
                 };
-                assert!(card.contains(&counted), "no{counted} in {card}");
+                assert!(listed.contains(&counted.as_str()), "no {counted} in {card}");
             }
             assert!(text::length(&card) <= 2000, "{card}");
             lengths.push(text::length(&card));
