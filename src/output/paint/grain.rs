@@ -64,7 +64,7 @@ pub fn texel(substance: Substance, colour: Vec4, at: Point, along: Point) -> Tex
         }
     };
     // Nothing in a dungeon is quite clean.
-    let grime = 0.09 * TEXTURES.noise.at(x, y).y - 0.05;
+    let grime = 0.09 * TEXTURES.noise.at(x, y).y;
     Texel::new(
         (colour * (1.0 + tone + grime)).with_w(substance.gloss),
         slope,

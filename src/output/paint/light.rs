@@ -164,7 +164,7 @@ impl LightMaps {
                         let toward = offset * (power / (0.7 + 0.5 * distance));
                         // A lamp would bleach its own bowl if that had its full light.
                         let on_top =
-                            power * (0.3 + 0.6 * saturate(distance / lamp.body_radius - 0.6));
+                            power * (0.3 + 0.42 * saturate(distance / lamp.body_radius - 0.6));
                         self.on_floor.values[index] +=
                             (glow.colour * (power * unshaded)).with_w(toward.x);
                         self.on_top.values[index] += (glow.colour * on_top).with_w(toward.y);
@@ -183,12 +183,12 @@ impl LightMaps {
     /// Keeps a cluster of lamps from bleaching the floor, and turns the summed ways to the lamps
     /// into their mean.
     fn level_off(&mut self) {
-        const BRIGHTEST: f32 = 2.3;
+        const BRIGHTEST: f32 = 2.4;
 
         for (on_floor, on_top) in self.on_floor.values.iter_mut().zip(&mut self.on_top.values) {
             let power = on_floor
                 .with_w(0.0)
-                .max(on_top.with_w(0.0) / 0.9)
+                .max(on_top.with_w(0.0) / 0.72)
                 .max_element();
             let dimming = 1.0 / (1.0 + (power / BRIGHTEST).powi(2)).sqrt();
             let factors = Vec4::splat(dimming).with_w(1.0 / (power + 0.02));
@@ -215,9 +215,9 @@ impl LampGlow {
         const MAX_RADIUS: f32 = 8.0;
 
         let (colour, power) = match lamp.source {
-            LightSource::Furniture(LightKind::Fire) => (vec4(1.0, 0.53, 0.14, 0.0), 3.1),
+            LightSource::Furniture(LightKind::Fire) => (vec4(1.0, 0.49, 0.11, 0.0), 3.6),
             LightSource::Furniture(LightKind::Candle) => (vec4(1.0, 0.56, 0.2, 0.0), 2.2),
-            LightSource::Furniture(LightKind::Glow) => (vec4(0.36, 0.76, 1.0, 0.0), 1.9),
+            LightSource::Furniture(LightKind::Glow) => (vec4(0.3, 0.68, 1.0, 0.0), 2.5),
             LightSource::Lantern => (vec4(1.0, 0.58, 0.18, 0.0), 1.6),
         };
         let spread = 0.9 + 0.45 * lamp.radius.min(MAX_RADIUS);

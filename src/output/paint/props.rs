@@ -1,16 +1,16 @@
 //! Lists the things that stand on the floor, as sprites and rocks, and paints them.
 
-use glam::Vec2Swizzles;
+use glam::{Vec2Swizzles, Vec4, vec4};
 
 use super::field::mix;
-use super::maths::{Luck, heading, length, salt};
+use super::maths::{Luck, heading, length, salt, saturate};
 use super::relief::{Placing, ReliefPose, SpriteRelief};
 use super::rock::{Crown, PaintedRock};
 use super::site::Site;
 use super::slab::Slab;
 use super::surface::Surface;
 use crate::content::{Art, Material, RockHeap, Sprite};
-use crate::model::dungeon::{DoorKind, Leads, Mount};
+use crate::model::dungeon::{DoorKind, Leads, LightKind, Mount};
 use crate::output::scene::{Fixture, SceneDoor, ScenePiece, TerrainPart, degrees_facing};
 use crate::util::geometry::{Direction, Point, point};
 
@@ -37,6 +37,8 @@ pub enum Prop<'a> {
     Rock(PaintedRock),
     /// A block of the wall's own stone beside a door, from its top left to its bottom right corner.
     Jamb([Point; 2]),
+    /// The shine in the air round a magical light, with its centre.
+    Halo(Point),
 }
 
 impl<'a> Props<'a> {
@@ -83,6 +85,11 @@ impl<'a> Props<'a> {
         for door in &scene.doors {
             props.add_door(door);
         }
+        for piece in scene.rooms.iter().flat_map(|room| &room.pieces) {
+            if piece.light == Some(LightKind::Glow) && piece.fallen_toward.is_none() {
+                props.standing.push(Prop::Halo(piece.centre));
+            }
+        }
         props
     }
 
@@ -95,6 +102,7 @@ impl<'a> Props<'a> {
             match *prop {
                 Prop::Rock(rock) => rock.paint(surface, Luck::of_point(rock.centre, salt::PIECE)),
                 Prop::Jamb(corners) => self.paint_jamb(surface, corners),
+                Prop::Halo(centre) => paint_halo(surface, centre),
                 Prop::Sprite {
                     sprite,
                     pose,
@@ -331,5 +339,27 @@ impl<'a> Props<'a> {
             crown,
             colour: mix(colours.rock, colours.paving[0], 0.4) * 1.35,
         }));
+    }
+}
+
+/// Makes all that is near a magical light shine faintly blue, and the more the nearer it is.
+fn paint_halo(surface: &mut Surface, centre: Point) {
+    const RADIUS: f32 = 1.1;
+    /// It is no stronger than this, so that the lamp itself still shows through it.
+    const STRONGEST: f32 = 0.28;
+    const COLOUR: Vec4 = vec4(0.14, 0.5, 1.0, 0.0);
+
+    let Some(window) = surface.window(centre - RADIUS, centre + RADIUS) else {
+        return;
+    };
+    let pixel = 1.0 / surface.scale;
+    for y in window.rows {
+        let start = surface.position(0, y) - centre;
+        for (x, texel) in surface.row(y, &window.columns) {
+            let distance = length(start + Point::X * (x as f32 * pixel));
+            let strength = saturate(1.0 - distance / RADIUS).powi(2).min(STRONGEST);
+            texel.colour = mix(texel.colour, COLOUR, 0.6 * strength);
+            texel.form.w += 0.2 * strength;
+        }
     }
 }

@@ -143,11 +143,13 @@ fn lit(
     let is_raised = saturate((height - 0.1) * 7.0);
 
     let (fill, key) = (ambient.fill.to_array(), ambient.key.to_array());
+    // What stands up gets more of the ambient light, so that furniture is clear even far from a lamp.
+    let fill_matte = openness * (1.0 + 0.45 * is_raised);
     let mut channels = [red, green, blue];
     for (index, channel) in channels.iter_mut().enumerate() {
         let colour = *channel;
         let lamplight = on_floor[index] + (on_top[index] - on_floor[index]) * is_raised;
-        let matte = fill[index] * openness + key[index] * key_matte + lamplight * lamp_matte;
+        let matte = fill[index] * fill_matte + key[index] * key_matte + lamplight * lamp_matte;
         let glints = key[index] * key_glint + lamplight * lamp_glint;
         let reflected = colour * matte + (colour + SHEEN) * glints;
         *channel = (reflected + (colour * GLOW_STRENGTH - reflected) * glow) * visibility;

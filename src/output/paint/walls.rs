@@ -37,7 +37,7 @@ const CAVE_LAYERS: [RockLayer; 2] = [
 const BACKING_LAYER: RockLayer = RockLayer {
     spacing: 0.72,
     largest_radius: 0.54,
-    depths: [0.85, SIGHT - 0.35],
+    depths: [0.85, SIGHT - 0.2],
 };
 
 /// Paints the faces of ledges. It must come before the bedrock, which covers their ends.
@@ -96,7 +96,7 @@ pub fn paint(site: &Site, surface: &mut Surface, ground: &[Vec4], nearest: &mut 
         return;
     }
     let profile = WallProfile {
-        colour: site.colours.wall,
+        colour: site.colours.wall * 0.85,
         height: WALL_HEIGHT,
         face_tone: 0.7,
         face_width: 3.0 * COURSE_WIDTH,
@@ -111,7 +111,7 @@ pub fn paint(site: &Site, surface: &mut Surface, ground: &[Vec4], nearest: &mut 
         }
     }));
     masonry::paint(surface, &site.masonry, &profile, nearest);
-    BACKING_LAYER.paint(site, surface, site.colours.rock * 0.5, salt::HEAP);
+    BACKING_LAYER.paint(site, surface, site.colours.rock * 0.55, salt::HEAP);
 }
 
 impl RockLayer {

@@ -109,9 +109,22 @@ pub fn vignette(view: &View, room: &RoomView, budget: Budget) -> Drawing {
         canvas_size: room.bounds().size().vector() + 2.0 * surround,
         room_corner: Point::splat(surround),
         surround,
-        lettering_zoom: VIGNETTE_LETTERING_ZOOM,
+        lettering_zoom: vignette_lettering_zoom(room, budget),
     };
     draw_labelled_room(view, room, &layout, budget)
+}
+
+/// Returns how many times their usual size a vignette's labels are. A painting is read on a phone,
+/// so its labels grow with the room.
+fn vignette_lettering_zoom(room: &RoomView, budget: Budget) -> f32 {
+    const SQUARES_PER_ZOOM: f32 = 8.0;
+    const GREATEST_ZOOM: f32 = 1.8;
+
+    if !budget.is_painted {
+        return VIGNETTE_LETTERING_ZOOM;
+    }
+    let longest_side = room.bounds().size().vector().max_element();
+    (longest_side / SQUARES_PER_ZOOM).clamp(VIGNETTE_LETTERING_ZOOM, GREATEST_ZOOM)
 }
 
 /// Returns the width and height, in squares, of the picture that [`vignette`] draws of a room.
