@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Redraws docs/images/, which the README and the gallery show. Needs only cargo.
+# Redraws docs/images/, which the README and the gallery show, except for painted.jpg, whose tokens were placed by
+# hand. Needs only cargo.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

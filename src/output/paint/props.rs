@@ -1,6 +1,7 @@
 //! Lists the things that stand on the floor, as sprites and rocks, and paints them.
 
 use glam::{Vec2Swizzles, Vec4, vec4};
+use itertools::Itertools;
 
 use super::field::mix;
 use super::maths::{Luck, heading, length, salt, saturate};
@@ -70,7 +71,12 @@ impl<'a> Props<'a> {
                 };
                 props.add_fixture(name, stairs.rect().centre(), 0);
             }
-            for piece in &room.pieces {
+            // What has fallen lies on top of its neighbours.
+            for piece in room
+                .pieces
+                .iter()
+                .sorted_by_key(|piece| piece.fallen_toward.is_some())
+            {
                 props.add_piece(piece);
             }
         }
