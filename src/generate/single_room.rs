@@ -16,8 +16,8 @@ pub const ROOM_NUMBER: RoomNumber = 1;
 
 /// The sizes that the room may have, as seen from its way in. They are larger than in a dungeon, where a
 /// fight can spill into the corridors. The widths are odd, so that the way in can be in the very middle.
-const SMALL_SIZES: [Size; 3] = [size(9, 7), size(9, 8), size(7, 9)];
-const MEDIUM_SIZES: [Size; 3] = [size(9, 9), size(11, 8), size(9, 10)];
+const SMALL_SIZES: [Size; 3] = [size(9, 8), size(9, 9), size(7, 11)];
+const MEDIUM_SIZES: [Size; 3] = [size(11, 9), size(11, 8), size(9, 10)];
 const LARGE_SIZES: [Size; 3] = [size(11, 10), size(13, 9), size(11, 11)];
 /// A room is made this many squares wider and deeper when it needs more space, which keeps its width odd.
 const GROWTH: i32 = 2;
@@ -128,6 +128,7 @@ fn add_wished_monster(
     let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
     let mut furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
     furnish::add_signature(&mut furnisher, function);
+    furnish::reserve_landing(&mut furnisher, floor);
     let width = context.content.bestiary[stat_block].space;
     let at = furnish::enthrone(&mut furnisher, width.into());
     dungeon.floors[0].rooms[0]

@@ -2,6 +2,7 @@
 
 use super::furnisher::Furnisher;
 use crate::content::Pattern;
+use crate::model::dungeon::Floor;
 use crate::util::geometry::{Rect, Square, size, square};
 
 /// How many sevenths of a room's free floor a fight may fill, which leaves space for the party.
@@ -60,6 +61,14 @@ pub fn stand_aside(furnisher: &mut Furnisher) -> Option<Square> {
     furnisher
         .occupancy
         .claim_nearest(&furnisher.shape, 1, along_wall.twice_centre())
+}
+
+/// Keeps the squares round a room's stairs for the party to arrive on, so that nothing which is placed
+/// afterwards stands there.
+pub fn reserve_landing(furnisher: &mut Furnisher, floor: &Floor) {
+    for stairs in floor.stairs_in(furnisher.shape.room) {
+        furnisher.occupancy.free.remove(stairs.rect().grown(1));
+    }
 }
 
 /// Returns the row of squares along the wall at the room's head, which faces its way in.

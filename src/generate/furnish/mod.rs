@@ -22,7 +22,8 @@ mod visible_things;
 mod wall_alignment;
 
 pub use self::creatures::{
-    Formation, enthrone, far_end, squares_for_creatures, stand_aside, stand_at_head,
+    Formation, enthrone, far_end, reserve_landing, squares_for_creatures, stand_aside,
+    stand_at_head,
 };
 pub use self::finishing::{FinishOptions, finish_furnishing};
 pub use self::furnisher::{Furnisher, built_in};

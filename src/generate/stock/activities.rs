@@ -119,6 +119,10 @@ fn suits_room(
             .content
             .is_able(&monster.stat_block, &activity.needs)
     };
+    // A single room has no leader for its creatures to speak of.
+    if context.options.is_single_room() && activity.doing.text.contains("{leader}") {
+        return false;
+    }
     let creatures_needed = if activity.group { 2 } else { 1 };
     let suits_function =
         activity.functions.is_empty() || activity.functions.contains(&room.function);

@@ -74,6 +74,9 @@ impl<'a> Stocker<'a> {
         if is_stripped {
             furnish::add_piece_if_bare(&mut work.furnisher, function, context.theme);
         }
+        if context.options.is_single_room() {
+            furnish::reserve_landing(&mut work.furnisher, floor);
+        }
         if role.oddity && work.room.oddity.is_none() {
             self.add_oddity(&mut work, &mut rng_for("oddity"));
         }
