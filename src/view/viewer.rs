@@ -170,7 +170,7 @@ impl FloorViewer<'_> {
 
     /// Returns the squares of the furniture in a room, as it was made, whose treasure has been taken.
     /// A stash names only a kind of furniture, so it is taken to be in the trapped piece of that kind
-    /// if it says so, and otherwise in the first.
+    /// if it says so and the trap is known, and otherwise in the first.
     fn looted_in(&self, room: &Room) -> Vec<Square> {
         let mut looted = Vec::new();
         for treasure in &room.treasure {
@@ -180,13 +180,17 @@ impl FloorViewer<'_> {
             let Some(stash) = &treasure.stash else {
                 continue;
             };
+            let traps = self.known_traps_on(&room.traps, &room.squares);
             let has_trap =
-                |piece: &Furniture| room.traps.iter().any(|trap| piece.rect().contains(trap.at));
+                |piece: &&Furniture| traps.iter().any(|trap| piece.rect().contains(trap.at));
             let mut pieces = room
                 .furniture
                 .iter()
                 .filter(|piece| piece.kind == stash.kind);
-            let piece = pieces.find(|piece| !stash.is_trapped || has_trap(piece));
+            let trapped = pieces
+                .clone()
+                .find(|piece| stash.is_trapped && has_trap(piece));
+            let piece = trapped.or_else(|| pieces.next());
             looted.extend(piece.map(|piece| piece.at));
         }
         looted

@@ -6,7 +6,7 @@
 use glam::{IVec2, Vec4, vec4};
 
 use super::field::{Field, Lattice, mix};
-use super::maths::{length, ramp, saturate};
+use super::maths::{length, positive, ramp, saturate};
 use super::site::Site;
 use super::surface::PixelRect;
 use crate::model::dungeon::LightKind;
@@ -117,8 +117,8 @@ impl LightMaps {
         heights: &Field<f32>,
         is_solid: &[bool],
     ) {
-        /// Light soaks this many squares into a wall, so that the wall's face is lit.
-        const SOAK_DEPTH: f32 = 0.45;
+        /// Light soaks this many squares into a wall, so that its near face is lit and its far one is not.
+        const SOAK_DEPTH: f32 = 0.68;
 
         let lattice = heights.lattice;
         let glow = LampGlow::of(lamp);
@@ -128,7 +128,7 @@ impl LightMaps {
             return;
         }
         let reach = (glow.reach * lattice.cells_per_square) as i32;
-        let soak = (-1.0 / (SOAK_DEPTH * lattice.cells_per_square)).exp();
+        let loss_per_cell = 1.0 / (SOAK_DEPTH * lattice.cells_per_square);
         let lamp_height = floor_height + LAMP_HEIGHT;
 
         for signs in [
@@ -150,7 +150,7 @@ impl LightMaps {
                     let mut ray = Ray::arriving(&row, &last_row, across, down, lamp_height);
                     let is_lamp = distance < lamp.body_radius;
                     if is_solid[index] && !is_lamp {
-                        ray.soaked *= soak;
+                        ray.soaked = positive(ray.soaked - loss_per_cell);
                         ray.open = 0.0;
                     } else {
                         ray.soaked = ray.open;

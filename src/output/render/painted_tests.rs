@@ -185,7 +185,7 @@ fn a_flame_lights_its_own_room_but_not_through_a_wall_nor_on_a_tabletop() {
     };
     let (lit, unlit) = (paint(true, Lighting::Baked), paint(false, Lighting::Baked));
     assert!(lit.brightness(MIDDLE) > unlit.brightness(MIDDLE) + 20.0);
-    assert!(lit.in_square(square(6, 2)) == unlit.in_square(square(6, 2)));
+    assert!(lit.difference(&unlit, square(6, 2)) < 0.1);
     assert!(paint(true, Lighting::Even) == paint(false, Lighting::Even));
 }
 

@@ -20,7 +20,7 @@ pub use self::pieces::{ScenePiece, degrees_facing};
 pub use self::terrain::{Fixture, TerrainPart, rough_outline};
 pub use self::walls::{Walls, from_overlay_shapes, to_overlay_rings};
 use crate::content::{Flooring, Paving, ThemeMaterials};
-use crate::model::dungeon::{LightKind, Mount, Stairs};
+use crate::model::dungeon::{DoorKind, LightKind, Mount, Stairs};
 use crate::util::geometry::Square;
 use crate::view::{FloorView, RoomView, View};
 
@@ -33,7 +33,7 @@ pub struct Scene {
     /// Whether the place is a cave, whose walls are rough rock.
     pub is_natural: bool,
     pub has_grid: bool,
-    /// The squares of all the rooms and passages.
+    /// The squares of all the rooms and passages, without those of secret doors.
     pub squares: Vec<Square>,
     /// The walls, in which a secret door is plain wall.
     pub walls: Walls,
@@ -65,7 +65,13 @@ pub struct SprungTrap {
 impl Scene {
     /// Returns the scene of one floor of a view. For one room, pass [`RoomView::as_own_floor`].
     pub fn new(view: &View, floor: &FloorView) -> Self {
-        let squares: Vec<Square> = floor.squares().collect();
+        let mut squares: Vec<Square> = floor.squares().collect();
+        let terrain = terrain::parts_of(floor, &squares);
+        for door in floor.passages.iter().flat_map(|passage| &passage.doors) {
+            if door.kind == DoorKind::Secret {
+                squares.retain(|&at| at != door.at);
+            }
+        }
         let mut rooms = Vec::new();
         for room in &floor.rooms {
             rooms.push(SceneRoom {
@@ -80,7 +86,7 @@ impl Scene {
             is_natural: view.is_natural,
             has_grid: view.look.paving != Paving::Gridless,
             walls: Walls::hiding_secret_doors(floor, view.is_natural),
-            terrain: terrain::parts_of(floor, &squares),
+            terrain,
             doors: doors::visible_on(floor),
             sprung_traps: sprung_traps(floor),
             lights: floor.rooms.iter().flat_map(lights::in_room).collect(),

@@ -186,7 +186,16 @@ fn scramble_fight(mut fight: Fight) -> Fight {
         .iter_mut()
         .filter_map(|fighter| fighter.foe.as_mut())
     {
-        (foe.stat_block, foe.hp, foe.most_hp) = ("Other".into(), 2 * foe.hp, 2 * foe.most_hp);
+        // Players see a creature's portrait, so it becomes another kind that has the same one.
+        let portrait = |name: &str| CONTENT.portrait_for_players(name, CONTENT.bestiary.get(name));
+        let mut others = CONTENT
+            .bestiary
+            .keys()
+            .filter(|&name| *name != foe.stat_block);
+        if let Some(other) = others.find(|name| portrait(name) == portrait(&foe.stat_block)) {
+            foe.stat_block = other.clone();
+        }
+        (foe.hp, foe.most_hp) = (2 * foe.hp, 2 * foe.most_hp);
     }
     fight
 }
