@@ -96,9 +96,9 @@ pub enum Remark {
 }
 
 impl Remark {
-    /// Returns whether the monster may be wrong, rather than only lacking lore or a habitat.
+    /// Returns whether the monster may be wrong, rather than only lacking lore or an attack.
     pub fn is_doubt(&self) -> bool {
-        !matches!(self, Self::LeftOut(_))
+        !matches!(self, Self::LeftOut(_) | Self::NoAttack)
     }
 }
 

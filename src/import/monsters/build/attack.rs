@@ -46,6 +46,10 @@ impl WrittenAttack {
         {
             return None;
         }
+        // The bonus of "+3 plus PB to hit" is no figure.
+        if after_bonus.starts_with(" plus ") || after_bonus.starts_with(" + ") {
+            return None;
+        }
         let bonus = found.get(1).or(found.get(2)).or(found.get(3))?.as_str();
         let bonus = bonus
             .to_ascii_lowercase()

@@ -27,7 +27,8 @@ pub fn inner<'a>(value: &'a Value, field: &str) -> &'a Value {
 pub fn words_of(value: &Value) -> String {
     match value {
         Value::String(text) => plain_text(text),
-        Value::Number(number) => number.to_string(),
+        // By way of a float, a whole number that was saved as 30.0 loses its point.
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
         Value::Array(items) => joined(items.iter().map(words_of), ", "),
         Value::Null | Value::Bool(_) | Value::Object(_) => String::new(),
     }

@@ -84,6 +84,11 @@ fn each_figure_that_disagrees_with_another_is_named() {
             "pulled in. tail Melee Weapon Attack: +5 to hit.",
             "Bite seems to run into another action.",
         ),
+        (
+            "+5 to hit",
+            "+3 plus PB to hit",
+            "Bite looks like an attack",
+        ),
         ("Nets", "Netâ€™s", "garbled"),
     ] {
         let monster = read_one(&eel_with(old, new));

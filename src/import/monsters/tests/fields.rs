@@ -22,7 +22,7 @@ fn five_tools_has_its_tags_and_nested_fields_spelt_out() {
     let eel = json!({
         "name": "Lock Eel", "size": ["L"], "type": { "type": "beast", "tags": ["fish"] }, "cr": { "cr": "5" },
         "ac": [13, { "ac": 15, "condition": "in water" }], "hp": { "average": 52, "formula": "7d10 + 14" },
-        "speed": { "walk": 5, "swim": { "number": 50 }, "fly": true, "canHover": true },
+        "speed": { "walk": 5.0, "swim": { "number": 50 }, "fly": true, "canHover": true },
         "str": 16, "dex": 14, "con": 15, "int": 2, "wis": 12, "cha": 4, "initiative": { "proficiency": 2 },
         "resist": ["cold", { "resist": ["fire"], "note": "in water" }],
         "trait": [{ "name": "Hide", "entries": [{ "items": ["Never {@condition grappled|xphb|held}."] }] }],

@@ -118,6 +118,7 @@ fn markup_and_the_prose_around_a_block_stay_out_of_it() {
         "---\ntitle: Lock Eel\n---\nHEAD\n\n**Actions**\n\n**Bite**\n+5 to hit, `dice: 2d8+3|text(12)` (2d8 + 3) piercing damage.",
         "# Eels\n```ad-statblock\ntitle: Lock Eel\nHEAD\n## Actions\nBITE\n```\n^statblock\n## Environment\nCanals",
         "# Lock Eel\nLevel 3 Lurker\n**Tags:** canal\nHEAD\n## Actions\n1. **Bite:** +5 to hit\n   - **Hit:** 12 (2d8+3) piercing",
+        "# Lock Eel\nHEAD\n### Saves & Skills\n**Saves** Con +4\n### Actions\nBITE",
         "> [!statblock] Lock Eel\n> HEAD\n> ## Actions\n> **Bite.**Melee Weapon Attack: +5 to hit. Hit: 12 (2d8 + 3) piercing damage.",
     ] {
         let monster = read_one(&marked(template));

@@ -221,6 +221,10 @@ fn is_fact(line: &SourceLine, Labelled { fact, value }: Labelled) -> bool {
     if value.is_empty() {
         return true;
     }
+    // "Saves & Skills" is a heading over several facts.
+    if value.starts_with("& ") || value.starts_with("and ") {
+        return false;
+    }
     if is_figure(fact) && starts_with_figure(value) {
         return true;
     }
