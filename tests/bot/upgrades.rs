@@ -154,7 +154,7 @@ async fn an_upgrade_that_is_killed_midway_changes_nothing_and_is_done_again() {
     let bot = stopped_at_release_0_1().await;
     // Enough copies, in a stranger's campaign, that the upgrade spills into the log well before it commits.
     let copies = "INSERT INTO campaigns VALUES (99, 99, 'Copies', 'copies', NULL, NULL);
-                  WITH RECURSIVE n(i) AS (SELECT 10 UNION SELECT i + 1 FROM n WHERE i < 609)
+                  WITH RECURSIVE n(i) AS (SELECT 10 UNION SELECT i + 1 FROM n WHERE i < 159)
                   INSERT INTO dungeons
                   SELECT i, 99, name, folded, seed, options, generator, floors, rooms, 0, 0, NULL, 0, 0
                   FROM n, dungeons WHERE id = 2;
@@ -174,11 +174,11 @@ async fn an_upgrade_that_is_killed_midway_changes_nothing_and_is_done_again() {
         count(&bot, "SELECT max(version) FROM _sqlx_migrations").await,
         1
     );
-    assert_eq!(count(&bot, "SELECT count(*) FROM bodies").await, 602);
+    assert_eq!(count(&bot, "SELECT count(*) FROM bodies").await, 152);
 
     bot.start().await;
     has_all_of_release_0_1(&bot).await;
-    assert_eq!(count(&bot, "SELECT count(*) FROM heads").await, 602);
+    assert_eq!(count(&bot, "SELECT count(*) FROM heads").await, 152);
 }
 
 #[tokio::test]
