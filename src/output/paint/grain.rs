@@ -3,11 +3,25 @@
 use glam::{Vec4, vec4};
 
 use super::field::mix;
-use super::maths::{length, ramp};
+use super::maths::{length, linear, ramp};
 use super::surface::{Texel, slope_of};
 use super::textures::TEXTURES;
 use crate::content::{Grain, Substance};
 use crate::util::geometry::{Point, point};
+
+/// Returns a substance's colour as linear light, duller and darker than new, so that furniture
+/// belongs to the floor that it stands on. What glows keeps its colour.
+pub fn aged(substance: Substance) -> Vec4 {
+    const FADING: f32 = 0.1;
+    const BRIGHTNESS: f32 = 0.82;
+
+    let colour = linear(substance.colour);
+    if substance.grain == Grain::Glow {
+        return colour;
+    }
+    let grey = Vec4::splat(colour.dot(vec4(0.3, 0.6, 0.1, 0.0)));
+    mix(colour, grey, FADING) * BRIGHTNESS
+}
 
 /// Returns one pixel of a substance, at no height. `at` is in pixels, `colour` is the substance's
 /// own as linear light, and `along` is the way that its grain runs.

@@ -154,8 +154,8 @@ impl Painting {
             Lighting::Baked => {
                 let colour = linear(self.scene.materials.ambient);
                 Ambient {
-                    fill: colour * colour.powf(0.3) * 0.68,
-                    key: colour * 0.78,
+                    fill: colour * colour.powf(1.1) * 1.1,
+                    key: colour * 0.62,
                 }
             }
             Lighting::Even => Ambient {

@@ -350,9 +350,9 @@ impl<'a> Props<'a> {
 
 /// Makes all that is near a magical light shine faintly blue, and the more the nearer it is.
 fn paint_halo(surface: &mut Surface, centre: Point) {
-    const RADIUS: f32 = 1.1;
+    const RADIUS: f32 = 0.85;
     /// It is no stronger than this, so that the lamp itself still shows through it.
-    const STRONGEST: f32 = 0.28;
+    const STRONGEST: f32 = 0.2;
     const COLOUR: Vec4 = vec4(0.14, 0.5, 1.0, 0.0);
 
     let Some(window) = surface.window(centre - RADIUS, centre + RADIUS) else {

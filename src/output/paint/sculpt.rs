@@ -7,7 +7,7 @@ use glam::{Vec4, vec4};
 
 use super::field::{box_blur, distances_to, negate_outside};
 use super::grain;
-use super::maths::{linear, positive, ramp, saturate};
+use super::maths::{positive, ramp, saturate};
 use super::relief::{ReliefPose, SpriteRelief};
 use super::surface::Texel;
 use crate::content::{Art, FULL_INK, Grain, Relief, Shape, Sprite, Substance, Technique};
@@ -330,7 +330,7 @@ impl Sculptor<'_> {
         } else {
             0.6
         };
-        let colour = linear(substance.colour) * LIGHT_PER_SHADE.powi(shape.shade.into());
+        let colour = grain::aged(substance) * LIGHT_PER_SHADE.powi(shape.shade.into());
         let texture_shift = outline.points[0] * 3.7 + 500.0;
 
         self.for_each_pixel(depths, |index, at, pixel| {

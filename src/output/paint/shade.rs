@@ -144,7 +144,7 @@ fn lit(
 
     let (fill, key) = (ambient.fill.to_array(), ambient.key.to_array());
     // What stands up gets more of the ambient light, so that furniture is clear even far from a lamp.
-    let fill_matte = openness * (1.0 + 0.45 * is_raised);
+    let fill_matte = openness * (1.0 + 0.25 * is_raised);
     let mut channels = [red, green, blue];
     for (index, channel) in channels.iter_mut().enumerate() {
         let colour = *channel;

@@ -189,16 +189,16 @@ impl AreaPainter<'_> {
             let height = height_at(pixel.depth);
             let rise = |step: Point| (height_at(field.at(at + step)) - height) / STEP;
             let slope = Point::new(rise(Point::X * STEP), rise(Point::Y * STEP));
-            let brightness =
-                (1.05 - 0.72 * ramp(-0.05, 0.4, pixel.depth)) * (1.0 + 1.4 * texture.x);
-            let over = Texel::new(earth * brightness, slope + slope_of(texture) * 2.2, height);
+            let brightness = (1.15 - 0.6 * ramp(0.0, 0.09, pixel.depth + 0.05 * texture.w))
+                * (1.0 + 1.4 * texture.x);
+            let over = Texel::new(earth * brightness, slope + slope_of(texture) * 3.2, height);
             texel.cover_with(
                 over,
                 saturate((pixel.depth + BANK_WIDTH - 0.08 + 0.05 * texture.w) * 20.0),
             );
         });
         self.scatter(0.18, 0.13, |centre, depth, luck| {
-            luck.chance(0.55 * ramp(0.35, 0.05, (depth + 0.08).abs()))
+            luck.chance(0.14 * saturate(depth * 9.0) + 0.7 * ramp(0.3, 0.05, (depth + 0.08).abs()))
                 .then(|| PaintedRock {
                     centre,
                     radius: 0.045 + 0.11 * luck.fraction().powi(2),
