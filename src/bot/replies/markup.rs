@@ -44,18 +44,35 @@ pub fn line_within(line: &Line, limit: usize) -> String {
 }
 
 /// An embed's description, over as many pages as it takes. A line is broken only if it is longer than a page.
-#[derive(Default)]
-pub struct Pages(Vec<String>);
+pub struct Pages {
+    pages: Vec<String>,
+    /// A page takes no further line that would make it longer than this.
+    page_length: usize,
+}
+
+impl Default for Pages {
+    fn default() -> Self {
+        Self::of_length(PAGE)
+    }
+}
 
 impl Pages {
+    /// Returns empty pages that are turned at `page_length` characters. One long line may exceed it.
+    pub fn of_length(page_length: usize) -> Self {
+        Self {
+            pages: Vec::new(),
+            page_length,
+        }
+    }
+
     /// Adds some Markdown to the last page, after `separator`. It starts a new page instead if that
     /// one would be too long.
     fn push(&mut self, separator: &str, marked: String) {
-        match self.0.last_mut() {
-            Some(page) if length(page) + separator.len() + length(&marked) <= PAGE => {
+        match self.pages.last_mut() {
+            Some(page) if length(page) + separator.len() + length(&marked) <= self.page_length => {
                 page.extend([separator, &marked])
             }
-            _ => self.0.push(marked),
+            _ => self.pages.push(marked),
         }
     }
 
@@ -79,7 +96,7 @@ impl Pages {
 
     /// Leaves an empty line before whatever is added next.
     pub fn gap(&mut self) {
-        if let Some(page) = self.0.last_mut() {
+        if let Some(page) = self.pages.last_mut() {
             page.push('\n');
         }
     }
@@ -99,10 +116,10 @@ impl Pages {
     /// Returns the page that is `wanted`, or the last if there are not so many. With it come its index
     /// and the number of pages.
     pub fn into_page(self, wanted: usize) -> (String, usize, usize) {
-        let count = self.0.len();
+        let count = self.pages.len();
         let index = wanted.min(count.saturating_sub(1));
-        let page = self.0.into_iter().nth(index).unwrap_or_default();
-        (page, index, count)
+        let page = self.pages.into_iter().nth(index).unwrap_or_default();
+        (page.trim_end().to_owned(), index, count)
     }
 }
 
@@ -123,8 +140,8 @@ mod tests {
     fn a_line_of_any_length_is_paged_without_loss() {
         let mut pages = Pages::default();
         pages.line("", &Line::of("*".repeat(4000)));
-        assert!(pages.0.iter().all(|page| length(page) <= PAGE));
-        assert_eq!(pages.0.concat(), "\\*".repeat(4000));
+        assert!(pages.pages.iter().all(|page| length(page) <= PAGE));
+        assert_eq!(pages.pages.concat(), "\\*".repeat(4000));
         assert!(
             length(&line_within(
                 &Line::of("_".repeat(90)).bold("~".repeat(90)),

@@ -22,13 +22,15 @@ use crate::view::{RoomView, View, ViewMode};
 
 /// A player's card has at most two rows of buttons for exits.
 const MOST_EXIT_BUTTONS: usize = 10;
+/// The rare card that is longer than this, even when cut down, goes on to a second page.
+const CARD_PAGE: usize = 2000;
 /// This leaves space for the room's number in an embed's title.
 const LONGEST_ROOM_NAME: usize = 240;
 
 /// Writes a card as Markdown: its facts in small print, its read-aloud text as a quotation, and
 /// then its sections, each parted from the last by a heading or an empty line.
 pub(super) fn written_out(card: &Card) -> Pages {
-    let mut pages = Pages::default();
+    let mut pages = Pages::of_length(CARD_PAGE);
     pages.line("-# ", &Line::of(&card.facts));
     for line in &card.read_aloud {
         pages.line("> ", line);

@@ -28,9 +28,17 @@ fn dungeons() -> Vec<Dungeon> {
     dungeons
 }
 
-fn gm_card(dungeon: &Dungeon, room: &Room) -> String {
+/// Returns the Markdown of each page of a GM's card.
+fn gm_pages(dungeon: &Dungeon, room: &Room) -> Vec<String> {
     let card = Card::for_gm_in_chat(&CONTENT, dungeon, room);
-    written_out(&card).into_page(0).0
+    let (_, _, count) = written_out(&card).into_page(0);
+    (0..count)
+        .map(|page| written_out(&card).into_page(page).0)
+        .collect()
+}
+
+fn gm_card(dungeon: &Dungeon, room: &Room) -> String {
+    gm_pages(dungeon, room).join("\n")
 }
 
 fn entered(dungeon: &Dungeon, room: &Room) -> Run {
@@ -59,13 +67,17 @@ fn a_card_counts_all_its_furniture_and_fits_a_phone() {
                 };
                 assert!(listed.contains(&counted.as_str()), "no {counted} in {card}");
             }
-            assert!(text::length(&card) <= 2000, "{card}");
+            for page in gm_pages(&dungeon, room) {
+                assert!(text::length(&page) <= 2000, "{page}");
+            }
             lengths.push(text::length(&card));
         }
     }
     lengths.sort_unstable();
     let median = lengths[lengths.len() / 2];
     assert!(median < 1200, "{median}");
+    let paged = lengths.iter().filter(|&&length| length > 2000).count();
+    assert!(paged * 50 < lengths.len(), "{paged} need a second page");
 }
 
 #[test]
