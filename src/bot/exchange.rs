@@ -253,7 +253,13 @@ impl Exchange {
     }
 
     /// Acknowledges the interaction, ahead of slow work. This fixes who sees the answer.
+    ///
+    /// A menu with a private answer is left until that is ready, or a second has passed. Its
+    /// acknowledgement only clears the menu, so until then Discord shows that the bot is at work.
     pub async fn begin(&self, delivery: Delivery) -> Outcome {
+        if delivery == Delivery::Private && self.responder.rows_to_reset.is_some() {
+            return Ok(());
+        }
         Ok(self.responder.defer(delivery).await?)
     }
 
