@@ -66,7 +66,11 @@ pub async fn room_page(
         .own_room(&DungeonQuery::Id(id), &room.into())
         .await?;
     let sections = match kind {
-        ReferencePage::Furniture => Vec::from_iter(key::all_uses(found.room())),
+        ReferencePage::Furniture => {
+            let mut sections = Vec::from_iter(key::all_uses(found.room()));
+            sections.extend(key::picture_marks(found.room()));
+            sections
+        }
         ReferencePage::Rules => {
             rules_for_room(&exchange.caller.content, &found.saved.dungeon, found.room())
         }

@@ -55,7 +55,7 @@ fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
         let label = if run.has_seen(here) {
             "Reveal this room again"
         } else {
-            "Reveal this room"
+            "Reveal this room (party enters)"
         };
         let enter = Action::Choose(id, here, CardChoice::Enter);
         return vec![enter.button(label).style(ButtonStyle::Primary)];
@@ -68,7 +68,8 @@ fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
             let go_back = CardChoice::Record(Record::Mark(Mark::PartyHere));
             back.push(Action::Choose(id, to, go_back).button(&format!("Back to {to}")));
         } else {
-            let walk_on = Action::WalkOn(id, here, to).button(&format!("Reveal room {to}"));
+            let label = format!("Reveal room {to} (party enters)");
+            let walk_on = Action::WalkOn(id, here, to).button(&label);
             onward.push(walk_on.style(ButtonStyle::Success));
         }
     }
@@ -91,10 +92,17 @@ fn main_buttons(content: &Content, saved: &Saved, room: &Room) -> Vec<CreateButt
         let fight = Action::Fight(id, Some(number), None).button("Fight");
         buttons.push(fight.style(ButtonStyle::Danger));
     }
-    if has_monsters || has_people || has_magic_item {
-        buttons.push(Action::Sheet(id, number, ReferencePage::Rules, None).button("Rules"));
+    let rules_label = match (has_monsters || has_people, has_magic_item) {
+        (true, true) => Some("Rules: stat blocks, items"),
+        (true, false) => Some("Rules: stat blocks"),
+        (false, true) => Some("Rules: magic items"),
+        (false, false) => None,
+    };
+    if let Some(label) = rules_label {
+        buttons.push(Action::Sheet(id, number, ReferencePage::Rules, None).button(label));
     }
-    buttons.push(Action::Sheet(id, number, ReferencePage::Furniture, None).button("Furniture"));
+    let furniture = Action::Sheet(id, number, ReferencePage::Furniture, None);
+    buttons.push(furniture.button("Furniture: all uses, map key"));
     buttons.push(Action::Changes(id, number).button("Edit"));
     if let Some(edit) = saved.undoable {
         buttons.push(Action::UndoEdit(id, edit).button("Undo"));

@@ -159,7 +159,7 @@ impl Reply {
 
     /// Adds a menu that opens the card of one of a dungeon's rooms.
     pub fn room_menu(self, id: DungeonId, rooms: impl Iterator<Item = MenuEntry>) -> Self {
-        self.menu(Action::Rooms(id).menu("Open a room", rooms))
+        self.menu(Action::Rooms(id).menu("Open a room (only you see it)", rooms))
     }
 
     /// Adds a menu that opens one of these dungeons.

@@ -228,7 +228,8 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     remarks.extend(key::shortfall(dungeon).map(|warning| warning.words()));
 
     let rooms = page.rooms.iter();
-    let room_entries = rooms.map(|room| MenuEntry::room(room.number, &room.name));
+    let room_entries =
+        rooms.map(|room| MenuEntry::room(room.number, &key::name_and_function(room)));
     Reply::default()
         .pictured(embed, map)
         .saying(remarks.join(" ").trim())

@@ -26,6 +26,8 @@ const MOST_EXIT_BUTTONS: usize = 10;
 const CARD_PAGE: usize = 2000;
 /// This leaves space for the room's number in an embed's title.
 const LONGEST_ROOM_NAME: usize = 240;
+/// The label of the button on a public post that gives whoever presses it their own card.
+const OPEN_PRIVATELY: &str = "Open this room (only you see it)";
 
 /// Writes a card as Markdown: its facts in small print, its read-aloud text as a quotation, and
 /// then its sections, each parted from the last by a heading or an empty line.
@@ -203,7 +205,7 @@ pub fn reveal(
     let map_embed = CreateEmbed::new()
         .colour(PLAYER_COLOUR)
         .title("Explored so far");
-    let mut buttons = vec![Action::Room(id, number).button("Open this room")];
+    let mut buttons = vec![Action::Room(id, number).button(OPEN_PRIVATELY)];
     buttons.extend(page_buttons);
     Ok(reply.pictured(map_embed, map).buttons(buttons))
 }
@@ -241,6 +243,6 @@ pub fn part(
             Reply::default().pictured(embed, map)
         }
     };
-    let open = Action::Room(revealed.id, number).button("Open this room");
+    let open = Action::Room(revealed.id, number).button(OPEN_PRIVATELY);
     Ok(reply.buttons([open]).saying(&revealed.news))
 }

@@ -110,7 +110,14 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         let place = format!("at {}", square_name(room.bounds(), trap.at));
         list.add_trap(trap, &place);
     }
-    for exit in dungeon.exits(number) {
+    let exits = dungeon.exits(number);
+    let mut sides = Vec::new();
+    for exit in &exits {
+        if let Way::Passage { mouth, .. } = &exit.way {
+            sides.push(mouth.side);
+        }
+    }
+    for exit in exits {
         let Way::Passage {
             passage,
             mouth,
@@ -119,8 +126,9 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         else {
             continue;
         };
+        let shares_side = sides.iter().filter(|&&side| side == mouth.side).count() > 1;
         for route in &routes {
-            list.add_route(passage, &mouth, route);
+            list.add_route(passage, &mouth, route, shares_side);
         }
     }
     let mut parts = merge_same_tokens(list.parts);
@@ -178,8 +186,9 @@ impl PartList {
     }
 
     /// Adds the parts for one route out of the room: the locks, secret doors and traps on the way,
-    /// and then the passage itself, or in a junction the arm that the route follows.
-    fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route) {
+    /// and then the passage itself, or in a junction the arm that the route follows. A passage that
+    /// `shares_side` with another exit is labelled with the room that it leads to.
+    fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route, shares_side: bool) {
         let side = mouth.side;
         let news = format!("The way {side}.");
         if passage.is_junction() {
@@ -194,7 +203,11 @@ impl PartList {
 
         let whole_passage = Secret::Passage(passage.id);
         let doors = self.add_features(mouth, route, whole_passage);
-        let label = format!("Passage, {side}");
+        let label = if shares_side {
+            format!("Passage, {side}, to room {}", route.to)
+        } else {
+            format!("Passage, {side}")
+        };
         let part = self.add("passage", passage.squares[0], whole_passage, label);
         part.news = news;
         part.behind_door = doors.in_wall;

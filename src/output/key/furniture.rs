@@ -130,3 +130,17 @@ pub fn all_uses(room: &Room) -> Option<Section> {
     }
     Section::new("Furniture", lines)
 }
+
+/// Returns the key to the marks on the GM's picture of a room, other than the furniture's tags.
+pub fn picture_marks(room: &Room) -> Option<Section> {
+    let mut lines = Vec::new();
+    if let Some(oddity) = &room.oddity {
+        let meaning = format!("{}, whose rules are on the card.", oddity.name);
+        lines.push(labelled("Purple star:", &meaning));
+    }
+    lines.push(labelled("Gold star:", "the objective."));
+    lines.push(labelled("Triangle:", "a trap."));
+    lines.push(labelled("S in a square:", "a secret door."));
+    lines.push(labelled("Arrow:", "stairs, pointing deeper in."));
+    Section::new("Marks on the picture", lines)
+}

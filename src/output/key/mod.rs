@@ -16,8 +16,8 @@ mod terrain;
 mod tests;
 
 pub use self::creatures::creatures;
-pub use self::furniture::{Explained, all_uses};
-pub use self::overview::{command, party, room_summary, wandering};
+pub use self::furniture::{Explained, all_uses, picture_marks};
+pub use self::overview::{command, name_and_function, party, room_summary, wandering};
 pub use self::progress::{deeds, handout, recap, time_passing};
 pub use self::rich::{Emphasis, Line, Section, backslashed};
 pub use self::room::Card;

@@ -78,11 +78,24 @@ pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
 /// Returns a room's number and what it is for, for the GM's list of rooms: "**2** Armory". It gives
 /// the room's name instead if that says as much, or if the GM chose it.
 pub fn room_summary(room: &Room) -> Line {
-    let name_says_function = text::letters(&room.name).contains(&text::letters(&room.function));
-    let words = if name_says_function || room.pins.name {
-        room.name.to_string()
-    } else {
-        text::capitalised(&room.function.replace('-', " "))
-    };
+    let words = listed_function(room).unwrap_or_else(|| room.name.to_string());
     labelled(&room.number.to_string(), &words)
+}
+
+/// Returns a room's name, and then its function if the GM's list of rooms calls it by that:
+/// "Tinker's Shop (Workshop)". This lets a GM match a menu's entry to the list.
+pub fn name_and_function(room: &Room) -> String {
+    match listed_function(room) {
+        Some(function) => format!("{} ({function})", room.name),
+        None => room.name.to_string(),
+    }
+}
+
+/// Returns what a room is for, in words, or `None` if its name says as much or was chosen by the GM.
+fn listed_function(room: &Room) -> Option<String> {
+    let name_says_function = text::letters(&room.name).contains(&text::letters(&room.function));
+    if name_says_function || room.pins.name {
+        return None;
+    }
+    Some(text::capitalised(&room.function.replace('-', " ")))
 }

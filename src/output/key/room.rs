@@ -159,10 +159,14 @@ impl Card {
             lines.ways_out,
         ];
         let sections = groups.map(|group| Section::new("", group));
+        let mut facts = gm_facts(dungeon, room);
+        if room.treasure.iter().all(Treasure::is_handout) {
+            facts += " · no treasure";
+        }
         Self {
             number: room.number,
             name: room.name.to_string(),
-            facts: gm_facts(dungeon, room),
+            facts,
             read_aloud: lines.read_aloud,
             sections: sections.into_iter().flatten().collect(),
         }

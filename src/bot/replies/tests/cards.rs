@@ -67,6 +67,9 @@ fn a_card_counts_all_its_furniture_and_fits_a_phone() {
                 };
                 assert!(listed.contains(&counted.as_str()), "no {counted} in {card}");
             }
+            let facts = card.lines().next().unwrap();
+            let has_treasure = card.contains("**Treasure.**");
+            assert_eq!(facts.ends_with("no treasure"), !has_treasure, "{card}");
             for page in gm_pages(&dungeon, room) {
                 assert!(text::length(&page) <= 2000, "{page}");
             }
