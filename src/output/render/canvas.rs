@@ -110,7 +110,6 @@ impl Canvas {
     fn blend(&mut self, stamp: &Stamp, at: IVec2, blend_pixel: impl Fn(u8, u8, u8) -> u8) {
         let IVec2 { x: left, y: top } = at + stamp.offset;
         let width = stamp.width.max(1);
-        // These loops use indices because a release build may not inline the making of a `zip`.
         for stamp_y in 0..stamp.pixels.len() / width {
             let row = self.clipped_row(top + stamp_y as i32, left..left + width as i32);
             let start = stamp_y * width + row.skipped;
