@@ -1,5 +1,5 @@
-//! What an action on the story does to bodies and purses: a mechanism strikes, a person heals, and a
-//! fee changes hands.
+//! What an action on the story does to bodies and purses: a mechanism strikes, two sides fight, a
+//! person heals, and a fee changes hands.
 
 use super::Content;
 use crate::model::character::{Character, pay_together, share_out};
@@ -14,7 +14,7 @@ use crate::model::time::Minutes;
 /// long enough for a party that rushes in.
 const BRIEF_CONDITION: Minutes = Minutes(1);
 
-/// Somebody whom a mechanism struck, and what it did to them.
+/// Somebody whom a mechanism or a battle struck, and what it did to them.
 pub struct Casualty {
     /// The name of a character or a person, or else of a creature's stat block.
     pub name: String,
@@ -31,7 +31,7 @@ struct Struck<'a> {
 
 impl Content {
     /// Hurts, heals, pays or charges the characters of the `party` as an action on the story does.
-    /// Returns all whom a mechanism struck, whose harms the caller must log. `dungeon` must be as it
+    /// Returns all who were struck, whose harms the caller must log. `dungeon` must be as it
     /// was made.
     pub fn apply_to_bodies(
         &self,
@@ -55,6 +55,7 @@ impl Content {
                     mend(party, &working.harms);
                 }
             }
+            StoryAction::Incite => return self.fight_feud(dungeon, run),
             StoryAction::Satisfy(serial) => {
                 if let Some(person) = story.person_with_serial(serial) {
                     settle_with(person, dungeon, party, die);
@@ -68,6 +69,39 @@ impl Content {
             _ => {}
         }
         Vec::new()
+    }
+
+    /// Returns what a feud's battle does to the followers of both sides, and to its victim.
+    fn fight_feud(&self, dungeon: &Dungeon, run: &Run) -> Vec<Casualty> {
+        let Some((_, victim)) = dungeon.story().feuding_parties() else {
+            return Vec::new();
+        };
+        let mut monsters = dungeon.rooms().flat_map(|room| &room.monsters);
+        let victims_monster = monsters.find(|one| one.person.as_ref() == Some(&victim.id));
+
+        let mut casualties = Vec::new();
+        for monster in run
+            .losses_in_battle(dungeon)
+            .into_iter()
+            .chain(victims_monster)
+        {
+            let block = self.stat_block(dungeon, &monster.stat_block);
+            let hp = block.map_or(1, |block| u32::from(block.hp));
+            let (name, damage) = if monster.is_named() {
+                (victim.short_name.clone(), hp.div_ceil(2))
+            } else {
+                (monster.stat_block.clone(), hp)
+            };
+            let harm = Harm {
+                victim: Victim::Creature(monster.id),
+                damage,
+                conditions: Vec::new(),
+                until: run.minutes,
+                is_fatal: !monster.is_named(),
+            };
+            casualties.push(Casualty { name, harm });
+        }
+        casualties
     }
 
     /// Rolls a mechanism's effect, and returns what it did to each creature and character in the rooms

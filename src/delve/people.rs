@@ -92,6 +92,7 @@ impl<'a> Referee<'a> {
             StoryAction::Work(serial) | StoryAction::PutBack(serial) => {
                 self.delve.tried.contains(&Attempt::Study(serial))
             }
+            StoryAction::Incite => !self.delve.tried.contains(&Attempt::Incite),
             StoryAction::Lure => true,
             _ => false,
         };
@@ -115,6 +116,7 @@ impl<'a> Referee<'a> {
                 None => Some(self.called(story.person_with_serial(serial)?)),
             },
             StoryAction::Lure => Some("set the bait".to_owned()),
+            StoryAction::Incite => Some("you can start a battle".to_owned()),
             _ => None,
         })
     }
@@ -137,8 +139,9 @@ impl<'a> Referee<'a> {
         }
         let actions = self.run.story_actions(self.dungeon, self.here());
         for &action in &actions {
-            let is_in_reach =
-                !is_confronted || action == StoryAction::Lure || action.giver(story).is_some();
+            let is_in_reach = !is_confronted
+                || matches!(action, StoryAction::Lure | StoryAction::Incite)
+                || action.giver(story).is_some();
             if is_in_reach && self.may_attempt(action) {
                 offers.extend(self.offer_of(action));
             }
@@ -202,6 +205,14 @@ impl<'a> Referee<'a> {
                     mechanism.reverse_action
                 );
                 offer(label).within(OfferGroup::Others)
+            }
+            StoryAction::Incite => {
+                let (_, victim) = story.feuding_parties()?;
+                let name = self.known_as(victim);
+                offer(format!(
+                    "Set them on {name}, who will not forgive it{price}"
+                ))
+                .taught()
             }
             StoryAction::Lure => offer(format!("Set the bait, and lie in wait{price}")).taught(),
             _ => return None,
@@ -418,6 +429,15 @@ impl<'a> Referee<'a> {
                     return;
                 }
                 is_slow = !self.roll_to_work(action);
+            }
+            StoryAction::Incite => {
+                if !self.pass_checks(&needs) {
+                    self.delve.tried.insert(Attempt::Incite);
+                    if self.is_confronted() {
+                        self.be_caught(Phrase::Rebuffed);
+                    }
+                    return;
+                }
             }
             StoryAction::Lure => {
                 self.pay_any_fee(&needs);

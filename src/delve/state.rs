@@ -96,6 +96,8 @@ pub(super) enum Attempt {
     Job,
     /// The leader has set out to cut it off.
     Getaway,
+    /// The party failed to start a feud's battle.
+    Incite,
 }
 
 /// A choice that takes a second press, whose answers replace the scene's other choices.

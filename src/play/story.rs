@@ -114,6 +114,7 @@ impl Caller {
         rooms.extend(db.read_run(place, Vec::new()).await?.party);
         rooms.extend(story.people.iter().map(|person| person.room));
         rooms.extend(story.mechanisms_in(room).flat_map(Mechanism::rooms));
+        rooms.extend(story.feud.iter().flat_map(|feud| &feud.camps));
 
         let is_map_given = action
             .giver(story)

@@ -100,7 +100,7 @@ impl Player {
     fn would_do(&self, action: StoryAction, scene: &Scene) -> bool {
         match action {
             StoryAction::PutBack(_) => false,
-            StoryAction::Lure => !self.seeks_peace(),
+            StoryAction::Lure | StoryAction::Incite => !self.seeks_peace(),
             StoryAction::Work(_) => scene.job != JobState::Racing,
             _ => true,
         }

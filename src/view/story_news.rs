@@ -82,6 +82,7 @@ fn of_action(
         StoryAction::Lure if run.party == Some(story.hunt.as_ref()?.ground) => {
             "The bait is taken.".to_owned()
         }
+        StoryAction::Incite => story.feud.as_ref()?.battle.to_string(),
         StoryAction::BreakOff => {
             story.person(Person::LEADER).filter(is_party_with)?;
             "Your quarry breaks off, and is gone.".to_owned()

@@ -27,15 +27,15 @@ pub(super) fn story_offers_for(saved: &Saved, room: RoomNumber, secret: Secret) 
     offers_under(saved, room, &Entry::Of(secret))
 }
 
-/// Returns the entries of a card's menu that belong to the story as a whole: the alarm, the quarry and
-/// the accusation.
+/// Returns the entries of a card's menu that belong to the story as a whole: the feud, the alarm, the
+/// quarry and the accusation.
 pub(super) fn story_entries(saved: &Saved, room: RoomNumber) -> Vec<RoomThing> {
     let entry = |name: &'static str| RoomThing {
         key: name.to_lowercase(),
         name: name.to_owned(),
         offers: offers_under(saved, room, &Entry::Named(name)),
     };
-    ["Alarm", "Quarry", "Accuse"].map(entry).into()
+    ["Feud", "Alarm", "Quarry", "Accuse"].map(entry).into()
 }
 
 fn offers_under(saved: &Saved, room: RoomNumber, wanted: &Entry) -> Vec<Offer> {
@@ -63,6 +63,7 @@ fn entry_for(story: &Story, action: StoryAction) -> Entry {
         }
         Accuse(_) | UndoAccuse(_) => Entry::Named("Accuse"),
         RaiseAlarm(_) | LowerAlarm(_) => Entry::Named("Alarm"),
+        Incite | UndoIncite => Entry::Named("Feud"),
         Lure | UndoLure | BreakOff => Entry::Named("Quarry"),
     }
 }
@@ -87,6 +88,8 @@ fn label_of(story: &Story, action: StoryAction) -> Option<String> {
         StoryAction::LowerAlarm(stage) => format!("lower it to stage {stage}"),
         StoryAction::Lure => "lure it here".to_owned(),
         StoryAction::UndoLure => "undo: it is not lured".to_owned(),
+        StoryAction::Incite => format!("set them on {}", story.feuding_parties()?.1.short_name),
+        StoryAction::UndoIncite => "undo: there was no battle".to_owned(),
         StoryAction::BreakOff => "it breaks off".to_owned(),
     })
 }
@@ -106,7 +109,7 @@ pub(super) fn mechanism_button(saved: &Saved, room: RoomNumber) -> Option<Create
 }
 
 /// Returns the GM's report on an action in a room, or `None` if the card says all that there is. A
-/// mechanism's report lists its victims, and has buttons to the rooms that changed and to undo it.
+/// report on a mechanism or a battle lists its victims, and has a button to undo it.
 pub fn story_report(
     content: &Content,
     outcome: &StoryOutcome,
@@ -121,31 +124,37 @@ pub fn story_report(
             meeting,
         ));
     }
-    let StoryAction::Work(serial) = action else {
-        return None;
-    };
-    let mechanism = outcome.dungeon.story().mechanism_with_serial(serial)?;
+    let story = outcome.dungeon.story();
     let id = outcome.listing.id;
-
     let mut pages = Pages::default();
     let mut buttons = Vec::new();
-    for change in &mechanism.changes {
-        pages.line(
-            "",
-            &key::labelled(&format!("Room {}.", change.room), &change.after),
-        );
-        buttons.push(Action::Room(id, change.room).button(&format!("Open room {}", change.room)));
-    }
+    let (title, undo) = match action {
+        StoryAction::Work(serial) => {
+            let mechanism = story.mechanism_with_serial(serial)?;
+            for change in &mechanism.changes {
+                let label = format!("Room {}.", change.room);
+                pages.line("", &key::labelled(&label, &change.after));
+                let label = format!("Open room {}", change.room);
+                buttons.push(Action::Room(id, change.room).button(&label));
+            }
+            (capitalised(&mechanism.name), StoryAction::UndoWork(serial))
+        }
+        StoryAction::Incite => {
+            let (attackers, victim) = story.feuding_parties()?;
+            let title = format!("{attackers} against {}", victim.short_name);
+            (title, StoryAction::UndoIncite)
+        }
+        _ => return None,
+    };
     let casualties = outcome
         .casualties
         .iter()
         .map(|one| key::casualty(&one.name, &one.harm));
     pages.line("", &Line::joined(casualties, " "));
-    let undo = CardChoice::Story(StoryAction::UndoWork(serial));
-    buttons.push(Action::Choose(id, room, undo).button("Undo"));
+    buttons.push(Action::Choose(id, room, CardChoice::Story(undo)).button("Undo"));
 
     let (first_page, ..) = pages.into_page(0);
-    let embed = gm_embed(&outcome.listing).title(capitalised(&mechanism.name));
+    let embed = gm_embed(&outcome.listing).title(title);
     Some(
         Reply::default()
             .embed(embed.description(first_page))

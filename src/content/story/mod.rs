@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 pub use self::facts::{ClueTemplate, FactKind, FactTemplate, PuzzleTemplate, PuzzleTest};
 pub use self::harm::Harm;
-use self::shapes::{HeistTemplate, HuntTemplate, MysteryTemplate};
+use self::shapes::{FeudTemplate, HeistTemplate, HuntTemplate, MysteryTemplate};
 use super::mechanism::MechanismOrder;
 use super::schema::Activity;
 use super::set_piece::SetPieceOrder;
@@ -119,6 +119,7 @@ pub struct StoryTemplate {
     pub facts: Vec<FactTemplate>,
     #[serde(default)]
     pub doings: Doings,
+    pub feud: Option<FeudTemplate>,
     pub heist: Option<HeistTemplate>,
     pub mystery: Option<MysteryTemplate>,
     pub hunt: Option<HuntTemplate>,
@@ -170,10 +171,12 @@ impl StoryTemplate {
         head.map_or(&[], |head| &head.followers)
     }
 
-    /// Returns every deed that a person or a fact needs.
+    /// Returns every deed that a person, a fact or a feud's battle needs.
     pub fn needs_along_the_way(&self) -> impl Iterator<Item = &Deed> {
         let of_people = self.people.values().flat_map(|part| &part.conduct.needs);
-        of_people.chain(self.facts.iter().flat_map(|fact| &fact.needs))
+        let of_facts = self.facts.iter().flat_map(|fact| &fact.needs);
+        let of_feud = self.feud.iter().flat_map(|feud| &feud.needs);
+        of_people.chain(of_facts).chain(of_feud)
     }
 
     /// Returns whether any deed or boon names a fact, so that the story cannot do without it.

@@ -1,9 +1,20 @@
-//! What a heist, a mystery and a hunt say of themselves, beyond what every story does. A feud, a race
+//! What a feud, a heist, a mystery and a hunt say of themselves, beyond what every story does. A race
 //! and a ruin need only their people and facts.
 
 use serde::Deserialize;
 
-use crate::model::dungeon::{Barrier, MistakeCost, QuarrySigns};
+use crate::model::dungeon::{Barrier, Deed, MistakeCost, QuarrySigns};
+
+/// How one side can be set on another, as templates for the fields of a `Feud`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FeudTemplate {
+    pub attacker: String,
+    pub victim: String,
+    pub needs: Vec<Deed>,
+    pub spark: String,
+    pub battle: String,
+}
 
 /// The words for a heist's alarm, and for each way into its vault.
 #[derive(Debug, Deserialize)]

@@ -8,12 +8,14 @@ use super::roles::Allegiance;
 use super::script::StoryWriter;
 use crate::content::{FactKind, FactTemplate, Harm};
 use crate::model::dungeon::{
-    AlarmResponse, AlarmStage, EndingTerms, Exploit, Heist, Hunt, Lesson, MINUTES_PER_ROOM,
+    AlarmResponse, AlarmStage, EndingTerms, Exploit, Feud, Heist, Hunt, Lesson, MINUTES_PER_ROOM,
     Mystery, Person, Race, RoomNumber, Sequel, Story, StoryShape, Text, Timetable, VaultWay,
 };
 use crate::model::english;
 use crate::model::time::Minutes;
 
+/// The most rooms whose creatures attack in a feud's battle.
+const MOST_CAMPS_IN_BATTLE: usize = 4;
 /// A quarry stays in each room for as long as the party takes over this many, so it can be caught.
 const ROOMS_PER_MOVE_OF_QUARRY: u32 = 2;
 /// It may stay for any of these instead, if no clue gives the party its timetable in words.
@@ -134,8 +136,9 @@ impl StoryWriter<'_, '_> {
         self.casting.course.round.len().saturating_sub(1).max(1) as u32
     }
 
-    /// Gives the story the data of its shape, if that is a heist, a mystery, a hunt or a race.
+    /// Gives the story the data of its shape, unless that is a ruin.
     pub(super) fn write_shape(&self, story: &mut Story) {
+        story.feud = self.feud();
         story.heist = self.heist();
         story.mystery = self.mystery();
         story.hunt = self.hunt();
@@ -150,6 +153,31 @@ impl StoryWriter<'_, '_> {
             minutes_each,
             repeats: true,
         }
+    }
+
+    /// Returns `None` if the story is no feud, or if the map is too small for the attackers to have a
+    /// room outside the goal.
+    fn feud(&self) -> Option<Feud> {
+        let feud = self.template.feud.as_ref()?;
+        let mut camps = self.rooms_of_side(&feud.attacker);
+        camps.retain(|&room| room != self.casting.rooms[Person::LEADER]);
+        // Rooms with close numbers are about as deep as each other.
+        let victims_room = self.casting.rooms[feud.victim.as_str()];
+        let attackers_room = self.casting.rooms[feud.attacker.as_str()];
+        camps.sort_by_key(|&room| (room != attackers_room, room.abs_diff(victims_room)));
+        camps.truncate(MOST_CAMPS_IN_BATTLE);
+        camps.sort_unstable();
+        if camps.is_empty() {
+            return None;
+        }
+        Some(Feud {
+            attacker: feud.attacker.clone(),
+            victim: feud.victim.clone(),
+            camps,
+            needs: feud.needs.clone(),
+            spark: self.placeholders.fill(&feud.spark),
+            battle: self.placeholders.fill(&feud.battle),
+        })
     }
 
     fn heist(&self) -> Option<Heist> {

@@ -49,7 +49,7 @@ pub use self::room::{
     Monster, Oddity, Pins, Reference, Referent, Room, SetPiece, Slot, Stash, Treasure,
 };
 pub use self::shape::{
-    AlarmResponse, AlarmStage, Barrier, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery,
+    AlarmResponse, AlarmStage, Barrier, Feud, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery,
     QuarrySigns, Race, StoryShape, Timetable, VaultWay,
 };
 pub use self::stat_block::{ABILITIES, StatBlock};

@@ -104,6 +104,10 @@ impl Story {
                 texts.push(TextField::new("follows.people", name));
             }
         }
+        if let Some(feud) = &mut self.feud {
+            texts.push(TextField::new("feud.spark", &mut feud.spark));
+            texts.push(TextField::new("feud.battle", &mut feud.battle));
+        }
         if let Some(heist) = &mut self.heist {
             for stage in &mut heist.alarm {
                 texts.push(TextField::new("heist.alarm", &mut stage.text));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{RoomNumber, Story, Text, is_default};
+use super::{Deed, Person, RoomNumber, Story, Text, is_default};
 use crate::model::time::Minutes;
 use crate::util::choices::choices;
 
@@ -58,6 +58,27 @@ impl Timetable {
         };
         Some(self.rooms[index])
     }
+}
+
+/// How the party can set one side of a feud on another.
+///
+/// The attackers lose half of their followers, rounded up, and the rest let the party by. The victim
+/// loses every follower in their own room and half of their hit points, and can no longer be won over.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Feud {
+    /// The id of the person whose side attacks.
+    pub attacker: String,
+    /// The id of the person who is attacked.
+    pub victim: String,
+    /// The rooms from which the attackers come. The party can start the battle in any of them.
+    pub camps: Vec<RoomNumber>,
+    /// The deeds that start the battle.
+    pub needs: Vec<Deed>,
+    /// The same in words, as an order to the party.
+    pub spark: Text,
+    /// What the party hears of the battle. This can be read aloud.
+    pub battle: Text,
 }
 
 /// The defences of a heist.
@@ -187,6 +208,14 @@ pub struct Race {
 }
 
 impl Story {
+    /// Returns the name of the side that attacks in a feud, and the person whom it attacks. Returns
+    /// `None` if the story is no feud, or if the GM has removed the head of either side.
+    pub fn feuding_parties(&self) -> Option<(&Text, &Person)> {
+        let feud = self.feud.as_ref()?;
+        let side = self.sides.get(self.person(&feud.attacker)?.side?)?;
+        Some((&side.name, self.person(&feud.victim)?))
+    }
+
     /// Returns the stage of a heist's alarm that has this number, counting from 1.
     pub fn alarm_stage(&self, number: u8) -> Option<&AlarmStage> {
         self.heist

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Boon, Deed, EndingTerms, Exploit, Follows, Heist, Hunt, Id, Lesson, Mechanism, Mystery, Race,
-    RoomNumber, StoryShape, Text, is_default,
+    Boon, Deed, EndingTerms, Exploit, Feud, Follows, Heist, Hunt, Id, Lesson, Mechanism, Mystery,
+    Race, RoomNumber, StoryShape, Text, is_default,
 };
 use crate::model::money::Money;
 use crate::model::time::Minutes;
@@ -67,6 +67,8 @@ pub struct Story {
     /// The smaller sum that changes hands when the party pays somebody, or is paid by them.
     #[serde(rename = "fee_copper", skip_serializing_if = "is_default")]
     pub fee: Money,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feud: Option<Feud>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heist: Option<Heist>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -78,8 +78,11 @@ impl Run {
     }
 
     /// Returns whether the side that holds a room lets the party by, because somebody has granted
-    /// it passage or peace has been made with the leader.
+    /// it passage, peace has been made with the leader, or they have fought a feud's battle.
     pub fn has_passage_through(&self, story: &Story, room: RoomNumber) -> bool {
+        if self.has_incited(story, room) {
+            return true;
+        }
         let Some(side) = story.side_in(room) else {
             return false;
         };

@@ -9,6 +9,7 @@ mod consequences;
 mod deeds;
 mod ending;
 mod entering;
+mod feud;
 mod handouts;
 mod inventory;
 mod ledger;

@@ -226,13 +226,16 @@ impl Dungeon {
     }
 
     /// Returns the room in which the monster, person or clue with this id was made.
-    fn home_of(&self, id: Id) -> Option<RoomNumber> {
+    pub(super) fn home_of(&self, id: Id) -> Option<RoomNumber> {
         let story = self.story();
         if let Some(person) = story.people.iter().find(|person| person.serial == id) {
             return Some(person.room);
         }
         if let Some(clue) = story.clues.iter().find(|clue| clue.serial == id) {
             return Some(clue.room);
+        }
+        if let Some((cage, _)) = story.caged_creatures().find(|(_, beast)| beast.id == id) {
+            return Some(cage);
         }
         let mut rooms = self.rooms();
         let home = rooms.find(|room| room.monsters.iter().any(|monster| monster.id == id))?;

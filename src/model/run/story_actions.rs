@@ -28,6 +28,8 @@ pub enum StoryAction {
     Lure,
     /// Has a hunt's quarry leave for the next room of its round.
     BreakOff,
+    /// Sets one side of a feud on another.
+    Incite,
 
     // The rest take back a GM's mistake.
     UndoWork(Id),
@@ -37,6 +39,7 @@ pub enum StoryAction {
     /// Lowers a heist's alarm to this stage.
     LowerAlarm(u8),
     UndoLure,
+    UndoIncite,
 }
 
 impl StoryAction {
@@ -49,6 +52,7 @@ impl StoryAction {
             Self::UndoAccuse(serial) => Some(Self::Accuse(serial)),
             Self::LowerAlarm(stage) => Some(Self::RaiseAlarm(stage.saturating_add(1))),
             Self::UndoLure => Some(Self::Lure),
+            Self::UndoIncite => Some(Self::Incite),
             _ => None,
         }
     }
@@ -86,6 +90,10 @@ impl StoryAction {
                     .and_then(|thing| thing.keeper.clone());
                 Vec::from_iter(keeper.map(Deed::Overcame))
             }
+            Self::Incite => match &story.feud {
+                Some(feud) => feud.needs.clone(),
+                None => Vec::new(),
+            },
             Self::Lure => {
                 for fact in &story.facts {
                     if let Some(Lesson::Ground(exploit)) = &fact.teaches {
@@ -131,6 +139,7 @@ impl Run {
         actions.extend(self.accusations(story));
         actions.extend(self.alarm_actions(story));
         actions.extend(self.hunt_actions(dungeon, room));
+        actions.extend(self.feud_action(dungeon, room));
         actions
     }
 
@@ -142,9 +151,10 @@ impl Run {
             return Vec::new();
         }
         let mut actions = Vec::new();
+        let has_bargain = !person.wants.is_empty() || !person.gives.is_empty();
         if self.story.satisfied.contains(&person.id) {
             actions.push(StoryAction::UndoSatisfy(person.serial));
-        } else if !person.wants.is_empty() || !person.gives.is_empty() {
+        } else if has_bargain && !self.was_attacked(story, person) {
             actions.push(StoryAction::Satisfy(person.serial));
         }
         if self.story.held.contains(&person.id) {

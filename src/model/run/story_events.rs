@@ -14,7 +14,7 @@ use crate::util::text::capitalised;
 
 impl Run {
     /// Returns the events of one of the run's [`story_actions`](Run::story_actions), or `None` if it
-    /// names something that the story lacks. `harms` are what a mechanism that is worked has done.
+    /// names something that the story lacks. `harms` are what a mechanism or a battle has done.
     ///
     /// `dungeon` must have the rooms of the story's people and those that its mechanisms change. For
     /// somebody who gives a map, it must have the whole of their floor.
@@ -71,6 +71,16 @@ impl Run {
                 events
             }
             StoryAction::BreakOff => self.events_of_breaking_off(dungeon)?,
+            StoryAction::Incite => {
+                let mut events = deaths(dungeon, &harms, true);
+                events.push(StoryEvent::Battle(Some(harms)).into());
+                events
+            }
+            StoryAction::UndoIncite => {
+                let mut events = deaths(dungeon, self.story.battle.as_ref()?, false);
+                events.push(StoryEvent::Battle(None).into());
+                events
+            }
         })
     }
 
@@ -117,7 +127,7 @@ impl Run {
         harms: Vec<Harm>,
     ) -> Vec<Event> {
         let story = dungeon.story();
-        let mut events = deaths(mechanism, &harms, true);
+        let mut events = deaths(dungeon, &harms, true);
         let alarm = self
             .next_alarm_stage(story)
             .filter(|_| mechanism.does.alarm);
@@ -167,7 +177,7 @@ impl Run {
     fn events_of_unworking(&self, dungeon: &Dungeon, mechanism: &Mechanism) -> Option<Vec<Event>> {
         let working = self.story.working_in_force(&mechanism.id)?;
         let mut events = vec![StoryEvent::NotWorked(mechanism.id.clone()).into()];
-        events.extend(deaths(mechanism, &working.harms, false));
+        events.extend(deaths(dungeon, &working.harms, false));
         events.extend(forget_changes(mechanism));
         if working.raised_alarm {
             events.push(StoryEvent::Alarm(self.story.alarm.saturating_sub(1)).into());
@@ -186,7 +196,11 @@ impl Run {
     }
 
     /// Returns the living monsters of a room who are in it, and are not people of the story.
-    fn followers_at_home<'a>(&self, dungeon: &'a Dungeon, home: RoomNumber) -> Vec<&'a Monster> {
+    pub(super) fn followers_at_home<'a>(
+        &self,
+        dungeon: &'a Dungeon,
+        home: RoomNumber,
+    ) -> Vec<&'a Monster> {
         let monsters = dungeon
             .room(home)
             .into_iter()
@@ -363,13 +377,14 @@ impl Run {
     }
 }
 
-/// Returns the events that mark as dead each creature that a mechanism's `harms` killed, or if
+/// Returns the events that mark as dead each creature that some `harms` killed, or if
 /// `is_spent` is false, that bring them back.
-fn deaths(mechanism: &Mechanism, harms: &[Harm], is_spent: bool) -> Vec<Event> {
-    let room = mechanism.struck_rooms().next().unwrap_or(mechanism.room);
+fn deaths(dungeon: &Dungeon, harms: &[Harm], is_spent: bool) -> Vec<Event> {
     let mut events = Vec::new();
     for harm in harms.iter().filter(|harm| harm.is_fatal) {
-        if let Victim::Creature(id) = harm.victim {
+        if let Victim::Creature(id) = harm.victim
+            && let Some(room) = dungeon.home_of(id)
+        {
             events.push(Event::Marked { room, id, is_spent });
         }
     }

@@ -51,6 +51,8 @@ pub enum StoryEvent {
     Alarm(u8),
     /// A hunt's quarry was drawn to the ground on which it can be beaten, or that was taken back.
     Lured(bool),
+    /// One side of a feud attacked another and did these harms, or with `None` that was taken back.
+    Battle(Option<Vec<Harm>>),
     /// These creatures and people went to a room, or with `None` back to their own.
     Relocated {
         ids: Vec<Id>,
@@ -71,7 +73,7 @@ pub struct Working {
     pub harms: Vec<Harm>,
 }
 
-/// What a mechanism did to one victim.
+/// What a mechanism or a feud's battle did to one victim.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Harm {
     pub victim: Victim,
@@ -109,6 +111,9 @@ pub struct StoryProgress {
     pub alarm: u8,
     #[serde(rename = "lured")]
     pub is_quarry_lured: bool,
+    /// The harms of a feud's battle, once it has been fought.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub battle: Option<Vec<Harm>>,
     /// The room of each creature and person who is away from their own.
     #[serde(with = "as_pairs")]
     pub away: BTreeMap<Id, RoomNumber>,
@@ -138,6 +143,7 @@ impl StoryProgress {
             StoryEvent::Accused { person, is_so } => set(&mut self.accused, person, is_so),
             StoryEvent::Alarm(stage) => self.alarm = stage,
             StoryEvent::Lured(is_lured) => self.is_quarry_lured = is_lured,
+            StoryEvent::Battle(harms) => self.battle = harms,
             StoryEvent::Relocated { ids, to } => {
                 for id in ids {
                     match to {
@@ -169,6 +175,9 @@ impl StoryProgress {
         if self.is_quarry_lured {
             events.push(StoryEvent::Lured(true));
         }
+        if self.battle.is_some() {
+            events.push(StoryEvent::Battle(self.battle.clone()));
+        }
         for (&id, &room) in &self.away {
             events.push(StoryEvent::Relocated {
                 ids: vec![id],
@@ -190,8 +199,11 @@ impl StoryProgress {
             .retain(|working| story.mechanism(&working.mechanism).is_some());
         let surplus = self.workings.len().saturating_sub(MOST_WORKINGS);
         self.workings.drain(..surplus);
-        for working in &mut self.workings {
-            let harms = &mut working.harms;
+        if story.feud.is_none() {
+            self.battle = None;
+        }
+        let of_workings = self.workings.iter_mut().map(|working| &mut working.harms);
+        for harms in of_workings.chain(&mut self.battle) {
             harms.retain(
                 |harm| matches!(harm.victim, Victim::Creature(id) if creatures.contains(&id)),
             );
@@ -226,9 +238,10 @@ impl StoryProgress {
         workings.rposition(|working| working.mechanism == mechanism)
     }
 
-    /// Returns all that mechanisms have done to the creature with this id.
+    /// Returns all that mechanisms and a feud's battle have done to the creature with this id.
     pub fn harms_to(&self, id: Id) -> impl Iterator<Item = &Harm> {
         let harms = self.workings.iter().flat_map(|working| &working.harms);
+        let harms = harms.chain(self.battle.iter().flatten());
         harms.filter(move |harm| harm.victim == Victim::Creature(id))
     }
 

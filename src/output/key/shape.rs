@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Line;
 use super::story::labelled;
 use crate::model::dungeon::{
-    AlarmResponse, Barrier, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery, Race, RoomNumber,
-    Story, StoryShape, Timetable,
+    AlarmResponse, Barrier, Feud, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery, Race,
+    RoomNumber, Story, StoryShape, Timetable,
 };
 use crate::util::text::{self, capitalised};
 
@@ -26,10 +26,11 @@ pub fn in_brief(story: &Story) -> String {
     format!("A {}: {how}.", story.shape)
 }
 
-/// Returns the rules of a heist, a mystery, a hunt or a race. Those of a feud and a ruin are all in
-/// their people and facts, so they have none here.
+/// Returns the rules of a story's shape. Those of a ruin are all in its facts, so it has none here.
 pub fn rules(story: &Story) -> Vec<Line> {
-    if let Some(heist) = &story.heist {
+    if let Some(feud) = &story.feud {
+        feud_rules(story, feud)
+    } else if let Some(heist) = &story.heist {
         heist_rules(story, heist)
     } else if let Some(mystery) = &story.mystery {
         mystery_rules(story, mystery)
@@ -40,6 +41,24 @@ pub fn rules(story: &Story) -> Vec<Line> {
     } else {
         Vec::new()
     }
+}
+
+fn feud_rules(story: &Story, feud: &Feud) -> Vec<Line> {
+    let Some((attackers, victim)) = story.feuding_parties() else {
+        return Vec::new();
+    };
+    let name = capitalised(&victim.short_name);
+    let camps = feud.camps.iter().copied().map(link);
+    let outcome = labelled("The battle.", "")
+        .italic(&feud.battle)
+        .plain(format!(" {attackers} ("))
+        .then(Line::joined(camps, ", "))
+        .plain(format!(
+            "): half their followers fall, and the rest let the party by. {name} is left alone in room "
+        ))
+        .then(link(victim.room))
+        .plain(", Bloodied, and past winning over.");
+    vec![labelled("To start a battle.", &feud.spark), outcome]
 }
 
 fn heist_rules(story: &Story, heist: &Heist) -> Vec<Line> {

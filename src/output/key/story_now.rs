@@ -6,7 +6,7 @@ use super::story::labelled;
 use crate::model::dungeon::{
     AlarmResponse, Dungeon, MINUTES_PER_ROOM, MistakeCost, RoomNumber, Story,
 };
-use crate::model::run::{Pause, Run};
+use crate::model::run::{Pause, Run, StoryAction};
 use crate::model::time::Minutes;
 use crate::util::text::{self, capitalised};
 
@@ -16,6 +16,7 @@ pub fn story_now(dungeon: &Dungeon, run: &Run, room: RoomNumber) -> Option<Line>
     let story = dungeon.story();
     let mut sentences = Vec::new();
     sentences.extend(whereabouts_of_roamers(dungeon, run, room));
+    sentences.extend(feud(dungeon, run, room));
     sentences.extend(alarm(story, run));
     sentences.extend(hunting_ground(dungeon, run, room));
     sentences.extend(race_clock(story, run));
@@ -79,6 +80,24 @@ fn whereabouts_of_roamers(dungeon: &Dungeon, run: &Run, here: RoomNumber) -> Opt
         return Some(format!("{who} is {now}."));
     }
     Some(format!("{who} is {now}, and {} next.", place(next)))
+}
+
+/// Says how the creatures of this room can be set on another side, or that their battle was fought.
+fn feud(dungeon: &Dungeon, run: &Run, here: RoomNumber) -> Option<String> {
+    let story = dungeon.story();
+    let (_, victim) = story.feuding_parties()?;
+    let name = &victim.short_name;
+    if run.has_incited(story, here) {
+        return Some(format!("They have fought {name}."));
+    }
+    if here == victim.room && run.was_attacked(story, victim) {
+        let name = capitalised(name);
+        return Some(format!("{name} was attacked, and is past winning over."));
+    }
+    let spark = &story.feud.as_ref()?.spark;
+    let actions = run.story_actions(dungeon, here);
+    let can_incite = actions.contains(&StoryAction::Incite);
+    can_incite.then(|| format!("To set them on {name}: {spark}"))
 }
 
 /// Says what stage a heist's alarm has reached, and what that means. It says nothing while all is quiet.

@@ -158,6 +158,43 @@ async fn a_quarry_leaves_signs_and_stays_on_the_ground_that_it_is_lured_to() {
 }
 
 #[tokio::test]
+async fn a_feuds_battle_thins_both_sides_and_spoils_the_peace_until_it_is_undone() {
+    let world = World::new().await;
+    let gm = world.gm(TABLE);
+    let dungeon = dungeon_of(StoryShape::Feud);
+    let story = dungeon.story();
+    let feud = story.feud.as_ref().unwrap();
+    let victim = story.person(&feud.victim).unwrap();
+    let camp = feud.camps[0];
+    let followers_in = |run: &Run, rooms: &[RoomNumber]| {
+        let rooms = rooms.iter().map(|&room| dungeon.room(room).unwrap());
+        let monsters = rooms.flat_map(|room| &room.monsters);
+        let living = monsters.filter(|one| !one.is_named() && !run.has_spent(one.id));
+        living.count()
+    };
+    let peace = StoryAction::Satisfy(victim.serial);
+    let attackers = followers_in(&Run::default(), &feud.camps);
+    let id = begin(&gm, &dungeon).await;
+
+    let outcome = gm.does(id, camp, StoryAction::Incite).await;
+    assert_eq!(outcome.news.unwrap().revealed.news, feud.battle.as_str());
+    let run = gm.reads_all().await.run;
+    assert_eq!(followers_in(&run, &feud.camps), attackers / 2);
+    assert_eq!(followers_in(&run, &[victim.room]), 0);
+    let wounded = outcome.casualties.last().unwrap();
+    assert_eq!(wounded.name, victim.short_name);
+    assert!(wounded.harm.damage > 0 && !run.has_overcome(&dungeon, &victim.id));
+    assert!(run.has_passage_through(story, camp));
+    assert!(!run.story_actions(&dungeon, victim.room).contains(&peace));
+
+    gm.does(id, camp, StoryAction::UndoIncite).await;
+    let run = gm.reads_all().await.run;
+    assert_eq!(followers_in(&run, &feud.camps), attackers);
+    assert!(!run.has_passage_through(story, camp));
+    assert!(run.story_actions(&dungeon, victim.room).contains(&peace));
+}
+
+#[tokio::test]
 async fn a_race_is_lost_by_walking_to_and_fro() {
     let world = World::new().await;
     let gm = world.gm(TABLE);

@@ -109,6 +109,7 @@ impl Proofreader<'_> {
         self.require_count("things", story.things.len(), 0, 3);
 
         let tables = [
+            (StoryShape::Feud, story.feud.is_some()),
             (StoryShape::Heist, story.heist.is_some()),
             (StoryShape::Mystery, story.mystery.is_some()),
             (StoryShape::Hunt, story.hunt.is_some()),

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Proofreader;
-use crate::content::{EndingTemplate, PersonTemplate};
+use crate::content::{EndingTemplate, HEADS_OF_SIDES, PersonTemplate};
 use crate::model::dungeon::{Boon, Deed, Person, StoryShape};
 
 const MOST_DEEDS_IN_LIST: usize = 3;
@@ -53,7 +53,33 @@ impl Proofreader<'_> {
             let fault = format!("nothing needs \"{holding}\", so it does nothing");
             self.require(deeds.contains(&holding), &format!("things.{id}"), fault);
         }
+        self.check_feud();
         self.check_endings();
+    }
+
+    /// Checks that a feud's battle can be started, and leaves the job still possible.
+    fn check_feud(&mut self) {
+        let story = self.story;
+        let Some(feud) = &story.feud else { return };
+        let heads_side = |id: &String| HEADS_OF_SIDES.contains(&id.as_str()) && story.has_part(id);
+        let are_heads = heads_side(&feud.attacker) && heads_side(&feud.victim);
+        let fault = "`attacker` and `victim` are the heads of two sides";
+        self.require(are_heads && feud.attacker != feud.victim, "feud", fault);
+
+        self.check_list("feud.needs", &feud.needs);
+        self.check_possible_before_leader("feud.needs", &feud.needs);
+        let fault = "they must include something that is found or done in the dungeon";
+        self.require(feud.needs.iter().any(takes_effort), "feud.needs", fault);
+        for deed in &feud.needs {
+            if let Deed::Passes(skill) = deed {
+                let check = format!("{skill} {{dc}}");
+                let fault = format!("it must say \"{check}\", as `needs` does");
+                self.require(feud.spark.contains(&check), "feud.spark", fault);
+            }
+        }
+        let peace = Deed::Satisfied(feud.victim.clone());
+        let spoils_job = self.implied_by(&story.job).contains(&peace);
+        self.require(!spoils_job, "feud.victim", "the job needs them won over");
     }
 
     /// Checks what a person needs and gives.

@@ -234,6 +234,10 @@ impl Proofreader<'_> {
         let names = &self.names();
         let for_gm = &self.all_placeholders();
         let mut count = 0;
+        if let Some(feud) = &story.feud {
+            count += self.check_text("feud.spark", &feud.spark, Form::Sentences, 22, for_gm);
+            count += self.check_text("feud.battle", &feud.battle, Form::Sentences, 20, &[]);
+        }
         if let Some(heist) = &story.heist {
             for stage in &heist.alarm {
                 count += self.check_text("heist.alarm", stage, Form::Sentences, 18, &[]);

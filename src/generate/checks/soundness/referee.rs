@@ -1,6 +1,7 @@
 //! Checks that a program could referee a dungeon's story to a win, and that its shape is on the map.
 
 use super::{Verdict, require};
+use crate::generate::context::ways::ROOMS_FOR_WHOLE_SHAPE;
 use crate::model::dungeon::{
     Barrier, Boon, Deed, DoorKind, Dungeon, Heist, Lesson, MINUTES_PER_ROOM, Person, Race,
     RoomNumber, Story, StoryShape, Timetable,
@@ -23,6 +24,11 @@ pub fn check_referee_data(dungeon: &Dungeon, early_rooms: &[RoomNumber]) -> Verd
         "the weakness can be used",
     )?;
 
+    let mut needs_of_battle = story.feud.iter().flat_map(|feud| &feud.needs);
+    require(
+        needs_of_battle.all(can_do_early),
+        "a feud's battle can be started",
+    )?;
     let is_paid = |ending: Option<usize>| ending.map(|index| story.ending_terms[index].is_paid);
     let plain_win = story.earned_ending(|deed| story.job.contains(deed));
     require(
@@ -100,7 +106,13 @@ fn check_shape(dungeon: &Dungeon) -> Verdict {
         check_timetable(dungeon, timetable)?;
     }
     match story.shape {
-        StoryShape::Feud => Ok(()),
+        StoryShape::Feud => {
+            let is_cramped = dungeon.room_count() < ROOMS_FOR_WHOLE_SHAPE;
+            require(
+                story.feuding_parties().is_some() || is_cramped,
+                "a feud has a battle",
+            )
+        }
         StoryShape::Heist => check_heist(dungeon, story.heist.as_ref().ok_or("a heist's data")?),
         StoryShape::Mystery => check_mystery(story),
         StoryShape::Hunt => {

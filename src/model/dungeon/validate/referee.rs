@@ -105,19 +105,27 @@ fn check_ending_terms(story: &Story) -> Validation {
 fn check_shape(dungeon: &Dungeon) -> Validation {
     let story = dungeon.story();
     let shapes = [
+        story.feud.is_some(),
         story.heist.is_some(),
         story.mystery.is_some(),
         story.hunt.is_some(),
         story.race.is_some(),
     ];
     let shape_count = shapes.iter().filter(|&&is_there| is_there).count();
-    check_count("of heist, mystery, hunt and race", shape_count, 1)?;
+    check_count("of feud, heist, mystery, hunt and race", shape_count, 1)?;
 
     if let Some(timetable) = story.timetable() {
         check_length("a timetable's person", &timetable.person, MAX_NAME)?;
         check_rooms(dungeon, &timetable.rooms)?;
         let is_moving = timetable.minutes_each > Minutes::ZERO;
         require(is_moving, Flaw::TimetableStandsStill)?;
+    }
+    if let Some(feud) = &story.feud {
+        check_lengths("a head of a side", [&feud.attacker, &feud.victim], MAX_NAME)?;
+        check_lengths("a text of the feud", [&feud.spark, &feud.battle], MAX_HOOK)?;
+        check_deeds(&feud.needs)?;
+        check_count("camps of the feud", feud.camps.len(), MAX_ENTRIES)?;
+        check_rooms(dungeon, &feud.camps)?;
     }
     if let Some(heist) = &story.heist {
         check_heist(dungeon, heist)?;
