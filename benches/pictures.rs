@@ -6,10 +6,6 @@ mod paintings;
 use divan::Bencher;
 use lairwright::{Dungeon, Request};
 
-/// The program's own.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const SEEDS: usize = 24;
 const LAYOUTS: [&str; 4] = ["halls", "caves", "warren", "descent"];
 

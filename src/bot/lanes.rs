@@ -9,6 +9,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use tokio::time::Instant;
 
 use super::failure::{Failure, Obstacle};
+use super::memory;
 use super::metrics::Metrics;
 use crate::output::render::Style;
 use crate::play::{self, KeyedLock, UserId};
@@ -18,7 +19,8 @@ const MOST_WAITING: i64 = 2000;
 /// A dungeon with more rooms than this is drawn in the lanes for large ones.
 const MOST_ORDINARY_ROOMS: u16 = 30;
 /// Of the jobs that each take tens of megabytes, no more than this compute at once, in all their lanes
-/// together. It is more than the large exports' workers, so those never hold the others up.
+/// together. It is more than the large exports' workers, and more than one user may have, so neither
+/// holds the others up.
 const MOST_BULKY_JOBS: usize = 2;
 
 /// A kind of slow work, which decides the lane that it waits in.
@@ -76,7 +78,7 @@ const MAPS: LaneLimits = LaneLimits {
     is_bulky: false,
 };
 const LARGE_MAPS: LaneLimits = LaneLimits {
-    tickets: 4,
+    tickets: 2,
     workers: 2,
     share: 1,
     cap: 50,
@@ -97,6 +99,13 @@ const LARGE_EXPORTS: LaneLimits = LaneLimits {
     is_bulky: true,
 };
 
+/// What the lanes for bulky jobs share.
+struct BulkyJobs {
+    places: Semaphore,
+    /// A job holds its user's lock while it has a place or waits for one, so that no user has two.
+    turns: KeyedLock<UserId>,
+}
+
 /// All the queues for slow work.
 pub struct Lanes {
     closeups: Lane,
@@ -108,7 +117,10 @@ pub struct Lanes {
 
 impl Lanes {
     pub fn new(metrics: &Metrics) -> Self {
-        let bulky_jobs = Arc::new(Semaphore::new(MOST_BULKY_JOBS));
+        let bulky_jobs = Arc::new(BulkyJobs {
+            places: Semaphore::new(MOST_BULKY_JOBS),
+            turns: KeyedLock::default(),
+        });
         let lane = |name, limits| {
             let waiting = metrics.queued.get_or_create(&[("lane", name)]).clone();
             Lane::new(limits, waiting, &bulky_jobs)
@@ -147,8 +159,9 @@ struct Lane {
     tickets: Semaphore,
     workers: Semaphore,
     /// The places for bulky jobs, which several lanes share, if this is one of them.
-    bulky_jobs: Option<Arc<Semaphore>>,
-    /// A job holds its user's lock while it has a worker or waits for one, so that no user has two.
+    bulky_jobs: Option<Arc<BulkyJobs>>,
+    /// An ordinary job holds its user's lock while it has a worker or waits for one, so that no user
+    /// has two.
     turns: KeyedLock<UserId>,
     /// Each of a user's jobs holds their share, so its count of references is their count of jobs.
     shares: Mutex<HashMap<UserId, Weak<Semaphore>>>,
@@ -166,7 +179,7 @@ pub struct Ticket<'a> {
 impl Lane {
     /// Returns an empty lane, which has no more workers than the machine has cores. `waiting` is the
     /// metric that counts its queue.
-    fn new(limits: LaneLimits, waiting: Gauge, bulky_jobs: &Arc<Semaphore>) -> Self {
+    fn new(limits: LaneLimits, waiting: Gauge, bulky_jobs: &Arc<BulkyJobs>) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
             limits,
@@ -230,13 +243,20 @@ impl Ticket<'_> {
     /// Runs slow `work` off the async threads once one of the lane's workers is free, and returns
     /// its result.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
-        let _turn = self.lane.turns.lock(self.user).await;
-        let _worker = self.lane.workers.acquire().await;
-        let _place = match &self.lane.bulky_jobs {
-            Some(places) => Some(places.acquire().await),
-            None => None,
+        let Some(bulky_jobs) = &self.lane.bulky_jobs else {
+            let _turn = self.lane.turns.lock(self.user).await;
+            let _worker = self.lane.workers.acquire().await;
+            return play::blocking(work).await;
         };
-        play::blocking(work).await
+        let _turn = bulky_jobs.turns.lock(self.user).await;
+        let _worker = self.lane.workers.acquire().await;
+        let _place = bulky_jobs.places.acquire().await;
+        play::blocking(|| {
+            let result = work();
+            memory::return_unused_pages();
+            result
+        })
+        .await
     }
 }
 
@@ -285,8 +305,11 @@ mod tests {
     #[tokio::test]
     async fn a_third_bulky_job_waits_for_one_of_two_while_play_goes_on() {
         let lanes = Lanes::new(&Metrics::default());
-        let ticket = async |job| lanes.enter(job, UserId(1), later()).await.unwrap();
-        let tickets = [ticket(HUGE_EXPORT).await, ticket(Job::ExportFile).await];
+        let ticket = async |job, user| lanes.enter(job, UserId(user), later()).await.unwrap();
+        let tickets = [
+            ticket(HUGE_EXPORT, 1).await,
+            ticket(Job::ExportFile, 2).await,
+        ];
         let mut running = Vec::new();
         for ticket in &tickets {
             let (release, held) = std::sync::mpsc::channel::<()>();
@@ -295,13 +318,32 @@ mod tests {
             running.push((release, job));
         }
 
-        let map = ticket(Job::PaintedMap).await;
+        let map = ticket(Job::PaintedMap, 3).await;
         let mut third = Box::pin(map.run(|| ()));
         assert!((&mut third).now_or_never().is_none());
-        ticket(Job::Closeup).await.run(|| ()).await;
+        ticket(Job::Closeup, 1).await.run(|| ()).await;
         assert!((&mut third).now_or_never().is_none());
         running.pop();
         third.await;
+    }
+
+    #[tokio::test]
+    async fn one_user_leaves_a_place_for_another_users_bulky_job() {
+        let lanes = Lanes::new(&Metrics::default());
+        let ticket = async |job, user| lanes.enter(job, UserId(user), later()).await.unwrap();
+        let export = ticket(HUGE_EXPORT, 1).await;
+        let (release, held) = std::sync::mpsc::channel::<()>();
+        let mut first = Box::pin(export.run(move || held.recv()));
+        assert!((&mut first).now_or_never().is_none());
+
+        let file = ticket(Job::ExportFile, 1).await;
+        let mut second = Box::pin(file.run(|| ()));
+        assert!((&mut second).now_or_never().is_none());
+        ticket(Job::ExportFile, 2).await.run(|| ()).await;
+        assert!((&mut second).now_or_never().is_none());
+
+        drop((release, first));
+        second.await;
     }
 
     #[tokio::test]

@@ -15,6 +15,7 @@ mod flows;
 mod gateway;
 mod lanes;
 mod logging;
+mod memory;
 mod mentions;
 mod metrics;
 mod party_action;
@@ -81,6 +82,7 @@ struct App {
 /// Runs the bot until it is told to stop, or until Discord closes the gateway for good. Replies
 /// that are under way then get some time to finish.
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
+    memory::return_large_blocks_at_once();
     let mut troubles = logging::init();
     let stop = stop_signal()?;
     // Everything that can fail is done before connecting, so that a bot that is online is a bot that works.

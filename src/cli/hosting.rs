@@ -41,7 +41,7 @@ pub fn run_with_settings(command: impl Future<Output = anyhow::Result<()>>) -> a
 }
 
 /// Returns the most threads for blocking work: one for each job that the drawing lanes compute at
-/// once, and two for unpacking dungeons. Each thread that has drawn keeps megabytes of free memory.
+/// once, and two for unpacking dungeons. With no limit, a flood would unpack hundreds at once.
 fn blocking_threads() -> usize {
     const MOST_WORKERS_IN_A_LANE: usize = 4;
     const ORDINARY_LANES: usize = 2;
@@ -110,24 +110,7 @@ pub async fn serve() -> anyhow::Result<()> {
         api_url: discord_api_url()?,
         health_address: setting("HEALTH_ADDR"),
     };
-    return_freed_memory_at_once();
     bot::serve(settings).await
-}
-
-/// Has the allocator give freed memory back to the system at once. It would otherwise keep it for a
-/// second, or for good if the bot then went idle, and a second's worth of old canvases is more than all
-/// else that the bot holds. A batch on the command line is quicker as it is.
-fn return_freed_memory_at_once() {
-    use std::ffi::{c_int, c_long};
-
-    // The crate links the library, but does not name this option. Its number is part of the ABI.
-    use mimalloc as _;
-    const MI_OPTION_PURGE_DELAY: c_int = 15;
-    unsafe extern "C" {
-        // This only stores a number, and ignores an option that it does not know.
-        safe fn mi_option_set(option: c_int, value: c_long);
-    }
-    mi_option_set(MI_OPTION_PURGE_DELAY, 0);
 }
 
 /// Copies the bot's database to a new file, and prints that file's name. It is safe to do while the

@@ -20,10 +20,10 @@ const SHARE_FOR_REUSED: f64 = 0.7;
 type Table = quick_cache::sync::Cache<TableKey, Entry, ByteWeighter>;
 
 /// The parts that pictures are made of: sprites, glyphs, textures and tokens.
-static PARTS: LazyLock<Table> = LazyLock::new(|| new_table(24 << 20));
-/// Whole paintings, of which over a hundred fit. Each is worth far more than its size in parts, so
+static PARTS: LazyLock<Table> = LazyLock::new(|| new_table(20 << 20));
+/// Whole paintings, of which about a hundred fit. Each is worth far more than its size in parts, so
 /// those must not crowd it out.
-static PAINTINGS: LazyLock<Table> = LazyLock::new(|| new_table(20 << 20));
+static PAINTINGS: LazyLock<Table> = LazyLock::new(|| new_table(16 << 20));
 
 fn new_table(most_bytes: u64) -> Table {
     // With several shards, each would get only a share of the memory, and one texture can be larger

@@ -125,7 +125,8 @@ impl Store {
         upgrading.commit().await?;
 
         let readers = pool_options(READ_CONNECTIONS)
-            .connect_with(options.read_only(true))
+            // The system caches the file too, so a reader keeps only 500 kB of it.
+            .connect_with(options.read_only(true).pragma("cache_size", "-500"))
             .await?;
         let store = Self {
             readers,

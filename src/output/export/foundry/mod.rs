@@ -6,6 +6,7 @@ mod journal;
 mod scene;
 mod tokens;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Document, Export};
@@ -14,6 +15,14 @@ use crate::view::FloorView;
 /// The first stable build of version 13. Foundry refuses a file from a build later than its own,
 /// and would migrate a file with no version as if it were older than version 10.
 const CORE_VERSION: &str = "13.341";
+
+/// What the script is given. It borrows the scenes, as `json!` would copy their megabytes of pictures.
+#[derive(Serialize)]
+struct MacroData<'a> {
+    name: &'a str,
+    pages: Vec<Value>,
+    scenes: &'a [Value],
+}
 
 /// Adds a Foundry macro to `export`: one for the whole document if that fits the size limit, and
 /// otherwise one for each floor.
@@ -57,13 +66,20 @@ fn macro_file(document: &Document, floors: &[&FloorView], scenes: &[Value]) -> V
         [only_floor] => scene::scene_name(document, only_floor),
         _ => document.view.name.clone(),
     };
-    let data = json!({ "name": name, "pages": journal::pages(document, floors), "scenes": scenes });
-    let file = json!({
+    let data = MacroData {
+        name: &name,
+        pages: journal::pages(document, floors),
+        scenes,
+    };
+    let data = serde_json::to_string(&data).expect("the data is plain JSON");
+    let mut file = json!({
         "name": format!("Set up {name}"),
         "type": "script",
         "scope": "global",
-        "command": format!("const dungeon = {data};\n{}", include_str!("macro.js")),
         "_stats": { "coreVersion": CORE_VERSION },
     });
+    let script = format!("const dungeon = {data};\n{}", include_str!("macro.js"));
+    drop(data);
+    file["command"] = script.into();
     file.to_string().into_bytes()
 }
