@@ -77,7 +77,7 @@ pub struct GenerateCommand {
     /// A name of your own for the dungeon
     #[arg(long)]
     name: Option<String>,
-    /// How many to make; their seeds are SEED-1 to SEED-N
+    /// How many to make; their seeds are SEED-1 to SEED-N. With no seed, they take turns at each shape
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: Option<u32>,
     /// Print one line of JSON for each dungeon, and write no file
@@ -94,7 +94,7 @@ impl GenerateCommand {
         if !self.stdout {
             render::warm_up(content.art.clone());
         }
-        let request = self.to_request(content)?;
+        let mut request = self.to_request(content)?;
         let seeds = self.seed_for_each_dungeon(request.seed_or_random(content));
         // The last seed is the longest. If it is too long, say so before any file is written.
         if let Some(last_seed) = seeds.last() {
@@ -111,6 +111,10 @@ impl GenerateCommand {
         for seed in progress.wrap_iter(seeds.iter()) {
             let recipe = resolve_with_seed(content, &request, seed)?;
             let dungeon = generate::generate(content, &recipe);
+            // A seed that was typed must give the same dungeon alone as it does in a batch.
+            if self.seed.is_none() {
+                request.follow(recipe.options);
+            }
             if self.stdout {
                 writeln!(stdout, "{}", file::write(content, &dungeon, &unplayed))?;
             } else {

@@ -8,8 +8,6 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
-use super::toml_reader;
-
 /// A value that is parsed on first use, and shared by all its clones.
 pub type Lazy<T> = Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>;
 
@@ -32,10 +30,15 @@ impl Asset {
     /// Parses the file, and panics if it is not a valid `T`. Assets are part of the binary and the
     /// tests load them all, so a fault in one is a bug and not a user's mistake.
     fn parse<T: DeserializeOwned>(&self) -> T {
-        let text = str::from_utf8(self.toml).map_err(|error| error.to_string());
-        text.and_then(toml_reader::from_str)
-            .unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
+        read_toml(self.toml).unwrap_or_else(|error| panic!("assets/{}.toml: {error}", self.path))
     }
+}
+
+/// Reads a TOML document as a `T`. It goes by way of a JSON value, because the `toml` crate compiles each
+/// type's reading code several times over, which made a fifth of the program's machine code.
+pub(super) fn read_toml<T: DeserializeOwned>(toml: &[u8]) -> anyhow::Result<T> {
+    let value: serde_json::Value = toml::from_slice(toml)?;
+    Ok(serde_json::from_value(value)?)
 }
 
 /// Returns a shared value that calls `make` the first time that it or any clone of it is read.

@@ -346,9 +346,6 @@ mod tests {
                 assert_eq!(CONTENT.pieces[kind].size.area(), 1, "{id}");
             }
         }
-        for id in CONTENT.themes.values().flat_map(|theme| &theme.goals) {
-            assert!(CONTENT.set_pieces.contains_key(id), "{id}");
-        }
     }
 
     #[test]

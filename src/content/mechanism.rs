@@ -115,8 +115,8 @@ pub enum ConsequenceKind {
     Unlock,
     /// A secret door opens.
     Uncover,
-    /// A bridge is drawn up from this pit, which is dug in a passage beforehand.
-    Unbridge(NewTerrain),
+    /// A bridge of this name is drawn up from a pit, which is dug in a passage beforehand.
+    Unbridge(String),
 }
 
 /// The terrain that a mechanism makes.
@@ -206,7 +206,7 @@ mod tests {
                 assert_eq!(effect.save.is_some(), there.struck, "{id}");
                 for consequence in &there.consequences {
                     match consequence {
-                        ConsequenceKind::Terrain(terrain) | ConsequenceKind::Unbridge(terrain) => {
+                        ConsequenceKind::Terrain(terrain) => {
                             assert_ne!(terrain.effect_at(tier), Effect::default(), "{id}");
                         }
                         ConsequenceKind::Strew(piece) | ConsequenceKind::Drop(piece) => {

@@ -34,7 +34,6 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod toml_reader;
 mod toned;
 
 use std::collections::BTreeMap;
@@ -114,6 +113,8 @@ pub struct Content {
     pub side_looks: Lazy<Vec<SideLook>>,
     /// The words for using each kind of furniture in a fight, by the kind's id.
     pub stunts: Lazy<BTreeMap<String, StuntWords>>,
+    /// What is found in or on each kind of furniture when it holds no treasure, by the kind's id.
+    pub contents: Lazy<BTreeMap<String, Contents>>,
     /// The kinds of furniture, by id.
     pub pieces: Lazy<BTreeMap<String, Piece>>,
     /// The groups of stray creatures, which follow no faction.
@@ -178,6 +179,7 @@ impl Content {
             sequels: assets.file("sequels"),
             set_pieces: assets.each_in("set-pieces"),
             side_looks: assets.list("side-looks"),
+            contents: assets.file("contents"),
             narration: assets.file("narration"),
             puzzles: assets.list("puzzles"),
             stunts: assets.file("stunts"),

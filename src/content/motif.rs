@@ -29,7 +29,7 @@ pub struct Motif {
 pub enum MotifPart {
     /// The motif holds the entrance.
     Gate,
-    /// The motif holds the leader's room.
+    /// The motif holds the theme's great room.
     Heart,
     /// The motif holds ordinary rooms.
     Wing,

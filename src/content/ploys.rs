@@ -65,6 +65,8 @@ pub enum PropNeed {
     Nothing,
     /// Any piece that blocks its squares.
     Solid,
+    /// A piece that blocks its squares, and that one can walk right round.
+    Island,
     /// A piece that one can shoot from behind.
     Cover,
     /// A piece that can be brought down on a foe.

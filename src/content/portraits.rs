@@ -128,7 +128,6 @@ impl Portraits {
 
     /// Returns every portrait's id.
     #[cfg(test)]
-    #[cfg(test)]
     pub fn ids(&self) -> impl Iterator<Item = PortraitId> {
         (0..self.all.len()).map(PortraitId)
     }

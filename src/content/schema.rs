@@ -1,5 +1,7 @@
 //! The shapes of the content files.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::theme::DoorWeights;
@@ -99,6 +101,30 @@ impl Piece {
             return None;
         }
         Some(party.tier().check_to_find_treasure())
+    }
+}
+
+/// What a party finds in or on an ordinary piece of furniture of one kind.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Contents {
+    any: Vec<String>,
+    /// The lines that must be used if the read-aloud text has a certain word, by that word.
+    #[serde(default)]
+    cued: BTreeMap<String, String>,
+}
+
+impl Contents {
+    /// Returns what the piece on a square holds, in a room with this read-aloud text. It is always
+    /// the same for the same piece.
+    pub fn of_piece(&self, at: Square, read_aloud: &str) -> Option<&String> {
+        const SALT: u32 = 0xC0;
+        let mut words = read_aloud.split(|letter: char| !letter.is_alphabetic());
+        if let Some(line) = words.find_map(|word| self.cued.get(&word.to_lowercase())) {
+            return Some(line);
+        }
+        let index = (at.noise(SALT) as usize).checked_rem(self.any.len())?;
+        self.any.get(index)
     }
 }
 
@@ -217,6 +243,9 @@ impl Faculty {
 pub struct Appearance {
     pub one: String,
     pub many: String,
+    /// What it is, with no dress, gear or dirt, for a leader whom a story has described already. A
+    /// humanoid and a creature in disguise have none.
+    pub bare: Option<String>,
     pub has: Vec<Faculty>,
     /// It describes a disguise, so the players' token must not show what is under it.
     #[serde(default, rename = "disguise")]

@@ -13,7 +13,6 @@ use crate::model::dungeon::{Person, Room};
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SetPieceStock {
-    pub name: String,
     /// The sentence that opens its read-aloud text, unless a story has its own.
     pub sight: String,
     /// The words of `sight` that are set in bold.

@@ -494,3 +494,18 @@ fn a_theme_is_one_file() {
         );
     }
 }
+
+#[test]
+fn a_leader_who_is_no_humanoid_has_a_bare_look_unless_it_is_in_disguise() {
+    let factions = CONTENT.factions.values();
+    let leaders = factions.flat_map(|faction| &faction.leaders);
+    for name in leaders.map(|leader| &leader.stat_block) {
+        let look = &CONTENT.appearances[name];
+        let is_humanoid = CONTENT.bestiary[name].creature_type() == "Humanoid";
+        assert_eq!(
+            look.bare.is_some(),
+            !is_humanoid && !look.is_disguise,
+            "{name}"
+        );
+    }
+}

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::look::Look;
 use super::motif::{Masonry, Motif};
 use super::toned::Toned;
-use crate::model::dungeon::{DoorKind, TerrainKind};
+use crate::model::dungeon::{DoorKind, Room, TerrainKind};
 
 /// What a place was built for, such as a crypt or a mine. It is read from a file in
 /// `assets/themes/`.
@@ -25,9 +25,6 @@ pub struct Theme {
     /// take the place of the leader's room, and of the least important when rooms are few.
     #[serde(default)]
     pub keeps_required: bool,
-    /// The set pieces from which the leader's room is drawn, if the story orders none.
-    #[serde(default)]
-    pub goals: Vec<String>,
     /// The function of room 1, if there are rooms to spare.
     pub entrance: String,
     /// A hanging piece, such as a tapestry, that may cover a secret door.
@@ -103,6 +100,16 @@ impl Theme {
             return Some(Function::set_piece());
         }
         self.own_function(id)
+    }
+
+    /// Returns the function by which a room is furnished, or `None` if the theme lacks the room's own.
+    /// A set piece that counts as a lair's throne room has its own props, and gets no throne.
+    pub fn furnishing_of(&self, room: &Room) -> Option<&Function> {
+        let is_great_room = self.keeps_required && self.required.first() == Some(&room.function);
+        if is_great_room && room.set_piece.is_some() {
+            return Some(Function::set_piece());
+        }
+        self.function(&room.function)
     }
 
     /// Looks up one of the kinds of room that the theme's file lists, which a GM may ask for.

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Referee;
 use super::creatures::Meddling;
-use super::fights::Surprised;
 use super::scene::{Choice, Offer, OfferGroup};
 use super::state::{Attempt, Question};
 use crate::content::Phrase;
@@ -18,7 +17,7 @@ impl<'a> Referee<'a> {
     /// Returns the story's people who are in the party's room and in its sight.
     fn people_here(&self) -> Vec<&'a Person> {
         let story = self.story();
-        let present = self.now.story().people_in(self.here());
+        let present = self.now.dungeon.story().people_in(self.here());
         let mut people: Vec<&Person> = present
             .filter_map(|person| story.person(&person.id))
             .collect();
@@ -39,7 +38,7 @@ impl<'a> Referee<'a> {
         monsters.any(|monster| monster.person.as_ref() == Some(&person.id))
     }
 
-    fn has_talked_to(&self, person: &Person) -> bool {
+    pub(super) fn has_talked_to(&self, person: &Person) -> bool {
         self.delve.tried.contains(&Attempt::Talk(person.serial))
     }
 
@@ -228,7 +227,10 @@ impl<'a> Referee<'a> {
     }
 
     fn is_cleared(&self, suspect: &Person) -> bool {
+        let mystery = self.story().mystery.as_ref();
+        let is_innocent = mystery.is_some_and(|mystery| mystery.culprit != suspect.id);
         self.has_learnt(&Lesson::Alibi(suspect.id.clone()))
+            || (is_innocent && self.has_learnt(&Lesson::Slip))
     }
 
     /// Returns the accusations that can be made. The mystery's question is added to `prompt`, with each
@@ -236,7 +238,9 @@ impl<'a> Referee<'a> {
     pub(super) fn offer_accusations(&self, prompt: &mut Vec<Line>) -> Vec<Offer> {
         let story = self.story();
         for fact in &story.facts {
-            if matches!(fact.teaches, Some(Lesson::Alibi(_))) && self.run.knows(story, &fact.id) {
+            if matches!(fact.teaches, Some(Lesson::Alibi(_) | Lesson::Slip))
+                && self.run.knows(story, &fact.id)
+            {
                 prompt.push(Line::of("You know: ").italic(&fact.text));
             }
         }
@@ -316,13 +320,9 @@ impl<'a> Referee<'a> {
         }
     }
 
-    /// Tells what the party does to win a person over. For the leader that is the story's own peace.
+    /// Tells what the party does to win a person over.
     fn tell_winning_over(&mut self, person: &Person) {
         let story = self.story();
-        if person.id == Person::LEADER && !story.peace.is_empty() {
-            let line = Line::default().bold("You have found the way to peace. ");
-            return self.told.push(line.italic(&story.peace));
-        }
         for deed in &person.needs {
             match deed {
                 Deed::Holds(id) => self.say(Phrase::ShowsThing, &self.name_with_id(id)),
@@ -414,6 +414,9 @@ impl<'a> Referee<'a> {
                 }
                 if let Some(person) = action.giver(story) {
                     self.tell_winning_over(person);
+                    if person.id == Person::LEADER {
+                        self.tell_peace(person);
+                    }
                 }
             }
             StoryAction::Take(_) | StoryAction::Work(_) => {
@@ -451,11 +454,14 @@ impl<'a> Referee<'a> {
         if !self.is_exploring() {
             return;
         }
+        if self.headline.is_some() {
+            self.turn_page();
+        }
         if story.heist.is_some() && !had_prize && self.run.holds(story, &story.objective) {
             self.lose_cover();
         }
         if action == StoryAction::Lure {
-            self.start_fight(None, Surprised::Foes);
+            self.start_fight(None, None);
         } else if action.brings_attackers(story) {
             let meeting = Meeting::roll(self.dungeon.wandering.len(), &mut self.die);
             self.meet_wanderers(meeting.map(Meeting::made_hostile));

@@ -61,7 +61,7 @@ fn find_movable(story: &Story, room: &Room, target: &ItemTarget) -> Option<Movab
         }
         ItemTarget::Person(serial) => monster_or_marker(story, room, *serial),
         ItemTarget::Thing(serial) => {
-            let thing = story.things.iter().find(|thing| thing.serial == *serial)?;
+            let thing = story.thing_with_serial(*serial)?;
             Some(furniture_or_marker(room, thing.at?))
         }
         ItemTarget::Oddity => Some(furniture_or_marker(room, room.oddity.as_ref()?.at?)),
@@ -75,7 +75,7 @@ fn find_movable(story: &Story, room: &Room, target: &ItemTarget) -> Option<Movab
 /// Returns what stands on the map for a person of the story: their monster if they are hostile, or
 /// else the marker on their square, if they have one.
 fn monster_or_marker(story: &Story, room: &Room, serial: Id) -> Option<Movable> {
-    let person = story.people.iter().find(|person| person.serial == serial)?;
+    let person = story.person_with_serial(serial)?;
     let mut monsters = room.monsters.iter();
     match monsters.position(|monster| monster.person.as_ref() == Some(&person.id)) {
         Some(index) => Some(Movable::Monster(index)),

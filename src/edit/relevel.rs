@@ -16,7 +16,6 @@ use crate::generate::mechanisms::beast_to_cage;
 use crate::generate::options::factions;
 use crate::generate::stock::{Stocker, encounters, traps, treasure, wandering};
 use crate::generate::story::roles::{Allegiance, TreasureSize};
-use crate::generate::story::{SPEAKS_COMMON, lacks_common};
 use crate::generate::{describe, stock};
 use crate::model::dungeon::{
     BadEdit, Consequence, Dungeon, Edit, Floor, Person, Referent, Room, RoomNumber, TextField, Trap,
@@ -282,11 +281,8 @@ fn retitle_leader(context: GeneratorContext, dungeon: &mut Dungeon, new_leader: 
     }
     let people = dungeon.story.iter_mut().flat_map(|story| &mut story.people);
     for person in people.filter(|person| person.id == Person::LEADER) {
-        if is_factions(person.role.trim_end_matches(SPEAKS_COMMON)) {
+        if is_factions(&person.role) {
             person.role = title.into();
-            if lacks_common(context.content, &new_leader.stat_block) {
-                person.role.push_str(SPEAKS_COMMON);
-            }
         }
     }
 }

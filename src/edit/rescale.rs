@@ -3,6 +3,7 @@
 //! A story's texts are stored finished, and the GM may have reworded them, so they cannot be filled in
 //! again from their templates. Instead each figure that is one of the old tier's becomes the new one's.
 
+use regex_lite::Captures;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -79,11 +80,8 @@ impl Rescale {
             r"|\b(?<gold>\d{1,3}(?:,\d{3})+|\d+) gp\b",
         ));
         let (from, to) = (self.from.tier(), self.to.tier());
-        let mut rescaled = String::new();
-        let mut copied_up_to = 0;
-        for found in figure.captures_iter(words) {
-            let whole = found.get(0).expect("group 0 is the whole match");
-            let replacement = if let Some(dc) = found.name("dc")
+        let rescaled = figure.replace_all(words, |found: &Captures| {
+            if let Some(dc) = found.name("dc")
                 && let Ok(dc) = dc.as_str().parse()
             {
                 format!("{} {}", &found["test"], self.dc(dc))
@@ -91,18 +89,15 @@ impl Rescale {
                 && let Ok(gold) = gold.as_str().replace(',', "").parse()
             {
                 self.money(Money::from_gold(gold)).to_string()
-            } else if whole.as_str() == from.damage {
+            } else if found[0] == *from.damage {
                 to.damage.to_owned()
-            } else if whole.as_str() == from.healing {
+            } else if found[0] == *from.healing {
                 to.healing.to_owned()
             } else {
-                continue;
-            };
-            rescaled += &words[copied_up_to..whole.start()];
-            rescaled += &replacement;
-            copied_up_to = whole.end();
-        }
-        rescaled + &words[copied_up_to..]
+                found[0].to_owned()
+            }
+        });
+        rescaled.into_owned()
     }
 }
 

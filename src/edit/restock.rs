@@ -217,6 +217,15 @@ impl<'a> Restocker<'a> {
         is_guarded && (has_captive || has_thing)
     }
 
+    /// Returns whether the room is on a race's long way alone, which the story's clues call safe.
+    fn is_said_to_be_safe(&self) -> bool {
+        let number = self.room.number;
+        let race = self.dungeon.story().race.as_ref();
+        race.is_some_and(|race| {
+            race.long_way.contains(&number) && !race.short_way.contains(&number)
+        })
+    }
+
     /// Rolls what the room should get: a fight, a trap or an oddity, and perhaps treasure. The
     /// leader's room keeps its part, and a room that a side holds always gets that side's monsters.
     /// A dungeon's only room always gets a fight.
@@ -241,6 +250,10 @@ impl<'a> Restocker<'a> {
         }
         if let Some(holder) = self.holder() {
             role.fight = Some((holder, grade));
+            return role;
+        }
+        if self.is_said_to_be_safe() {
+            role.oddity = true;
             return role;
         }
         match happening {

@@ -165,6 +165,7 @@ fn story_of(
     if !band.is_empty() {
         story.truth = format!("{band} ({faction}) live here, under {leader}.").into();
         story.sides.push(Side {
+            look: None,
             name: band,
             rooms: held_rooms,
         });

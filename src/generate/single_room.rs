@@ -125,8 +125,7 @@ fn add_wished_monster(
 ) {
     let floor = &dungeon.floors[0];
     let room = &floor.rooms[0];
-    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-    let mut furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
+    let mut furnisher = Furnisher::for_room(context, dungeon, room);
     furnish::add_signature(&mut furnisher, function);
     furnish::reserve_landing(&mut furnisher, floor);
     let width = context.content.bestiary[stat_block].space;

@@ -18,6 +18,14 @@ pub fn story_news(
     }
     let story = dungeon.story();
     let mut sentences = of_action(story, run, action, events).unwrap_or_default();
+    let lure = story.hunt.as_ref().and_then(|hunt| hunt.follows.as_ref());
+    if lure.is_some() && run.roamers(dungeon).is_some() && !run.is_followed(story) {
+        let mut after = run.clone();
+        after.extend(events.iter().cloned());
+        if after.is_followed(story) && after.roamers(dungeon).is_some() {
+            sentences.push("Something has started to follow you.".to_owned());
+        }
+    }
     for event in events {
         if let Event::Story(StoryEvent::Alarm(stage)) = event {
             sentences.extend(

@@ -19,6 +19,7 @@ pub enum FactKind {
     Lore,
     Timetable,
     Alibi,
+    Slip,
     Ground,
     Shortcut,
     Rule,

@@ -148,6 +148,12 @@ impl StoryTemplate {
         self.is_peaceful(id) && (id != Person::PRIZE || self.people[id].guard == Some(Guard::Trap))
     }
 
+    /// Returns whether the part with this id puts a fight or a trap in its room, as somebody armed does,
+    /// and a captive or a thing that must be guarded.
+    pub fn brings_danger(&self, id: &str) -> bool {
+        self.has_part(id) && (id == Person::PRIZE || !self.is_peaceful(id))
+    }
+
     /// Returns the id of what the party is sent for: the prize, or the leader if there is none.
     pub fn objective(&self) -> &'static str {
         if self.has_part(Person::PRIZE) {
@@ -241,6 +247,8 @@ pub struct PersonTemplate {
     /// The stat blocks of that side's followers, unless those are of the leader's faction.
     #[serde(default)]
     pub followers: Vec<String>,
+    /// How the humanoids among them look: one, and many after a number.
+    pub followers_look: Option<[String; 2]>,
     /// For a person who is the prize, what keeps the party from them.
     pub guard: Option<Guard>,
 }

@@ -56,6 +56,8 @@ pub struct MysteryTemplate {
 pub struct HuntTemplate {
     /// The id of the set piece that is the ground.
     pub ground: String,
+    /// The id of the thing or the person for whose sake the quarry follows the party.
+    pub follows: Option<String>,
     #[serde(flatten)]
     pub signs: QuarrySigns,
 }

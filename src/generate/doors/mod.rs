@@ -9,9 +9,7 @@ pub mod track;
 mod vault;
 
 use self::doorways::Doorway;
-pub use self::imported::adopt_imported_doors;
-#[cfg(test)]
-pub use self::imported::graph_without;
+pub use self::imported::{adopt_imported_doors, graph_without};
 use super::context::GeneratorContext;
 use super::context::graph::Graph;
 use super::context::rng::StageRng;

@@ -25,15 +25,6 @@ const APPEAL_PER_WEIGHT: u32 = 600;
 /// can be chosen has more.
 pub const MOST_APPEAL_WHEN_OVERUSED: u32 = 30;
 
-/// How many of a dungeon's rooms are set pieces.
-#[derive(Clone, Copy, Default)]
-pub struct SetPieceCount {
-    /// The leader's room is one.
-    pub has_goal: bool,
-    /// The number of them that are neither the leader's room nor room 1.
-    pub others: usize,
-}
-
 /// A tally of the functions that a dungeon's rooms have been given so far.
 #[derive(Clone)]
 pub struct Census<'a> {
@@ -57,7 +48,8 @@ pub struct Census<'a> {
 impl<'a> Census<'a> {
     /// Returns the tally for a dungeon in which no room has a function yet. If there are too few
     /// rooms for all of the theme's required functions, the least important are not asked for.
-    pub fn new(context: GeneratorContext<'a>, set_pieces: SetPieceCount) -> Self {
+    /// `set_piece_count` leaves out the leader's room and room 1.
+    pub fn new(context: GeneratorContext<'a>, set_piece_count: usize) -> Self {
         let theme = context.theme;
         let function_named =
             |id: &String| theme.function(id).expect("a theme names its own functions");
@@ -67,15 +59,15 @@ impl<'a> Census<'a> {
         let great_room = function_named(&theme.required[0]);
         let mut missing: Vec<&Function> = theme.required[1..].iter().map(function_named).collect();
         let mut goal = great_room;
-        if set_pieces.has_goal && room_count >= LEAST_ROOMS_FOR_GREAT_ROOM {
+        if room_count >= LEAST_ROOMS_FOR_GREAT_ROOM {
             goal = Function::set_piece();
             missing.push(great_room);
-        } else if set_pieces.has_goal && !theme.keeps_required {
+        } else if !theme.keeps_required {
             goal = Function::set_piece();
         }
 
         // Where rooms are too few for both, a guardroom or the like serves as the entrance.
-        let is_short_of_rooms = room_count <= theme.required.len() + set_pieces.others;
+        let is_short_of_rooms = room_count <= theme.required.len() + set_piece_count;
         let first_suits_entrance = missing
             .first()
             .is_some_and(|first| first.depth == Some(Depth::Near));
@@ -86,7 +78,7 @@ impl<'a> Census<'a> {
         };
         // The entrance and the goal take two of the rooms.
         missing.truncate(room_count - 2);
-        let ordinary_rooms = room_count - 2 - set_pieces.others;
+        let ordinary_rooms = room_count - 2 - set_piece_count;
         let mut for_set_pieces = missing.split_off(ordinary_rooms.min(missing.len()));
         if !theme.keeps_required {
             for_set_pieces.clear();

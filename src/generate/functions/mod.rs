@@ -4,7 +4,7 @@ pub mod census;
 mod fit;
 pub mod refit;
 
-use self::census::{Census, SetPieceCount};
+use self::census::Census;
 use self::fit::RoomSite;
 pub use self::fit::{least_area, size_fit};
 use super::context::GeneratorContext;
@@ -24,20 +24,16 @@ pub fn assign(context: GeneratorContext, dungeon: &mut Dungeon, rng: &mut StageR
         return;
     }
     let goal_index = usize::from(dungeon.goal) - 1;
-    let mut set_pieces = SetPieceCount::default();
     let mut other_set_pieces = Vec::new();
     for (index, room) in dungeon.rooms().enumerate() {
-        if index == goal_index {
-            set_pieces.has_goal = room.set_piece.is_some();
-        } else if index != 0 && room.set_piece.is_some() {
-            set_pieces.others += 1;
+        if index != goal_index && index != 0 && room.set_piece.is_some() {
             other_set_pieces.push(index);
         }
     }
     let sites = RoomSite::all(dungeon);
     let mut assigner = FunctionAssigner {
         content: context.content,
-        census: Census::new(context, set_pieces),
+        census: Census::new(context, other_set_pieces.len()),
         chosen: vec![None; sites.len()],
         sites,
     };

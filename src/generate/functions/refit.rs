@@ -4,7 +4,6 @@
 use super::least_area;
 use crate::content::Function;
 use crate::generate::context::GeneratorContext;
-use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{self, Furnisher};
 use crate::model::dungeon::{Dungeon, Floor, Room};
 
@@ -124,9 +123,7 @@ impl<'a> Refitter<'a, '_> {
     /// Returns whether a function's signature furniture fits in a room, by furnishing a copy. It
     /// uses the random stream with which the room will really be furnished, so the answer holds.
     fn has_space_for(&self, room: &Room, function: &Function) -> bool {
-        let context = self.context;
-        let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-        let mut furnisher = Furnisher::new(context.content, self.dungeon, self.floor, room, rng);
+        let mut furnisher = Furnisher::for_room(self.context, self.dungeon, room);
         furnish::add_signature(&mut furnisher, function)
     }
 }

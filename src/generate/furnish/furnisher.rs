@@ -8,6 +8,7 @@ use super::room_shape::{RoomShape, Spot};
 use super::task::{Need, PlacementTask};
 use super::wall_alignment::align_with_wall;
 use crate::content::{Arrangement, Content, PieceBody, SetPieceStock};
+use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::model::dungeon::{Dungeon, Floor, Furniture, Placement, Room};
 use crate::util::geometry::{Direction, Rect, Square, size};
@@ -105,6 +106,19 @@ impl<'a, 'r> Furnisher<'a, 'r> {
             is_centrepiece_laden: false,
             rng,
         }
+    }
+
+    /// Returns a furnisher with the random stream by which the generator furnishes this room, so that
+    /// whatever fits in a trial fits when the room is stocked.
+    pub fn for_room(context: GeneratorContext<'a>, dungeon: &'r Dungeon, room: &'r Room) -> Self {
+        let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
+        Self::new(
+            context.content,
+            dungeon,
+            dungeon.floor_containing(room),
+            room,
+            rng,
+        )
     }
 
     /// Returns all the room's furniture: what it had before, and then what has been added.

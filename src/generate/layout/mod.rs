@@ -21,7 +21,7 @@ mod warren;
 use self::ground::Ground;
 use super::context::GeneratorContext;
 use super::context::rng::StageRng;
-use super::functions::census::{Census, SetPieceCount};
+use super::functions::census::Census;
 use super::set_pieces::Commission;
 use crate::model::dungeon::{Dungeon, Floor, Layout, RoomNumber, SlotBoard, Terrain};
 use crate::util::geometry::{Direction, Size};
@@ -67,15 +67,8 @@ pub fn dig_floors<'a>(
     attempt: u32,
 ) -> Vec<BareFloor> {
     let floor_count = context.options.floors;
-    let mut set_pieces = SetPieceCount::default();
-    for commission in commissions {
-        if commission.is_goal() {
-            set_pieces.has_goal = true;
-        } else if commission.floor_index.is_some() {
-            set_pieces.others += 1;
-        }
-    }
-    let mut census = Census::new(context, set_pieces);
+    let is_other_room = |one: &&Commission| !one.is_goal() && one.floor_index.is_some();
+    let mut census = Census::new(context, commissions.iter().filter(is_other_room).count());
     let mut plans = Vec::new();
     for index in 0..floor_count {
         let storey = Storey {

@@ -97,16 +97,14 @@ fn find_place_for(
     room: &Room,
     kind: &str,
 ) -> Option<Furniture> {
-    let floor = dungeon.floor_containing(room);
     let place_beside_signature_of = |function: &Function| {
-        let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-        let furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
+        let furnisher = Furnisher::for_room(context, dungeon, room);
         let (mut added, _) = furnish::build_in(furnisher, function, |furnisher| {
             furnish::add_wall_feature(furnisher, kind)
         });
         added.pop()
     };
-    let piece = place_beside_signature_of(context.theme.function(&room.function)?);
+    let piece = place_beside_signature_of(context.theme.furnishing_of(room)?);
     if piece.is_none() && siting.order.is_some() {
         return place_beside_signature_of(Function::set_piece());
     }

@@ -6,6 +6,7 @@ use crate::content::{ConsequenceKind, NewTerrain};
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::rng::StageRng;
 use crate::generate::stock::encounters;
+use crate::generate::stock::traps::is_narrow;
 use crate::model::dungeon::{
     Consequence, DoorKind, Dungeon, Floor, Monster, Passage, Placement, Room, RoomChange,
     RoomNumber, Terrain, TerrainKind,
@@ -84,7 +85,7 @@ pub fn fit(
             ConsequenceKind::Bar => fitter.bar()?,
             ConsequenceKind::Unlock => fitter.open(&[DoorKind::Locked, DoorKind::Portcullis])?,
             ConsequenceKind::Uncover => fitter.open(&[DoorKind::Secret])?,
-            ConsequenceKind::Unbridge(pit) => fitter.unbridge(pit)?,
+            ConsequenceKind::Unbridge(name) => fitter.unbridge(name)?,
         };
         fitter.fitted.to_target.push(consequence);
     }
@@ -149,19 +150,6 @@ impl<'f> Fitter<'f> {
         squares
     }
 
-    /// Returns terrain of a kind that covers some squares, with its rule at the party's tier.
-    fn new_terrain(&self, kind: &NewTerrain, mut squares: Vec<Square>) -> Terrain {
-        let tier = self.survey.context.party().tier();
-        squares.sort_unstable();
-        Terrain {
-            blocks: kind.blocks,
-            name: kind.name.clone(),
-            rule: text::fill(&kind.rule, |placeholder| tier.figure(placeholder)),
-            does: kind.effect_at(tier),
-            ..Terrain::bare(kind.kind, squares, None)
-        }
-    }
-
     /// Returns terrain that covers its share of the target, from the middle out.
     fn terrain(&self, kind: &NewTerrain) -> Option<Consequence> {
         let mut squares = if kind.blocks {
@@ -173,9 +161,15 @@ impl<'f> Fitter<'f> {
         if squares.len() < LEAST_TERRAIN {
             return None;
         }
-        Some(Consequence::Terrain(Box::new(
-            self.new_terrain(kind, squares),
-        )))
+        squares.sort_unstable();
+        let tier = self.survey.context.party().tier();
+        Some(Consequence::Terrain(Box::new(Terrain {
+            blocks: kind.blocks,
+            name: kind.name.clone(),
+            rule: text::fill(&kind.rule, |placeholder| tier.figure(placeholder)),
+            does: kind.effect_at(tier),
+            ..Terrain::bare(kind.kind, squares, None)
+        })))
     }
 
     /// Returns the consequence that puts a piece of the kind with this id on each of some squares.
@@ -320,10 +314,12 @@ impl<'f> Fitter<'f> {
     }
 
     /// Returns the drawing up of a bridge in a narrow passage, and notes the `pit` to be dug under it.
-    fn unbridge(&mut self, pit: &NewTerrain) -> Option<Consequence> {
+    fn unbridge(&mut self, name: &str) -> Option<Consequence> {
         for (passage, other) in self.ways_for_help() {
-            if let Some(span) = self.span_for_bridge(passage) {
-                let mut terrain = self.new_terrain(pit, span);
+            if let Some(mut span) = self.span_for_bridge(passage) {
+                span.sort_unstable();
+                let mut terrain = self.survey.context.terrain(TerrainKind::Chasm, span);
+                name.clone_into(&mut terrain.name);
                 terrain.crossings.clone_from(&terrain.squares);
                 let consequence = Consequence::Unbridge(terrain.squares.clone());
                 self.fitted.beyond = Some(other);
@@ -350,12 +346,8 @@ impl<'f> Fitter<'f> {
             path.reverse();
         }
         let is_fit = |&at: &Square| {
-            let is_narrow = matches!(
-                at.neighbours().map(|next| floor.is_open(next)),
-                [true, false, true, false] | [false, true, false, true]
-            );
             let has_terrain = floor.terrain_in(&[at]).next().is_some();
-            is_narrow && !has_terrain && floor.door_at(at).is_none()
+            is_narrow(floor, at) && !has_terrain && floor.door_at(at).is_none()
         };
         let [shortest, longest] = BRIDGE_LENGTHS;
         let run = path

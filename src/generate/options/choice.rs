@@ -8,7 +8,7 @@ use super::request::{BadRequest, DungeonRequest};
 use super::{single_room, wishes};
 use crate::content::Content;
 use crate::generate::context::rng::StageRng;
-use crate::model::dungeon::{Layout, MAX_NAME, Options, StoryShape, Tone};
+use crate::model::dungeon::{Layout, MAX_NAME, Options, Tone};
 use crate::util::text;
 
 /// What a user types as the theme or layout to have it chosen at random.
@@ -173,7 +173,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// Returns the id of the candidate that suits the request best. Among equals, it picks one
-    /// that the group has had least often.
+    /// that has a fresh story in a fresh shape, and that the group has had least often.
     fn choose_faction(
         &self,
         candidates: Vec<FactionWithId<'a>>,
@@ -185,11 +185,7 @@ impl<'a> Chooser<'a> {
             .max_set_by_key(|&candidate| self.faction_fit(candidate, plot, options));
         let chosen = self.pick_least_used("faction", best, |&(id, _)| {
             let times_met = self.count_earlier_dungeons(|earlier| earlier.faction == *id);
-            // A ruin has one shape and few stories, so it waits while either is stale.
-            let is_spent = id == Content::NO_FACTION
-                && (self.has_lately_had(StoryShape::Ruin)
-                    || self.has_had_every_story(id, plot, options));
-            (is_spent, times_met)
+            (self.staleness_of_faction(id, plot, options), times_met)
         });
         let (id, _) = chosen.expect("there is at least one candidate");
         id

@@ -4,6 +4,7 @@ use rand::RngExt;
 
 use super::choice::Chooser;
 use super::request::{BadRequest, DungeonRequest, Recipe, checked_name, within};
+use super::stories::LATEST_SHAPES;
 use super::{single_room, wishes};
 use crate::content::Content;
 use crate::model::dungeon::{FLOORS, MAX_SEED, Options};
@@ -66,6 +67,21 @@ impl DungeonRequest {
             options,
             map: self.map.clone(),
         })
+    }
+
+    /// Makes this the request for the next dungeon of a batch, after one that had these `options`. It
+    /// keeps the theme and the layout that were left to their defaults, and avoids the latest shapes.
+    pub fn follow(&mut self, options: Options) {
+        if options.is_single_room() {
+            return;
+        }
+        self.theme.get_or_insert_with(|| options.theme.clone());
+        if self.map.is_none() {
+            self.layout
+                .get_or_insert_with(|| options.layout.to_string());
+        }
+        self.had.insert(0, options);
+        self.had.truncate(LATEST_SHAPES);
     }
 
     /// Returns the user's seed with its letter case and spacing normalised, or a new random seed if

@@ -15,14 +15,15 @@ use crate::util::text;
 /// How often a dungeon gets a story written for its faction, when an open one would do as well.
 const PERCENT_OF_OWN_STORIES: u32 = 65;
 /// A new story avoids the shapes of this many of the group's latest dungeons, and the plots of this many.
-const LATEST_SHAPES: usize = 4;
+pub const LATEST_SHAPES: usize = 5;
 const LATEST_PLOTS: usize = 2;
 
 /// How tired a group would be of a story. Each field counts for more than all of those below it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Staleness {
     times_told: usize,
-    has_latest_shape: bool,
+    /// This is highest for the shape of the latest dungeon, and 0 for one that was not had lately.
+    recency_of_shape: usize,
     has_latest_plot: bool,
 }
 
@@ -111,9 +112,12 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// Picks the story for a dungeon whose faction has been chosen: one that the group has had least,
-    /// and more often one written for the faction than an open one.
-    pub(super) fn choose_story(&self, plot: Option<&str>, options: &Options) -> &'a StoryTemplate {
+    /// Returns the stories that could be told of the faction of `options`: its own, and the open ones.
+    fn possible_stories(
+        &self,
+        plot: Option<&str>,
+        options: &Options,
+    ) -> [Vec<&'a StoryTemplate>; 2] {
         let own = self.own_stories(&options.faction, plot, options);
         let mut open = self.open_stories(&options.faction, plot, options);
         // A plot, a tone and a shape must name one story, so that a dungeon can be made again.
@@ -124,7 +128,13 @@ impl<'a> Chooser<'a> {
         if !own.is_empty() {
             open.retain(|story| self.content.ban.allows_story(story));
         }
+        [own, open]
+    }
 
+    /// Picks the story for a dungeon whose faction has been chosen: one that the group has had least,
+    /// and more often one written for the faction than an open one.
+    pub(super) fn choose_story(&self, plot: Option<&str>, options: &Options) -> &'a StoryTemplate {
+        let [own, open] = self.possible_stories(plot, options);
         let all = own.iter().chain(&open);
         let freshest = all.min_set_by_key(|story| self.staleness(story, options));
         let is_own = |story: &&StoryTemplate| own.iter().any(|own| own.id == story.id);
@@ -141,27 +151,23 @@ impl<'a> Chooser<'a> {
             .expect("the faction was chosen for having a story")
     }
 
-    /// Returns whether one of the group's latest dungeons had this shape.
-    pub(super) fn has_lately_had(&self, shape: StoryShape) -> bool {
-        let mut latest = self.request.had.iter().take(LATEST_SHAPES);
-        latest.any(|earlier| earlier.shape == Some(shape))
-    }
-
-    /// Returns whether the group has had all the stories that could be told of a faction.
-    pub(super) fn has_had_every_story(
+    /// Returns how often the group has had a faction's freshest story, and how lately its shape.
+    pub(super) fn staleness_of_faction(
         &self,
         faction_id: &str,
         plot: Option<&str>,
         options: &Options,
-    ) -> bool {
-        if self.request.had.is_empty() {
-            return false;
+    ) -> Option<(usize, usize)> {
+        if self.request.had.is_empty() || options.is_single_room() {
+            return None;
         }
-        let mut stories = self.own_stories(faction_id, plot, options);
-        stories.extend(self.open_stories(faction_id, plot, options));
-        stories
+        let options = with_faction(options, faction_id);
+        let stories = self.possible_stories(plot, &options).concat();
+        let freshest = stories
             .iter()
-            .all(|story| self.staleness(story, options).times_told > 0)
+            .map(|story| self.staleness(story, &options))
+            .min()?;
+        Some((freshest.times_told, freshest.recency_of_shape))
     }
 
     /// Returns the stories written for a faction that fit the request.
@@ -234,9 +240,11 @@ impl<'a> Chooser<'a> {
             // Release 0.2 saved no id, and a faction had one story for each of its plots.
             None => has_plot(earlier) && earlier.faction == options.faction,
         };
+        let mut latest = had.iter().take(LATEST_SHAPES);
+        let age_of_shape = latest.position(|earlier| earlier.shape == Some(story.shape));
         Staleness {
             times_told: had.iter().filter(told_it).count(),
-            has_latest_shape: self.has_lately_had(story.shape),
+            recency_of_shape: age_of_shape.map_or(0, |age| LATEST_SHAPES - age),
             has_latest_plot: had.iter().take(LATEST_PLOTS).any(has_plot),
         }
     }

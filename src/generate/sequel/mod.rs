@@ -7,18 +7,17 @@ mod prequel;
 #[cfg(test)]
 mod tests;
 
-use indexmap::IndexSet;
-
 pub use self::prequel::Prequel;
 use self::prequel::Returner;
 use super::context::GeneratorContext;
 use super::context::rng::StageRng;
+use super::doors::graph_without;
 use super::furnish::{self, Furnisher};
 use crate::content::Content;
 use crate::content::headcount::appearances;
 use crate::model::dungeon::{
-    DoorKind, Dungeon, Feature, Follows, Glimpse, MAX_HOOK, Monster, NameForm, Person, Room,
-    RoomNumber, Subject, Text, Way,
+    DoorKind, Dungeon, Follows, Glimpse, MAX_HOOK, Monster, NameForm, Person, Room, RoomNumber,
+    Subject, Text,
 };
 use crate::util::geometry::Square;
 use crate::util::text;
@@ -205,22 +204,12 @@ fn find_place(
 
 /// Returns the rooms of the first floor that can be reached with no secret door, the nearest first.
 fn rooms_from_entrance(dungeon: &Dungeon) -> Vec<&Room> {
-    let is_secret =
-        |met: &Feature| matches!(met, Feature::Door(door) if door.kind == DoorKind::Secret);
-    let mut reached = IndexSet::from([dungeon.floors[0].entrance_room().unwrap_or(1)]);
-    let mut next = 0;
-    while let Some(&number) = reached.get_index(next) {
-        for exit in dungeon.exits(number) {
-            if let Way::Passage { routes, .. } = exit.way {
-                let open = routes
-                    .iter()
-                    .filter(|it| !it.features.iter().any(is_secret));
-                reached.extend(open.map(|route| route.to));
-            }
-        }
-        next += 1;
-    }
-    reached.iter().filter_map(|&it| dungeon.room(it)).collect()
+    let floor = &dungeon.floors[0];
+    let visits = graph_without(floor, &[DoorKind::Secret]).walk(0);
+    visits
+        .iter()
+        .map(|visit| &floor.rooms[visit.room])
+        .collect()
 }
 
 impl Returner {
@@ -276,7 +265,11 @@ impl Returner {
         if let Some((name, block)) = &self.block
             && (block.creature_type() != "Humanoid" || old_noun.is_empty())
         {
-            let look = appearances(content, dungeon, [name]);
+            let bare = content
+                .appearances
+                .get(name)
+                .and_then(|look| look.bare.clone());
+            let look = bare.unwrap_or_else(|| appearances(content, dungeon, [name]));
             sight += &format!(" A second look shows {look}.");
         }
         if self.was_met {

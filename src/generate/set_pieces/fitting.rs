@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 use super::{Commission, terrain_for};
 use crate::content::{Function, GroundKind};
 use crate::generate::context::GeneratorContext;
-use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{self, Furnisher};
 use crate::model::dungeon::{DoorKind, Dungeon, Floor, Furniture, Room, RoomNumber};
 use crate::util::geometry::{Grid, Square};
@@ -99,11 +98,13 @@ fn try_fitting(
     commission: &Commission,
 ) -> Fitting {
     let stock = commission.stock;
-    let function = context.theme.function(&room.function);
+    let is_great_room = context.theme.required.first() == Some(&room.function);
+    let function = context
+        .theme
+        .function(&room.function)
+        .filter(|_| !is_great_room);
     let function = function.unwrap_or(Function::set_piece());
-    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-    let floor = dungeon.floor_containing(room);
-    let furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
+    let furnisher = Furnisher::for_room(context, dungeon, room);
 
     let mut missing_count = 0;
     let (props, patches) = furnish::build_in(furnisher, function, |furnisher| {

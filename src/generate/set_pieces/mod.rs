@@ -18,8 +18,6 @@ use crate::model::effect::Effect;
 use crate::util::geometry::Square;
 use crate::util::text;
 
-/// The handle of the leader's room when the story has not ordered it.
-const DEFAULT_GOAL_ID: &str = "goal";
 /// The number of ways into a heist's vault, and to the finish of a race.
 const WAYS_INTO_VAULT: usize = 3;
 const WAYS_TO_FINISH: usize = 2;
@@ -92,24 +90,15 @@ impl Commission<'_> {
     }
 }
 
-/// Returns the set pieces that a dungeon must have, each with its floor. They are the story's, in
-/// its order, and then one for the leader if the story has none.
+/// Returns the set pieces that a dungeon's story orders, in its order, each with its floor.
 pub fn commission(context: GeneratorContext<'_>) -> Vec<Commission<'_>> {
-    let mut orders = Vec::new();
-    if let Some(template) = context.story_template {
-        orders.clone_from(&template.set_pieces);
-    }
-    if !orders.iter().any(SetPieceOrder::is_goal) {
-        orders.extend(default_goal(context));
-    }
-
-    let shape = context.story_template.map(|template| template.shape);
+    let template = context.story_template.expect("a recipe names a story");
     let last_floor = usize::from(context.options.floors) - 1;
     // The last floor keeps one room for its way in, and one for the leader.
     let mut spare_on_last_floor = usize::from(context.options.rooms).saturating_sub(2);
     let mut next_upper_floor = 0;
     let mut commissions = Vec::new();
-    for order in orders {
+    for order in template.set_pieces.iter().cloned() {
         let holds_prize = order.is_holding(Person::PRIZE);
         let has_upper_floor =
             next_upper_floor < last_floor && context.options.rooms >= LEAST_ROOMS_ON_UPPER_FLOOR;
@@ -124,9 +113,9 @@ pub fn commission(context: GeneratorContext<'_>) -> Vec<Commission<'_>> {
         } else {
             None
         };
-        let ways_in = match shape {
-            Some(StoryShape::Heist) if holds_prize => WAYS_INTO_VAULT,
-            Some(StoryShape::Race) if holds_prize => WAYS_TO_FINISH,
+        let ways_in = match template.shape {
+            StoryShape::Heist if holds_prize => WAYS_INTO_VAULT,
+            StoryShape::Race if holds_prize => WAYS_TO_FINISH,
             _ => 1,
         };
         commissions.push(Commission {
@@ -137,23 +126,6 @@ pub fn commission(context: GeneratorContext<'_>) -> Vec<Commission<'_>> {
         });
     }
     commissions
-}
-
-/// Returns an order for the leader's room, drawn from the theme's goals. Returns `None` if the theme
-/// lists none, and the leader then has an ordinary room.
-fn default_goal(context: GeneratorContext) -> Option<SetPieceOrder> {
-    let stock_id = context.rng("goal", 0).any(&context.theme.goals)?;
-    Some(SetPieceOrder {
-        id: DEFAULT_GOAL_ID.to_owned(),
-        stock: stock_id.clone(),
-        name: context.content.set_pieces[stock_id].name.clone(),
-        has_proper_name: false,
-        is_cold: false,
-        holds: vec![Person::LEADER.to_owned()],
-        sight: String::new(),
-        noun: String::new(),
-        text: String::new(),
-    })
 }
 
 /// Returns the terrain that some `squares` of a set piece become, or `None` if they are water.
@@ -197,7 +169,7 @@ fn drop_stock_uses(room: &mut Room, noun: &str) {
     for piece in &mut room.furniture {
         let last_word = piece.name.rsplit(' ').next().unwrap_or_default();
         if text::mentions(noun, last_word) {
-            piece.use_in_play = "its room has its own rule for it".to_owned();
+            piece.use_in_play = format!("its rule is under {}", text::capitalised(noun));
             piece.does = Effect {
                 cover: piece.does.cover,
                 needs_gm: true,

@@ -1,13 +1,14 @@
 //! Decides what a room's creatures are doing when the party arrives.
 
 use super::Stocker;
-use super::monsters::has_overheard_clue;
 use crate::content::{Activity, Pack};
 use crate::generate::context::GeneratorContext;
 use crate::generate::context::graph::Graph;
 use crate::generate::context::rng::StageRng;
 use crate::generate::describe;
-use crate::model::dungeon::{Dungeon, Floor, Monster, Reference, Referent, Room, RoomNumber, Text};
+use crate::model::dungeon::{
+    Dungeon, Floor, Monster, Reference, Referent, Room, RoomNumber, Story, Text,
+};
 
 /// How often, in percent, the leader's followers are busy with the story, while it still has something
 /// new for them to do.
@@ -16,8 +17,6 @@ const BUSY_WITH_STORY_CHANCE: u32 = 80;
 const STEPS_WITHIN_EARSHOT: u32 = 2;
 /// The placeholder in an activity for the room to which its creatures run or shout for help.
 const HELP_PLACEHOLDER: &str = "{help}";
-/// The index of the leader's side among the story's sides.
-const LEADERS_SIDE: usize = 0;
 
 impl<'a> Stocker<'a> {
     /// Writes down what a room's creatures are doing, and returns a clause about its sound or smell for
@@ -33,7 +32,9 @@ impl<'a> Stocker<'a> {
         rng: &mut StageRng,
     ) -> Option<&'a str> {
         let context = self.context;
-        if room.monsters.iter().any(Monster::is_named) || has_overheard_clue(dungeon, room.number) {
+        if room.monsters.iter().any(Monster::is_named)
+            || dungeon.story().has_overheard_clue_in(room.number)
+        {
             return None;
         }
         let help = nearest_friends(dungeon, floor, room.number);
@@ -48,6 +49,12 @@ impl<'a> Stocker<'a> {
         let activity = self.choose_activity(dungeon, room, help.is_some(), rng)?;
         write_activity(context, dungeon, room, &activity.doing.text, help);
         set_lurking(room, activity.lurks);
+        // Those who lie in ambush are not also asleep, or at their dinner.
+        if !activity.lurks && room.monsters.iter().any(|monster| monster.lurks) {
+            let mut words = Text::from("In sight: ");
+            words.push(&room.activity);
+            room.activity = words;
+        }
         activity.cue.as_deref()
     }
 
@@ -64,7 +71,7 @@ impl<'a> Stocker<'a> {
         let suits = |activity: &&Activity| suits_room(context, activity, room, has_help_nearby);
         let doings = context.story_template.map(|template| &template.doings);
         let mut candidates: Vec<&Activity> = Vec::new();
-        if side_of(dungeon, room.number) == LEADERS_SIDE {
+        if side_of(dungeon, room.number) == Story::LEADERS_SIDE {
             if let Some(doings) = doings {
                 candidates.extend(doings.leader.iter().filter(suits));
                 candidates.retain(|activity| self.usage.is_fresh(&activity.doing.text));
@@ -95,7 +102,7 @@ fn are_all_hidden(room: &Room) -> bool {
 
 /// Returns the index of the story's side that holds a room. Any other room counts as the leader's.
 fn side_of(dungeon: &Dungeon, room: RoomNumber) -> usize {
-    dungeon.story().side_in(room).unwrap_or(LEADERS_SIDE)
+    dungeon.story().side_in(room).unwrap_or(Story::LEADERS_SIDE)
 }
 
 /// Returns the nearest other room within earshot that has creatures of the same side as this one's, or

@@ -84,7 +84,7 @@ impl<'a> Stocker<'a> {
         let floor = &dungeon.floors[floor_index];
         let function = context
             .theme
-            .function(&bare.function)
+            .furnishing_of(bare)
             .expect("rooms have their theme's functions");
         let rng_for =
             |stage| StageRng::new(&dungeon.seed, stage, bare.number.into(), bare.restocks);
@@ -92,7 +92,7 @@ impl<'a> Stocker<'a> {
             dungeon,
             floor,
             room: bare.clone(),
-            furnisher: Furnisher::new(content, dungeon, floor, bare, rng_for("furniture")),
+            furnisher: Furnisher::for_room(context, dungeon, bare),
         };
 
         let is_stripped =

@@ -9,7 +9,7 @@ use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{self, Formation};
 use crate::generate::story::can_be_overheard;
 use crate::generate::story::roles::Allegiance;
-use crate::model::dungeon::{ClueKind, Dungeon, Monster, RoomNumber, StatBlock};
+use crate::model::dungeon::{Monster, StatBlock};
 use crate::model::rules::Grade;
 use crate::util::geometry::Square;
 
@@ -127,7 +127,7 @@ impl<'a> Stocker<'a> {
         let mut whole_fight = Limits::new(self.context.party(), grade, ceiling);
         whole_fight.is_promised =
             work.room.leader().is_some() || self.context.options.is_single_room();
-        whole_fight.wants_pair = has_overheard_clue(work.dungeon, work.room.number);
+        whole_fight.wants_pair = work.dungeon.story().has_overheard_clue_in(work.room.number);
         let may_be_sentries = present.is_empty() && !self.context.options.is_single_room();
         if grade == Grade::Low && may_be_sentries && rng.percent(SKIRMISH_CHANCE) {
             whole_fight.xp /= 2;
@@ -174,7 +174,7 @@ impl<'a> Stocker<'a> {
                 troops = followers;
             }
         }
-        if has_overheard_clue(work.dungeon, work.room.number) {
+        if work.dungeon.story().has_overheard_clue_in(work.room.number) {
             let can_speak_here = |name: &&String| {
                 limits.admit(&content.bestiary[*name])
                     && content.ban.allows(name)
@@ -240,10 +240,4 @@ fn width_of(content: &Content, stat_block: &str) -> i32 {
         .bestiary
         .get(stat_block)
         .map_or(1, |block| i32::from(block.space))
-}
-
-/// Returns whether one of the story's clues is something that the party overhears in a room.
-pub(super) fn has_overheard_clue(dungeon: &Dungeon, room: RoomNumber) -> bool {
-    let mut clues = dungeon.story().clues_in(room);
-    clues.any(|clue| clue.medium == ClueKind::Overheard)
 }

@@ -86,10 +86,6 @@ pub fn set_in_passages<'a>(
 /// there, so nobody can walk round it, and the square is clear of rooms and of terrain.
 fn is_trap_site(floor: &Floor, passage: &Passage, at: Square) -> bool {
     let neighbours = at.neighbours();
-    let is_narrow = matches!(
-        neighbours.map(|next| floor.is_open(next)),
-        [true, false, true, false] | [false, true, false, true]
-    );
     let is_at_an_end = neighbours
         .iter()
         .any(|next| floor.is_open(*next) && !passage.squares.contains(next));
@@ -97,5 +93,13 @@ fn is_trap_site(floor: &Floor, passage: &Passage, at: Square) -> bool {
         .terrain
         .iter()
         .any(|terrain| terrain.squares.contains(&at));
-    is_narrow && !is_at_an_end && !has_terrain
+    is_narrow(floor, at) && !is_at_an_end && !has_terrain
+}
+
+/// Returns whether a square is in a straight passage that is one square wide.
+pub fn is_narrow(floor: &Floor, at: Square) -> bool {
+    matches!(
+        at.neighbours().map(|next| floor.is_open(next)),
+        [true, false, true, false] | [false, true, false, true]
+    )
 }

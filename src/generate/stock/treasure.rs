@@ -208,7 +208,8 @@ fn hiding_place_in(
     let is_alone = pieces_alike.count() == 1;
     let stash = Stash {
         kind: piece.kind.clone(),
-        is_trapped: room.traps.iter().any(|trap| trap.at == piece.at),
+        // A trap on the square of a flat piece belongs to whatever stands on that piece.
+        is_trapped: !piece.flat && room.traps.iter().any(|trap| trap.at == piece.at),
     };
     let weight = if stash.is_trapped {
         WEIGHT_OF_TRAPPED_PIECE

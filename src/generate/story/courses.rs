@@ -114,24 +114,22 @@ impl Caster<'_, '_> {
 
     /// Keeps fights and traps out of a room, unless it holds a person or a thing that may need them.
     fn keep_clear(&mut self, room: RoomNumber) {
-        let mut cast_here = self
-            .casting
-            .rooms
-            .iter()
-            .filter(|&(_, &other)| other == room);
-        if !cast_here.any(|(id, _)| self.template.has_part(id)) {
+        let mut cast = self.casting.rooms.iter();
+        if !cast.any(|(id, &other)| other == room && self.template.brings_danger(id)) {
             self.places.get_mut(room).is_safe = true;
         }
     }
 
-    /// Lists each passage into the vault, by what bars it. An open one counts only if the room outside
-    /// can hold guards.
+    /// Lists each passage into the vault that the party could come by, with what bars it. An open one
+    /// counts only if the room outside can hold guards.
     fn find_vault_ways(&mut self) {
         let vault = self.objectives_room();
         let floor = &self.dungeon.floors[self.places.get(vault).floor_index];
+        let approaches = self.paths.approaches_to(vault);
         for passage in floor.passages_of(vault) {
             let barrier = barrier_in(floor, passage, vault);
-            let outside = passage.rooms.iter().copied().filter(|&room| room != vault);
+            let rooms = passage.rooms.iter().copied();
+            let outside = rooms.filter(|room| approaches.contains(room));
             let usable = outside
                 .filter(|&room| barrier != Barrier::Guards || !self.places.get(room).is_safe);
             // Of the rooms on one corridor, the party comes first to the one with the lowest number.
@@ -277,15 +275,28 @@ impl Caster<'_, '_> {
         None
     }
 
-    /// Finds the shortest way to the finish and a longer one, and keeps the longer one's own rooms clear.
+    /// Finds the shortest way to the finish and a longer one, and keeps the longer one clear from the fork
+    /// to the finish.
     fn find_race_ways(&mut self) {
+        let mut dangers = Vec::new();
+        for (id, &room) in &self.casting.rooms {
+            if self.template.brings_danger(id) {
+                dangers.push(room);
+            }
+        }
         let finish = self.objectives_room();
-        let goal = self.dungeon.goal;
-        let short_way = self.paths.shortest_round(ENTRANCE, finish, &[goal]);
-        let long_way = self.paths.longer_way(&short_way, &[goal]);
-        self.casting.course.short_way = short_way;
-        self.casting.course.long_way = long_way.unwrap_or_default();
-        for room in self.casting.course.only_on_long_way() {
+        let course = &mut self.casting.course;
+        course.short_way = self
+            .paths
+            .shortest_round(ENTRANCE, finish, &[self.dungeon.goal]);
+        let long_way = self
+            .paths
+            .safe_long_way(self.dungeon, &course.short_way, &dangers);
+        course.long_way = long_way.unwrap_or_default();
+
+        let fork = course.fork();
+        let rooms = course.long_way.clone().into_iter();
+        for room in rooms.skip_while(|&room| Some(room) != fork).skip(1) {
             self.keep_clear(room);
         }
     }
@@ -313,9 +324,12 @@ impl Caster<'_, '_> {
     fn find_rivals_run(&mut self) {
         if let Some(&start) = self.casting.rooms.get(Person::RIVAL) {
             let finish = self.objectives_room();
+            let goal = self.dungeon.goal;
+            let mut shunned = self.casting.course.only_on_long_way();
+            shunned.push(goal);
+            let run = self.paths.shortest(start, finish, &shunned);
             self.casting.course.round =
-                self.paths
-                    .shortest_round(start, finish, &[self.dungeon.goal]);
+                run.unwrap_or_else(|| self.paths.shortest_round(start, finish, &[goal]));
         }
     }
 }

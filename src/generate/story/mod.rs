@@ -15,14 +15,14 @@ mod script;
 mod sides;
 mod staging;
 
-use itertools::Itertools;
-
 use self::casting::{Caster, Casting};
 pub use self::fitness::suits_shape;
 use self::paths::Paths;
+#[cfg(test)]
+pub use self::paths::steps_along;
 use self::places::Places;
 use self::roles::{Role, Roles};
-pub use self::script::{SPEAKS_COMMON, can_be_overheard, lacks_common};
+pub use self::script::can_be_overheard;
 use super::context::GeneratorContext;
 use super::doors::Reachability;
 use crate::content::{Content, StoryTemplate};
@@ -61,7 +61,7 @@ pub fn tell<'a>(
     }
     *dungeon = best.dungeon;
     staging::squeeze_in_the_rest(context, dungeon);
-    clear_passages_on_round(dungeon);
+    clear_passages_in_use(dungeon);
     let places = &mut best.places;
     let mut roles = best.roles;
 
@@ -93,23 +93,22 @@ pub fn drop_unspoken_clues(content: &Content, dungeon: &mut Dungeon) {
     }
 }
 
-/// Takes the traps out of the passages that a patrol or a quarry walks, as it would have sprung them.
-fn clear_passages_on_round(dungeon: &mut Dungeon) {
-    let Some(timetable) = dungeon
-        .story()
-        .timetable()
-        .filter(|timetable| timetable.repeats)
-    else {
-        return;
+/// Takes the traps out of the passages of a race's long way, which is said to be safe, and of a round,
+/// whose walker would have sprung them.
+fn clear_passages_in_use(dungeon: &mut Dungeon) {
+    let story = dungeon.story();
+    let way = match (&story.race, story.timetable()) {
+        (Some(race), _) => race.long_way.clone(),
+        (None, Some(timetable)) => {
+            let round = timetable.rooms.iter();
+            round.chain(timetable.rooms.first()).copied().collect()
+        }
+        (None, None) => return,
     };
-    let round = timetable.rooms.clone();
-    for (from, to) in round.iter().circular_tuple_windows() {
-        let passages = dungeon
-            .floors
-            .iter_mut()
-            .flat_map(|floor| &mut floor.passages);
-        for passage in passages {
-            if passage.rooms.contains(from) && passage.rooms.contains(to) {
+    for floor in &mut dungeon.floors {
+        for passage in &mut floor.passages {
+            let mut steps = way.windows(2);
+            if steps.any(|step| step.iter().all(|room| passage.rooms.contains(room))) {
                 passage.traps.clear();
             }
         }

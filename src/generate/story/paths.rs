@@ -2,7 +2,8 @@
 
 use crate::generate::context::graph::Graph;
 use crate::generate::doors::Reachability;
-use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::dungeon::{Dungeon, Room, RoomNumber};
+use crate::util::geometry::Walk;
 
 /// The number of the room by which the party enters the dungeon.
 pub const ENTRANCE: RoomNumber = 1;
@@ -112,8 +113,27 @@ impl Paths {
         round
     }
 
+    /// Returns the rooms from which a party could come to `room`, as it can reach them without it.
+    pub fn approaches_to(&self, room: RoomNumber) -> Vec<RoomNumber> {
+        self.reached_from(ENTRANCE, &[room])
+    }
+
+    /// Returns a way between the ends of `short_way` that has more rooms and is a longer walk, or `None`
+    /// if there is none. It passes no room with `dangers`, unless the short way does too.
+    pub fn safe_long_way(
+        &self,
+        dungeon: &Dungeon,
+        short_way: &[RoomNumber],
+        dangers: &[RoomNumber],
+    ) -> Option<Vec<RoomNumber>> {
+        let mut avoided = dangers.to_vec();
+        avoided.retain(|room| !short_way.contains(room));
+        let way = self.longer_way(short_way, &avoided)?;
+        (steps_along(dungeon, &way) > steps_along(dungeon, short_way)).then_some(way)
+    }
+
     /// Returns a longer way between the ends of `short_way`, as [`Graph::longer_way`] does.
-    pub fn longer_way(
+    fn longer_way(
         &self,
         short_way: &[RoomNumber],
         avoided: &[RoomNumber],
@@ -128,6 +148,32 @@ impl Paths {
     pub fn has_race_course(&self, finish: RoomNumber, goal: RoomNumber) -> bool {
         self.graph.has_race_course(index_of(finish), index_of(goal))
     }
+}
+
+/// Returns how many squares a party walks along a `way` from the entrance, until it enters the last room.
+/// On a floor above that, it counts as far as the room with the stairs.
+pub fn steps_along(dungeon: &Dungeon, way: &[RoomNumber]) -> usize {
+    let mut steps = 0;
+    for floor in &dungeon.floors {
+        let rooms: Vec<&Room> = way
+            .iter()
+            .filter_map(|&number| floor.rooms.iter().find(|room| room.number == number))
+            .collect();
+        let mut at = floor.entrance;
+        for pair in rooms.windows(2) {
+            let (from, to) = (pair[0], pair[1]);
+            let mut squares = [&from.squares[..], &to.squares, &[at]].concat();
+            for passage in floor.passages_of(from.number) {
+                if passage.rooms.contains(&to.number) {
+                    squares.extend(&passage.squares);
+                }
+            }
+            let path = Walk::new(&squares, &[at]).path_to(&to.squares);
+            steps += path.len().saturating_sub(1);
+            at = path.last().copied().unwrap_or(to.squares[0]);
+        }
+    }
+    steps
 }
 
 /// Returns one graph of all a dungeon's rooms, given the graph of each of its floors.

@@ -8,14 +8,16 @@ use super::roles::Allegiance;
 use super::script::StoryWriter;
 use crate::content::{FactKind, FactTemplate, Harm};
 use crate::model::dungeon::{
-    AlarmResponse, AlarmStage, EndingTerms, Exploit, Feud, Heist, Hunt, Lesson, MINUTES_PER_ROOM,
-    Mystery, Person, Race, RoomNumber, Sequel, Story, StoryShape, Text, Timetable, VaultWay,
+    AlarmHabit, AlarmResponse, AlarmStage, EndingTerms, Exploit, Feud, Heist, Hunt, Lesson,
+    MINUTES_PER_ROOM, Mystery, Person, Race, RoomNumber, Sequel, Story, StoryShape, Text,
+    Timetable, VaultWay,
 };
 use crate::model::english;
 use crate::model::time::Minutes;
 
 /// The most rooms whose creatures attack in a feud's battle.
 const MOST_CAMPS_IN_BATTLE: usize = 4;
+const ALARM_HABITS: [AlarmHabit; 3] = [AlarmHabit::Fades, AlarmHabit::Mounts, AlarmHabit::Checks];
 /// A quarry stays in each room for as long as the party takes over this many, so it can be caught.
 const ROOMS_PER_MOVE_OF_QUARRY: u32 = 2;
 /// It may stay for any of these instead, if no clue gives the party its timetable in words.
@@ -42,6 +44,7 @@ impl StoryWriter<'_, '_> {
             }),
             FactKind::Twist => Some(Lesson::Twist),
             FactKind::Alibi => template.clears.clone().map(Lesson::Alibi),
+            FactKind::Slip => Some(Lesson::Slip),
             FactKind::Timetable => Some(Lesson::Timetable),
             FactKind::Shortcut => Some(Lesson::Shortcut),
             FactKind::Rule => fact.test_room.map(Lesson::Rule),
@@ -142,7 +145,7 @@ impl StoryWriter<'_, '_> {
         story.heist = self.heist();
         story.mystery = self.mystery();
         story.hunt = self.hunt();
-        story.race = self.race();
+        story.race = self.race(&story.clock_minutes);
     }
 
     /// Returns a timetable on which somebody walks the course's round again and again.
@@ -198,6 +201,7 @@ impl StoryWriter<'_, '_> {
         Some(Heist {
             patrol: self.round_of(Person::PATROL, MINUTES_PER_ROOM),
             alarm,
+            habit: *self.context.rng("alarm", 0).pick(&ALARM_HABITS),
             vault: self.casting.rooms[Person::PRIZE],
             ways_in,
         })
@@ -232,11 +236,12 @@ impl StoryWriter<'_, '_> {
         Some(Hunt {
             round: self.round_of(Person::LEADER, time_for_rooms(rooms_per_move)),
             signs: hunt.signs.clone(),
+            follows: hunt.follows.clone(),
             ground: self.casting.rooms[hunt.ground.as_str()],
         })
     }
 
-    fn race(&self) -> Option<Race> {
+    fn race(&self, clock: &[Minutes]) -> Option<Race> {
         let course = &self.casting.course;
         let &finish = course.short_way.last()?;
         let rivals = self.template.has_part(Person::RIVAL).then(|| Timetable {
@@ -250,7 +255,17 @@ impl StoryWriter<'_, '_> {
             finish,
             short_way: course.short_way.clone(),
             long_way: course.long_way.clone(),
+            bonus_step: self.bonus_step(clock),
         })
+    }
+
+    /// Returns the index of a step of the `clock` that a party beats by the short way and misses by the
+    /// long one. Only some races have such a step.
+    fn bonus_step(&self, clock: &[Minutes]) -> Option<usize> {
+        let course = &self.casting.course;
+        let time_for = |way: &[RoomNumber]| time_for_rooms(way.len().saturating_sub(1) as u32);
+        let (short, long) = (time_for(&course.short_way), time_for(&course.long_way));
+        clock.iter().rposition(|&due| short < due && due <= long)
     }
 }
 

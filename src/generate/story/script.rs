@@ -19,22 +19,14 @@ use crate::util::text::{self, capitalised};
 /// The party's job pays this many times their usual sum of gold.
 const REWARD_MULTIPLE: u32 = 10;
 
-/// What is added to the role of somebody who must parley, but whose stat block has only other tongues.
-pub const SPEAKS_COMMON: &str = " (speaks some Common)";
-
-/// Returns whether a creature can speak, but not so that a party would be sure to understand.
-pub fn lacks_common(content: &Content, stat_block: &str) -> bool {
+/// Returns whether a party could follow the talk of a creature with this stat block.
+pub fn can_be_overheard(content: &Content, stat_block: &str) -> bool {
     let Some(block) = content.bestiary.get(stat_block) else {
         return false;
     };
     let mut ways_to_be_understood = ["Common", "All", "telepathy"].iter();
     content.is_able(stat_block, &[Faculty::Speech])
-        && !ways_to_be_understood.any(|way| block.languages.contains(way))
-}
-
-/// Returns whether a party could follow the talk of a creature with this stat block.
-pub fn can_be_overheard(content: &Content, stat_block: &str) -> bool {
-    content.is_able(stat_block, &[Faculty::Speech]) && !lacks_common(content, stat_block)
+        && ways_to_be_understood.any(|way| block.languages.contains(way))
 }
 
 /// Gives a dungeon its story, made from a `template` and the rooms that the `casting` chose for its
@@ -96,6 +88,11 @@ pub fn write_story<'a>(
     writer.write_shape(&mut story);
     dungeon.tagline = writer.write_past(&mut story, rng).into();
     dungeon.hook = writer.full_names.fill(&template.hook);
+    if let Some(step) = story.race.as_ref().and_then(|race| race.bonus_step) {
+        let minutes = story.clock_minutes[step].0;
+        let offer = format!(" The pay is doubled if it takes under {minutes} minutes.");
+        dungeon.hook.push_str(&offer);
+    }
     dungeon.inhabitants = Some(writer.inhabitants(&band_name, &story.people[0], &leader.title));
     dungeon.story = Some(story);
     writer.placeholders
@@ -171,14 +168,6 @@ impl StoryWriter<'_, '_> {
             } else {
                 person.stat_block =
                     encounters::block_for(context, &part.stat_blocks, ceiling).cloned();
-            }
-            // A quarry is not there to be talked to, and its story may have struck it dumb.
-            let is_quarry = id == Person::LEADER && self.template.shape == StoryShape::Hunt;
-            if !is_quarry
-                && let Some(stat_block) = &person.stat_block
-                && lacks_common(context.content, stat_block)
-            {
-                person.role.push_str(SPEAKS_COMMON);
             }
             people.push(person);
         }
@@ -309,7 +298,8 @@ impl StoryWriter<'_, '_> {
                 let side = &self.template.people[head].side;
                 self.placeholders.fill(side).capitalised()
             };
-            story.sides.push(Side { name, rooms });
+            let look = self.template.people[head].followers_look.clone();
+            story.sides.push(Side { name, rooms, look });
         }
     }
 

@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use super::casting::Casting;
 use crate::content::StoryTemplate;
 use crate::generate::context::GeneratorContext;
-use crate::generate::context::rng::StageRng;
 use crate::generate::furnish::{self, Furnisher};
 use crate::generate::stock::encounters;
 use crate::model::dungeon::{Dungeon, Monster, Person, Room, RoomNumber, Story, Thing};
@@ -49,15 +48,7 @@ pub fn place_story_in_rooms(
 pub fn squeeze_in_the_rest(context: GeneratorContext, dungeon: &mut Dungeon) {
     let free_square = |dungeon: &Dungeon, number: RoomNumber| {
         let room = dungeon.room(number)?;
-        let floor = dungeon.floor_containing(room);
-        let rng = StageRng::new(context.seed, "furniture", number.into(), room.restocks);
-        furnish::stand_aside(&mut Furnisher::new(
-            context.content,
-            dungeon,
-            floor,
-            room,
-            rng,
-        ))
+        furnish::stand_aside(&mut Furnisher::for_room(context, dungeon, room))
     };
     for index in 0..dungeon.story().people.len() {
         let person = &dungeon.story().people[index];
@@ -89,16 +80,11 @@ pub fn in_room<T>(
     room: &Room,
     add: impl FnOnce(&mut Furnisher) -> T,
 ) -> (Room, T) {
-    let (floor_index, _) = dungeon
-        .locate(room.number)
-        .expect("the room is in this dungeon");
-    let floor = &dungeon.floors[floor_index];
     let function = context
         .theme
-        .function(&room.function)
+        .furnishing_of(room)
         .expect("rooms have their theme's functions");
-    let rng = StageRng::new(context.seed, "furniture", room.number.into(), room.restocks);
-    let furnisher = Furnisher::new(context.content, dungeon, floor, room, rng);
+    let furnisher = Furnisher::for_room(context, dungeon, room);
 
     let (added_furniture, outcome) = furnish::build_in(furnisher, function, add);
     let mut staged = room.clone();

@@ -68,3 +68,21 @@ fn a_request_that_cannot_be_met_says_why() {
     };
     assert!(refusal(&long_seed).contains("64"));
 }
+
+#[test]
+fn a_batch_deals_every_shape_and_keeps_its_theme_and_layout() {
+    let mut request = DungeonRequest::default();
+    let mut shapes = Vec::new();
+    for nth in 1..=18 {
+        request.seed = Some(format!("batch-{nth}"));
+        let options = request.resolve(&CONTENT).unwrap().options;
+        assert_eq!(
+            (options.theme.as_str(), options.layout),
+            ("lair", Layout::Halls)
+        );
+        shapes.push(options.shape);
+        request.follow(options);
+    }
+    let mut runs_of_six = shapes.windows(6);
+    assert!(runs_of_six.all(|six| six.iter().all_unique()), "{shapes:?}");
+}

@@ -158,17 +158,20 @@ fn a_round_crosses_no_trapped_passage() {
 }
 
 #[test]
-fn a_leader_who_has_only_another_tongue_is_said_to_speak_common() {
-    let role_of = |monster: &str| {
-        let request = DungeonRequest {
-            monster: Some(monster.into()),
-            party_level: Some(5),
-            ..in_shape(StoryShape::Feud)
-        };
-        make("tongues", request).story().people[0].role.to_string()
-    };
-    assert!(role_of("Ettin").ends_with("(speaks some Common)"));
-    assert!(!role_of("Bandit Captain").contains("Common"));
+fn a_leaders_set_piece_has_a_throne_only_if_its_stock_does() {
+    for seed in 0..20 {
+        let dungeon = make(seed, in_theme("lair"));
+        let goal = dungeon.room(dungeon.goal).unwrap();
+        let template = CONTENT.story_template(&dungeon.options).unwrap();
+        let clues = template.facts.iter().flat_map(|fact| &fact.clues);
+        let mut ordered = Vec::from_iter(clues.flat_map(|clue| &clue.piece));
+        ordered.extend(template.things.values().flat_map(|thing| &thing.piece));
+        let props = CONTENT.stock_of(goal).unwrap().props.values();
+        ordered.extend(props.map(|prop| &prop.piece));
+        for throne in goal.furniture.iter().filter(|piece| piece.kind == "throne") {
+            assert!(ordered.contains(&&throne.kind), "{seed}");
+        }
+    }
 }
 
 #[test]
@@ -362,8 +365,9 @@ fn a_weekly_game_meets_no_story_twice_in_half_a_year_and_each_can_be_asked_for_a
             had.insert(0, options);
         }
         let shapes: Vec<_> = had.iter().map(|options| options.shape).collect();
-        let in_a_row = shapes.windows(2).filter(|pair| pair[0] == pair[1]).count();
-        assert!(in_a_row <= 2, "level {level}: {shapes:?}");
+        let mut runs_of_six = shapes.windows(6);
+        let are_unlike = runs_of_six.all(|six| six.iter().all_unique());
+        assert!(are_unlike, "level {level}: {shapes:?}");
         let repeated: Vec<_> = had
             .iter()
             .map(|options| &options.story)

@@ -25,6 +25,8 @@ pub enum Lesson {
     Twist,
     /// The suspect with this id is not a mystery's culprit.
     Alibi(String),
+    /// A mystery's culprit has told a lie or left a mark, which rules out everybody else.
+    Slip,
     /// The party can tell where the story's patrol, quarry or rivals are, and where they go next.
     Timetable,
     /// The party can tell a race's short way from its long one, and is warned of what is on it.

@@ -39,7 +39,10 @@ pub use self::floor::{
 };
 pub use self::furniture::{Furniture, FurnitureGroup, Light, LightKind, Placement};
 pub use self::ids::Id;
-pub use self::labels::{column_name, letters, square_name, square_named};
+pub use self::labels::{
+    column_label, column_name, letters, row_label, square_name, square_name_from, square_named,
+    unused_letter,
+};
 pub use self::lesson::{Collapse, Exploit, Lesson, Puzzle};
 pub use self::mechanism::{Consequence, Mechanism, RoomChange};
 pub use self::names::{Name, TextField};
@@ -49,8 +52,8 @@ pub use self::room::{
     Monster, Oddity, Pins, Reference, Referent, Room, SetPiece, Slot, Stash, Treasure,
 };
 pub use self::shape::{
-    AlarmResponse, AlarmStage, Barrier, Feud, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery,
-    QuarrySigns, Race, StoryShape, Timetable, VaultWay,
+    AlarmHabit, AlarmResponse, AlarmStage, Barrier, Feud, Heist, Hunt, MINUTES_PER_ROOM,
+    MistakeCost, Mystery, QuarrySigns, Race, StoryShape, Timetable, VaultWay,
 };
 pub use self::stat_block::{ABILITIES, StatBlock};
 pub use self::story::{Clue, ClueKind, Fact, Glimpse, Mood, Person, Side, Story, Thing, Tone};

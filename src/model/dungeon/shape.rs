@@ -88,10 +88,26 @@ pub struct Heist {
     pub patrol: Timetable,
     /// The stages of the alarm, in order. Each noise or sighting raises it by one.
     pub alarm: Vec<AlarmStage>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub habit: AlarmHabit,
     /// The room that holds the objective.
     pub vault: RoomNumber,
     /// The ways into the vault. There are three, unless the map has no room for them.
     pub ways_in: Vec<VaultWay>,
+}
+
+choices! {
+    /// What else moves a heist's alarm, besides noises and sightings.
+    AlarmHabit {
+        /// Nothing does.
+        #[default] Steady,
+        /// Its first stage dies down if the party waits, so patience pays.
+        Fades,
+        /// It goes up a stage each hour, so haste pays.
+        Mounts,
+        /// It goes to its last stage when the patrol finds the vault robbed, so timing pays.
+        Checks,
+    }
 }
 
 /// One stage of a heist's alarm.
@@ -176,6 +192,10 @@ pub struct Hunt {
     /// The room in which the quarry can be beaten. Anywhere else but in the goal, it breaks off
     /// when it is Bloodied and goes on with its round.
     pub ground: RoomNumber,
+    /// The id of a thing or a person. Once the party holds it, the quarry leaves its round and
+    /// follows them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<String>,
 }
 
 /// The sentences to read aloud in a room of the quarry's round, by how close the quarry is.
@@ -205,6 +225,10 @@ pub struct Race {
     /// The rooms of the safer way, from the entrance to the finish. This is empty if the map has
     /// only one way.
     pub long_way: Vec<RoomNumber>,
+    /// The index of a step of the clock that only the short way can beat. The reward is doubled for
+    /// beating it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bonus_step: Option<usize>,
 }
 
 impl Story {

@@ -134,6 +134,9 @@ pub struct Person {
     /// monsters.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
+    /// Whether the person goes where the party goes. Only a dungeon as a run has changed it says so.
+    #[serde(skip)]
+    pub is_with_party: bool,
 }
 
 choices! {
@@ -157,6 +160,11 @@ impl Person {
     pub const PATROL: &str = "patrol";
     /// The id of the objective, whether that is a person or a thing.
     pub const PRIZE: &str = "prize";
+
+    /// Returns whether the person is peaceful, and is found in a room rather than brought there.
+    pub fn is_bystander(&self) -> bool {
+        self.at.is_some() && !self.is_with_party
+    }
 }
 
 /// An object that matters to the story, such as the prize or the tool that undoes the leader.
@@ -184,6 +192,9 @@ pub struct Thing {
 pub struct Side {
     pub name: Text,
     pub rooms: Vec<RoomNumber>,
+    /// How its humanoids look, if not as their stat blocks do: one, and many after a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub look: Option<[String; 2]>,
 }
 
 /// Something that the party can learn from clues, such as the leader's weakness.

@@ -100,9 +100,13 @@ impl Run {
         reached.any(|stage| stage.response == response)
     }
 
-    /// Returns what the job pays, after any wrong accusations that each halve it.
+    /// Returns what the job pays, after a race's bonus or any wrong accusations that each halve it.
     pub fn reward_due(&self, story: &Story) -> Money {
         let mut reward = story.reward;
+        let bonus_step = story.race.as_ref().and_then(|race| race.bonus_step);
+        if bonus_step.is_some_and(|step| self.is_ahead_of(story, step)) {
+            reward = reward.times(2);
+        }
         if let Some(mystery) = &story.mystery
             && mystery.cost == MistakeCost::Reward
         {
@@ -120,7 +124,12 @@ impl Run {
         let Some(last_step) = story.clock_minutes.len().checked_sub(1) else {
             return true;
         };
-        story.clock_steps_due(self.minutes) <= last_step || self.averted.contains(&last_step)
+        self.is_ahead_of(story, last_step)
+    }
+
+    /// Returns whether the step of the story's clock with this index has yet to come, or never will.
+    pub fn is_ahead_of(&self, story: &Story, step: usize) -> bool {
+        story.clock_steps_due(self.minutes) <= step || self.averted.contains(&step)
     }
 }
 

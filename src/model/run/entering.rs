@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::story_events::events_of_witnessing;
 use super::{Event, Run, Secret, Witness, handouts, marks};
 use crate::model::dungeon::{
-    Consequence, DoorKind, Dungeon, Feature, Passage, Room, RoomNumber, Way,
+    Consequence, Door, DoorKind, Dungeon, Feature, Passage, Room, RoomNumber, Way,
 };
 
 /// Returns the events of a party walking into a room. They reveal the room and everyone in it who
@@ -81,21 +81,43 @@ impl Run {
         events
     }
 
-    /// Returns the events that follow from some `deeds`, whoever logs them: a noise raises the alarm,
+    /// Returns the events that follow from some `deeds`, whoever logs them: the alarm moves,
     /// and a party that moves brings its companions and sees what mechanisms have done.
     pub fn events_following_from(&self, dungeon: &Dungeon, deeds: &[Event]) -> Vec<Event> {
         let story = dungeon.story();
-        let mut events = Vec::from_iter(self.alarm_raised_by(dungeon, deeds));
+        let mut events = Vec::from_iter(self.alarm_moved_by(dungeon, deeds));
         let Some(to) = deeds.iter().rev().find_map(Event::destination) else {
             return events;
         };
         events.extend(self.events_of_following(story, to));
-        for mechanism in &story.mechanisms {
+        events.extend(self.events_of_seeing_changes(dungeon, to));
+        events
+    }
+
+    /// Returns the events that show the players all that mechanisms have done which can be seen from
+    /// a room, and which they have yet to see.
+    pub fn events_of_seeing_changes(&self, dungeon: &Dungeon, room: RoomNumber) -> Vec<Event> {
+        let mut events = Vec::new();
+        for mechanism in &dungeon.story().mechanisms {
             if self.story.is_worked(&mechanism.id) {
-                events.extend(events_of_witnessing(dungeon, mechanism, to));
+                events.extend(events_of_witnessing(dungeon, mechanism, room));
             }
         }
+        events.retain(|event| !matches!(*event, Event::Shown { secret, .. } if self.shows(secret)));
         events
+    }
+
+    /// Returns whether the party has taken the key of a door. `dungeon` must be as it was made, and
+    /// have the key's room.
+    pub fn has_key_to(&self, dungeon: &Dungeon, door: &Door) -> bool {
+        let Some(room) = door.key_room.and_then(|number| dungeon.room(number)) else {
+            return false;
+        };
+        let mut keys = room
+            .treasure
+            .iter()
+            .filter(|treasure| treasure.opens.is_some());
+        keys.any(|key| key.item == door.opens_with && self.has_spent(key.id))
     }
 }
 

@@ -2,6 +2,7 @@
 //! state that those events add up to.
 
 mod aftermath;
+mod alarm;
 mod as_changed;
 mod as_left;
 mod clock;

@@ -4,10 +4,13 @@
 //! Each move is logged, rather than worked out from the clock, because the dead stay where they fell
 //! and an alarm takes a patrol off its round. Every function here needs the dungeon as it was made.
 
-use super::{Event, Run, Secret, StoryEvent};
+use std::ops::RangeInclusive;
+
+use super::{Event, Harm, Run, Secret, StoryEvent, Victim};
 use crate::model::dungeon::{
     AlarmResponse, Dungeon, Id, MINUTES_PER_ROOM, Monster, Person, RoomNumber, Story, Timetable,
 };
+use crate::model::effect::Condition;
 use crate::model::time::Minutes;
 
 /// Those who keep to a story's timetable, and have not been stopped.
@@ -56,21 +59,64 @@ impl Run {
         })
     }
 
+    /// Returns whether the patrol or the quarry has left its round to follow the party.
+    pub fn is_followed(&self, story: &Story) -> bool {
+        let lure = story.hunt.as_ref().and_then(|hunt| hunt.follows.as_ref());
+        lure.is_some_and(|id| self.holds(story, id))
+            || self.has_provoked(story, AlarmResponse::Search)
+    }
+
     /// Returns the room in which the `roamers` will be once `minutes` more have passed, if the party
     /// stays where it is.
     pub fn next_room_of(&self, story: &Story, roamers: &Roamers, minutes: Minutes) -> RoomNumber {
+        let then = self.minutes + minutes;
+        let mut time_lost = Minutes::ZERO;
+        for halt in self.halts_of(roamers) {
+            if halt.contains(&then) {
+                return roamers.room;
+            }
+            time_lost = time_lost + (*halt.end() - *halt.start());
+        }
         if let Some(hunt) = &story.hunt
             && self.story.is_quarry_lured
         {
             return hunt.ground;
         }
         if let Some(party) = self.party
-            && self.has_provoked(story, AlarmResponse::Search)
+            && self.is_followed(story)
         {
             return party;
         }
-        let by_timetable = roamers.timetable.room_at(self.minutes + minutes);
+        let by_timetable = roamers.timetable.room_at(then - time_lost);
         by_timetable.unwrap_or(roamers.room)
+    }
+
+    /// Returns each stretch of time for which a mechanism has kept any of the `roamers` from walking.
+    /// The others wait with them, and they all take up their timetable where they left it.
+    fn halts_of(&self, roamers: &Roamers) -> Vec<RangeInclusive<Minutes>> {
+        const HALTING: [Condition; 4] = [
+            Condition::Paralyzed,
+            Condition::Restrained,
+            Condition::Stunned,
+            Condition::Unconscious,
+        ];
+        let mut ids = vec![roamers.person.serial];
+        ids.extend(roamers.monsters.iter().map(|monster| monster.id));
+        let halts_them = |harm: &&Harm| {
+            let is_theirs = ids.iter().any(|&id| harm.victim == Victim::Creature(id));
+            is_theirs && HALTING.iter().any(|one| harm.conditions.contains(one))
+        };
+
+        let mut halts = Vec::new();
+        for working in &self.story.workings {
+            let ends = working
+                .harms
+                .iter()
+                .filter(halts_them)
+                .map(|harm| harm.until);
+            halts.extend(ends.max().map(|end| working.at..=end));
+        }
+        halts
     }
 
     /// Returns the room in which the `roamers` will be after the party has paused for so many
@@ -166,14 +212,21 @@ impl Run {
         events
     }
 
-    /// Returns the event that brings the party's companions to a room, or `None` if it has none.
-    pub(super) fn events_of_following(&self, story: &Story, to: RoomNumber) -> Option<Event> {
-        let companions = story
-            .people
-            .iter()
-            .filter(|person| self.is_companion(story, person));
-        let ids: Vec<Id> = companions.map(|person| person.serial).collect();
-        (!ids.is_empty()).then(|| relocation(ids, to))
+    /// Returns the events that bring the party's companions to a room, and show it those whom it has
+    /// not been shown.
+    pub(super) fn events_of_following(&self, story: &Story, to: RoomNumber) -> Vec<Event> {
+        let mut events = Vec::new();
+        for person in &story.people {
+            if !self.is_companion(story, person) {
+                continue;
+            }
+            events.push(relocation(vec![person.serial], to));
+            let (room, secret) = (person.room, Secret::Person(person.serial));
+            if !self.shows(secret) {
+                events.push(Event::Shown { room, secret });
+            }
+        }
+        events
     }
 
     /// Returns the sentence that a hunt's quarry has left to be read in a room of its round. There is

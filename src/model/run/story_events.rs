@@ -6,8 +6,7 @@ use super::{
     Victim, Working,
 };
 use crate::model::dungeon::{
-    Boon, Consequence, DoorKind, Dungeon, Id, Mechanism, MistakeCost, Monster, Person, RoomNumber,
-    Story,
+    Boon, Consequence, Dungeon, Id, Mechanism, MistakeCost, Monster, Person, RoomNumber, Story,
 };
 use crate::model::time::Minutes;
 use crate::util::text::capitalised;
@@ -134,6 +133,7 @@ impl Run {
         events.extend(alarm.map(|stage| Event::from(StoryEvent::Alarm(stage))));
         let working = Working {
             mechanism: mechanism.id.clone(),
+            at: self.minutes,
             is_put_back: false,
             raised_alarm: alarm.is_some(),
             harms,
@@ -253,7 +253,14 @@ impl Run {
                     events.extend(events_of_mapping(dungeon, room));
                     None
                 }
-                Boon::Hands(_) | Boon::Passage | Boon::Joins | Boon::Heals => None,
+                Boon::Hands(id) => {
+                    events.extend(story.thing(id).map(|thing| Event::Shown {
+                        room: thing.room,
+                        secret: Secret::Thing(thing.serial),
+                    }));
+                    None
+                }
+                Boon::Passage | Boon::Joins | Boon::Heals => None,
             };
             if let Some(gain) = gain {
                 let cause = Cause::Gift(person.serial, index);
@@ -354,26 +361,6 @@ impl Run {
             .clock_minutes
             .get(story.clock_steps_due(self.minutes))?;
         Some(*due - self.minutes)
-    }
-
-    /// Returns the event that raises a heist's alarm if any of some `deeds` is loud: a stuck door that
-    /// is forced, or a trap that goes off with a noise.
-    pub fn alarm_raised_by(&self, dungeon: &Dungeon, deeds: &[Event]) -> Option<Event> {
-        let stage = self.next_alarm_stage(dungeon.story())?;
-        let is_newly_spent = |wanted: Id| {
-            let is_marked = |deed: &Event| matches!(*deed, Event::Marked { id, is_spent: true, .. } if id == wanted);
-            !self.has_spent(wanted) && deeds.iter().any(is_marked)
-        };
-        let is_loud = dungeon.floors.iter().any(|floor| {
-            let mut stuck_doors = floor
-                .doors
-                .iter()
-                .filter(|door| door.kind == DoorKind::Stuck);
-            let mut loud_traps = floor.traps().filter(|trap| trap.does.alarm);
-            stuck_doors.any(|door| is_newly_spent(door.id))
-                || loud_traps.any(|trap| is_newly_spent(trap.id))
-        });
-        is_loud.then(|| StoryEvent::Alarm(stage).into())
     }
 }
 

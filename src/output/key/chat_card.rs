@@ -29,6 +29,7 @@ enum Brevity {
     ShortRules,
     /// The tactics are left to the room's rules, and to the tracker.
     NoTactics,
+    TwoUses,
     OneUse,
     /// What the story's page also says of the people is left to that.
     BriefPeople,
@@ -46,7 +47,7 @@ pub struct Situation {
 
 impl Card {
     /// Returns all that a GM needs to run a room from a chat, in short sections. It names all the
-    /// furniture. It is cut down to one screen if that is possible with three uses still spelt out.
+    /// furniture. It is cut down to one screen if that is possible with two uses still spelt out.
     /// A card that must be scrolled anyway keeps as much as it can.
     pub fn for_gm_in_chat(
         content: &Content,
@@ -56,7 +57,7 @@ impl Card {
     ) -> Self {
         let cut = |&brevity: &Brevity| cut_down(content, dungeon, room, situation, brevity);
         let steps = Brevity::VARIANTS.iter();
-        let mild_steps = steps.clone().filter(|&&step| step <= Brevity::NoTactics);
+        let mild_steps = steps.clone().filter(|&&step| step <= Brevity::TwoUses);
         let mut card = mild_steps
             .map(cut)
             .find(|card| length_of(card) <= ONE_SCREEN)
@@ -94,11 +95,14 @@ fn cut_down(
     if brevity >= Brevity::NoTactics {
         lines.tactics.clear();
     }
+    if brevity >= Brevity::TwoUses {
+        uses.truncate(2);
+    }
     if brevity >= Brevity::OneUse {
         uses.truncate(1);
     }
     if brevity >= Brevity::BriefPeople {
-        lines.people = occupants::people(dungeon, room, true);
+        lines.people = occupants::people(content, dungeon, room, true);
     }
     if brevity >= Brevity::NoUses {
         uses.clear();
@@ -109,7 +113,10 @@ fn cut_down(
     if let Some(oddity) = &room.oddity
         && !oddity.glimpse.noun.is_empty()
     {
-        let words = format!("Play the {} by hand: no button.", oddity.glimpse.noun);
+        let words = match oddity.as_trap() {
+            Some(_) => "The menu rolls a wrong answer. Play the rest by hand.".to_owned(),
+            None => format!("Play the {} by hand: no button.", oddity.glimpse.noun),
+        };
         lines.finds.push(Line::default().italic(words));
     }
     let noticed = situation.noticed.clone();

@@ -25,7 +25,8 @@ pub fn mechanism_lines(dungeon: &Dungeon, room: &Room) -> Vec<Line> {
     for (mechanism, change) in story.changes_to(room.number) {
         let has_changed = !change.after.is_empty() && room.description.contains(&change.after);
         if !change.glimpse.sight.is_empty() && !has_changed {
-            let words = format!("See {} in room {}.", mechanism.name, mechanism.room);
+            let noun = mechanism.glimpse.noun.to_lowercase();
+            let words = format!("See the {noun} in room {}.", mechanism.room);
             lines.push(answer(&change.glimpse, "Workings", &words));
         }
     }

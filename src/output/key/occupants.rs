@@ -3,15 +3,18 @@
 use itertools::Itertools;
 
 use super::creatures::{creatures, figures};
-use super::story::labelled;
+use super::story::{fact_label, labelled};
 use super::{Line, mechanisms};
 use crate::content::headcount::{appearances, headcounts};
 use crate::content::{Content, Faculty};
 use crate::model::dungeon::{
-    Clue, ClueKind, Deed, Dungeon, Fact, Glimpse, Monster, Person, Room, Story, Thing,
+    Boon, Clue, ClueKind, Deed, Dungeon, Fact, Glimpse, Monster, Person, Room, Story, Thing,
 };
 use crate::util::grouping::grouped;
-use crate::util::text::capitalised;
+use crate::util::text::{self, capitalised};
+
+/// What a crowded entry says in place of a fact.
+const IN_THE_STORY: &str = "It is in the story, under \"To be learnt\".";
 
 /// Returns the first sight of each person in a room who has a sentence of their own to be read aloud.
 fn people_glimpsed<'a>(dungeon: &'a Dungeon, room: &'a Room) -> Vec<&'a Glimpse> {
@@ -51,15 +54,7 @@ pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
         sentences.insert(1, format!("A second look shows {look}."));
     }
 
-    let undescribed = room
-        .monsters
-        .iter()
-        .filter(|monster| !monster.lurks && !has_own_sentence(dungeon, monster));
-    let others = appearances(
-        content,
-        dungeon,
-        undescribed.map(|monster| &monster.stat_block),
-    );
+    let others = looks_of_others(content, dungeon, room);
     if !others.is_empty() {
         let opening = if sentences.is_empty() {
             "You see"
@@ -71,27 +66,48 @@ pub fn in_sight(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
     sentences.join(" ")
 }
 
-/// Returns what kind of creature a room's leader looks like, unless it is a humanoid. A story tells
-/// only of its leader's bearing, since any creature may be cast in that part.
-fn inhuman_leaders_look(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<String> {
-    let leader = room.leader()?;
-    let block = content.stat_block(dungeon, &leader.stat_block)?;
-    if !has_own_sentence(dungeon, leader) || block.creature_type() == "Humanoid" {
-        return None;
-    }
-    // The usual look of a shapeshifter is only another disguise, which would contradict the story's.
-    let usual_look = content.appearances.get(&leader.stat_block);
-    if usual_look.is_some_and(|look| look.is_disguise) {
-        return None;
-    }
-    // The story has already said what it wears and carries.
-    let mut look = appearances(content, dungeon, [&leader.stat_block]);
-    for start_of_gear in [" in ", " with ", " carrying "] {
-        if let Some(end) = look.find(start_of_gear) {
-            look.truncate(end);
+/// Returns what kind of creature a room's leader is, unless it is a humanoid or in disguise. A story
+/// tells only of its leader's dress and bearing, since any creature may be cast in that part.
+fn inhuman_leaders_look<'a>(
+    content: &'a Content,
+    dungeon: &Dungeon,
+    room: &Room,
+) -> Option<&'a String> {
+    let leader = room
+        .leader()
+        .filter(|leader| has_own_sentence(dungeon, leader))?;
+    content.appearances.get(&leader.stat_block)?.bare.as_ref()
+}
+
+/// Returns the monsters of a room who have no sentence of their own, counted by their looks. Humanoids
+/// of a side that has its own look go by that, whatever their stat blocks are.
+fn looks_of_others(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
+    let story = dungeon.story();
+    let mut side_looks = Vec::new();
+    let mut others = Vec::new();
+    for monster in &room.monsters {
+        if monster.lurks || has_own_sentence(dungeon, monster) {
+            continue;
+        }
+        let block = content.stat_block(dungeon, &monster.stat_block);
+        let is_humanoid = block.is_some_and(|block| block.creature_type() == "Humanoid");
+        let side = story.side_in(monster.state.came_from.unwrap_or(room.number));
+        match side.and_then(|side| story.sides[side].look.as_ref()) {
+            Some(look) if is_humanoid && !monster.stray => side_looks.push(look),
+            _ => others.push(&monster.stat_block),
         }
     }
-    Some(look)
+    let mut looks = Vec::new();
+    for alike in grouped(side_looks, |look| *look) {
+        let [one, many] = alike[0];
+        looks.push(match alike.len() {
+            1 => one.clone(),
+            count => format!("{} {many}", text::number_word(count)),
+        });
+    }
+    looks.push(appearances(content, dungeon, others));
+    looks.retain(|look| !look.is_empty());
+    looks.join(", and ")
 }
 
 /// Returns each first sight in a room that has a noun. The noun is set in bold in the read-aloud text,
@@ -118,11 +134,24 @@ pub fn answer(glimpse: &Glimpse, fallback_label: &str, text: &str) -> Line {
 
 /// Returns the GM's lines on each person of the story in a room: who they are, what they can tell,
 /// and the leader's weakness. In a crowded entry, what the story's page also says is left to that.
-pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
+pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
     let story = dungeon.story();
     let mut lines = Vec::new();
     for person in story.people_in(room.number) {
-        lines.push(introduction(dungeon, person, is_crowded));
+        if person.is_with_party {
+            let words = format!("is with the party: {}.", person.role);
+            lines.push(labelled(&capitalised(&person.name), &words));
+        } else {
+            lines.push(introduction(dungeon, person, is_crowded));
+        }
+
+        let may_fight = person.gives.contains(&Boon::Joins) || !person.yields.is_empty();
+        if let Some(stat_block) = &person.stat_block
+            && person.at.is_some()
+            && may_fight
+        {
+            lines.push(persons_figures(content, dungeon, person, stat_block));
+        }
 
         let clues = story.clues_in(room.number);
         let own_clues = clues.filter(|clue| clue.by.as_ref() == Some(&person.id));
@@ -134,11 +163,16 @@ pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
             ));
         }
 
-        if person.id == Person::LEADER
-            && let Some(weakness) = story.weakness()
-        {
+        let weakness = story.weakness().filter(|_| person.id == Person::LEADER);
+        for fact in facts_needed_by(story, person) {
+            if Some(fact) != weakness {
+                let words: &str = if is_crowded { IN_THE_STORY } else { &fact.text };
+                lines.push(labelled(&format!("{}.", fact_label(fact)), words));
+            }
+        }
+        if let Some(weakness) = weakness {
             let words: &str = if is_crowded {
-                "It is in the story, under \"To be learnt\"."
+                IN_THE_STORY
             } else if weakness.rule.is_empty() {
                 &weakness.text
             } else {
@@ -148,6 +182,19 @@ pub fn people(dungeon: &Dungeon, room: &Room, is_crowded: bool) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Returns the facts that the party must know in order to win a person over.
+fn facts_needed_by<'a>(story: &'a Story, person: &Person) -> Vec<&'a Fact> {
+    let mut facts = Vec::new();
+    for deed in &person.needs {
+        if let Deed::Knows(id) = deed
+            && !person.is_with_party
+        {
+            facts.extend(story.fact(id));
+        }
+    }
+    facts
 }
 
 /// Returns the line that says who a person is, what they are doing, and what they want and offer.
@@ -177,7 +224,7 @@ fn introduction(dungeon: &Dungeon, person: &Person, is_crowded: bool) -> Line {
         words += &format!(" Wants {}", person.wants);
         let needs = super::terms::unspoken_needs(story, person, dungeon.options.party().tier().dc);
         if !needs.is_empty() {
-            words += &format!(" (the party must {needs})");
+            words += &format!("; the party must {needs}");
         }
         words += ".";
     }
@@ -214,14 +261,12 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
         let (monster, letter) = group[0];
         let tag = Line::of(format!("({letter}) "));
         if let Some(person) = person_behind(dungeon, monster) {
-            let figures = figures(content.stat_block(dungeon, &monster.stat_block));
-            let tongue = if needs_common(content, dungeon, monster) {
-                ", with Common"
-            } else {
-                ""
-            };
-            let words = format!("(as {}{tongue}){figures}", monster.stat_block);
-            lines.push(tag.then(labelled(&capitalised(&person.short_name), &words)));
+            lines.push(tag.then(persons_figures(
+                content,
+                dungeon,
+                person,
+                &monster.stat_block,
+            )));
             continue;
         }
         let names = group.iter().map(|(monster, _)| &monster.stat_block);
@@ -234,14 +279,34 @@ pub fn fight(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Line> {
     lines
 }
 
-/// Returns whether a person's stat block is of a creature that speaks, but not Common. Every such
-/// person of a story is given that language, so that the party can bargain with them.
-fn needs_common(content: &Content, dungeon: &Dungeon, monster: &Monster) -> bool {
-    let Some(block) = content.stat_block(dungeon, &monster.stat_block) else {
-        return false;
+/// Returns a person's name, with the stat block that they fight by and its figures.
+fn persons_figures(
+    content: &Content,
+    dungeon: &Dungeon,
+    person: &Person,
+    stat_block: &str,
+) -> Line {
+    let block = content.stat_block(dungeon, stat_block);
+    // The party must be able to bargain with whoever can speak at all, and with a side's machines.
+    let lacks_common = block.is_some_and(|block| {
+        let is_talking_machine = block.creature_type() == "Construct"
+            && person.side.is_some()
+            && dungeon.story().hunt.is_none();
+        let has_common = block.languages.contains("Common") || block.languages.starts_with("All");
+        let can_speak = content.is_able(stat_block, &[Faculty::Speech]);
+        if can_speak {
+            !has_common
+        } else {
+            is_talking_machine
+        }
+    });
+    let tongue = if lacks_common {
+        ", speaking Common"
+    } else {
+        ""
     };
-    let has_common = block.languages.contains("Common") || block.languages.starts_with("All");
-    !has_common && content.is_able(&monster.stat_block, &[Faculty::Speech])
+    let words = format!("(as {stat_block}{tongue}){}", figures(block));
+    labelled(&capitalised(&person.short_name), &words)
 }
 
 /// Returns a line on whom a room's monsters obey, and on whether the party can talk its way past them.
@@ -338,4 +403,61 @@ pub fn finds(dungeon: &Dungeon, room: &Room) -> Vec<Line> {
         }
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::DungeonRequest;
+    use crate::model::dungeon::StoryShape;
+    use crate::testing::{CONTENT, make};
+
+    fn in_shape(shape: StoryShape) -> DungeonRequest {
+        DungeonRequest {
+            shape: Some(shape),
+            ..DungeonRequest::default()
+        }
+    }
+
+    #[test]
+    fn a_leader_who_has_only_another_tongue_is_said_once_to_speak_common() {
+        let mentions_for = |monster: &str| {
+            let request = DungeonRequest {
+                monster: Some(monster.into()),
+                party_level: Some(5),
+                ..in_shape(StoryShape::Feud)
+            };
+            let dungeon = make("tongues", request);
+            let goal = dungeon.room(dungeon.goal).unwrap();
+            let lines = [
+                people(&CONTENT, &dungeon, goal, false),
+                fight(&CONTENT, &dungeon, goal),
+            ];
+            let words = lines.iter().flatten().map(|line| line.words()).join(" ");
+            // The story itself may say in what tongue the leader is talking.
+            let words = words.replace(dungeon.story().people[0].doing.as_str(), "");
+            words.replace("Commoner", "").matches("Common").count()
+        };
+        assert_eq!(mentions_for("Ettin"), 1);
+        assert_eq!(mentions_for("Bandit Captain"), 0);
+    }
+
+    #[test]
+    fn a_peaceful_person_who_offers_to_come_along_has_figures() {
+        let mut volunteers = 0;
+        for seed in 0..20 {
+            let dungeon = make(seed, in_shape(StoryShape::Mystery));
+            for person in &dungeon.story().people {
+                if person.at.is_none() || !person.gives.contains(&Boon::Joins) {
+                    continue;
+                }
+                let room = dungeon.room(person.room).unwrap();
+                let lines = people(&CONTENT, &dungeon, room, false);
+                let figures = format!("(as {}): AC ", person.stat_block.as_ref().unwrap());
+                assert!(lines.iter().any(|line| line.words().contains(&figures)));
+                volunteers += 1;
+            }
+        }
+        assert!(volunteers > 0);
+    }
 }

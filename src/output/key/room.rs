@@ -1,6 +1,6 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::exits::{ExitDetail, ExitHeadings, exit_lines};
+use super::exits::{ExitDetail, ExitHeadings, exit_lines, stairs_line};
 use super::furniture::{Explained, counted_name};
 use super::mechanisms::mechanism_lines;
 use super::progress::handout;
@@ -70,13 +70,13 @@ impl GmLines {
         finds.extend(trap_lines(room, &exits));
         Self {
             read_aloud: paragraphs(&words_aloud, &occupants::nouns(dungeon, room)),
-            people: occupants::people(dungeon, room, false),
+            people: occupants::people(content, dungeon, room, false),
             monsters: occupants::fight(content, dungeon, room),
             tactics: Vec::from_iter(tactics_line(dungeon, room)),
             finds,
             terrain: terrain_lines(floor, room),
             treasure: treasure_lines(room),
-            ways_out: exit_lines(dungeon, floor, room, &exits, exit_detail),
+            ways_out: exit_lines(dungeon, room, &exits, exit_detail),
         }
     }
 
@@ -109,7 +109,7 @@ impl Card {
         let length: usize = lines.all().map(Line::length).sum();
         // The last fight needs the weakness in front of the GM, however long its entry is.
         if length > CROWDED_ENTRY && room.leader().is_none() {
-            lines.people = occupants::people(dungeon, room, true);
+            lines.people = occupants::people(content, dungeon, room, true);
         }
         let mut uses = Vec::new();
         if length < FULL_ENTRY {
@@ -200,8 +200,13 @@ fn known_exit_lines(view: &View, room: &RoomView) -> Vec<Line> {
     for exit in &room.exits {
         let heading = headings.of(exit.side, exit.stub.squares[0]);
         let nearest_door = exit.stub.doors.first();
-        let way = nearest_door.map_or("opening", |door| door.kind.name());
-        let mut line = labelled(&heading, way);
+        let mut way = nearest_door
+            .map_or("opening", |door| door.kind.name())
+            .to_owned();
+        if exit.stub.doors.len() > 1 {
+            way = way.replace("door", "double doors");
+        }
+        let mut line = labelled(&heading, &way);
         for beyond in exit.to.iter().filter_map(|&number| view.room(number)) {
             line = line
                 .plain(" → ")
@@ -210,7 +215,7 @@ fn known_exit_lines(view: &View, room: &RoomView) -> Vec<Line> {
         lines.push(line);
     }
     for stairs in &room.stairs {
-        lines.push(Line::default().bold(capitalised(stairs.leads.name())));
+        lines.push(stairs_line(stairs, room.bounds()));
     }
     lines
 }
@@ -328,8 +333,10 @@ fn treasure_lines(room: &Room) -> Vec<Line> {
         let place = &together[0].place;
         if !place.is_empty() {
             line = line.plain(capitalised(place));
-            if let Some(check) = &together[0].find {
-                line = line.plain(format!(" ({check})"));
+            let mut details = Vec::from_iter(which_piece(room, together[0]));
+            details.extend(together[0].find.map(|check| check.to_string()));
+            if !details.is_empty() {
+                line = line.plain(format!(" ({})", details.join("; ")));
             }
             line = line.plain(": ");
         }
@@ -337,6 +344,13 @@ fn treasure_lines(room: &Room) -> Vec<Line> {
         lines.push(line.then(Line::joined(items, "; ")).plain("."));
     }
     lines
+}
+
+/// Says which piece of furniture a treasure is in, if the room has several of that kind: "at B3".
+fn which_piece(room: &Room, treasure: &Treasure) -> Option<String> {
+    let piece = room.piece_holding(treasure)?;
+    let alike = room.furniture.iter().filter(|one| one.kind == piece.kind);
+    (alike.count() > 1).then(|| format!("at {}", square_name(room.bounds(), piece.at)))
 }
 
 /// Names one treasure. A key is set in bold, with the room that it opens.

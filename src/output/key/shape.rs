@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::Line;
 use super::story::labelled;
 use crate::model::dungeon::{
-    AlarmResponse, Barrier, Feud, Heist, Hunt, MINUTES_PER_ROOM, MistakeCost, Mystery, Race,
-    RoomNumber, Story, StoryShape, Timetable,
+    AlarmHabit, AlarmResponse, Barrier, Feud, Heist, Hunt, Lesson, MINUTES_PER_ROOM, MistakeCost,
+    Mystery, Race, RoomNumber, Story, StoryShape, Timetable,
 };
 use crate::util::text::{self, capitalised};
 
@@ -54,7 +54,7 @@ fn feud_rules(story: &Story, feud: &Feud) -> Vec<Line> {
         .plain(format!(" {attackers} ("))
         .then(Line::joined(camps, ", "))
         .plain(format!(
-            "): half their followers fall, and the rest let the party by. {name} is left alone in room "
+            "): half their followers fall, and the rest let the party by. {name} is left unguarded in room "
         ))
         .then(link(victim.room))
         .plain(", Bloodied, and past winning over.");
@@ -76,6 +76,18 @@ fn heist_rules(story: &Story, heist: &Heist) -> Vec<Line> {
             .plain(format!(" {response}"));
     }
     lines.push(alarm);
+    lines.extend(match heist.habit {
+        AlarmHabit::Steady => None,
+        AlarmHabit::Fades => Some(labelled(
+            "Lying low.",
+            "At the first stage, ten minutes' wait quiets it again.",
+        )),
+        AlarmHabit::Mounts => Some(labelled("No time to lose.", "It also rises every hour.")),
+        AlarmHabit::Checks => Some(labelled(
+            "The theft is found.",
+            "It goes to the last stage when the patrol next enters the robbed vault.",
+        )),
+    });
 
     for ways in heist
         .ways_in
@@ -102,10 +114,13 @@ fn mystery_rules(story: &Story, mystery: &Mystery) -> Vec<Line> {
     let suspects = text::listed(suspects.map(|person| &person.short_name), "or");
     let mut answer = format!("{}.", capitalised(&suspects));
     if let Some(culprit) = story.person(&mystery.culprit) {
-        answer += &format!(
-            " It was {}, as the alibis of the others show.",
-            culprit.short_name
-        );
+        let mut lessons = story.facts.iter().flat_map(|fact| &fact.teaches);
+        let proof = if lessons.contains(&Lesson::Slip) {
+            "who has made one slip"
+        } else {
+            "as the alibis of the others show"
+        };
+        answer += &format!(" It was {}, {proof}.", culprit.short_name);
     }
     let cost = match mystery.cost {
         MistakeCost::Time => "Move the clock on to its next step.",
@@ -128,6 +143,13 @@ fn hunt_rules(story: &Story, hunt: &Hunt) -> Vec<Line> {
         "The quarry goes alone, and breaks off when Bloodied, except at home and in room ",
     );
     lines.push(ground.then(link(hunt.ground)).plain("."));
+    if let Some(id) = &hunt.follows {
+        let words = format!(
+            "Once they have {}, it leaves its round and keeps one room behind them. To wait or turn back is to meet it.",
+            super::terms::name_of(story, id)
+        );
+        lines.push(labelled("Hunted.", &words));
+    }
     let signs = &hunt.signs;
     lines.push(
         labelled("Signs.", "Where it comes next: ")
@@ -148,6 +170,13 @@ fn race_rules(story: &Story, race: &Race) -> Vec<Line> {
             MINUTES_PER_ROOM.0, deadline.0
         );
         lines.push(labelled("Time.", &words).then(link(race.finish)).plain("."));
+    }
+    if let Some(due) = race
+        .bonus_step
+        .and_then(|step| story.clock_minutes.get(step))
+    {
+        let words = format!("Under {} minutes, which takes the short way.", due.0);
+        lines.push(labelled("Double pay.", &words));
     }
     if race.long_way.is_empty() {
         lines.push(

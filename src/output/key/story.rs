@@ -190,10 +190,10 @@ fn person_line(person: &Person) -> Line {
         .room(person.room, person.room.to_string())
         .plain(format!("), {}. Wants {}.", person.role, person.wants));
     if !person.alarm.is_empty() {
-        line = line.plain(format!(
-            " On an alarm: {}. Gives up when {}.",
-            person.alarm, person.yields
-        ));
+        line = line.plain(format!(" On an alarm: {}.", person.alarm));
+    }
+    if !person.yields.is_empty() {
+        line = line.plain(format!(" Gives up when {}.", person.yields));
     }
     line
 }

@@ -44,7 +44,7 @@ pub fn arrival_during(dungeon: &Dungeon, run: &Run, pause: Pause) -> Option<Line
     );
     Some(labelled(
         &who,
-        &format!("Reveal room {next} again to show the players."),
+        "Pick \"Post this room again\" on its card to show the players.",
     ))
 }
 
@@ -71,7 +71,7 @@ fn whereabouts_of_roamers(dungeon: &Dungeon, run: &Run, here: RoomNumber) -> Opt
         }
     };
     let now = place(roamers.room);
-    if run.has_provoked(story, AlarmResponse::Search) {
+    if run.is_followed(story) && !run.story.is_quarry_lured {
         return Some(format!(
             "{who} is {now}, and follows the party: a wait is a meeting."
         ));
@@ -140,11 +140,16 @@ fn race_clock(story: &Story, run: &Run) -> Option<String> {
     if !run.is_in_time(story) {
         sentences.push("The race is lost.".to_owned());
     } else if left > Minutes::ZERO {
-        let moves = text::counted(
-            (left.0.saturating_sub(1) / MINUTES_PER_ROOM.0) as usize,
-            "move",
-        );
-        sentences.push(format!("Time left: {} ({moves}).", duration(left)));
+        // The move that ends on the last step of the clock is too late.
+        let moves = (left.0 - 1) / MINUTES_PER_ROOM.0;
+        sentences.push(match moves {
+            0 => "The next move or wait loses the race.".to_owned(),
+            _ => format!(
+                "Time left: {} of {}.",
+                text::counted(moves as usize, "move"),
+                duration(MINUTES_PER_ROOM)
+            ),
+        });
     }
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
@@ -213,10 +218,7 @@ fn wants_met(story: &Story, run: &Run, here: RoomNumber) -> Vec<String> {
     for person in &story.people {
         let is_here = run.story.room_of(person.serial, person.room) == here;
         if is_here && run.story.satisfied.contains(&person.id) {
-            sentences.push(format!(
-                "{}'s want is met.",
-                capitalised(&person.short_name)
-            ));
+            sentences.push(format!("{} is won over.", capitalised(&person.short_name)));
         }
     }
     sentences

@@ -76,7 +76,7 @@ fn phrase_for(story: &Story, deed: &Deed) -> Phrase {
 
 /// Returns the name of the person, thing or mechanism with this id. One that the GM has removed is
 /// called by its id.
-fn name_of(story: &Story, id: &str) -> String {
+pub(super) fn name_of(story: &Story, id: &str) -> String {
     let person = story.person(id).map(|person| &person.short_name);
     let thing = story.thing(id).map(|thing| &thing.name);
     let mechanism = story.mechanisms.iter().find(|mechanism| mechanism.id == id);

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::model::dungeon::{
-    AlarmResponse, Boon, Deed, Dungeon, MINUTES_PER_ROOM, MistakeCost, StoryShape,
+    AlarmHabit, AlarmResponse, Boon, Deed, Dungeon, MINUTES_PER_ROOM, MistakeCost, StoryShape,
 };
 use crate::model::run::{Mark, Pause, Run, Secret, StoryAction};
 use crate::testing::make;
@@ -192,6 +192,105 @@ async fn a_feuds_battle_thins_both_sides_and_spoils_the_peace_until_it_is_undone
     assert_eq!(followers_in(&run, &feud.camps), attackers);
     assert!(!run.has_passage_through(story, camp));
     assert!(run.story_actions(&dungeon, victim.room).contains(&peace));
+}
+
+/// Returns a heist whose alarm has this habit.
+fn heist_whose_alarm(habit: AlarmHabit) -> Dungeon {
+    let mut dungeon = dungeon_of(StoryShape::Heist);
+    dungeon
+        .story
+        .as_mut()
+        .unwrap()
+        .heist
+        .as_mut()
+        .unwrap()
+        .habit = habit;
+    dungeon
+}
+
+#[tokio::test]
+async fn a_wait_quiets_one_alarm_and_an_hour_raises_another() {
+    let cases = [
+        (AlarmHabit::Fades, Pause::Turn, 0),
+        (AlarmHabit::Steady, Pause::ShortRest, 1),
+        (AlarmHabit::Mounts, Pause::Turn, 1),
+        (AlarmHabit::Mounts, Pause::ShortRest, 2),
+    ];
+    for (habit, pause, stage) in cases {
+        let world = World::new().await;
+        let gm = world.gm(TABLE);
+        let id = begin(&gm, &heist_whose_alarm(habit)).await;
+        gm.does(id, 1, StoryAction::RaiseAlarm(1)).await;
+        gm.wait(USUAL, pause).await.unwrap();
+        assert_eq!(gm.reads_all().await.run.story.alarm, stage, "{habit}");
+    }
+}
+
+#[tokio::test]
+async fn a_patrol_that_checks_the_vault_finds_the_theft() {
+    let world = World::new().await;
+    let gm = world.gm(TABLE);
+    let dungeon = heist_whose_alarm(AlarmHabit::Checks);
+    let story = dungeon.story();
+    let heist = story.heist.as_ref().unwrap();
+    let prize = match story.thing("prize") {
+        Some(thing) => thing.serial,
+        None => story.person("prize").unwrap().serial,
+    };
+    let id = begin(&gm, &dungeon).await;
+
+    gm.does(id, heist.vault, StoryAction::Take(prize)).await;
+    let mut round = heist.patrol.rooms.iter();
+    for _ in 0..round.position(|&room| room == heist.vault).unwrap() {
+        assert!(gm.has_done("unseen").await);
+        gm.wait(USUAL, Pause::Turn).await.unwrap();
+    }
+    assert!(!gm.has_done("unseen").await);
+}
+
+#[tokio::test]
+async fn a_quarry_follows_whoever_takes_what_it_wants() {
+    let world = World::new().await;
+    let gm = world.gm(TABLE);
+    let mut dungeon = dungeon_of(StoryShape::Hunt);
+    let story = dungeon.story.as_mut().unwrap();
+    let mut things = story.things.iter();
+    let thing = things.find(|thing| thing.keeper.is_none()).unwrap().clone();
+    story.hunt.as_mut().unwrap().follows = Some(thing.id);
+    let id = begin(&gm, &dungeon).await;
+
+    let outcome = gm
+        .does(id, thing.room, StoryAction::Take(thing.serial))
+        .await;
+    assert!(outcome.news.unwrap().revealed.news.ends_with("follow you."));
+    gm.wait(USUAL, Pause::Turn).await.unwrap();
+    assert!(gm.finds("leader", 1).await);
+}
+
+#[tokio::test]
+async fn a_race_pays_double_until_its_bonus_step_comes() {
+    let world = World::new().await;
+    let gm = world.gm(TABLE);
+    let mut dungeon = dungeon_of(StoryShape::Race);
+    dungeon
+        .story
+        .as_mut()
+        .unwrap()
+        .race
+        .as_mut()
+        .unwrap()
+        .bonus_step = Some(0);
+    let story = dungeon.story();
+    begin(&gm, &dungeon).await;
+
+    for _ in 0..story.clock_minutes[0].0 / MINUTES_PER_ROOM.0 {
+        assert_eq!(
+            gm.reads_all().await.run.reward_due(story),
+            story.reward.times(2)
+        );
+        gm.wait(USUAL, Pause::Turn).await.unwrap();
+    }
+    assert_eq!(gm.reads_all().await.run.reward_due(story), story.reward);
 }
 
 #[tokio::test]

@@ -160,6 +160,8 @@ impl Proofreader<'_> {
             );
         }
         if let Some(hunt) = &story.hunt {
+            let is_there = hunt.follows.as_ref().is_none_or(|id| story.has_part(id));
+            self.require(is_there, "hunt.follows", "name a thing or a person");
             let is_ground = self.has_set_piece(&hunt.ground) && !self.is_in_goal(&hunt.ground);
             self.require(
                 is_ground,
@@ -208,15 +210,12 @@ impl Proofreader<'_> {
 
         let is_leader = id == Person::LEADER;
         let heads_other_side = !is_leader && HEADS_OF_SIDES.contains(&id);
-        let fights = is_leader || heads_other_side || id == Person::PATROL;
-        let fault =
-            "leader, rival, third and patrol have `alarm` and `yields`, and nobody else does";
-        let has_both_or_neither = conduct.alarm.is_empty() == conduct.yields.is_empty();
-        self.require(
-            has_both_or_neither && fights != conduct.yields.is_empty(),
-            field,
-            fault,
-        );
+        let heads_side = is_leader || heads_other_side;
+        let fault = "leader, rival and third have `alarm`, and nobody else does";
+        self.require(heads_side != conduct.alarm.is_empty(), field, fault);
+        let fights = heads_side || id == Person::PATROL;
+        let fault = "leader, rival, third and patrol have `yields`, and nobody else does";
+        self.require(fights != conduct.yields.is_empty(), field, fault);
         let fault = "rival and third name their `side`, and nobody else does";
         self.require(heads_other_side != person.side.is_empty(), field, fault);
         let fault = "only rival and third have `followers`";
@@ -230,6 +229,16 @@ impl Proofreader<'_> {
             !lacks_followers,
             field,
             "a side in an open story has its own `followers`",
+        );
+        let has_humanoids = person.followers.iter().any(|name| {
+            let block = self.content.bestiary.get(name);
+            block.is_some_and(|block| block.creature_type() == "Humanoid")
+        });
+        let fault = "`followers` that are humanoids need a `followers_look`, and no others do";
+        self.require(
+            has_humanoids == person.followers_look.is_some(),
+            field,
+            fault,
         );
         let fault = "only the prize has a `guard`";
         self.require(id == Person::PRIZE || person.guard.is_none(), field, fault);

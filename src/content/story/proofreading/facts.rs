@@ -52,7 +52,8 @@ impl Proofreader<'_> {
                 FactKind::Timetable,
                 (usize::from(is_heist), usize::from(has_timetable)),
             ),
-            (FactKind::Alibi, only_in(StoryShape::Mystery, 2, 2)),
+            (FactKind::Alibi, only_in(StoryShape::Mystery, 1, 2)),
+            (FactKind::Slip, only_in(StoryShape::Mystery, 0, 1)),
             (FactKind::Ground, only_in(StoryShape::Hunt, 1, 1)),
             (FactKind::Shortcut, only_in(StoryShape::Race, 1, 1)),
             (FactKind::Rule, only_in(StoryShape::Ruin, 2, 3)),
@@ -66,13 +67,14 @@ impl Proofreader<'_> {
         self.require(lasting_facts >= 2, "fact", fault);
 
         if let Some(mystery) = &story.mystery {
-            for suspect in &mystery.suspects {
-                let mut cleared = story.facts.iter().flat_map(|fact| &fact.clears);
-                let is_right = cleared.contains(suspect) != (*suspect == mystery.culprit);
-                let fault =
-                    format!("an alibi `clears` each suspect but the culprit: see {suspect}");
-                self.require(is_right, "fact", fault);
-            }
+            let cleared = story.facts.iter().flat_map(|fact| &fact.clears).unique();
+            let is_innocent =
+                |id: &&String| mystery.suspects.contains(id) && **id != mystery.culprit;
+            let proofs = cleared.filter(is_innocent).count() + count_of(FactKind::Slip);
+            let is_right = proofs == 2 && count_of(FactKind::Alibi) + count_of(FactKind::Slip) == 2;
+            let fault =
+                "an alibi `clears` each innocent suspect, or one of them if there is a slip";
+            self.require(is_right, "fact", fault);
         }
     }
 

@@ -209,7 +209,7 @@ fn stories_can_be_cast_at_any_size() {
 /// Returns whether a creature is immune to something that a weakness would do to it.
 fn is_immune(block: &StatBlock, harm: Harm) -> bool {
     match harm {
-        Harm::Damage(kind) => block.damage_taken(10, kind, false) == 0,
+        Harm::Damage(kind) => block.damage_taken(10, kind) == 0,
         Harm::Condition(condition, _) => block.is_immune_to(condition),
         Harm::Prone => block.is_immune_to(Condition::Prone),
         Harm::Collapse(_) => false,
@@ -284,7 +284,8 @@ fn a_writers_slips_are_named() {
     ];
     for (right, wrong, expected) in slips {
         let slipped = sound.replace(right, wrong);
-        let read: super::StoryTemplates = crate::content::toml_reader::from_str(&slipped).unwrap();
+        let read: super::StoryTemplates =
+            crate::content::assets::read_toml(slipped.as_bytes()).unwrap();
         let file = StoryFile {
             name: "goblins",
             is_open: false,

@@ -7,7 +7,7 @@ use crate::generate::stock::encounters::MOST_DISABLERS;
 use crate::generate::stock::sight::Watched;
 use crate::model::creature::CombatRole;
 use crate::model::dungeon::{
-    BattlePlan, BreakingPoint, Dungeon, Floor, Monster, Prop, Room, Rout, StatBlock,
+    BattlePlan, BreakingPoint, Dungeon, Floor, Monster, Ploy, Prop, Room, Rout, StatBlock,
 };
 use crate::testing::CONTENT;
 
@@ -41,6 +41,13 @@ pub fn check_tactics(room: &Room) -> Verdict {
         None => true,
     };
     require(is_prop_here, "tactics use only what is here")?;
+    if let Some(piece) = room.piece_in_plan()
+        && plan.ploy == Ploy::Flank
+    {
+        let mut ring = piece.rect().grown(1).squares();
+        let is_clear = ring.all(|at| room.squares.contains(&at));
+        require(is_clear, "nobody circles what stands against a wall")?;
+    }
     check_roles(room, plan)
 }
 

@@ -48,7 +48,7 @@ fn check_required_functions(dungeon: &Dungeon, theme: &Theme) -> Verdict {
 
 /// Checks that a room has every piece that marks out its function, such as a throne room's throne.
 fn check_signature_furniture(theme: &Theme, floor: &Floor, room: &Room) -> Verdict {
-    let Some(function) = theme.function(&room.function) else {
+    let Some(function) = theme.furnishing_of(room) else {
         return Ok(());
     };
     for rule in function.furniture.iter().filter(|rule| rule.signature) {

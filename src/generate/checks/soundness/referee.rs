@@ -2,6 +2,8 @@
 
 use super::{Verdict, require};
 use crate::generate::context::ways::ROOMS_FOR_WHOLE_SHAPE;
+use crate::generate::doors::graph_without;
+use crate::generate::story::steps_along;
 use crate::model::dungeon::{
     Barrier, Boon, Deed, DoorKind, Dungeon, Heist, Lesson, MINUTES_PER_ROOM, Person, Race,
     RoomNumber, Story, StoryShape, Timetable,
@@ -161,7 +163,13 @@ fn check_timetable(dungeon: &Dungeon, timetable: &Timetable) -> Verdict {
 fn check_heist(dungeon: &Dungeon, heist: &Heist) -> Verdict {
     let vault = dungeon.room(heist.vault).ok_or("a vault")?;
     let floor = dungeon.floor_containing(vault);
+    let vault_index = floor.index_of(heist.vault);
+    let graph = graph_without(floor, &[DoorKind::Secret]);
+    let approaches = graph.walk_round(&[0], |index| index == vault_index);
     for way in &heist.ways_in {
+        let mut visits = approaches.iter();
+        let is_reached = visits.any(|visit| visit.room == floor.index_of(way.from));
+        require(is_reached, "no way into the vault is from a dead end")?;
         let mut passages = floor
             .passages_of(heist.vault)
             .filter(|passage| passage.rooms.contains(&way.from));
@@ -191,13 +199,15 @@ fn check_mystery(story: &Story) -> Verdict {
     let mystery = story.mystery.as_ref().ok_or("a mystery's data")?;
     let mut left = mystery.suspects.clone();
     for fact in &story.facts {
-        if let Some(Lesson::Alibi(cleared)) = &fact.teaches {
-            left.retain(|suspect| suspect != cleared);
+        match &fact.teaches {
+            Some(Lesson::Alibi(cleared)) => left.retain(|suspect| suspect != cleared),
+            Some(Lesson::Slip) => left.retain(|suspect| *suspect == mystery.culprit),
+            _ => {}
         }
     }
     require(
         left == [mystery.culprit.as_str()],
-        "the alibis leave only the culprit",
+        "the facts leave only the culprit",
     )
 }
 
@@ -217,13 +227,29 @@ fn check_race(dungeon: &Dungeon, race: &Race) -> Verdict {
             "either way can win the race",
         )?;
     }
-    let is_longer = race.long_way.is_empty() || race.long_way.len() > race.short_way.len();
-    require(is_longer, "the long way is longer")?;
+    if !race.long_way.is_empty() {
+        check_long_way(dungeon, race)?;
+    }
     if let Some(rivals) = &race.rivals {
         require(
             rivals.room_at(deadline) == Some(race.finish),
             "the rivals arrive at the deadline",
         )?;
+    }
+    Ok(())
+}
+
+/// Checks that a race's long way has more rooms and more feet than its short one, and that the rooms
+/// which are on it alone are unwatched.
+fn check_long_way(dungeon: &Dungeon, race: &Race) -> Verdict {
+    let is_further = steps_along(dungeon, &race.long_way) > steps_along(dungeon, &race.short_way);
+    let has_more_rooms = race.long_way.len() > race.short_way.len();
+    require(is_further && has_more_rooms, "the long way is longer")?;
+    for room in dungeon.rooms() {
+        if race.long_way.contains(&room.number) && !race.short_way.contains(&room.number) {
+            let is_safe = room.monsters.is_empty() && room.traps.is_empty();
+            require(is_safe, "the long way is unwatched")?;
+        }
     }
     Ok(())
 }

@@ -272,12 +272,11 @@ impl<'a> HallsBuilder<'a> {
 
     /// Digs a group's rooms and its own corridors, laid in a pose, as part of a `district`.
     fn dig_group(&mut self, group: &RoomGroup, pose: Pose, district: &str) {
-        if group.holds_goal {
-            // The goal is its group's first room, and so the next to be added.
-            self.goal = Some(self.ground.chambers.len());
-        }
         if let Some(set_piece) = &group.set_piece {
             let index = set_piece.dig(self.context, &mut self.ground, pose);
+            if set_piece.commission.is_goal() {
+                self.goal = Some(index);
+            }
             let room = &mut self.ground.chambers[index].room;
             room.function.clone_from(&group.functions[0].id);
             room.district = district.to_owned();

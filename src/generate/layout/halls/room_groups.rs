@@ -14,7 +14,7 @@ use crate::generate::set_pieces::Commission;
 
 /// On a floor with at least this many rooms, motifs gather into districts.
 const LEAST_ROOMS_FOR_DISTRICTS: u16 = 25;
-/// The motif that holds the goal takes at most one in this many rooms, unless it cannot be so small.
+/// The motif of the great room takes at most one in this many rooms, unless it cannot be so small.
 const ROOMS_PER_HEART_ROOM: usize = 3;
 /// The motif that holds the entrance likewise takes at most one in this many rooms.
 const ROOMS_PER_GATE_ROOM: usize = 4;
@@ -33,8 +33,6 @@ pub struct RoomGroup<'a> {
     pub district: &'a str,
     /// The kind of furniture that is built in wherever the sketch has a fitting.
     pub fitting: Option<&'a str>,
-    /// Its first room is the leader's.
-    pub holds_goal: bool,
     /// The set piece that is its only room, if it is one.
     pub set_piece: Option<SetPieceRoom<'a>>,
 }
@@ -53,7 +51,6 @@ impl<'a> RoomGroup<'a> {
             functions: vec![function],
             district: "",
             fitting: None,
-            holds_goal,
             set_piece: Some(set_piece),
         }
     }
@@ -79,7 +76,7 @@ pub(super) fn choose_for_floor<'a>(
         context,
         census,
         rng,
-        // One room is kept back while the heart is chosen, so that there can be a way in.
+        // One room is kept back while the set pieces are counted, so that there can be a way in.
         rooms_left: room_count - 1,
         used_motifs: Vec::new(),
     };
@@ -87,14 +84,11 @@ pub(super) fn choose_for_floor<'a>(
     let mut set_pieces = Vec::new();
     for commission in commissions {
         let group = chooser.set_piece(commission);
-        if group.holds_goal {
+        if commission.is_goal() {
             heart = Some(group);
         } else {
             set_pieces.push(group);
         }
-    }
-    if storey.is_bottom && heart.is_none() {
-        heart = Some(chooser.heart(room_count));
     }
     chooser.rooms_left += 1;
     let gate = chooser.gate(room_count, storey);
@@ -137,19 +131,6 @@ struct GroupChooser<'a, 'w> {
 }
 
 impl<'a> GroupChooser<'a, '_> {
-    /// Returns the group that holds the goal on a floor of `room_count` rooms. It is a motif if one
-    /// fits, and otherwise a single room.
-    fn heart(&mut self, room_count: usize) -> RoomGroup<'a> {
-        let heart = match self.motif(MotifPart::Heart, room_count / ROOMS_PER_HEART_ROOM) {
-            Some(heart) => heart,
-            None => self.single_room(MotifPart::Heart, self.census.goal),
-        };
-        RoomGroup {
-            holds_goal: true,
-            ..heart
-        }
-    }
-
     /// Returns a motif for the theme's great room, such as a throne room, if the dungeon wants one
     /// besides its goal and this floor of `room_count` rooms has space for it.
     fn great_room(&mut self, room_count: usize) -> Option<RoomGroup<'a>> {
@@ -247,7 +228,6 @@ impl<'a> GroupChooser<'a, '_> {
             functions,
             district: if has_districts { &motif.district } else { "" },
             fitting: motif.fitting.as_deref(),
-            holds_goal: false,
             set_piece: None,
         })
     }
@@ -304,7 +284,6 @@ impl<'a> GroupChooser<'a, '_> {
             functions: vec![function],
             district: "",
             fitting: None,
-            holds_goal: false,
             set_piece: None,
         }
     }

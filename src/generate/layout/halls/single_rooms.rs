@@ -14,7 +14,7 @@ const SMALL_SIZES: [Size; 5] = [size(3, 4), size(3, 5), size(3, 8), size(5, 4), 
 const MEDIUM_SIZES: [Size; 5] = [size(5, 6), size(5, 7), size(7, 5), size(7, 6), size(3, 10)];
 const LARGE_SIZES: [Size; 3] = [size(7, 8), size(9, 7), size(5, 13)];
 const ENTRANCE_SIZES: [Size; 2] = [size(7, 6), size(7, 7)];
-const GOAL_SIZES: [Size; 2] = [size(9, 10), size(9, 11)];
+const LARGEST_SIZE: Size = size(9, 10);
 /// The size of the steps that lead into the entrance. Any other room is entered by a doorway.
 const ENTRANCE_STEPS: Size = size(3, 2);
 const DOORWAY: Size = size(1, 1);
@@ -53,7 +53,7 @@ pub fn sketch(
             return sketch;
         }
     }
-    sketch_of_size(GOAL_SIZES[0], way_in, masonry)
+    sketch_of_size(LARGEST_SIZE, way_in, masonry)
 }
 
 /// Digs a room of `room_size`, shaped in the theme's way, as a floor's only room. Steps from outside lead
@@ -89,15 +89,14 @@ pub fn dig_single_hall(
     ground.add_steps_outside(room, Rect::around(steps), inward.opposite());
 }
 
-/// Returns the sizes that a single room usually has. The entrance and the goal have their own, and
+/// Returns the sizes that a single room usually has. The entrance has its own, and
 /// any other room has those that its function prefers.
 fn usual_sizes(part: MotifPart, function: &Function) -> &'static [Size] {
     match (part, function.size) {
         (MotifPart::Gate, _) => &ENTRANCE_SIZES,
-        (MotifPart::Heart, _) => &GOAL_SIZES,
-        (MotifPart::Wing, Some(RoomSize::Small)) => &SMALL_SIZES,
-        (MotifPart::Wing, Some(RoomSize::Medium) | None) => &MEDIUM_SIZES,
-        (MotifPart::Wing, Some(RoomSize::Large)) => &LARGE_SIZES,
+        (_, Some(RoomSize::Small)) => &SMALL_SIZES,
+        (_, Some(RoomSize::Medium) | None) => &MEDIUM_SIZES,
+        (_, Some(RoomSize::Large)) => &LARGE_SIZES,
     }
 }
 

@@ -7,7 +7,6 @@ mod roles;
 
 pub use self::roles::give_roles;
 use super::RoomInProgress;
-use super::monsters::has_overheard_clue;
 use super::sight::Watched;
 use crate::content::Pattern;
 use crate::generate::context::GeneratorContext;
@@ -71,7 +70,7 @@ pub(super) fn deploy(
 /// draw the eye, and otherwise by chance. Creatures who are to be overheard do not hide.
 fn do_lurkers_hide(dungeon: &Dungeon, room: &Room, rng: &mut StageRng) -> bool {
     let is_lurker = |monster: &Monster| monster.role == Some(CombatRole::Lurker);
-    if has_overheard_clue(dungeon, room.number) {
+    if dungeon.story().has_overheard_clue_in(room.number) {
         return false;
     }
     !room.monsters.iter().all(is_lurker) || rng.percent(ALL_HIDDEN_CHANCE)

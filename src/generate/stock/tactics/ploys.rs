@@ -110,6 +110,17 @@ impl<'r, 'a> FightScene<'r, 'a> {
     /// ends with a few words on the strongest of the other creatures, if there are any.
     pub fn draw_tactics(&self, usage: &mut Usage<'a>, rng: &mut StageRng) -> (Text, BattlePlan) {
         let mut openings = self.openings();
+        // Whoever keeps a timetable is met all along it, and so holds no post.
+        let story = self.dungeon.story();
+        let mover = story
+            .timetable()
+            .and_then(|round| story.person(&round.person));
+        let is_moving = |opening: &Opening| opening.kind.ploy != Ploy::Hold;
+        if mover.is_some_and(|mover| mover.room == self.room.number)
+            && openings.iter().any(is_moving)
+        {
+            openings.retain(is_moving);
+        }
         if openings.iter().any(|opening| opening.prop.is_some()) {
             openings.retain(|opening| opening.prop.is_some());
         }
@@ -197,7 +208,8 @@ impl<'r, 'a> FightScene<'r, 'a> {
             let in_room = squares.filter(|at| self.room.squares.contains(at));
             let at = in_room.min_by_key(|&at| gap_to(Rect::of(at)))?;
             let is_in_reach = gap_to(Rect::of(at))? <= kind.reach;
-            let is_placed = kind.ploy != Ploy::Barrier || self.lies_between(at, &spaces);
+            let is_beyond = gap_to(Rect::of(at))? > 0 && self.lies_between(at, &spaces);
+            let is_placed = kind.ploy != Ploy::Barrier || is_beyond;
             let name = format!("the {}", terrain.name.to_lowercase());
             return (is_in_reach && is_placed && !terrain.name.is_empty()).then(|| NamedProp {
                 prop: Prop::Terrain { at },
@@ -215,6 +227,7 @@ impl<'r, 'a> FightScene<'r, 'a> {
         let piece = pieces
             .filter(|piece| !piece.name.is_empty() && meets_need(piece, &kind.prop))
             .filter(|piece| kind.ploy != Ploy::Cover || is_shield(piece))
+            .filter(|piece| kind.prop != PropNeed::Island || self.can_be_circled(piece))
             .min_by_key(|piece| gap_to(piece.rect()))?;
         // The GM must be able to find all who hide by a piece.
         let is_astray = |space: &Rect| space.gap(piece.rect()) > kind.reach + SPREAD_OF_AMBUSH;
@@ -222,6 +235,17 @@ impl<'r, 'a> FightScene<'r, 'a> {
             return None;
         }
         (gap_to(piece.rect())? <= kind.reach).then(|| self.name_piece(piece))
+    }
+
+    /// Returns whether there is open floor on every side of a piece.
+    fn can_be_circled(&self, piece: &Furniture) -> bool {
+        let ring = piece.rect().grown(1);
+        let is_in_room = ring.squares().all(|at| self.room.squares.contains(&at));
+        let mut others = self.room.furniture.iter().filter(|other| *other != piece);
+        let mut terrain = self.floor.terrain_in(&self.room.squares);
+        is_in_room
+            && !others.any(|other| other.blocks && other.rect().overlaps(ring))
+            && !terrain.any(|terrain| terrain.blocked().any(|at| ring.contains(at)))
     }
 
     /// Returns whether a square is nearer to the way in than all of some creatures' spaces are.
@@ -366,7 +390,7 @@ fn count_of_kind(room: &Room, kind: &str) -> usize {
 fn meets_need(piece: &Furniture, need: &PropNeed) -> bool {
     match need {
         PropNeed::Nothing | PropNeed::Terrain(_) => false,
-        PropNeed::Solid => piece.blocks,
+        PropNeed::Solid | PropNeed::Island => piece.blocks,
         // Total cover is had by climbing inside, from where nobody can shoot.
         PropNeed::Cover => {
             piece.blocks

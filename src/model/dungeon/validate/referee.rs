@@ -31,6 +31,8 @@ pub fn check_referee_data(dungeon: &Dungeon) -> Validation {
         let has_side = person.side.is_none_or(|side| side < story.sides.len());
         require(has_side, Flaw::HeadOfMissingSide)?;
     }
+    let looks = story.sides.iter().flat_map(|side| &side.look).flatten();
+    check_lengths("a side's look", looks, MAX_SENTENCE)?;
     let keepers = story.things.iter().flat_map(|thing| &thing.keeper);
     check_lengths("a keeper", keepers, MAX_NAME)?;
     for lesson in story.facts.iter().flat_map(|fact| &fact.teaches) {
@@ -73,7 +75,7 @@ fn check_lesson(dungeon: &Dungeon, lesson: &Lesson) -> Validation {
         }
         Lesson::Alibi(suspect) => check_length("a suspect", suspect, MAX_NAME),
         Lesson::Rule(room) => check_rooms(dungeon, &[*room]),
-        Lesson::Twist | Lesson::Timetable | Lesson::Shortcut => Ok(()),
+        Lesson::Twist | Lesson::Slip | Lesson::Timetable | Lesson::Shortcut => Ok(()),
     }
 }
 
@@ -137,6 +139,7 @@ fn check_shape(dungeon: &Dungeon) -> Validation {
         let signs = [&hunt.signs.coming, &hunt.signs.fresh, &hunt.signs.old];
         check_lengths("a sign of the quarry", signs, MAX_SENTENCE)?;
         check_rooms(dungeon, &[hunt.ground])?;
+        check_lengths("what the quarry follows", &hunt.follows, MAX_NAME)?;
     }
     if let Some(race) = &story.race {
         check_rooms(dungeon, &[race.finish])?;
