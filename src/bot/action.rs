@@ -63,8 +63,6 @@ pub enum Action {
     Reveal(DungeonId, RoomNumber, Option<String>),
     /// A button that posts the job, reveals the entrance, and gives the GM its card.
     Start(DungeonId),
-    /// A button that posts the job by itself.
-    PostJob(DungeonId),
     /// A button that takes the party from the first room into the second, and reveals that.
     WalkOn(DungeonId, RoomNumber, RoomNumber),
     /// A button that confirms revealing every room.
@@ -240,6 +238,15 @@ impl Action {
         }
     }
 
+    /// Returns what the control with this id is about: one fight, one delve, or else its kind of action.
+    pub fn subject_of(id: &str) -> String {
+        match Self::parse(id) {
+            Some(Self::InFight(fight, ..)) => format!("fight {}", fight.0),
+            Some(Self::Delve(dungeon, _)) => format!("delve {}", dungeon.0),
+            _ => Self::kind_of(id),
+        }
+    }
+
     /// Describes a press of this control for the guard against double presses. `value` is what was
     /// picked from a menu. It returns `None` if doing the same twice does no harm.
     pub fn press(&self, user: UserId, message: i64, value: Option<&str>) -> Option<Press> {
@@ -260,7 +267,6 @@ impl Action {
             Self::Export(_) if value.is_none() => return None,
             Self::Export(_)
             | Self::Fight(..)
-            | Self::PostJob(_)
             | Self::Start(_)
             | Self::WalkOn(..)
             | Self::Remove(..)
@@ -329,7 +335,6 @@ mod tests {
                 Action::Reveal(dungeon, 3, Some("trap.1.4.5".into())),
             ),
             (r#"1{"start":7}"#, Action::Start(dungeon)),
-            (r#"1{"post-job":7}"#, Action::PostJob(dungeon)),
             (r#"1{"walk-on":[7,3,4]}"#, Action::WalkOn(dungeon, 3, 4)),
             (r#"1{"edit":[7,3]}"#, Action::Edit(dungeon, 3)),
             (

@@ -70,6 +70,19 @@ impl SourceMessage {
     }
 }
 
+/// Returns whether a message is public, and has no control that is about the same thing as the one with
+/// this id. Ids are not compared whole, as a board's change with every move.
+fn is_foreign_to(message: &Message, id: &str) -> bool {
+    let rows = json!(message.components);
+    let rows = rows.as_array().into_iter().flatten();
+    let controls = rows
+        .filter_map(|row| row["components"].as_array())
+        .flatten();
+    let mut own_ids = controls.filter_map(|control| control["custom_id"].as_str());
+    let subject = Action::subject_of(id);
+    !SourceMessage::of(message).is_private && !own_ids.any(|own| Action::subject_of(own) == subject)
+}
+
 /// Builds an exchange from the fields that serenity's three kinds of interaction all have. It is a
 /// macro because they share no trait.
 macro_rules! new_exchange {
@@ -155,6 +168,8 @@ impl Exchange {
         let mut exchange = new_exchange!(app, press, press.context, asked);
         exchange.is_present = is_installed_here(&press.authorizing_integration_owners.0);
         exchange.source = Some(SourceMessage::of(&press.message));
+        exchange.responder.is_foreign_control =
+            is_foreign_to(&press.message, &press.data.custom_id);
         let is_button = matches!(press.data.kind, ComponentInteractionDataKind::Button);
         if !is_button && !press.message.components.is_empty() {
             let mut rows = json!(press.message.components);
@@ -170,6 +185,9 @@ impl Exchange {
         let asked = Action::kind_of(&form.data.custom_id);
         let mut exchange = new_exchange!(app, form, None, asked);
         exchange.source = form.message.as_deref().map(SourceMessage::of);
+        if let Some(message) = &form.message {
+            exchange.responder.is_foreign_control = is_foreign_to(message, &form.data.custom_id);
+        }
         exchange
     }
 
@@ -320,13 +338,14 @@ impl Exchange {
         })
     }
 
-    /// Returns the means to edit the message whose control was used. It works once the interaction
-    /// has been acknowledged as an update of that message.
-    pub fn source_message(&self) -> OwnMessage {
-        OwnMessage {
+    /// Returns the means to edit the message whose own control was used, if one was. It works once the
+    /// interaction has been acknowledged as an update of that message.
+    pub fn source_message(&self) -> Option<OwnMessage> {
+        let is_own = self.source.is_some() && !self.responder.is_foreign_control;
+        is_own.then(|| OwnMessage {
             token: self.responder.token.clone(),
             follow_up: None,
-        }
+        })
     }
 
     /// Answers, and returns the message if everyone can see it. If Discord has made a public answer

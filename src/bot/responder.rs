@@ -94,6 +94,9 @@ pub struct Responder {
     /// The rows of controls on the message whose menu was used, if one was. A menu shows its last
     /// choice, which cannot be picked again, until its message is edited.
     pub rows_to_reset: Option<Value>,
+    /// Whether the control that was used is not one of its public message's own. Anybody can send any
+    /// id from any message, so an answer that would replace that message is sent in private instead.
+    pub is_foreign_control: bool,
     phase: Mutex<Phase>,
 }
 
@@ -106,6 +109,7 @@ impl Responder {
             expires: Instant::now() + TOKEN_LIFE,
             hides_options: false,
             rows_to_reset: None,
+            is_foreign_control: false,
             phase: Mutex::new(Phase::Fresh),
         }
     }
@@ -141,6 +145,10 @@ impl Responder {
     /// Sends a reply, and returns what Discord said of its message. Depending on what has been sent so
     /// far, the reply is the acknowledgement, replaces the placeholder, or is a follow-up.
     pub async fn deliver(&self, delivery: Delivery, reply: Reply) -> Result<Receipt, DiscordError> {
+        let delivery = match delivery {
+            Delivery::Update if self.is_foreign_control => Delivery::Private,
+            _ => delivery,
+        };
         let reply = reply.with_tappable_commands(&self.app.command_ids);
         // An upload may outlast the deadline, and only an edit says what became of a public message.
         let is_one_request_enough = reply.files.is_empty() && delivery != Delivery::Public;

@@ -25,7 +25,7 @@ impl Referee<'_> {
         if door.kind == DoorKind::Portcullis {
             return DoorStep::Force;
         }
-        if self.has_key_to(door) {
+        if self.run.has_key_to(self.dungeon, door) {
             return DoorStep::Unlock;
         }
         // A stuck door is worth a second thought only where noise or time counts.
@@ -43,17 +43,6 @@ impl Referee<'_> {
             }
             _ => DoorStep::Force,
         }
-    }
-
-    fn has_key_to(&self, door: &Door) -> bool {
-        let Some(room) = door.key_room.and_then(|number| self.dungeon.room(number)) else {
-            return false;
-        };
-        let mut keys = room
-            .treasure
-            .iter()
-            .filter(|treasure| treasure.opens.is_some());
-        keys.any(|key| key.item == door.opens_with && self.run.has_spent(key.id))
     }
 
     /// Returns the label of the choice to take a way, which tells only what the party knows of its door.
@@ -133,7 +122,7 @@ impl Referee<'_> {
     /// Returns the id of a door or a trap in or beside the party's room, with those that are marked
     /// along with it: a double door's other leaf, or the room's other traps of that kind.
     pub(super) fn ids_that_go_with(&self, id: Id) -> Vec<Id> {
-        let mut entries = run::doors_and_traps(&self.now, self.room()).into_iter();
+        let mut entries = run::doors_and_traps(&self.now.dungeon, self.room()).into_iter();
         let entry = entries.find(|entry| entry.ids.contains(&id));
         entry.map_or(vec![id], |entry| entry.ids)
     }

@@ -10,7 +10,7 @@ use crate::model::character::{
 use crate::model::money::Money;
 use crate::model::rules::{Grade, Party};
 
-/// The classes whose ready-made characters have actions, in the order in which a party needs them.
+/// The classes whose ready-made characters have more than a plain attack, in the order in which a party needs them.
 pub const CLASSES: [Class; 4] = [Class::Fighter, Class::Cleric, Class::Rogue, Class::Wizard];
 /// The levels at which those characters have actions.
 pub const LEVELS: RangeInclusive<u8> = 1..=5;

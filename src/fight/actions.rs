@@ -1,7 +1,5 @@
 //! Lists what a fighter can do with its stat block or its class, and to whom.
 
-use itertools::Itertools;
-
 use super::Battle;
 use super::paths::{Paths, Stop};
 use super::sight::{Blast, NEXT_TO, feet_between};
@@ -59,9 +57,12 @@ pub struct AttackOption {
     /// The id and the name of the action.
     pub action: u8,
     pub name: String,
+    /// How many attacks it makes.
+    pub attacks: usize,
     /// The label of the fighter that it is aimed at.
     pub target: String,
-    /// The labels of all whom it would catch, which for an area may include friends.
+    /// The labels of all whom it would catch, which for an area may include friends. It is empty if
+    /// the fighter cannot tell.
     pub caught: Vec<String>,
     /// Whether it is for a friend, or for the fighter itself in a friend's place.
     pub is_healing: bool,
@@ -78,6 +79,25 @@ impl CombatAction {
     /// Returns whether it is several attacks, as a Multiattack is.
     pub fn is_routine(&self) -> bool {
         self.steps.len() > 1
+    }
+
+    /// Returns the ranges from which to use it, the best first: its reach if its user `closes_in`, then
+    /// that at which all of a routine reaches, and long range as the last resort.
+    pub(super) fn ranges_to_try(&self, closes_in: bool) -> Vec<u16> {
+        let mut ranges = Vec::new();
+        if closes_in {
+            let reaches = self.effects().filter_map(|effect| effect.reach);
+            ranges.extend(reaches.min().map(|reach| reach.max(NEXT_TO)));
+        }
+        let step_ranges = self.steps.iter().filter_map(|choices| {
+            let ranges = choices.iter().map(|strike| usual_range(&strike.effect));
+            ranges.max()
+        });
+        ranges.extend(step_ranges.clone().min());
+        ranges.extend(step_ranges.max());
+        ranges.extend(self.effects().filter_map(|effect| effect.long_range).max());
+        ranges.dedup();
+        ranges
     }
 
     fn is_death_burst(&self) -> bool {
@@ -100,6 +120,11 @@ pub(super) fn usual_range(effect: &Effect) -> u16 {
     let area = effect.area.map(|area| area.feet);
     let furthest = effect.reach.max(effect.range).or(area);
     furthest.unwrap_or(NEXT_TO).max(NEXT_TO)
+}
+
+/// Returns how many feet away the target of an effect can be at all.
+pub(super) fn longest_range(effect: &Effect) -> u16 {
+    usual_range(effect).max(effect.long_range.unwrap_or(0))
 }
 
 impl Battle<'_> {
@@ -267,12 +292,14 @@ impl Battle<'_> {
                     None => vec![target],
                 };
                 caught.retain(|&other| self.knows_of(index, other));
+                // Naming whom it would catch would tell the players which foes are Undead.
                 if action.target == ActionTarget::Undead {
-                    caught.retain(|&other| self.is_undead(other));
+                    caught.clear();
                 }
                 options.push(AttackOption {
                     action: action.id,
                     name: action.name.clone(),
+                    attacks: action.steps.len(),
                     target: self.label(target),
                     caught: caught.into_iter().map(|other| self.label(other)).collect(),
                     is_healing: action.target == ActionTarget::Ally,
@@ -286,12 +313,7 @@ impl Battle<'_> {
     /// Returns those at whom an action could sensibly be aimed. Only the hurt are worth healing.
     fn targets_of(&self, index: usize, target: ActionTarget) -> Vec<usize> {
         match target {
-            ActionTarget::Foe => self.opponents(index),
-            ActionTarget::Undead => {
-                let mut undead = self.opponents(index);
-                undead.retain(|&other| self.is_undead(other));
-                undead
-            }
+            ActionTarget::Foe | ActionTarget::Undead => self.opponents(index),
             ActionTarget::Oneself => vec![index],
             ActionTarget::Ally => {
                 let mut hurt: Vec<usize> = self.everyone().collect();
@@ -311,8 +333,7 @@ impl Battle<'_> {
     }
 
     /// Returns the nearest square of `paths` from which an action reaches its target, or `None` if
-    /// there is none. A square from which all of a routine reaches is preferred, and long range is
-    /// the last resort.
+    /// there is none.
     pub(super) fn stop_to_strike(
         &self,
         index: usize,
@@ -325,26 +346,10 @@ impl Battle<'_> {
         }
         let fighter = self.fighter(index);
         let space = self.fighter(target).rect();
-        let step_ranges = action.steps.iter().filter_map(|choices| {
-            let ranges = choices.iter().map(|strike| usual_range(&strike.effect));
-            ranges.max()
-        });
-        let long_ranges = action.effects().filter_map(|effect| effect.long_range);
-        let reaches = action.effects().filter_map(|effect| effect.reach);
-        let in_melee = reaches
-            .min()
-            .filter(|_| self.likes_melee(index) && action.is_routine());
-        let ranges = [
-            in_melee.map(|reach| reach.max(NEXT_TO)),
-            step_ranges.clone().min(),
-            step_ranges.max(),
-            long_ranges.max(),
-        ];
-        ranges
-            .into_iter()
-            .flatten()
-            .dedup()
-            .find_map(|range| paths.easiest(|at| self.reaches(fighter.rect_at(at), space, range)))
+        let mut ranges = action
+            .ranges_to_try(self.likes_melee(index) && action.is_routine())
+            .into_iter();
+        ranges.find_map(|range| paths.easiest(|at| self.reaches(fighter.rect_at(at), space, range)))
     }
 
     /// Returns whether a creature closes in when its routine lets it choose between blade and bow.

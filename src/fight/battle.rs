@@ -12,7 +12,7 @@ use super::state::FoeOrigin;
 use super::{BadMove, Fight, Fighter, Foe};
 use crate::content::Content;
 use crate::model::character::{Character, Potion, Vitality, ability_of_skill};
-use crate::model::dungeon::{Dungeon, RoomNumber, StatBlock};
+use crate::model::dungeon::{Dungeon, Id, RoomNumber, StatBlock};
 use crate::model::effect::{Ability, CheckKind, Condition, CoverDegree};
 use crate::model::rules::modifier;
 use crate::model::run::{Event, Run, Secret};
@@ -42,6 +42,7 @@ const HOLDING: [Condition; 5] = [
 ];
 
 /// A fight that can be played.
+#[derive(Clone)]
 pub struct Battle<'a> {
     pub content: &'a Content,
     /// The surroundings of the fight's rooms, as the party has left them.
@@ -49,6 +50,9 @@ pub struct Battle<'a> {
     /// The dungeon as it was made, against which the story's deeds are judged. It is `dungeon` until
     /// the caller sets it.
     pub as_made: &'a Dungeon,
+    /// The locked doors whose keys the party has. A key may have lain in a room that was not read, so
+    /// this is for the caller to set.
+    pub doors_with_keys: BTreeSet<Id>,
     pub(super) run: &'a Run,
     pub(super) ground: Ground<'a>,
     pub fight: Fight,
@@ -141,6 +145,7 @@ impl<'a> Battle<'a> {
             content,
             dungeon,
             as_made: dungeon,
+            doors_with_keys: BTreeSet::new(),
             run,
             ground: Ground::new(&dungeon.floors[floor_index], run),
             fight,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::FoeOrigin;
-use super::{Aim, BadMove, Battle, Destination, Happening, HpChange, PieceKey, Tactic};
+use super::{Aim, BadMove, Battle, Destination, Happening, HpChange, PieceKey, Surprised, Tactic};
 use crate::model::dungeon::RoomNumber;
 use crate::model::effect::Condition;
 use crate::model::resolve::Edge;
@@ -62,6 +62,8 @@ pub enum Command {
         who: String,
         initiative: i32,
     },
+    /// Has a side roll Initiative with Disadvantage, before the first turn.
+    Surprise(Surprised),
     /// Takes creatures out of the fight alive. They count as overcome.
     Retreat {
         who: Vec<String>,
@@ -124,6 +126,7 @@ impl Command {
             Self::ChangeHp { who, .. } | Self::Retreat { who, .. } => Some(who),
             Self::NextTurn
             | Self::PreviousTurn
+            | Self::Surprise(_)
             | Self::CallForHelp { .. }
             | Self::Provoke { .. }
             | Self::PlayTurn { .. }
@@ -154,6 +157,8 @@ impl Battle<'_> {
         self.carry_out(command, die)?;
         self.play_hazards(die);
         self.heed_collapse()?;
+        self.loosen_grapples();
+        self.witness_changes();
         self.make_way_for_the_unwitting();
         self.keep_undo(before, *command == Command::NextTurn);
         Ok(())
@@ -193,6 +198,7 @@ impl Battle<'_> {
                 self.fight.fighters[index].initiative = *initiative;
                 self.fight.sort_by_initiative();
             }
+            Command::Surprise(side) => self.surprise(*side, die)?,
             Command::Retreat { who, how } => self.retreat(who, *how)?,
             Command::CallForHelp { from } => self.call_for_help(*from)?,
             Command::Provoke { at } => self.provoke(*at, die)?,
@@ -324,6 +330,7 @@ impl Battle<'_> {
         let Some(foe) = &mut self.fight.fighters[index].foe else {
             return;
         };
+        foe.is_lurking = false;
         if !std::mem::take(&mut foe.is_hidden) {
             return;
         }

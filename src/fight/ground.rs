@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::model::dungeon::{
-    DoorKind, Floor, Furniture, Passage, Room, RoomNumber, TerrainKind, Tile,
+    DoorKind, Floor, Furniture, Id, Passage, Room, RoomNumber, TerrainKind, Tile,
 };
 use crate::model::effect::CoverDegree;
 use crate::model::run::{Run, Secret, UsedPiece};
@@ -68,10 +68,13 @@ pub(super) struct PlacedPiece {
 }
 
 /// As much of one floor as was read for a fight.
+#[derive(Clone)]
 pub(super) struct Ground<'a> {
     pub floor: &'a Floor,
     run: &'a Run,
     seen_rooms: BTreeSet<RoomNumber>,
+    /// The doors that have been opened since `floor` was read.
+    opened_doors: BTreeSet<Id>,
     /// The furniture, which a fight changes.
     pub pieces: Vec<PlacedPiece>,
     patches: Grid<Patch>,
@@ -98,6 +101,7 @@ impl<'a> Ground<'a> {
             floor,
             run,
             seen_rooms: run.seen_rooms().collect(),
+            opened_doors: BTreeSet::new(),
             pieces,
             patches: Grid::new(Rect::around(in_rooms.chain(in_passages).copied())),
         };
@@ -130,6 +134,11 @@ impl<'a> Ground<'a> {
     /// Lets the party know a room, and the ways to it from those that they know.
     pub fn reveal(&mut self, room: RoomNumber) {
         self.seen_rooms.insert(room);
+        self.survey();
+    }
+
+    pub fn open_doors(&mut self, ids: &[Id]) {
+        self.opened_doors.extend(ids);
         self.survey();
     }
 
@@ -192,6 +201,7 @@ impl<'a> Ground<'a> {
         for door in &self.floor.doors {
             let footing = match door.kind {
                 DoorKind::Secret if !self.run.shows(Secret::Door(door.id)) => Footing::Wall,
+                _ if self.opened_doors.contains(&door.id) => continue,
                 DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis => Footing::ShutDoor,
                 _ => continue,
             };

@@ -4,8 +4,9 @@ use super::ground::Footing;
 use super::state::{Affliction, Timer, TurnMoment};
 use super::{BadMove, Battle, Blow, Happening, Wounds};
 use crate::model::character::{Health, Knack};
-use crate::model::effect::{Condition, DamageType, Expiry, Movement, MovementKind, Rider};
-use crate::model::resolve::{Impact, Target};
+use crate::model::effect::{Condition, DamageType, Effect, Expiry, Movement, MovementKind, Rider};
+use crate::model::resolve::{Impact, Source, Target, resolve};
+use crate::model::roll::Die;
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::{Rect, square};
 
@@ -56,6 +57,32 @@ pub(super) fn unknown_target() -> Target<'static> {
 }
 
 impl<'a> Battle<'a> {
+    /// Returns the cause of an effect that comes from a fighter itself.
+    pub(super) fn cause(&self, index: usize) -> Cause {
+        Cause {
+            fighter: index,
+            origin: self.fighter(index).rect(),
+            knack: None,
+        }
+    }
+
+    /// Plays on a fighter an effect that nobody aimed, and logs what `happening` makes of the blow.
+    pub(super) fn suffer(
+        &mut self,
+        index: usize,
+        effect: &Effect,
+        happening: impl Fn(Blow) -> Happening,
+        die: &mut impl Die,
+    ) {
+        let target = self.as_target(index);
+        for impact in resolve(effect, &Source::default(), &[target], die).impacts {
+            let damage = impact.total_damage();
+            let blow = self.apply(self.cause(index), Some(index), impact);
+            self.tell_of(index, happening(blow));
+            self.remind_of_concentration(index, damage);
+        }
+    }
+
     /// Returns a fighter's figures and state as a target, leaving out all that depends on the source.
     pub(super) fn as_target(&self, index: usize) -> Target<'a> {
         let mut target = unknown_target();
@@ -84,7 +111,7 @@ impl<'a> Battle<'a> {
         }
         if let HpChange::Damage(amount, kind) = change {
             let taken = match (self.block(index), kind) {
-                (Some(block), Some(kind)) => block.damage_taken(amount.into(), kind, false),
+                (Some(block), Some(kind)) => block.damage_taken(amount.into(), kind),
                 _ => amount.into(),
             };
             if self.hurt(index, taken, false) {
@@ -150,12 +177,7 @@ impl<'a> Battle<'a> {
         fighter.is_concentrating = false;
         fighter.is_dodging = false;
         fighter.is_burning = false;
-        let label = self.label(index);
-        for other in self.everyone() {
-            self.end_afflictions(other, |affliction| {
-                affliction.source == label && affliction.conditions.contains(&Condition::Grappled)
-            });
-        }
+        self.let_go(index);
     }
 
     /// Logs the save that a fighter must make to keep its Concentration after taking damage.

@@ -6,11 +6,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::harm::Cause;
 use super::{Battle, Happening};
 use crate::model::dungeon::Terrain;
 use crate::model::effect::{Circumstance, Condition, Effect, MovementKind};
-use crate::model::resolve::{Source, resolve};
 use crate::model::roll::Die;
 use crate::util::geometry::Square;
 
@@ -27,6 +25,7 @@ pub enum Mishap {
 }
 
 /// A hazard that a fighter has met, and that has yet to be rolled.
+#[derive(Clone)]
 pub(super) struct DueHazard {
     /// The label of the fighter.
     who: String,
@@ -96,30 +95,16 @@ impl<'a> Battle<'a> {
                 && !self.is_trapped(index)
                 && !self.is_guest(index)
             {
-                self.play_hazard(index, due, die);
+                let met = |blow| Happening::MetHazard {
+                    mishap: due.mishap,
+                    name: due.name.clone(),
+                    blow,
+                };
+                self.suffer(index, &due.effect, met, die);
             }
         }
         // The damage of a fall must not cause another.
         self.due_hazards.clear();
-    }
-
-    fn play_hazard(&mut self, index: usize, due: DueHazard, die: &mut impl Die) {
-        let cause = Cause {
-            fighter: index,
-            origin: self.fighter(index).rect(),
-            knack: None,
-        };
-        let target = self.as_target(index);
-        for impact in resolve(&due.effect, &Source::default(), &[target], die).impacts {
-            let damage = impact.total_damage();
-            let met = Happening::MetHazard {
-                mishap: due.mishap,
-                name: due.name.clone(),
-                blow: self.apply(cause, Some(index), impact),
-            };
-            self.tell_of(index, met);
-            self.remind_of_concentration(index, damage);
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Battle, Manner, Mishap};
+use super::{Battle, Manner, Mishap, Surprised};
 use crate::model::character::DeathSave;
 use crate::model::effect::{Ability, Condition, MovementKind};
 use crate::model::resolve::{AttackResult, DamageTaken, TestResult};
@@ -39,6 +39,11 @@ pub enum Happening {
         who: String,
         side: Direction,
     },
+    /// A fighter opened a locked door with its key.
+    Unlocked {
+        who: String,
+        side: Direction,
+    },
     /// An attack, a spell or another action was played.
     Acted {
         who: String,
@@ -61,6 +66,9 @@ pub enum Happening {
     FloorStrewn,
     /// The words of a rule say more than was played. This is always secret.
     RuleToRead {
+        who: String,
+        /// Those on whom it was played.
+        victims: Vec<String>,
         name: String,
         words: String,
     },
@@ -111,6 +119,10 @@ pub enum Happening {
         who: Vec<String>,
         how: Retreat,
     },
+    /// The story has made peace between the party and these creatures.
+    WonOver {
+        who: Vec<String>,
+    },
     Arrived {
         who: Vec<String>,
     },
@@ -119,6 +131,9 @@ pub enum Happening {
         who: String,
     },
     CalledForHelp,
+    Surprised {
+        side: Surprised,
+    },
     /// A character used the leader's weakness, or with no `who` a quarry came onto its ground.
     Exploited {
         who: Option<String>,

@@ -1,5 +1,7 @@
 //! Moves tokens: to a square, next to somebody, behind a piece of furniture, or out by a door.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +9,7 @@ use super::ground::{Footing, PieceKey, RoomSquare};
 use super::paths::{Paths, Stop, Walker};
 use super::sight::{NEXT_TO, feet_between};
 use super::{BadMove, Battle, Goal, Happening};
-use crate::model::dungeon::{Mouth, Passage, RoomNumber};
+use crate::model::dungeon::{Door, DoorKind, Feature, Mouth, Passage, RoomNumber, Way};
 use crate::model::effect::{Condition, CoverDegree};
 use crate::model::roll::Die;
 use crate::model::run::{self, Event};
@@ -26,7 +28,7 @@ pub enum Destination {
     /// It walks out by the passage whose mouth begins at this square, and on into the next room. A
     /// character stops where the revealed floor ends.
     Exit(RoomSquare),
-    /// It goes as by `Exit`, but the next room is revealed first.
+    /// It goes as by `Exit`, but first the doors on the way are opened and the next room is revealed.
     Explore(RoomSquare),
 }
 
@@ -37,6 +39,14 @@ pub struct MoveOption {
     pub goal: Goal,
     /// The movement that it takes to get all the way, or for a way out to get to its door.
     pub feet: u16,
+}
+
+/// A way by which a character could walk into a room that has not been revealed.
+pub struct Exploration {
+    pub option: MoveOption,
+    pub room: RoomNumber,
+    /// The kind of the first door that would have to be opened, if any is shut.
+    pub shut_door: Option<DoorKind>,
 }
 
 impl<'a> Battle<'a> {
@@ -161,14 +171,14 @@ impl<'a> Battle<'a> {
     }
 
     /// Returns the ways out of a fighter's room by which it could reach a room that has not been
-    /// revealed, each with that room. They are for the GM alone.
-    pub fn ways_to_explore(&self, index: usize) -> Vec<(MoveOption, RoomNumber)> {
+    /// revealed. They are for the GM alone.
+    pub fn ways_to_explore(&self, index: usize) -> Vec<Exploration> {
         let paths = self.paths(index, u16::MAX);
         let mut ways = Vec::new();
         for (passage, mouth) in self.exits(index) {
             let doorway = Rect::around(mouth.outside.iter().copied());
             if let Some(at_door) = self.stop_beside(index, doorway, &paths)
-                && let Some(room) = self.unseen_room_along(passage, self.room_of(index))
+                && let Some((room, doors)) = self.unseen_room_along(passage, self.room_of(index))
                 && let Some(name) = self.name_of_mouth(index, &mouth)
             {
                 let option = MoveOption {
@@ -176,7 +186,12 @@ impl<'a> Battle<'a> {
                     goal: Goal::Exit(mouth.side),
                     feet: at_door.feet,
                 };
-                ways.push((option, room));
+                let shut_door = doors.first().map(|door| door.kind);
+                ways.push(Exploration {
+                    option,
+                    room,
+                    shut_door,
+                });
             }
         }
         ways
@@ -194,16 +209,45 @@ impl<'a> Battle<'a> {
         })
     }
 
-    /// Returns the first room of a passage that has not been revealed, and to which the way from the
-    /// room `from` is open.
-    fn unseen_room_along(&self, passage: &Passage, from: RoomNumber) -> Option<RoomNumber> {
-        let open = run::open_ways(self.dungeon, self.run, from);
-        let mut rooms = passage.rooms.iter().copied();
-        rooms.find(|&room| !self.ground.has_seen(room) && open.contains(&room))
+    /// Returns a room that has not been revealed and to which a passage leads from the room `from`,
+    /// with the shut doors on the way. No way leads through a pit or a secret door that is unfound.
+    fn unseen_room_along(
+        &self,
+        passage: &Passage,
+        from: RoomNumber,
+    ) -> Option<(RoomNumber, Vec<&'a Door>)> {
+        let mut found = Vec::new();
+        for exit in self.dungeon.exits(from) {
+            let routes = match exit.way {
+                Way::Passage {
+                    passage: way,
+                    routes,
+                    ..
+                } if way.id == passage.id => routes,
+                _ => continue,
+            };
+            for route in routes {
+                let mut doors = Vec::new();
+                let mut is_barred = false;
+                for feature in &route.features {
+                    is_barred |= run::is_open_pit(feature, passage);
+                    if let Feature::Door(door) = *feature
+                        && run::is_shut_door(feature, self.run)
+                    {
+                        is_barred |= door.kind == DoorKind::Secret;
+                        doors.push(door);
+                    }
+                }
+                if !is_barred && !self.ground.has_seen(route.to) {
+                    found.push((route.to, doors));
+                }
+            }
+        }
+        found.into_iter().min_by_key(|(_, doors)| doors.len())
     }
 
     /// Returns the ways out of the room that a fighter is in or last was in, without the secret ones.
-    fn exits(&self, index: usize) -> Vec<(&'a Passage, Mouth)> {
+    pub(super) fn exits(&self, index: usize) -> Vec<(&'a Passage, Mouth)> {
         let Some(room) = self.ground.room(self.room_of(index)) else {
             return Vec::new();
         };
@@ -316,21 +360,26 @@ impl<'a> Battle<'a> {
         }
         let speed = self.speed(index);
         let paths = self.paths(index, u16::MAX);
-        let plan = self.plan_move(index, to, &paths).filter(|_| speed > 0);
-        let (goal, end) = plan.ok_or(BadMove::CannotGetThere)?;
+        if speed == 0 {
+            return Err(BadMove::CannotGetThere);
+        }
+        let (goal, end) = match self.door_in_the_way(index, to) {
+            Some((goal, door)) => {
+                let at_door = self.stop_beside(index, Rect::of(door.at), &paths);
+                let at_door = at_door.ok_or(BadMove::CannotGetThere)?;
+                if !self.has_turn(index) || at_door.feet <= self.feet_left(index) {
+                    self.walk(index, at_door);
+                    self.try_door(index, door);
+                    return Ok(());
+                }
+                (goal, at_door)
+            }
+            None => self
+                .plan_move(index, to, &paths)
+                .ok_or(BadMove::CannotGetThere)?,
+        };
 
         let mut stop = end;
-        if let Destination::Exit(at) = *to
-            && let Some((_, mouth)) = self.exit_at(index, at)
-            && self.is_shut(&mouth)
-            && self.fighter(index).is_on_party_side()
-            && (!self.has_turn(index) || end.feet <= self.feet_left(index))
-        {
-            self.walk(index, end);
-            let (who, side) = (self.label(index), mouth.side);
-            self.tell(Happening::FoundShut { who, side });
-            return Ok(());
-        }
         if self.has_turn(index) {
             stop = paths.as_far_as(end, self.feet_left(index));
             if stop.feet == 0 && end.feet > 0 {
@@ -346,6 +395,26 @@ impl<'a> Battle<'a> {
         self.walk_and_tell(index, stop, goal, stop == end);
         self.rouse_room_of(index, die);
         Ok(())
+    }
+
+    /// Returns the first shut door that one of the party's side would come to on its way somewhere, with
+    /// its goal. It goes round a door that it knows to be shut, unless that is the way out that it wants.
+    fn door_in_the_way(&self, index: usize, to: &Destination) -> Option<(Goal, &'a Door)> {
+        let hoped = match to {
+            _ if !self.fighter(index).is_on_party_side() => return None,
+            Destination::Exit(_) => self.supposing_open(|_| true),
+            _ => self.as_party_believes(),
+        };
+        let Cow::Owned(hoped) = hoped else {
+            return None;
+        };
+        let paths = hoped.paths(index, u16::MAX);
+        let (goal, end) = hoped.plan_move(index, to, &paths)?;
+        let steps = paths
+            .back_from(end.at)
+            .filter(|&at| at != self.fighter(index).at);
+        let door = steps.filter_map(|at| self.shut_door_on(at)).last()?;
+        Some((goal, door))
     }
 
     /// Sets a token down on a square, which may be on furniture but not in a wall or on somebody.
@@ -381,10 +450,10 @@ impl<'a> Battle<'a> {
         Ok(())
     }
 
-    /// Reveals the room beyond a way out, if there is one that the party can walk into.
+    /// Reveals the room beyond a way out, if there is one, and opens the doors on the way to it.
     fn reveal_beyond(&mut self, index: usize, mouth: RoomSquare) {
         if let Some((passage, _)) = self.exit_at(index, mouth)
-            && let Some(number) = self.unseen_room_along(passage, self.room_of(index))
+            && let Some((number, doors)) = self.unseen_room_along(passage, self.room_of(index))
             && let Some(room) = self.ground.room(number)
         {
             let events = run::entering_events(self.dungeon, room).into_iter();
@@ -392,6 +461,10 @@ impl<'a> Battle<'a> {
             self.events
                 .extend(events.filter(|event| matches!(event, Event::Shown { .. })));
             self.ground.reveal(number);
+            self.witness_changes_in(number);
+            for door in doors {
+                self.open_door(index, door);
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::outside_harm::OutsideHarm;
 use super::state::{Affliction, FoeOrigin};
 use super::{BadMove, Battle, Fight, Fighter, Foe, Happening, LONGEST_NAME, MOST_CHARACTERS};
 use crate::content::headcount::appearances;
-use crate::model::dungeon::{Boon, Monster, Room, RoomNumber};
+use crate::model::dungeon::{Boon, Monster, Room, RoomNumber, unused_letter};
 use crate::model::effect::{Check, Condition, Skill};
 use crate::model::roll::Die;
 use crate::model::run::{Event, Secret, Wanderer};
@@ -29,6 +29,7 @@ struct Entrant<'a> {
     home: RoomNumber,
     origin: FoeOrigin,
     is_hidden: bool,
+    is_ally: bool,
 }
 
 impl Fight {
@@ -62,8 +63,9 @@ impl<'a> Battle<'a> {
             return Err(BadMove::NobodyToFight { room });
         }
         self.catch_up(die);
-        self.enlist_allies(die);
+        self.form_ranks();
         self.fight.log.clear();
+        self.spring_surprise(die)?;
         self.spring_ground(die)
     }
 
@@ -80,7 +82,7 @@ impl<'a> Battle<'a> {
             if !has_joined || stat_block == COMMONER || self.has_foe(home, origin) {
                 continue;
             }
-            let Some(room) = self.ground.room(home) else {
+            let Some(room) = self.party_room() else {
                 return;
             };
             let entrant = Entrant {
@@ -90,11 +92,9 @@ impl<'a> Battle<'a> {
                 home,
                 origin,
                 is_hidden: false,
+                is_ally: true,
             };
             self.add_foes(vec![entrant], die);
-            for foe in self.fight.fighters.iter_mut().flat_map(|one| &mut one.foe) {
-                foe.is_ally |= foe.origin == origin;
-            }
         }
     }
 
@@ -116,8 +116,13 @@ impl<'a> Battle<'a> {
             }
         }
         self.apply_outside_harm();
+        self.heed_peace();
+        self.expose_lurkers();
         self.enlist_party(die);
+        self.enlist_allies(die);
         self.allow_escapes();
+        self.clear_changed_squares();
+        self.witness_changes();
         self.make_way_for_the_unwitting();
     }
 
@@ -144,7 +149,7 @@ impl<'a> Battle<'a> {
             }
             let secret = Secret::Creature(monster.id);
             let is_shown = self.run.shows(secret);
-            let is_hidden = monster.lurks && !is_shown;
+            let is_hidden = monster.lurks && !is_shown && !self.is_noticed(monster);
             if !is_hidden && !is_shown {
                 self.events.push(Event::Shown {
                     room: number,
@@ -158,11 +163,24 @@ impl<'a> Battle<'a> {
                 home: number,
                 origin,
                 is_hidden,
+                is_ally: false,
             });
         }
         // The hidden are labelled last, so that no gap in the numbers tells of them.
         entrants.sort_by_key(|entrant| entrant.is_hidden);
         self.add_foes(entrants, die);
+    }
+
+    /// Returns whether any member of the party notices a monster that lurks, with no search.
+    fn is_noticed(&self, monster: &Monster) -> bool {
+        let Some(block) = self.content.stat_block(self.dungeon, &monster.stat_block) else {
+            return false;
+        };
+        let mut watchers = self
+            .party
+            .iter()
+            .filter(|character| character.is_conscious());
+        watchers.any(|character| character.figures.passive_perception >= block.passive_stealth())
     }
 
     /// Adds the creatures of one entry of the wandering table, on the far side of the party's room.
@@ -184,6 +202,7 @@ impl<'a> Battle<'a> {
                 home: self.fight.room,
                 origin: FoeOrigin::Wanderer(wanderer),
                 is_hidden: false,
+                is_ally: false,
             });
         }
         self.add_foes(entrants, die);
@@ -205,6 +224,7 @@ impl<'a> Battle<'a> {
             home: bystander.room,
             origin: bystander.origin,
             is_hidden: false,
+            is_ally: false,
         };
         self.add_foes(vec![entrant], die);
         Ok(())
@@ -228,37 +248,38 @@ impl<'a> Battle<'a> {
             let kins_letter = kin.and_then(|kin| kin.label.chars().next());
             let letter = kins_letter.unwrap_or_else(|| self.unused_letter(entrant.stat_block));
             let hp = block.map_or(1, |block| block.hp.max(1));
-            let fighter = Fighter {
+            let mut foe = Foe {
+                stat_block: entrant.stat_block.to_owned(),
+                hp,
+                most_hp: hp,
+                temp_hp: 0,
+                is_hidden: entrant.is_hidden,
+                is_lurking: entrant.is_hidden,
+                was_at_peace: false,
+                is_ally: entrant.is_ally,
+                retreat: None,
+                origin: entrant.origin,
+                home: (entrant.home != self.fight.room).then_some(entrant.home),
+                uses: BTreeMap::new(),
+                legendary_spent: 0,
+                outside_harm: OutsideHarm::default(),
+                is_exploited: false,
+                yields_when_bloodied: false,
+            };
+            foe.was_at_peace = self.is_at_peace(&foe);
+            let width = block.map_or(1, |block| block.space.max(1).into());
+            let index = self.fight.add(Fighter {
                 label: self.next_label(letter),
                 name: entrant.name,
                 initiative,
-                space: block.map_or(1, |block| block.space.max(1).into()),
-                foe: Some(Foe {
-                    stat_block: entrant.stat_block.to_owned(),
-                    hp,
-                    most_hp: hp,
-                    temp_hp: 0,
-                    is_hidden: entrant.is_hidden,
-                    is_ally: false,
-                    retreat: None,
-                    origin: entrant.origin,
-                    home: (entrant.home != self.fight.room).then_some(entrant.home),
-                    uses: BTreeMap::new(),
-                    legendary_spent: 0,
-                    outside_harm: OutsideHarm::default(),
-                    is_exploited: false,
-                    yields_when_bloodied: false,
-                }),
+                space: width,
+                foe: Some(foe),
                 ..Fighter::default()
-            };
-            let index = self.fight.fighters.len();
-            let width = fighter.space;
-            self.fight.fighters.push(fighter);
+            });
             self.put(index, self.space_near(entrant.at, width, Some(index)));
             if self.is_in_view(index) {
                 in_view.push(self.label(index));
             }
-            self.fight.undo.clear();
         }
         self.fight.sort_by_initiative();
         if !in_view.is_empty() {
@@ -266,18 +287,11 @@ impl<'a> Battle<'a> {
         }
     }
 
-    /// Returns a capital letter that no creature's label begins with: if it can, one of the initials
-    /// of `name`, as on the room's card, or else another of its letters.
+    /// Returns a capital letter that no creature's label begins with, chosen as on a room's card.
     fn unused_letter(&self, name: &str) -> char {
-        let initials = name.chars().filter(char::is_ascii_uppercase);
-        let letters = name.chars().filter(char::is_ascii_alphabetic);
-        let letters = letters.map(|letter| letter.to_ascii_uppercase());
-        let is_unused = |letter: &char| {
-            let mut foes = self.fight.fighters.iter().filter(|one| !one.is_character());
-            foes.all(|foe| !foe.label.starts_with(*letter))
-        };
-        let mut candidates = initials.chain(letters).chain('A'..='Z');
-        candidates.find(is_unused).unwrap_or('X')
+        let foes = self.fight.fighters.iter().filter(|one| !one.is_character());
+        let taken: Vec<char> = foes.filter_map(|foe| foe.label.chars().next()).collect();
+        unused_letter(name, &taken)
     }
 
     /// Returns a letter followed by the lowest number that makes a new label.
@@ -412,8 +426,7 @@ impl<'a> Battle<'a> {
             (_, None) => Square::default(),
         };
         let at = self.square_for_character(anchor);
-        let index = self.fight.fighters.len();
-        self.fight.fighters.push(Fighter {
+        let index = self.fight.add(Fighter {
             label: self.unused_label_for(name),
             name: name.to_owned(),
             initiative,
@@ -421,7 +434,6 @@ impl<'a> Battle<'a> {
             ..Fighter::default()
         });
         self.put(index, at);
-        self.fight.undo.clear();
         index
     }
 

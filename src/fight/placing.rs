@@ -1,6 +1,8 @@
 //! Finds squares for those who come into a fight. Nothing that is hidden has any say in where a
 //! character stands, so a token's square tells the players no secret.
 
+use std::cmp::Reverse;
+
 use super::Battle;
 use super::ground::Footing;
 use super::paths::Walker;
@@ -106,6 +108,26 @@ impl Battle<'_> {
         }
         let best = candidates.into_iter().min();
         best.map_or(anchor, |(.., at)| at)
+    }
+
+    /// Has the party's members swap squares, so that the best armoured is nearest to the foes in view.
+    pub(super) fn form_ranks(&mut self) {
+        let mut members: Vec<usize> = self.everyone().collect();
+        members.retain(|&index| self.character(index).is_some());
+        members.sort_by_key(|&index| {
+            self.character(index)
+                .map(|one| (one.health.hp > 0, one.figures.ac))
+        });
+        let mut squares = Vec::new();
+        for &index in &members {
+            let nearest = self.opponents(index).first().copied();
+            let feet = nearest.map(|foe| self.feet_apart(index, foe));
+            squares.push((feet, self.fighter(index).at));
+        }
+        squares.sort_by_key(|&(feet, _)| Reverse(feet));
+        for (index, (_, at)) in members.into_iter().zip(squares) {
+            self.put(index, at);
+        }
     }
 
     /// Returns the free space nearest to `wanted` for a creature that is `width` squares wide, by

@@ -1,6 +1,5 @@
 //! Drinks a healing potion in a fight, or gives one to a friend. Either takes a Bonus Action.
 
-use super::harm::Cause;
 use super::{BadMove, Battle, Happening};
 use crate::model::character::{Potion, potions_for, take_potion};
 use crate::model::effect::Effect;
@@ -39,11 +38,7 @@ impl Battle<'_> {
             healing: Some(potion.healing),
             ..Effect::default()
         };
-        let cause = Cause {
-            fighter: index,
-            origin: self.fighter(index).rect(),
-            knack: None,
-        };
+        let cause = self.cause(index);
         let played = self.play_effect(cause, &effect, &Source::default(), &[patient], die);
         self.tell(Happening::Acted {
             who: self.label(index),

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::Battle;
+use super::actions::usual_range;
 use super::state::FoeOrigin;
+use super::{Battle, Happening};
 use crate::model::creature::CombatRole;
 use crate::model::dungeon::{Losses, Room, RoomNumber, Rout};
+use crate::model::effect::Circumstance;
 
 /// Something that is due in a fight. All of it is secret.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,6 +16,8 @@ pub enum Reminder {
     MoraleBroken { who: Vec<String>, then: Rout },
     /// A creature can take legendary actions when this turn ends.
     Legendary { who: String, left: u8 },
+    /// The fighter whose turn it is has started it within a creature's aura of this name.
+    Aura { who: String, name: String },
     /// The creatures of a room are on their way.
     HelpComing { from: RoomNumber, round: u32 },
 }
@@ -27,6 +31,7 @@ impl Battle<'_> {
             }
         }
         for index in self.everyone() {
+            reminders.extend(self.aura_due(index));
             let left = self.legendary_left(index);
             if left > 0 && self.fight.turn.is_some() && !self.has_turn(index) && self.can_act(index)
             {
@@ -41,6 +46,44 @@ impl Battle<'_> {
             });
         }
         reminders
+    }
+
+    /// Returns the rules that the GM must finish by hand, the latest first. Each is due when it has just
+    /// been played, and again in the turns of its user and its victims, until the next round is over.
+    pub fn rulings_due(&self) -> Vec<&Happening> {
+        let fight = &self.fight;
+        let has_turn = |label: &String| fight.turn.as_ref() == Some(label);
+        let mut due = Vec::new();
+        for entry in fight.log.iter().rev() {
+            if let Happening::RuleToRead {
+                who, victims, name, ..
+            } = &entry.happening
+                && (entry.step + 1 >= fight.steps || has_turn(who) || victims.iter().any(has_turn))
+            {
+                due.push((name, &entry.happening));
+            }
+        }
+        let distinct = due.into_iter().unique_by(|&(name, _)| name);
+        distinct.map(|(_, ruling)| ruling).collect()
+    }
+
+    /// Returns the aura of a creature, if an opponent has the turn and has yet to move out of it.
+    fn aura_due(&self, index: usize) -> Option<Reminder> {
+        let acting = self.fight.acting_index()?;
+        if !self.are_opposed(index, acting) || !self.is_standing(index) {
+            return None;
+        }
+        let mut traits = self.block(index)?.traits.iter().map(|rule| rule.data());
+        let aura = traits.find(|rule| {
+            rule.effect.as_ref().is_some_and(|effect| {
+                effect.when == Some(Circumstance::TargetStartsTurn)
+                    && self.feet_apart(index, acting) <= usual_range(effect)
+            })
+        })?;
+        (self.fighter(acting).spent.feet == 0).then(|| Reminder::Aura {
+            who: self.label(index),
+            name: aura.name.clone(),
+        })
     }
 
     /// Returns those of a room's creatures who still fight, if their losses have broken their morale.

@@ -44,6 +44,12 @@ pub struct Fight {
     pub(super) undo: Vec<UndoStep>,
     /// The round in which anybody was last hurt, by which a fight that has stalled is known.
     pub(super) last_harm_round: u32,
+    /// The doors that the party has tried, and found that it cannot open.
+    pub(super) tried_doors: BTreeSet<Id>,
+    /// How many times mechanisms had been worked when the fight last looked.
+    pub(super) known_workings: usize,
+    /// The id of the message that was the board as the last round ended, and now tells its story.
+    pub last_rounds_board: Option<i64>,
 }
 
 /// A creature or a character in a fight.
@@ -77,6 +83,7 @@ pub struct Fighter {
     pub is_dodging: bool,
     /// Whether the next attack on it has Advantage.
     pub(super) is_marked: bool,
+    pub(super) is_surprised: bool,
     pub(super) spent: TurnSpent,
     /// The Opportunity Attack that it has been left.
     pub(super) opening: Option<Opening>,
@@ -93,6 +100,12 @@ pub struct Foe {
     /// Whether the players do not know that it is there.
     #[serde(default)]
     pub is_hidden: bool,
+    /// Whether it has been hidden from the start, rather than by the GM's word.
+    #[serde(default)]
+    pub(super) is_lurking: bool,
+    /// Whether the story had it at peace with the party when the fight last looked.
+    #[serde(default)]
+    pub(super) was_at_peace: bool,
     /// Whether it fights for the party.
     #[serde(default)]
     pub is_ally: bool,
@@ -223,6 +236,11 @@ impl Fighter {
         self.foe.is_none()
     }
 
+    /// Returns what the order of turns is sorted by. A character wins a tie with a creature.
+    fn rank(&self) -> (Reverse<i32>, bool) {
+        (Reverse(self.initiative), self.foe.is_some())
+    }
+
     pub fn is_on_party_side(&self) -> bool {
         self.foe.as_ref().is_none_or(|foe| foe.is_ally)
     }
@@ -266,6 +284,12 @@ impl Fight {
         room == self.room || self.roused_rooms.contains(&room)
     }
 
+    /// Returns the room that a member of the party is in, or `None` if it is not in the fight.
+    pub fn room_of_character(&self, id: CharacterId) -> Option<RoomNumber> {
+        let fighter = self.fighters.iter().find(|one| one.character == Some(id))?;
+        Some(fighter.room.unwrap_or(self.room))
+    }
+
     /// Returns the place in `fighters` of the one with this label.
     pub fn index_of(&self, label: &str) -> Option<usize> {
         let mut fighters = self.fighters.iter();
@@ -282,10 +306,23 @@ impl Fight {
         self.acting_index().map(|index| &self.fighters[index])
     }
 
-    /// Puts the fighters in the order of their turns. A character wins a tie with a creature.
+    /// Puts the fighters in the order of their turns.
     pub(super) fn sort_by_initiative(&mut self) {
-        self.fighters
-            .sort_by_key(|fighter| (Reverse(fighter.initiative), fighter.foe.is_some()));
+        self.fighters.sort_by_key(Fighter::rank);
+    }
+
+    /// Adds a fighter at the end of the list, and returns its index. One whose initiative has gone by
+    /// in this round waits for the next, or it might act last in one and first in the other.
+    pub(super) fn add(&mut self, fighter: Fighter) -> usize {
+        if self
+            .acting()
+            .is_some_and(|acting| fighter.rank() < acting.rank())
+        {
+            self.acted.insert(0, fighter.label.clone());
+        }
+        self.undo.clear();
+        self.fighters.push(fighter);
+        self.fighters.len() - 1
     }
 
     /// Takes some fighters out. If one had the turn, nobody has it until the next is begun. Undo

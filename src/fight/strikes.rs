@@ -1,17 +1,15 @@
 //! Plays a fighter's action: it walks into reach, rolls, and applies what comes of it.
 
-use super::actions::{Strike, legendary_cost, usual_range};
+use super::actions::{Strike, legendary_cost, longest_range, usual_range};
 use super::harm::{Cause, unknown_target};
 use super::sight::NEXT_TO;
 use super::state::Affliction;
 use super::{ActionKind, BadMove, Battle, Blow, CombatAction, Happening, Wounds};
 use crate::model::character::{ActionTarget, Knack, Resource};
+use crate::model::dungeon::StatBlock;
 use crate::model::effect::{Circumstance, Condition, Effect, Rider};
 use crate::model::resolve::{Edge, Source, Target, TestResult, resolve};
 use crate::model::roll::Die;
-
-/// The id of the trait that gives Advantage on an attack against one whom an ally stands beside.
-const PACK_TACTICS: &str = "pack tactic";
 
 /// Whom an action is played on.
 #[derive(Debug, Clone, PartialEq)]
@@ -196,9 +194,8 @@ impl<'a> Battle<'a> {
     fn pay_for(&mut self, index: usize, action: &CombatAction) {
         if let Some(resource) = action.spends
             && let Some(character) = self.character_mut(index)
-            && let Some(payment) = character.resources.able_to_pay(resource)
         {
-            character.resources.spend(payment);
+            character.resources.pay(resource);
         }
         let speed = self.speed(index);
         let has_turn = self.has_turn(index);
@@ -245,6 +242,9 @@ impl<'a> Battle<'a> {
             *uses = uses.saturating_add(1);
         }
         let mut effect = strike.effect.clone();
+        effect
+            .riders
+            .retain(|rider| self.can_hold_another(index, rider));
         if let Some(damage) = action.sneak_attack
             && let Some(&victim) = victims.first()
         {
@@ -256,23 +256,22 @@ impl<'a> Battle<'a> {
             });
         }
         let cause = Cause {
-            fighter: index,
-            origin: self.fighter(index).rect(),
             knack: action.knack,
+            ..self.cause(index)
         };
         let is_spared =
             |&victim: &usize| action.knack == Some(Knack::Sleep) && self.never_sleeps(victim);
         let (spared, victims): (Vec<usize>, Vec<usize>) =
             victims.iter().copied().partition(is_spared);
         let mut played = self.play_effect(cause, &effect, source, &victims, die);
-        if !spared.is_empty() {
+        if !spared.is_empty() || action.target == ActionTarget::Undead {
             played.blows.retain(|blow| blow.target.is_some());
-            played.blows.extend(spared.into_iter().map(|victim| Blow {
-                target: Some(self.label(victim)),
-                is_immune: true,
-                ..Blow::default()
-            }));
         }
+        played.blows.extend(spared.into_iter().map(|victim| Blow {
+            target: Some(self.label(victim)),
+            is_immune: true,
+            ..Blow::default()
+        }));
         for blow in &mut played.blows {
             blow.unusual_damage_type
                 .clone_from(&strike.unusual_damage_type);
@@ -282,6 +281,8 @@ impl<'a> Battle<'a> {
             self.hide(index);
         }
         let is_save_due = played.blows.iter().any(|blow| blow.save_due.is_some());
+        let has_missed = |blow: &Blow| blow.attack.is_some_and(|attack| !attack.hits);
+        let is_miss = played.blows.iter().all(has_missed);
         let who = self.label(index);
         self.tell_blows(played.blows, |blows| Happening::Acted {
             who: who.clone(),
@@ -289,12 +290,19 @@ impl<'a> Battle<'a> {
             check: played.check,
             blows,
         });
-        if effect.needs_gm || is_save_due {
-            self.whisper(Happening::RuleToRead {
-                name: strike.name.clone(),
-                words: strike.text.clone(),
-            });
+        if (effect.needs_gm || is_save_due) && !is_miss {
+            self.leave_to_gm(index, &victims, &strike.name, &strike.text);
         }
+    }
+
+    /// Gives the GM the `words` of a rule that a fighter has used, and that was not played in full.
+    pub(super) fn leave_to_gm(&mut self, index: usize, victims: &[usize], name: &str, words: &str) {
+        self.whisper(Happening::RuleToRead {
+            who: self.label(index),
+            victims: victims.iter().map(|&victim| self.label(victim)).collect(),
+            name: name.to_owned(),
+            words: words.to_owned(),
+        });
     }
 
     /// Logs what some blows did, in the entry that `happening` makes of them. Those on creatures
@@ -387,7 +395,8 @@ impl<'a> Battle<'a> {
                 .opponents(index)
                 .into_iter()
                 .any(|other| self.feet_apart(index, other) <= NEXT_TO && self.can_act(other));
-        let has_pack = self.has_pack_tactics(index) && self.is_beside_ally_of(index, victim);
+        let has_pack = self.block(index).is_some_and(StatBlock::has_pack_tactics)
+            && self.is_beside_ally_of(index, victim);
         let is_held_by_another = self.holder_of(index).is_some_and(|holder| holder != victim);
         let is_burst = effect.area.is_some() && effect.range.is_some();
         let from_origin = self
@@ -405,14 +414,6 @@ impl<'a> Battle<'a> {
         }
     }
 
-    fn has_pack_tactics(&self, index: usize) -> bool {
-        let mut traits = self
-            .block(index)
-            .into_iter()
-            .flat_map(|block| &block.traits);
-        traits.any(|rule| rule.data().id.0 == PACK_TACTICS)
-    }
-
     /// Returns whether one of a fighter's friends is next to its victim, and able to act.
     pub(super) fn is_beside_ally_of(&self, index: usize, victim: usize) -> bool {
         self.everyone().any(|ally| {
@@ -423,19 +424,12 @@ impl<'a> Battle<'a> {
                 && self.feet_apart(ally, victim) <= NEXT_TO
         })
     }
-
-    /// Returns the fighter who has this one Grappled, if any has.
-    fn holder_of(&self, index: usize) -> Option<usize> {
-        let mut afflictions = self.fighter(index).afflictions.iter();
-        let hold = afflictions.find(|one| one.conditions.contains(&Condition::Grappled))?;
-        self.fight.index_of(&hold.source)
-    }
 }
 
 /// Returns whether a strike of a routine falls short of a target so many `feet` away, while another
 /// of its strikes does not. A mummy that glares from afar does not also land its fists.
 pub(super) fn is_left_out(action: &CombatAction, strike: &Strike, feet: u16) -> bool {
-    let carries = |effect: &Effect| feet <= usual_range(effect).max(effect.long_range.unwrap_or(0));
+    let carries = |effect: &Effect| feet <= longest_range(effect);
     !carries(&strike.effect) && action.effects().any(carries)
 }
 

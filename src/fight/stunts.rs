@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::usual_range;
 use super::ground::{Footing, PieceKey, PlacedPiece};
-use super::harm::Cause;
 use super::paths::Stop;
 use super::sight::{NEXT_TO, feet_between};
 use super::{BadMove, Battle, Happening};
@@ -329,16 +328,10 @@ impl Battle<'_> {
         let source = self.stunt_source(index, &effect);
         self.give_oneself_away(index);
         self.fight.fighters[index].spent.action |= self.has_turn(index);
-        let is_from_hand = matches!(stunt.manner, Manner::Throw | Manner::Wield | Manner::Shove);
-        let cause = Cause {
-            fighter: index,
-            origin: if is_from_hand {
-                self.fighter(index).rect()
-            } else {
-                piece.rect()
-            },
-            knack: None,
-        };
+        let mut cause = self.cause(index);
+        if !matches!(stunt.manner, Manner::Throw | Manner::Wield | Manner::Shove) {
+            cause.origin = piece.rect();
+        }
         let mut played = self.play_effect(cause, &effect, &source, &stunt.victims, die);
         played.blows.retain(|blow| blow.target.is_some());
         let who = self.label(index);
@@ -354,10 +347,7 @@ impl Battle<'_> {
         let has_worked = played.check.is_none_or(|check| check.passed);
         let is_unjudged = stunt.victims.iter().any(|&victim| self.is_guest(victim));
         if has_worked && (effect.needs_gm || is_unjudged || stunt.manner == Manner::Handle) {
-            self.whisper(Happening::RuleToRead {
-                name: piece.name.clone(),
-                words: piece.use_in_play.clone(),
-            });
+            self.leave_to_gm(index, &stunt.victims, &piece.name, &piece.use_in_play);
         }
         if has_worked && effect.aftermath.is_some() {
             let used = UsedPiece {

@@ -1,8 +1,10 @@
 //! Plays fights in rooms that are drawn here, with dice whose faces are chosen, and in generated
 //! dungeons with choices made at random.
 
+mod doors;
 mod hazards;
 mod played_turns;
+mod story_changes;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
@@ -456,6 +458,65 @@ fn a_changed_initiative_costs_nobody_a_turn_and_a_turn_can_be_handed_back() {
         (battle.fight.round, battle.fight.turn.as_deref()),
         (1, Some("W1"))
     );
+}
+
+#[test]
+fn one_who_arrives_after_its_initiative_waits_for_the_next_round() {
+    let stage = Stage::new().with("Wolf", 7, 3);
+    let mut battle = stage.battle();
+    battle.does(Command::NextTurn);
+    battle.join(Some(2), "Tam", 40).unwrap();
+    battle.join(Some(3), "Una", 1).unwrap();
+    let mut turns = Vec::new();
+    for _ in 0..3 {
+        battle.does(Command::NextTurn);
+        turns.push(battle.fight.turn.clone().unwrap());
+    }
+    assert_eq!(turns, ["Un", "Ta", "Mi"]);
+}
+
+#[test]
+fn a_hold_needs_a_free_limb_and_ends_when_its_holder_leaves() {
+    let stage = Stage::new().with("Giant Octopus", 3, 3).with("Ape", 5, 3);
+    let mut battle = stage.battle();
+    battle.uses("G1", "Tentacles", "Mi", 19).unwrap();
+    battle.uses("G1", "Tentacles", "A1", 19).unwrap();
+    assert!(battle.has("Mi", Condition::Restrained) && !battle.has("A1", Condition::Grappled));
+    battle.goes("G1", Destination::Square(square(7, 1)));
+    assert!(battle.conditions(0).is_empty());
+}
+
+#[test]
+fn a_rule_that_is_left_to_the_gm_is_due_after_a_hit_and_in_its_users_next_turn() {
+    let stage = Stage::new().with("Stirge", 2, 3).with("Zombie", 7, 1);
+    let mut battle = stage.battle();
+    battle.does(Command::NextTurn);
+    battle.uses("S1", "Proboscis", "Mi", 2).unwrap();
+    assert!(battle.rulings_due().is_empty());
+    battle.uses("S1", "Proboscis", "Mi", 19).unwrap();
+    let mut due = Vec::new();
+    for command in [
+        Command::NextTurn,
+        Command::Dodge { who: "Z1".into() },
+        Command::NextTurn,
+        Command::NextTurn,
+    ] {
+        battle.does(command);
+        due.push(battle.rulings_due().len());
+    }
+    assert_eq!(due, [1, 0, 1, 1]);
+}
+
+#[test]
+fn an_aura_is_due_when_a_turn_starts_in_it() {
+    let stage = Stage::new().with("Ghast", 4, 3);
+    let mut battle = stage.battle();
+    battle.goes("Mi", Destination::Beside("G1".into()));
+    assert_eq!(battle.reminders(), []);
+    battle.does(Command::NextTurn);
+    battle.does(Command::NextTurn);
+    let (who, name) = ("G1".into(), "Stench".into());
+    assert_eq!(battle.reminders(), [Reminder::Aura { who, name }]);
 }
 
 #[test]

@@ -1,11 +1,10 @@
 //! Passes the turn on, and plays what happens as a turn starts and ends.
 
-use super::harm::Cause;
 use super::state::{Affliction, TurnMoment, TurnSpent};
 use super::{BadMove, Battle, Happening};
 use crate::model::creature::UseLimit;
 use crate::model::effect::{Condition, Damage, DamageType, Effect};
-use crate::model::resolve::{D20Roll, Edge, Source, TestResult, resolve, roll_save};
+use crate::model::resolve::{D20Roll, Edge, TestResult, roll_save};
 use crate::model::roll::Die;
 
 /// The damage that a burning fighter takes as its turn starts.
@@ -107,18 +106,7 @@ impl Battle<'_> {
             }],
             ..Effect::default()
         };
-        let cause = Cause {
-            fighter: index,
-            origin: self.fighter(index).rect(),
-            knack: None,
-        };
-        let target = self.as_target(index);
-        for impact in resolve(&flames, &Source::default(), &[target], die).impacts {
-            let damage = impact.total_damage();
-            let blow = self.apply(cause, Some(index), impact);
-            self.tell_of(index, Happening::Burned { blow });
-            self.remind_of_concentration(index, damage);
-        }
+        self.suffer(index, &flames, |blow| Happening::Burned { blow }, die);
     }
 
     /// Gives a creature back its legendary actions, and rolls for each action that recharges.

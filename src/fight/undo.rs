@@ -71,6 +71,11 @@ impl Fight {
         self.undo.last().map(|undo| undo.step)
     }
 
+    /// Drops what it would take to undo anything, which is most of what a fight stores.
+    pub fn forget_undo(&mut self) {
+        self.undo.clear();
+    }
+
     fn turn_order(&self) -> TurnOrder {
         TurnOrder {
             round: self.round,

@@ -1,5 +1,6 @@
 //! Reads all that a fight is played with, and writes back what playing it has changed.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::saved::{read_dungeon, read_run_of};
@@ -7,7 +8,7 @@ use super::{Caller, Result};
 use crate::content::Content;
 use crate::fight::{Battle, Fight};
 use crate::model::character::Character;
-use crate::model::dungeon::{Dungeon, RoomNumber};
+use crate::model::dungeon::{Dungeon, Id, RoomNumber};
 use crate::model::run::{Event, Run, Witness};
 use crate::store::{ChannelId, Db, Extent, FightRow};
 use crate::view::{FightView, View, ViewMode};
@@ -22,6 +23,7 @@ pub(super) struct Battlefield {
     /// The run as the fight's own channel knows it.
     run: Run,
     party: Vec<Character>,
+    doors_with_keys: BTreeSet<Id>,
     /// Whether the fight has since changed the run, or spread to rooms that were not read.
     pub is_stale: bool,
     /// The room that the fight has since revealed, if it has revealed one.
@@ -55,7 +57,24 @@ impl Battlefield {
         let party = self.party.clone();
         let mut battle = Battle::new(&self.content, dungeon, &self.run, fight, party)?;
         battle.as_made = &self.as_made;
+        battle.doors_with_keys.clone_from(&self.doors_with_keys);
         Ok(battle)
+    }
+
+    /// Finds out which of the locked doors here the party has keys to. That takes a read of each key's
+    /// room, so it is done only when somebody moves.
+    pub async fn look_for_keys(&mut self, db: &mut Db, row: &FightRow) -> Result<()> {
+        for door in self.as_left.floors.iter().flat_map(|floor| &floor.doors) {
+            let Some(room) = door.key_room else {
+                continue;
+            };
+            let key_room = read_dungeon(db, row.dungeon, Extent::Room(room)).await?;
+            let run = db.read_run(row.run_in_channel(), vec![room]).await?;
+            if run.has_key_to(&key_room, door) {
+                self.doors_with_keys.insert(door.id);
+            }
+        }
+        Ok(())
     }
 
     /// Returns the players' view of a fight here, or `None` if its room is hidden from them.
@@ -89,6 +108,7 @@ impl Caller {
             as_left: Box::new(as_left),
             run,
             party,
+            doors_with_keys: BTreeSet::new(),
             is_stale: false,
             revealed_room: None,
         })

@@ -28,6 +28,8 @@ pub struct BoardPlace {
     pub message: Option<i64>,
     /// What it takes to edit that message, unless the message has been taken down.
     pub post: Option<Post>,
+    /// Whether that message was the board as the last round ended.
+    pub has_seen_round_end: bool,
 }
 
 impl Board {
@@ -80,6 +82,7 @@ impl Caller {
         let field = self.read_battlefield(&mut db, &row, None).await?;
         drop(db);
 
+        let has_seen_round_end = row.message == row.fight.last_rounds_board;
         let fight = row.fight;
         let view = blocking(move || field.view_of(fight)).await?;
         Ok(BoardView {
@@ -90,6 +93,7 @@ impl Caller {
                 channel: row.channel,
                 message: row.message,
                 post,
+                has_seen_round_end,
             },
         })
     }

@@ -218,7 +218,7 @@ impl Caller {
             .ok_or(Refusal::FightRoomHidden)?
             .ground;
         let at = ground
-            .square_named(to)
+            .square_named(to, fighter.at)
             .ok_or_else(|| BadMove::NoSuchSquare {
                 typed: to.to_owned(),
                 example: ground.name_of(fighter.at),

@@ -10,10 +10,10 @@ use super::fight_access::{FightAccess, check_right};
 use super::naming::pick_own_room;
 use super::refusal::unless_refused;
 use super::{Board, Caller, DungeonQuery, FightQuery, Refusal, Result, RoomQuery, Tracker};
-use crate::fight::{BadMove, Battle, Command, Fight, MOST_FIGHTERS, read_initiative};
+use crate::fight::{BadMove, Battle, Command, Fight, MOST_FIGHTERS, Refuge, read_initiative};
 use crate::model::dungeon::RoomNumber;
 use crate::model::run::{self, Event, StoryEvent};
-use crate::store::{ChannelId, Db, DungeonId, Extent, FightRow, Listing, UserId};
+use crate::store::{ChannelId, Db, DungeonId, Extent, FightRow, Listing, Post, UserId};
 use crate::util::text;
 
 /// A call for help carries through this many passages.
@@ -26,6 +26,8 @@ pub struct FightUpdate {
     pub tracker: Option<Tracker>,
     /// Whether the change began a round.
     pub is_new_round: bool,
+    /// The old board that tells the story of a round which the change has reopened.
+    pub untrue_story: Option<Post>,
     /// The room that the change revealed, which [`Caller::describe_revealed`] is to post.
     pub revealed_room: Option<RoomNumber>,
     /// The player whose turn the change began, if they have asked to be mentioned.
@@ -184,7 +186,10 @@ impl Caller {
             Command::PlayTurn { .. } => Some(earshot_of(&mut db, &access.row, None).await?),
             _ => None,
         };
-        let field = self.read_battlefield(&mut db, &access.row, extent).await?;
+        let mut field = self.read_battlefield(&mut db, &access.row, extent).await?;
+        if matches!(command, Command::Move { .. }) {
+            field.look_for_keys(&mut db, &access.row).await?;
+        }
         let player = access.player;
         let change = |battle: &mut Battle| {
             battle.catch_up(&mut self.die());
@@ -281,16 +286,38 @@ impl Caller {
 
     /// Ends a fight, and logs the creatures that were overcome. Only the GM may.
     pub async fn end_fight(&self, query: FightQuery) -> Result<EndedFight> {
+        let end = |battle: &mut Battle| {
+            battle.end();
+            Ok(battle.party_room().map(|room| room.number))
+        };
+        self.close_fight(query, end).await
+    }
+
+    /// Ends a fight as [`Self::end_fight`] does, with the whole party in flight.
+    pub async fn flee_fight(&self, query: FightQuery) -> Result<EndedFight> {
+        let flee = |battle: &mut Battle| match battle.end_in_flight()? {
+            Refuge::Room(room) => Ok(Some(room)),
+            Refuge::Outside => Ok(None),
+        };
+        self.close_fight(query, flee).await
+    }
+
+    /// Deletes a fight after playing its `ending`, which returns the party's room if it knows one.
+    async fn close_fight(
+        &self,
+        query: FightQuery,
+        ending: impl FnOnce(&mut Battle) -> Result<Option<RoomNumber>>,
+    ) -> Result<EndedFight> {
         let mut db = self.store.write().await?;
         let access = self.find_fight(&mut db, query).await?;
         let listing = access.require_gm()?.clone();
         let mut row = access.row;
         let mut field = self.read_battlefield(&mut db, &row, None).await?;
         let end = |battle: &mut Battle| {
-            battle.end();
+            let room = ending(battle)?;
             let dying = battle.everyone().filter(|&index| battle.is_dying(index));
             let names = dying.map(|index| battle.fighter(index).name.clone());
-            Ok((battle.party_room().map(|room| room.number), names.collect()))
+            Ok((room, names.collect()))
         };
         let (party_room, dying) = self.play_battle(&mut db, &mut row, &mut field, end).await?;
         db.delete_fight(row.id).await?;
@@ -318,6 +345,15 @@ impl Caller {
         let (round, turn_serial) = (row.fight.round, row.fight.turn_serial);
         self.play_battle(&mut db, &mut row, &mut field, change)
             .await?;
+        let mut untrue_story = None;
+        if row.fight.round > round {
+            row.fight.last_rounds_board = row.message;
+        } else if row.fight.round < round
+            && let Some(old_board) = row.fight.last_rounds_board.take()
+            && Some(old_board) != row.message
+        {
+            untrue_story = db.post(old_board).await?;
+        }
         self.count_press(&mut db).await?;
         db.save_fight(&mut row).await?;
 
@@ -336,6 +372,7 @@ impl Caller {
         db.commit().await?;
         Ok(FightUpdate {
             is_new_round: row.fight.round > round,
+            untrue_story,
             revealed_room,
             board: Board::of(row),
             tracker,
@@ -354,6 +391,7 @@ impl Caller {
             board: Board::of(access.row),
             tracker,
             is_new_round: false,
+            untrue_story: None,
             revealed_room: None,
             mention: None,
         })

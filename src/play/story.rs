@@ -1,15 +1,17 @@
 //! Acting on the story: working a mechanism, meeting a want, taking a thing, accusing a suspect, and
 //! raising the alarm.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::saved::{read_dungeon, read_run_of};
 use super::{Caller, Deferred, Refusal, Result, RevealPost, RoomCard};
 use crate::content::Casualty;
+use crate::fight::Fight;
 use crate::model::dungeon::{Boon, Dungeon, Mechanism, RoomNumber};
 use crate::model::run::{Event, Meeting, Run, Secret, StoryAction};
 use crate::store::{Db, DungeonId, Extent, Listing, Post, PostSubject, RunInChannel};
-use crate::view::story_news;
+use crate::view::{story_news, without_unseen_numbers};
 
 /// What came of an action on the story.
 pub struct StoryOutcome {
@@ -34,6 +36,8 @@ struct Stage {
     /// It is as it was made.
     dungeon: Dungeon,
     run: Run,
+    /// The fight that is under way, if one is.
+    fight: Option<Fight>,
 }
 
 impl Caller {
@@ -55,6 +59,7 @@ impl Caller {
             place,
             dungeon,
             run,
+            ..
         } = &stage;
         if !run.story_actions(dungeon, room).contains(&action) {
             return Err(Refusal::StoryHasMovedOn.into());
@@ -125,11 +130,20 @@ impl Caller {
             Extent::Around(rooms)
         };
         let dungeon = read_dungeon(db, id, extent).await?;
-        let run = read_run_of(db, &dungeon, place).await?;
+        let mut run = read_run_of(db, &dungeon, place).await?;
+        let fight = db
+            .fight_in(place.run, place.channel)
+            .await?
+            .map(|row| row.fight);
+        // A party that is fighting sees what is done in any room to which its fight has spread.
+        if run.has_seen(room) && fight.as_ref().is_some_and(|fight| fight.has_roused(room)) {
+            run.party = Some(room);
+        }
         Ok(Stage {
             place,
             dungeon,
             run,
+            fight,
         })
     }
 
@@ -143,14 +157,22 @@ impl Caller {
     ) -> Result<Vec<Casualty>> {
         let party_before = self.party_of_run(db, stage.place.run).await?;
         let mut party = party_before.clone();
-        let (dungeon, run) = (&stage.dungeon, &stage.run);
+        let (dungeon, mut run) = (&stage.dungeon, Cow::Borrowed(&stage.run));
+        // In a fight, a mechanism strikes only those whose tokens are in its rooms.
+        if let (Some(fight), StoryAction::Work(serial)) = (&stage.fight, action)
+            && let Some(mechanism) = dungeon.story().mechanism_with_serial(serial)
+        {
+            party.retain(|character| {
+                let room = fight.room_of_character(character.id);
+                mechanism.struck_rooms().any(|struck| Some(struck) == room)
+            });
+            run.to_mut().party = mechanism.struck_rooms().next();
+        }
         let casualties =
             self.content
-                .apply_to_bodies(dungeon, run, action, &mut party, &mut self.die());
-        for (character, before) in party.iter().zip(&party_before) {
-            if character != before {
-                db.save_character(character).await?;
-            }
+                .apply_to_bodies(dungeon, &run, action, &mut party, &mut self.die());
+        for character in party.iter().filter(|one| !party_before.contains(one)) {
+            db.save_character(character).await?;
         }
         Ok(casualties)
     }
@@ -175,7 +197,7 @@ impl Caller {
         let mut post = self
             .save_reveal(db, id, Some(subject_of(party, action)), &[])
             .await?;
-        post.revealed.news = sentences.join(" ");
+        post.revealed.news = without_unseen_numbers(&sentences.join(" "), &stage.run);
         for event in events {
             if let Event::Shown { secret, .. } = *event
                 && !matches!(secret, Secret::Person(_))

@@ -64,13 +64,12 @@ pub fn concealed_in(
             && !run.has_spent(monster.id)
             && let Some(block) = content.stat_block(dungeon, &monster.stat_block)
         {
-            let passive_stealth = PASSIVE_BASE + i32::from(block.stealth_bonus());
             all.push(Concealed {
                 secret: Secret::Creature(monster.id),
                 kind: ConcealedKind::Lurker {
                     stat_block: monster.stat_block.clone(),
                 },
-                check: Check::of_skill(Skill::Perception, passive_stealth.max(1) as u8),
+                check: Check::of_skill(Skill::Perception, block.passive_stealth()),
             });
         }
     }

@@ -5,9 +5,10 @@ use crate::fight::{
     AttackOption, Battle, LogEntry, Manner, MoveOption, Status, Stunt, TurnOption, Wounds,
 };
 use crate::model::character::{Class, Vitality};
-use crate::model::dungeon::{square_name, square_named};
+use crate::model::dungeon::square_name_from;
 use crate::model::run::Retreat;
 use crate::util::geometry::{Rect, Square};
+use crate::util::text;
 
 /// A fight as the players may see it, with no hidden creature, and no creature's figures.
 pub struct FightView {
@@ -30,9 +31,12 @@ pub struct FightView {
 pub struct FightGround {
     /// The revealed rooms and passages in and round `frame`, with the tokens on them.
     pub floor: FloorView,
-    /// The squares that have names. It holds every room with a token in it, and grows to hold those
+    /// The squares that are drawn. It holds every room with a token in it, and grows to hold those
     /// in passages.
     pub frame: Rect,
+    /// The square A1. It is that of the room in which the fight began, so that no name ever changes
+    /// and that room's card stays true.
+    pub origin: Square,
 }
 
 /// One fighter in the order of turns, as the players may see it.
@@ -70,7 +74,7 @@ pub struct TurnChoices {
     pub can_dodge: bool,
     /// Whether it has walked as far as the party has seen, so that only the GM can take it further.
     pub is_at_edge_of_the_known: bool,
-    /// Whether the bot has any attack or spell for its class and level. If not, its player rolls them.
+    /// Whether the bot has attacks for it, which takes a class. If not, its player rolls them.
     pub has_own_actions: bool,
     pub attacks: Vec<AttackOption>,
     /// The leader's weakness and a potion, if it can use those.
@@ -130,6 +134,7 @@ impl FightView {
             ground: FightGround {
                 floor: shown,
                 frame,
+                origin: view.room(fight.room)?.bounds().at(),
             },
             round: fight.round,
             turn_serial: fight.turn_serial,
@@ -144,13 +149,16 @@ impl FightView {
 impl FightGround {
     /// Returns a square's name on the picture, such as "E4".
     pub fn name_of(&self, at: Square) -> String {
-        square_name(self.frame, at)
+        square_name_from(self.origin, at)
     }
 
-    /// Returns the square of revealed floor that a typed name such as "e 4" means, if any.
-    pub fn square_named(&self, typed: &str) -> Option<Square> {
-        let at = square_named(self.frame, typed)?;
-        self.floor.squares().find(|&seen| seen == at)
+    /// Returns the square of revealed floor that a typed name such as "e 4" means, if any. Letters
+    /// repeat on a board of over 26 columns, and the square that is meant is then the one nearer `from`.
+    pub fn square_named(&self, typed: &str, from: Square) -> Option<Square> {
+        let wanted = text::fold(typed).replace(' ', "");
+        let squares = self.floor.squares();
+        let named = squares.filter(|&at| self.name_of(at).eq_ignore_ascii_case(&wanted));
+        named.min_by_key(|at| at.distance(from))
     }
 }
 
@@ -203,6 +211,7 @@ impl TurnChoices {
         if !fighter.is_character() {
             return None;
         }
+        let battle = &battle.as_party_believes();
         let has_action = battle.has_action(index);
         let feet_left = battle.feet_left(index);
         let mut choices = Self {

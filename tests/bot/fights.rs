@@ -294,3 +294,51 @@ async fn a_player_acts_from_the_board_and_is_mentioned_only_after_asking() {
         .says("Bo's turn");
     assert_eq!(mention.message().notified, json!([STRANGER.to_string()]));
 }
+
+#[tokio::test]
+async fn undoing_the_end_of_a_round_takes_its_story_off_the_old_board() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    let (_, mut table) = begun(gm).await;
+    table.join(bot.user(PLAYER), "Ash", "60").await;
+    table.next_turn(gm).await;
+    let old_board = table.post.nth(0);
+    gm.presses(&old_board, "Dodge").await;
+    while !table.post.text().contains("Round 2") {
+        table.next_turn(gm).await;
+    }
+    gm.looks_at(&old_board).says("Ash takes the Dodge");
+
+    gm.presses(&table.tracker, "Undo").await;
+    assert!(
+        !gm.looks_at(&old_board)
+            .says("later message")
+            .text()
+            .contains("Dodge")
+    );
+    gm.looks_at(&table.post)
+        .says("Round 1")
+        .says("Ash takes the Dodge");
+}
+
+#[tokio::test]
+async fn an_id_that_is_not_the_boards_own_cannot_replace_it() {
+    let bot = Bot::running().await;
+    let (gm, player) = (bot.user(GM), bot.user(PLAYER));
+    let (_, table) = begun(gm).await;
+    let lobby = player.in_dm().types("delve").await;
+    let roster = player.types("party show").await;
+    let mut forged = [lobby.controls(), roster.controls()].concat();
+    forged.push((
+        String::new(),
+        r#"1{"in-fight":[999,0,"next"]}"#.into(),
+        None,
+    ));
+    forged.push((String::new(), r#"1{"party":{"show":0}}"#.into(), None));
+
+    let before = table.post.text();
+    for (_, id, value) in forged {
+        player.sends_id(&table.post, &id, value.as_deref()).await;
+        assert_eq!(gm.looks_at(&table.post).text(), before, "{id}");
+    }
+}

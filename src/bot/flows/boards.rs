@@ -11,7 +11,7 @@ use crate::bot::fight_messages::ShownBoard;
 use crate::bot::lanes::Job;
 use crate::bot::replies::{self, BoardPicture, Reply};
 use crate::bot::responder::{self, Delivery};
-use crate::play::{Board, BoardPlace, BoardView, TurnMention};
+use crate::play::{Board, BoardPlace, BoardView, Post, TurnMention};
 
 /// A board that is ready to be sent.
 struct DrawnBoard {
@@ -73,8 +73,13 @@ pub async fn update(exchange: &Exchange, board: &Board) -> Outcome {
     Ok(())
 }
 
+/// Takes the story of a round off an old board, as that round is being played again.
+pub async fn retract_story(exchange: &Exchange, old_board: &Post) {
+    responder::edit(&exchange.app, old_board, replies::moved_board()).await;
+}
+
 /// Returns whether the interaction came from a control on this message.
-pub fn is_source(exchange: &Exchange, message: Option<i64>) -> bool {
+fn is_source(exchange: &Exchange, message: Option<i64>) -> bool {
     exchange
         .source
         .is_some_and(|source| Some(source.id) == message)
@@ -109,8 +114,10 @@ async fn post_anew(exchange: &Exchange, board: &Board, mention: Option<&TurnMent
     boards.remember(board.fight(), shown);
 
     // A board that cannot be reached keeps its buttons until one is pressed.
-    if is_source(exchange, drawn.place.message) {
-        responder::edit_own(&exchange.app, &exchange.source_message(), drawn.farewell).await;
+    if is_source(exchange, drawn.place.message)
+        && let Some(source) = exchange.source_message()
+    {
+        responder::edit_own(&exchange.app, &source, drawn.farewell).await;
     } else if let Some(old) = &drawn.place.post {
         responder::edit(&exchange.app, old, drawn.farewell).await;
     }
@@ -133,7 +140,11 @@ async fn draw(
     let context = exchange.context();
     let work = move |picture| DrawnBoard {
         reply: replies::board(&context, id, &loaded, picture),
-        farewell: replies::replaced_board(&context.content, &loaded.view),
+        farewell: if loaded.place.has_seen_round_end {
+            replies::story_of_last_round(&context.content, &loaded.view)
+        } else {
+            replies::moved_board()
+        },
         shown: ShownBoard {
             message: loaded.place.message.unwrap_or_default(),
             version: loaded.version,

@@ -81,8 +81,8 @@ async fn show(exchange: &Exchange, scene: DelveScene) -> Outcome {
         return exchange.send(Delivery::Update, reply).await;
     }
     exchange.send(Delivery::Public, reply).await?;
-    if exchange.source.is_some() {
-        responder::remove_controls(&exchange.app, &exchange.source_message()).await;
+    if let Some(source) = exchange.source_message() {
+        responder::remove_controls(&exchange.app, &source).await;
     }
     Ok(())
 }

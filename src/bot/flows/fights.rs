@@ -208,8 +208,12 @@ async fn act(exchange: &Exchange, control: Control, action: FightAction) -> Outc
             let reply = replies::avrae(&tracker.battle()?);
             exchange.tell(reply).await
         }
-        FightAction::End => {
-            let ended = caller.end_fight(query).await?;
+        FightAction::End | FightAction::Flee => {
+            let ended = if action == FightAction::Flee {
+                caller.flee_fight(query).await?
+            } else {
+                caller.end_fight(query).await?
+            };
             exchange.app.fights.trackers.take(id);
             exchange.replace(replies::aftermath(&ended)).await?;
             boards::update(exchange, &ended.board).await
@@ -255,6 +259,9 @@ async fn show(exchange: &Exchange, update: &FightUpdate, focus: &Focus) -> Outco
         boards::update(exchange, board).await?;
     } else {
         show_elsewhere(exchange, update).await?;
+    }
+    if let Some(old_board) = &update.untrue_story {
+        boards::retract_story(exchange, old_board).await;
     }
     if let Some(mention) = mention {
         let reply = replies::mentioning(Reply::default(), mention);

@@ -73,6 +73,7 @@ pub async fn record(
     if let Some(waited) = finished_pause {
         tell_of_waiting(exchange, &waited).await?;
     }
+    Box::pin(super::fights::catch_up(exchange)).await;
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use super::{endings, party, rooms, table};
 use crate::bot::action::CardChoice;
 use crate::bot::exchange::Exchange;
 use crate::bot::failure::Outcome;
-use crate::bot::replies::{self, Reply};
+use crate::bot::replies;
 use crate::bot::responder::{self, Delivery};
 use crate::model::dungeon::RoomNumber;
 use crate::model::run::StoryAction;
@@ -23,18 +23,6 @@ pub async fn start(exchange: &Exchange, id: DungeonId) -> Outcome {
     // The entrance counts as revealed by now, so it is posted even if the job could not be.
     arrive(exchange, started.entrance).await?;
     job_posted
-}
-
-/// Posts the job by itself.
-pub async fn post_job(exchange: &Exchange, id: DungeonId) -> Outcome {
-    match exchange.caller.offer_job(id).await? {
-        Some(job) => exchange.send(Delivery::Public, replies::job(&job)).await,
-        None => {
-            exchange
-                .tell(Reply::notice("This dungeon has no job."))
-                .await
-        }
-    }
 }
 
 /// Reveals the next room, and gives the GM its card.
@@ -65,6 +53,7 @@ pub async fn choose(
             let redrawn =
                 rooms::send_card(exchange, shown.card, 0, exchange.in_place(), identity).await;
             reveals::post(exchange, shown.reveal, MapLook::default()).await?;
+            Box::pin(super::fights::catch_up(exchange)).await;
             redrawn
         }
         CardChoice::Record(record) => table::record(exchange, id, room, record).await,

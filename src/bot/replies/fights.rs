@@ -22,12 +22,13 @@ use crate::view::{DeathSaves, FightView, FighterView, TurnChoices};
 /// This leaves a margin in Discord's 2,000 characters.
 const LONGEST_ROLL: usize = 1900;
 /// The order of turns and the log share an embed's 4,096 characters like this.
-pub(super) const LONGEST_ORDER: usize = 2000;
-pub(super) const LONGEST_LOG_LINE: usize = 400;
+const LONGEST_ORDER: usize = 2000;
+const LONGEST_LOG_LINE: usize = 400;
 /// A board tells this many of the latest things that have happened.
 const LOG_LINES: usize = 4;
 /// A board that has been replaced keeps this much of its round's log.
 const LONGEST_OLD_LOG: usize = 1800;
+const MOVED: &str = "-# This fight has moved to a later message.";
 const PICTURE_NAME: &str = "fight.jpg";
 
 // The board's menus have space for this many entries of each kind.
@@ -298,7 +299,10 @@ fn action_entries(teller: &FightTeller, choices: &TurnChoices) -> Vec<MenuEntry>
     attacks.sort_by_key(|(_, attack)| attack.action);
     for (_, attack) in attacks {
         let mut label = attack.name.clone();
-        if attack.target != choices.label || attack.is_healing {
+        if attack.attacks > 1 {
+            label += &format!(" ×{}", attack.attacks);
+        }
+        if !attack.caught.is_empty() && (attack.target != choices.label || attack.is_healing) {
             label += &format!(" → {}", teller.listed(&attack.caught));
         }
         entries.push(
@@ -368,14 +372,19 @@ pub(super) fn move_entry(
         (0, _) => String::new(),
         (feet, 0) => format!(" ({feet} ft, with a Dash)"),
         (feet, left) if feet <= left => format!(" ({feet} ft)"),
-        (feet, left) => format!(" ({left} of {feet} ft)"),
+        (feet, left) => format!(" ({feet} ft away: gets {left} ft nearer)"),
     };
     let label = teller.offer_move(&option.goal) + &distance;
     FightAction::Walk(who.to_owned(), option.destination.clone()).entry(&label)
 }
 
-/// Returns what takes a board's place once a newer one is posted: the story of the round before.
-pub fn replaced_board(content: &Content, view: &FightView) -> Reply {
+/// Returns what takes a board's place once a newer one is posted.
+pub fn moved_board() -> Reply {
+    Reply::markdown(MOVED.to_owned())
+}
+
+/// Returns what takes a board's place once a new round has begun: the story of the round before.
+pub fn story_of_last_round(content: &Content, view: &FightView) -> Reply {
     let mut earlier = view.log.clone();
     earlier.retain(|entry| entry.round < view.round);
     let teller = teller(content, view);
@@ -386,9 +395,7 @@ pub fn replaced_board(content: &Content, view: &FightView) -> Reply {
             break;
         }
     }
-    Reply::markdown(format!(
-        "{story}-# This fight has moved to a later message."
-    ))
+    Reply::markdown(story + MOVED)
 }
 
 /// Makes a message tell a player that it is their character's turn, and notify them.

@@ -22,7 +22,6 @@ mod story_offers;
 #[cfg(test)]
 mod tests;
 mod tracker;
-mod tracker_controls;
 pub mod traps;
 mod wanderers;
 
@@ -35,7 +34,7 @@ use serenity::all::{CreateActionRow, CreateButton, CreateEmbed, CreateEmbedFoote
 pub use self::avrae::avrae;
 pub use self::campaigns::{campaign_list, campaign_notice, campaign_page};
 pub use self::card_controls::what_to_do;
-pub use self::fights::{BoardPicture, board, mentioning, replaced_board, roll};
+pub use self::fights::{BoardPicture, board, mentioning, moved_board, roll, story_of_last_round};
 pub use self::form::{
     Answers, add_form, character_form, edit_form, ending_form, hp_form, initiative_form, join_form,
     move_form, paste_form, story_form,
@@ -88,6 +87,8 @@ pub struct Reply {
     notified: Vec<String>,
     /// Whether it is an edit that leaves the message's files as they are.
     keeps_files: bool,
+    /// Whether it is an edit that leaves the message's embeds as they are.
+    keeps_embeds: bool,
 }
 
 impl Reply {
@@ -217,6 +218,13 @@ impl Reply {
         self
     }
 
+    /// Makes this an edit that leaves the message's embeds and their pictures as they are.
+    fn keeping_embeds(mut self) -> Self {
+        self.keeps_embeds = true;
+        self.keeps_files = true;
+        self
+    }
+
     /// Returns the message's JSON, and the name and bytes of each of its files. The message pings nobody
     /// but those given to [`Self::notifying`].
     ///
@@ -237,10 +245,12 @@ impl Reply {
         }
         let mut body = json!({
             "content": self.content,
-            "embeds": self.embeds,
             "components": self.rows,
             "allowed_mentions": mentions,
         });
+        if !self.keeps_embeds {
+            body["embeds"] = json!(self.embeds);
+        }
         if !self.keeps_files {
             body["attachments"] = json!(attachments);
         }

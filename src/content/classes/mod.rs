@@ -26,8 +26,6 @@ const HIGHEST_SCORE: u8 = 20;
 /// What a class's last feature adds to each score that it `raises`.
 const LAST_RAISE: u8 = 4;
 const USUAL_SPEED: u16 = 30;
-/// Above this level a ready-made character has figures, but no actions or uses of them.
-const HIGHEST_LEVEL_WITH_ACTIONS: u8 = 5;
 
 /// How the ready-made character of one class is built.
 #[derive(Debug, Deserialize)]
@@ -88,6 +86,9 @@ struct ActionTemplate {
     #[serde(default)]
     attacks: bool,
     repeats: Option<u8>,
+    /// The levels at each of which it is played once more, as by Extra Attack.
+    #[serde(default)]
+    repeats_from: Vec<u8>,
     #[serde(default)]
     effect: EffectTemplate,
     sneak_attack: Option<String>,
@@ -159,7 +160,6 @@ impl Content {
     }
 
     /// Returns all that a character can do in a fight, whether or not it has a use of each left.
-    /// Only a fighter, a rogue, a cleric or a wizard of levels 1 to 5 has any actions.
     pub fn actions_of(&self, character: &Character) -> Vec<CharacterAction> {
         let template = self.class_template(character.class.unwrap_or_default());
         let mut actions = Vec::new();
@@ -229,10 +229,8 @@ impl ClassTemplate {
     /// Returns how many uses of each resource the class has at a level.
     fn uses(&self, level: u8) -> BTreeMap<Resource, u8> {
         let mut uses = BTreeMap::from([(Resource::HitDice, level)]);
-        if level <= HIGHEST_LEVEL_WITH_ACTIONS {
-            for gain in self.gains_by(level) {
-                uses.extend(&gain.uses);
-            }
+        for gain in self.gains_by(level) {
+            uses.extend(&gain.uses);
         }
         uses
     }
@@ -290,13 +288,15 @@ impl ActionTemplate {
         let level = character.level;
         let modifier = character.figures.modifier(ability);
         let bonus = modifier + character.figures.proficiency;
+        // A cantrip gains a die, and a monk's die grows, at levels 5, 11 and 17.
+        let tier = (level + 7) / 6;
         let figure = |placeholder: &str| match placeholder {
             "mod" => Some(modifier.to_string()),
             "dc" => Some((8 + bonus).to_string()),
             "level" => Some(level.to_string()),
             "half_level" => Some(level.div_ceil(2).to_string()),
-            // A cantrip gains a die at levels 5, 11 and 17.
-            "cantrip" => Some(((level + 7) / 6).to_string()),
+            "cantrip" => Some(tier.to_string()),
+            "martial_die" => Some((4 + 2 * tier).to_string()),
             _ => None,
         };
 
@@ -306,13 +306,14 @@ impl ActionTemplate {
             let damage = text::fill(template, figure).parse();
             damage.expect("the tests fill every action at every level")
         });
+        let further_repeats = self.repeats_from.iter().filter(|&&from| from <= level);
         CharacterAction {
             name: self.name.clone(),
             text: self.text.clone(),
             cost: self.cost,
             spends: self.spends,
             target: self.target,
-            repeats: self.repeats.unwrap_or(1),
+            repeats: self.repeats.unwrap_or(1) + further_repeats.count() as u8,
             effect,
             sneak_attack,
             knack: self.knack,

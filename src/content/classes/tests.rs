@@ -56,7 +56,7 @@ fn every_class_grows_at_every_level() {
 fn four_classes_have_three_to_five_things_to_do_and_can_pay_for_each() {
     let content = Content::built_in();
     for class in [Class::Fighter, Class::Rogue, Class::Cleric, Class::Wizard] {
-        for level in 1..=HIGHEST_LEVEL_WITH_ACTIONS {
+        for level in PARTY_LEVELS {
             let character = content.ready_made("Mira", Some(class), level);
             let actions = content.actions_of(&character);
             assert!((3..=5).contains(&actions.len()), "{class} {level}");
@@ -65,6 +65,42 @@ fn four_classes_have_three_to_five_things_to_do_and_can_pay_for_each() {
                 assert!(action.effect.is_within_limits());
             }
         }
+    }
+}
+
+#[test]
+fn every_class_has_an_attack_at_every_level_which_grows_by_the_srd() {
+    let first_action = |class, level| {
+        Content::built_in()
+            .actions_of(&made(class, level))
+            .remove(0)
+    };
+    for &class in Class::VARIANTS {
+        for level in PARTY_LEVELS {
+            let action = first_action(class, level);
+            assert!(
+                action.spends.is_none() && !action.effect.damage.is_empty(),
+                "{class} {level}"
+            );
+        }
+    }
+    for (class, level, expected) in [
+        (Class::Barbarian, 4, "1 × +6, 1d12+4 slashing"),
+        (Class::Paladin, 5, "2 × +7, 1d8+4 slashing"),
+        (Class::Fighter, 11, "3 × +9, 2d6+5 slashing"),
+        (Class::Fighter, 20, "4 × +11, 2d6+5 slashing"),
+        (Class::Monk, 11, "2 × +9, 1d10+5 bludgeoning"),
+        (Class::Warlock, 17, "4 × +11, 1d10 force"),
+        (Class::Druid, 16, "1 × +10, 3d8 fire"),
+    ] {
+        let CharacterAction {
+            repeats, effect, ..
+        } = first_action(class, level);
+        let bonus = effect.attack_bonus.unwrap();
+        assert_eq!(
+            format!("{repeats} × +{bonus}, {}", effect.damage[0]),
+            expected
+        );
     }
 }
 
@@ -102,6 +138,17 @@ fn a_short_rest_spends_hit_dice_only_while_they_are_worth_it() {
     assert_eq!(fighter.resources.left(Resource::HitDice), 1);
     assert_eq!(fighter.take_long_rest().hp, 4);
     assert_eq!(fighter.resources.left(Resource::HitDice), 3);
+}
+
+#[test]
+fn somebody_who_is_down_wakes_and_then_spends_hit_dice_in_a_short_rest() {
+    let mut wizard = made(Class::Wizard, 3);
+    wizard
+        .health
+        .take_damage(wizard.health.most_hp.into(), false);
+    assert_eq!(wizard.health.hp, 0);
+    assert_eq!(wizard.take_short_rest(&mut |_| 4).hit_dice_spent, 3);
+    assert_eq!(wizard.health.hp, 19);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::temper::Prey;
 use super::vantage::{Outlook, Vantage};
 use crate::fight::actions::usual_range;
 use crate::fight::battle::INCAPACITATING;
-use crate::fight::sight::{NEXT_TO, feet_between};
+use crate::fight::sight::feet_between;
 use crate::fight::strikes::{is_left_out, strike_for};
 use crate::fight::{ActionKind, Battle, CombatAction, Happening};
 use crate::model::character::{ActionTarget, Knack, Resource};
@@ -49,26 +49,6 @@ pub(super) struct StrikePlan<'c> {
     /// All whom it would catch, as far as its user knows.
     pub caught: Vec<usize>,
     pub worth: f32,
-}
-
-/// Returns the ranges from which to use an action, the best first. One who does not keep back would
-/// rather be in reach, and long range is anybody's last resort.
-fn ranges_to_try(action: &CombatAction, keeps_back: bool) -> Vec<u16> {
-    let mut ranges = Vec::new();
-    if !keeps_back {
-        let reaches = action.effects().filter_map(|effect| effect.reach);
-        ranges.extend(reaches.min().map(|reach| reach.max(NEXT_TO)));
-    }
-    let step_ranges = action.steps.iter().filter_map(|choices| {
-        let ranges = choices.iter().map(|strike| usual_range(&strike.effect));
-        ranges.max()
-    });
-    ranges.extend(step_ranges.clone().min());
-    ranges.extend(step_ranges.max());
-    let long_ranges = action.effects().filter_map(|effect| effect.long_range);
-    ranges.extend(long_ranges.max());
-    ranges.dedup();
-    ranges
 }
 
 impl Battle<'_> {
@@ -132,7 +112,7 @@ impl Battle<'_> {
         outlook: &Outlook,
         action: &'c CombatAction,
     ) -> Vec<StrikePlan<'c>> {
-        let ranges = ranges_to_try(action, outlook.temper.keeps_back);
+        let ranges = action.ranges_to_try(!outlook.temper.keeps_back);
         let mut plans = Vec::new();
         for &target in &outlook.opponents {
             let is_target = match action.target {
@@ -195,10 +175,9 @@ impl Battle<'_> {
         vantage: Vantage,
     ) -> StrikePlan<'c> {
         let feet = feet_between(vantage.space, self.fighter(target).rect());
-        let has_opening = self.fighter(index).spent.is_aiming
-            || self.conditions(index).contains(&Condition::Invisible)
-            || self.is_beside_ally_of(index, target);
-        let sneak_attack = action.sneak_attack.filter(|_| has_opening);
+        let sneak_attack = action
+            .sneak_attack
+            .filter(|_| self.is_open_to_sneak_attack(index, target));
         let extra_damage = sneak_attack.map_or(0, |damage| damage.dice.average());
 
         let mut caught = Vec::new();
@@ -241,6 +220,13 @@ impl Battle<'_> {
         }
     }
 
+    /// Returns whether a rogue would have Advantage on a target, or a friend beside it.
+    pub(super) fn is_open_to_sneak_attack(&self, index: usize, target: usize) -> bool {
+        self.fighter(index).spent.is_aiming
+            || self.conditions(index).contains(&Condition::Invisible)
+            || self.is_beside_ally_of(index, target)
+    }
+
     /// Returns how much of an action's worth is lost because its hold ends with the first blow. If it
     /// leaves no other foe to strike, one of those `caught` will be woken at once.
     fn wasted_by_waking(&self, index: usize, action: &CombatAction, caught: &[usize]) -> f32 {
@@ -274,7 +260,7 @@ impl Battle<'_> {
         let mut damage = effect.average_damage() + extra_damage;
         let kind = effect.damage.first().and_then(|part| part.kind);
         if let (Some(block), Some(kind)) = (block, kind) {
-            damage = block.damage_taken(damage, kind, false);
+            damage = block.damage_taken(damage, kind);
         }
         let hp = self
             .hit_points(victim)
@@ -333,7 +319,10 @@ impl Battle<'_> {
             appeal *= SLEEPER_APPEAL;
         }
         let is_hand_to_hand = plan.vantage.is_crowded;
-        if is_hand_to_hand == outlook.temper.keeps_back && !plan.action.is_limited() {
+        // A spell slot is not worth a wizard's walking up to a sword.
+        let is_rash =
+            is_hand_to_hand && plan.vantage.stop.feet > 0 && self.fighter(index).is_character();
+        if is_hand_to_hand == outlook.temper.keeps_back && (!plan.action.is_limited() || is_rash) {
             appeal *= UNSUITED_APPEAL;
         }
         appeal

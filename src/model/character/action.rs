@@ -83,12 +83,8 @@ impl Character {
 
     /// Spends what one use of an action costs. Returns false, and changes nothing, if it cannot.
     pub fn pay_for(&mut self, action: &CharacterAction) -> bool {
-        let Some(needed) = action.spends else {
-            return true;
-        };
-        match self.resources.able_to_pay(needed) {
-            Some(resource) => self.resources.spend(resource),
-            None => false,
-        }
+        action
+            .spends
+            .is_none_or(|needed| self.resources.pay(needed))
     }
 }

@@ -23,12 +23,8 @@ const SLOTS: [(Resource, u8); 3] = [
     (Resource::SecondLevelSlots, 2),
     (Resource::FirstLevelSlots, 1),
 ];
-/// A short rest gives back one use of each of these.
-const BACK_AFTER_SHORT_REST: [Resource; 3] = [
-    Resource::SecondWind,
-    Resource::ActionSurge,
-    Resource::ChannelDivinity,
-];
+/// A short rest gives back one use of each of these, and every use of Action Surge.
+const BACK_AFTER_SHORT_REST: [Resource; 2] = [Resource::SecondWind, Resource::ChannelDivinity];
 /// The conditions that no rest ends.
 const LASTING_CONDITIONS: [Condition; 1] = [Condition::Petrified];
 
@@ -81,6 +77,12 @@ impl Resources {
         higher_slots.rev().find(|&slot| self.left(slot) > 0)
     }
 
+    /// Spends what a use of `needed` costs. Returns false, and changes nothing, if nothing can pay.
+    pub fn pay(&mut self, needed: Resource) -> bool {
+        self.able_to_pay(needed)
+            .is_some_and(|resource| self.spend(resource))
+    }
+
     /// Spends one use of a resource. Returns false, and changes nothing, if none is left.
     pub fn spend(&mut self, resource: Resource) -> bool {
         if self.left(resource) == 0 {
@@ -111,7 +113,7 @@ pub struct Recovery {
 
 impl Character {
     /// Takes a short rest. The character spends hit dice for as long as most of an average roll
-    /// would be used, or it is Bloodied. One who is at 0 hit points is tended, and wakes with 1.
+    /// would be used, or it is Bloodied. One who is at 0 hit points is tended first, and wakes with 1.
     pub fn take_short_rest(&mut self, die: &mut impl Die) -> Recovery {
         let mut recovery = Recovery::default();
         if self.is_dead() {
@@ -121,9 +123,7 @@ impl Character {
             *condition == Condition::Exhaustion || LASTING_CONDITIONS.contains(condition)
         });
         if self.health.vitality() != Vitality::Conscious {
-            // A rest does nothing more for someone who began it with no hit points.
             recovery.hp = self.health.heal(1);
-            return recovery;
         }
 
         let sides = u32::from(self.figures.hit_die);
@@ -143,6 +143,7 @@ impl Character {
         for resource in BACK_AFTER_SHORT_REST {
             self.resources.regain(resource);
         }
+        self.resources.spent.remove(&Resource::ActionSurge);
         self.use_arcane_recovery();
         recovery
     }

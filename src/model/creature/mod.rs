@@ -21,31 +21,17 @@ pub struct CreatureKind {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Speeds {
     pub walk: u16,
-    pub burrow: u16,
     pub climb: u16,
     pub fly: u16,
     pub swim: u16,
-    pub hovers: bool,
-    /// Whether the words say more, such as a speed that it has only in one form.
-    pub needs_gm: bool,
 }
 
 /// What a creature is vulnerable, resistant or immune to.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Defences {
+    /// A defence against weapons that are not magical is here too, as no ready-made character has another.
     pub damage: Vec<DamageType>,
-    /// The types of damage that count only when they come from an attack that is not magical.
-    pub nonmagical_damage: Vec<DamageType>,
     pub conditions: Vec<Condition>,
-    /// Whether the words say more, such as an immunity that has an exception.
-    pub needs_gm: bool,
-}
-
-impl Defences {
-    /// Returns whether these apply to damage of some type, from a magical source or another.
-    pub fn cover(&self, kind: DamageType, is_magical: bool) -> bool {
-        self.damage.contains(&kind) || (!is_magical && self.nonmagical_damage.contains(&kind))
-    }
 }
 
 /// How many legendary actions a creature may take each round, away from its lair.

@@ -42,15 +42,10 @@ pub enum UseLimit {
     LegendaryCost(u8),
 }
 
-/// Some actions that a creature takes together.
+/// Some actions that a creature takes together. If its words offer several ways, this is one of them.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Routine {
-    /// Whether it may first move up to half its speed.
-    pub moves_half_speed: bool,
     pub steps: Vec<RoutineStep>,
-    /// Whether the words offer the GM more, such as a spell in place of one attack. The steps are
-    /// still one whole way to take the action.
-    pub has_other_options: bool,
 }
 
 /// A number of uses of an action, as part of a routine.

@@ -52,6 +52,13 @@ impl StatBlock {
         (best_turn + usual_turn * (ROUNDS_IN_A_FIGHT - 1)) / ROUNDS_IN_A_FIGHT
     }
 
+    /// Returns whether the creature has Advantage on a foe who is next to one of its friends.
+    pub fn has_pack_tactics(&self) -> bool {
+        self.traits
+            .iter()
+            .any(|rule| rule.data().id.0 == "pack tactic")
+    }
+
     /// Returns whether the creature can petrify, paralyse or take over a character. Several such
     /// creatures together can end a fight before the party has acted.
     pub fn can_disable(&self) -> bool {

@@ -110,6 +110,16 @@ impl Floor {
         self.doors.iter().find(|door| door.at == at)
     }
 
+    /// Returns the ids of a door and of any door next to it, since both leaves of a double door open
+    /// together.
+    pub fn ids_of_leaves(&self, door: &Door) -> Vec<Id> {
+        let leaves = self
+            .doors
+            .iter()
+            .filter(|other| other.at.distance(door.at) <= 1);
+        leaves.map(|leaf| leaf.id).collect()
+    }
+
     /// Returns the doors that stand on any of `squares`, in the order of those squares.
     pub fn doors_on<'a>(&'a self, squares: &'a [Square]) -> impl Iterator<Item = &'a Door> {
         let doorways = squares.iter().filter(|&&at| self.tile(at) == Tile::Doorway);

@@ -103,6 +103,15 @@ pub enum Consequence {
 }
 
 impl Consequence {
+    /// Returns the squares of its room on which nobody can stand afterwards.
+    pub fn blocked_squares(&self) -> Vec<Square> {
+        match self {
+            Self::Terrain(terrain) => terrain.blocked().collect(),
+            Self::Strew { piece, squares } if piece.blocks => squares.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Returns the squares of the doorway or the bridge that this changes. They lie in a passage,
     /// so the change can be seen from more than one room. Other consequences have none.
     pub fn squares_in_passage(&self) -> &[Square] {

@@ -122,6 +122,11 @@ impl StatBlock {
         bonus.and_then(|bonus| bonus.parse().ok()).unwrap_or(0)
     }
 
+    /// Returns the passive Perception that notices it where it lurks.
+    pub fn passive_stealth(&self) -> u8 {
+        10_u8.saturating_add_signed(self.stealth_bonus()).max(1)
+    }
+
     /// Returns its type without its size or tags: "Undead" for "Medium Undead (Cleric)".
     pub fn creature_type(&self) -> &str {
         &self.kind.data().type_name
@@ -143,15 +148,15 @@ impl StatBlock {
 
     /// Returns how much of some damage this creature takes, after its immunity, resistance and
     /// vulnerability.
-    pub fn damage_taken(&self, amount: u32, kind: DamageType, is_magical: bool) -> u32 {
-        if self.immune.data().cover(kind, is_magical) {
+    pub fn damage_taken(&self, amount: u32, kind: DamageType) -> u32 {
+        if self.immune.data().damage.contains(&kind) {
             return 0;
         }
         let mut taken = amount;
-        if self.resistant.data().cover(kind, is_magical) {
+        if self.resistant.data().damage.contains(&kind) {
             taken /= 2;
         }
-        if self.vulnerable.data().cover(kind, is_magical) {
+        if self.vulnerable.data().damage.contains(&kind) {
             taken = taken.saturating_mul(2);
         }
         taken

@@ -87,6 +87,16 @@ impl CheckKind {
     }
 }
 
+impl fmt::Display for CheckKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ability(ability) => write!(f, "{ability}"),
+            Self::Skill(skill) => write!(f, "{skill}"),
+            Self::Tool(tool) => write!(f, "{tool}"),
+        }
+    }
+}
+
 /// An ability check, written "Athletics 15".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Check {
@@ -112,11 +122,7 @@ impl Check {
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind {
-            CheckKind::Ability(ability) => write!(f, "{ability} {}", self.dc),
-            CheckKind::Skill(skill) => write!(f, "{skill} {}", self.dc),
-            CheckKind::Tool(tool) => write!(f, "{tool} {}", self.dc),
-        }
+        write!(f, "{} {}", self.kind, self.dc)
     }
 }
 

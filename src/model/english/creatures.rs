@@ -4,13 +4,6 @@ use super::FromWords;
 use crate::model::creature::{CreatureKind, Defences, LegendaryUses, Speeds};
 use crate::model::effect::DamageType;
 
-/// The types of damage that a weapon deals.
-const PHYSICAL_DAMAGE: [DamageType; 3] = [
-    DamageType::Bludgeoning,
-    DamageType::Piercing,
-    DamageType::Slashing,
-];
-
 impl FromWords for CreatureKind {
     /// Reads "Medium or Small Undead (Cleric)".
     fn from_words(words: &str) -> Self {
@@ -38,15 +31,13 @@ impl FromWords for Speeds {
         let mut speeds = Self::default();
         let words = words.to_lowercase();
         for part in words.split([',', ';']).map(str::trim) {
-            if !part.is_empty() && add_speed(&mut speeds, part).is_none() {
-                speeds.needs_gm = true;
-            }
+            add_speed(&mut speeds, part);
         }
         speeds
     }
 }
 
-/// Adds one speed, such as "fly 40 ft (hover)". Returns `None` if the words say anything more.
+/// Adds one speed, such as "fly 40 ft (hover)". Returns `None`, and adds nothing, if the words limit it.
 fn add_speed(speeds: &mut Speeds, part: &str) -> Option<()> {
     let (mode, distance) = part.split_at(part.find(|letter: char| letter.is_ascii_digit())?);
     let (feet, unit) = distance.split_once(' ').unwrap_or((distance, ""));
@@ -55,16 +46,12 @@ fn add_speed(speeds: &mut Speeds, part: &str) -> Option<()> {
     if !matches!(unit, "" | "ft" | "ft." | "feet") {
         return None;
     }
-    match note {
-        "" => {}
-        "hover)" => speeds.hovers = true,
-        // "30 ft (40 ft in wolf form)" still gives its usual speed.
-        _ if note.starts_with(|letter: char| letter.is_ascii_digit()) => speeds.needs_gm = true,
-        _ => return None,
+    // "30 ft (40 ft in wolf form)" still gives its usual speed.
+    if !matches!(note, "" | "hover)") && !note.starts_with(|letter: char| letter.is_ascii_digit()) {
+        return None;
     }
     match mode.trim() {
         "" | "walk" => speeds.walk = feet,
-        "burrow" => speeds.burrow = feet,
         "climb" => speeds.climb = feet,
         "fly" => speeds.fly = feet,
         "swim" => speeds.swim = feet,
@@ -86,13 +73,7 @@ impl FromWords for Defences {
 
 /// Adds one list, such as "cold, fire" or "piercing and slashing from nonmagical attacks".
 fn add_defences(defences: &mut Defences, list: &str) {
-    let nonmagical = list.split_once(" from nonmagical ");
-    let (names, attacks) = nonmagical.unwrap_or((list, "attacks"));
-    // An exception, such as " that aren't silvered", is for the GM.
-    if !matches!(attacks.trim(), "attacks" | "weapons") {
-        defences.needs_gm = true;
-    }
-
+    let (names, _) = list.split_once(" from nonmagical ").unwrap_or((list, ""));
     let mut damage_types = Vec::new();
     for name in names.replace(" and ", ",").split(',').map(str::trim) {
         if let Ok(kind) = name.parse::<DamageType>() {
@@ -100,24 +81,17 @@ fn add_defences(defences: &mut Defences, list: &str) {
         } else if let Ok(condition) = name.parse() {
             defences.conditions.push(condition);
         } else if !name.is_empty() {
-            defences.needs_gm = true;
             // "cold and fire while in water" may limit both types.
             damage_types.clear();
         }
     }
-    for kind in damage_types {
-        if nonmagical.is_some() && PHYSICAL_DAMAGE.contains(&kind) {
-            defences.nonmagical_damage.push(kind);
-        } else {
-            defences.damage.push(kind);
-        }
-    }
+    defences.damage.extend(damage_types);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::effect::DamageType::{Cold, Fire, Poison};
+    use crate::model::effect::DamageType::{Bludgeoning, Cold, Fire, Piercing, Poison, Slashing};
     use crate::model::effect::{Condition, CreatureSize};
 
     #[test]
@@ -125,14 +99,12 @@ mod tests {
         let ghost = Speeds {
             walk: 5,
             fly: 40,
-            hovers: true,
             ..Speeds::default()
         };
         assert_eq!(Speeds::from_words("5 ft., Fly 40 ft. (hover)"), ghost);
 
         let werebear = Speeds {
             walk: 30,
-            needs_gm: true,
             ..Speeds::default()
         };
         for words in [
@@ -148,17 +120,13 @@ mod tests {
         let modern = Defences::from_words("Fire, Poison; Charmed (with Mind Blank), Poisoned");
         assert_eq!(modern.damage, [Fire, Poison]);
         assert_eq!(modern.conditions, [Condition::Poisoned]);
-        assert!(modern.needs_gm);
 
         let older = "cold, bludgeoning, piercing, and slashing from nonmagical attacks";
         let older = Defences::from_words(older);
-        assert_eq!(older.damage, [Cold]);
-        assert_eq!(older.nonmagical_damage, PHYSICAL_DAMAGE);
-        assert!(!older.needs_gm);
+        assert_eq!(older.damage, [Cold, Bludgeoning, Piercing, Slashing]);
 
         let limited = Defences::from_words("poison; cold and fire while in water");
         assert_eq!(limited.damage, [Poison]);
-        assert!(limited.needs_gm);
     }
 
     #[test]

@@ -298,11 +298,8 @@ impl Play<'_> {
                 }),
             }
         }
-        let is_magical = self.source.is_magical;
         for total in &mut totals {
-            total.taken = self
-                .target
-                .damage_taken(total.dealt, total.kind, is_magical);
+            total.taken = self.target.damage_taken(total.dealt, total.kind);
         }
         totals
     }

@@ -35,7 +35,6 @@ pub struct Source {
     pub is_bloodied: bool,
     /// How far it has just moved straight at its target.
     pub charged_feet: u16,
-    pub is_magical: bool,
 }
 
 /// A creature or a character on whom an effect is played. The default is one of whom nothing is
@@ -177,14 +176,9 @@ impl<'a> Target<'a> {
     }
 
     /// Returns how much it takes of an amount of damage.
-    pub(super) fn damage_taken(
-        &self,
-        amount: u32,
-        kind: Option<DamageType>,
-        is_magical: bool,
-    ) -> u32 {
+    pub(super) fn damage_taken(&self, amount: u32, kind: Option<DamageType>) -> u32 {
         let taken = match (self.block, kind) {
-            (Some(block), Some(kind)) => block.damage_taken(amount, kind, is_magical),
+            (Some(block), Some(kind)) => block.damage_taken(amount, kind),
             _ => amount,
         };
         // Petrified is a resistance to everything, and two resistances count as one.

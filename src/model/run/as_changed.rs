@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use super::consequences::apply_change;
 use super::{Run, Secret};
 use crate::model::dungeon::{
-    BattlePlan, Consequence, Dungeon, Floor, Mechanism, Monster, Room, RoomNumber, Story,
+    BattlePlan, Dungeon, Floor, Mechanism, Monster, Room, RoomNumber, Story,
 };
 use crate::util::geometry::{Grid, Rect, Square, size};
 
@@ -44,7 +44,7 @@ impl Run {
             }
         }
         self.move_monsters(&mut changed);
-        self.move_people(&mut changed);
+        self.move_people(story, &mut changed);
         for room in changed.rooms_mut() {
             for monster in &mut room.monsters {
                 self.note_harms(monster);
@@ -124,8 +124,8 @@ impl Run {
     }
 
     /// Puts each person who is away in the room that they have gone to, with the clues that they
-    /// can tell.
-    fn move_people(&self, dungeon: &mut Dungeon) {
+    /// can tell. A companion loses the sentence that told how they were first found.
+    fn move_people(&self, as_made: &Story, dungeon: &mut Dungeon) {
         let Some(Story { people, clues, .. }) = &mut dungeon.story else {
             return;
         };
@@ -134,6 +134,10 @@ impl Run {
                 continue;
             };
             person.room = room;
+            if self.is_companion(as_made, person) {
+                person.is_with_party = true;
+                person.glimpse.sight.clear();
+            }
             for clue in clues.iter_mut() {
                 if clue.by.as_ref() == Some(&person.id) {
                     clue.room = room;
@@ -233,13 +237,7 @@ impl FreeSpace {
         let mut newly_blocked = Vec::new();
         let changes = story.changes_to(room.number);
         for consequence in changes.flat_map(|(_, change)| &change.consequences) {
-            match consequence {
-                Consequence::Terrain(terrain) => newly_blocked.extend(terrain.blocked()),
-                Consequence::Strew { piece, squares } if piece.blocks => {
-                    newly_blocked.extend(squares)
-                }
-                _ => {}
-            }
+            newly_blocked.extend(consequence.blocked_squares());
         }
         // Those that are still free belong to a mechanism that has not been worked.
         newly_blocked.retain(|&at| !is_free.get(at));

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::{Event, Retreat, Run};
-use crate::model::dungeon::{Door, DoorKind, Dungeon, Feature, Floor, Id, Room, Way};
+use crate::model::dungeon::{Door, DoorKind, Dungeon, Feature, Id, Room, Way};
 use crate::util::choices::choices;
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
@@ -94,7 +94,7 @@ pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
                 Feature::Door(door) if is_hard_to_open(door) => all.push(DoorOrTrap {
                     label: format!("{}, {}", capitalised(door.kind.name()), mouth.side),
                     is_trap: false,
-                    ids: ids_of_leaves(floor, door),
+                    ids: floor.ids_of_leaves(door),
                 }),
                 Feature::Trap(trap) => all.push(DoorOrTrap {
                     label: format!("Trap: {}, {}", trap.name, mouth.side),
@@ -117,12 +117,3 @@ pub(super) fn is_hard_to_open(door: &Door) -> bool {
     )
 }
 
-/// Returns the ids of a door and of any door next to it, since both leaves of a double door open
-/// together.
-fn ids_of_leaves(floor: &Floor, door: &Door) -> Vec<Id> {
-    let leaves = floor
-        .doors
-        .iter()
-        .filter(|other| other.at.distance(door.at) <= 1);
-    leaves.map(|leaf| leaf.id).collect()
-}

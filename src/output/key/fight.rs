@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::content::Content;
-use crate::fight::{Blow, Condition, Goal, Happening, Manner, Mishap, Status, Stunt};
+use crate::fight::{Blow, Condition, Goal, Happening, Manner, Mishap, Status, Stunt, Surprised};
 use crate::model::character::DeathSave;
 use crate::model::effect::MovementKind;
 use crate::model::resolve::{AttackResult, DamageTaken, Edge, TestResult};
@@ -58,6 +58,9 @@ impl<'a> FightTeller<'a> {
             Happening::FoundShut { who, side } => {
                 subject(who).plain(format!(" tries the way {side}, but it will not open."))
             }
+            Happening::Unlocked { who, side } => {
+                subject(who).plain(format!(" has the key, and unlocks the door to the {side}."))
+            }
             Happening::FellAsleep { who } => subject(who).plain(" falls asleep."),
             Happening::Acted {
                 who, action, blows, ..
@@ -71,14 +74,25 @@ impl<'a> FightTeller<'a> {
                 blows,
             } => match check {
                 Some(check) if !check.passed => subject(who).plain(format!(
-                    " tries the {name}{}, but nothing comes of it.",
+                    " tries the {name}, and fails the check{}.",
                     total_of(*check)
                 )),
                 _ => self.stunt(subject(who), self.told(kind, name, *manner), blows),
             },
             Happening::FloorStrewn => Line::of("The floor there is now difficult terrain."),
-            Happening::RuleToRead { name, words } => {
-                Line::default().italic(format!("{name}: {words}"))
+            Happening::RuleToRead {
+                who,
+                victims,
+                name,
+                words,
+            } => {
+                let mut deed = format!("{}'s {name}", self.name(who));
+                if !victims.is_empty() {
+                    deed += &format!(" on {}", self.listed(victims));
+                }
+                let heading = Line::default().bold("Yours to rule:");
+                let warning = format!(" {deed}. Only what the log shows was applied. ");
+                heading.plain(warning).italic(words)
             }
             Happening::WentDown { who } => subject(who).plain(" goes down."),
             Happening::Burned { blow } => {
@@ -112,6 +126,7 @@ impl<'a> FightTeller<'a> {
                 };
                 self.group_doing(who, verb, ".")
             }
+            Happening::WonOver { who } => self.group_doing(who, "stop", " fighting you."),
             Happening::Arrived { who } => self.group_doing(who, "join", " the fight!"),
             Happening::Appeared { who } => subject(who).plain(" springs from hiding!"),
             Happening::Exploited { who, leader, blow } => {
@@ -124,6 +139,12 @@ impl<'a> FightTeller<'a> {
                 };
                 self.with_each_blow(line, blow.as_slice())
             }
+            Happening::Surprised { side } => Line::of(match side {
+                Surprised::Party => {
+                    "The party is surprised, and rolls Initiative with Disadvantage."
+                }
+                Surprised::Foes => "They are surprised, and roll Initiative with Disadvantage.",
+            }),
             Happening::CalledForHelp => {
                 Line::of("A shout for help goes ringing down the passages.")
             }
@@ -215,7 +236,8 @@ impl<'a> FightTeller<'a> {
             (Some(words), _) => words.order.clone(),
             (None, Manner::Topple) => format!("Topple the {name}"),
             (None, Manner::Shove) => format!("Shove someone into the {name}"),
-            (None, Manner::Wield | Manner::Throw) => format!("Fight with the {name}"),
+            (None, Manner::Wield) => format!("Swing something from the {name}"),
+            (None, Manner::Throw) => format!("Throw something from the {name}"),
             (None, _) => format!("Use the {name}"),
         };
         if stunt.caught.is_empty() {
@@ -253,6 +275,9 @@ impl<'a> FightTeller<'a> {
         ];
         for (is_so, words) in others {
             results.extend(is_so.then(|| words.to_owned()));
+        }
+        if let Some(check) = effect.check {
+            results.insert(0, format!("needs {}", check.kind));
         }
         let offer = self.offer(stunt);
         if results.is_empty() {

@@ -13,10 +13,10 @@ use super::lettering::Label;
 use super::painter::Painter;
 use super::sidebar::{self, COLUMN_WIDTH, LINE_HEIGHT};
 use super::tags::place_tags;
-use crate::model::dungeon::column_name;
+use crate::model::dungeon::{column_label, row_label};
 use crate::output::paint::Lighting;
 use crate::output::typeset::Face;
-use crate::util::geometry::{Point, Rect, point};
+use crate::util::geometry::{Point, Rect, Square, point};
 use crate::view::{FightGround, RoomView, View};
 
 // These five are in squares.
@@ -125,7 +125,13 @@ pub fn fight_ground(view: &View, ground: &FightGround, budget: Budget) -> Drawin
     painter.add_floor(&ground.floor, budget, Lighting::Baked);
     painter.draw_markers(&ground.floor);
     let font_size = GRID_LABEL_SIZE * vignette_lettering_zoom(frame, budget);
-    label_grid(&mut painter, frame, PAINTED_SURROUND, font_size);
+    label_grid(
+        &mut painter,
+        frame,
+        ground.origin,
+        PAINTED_SURROUND,
+        font_size,
+    );
     painter.finish()
 }
 
@@ -183,6 +189,7 @@ fn draw_labelled_room(
     label_grid(
         &mut painter,
         room.bounds(),
+        room.bounds().at(),
         layout.surround,
         GRID_LABEL_SIZE * layout.lettering_zoom,
     );
@@ -198,18 +205,23 @@ fn draw_labelled_room(
 }
 
 /// Writes a letter above each column of `bounds` and a number to the left of each row, so that
-/// people can name a square as "E4". `surround` and `font_size` are in squares.
-fn label_grid(painter: &mut Painter, bounds: Rect, surround: f32, font_size: f32) {
+/// people can name a square as "E4". The square `origin` is A1. `surround` and `font_size` are in squares.
+fn label_grid(painter: &mut Painter, bounds: Rect, origin: Square, surround: f32, font_size: f32) {
     // This offset is negative: it puts the labels at the outer edge of the room's surround.
     let outside = font_size - surround;
     let corner = bounds.at().corner();
     for x in 0..bounds.w {
         let at = corner + point(x as f32 + 0.5, outside);
-        write_grid_label(painter, &column_name(x as usize), at, font_size);
+        write_grid_label(
+            painter,
+            &column_label(bounds.x + x - origin.x),
+            at,
+            font_size,
+        );
     }
     for y in 0..bounds.h {
         let at = corner + point(outside, y as f32 + 0.5);
-        write_grid_label(painter, &(y + 1).to_string(), at, font_size);
+        write_grid_label(painter, &row_label(bounds.y + y - origin.y), at, font_size);
     }
 }
 

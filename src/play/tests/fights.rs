@@ -1,10 +1,12 @@
 //! Tests what a fight shares with the party, the run and the dungeon, and who may do what in it.
 
 use super::*;
-use crate::fight::{Aim, BadMove, Command, Destination};
+use crate::fight::{Aim, BadMove, Command, Destination, Goal};
 use crate::model::character::{Character, Class};
+use crate::model::dungeon::{Boon, Dungeon, Person};
 use crate::model::resolve::Edge;
-use crate::model::run::{Gain, Mark, Retreat};
+use crate::model::run::{Gain, Mark, Retreat, Run, Secret, StoryAction};
+use crate::testing::make;
 
 const HERE: FightQuery = FightQuery::Here;
 
@@ -76,6 +78,7 @@ async fn the_party_is_in_the_fight_and_keeps_its_wounds_afterwards() {
 
     let run = gm.own_room(USUAL, &1.into()).await.unwrap().saved.run;
     let wolf = Gain::Foe {
+        name: None,
         stat_block: "Wolf".into(),
         xp: 50,
     };
@@ -255,4 +258,97 @@ async fn only_the_gm_has_a_turn_played_and_can_undo_that() {
     assert_eq!(undone.tracker.unwrap().row.fight.turn, first);
     let health = world.mira().await.health;
     assert_eq!(health.hp, health.most_hp);
+}
+
+/// Returns the first of a series of dungeons in which `find` finds something, with what it found.
+fn first_dungeon_with<T>(find: impl Fn(&Dungeon) -> Option<T>) -> (Dungeon, T) {
+    let mut dungeons = (0..100).map(|seed| make(seed.to_string(), DungeonRequest::default()));
+    dungeons
+        .find_map(|dungeon| find(&dungeon).map(|found| (dungeon, found)))
+        .unwrap()
+}
+
+#[tokio::test]
+async fn a_key_that_was_taken_far_away_opens_its_door_in_a_fight() {
+    let (dungeon, (room, side, door)) = first_dungeon_with(|dungeon| {
+        let floor = &dungeon.floors[0];
+        let door = floor.doors.iter().find(|door| door.key_room.is_some())?;
+        floor.rooms.iter().find_map(|room| {
+            let mut mouths = floor.mouths(room).into_iter();
+            let (_, mouth) = mouths.find(|(_, mouth)| mouth.outside.contains(&door.at))?;
+            let is_fit = !room.monsters.is_empty() && door.key_room != Some(room.number);
+            is_fit.then(|| (room.number, mouth.side, door.clone()))
+        })
+    });
+    let world = World::staged(&[]).await;
+    let gm = world.gm(TABLE);
+    let id = gm.import(dungeon, Run::default()).await.unwrap().listing.id;
+    gm.reveals(id, room).await;
+    let tracker = gm.fights_in(room).await.tracker.unwrap();
+    let battle = tracker.battle().unwrap();
+    let mut moves = battle.moves(battle.index_of("Mi").unwrap());
+    moves.retain(|option| option.goal == Goal::Exit(side));
+    let leave = Command::Move {
+        who: "Mi".into(),
+        to: moves.remove(0).destination,
+    };
+    let is_open_after_trying = async || {
+        gm.perform(HERE, leave.clone()).await.unwrap();
+        gm.reads_all().await.run.has_spent(door.id)
+    };
+    assert!(!is_open_after_trying().await);
+    gm.mark(USUAL, &door.key_room.unwrap().into(), Mark::Looted)
+        .await
+        .unwrap();
+    assert!(is_open_after_trying().await);
+}
+
+#[tokio::test]
+async fn a_leader_who_is_won_over_where_the_fight_has_spread_hands_the_prize_over() {
+    let (dungeon, (leader, prize)) = first_dungeon_with(|dungeon| {
+        let leader = dungeon.story().person(Person::LEADER)?;
+        let prize = leader.gives.iter().find_map(|boon| match boon {
+            Boon::Hands(id) => dungeon.story().thing(id),
+            _ => None,
+        })?;
+        Some((leader.clone(), prize.clone()))
+    });
+    let next_door = dungeon.exits(leader.room)[0].to[0];
+    let lair = dungeon.room(leader.room).unwrap().squares.clone();
+    let world = World::staged(&[]).await;
+    let gm = world.gm(TABLE);
+    let id = gm.import(dungeon, Run::default()).await.unwrap().listing.id;
+    gm.reveals(id, leader.room).await;
+    gm.adds(next_door, "Wolf").await;
+    gm.fights_in(next_door).await;
+    for at in lair {
+        let enter = Command::Move {
+            who: "Mi".into(),
+            to: Destination::Square(at),
+        };
+        if gm.perform(HERE, enter).await.is_ok() {
+            break;
+        }
+    }
+
+    let outcome = gm
+        .does(id, leader.room, StoryAction::Satisfy(leader.serial))
+        .await;
+    assert!(
+        outcome
+            .news
+            .unwrap()
+            .revealed
+            .news
+            .contains(&format!("You have {}.", prize.name))
+    );
+    assert!(gm.reads_all().await.run.shows(Secret::Thing(prize.serial)));
+    let tracker = gm.catch_up_fight().await.unwrap().unwrap().tracker.unwrap();
+    let battle = tracker.battle().unwrap();
+    let mut foes = battle.fight.fighters.iter().flat_map(|one| &one.foe);
+    let boss = foes.find(|foe| {
+        foe.person(battle.dungeon)
+            .is_some_and(|one| one.id == leader.id)
+    });
+    assert_eq!(boss.unwrap().retreat, Some(Retreat::Yielded));
 }

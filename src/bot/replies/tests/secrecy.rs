@@ -1,11 +1,12 @@
 //! Players learn nothing of what is hidden.
 
+use itertools::Itertools;
 use proptest::prelude::*;
 
 use super::{ID, context, saved};
 use crate::bot::replies::*;
 use crate::fight::{Battle, Command, Fight};
-use crate::model::character::{Character, CharacterId, Class};
+use crate::model::character::{Character, CharacterId, Class, Health};
 use crate::model::dungeon::{
     DoorKind, Dungeon, Mechanism, Oddity, Passage, Person, Room, Story, Thing, Trap,
 };
@@ -19,7 +20,7 @@ use crate::play::{
     SprungTrap, TrapVictim,
 };
 use crate::testing::{CONTENT, cases, half_played, make, players_view, requests};
-use crate::view::{FightView, Recap, View};
+use crate::view::{FightView, Recap, View, story_news};
 
 /// A fight under way, and its party as the fight has left them.
 struct Skirmish {
@@ -27,12 +28,18 @@ struct Skirmish {
     party: Vec<Character>,
 }
 
-fn party() -> Vec<Character> {
-    let members = [(1, "Mira", Class::Fighter), (2, "Tam", Class::Wizard)];
+/// Returns a party that no one round can fell, and whose spells need targets of every kind.
+pub(super) fn party() -> Vec<Character> {
+    let members = [
+        (1, "Mira", Class::Fighter),
+        (2, "Tam", Class::Wizard),
+        (3, "Una", Class::Cleric),
+    ];
     let member = |(id, name, class)| Character {
         id: CharacterId(id),
         player: Some(id),
-        ..CONTENT.ready_made(name, Some(class), 12)
+        health: Health::full(500),
+        ..CONTENT.ready_made(name, Some(class), 5)
     };
     members.map(member).into()
 }
@@ -68,25 +75,33 @@ fn messages_of_exploring(dungeon: &Dungeon, run: &Run, view: &View) -> Vec<Reply
     replies
 }
 
-/// Returns a fight's board, with the menu of the character whose turn it is, and what replaces it.
-fn messages_of_fight(dungeon: &Dungeon, run: &Run, view: &View, skirmish: &Skirmish) -> [Reply; 2] {
+/// Returns a fight's board with the menus of each character in turn, and what replaces it.
+fn messages_of_fight(dungeon: &Dungeon, run: &Run, view: &View, skirmish: &Skirmish) -> Vec<Reply> {
     let as_left = run.dungeon_as_left(dungeon);
     let (fight, party) = (skirmish.fight.clone(), skirmish.party.clone());
-    let battle = Battle::new(&CONTENT, &as_left, run, fight, party).unwrap();
-    let seen = BoardView {
-        view: FightView::new(view.clone(), &battle).unwrap(),
-        version: 1,
-        is_over: false,
-        place: BoardPlace {
-            channel: ChannelId(1),
-            message: None,
-            post: None,
-        },
-    };
-    [
-        board(&context(), FightId(1), &seen, BoardPicture::Painted),
-        replaced_board(&CONTENT, &seen.view),
-    ]
+    let mut battle = Battle::new(&CONTENT, &as_left, run, fight, party).unwrap();
+    let mut replies = Vec::new();
+    for (label, picture) in [
+        ("Mi", BoardPicture::Painted),
+        ("Ta", BoardPicture::Kept),
+        ("Un", BoardPicture::Kept),
+    ] {
+        battle.fight.turn = Some(label.into());
+        let seen = BoardView {
+            view: FightView::new(view.clone(), &battle).unwrap(),
+            version: 1,
+            is_over: false,
+            place: BoardPlace {
+                channel: ChannelId(1),
+                message: None,
+                post: None,
+                has_seen_round_end: false,
+            },
+        };
+        replies.push(board(&context(), FightId(1), &seen, picture));
+        replies.push(story_of_last_round(&CONTENT, &seen.view));
+    }
+    replies
 }
 
 /// Returns every byte that a player can be sent about a dungeon: messages, pictures and files.
@@ -213,7 +228,7 @@ fn scramble_story(mut story: Story, run: &Run) -> Story {
 }
 
 /// Plays the first round of a fight in a room that has been seen, and records its events in the run.
-/// It stops as Mira's second turn begins, unless she has fallen.
+/// Only the creatures act, so that each character has its whole turn left to choose from.
 fn fight_in(dungeon: &Dungeon, run: &mut Run) -> Option<Skirmish> {
     let before = run.clone();
     let as_left = before.dungeon_as_left(dungeon);
@@ -227,7 +242,7 @@ fn fight_in(dungeon: &Dungeon, run: &mut Run) -> Option<Skirmish> {
     battle.perform(&Command::NextTurn, die).unwrap();
     while battle.fight.round == 1 {
         let command = match battle.fight.turn.clone() {
-            Some(who) if !battle.is_won() => Command::PlayTurn { who },
+            Some(who) if who.ends_with(char::is_numeric) => Command::PlayTurn { who },
             _ => Command::NextTurn,
         };
         battle.perform(&command, die).unwrap();
@@ -430,9 +445,11 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
                 run.shows(Secret::Creature(monster.id))
                     || (monster.is_named() && run.has_spent(monster.id))
             });
+            // Those who came out of hiding after the rest were seen to, and got their letters last.
+            let came_together = room.monsters.iter().map(|one| one.lurks).all_equal();
             room.monsters.iter_mut().for_each(|monster| {
                 (monster.leader, monster.stray) = (false, !monster.stray);
-                monster.lurks = !monster.lurks;
+                monster.lurks ^= came_together;
             });
             room.treasure
                 .retain(|treasure| run.shows(Secret::Loot(treasure.id)));
@@ -456,14 +473,50 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
     dungeon
 }
 
+/// Removes the words that only the GM reads. Unless the party `is_witness` to a deed, it removes the
+/// names of all who could have a part in it too.
+fn scramble_for_news(mut dungeon: Dungeon, run: &Run, is_witness: bool) -> Dungeon {
+    for room in dungeon.rooms_mut() {
+        (room.name, room.description) = Default::default();
+    }
+    let Some(story) = &mut dungeon.story else {
+        return dungeon;
+    };
+    (story.history, story.truth, story.peace) = Default::default();
+    for person in &mut story.people {
+        (person.role, person.doing, person.wants, person.yields) = Default::default();
+        if !is_witness {
+            (person.name, person.short_name) = Default::default();
+        }
+    }
+    for thing in &mut story.things {
+        thing.text = "".into();
+        if !is_witness {
+            thing.name.clear();
+        }
+    }
+    for mechanism in &mut story.mechanisms {
+        (mechanism.text, mechanism.hint) = Default::default();
+        if !is_witness {
+            (mechanism.name, mechanism.report) = Default::default();
+        }
+        for change in &mut mechanism.changes {
+            if run.party != Some(change.room) {
+                change.after.clear();
+            }
+        }
+    }
+    dungeon
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..cases(24) })]
 
     #[test]
     fn nothing_that_players_get_depends_on_what_is_hidden(request in requests(10), salt: u32) {
         let (dungeon, mut run) = half_played(&request, salt);
-        work_mechanisms_unseen(&dungeon, &mut run);
         let mut skirmish = fight_in(&dungeon, &mut run);
+        work_mechanisms_unseen(&dungeon, &mut run);
         let before = all_that_players_get(&dungeon, &run, skirmish.as_ref());
         if let Some(skirmish) = &mut skirmish {
             scramble_fight(&mut skirmish.fight);
@@ -473,6 +526,21 @@ proptest! {
             prop_assert!(before == after, "{:.1500}\nbecame\n{:.1500}", String::from_utf8_lossy(before), String::from_utf8_lossy(after));
         }
         prop_assert_eq!(before.len(), after.len());
+    }
+
+    #[test]
+    fn the_news_of_a_deed_has_none_of_the_gms_words_nor_of_another_room(request in requests(10), salt: u32) {
+        let (dungeon, run) = half_played(&request, salt);
+        for room in dungeon.rooms() {
+            for action in run.story_actions(&dungeon, room.number) {
+                // An accusation names its suspect, wherever they are.
+                let is_witnessed = run.party == Some(room.number) || matches!(action, StoryAction::Accuse(_));
+                let scrambled = scramble_for_news(dungeon.clone(), &run, is_witnessed);
+                let events = run.events_of_action(&dungeon, action, Vec::new()).unwrap_or_default();
+                let news_in = |dungeon| story_news(dungeon, &run, action, &events);
+                prop_assert_eq!(news_in(&dungeon), news_in(&scrambled), "{:?}", action);
+            }
+        }
     }
 }
 

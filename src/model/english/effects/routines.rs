@@ -46,10 +46,8 @@ pub fn summarise_multiattack(text: &str) -> &str {
 pub fn read_multiattack(text: &str) -> Option<Routine> {
     let mut scanner = Scanner::new(text);
     // In 2014 a dragon's Multiattack opens with an option, and goes on "It then makes".
-    let mut has_earlier_option = false;
     if let Some((_, routine)) = text.split_once(". It then makes ") {
         scanner = Scanner::new(routine);
-        has_earlier_option = true;
     } else {
         scanner.attempt(|scanner| {
             scanner.source_name()?;
@@ -62,11 +60,7 @@ pub fn read_multiattack(text: &str) -> Option<Routine> {
     if !scanner.is_finished() && !scanner.is_before_any(&OPTION_OPENINGS) {
         return None;
     }
-    Some(Routine {
-        moves_half_speed: false,
-        steps,
-        has_other_options: has_earlier_option || !scanner.is_finished(),
-    })
+    Some(Routine { steps })
 }
 
 /// Reads the whole of an action that only takes others: "moves up to half its speed and makes one
@@ -76,19 +70,14 @@ pub fn read_routine(text: &str) -> Option<Routine> {
     if scanner.attempt(Scanner::source_name).is_some() {
         scanner.expect(" ")?;
     }
-    let moves_half_speed = scanner.skip("moves up to half its speed");
-    if moves_half_speed {
+    if scanner.skip("moves up to half its speed") {
         scanner.expect_any(&[", and it ", " and "])?;
     }
     if !scanner.skip("makes ") && !scanner.is_before_any(&["uses ", "one "]) {
         return None;
     }
     let steps = read_steps(&mut scanner)?;
-    scanner.is_finished().then_some(Routine {
-        moves_half_speed,
-        steps,
-        has_other_options: false,
-    })
+    scanner.is_finished().then_some(Routine { steps })
 }
 
 /// Reads "three attacks: ", which the steps after it spell out.

@@ -188,7 +188,6 @@ fn every_built_in_routine_names_actions_that_its_creature_has() {
 
     let pounce = built_in("Adult Red Dragon", "Pounce");
     assert_eq!(routine_of(pounce).unwrap(), "1 rend");
-    assert!(pounce.routine.as_ref().unwrap().moves_half_speed);
 }
 
 #[test]
@@ -337,15 +336,15 @@ fn what_has_a_condition_that_is_not_understood_is_left_to_the_gm() {
 #[test]
 fn a_block_knows_its_defences_saves_and_speeds() {
     let ghost = &CONTENT.bestiary["Ghost"];
-    assert_eq!(ghost.damage_taken(9, DamageType::Fire, true), 4);
-    assert_eq!(ghost.damage_taken(9, DamageType::Poison, false), 0);
-    assert_eq!(ghost.damage_taken(9, DamageType::Radiant, false), 9);
+    assert_eq!(ghost.damage_taken(9, DamageType::Fire), 4);
+    assert_eq!(ghost.damage_taken(9, DamageType::Poison), 0);
+    assert_eq!(ghost.damage_taken(9, DamageType::Radiant), 9);
     assert!(ghost.is_immune_to(Condition::Prone) && !ghost.is_immune_to(Condition::Blinded));
     assert_eq!(ghost.save_bonus(Ability::Charisma), 3);
     assert_eq!(ghost.speed.data().fly, 40);
 
     let skeleton = &CONTENT.bestiary["Skeleton"];
-    assert_eq!(skeleton.damage_taken(9, DamageType::Bludgeoning, false), 18);
+    assert_eq!(skeleton.damage_taken(9, DamageType::Bludgeoning), 18);
     assert_eq!(CONTENT.bestiary["Lich"].legendary_uses.data().0, 3);
 }
 

@@ -1,15 +1,17 @@
-//! The words of the GM's side of a fight. Its controls are in `tracker_controls.rs`.
+//! The words of the GM's side of a fight. Its controls are in `controls`.
+
+mod controls;
 
 use itertools::Itertools;
 use serenity::all::CreateEmbed;
 
-use super::fights::{LONGEST_ORDER, death_saves, lines_within, log_lines};
+use self::controls::TrackerControls;
+use super::fights::{death_saves, lines_within, log_lines};
 use super::markup::Pages;
-use super::tracker_controls::TrackerControls;
 use super::{GM_COLOUR, LONGEST_TITLE, Reply};
 use crate::bot::action::Action;
 use crate::bot::fight_action::{Focus, TrackerPage};
-use crate::fight::{Battle, HitPoints, Reminder};
+use crate::fight::{Battle, Happening, HitPoints, Reminder};
 use crate::model::dungeon::Rout;
 use crate::model::run::Retreat;
 use crate::output::key::fight::{FightTeller, status_name};
@@ -20,8 +22,9 @@ use crate::view::DeathSaves;
 
 /// The tracker tells this many of the latest things that have happened.
 const LOG_LINES: usize = 3;
-/// The reminders and the line on the open creature share this many characters.
-const LONGEST_NOTES: usize = 800;
+/// The order of turns and the notes each have this many of an embed's 4,096 characters.
+const LONGEST_PART: usize = 1400;
+const MOST_RULINGS: usize = 2;
 
 /// Returns what the GM calls a fighter. A person of the story goes by their current name.
 pub(super) fn name_for_gm<'a>(battle: &'a Battle, index: usize) -> &'a str {
@@ -36,7 +39,7 @@ pub(super) fn name_for_gm<'a>(battle: &'a Battle, index: usize) -> &'a str {
 }
 
 /// Returns hit points as "4/10", or "4/10 +5" with temporary ones.
-pub(super) fn fraction(hp: HitPoints) -> String {
+fn fraction(hp: HitPoints) -> String {
     match hp.temporary {
         0 => format!("{}/{}", hp.left, hp.most),
         temporary => format!("{}/{} +{temporary}", hp.left, hp.most),
@@ -44,7 +47,7 @@ pub(super) fn fraction(hp: HitPoints) -> String {
 }
 
 /// Returns how a fighter fares, in figures: "4/10 Prone".
-pub(super) fn state_for_gm(battle: &Battle, index: usize) -> String {
+fn state_for_gm(battle: &Battle, index: usize) -> String {
     if let Some(saves) = DeathSaves::of(battle, index) {
         return death_saves(saves);
     }
@@ -117,6 +120,10 @@ fn reminder_line(teller: &FightTeller, reminder: &Reminder) -> Line {
             "Legendary:",
             &format!("{who} has {left} left, for after this turn."),
         ),
+        Reminder::Aura { who, name } => key::labelled(
+            &format!("{name}:"),
+            &format!("this turn starts in reach of {who}. Pick {who}, and More rolls it."),
+        ),
         Reminder::HelpComing { from, round } => {
             key::labelled("Help:", &format!("room {from} arrives in round {round}."))
         }
@@ -138,6 +145,8 @@ fn notes(
     {
         lines.push(key::labelled("Tactics:", &room.tactics));
     }
+    let rulings = battle.rulings_due().into_iter().take(MOST_RULINGS);
+    lines.extend(rulings.map(|ruling| teller.tell(ruling)));
     lines.extend(reminders.iter().map(|one| reminder_line(teller, one)));
     if let Some(index) = creature {
         let foe = battle.fighter(index).foe.as_ref();
@@ -202,10 +211,12 @@ pub fn tracker(battle: &Battle, id: FightId, version: u32, focus: &Focus) -> Rep
     }
     if description.is_empty() {
         let notes = notes(battle, &teller, &reminders, controls.creature);
+        let mut log = fight.log.clone();
+        log.retain(|entry| !matches!(entry.happening, Happening::RuleToRead { .. }));
         let parts = [
-            lines_within(&roster(battle), LONGEST_ORDER),
-            log_lines(&teller, &fight.log, LOG_LINES),
-            lines_within(&notes, LONGEST_NOTES),
+            lines_within(&roster(battle), LONGEST_PART),
+            log_lines(&teller, &log, LOG_LINES),
+            lines_within(&notes, LONGEST_PART),
         ];
         description = parts.iter().filter(|part| !part.is_empty()).join("\n");
     }
