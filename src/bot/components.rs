@@ -92,7 +92,6 @@ async fn pressed(exchange: &Exchange, action: Action) -> Outcome {
 
         Action::Reveal(id, room, part) => reveals::reveal(exchange, id, room, part).await,
         Action::Start(id) => walking::start(exchange, id).await,
-        Action::PostJob(id) => walking::post_job(exchange, id).await,
         Action::WalkOn(id, from, to) => walking::walk_on(exchange, id, from, to).await,
         Action::Choose(id, room, choice) => walking::choose(exchange, id, room, choice).await,
         Action::RevealAll(id) => reveals::reveal_all(exchange, id).await,

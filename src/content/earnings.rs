@@ -1,7 +1,7 @@
 //! Works out what a party's deeds earn, at the moment when they are done.
 
 use super::Content;
-use crate::model::dungeon::{Dungeon, Id, Room, RoomNumber, Treasure};
+use crate::model::dungeon::{Dungeon, Id, Person, Room, RoomNumber, Treasure};
 use crate::model::run::{Cause, Earning, Event, Gain, Run, Secret, Wanderer};
 use crate::util::text::capitalised;
 
@@ -64,14 +64,17 @@ impl Content {
             .iter()
             .chain(caged)
             .find(|monster| monster.id == id);
-        let mut people = dungeon.story().people_in(room.number);
-        let person = people.find(|person| person.serial == id);
+        let story = dungeon.story();
+        let person = match monster {
+            Some(monster) => monster.person.as_ref().and_then(|id| story.person(id)),
+            None => story.people_in(room.number).find(|one| one.serial == id),
+        };
         let stat_block = match monster {
             Some(monster) => Some(&monster.stat_block),
             None => person.and_then(|person| person.stat_block.as_ref()),
         };
         let gain = match stat_block {
-            Some(stat_block) => self.foe(dungeon, stat_block),
+            Some(stat_block) => self.foe(dungeon, stat_block, person),
             // A handout is gained by reading it, not by taking it.
             None => loot(treasure_in(room, id).filter(|treasure| !treasure.is_handout())?),
         };
@@ -91,12 +94,13 @@ impl Content {
         Some(Earning {
             room: None,
             cause: Cause::Wanderer(beaten_before),
-            gain: self.foe(dungeon, wanderer.stat_block(dungeon)?),
+            gain: self.foe(dungeon, wanderer.stat_block(dungeon)?, None),
         })
     }
 
-    fn foe(&self, dungeon: &Dungeon, stat_block: &str) -> Gain {
+    fn foe(&self, dungeon: &Dungeon, stat_block: &str, person: Option<&Person>) -> Gain {
         Gain::Foe {
+            name: person.map(|person| capitalised(&person.name)),
             stat_block: stat_block.to_owned(),
             xp: self
                 .stat_block(dungeon, stat_block)

@@ -117,9 +117,10 @@ pub struct Contents {
 impl Contents {
     /// Returns what the piece on a square holds, in a room with this read-aloud text. It is always
     /// the same for the same piece.
-    pub fn of_piece(&self, at: Square, read_aloud: &str) -> Option<&String> {
+    pub fn of_piece(&self, at: Square, read_aloud: &str, is_disused: bool) -> Option<&String> {
         const SALT: u32 = 0xC0;
-        let mut words = read_aloud.split(|letter: char| !letter.is_alphabetic());
+        let words = read_aloud.split(|letter: char| !letter.is_alphabetic());
+        let mut words = is_disused.then_some("disused").into_iter().chain(words);
         if let Some(line) = words.find_map(|word| self.cued.get(&word.to_lowercase())) {
             return Some(line);
         }

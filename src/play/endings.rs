@@ -82,9 +82,10 @@ impl Caller {
         self.require_gm(&mut db, id).await?;
         let place = self.run_here(&mut db, id).await?;
         let dungeon = read_dungeon(&mut db, id, Extent::Whole).await?;
-        let run = read_run_of(&mut db, &dungeon, place).await?;
+        let mut run = read_run_of(&mut db, &dungeon, place).await?;
         drop(db);
         let ending = self.work_out_ending(&dungeon, &run, chosen)?;
+        run.ending = Some(ending.clone());
         let recap = Recap::new(&self.content, &dungeon, &run, false);
 
         let mut db = self.store.write().await?;

@@ -135,9 +135,15 @@ impl Caller {
             .fight_in(place.run, place.channel)
             .await?
             .map(|row| row.fight);
-        // A party that is fighting sees what is done in any room to which its fight has spread.
-        if run.has_seen(room) && fight.as_ref().is_some_and(|fight| fight.has_roused(room)) {
-            run.party = Some(room);
+        // A party that is fighting sees what is done in, or to, any room to which its fight has spread.
+        if let Some(fight) = &fight {
+            let mut touched = vec![room];
+            if let StoryAction::Work(serial) = action {
+                let mechanism = story.mechanism_with_serial(serial);
+                touched.extend(mechanism.into_iter().flat_map(Mechanism::rooms));
+            }
+            touched.retain(|&room| fight.has_roused(room) && run.has_seen(room));
+            run.party = touched.first().copied().or(run.party);
         }
         Ok(Stage {
             place,

@@ -40,17 +40,6 @@ impl Caller {
         Ok(Started { job, entrance })
     }
 
-    /// Returns the job of one of the caller's dungeons, to be posted by itself.
-    pub async fn offer_job(&self, id: DungeonId) -> Result<Option<JobOffer>> {
-        let mut db = self.store.write().await?;
-        self.count_press(&mut db).await?;
-        self.require_gm(&mut db, id).await?;
-        let job = read_job(&mut db, id).await?;
-        db.end_draft(id).await?;
-        db.commit().await?;
-        Ok(job)
-    }
-
     /// Reveals a room or a part of it as [`Self::reveal`] does, and also returns the room's card.
     pub async fn reveal_from_card(
         &self,

@@ -16,3 +16,13 @@ pub fn grouped<T, K: Hash + Eq>(
     }
     groups.into_values().collect()
 }
+
+/// Adds "(2)", "(3)" and so on to each name that an earlier one has too, so that a menu's entries
+/// can be told apart.
+pub fn number_repeats<'a>(names: impl IntoIterator<Item = &'a mut String>) {
+    for alike in grouped(names, |name| name.to_string()) {
+        for (name, number) in alike.into_iter().zip(1..).skip(1) {
+            *name += &format!(" ({number})");
+        }
+    }
+}

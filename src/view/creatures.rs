@@ -83,11 +83,12 @@ impl FloorViewer<'_> {
         view
     }
 
-    /// Returns the token of somebody who is not hostile, which has their initial on it. `noun` says
-    /// what they look like, such as "dwarf". Somebody with no name or no square has no token.
+    /// Returns the token of somebody who is not hostile, or `None` if they have no name or no square.
+    /// `noun` says what they look like, such as "dwarf". Its initial is on the token, so that the GM
+    /// and the players see the same letter.
     fn person_view(&self, name: &str, noun: &str, at: Option<Square>) -> Option<CreatureView> {
         let name = text::capitalised(name);
-        let initial = name.chars().next()?;
+        let initial = text::capitalised(noun).chars().chain(name.chars()).next()?;
         Some(CreatureView {
             name,
             label: initial.into(),

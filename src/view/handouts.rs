@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::without_unseen_numbers;
 use crate::content::Content;
 use crate::content::headcount::appearances;
 use crate::model::dungeon::{
@@ -39,7 +40,7 @@ pub fn in_room(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> 
     let mut handouts = of_shown_creatures(content, dungeon, room, run);
     handouts.extend(of_shown_bystanders(dungeon, room, run));
 
-    let mut possible = of_story_and_papers(dungeon, room);
+    let mut possible = of_story_and_papers(dungeon, room, run);
     for trap in &room.traps {
         possible.push(Handout::new(
             Secret::Tell(trap.id),
@@ -94,7 +95,7 @@ fn of_shown_bystanders(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout
     }
     let mut glimpses = Vec::new();
     for person in dungeon.story().people_in(room.number) {
-        if person.at.is_some() && !run.shows(Secret::Person(person.serial)) {
+        if person.is_bystander() && !run.shows(Secret::Person(person.serial)) {
             glimpses.push(&person.glimpse);
         }
     }
@@ -128,12 +129,17 @@ fn describe_looks(content: &Content, dungeon: &Dungeon, monsters: &[&Monster]) -
 
 /// Returns a handout for each person, thing, clue and readable treasure in a room, whether or not
 /// it has been revealed. The caller must leave out those that have not.
-fn of_story_and_papers(dungeon: &Dungeon, room: &Room) -> Vec<Handout> {
+fn of_story_and_papers(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout> {
     let story = dungeon.story();
     let mut handouts = Vec::new();
     for person in story.people_in(room.number) {
         let secret = Secret::Person(person.serial);
-        handouts.push(Handout::new(secret, &person.name, &person.glimpse.sight));
+        let words = if person.is_with_party {
+            "With you."
+        } else {
+            &person.glimpse.sight
+        };
+        handouts.push(Handout::new(secret, &person.name, words));
     }
     for thing in story.things_in(room.number) {
         let secret = Secret::Thing(thing.serial);
@@ -145,7 +151,8 @@ fn of_story_and_papers(dungeon: &Dungeon, room: &Room) -> Vec<Handout> {
     }
     for clue in story.clues_in(room.number) {
         let secret = Secret::Clue(clue.serial);
-        handouts.push(Handout::new(secret, clue.title_for_players(), &clue.text));
+        let words = without_unseen_numbers(&clue.text, run);
+        handouts.push(Handout::new(secret, clue.title_for_players(), &words));
     }
     for paper in room
         .treasure

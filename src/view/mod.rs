@@ -7,6 +7,7 @@ mod fight;
 mod handouts;
 mod passages;
 mod recap;
+mod room_numbers;
 mod story_news;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ pub use self::concealed::{Concealed, ConcealedKind, concealed_in};
 pub use self::fight::{DeathSaves, FightGround, FightView, FighterView, TurnChoices};
 pub use self::handouts::Handout;
 pub use self::recap::Recap;
+pub use self::room_numbers::without_unseen_numbers;
 pub use self::story_news::story_news;
 pub use self::viewer::ViewMode;
 use crate::content::{Art, Content, Look, PortraitId};
@@ -138,7 +140,7 @@ pub struct CreatureView {
 }
 
 /// As much of a creature's health as everyone can see.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Health {
     Unhurt,
     Bloodied,

@@ -1,6 +1,6 @@
 //! The story so far, for the GM or for the players.
 
-use super::handouts::Handout;
+use super::{Handout, without_unseen_numbers};
 use crate::content::Content;
 use crate::content::headcount::{appearances, headcounts};
 use crate::model::dungeon::{Dungeon, RoomNumber};
@@ -57,6 +57,7 @@ impl Recap {
             }
         }
 
+        let mut beaten = Vec::new();
         let mut foes = Vec::new();
         for earning in run.ledger.earnings() {
             let may_be_told = is_gm || players_know_of(earning, run);
@@ -64,8 +65,17 @@ impl Recap {
                 continue;
             }
             match &earning.gain {
-                Gain::Foe { stat_block, xp } => {
-                    foes.push(stat_block);
+                Gain::Foe {
+                    stat_block,
+                    xp,
+                    name,
+                } => {
+                    match name {
+                        Some(name) if is_gm || players_know_name(name, run) => {
+                            beaten.push(name.clone());
+                        }
+                        _ => foes.push(stat_block),
+                    }
                     recap.xp = recap.xp.saturating_add(*xp);
                 }
                 Gain::Loot { item, worth } => {
@@ -73,20 +83,39 @@ impl Recap {
                     recap.gold = [recap.gold, *worth].into_iter().sum();
                 }
                 Gain::Person { name } => recap.met.push(name.clone()),
-                Gain::Knowledge { title, text } => recap.learnt.push(Handout {
-                    secrets: Vec::new(),
-                    title: title.clone(),
-                    text: text.clone(),
-                }),
+                Gain::Knowledge { title, text } => {
+                    // A paper may be in the GM's own words, which are left as they are.
+                    let is_paper = matches!(earning.cause, Cause::Shown(Secret::Loot(_)));
+                    let text = if is_gm || is_paper {
+                        text.clone()
+                    } else {
+                        without_unseen_numbers(text, run)
+                    };
+                    recap.learnt.push(Handout {
+                        secrets: Vec::new(),
+                        title: title.clone(),
+                        text,
+                    });
+                }
             }
         }
-        recap.beaten = if is_gm {
-            headcounts(content, dungeon, foes)
-        } else {
-            appearances(content, dungeon, foes)
-        };
+        if !foes.is_empty() {
+            beaten.push(if is_gm {
+                headcounts(content, dungeon, foes)
+            } else {
+                appearances(content, dungeon, foes)
+            });
+        }
+        recap.beaten = beaten.join("; ");
         recap
     }
+}
+
+/// Returns whether the players may be told a beaten person's name. They may if they have been told it
+/// before, and once the adventure has ended, as its ending names everybody.
+fn players_know_name(name: &str, run: &Run) -> bool {
+    let is_meeting = |gain: &Gain| matches!(gain, Gain::Person { name: met } if met == name);
+    run.ending.is_some() || run.ledger.earnings().any(|one| is_meeting(&one.gain))
 }
 
 /// Returns whether this is a treasure marked as taken that was also shown, and so must count once.

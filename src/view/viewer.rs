@@ -8,7 +8,7 @@ use super::passages::KnownPassage;
 use super::{DoorView, FloorView, Progress, RoomView, TrapView, View, handouts};
 use crate::content::Content;
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Floor, Furniture, Id, Mount, Room, RoomNumber, Terrain, Trap,
+    Door, DoorKind, Dungeon, Floor, Id, Mount, Room, RoomNumber, Terrain, Trap,
 };
 use crate::model::run::{Run, Secret, Witness};
 use crate::util::geometry::{Grid, Square};
@@ -180,29 +180,18 @@ impl FloorViewer<'_> {
     }
 
     /// Returns the squares of the furniture in a room, as it was made, whose treasure has been taken.
-    /// A stash names only a kind of furniture, so it is taken to be in the trapped piece of that kind
-    /// if it says so and the trap is known, and otherwise in the first.
     fn looted_in(&self, room: &Room) -> Vec<Square> {
+        let traps = self.known_traps_on(&room.traps, &room.squares);
+        let traps: Vec<Square> = traps.iter().map(|trap| trap.at).collect();
         let mut looted = Vec::new();
         for treasure in &room.treasure {
-            if !self.mode.has_spent(treasure.id) || !self.mode.sees(Secret::Loot(treasure.id)) {
-                continue;
+            if self.mode.has_spent(treasure.id)
+                && self.mode.sees(Secret::Loot(treasure.id))
+                && let Some(stash) = &treasure.stash
+                && let Some(piece) = stash.piece_among(&room.furniture, &traps)
+            {
+                looted.push(piece.at);
             }
-            let Some(stash) = &treasure.stash else {
-                continue;
-            };
-            let traps = self.known_traps_on(&room.traps, &room.squares);
-            let has_trap =
-                |piece: &&Furniture| traps.iter().any(|trap| piece.rect().contains(trap.at));
-            let mut pieces = room
-                .furniture
-                .iter()
-                .filter(|piece| piece.kind == stash.kind);
-            let trapped = pieces
-                .clone()
-                .find(|piece| stash.is_trapped && has_trap(piece));
-            let piece = trapped.or_else(|| pieces.next());
-            looted.extend(piece.map(|piece| piece.at));
         }
         looted
     }

@@ -94,3 +94,27 @@ async fn an_early_player_is_told_to_wait_and_commands_can_be_tapped() {
     assert!(raw(&early).contains("</help:1"));
     assert!(raw(&player.types("help").await).contains("</campaign use:1"));
 }
+
+#[tokio::test]
+async fn a_puzzle_is_sprung_on_each_wrong_answer() {
+    let bot = Bot::running().await;
+    let gm = bot.user(GM);
+    let has_puzzle = |room: &&Value| room["oddity"]["puzzle"].is_object();
+    let (dungeon, room) = (0..20)
+        .find_map(|seed| {
+            let dungeon = generated(&format!("--seed {seed} --shape ruin"));
+            let mut rooms = dungeon["floors"][0]["rooms"].as_array()?.iter();
+            let number = rooms.find(has_puzzle)?["number"].clone();
+            Some((dungeon, number))
+        })
+        .unwrap();
+    gm.imports(dungeon.to_string()).await;
+    gm.types("party join name:Mira class:fighter level:9").await;
+    gm.types(&format!("reveal room:{room}")).await;
+    for _ in 0..2 {
+        let card = gm.types(&format!("room room:{room}")).await;
+        let question = gm.presses(&card, "wrong answer: spring it").await;
+        let sprung = gm.presses(&question, "Mira").await;
+        assert!(sprung.nth(1).says("Mira").is_public());
+    }
+}

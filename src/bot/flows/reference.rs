@@ -10,6 +10,7 @@ use crate::content::Content;
 use crate::model::dungeon::{Dungeon, Room, RoomNumber};
 use crate::output::key::{self, Line, Section};
 use crate::play::{Deferred, DungeonId, DungeonQuery, Saved};
+use crate::view::{View, ViewMode};
 
 /// Shows a page of a dungeon's story, or its first page in a new message if `page` is `None`.
 pub async fn story(exchange: &Exchange, which: DungeonQuery, page: Option<usize>) -> Outcome {
@@ -32,9 +33,6 @@ pub(super) async fn story_page(
     let turn_to = |page| Action::Story(id, Some(page));
     let reply = replies::sheet(&saved.listing, &sections, page, turn_to);
     let mut buttons = vec![Action::EditStory(id).button("Edit")];
-    if !saved.dungeon.hook.is_empty() {
-        buttons.push(Action::PostJob(id).button("Post the job"));
-    }
     buttons.extend(replies::endings::story_buttons(
         id,
         saved.run.ending.is_some(),
@@ -70,16 +68,7 @@ pub async fn room_page(
         .own_room(&DungeonQuery::Id(id), &room.into())
         .await?;
     let sections = match kind {
-        ReferencePage::Furniture => {
-            let mut sections = Vec::from_iter(key::all_uses(found.room()));
-            let floor = found.saved.dungeon.floor_containing(found.room());
-            sections.extend(Section::new(
-                "Terrain",
-                key::terrain_lines(floor, found.room()),
-            ));
-            sections.extend(key::picture_marks(found.room()));
-            sections
-        }
+        ReferencePage::Furniture => furniture_of(&exchange.caller.content, &found.saved, room),
         ReferencePage::Rules => {
             rules_for_room(&exchange.caller.content, &found.saved.dungeon, found.room())
         }
@@ -92,13 +81,33 @@ pub async fn room_page(
     exchange.send(page_delivery(exchange, page), reply).await
 }
 
-/// Returns a room's tactics, the stat blocks of its monsters and people, and the rules of its magic
-/// items.
+/// Returns a room's furniture as the party has left it, the rules of its terrain, and the key to its
+/// picture.
+fn furniture_of(content: &Content, saved: &Saved, number: RoomNumber) -> Vec<Section> {
+    let dungeon = saved.run.dungeon_as_left(&saved.dungeon);
+    let view = View::new(content, &saved.dungeon, ViewMode::Running(&saved.run));
+    let (Some(room), Some(picture)) = (dungeon.room(number), view.room(number)) else {
+        return Vec::new();
+    };
+    let terrain = key::terrain_lines(dungeon.floor_containing(room), room);
+    let sections = [
+        key::furniture_in_full(content, &dungeon, room),
+        Section::new("Terrain", terrain),
+        key::picture_marks(picture),
+    ];
+    sections.into_iter().flatten().collect()
+}
+
+/// Returns all that a long card leaves out about a room's people and tactics, the stat blocks of its
+/// monsters and people, and the rules of its magic items.
 fn rules_for_room(content: &Content, dungeon: &Dungeon, room: &Room) -> Vec<Section> {
     let monsters = room.monsters.iter().map(|monster| &monster.stat_block);
     let people = dungeon.story().people_in(room.number);
     let people = people.flat_map(|person| &person.stat_block);
-    let mut sections = Vec::from_iter(Section::new("", key::tactics_line(dungeon, room)));
+    let mut in_full = key::people(content, dungeon, room, false);
+    in_full.extend(key::needed_facts(dungeon.story(), room, false));
+    in_full.extend(key::tactics_line(dungeon, room));
+    let mut sections = Vec::from_iter(Section::new("", in_full));
     sections.extend(key::stat_blocks(content, dungeon, monsters.chain(people)));
     for treasure in &room.treasure {
         sections.extend(key::magic_item(content, &treasure.item));

@@ -10,7 +10,7 @@ use super::story_offers::mechanism_button;
 use super::{BUTTONS_IN_ROW, Reply};
 use crate::bot::action::{Action, CardChoice, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::content::Content;
-use crate::model::dungeon::{Dungeon, Room, RoomNumber, Way};
+use crate::model::dungeon::{Dungeon, Feature, Room, RoomNumber, Way};
 use crate::model::run::{self, Mark, Pause, Run};
 use crate::output::export::Audience;
 use crate::output::key;
@@ -72,12 +72,30 @@ fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
             let go_back = CardChoice::Record(Record::Mark(Mark::PartyHere));
             back.push(Action::Choose(id, to, go_back).button(&format!("Back to {to}")));
         } else {
-            let label = format!("Reveal room {to} (party enters)");
+            let label = format!("Reveal room {to} ({})", how_to_go(saved, here, to));
             let walk_on = Action::WalkOn(id, here, to).button(&label);
             onward.push(walk_on.style(ButtonStyle::Success));
         }
     }
     [onward, back].concat()
+}
+
+/// Says what the party does to get from one room to the next: "open east door", or "go south".
+fn how_to_go(saved: &Saved, from: RoomNumber, to: RoomNumber) -> String {
+    let is_shut = |door| run::is_shut_door(&Feature::Door(door), &saved.run);
+    for exit in saved.dungeon.exits(from) {
+        if !exit.to.contains(&to) || exit.door().is_some_and(is_shut) {
+            continue;
+        }
+        return match (&exit.way, exit.door()) {
+            (Way::Stairs(leads), _) => format!("take {}", leads.name()),
+            (Way::Passage { mouth, .. }, Some(door)) if !saved.run.has_spent(door.id) => {
+                format!("open {} door", mouth.side)
+            }
+            (Way::Passage { mouth, .. }, _) => format!("go {}", mouth.side),
+        };
+    }
+    "party enters".to_owned()
 }
 
 /// Returns the second row of buttons. "Fight", "Rules" and "Undo" are there only if they would do
@@ -89,7 +107,7 @@ fn main_buttons(content: &Content, saved: &Saved, room: &Room) -> Vec<CreateButt
     let has_people = saved.dungeon.story().people_in(number).next().is_some();
     let mut people = saved.dungeon.story().people_in(number);
     let has_peaceful_person =
-        people.any(|person| person.at.is_some() && !saved.run.has_spent(person.serial));
+        people.any(|person| person.is_bystander() && !saved.run.has_spent(person.serial));
     let mut treasures = room.treasure.iter();
     let has_magic_item =
         treasures.any(|treasure| !key::magic_item(content, &treasure.item).is_empty());
@@ -111,7 +129,7 @@ fn main_buttons(content: &Content, saved: &Saved, room: &Room) -> Vec<CreateButt
         buttons.push(Action::Sheet(id, number, ReferencePage::Rules, None).button(label));
     }
     let furniture = Action::Sheet(id, number, ReferencePage::Furniture, None);
-    buttons.push(furniture.button("Furniture: all uses, map key"));
+    buttons.push(furniture.button("Furniture: contents, uses"));
     buttons.push(Action::Changes(id, number).button("Edit"));
     if let Some(edit) = saved.undoable {
         buttons.push(Action::UndoEdit(id, edit).button("Undo"));
@@ -179,8 +197,8 @@ fn neighbour_entries(dungeon: &Dungeon, here: RoomNumber) -> Vec<MenuEntry> {
     entries.into_values().collect()
 }
 
-/// Returns the message that asks a GM what to do with the thing in a room that has this `key`. It has
-/// a button for each offer, and one back to the card.
+/// Returns the edit of a card that asks a GM what to do with the thing that has this `key`. It leaves
+/// the card to be read, and puts a button for each offer in place of its controls.
 pub fn what_to_do(saved: &Saved, room: &Room, key: &str) -> Reply {
     let id = saved.listing.id;
     let back = Action::Walk(id, room.number).button("◀ Back");
@@ -192,9 +210,10 @@ pub fn what_to_do(saved: &Saved, room: &Room, key: &str) -> Reply {
     let mut buttons = Vec::new();
     for offer in thing.offers.into_iter().take(MOST_OFFER_BUTTONS) {
         let action = Action::Choose(id, room.number, offer.choice);
-        buttons.push(action.button(&capitalised(&offer.label)));
+        let button = action.button(&capitalised(&offer.label));
+        buttons.push(button.style(ButtonStyle::Primary));
     }
     buttons.push(back);
-    let words = format!("Room {}. {}.", room.number, thing.name);
-    Reply::notice(&words).about(&saved.listing).buttons(buttons)
+    let question = Reply::notice(&format!("{}: what happens?", thing.name));
+    question.keeping_embeds().buttons(buttons)
 }

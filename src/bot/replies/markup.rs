@@ -43,6 +43,15 @@ pub fn line_within(line: &Line, limit: usize) -> String {
     }
 }
 
+/// Returns as many of some lines as fit an embed's description, as Markdown.
+pub fn first_page(lines: &[Line]) -> String {
+    let mut pages = Pages::default();
+    for line in lines {
+        pages.line("", line);
+    }
+    pages.into_page(0).0
+}
+
 /// An embed's description, over as many pages as it takes. A line is broken only if it is longer than a page.
 pub struct Pages {
     pages: Vec<String>,

@@ -138,13 +138,14 @@ fn pages_of(dungeon: &Dungeon) -> Vec<OverviewPage<'_>> {
     pages
 }
 
-/// Returns a paragraph of Markdown that lists a page's rooms by what they are for. The rooms share the
+/// Returns a paragraph of Markdown that lists a page's rooms by name. The rooms share the
 /// space equally, so that none is left out.
 fn room_list(dungeon: &Dungeon, page: &OverviewPage) -> String {
     let longest_entry = LONGEST_ROOM_LIST / page.rooms.len() - ", ".len();
     let mut entries = Vec::new();
     for room in page.rooms {
-        entries.push(line_within(&key::room_summary(room), longest_entry));
+        let entry = key::labelled(&room.number.to_string(), &room.name);
+        entries.push(line_within(&entry, longest_entry));
     }
 
     let title = if dungeon.options.is_single_room() {
@@ -234,8 +235,7 @@ pub fn overview(context: &ReplyContext, saved: &Saved, wanted: usize) -> Reply {
     remarks.extend(key::shortfall(dungeon).map(|warning| warning.words()));
 
     let rooms = page.rooms.iter();
-    let room_entries =
-        rooms.map(|room| MenuEntry::room(room.number, &key::name_and_function(room)));
+    let room_entries = rooms.map(|room| MenuEntry::room(room.number, &room.name));
     Reply::default()
         .pictured(embed, map)
         .saying(remarks.join(" ").trim())

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde_json::json;
 use serenity::all::{ButtonStyle, CreateEmbed};
 
-use super::markup::Pages;
+use super::markup::{Pages, first_page};
 use super::{PLAYER_COLOUR, Reply, back_and_more};
 use crate::bot::action::MenuEntry;
 use crate::bot::party_action::PartyAction;
@@ -128,11 +128,7 @@ pub fn what_to_do_with_item(roster: &Roster, owner: CharacterId, key: LootKey) -
 
 /// Returns the public post that says what a rest did for the party.
 pub fn rest(pause: Pause, party: &[Rested]) -> Reply {
-    let mut pages = Pages::default();
-    for line in rest_lines(party) {
-        pages.line("", &line);
-    }
-    let (description, ..) = pages.into_page(0);
+    let description = first_page(&rest_lines(party));
     let embed = CreateEmbed::new()
         .colour(PLAYER_COLOUR)
         .title(pause.label())

@@ -78,7 +78,7 @@ pub(super) fn party_refusal_text(refusal: &PartyRefusal) -> String {
             "{name} carries {MOST_POSSESSIONS} items, which is the most. Drop one under /party show."
         ),
         PartyRefusal::AlreadySprung => {
-            "That trap has been sprung already. The card's menu can set it again.".into()
+            "That trap has been sprung or disarmed. The card's menu can set it again.".into()
         }
         PartyRefusal::AlreadyUndone => "That has been undone already, or is too old to be.".into(),
 

@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::story_offers::{story_entries, story_offers_for};
 use crate::bot::action::{CardChoice, Record};
-use crate::model::dungeon::{Dungeon, Room, square_name};
+use crate::model::dungeon::{Dungeon, Exit, Feature, Room, Way, square_name};
 use crate::model::run::{self, DoorOrTrap, Mark, Part, Run, Secret};
 use crate::play::Saved;
+use crate::util::grouping::number_repeats;
 
 /// Something that a GM can do from a card, and what its control says.
 #[derive(Clone)]
@@ -57,9 +58,6 @@ impl RoomThing {
 pub fn things_in(saved: &Saved, room: &Room) -> Vec<RoomThing> {
     let Saved { dungeon, run, .. } = saved;
     let mut parts = run::parts(dungeon, room.number);
-    if !has_strangers(dungeon, room, run) {
-        parts.retain(|part| part.secrets[0] != Secret::Bystanders(room.number));
-    }
     let mut obstacles = Vec::new();
     for obstacle in run::doors_and_traps(dungeon, room) {
         let own_parts: Vec<Part> = parts
@@ -78,22 +76,52 @@ pub fn things_in(saved: &Saved, room: &Room) -> Vec<RoomThing> {
         things.push(thing);
     }
     things.extend(story_entries(saved, room.number));
+    things.extend(puzzle(room));
     things.extend(obstacles);
-    let unwalked = ways
-        .iter()
-        .filter(|part| !is_walked(part, dungeon, room, run));
-    things.extend(unwalked.map(|part| other_thing(part, room, run)));
-    number_same_names(&mut things);
+    things.extend(ways.iter().map(|part| way_out(part, dungeon, room, run)));
+    number_repeats(things.iter_mut().map(|thing| &mut thing.name));
     things.retain(|thing| !thing.offers.is_empty());
     things
 }
 
-/// Returns whether a room has a peaceful person who did not come in with the party.
-fn has_strangers(dungeon: &Dungeon, room: &Room, run: &Run) -> bool {
-    let story = dungeon.story();
-    let mut people = story.people_in(room.number);
-    people.any(|person| person.at.is_some() && !run.is_companion(story, person))
-        || room.oddity.as_ref().is_some_and(|oddity| oddity.person)
+/// Returns the room's puzzle, if it has one, with the offer to roll what a wrong answer does.
+fn puzzle(room: &Room) -> Option<RoomThing> {
+    let trap = room.oddity.as_ref()?.as_trap()?;
+    let offer = Offer::new(
+        "wrong answer: spring it, and roll",
+        CardChoice::Spring(trap.id),
+    );
+    Some(RoomThing {
+        key: "puzzle".to_owned(),
+        name: trap.name,
+        offers: vec![offer],
+    })
+}
+
+/// Returns a secret door or a passage with the offer to show it. A passage has none if it is on the
+/// players' map already, or if the door to it is shut fast.
+fn way_out(part: &Part, dungeon: &Dungeon, room: &Room, run: &Run) -> RoomThing {
+    let label = match part.secrets[0] {
+        Secret::Passage(id) | Secret::Arm(id, _) => {
+            let exits = dungeon.exits(room.number);
+            let mut exits = exits.iter();
+            let exit = exits
+                .find(|exit| matches!(exit.way, Way::Passage { passage, .. } if passage.id == id));
+            match exit.and_then(Exit::door) {
+                _ if is_walked(part, dungeon, room, run) => None,
+                Some(door) if run::is_shut_door(&Feature::Door(door), run) => None,
+                Some(_) => Some("open the door and look, but stay here"),
+                None => Some("look along it, but stay here"),
+            }
+        }
+        _ => Some("found: show the players"),
+    };
+    let label = label.filter(|_| can_show(part, room, run));
+    RoomThing {
+        key: part.token.clone(),
+        name: part.label.clone(),
+        offers: Vec::from_iter(label.map(|label| Offer::to_show(label, part))),
+    }
 }
 
 /// Returns whether a part is this trap, its telltale sign, or the lock of this door.
@@ -107,11 +135,14 @@ fn is_part_of(part: &Part, obstacle: &DoorOrTrap) -> bool {
 /// Returns whether a part is a passage that is on the players' map already, because they have seen the
 /// rooms at its ends.
 fn is_walked(part: &Part, dungeon: &Dungeon, room: &Room, run: &Run) -> bool {
-    let Secret::Passage(id) = part.secrets[0] else {
-        return false;
-    };
-    let mut passages = dungeon.floor_containing(room).passages_of(room.number);
-    passages.any(|passage| passage.id == id && passage.rooms.iter().all(|&end| run.has_seen(end)))
+    match part.secrets[0] {
+        Secret::Arm(_, to) => run.has_seen(to),
+        Secret::Passage(id) => {
+            let mut passages = dungeon.floor_containing(room).passages_of(room.number);
+            passages.any(|one| one.id == id && one.rooms.iter().all(|&end| run.has_seen(end)))
+        }
+        _ => false,
+    }
 }
 
 /// Returns whether the players can be shown a part of a room now, and have not been yet.
@@ -130,12 +161,14 @@ fn door_or_trap(obstacle: DoorOrTrap, parts: &[Part], room: &Room, run: &Run) ->
             // A door that is open, or a trap that has gone off, needs no warning.
             Secret::Lock(_) | Secret::Tell(_) if is_spent => continue,
             Secret::Lock(_) => "say that it is locked".to_owned(),
-            Secret::Tell(_) => "show its sign".to_owned(),
+            Secret::Tell(_) => "show the players its sign".to_owned(),
             secret => {
                 let mut traps = room.traps.iter();
                 match traps.find(|trap| secret == Secret::Trap(trap.id)) {
-                    Some(trap) => format!("show it at {}", square_name(room.bounds(), trap.at)),
-                    None => "show it".to_owned(),
+                    Some(trap) => {
+                        format!("found: show it at {}", square_name(room.bounds(), trap.at))
+                    }
+                    None => "found: show it".to_owned(),
                 }
             }
         };
@@ -148,7 +181,7 @@ fn door_or_trap(obstacle: DoorOrTrap, parts: &[Part], room: &Room, run: &Run) ->
         ));
     }
     let label = match (obstacle.is_trap, is_spent) {
-        (true, false) => "mark as sprung",
+        (true, false) => "disarm it",
         (true, true) => "set it again",
         (false, false) => "open it",
         (false, true) => "shut it again",
@@ -171,10 +204,10 @@ fn other_thing(part: &Part, room: &Room, run: &Run) -> RoomThing {
     let mut offers = Vec::new();
     if can_show(part, room, run) {
         let label = match part.secrets[0] {
-            Secret::Person(_) => "tell the name",
+            Secret::Person(_) => "tell the players the name",
             Secret::Workings(_) => "tell what it would do",
             Secret::Loot(_) if has_loot_left(part, room, run) => "give it to the players",
-            _ => "show",
+            _ => "show the players",
         };
         offers.push(Offer::to_show(label, part));
     }
@@ -192,7 +225,7 @@ fn other_thing(part: &Part, room: &Room, run: &Run) -> RoomThing {
             ));
         }
         // Showing comes first, as the players could not tell what they had taken.
-        Secret::Loot(_) if offers.is_empty() && has_loot_left(part, room, run) => {
+        Secret::Loot(_) if part.is_shown(run) && has_loot_left(part, room, run) => {
             offers.push(Offer::to_record(
                 "mark as taken",
                 Record::Mark(Mark::Looted),
@@ -213,20 +246,4 @@ fn has_loot_left(part: &Part, room: &Room, run: &Run) -> bool {
         let is_in_part = part.secrets.contains(&Secret::Loot(treasure.id));
         is_in_part && !treasure.is_handout() && !run.has_spent(treasure.id)
     })
-}
-
-/// Adds "(2)", "(3)" and so on to each name that an earlier thing has too, as when a passage has a
-/// stuck door at each end.
-fn number_same_names(things: &mut [RoomThing]) {
-    let mut earlier_names: Vec<String> = Vec::new();
-    for thing in things {
-        let repeats = earlier_names
-            .iter()
-            .filter(|&name| *name == thing.name)
-            .count();
-        earlier_names.push(thing.name.clone());
-        if repeats > 0 {
-            thing.name += &format!(" ({})", repeats + 1);
-        }
-    }
 }

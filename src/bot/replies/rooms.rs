@@ -246,7 +246,8 @@ pub fn part(
             Secret::Creature(_) | Secret::Bystanders(_) | Secret::Person(_) | Secret::Changed(..),
         ) => Reply::default().pictured(embed, closeup(context, view, room)),
         Some(secret) if secret.is_handout() => Reply::default().embed(embed),
-        _ => {
+        None => Reply::default().embed(embed),
+        Some(_) => {
             let (map, _) = map_picture(view, floor, Style::Parchment, context.size_limit);
             Reply::default().pictured(embed, map)
         }

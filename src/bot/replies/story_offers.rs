@@ -11,6 +11,7 @@ use crate::model::dungeon::{Id, RoomNumber, Story};
 use crate::model::run::{Secret, StoryAction};
 use crate::output::key::{self, Line};
 use crate::play::{Saved, StoryOutcome};
+use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
 
 /// The entry of the card's menu under which an action is offered.
@@ -75,12 +76,12 @@ fn label_of(story: &Story, action: StoryAction) -> Option<String> {
         StoryAction::Work(serial) => story.mechanism_with_serial(serial)?.action.clone(),
         StoryAction::PutBack(serial) => story.mechanism_with_serial(serial)?.reverse_action.clone(),
         StoryAction::UndoWork(_) => "undo: it was not worked".to_owned(),
-        StoryAction::Satisfy(_) => "their want is met".to_owned(),
-        StoryAction::UndoSatisfy(_) => "undo: their want is not met".to_owned(),
+        StoryAction::Satisfy(_) => "win them over: post what they give".to_owned(),
+        StoryAction::UndoSatisfy(_) => "undo: not won over".to_owned(),
         StoryAction::Take(serial) if name_of(serial).is_some() => {
-            "the party takes them along".to_owned()
+            "take them along with the party".to_owned()
         }
-        StoryAction::Take(_) => "the party takes it".to_owned(),
+        StoryAction::Take(_) => "give it to the players".to_owned(),
         StoryAction::UndoTake(_) => "undo: not taken".to_owned(),
         StoryAction::Accuse(serial) => name_of(serial)?.clone(),
         StoryAction::UndoAccuse(serial) => format!("undo: {} is not accused", name_of(serial)?),
@@ -150,7 +151,13 @@ pub fn story_report(
         .casualties
         .iter()
         .map(|one| key::casualty(&one.name, &one.harm));
-    pages.line("", &Line::joined(casualties, " "));
+    for alike in grouped(casualties, Line::words) {
+        let count = match alike.len() {
+            1 => Line::default(),
+            count => Line::of(format!("{count} × ")),
+        };
+        pages.line("", &count.then(alike[0].clone()));
+    }
     buttons.push(Action::Choose(id, room, CardChoice::Story(undo)).button("Undo"));
 
     let (first_page, ..) = pages.into_page(0);

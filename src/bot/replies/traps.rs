@@ -4,7 +4,7 @@ use serenity::all::{
     CreateActionRow, CreateEmbed, CreateSelectMenu, CreateSelectMenuKind, CreateSelectMenuOption,
 };
 
-use super::markup::Pages;
+use super::markup::first_page;
 use super::{LONGEST_TITLE, PLAYER_COLOUR, Reply, gm_embed};
 use crate::bot::action::Action;
 use crate::bot::party_action::PartyAction;
@@ -72,11 +72,7 @@ pub fn for_players(sprung: &SprungTrap) -> Reply {
 
 /// Fills an embed with a title and as many of `lines` as fit.
 fn titled_lines(embed: CreateEmbed, title: &str, lines: &[Line]) -> CreateEmbed {
-    let mut pages = Pages::default();
-    for line in lines {
-        pages.line("", line);
-    }
-    let (description, ..) = pages.into_page(0);
+    let description = first_page(lines);
     let embed = embed.title(text::excerpt(title, LONGEST_TITLE));
     if description.is_empty() {
         return embed;

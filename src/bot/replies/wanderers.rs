@@ -2,7 +2,7 @@
 
 use serenity::all::ButtonStyle;
 
-use super::markup::Pages;
+use super::markup::first_page;
 use super::{Reply, gm_embed};
 use crate::bot::action::Action;
 use crate::content::Content;
@@ -31,14 +31,9 @@ pub fn wanderers(
         buttons.push(Action::Wander(saved.listing.id).button("Roll again"));
     }
 
-    let mut pages = Pages::default();
-    for line in &lines {
-        pages.line("", line);
-    }
-    let (first_page, ..) = pages.into_page(0);
     let embed = gm_embed(&saved.listing)
         .title(title)
-        .description(first_page);
+        .description(first_page(&lines));
     Reply::default().embed(embed).buttons(buttons)
 }
 
@@ -50,14 +45,10 @@ pub(super) fn attackers(
     dungeon: &Dungeon,
     meeting: &Meeting,
 ) -> Reply {
-    let mut pages = Pages::default();
-    for line in meeting_lines(content, dungeon, meeting) {
-        pages.line("", &line);
-    }
-    let (first_page, ..) = pages.into_page(0);
+    let lines = meeting_lines(content, dungeon, meeting);
     let embed = gm_embed(listing)
         .title("The party is attacked")
-        .description(first_page);
+        .description(first_page(&lines));
     let fight = Action::Fight(listing.id, None, Some(meeting.face));
     Reply::default()
         .embed(embed)

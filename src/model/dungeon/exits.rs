@@ -1,6 +1,6 @@
 //! The ways out of a room, as someone standing in it meets them.
 
-use super::{Door, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
+use super::{Door, DoorKind, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::{Direction, Grid, Rect, Square, Walk};
 
@@ -55,6 +55,21 @@ pub enum Feature<'a> {
     Length {
         feet: i32,
     },
+}
+
+impl<'a> Exit<'a> {
+    /// Returns the door that must be opened to leave this way or to see along it. An archway or a
+    /// portcullis is no such door.
+    pub fn door(&self) -> Option<&'a Door> {
+        let Way::Passage { routes, .. } = &self.way else {
+            return None;
+        };
+        let &Feature::Door(door) = routes.first()?.features.first()? else {
+            return None;
+        };
+        let is_see_through = matches!(door.kind, DoorKind::Arch | DoorKind::Portcullis);
+        (!is_see_through).then_some(door)
+    }
 }
 
 impl Mouth {

@@ -120,6 +120,13 @@ impl Room {
         self.monsters.iter().find(|monster| monster.leader)
     }
 
+    /// Returns the piece of furniture that one of the room's treasures is in, if it is in any.
+    pub fn piece_holding(&self, treasure: &Treasure) -> Option<&Furniture> {
+        let traps: Vec<Square> = self.traps.iter().map(|trap| trap.at).collect();
+        let stash = treasure.stash.as_ref()?;
+        stash.piece_among(&self.furniture, &traps)
+    }
+
     /// Returns the letter on each monster's token, in the order of `monsters`.
     pub fn letters(&self) -> Vec<char> {
         letters(&self.monsters)
@@ -281,6 +288,19 @@ pub struct Stash {
 }
 
 impl Stash {
+    /// Returns the piece of `furniture` that this is: the one of its kind with one of the `traps` on
+    /// it if it is trapped, and otherwise the first of its kind.
+    pub fn piece_among<'a>(
+        &self,
+        furniture: &'a [Furniture],
+        traps: &[Square],
+    ) -> Option<&'a Furniture> {
+        let has_trap = |piece: &&Furniture| traps.iter().any(|&at| piece.rect().contains(at));
+        let mut pieces = furniture.iter().filter(|piece| piece.kind == self.kind);
+        let trapped = pieces.clone().find(has_trap).filter(|_| self.is_trapped);
+        trapped.or_else(|| pieces.next())
+    }
+
     /// Returns where the treasure is, by filling the article into a template such as "under {a}
     /// bed". `is_alone` says that the room has no other piece of this kind.
     pub fn describe(&self, template: &str, is_alone: bool) -> String {
@@ -311,6 +331,24 @@ pub struct Oddity {
     /// The square that it is on, if it is on one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<Square>,
+}
+
+impl Oddity {
+    /// Returns what a wrong answer to its puzzle sets off, if it has one that does harm. That trap has
+    /// no id, as it is never spent.
+    pub fn as_trap(&self) -> Option<Trap> {
+        let penalty = &self.puzzle.as_ref()?.penalty;
+        if is_default(penalty) {
+            return None;
+        }
+        Some(Trap {
+            // The oddity's own name could give the answer away.
+            name: text::capitalised(&self.glimpse.noun),
+            trigger: "a wrong answer".to_owned(),
+            does: penalty.clone(),
+            ..Trap::default()
+        })
+    }
 }
 
 /// A record that one room's text speaks of something in another, such as guards who will come to

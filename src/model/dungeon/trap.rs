@@ -7,7 +7,7 @@ use crate::model::effect::{Check, Disarm, Effect};
 use crate::util::geometry::Square;
 
 /// A trap. Its rules are words for the GM, and its last three fields say the same as data.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trap {
     #[serde(default)]
     pub id: Id,

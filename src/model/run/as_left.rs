@@ -19,7 +19,11 @@ impl Run {
         if self.spent.is_empty() && self.used_pieces.is_empty() && self.story.is_empty() {
             return Cow::Borrowed(dungeon);
         }
-        let mut dungeon = dungeon.clone();
+        Cow::Owned(self.owned_dungeon_as_left(dungeon.clone()))
+    }
+
+    /// Returns the same as [`Self::dungeon_as_left`], and makes no copy.
+    pub fn owned_dungeon_as_left(&self, mut dungeon: Dungeon) -> Dungeon {
         let mut dead_people = Vec::new();
         for floor in &mut dungeon.floors {
             self.show_doors_as_opened(&mut floor.doors);
@@ -58,7 +62,7 @@ impl Run {
             remove_from_rooms(story, &dead_people);
         }
         self.remove_things_held(&mut dungeon);
-        Cow::Owned(dungeon)
+        dungeon
     }
 
     /// Takes each of the story's things that the party holds out of its room, and out of that room's
@@ -99,7 +103,7 @@ impl Run {
     fn show_traps_as_sprung(&self, traps: &mut [Trap]) {
         for trap in traps.iter_mut().filter(|trap| self.has_spent(trap.id)) {
             trap.clear_rules();
-            trap.effect = "none, as it has been sprung".into();
+            trap.effect = "none, as it has been sprung or disarmed".into();
         }
     }
 }

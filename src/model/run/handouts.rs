@@ -1,7 +1,7 @@
 //! The creatures, people, things, clues and treasure of a room, as parts that the GM can reveal.
 
 use super::{Part, Secret};
-use crate::model::dungeon::{Dungeon, Id, Room, RoomNumber};
+use crate::model::dungeon::{Dungeon, Id, Person, Room, RoomNumber};
 use crate::util::text;
 
 /// How many characters of a name a menu has space for.
@@ -101,7 +101,7 @@ pub(super) fn loot_token(room: RoomNumber) -> String {
 /// Returns the secret of how a room's peaceful people look, or `None` if it has no such people.
 pub fn bystanders(dungeon: &Dungeon, room: &Room) -> Option<Secret> {
     let mut people = dungeon.story().people_in(room.number);
-    let has_peaceful_person = people.any(|person| person.at.is_some());
+    let has_peaceful_person = people.any(Person::is_bystander);
     let has_odd_person = room.oddity.as_ref().is_some_and(|oddity| oddity.person);
     (has_peaceful_person || has_odd_person).then_some(Secret::Bystanders(room.number))
 }

@@ -41,6 +41,9 @@ pub enum Gain {
     Foe {
         stat_block: String,
         xp: u32,
+        /// Its own name, if it was one of the story's people.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
     },
     Loot {
         item: String,

@@ -7,7 +7,7 @@ use crate::model::dungeon::{
     Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Route, Trap, Way, square_name,
 };
 use crate::util::geometry::Square;
-use crate::util::grouping::grouped;
+use crate::util::grouping::{grouped, number_repeats};
 use crate::util::text;
 
 /// How many characters of a trap's name a menu has space for.
@@ -137,7 +137,7 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         }
     }
     let mut parts = merge_same_tokens(list.parts);
-    number_same_labels(&mut parts);
+    number_repeats(parts.iter_mut().map(|part| &mut part.label));
     parts
 }
 
@@ -274,20 +274,4 @@ fn merge_same_tokens(parts: Vec<Part>) -> Vec<Part> {
         });
     }
     merged
-}
-
-/// Adds "(2)", "(3)" and so on to each label that an earlier part has too, so that the GM can tell
-/// them apart in a menu.
-fn number_same_labels(parts: &mut [Part]) {
-    let mut earlier_labels: Vec<String> = Vec::new();
-    for part in parts {
-        let repeats = earlier_labels
-            .iter()
-            .filter(|&label| *label == part.label)
-            .count();
-        earlier_labels.push(part.label.clone());
-        if repeats > 0 {
-            part.label += &format!(" ({})", repeats + 1);
-        }
-    }
 }

@@ -65,6 +65,8 @@ pub enum StoryEvent {
 #[serde(default)]
 pub struct Working {
     pub mechanism: String,
+    /// When it was worked, on the run's clock.
+    pub at: Minutes,
     /// Whether it has been worked back since.
     #[serde(rename = "put_back")]
     pub is_put_back: bool,

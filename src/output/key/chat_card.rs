@@ -31,7 +31,7 @@ enum Brevity {
     NoTactics,
     TwoUses,
     OneUse,
-    /// What the story's page also says of the people is left to that.
+    /// Some of what is said of the people is left to the room's rules.
     BriefPeople,
     NoUses,
 }
@@ -47,7 +47,7 @@ pub struct Situation {
 
 impl Card {
     /// Returns all that a GM needs to run a room from a chat, in short sections. It names all the
-    /// furniture. It is cut down to one screen if that is possible with two uses still spelt out.
+    /// furniture. It is cut down to one screen if that is possible with a use still spelt out.
     /// A card that must be scrolled anyway keeps as much as it can.
     pub fn for_gm_in_chat(
         content: &Content,
@@ -57,7 +57,7 @@ impl Card {
     ) -> Self {
         let cut = |&brevity: &Brevity| cut_down(content, dungeon, room, situation, brevity);
         let steps = Brevity::VARIANTS.iter();
-        let mild_steps = steps.clone().filter(|&&step| step <= Brevity::TwoUses);
+        let mild_steps = steps.clone().filter(|&&step| step <= Brevity::OneUse);
         let mut card = mild_steps
             .map(cut)
             .find(|card| length_of(card) <= ONE_SCREEN)
@@ -101,9 +101,12 @@ fn cut_down(
     if brevity >= Brevity::OneUse {
         uses.truncate(1);
     }
-    if brevity >= Brevity::BriefPeople {
+    let is_crowded = brevity >= Brevity::BriefPeople;
+    if is_crowded {
         lines.people = occupants::people(content, dungeon, room, true);
     }
+    let facts = occupants::needed_facts(dungeon.story(), room, is_crowded);
+    lines.people.extend(facts);
     if brevity >= Brevity::NoUses {
         uses.clear();
     }

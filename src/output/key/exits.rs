@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use super::Line;
+use super::story::labelled;
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Room, RoomNumber, Route, TerrainKind,
-    Way, square_name,
+    Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Room, RoomNumber, Route, Stairs,
+    TerrainKind, Way, square_name,
 };
 use crate::util::geometry::{Direction, Rect, Square};
 use crate::util::text::capitalised;
@@ -31,13 +32,7 @@ pub enum ExitDetail {
 }
 
 /// Returns a line for each of a room's exits, such as "**East:** door, 20 ft → 3 Guardroom".
-pub fn exit_lines(
-    dungeon: &Dungeon,
-    floor: &Floor,
-    room: &Room,
-    exits: &[Exit],
-    detail: ExitDetail,
-) -> Vec<Line> {
+pub fn exit_lines(dungeon: &Dungeon, room: &Room, exits: &[Exit], detail: ExitDetail) -> Vec<Line> {
     let signs = match detail {
         ExitDetail::Full | ExitDetail::Short => signs_of_rooms_ahead(dungeon, room.number, exits),
         ExitDetail::Bare => Signs::new(),
@@ -54,7 +49,7 @@ pub fn exit_lines(
     };
     exits
         .iter()
-        .map(|exit| exit_line(dungeon, floor, exit, &headings, &signs, detail))
+        .map(|exit| exit_line(dungeon, room, exit, &headings, &signs, detail))
         .collect()
 }
 
@@ -120,14 +115,18 @@ fn with_sign(line: Line, sign: &str) -> Line {
 /// Returns the line for one exit: which side it is on, what is met on the way, and where it leads.
 fn exit_line(
     dungeon: &Dungeon,
-    floor: &Floor,
+    room: &Room,
     exit: &Exit,
     headings: &ExitHeadings,
     signs: &Signs,
     detail: ExitDetail,
 ) -> Line {
+    let floor = dungeon.floor_containing(room);
     let mut line = match &exit.way {
-        Way::Stairs(leads) => Line::default().bold(capitalised(leads.name())),
+        Way::Stairs(leads) => {
+            let stairs = floor.stairs_in(room).find(|stairs| stairs.leads == *leads);
+            stairs.map_or_else(Line::default, |stairs| stairs_line(stairs, room.bounds()))
+        }
         Way::Passage { mouth, routes, .. } => {
             let heading = headings.of(mouth.side, mouth.outside[0]);
             let label = Line::default().bold(heading).plain(" ");
@@ -150,6 +149,15 @@ fn exit_line(
     line
 }
 
+/// Says where some stairs lead, and where they are in a room with these bounds: "**Way out:** west".
+pub fn stairs_line(stairs: &Stairs, bounds: Rect) -> Line {
+    let place = match stairs.toward {
+        Some(side) => side.to_string(),
+        None => format!("spiral at {}", square_name(bounds, stairs.at)),
+    };
+    labelled(&format!("{}:", capitalised(stairs.leads.name())), &place)
+}
+
 /// Describes a passage that leads to just one room: "opening, 40 ft, steps down, door, turns north".
 fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route, detail: ExitDetail) -> Line {
     let mut parts = Vec::new();
@@ -165,6 +173,14 @@ fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route, detail: ExitDetail
         });
     }
     parts.extend(feature_words(floor, &features));
+    if let [near, far] = parts.as_slice()
+        && near == far
+    {
+        return near.clone().plain(" at each end");
+    }
+    if detail == ExitDetail::Bare {
+        return Line::joined(parts, ", then ");
+    }
     if detail == ExitDetail::Full && route.arrives != mouth.side {
         parts.push(Line::of(format!("turns {}", route.arrives)));
     }

@@ -1,10 +1,16 @@
-//! What can be done with the furniture.
+//! What the furniture holds, and what can be done with it.
 
 use std::collections::BTreeSet;
 
 use super::story::labelled;
 use super::{Line, Section};
-use crate::model::dungeon::{Furniture, FurnitureGroup, Room};
+use crate::content::Content;
+use crate::model::dungeon::{
+    DoorKind, Dungeon, Furniture, FurnitureGroup, Mount, Room, square_name,
+};
+use crate::util::geometry::Square;
+use crate::util::text::{self, capitalised};
+use crate::view::RoomView;
 
 const USES_ON_CARD: usize = 3;
 /// A card in a chat picks its uses from those of this many kinds of furniture.
@@ -145,30 +151,148 @@ impl Explained {
     }
 }
 
-/// Returns every kind of furniture in a room, each with its tag and its use.
-pub fn all_uses(room: &Room) -> Option<Section> {
+/// Returns every kind of furniture in a room, each with its tag, what it holds and its use.
+pub fn furniture_in_full(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Section> {
     let mut lines = Vec::new();
     for group in FurnitureGroup::all(&room.furniture) {
-        let use_in_play = if is_oddity(room, &group) {
-            "see the room's card"
-        } else {
-            &group.pieces[0].use_in_play
-        };
-        lines.push(tagged(&group).plain(format!(" · {use_in_play}.")));
+        let mut line = tagged(&group).plain(" ·");
+        for sentence in what_group_holds(content, dungeon, room, &group) {
+            line = line.plain(format!(" {}.", capitalised(&sentence)));
+        }
+        let use_in_play = &group.pieces[0].use_in_play;
+        if !is_oddity(room, &group) && !use_in_play.is_empty() {
+            line = line
+                .plain(" ")
+                .italic(format!("{}.", capitalised(use_in_play)));
+        }
+        lines.push(line);
+    }
+    if !lines.is_empty() {
+        let dc = dungeon.options.party().tier().dc;
+        lines.push(Line::of(format!(
+            "Unless the card says so, nothing here is locked, magical or valuable, or hides \
+             anything. A lock that it mentions is DC {dc} to pick or force."
+        )));
     }
     Section::new("Furniture", lines)
 }
 
-/// Returns the key to the marks on the GM's picture of a room, other than the furniture's tags.
-pub fn picture_marks(room: &Room) -> Option<Section> {
-    let mut lines = Vec::new();
-    if let Some(oddity) = &room.oddity {
-        let meaning = format!("{}, whose rules are on the card.", oddity.name);
-        lines.push(labelled("Purple star:", &meaning));
+/// Returns the sentences on what a search of some pieces finds: what the card has on any of them, and
+/// then the ordinary contents of the rest.
+fn what_group_holds(
+    content: &Content,
+    dungeon: &Dungeon,
+    room: &Room,
+    group: &FurnitureGroup,
+) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut ordinary = Vec::new();
+    for &piece in &group.pieces {
+        let features = features_of(dungeon, room, piece);
+        if features.is_empty() {
+            ordinary.push(piece);
+            continue;
+        }
+        let features = text::listed(features, "and");
+        sentences.push(if group.pieces.len() == 1 {
+            format!("see the card for {features}")
+        } else {
+            let square = square_name(room.bounds(), piece.at);
+            format!("at {square}, see the card for {features}")
+        });
     }
-    lines.push(labelled("Gold star:", "the objective."));
-    lines.push(labelled("Triangle:", "a trap."));
-    lines.push(labelled("S in a square:", "a secret door."));
-    lines.push(labelled("Arrow:", "stairs, pointing deeper in."));
+    let faction = content.factions.get(&dungeon.options.faction);
+    let is_disused = faction.is_some_and(|faction| faction.leaves_place_disused);
+    if let Some(piece) = ordinary.first()
+        && let Some(contents) = content.contents.get(&piece.kind)
+        && let Some(words) = contents.of_piece(piece.at, &room.description, is_disused)
+    {
+        sentences.push(match (sentences.is_empty(), ordinary.len()) {
+            (true, _) => words.clone(),
+            (false, 1) => format!("the other: {words}"),
+            (false, _) => format!("the others: {words}"),
+        });
+    }
+    sentences
+}
+
+/// Names all that a room's card has on one piece of its furniture, such as "the treasure".
+fn features_of(dungeon: &Dungeon, room: &Room, piece: &Furniture) -> Vec<String> {
+    let story = dungeon.story();
+    let is_on_piece = |at: Square| piece.rect().contains(at) && !piece.flat;
+    let mut glimpses = Vec::new();
+    if let Some(oddity) = &room.oddity
+        && oddity.at == Some(piece.at)
+        && !oddity.person
+    {
+        glimpses.push(&oddity.glimpse);
+    }
+    for mechanism in story.mechanisms_in(room.number) {
+        if is_on_piece(mechanism.at) {
+            glimpses.push(&mechanism.glimpse);
+        }
+    }
+    for thing in story.things_in(room.number) {
+        if thing.at.is_some_and(is_on_piece) {
+            glimpses.push(&thing.glimpse);
+        }
+    }
+    // A set piece's text may say what its props hold, which ordinary contents could contradict.
+    if let Some(set_piece) = &room.set_piece
+        && piece.built_in
+        && set_piece.text.contains(&piece.name.to_lowercase())
+    {
+        glimpses.push(&set_piece.glimpse);
+    }
+
+    let mut features = Vec::new();
+    for glimpse in glimpses {
+        features.push(match glimpse.noun.as_str() {
+            "" => "its rules".to_owned(),
+            noun => format!("the {noun}"),
+        });
+    }
+    let mut treasures = room.treasure.iter();
+    if treasures.any(|treasure| room.piece_holding(treasure) == Some(piece)) {
+        features.push("the treasure".to_owned());
+    }
+    let mut traps = room.traps.iter();
+    if traps.any(|trap| trap.mount == Mount::Object && is_on_piece(trap.at)) {
+        features.push("the trap".to_owned());
+    }
+    features
+}
+
+/// Returns the key to the marks that the GM's picture of a room has, other than letters.
+pub fn picture_marks(room: &RoomView) -> Option<Section> {
+    let floor = room.as_own_floor();
+    let has_door = |kind| floor.doors().any(|door| door.kind == kind);
+    let has_set_trap = room.traps.iter().any(|trap| !trap.is_sprung);
+    let has_flight = room.stairs.iter().any(|stairs| stairs.toward.is_some());
+    let marks = [
+        (
+            room.oddity.is_some(),
+            "Purple star:",
+            "a curiosity, whose rules are on the card.",
+        ),
+        (room.objective.is_some(), "Gold star:", "the objective."),
+        (has_set_trap, "Triangle:", "a trap."),
+        (
+            has_door(DoorKind::Secret),
+            "S in a square:",
+            "a secret door.",
+        ),
+        (
+            has_flight,
+            "Arrow:",
+            "stairs. It points deeper into the dungeon.",
+        ),
+    ];
+    let mut lines = Vec::new();
+    for (is_drawn, mark, meaning) in marks {
+        if is_drawn {
+            lines.push(labelled(mark, meaning));
+        }
+    }
     Section::new("Marks on the picture", lines)
 }

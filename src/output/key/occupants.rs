@@ -13,8 +13,8 @@ use crate::model::dungeon::{
 use crate::util::grouping::grouped;
 use crate::util::text::{self, capitalised};
 
-/// What a crowded entry says in place of a fact.
-const IN_THE_STORY: &str = "It is in the story, under \"To be learnt\".";
+/// What a crowded card in a chat says in place of a fact.
+const UNDER_RULES: &str = "Press Rules for it.";
 
 /// Returns the first sight of each person in a room who has a sentence of their own to be read aloud.
 fn people_glimpsed<'a>(dungeon: &'a Dungeon, room: &'a Room) -> Vec<&'a Glimpse> {
@@ -145,7 +145,8 @@ pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: boo
             lines.push(introduction(dungeon, person, is_crowded));
         }
 
-        let may_fight = person.gives.contains(&Boon::Joins) || !person.yields.is_empty();
+        let takes_risks = |boon: &Boon| matches!(boon, Boon::Joins | Boon::Diversion);
+        let may_fight = person.gives.iter().any(takes_risks) || !person.yields.is_empty();
         if let Some(stat_block) = &person.stat_block
             && person.at.is_some()
             && may_fight
@@ -163,16 +164,11 @@ pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: boo
             ));
         }
 
-        let weakness = story.weakness().filter(|_| person.id == Person::LEADER);
-        for fact in facts_needed_by(story, person) {
-            if Some(fact) != weakness {
-                let words: &str = if is_crowded { IN_THE_STORY } else { &fact.text };
-                lines.push(labelled(&format!("{}.", fact_label(fact)), words));
-            }
-        }
-        if let Some(weakness) = weakness {
+        if person.id == Person::LEADER
+            && let Some(weakness) = story.weakness()
+        {
             let words: &str = if is_crowded {
-                IN_THE_STORY
+                UNDER_RULES
             } else if weakness.rule.is_empty() {
                 &weakness.text
             } else {
@@ -184,17 +180,26 @@ pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: boo
     lines
 }
 
-/// Returns the facts that the party must know in order to win a person over.
-fn facts_needed_by<'a>(story: &'a Story, person: &Person) -> Vec<&'a Fact> {
+/// Returns a line for each fact that the party must know in order to win over somebody in a room. A
+/// leader's weakness has a line already.
+pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
     let mut facts = Vec::new();
-    for deed in &person.needs {
-        if let Deed::Knows(id) = deed
-            && !person.is_with_party
-        {
-            facts.extend(story.fact(id));
+    for person in story.people_in(room.number).filter(|it| !it.is_with_party) {
+        for deed in &person.needs {
+            if let Deed::Knows(id) = deed
+                && let Some(fact) = story.fact(id)
+                && (person.id != Person::LEADER || Some(fact) != story.weakness())
+            {
+                facts.push(fact);
+            }
         }
     }
-    facts
+    let mut lines = Vec::new();
+    for fact in facts.into_iter().unique_by(|fact| &fact.id) {
+        let words: &str = if is_crowded { UNDER_RULES } else { &fact.text };
+        lines.push(labelled(&format!("{}.", fact_label(fact)), words));
+    }
+    lines
 }
 
 /// Returns the line that says who a person is, what they are doing, and what they want and offer.
@@ -326,11 +331,11 @@ pub fn attitude(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Lin
     };
 
     let can_speak = |monster: &Monster| content.is_able(&monster.stat_block, &[Faculty::Speech]);
+    let dc = dungeon.options.vigilance_dc(false);
     if room.monsters.iter().any(can_speak) {
-        let dc = dungeon.options.vigilance_dc(false);
-        words += &format!("Persuasion {dc} to pass, or a fight.");
+        words += &format!("Stealth or Persuasion {dc} to pass, or a fight.");
     } else {
-        words += "Talk is no use.";
+        words += &format!("Stealth {dc} to pass. Talk is no use.");
     }
     Some(Line::of(words))
 }

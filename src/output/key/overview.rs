@@ -1,10 +1,9 @@
 //! What is said of a dungeon as a whole, and of its creatures.
 
-use super::story::labelled;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
-use crate::model::dungeon::{Dungeon, Options, Room};
+use crate::model::dungeon::{Dungeon, Options};
 use crate::util::text;
 
 /// Returns a party in words: "4 characters of level 3".
@@ -77,30 +76,4 @@ pub fn wandering(content: &Content, dungeon: &Dungeon) -> Option<Section> {
         );
     }
     Section::new(format!("Wandering monsters (d{})", lines.len()), lines)
-}
-
-/// Returns a room's number and what it is for, for the GM's list of rooms: "**2** Armory". It gives
-/// the room's name instead if that says as much, or if the GM chose it.
-pub fn room_summary(room: &Room) -> Line {
-    let words = listed_function(room).unwrap_or_else(|| room.name.to_string());
-    labelled(&room.number.to_string(), &words)
-}
-
-/// Returns a room's name, and then its function if the GM's list of rooms calls it by that:
-/// "Tinker's Shop (Workshop)". This lets a GM match a menu's entry to the list.
-pub fn name_and_function(room: &Room) -> String {
-    match listed_function(room) {
-        Some(function) => format!("{} ({function})", room.name),
-        None => room.name.to_string(),
-    }
-}
-
-/// Returns what a room is for, in words, or `None` if its name says as much, or was chosen by
-/// the GM or the story.
-fn listed_function(room: &Room) -> Option<String> {
-    let name_says_function = text::letters(&room.name).contains(&text::letters(&room.function));
-    if name_says_function || room.pins.name || room.set_piece.is_some() {
-        return None;
-    }
-    Some(text::capitalised(&room.function.replace('-', " ")))
 }

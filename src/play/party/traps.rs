@@ -2,7 +2,7 @@
 
 use super::PartyRefusal;
 use crate::model::character::{Character, CharacterId};
-use crate::model::dungeon::{Id, RoomNumber, Trap};
+use crate::model::dungeon::{Id, Oddity, RoomNumber, Trap};
 use crate::model::effect::Effect;
 use crate::model::resolve::{Impact, Source, Target, resolve};
 use crate::model::run::{self, Event, Secret};
@@ -171,7 +171,7 @@ impl Caller {
 }
 
 /// A trap that has not gone off, with the ids of all the room's traps of its kind. Those are marked
-/// together, as a card has one entry for them.
+/// together, as a card has one entry for them. A puzzle's trap has none, and so stays set.
 struct SetTrap {
     trap: Trap,
     ids: Vec<Id>,
@@ -188,6 +188,13 @@ impl SetTrap {
 
 /// Returns the trap with this id in or beside a room, and refuses if it is gone or has been sprung.
 fn find_set_trap(found: &SavedRoom, id: Id) -> Result<SetTrap> {
+    let oddity = found.room().oddity.as_ref();
+    if let Some(trap) = oddity.and_then(Oddity::as_trap)
+        && trap.id == id
+    {
+        let ids = Vec::new();
+        return Ok(SetTrap { trap, ids });
+    }
     let dungeon = &found.saved.dungeon;
     let mut entries = run::doors_and_traps(dungeon, found.room()).into_iter();
     let entry = entries.find(|entry| entry.ids.contains(&id));

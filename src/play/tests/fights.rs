@@ -3,10 +3,11 @@
 use super::*;
 use crate::fight::{Aim, BadMove, Command, Destination, Goal};
 use crate::model::character::{Character, Class};
-use crate::model::dungeon::{Boon, Dungeon, Person};
+use crate::model::dungeon::{Boon, Consequence, Dungeon, Person};
 use crate::model::resolve::Edge;
 use crate::model::run::{Gain, Mark, Retreat, Run, Secret, StoryAction};
 use crate::testing::make;
+use crate::util::geometry::Square;
 
 const HERE: FightQuery = FightQuery::Here;
 
@@ -43,6 +44,17 @@ impl Caller {
         self.begin_fight(USUAL, Some(room.into()), None)
             .await
             .unwrap()
+    }
+
+    /// Moves Mira to the first of some squares that is free.
+    async fn sets_mira_down_in(&self, squares: Vec<Square>) {
+        for at in squares {
+            let (who, to) = ("Mi".into(), Destination::Square(at));
+            if self.perform(HERE, Command::Move { who, to }).await.is_ok() {
+                return;
+            }
+        }
+        panic!("no square is free");
     }
 
     /// Returns the labels of the tokens that the caller may move, sorted.
@@ -321,15 +333,7 @@ async fn a_leader_who_is_won_over_where_the_fight_has_spread_hands_the_prize_ove
     gm.reveals(id, leader.room).await;
     gm.adds(next_door, "Wolf").await;
     gm.fights_in(next_door).await;
-    for at in lair {
-        let enter = Command::Move {
-            who: "Mi".into(),
-            to: Destination::Square(at),
-        };
-        if gm.perform(HERE, enter).await.is_ok() {
-            break;
-        }
-    }
+    gm.sets_mira_down_in(lair).await;
 
     let outcome = gm
         .does(id, leader.room, StoryAction::Satisfy(leader.serial))
@@ -351,4 +355,41 @@ async fn a_leader_who_is_won_over_where_the_fight_has_spread_hands_the_prize_ove
             .is_some_and(|one| one.id == leader.id)
     });
     assert_eq!(boss.unwrap().retreat, Some(Retreat::Yielded));
+
+    let ended = gm.end_fight(HERE).await.unwrap();
+    let fighters = gm.load_board(&ended.board).await.unwrap().view.fighters;
+    assert!(fighters.iter().any(|one| one.name == leader.short_name));
+}
+
+#[tokio::test]
+async fn a_mechanism_strikes_a_character_by_its_token_and_the_board_shows_its_pit() {
+    let world = World::staged(&[]).await;
+    let gm = world.gm(TABLE);
+    let (id, trapdoor) = super::mechanisms::party_at(&gm, "trapdoor").await;
+    let change = &trapdoor.changes[0];
+    gm.reveals(id, change.room).await;
+    let squares = gm.reads(change.room).await.squares;
+    let next_door = gm.reads_all().await.dungeon.exits(change.room)[0].to[0];
+    gm.adds(next_door, "Wolf").await;
+    gm.fights_in(next_door).await;
+    gm.sets_mira_down_in(squares).await;
+
+    let outcome = gm
+        .does(id, trapdoor.room, StoryAction::Work(trapdoor.serial))
+        .await;
+    assert!(outcome.casualties.iter().any(|one| one.name == "Mira"));
+    let board = gm.catch_up_fight().await.unwrap().unwrap().board;
+    let floor = gm.load_board(&board).await.unwrap().view.ground.floor;
+    let pit = change
+        .consequences
+        .iter()
+        .flat_map(Consequence::blocked_squares)
+        .next()
+        .unwrap();
+    assert!(
+        floor
+            .terrain
+            .iter()
+            .any(|terrain| terrain.squares.contains(&pit))
+    );
 }
