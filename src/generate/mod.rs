@@ -64,6 +64,7 @@ pub fn generate(content: &Content, recipe: &Recipe) -> Dungeon {
     dungeon.wandering = stock::wandering::table(context, &dungeon);
     stock_rooms(context, &mut dungeon, &roles);
     story::drop_unspoken_clues(content, &mut dungeon);
+    story::enlist_stand_ins(&mut dungeon);
 
     dungeon.assign_ids();
     content.lend_to(&mut dungeon);

@@ -187,8 +187,8 @@ impl<'a> Caster<'a, '_> {
     }
 
     /// Gives a room to each person who has none yet. The party can meet them before the leader, and if
-    /// possible alone and off anybody's round. One who tells of a race's two ways is met before
-    /// the party must choose, and otherwise one who tells of the twist is met late.
+    /// possible alone, not locked in, and off anybody's round. One who tells of a race's two ways is
+    /// met before the party must choose, and otherwise one who tells of the twist is met late.
     fn place_bystanders(&mut self) {
         // These rooms are about to get the leader's guards.
         let by_leader: Vec<RoomNumber> = self.paths.next_to(self.dungeon.goal).collect();
@@ -212,6 +212,7 @@ impl<'a> Caster<'a, '_> {
                 is_undisturbed(place)
                     && (place.is_past_first_third || !comes_late)
                     && place.load < MEDIUM_LOAD
+                    && !place.is_behind_lock
                     && !by_leader.contains(&place.number)
                     && place.number != ENTRANCE
             };

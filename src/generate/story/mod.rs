@@ -75,6 +75,23 @@ pub fn tell<'a>(
     roles.in_stocking_order()
 }
 
+/// Gives the leader's side each room that was meant for strays, but got the leader's followers because no
+/// strays would fit in it.
+pub fn enlist_stand_ins(dungeon: &mut Dungeon) {
+    let mut unclaimed = Vec::new();
+    for room in dungeon.rooms() {
+        let has_followers = room.monsters.iter().any(|monster| !monster.stray);
+        if has_followers && dungeon.story().side_in(room.number).is_none() {
+            unclaimed.push(room.number);
+        }
+    }
+    let story = dungeon.story.as_mut();
+    if let Some(side) = story.and_then(|story| story.sides.first_mut()) {
+        side.rooms.extend(unclaimed);
+        side.rooms.sort_unstable();
+    }
+}
+
 /// Takes out each clue that was to be overheard in a room which has since been stocked with fewer than two
 /// creatures whom the party could understand. No fact depends on such a clue.
 pub fn drop_unspoken_clues(content: &Content, dungeon: &mut Dungeon) {

@@ -8,8 +8,11 @@ use super::{Line, mechanisms};
 use crate::content::headcount::{appearances, headcounts};
 use crate::content::{Content, Faculty};
 use crate::model::dungeon::{
-    Boon, Clue, ClueKind, Deed, Dungeon, Fact, Glimpse, Monster, Person, Room, Story, Thing,
+    Boon, Clue, ClueKind, Deed, Dungeon, Fact, Glimpse, Monster, Mood, Person, Room, Story, Thing,
+    square_name,
 };
+use crate::model::run::NOWHERE;
+use crate::util::geometry::Rect;
 use crate::util::grouping::grouped;
 use crate::util::text::{self, capitalised};
 
@@ -158,10 +161,14 @@ pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: boo
         let own_clues = clues.filter(|clue| clue.by.as_ref() == Some(&person.id));
         let told = own_clues.map(|clue| &clue.text).join(" ");
         if !told.is_empty() {
-            lines.push(labelled(
-                &format!("{} can tell:", capitalised(&person.short_name)),
-                &told,
-            ));
+            let is_open = person.mood == Mood::Friendly || person.needs.is_empty();
+            let when = if is_open || person.is_with_party {
+                "if asked"
+            } else {
+                "once won over"
+            };
+            let label = format!("{} tells, {when}:", capitalised(&person.short_name));
+            lines.push(labelled(&label, &told));
         }
 
         if person.id == Person::LEADER
@@ -197,9 +204,46 @@ pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
     let mut lines = Vec::new();
     for fact in facts.into_iter().unique_by(|fact| &fact.id) {
         let words: &str = if is_crowded { UNDER_RULES } else { &fact.text };
-        lines.push(labelled(&format!("{}.", fact_label(fact)), words));
+        let clues = story.clues.iter().filter(|clue| clue.fact == fact.id);
+        let rooms = clues.map(|clue| clue.room).filter(|&room| room != NOWHERE);
+        let mut line = labelled(&format!("{}.", fact_label(fact)), words);
+        let rooms = text::listed(rooms.sorted().dedup(), "or");
+        if !rooms.is_empty() {
+            line = line.plain(format!(" Learnt in room {rooms}."));
+        }
+        lines.push(line);
     }
     lines
+}
+
+/// Returns a line that says who and where each person is whom some `words` about a room name, and who
+/// is not in it: "**Elsewhere:** Maur (11), the lamp's keeper." There is none if they name nobody.
+pub fn named_but_absent(dungeon: &Dungeon, room: &Room, words: &str) -> Vec<Line> {
+    let mut entries = Vec::new();
+    for person in &dungeon.story().people {
+        let name = capitalised(&person.short_name);
+        let is_named = words.contains(&name) || words.contains(&person.short_name);
+        if person.room == room.number || !is_named || !text::mentions(words, &name) {
+            continue;
+        }
+        let place = match person.room {
+            NOWHERE => "gone".to_owned(),
+            number => number.to_string(),
+        };
+        let role = person.role.split(", ").next().unwrap_or_default();
+        let mut entry = format!("{name} ({place}), {role}");
+        // A leader's role is a title, which does not say what kind of creature has it.
+        if let Some(stat_block) = &person.stat_block
+            && person.id == Person::LEADER
+        {
+            entry += &format!(" ({stat_block})");
+        }
+        entries.push(entry);
+    }
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    vec![labelled("Elsewhere:", &format!("{}.", entries.join("; ")))]
 }
 
 /// Returns the line that says who a person is, what they are doing, and what they want and offer.
@@ -343,12 +387,36 @@ pub fn attitude(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Lin
 /// Returns a line that tells the GM which of a room's monsters the players cannot see, if any lurk.
 fn lurkers(content: &Content, dungeon: &Dungeon, room: &Room) -> Option<Line> {
     let lurking = room.monsters.iter().filter(|monster| monster.lurks);
-    let who = headcounts(content, dungeon, lurking.map(|monster| &monster.stat_block));
-    if who.is_empty() {
+    let mut entries = Vec::new();
+    for kind in grouped(lurking, |monster| &monster.stat_block) {
+        let mut entry = headcounts(content, dungeon, kind.iter().map(|one| &one.stat_block));
+        if let Some(block) = content.stat_block(dungeon, &kind[0].stat_block) {
+            entry += &format!(" (Perception {})", block.passive_stealth());
+        }
+        let mut places = Vec::new();
+        for together in grouped(kind, |monster| hiding_place(room, monster)) {
+            let squares = together
+                .iter()
+                .map(|one| square_name(room.bounds(), one.at));
+            let squares = text::listed(squares, "and");
+            places.push(format!("{} at {squares}", hiding_place(room, together[0])));
+        }
+        entries.push(format!("{entry} {}", places.join(", ")));
+    }
+    if entries.is_empty() {
         return None;
     }
-    let words = format!("{who}, unseen when the room is revealed.");
-    Some(labelled("Hidden:", &words))
+    Some(labelled("Hidden:", &format!("{}.", entries.join("; "))))
+}
+
+/// Says what hides a lurking monster: the furniture beside it, if there is any.
+fn hiding_place(room: &Room, monster: &Monster) -> String {
+    let beside = Rect::of(monster.at).grown(1);
+    let mut cover = room.furniture.iter().filter(|piece| piece.blocks);
+    match cover.find(|piece| piece.rect().squares().any(|at| beside.contains(at))) {
+        Some(piece) => format!("behind the {}", piece.name.to_lowercase()),
+        None => "in the shadows".to_owned(),
+    }
 }
 
 /// Returns the label for a clue that has no noun of its own.
