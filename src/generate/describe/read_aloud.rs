@@ -50,13 +50,12 @@ pub fn read_aloud<'a>(
         furniture.clear();
     }
     if scene.set_piece_sight.is_some() {
-        // A sound that the monsters make matters more than the lesser props do. The theme's own sounds
-        // and smells are left out, as they might contradict what the story has built here.
+        // A sound that the monsters make matters more than the lesser props do.
+        if scene.monster_cue.is_none() && sentences.len() < ENOUGH_SENTENCES {
+            sentences.extend(sentence_about_one_of(context, furniture, usage, rng));
+        }
         if sentences.len() < ENOUGH_SENTENCES {
-            match scene.monster_cue {
-                Some(cue) => sentences.push(sentence(cue)),
-                None => sentences.extend(sentence_about_one_of(context, furniture, usage, rng)),
-            }
+            sentences.push(sentence(choose_sense(context, scene, usage, rng)));
         }
         return sentences.join(" ");
     }
@@ -111,9 +110,10 @@ fn choose_sense<'a>(
     if let Some(cue) = scene.monster_cue {
         return cue;
     }
+    let looks_its_function = !scene.is_stripped && scene.set_piece_sight.is_none();
     let senses = if context.is_disused() {
         &context.content.common.disused.senses
-    } else if !scene.is_stripped && rng.percent(FUNCTIONS_OWN_SENSE_CHANCE) {
+    } else if looks_its_function && rng.percent(FUNCTIONS_OWN_SENSE_CHANCE) {
         &scene.function.senses
     } else {
         &context.theme.senses

@@ -187,6 +187,14 @@ pub fn people(content: &Content, dungeon: &Dungeon, room: &Room, is_crowded: boo
     lines
 }
 
+/// Returns whether a clue is told only to a party that already knows its fact.
+fn only_confirms(story: &Story, clue: &Clue) -> bool {
+    let Some(teller) = clue.by.as_ref().and_then(|id| story.person(id)) else {
+        return false;
+    };
+    teller.mood != Mood::Friendly && teller.needs.contains(&Deed::Knows(clue.fact.clone()))
+}
+
 /// Returns a line for each fact that the party must know in order to win over somebody in a room. A
 /// leader's weakness has a line already.
 pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
@@ -205,6 +213,7 @@ pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
     for fact in facts.into_iter().unique_by(|fact| &fact.id) {
         let words: &str = if is_crowded { UNDER_RULES } else { &fact.text };
         let clues = story.clues.iter().filter(|clue| clue.fact == fact.id);
+        let clues = clues.filter(|clue| !only_confirms(story, clue));
         let rooms = clues.map(|clue| clue.room).filter(|&room| room != NOWHERE);
         let mut line = labelled(&format!("{}.", fact_label(fact)), words);
         let rooms = text::listed(rooms.sorted().dedup(), "or");
