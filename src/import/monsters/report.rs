@@ -75,7 +75,7 @@ pub enum Remark {
     NameFromAfar,
     #[error("Its name may include other words from the same line.")]
     NameHasMore,
-    #[error("This was read as a rule, but may be lore: {}.", quoted(.0))]
+    #[error("This was read as a rule, but may be lore or a note: {}.", quoted(.0))]
     MayBeLore(String),
     #[error("Its speed was not found.")]
     NoSpeed,

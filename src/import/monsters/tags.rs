@@ -17,6 +17,12 @@ pub fn printed(text: &str) -> String {
         let print = |found: &regex_lite::Captures| print_tag(&found[1], found[2].trim());
         text = innermost_tag.replace_all(&text, print).into_owned();
     }
+    // A careless converter leaves the book of a tag behind, as in "Prone|XPHB".
+    if text.contains("|X") {
+        text = pattern!(r"\|X(PHB|DMG|MM)\b")
+            .replace_all(&text, "")
+            .into_owned();
+    }
     text
 }
 

@@ -28,6 +28,9 @@ pub struct WrittenAttack {
 impl WrittenAttack {
     /// Divides a rule's text. Returns `None` if it is no attack, or has no figure for its bonus.
     pub fn read(text: &str) -> Option<Self> {
+        // Notes for the table may give a bonus with no label: "+4, 1d8 fire".
+        let bare_bonus = pattern!(r"^(?:[mr] )?(\+\d{1,2})(, (?:reach|range|\d+d\d|\d+ \(\d+d))");
+        let text = &*bare_bonus.replace(text, "$1 to hit$2");
         if !may_have_attack_roll(text) {
             return None;
         }

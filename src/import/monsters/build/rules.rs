@@ -166,7 +166,8 @@ fn rule_name(entry: &RawEntry) -> String {
         .trim_end_matches(['.', ':', ' '])
         .replace("echarge:", "echarge")
         .replace(':', ",")
-        .replace(". (", " (");
+        .replace(". (", " (")
+        .replace(".)", ")");
     let name = text::excerpt(&name, LONGEST_NAME);
     match note {
         _ if name.is_empty() => when_nameless.to_owned(),

@@ -6,7 +6,11 @@ use super::values::{each, joined, named_bonus, number_of, with_note, words_of};
 use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
+use crate::model::rules::proficiency_of_cr;
+use crate::util::text::pattern;
 
+/// What the editor has beside the hit points, until its user changes it.
+const UNFILLED_HIT_DICE: &str = "(1d1+0)";
 const PLAIN_FIELDS: [(&str, HeaderField); 9] = [
     ("Type", HeaderField::Type),
     ("Speed", HeaderField::Speed),
@@ -43,10 +47,8 @@ pub fn read(creature: &Value) -> RawStatBlock {
         ("HP", HeaderField::HitPoints),
     ] {
         let figure = &creature[field];
-        raw.set(
-            fact,
-            with_note(&words_of(&figure["Value"]), &words_of(&figure["Notes"])),
-        );
+        let notes = words_of(&figure["Notes"]).replace(UNFILLED_HIT_DICE, "");
+        raw.set(fact, with_note(&words_of(&figure["Value"]), &notes));
     }
     for (field, fact) in [
         ("Saves", HeaderField::Saves),
@@ -59,14 +61,8 @@ pub fn read(creature: &Value) -> RawStatBlock {
     let listed = ABILITIES.map(|ability| format!("{ability} {}", words_of(&scores[ability])));
     raw.set(HeaderField::Scores, listed.join(" "));
 
-    // The program adds this modifier to that of Dexterity.
-    if let Some(extra) = number_of(&creature["InitiativeModifier"])
-        && let Some(dexterity) = number_of(&scores["Dex"])
-    {
-        raw.set(
-            HeaderField::Initiative,
-            (dexterity / 2 - 5 + extra).to_string(),
-        );
+    if let Some(initiative) = read_initiative(creature) {
+        raw.set(HeaderField::Initiative, initiative.to_string());
     }
 
     for (field, section) in SECTIONS {
@@ -76,4 +72,23 @@ pub fn read(creature: &Value) -> RawStatBlock {
         }
     }
     raw
+}
+
+/// Returns the whole bonus to initiative.
+///
+/// The program adds `InitiativeModifier` to the modifier of Dexterity. But its older files, and
+/// most converters, have that same modifier in the field, and it must not count twice. Only a
+/// creature of the 2024 rules is likely to have a real bonus, its proficiency, of the same size.
+fn read_initiative(creature: &Value) -> Option<i32> {
+    let stated = number_of(&creature["InitiativeModifier"])?;
+    let dexterity = number_of(&creature["Abilities"]["Dex"])? / 2 - 5;
+    let wording_of_2024 = pattern!(r"Attack Roll:|Saving Throw:");
+    let has_new_rules = each(&creature["Actions"])
+        .any(|action| wording_of_2024.is_match(action["Content"].as_str().unwrap_or_default()));
+    let proficiency = i32::from(proficiency_of_cr(&words_of(&creature["Challenge"])));
+    let is_proficiency = has_new_rules && (stated == proficiency || stated == 2 * proficiency);
+    if stated == dexterity && !is_proficiency {
+        return Some(stated);
+    }
+    Some(dexterity + stated)
 }

@@ -47,6 +47,7 @@ pub fn find_creatures(json: &RawValue) -> Option<Vec<JsonCreature<'_>>> {
         ));
     }
 
+    let is_backup = entries.get("ImprovedInitiative.Creatures").is_some();
     let mut creatures = Vec::new();
     for (key, json) in entries.0 {
         if !key
@@ -62,7 +63,7 @@ pub fn find_creatures(json: &RawValue) -> Option<Vec<JsonCreature<'_>>> {
             json: in_string.map_or(Cow::Borrowed(json), Cow::Owned),
         });
     }
-    (!creatures.is_empty()).then_some(creatures)
+    (is_backup || !creatures.is_empty()).then_some(creatures)
 }
 
 fn all_from(program: Program, list: Vec<&RawValue>) -> Vec<JsonCreature<'_>> {

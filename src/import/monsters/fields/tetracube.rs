@@ -12,7 +12,7 @@ use crate::import::monsters::raw::{HeaderField, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
 use crate::model::rules::proficiency_of_cr;
-use crate::util::text::{clip, pattern};
+use crate::util::text::{clip, mentions, pattern};
 
 const NO_LIMIT: i32 = i32::MAX;
 /// Each armour's name, its base AC, and the most that Dexterity adds, which is `None` if it is heavy.
@@ -106,11 +106,13 @@ pub fn read(creature: &Value) -> RawStatBlock {
         // A copy of the generator may know other armours. This field holds the AC that it imported.
         let taken = form.words("otherArmorDesc");
         let words = form.words("armorName");
-        raw.remarks.push(Remark::NotPlainFigure {
-            what: "armor",
-            words,
-            taken: taken.clone(),
-        });
+        if !mentions(&taken, &words) {
+            raw.remarks.push(Remark::NotPlainFigure {
+                what: "armor",
+                words,
+                taken: taken.clone(),
+            });
+        }
         taken
     });
     raw.set(HeaderField::ArmourClass, armour_class);
@@ -122,7 +124,16 @@ pub fn read(creature: &Value) -> RawStatBlock {
         if creature["isLegendary"] == true && creature[switch] == true {
             raw.add_entry(section, "", &form.expanded(&creature[preface]));
             form.add_entries(field, section, &mut raw);
+            raw.add_entry(
+                section,
+                "",
+                &form.expanded(&creature[format!("{preface}End")]),
+            );
         }
+    }
+    // Files that were edited by hand may have this list, which the generator does not show.
+    if each(&creature["traits"]).next().is_some() {
+        raw.remarks.push(Remark::StrayLine("traits".to_owned()));
     }
     raw
 }
@@ -241,8 +252,14 @@ impl Form<'_> {
     /// Lists the damage types that are marked with `code`: "v", "r" or "i".
     fn defences(&self, code: &str) -> String {
         let marked = |field: &str| each(&self.0[field]).filter(|item| item["type"] == code);
+        // The generator's own note only repeats the mark. Any other limits the defence.
+        let with_limit = |item: &Value| {
+            let note = words_of(&item["note"]);
+            let is_limit = note.contains(' ');
+            with_note(&words_of(&item["name"]), if is_limit { &note } else { "" })
+        };
         let lists = [
-            names(marked("damagetypes"), ", "),
+            joined(marked("damagetypes").map(with_limit), ", "),
             names(marked("specialdamage"), "; "),
         ];
         joined(lists, "; ")

@@ -35,6 +35,8 @@ pub fn parse(source: &str) -> Result<Value, YamlError> {
     if source.len() > MAX_BYTES {
         return Err(YamlError::TooLarge);
     }
+    // The parser would take a NUL for the end of the text, and drop the rest without a word.
+    let source = &source.replace('\0', "");
     match parse_strictly(source) {
         Err(error @ YamlError::Syntax(_)) => {
             parse_strictly(&with_values_quoted(source)).or(Err(error))

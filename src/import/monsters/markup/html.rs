@@ -2,7 +2,10 @@
 
 use super::{BOLD, LINE_BREAK};
 use crate::import::monsters::wording::{is_one_of, strip_prefix_in_any_case};
+use crate::util::text::pattern;
 
+/// A title has no more bytes than this.
+const LONGEST_TITLE: usize = 60;
 /// The marks that open and close text which a reader of the page never sees.
 const HIDDEN: [(&str, &str); 5] = [
     ("<!--", "-->"),
@@ -56,7 +59,12 @@ pub fn without_html(source: &str) -> String {
         rest = &rest[start..];
         if let Some(after) = skip_hidden(rest, &mut can_close) {
             rest = after;
+        } else if let Some(after) = skip_footnote_mark(rest) {
+            rest = after;
         } else if let Some((mark, after)) = read_tag(rest) {
+            if starts_note_on_title(&plain, rest) {
+                plain.push(LINE_BREAK);
+            }
             plain.push_str(&mark);
             rest = after;
         } else {
@@ -78,6 +86,29 @@ fn skip_hidden<'a>(text: &'a str, can_close: &mut [bool]) -> Option<&'a str> {
         }
     }
     None
+}
+
+/// Returns what follows the short superscript that a text starts with, such as a book's initials.
+fn skip_footnote_mark(text: &str) -> Option<&str> {
+    strip_prefix_in_any_case(text, "<sup")?;
+    let found = pattern!(r"(?i)^<sup[^<>]{0,60}>([^<\n]{1,8})</sup>").captures(text)?;
+    let is_part_of_figure = is_one_of(&found[1], &["st", "nd", "rd", "th"])
+        || text[found[0].len()..].starts_with(['/', '\u{2044}']);
+    (!is_part_of_figure).then_some(&text[found[0].len()..])
+}
+
+/// Returns whether `rest` opens some small print after a title, which is the last line of `before`.
+fn starts_note_on_title(before: &str, rest: &str) -> bool {
+    let is_small_print = ["<sup", "<sub", "<small"]
+        .iter()
+        .any(|tag| strip_prefix_in_any_case(rest, tag).is_some());
+    if !is_small_print {
+        return false;
+    }
+    let title = pattern!(r"[\n\x02][> ]*(#+ |\x01|\*\*)?[A-Z][^\n\x02.:\d]*$");
+    let start = before.floor_char_boundary(before.len().saturating_sub(LONGEST_TITLE));
+    let line_start = if start == 0 { "\n" } else { "" };
+    title.is_match(&format!("{line_start}{}", &before[start..]))
 }
 
 /// Returns the mark for the tag that the text starts with, and what follows that tag.

@@ -14,6 +14,11 @@ const LONGEST_MARKED_LINE: usize = 8000;
 /// Returns the words of a line, with [`BOLD`] wherever bold starts or ends.
 pub fn without_marks(line: &str) -> String {
     let mut line = without_homebrewery_braces(line);
+    // Obsidian's plugins draw ":FasShield:" as an icon, and Homebrewery sets "^MM^" as a superscript.
+    if line.starts_with(':') || line.contains(" :") || line.contains('^') {
+        let decoration = pattern!(r"(^|[ |]):[A-Za-z][A-Za-z_]+:( |$)|\^[A-Z*†]{1,8}\^");
+        line = decoration.replace_all(&line, "$1").into_owned();
+    }
     // Some notes set their dice as mathematics: "$2d6 + 4$".
     if line.contains('$') {
         let mathematics = pattern!(r"\$([\dd +-]{1,30})\$");
@@ -30,6 +35,11 @@ pub fn without_marks(line: &str) -> String {
     if line.contains("](") {
         let address = pattern!(r"\]\((?:[^()]|\([^()]*\))*\)");
         line = address.replace_all(&line, "](#)").into_owned();
+    }
+    // A button that rolls dice may be followed by the same roll in brackets.
+    if line.contains("`dice:") {
+        let repeated = pattern!(r"`dice:[^`(]*` \((`[^`]*`|[+-]\d+( to hit)?)\)");
+        line = repeated.replace_all(&line, "$1").into_owned();
     }
 
     let paragraph = format!("{PARAGRAPH_START}{line}");

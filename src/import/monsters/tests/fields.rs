@@ -66,10 +66,14 @@ fn tetra_cube_has_its_figures_and_shorthands_worked_out() {
             { "name": "Hook", "desc": "_Melee Weapon Attack:_ [STR ATK] to hit. _Hit:_ [STR 2D6] piercing damage." },
             { "name": "Shout", "desc": "The [MON] shouts (DC [WIS SAVE + 1])." },
         ],
+        "damagetypes": [
+            { "name": "cold", "note": " (Resistant)", "type": "r" }, { "name": "fire", "note": " (in water)", "type": "r" },
+        ],
         "isLegendary": false, "legendaries": [{ "name": "Hidden", "desc": "It is switched off." }],
     });
     let block = read_clean(&guard.to_string());
     assert_eq!((block.ac, block.hp, block.perception), (18, 44, 18));
+    assert_eq!(&*block.resistant, "cold, fire (in water)");
     assert_eq!(
         [&block.hit_dice, &block.skills],
         ["8d8+8", "Perception +8, Stealth +7"]
@@ -145,4 +149,47 @@ fn an_obsidian_note_that_gives_its_monster_twice_gives_one_monster() {
         refusal_of("```statblock\nmonster: Goblin\nname: Grik\n```")
             .contains("Grik is a copy of Goblin")
     );
+}
+
+#[test]
+fn improved_initiative_does_not_count_dexterity_twice() {
+    let old_bite = "Melee Weapon Attack: +5 to hit. Hit: 1d8 piercing damage.";
+    let new_bite = "Melee Attack Roll: +5. Hit: 1d8 Piercing damage.";
+    for (stated, bite, initiative) in [
+        (0, old_bite, 2),
+        (2, old_bite, 2),
+        (5, old_bite, 7),
+        (2, new_bite, 4),
+    ] {
+        let eel = json!({
+            "Name": "Eel", "Type": "Large beast", "Challenge": "3", "Speed": ["5 ft."],
+            "AC": { "Value": 13 }, "HP": { "Value": 52, "Notes": "(1d1+0)" }, "InitiativeModifier": stated,
+            "Abilities": { "Str": 16, "Dex": 14, "Con": 15, "Int": 2, "Wis": 12, "Cha": 4 },
+            "Actions": [{ "Name": "Bite", "Content": bite }],
+        });
+        let block = read_clean(&eel.to_string());
+        assert_eq!(
+            (block.initiative, block.hit_dice.as_str()),
+            (initiative, "")
+        );
+    }
+    assert!(refusal_of(r#"{"ImprovedInitiative.Creatures": "[]"}"#).contains("it has no monsters"));
+}
+
+#[test]
+fn an_obsidian_note_may_list_its_initiative_with_its_senses() {
+    let fields =
+        "senses: darkvision 9 ft., Initiative +4 (14)\nactions: [[Trip, It falls Prone|XPHB.]]";
+    let block = read_clean(&format!("```statblock\n{EEL_YAML}{fields}\n```"));
+    assert_eq!(
+        (block.initiative, block.senses.as_str()),
+        (4, "darkvision 9 ft")
+    );
+    assert_eq!(rules_of(&block), ["Trip: It falls Prone"]);
+}
+
+#[test]
+fn a_nul_does_not_end_a_text_of_yaml() {
+    let eel = read_one("```statblock\nname: Eel\nac: 13\nhp: 9\0\ncr: 2\n```");
+    assert_eq!(eel.block.xp, 450);
 }

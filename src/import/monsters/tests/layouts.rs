@@ -140,7 +140,7 @@ impl Printer<'_> {
             | PageLayout::TetraCube => {
                 format!("_Melee Weapon Attack:_ {bonus} to hit{terms}, one target. *Hit:* {hit}")
             }
-            _ if self.is_2024() => format!(
+            _ if self.is_2024() || self.layout == PageLayout::ImprovedInitiative => format!(
                 "Melee Attack Roll: {bonus}{}. Hit: {hit}",
                 terms.trim_end_matches('.')
             ),

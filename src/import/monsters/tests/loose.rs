@@ -34,6 +34,8 @@ fn the_head_of_a_block_may_be_worded_in_other_ways() {
             KIND,
             "Large beast (aquatic), unaligned - CR 3\n**Count:** 4",
         ),
+        ("unaligned\nArmour Class:", "unaligned Armor Class"),
+        ("Hit Points", "| :FasHeart: HP |"),
         ("lightning\nSenses", "lightning ✦ Senses"),
         ("ACTIONS", "Attacks & Actions"),
         ("ACTIONS", "### Actons"),
@@ -142,6 +144,7 @@ fn loosely_worded_attacks_are_rolled_in_full() {
             "+4 to hit. Hit: 1d8 fire, 2d8 fire if dry.",
             "+4 to hit, 1d8 fire. 2d8 fire if dry",
         ),
+        ("+4, 1d8 fire", "+4 to hit, 1d8 fire"),
         ("1d20+4 to hit. Hit:, 1d8 fire.", "+4 to hit, 1d8 fire"),
         (
             "Melee Fin Attack: +4, 10 ft. Hit: 1d8 fire.",
@@ -156,7 +159,7 @@ fn loosely_worded_attacks_are_rolled_in_full() {
         assert_eq!(block.actions[2].as_str(), format!("Tail: {expected}"));
     }
     for written in [
-        "+4, 1d8 fire",
+        "It lashes at +4, 1d8 fire",
         "It strikes with +4 to hit. It deals 1d8 damage.",
     ] {
         let remarks = remarks_on(&format!("{EEL}Tail. {written}"));
@@ -218,4 +221,43 @@ fn what_a_converter_has_mangled_in_an_obsidian_note_is_put_back() {
         "Jolt (Recharge 5-6): It jolts",
     ];
     assert_eq!(rules_of(&block), expected);
+}
+
+#[test]
+fn a_heading_may_limit_its_actions_to_one_form() {
+    let usual = read_clean(EEL);
+    for (heading, form) in [
+        ("Actions for Type 1", "Type 1"),
+        ("Actions in eel form:", "Eel form"),
+        ("### Actions - Second Phase", "Second Phase"),
+        ("Wet Form Actions", "Wet Form"),
+    ] {
+        let block = read_clean(&eel_with("ACTIONS", heading));
+        assert_eq!(
+            (&block.traits, block.actions.len()),
+            (&usual.traits, 2),
+            "{heading}"
+        );
+        assert!(
+            block.actions[0].starts_with(&format!("Bite ({form}): +5 to hit")),
+            "{heading}"
+        );
+    }
+    assert_eq!(
+        read_clean(&eel_with("ACTIONS", "Actions for the Lock Eel")),
+        usual
+    );
+}
+
+#[test]
+fn the_bold_of_a_name_may_stop_inside_its_brackets() {
+    let block = read_clean(&format!("{EEL}***Dive (1/Day.***) It can dive."));
+    assert_eq!(block.actions[2], "Dive (1/Day): It can dive");
+}
+
+#[test]
+fn a_roll_that_repeats_its_button_is_read_once() {
+    let tail = "**Tail.** `dice: d20+4` (+4 to hit). Hit: 11 (`dice: 2d8 + 2|avg` (`2d8 + 2`)) cold damage.";
+    let block = read_clean(&format!("{EEL}{tail}"));
+    assert_eq!(block.actions[2], "Tail: +4 to hit, 11 (2d8+2) cold");
 }

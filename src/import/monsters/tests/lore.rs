@@ -49,6 +49,7 @@ fn a_further_paragraph_of_the_last_rule_stays_in_it() {
     for ending in [
         "If the eel takes 10 damage, it cannot jolt on its next turn",
         "The eel can use this action only in water",
+        "The charge lasts until the eel drops to 0 Hit Points",
     ] {
         let block = read_clean(&format!("{EEL}\n{ending}."));
         assert!(block.actions[1].as_str().ends_with(ending));
@@ -99,6 +100,9 @@ fn lore_that_only_its_wording_shows_is_doubted() {
     let eel = eel.trim_end();
     for ending in [
         " Boatmen fear them.",
+        " It can attack any creature that nears its nest.",
+        " A lock eel deals damage to 3 barges a year, and so is hated.",
+        " Boatmen have advantage on checks to spot one within 30 feet.",
         " Lock eels take no damage from the gates.",
         "\nIt usually spends its turn under a barge.",
         "\nBoatmen who pass a DC 12 check know its habits.",
@@ -130,7 +134,15 @@ fn a_note_beside_the_name_is_cut_off_or_doubted() {
     for note in ["[edit]", " (homebrew)", " - p. 12", " v1.2"] {
         assert_eq!(named(&format!("Lock Eel{note}")).name, "Lock Eel");
     }
-    for note in [" Mood: sulky", " by Marl", " x3", " - canal fight", " ★★"] {
+    for note in [
+        " Mood: sulky",
+        " by Marl",
+        " x3",
+        " - canal fight",
+        " ★★",
+        " Needs Work",
+        " (Third Session)",
+    ] {
         assert_eq!(
             named(&format!("Lock Eel{note}")).remarks,
             [Remark::NameHasMore],
@@ -148,4 +160,87 @@ fn a_shortened_label_is_a_fact_and_no_trait() {
         read_clean(&eel_with("Damage Resistances", "Resist")),
         read_clean(EEL)
     );
+}
+
+#[test]
+fn words_after_the_name_that_the_rules_use_are_doubted_unless_they_are_a_title() {
+    let eel = eel_with("Nets and", "The eel is slick. Nets and");
+    for note in ["Lock Eel - Canal Fight", "Lock Eel Bring Blue Dice"] {
+        assert_eq!(
+            remarks_on(&eel.replace("Lock Eel", note)),
+            [Remark::NameHasMore],
+            "{note}"
+        );
+    }
+    for name in [
+        "Eel War Chief",
+        "Eel of Nine Cold Locks",
+        "Eel, Old Canal King",
+    ] {
+        assert_eq!(remarks_on(&eel.replace("Lock Eel", name)), [], "{name}");
+    }
+}
+
+#[test]
+fn small_print_is_no_part_of_a_name() {
+    for line in [
+        "Lock Eel<sup>HB</sup>",
+        "## Lock Eel ^HB^",
+        "## Lock Eel <sup>Marl's Canal Book</sup>",
+        "## Lock Eel <small>Old Snapper</small>",
+    ] {
+        let eel = read_one(&eel_with("Lock Eel", line));
+        assert_eq!(
+            (eel.name.as_str(), &eel.block),
+            ("Lock Eel", &read_clean(EEL)),
+            "{line}"
+        );
+    }
+    let block = read_clean(&format!(
+        "{EEL}Cast. It casts light<sup>PHB</sup> at 1<sup>st</sup> level."
+    ));
+    assert_eq!(block.actions[2], "Cast: It casts light at 1st level");
+}
+
+#[test]
+fn an_unknown_label_with_no_colon_is_taken_out_of_a_list() {
+    let with_line = |line: &str| eel_with("Challenge", &format!("{line}\nChallenge"));
+    for (list, note) in [
+        ("Languages Common, Aquan", " Temper Sulky, Elvish"),
+        ("Languages Common", ", Role Lurker, Aquan"),
+        ("Damage Immunities poison", " Nerve 8, acid"),
+        ("Condition Immunities Charmed", " Temper Sulky"),
+        ("Skills Stealth +4", " Nerve 8, Athletics +5"),
+    ] {
+        let eel = read_one(&with_line(&format!("{list}{note}")));
+        assert_eq!(eel.block, read_clean(&with_line(list)), "{list}");
+        assert_eq!(
+            eel.remarks,
+            [Remark::StrayLine(note.trim_matches([',', ' ']).into())]
+        );
+    }
+    for list in [
+        "Languages Common Sign Language, Giant Owl, Aquan Telepathy 30 ft.",
+        "Damage Immunities Fire Poison; Slashing From Nonmagical Attacks That Aren't Silvered",
+    ] {
+        assert_eq!(remarks_on(&with_line(list)), [], "{list}");
+    }
+}
+
+#[test]
+fn an_authors_note_with_dice_is_left_out_or_doubted() {
+    let eel = read_one(&format!(
+        "{EEL}\n**Scaling.** For a level 5 party, add 2d6 damage."
+    ));
+    assert_eq!(eel.block, read_clean(EEL));
+    assert_eq!(eel.remarks, [Remark::LeftOut(vec!["Scaling".into()])]);
+    for note in [
+        "**Note.** The bite once dealt 3d8.",
+        "**Running the Eel.** Open with 2d6 lightning damage.",
+        "**Big Teeth.** I raised the bite to 2d8.",
+        "**More Bite.** If your players are bored, add 1d6.",
+    ] {
+        let remarks = remarks_on(&format!("{EEL}\n{note}"));
+        assert!(matches!(remarks[..], [Remark::MayBeLore(_)]), "{note}");
+    }
 }

@@ -120,6 +120,7 @@ fn markup_and_the_prose_around_a_block_stay_out_of_it() {
         "<h2>Lock Eel</h2>\n<!--\n**Hit Points** 90\n-->\nHEAD\n<h3>Actions</h3><p>BITE</p><img\nsrc='eel.png'>",
         "# Lock Eel\n## Bio\nIt is long.\n## Stat Block\nHEAD\n## Actions\n### Bite\nMelee Weapon Attack: +5 to hit. Hit: 12 (2d8 + 3) [[Damage|piercing]] damage.",
         "---\ntitle: Lock Eel\n---\nHEAD\n\n**Actions**\n\n**Bite**\n+5 to hit, `dice: 2d8+3|text(12)` (2d8 + 3) piercing damage.",
+        "###### Lock Eel\n> [!infobox]\n> ###### Details:\n> HEAD\n> ### Actions\n> BITE",
         "# Eels\n```ad-statblock\ntitle: Lock Eel\nHEAD\n## Actions\nBITE\n```\n^statblock\n## Environment\nCanals",
         "# Lock Eel\nLevel 3 Lurker\n**Tags:** canal\nHEAD\n## Actions\n1. **Bite:** +5 to hit\n   - **Hit:** 12 (2d8+3) piercing",
         "# Lock Eel\nHEAD\n### Saves & Skills\n**Saves** Con +4\n### Actions\nBITE",

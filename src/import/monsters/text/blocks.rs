@@ -3,7 +3,8 @@
 //! A block is known by its lines of Armor Class and Hit Points. Its name is looked for above them,
 //! and it may run on as far as the next block's name.
 
-use super::labels::{find_kind, is_kind, is_prose_heading, read_facts, read_section};
+use super::labels::{find_kind, is_kind, is_prose_heading, read_facts};
+use super::sections::read_section;
 use crate::import::monsters::build::is_only_scores;
 use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::raw::HeaderField;
@@ -19,7 +20,7 @@ const NEAR: usize = 40;
 const MOST_PROSE_UNDER_NAME: usize = 2;
 const MOST_WORDS_IN_NAME: usize = 10;
 /// A heading made only of these words, such as "Combat Statistics", names no monster.
-const GENERIC_WORDS: [&str; 24] = [
+const GENERIC_WORDS: [&str; 25] = [
     "and",
     "attribute",
     "attributes",
@@ -32,6 +33,7 @@ const GENERIC_WORDS: [&str; 24] = [
     "d",
     "defense",
     "defenses",
+    "details",
     "e",
     "field",
     "game",
@@ -238,7 +240,8 @@ fn find_name(
 ) -> Option<usize> {
     let mut has_passed_kind = false;
     let mut prose_count = 0;
-    // Above a heading such as "Stat Block", only a larger heading can be the name.
+    // Above a heading such as "Stat Block", only a larger heading or one outside the block's
+    // frame can be the name.
     let mut generic_level = usize::MAX;
     let mut subtitle = None;
     for at in (floor..anchor).rev() {
@@ -251,7 +254,7 @@ fn find_name(
                 generic_level = generic_level.min(level);
             } else if roles[at] == LineRole::Kind && !has_passed_kind {
                 has_passed_kind = true;
-            } else if level < generic_level || level == 1 {
+            } else if level < generic_level || level == 1 || line.frame != lines[anchor].frame {
                 return Some(at);
             }
             continue;

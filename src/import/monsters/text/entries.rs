@@ -3,7 +3,8 @@
 use super::labels::is_prose_title;
 use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::wording::{
-    has_any_word, is_one_of, is_spell_list, outside_brackets, without_brackets, words,
+    has_any_word, has_open_bracket, is_one_of, is_spell_list, outside_brackets, without_brackets,
+    words,
 };
 use crate::util::text::pattern;
 
@@ -112,6 +113,9 @@ fn read_bold_opening(line: &SourceLine) -> Option<EntryOpening<'_>> {
     let limit = pattern!(r"^ ?\([^()]*\)");
     if let Some(found) = limit.find(&line.text[end..]) {
         end += found.end();
+    }
+    if has_open_bracket(&line.text[..end]) && line.text[end..].starts_with(')') {
+        end += 1;
     }
     let (name, text) = line.text.split_at(end);
     if without_brackets(name).len() > LONGEST_NAME {

@@ -1,11 +1,10 @@
-//! Recognises the labels and headings of a stat block.
+//! Recognises the labels of a stat block's facts, and the headings of prose.
 
 use crate::import::monsters::build::is_only_scores;
 use crate::import::monsters::markup::SourceLine;
-use crate::import::monsters::raw::{HeaderField, RuleSection};
+use crate::import::monsters::raw::HeaderField;
 use crate::import::monsters::wording::{
-    has_any_word, is_one_of, is_one_slip_from, outside_brackets, starts_with_digit,
-    strip_prefix_in_any_case, without_brackets, words,
+    has_any_word, is_one_of, outside_brackets, starts_with_digit, strip_prefix_in_any_case, words,
 };
 use crate::util::text::pattern;
 
@@ -72,37 +71,6 @@ const LABELS: &[(&str, HeaderField)] = &[
     ("habitat", HeaderField::Habitat),
     ("environment", HeaderField::Habitat),
     ("treasure", HeaderField::Treasure),
-];
-
-/// Each heading is in the singular, and matches with or without a final "s" and an "and".
-const SECTIONS: &[(&str, RuleSection)] = &[
-    ("trait", RuleSection::Traits),
-    ("special trait", RuleSection::Traits),
-    ("feature", RuleSection::Traits),
-    ("abilitie", RuleSection::Traits),
-    ("special abilitie", RuleSection::Traits),
-    ("special feature", RuleSection::Traits),
-    ("passive", RuleSection::Traits),
-    ("passive trait", RuleSection::Traits),
-    ("passive abilitie", RuleSection::Traits),
-    ("traits feature", RuleSection::Traits),
-    ("traits abilitie", RuleSection::Traits),
-    ("traits action", RuleSection::Traits),
-    ("features trait", RuleSection::Traits),
-    ("action", RuleSection::Actions),
-    ("action option", RuleSection::Actions),
-    ("standard action", RuleSection::Actions),
-    ("combat action", RuleSection::Actions),
-    ("attacks action", RuleSection::Actions),
-    ("actions attack", RuleSection::Actions),
-    ("attack", RuleSection::Actions),
-    ("bonus action", RuleSection::BonusActions),
-    ("reaction", RuleSection::Reactions),
-    ("legendary action", RuleSection::Legendary),
-    ("mythic action", RuleSection::Mythic),
-    ("villain action", RuleSection::Villain),
-    ("lair action", RuleSection::Lair),
-    ("regional effect", RuleSection::Regional),
 ];
 
 /// These head prose about a monster, even in plain text, where nothing marks them as headings.
@@ -336,50 +304,6 @@ fn find_next_label(current: Labelled<'_>) -> Option<(usize, Labelled<'_>)> {
         };
         if is_new_fact && next.fact != current.fact && current.fact != HeaderField::Source {
             return Some((offset, next));
-        }
-    }
-    None
-}
-
-/// Returns the section that a line is the heading of. A note in brackets may follow its name.
-pub fn read_section(line: &SourceLine) -> Option<RuleSection> {
-    const LONGEST_HEADING: usize = 100;
-    let is_marked = line.heading.is_some() || line.bold_lead.is_some();
-    // Plain text may decorate a heading, as in "=== Actions ===".
-    let undecorated = line
-        .text
-        .trim_start_matches(|sign: char| !sign.is_alphanumeric() && sign != '(');
-    if line.text.len() > LONGEST_HEADING
-        || !(is_marked || undecorated.starts_with(char::is_uppercase))
-    {
-        return None;
-    }
-    // In plain text, this is the last word of a wrapped sentence.
-    if !is_marked && line.text.ends_with('.') {
-        return None;
-    }
-    // Small capitals come out of a PDF as "A CTIONS".
-    let heading = without_brackets(&line.text);
-    let name: String = words(&heading).filter(|&word| word != "and").collect();
-    let singular = name.strip_suffix(['s', 'S']).unwrap_or(&name);
-    // In the singular, only a real heading is more likely a section's name than an action's.
-    if singular == name
-        && line.heading.is_none()
-        && !is_one_of(&name, &["action", "reaction", "bonusaction"])
-    {
-        return None;
-    }
-    for &(usual, section) in SECTIONS {
-        if !usual.starts_with(singular.chars().next()?.to_ascii_lowercase()) {
-            continue;
-        }
-        let usual = usual.replace(' ', "");
-        // "Trails" is no slip for "Traits", but no word is so near to "Actions".
-        let may_have_slip = line.heading.is_some() && usual.ends_with("action");
-        if usual.eq_ignore_ascii_case(singular)
-            || (may_have_slip && is_one_slip_from(singular, &usual))
-        {
-            return Some(section);
         }
     }
     None

@@ -1,7 +1,8 @@
 //! Joins and splits lines, so that each fact, heading and name is whole on a line of its own.
 
-use super::labels::{is_figure, is_kind, is_label, read_facts, read_section};
+use super::labels::{is_figure, is_kind, is_label, read_facts};
 use super::respell::with_usual_label;
+use super::sections::read_section;
 use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::wording::{append_line, has_open_bracket, starts_with_digit};
 use crate::util::text::pattern;
@@ -109,23 +110,23 @@ fn runs_into_next_fact(previous: &SourceLine, line: &SourceLine) -> bool {
     read_facts(&joined).len() > fact_count
 }
 
-/// Splits "Large beast, unaligned | CR 3" into the size and type, and the challenge rating.
+/// Splits "Large beast, unaligned | CR 3" into the size and type, and the facts that follow.
 fn split_after_kind(line: &SourceLine) -> Option<[SourceLine; 2]> {
     if line.heading.is_some() || line.bold_lead.is_some() || line.text.len() > LONGEST_WRAPPED {
         return None;
     }
-    let found =
-        pattern!(r"[ ,;·•—–(-]+((?:CR|Challenge)(?: Rating)?:? \d.*)").captures(&line.text)?;
+    let found = pattern!(r"[ ,;·•—–(-]+((?:CR|Challenge(?: Rating)?|AC|Armou?r Class):? \d.*)")
+        .captures(&line.text)?;
     let kind = SourceLine {
         text: line.text[..found.get(0)?.start()].to_owned(),
         ..line.clone()
     };
-    let challenge = SourceLine {
+    let facts = SourceLine {
         text: found[1].to_owned(),
         frame: line.frame,
         ..SourceLine::default()
     };
-    is_kind(&kind).then_some([kind, challenge])
+    is_kind(&kind).then_some([kind, facts])
 }
 
 /// Splits "Actions: Bite. It bites." into the section's heading and the rest.

@@ -4,10 +4,12 @@ mod blocks;
 mod entries;
 mod extras;
 mod labels;
+mod layout;
 mod lore;
 mod mend;
 mod name;
 mod respell;
+mod sections;
 mod sorter;
 
 use super::markup::SourceLine;

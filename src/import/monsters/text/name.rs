@@ -1,10 +1,12 @@
 //! Reads the line that names a stat block, and checks the name against the block's rules.
 
+use itertools::Itertools;
+
 use super::labels::find_kind;
 use crate::import::monsters::markup::SourceLine;
 use crate::import::monsters::raw::{HeaderField, RawStatBlock};
 use crate::import::monsters::report::Remark;
-use crate::import::monsters::wording::words;
+use crate::import::monsters::wording::{has_any_word, without_brackets, words};
 use crate::util::text::{self, pattern};
 
 /// A word with fewer bytes than this, such as "the", shows nothing about a name.
@@ -81,7 +83,13 @@ fn has_more_than_name(name: &str) -> bool {
     let is_picture = |letter: char| {
         !letter.is_ascii() && !letter.is_alphanumeric() && !"‘’“”–—".contains(letter)
     };
-    signs.is_match(name) || name.contains(is_picture)
+    let page_words = pattern!(
+        r"(?ix) \w\W+( homebrew(ed)? | draft | revised | rework(ed)? | playtest\w* | untested | unfinished
+            | updated | needs | version | edition | session | chapter | appendix | encounter | tonight
+            | notes? | unofficial | official | sourcebook | monster\ manual | converted | conversion
+            | (room|area|act|part|level|lvl)\ \d+ )\b"
+    );
+    signs.is_match(name) || page_words.is_match(name) || name.contains(is_picture)
 }
 
 /// Returns whether a block's rules call the monster by some word of its name, or have no call to.
@@ -89,6 +97,39 @@ fn has_more_than_name(name: &str) -> bool {
 /// That confirms a name which was taken from a heading some way above the block.
 pub fn is_used_in_rules(raw: &RawStatBlock) -> bool {
     rules_use_name(raw, &raw.name)
+}
+
+/// Adds a remark if the rules call the monster by the start of its name, and several words follow
+/// that are no title. They may be a note, as in "Lock Eel - Canal Fight".
+pub fn doubt_unused_ending(raw: &mut RawStatBlock) {
+    let name = without_brackets(&raw.name);
+    let parts: Vec<&str> = name.split_whitespace().collect();
+    if parts.len() < 3 || raw.remarks.contains(&Remark::NameHasMore) {
+        return;
+    }
+    let rules = folded_rules(raw);
+    let is_used = |part: &&str| {
+        let word = text::fold(part.trim_matches([',', ':']));
+        word.len() > 2 && word != "the" && rules.contains(&format!(" {word}"))
+    };
+    let Some(last_used) = parts.iter().rposition(is_used) else {
+        return;
+    };
+    let ending = parts[last_used + 1..].join(" ");
+    let is_title = name.contains(',') || has_any_word(&ending, &["of", "the"]);
+    let is_set_apart = ending.starts_with(['-', '–', '—', '/']);
+    // A rank, as in "Goblin War Chief", may have two words.
+    let most_words = if is_set_apart { 1 } else { 2 };
+    if !is_title && words(&ending).count() > most_words {
+        raw.remarks.push(Remark::NameHasMore);
+    }
+}
+
+fn folded_rules(raw: &RawStatBlock) -> String {
+    raw.entries
+        .iter()
+        .map(|entry| text::fold(&entry.text))
+        .join(" ")
 }
 
 /// Takes the line above the name as the name, if the rules use that and not the one beneath it.
@@ -108,11 +149,7 @@ fn rules_use_name(raw: &RawStatBlock, name: &str) -> bool {
     if !names_subject {
         return true;
     }
-    let rules: String = raw
-        .entries
-        .iter()
-        .map(|entry| text::fold(&entry.text))
-        .collect();
+    let rules = folded_rules(raw);
     let name = text::fold(name);
     let is_telling = |word: &&str| word.len() >= SHORTEST_TELLING_WORD;
     let mut telling_words = words(&name).filter(is_telling).map(text::singular);

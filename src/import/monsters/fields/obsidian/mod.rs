@@ -18,7 +18,7 @@ use crate::import::monsters::wording::{
     append_line, is_one_of, is_spell_list, mentions_attack_roll,
 };
 use crate::model::dungeon::{ABILITIES, MAX_NAME};
-use crate::util::text::excerpt;
+use crate::util::text::{excerpt, pattern};
 
 const ARMOUR_CLASS: &[&str] = &["ac", "armorclass"];
 const HIT_POINTS: &[&str] = &["hp", "hitpoints"];
@@ -121,6 +121,7 @@ pub fn read(creature: &Value) -> RawResult {
     for &(fact, names) in PLAIN_FIELDS {
         raw.set(fact, pairs(fields.first_of(names), plain_pair));
     }
+    move_initiative_from_senses(&mut raw);
     let kind = fields.words(&["creaturetype", "type"]);
     raw.set(
         HeaderField::Type,
@@ -150,6 +151,16 @@ pub fn read(creature: &Value) -> RawResult {
     add_spells(fields.first_of(&["spells"]), &mut raw);
     add_unknown_lists(&fields, &mut raw);
     Ok(raw)
+}
+
+/// The plugin's usual layout shows no initiative, so some notes list it with the senses.
+fn move_initiative_from_senses(raw: &mut RawStatBlock) {
+    let senses = raw.fact(HeaderField::Senses).to_owned();
+    let initiative = pattern!(r"(?i)[,;]? ?\binitiative:? ([+-]\d+)( \(\d+\))?");
+    if let Some(found) = initiative.captures(&senses) {
+        raw.set(HeaderField::Initiative, &found[1]);
+        raw.set(HeaderField::Senses, senses.replacen(&found[0], "", 1));
+    }
 }
 
 /// Returns whether an entry is left over from the plugin's template: `<trait-name>`, or `...`.

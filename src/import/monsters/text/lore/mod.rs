@@ -4,14 +4,18 @@
 //! where both its layout and its wording show what it is. Where only one does, it stays, and the
 //! GM is told.
 
+mod signs;
+
+use self::signs::{
+    continues_rule, has_game_words, has_lore_terms, has_roll, has_rule_terms, is_note_title,
+    opens_with_link, refers_back, shares_word, speaks_of_species, speaks_to_gm, tells_deed,
+};
 use super::entries::{has_rule_words, sounds_like_rules};
 use super::labels::is_prose_title;
 use crate::import::monsters::raw::{RawEntry, RawStatBlock, RuleSection};
 use crate::import::monsters::report::Remark;
-use crate::import::monsters::wording::{
-    ends_sentence, is_nothing, is_one_of, mentions_attack_roll, words,
-};
-use crate::util::text::{self, pattern};
+use crate::import::monsters::wording::{ends_sentence, is_nothing, mentions_attack_roll};
+use crate::util::text::pattern;
 
 /// Rules seldom go on for this many bytes without one of their terms.
 const LONGEST_WITHOUT_TERMS: usize = 120;
@@ -127,70 +131,41 @@ fn doubt_by_wording(raw: &mut RawStatBlock, index: usize) {
         let could_be_rule = sounds_like_rules(rest) && rest.len() <= LONGEST_WITHOUT_TERMS;
         let lacks_rules = !is_about_play && !could_be_rule && !has_rule_terms(rest);
         let reads_as_lore = has_lore_terms(sentence) || speaks_of_species(sentence, &raw.name);
-        if lacks_rules || (reads_as_lore && !has_roll(sentence)) {
+        // Lore may use the words of rules, but it has nothing to do with the rule that it follows.
+        let earlier = format!("{} {}", entry.name, &text[..start]);
+        let is_unrelated = index + 1 == raw.entries.len()
+            && !opens_with_link(sentence)
+            && !refers_back(rest)
+            && !shares_word(sentence, &earlier, &raw.name);
+        if lacks_rules || is_unrelated || (reads_as_lore && !has_roll(sentence)) {
             raw.remarks.push(Remark::MayBeLore(rest.to_owned()));
             return;
         }
     }
 }
 
-/// Returns whether a text has a word of the game. That is enough to keep a sentence in the
-/// paragraph of a rule, though too little to show that a whole paragraph is one.
-fn has_game_words(text: &str) -> bool {
-    let game_words = pattern!(
-        r"(?ix) \b( statistics | gear | equipment | transforms? | reverts | resistance | immun(e|ity)
-            | initiative | hits? | miss(es)? | succeeds? | fails? | prone | grappled | restrained
-            | blinded | charmed | deafened | frightened | incapacitated | invisible | paraly[sz]ed
-            | petrified | poisoned | stunned | unconscious | exhaustion | cursed | must | instead
-            | dies | destroyed | heals? | regains? | hp | provok(e|es|ing) | cover | terrain | speed
-            | movement | space | area | radius | cone | range | all(y|ies) | creatures | targets
-            | attacker | objects? | abilit(y|ies) | duration | lasts | until | bonus | rolls?
-            | \d+\ (round|minute|hour)s? )\b"
-    );
-    game_words.is_match(text)
-}
-
-/// Returns whether a text has dice or a saving throw, which make it a rule however it is worded.
-fn has_roll(text: &str) -> bool {
-    pattern!(r"\d+d\d|saving throw|Saving Throw").is_match(text)
-}
-
-/// Returns whether a text has a term that lore or advice to the GM uses, and rules do not.
-fn has_lore_terms(text: &str) -> bool {
-    let terms = pattern!(
-        r"(?ix) \b( scholars | sages | legends? | tales | rumou?r(s|ed) | villagers | locals | folk
-            | travell?ers | adventurers | the\ party | players | PCs | tactics | in\ (combat|battle)
-            | prefers? | likes\ to | tends?\ to | usually | often | typically | rarely | seldom
-            | sometimes | (is|are)\ (found|known|said|prized|native) | centur(y|ies) | dwells?
-            | lives?\ in | inhabits? | roams? | lurks? | hunts | feeds\ on | (was|were)\ (once|first|created|bred)
-            | (feared|hunted|revered|worshipp?ed)\ (by|for|as) | long\ ago )\b"
-    );
-    terms.is_match(text)
-}
-
-/// Returns whether a sentence opens with the monster's name in the plural: "Lock eels hunt…".
-fn speaks_of_species(sentence: &str, name: &str) -> bool {
-    let Some(noun) = words(name).last() else {
-        return false;
-    };
-    let plural = text::plural(noun);
-    // "Summoned eels" are some that the rule has made, and not the species.
-    let may_precede = |word: &&str| {
-        let is_in_name = words(name).any(|part| part.eq_ignore_ascii_case(word));
-        is_in_name || is_one_of(word, &["many", "most", "some", "these", "wild", "young"])
-    };
-    let subject = words(sentence).find(|word| !may_precede(word));
-    plural != noun && subject.is_some_and(|word| word.eq_ignore_ascii_case(&plural))
-}
-
-/// Removes the entries that are no rules wherever they stand: "None", and "Tactics: It hides."
+/// Removes the entries that are no rules wherever they stand: "None", "Tactics: It hides", and
+/// an author's note that both its title and its words show to be one.
 pub fn remove_false_entries(raw: &mut RawStatBlock) {
     for entry in std::mem::take(&mut raw.entries) {
         let whole = format!("{}{}", entry.name, entry.text);
-        if is_prose_title(&entry.name) && !mentions_attack_roll(&entry.text) {
+        let is_note = is_note_title(&entry.name) && speaks_to_gm(&entry.text);
+        if (is_prose_title(&entry.name) || is_note) && !mentions_attack_roll(&entry.text) {
             raw.left_out.push(entry.name);
         } else if !is_nothing(&whole) {
             raw.entries.push(entry);
+        }
+    }
+}
+
+/// Adds a remark for the first entry whose title or words are those of an author's note.
+pub fn doubt_authors_notes(raw: &mut RawStatBlock) {
+    let may_be_note = |entry: &&RawEntry| is_note_title(&entry.name) || speaks_to_gm(&entry.text);
+    if let Some(entry) = raw.entries.iter().find(may_be_note) {
+        let quote = format!("{}. {}", entry.name, entry.text);
+        let doubt = Remark::MayBeLore(quote);
+        if !raw.remarks.contains(&doubt) {
+            raw.remarks.push(doubt);
         }
     }
 }
@@ -269,40 +244,4 @@ fn judge(paragraph: &str, seam: &Seam, rule_text: &str) -> Verdict {
         SeamKind::Paragraph if could_be_rule => Verdict::Doubtful,
         _ => Verdict::Lore,
     }
-}
-
-/// Returns whether a text has a term that rules use and lore does not, such as dice or a DC.
-fn has_rule_terms(text: &str) -> bool {
-    let terms = pattern!(
-        r"(?ix) \b( \d*d\d+ | DC | AC | to\ hit | saving\ throws? | hit\ points? | recharges? | \d/day
-            | (an|bonus|this|the|its|\d)\ actions? | reaction | (its|each|next|per|your)\ turns?
-            | (dis)?advantage\ on | attack\ rolls? | the\ target | (that|each|one)\ creature
-            | within\ \d+ | (its|their)\ (\w+\ )?speed | (short|long)\ rest | (takes?|deals?)\ [^.]{0,30}damage
-            | makes\ [^.]{0,40}attacks? | casts? | at\ will | concentration | \w+\ condition
-            | \d\)?\ \w+\ damage | unoccupied | (the|this)\ (effect|grapple|spell) | for\ \d+\ (round|minute|hour)s? )\b"
-    );
-    terms.is_match(text)
-}
-
-/// Returns whether a paragraph starts as the further paragraphs of a rule do: "If it fails…".
-fn continues_rule(paragraph: &str) -> bool {
-    let start = pattern!(
-        r"(?x) ^( \d | [\w\ ]{1,20}: | ( If | When | Whenever | While | Until | Once | On | At | After | During | Each
-            | Any | It | This | Otherwise | Additionally | In\ addition | The\ target | Advantage | Disadvantage
-            | Alternatively | Afterwards? | Upon | Unless | Should | Then | Roll | To\ do\ so | For\ the\ duration
-            | As\ an?(\ bonus)?\ (re)?action | (All\ |Other\ )?([Cc]reatures|[Tt]argets|[Aa]llies)\ (that|who|in|within)
-            | (A|An|The|Every)(\ \w+)?\ (creature|target|humanoid) )\b )"
-    );
-    start.is_match(paragraph)
-}
-
-/// Returns whether a text starts by saying what the monster does: "The eel magically turns…".
-fn tells_deed(text: &str) -> bool {
-    let deed = pattern!(
-        r"(?x) ^( It | He | She | The(\ [\w'’-]+){1,3} )\ ( magically | can | can['’]t | makes | moves | uses
-            | takes | gains | regains | must | teleports | targets | chooses | creates | summons | deals | may
-            | cannot | then | loses | reverts | has\ (dis)?advantage | is\ immune )\b"
-    );
-    let terse_deed = pattern!(r"^(Becomes|Casts|Flies|Makes|Moves|Pulls|Takes|Teleports|Uses) ");
-    deed.is_match(text) || terse_deed.is_match(text)
 }
