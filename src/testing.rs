@@ -91,6 +91,17 @@ prop_compose! {
     }
 }
 
+/// Returns a dungeon of two floors with four rooms each, and a run that has explored half of it.
+pub fn small_dungeon() -> (Dungeon, Run) {
+    let request = DungeonRequest {
+        seed: Some("small".into()),
+        rooms: Some(4),
+        floors: Some(2),
+        ..DungeonRequest::default()
+    };
+    half_played(&request, 1)
+}
+
 /// Returns a dungeon and a run in the middle of play. About half of the rooms and of their parts
 /// are revealed, and a quarter of the creatures, doors, traps and treasures are spent. `salt`
 /// decides which.

@@ -14,19 +14,8 @@ use crate::output::export::{Format, Order, export};
 use crate::output::key::{Card, Explained};
 use crate::output::render::{self, Budget};
 use crate::testing::{
-    CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock,
+    CONTENT, cases, gm_view, half_played, in_layout, players_view, requests, restock, small_dungeon,
 };
-
-/// Returns a dungeon of two floors of four rooms, and a run that is half way through it.
-fn small() -> (Dungeon, Run) {
-    let request = DungeonRequest {
-        seed: Some("small".into()),
-        rooms: Some(4),
-        floors: Some(2),
-        ..DungeonRequest::default()
-    };
-    half_played(&request, 1)
-}
 
 /// Returns the text of the file for a dungeon and its run.
 fn written((dungeon, run): &(Dungeon, Run)) -> String {
@@ -45,7 +34,7 @@ fn import(bytes: &[u8]) -> Result<(Dungeon, Run), FileError> {
 
 #[test]
 fn a_file_saved_again_by_an_editor_reads_the_same() {
-    let dungeon = small();
+    let dungeon = small_dungeon();
     let mut json = json_of(&dungeon);
     json["added by another tool"] = json!({ "nested": [1, null] });
     let pretty = format!("\u{FEFF}{json:#}\n").replace('\n', "\r\n");
@@ -57,7 +46,7 @@ fn a_file_saved_again_by_an_editor_reads_the_same() {
 
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
-    let sound = written(&small());
+    let sound = written(&small_dungeon());
     let changed = |pointer: &str, value: Value| {
         let mut json: Value = serde_json::from_str(&sound).unwrap();
         *json.pointer_mut(pointer).unwrap() = value;
@@ -99,7 +88,7 @@ fn a_bad_file_is_refused_with_its_cause() {
 /// Makes a change to room 3 in the file of a small dungeon, and reads the file. The error is the
 /// message that a user would get.
 fn with_room_edited(change: impl FnOnce(&mut Value)) -> Result<Opened, String> {
-    let mut json = json_of(&small());
+    let mut json = json_of(&small_dungeon());
     change(&mut json["floors"][0]["rooms"][2]);
     crate::import::dungeon(&CONTENT, json.to_string().as_bytes()).map_err(|why| why.to_string())
 }
@@ -271,7 +260,7 @@ fn files_to_mutate() -> Vec<Value> {
         };
         files.push(json_of(&half_played(&request, 3)));
     }
-    files.push(json_of(&small()));
+    files.push(json_of(&small_dungeon()));
     files
 }
 

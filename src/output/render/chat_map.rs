@@ -5,9 +5,9 @@
 
 use super::budget::Budget;
 use super::drawing::Drawing;
-use super::painter::Painter;
+use super::plain::painter_for;
 use crate::output::paint::Lighting;
-use crate::util::geometry::{Point, Rect};
+use crate::util::geometry::Rect;
 use crate::view::{FloorView, View};
 
 /// The squares left round the floor for its rock and for the arrow at its entrance.
@@ -23,9 +23,7 @@ const MAX_DIAMETER: f32 = 6.5;
 /// Draws the map of a floor with nothing round it, and with room numbers that a phone can show.
 pub fn chat_map(view: &View, floor: &FloorView, budget: Budget) -> Drawing {
     let bounds = floor.bounds().grown(SURROUND);
-    let size = bounds.size().vector();
-    let scale = budget.scale_for(size);
-    let mut painter = Painter::new(view, size * scale as f32, scale, bounds.at(), Point::ZERO);
+    let mut painter = painter_for(view, bounds, budget);
     painter.add_floor(floor, budget, Lighting::Baked);
     painter.draw_markers(floor);
     painter.number_rooms_at_full_size(floor, badge_diameter(bounds));

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use ab_glyph::{Font, GlyphId};
 use glam::IVec2;
 
 use super::canvas::Canvas;
 use super::palette::INK;
 use super::stamp::Stamp;
 use crate::output::cache::{Cache, Weigh};
-use crate::output::typeset::{self, Face, Glyph, ParagraphFormat};
+use crate::output::typeset::{self, CAP_HEIGHT, Face, Glyph, ParagraphFormat};
 use crate::util::geometry::Point;
 use crate::util::text;
 
@@ -17,9 +16,6 @@ use crate::util::text;
 static GLYPH_STAMPS: Cache<(Face, u32, i32), Stamp> = Cache::named("glyph stamps");
 /// The glyphs of each text. They are measured in ems, so one entry serves every font size.
 static SHAPED_TEXTS: Cache<(Face, String), Vec<Glyph>> = Cache::named("shaped texts");
-
-/// The height of a capital or a digit, in ems.
-const CAP_HEIGHT: f32 = 0.645;
 
 impl Weigh for Vec<Glyph> {
     fn bytes(&self) -> usize {
@@ -48,12 +44,7 @@ fn shape_trimmed(face: Face, text: &str) -> Vec<Glyph> {
 /// Returns one glyph as pixels of ink, at `font_size` pixels to the em. A glyph with no outline,
 /// such as a space, gives an empty stamp.
 fn rasterise_glyph(face: Face, glyph_id: u32, font_size: i32) -> Stamp {
-    let font = face.font();
-    // `ab_glyph` takes a size as the height of a whole line, not of an em.
-    let units_per_em = font.units_per_em().unwrap_or(1000.0);
-    let line_height = font_size as f32 * font.height_unscaled() / units_per_em;
-    let glyph = GlyphId(glyph_id as u16).with_scale(line_height);
-    let Some(outline) = font.outline_glyph(glyph) else {
+    let Some(outline) = face.outline(glyph_id, font_size as f32, Point::ZERO) else {
         return Stamp::default();
     };
     let bounds = outline.px_bounds();

@@ -10,7 +10,7 @@ use super::painted::PlacedToken;
 use super::painter::Painter;
 use super::pose::SpritePose;
 use crate::model::dungeon::{DoorKind, Leads, Mount, Stairs};
-use crate::output::tokens::{self, TokenFace, TokenHealth, TokenSide};
+use crate::output::tokens::{self, TokenFace, TokenSide};
 use crate::output::typeset::Face;
 use crate::util::geometry::{Direction, Point, point};
 use crate::view::{CreatureView, FloorView, Health, RoomView, Token, TrapView};
@@ -114,14 +114,8 @@ impl Painter<'_> {
             } else {
                 creature.label.clone()
             },
-            health: match creature.health {
-                Health::Unhurt => TokenHealth::Unhurt,
-                Health::Bloodied => TokenHealth::Bloodied,
-                Health::Down => TokenHealth::Down,
-                Health::Dead => TokenHealth::Dead,
-            },
+            health: creature.health,
             has_turn: creature.is_acting,
-            is_hidden: false,
         };
         let share = if is_dead {
             SHARE_OF_SPACE_WHEN_DEAD

@@ -57,7 +57,7 @@ pub fn detail(view: &View, floor: &FloorView, bounds: Rect, budget: Budget) -> D
 }
 
 /// Returns a painter whose blank canvas covers exactly `bounds`, as large as the budget allows.
-fn painter_for(view: &View, bounds: Rect, budget: Budget) -> Painter<'_> {
+pub fn painter_for(view: &View, bounds: Rect, budget: Budget) -> Painter<'_> {
     let size_in_squares = bounds.size().vector();
     let scale = budget.scale_for(size_in_squares);
     Painter::new(

@@ -146,13 +146,6 @@ impl TokenCanvas {
         }
     }
 
-    /// Makes all that has been painted so far partly transparent.
-    pub fn fade(&mut self, opacity: f32) {
-        for pixel in &mut self.pixels {
-            *pixel *= opacity;
-        }
-    }
-
     /// Returns the canvas as an image whose colours are premultiplied by their opacity.
     pub fn into_image(self) -> RgbaImage {
         let side = self.side as u32;

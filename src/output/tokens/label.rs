@@ -1,11 +1,10 @@
 //! Paints a token's label, such as "G2", on a dark plate at its lower right.
 
-use ab_glyph::{Font, GlyphId};
 use glam::{IVec2, Vec3};
 
 use super::canvas::{INK, TokenCanvas};
 use super::mask::Mask;
-use crate::output::typeset::{self, Face, Glyph, ParagraphFormat};
+use crate::output::typeset::{self, CAP_HEIGHT, Face, Glyph, ParagraphFormat};
 use crate::util::geometry::{Point, point};
 use crate::util::text;
 
@@ -22,7 +21,6 @@ const MAX_WIDTH: f32 = 96.0;
 const PLATE_CORNER: Point = point(63.0, 63.0);
 
 // These are in ems.
-const CAP_HEIGHT: f32 = 0.645;
 const PLATE_HEIGHT: f32 = 0.9;
 const PLATE_PADDING: f32 = 0.17;
 const RIM_WIDTH: f32 = 0.05;
@@ -71,15 +69,11 @@ fn pixels_per_em(scale: f32, width_in_ems: f32) -> f32 {
 
 /// Adds glyphs to a mask along the baseline that begins at `start`, at `em` pixels to the em.
 fn cover_glyphs(mask: &mut Mask, glyphs: &[Glyph], start: Point, em: f32) {
-    let font = Face::Bold.font();
-    // `ab_glyph` takes a size as the height of a whole line, not of an em.
-    let line_height = em * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
     let mut pen = start;
     for glyph in glyphs {
         let at = pen + glyph.offset * em;
         pen.x += glyph.advance * em;
-        let placed = GlyphId(glyph.id as u16).with_scale_and_position(line_height, (at.x, at.y));
-        let Some(outline) = font.outline_glyph(placed) else {
+        let Some(outline) = Face::Bold.outline(glyph.id, em, at) else {
             continue;
         };
         let corner = outline.px_bounds().min;

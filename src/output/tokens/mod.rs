@@ -18,6 +18,7 @@ use self::canvas::{INK, TokenCanvas};
 use super::cache::{Cache, Weigh};
 use crate::content::{Content, PortraitId};
 use crate::util::geometry::{Point, point};
+use crate::view::Health;
 
 /// Finished tokens, by their face and diameter. About 200 of the usual size fit.
 static TOKENS: Cache<(TokenFace, u32), TokenImage> = Cache::named("tokens");
@@ -47,26 +48,13 @@ impl TokenSide {
     }
 }
 
-/// As much of a creature's health as its token shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum TokenHealth {
-    /// It has more than half of its hit points.
-    Unhurt,
-    Bloodied,
-    /// It has no hit points, but is alive.
-    Down,
-    Dead,
-}
-
-impl TokenHealth {
-    /// Returns the name of the emblem that marks this state, if it has one.
-    fn badge(self) -> Option<&'static str> {
-        match self {
-            Self::Unhurt => None,
-            Self::Bloodied => Some("bloodied-badge"),
-            Self::Down => Some("down-badge"),
-            Self::Dead => Some("dead-badge"),
-        }
+/// Returns the name of the emblem that marks a state of health, if it has one.
+fn badge_for(health: Health) -> Option<&'static str> {
+    match health {
+        Health::Unhurt => None,
+        Health::Bloodied => Some("bloodied-badge"),
+        Health::Down => Some("down-badge"),
+        Health::Dead => Some("dead-badge"),
     }
 }
 
@@ -77,10 +65,8 @@ pub struct TokenFace {
     pub side: TokenSide,
     /// A few characters, such as "G2". It may be empty.
     pub label: String,
-    pub health: TokenHealth,
+    pub health: Health,
     pub has_turn: bool,
-    /// The players cannot see this creature. Such a token belongs only on the GM's pictures.
-    pub is_hidden: bool,
 }
 
 /// A finished token, in the middle of a square that also holds its shadow and its glow.
@@ -129,7 +115,6 @@ pub fn draw_token(content: &Content, face: &TokenFace, diameter: u32) -> Arc<Tok
 
 /// Paints a token from the bottom up.
 fn paint_token(content: &Content, face: &TokenFace, diameter: u32) -> TokenImage {
-    const HIDDEN_OPACITY: f32 = 0.6;
     let scale = diameter.max(1) as f32 / (2.0 * RING_RADIUS);
     let mut canvas = TokenCanvas::new(IMAGE_RADIUS, scale);
     let side_colour = content.main_colour_of(face.side.ring());
@@ -145,16 +130,12 @@ fn paint_token(content: &Content, face: &TokenFace, diameter: u32) -> TokenImage
     canvas.clip_radius = f32::INFINITY;
 
     match face.health {
-        TokenHealth::Unhurt => {}
-        TokenHealth::Bloodied => paint_blood(&mut canvas),
-        TokenHealth::Down => dim_portrait(&mut canvas),
-        TokenHealth::Dead => canvas.drain_colour(),
+        Health::Unhurt => {}
+        Health::Bloodied => paint_blood(&mut canvas),
+        Health::Down => dim_portrait(&mut canvas),
+        Health::Dead => canvas.drain_colour(),
     }
-    if face.is_hidden {
-        canvas.fade(HIDDEN_OPACITY);
-        canvas.paint_shapes(&content.emblem_shapes("hidden-badge"));
-    }
-    if let Some(badge) = face.health.badge() {
+    if let Some(badge) = badge_for(face.health) {
         canvas.paint_shapes(&content.emblem_shapes(badge));
     }
     label::paint_label(&mut canvas, &face.label, side_colour);

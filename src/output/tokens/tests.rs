@@ -5,32 +5,25 @@ use itertools::iproduct;
 use super::*;
 
 const SIDES: [TokenSide; 3] = [TokenSide::Party, TokenSide::Foes, TokenSide::Neutral];
-const HEALTHS: [TokenHealth; 4] = [
-    TokenHealth::Unhurt,
-    TokenHealth::Bloodied,
-    TokenHealth::Down,
-    TokenHealth::Dead,
-];
+const HEALTHS: [Health; 4] = [Health::Unhurt, Health::Bloodied, Health::Down, Health::Dead];
 
 fn goblin(content: &Content) -> TokenFace {
     TokenFace {
         portrait: content.portraits.of_creature("Goblin Warrior", "Fey"),
         side: TokenSide::Foes,
         label: "G2".to_owned(),
-        health: TokenHealth::Unhurt,
+        health: Health::Unhurt,
         has_turn: false,
-        is_hidden: false,
     }
 }
 
 /// Returns a goblin's token on every side and in every state.
 fn every_state(content: &Content) -> Vec<TokenFace> {
-    let states = iproduct!(SIDES, [false, true], [false, true], HEALTHS);
-    let faces = states.map(|(side, has_turn, is_hidden, health)| TokenFace {
+    let states = iproduct!(SIDES, [false, true], HEALTHS);
+    let faces = states.map(|(side, has_turn, health)| TokenFace {
         side,
         health,
         has_turn,
-        is_hidden,
         ..goblin(content)
     });
     faces.collect()

@@ -9,7 +9,7 @@ mod shaping;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use ab_glyph::{Font, FontRef};
+use ab_glyph::{Font, FontRef, GlyphId, OutlinedGlyph};
 use unicode_bidi::ParagraphBidiInfo;
 
 use crate::util::geometry::Point;
@@ -18,6 +18,8 @@ use crate::util::geometry::Point;
 pub const MISSING_LETTER: char = '□';
 /// A space at which no line is broken.
 pub const NO_BREAK_SPACE: char = '\u{A0}';
+/// The height of a capital or a digit, in ems.
+pub const CAP_HEIGHT: f32 = 0.645;
 
 /// One of the three faces of Libertinus Serif that the program embeds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
@@ -41,7 +43,7 @@ impl Face {
     }
 
     /// Returns this face's font, for looking up and drawing glyphs. It is parsed only once.
-    pub fn font(self) -> &'static FontRef<'static> {
+    fn font(self) -> &'static FontRef<'static> {
         static FONTS: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
             Face::ALL.map(|face| {
                 FontRef::try_from_slice(face.file()).expect("the build checked the font")
@@ -57,6 +59,16 @@ impl Face {
         TABLES[self as usize].get_or_init(|| {
             rustybuzz::Face::from_slice(self.file(), 0).expect("the build checked the font")
         })
+    }
+
+    /// Returns the outline of a glyph whose pen is at the pixel `at`, at `em` pixels to the em. A
+    /// glyph such as a space has none.
+    pub fn outline(self, glyph_id: u32, em: f32, at: Point) -> Option<OutlinedGlyph> {
+        let font = self.font();
+        // `ab_glyph` takes a size as the height of a whole line, not of an em.
+        let line_height = em * font.height_unscaled() / font.units_per_em().unwrap_or(1000.0);
+        let glyph = GlyphId(glyph_id as u16).with_scale_and_position(line_height, (at.x, at.y));
+        font.outline_glyph(glyph)
     }
 
     fn has_glyph_for(self, character: char) -> bool {

@@ -17,14 +17,13 @@ pub const fn point(x: f32, y: f32) -> Point {
     Point::new(x, y)
 }
 
-/// `[x, y]` from the top left. Sixteen bits in a file, so that sums of them cannot overflow.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
 /// One square of the grid, counted from the top left. Squares sort in reading order. The same type
 /// also serves for an offset, and for the grid corner at a square's top left.
 ///
 /// In a file it is `[x, y]`. Each is read as 16 bits, so that sums of them cannot overflow.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(from = "[i16; 2]", into = "[i32; 2]")]
 pub struct Square {
     pub y: i32,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::*;
 use crate::generate::DungeonRequest;
 use crate::model::dungeon::DoorKind;
-use crate::testing::{CONTENT, half_played, make};
+use crate::testing::{CONTENT, make, small_dungeon};
 use crate::util::text::pattern;
 
 /// Returns an order for the GM's whole dungeon, in the print style and with no limits.
@@ -23,17 +23,6 @@ fn order_with_size_limit(format: Format, size_limit: usize) -> Order {
         size_limit,
         ..order(format)
     }
-}
-
-/// Returns a dungeon of two floors with four rooms each, and a run that has explored half of it.
-fn small_dungeon() -> (Dungeon, Run) {
-    let request = DungeonRequest {
-        seed: Some("small".into()),
-        rooms: Some(4),
-        floors: Some(2),
-        ..DungeonRequest::default()
-    };
-    half_played(&request, 1)
 }
 
 /// Returns the files of an export that is expected to succeed.

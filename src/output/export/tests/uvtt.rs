@@ -11,6 +11,7 @@ use crate::model::dungeon::{DoorKind, Floor, Layout, Tile};
 use crate::model::run::Run;
 use crate::output::export::Format;
 use crate::testing::{cases, in_layout, made, make, requests};
+use crate::util::geometry::outline::nearest_on;
 use crate::util::geometry::{Grid, Point, Rect, Square, point, size, square};
 
 /// Leaks are looked for on a fine grid, which has this many cells along the side of a square.
@@ -275,17 +276,10 @@ fn assert_doors_reach_walls(scene: &UvttScene, layout: Layout) {
         let meets_wall = scene
             .walls
             .iter()
-            .any(|&wall| distance_to_segment(jamb, wall) < 0.01);
+            .any(|&wall| jamb.distance(nearest_on(wall, jamb)) < 0.01);
         let meets_other_leaf = jambs.iter().filter(|&&other| other == jamb).count() == 2;
         assert!(meets_wall || meets_other_leaf, "{layout}: {jamb}");
     }
-}
-
-fn distance_to_segment(at: Point, [from, to]: [Point; 2]) -> f32 {
-    let length_squared = from.distance_squared(to).max(f32::EPSILON);
-    let fraction_along = (at - from).dot(to - from) / length_squared;
-    let nearest = from.lerp(to, fraction_along.clamp(0.0, 1.0));
-    at.distance(nearest)
 }
 
 proptest! {
