@@ -193,7 +193,7 @@ impl<'a> Battle<'a> {
         let person = fighter
             .foe
             .as_ref()
-            .and_then(|foe| foe.person(self.dungeon));
+            .and_then(|foe| foe.person(self.as_made));
         match person {
             Some(person) if self.run.shows(Secret::Person(person.serial)) => &person.short_name,
             _ => &fighter.name,

@@ -392,7 +392,8 @@ impl<'a> Battle<'a> {
         if stop.feet == 0 {
             return Err(BadMove::CannotGetThere);
         }
-        self.walk_and_tell(index, stop, goal, stop == end);
+        let is_in_passage = matches!(goal, Goal::Exit(_)) && self.ground.at(stop.at).room.is_none();
+        self.walk_and_tell(index, stop, goal, stop == end && !is_in_passage);
         self.rouse_room_of(index, die);
         Ok(())
     }

@@ -346,10 +346,11 @@ pub(super) fn stunt_entries(
     stunts: &[Stunt],
     most: usize,
 ) -> Vec<MenuEntry> {
-    // Each kind of piece is offered once before any is offered again.
+    // Each kind of piece is offered once before any is offered again. A stool that could be thrown at
+    // anybody would crowd the moves out, so only the showy ones are.
     let first_of_kind = stunts.iter().unique_by(|stunt| &stunt.kind);
     let mut entries = Vec::new();
-    for stunt in first_of_kind.chain(stunts) {
+    for stunt in first_of_kind.chain(stunts.iter().filter(|stunt| stunt.is_showy())) {
         let target = stunt.caught.first().cloned();
         entries.push(
             FightAction::Use(who.to_owned(), stunt.piece, target)

@@ -51,7 +51,7 @@ fn dungeon_with(kind: &str) -> (Dungeon, Mechanism) {
 }
 
 /// Imports a dungeon with one kind of mechanism, and brings the party to it.
-async fn party_at(gm: &Caller, kind: &str) -> (DungeonId, Mechanism) {
+pub(super) async fn party_at(gm: &Caller, kind: &str) -> (DungeonId, Mechanism) {
     let (dungeon, mechanism) = dungeon_with(kind);
     let id = gm.import(dungeon, Run::default()).await.unwrap().listing.id;
     gm.reveals(id, mechanism.room).await;
