@@ -125,7 +125,7 @@ fn earning_for_showing(dungeon: &Dungeon, room: RoomNumber, secret: Secret) -> O
         }
         Secret::Clue(serial) => {
             let clue = story.clues.iter().find(|clue| clue.serial == serial)?;
-            knowledge(clue.title_for_players(), &clue.text)
+            knowledge(clue.title_for_players(), &clue.words_for_players())
         }
         Secret::Workings(serial) => {
             let mechanism = story.mechanism_with_serial(serial)?;

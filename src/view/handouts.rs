@@ -151,7 +151,7 @@ fn of_story_and_papers(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout
     }
     for clue in story.clues_in(room.number) {
         let secret = Secret::Clue(clue.serial);
-        let words = without_unseen_numbers(&clue.text, run);
+        let words = without_unseen_numbers(&clue.words_for_players(), run);
         handouts.push(Handout::new(secret, clue.title_for_players(), &words));
     }
     for paper in room

@@ -10,7 +10,7 @@ use super::story_offers::mechanism_button;
 use super::{BUTTONS_IN_ROW, Reply};
 use crate::bot::action::{Action, CardChoice, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::content::Content;
-use crate::model::dungeon::{Dungeon, Feature, Room, RoomNumber, Way};
+use crate::model::dungeon::{Dungeon, ExitNames, Feature, Room, RoomNumber, Way};
 use crate::model::run::{self, Mark, Pause, Run};
 use crate::output::export::Audience;
 use crate::output::key;
@@ -37,7 +37,7 @@ pub(super) fn with_controls(
     first_row.extend(page_buttons);
 
     let choices = choice_entries(saved, room);
-    let neighbours = neighbour_entries(&saved.dungeon, room.number);
+    let neighbours = neighbour_entries(&saved.dungeon, room);
     reply
         .buttons(first_row)
         .buttons(main_buttons(content, saved, room))
@@ -178,11 +178,13 @@ fn choice_entries(saved: &Saved, room: &Room) -> Vec<MenuEntry> {
 
 /// Returns a menu entry for each room that this one leads to, such as "East → 3 Guardroom (pipe
 /// smoke)".
-fn neighbour_entries(dungeon: &Dungeon, here: RoomNumber) -> Vec<MenuEntry> {
+fn neighbour_entries(dungeon: &Dungeon, here: &Room) -> Vec<MenuEntry> {
+    let exits = dungeon.exits(here.number);
+    let names = ExitNames::of(here, &exits);
     let mut entries: IndexMap<RoomNumber, MenuEntry> = IndexMap::new();
-    for exit in dungeon.exits(here) {
+    for exit in exits {
         let way = match &exit.way {
-            Way::Passage { mouth, .. } => capitalised(&mouth.side.to_string()),
+            Way::Passage { mouth, .. } => capitalised(&names.name(mouth.side, mouth.outside[0])),
             Way::Stairs(leads) => capitalised(leads.name()),
         };
         for room in exit.to.into_iter().filter_map(|to| dungeon.room(to)) {

@@ -24,8 +24,8 @@ use crate::view::{RoomView, View, ViewMode, concealed_in};
 const MOST_EXIT_BUTTONS: usize = 10;
 /// The rare card that is longer than this, even when cut down, goes on to a second page.
 const CARD_PAGE: usize = 2000;
-/// This leaves space for the room's number in an embed's title.
-const LONGEST_ROOM_NAME: usize = 240;
+/// This leaves space for the numbers of the room and the page in an embed's title.
+const LONGEST_ROOM_NAME: usize = 220;
 /// The label of the button on a public post that gives whoever presses it their own card.
 const OPEN_PRIVATELY: &str = "Open this room (only you see it)";
 
@@ -54,11 +54,11 @@ fn card_page(
     wanted: usize,
 ) -> (CreateEmbed, Vec<CreateButton>) {
     let (description, page, count) = written_out(card).into_page(wanted);
-    let title = format!(
-        "{}. {}",
-        card.number,
-        text::excerpt(&card.name, LONGEST_ROOM_NAME)
-    );
+    let name = text::excerpt(&card.name, LONGEST_ROOM_NAME);
+    let mut title = format!("{}. {name}", card.number);
+    if count > 1 {
+        title += &format!(" (page {} of {count})", page + 1);
+    }
     let turns = back_and_more(page, count, |to| Action::RoomPage(id, card.number, to));
     (embed.title(title).description(description), turns)
 }

@@ -1,6 +1,8 @@
 //! The ways out of a room, as someone standing in it meets them.
 
-use super::{Door, DoorKind, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap};
+use super::{
+    Door, DoorKind, Dungeon, Floor, Leads, Passage, Room, RoomNumber, Terrain, Trap, square_name,
+};
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::{Direction, Grid, Rect, Square, Walk};
 
@@ -69,6 +71,38 @@ impl<'a> Exit<'a> {
         };
         let is_see_through = matches!(door.kind, DoorKind::Arch | DoorKind::Portcullis);
         (!is_see_through).then_some(door)
+    }
+}
+
+/// What it takes to name each of a room's exits so that no two read alike.
+pub struct ExitNames {
+    /// The room's bounds, from which its squares are named.
+    pub bounds: Rect,
+    /// The side of each exit that the reader knows of.
+    pub sides: Vec<Direction>,
+}
+
+impl ExitNames {
+    /// Returns the names for a GM, who knows of all of a room's `exits`.
+    pub fn of(room: &Room, exits: &[Exit]) -> Self {
+        let mut sides = Vec::new();
+        for exit in exits {
+            if let Way::Passage { mouth, .. } = &exit.way {
+                sides.push(mouth.side);
+            }
+        }
+        let bounds = room.bounds();
+        Self { bounds, sides }
+    }
+
+    /// Returns the name of the exit whose first square is `outside`: "south". If that side has another
+    /// exit too, it adds the square of the room in front of this one: "south, at C6".
+    pub fn name(&self, side: Direction, outside: Square) -> String {
+        if self.sides.iter().filter(|&&other| other == side).count() < 2 {
+            return side.to_string();
+        }
+        let square = square_name(self.bounds, outside.step(side.opposite()));
+        format!("{side}, at {square}")
     }
 }
 

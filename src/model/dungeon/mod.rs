@@ -33,7 +33,7 @@ pub use self::bad_edit::BadEdit;
 pub use self::deed::{Boon, Deed};
 pub use self::edit::{Edit, Rewording, Wording};
 pub use self::ending::{EndingTerms, Follows, Sequel};
-pub use self::exits::{Exit, Feature, Mouth, Route, Way};
+pub use self::exits::{Exit, ExitNames, Feature, Mouth, Route, Way};
 pub use self::floor::{
     Door, DoorKind, Floor, Leads, Passage, SlotBoard, Stairs, Tile, bounds_without_stairs,
 };

@@ -252,6 +252,15 @@ impl Clue {
         }
     }
 
+    /// Returns what the players are shown of the clue. Words that are no quotation go on from the
+    /// sentence that was read aloud, and so come after it.
+    pub fn words_for_players(&self) -> String {
+        if self.text.starts_with('"') || self.glimpse.sight.is_empty() {
+            return self.text.to_string();
+        }
+        format!("{} {}", self.glimpse.sight, self.text)
+    }
+
     /// Returns the words that stand for the clue in the GM's lists: its noun, or else its text.
     pub fn gist(&self) -> &str {
         if self.glimpse.noun.is_empty() {

@@ -88,14 +88,13 @@ impl Run {
     /// each portcullis that they have lifted into an archway. Secret doors stay as they are.
     fn show_doors_as_opened(&self, doors: &mut [Door]) {
         for door in doors.iter_mut().filter(|door| self.has_spent(door.id)) {
-            door.kind = match door.kind {
+            (door.kind, door.opens_with) = match door.kind {
                 DoorKind::Secret => continue,
-                DoorKind::Portcullis => DoorKind::Arch,
-                _ => DoorKind::Door,
+                DoorKind::Portcullis => (DoorKind::Arch, "portcullis raised".into()),
+                _ => (DoorKind::Door, "opened".into()),
             };
             door.dc = None;
             door.key_room = None;
-            door.opens_with = "opened".into();
         }
     }
 

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::{Event, Retreat, Run};
-use crate::model::dungeon::{Door, DoorKind, Dungeon, Feature, Id, Room, Way};
+use crate::model::dungeon::{Door, DoorKind, Dungeon, ExitNames, Feature, Id, Room, Way};
 use crate::util::choices::choices;
 use crate::util::grouping::grouped;
 use crate::util::text::capitalised;
@@ -85,19 +85,28 @@ pub fn doors_and_traps(dungeon: &Dungeon, room: &Room) -> Vec<DoorOrTrap> {
     }
 
     let floor = dungeon.floor_containing(room);
-    for exit in dungeon.exits(room.number) {
+    let exits = dungeon.exits(room.number);
+    let names = ExitNames::of(room, &exits);
+    for exit in exits {
         let Way::Passage { mouth, routes, .. } = exit.way else {
             continue;
         };
+        let exit = names.name(mouth.side, mouth.outside[0]);
         for feature in routes.into_iter().flat_map(|route| route.features) {
             match feature {
-                Feature::Door(door) if is_hard_to_open(door) => all.push(DoorOrTrap {
-                    label: format!("{}, {}", capitalised(door.kind.name()), mouth.side),
-                    is_trap: false,
-                    ids: floor.ids_of_leaves(door),
-                }),
+                Feature::Door(door) if is_hard_to_open(door) => {
+                    let mut label = format!("{}, {exit}", capitalised(door.kind.name()));
+                    if !mouth.outside.contains(&door.at) {
+                        label += ", further along";
+                    }
+                    all.push(DoorOrTrap {
+                        label,
+                        is_trap: false,
+                        ids: floor.ids_of_leaves(door),
+                    });
+                }
                 Feature::Trap(trap) => all.push(DoorOrTrap {
-                    label: format!("Trap: {}, {}", trap.name, mouth.side),
+                    label: format!("Trap: {}, {exit}", trap.name),
                     is_trap: true,
                     ids: vec![trap.id],
                 }),

@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::{Event, Run, Secret, handouts};
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Feature, Mouth, Passage, RoomNumber, Route, Trap, Way, square_name,
+    Door, DoorKind, Dungeon, ExitNames, Feature, Mouth, Passage, RoomNumber, Route, Trap, Way,
+    square_name,
 };
 use crate::util::geometry::Square;
 use crate::util::grouping::{grouped, number_repeats};
@@ -116,12 +117,7 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         list.add_trap(trap, &place);
     }
     let exits = dungeon.exits(number);
-    let mut sides = Vec::new();
-    for exit in &exits {
-        if let Way::Passage { mouth, .. } = &exit.way {
-            sides.push(mouth.side);
-        }
-    }
+    let names = ExitNames::of(room, &exits);
     for exit in exits {
         let Way::Passage {
             passage,
@@ -131,9 +127,9 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         else {
             continue;
         };
-        let shares_side = sides.iter().filter(|&&side| side == mouth.side).count() > 1;
+        let name = names.name(mouth.side, mouth.outside[0]);
         for route in &routes {
-            list.add_route(passage, &mouth, route, shares_side);
+            list.add_route(passage, &mouth, route, &name);
         }
     }
     let mut parts = merge_same_tokens(list.parts);
@@ -177,7 +173,9 @@ impl PartList {
         let name = text::excerpt(&trap.name, LONGEST_NAME_IN_LABEL);
         let label = format!("Trap: {name} {place}");
         let part = self.add("trap", trap.at, Secret::Trap(trap.id), label);
-        part.news = format!("A trap: {name} {place}.");
+        part.news = format!("A trap: {name} {place}. {}", trap.tell)
+            .trim_end()
+            .to_owned();
         part
     }
 
@@ -191,15 +189,15 @@ impl PartList {
     }
 
     /// Adds the parts for one route out of the room: the locks, secret doors and traps on the way,
-    /// and then the passage itself, or in a junction the arm that the route follows. A passage that
-    /// `shares_side` with another exit is labelled with the room that it leads to.
-    fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route, shares_side: bool) {
+    /// and then the passage itself, or in a junction the arm that the route follows. `exit` is
+    /// what the GM's card calls this way out.
+    fn add_route(&mut self, passage: &Passage, mouth: &Mouth, route: &Route, exit: &str) {
         let side = mouth.side;
         let news = format!("The way {side}.");
         if passage.is_junction() {
             let arm = Secret::Arm(passage.id, route.to);
-            let doors = self.add_features(mouth, route, arm);
-            let label = format!("Passage, {side}, as far as room {}", route.to);
+            let doors = self.add_features(mouth, route, arm, exit);
+            let label = format!("Passage, {exit}, as far as room {}", route.to);
             let part = self.add("arm", route.end, arm, label);
             part.news = news;
             part.behind_door = doors.last;
@@ -207,12 +205,8 @@ impl PartList {
         }
 
         let whole_passage = Secret::Passage(passage.id);
-        let doors = self.add_features(mouth, route, whole_passage);
-        let label = if shares_side {
-            format!("Passage, {side}, to room {}", route.to)
-        } else {
-            format!("Passage, {side}")
-        };
+        let doors = self.add_features(mouth, route, whole_passage, exit);
+        let label = format!("Passage, {exit}");
         let part = self.add("passage", passage.squares[0], whole_passage, label);
         part.news = news;
         part.behind_door = doors.in_wall;
@@ -224,7 +218,13 @@ impl PartList {
 
     /// Adds a part for each lock, secret door and trap on a route, and returns the secret doors
     /// that it met. `passage` is the secret of the passage or arm that the route follows.
-    fn add_features(&mut self, mouth: &Mouth, route: &Route, passage: Secret) -> SecretDoorsMet {
+    fn add_features(
+        &mut self,
+        mouth: &Mouth,
+        route: &Route,
+        passage: Secret,
+        exit: &str,
+    ) -> SecretDoorsMet {
         let side = mouth.side;
         let in_the_passage = format!("in the {side} passage");
         let mut doors = SecretDoorsMet::default();
@@ -236,12 +236,13 @@ impl PartList {
                         "lock",
                         door.at,
                         Secret::Lock(door.id),
-                        format!("Lock, {side}"),
+                        format!("Lock, {exit}"),
                     );
                 }
                 Feature::Door(door) if door.kind == DoorKind::Secret => {
                     if mouth.outside.contains(&door.at) {
-                        self.add_secret_door(door, &format!("in the {side} wall"));
+                        let part = self.add_secret_door(door, &format!("in the {side} wall"));
+                        part.label += exit.trim_start_matches(&side.to_string());
                         doors.in_wall = Some(Secret::Door(door.id));
                     } else {
                         let part = self.add_secret_door(door, &in_the_passage);

@@ -1,5 +1,6 @@
 //! The GM's card of a room as a chat shows it, cut down to suit a phone.
 
+use itertools::Itertools;
 use strum::VariantArray;
 
 use super::exits::ExitDetail;
@@ -65,9 +66,13 @@ impl Card {
             .unwrap_or_else(|| cut(&Brevity::NoUses));
 
         // The GM's own notes may be of any length, and must not crowd anything out.
+        let after_progress = usize::from(!situation.progress.is_empty());
         if let Some(notes) = Section::new("", note_lines(room)) {
-            let after_progress = usize::from(!situation.progress.is_empty());
             card.sections.insert(after_progress, notes);
+        }
+        // The exits come last, and must not be what goes on to a second page.
+        if length_of(&card) > LONGEST_CARD && card.sections.len() > after_progress {
+            card.sections[after_progress..].rotate_right(1);
         }
         card
     }
@@ -123,11 +128,14 @@ fn cut_down(
         lines.finds.push(Line::default().italic(words));
     }
     let noticed = situation.noticed.clone();
+    let groups = [&lines.people, &lines.monsters, &lines.tactics, &lines.finds];
+    let words = groups.into_iter().flatten().map(Line::words).join(" ");
+    let absent = occupants::named_but_absent(dungeon, room, &words);
     let groups = [
         situation.progress.clone(),
         lines.people,
         [lines.monsters, lines.tactics].concat(),
-        [lines.finds, lines.terrain, lines.treasure, noticed].concat(),
+        [lines.finds, lines.terrain, lines.treasure, noticed, absent].concat(),
         inventory(room).into_iter().chain(uses).collect(),
         lines.ways_out,
     ];

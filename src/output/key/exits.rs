@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::Line;
 use super::story::labelled;
 use crate::model::dungeon::{
-    Door, DoorKind, Dungeon, Exit, Feature, Floor, Mouth, Room, RoomNumber, Route, Stairs,
-    TerrainKind, Way, square_name,
+    Door, DoorKind, Dungeon, Exit, ExitNames, Feature, Floor, Mouth, Room, RoomNumber, Route,
+    Stairs, TerrainKind, Way, square_name,
 };
-use crate::util::geometry::{Direction, Rect, Square};
+use crate::util::geometry::Rect;
 use crate::util::text::capitalised;
 
 /// A junction's line has signs for no more arms than this.
@@ -37,41 +37,11 @@ pub fn exit_lines(dungeon: &Dungeon, room: &Room, exits: &[Exit], detail: ExitDe
         ExitDetail::Full | ExitDetail::Short => signs_of_rooms_ahead(dungeon, room.number, exits),
         ExitDetail::Bare => Signs::new(),
     };
-    let mut sides = Vec::new();
-    for exit in exits {
-        if let Way::Passage { mouth, .. } = &exit.way {
-            sides.push(mouth.side);
-        }
-    }
-    let headings = ExitHeadings {
-        bounds: room.bounds(),
-        sides,
-    };
+    let names = ExitNames::of(room, exits);
     exits
         .iter()
-        .map(|exit| exit_line(dungeon, room, exit, &headings, &signs, detail))
+        .map(|exit| exit_line(dungeon, room, exit, &names, &signs, detail))
         .collect()
-}
-
-/// What it takes to head each of a room's exits so that no two read alike.
-pub struct ExitHeadings {
-    /// The room's bounds, from which its squares are named.
-    pub bounds: Rect,
-    /// The side of each exit that the reader knows of.
-    pub sides: Vec<Direction>,
-}
-
-impl ExitHeadings {
-    /// Returns the heading of the exit whose first square is `outside`: "South:". If that side has
-    /// another exit too, it names the square of the room in front of this one: "South, at C6:".
-    pub fn of(&self, side: Direction, outside: Square) -> String {
-        let name = capitalised(&side.to_string());
-        if self.sides.iter().filter(|&&other| other == side).count() < 2 {
-            return format!("{name}:");
-        }
-        let square = square_name(self.bounds, outside.step(side.opposite()));
-        format!("{name}, at {square}:")
-    }
 }
 
 /// Returns the signs of the later rooms that can be reached from `here` without a secret door. Signs
@@ -117,7 +87,7 @@ fn exit_line(
     dungeon: &Dungeon,
     room: &Room,
     exit: &Exit,
-    headings: &ExitHeadings,
+    names: &ExitNames,
     signs: &Signs,
     detail: ExitDetail,
 ) -> Line {
@@ -128,7 +98,10 @@ fn exit_line(
             stairs.map_or_else(Line::default, |stairs| stairs_line(stairs, room.bounds()))
         }
         Way::Passage { mouth, routes, .. } => {
-            let heading = headings.of(mouth.side, mouth.outside[0]);
+            let heading = format!(
+                "{}:",
+                capitalised(&names.name(mouth.side, mouth.outside[0]))
+            );
             let label = Line::default().bold(heading).plain(" ");
             let [route] = routes.as_slice() else {
                 return label.then(junction(floor, mouth, routes, signs, detail));

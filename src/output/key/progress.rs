@@ -4,9 +4,9 @@ use super::story::labelled;
 use super::{Line, Section};
 use crate::content::Content;
 use crate::content::headcount::headcounts;
-use crate::model::dungeon::{Dungeon, Monster, Room};
+use crate::model::dungeon::{Dungeon, Id, Monster, Room};
 use crate::model::money::Money;
-use crate::model::run::{Pause, Retreat, Run};
+use crate::model::run::{self, Pause, Retreat, Run, Secret};
 use crate::model::time::Minutes;
 use crate::util::text::{self, capitalised};
 use crate::view::{Handout, Recap};
@@ -36,12 +36,15 @@ pub fn deeds(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Op
         };
         sentences.push(format!("{opening} {dead}."));
     }
-    for how in [Retreat::Fled, Retreat::Yielded] {
+    for (how, verb) in [
+        (Retreat::Fled, "fled"),
+        (Retreat::Yielded, "yielded, or let the party by"),
+    ] {
         let monsters = room.monsters.iter();
         let spared = monsters.filter(|monster| run.retreat_of(monster.id) == Some(how));
         let who = named_and_counted(content, dungeon, spared);
         if !who.is_empty() {
-            sentences.push(format!("{who} {how}."));
+            sentences.push(format!("{who} {verb}."));
         }
     }
     if room
@@ -50,6 +53,13 @@ pub fn deeds(content: &Content, dungeon: &Dungeon, room: &Room, run: &Run) -> Op
         .any(|treasure| run.has_spent(treasure.id))
     {
         sentences.push("Looted.".to_owned());
+    }
+
+    for trap in run::doors_and_traps(dungeon, room) {
+        let is_found = |&id: &Id| run.shows(Secret::Trap(id)) && !run.has_spent(id);
+        if trap.ids.iter().any(is_found) {
+            sentences.push(format!("{} (found).", trap.label));
+        }
     }
 
     if sentences.is_empty() {

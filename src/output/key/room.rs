@@ -1,6 +1,6 @@
 //! One room's entry: all that a GM needs to run it, or all that players know of it.
 
-use super::exits::{ExitDetail, ExitHeadings, exit_lines, stairs_line};
+use super::exits::{ExitDetail, exit_lines, stairs_line};
 use super::furniture::{Explained, counted_name};
 use super::mechanisms::mechanism_lines;
 use super::progress::handout;
@@ -10,8 +10,8 @@ use super::terrain::terrain_lines;
 use super::{Line, Section, occupants};
 use crate::content::Content;
 use crate::model::dungeon::{
-    Dungeon, Exit, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room, RoomNumber, Trap,
-    Treasure, Way, bounds_without_stairs, square_name,
+    Dungeon, Exit, ExitNames, Furniture, FurnitureGroup, Glimpse, LightKind, Mount, Room,
+    RoomNumber, Trap, Treasure, Way, bounds_without_stairs, square_name,
 };
 use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::Rect;
@@ -192,13 +192,14 @@ pub(super) fn note_lines(room: &Room) -> Vec<Line> {
 /// Returns a line for each exit that the players know of. It names a room beyond only if they have
 /// seen that too.
 fn known_exit_lines(view: &View, room: &RoomView) -> Vec<Line> {
-    let headings = ExitHeadings {
+    let names = ExitNames {
         bounds: room.bounds(),
         sides: room.exits.iter().map(|exit| exit.side).collect(),
     };
     let mut lines = Vec::new();
     for exit in &room.exits {
-        let heading = headings.of(exit.side, exit.stub.squares[0]);
+        let name = names.name(exit.side, exit.stub.squares[0]);
+        let heading = format!("{}:", capitalised(&name));
         let nearest_door = exit.stub.doors.first();
         let mut way = nearest_door
             .map_or("opening", |door| door.kind.name())

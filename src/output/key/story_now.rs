@@ -79,7 +79,10 @@ fn whereabouts_of_roamers(dungeon: &Dungeon, run: &Run, here: RoomNumber) -> Opt
     if next == roamers.room {
         return Some(format!("{who} is {now}."));
     }
-    Some(format!("{who} is {now}, and {} next.", place(next)))
+    Some(format!(
+        "{who} is {now}, and {} after one move.",
+        place(next)
+    ))
 }
 
 /// Says how the creatures of this room can be set on another side, or that their battle was fought.

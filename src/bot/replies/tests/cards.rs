@@ -90,6 +90,10 @@ fn a_card_counts_all_its_furniture_and_fits_a_phone() {
             for page in &in_play {
                 assert!(text::length(page) <= 2000, "{page}");
             }
+            for exit in card.lines().filter(|line| line.contains(" → ")) {
+                let (heading, _) = exit.split_once(":**").unwrap_or_default();
+                assert!(in_play[0].contains(heading), "{heading} is not on page 1");
+            }
             lengths[0].push(text::length(&card));
             lengths[1].push(text::length(&in_play.join("\n")));
             with_three_uses += usize::from(has_every_use(room, &in_play.join("\n")));
@@ -192,6 +196,41 @@ fn a_card_spells_out_what_the_party_must_know_and_names_no_door_twice() {
         }
     }
     assert!(facts > 0);
+}
+
+#[test]
+fn a_card_says_who_the_absent_are_where_lurkers_hide_and_names_exits_as_its_menu_does() {
+    let (mut chiefs, mut lurkers, mut doors) = (0, 0, 0);
+    for dungeon in dungeons() {
+        for room in dungeon.rooms() {
+            let card = gm_card(&dungeon, room);
+            let line = |label| card.lines().find(|line| line.starts_with(label));
+            for person in &dungeon.story().people {
+                if card.contains(&format!("Loyal to {}.", person.short_name))
+                    && person.room != room.number
+                {
+                    let name = text::capitalised(&person.short_name);
+                    let entry = format!("{name} ({}), ", person.room);
+                    assert!(line("**Elsewhere:**").unwrap().contains(&entry), "{card}");
+                    chiefs += 1;
+                }
+            }
+            for lurker in room.monsters.iter().filter(|monster| monster.lurks) {
+                let hidden = line("**Hidden:**").unwrap();
+                assert!(hidden.contains("(Perception "), "{hidden}");
+                assert!(hidden.contains(&square_name(room.bounds(), lurker.at)));
+                lurkers += 1;
+            }
+            for door in run::doors_and_traps(&dungeon, room) {
+                if let Some((_, exit)) = door.label.split_once(", ") {
+                    let exit = text::capitalised(exit.trim_end_matches(", further along"));
+                    assert!(card.contains(&format!("**{exit}:**")), "{exit} in {card}");
+                    doors += 1;
+                }
+            }
+        }
+    }
+    assert!(chiefs > 0 && lurkers > 0 && doors > 0);
 }
 
 #[test]
