@@ -7,10 +7,9 @@ const USUAL_COUNT: u32 = 150;
 fn main() -> anyhow::Result<()> {
     let count = std::env::args().find_map(|argument| argument.parse().ok());
     let folder = tempfile::tempdir()?;
-    let database = folder.path().join("playtest.db");
     println!(
         "{}",
-        lairwright::playtest(count.unwrap_or(USUAL_COUNT), &database)?
+        lairwright::playtest(count.unwrap_or(USUAL_COUNT), folder.path())?
     );
     Ok(())
 }

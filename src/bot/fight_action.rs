@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::action::MenuEntry;
-use crate::fight::{Aim, Command, Destination, HpChange, PieceKey, Status, Tactic};
+use crate::fight::{Aim, Command, Destination, HpChange, PieceKey, Status, Surprised, Tactic};
 use crate::model::resolve::Edge;
 use crate::model::run::Retreat;
 use crate::util::geometry::Square;
@@ -64,6 +64,7 @@ pub enum FightAction {
     /// Makes creatures flee or yield. Their labels are parted by spaces.
     Retreat(String, Retreat),
     Help,
+    Surprise(Surprised),
     /// Draws in the peaceful person on this square.
     Provoke(Square),
     /// Hands the turn back.
@@ -74,6 +75,8 @@ pub enum FightAction {
     /// Gives the commands which set this fight up in Avrae.
     Avrae,
     End,
+    /// Ends the fight with the whole party in its refuge.
+    Flee,
 }
 
 /// What the tracker's controls are about.
@@ -167,6 +170,7 @@ impl FightAction {
                 how,
             },
             Self::Help => Command::CallForHelp { from: None },
+            Self::Surprise(side) => Command::Surprise(side),
             Self::Provoke(at) => Command::Provoke { at },
             Self::Back => Command::PreviousTurn,
             Self::Undo(step) => Command::Undo { step },

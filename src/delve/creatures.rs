@@ -1,17 +1,16 @@
 //! Meeting a room's creatures, and the ways of getting past them without a fight.
 
 use super::Referee;
-use super::fights::Surprised;
 use super::scene::{Choice, Offer, OfferGroup};
 use super::state::{Attempt, Passing};
 use crate::content::headcount::appearances;
 use crate::content::{Faculty, Phrase};
+use crate::fight::Surprised;
 use crate::model::dungeon::{
     AlarmResponse, ClueKind, Consequence, Deed, Lesson, Monster, Room, RoomNumber,
 };
 use crate::model::effect::{Check, CheckKind, Skill};
 use crate::model::resolve::Edge;
-use crate::model::rules::Grade;
 use crate::model::run::Secret;
 
 /// The passive Perception of a creature whose figures are not known.
@@ -27,7 +26,7 @@ pub(super) enum Meddling {
 }
 
 impl Referee<'_> {
-    fn is_in_sight(&self, monster: &Monster) -> bool {
+    pub(super) fn is_in_sight(&self, monster: &Monster) -> bool {
         !monster.lurks || self.run.shows(Secret::Creature(monster.id))
     }
 
@@ -73,6 +72,9 @@ impl Referee<'_> {
 
     /// Returns the monsters in the party's room that would object to some `meddling`.
     fn watchers(&self, meddling: Meddling) -> Vec<&Monster> {
+        if self.is_outside() {
+            return Vec::new();
+        }
         let here = self.here();
         let mut watchers: Vec<&Monster> = self.room().monsters.iter().collect();
         watchers.retain(|monster| self.is_in_sight(monster) && !self.is_won_over(monster, here));
@@ -83,7 +85,7 @@ impl Referee<'_> {
     }
 
     /// Returns whether any creature in the party's room has fought it before.
-    fn has_old_foe(&self) -> bool {
+    pub(super) fn has_old_foe(&self) -> bool {
         let mut monsters = self.room().monsters.iter();
         monsters.any(|monster| self.delve.tried.contains(&Attempt::Fight(monster.id)))
     }
@@ -113,7 +115,7 @@ impl Referee<'_> {
     pub(super) fn meet_creatures(&mut self, phrase: Phrase) {
         if self.is_ambushed() {
             self.say(Phrase::Ambush, "");
-            return self.start_fight(None, Surprised::Party);
+            return self.start_fight(None, None);
         }
         let mut newcomers = self.room().monsters.clone();
         newcomers.retain(|monster| {
@@ -121,6 +123,9 @@ impl Referee<'_> {
         });
         if newcomers.is_empty() {
             return;
+        }
+        if newcomers.iter().any(|monster| monster.leader) {
+            self.begin_showdown();
         }
         let mut nameless = Vec::new();
         for monster in &newcomers {
@@ -142,30 +147,17 @@ impl Referee<'_> {
         }
         let mut ids = newcomers.iter().map(|monster| monster.id);
         if self.is_confronted() {
-            self.size_up();
+            let phrase = if self.is_unnoticed() {
+                Phrase::Unnoticed
+            } else {
+                Phrase::Expected
+            };
+            self.add(phrase, "");
         } else if ids.any(|id| self.delve.passed.get(&id) == Some(&Passing::Crept)) {
             self.add(Phrase::StillUnseen, "");
         } else {
             self.add(Phrase::LetBy, "");
         }
-    }
-
-    /// Tells whether the foes in the party's way have noticed it, and how a fight with them would go.
-    fn size_up(&mut self) {
-        let foes = self.foes_in_the_way(self.room());
-        let foes: Vec<Monster> = foes.into_iter().cloned().collect();
-        let xp = self.content.xp_of(self.dungeon, &foes);
-        let odds = match self.dungeon.options.party().grade_of(xp) {
-            Some(Grade::Low) => Phrase::OddsGood,
-            Some(Grade::Moderate) => Phrase::OddsEven,
-            Some(Grade::High) | None => Phrase::OddsBad,
-        };
-        if self.is_unnoticed() {
-            self.say(Phrase::Unnoticed, "");
-        } else {
-            self.say(Phrase::Expected, "");
-        }
-        self.add(odds, "");
     }
 
     /// Returns what the party can do about the creatures in its room.
@@ -204,6 +196,7 @@ impl Referee<'_> {
         } else {
             "Attack"
         };
+        let label = format!("{label} ({})", self.odds().word());
         let attack = Offer::new(Choice::Attack, label).risky();
         if !foes.is_empty() || watchers.iter().any(|monster| monster.is_named()) {
             offers.push(attack);
@@ -219,12 +212,7 @@ impl Referee<'_> {
     }
 
     pub(super) fn attack(&mut self) {
-        let surprised = if self.has_surprise() {
-            Surprised::Foes
-        } else {
-            Surprised::Nobody
-        };
-        self.start_fight(None, surprised);
+        self.start_fight(None, self.has_surprise().then_some(Surprised::Foes));
     }
 
     /// Returns the choice of a way round some `foes`, if the party has learnt one and has what it takes.
@@ -292,7 +280,7 @@ impl Referee<'_> {
     /// Tells a `phrase` of failure, and starts the fight that follows.
     pub(super) fn be_caught(&mut self, phrase: Phrase) {
         self.say(phrase, "");
-        self.start_fight(None, Surprised::Nobody);
+        self.start_fight(None, None);
     }
 
     /// Returns the DC of fooling the creatures in the party's room.

@@ -1,7 +1,8 @@
 //! How a delve ends, and the last post, which tells the truth.
 
 use super::Referee;
-use super::state::{Attempt, DelveResult, Stage};
+use super::scene::{Choice, Offer};
+use super::state::{Attempt, DelveResult, Question, Stage};
 use crate::content::{EndingId, EndingOffer, Phrase};
 use crate::model::dungeon::{Deed, Person};
 use crate::model::money::Money;
@@ -28,13 +29,72 @@ impl Referee<'_> {
         offers.find(|offer| offer.id == EndingId::Written(index))
     }
 
-    /// Ends the delve with the ending that the party's deeds have earned.
+    /// Ends the delve with the ending that the party's deeds have earned, or asks which it will have.
     pub(super) fn end_by_leaving(&mut self) {
         let Some(offer) = self.ending_earned() else {
             return self.lose(Phrase::Left);
         };
         self.say(Phrase::Left, "");
+        if self.dilemma().is_some() {
+            self.delve.stage = Stage::Outside;
+            self.delve.question = Some(Question::Ending);
+            return self.turn_page();
+        }
         self.end(self.content.ending_of(self.dungeon, &self.run, offer));
+    }
+
+    /// Returns the indices of two endings that the party has earned, if the better keeps faith with somebody
+    /// whom it has won over and only the other is paid.
+    fn dilemma(&self) -> Option<[usize; 2]> {
+        let mut earned = self
+            .story()
+            .ending_terms
+            .iter()
+            .enumerate()
+            .filter(|(_, terms)| {
+                terms
+                    .needs
+                    .iter()
+                    .all(|deed| self.run.has_done(self.dungeon, deed))
+            });
+        let (faithful, best) = earned.next()?;
+        let (paid, _) = earned.find(|(_, terms)| terms.is_paid)?;
+        let is_promised = best
+            .needs
+            .iter()
+            .any(|deed| matches!(deed, Deed::Satisfied(_)));
+        (is_promised && !best.is_paid).then_some([faithful, paid])
+    }
+
+    /// Returns the two endings of a dilemma, which is put in `prompt`.
+    pub(super) fn offer_endings(&self, prompt: &mut Vec<Line>) -> Vec<Offer> {
+        let Some([faithful, paid]) = self.dilemma() else {
+            return Vec::new();
+        };
+        let story = self.story();
+        let mut friends = Vec::new();
+        for deed in &story.ending_terms[faithful].needs {
+            if let Deed::Satisfied(id) = deed {
+                friends.extend(story.person(id).map(|person| &person.short_name));
+            }
+        }
+        let friends = text::listed(friends, "and");
+        prompt.push(Line::default().bold(self.wording(Phrase::Dilemma, "", &friends)));
+        let reward = self.run.reward_due(story);
+        vec![
+            Offer::new(Choice::End(faithful), format!("Stand by {friends}, unpaid")),
+            Offer::new(
+                Choice::End(paid),
+                format!("Do as you were hired, for {reward}"),
+            ),
+        ]
+    }
+
+    /// Ends the delve with the story's ending that has this index.
+    pub(super) fn end_with(&mut self, index: usize) {
+        if let Some(offer) = self.written_ending(index) {
+            self.end(self.content.ending_of(self.dungeon, &self.run, offer));
+        }
     }
 
     /// Ends the delve with the story's last ending, whatever the party holds. `how` tells of it.
@@ -57,8 +117,14 @@ impl Referee<'_> {
         let label = ending
             .terms(story)
             .map_or("The end", |terms| terms.label.as_str());
-        self.tell_of(&format!("{label}."), &ending.text);
+        self.told.push(Line::default());
+        self.told.push(Line::default().bold(format!("{label}.")));
+        self.told.push(Line::default().italic(&ending.text));
+        self.told.push(Line::default());
+        self.told.extend(self.fates());
+        self.tell_score(&ending);
         self.pay(&ending);
+        self.headline = Some(label.to_owned());
         self.turn_page();
         // The truth goes on to tell a GM what a party might do, and this party has done.
         let truth = story.truth.as_str();
@@ -82,14 +148,40 @@ impl Referee<'_> {
         }
     }
 
-    /// Shares an ending's pay and XP among the living, and tells of it.
+    /// Tells which of the story's endings this is, and how much the party saw and did.
+    fn tell_score(&mut self, ending: &Ending) {
+        let story = self.story();
+        let known = story
+            .facts
+            .iter()
+            .filter(|fact| self.run.knows(story, &fact.id));
+        let mut words = format!(
+            "{} of {} rooms, {} of {} secrets, and {}.",
+            self.delve.visited.len(),
+            self.dungeon.rooms().count(),
+            known.count(),
+            story.facts.len(),
+            text::counted(self.delve.fight_rounds.len(), "fight"),
+        );
+        let endings = story.endings.len();
+        if ending.index == Some(0) {
+            words += &format!(" This is the hardest won of {endings} endings.");
+        } else if endings > 1 {
+            words += &format!(" This story has {endings} endings.");
+        }
+        self.tell_of("Your tale:", &words);
+    }
+
+    /// Shares an ending's pay and XP among the living, and tells of it. They rest only before a sequel,
+    /// so that the last post shows them as they ended.
     fn pay(&mut self, ending: &Ending) {
         let mut living: Vec<_> = self.delve.party.iter_mut().collect();
         living.retain(|character| !character.is_dead());
         let xp_each = ending.xp() / living.len().max(1) as u32;
         let shares = ending.paid.shares(living.len());
         for (character, share) in living.into_iter().zip(shares) {
-            character.come_home(xp_each, share);
+            character.xp = character.xp.saturating_add(xp_each);
+            character.gold = character.gold.plus(share);
         }
         let pay = if ending.paid > Money::ZERO {
             ending.paid.to_string()
@@ -99,8 +191,8 @@ impl Referee<'_> {
         self.tell_of("Earned:", &format!("{pay}, and {xp_each} XP each."));
     }
 
-    /// Tells the peace that was not made, the facts that were not learnt, and the rooms and treasure
-    /// that were not found.
+    /// Tells the peace that was not made, the facts that were not learnt, and the treasure that was
+    /// not found.
     fn tell_what_was_missed(&mut self) {
         let story = self.story();
         if !self.run.story.satisfied.contains(Person::LEADER) && !story.peace.is_empty() {
@@ -112,30 +204,18 @@ impl Referee<'_> {
             self.tell_of("You never learnt:", &fact.text);
         }
 
-        let rooms = self.dungeon.rooms();
-        let unseen = rooms
-            .clone()
-            .filter(|room| !self.delve.visited.contains(&room.number))
-            .count();
-        let treasure = rooms.flat_map(|room| &room.treasure);
+        let treasure = self.dungeon.rooms().flat_map(|room| &room.treasure);
         let left: Money = treasure
             .filter(|one| !self.run.has_spent(one.id))
             .map(|one| one.worth)
             .sum();
-        let mut missed = Vec::new();
-        if unseen > 0 {
-            missed.push(text::counted(unseen, "room"));
-        }
-        if left > Money::ZERO {
-            missed.push(format!("treasure worth {left}"));
-        }
         let strangers = story
             .people
             .iter()
             .filter(|one| !self.delve.tried.contains(&Attempt::Talk(one.serial)));
         let strangers = text::listed(strangers.map(|person| &person.short_name), "or");
-        if !missed.is_empty() {
-            self.tell_of("You missed", &format!("{}.", text::listed(missed, "and")));
+        if left > Money::ZERO {
+            self.tell_of("You missed", &format!("treasure worth {left}."));
         }
         if !strangers.is_empty() {
             self.told

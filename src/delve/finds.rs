@@ -25,7 +25,7 @@ const PERCEPTION: CheckKind = CheckKind::Skill(Skill::Perception);
 impl Referee<'_> {
     /// Returns the clues in the party's room that it has not been shown.
     pub(super) fn unread_clues(&self) -> impl Iterator<Item = &Clue> {
-        let clues = self.now.story().clues_in(self.here());
+        let clues = self.now.dungeon.story().clues_in(self.here());
         clues.filter(|clue| !self.run.shows(Secret::Clue(clue.serial)))
     }
 
@@ -54,7 +54,7 @@ impl Referee<'_> {
     /// Returns the glimpses of all in the party's room that it can do something about, whose nouns are
     /// set in bold.
     pub(super) fn glimpses_to_follow_up(&self) -> Vec<Glimpse> {
-        let story = self.now.story();
+        let story = self.now.dungeon.story();
         let room = self.room();
         let mut glimpses: Vec<&Glimpse> = self.unread_clues().map(|clue| &clue.glimpse).collect();
         glimpses.extend(story.things_in(room.number).map(|thing| &thing.glimpse));
@@ -68,6 +68,26 @@ impl Referee<'_> {
         }
         glimpses.retain(|glimpse| !glimpse.noun.is_empty());
         glimpses.into_iter().cloned().collect()
+    }
+
+    /// Returns the nouns of the party's room that may have been set in bold, but that none of these
+    /// `offers` names.
+    pub(super) fn idle_nouns(&self, offers: &[Offer]) -> Vec<&str> {
+        let story = self.story();
+        let here = self.here();
+        let mut glimpses: Vec<&Glimpse> = story.clues_in(here).map(|one| &one.glimpse).collect();
+        glimpses.extend(story.things_in(here).map(|one| &one.glimpse));
+        glimpses.extend(story.mechanisms_in(here).map(|one| &one.glimpse));
+        glimpses.extend(story.people.iter().map(|one| &one.glimpse));
+        glimpses.extend(self.room().oddity.iter().map(|one| &one.glimpse));
+        let is_offered = |noun: &str| {
+            let noun = noun.to_lowercase();
+            offers
+                .iter()
+                .any(|offer| offer.label.to_lowercase().contains(&noun))
+        };
+        let nouns = glimpses.into_iter().map(|glimpse| glimpse.noun.as_str());
+        nouns.filter(|noun| !is_offered(noun)).collect()
     }
 
     /// Returns the choices of what to look at in the party's room, and of searching it.
@@ -205,7 +225,7 @@ impl Referee<'_> {
     }
 
     fn concealed(&self) -> Vec<Concealed> {
-        concealed_in(self.content, &self.now, self.room(), &self.run)
+        concealed_in(self.content, &self.now.dungeon, self.room(), &self.run)
     }
 
     /// Returns the name of a character who finds something without searching, if any does.
@@ -277,7 +297,7 @@ impl Referee<'_> {
     /// inside the passage.
     fn secret_doors_beyond(&self, id: Id) -> Vec<Secret> {
         let mut secrets = Vec::new();
-        for exit in self.now.exits(self.here()) {
+        for exit in self.now.dungeon.exits(self.here()) {
             let Way::Passage { routes, .. } = exit.way else {
                 continue;
             };
@@ -338,8 +358,8 @@ impl Referee<'_> {
     /// Tells who is in plain sight in each room that lies ahead by an open way.
     fn scout(&mut self) {
         let who = self.best_at(PERCEPTION).name.clone();
-        for way in self.ways_from(self.here()) {
-            let Some(room) = self.now.room(way.to) else {
+        for way in self.ways_from(self.here()).to_vec() {
+            let Some(room) = self.now.dungeon.room(way.to) else {
                 continue;
             };
             let foes = self.foes_in_the_way(room);

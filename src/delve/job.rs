@@ -46,7 +46,7 @@ impl Referee<'_> {
         })
     }
 
-    /// Tells the party when it is too late. Once the job is done it stops a race's clock, so that the
+    /// Tells the party when the job is done, or it is too late. A job that is done stops a race's clock, so that the
     /// walk out cannot lose what has been won.
     pub(super) fn mark_the_job(&mut self) {
         let story = self.story();
@@ -59,10 +59,13 @@ impl Referee<'_> {
             self.tell_of(&name, "is dead, and the job dies too.");
         } else if state == JobState::TooLate {
             self.say(Phrase::TimeRunsOut, "");
-        } else if story.race.is_some() {
-            let due = story.clock_steps_due(self.run.minutes);
-            let steps = due..story.clock_minutes.len();
-            self.log(steps.map(|step| Event::Averted { step }).collect());
+        } else {
+            self.tell_job_done();
+            if story.race.is_some() {
+                let due = story.clock_steps_due(self.run.minutes);
+                let steps = due..story.clock_minutes.len();
+                self.log(steps.map(|step| Event::Averted { step }).collect());
+            }
         }
     }
 
@@ -78,7 +81,7 @@ impl Referee<'_> {
                 };
                 let line = key::labelled("You have what you came for.", advice);
                 if self.may_end_better() {
-                    return line.plain(" A better ending may be had by making peace.");
+                    return line.plain(" A better ending may be had by winning somebody over.");
                 }
                 line
             }
@@ -137,18 +140,29 @@ impl Referee<'_> {
             JobState::TooLate => Some(leave("Leave: it is too late")),
             _ if self.ending_earned().is_none() => None,
             JobState::Done if self.pursuers().is_empty() => {
-                Some(leave("Leave: the job is done").taught())
+                let mut offer = leave("Leave: the job is done");
+                offer.is_taught = !self.may_end_better();
+                Some(offer)
             }
             JobState::Done => Some(leave("Make for the way out")),
             JobState::Open | JobState::Racing => Some(leave("Leave with the job unfinished")),
         }
     }
 
-    /// Returns whether the story's best ending asks for peace with a leader who is still at large.
+    /// Returns whether the story's best ending asks the party to win over somebody who is still at large.
     fn may_end_better(&self) -> bool {
-        let peace = Deed::Satisfied(Person::LEADER.to_owned());
         let best = self.story().ending_terms.first();
-        !self.is_leader_dealt_with() && best.is_some_and(|terms| terms.needs.contains(&peace))
+        let mut needs = best.into_iter().flat_map(|terms| &terms.needs);
+        let is_open = |id: &String| {
+            let is_offended = self
+                .story()
+                .person(id)
+                .is_none_or(|one| self.run.was_attacked(self.story(), one));
+            !is_offended
+                && !self.run.story.satisfied.contains(id)
+                && !self.run.has_overcome(self.dungeon, id)
+        };
+        needs.any(|deed| matches!(deed, Deed::Satisfied(id) if is_open(id)))
     }
 
     /// Returns whether the leader has been beaten or won over.
@@ -171,7 +185,12 @@ impl Referee<'_> {
         if is_unopposed || !self.run.holds(story, &story.objective) {
             return Vec::new();
         }
-        let Some(room) = self.now.rooms().find(|room| room.leader().is_some()) else {
+        let Some(room) = self
+            .now
+            .dungeon
+            .rooms()
+            .find(|room| room.leader().is_some())
+        else {
             return Vec::new();
         };
         let mut ids = vec![leader.serial];
@@ -189,9 +208,12 @@ impl Referee<'_> {
     /// Walks the party to the entrance, and ends the delve if nothing stops it. A leader who would
     /// stop it waits in the last empty room on the way.
     pub(super) fn leave(&mut self) {
+        if self.is_outside() {
+            return self.end_by_leaving();
+        }
         let path = self.path_to(self.entrance()).unwrap_or_default();
         let is_empty = |number: &RoomNumber| {
-            let room = self.now.room(*number);
+            let room = self.now.dungeon.room(*number);
             room.is_some_and(|room| room.monsters.is_empty())
         };
         let last_empty = path.iter().rposition(is_empty);

@@ -5,6 +5,7 @@
 //! one of those choices. It makes the rulings that a GM would, by the same steps as a GM's buttons, and
 //! logs the same events. Nothing here reads a clock or a database.
 
+mod climaxes;
 mod creatures;
 mod doors;
 mod fights;
@@ -12,8 +13,11 @@ mod finale;
 mod finds;
 mod job;
 mod names;
+mod odds;
+mod outside;
 mod pauses;
 mod people;
+mod present;
 mod referee;
 mod rolls;
 mod scene;
@@ -22,10 +26,12 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod traps;
+mod turns;
 mod ways;
 
 pub use self::fights::FightChoice;
 pub use self::job::JobState;
+pub use self::present::Present;
 pub use self::referee::Referee;
 #[cfg(test)]
 pub use self::scene::MOST_BUTTONS;

@@ -1,7 +1,6 @@
 //! Waiting, resting and healing, and the wanderers who come by meanwhile.
 
 use super::Referee;
-use super::fights::Surprised;
 use super::scene::{Choice, Offer, OfferGroup};
 use super::state::Attempt;
 use crate::content::Phrase;
@@ -20,12 +19,13 @@ enum Remedy {
 
 impl Referee<'_> {
     /// Returns the choices of healing, resting and waiting that would do any good. They are buttons
-    /// while somebody is badly hurt.
+    /// while somebody is badly hurt, or the party is outside.
     pub(super) fn offer_pauses(&self) -> Vec<Offer> {
         let party = &self.delve.party;
-        let is_urgent = party
-            .iter()
-            .any(|one| !one.is_dead() && one.health.is_bloodied());
+        let is_urgent = self.is_outside()
+            || party
+                .iter()
+                .any(|one| !one.is_dead() && one.health.is_bloodied());
         let group = if is_urgent {
             OfferGroup::Buttons
         } else {
@@ -50,7 +50,9 @@ impl Referee<'_> {
                 rested != *character
             })
         };
-        if !self.is_watched() && would_help(Pause::ShortRest) {
+        let mut tried = self.delve.tried.iter();
+        let would_calm = self.is_outside() && tried.any(|one| matches!(one, Attempt::Fight(_)));
+        if !self.is_watched() && (would_calm || would_help(Pause::ShortRest)) {
             offers.push(
                 Offer::new(Choice::Pause(Pause::ShortRest), "Rest for an hour").within(group),
             );
@@ -63,7 +65,11 @@ impl Referee<'_> {
                 Choice::Pause(Pause::LongRest),
                 "Sleep for eight hours (only once)",
             );
-            offers.push(offer.within(OfferGroup::Others));
+            offers.push(if self.is_outside() {
+                offer
+            } else {
+                offer.within(OfferGroup::Others)
+            });
         }
         if self.run.roamers(self.dungeon).is_some() {
             let offer = Offer::new(Choice::Pause(Pause::Turn), "Wait ten minutes");
@@ -135,7 +141,7 @@ impl Referee<'_> {
         self.tell_of(&format!("{means}:"), &words);
     }
 
-    /// Has the party wait or rest where it is.
+    /// Has the party wait or rest where it is. During a rest, those whom it has fought drop their guard.
     pub(super) fn pause(&mut self, pause: Pause) {
         let phrase = match pause {
             Pause::Turn => Phrase::Waited,
@@ -146,6 +152,11 @@ impl Referee<'_> {
             }
         };
         self.say(phrase, "");
+        if pause != Pause::Turn {
+            self.delve
+                .tried
+                .retain(|attempt| !matches!(attempt, Attempt::Fight(_)));
+        }
         let mut gains = Vec::new();
         for character in &mut self.delve.party {
             if let Some(recovery) = pause.refresh(character, &mut self.die)
@@ -169,7 +180,7 @@ impl Referee<'_> {
     pub(super) fn pass_time(&mut self, pause: Pause) {
         self.log(self.run.events_of_pause(self.dungeon, pause));
         let is_at_peace = self.run.story.satisfied.contains(Person::LEADER);
-        if self.room().monsters.is_empty() && !is_at_peace {
+        if self.is_exploring() && self.room().monsters.is_empty() && !is_at_peace {
             let meeting = Meeting::during(pause, self.dungeon.wandering.len(), &mut self.die);
             self.meet_wanderers(meeting);
         }
@@ -184,7 +195,7 @@ impl Referee<'_> {
         let looks = appearances(self.content, self.dungeon, creatures);
         if meeting.is_hostile() {
             self.say(Phrase::WanderersAttack, &looks);
-            self.start_fight(Some(meeting.face), Surprised::Nobody);
+            self.start_fight(Some(meeting.face), None);
         } else {
             self.say(Phrase::WanderersPass, &looks);
         }

@@ -1,12 +1,13 @@
 //! The referee itself: it plays a choice, logs what comes of it, and tells the party.
 
+use super::present::Present;
 use super::scene::Choice;
-use super::state::{Delve, Page, Stage};
+use super::state::{Delve, Page, Question, Stage};
 use crate::content::{Content, Phrase};
 use crate::model::character::Character;
 use crate::model::dungeon::{Dungeon, Id, Room, RoomNumber, Story};
 use crate::model::roll::Die;
-use crate::model::run::{Event, Run, Secret, StoryEvent, Witness};
+use crate::model::run::{Event, Run, Secret, StoryEvent};
 use crate::output::key::{self, Line};
 use crate::util::geometry::square;
 use crate::util::text::{self, capitalised};
@@ -19,8 +20,7 @@ pub struct Referee<'a> {
     pub(super) content: &'a Content,
     /// The whole dungeon, as it was made.
     pub(super) dungeon: &'a Dungeon,
-    /// The dungeon as the story has changed it and the party has left it.
-    pub(super) now: Dungeon,
+    pub now: Present,
     pub run: Run,
     pub delve: Delve,
     /// What has been added to the run. The caller must log it.
@@ -30,6 +30,8 @@ pub struct Referee<'a> {
     pub(super) told: Vec<Line>,
     /// If the present choice starts a new message, how many of those lines go above its picture.
     opening_lines: Option<usize>,
+    /// The title of that message, if it tells one of the story's great moments.
+    pub(super) headline: Option<String>,
 }
 
 impl<'a> Referee<'a> {
@@ -37,6 +39,7 @@ impl<'a> Referee<'a> {
     pub fn new(
         content: &'a Content,
         dungeon: &'a Dungeon,
+        now: Present,
         run: Run,
         delve: Delve,
         die: impl Die + 'a,
@@ -44,13 +47,14 @@ impl<'a> Referee<'a> {
         Self {
             content,
             dungeon,
-            now: as_it_is_now(content, dungeon, &run),
+            now,
             run,
             delve,
             events: Vec::new(),
             die: Box::new(die),
             told: Vec::new(),
             opening_lines: None,
+            headline: None,
         }
     }
 
@@ -93,6 +97,10 @@ impl<'a> Referee<'a> {
             Choice::Ask(question) => self.delve.question = Some(question),
             Choice::PutAside => {}
             Choice::Leave => self.leave(),
+            Choice::End(index) => self.end_with(index),
+            Choice::StepOut => self.step_out(Phrase::SteppedOut),
+            Choice::GoIn => self.go_in(),
+            Choice::Spare => self.spare_leader(),
             Choice::GiveUp => self.lose(Phrase::GaveUp),
             Choice::Fight(ref choice) => self.choose_in_fight(user, choice),
         }
@@ -101,7 +109,7 @@ impl<'a> Referee<'a> {
 
     /// Lets whoever is now with the party show themselves, and writes all that was told onto the page.
     fn finish_choice(&mut self) {
-        if self.is_exploring() {
+        if self.is_exploring() && self.delve.question != Some(Question::Mercy) {
             self.mark_the_job();
             self.meet_creatures(Phrase::CreaturesCome);
         }
@@ -113,6 +121,7 @@ impl<'a> Referee<'a> {
         if let Some(count) = self.opening_lines.take().or(is_full.then_some(0)) {
             *page = Page {
                 number: page.number + 1,
+                headline: self.headline.take(),
                 latest: told.split_off(count),
                 opening: told,
                 earlier: Vec::new(),
@@ -134,11 +143,8 @@ impl<'a> Referee<'a> {
             .content
             .with_consequences(self.dungeon, &self.run, deeds);
         self.run.extend(events.iter().cloned());
-        let is_only_knowledge =
-            |event: &Event| matches!(event, Event::Shown { .. } | Event::Earned(_));
-        if !events.iter().all(is_only_knowledge) {
-            self.now = as_it_is_now(self.content, self.dungeon, &self.run);
-        }
+        self.now
+            .update(self.content, self.dungeon, &self.run, &events);
         for event in &events {
             if let Event::Story(StoryEvent::Alarm(number)) = *event
                 && let Some(stage) = self.story().alarm_stage(number)
@@ -203,7 +209,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Returns one of the wordings of a phrase, about `who` and `what`.
-    fn wording(&self, phrase: Phrase, who: &str, what: &str) -> String {
+    pub(super) fn wording(&self, phrase: Phrase, who: &str, what: &str) -> String {
         let wordings = self.content.narration.wordings(phrase);
         let wording = &wordings[self.variety() / 7 % wordings.len()];
         let words = text::fill(wording, |name| {
@@ -235,6 +241,7 @@ impl<'a> Referee<'a> {
     /// Returns the party's room as it is now.
     pub(super) fn room(&self) -> &Room {
         self.now
+            .dungeon
             .room(self.here())
             .expect("the party is in one of the dungeon's rooms")
     }
@@ -249,10 +256,4 @@ impl<'a> Referee<'a> {
     pub(super) fn is_exploring(&self) -> bool {
         matches!(self.delve.stage, Stage::Exploring)
     }
-}
-
-/// Returns a dungeon as a run's story has changed it and its party has left it.
-fn as_it_is_now(content: &Content, dungeon: &Dungeon, run: &Run) -> Dungeon {
-    let changed = content.dungeon_as_changed(dungeon, run, Witness::Gm);
-    run.dungeon_as_left(&changed).into_owned()
 }

@@ -64,8 +64,7 @@ impl Referee<'_> {
 
     /// Returns a check and the chance that whoever is best at it passes: "Insight 55%".
     pub(super) fn odds_of(&self, check: Check) -> String {
-        let chance = chance_of(self.best_at(check.kind), check, Edge::NONE);
-        in_percent(check, chance)
+        odds_for(self.best_at(check.kind), check)
     }
 
     /// Returns a check and the chance that at least half of those who are awake pass it.
@@ -127,6 +126,11 @@ impl Referee<'_> {
         }
         format!(" ({})", parts.join(", "))
     }
+}
+
+/// Returns a check and the chance that a character passes it: "Insight 55%".
+pub(super) fn odds_for(character: &Character, check: Check) -> String {
+    in_percent(check, chance_of(character, check, Edge::NONE))
 }
 
 /// Returns the skill of each check that some `needs` ask for.

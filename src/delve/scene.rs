@@ -38,6 +38,8 @@ pub enum Phase {
     Exploring,
     /// There are creatures in the way, who must be fought, got past or left.
     Confronted,
+    /// The party is outside the entrance, and may go in again.
+    Outside,
     Fighting,
     Ended(DelveResult),
 }
@@ -74,6 +76,13 @@ pub enum Choice {
     PutAside,
     /// Leaves the dungeon, with the ending that has been earned.
     Leave,
+    /// Takes the story's ending with this index.
+    End(usize),
+    /// Backs out by the entrance, which ends nothing.
+    StepOut,
+    GoIn,
+    /// Saves the life of the leader, who has been struck down.
+    Spare,
     GiveUp,
     Fight(FightChoice),
 }
@@ -159,8 +168,12 @@ impl Referee<'_> {
         let mut prompt = Vec::new();
         let offers = self.offers(&mut prompt);
         let adventure = self.dungeon.name.to_string();
-        let place = format!("{}. {}", self.here(), self.room().name);
         let mut page = self.delve.page.clone();
+        page.unbold(&self.idle_nouns(&offers));
+        let mut place = format!("{}. {}", self.here(), self.room().name);
+        if let Some(headline) = &page.headline {
+            place = format!("{headline} · {place}");
+        }
         let (phase, title) = match &self.delve.stage {
             Stage::Gathering => {
                 page.opening = vec![Line::of(&self.dungeon.hook)];
@@ -168,6 +181,7 @@ impl Referee<'_> {
             }
             Stage::Exploring if self.is_confronted() => (Phase::Confronted, place),
             Stage::Exploring => (Phase::Exploring, place),
+            Stage::Outside => (Phase::Outside, "Outside".to_owned()),
             Stage::Fighting(fight) => (Phase::Fighting, format!("Round {} · {place}", fight.round)),
             Stage::Ended(result) => {
                 let verdict = if result.is_won {
@@ -201,6 +215,7 @@ impl Referee<'_> {
             (_, Some(question)) => return self.offer_answers_to(question, prompt),
             (Stage::Fighting(fight), None) => self.offer_turn(fight, prompt),
             (Stage::Exploring, None) => self.offer_exploring(prompt),
+            (Stage::Outside, None) => self.offer_outside(prompt),
         };
         let give_up = Offer::new(Choice::Ask(Question::GivingUp), "Give up");
         offers.push(give_up.within(OfferGroup::Others));
@@ -225,6 +240,8 @@ impl Referee<'_> {
         let mut offers = match question {
             Question::Puzzle => self.offer_answers(prompt),
             Question::Accusation => self.offer_accusations(prompt),
+            Question::Ending => return self.offer_endings(prompt),
+            Question::Mercy => return self.offer_mercy(prompt),
             Question::GivingUp => {
                 prompt.push(
                     Line::default()
@@ -251,7 +268,10 @@ impl Referee<'_> {
         }
         offers.extend(self.offer_dealings());
         offers.extend(self.offer_ways(prompt));
-        if !is_confronted {
+        if is_confronted {
+            prompt.extend(self.showdown_lines());
+            prompt.push(self.odds_line());
+        } else {
             prompt.push(self.job_line());
         }
         prompt.extend(self.pressures());
@@ -260,7 +280,7 @@ impl Referee<'_> {
 
     /// Returns a line on each thing that presses on the party: the clock, the alarm, and whoever is on
     /// the move if it has learnt their timetable.
-    fn pressures(&self) -> Vec<Line> {
+    pub(super) fn pressures(&self) -> Vec<Line> {
         let story = self.story();
         let mut lines = Vec::new();
         let mut needs = story.ending_terms.iter().flat_map(|terms| &terms.needs);
@@ -308,7 +328,7 @@ impl Referee<'_> {
     pub fn picture(&self) -> Option<ScenePicture> {
         let view = |mode| View::new(self.content, self.dungeon, mode);
         match &self.delve.stage {
-            Stage::Gathering => None,
+            Stage::Gathering | Stage::Outside => None,
             Stage::Exploring => Some(ScenePicture::Room(
                 Box::new(view(ViewMode::Players(&self.run))),
                 self.here(),

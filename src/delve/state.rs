@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::fight::Fight;
 use crate::model::character::Character;
 use crate::model::dungeon::{Id, RoomNumber};
-use crate::output::key::Line;
+use crate::output::key::{Emphasis, Line};
 
 /// All that a GM would keep in their head. What the party has seen and done is in its run.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ pub(super) enum Stage {
     #[default]
     Gathering,
     Exploring,
+    /// The party is outside the entrance, and may go in again.
+    Outside,
     Fighting(Box<Fight>),
     Ended(DelveResult),
 }
@@ -85,7 +87,7 @@ pub(super) enum Attempt {
     Handle(Id),
     /// It has failed to pick the lock of this door.
     Pick(Id),
-    /// It has fought this creature, which cannot now be surprised, crept past or fooled.
+    /// It has fought this creature, which cannot be surprised, crept past or fooled until after a rest.
     Fight(Id),
     /// It has heard what the person with this serial wants.
     Talk(Id),
@@ -96,6 +98,10 @@ pub(super) enum Attempt {
     Job,
     /// The leader has set out to cut it off.
     Getaway,
+    /// It has been beaten near the entrance, and has come round outside.
+    ThrownOut,
+    /// It has come face to face with the leader.
+    Showdown,
     /// The party failed to start a feud's battle.
     Incite,
 }
@@ -106,6 +112,10 @@ pub(super) enum Attempt {
 pub enum Question {
     Puzzle,
     Accusation,
+    /// Which of two endings that it has earned the party takes.
+    Ending,
+    /// Whether the leader, who has been struck down, is to live.
+    Mercy,
     GivingUp,
 }
 
@@ -115,12 +125,32 @@ pub enum Question {
 pub struct Page {
     /// It goes up whenever the story moves on to a new message.
     pub number: u32,
+    /// Its title, if it tells one of the story's great moments.
+    pub headline: Option<String>,
     /// The lines that set the scene, above its picture.
     pub opening: Vec<Line>,
     /// What has happened since then, before the last press.
     pub earlier: Vec<Line>,
     /// What came of the last press.
     pub latest: Vec<Line>,
+}
+
+impl Page {
+    /// Sets each of these `nouns` in plain type wherever it is bold.
+    pub(super) fn unbold(&mut self, nouns: &[&str]) {
+        let lines = self
+            .opening
+            .iter_mut()
+            .chain(&mut self.earlier)
+            .chain(&mut self.latest);
+        for (emphasis, words) in lines.flat_map(|line| &mut line.0) {
+            if *emphasis == Emphasis::Bold
+                && nouns.iter().any(|noun| noun.eq_ignore_ascii_case(words))
+            {
+                *emphasis = Emphasis::Plain;
+            }
+        }
+    }
 }
 
 impl Delve {

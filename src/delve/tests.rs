@@ -1,14 +1,21 @@
 //! The referee's own rulings, each on a generated dungeon with the party put where it is needed.
 
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use super::odds::{Odds, peril};
 use super::state::{Passing, Stage};
 use super::*;
+use crate::fight::{Battle, Fight};
 use crate::generate::DungeonRequest;
 use crate::model::character::Class;
 use crate::model::dungeon::{Dungeon, Mood, Person, StoryShape};
 use crate::model::effect::{Check, Skill};
 use crate::model::resolve::Edge;
-use crate::model::run::{Event, Run, StoryEvent};
+use crate::model::rules::Grade;
+use crate::model::run::{Event, Pause, Run, StoryEvent};
 use crate::model::time::Minutes;
+use crate::output::key::Emphasis;
 use crate::testing::{CONTENT, make};
 
 const PLAYER: i64 = 1;
@@ -39,7 +46,9 @@ fn set_out(dungeon: &Dungeon) -> Referee<'_> {
     let mut delve = Delve::default();
     delve.join(&CONTENT, PLAYER, Some(Class::Wizard), 3);
     let die = |sides: u32| sides / 2 + 1;
-    let mut referee = Referee::new(&CONTENT, dungeon, Run::default(), delve, die);
+    let run = Run::default();
+    let now = Present::of(&CONTENT, dungeon, &run);
+    let mut referee = Referee::new(&CONTENT, dungeon, now, run, delve, die);
     referee.set_out();
     referee
 }
@@ -85,6 +94,9 @@ fn a_leader_cuts_off_a_party_that_has_not_made_peace() {
     referee.log(vec![peace.into()]);
     referee.is_given_the_prize();
     referee.choose(PLAYER, &Choice::Leave);
+    if let Some(ending) = referee.scene().offers.first() {
+        referee.choose(PLAYER, &ending.choice);
+    }
     assert!(referee.has_won());
 }
 
@@ -163,4 +175,173 @@ fn a_player_who_is_down_chooses_for_the_companions() {
         panic!("the fight was played out with nobody asked");
     };
     assert_eq!((fight.round, fight.acting().unwrap().player), (1, None));
+}
+
+/// Returns a delve's dungeon whose first room has a clue to look at, and creatures in plain sight.
+fn guarded_dungeon() -> Dungeon {
+    let request = DungeonRequest {
+        rooms: Some(8),
+        data_only: true,
+        ..DungeonRequest::default()
+    };
+    let mut dungeons = (0..200).map(|seed| make(seed, request.clone()));
+    let suits = |dungeon: &Dungeon| {
+        let monsters = &dungeon.room(1).unwrap().monsters;
+        let mut clues = dungeon.story().clues_in(1);
+        !monsters.is_empty()
+            && monsters
+                .iter()
+                .all(|monster| !monster.lurks && !monster.is_named())
+            && !dungeon.story().counts_walking()
+            && clues.any(|clue| !clue.glimpse.noun.is_empty())
+    };
+    dungeons.find(suits).unwrap()
+}
+
+#[test]
+fn a_party_can_flee_the_first_room_rest_and_try_again() {
+    let dungeon = guarded_dungeon();
+    let mut referee = set_out(&dungeon);
+    referee.choose(PLAYER, &Choice::Attack);
+    let flee = referee.offer(&Choice::Fight(FightChoice::Flee)).unwrap();
+    referee.choose(PLAYER, &flee.choice);
+    assert_eq!(referee.scene().phase, Phase::Outside);
+
+    referee.choose(PLAYER, &Choice::GoIn);
+    assert!(referee.offer(&Choice::Sneak).is_none());
+    for choice in [
+        Choice::StepOut,
+        Choice::Pause(Pause::ShortRest),
+        Choice::GoIn,
+    ] {
+        assert!(referee.offer(&choice).is_some(), "{choice:?}");
+        referee.choose(PLAYER, &choice);
+    }
+    assert!(referee.offer(&Choice::Sneak).is_some());
+}
+
+#[test]
+fn a_party_that_falls_at_the_door_gets_up_once_and_is_last_shown_as_it_fell() {
+    let dungeon = guarded_dungeon();
+    let mut referee = set_out(&dungeon);
+    let mut fall = || {
+        for character in &mut referee.delve.party {
+            character.health.hp = 0;
+        }
+        referee.tend_the_fallen();
+        let scene = referee.scene();
+        let hit_points: u16 = scene.party.iter().map(|one| one.health.hp).sum();
+        (matches!(scene.phase, Phase::Ended(_)), hit_points)
+    };
+    assert_eq!(fall(), (false, 4));
+    assert_eq!(fall(), (true, 0));
+}
+
+#[test]
+fn a_noun_is_bold_only_while_it_has_a_button() {
+    let dungeon = guarded_dungeon();
+    let mut referee = set_out(&dungeon);
+    let bold_nouns = |referee: &Referee| {
+        let spans = referee
+            .scene()
+            .page
+            .opening
+            .into_iter()
+            .flat_map(|line| line.0);
+        spans
+            .filter(|(emphasis, _)| *emphasis == Emphasis::Bold)
+            .count()
+    };
+    assert_eq!(bold_nouns(&referee), 0);
+    for monster in &dungeon.room(1).unwrap().monsters {
+        referee.delve.passed.insert(monster.id, Passing::LetBy);
+    }
+    assert!(bold_nouns(&referee) > 0);
+}
+
+#[test]
+fn the_leader_is_named_and_heralded_and_so_is_the_job() {
+    let dungeon = dungeon_of(StoryShape::Feud);
+    let leader = dungeon.story().person(Person::LEADER).unwrap();
+    let mut referee = set_out(&dungeon);
+    referee.is_given_the_prize();
+    assert!(referee.scene().title.starts_with("What you came for"));
+    referee.enter(dungeon.goal);
+    referee.describe_room(true);
+    referee.choose(PLAYER, &Choice::PutAside);
+    let title = referee.scene().title;
+    assert!(title.contains(&leader.short_name), "{title}");
+}
+
+#[test]
+fn a_leader_who_is_struck_down_can_be_spared() {
+    let dungeon = dungeon_of(StoryShape::Feud);
+    let monster = dungeon.room(dungeon.goal).unwrap().leader().unwrap();
+    let leader = dungeon.story().person(Person::LEADER).unwrap();
+    for (choice, is_alive) in [(Choice::Spare, true), (Choice::PutAside, false)] {
+        let mut referee = set_out(&dungeon);
+        referee.enter(dungeon.goal);
+        referee.spend(
+            dungeon
+                .room(dungeon.goal)
+                .unwrap()
+                .monsters
+                .iter()
+                .map(|one| one.id),
+        );
+        referee.tell_fall_of(leader, None);
+        assert!(referee.offer(&choice).is_some());
+        referee.choose(PLAYER, &choice);
+        assert_eq!(referee.run.has_killed(monster.id), !is_alive);
+    }
+}
+
+#[test]
+fn a_fight_that_is_called_deadly_is_often_lost_and_a_mild_one_seldom() {
+    // These are the fights that were played and lost at each of the odds.
+    let mut tallies = [(0, 0); 4];
+    for seed in 0..40_u8 {
+        let level = 1 + seed % 5;
+        let request = DungeonRequest {
+            rooms: Some(8),
+            party_level: Some(level.into()),
+            difficulty: Some(if seed % 2 == 0 {
+                Grade::High
+            } else {
+                Grade::Moderate
+            }),
+            data_only: true,
+            ..DungeonRequest::default()
+        };
+        let dungeon = make(format!("odds-{seed}"), request);
+        let run = Run::of_every_room(&dungeon);
+        let mut delve = Delve::default();
+        delve.close_ranks(&CONTENT, level);
+        let mut stream = ChaCha8Rng::seed_from_u64(seed.into());
+        let mut die = |sides: u32| stream.random_range(1..=sides);
+        for room in dungeon.rooms().filter(|room| !room.monsters.is_empty()) {
+            let foes = room
+                .monsters
+                .iter()
+                .flat_map(|one| CONTENT.stat_block(&dungeon, &one.stat_block));
+            let peril = peril(&Vec::from_iter(&delve.party), foes.collect());
+            let fight = Fight::in_room(room.number, None);
+            let mut battle =
+                Battle::new(&CONTENT, &dungeon, &run, fight, delve.party.clone()).unwrap();
+            battle.begin(None, &mut die).unwrap();
+            while !battle.is_won() && !battle.is_lost() {
+                battle.play_turn(&mut die).unwrap();
+            }
+            let (played, lost) = &mut tallies[Odds::of(peril) as usize];
+            *played += 1;
+            *lost += u32::from(battle.is_lost());
+        }
+    }
+    let [easy, hard, _, deadly] = tallies;
+    let percent_if_mild = 100 * (easy.1 + hard.1) / (easy.0 + hard.0);
+    let percent_if_deadly = 100 * deadly.1 / deadly.0;
+    assert!(
+        percent_if_mild < 15 && percent_if_deadly > 20,
+        "{tallies:?}"
+    );
 }

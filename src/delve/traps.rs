@@ -132,11 +132,11 @@ impl Referee<'_> {
     }
 
     /// Looks after those who have been hurt, once the danger has passed: the dying are made stable, and
-    /// the player of a dead character takes over a companion. With nobody awake to do it, the delve is
-    /// lost.
+    /// the player of a dead character takes over a companion. With nobody awake to do it, the party is
+    /// beaten.
     pub(super) fn tend_the_fallen(&mut self) {
         if self.awake().next().is_none() {
-            return self.lose(Phrase::Defeated);
+            return self.be_beaten();
         }
         for index in 0..self.delve.party.len() {
             let party = &mut self.delve.party;

@@ -40,9 +40,13 @@ struct Journey {
 impl Referee<'_> {
     /// Returns one way to each room next to the room `from`, leaving out any with a secret door that
     /// has not been found.
-    pub(super) fn ways_from(&self, from: RoomNumber) -> Vec<KnownWay> {
+    pub(super) fn ways_from(&self, from: RoomNumber) -> &[KnownWay] {
+        self.now.ways_from(from, || self.find_ways_from(from))
+    }
+
+    fn find_ways_from(&self, from: RoomNumber) -> Vec<KnownWay> {
         let mut ways = Vec::new();
-        for exit in self.now.exits(from) {
+        for exit in self.now.dungeon.exits(from) {
             let Way::Passage {
                 passage,
                 mouth,
@@ -85,14 +89,13 @@ impl Referee<'_> {
     }
 
     fn way_to(&self, to: RoomNumber) -> Option<KnownWay> {
-        self.ways_from(self.here())
-            .into_iter()
-            .find(|way| way.to == to)
+        let mut ways = self.ways_from(self.here()).iter();
+        ways.find(|way| way.to == to).cloned()
     }
 
     /// Returns whether creatures or a puzzle stop the party from going on through a room.
     fn is_barred(&self, number: RoomNumber) -> bool {
-        let Some(room) = self.now.room(number) else {
+        let Some(room) = self.now.dungeon.room(number) else {
             return false;
         };
         let is_puzzled = self
@@ -116,7 +119,7 @@ impl Referee<'_> {
             let is_barred = self.is_barred(room);
             let step_cost = if is_barred { LONGEST_DETOUR } else { 1 };
             let ways = self.ways_from(room);
-            for way in &ways {
+            for way in ways {
                 let is_cut_off = room == here && is_barred && self.delve.came_from != Some(way.to);
                 if way.shut_door.is_none() && self.delve.visited.contains(&way.to) && !is_cut_off {
                     frontier.push((cost + step_cost, [path.as_slice(), &[way.to]].concat()));
@@ -141,7 +144,7 @@ impl Referee<'_> {
         let here = self.here();
         let journeys = self.journeys();
         let is_barred = self.is_barred(here);
-        let mut ways = self.ways_from(here);
+        let mut ways: Vec<&KnownWay> = self.ways_from(here).iter().collect();
         ways.retain(|way| !is_barred && !journeys.contains_key(&way.to));
 
         let mut offers = Vec::new();
@@ -164,6 +167,9 @@ impl Referee<'_> {
         }
 
         offers.extend(self.offer_returns(&journeys, offers.is_empty()));
+        if self.is_confronted() && self.delve.came_from.is_none() {
+            offers.push(Offer::new(Choice::StepOut, "Back away"));
+        }
         offers
     }
 
@@ -221,7 +227,7 @@ impl Referee<'_> {
 
     /// Returns whether the party has seen creatures in a room that it has yet to get past.
     fn is_known_to_be_guarded(&self, number: RoomNumber) -> bool {
-        let room = self.now.room(number);
+        let room = self.now.dungeon.room(number);
         let mut foes = room.into_iter().flat_map(|room| self.foes_in_the_way(room));
         foes.any(|foe| self.run.shows(Secret::Creature(foe.id)))
     }
@@ -234,7 +240,7 @@ impl Referee<'_> {
 
     /// Returns the line on one way on: its heading, what is heard or smelt from it, and any warning.
     fn way_in_words(&self, way: &KnownWay, heading: &str, lead: Option<&str>) -> Line {
-        let mut words = match self.now.room(way.to) {
+        let mut words = match self.now.dungeon.room(way.to) {
             Some(room) if self.run.has_seen(way.to) => format!("{}. {}.", room.number, room.name),
             Some(room) if !room.sign.is_empty() => format!("{}.", room.sign),
             _ => "silence.".to_owned(),
@@ -363,7 +369,7 @@ impl Referee<'_> {
 
     /// Moves the party into a room, with the time that takes, and tells nothing.
     pub(super) fn enter(&mut self, to: RoomNumber) {
-        self.delve.came_from = self.run.party;
+        self.delve.came_from = self.run.party.filter(|&from| from != to);
         self.log(self.run.events_of_entering(self.dungeon, to, false));
         self.delve.visited.insert(to);
         self.delve.announced.clear();

@@ -64,7 +64,8 @@ pub enum Command {
     },
     /// Has a side roll Initiative with Disadvantage, before the first turn.
     Surprise(Surprised),
-    /// Takes creatures out of the fight alive. They count as overcome.
+    /// Takes creatures out of the fight alive. They count as overcome. One that is down was only knocked
+    /// out, and has 1 hit point.
     Retreat {
         who: Vec<String>,
         how: Retreat,
@@ -349,7 +350,12 @@ impl Battle<'_> {
         for label in labels {
             let index = self.index_of(label)?;
             let foe = self.fight.fighters[index].foe.as_mut();
-            foe.ok_or(BadMove::NoLongerPossible)?.retreat = Some(how);
+            let foe = foe.ok_or(BadMove::NoLongerPossible)?;
+            foe.retreat = Some(how);
+            if foe.hp == 0 {
+                foe.hp = 1;
+                self.find_room_to_rise(index);
+            }
             self.take_out(index);
             if self.is_in_view(index) {
                 in_view.push(label.clone());

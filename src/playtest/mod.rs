@@ -7,8 +7,11 @@ mod report;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use strum::VariantArray;
@@ -25,10 +28,13 @@ use crate::store::Store;
 const MOST_PRESSES: u32 = 600;
 /// A peacemaker gets this many tries, each with other dice, to win a delve and leave its leader alive.
 const MOST_PEACE_TRIES: usize = 100;
+/// This many delves share a database.
+const BATCH: u32 = 25;
+const MOST_TIMED: u32 = 60;
 
 /// What came of one delve.
 struct Trial {
-    seed: String,
+    number: u32,
     style: PlayStyle,
     level: u8,
     difficulty: Grade,
@@ -38,40 +44,82 @@ struct Trial {
     time: Duration,
 }
 
-/// Plays `count` delves in each style, and returns a table of how they went, as Markdown. It
-/// makes its database at `path`. This is for the benchmark `playtest`, and is no part of the API.
+/// Plays `count` delves on every core, and returns a table of how they went, as Markdown. It makes its
+/// databases in `folder`. This is for the benchmark `playtest`, and is no part of the API.
 #[doc(hidden)]
-pub fn playtest(count: u32, path: &Path) -> anyhow::Result<String> {
+pub fn playtest(count: u32, folder: &Path) -> anyhow::Result<String> {
+    let content = Arc::new(Content::built_in());
+    let next_batch = AtomicU32::new(0);
+    let work = || {
+        let mut trials = Vec::new();
+        loop {
+            let first = next_batch.fetch_add(BATCH, Ordering::Relaxed);
+            if first >= count {
+                return anyhow::Ok(trials);
+            }
+            let numbers = first..count.min(first + BATCH);
+            trials.extend(play_batch(&content, folder, numbers, plays_of)?);
+        }
+    };
+    let mut trials = Vec::new();
+    thread::scope(|scope| {
+        let cores = thread::available_parallelism()?.get();
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        for worker in workers {
+            trials.extend(worker.join().expect("no delve panics")?);
+        }
+        anyhow::Ok(())
+    })?;
+    trials.sort_by_key(|trial| trial.number);
+
+    // These are played again with the machine otherwise idle, so that their times are their own.
+    let as_reader = |number: u32| vec![(PlayStyle::Reader, number.into())];
+    let timed = play_batch(&content, folder, 0..count.min(MOST_TIMED), as_reader)?;
+    Ok(report::table(&trials, &timed))
+}
+
+/// Plays the delves with some `numbers` in each of their `plays`, on a database that it then deletes.
+fn play_batch(
+    content: &Arc<Content>,
+    folder: &Path,
+    numbers: Range<u32>,
+    plays: fn(u32) -> Vec<(PlayStyle, u64)>,
+) -> anyhow::Result<Vec<Trial>> {
+    let path = folder.join(format!("playtest-{}.db", numbers.start));
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?;
     runtime.block_on(async {
-        let content = Arc::new(Content::built_in());
-        let store = Store::open(path, &content).await?;
+        let store = Store::open(&path, content).await?;
         let mut trials = Vec::new();
-        for number in 0..count {
+        for number in numbers {
             let mut is_peace_shown = false;
-            for (style, dice) in plays_of(number) {
+            for (style, dice) in plays(number) {
                 if is_peace_shown && matches!(style, PlayStyle::Peacemaker(_)) {
                     break;
                 }
-                let game = Game::new(store.clone(), Arc::clone(&content)).with_seeded_dice(dice);
+                let game = Game::new(store.clone(), Arc::clone(content)).with_seeded_dice(dice);
                 let user = UserId(trials.len() as i64 + 1);
-                let request = request_for(number);
-                let trial = play_alone(&game, user, number, request, style, |_| {}).await?;
+                let trial =
+                    play_alone(&game, user, number, request_for(number), style, |_| {}).await?;
                 is_peace_shown |= trial.has_spared_leader();
                 trials.push(trial);
             }
         }
         store.close().await;
-        Ok(report::table(&trials))
+        std::fs::remove_file(&path)?;
+        Ok(trials)
     })
 }
 
 /// Returns each style in which the delve with this number may be played, with the seed of its dice.
+/// Sixty in a row have every class at every level and difficulty, and a fighter plays every other sixty.
 fn plays_of(number: u32) -> Vec<(PlayStyle, u64)> {
     let dice = u64::from(number);
-    let mut plays = vec![(PlayStyle::Reader, dice), (PlayStyle::Fighter, dice)];
+    let mut plays = vec![(PlayStyle::Reader, dice)];
+    if (number / 60).is_multiple_of(2) {
+        plays.push((PlayStyle::Fighter, dice));
+    }
     for whim in 0..MOST_PEACE_TRIES {
         let other_dice = (whim as u64 + 1) << u32::BITS | dice;
         plays.push((PlayStyle::Peacemaker(whim), other_dice));
@@ -105,7 +153,6 @@ async fn play_alone(
 ) -> Result<Trial, PlayError> {
     let started = Instant::now();
     let caller = game.caller(user, Channel::Direct(ChannelId(user.0)));
-    let seed = request.seed.clone().unwrap_or_default();
     let difficulty = request.difficulty.unwrap_or_default();
     let job = match caller.open_delve(Some(request)).await? {
         DelveOpening::New(new) => caller.save_new_delve(new.generate()).await?,
@@ -129,7 +176,7 @@ async fn play_alone(
         watch(&shown.scene);
     }
     Ok(Trial {
-        seed,
+        number,
         style,
         level: shown.scene.level,
         difficulty,

@@ -10,12 +10,14 @@ use crate::model::run::{Pause, StoryAction};
 const MOST_RETURNS: u32 = 3;
 /// A player with nothing left to try roams for this many moves, in case its quarry does too.
 const MOST_ROAMING: u32 = 24;
+/// A peacemaker runs from no more fights than this.
+const MOST_FLIGHTS: u32 = 6;
 
 /// How a player goes about a delve.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PlayStyle {
-    /// It looks at everything, talks to everyone, uses what it learns, and fights when it must. Unless
-    /// somebody is Bloodied, it sees every room that it can before it leaves.
+    /// It looks at everything, talks to everyone, uses what it learns, and fights when it must. It leaves
+    /// as soon as that button is green, or the job is done and somebody is Bloodied.
     Reader,
     /// It reads nothing, talks to nobody, attacks whatever it meets, and guesses at riddles.
     Fighter,
@@ -44,6 +46,7 @@ pub struct Player {
     /// The titles of the scenes in which somebody armed could be approached.
     lairs: Vec<String>,
     roaming: u32,
+    flights: u32,
 }
 
 /// Returns the index of the first offer of a scene that `is_wanted` picks.
@@ -62,18 +65,21 @@ impl Player {
             returns: BTreeMap::new(),
             lairs: Vec::new(),
             roaming: 0,
+            flights: 0,
         }
     }
 
     /// Returns the index of the offer that this player takes, or `None` if the scene has none for it.
     pub fn pick(&mut self, scene: &Scene) -> Option<usize> {
-        if find_choice(scene, &Choice::PutAside).is_some() {
+        let is_answer = |offer: &Offer| matches!(offer.choice, Choice::PutAside | Choice::End(_));
+        if find(scene, is_answer).is_some() {
             return Some(self.answer(scene));
         }
         match scene.phase {
             Phase::Exploring => self.explore(scene),
             Phase::Confronted => self.confront(scene),
-            Phase::Fighting => take_turn(scene),
+            Phase::Outside => recover_outside(scene),
+            Phase::Fighting => self.flee(scene).or_else(|| take_turn(scene)),
             Phase::Gathering | Phase::Ended(_) => None,
         }
     }
@@ -82,7 +88,7 @@ impl Player {
         self.style != PlayStyle::Fighter
     }
 
-    /// Answers a question as the clues say, or else with the first answer, which is a guess.
+    /// Answers a question as the clues say, or else with the first answer, which is a guess or a kindness.
     fn answer(&self, scene: &Scene) -> usize {
         find(scene, |offer| self.reads() && offer.is_taught).unwrap_or(0)
     }
@@ -104,6 +110,15 @@ impl Player {
             StoryAction::Work(_) => scene.job != JobState::Racing,
             _ => true,
         }
+    }
+
+    /// Returns the offer of fleeing, if this player is a peacemaker who runs from fights and has not
+    /// tired of it.
+    fn flee(&mut self, scene: &Scene) -> Option<usize> {
+        let is_timid = matches!(self.style, PlayStyle::Peacemaker(whim) if whim % 2 == 1);
+        let flee = find_choice(scene, &Choice::Fight(FightChoice::Flee))?;
+        self.flights += 1;
+        (is_timid && self.flights <= MOST_FLIGHTS).then_some(flee)
     }
 
     /// Deals with creatures who are in the way.
@@ -154,9 +169,9 @@ impl Player {
         let is_battered = scene.party.iter().any(|one| one.health.is_bloodied());
         let is_time_to_go = |offer: &Offer| {
             let is_over = scene.job == JobState::TooLate;
-            let is_impatient = (!self.reads() || self.is_furtive()) && scene.job == JobState::Done;
-            offer.choice == Choice::Leave
-                && ((offer.is_taught && is_battered) || is_over || is_impatient)
+            let is_impatient =
+                (!self.reads() || self.is_furtive() || is_battered) && scene.job == JobState::Done;
+            offer.choice == Choice::Leave && (offer.is_taught || is_over || is_impatient)
         };
         let is_recovery = |offer: &Offer| match offer.choice {
             Choice::Heal => is_button(offer),
@@ -255,6 +270,14 @@ impl Player {
         }
         leave.or(find_choice(scene, &Choice::Ask(Question::GivingUp)))
     }
+}
+
+/// Takes whatever rest is to be had outside, the longest first, and then goes back in.
+fn recover_outside(scene: &Scene) -> Option<usize> {
+    let long_rest = find_choice(scene, &Choice::Pause(Pause::LongRest)).filter(|_| is_spent(scene));
+    let rest = long_rest.or(find_choice(scene, &Choice::Pause(Pause::ShortRest)));
+    let rest = rest.filter(|_| scene.job != JobState::Racing);
+    rest.or(find_choice(scene, &Choice::GoIn))
 }
 
 /// Takes a turn in a fight: it uses the weakness if it can, and otherwise plays as a companion would.

@@ -25,8 +25,8 @@ impl Trial {
     }
 }
 
-/// Returns the table of some trials, as Markdown.
-pub(super) fn table(trials: &[Trial]) -> String {
+/// Returns the table of some trials as Markdown, with the time of those that were `timed`.
+pub(super) fn table(trials: &[Trial], timed: &[Trial]) -> String {
     let in_style = |style| trials.iter().filter(move |trial| trial.style == style);
     let readers = in_style(PlayStyle::Reader);
     let mut rows = vec![format!(
@@ -62,21 +62,38 @@ pub(super) fn table(trials: &[Trial]) -> String {
             &format!("{aim}%, within 10 points"),
         );
     }
-    let by_style = [PlayStyle::Reader, PlayStyle::Fighter]
-        .map(|style| percent(in_style(style), Trial::is_won));
+    let fighters = in_style(PlayStyle::Fighter);
+    let fought: BTreeSet<u32> = fighters.clone().map(|trial| trial.number).collect();
+    let of_the_same = readers
+        .clone()
+        .filter(|trial| fought.contains(&trial.number));
+    let by_style = [
+        percent(of_the_same, Trial::is_won),
+        percent(fighters.clone(), Trial::is_won),
+    ];
     add(
-        "Won by a reader, and by one who only fights",
+        &format!(
+            "Won by a reader, and by one who only fights, of {}",
+            fought.len()
+        ),
         by_style.join(", "),
         "15 points apart",
     );
 
     let peaceful = trials.iter().filter(|trial| trial.has_spared_leader());
-    let peaceful: BTreeSet<&String> = peaceful.map(|trial| &trial.seed).collect();
-    let is_peace_shown = |trial: &Trial| peaceful.contains(&trial.seed);
+    let peaceful: BTreeSet<u32> = peaceful.map(|trial| trial.number).collect();
+    let is_peace_shown = |trial: &Trial| peaceful.contains(&trial.number);
     add(
-        "Won at least once without killing the leader",
-        percent(readers.clone(), is_peace_shown),
-        "100%",
+        &format!(
+            "Won without killing the leader, in {} plays in all",
+            trials.len()
+        ),
+        readers
+            .clone()
+            .filter(|trial| is_peace_shown(trial))
+            .count()
+            .to_string(),
+        "all",
     );
 
     let usual = readers.clone().chain(in_style(PlayStyle::Fighter));
@@ -88,10 +105,15 @@ pub(super) fn table(trials: &[Trial]) -> String {
         median(readers.clone().map(|trial| trial.presses)).to_string(),
         "40 to 90",
     );
-    let time = median(readers.clone().map(|trial| trial.time.as_millis() as u32));
     add(
-        "Time for a delve, median",
-        format!("{time} ms"),
+        "Presses for one who only fights, median",
+        median(fighters.map(|trial| trial.presses)).to_string(),
+        "",
+    );
+    let micros = median(timed.iter().map(|trial| trial.time.as_micros() as u32));
+    add(
+        &format!("Time to make and play one delve, median of {}", timed.len()),
+        format!("{:.1} ms", micros as f32 / 1000.0),
         "under 50 ms",
     );
 
@@ -102,12 +124,12 @@ pub(super) fn table(trials: &[Trial]) -> String {
     {
         rows.push(format!(
             "\nStuck: {} as {:?}, after {} presses.",
-            stuck.seed, stuck.style, stuck.presses
+            stuck.number, stuck.style, stuck.presses
         ));
     }
     let unproven = readers.filter(|trial| !is_peace_shown(trial));
     for trial in unproven.take(MOST_STUCK_NAMED) {
-        rows.push(format!("\nNever won in peace: {}.", trial.seed));
+        rows.push(format!("\nNever won in peace: {}.", trial.number));
     }
     rows.join("\n")
 }

@@ -56,11 +56,7 @@ async fn every_delve_reaches_an_ending_in_either_style() {
             )
             .await
             .unwrap();
-            assert!(
-                trial.result.is_some(),
-                "{} is stuck as {style:?}",
-                trial.seed
-            );
+            assert!(trial.result.is_some(), "{number} is stuck as {style:?}");
         }
     }
 }
@@ -125,6 +121,31 @@ async fn the_same_seeds_tell_the_same_story() {
 fn print_the_table() {
     let count = std::env::var("PLAYTEST_COUNT").map_or(150, |count| count.parse().unwrap());
     let folder = tempfile::tempdir().unwrap();
-    let table = playtest(count, &folder.path().join("playtest.db")).unwrap();
+    let table = playtest(count, folder.path()).unwrap();
     println!("{table}");
+}
+
+/// Prints each scene of the delve `PLAYTEST_NUMBER`. `PLAYTEST_PLAY` counts its plays from 0, the reader's.
+#[tokio::test]
+#[ignore = "it only prints a delve"]
+async fn print_a_delve() {
+    let setting = |name| std::env::var(name).map_or(0, |value| value.parse::<u32>().unwrap());
+    let number = setting("PLAYTEST_NUMBER");
+    let (style, dice) = plays_of(number)[setting("PLAYTEST_PLAY") as usize];
+    let (game, _folder) = new_game().await;
+    let game = game.with_seeded_dice(dice);
+    let mut last_page = None;
+    let print = |scene: &Scene| {
+        let page = &scene.page;
+        let is_new = last_page.replace(page.number) != Some(page.number);
+        println!("== {}", scene.title);
+        let opening = page.opening.iter().filter(|_| is_new);
+        for line in opening.chain(&page.latest).chain(&scene.prompt) {
+            println!("{}", line.words());
+        }
+        let labels: Vec<&String> = scene.offers.iter().map(|offer| &offer.label).collect();
+        println!("{labels:?}");
+    };
+    let played = play_alone(&game, UserId(1), number, request_for(number), style, print);
+    played.await.unwrap();
 }

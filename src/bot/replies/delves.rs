@@ -26,14 +26,21 @@ const LONGEST_OPENING: usize = 1700;
 const LONGEST_STORY: usize = 2200;
 const LONGEST_PROMPT: usize = 1000;
 const LONGEST_CHARACTER: usize = 80;
+/// The colour of a scene that tells one of the story's great moments.
+const CLIMAX_COLOUR: u32 = 0x8E44AD;
 
 /// Returns the public message of a delve's scene: what sets the scene, with its picture, and under that
 /// what has happened since, what can be done, and how the party fares.
 pub fn scene(context: &ReplyContext, shown: &DelveScene) -> Reply {
     let scene = &shown.scene;
     let page = &scene.page;
+    let colour = if page.headline.is_some() {
+        CLIMAX_COLOUR
+    } else {
+        PLAYER_COLOUR
+    };
     let mut top = CreateEmbed::new()
-        .colour(PLAYER_COLOUR)
+        .colour(colour)
         .title(text::excerpt(&scene.title, LONGEST_TITLE));
     let opening = last_that_fit(marked_up(&page.opening, ""), LONGEST_OPENING);
     if !opening.is_empty() {
@@ -66,7 +73,7 @@ pub fn scene(context: &ReplyContext, shown: &DelveScene) -> Reply {
         footer += &format!(" · {}", gold_of(&scene.party));
     }
     let bottom = CreateEmbed::new()
-        .colour(PLAYER_COLOUR)
+        .colour(colour)
         .footer(CreateEmbedFooter::new(footer));
     reply = reply.embed(bottom.description(description));
     with_controls(reply, &context.content, shown)
@@ -173,7 +180,7 @@ fn with_controls(reply: Reply, content: &Content, shown: &DelveScene) -> Reply {
             let next = control(DelveAction::Next(shown.version)).button("Next adventure");
             return reply.buttons([next.style(ButtonStyle::Primary)]);
         }
-        Phase::Exploring | Phase::Confronted => "Go back to…",
+        Phase::Exploring | Phase::Confronted | Phase::Outside => "Go back to…",
         Phase::Fighting => "Pick another target, or move…",
     };
 
@@ -216,7 +223,7 @@ fn class_entries(content: &Content, level: u8) -> Vec<MenuEntry> {
 fn style_of(offer: &Offer) -> ButtonStyle {
     match offer.choice {
         Choice::Answer(_) | Choice::Story(StoryAction::Accuse(_)) => ButtonStyle::Secondary,
-        Choice::Go(_) => ButtonStyle::Primary,
+        Choice::Go(_) | Choice::GoIn | Choice::StepOut => ButtonStyle::Primary,
         _ if offer.is_taught => ButtonStyle::Success,
         Choice::Return(_) => ButtonStyle::Primary,
         _ if offer.is_risky => ButtonStyle::Danger,

@@ -3,7 +3,7 @@
 use super::*;
 use crate::model::character::{Possession, Resource};
 use crate::model::dungeon::{
-    Boon, Collapse, Exploit, Fact, Lesson, Person, Story, Terrain, TerrainKind,
+    Boon, Collapse, Exploit, Fact, Lesson, Person, Ploy, Prop, Story, Terrain, TerrainKind,
 };
 use crate::model::effect::{Effect, Expiry, Rider};
 use crate::output::key::fight::FightTeller;
@@ -282,6 +282,156 @@ fn a_creature_that_cannot_get_at_the_party_gives_up_in_the_fifth_round() {
     assert!(!battle.is_won());
     assert_eq!(battle.plays("W1", 19), "W1 has had enough, and flees.");
     assert_eq!(battle.hp("Mi"), 28);
+}
+
+#[test]
+fn the_party_stands_with_its_armour_in_front() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let battle = stage.battle_with(Class::Wizard);
+    let feet = |label| battle.feet_apart(battle.find(label), battle.find("O1"));
+    assert!(feet("Mi") <= feet("Od"));
+}
+
+#[test]
+fn a_wizard_falls_back_once_its_spell_is_cast() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let mut battle = stage.battle_with(Class::Wizard);
+    battle.goes("Od", Destination::Square(square(5, 3)));
+    battle.skip_to("Od");
+    battle.choose(Tactic::Dodge, None, &mut always(10)).unwrap();
+    assert_eq!(battle.feet_apart(battle.find("Od"), battle.find("O1")), 30);
+}
+
+#[test]
+fn a_rogue_is_offered_hiding_when_clear_and_slipping_away_when_not() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let mut battle = stage.battle_with(Class::Rogue);
+    let cunning = |battle: &Battle| {
+        let mut offers = battle.offers();
+        offers.retain(|offer| offer.starts_with("Cunning Action"));
+        offers
+    };
+    battle.skip_to("Od");
+    assert_eq!(cunning(&battle), ["Cunning Action: Hide"]);
+    battle.does(Command::NextTurn);
+    battle.goes("Od", Destination::Beside("O1".into()));
+    battle.skip_to("Od");
+    assert_eq!(cunning(&battle), ["Cunning Action: slip away"]);
+    battle
+        .choose(Tactic::SlipAway, None, &mut always(10))
+        .unwrap();
+    let (rogue, ogre) = (battle.find("Od"), battle.find("O1"));
+    assert!(battle.feet_apart(rogue, ogre) > 5 && battle.has_action(rogue));
+    assert_eq!(battle.opportunity(ogre), None);
+}
+
+impl Stage {
+    /// Gives the first room's first monster a ploy with that room's first piece of furniture.
+    fn planning(mut self, ploy: Ploy) -> Self {
+        let room = self.first_room();
+        let piece = &room.furniture[0];
+        room.plan = Some(BattlePlan {
+            ploy,
+            actors: vec![room.monsters[0].stat_block.clone()],
+            prop: Some(Prop::Furniture {
+                kind: piece.kind.clone(),
+                at: piece.at,
+            }),
+            ..BattlePlan::default()
+        });
+        self
+    }
+}
+
+#[test]
+fn a_creature_waits_by_the_piece_of_its_plan_and_topples_it_on_whoever_comes() {
+    let stage = Stage::new()
+        .with("Bandit Captain", 8, 1)
+        .furnished("bookshelf", 6, 1)
+        .planning(Ploy::Topple);
+    let mut battle = stage.battle();
+    battle.plays("B1", 2);
+    assert!(
+        battle.square("B1").x >= 5
+            && battle
+                .events
+                .iter()
+                .all(|event| !matches!(event, Event::Used(_)))
+    );
+    battle.goes("Mi", Destination::Square(square(6, 2)));
+    let told = battle.plays("B1", 19);
+    assert!(
+        matches!(battle.events.last(), Some(Event::Used(_))),
+        "{told}"
+    );
+}
+
+#[test]
+fn a_creature_that_is_only_knocked_out_counts_as_spared() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let mut battle = stage.battle();
+    battle.hurts("O1", 100);
+    let (who, how) = (vec!["O1".to_owned()], Retreat::Yielded);
+    battle.does(Command::Retreat { who, how });
+    assert_eq!(battle.hp("O1"), 1);
+    battle.end();
+    assert!(matches!(battle.events.last(), Some(Event::Spared { .. })));
+}
+
+#[test]
+fn an_archer_keeps_to_the_cover_that_its_plan_names() {
+    let stage = Stage::new()
+        .with("Skeleton", 5, 3)
+        .furnished("pillar", 4, 3)
+        .planning(Ploy::Cover);
+    let mut battle = stage.battle();
+    let told = battle.plays("S1", 2);
+    assert!(told.contains("Shortbow"), "{told}");
+    assert_eq!(battle.square("S1").x, 5);
+}
+
+#[test]
+fn the_surprised_keep_the_worse_of_two_rolls_once_and_before_the_first_turn() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let mut battle = stage.battle_with(Class::Cleric);
+    let initiative = |battle: &Battle| battle.fighter(battle.find("O1")).initiative;
+    let before = initiative(&battle);
+    let surprise = Command::Surprise(Surprised::Foes);
+    battle.perform(&surprise, &mut always(3)).unwrap();
+    assert_eq!(initiative(&battle), before - 7);
+    assert!(!battle.can_surprise(Surprised::Foes));
+    battle.undoes();
+    battle.perform(&surprise, &mut always(19)).unwrap();
+    assert_eq!(initiative(&battle), before);
+    battle.does(Command::NextTurn);
+    assert!(!battle.can_surprise(Surprised::Party));
+}
+
+#[test]
+fn a_party_that_has_seen_none_of_its_foes_is_surprised() {
+    let mut stage = Stage::new().with("Spy", 7, 3);
+    assert!(
+        stage
+            .battle_with(Class::Fighter)
+            .can_surprise(Surprised::Party)
+    );
+    stage.first_room().monsters[0].lurks = true;
+    let battle = stage.battle_with(Class::Fighter);
+    let surprise = Happening::Surprised {
+        side: Surprised::Party,
+    };
+    assert_eq!(battle.fight.log.last().unwrap().happening, surprise);
+}
+
+#[test]
+fn a_party_flees_the_way_that_it_came_while_anyone_can_run() {
+    let stage = Stage::new().with("Ogre", 7, 3);
+    let mut battle = stage.battle();
+    assert_eq!(battle.refuge(), Some(Refuge::Outside));
+    battle.fight.came_from = Some(2);
+    assert_eq!(battle.clone().end_in_flight(), Ok(Refuge::Room(2)));
+    battle.hurts("Mi", 28);
+    assert_eq!(battle.end_in_flight(), Err(BadMove::CannotGetThere));
 }
 
 /// Plays a fight to its end. The first of the party picks at random among its options, and the bot

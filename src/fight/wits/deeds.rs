@@ -1,6 +1,7 @@
 //! Decides what a fighter does with its action, and with the knacks of its class.
 
 use super::appraisal::StrikePlan;
+use super::ploys::PLANNED_ROUNDS;
 use super::temper::Temper;
 use super::vantage::Outlook;
 use crate::fight::actions::usual_range;
@@ -8,7 +9,6 @@ use crate::fight::sight::NEXT_TO;
 use crate::fight::strikes::Targeting;
 use crate::fight::{ActionKind, BadMove, Battle, CombatAction, Goal, Stunt, Wounds};
 use crate::model::character::Knack;
-use crate::model::dungeon::Ploy;
 use crate::model::effect::Condition;
 use crate::model::resolve::Edge;
 use crate::model::roll::Die;
@@ -17,13 +17,6 @@ use crate::model::roll::Die;
 const BURNING_OUT_HP: u16 = 6;
 /// A companion spends Action Surge if the danger is at least this.
 const SURGE_DANGER: f32 = 0.3;
-/// A room's plan counts for this many rounds. Until then its piece of furniture is this many times
-/// as tempting, and one who lurks waits for somebody to come near.
-const PLANNED_ROUNDS: u32 = 2;
-const PLANNED_APPEAL: f32 = 2.5;
-/// The round in which an alarm is sounded, which leaves the party one in which to prevent it.
-const ALARM_ROUND: u32 = 2;
-
 impl Battle<'_> {
     /// Spends a fighter's action on the best thing that it can do with it.
     pub(super) fn take_main_action(
@@ -53,6 +46,18 @@ impl Battle<'_> {
         let is_shy = self.is_hurt_ally(index);
         if is_shy {
             outlook.vantages.retain(|vantage| vantage.stop.feet == 0);
+        }
+        if let Some(stunt) = self.planned_stunt(index, temper) {
+            return self.use_piece(index, stunt.piece, stunt.caught.first(), die);
+        }
+        if let Some(post) = self.outlook_from_post(index, &outlook) {
+            if let Some(plan) = self.best_strike(index, &post, actions, ActionKind::Action) {
+                self.carry_out_strike(index, temper, &plan, die);
+                return Ok(());
+            }
+            if self.wait_at_post(index, &post) {
+                return Ok(());
+            }
         }
         let strike = self.best_strike(index, &outlook, actions, ActionKind::Action);
         let to_beat = strike.as_ref().map_or(0.0, |plan| plan.worth);
@@ -121,29 +126,8 @@ impl Battle<'_> {
         self.dodge(index);
     }
 
-    /// Spends a creature's action on the alarm that its plan names, if that is due and in its reach.
-    /// Returns whether it did.
-    fn sound_alarm(&mut self, index: usize, temper: Temper) -> bool {
-        let is_due = temper.ploy == Ploy::Alarm
-            && self.fight.round == ALARM_ROUND
-            && self.fight.help.is_empty()
-            && self.fight.roused_rooms.is_empty();
-        let Some(prop) = temper.prop.filter(|_| is_due) else {
-            return false;
-        };
-        let Some(stop) = self.stop_within(index, prop, NEXT_TO) else {
-            return false;
-        };
-        if (stop.feet > 0 && self.is_engaged(index)) || self.call_for_help(None).is_err() {
-            return false;
-        }
-        self.walk(index, stop);
-        self.fight.fighters[index].spent.action = true;
-        true
-    }
-
     /// Returns whether a foe who can act is next to a fighter.
-    fn is_engaged(&self, index: usize) -> bool {
+    pub(super) fn is_engaged(&self, index: usize) -> bool {
         let mut opponents = self.opponents(index).into_iter();
         opponents.any(|other| self.feet_apart(index, other) <= NEXT_TO && self.can_act(other))
     }
@@ -156,33 +140,33 @@ impl Battle<'_> {
         }
         let mut best = None;
         let mut best_worth = to_beat;
-        for stunt in self.stunts(index) {
+        for stunt in self.stunts(index).into_iter().filter(Stunt::is_showy) {
+            let mut vantages = outlook.vantages.iter();
+            let is_in_reach = vantages.any(|vantage| vantage.stop.at == stunt.stop.at);
+            let Some(victims) = self.victims_of(index, &stunt).filter(|_| is_in_reach) else {
+                continue;
+            };
             let mut pieces = self.ground.pieces.iter();
             let piece = &pieces.find(|placed| placed.key == stunt.piece)?.furniture;
-            let is_planned =
-                outlook.temper.prop == Some(piece.rect()) && self.fight.round <= PLANNED_ROUNDS;
-            let is_playable = stunt.is_showy() || (is_planned && !stunt.needs_gm);
-            let mut vantages = outlook.vantages.iter();
-            if !is_playable || !vantages.any(|vantage| vantage.stop.at == stunt.stop.at) {
-                continue;
-            }
-            let labels = stunt.caught.iter();
-            let caught: Vec<usize> = labels.filter_map(|one| self.fight.index_of(one)).collect();
-            if !caught.iter().all(|&one| self.is_fair_game(index, one)) {
-                continue;
-            }
             let effect = self.effect_of(index, piece, stunt.manner);
-            let harms = caught.iter().map(|&one| self.worth_of(&effect, one, 0));
-            let mut worth: f32 = harms.sum();
-            if is_planned {
-                worth *= PLANNED_APPEAL;
-            }
+            let worth: f32 = victims
+                .iter()
+                .map(|&one| self.worth_of(&effect, one, 0))
+                .sum();
             if worth > best_worth {
                 best_worth = worth;
                 best = Some(stunt);
             }
         }
         best
+    }
+
+    /// Returns those whom a stunt would catch, if there are any and all of them are standing foes.
+    pub(super) fn victims_of(&self, index: usize, stunt: &Stunt) -> Option<Vec<usize>> {
+        let labels = stunt.caught.iter();
+        let victims: Vec<usize> = labels.filter_map(|one| self.fight.index_of(one)).collect();
+        let is_fair = victims.iter().all(|&one| self.is_fair_game(index, one));
+        (is_fair && !victims.is_empty()).then_some(victims)
     }
 
     /// Plays the best of the `actions` of this `kind`. Returns false if none is worth playing.

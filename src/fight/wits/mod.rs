@@ -2,14 +2,14 @@
 //! has picked.
 //!
 //! A turn is a few steps, each of which spends a part of it, so it cannot loop. Whoever is played
-//! here never walks out of a foe's reach unless a rule lets it slip away, since a fight rolls no
-//! Opportunity Attacks.
+//! here never walks out of a foe's reach to attack unless a rule lets it slip away.
 
 mod aid;
 mod appraisal;
 mod deeds;
 mod nerve;
 mod options;
+mod ploys;
 mod temper;
 mod vantage;
 
@@ -54,6 +54,16 @@ impl Battle<'_> {
         self.perform(&command(tactic, target), die)?;
         if tactic != Tactic::EndTurn && !self.has_more_to_choose(self.index_of(&who)?) {
             self.perform(&command(Tactic::EndTurn, None), die)?;
+        }
+        Ok(self.seen_since(step))
+    }
+
+    /// Has everyone make the Opportunity Attacks that they have been left. Returns what the players saw.
+    pub fn take_opportunities(&mut self, die: &mut impl Die) -> Result<Vec<LogEntry>, BadMove> {
+        let step = self.fight.steps;
+        while let Some(index) = self.everyone().find(|&one| self.opportunity(one).is_some()) {
+            let who = self.label(index);
+            self.perform(&Command::OpportunityAttack { who }, die)?;
         }
         Ok(self.seen_since(step))
     }
@@ -160,8 +170,12 @@ impl Battle<'_> {
         actions
     }
 
-    /// Lets each creature that has a legendary action take one, and then passes the turn on.
+    /// Has a character fall back if it should, and each creature that has a legendary action take one.
+    /// Then it passes the turn on.
     fn close_turn(&mut self, die: &mut impl Die) -> Result<(), BadMove> {
+        if let Some(acting) = self.fight.acting_index() {
+            self.fall_back(acting);
+        }
         for index in self.enemies_of_party() {
             if self.legendary_left(index) > 0 {
                 let actions = self.playable_actions(index);

@@ -7,8 +7,10 @@ use crate::model::run::Retreat;
 
 /// A creature that can get at nobody gives up after this many rounds in which nobody was hurt.
 const PATIENT_ROUNDS: u32 = 4;
-/// Any creature gives up after this many such rounds. Healing is limited, so every fight ends.
+/// Any creature gives up after this many such rounds.
 const LONGEST_LULL: u32 = 10;
+/// Any creature gives up on a fight that has lasted this many rounds.
+const MOST_ROUNDS: u32 = 20;
 
 impl Battle<'_> {
     /// Has a creature flee, yield or call for help as its turn starts, if it has cause to.
@@ -16,7 +18,7 @@ impl Battle<'_> {
         if self.fighter(index).is_on_party_side() || !self.is_standing(index) || self.is_lost() {
             return Ok(());
         }
-        if self.quiet_rounds() > LONGEST_LULL {
+        if self.quiet_rounds() > LONGEST_LULL || self.fight.round > MOST_ROUNDS {
             return self.withdraw(&[index]);
         }
         if !self.can_act(index) {

@@ -9,6 +9,7 @@ use super::vantage::Outlook;
 use crate::fight::sight::NEXT_TO;
 use crate::fight::{ActionKind, BadMove, Battle, CombatAction, PieceKey, Stunt, Wounds};
 use crate::model::character::{ActionTarget, Knack, Resource};
+use crate::model::effect::Check;
 use crate::model::roll::Die;
 
 /// A player is offered no more options than this, and no more targets for each.
@@ -30,6 +31,8 @@ pub enum Tactic {
     BreakFree,
     /// A Dash at foes who are out of reach.
     Advance,
+    /// A Disengage that takes a Bonus Action, and a walk out of reach.
+    SlipAway,
     Dodge,
     EndTurn,
 }
@@ -50,14 +53,19 @@ pub struct TurnOption {
     pub targets: Vec<TurnTarget>,
     /// How the piece would be used, if the tactic is to use one.
     pub stunt: Option<Stunt>,
+    /// The check that the character must pass, as it must to hide.
+    pub check: Option<Check>,
 }
 
 /// Somebody on whom a tactic can be used.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct TurnTarget {
     pub label: String,
     /// The labels of all whom it would catch, which for an area may include friends.
     pub caught: Vec<String>,
+    pub has_sneak_attack: bool,
+    /// Whether getting at it would give a foe an Opportunity Attack.
+    pub draws_attack: bool,
 }
 
 impl TurnOption {
@@ -70,6 +78,7 @@ impl TurnOption {
             spends_slot: false,
             targets: Vec::new(),
             stunt: None,
+            check: None,
         }
     }
 }
@@ -109,6 +118,12 @@ impl Battle<'_> {
         if has_action && !can_attack && self.speed(index) > 0 && !outlook.opponents.is_empty() {
             options.push(TurnOption::bare(Tactic::Advance));
         }
+        if self.is_engaged(index) && self.way_clear(index, outlook.temper).is_some() {
+            options.push(TurnOption {
+                keeps_action: true,
+                ..TurnOption::bare(Tactic::SlipAway)
+            });
+        }
         options.extend(self.potion_option(index));
         if has_action {
             options.extend(self.piece_option(index));
@@ -123,6 +138,7 @@ impl Battle<'_> {
         TurnTarget {
             label: self.label(index),
             caught: vec![self.label(index)],
+            ..TurnTarget::default()
         }
     }
 
@@ -164,6 +180,7 @@ impl Battle<'_> {
         let target = TurnTarget {
             label: stunt.caught.first()?.clone(),
             caught: stunt.caught.clone(),
+            ..TurnTarget::default()
         };
         let tactic = Tactic::Piece(stunt.piece);
         Some(TurnOption {
@@ -196,7 +213,7 @@ impl Battle<'_> {
             for plan in &mut plans {
                 plan.worth *= self.appeal(index, outlook, plan);
             }
-            targets = self.sensible_targets(plans);
+            targets = self.sensible_targets(index, plans);
             if targets.is_empty() {
                 return None;
             }
@@ -209,13 +226,14 @@ impl Battle<'_> {
             uses_left: action.spends.map(|needed| resources.uses_left(needed)),
             spends_slot: action.spends.and_then(Resource::slot_level).is_some(),
             targets,
+            check: action.effects().find_map(|effect| effect.check),
             ..TurnOption::bare(Tactic::Action(action.id))
         })
     }
 
     /// Returns the targets of some plans, the best first. A plan is left out if it would do the party
     /// more harm than good, or would catch the same fighters as a better one.
-    fn sensible_targets(&self, mut plans: Vec<StrikePlan>) -> Vec<TurnTarget> {
+    fn sensible_targets(&self, index: usize, mut plans: Vec<StrikePlan>) -> Vec<TurnTarget> {
         plans.retain(|plan| plan.worth >= 0.0 && !plan.caught.is_empty());
         plans.sort_by(|one, other| {
             let by_exposure = one.vantage.leaves_melee.cmp(&other.vantage.leaves_melee);
@@ -226,8 +244,13 @@ impl Battle<'_> {
             plan.caught.sort_unstable();
             let caught: Vec<String> = plan.caught.iter().map(|&one| self.label(one)).collect();
             if targets.iter().all(|known| known.caught != caught) {
-                let label = self.label(plan.target);
-                targets.push(TurnTarget { label, caught });
+                targets.push(TurnTarget {
+                    label: self.label(plan.target),
+                    caught,
+                    has_sneak_attack: plan.action.sneak_attack.is_some()
+                        && self.is_open_to_sneak_attack(index, plan.target),
+                    draws_attack: plan.vantage.leaves_melee && !self.slips_away(index),
+                });
             }
         }
         targets
@@ -274,6 +297,10 @@ impl Battle<'_> {
             Tactic::Weakness => self.use_weakness(index, die),
             Tactic::BreakFree => self.break_free(index, die),
             Tactic::Advance => self.advance(index, die),
+            Tactic::SlipAway => {
+                self.get_clear(index);
+                Ok(())
+            }
             Tactic::Dodge => {
                 self.stand_on_guard(index);
                 Ok(())

@@ -102,7 +102,6 @@ impl<'a> Battle<'a> {
             };
             temper.keeps_back |=
                 matches!(plan.ploy, Ploy::Cover | Ploy::HighGround | Ploy::Barrier);
-            temper.uses_furniture |= matches!(plan.ploy, Ploy::Topple | Ploy::Wield | Ploy::Shove);
         }
         if picks_on_the_weak || temper.ploy == Ploy::Flank {
             temper.prey = Prey::Weakest;

@@ -6,16 +6,14 @@ use super::temper::Temper;
 use crate::fight::paths::Stop;
 use crate::fight::sight::{NEXT_TO, feet_between};
 use crate::fight::{Battle, Goal};
-use crate::model::dungeon::Ploy;
 use crate::model::effect::CoverDegree;
 use crate::util::geometry::Rect;
 
 /// One who keeps back sees no gain in being further than this from its foes.
 const SAFE_FEET: u16 = 30;
-/// One who keeps back would stand this many feet nearer its foes to have cover, to be at the prop of
-/// its plan, or to stay inside its room.
+/// One who keeps back would stand this many feet nearer its foes to have cover, or to stay inside its
+/// room.
 const COVER_FEET: i32 = 15;
-const PROP_FEET: i32 = 10;
 const ROOM_FEET: i32 = 20;
 /// It would walk this many feet to stand one foot further from them.
 const WALKED_PER_FOOT_GAINED: i32 = 3;
@@ -82,7 +80,7 @@ impl Battle<'_> {
         }
     }
 
-    fn can_slip_away(&self, index: usize, temper: Temper) -> bool {
+    pub(super) fn can_slip_away(&self, index: usize, temper: Temper) -> bool {
         temper.keeps_back && temper.slips_away && !self.fighter(index).spent.bonus_action
     }
 
@@ -118,12 +116,6 @@ impl Battle<'_> {
         if vantage.has_cover {
             feet += COVER_FEET;
         }
-        if let Some(prop) = temper.prop
-            && temper.ploy != Ploy::Flank
-            && feet_between(space, prop) <= NEXT_TO
-        {
-            feet += PROP_FEET;
-        }
         if self.ground.at(stop.at).room.is_some() {
             feet += ROOM_FEET;
         }
@@ -145,6 +137,13 @@ impl Battle<'_> {
         let mut goal = Goal::Square;
         if feet_between(vantage.space, self.fighter(target).rect()) <= NEXT_TO {
             goal = Goal::Fighter(self.label(target));
+        } else if temper
+            .prop
+            .is_some_and(|prop| feet_between(prop, vantage.space) <= NEXT_TO)
+            && temper.keeps_back
+            && let Some(piece) = self.name_of_prop(temper)
+        {
+            goal = Goal::Cover(piece);
         } else if vantage.has_cover {
             let mut pieces = self.ground.pieces.iter().map(|placed| &placed.furniture);
             let shelter = pieces
@@ -154,6 +153,49 @@ impl Battle<'_> {
             }
         }
         self.go(index, vantage.stop, goal);
+    }
+
+    /// Has a character who keeps back spend what is left of its movement on getting clear, if a foe is
+    /// within a stride of it and none is next to it.
+    pub(super) fn fall_back(&mut self, index: usize) {
+        let Some(&nearest) = self.opponents(index).first() else {
+            return;
+        };
+        let is_pressed = self.feet_apart(index, nearest) < SAFE_FEET / 2;
+        if self.character(index).is_some()
+            && is_pressed
+            && self.can_act(index)
+            && !self.is_engaged(index)
+        {
+            self.get_clear(index);
+        }
+    }
+
+    /// Walks a fighter who keeps back to the square that suits it best, if that is further from its foes.
+    pub(super) fn get_clear(&mut self, index: usize) {
+        let temper = self.temper(index, &self.actions(index));
+        if let Some(vantage) = self.way_clear(index, temper) {
+            self.fight.fighters[index].spent.bonus_action |= vantage.leaves_melee;
+            self.go(index, vantage.stop, Goal::Square);
+        }
+    }
+
+    /// Returns where a fighter who keeps back would go to be further from its foes, if it can.
+    pub(super) fn way_clear(&self, index: usize, temper: Temper) -> Option<Vantage> {
+        if !temper.keeps_back {
+            return None;
+        }
+        let outlook = self.wary_outlook(index, temper);
+        let gap_from = |space| {
+            let foes = outlook
+                .opponents
+                .iter()
+                .map(|&foe| self.fighter(foe).rect());
+            foes.map(|foe| feet_between(space, foe)).min()
+        };
+        let gap = gap_from(self.fighter(index).rect());
+        let mut vantages = outlook.vantages.iter().copied();
+        vantages.find(|vantage| gap_from(vantage.space) > gap)
     }
 
     /// Walks a fighter to a stop. If it is there already it only stands up, and nothing is told.

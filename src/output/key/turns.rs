@@ -9,8 +9,8 @@ use crate::util::text::{self, capitalised};
 const CLOSING_IN: [&str; 4] = ["closes in", "rushes in", "charges", "darts forward"];
 const SHIFTING: [&str; 3] = ["shifts ground", "finds a better angle", "picks a spot"];
 const ATTACKING: [&str; 5] = ["attacks", "goes for", "turns on", "strikes at", "takes on"];
-/// The names of the actions with which a character hides.
-const HIDING: [&str; 2] = ["Hide", "Cunning Action"];
+/// The name of each action with which a character hides ends in this.
+const HIDING: &str = "Hide";
 
 /// An entry of the log in which one fighter tried to harm just one other.
 struct SingleAttack<'a> {
@@ -124,7 +124,7 @@ impl FightTeller<'_> {
             return None;
         };
         let words = match (check, blows.as_slice()) {
-            (Some(check), _) if HIDING.contains(&action.as_str()) => {
+            (Some(check), _) if action.ends_with(HIDING) => {
                 let total = check.roll?.total;
                 if check.passed {
                     format!(" slips out of sight (Stealth {total}).")
@@ -171,6 +171,7 @@ impl FightTeller<'_> {
             Tactic::Weakness => "Use the weakness",
             Tactic::BreakFree => "Break free",
             Tactic::Advance => "Close in",
+            Tactic::SlipAway => "Cunning Action: slip away",
             Tactic::Dodge => "Dodge",
             Tactic::EndTurn => "End the turn",
         };

@@ -1,6 +1,6 @@
 //! Playing a delve, which is an adventure that the bot referees.
 //!
-//! Each press reads the delve, has the referee play it off the async threads, and saves the result
+//! Each press takes the delve from memory or reads it, has the referee play it off the async threads, and saves the result
 //! only if the delve's version is still the one that was read. So the one writer is never held while a
 //! fight is played, and of two presses on one scene only the first counts.
 //!
@@ -16,7 +16,7 @@ use super::campaigns::own_campaign;
 use super::saved::{read_dungeon, read_run_of};
 use super::{Caller, PlayError, Refusal, Result, blocking};
 use crate::content::Content;
-use crate::delve::{Journal, Offer, Referee, Scene, ScenePicture};
+use crate::delve::{Journal, Offer, Present, Referee, Scene, ScenePicture};
 use crate::edit;
 use crate::model::character::Class;
 use crate::model::dungeon::Dungeon;
@@ -50,8 +50,8 @@ impl From<DelveRefusal> for PlayError {
     }
 }
 
-/// What the latest press on each of the delves that were played last has left, so that the next need
-/// not read it or work it out again. Clones share them.
+/// The delves that were played last, as their latest presses left them, so that the next press need not
+/// read one or work it out again. Clones share them.
 #[derive(Clone)]
 pub(super) struct KeptDelves(Arc<quick_cache::sync::Cache<DungeonId, Arc<KeptDelve>>>);
 
@@ -64,9 +64,7 @@ impl Default for KeptDelves {
 /// A delve that is under way, as it is at one version. Nothing changes its dungeon or its run without
 /// raising that.
 struct KeptDelve {
-    version: u32,
-    dungeon: Arc<Dungeon>,
-    run: Run,
+    loaded: LoadedDelve,
     offers: Vec<Offer>,
 }
 
@@ -82,18 +80,25 @@ pub struct DelveScene {
 }
 
 /// A delve with its whole dungeon and its run, secrets and all.
+#[derive(Clone)]
 struct LoadedDelve {
     content: Arc<Content>,
     row: DelveRow,
     dungeon: Arc<Dungeon>,
     run: Run,
+    /// This is `None` until a referee has needed it.
+    present: Option<Present>,
 }
 
 impl LoadedDelve {
     fn referee<'a>(&'a self, die: impl Die + 'a) -> Referee<'a> {
+        let present = self.present.clone();
+        let present =
+            present.unwrap_or_else(|| Present::of(&self.content, &self.dungeon, &self.run));
         Referee::new(
             &self.content,
             &self.dungeon,
+            present,
             self.run.clone(),
             self.row.delve.clone(),
             die,
@@ -107,37 +112,36 @@ impl LoadedDelve {
 
     fn into_scene(self) -> DelveScene {
         let scene = self.onlooker().scene();
-        DelveScene {
-            id: self.row.dungeon,
-            version: self.row.version,
-            scene,
-            is_new_page: true,
-            loaded: self,
-        }
+        self.showing(scene, true)
     }
 
-    /// Has the referee make a `change`. Returns the scene that follows, and the events to be logged.
-    fn play(
-        mut self,
-        die: impl Die,
-        change: impl FnOnce(&mut Referee) -> Result<()>,
-    ) -> Result<(DelveScene, Vec<Event>)> {
-        let (scene, run, delve, events) = {
-            let mut referee = self.referee(die);
-            change(&mut referee)?;
-            (referee.scene(), referee.run, referee.delve, referee.events)
-        };
-        let is_new_page = delve.page_number() != self.row.delve.page_number();
-        self.run = run;
-        self.row.delve = delve;
-        let scene = DelveScene {
+    fn showing(self, scene: Scene, is_new_page: bool) -> DelveScene {
+        DelveScene {
             id: self.row.dungeon,
             version: self.row.version,
             scene,
             is_new_page,
             loaded: self,
+        }
+    }
+
+    /// Has the referee make a `change`. Returns the scene that follows, and the events to be logged.
+    fn play(&self, die: impl Die, change: impl FnOnce(&mut Referee)) -> (DelveScene, Vec<Event>) {
+        let mut referee = self.referee(die);
+        change(&mut referee);
+        let scene = referee.scene();
+        let is_new_page = referee.delve.page_number() != self.row.delve.page_number();
+        let played = Self {
+            content: Arc::clone(&self.content),
+            row: DelveRow {
+                delve: referee.delve,
+                ..self.row
+            },
+            dungeon: Arc::clone(&self.dungeon),
+            run: referee.run,
+            present: Some(referee.now),
         };
-        Ok((scene, events))
+        (played.showing(scene, is_new_page), referee.events)
     }
 }
 
@@ -171,10 +175,12 @@ impl Caller {
         self.take_seat(&mut loaded, Some(class))?;
         db.save_delve(&mut loaded.row).await?;
         db.commit().await?;
-        Ok(DelveScene {
+        let scene = DelveScene {
             is_new_page: false,
             ..loaded.into_scene()
-        })
+        };
+        self.keep_delve(&scene);
+        Ok(scene)
     }
 
     /// Has a delve's party set out. A caller who has not joined is given a character, and a dungeon is
@@ -188,16 +194,11 @@ impl Caller {
             self.take_seat(&mut loaded, None)?;
         }
         let die = self.die();
-        let (played, refitted) = blocking(move || {
+        let ((scene, events), refitted) = blocking(move || {
             let refitted = fit_to_party(&mut loaded);
-            let played = loaded.play(die, |referee| {
-                referee.set_out();
-                Ok(())
-            });
-            (played, refitted)
+            (loaded.play(die, |referee| referee.set_out()), refitted)
         })
         .await;
-        let (scene, events) = played?;
         self.save_scene(scene, &events, refitted).await
     }
 
@@ -209,31 +210,34 @@ impl Caller {
         version: u32,
         index: usize,
     ) -> Result<DelveScene> {
-        let loaded = self.load_delve(id).await?;
+        // What is kept may be out of date. If so, saving finds that the version has moved on.
+        let kept = match self.kept_delve(id, version) {
+            Some(kept) => kept,
+            None => {
+                let shown = self.delve_scene(id).await?;
+                Arc::new(KeptDelve {
+                    loaded: shown.loaded,
+                    offers: shown.scene.offers,
+                })
+            }
+        };
         let user = self.user.0;
-        if !loaded.row.delve.has_player(user) {
+        let row = &kept.loaded.row;
+        if !row.delve.has_player(user) {
             return Err(DelveRefusal::NotInParty.into());
         }
-        if loaded.row.version != version {
+        let offer = kept.offers.get(index).filter(|_| row.version == version);
+        let Some(offer) = offer.cloned() else {
             return Err(self
                 .refusal_unless_repeated(DelveRefusal::ScenePassed)
                 .await);
-        }
-        let kept = self.kept_delve(&loaded.row);
-        let choose = move |referee: &mut Referee| -> Result<()> {
-            let offer = match kept {
-                Some(kept) => kept.offers.get(index).cloned(),
-                None => referee.scene().offers.into_iter().nth(index),
-            };
-            let offer = offer.ok_or(DelveRefusal::ScenePassed)?;
-            if offer.player.is_some_and(|player| player != user) {
-                return Err(DelveRefusal::NotYourTurn.into());
-            }
-            referee.choose(user, &offer.choice);
-            Ok(())
         };
+        if offer.player.is_some_and(|player| player != user) {
+            return Err(DelveRefusal::NotYourTurn.into());
+        }
         let die = self.die();
-        let (scene, events) = blocking(move || loaded.play(die, choose)).await?;
+        let choose = move |referee: &mut Referee| referee.choose(user, &offer.choice);
+        let (scene, events) = blocking(move || kept.loaded.play(die, choose)).await;
         self.save_scene(scene, &events, None).await
     }
 
@@ -297,18 +301,17 @@ impl Caller {
             return;
         }
         let kept = KeptDelve {
-            version: shown.version,
-            dungeon: Arc::clone(&shown.loaded.dungeon),
-            run: shown.loaded.run.clone(),
+            loaded: shown.loaded.clone(),
             offers: shown.scene.offers.clone(),
         };
         cache.insert(shown.id, Arc::new(kept));
     }
 
-    /// Returns what is kept in memory of a delve, if that is of the same version as its `row`.
-    fn kept_delve(&self, row: &DelveRow) -> Option<Arc<KeptDelve>> {
-        let kept = self.kept_delves.0.get(&row.dungeon)?;
-        (kept.version == row.version).then_some(kept)
+    /// Returns what is kept in memory of one of this channel's delves, if that is of this `version`.
+    fn kept_delve(&self, id: DungeonId, version: u32) -> Option<Arc<KeptDelve>> {
+        let kept = self.kept_delves.0.get(&id)?;
+        let row = &kept.loaded.row;
+        (row.version == version && row.channel == self.channel.id()).then_some(kept)
     }
 
     /// Reads one of this channel's delves in a transaction of its own.
@@ -324,23 +327,20 @@ impl Caller {
             .await?
             .filter(|row| row.channel == self.channel.id());
         let row = row.ok_or(DelveRefusal::Gone)?;
-        let (dungeon, run) = match self.kept_delve(&row) {
-            Some(kept) => (Arc::clone(&kept.dungeon), kept.run.clone()),
-            None => {
-                let dungeon = read_dungeon(db, id, Extent::Whole).await?;
-                let place = RunInChannel {
-                    run: row.run,
-                    channel: ChannelId::EVERY,
-                };
-                let run = read_run_of(db, &dungeon, place).await?;
-                (Arc::new(dungeon), run)
-            }
+        if let Some(kept) = self.kept_delve(id, row.version) {
+            return Ok(kept.loaded.clone());
+        }
+        let dungeon = read_dungeon(db, id, Extent::Whole).await?;
+        let place = RunInChannel {
+            run: row.run,
+            channel: ChannelId::EVERY,
         };
         Ok(LoadedDelve {
             content: Arc::clone(&self.content),
-            run,
+            run: read_run_of(db, &dungeon, place).await?,
             row,
-            dungeon,
+            dungeon: Arc::new(dungeon),
+            present: None,
         })
     }
 }
@@ -361,5 +361,6 @@ fn fit_to_party(loaded: &mut LoadedDelve) -> Option<ChangedRows> {
     change.edit.apply(&mut fitted).ok()?;
     let rows = ChangedRows::between(&loaded.dungeon, &fitted);
     loaded.dungeon = Arc::new(fitted);
+    loaded.present = None;
     Some(rows)
 }

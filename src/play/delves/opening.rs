@@ -174,8 +174,11 @@ impl Caller {
             row,
             dungeon: Arc::new(dungeon),
             run: Run::default(),
+            present: None,
         };
-        Ok(loaded.into_scene())
+        let job = loaded.into_scene();
+        self.keep_delve(&job);
+        Ok(job)
     }
 
     /// Returns the latest delve in this channel that the caller plays in, or has asked for and not yet

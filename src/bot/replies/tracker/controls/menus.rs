@@ -12,7 +12,7 @@ use crate::bot::fight_action::TrackerPage;
 use crate::bot::replies::fights::{death_save_entries, move_entry, stunt_entries};
 use crate::bot::replies::ticked;
 use crate::bot::replies::tracker::{name_for_gm, state_for_gm};
-use crate::fight::{Condition, Refuge, Status, Surprised};
+use crate::fight::{Condition, Refuge, Status, Surprised, Wounds};
 use crate::model::run::Retreat;
 use crate::output::key::fight::status_name;
 
@@ -171,6 +171,10 @@ impl TrackerControls<'_> {
         );
         if !self.battle.fighter(subject).is_character() {
             entries.push(show(TrackerPage::StatBlock, "stat block"));
+            if self.battle.wounds(subject) == Some(Wounds::Down) {
+                let spare = FightAction::Retreat(who.clone(), Retreat::Yielded);
+                entries.push(spare.entry(&format!("{name} is only knocked out")));
+            }
             if self.battle.is_standing(subject) {
                 for (how, verb) in [(Retreat::Fled, "flees"), (Retreat::Yielded, "yields")] {
                     entries.push(
