@@ -240,7 +240,7 @@ impl<'a> Roles<'a> {
             place.floor_index == floor_index
                 && self.allegiance_in(place.number) == Some(Allegiance::Leaders)
         };
-        let leaders_fights = places.0.iter().filter(is_leaders).count();
+        let mut leaders_fights = places.0.iter().filter(is_leaders).count();
         let fewest_for_leader = usize::from(self.context.options.rooms) / ROOMS_PER_LEADERS_FIGHT;
         let quota = quota.max(fights_so_far + fewest_for_leader.saturating_sub(leaders_fights));
         for _ in fights_so_far..quota {
@@ -251,12 +251,15 @@ impl<'a> Roles<'a> {
                 place.floor_index == floor_index && !place.is_safe && is_empty
             };
             let is_lair = |place: &Place| is_vacant(place) && suits_strays(place);
+            let is_leader_short = leaders_fights < fewest_for_leader;
             if rng.percent(PERCENT_OF_FIGHTS_WITH_STRAYS)
+                && !is_leader_short
                 && let Some(room) = places.take_any(rng, SMALL_LOAD, is_lair)
             {
                 self.add_fight(room, Allegiance::Strays, rng);
             } else if let Some(room) = places.take_among(rng, SMALL_LOAD, is_vacant, fight_weight) {
                 self.add_fight(room, Allegiance::Leaders, rng);
+                leaders_fights += 1;
             }
         }
     }
