@@ -27,6 +27,7 @@ mod runs;
 mod single_room;
 mod support;
 mod tables;
+mod this_release;
 mod truth;
 mod upgrades;
 mod upgrades_in_play;

@@ -4,14 +4,32 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::fights::Table;
-use crate::support::{Bot, Message, TOKEN, User, lairwright, until};
+use crate::support::{Bot, Message, TOKEN, until};
 use crate::{CO_GM, GM, PLAYER, STRANGER};
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/fixtures")
         .join(name)
+}
+
+/// Returns a bot that has the `database` of a release with fights, and has not been started.
+pub async fn stopped_with(database: &str) -> Bot {
+    let bot = Bot::stopped().await;
+    std::fs::copy(fixture(database), bot.database()).unwrap();
+
+    // The stand-in refuses a change to a message of which it has never heard.
+    let select = sqlx::query_scalar("SELECT message FROM posts WHERE part = 'fight'");
+    let boards: Vec<i64> = select.fetch_all(&mut bot.sql().await).await.unwrap();
+    for id in boards {
+        let board = Message {
+            id: id as u64,
+            deleted: true,
+            ..Message::default()
+        };
+        bot.discord.world().messages.insert(board.id, board);
+    }
+    bot
 }
 
 async fn stopped_at_release_0_1() -> Bot {
@@ -199,17 +217,7 @@ async fn one_damaged_dungeon_is_kept_aside_and_holds_up_no_other() {
 
 #[tokio::test]
 async fn the_database_and_the_export_of_release_0_2_open_whole() {
-    let bot = Bot::stopped().await;
-    std::fs::copy(fixture("release-0.2.sqlite"), bot.database()).unwrap();
-    let post = count(&bot, "SELECT message FROM posts WHERE part = 'fight'").await as u64;
-    bot.discord.world().messages.insert(
-        post,
-        Message {
-            id: post,
-            deleted: true,
-            ..Message::default()
-        },
-    );
+    let bot = stopped_with("release-0.2.sqlite").await;
     bot.start().await;
     let (gm, newcomer) = (bot.user(GM), bot.user(STRANGER).in_dm());
     let file = std::fs::read(fixture("release-0.2.json")).unwrap();
@@ -258,68 +266,4 @@ async fn the_database_and_the_export_of_release_0_2_open_whole() {
         count(&bot, "SELECT count(*) FROM runs WHERE dungeon = 2").await,
         2
     );
-}
-
-#[tokio::test]
-#[ignore = "makes the fixtures for a release; a released fixture is never made again"]
-async fn write_the_fixtures_of_this_release() {
-    let bot = Bot::running().await;
-    let gm = bot.user(GM);
-    for typed in [
-        "campaign create name:The Long Game",
-        "campaign party level:6 size:5",
-        "dungeon seed:spare rooms:3 layout:warren",
-        "dungeon seed:fixture rooms:4 floors:2 layout:caves",
-    ] {
-        gm.types(typed).await;
-    }
-    for typed in [
-        "reveal room:1",
-        "reveal room:2",
-        "note room:2 text:The cook lies.",
-        "restock room:3",
-    ] {
-        gm.types(typed).await;
-    }
-    gm.presses(&gm.types("room room:2").await, "Passage").await;
-    gm.submits(
-        &gm.types("edit room:2").await,
-        serde_json::json!({ "name": "Salt Cellar" }),
-    )
-    .await;
-    bot.user(CO_GM)
-        .presses(
-            &gm.types(&format!("campaign add-gm user:{CO_GM}")).await,
-            "Accept",
-        )
-        .await;
-    gm.imports(include_str!("../fixtures/eel.txt")).await;
-    gm.types("add room:1 what:Lock Eel").await.says("Added");
-    gm.types("add room:2 what:A letter: Come on Friday.")
-        .await
-        .says("Added");
-    User { channel: 102, ..gm }.types("recall fresh:true").await;
-    let table = Table::of(&gm.types("fight room:1").await);
-    table.join(bot.user(PLAYER), "Mira", "50").await;
-    gm.types("hp creature:L1 change:-2").await.says("50/52");
-
-    let release = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/fixtures/release-",
-        env!("CARGO_PKG_VERSION_MAJOR"),
-        ".",
-        env!("CARGO_PKG_VERSION_MINOR")
-    );
-    assert!(
-        lairwright(bot.folder.path())
-            .args(["backup", &format!("{release}.sqlite")])
-            .status()
-            .unwrap()
-            .success()
-    );
-    std::fs::write(
-        format!("{release}.json"),
-        gm.types("export format:json").await.file(),
-    )
-    .unwrap();
 }

@@ -7,8 +7,8 @@
 
 use serde_json::Value;
 
-use crate::support::{Bot, Message, TOKEN, User, until};
-use crate::upgrades::{count, fixture, holds};
+use crate::support::{Bot, TOKEN, User, until};
+use crate::upgrades::{count, fixture, holds, stopped_with};
 use crate::{GM, PLAYER, STRANGER};
 
 const FIRST_TABLE: u64 = 104;
@@ -16,21 +16,7 @@ const SECOND_TABLE: u64 = 102;
 
 /// Returns a bot that has the stored database, and has not been started.
 pub async fn stopped_in_play() -> Bot {
-    let bot = Bot::stopped().await;
-    std::fs::copy(fixture("release-0.2-in-play.sqlite"), bot.database()).unwrap();
-
-    // The stand-in refuses a change to a message of which it has never heard.
-    let select = sqlx::query_scalar("SELECT message FROM posts WHERE part = 'fight'");
-    let boards: Vec<i64> = select.fetch_all(&mut bot.sql().await).await.unwrap();
-    for id in boards {
-        let board = Message {
-            id: id as u64,
-            deleted: true,
-            ..Message::default()
-        };
-        bot.discord.world().messages.insert(board.id, board);
-    }
-    bot
+    stopped_with("release-0.2-in-play.sqlite").await
 }
 
 fn at_table(bot: &Bot, user: u64, channel: u64) -> User<'_> {
