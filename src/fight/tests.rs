@@ -508,6 +508,16 @@ fn a_rule_that_is_left_to_the_gm_is_due_after_a_hit_and_in_its_users_next_turn()
 }
 
 #[test]
+fn only_the_gm_finds_a_creature_by_a_name_that_no_other_has() {
+    let stage = Stage::new().with("Giant Rat", 4, 3);
+    let stage = stage.with("Wolf", 5, 3).with("Wolf", 6, 3);
+    let fight = stage.battle().fight;
+    assert_eq!(fight.find_token("giant rat", 1, true).unwrap().label, "G1");
+    assert!(fight.find_token("giant rat", 1, false).is_err());
+    assert!(fight.find_token("wolf", 1, true).is_err());
+}
+
+#[test]
 fn an_aura_is_due_when_a_turn_starts_in_it() {
     let stage = Stage::new().with("Ghast", 4, 3);
     let mut battle = stage.battle();

@@ -12,10 +12,11 @@ use crate::util::text;
 const OWN_TOKEN: &str = "me";
 
 impl Fight {
-    /// Returns the fighter whose label was typed, or else the character whose name was.
+    /// Returns the fighter whose label was typed, or else the only one whose name was.
     ///
     /// `user` is who typed it, whose own character is also "me". Unless they `see_hidden`, a hidden
-    /// creature is refused exactly as one that does not exist.
+    /// creature is refused exactly as one that does not exist, and no creature is found by its name,
+    /// which may be a secret.
     pub fn find_token(
         &self,
         typed: &str,
@@ -35,9 +36,15 @@ impl Fight {
             .acting()
             .filter(is_own)
             .or(characters.clone().find(is_own));
-        let by_name = characters.find(|one| text::fold(&one.name) == wanted);
+        let has_name = |one: &&Fighter| text::fold(&one.name) == wanted;
+        let character = characters.find(has_name);
+        let creature = match known.clone().filter(has_name).exactly_one() {
+            Ok(only) if sees_hidden => Some(only),
+            _ => None,
+        };
         own.or(by_label)
-            .or(by_name)
+            .or(character)
+            .or(creature)
             .ok_or_else(|| BadMove::NoSuchToken {
                 typed: typed.to_owned(),
                 labels: known.map(|fighter| fighter.label.clone()).collect(),
