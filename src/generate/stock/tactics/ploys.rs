@@ -18,8 +18,9 @@ use crate::util::grouping::grouped;
 const MOST_DAMAGE_TO_TOPPLE: u32 = 28;
 /// A creature whose average turn deals more than this has better things to do than throw a lantern.
 const MOST_DAMAGE_TO_WIELD: u32 = 18;
-/// Those who hide by a piece are all at most this many squares further from it than their ploy's reach.
-const SPREAD_OF_AMBUSH: i32 = 3;
+/// Those who are said to be by a piece are all at most this many squares further from it than their
+/// ploy's reach.
+const SPREAD_OF_GROUP: i32 = 3;
 /// The ploy of those who are hidden is this many times more likely, as the GM must not forget them.
 const WEIGHT_OF_HIDDEN_ACTORS: u32 = 4;
 /// The ploy of those who are worth the most XP is this many times more likely than that of others.
@@ -132,7 +133,8 @@ impl<'r, 'a> FightScene<'r, 'a> {
             .expect("every creature has a ploy that needs no prop");
         let actors = opening.actors;
         let template = usage.fresh(rng, &opening.kind.lines);
-        let subject = self.subject(actors, opening.kind.solo, false);
+        let is_solo = opening.kind.solo || self.are_some_far_from_prop(opening);
+        let subject = self.subject(actors, is_solo, false);
         let mut line = subject.fill(template, opening.prop.as_ref());
         let mut plan = BattlePlan {
             ploy: opening.kind.ploy,
@@ -230,11 +232,29 @@ impl<'r, 'a> FightScene<'r, 'a> {
             .filter(|piece| kind.prop != PropNeed::Island || self.can_be_circled(piece))
             .min_by_key(|piece| gap_to(piece.rect()))?;
         // The GM must be able to find all who hide by a piece.
-        let is_astray = |space: &Rect| space.gap(piece.rect()) > kind.reach + SPREAD_OF_AMBUSH;
+        let is_astray = |space: &Rect| space.gap(piece.rect()) > kind.reach + SPREAD_OF_GROUP;
         if actors.are_hidden() && !kind.solo && spaces.iter().any(is_astray) {
             return None;
         }
         (gap_to(piece.rect())? <= kind.reach).then(|| self.name_piece(piece))
+    }
+
+    /// Returns whether any of a ploy's actors stands too far from its piece of furniture for the line to
+    /// speak of them all. Any piece of the kind will do for those who take cover.
+    fn are_some_far_from_prop(&self, opening: &Opening) -> bool {
+        let Some(Prop::Furniture { kind, at }) = opening.prop.as_ref().map(|named| &named.prop)
+        else {
+            return false;
+        };
+        let will_do = |piece: &&Furniture| {
+            piece.kind == *kind && (piece.at == *at || opening.kind.prop == PropNeed::Cover)
+        };
+        let furthest = opening.kind.reach + SPREAD_OF_GROUP;
+        opening.actors.monsters.iter().any(|monster| {
+            let space = self.context.content.space_of(self.dungeon, monster);
+            let mut pieces = self.room.furniture.iter().filter(will_do);
+            pieces.all(|piece| space.gap(piece.rect()) > furthest)
+        })
     }
 
     /// Returns whether there is open floor on every side of a piece.
