@@ -151,6 +151,8 @@ impl<'a> Referee<'a> {
                 .has_done(self.dungeon, &Deed::Spared(person.id.clone()))
             {
                 "is dead"
+            } else if self.run.holds(story, &person.id) {
+                "was brought out"
             } else if self.run.is_companion(story, person) {
                 "threw in with you"
             } else if self.run.story.satisfied.contains(&person.id) {

@@ -1,6 +1,7 @@
 //! Meeting a room's creatures, and the ways of getting past them without a fight.
 
 use super::Referee;
+use super::odds::Odds;
 use super::scene::{Choice, Offer, OfferGroup};
 use super::state::{Attempt, Passing};
 use crate::content::headcount::appearances;
@@ -196,7 +197,11 @@ impl Referee<'_> {
         } else {
             "Attack"
         };
-        let label = format!("{label} ({})", self.odds().word());
+        // More may be hidden, so a button never promises that a fight is easy.
+        let label = match self.odds() {
+            Odds::Easy => label.to_owned(),
+            odds => format!("{label} ({})", odds.word()),
+        };
         let attack = Offer::new(Choice::Attack, label).risky();
         if !foes.is_empty() || watchers.iter().any(|monster| monster.is_named()) {
             offers.push(attack);

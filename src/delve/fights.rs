@@ -195,6 +195,8 @@ impl<'a> Referee<'a> {
         match end {
             _ if !self.is_exploring() => {}
             FightEnd::Fled(Refuge::Room(room)) => self.travel(room),
+            // Nothing of the room is read out over a leader's fall.
+            _ if self.headline.is_some() => self.turn_page(),
             _ => self.describe_room(false),
         }
     }

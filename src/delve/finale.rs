@@ -126,10 +126,7 @@ impl Referee<'_> {
         self.pay(&ending);
         self.headline = Some(label.to_owned());
         self.turn_page();
-        // The truth goes on to tell a GM what a party might do, and this party has done.
-        let truth = story.truth.as_str();
-        let what_was_so = truth.split(" The party can ").next().unwrap_or(truth);
-        self.tell_of("The truth:", what_was_so);
+        self.tell_of("The truth:", &without_advice(&story.truth));
         self.tell_what_was_missed();
 
         let leader_lives = Deed::Spared(Person::LEADER.to_owned());
@@ -222,4 +219,14 @@ impl Referee<'_> {
                 .push(Line::of(format!("You never spoke to {strangers}.")));
         }
     }
+}
+
+/// Returns a story's truth without its last words, which tell a GM what a party might do.
+pub(super) fn without_advice(truth: &str) -> String {
+    for advice in [". The party can ", ", so the party can "] {
+        if let Some((what_was_so, _)) = truth.split_once(advice) {
+            return format!("{what_was_so}.");
+        }
+    }
+    truth.to_owned()
 }

@@ -9,7 +9,7 @@ use super::*;
 use crate::fight::{Battle, Fight};
 use crate::generate::DungeonRequest;
 use crate::model::character::Class;
-use crate::model::dungeon::{Dungeon, Mood, Person, StoryShape};
+use crate::model::dungeon::{Deed, Dungeon, Mood, Person, StoryShape};
 use crate::model::effect::{Check, Skill};
 use crate::model::resolve::Edge;
 use crate::model::rules::Grade;
@@ -344,4 +344,34 @@ fn a_fight_that_is_called_deadly_is_often_lost_and_a_mild_one_seldom() {
         percent_if_mild < 15 && percent_if_deadly > 20,
         "{tallies:?}"
     );
+}
+
+#[test]
+fn the_truth_is_told_without_its_advice_to_a_gm() {
+    for truth in [
+        "It is the hat. The party can wear it.",
+        "It is the hat, so the party can wear it.",
+    ] {
+        assert_eq!(finale::without_advice(truth), "It is the hat.");
+    }
+}
+
+#[test]
+fn a_party_that_has_earned_two_endings_chooses_between_faith_and_pay() {
+    let mut dungeon = dungeon_of(StoryShape::Feud);
+    let story = dungeon.story.as_mut().unwrap();
+    story.ending_terms[0].needs = vec![Deed::Satisfied(Person::LEADER.to_owned())];
+    story.ending_terms[0].is_paid = false;
+    story.ending_terms[1].needs = vec![Deed::Holds(story.objective.clone())];
+    story.ending_terms[1].is_paid = true;
+    for index in [0, 1] {
+        let mut referee = set_out(&dungeon);
+        let (person, is_so) = (Person::LEADER.to_owned(), true);
+        referee.log(vec![StoryEvent::Satisfied { person, is_so }.into()]);
+        referee.is_given_the_prize();
+        referee.choose(PLAYER, &Choice::Leave);
+        assert!(referee.offer(&Choice::End(index)).is_some());
+        referee.choose(PLAYER, &Choice::End(index));
+        assert_eq!(referee.run.ending.unwrap().index, Some(index));
+    }
 }

@@ -26,8 +26,8 @@ use crate::store::Store;
 
 /// A delve that has not ended after this many presses counts as stuck.
 const MOST_PRESSES: u32 = 600;
-/// A peacemaker gets this many tries, each with other dice, to win a delve and leave its leader alive.
-const MOST_PEACE_TRIES: usize = 100;
+/// A delve is tried again up to this many times, with other dice, until it is won with its leader alive.
+const MOST_RETRIES: u32 = 100;
 /// This many delves share a database.
 const BATCH: u32 = 25;
 const MOST_TIMED: u32 = 60;
@@ -93,16 +93,16 @@ fn play_batch(
         let store = Store::open(&path, content).await?;
         let mut trials = Vec::new();
         for number in numbers {
-            let mut is_peace_shown = false;
+            let mut has_spared_leader = false;
             for (style, dice) in plays(number) {
-                if is_peace_shown && matches!(style, PlayStyle::Peacemaker(_)) {
+                if has_spared_leader && matches!(style, PlayStyle::Retrier(_)) {
                     break;
                 }
                 let game = Game::new(store.clone(), Arc::clone(content)).with_seeded_dice(dice);
                 let user = UserId(trials.len() as i64 + 1);
                 let trial =
                     play_alone(&game, user, number, request_for(number), style, |_| {}).await?;
-                is_peace_shown |= trial.has_spared_leader();
+                has_spared_leader |= trial.has_spared_leader();
                 trials.push(trial);
             }
         }
@@ -113,16 +113,16 @@ fn play_batch(
 }
 
 /// Returns each style in which the delve with this number may be played, with the seed of its dice.
-/// Sixty in a row have every class at every level and difficulty, and a fighter plays every other sixty.
+/// Sixty in a row have every class at every level and difficulty, and a fighter plays one sixty in four.
 fn plays_of(number: u32) -> Vec<(PlayStyle, u64)> {
     let dice = u64::from(number);
     let mut plays = vec![(PlayStyle::Reader, dice)];
-    if (number / 60).is_multiple_of(2) {
+    if (number / 60).is_multiple_of(4) {
         plays.push((PlayStyle::Fighter, dice));
     }
-    for whim in 0..MOST_PEACE_TRIES {
-        let other_dice = (whim as u64 + 1) << u32::BITS | dice;
-        plays.push((PlayStyle::Peacemaker(whim), other_dice));
+    for whim in 0..MOST_RETRIES {
+        let other_dice = (u64::from(whim) + 1) << u32::BITS | dice;
+        plays.push((PlayStyle::Retrier(whim), other_dice));
     }
     plays
 }

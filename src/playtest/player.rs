@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use crate::delve::{Choice, FightChoice, JobState, Offer, OfferGroup, Phase, Question, Scene};
 use crate::model::dungeon::RoomNumber;
 use crate::model::run::{Pause, StoryAction};
+use crate::util::geometry::square;
 
 /// A player goes back to one room no more than this many times for each reason, so that it cannot dither.
 const MOST_RETURNS: u32 = 3;
 /// A player with nothing left to try roams for this many moves, in case its quarry does too.
 const MOST_ROAMING: u32 = 24;
-/// A peacemaker runs from no more fights than this.
-const MOST_FLIGHTS: u32 = 6;
-
 /// How a player goes about a delve.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PlayStyle {
@@ -21,9 +19,9 @@ pub enum PlayStyle {
     Reader,
     /// It reads nothing, talks to nobody, attacks whatever it meets, and guesses at riddles.
     Fighter,
-    /// It is a reader who will do anything rather than fight a leader. The number says which way it takes
-    /// when it has no reason to prefer one, and whether it would rather creep than talk.
-    Peacemaker(usize),
+    /// It is a reader who is trying a delve again. The number decides which way it takes when it has no
+    /// reason to prefer one, and whether it would rather creep than talk.
+    Retrier(u32),
 }
 
 /// Why a player goes back to a room.
@@ -35,8 +33,6 @@ enum Reason {
     PuttingOff,
     /// Nothing is left to try but those who are still on guard there.
     Showdown,
-    /// It would otherwise have to fight.
-    Retreat,
 }
 
 /// A player, and what it remembers of one delve.
@@ -46,7 +42,6 @@ pub struct Player {
     /// The titles of the scenes in which somebody armed could be approached.
     lairs: Vec<String>,
     roaming: u32,
-    flights: u32,
 }
 
 /// Returns the index of the first offer of a scene that `is_wanted` picks.
@@ -65,7 +60,6 @@ impl Player {
             returns: BTreeMap::new(),
             lairs: Vec::new(),
             roaming: 0,
-            flights: 0,
         }
     }
 
@@ -79,7 +73,7 @@ impl Player {
             Phase::Exploring => self.explore(scene),
             Phase::Confronted => self.confront(scene),
             Phase::Outside => recover_outside(scene),
-            Phase::Fighting => self.flee(scene).or_else(|| take_turn(scene)),
+            Phase::Fighting => take_turn(scene),
             Phase::Gathering | Phase::Ended(_) => None,
         }
     }
@@ -93,32 +87,9 @@ impl Player {
         find(scene, |offer| self.reads() && offer.is_taught).unwrap_or(0)
     }
 
-    fn seeks_peace(&self) -> bool {
-        matches!(self.style, PlayStyle::Peacemaker(_))
-    }
-
     /// Returns whether this player creeps wherever it can, and leaves as soon as it can.
     fn is_furtive(&self) -> bool {
-        matches!(self.style, PlayStyle::Peacemaker(whim) if whim % 5 < 2)
-    }
-
-    /// Returns whether this player would ever take an action on the story.
-    fn would_do(&self, action: StoryAction, scene: &Scene) -> bool {
-        match action {
-            StoryAction::PutBack(_) => false,
-            StoryAction::Lure | StoryAction::Incite => !self.seeks_peace(),
-            StoryAction::Work(_) => scene.job != JobState::Racing,
-            _ => true,
-        }
-    }
-
-    /// Returns the offer of fleeing, if this player is a peacemaker who runs from fights and has not
-    /// tired of it.
-    fn flee(&mut self, scene: &Scene) -> Option<usize> {
-        let is_timid = matches!(self.style, PlayStyle::Peacemaker(whim) if whim % 2 == 1);
-        let flee = find_choice(scene, &Choice::Fight(FightChoice::Flee))?;
-        self.flights += 1;
-        (is_timid && self.flights <= MOST_FLIGHTS).then_some(flee)
+        matches!(self.style, PlayStyle::Retrier(whim) if whim % 2 == 1)
     }
 
     /// Deals with creatures who are in the way.
@@ -138,27 +109,21 @@ impl Player {
         let learnt = find(scene, |offer| match offer.choice {
             Choice::Read(_) | Choice::UseWay(_) => true,
             Choice::Talk(_) => !offer.is_risky,
-            Choice::Story(action) => self.would_do(action, scene),
+            Choice::Story(action) => would_do(action, scene),
             _ => false,
         });
         if learnt.is_some() {
             return learnt;
         }
-        let has_time = scene.job != JobState::Racing || self.seeks_peace();
+        let has_time = scene.job != JobState::Racing;
         if self.lairs.contains(&scene.title)
             && has_time
             && let Some(elsewhere) = self.go_back(scene, Reason::PuttingOff)
         {
             return Some(elsewhere);
         }
-        let sneak = sneak.filter(|_| self.roaming == 0 || self.seeks_peace());
+        let sneak = sneak.filter(|_| self.roaming == 0);
         let parley = find_choice(scene, &Choice::Parley).filter(|_| self.roaming == 0);
-        if self.seeks_peace() {
-            let peaceful = sneak.or(talk).or(parley);
-            return peaceful
-                .or_else(|| self.go_back(scene, Reason::Retreat))
-                .or(attack);
-        }
         talk.or(sneak).or(parley).or(attack)
     }
 
@@ -181,7 +146,7 @@ impl Player {
         };
         let is_worth_doing = |offer: &Offer| match offer.choice {
             Choice::Read(_) | Choice::Study(_) | Choice::Examine | Choice::Talk(_) => self.reads(),
-            Choice::Story(action) => self.would_do(action, scene),
+            Choice::Story(action) => would_do(action, scene),
             Choice::Ask(Question::Accusation) => offer.is_taught,
             Choice::Ask(Question::Puzzle) => true,
             Choice::Search => !offer.is_risky && has_time,
@@ -210,7 +175,7 @@ impl Player {
             ways.retain(|&index| scene.offers[index].is_taught);
         }
         let whim = match self.style {
-            PlayStyle::Peacemaker(whim) => whim,
+            PlayStyle::Retrier(whim) => square(scene.page.number as i32, 0).noise(whim) as usize,
             PlayStyle::Reader | PlayStyle::Fighter => 0,
         };
         ways.get(whim % ways.len().max(1)).copied()
@@ -227,7 +192,6 @@ impl Player {
                 Reason::WayOn => offer.leads_on && !offer.is_risky,
                 Reason::PuttingOff => (offer.is_taught || offer.leads_on) && !offer.is_risky,
                 Reason::Showdown => offer.is_risky,
-                Reason::Retreat => offer.group == OfferGroup::Buttons,
             };
             let returns = self.returns.entry((room, reason)).or_default();
             if is_worth_it && *returns < MOST_RETURNS {
@@ -269,6 +233,15 @@ impl Player {
             return Some(places[self.roaming as usize % places.len()]);
         }
         leave.or(find_choice(scene, &Choice::Ask(Question::GivingUp)))
+    }
+}
+
+/// Returns whether a player would ever take an action on the story.
+fn would_do(action: StoryAction, scene: &Scene) -> bool {
+    match action {
+        StoryAction::PutBack(_) => false,
+        StoryAction::Work(_) => scene.job != JobState::Racing,
+        _ => true,
     }
 }
 

@@ -80,9 +80,9 @@ pub(super) fn table(trials: &[Trial], timed: &[Trial]) -> String {
         "15 points apart",
     );
 
-    let peaceful = trials.iter().filter(|trial| trial.has_spared_leader());
-    let peaceful: BTreeSet<u32> = peaceful.map(|trial| trial.number).collect();
-    let is_peace_shown = |trial: &Trial| peaceful.contains(&trial.number);
+    let spared = trials.iter().filter(|trial| trial.has_spared_leader());
+    let spared: BTreeSet<u32> = spared.map(|trial| trial.number).collect();
+    let is_shown = |trial: &Trial| spared.contains(&trial.number);
     add(
         &format!(
             "Won without killing the leader, in {} plays in all",
@@ -90,7 +90,7 @@ pub(super) fn table(trials: &[Trial], timed: &[Trial]) -> String {
         ),
         readers
             .clone()
-            .filter(|trial| is_peace_shown(trial))
+            .filter(|trial| is_shown(trial))
             .count()
             .to_string(),
         "all",
@@ -127,9 +127,12 @@ pub(super) fn table(trials: &[Trial], timed: &[Trial]) -> String {
             stuck.number, stuck.style, stuck.presses
         ));
     }
-    let unproven = readers.filter(|trial| !is_peace_shown(trial));
+    let unproven = readers.filter(|trial| !is_shown(trial));
     for trial in unproven.take(MOST_STUCK_NAMED) {
-        rows.push(format!("\nNever won in peace: {}.", trial.number));
+        rows.push(format!(
+            "\nNever won with its leader alive: {}.",
+            trial.number
+        ));
     }
     rows.join("\n")
 }

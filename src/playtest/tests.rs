@@ -1,7 +1,9 @@
 //! Seeded delves, played to their ends.
 
+use itertools::Itertools;
+
 use super::*;
-use crate::delve::{MOST_BUTTONS, OfferGroup};
+use crate::delve::{Choice, MOST_BUTTONS, OfferGroup};
 use crate::model::dungeon::StoryShape;
 use crate::testing::CONTENT;
 
@@ -57,6 +59,41 @@ async fn every_delve_reaches_an_ending_in_either_style() {
             .await
             .unwrap();
             assert!(trial.result.is_some(), "{number} is stuck as {style:?}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn whatever_is_pressed_the_next_scene_offers_something() {
+    const PRESSES: usize = 70;
+    let (game, _folder) = new_game().await;
+    for number in 0..12 {
+        let user = UserId(number.into());
+        let caller = game.caller(user, Channel::Direct(ChannelId(user.0)));
+        let Ok(DelveOpening::New(new)) = caller.open_delve(Some(request_for(number))).await else {
+            panic!("{number} was refused");
+        };
+        let job = caller.save_new_delve(new.generate()).await.unwrap();
+        caller
+            .join_delve(job.id, CLASSES[number as usize % CLASSES.len()])
+            .await
+            .unwrap();
+        let mut shown = caller.start_delve(job.id).await.unwrap();
+        let mut die = caller.die();
+        for _ in 0..PRESSES {
+            let offers = shown.scene.offers.iter();
+            let open: Vec<usize> = offers
+                .positions(|one| one.choice != Choice::GiveUp)
+                .collect();
+            if open.is_empty() {
+                break;
+            }
+            let index = open[die(open.len() as u32) as usize - 1];
+            shown = caller
+                .choose_in_delve(shown.id, shown.version, index)
+                .await
+                .unwrap();
+            check_scene(&shown.scene);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Tests what a fight shares with the party, the run and the dungeon, and who may do what in it.
 
 use super::*;
-use crate::fight::{Aim, BadMove, Command, Destination, Goal};
+use crate::fight::{Aim, BadMove, Command, Destination, Goal, Surprised};
 use crate::model::character::{Character, Class};
 use crate::model::dungeon::{Boon, Consequence, Dungeon, Person};
 use crate::model::resolve::Edge;
@@ -392,4 +392,22 @@ async fn a_mechanism_strikes_a_character_by_its_token_and_the_board_shows_its_pi
             .iter()
             .any(|terrain| terrain.squares.contains(&pit))
     );
+}
+
+#[tokio::test]
+async fn only_the_gm_rules_on_surprise_and_flight_and_the_foes_are_left_standing() {
+    let world = World::staged(&["Wolf"]).await;
+    let (gm, player) = (world.gm(TABLE), world.player(TABLE));
+    gm.fights_in(1).await;
+    let surprise = Command::Surprise(Surprised::Foes);
+    assert!(matches!(
+        refusal(player.perform(HERE, surprise.clone()).await),
+        Refusal::FightGmOnly
+    ));
+    gm.perform(HERE, surprise).await.unwrap();
+    refusal(player.flee_fight(HERE).await);
+    gm.flee_fight(HERE).await.unwrap();
+    refusal(gm.tracker(HERE).await);
+    gm.fights_in(1).await;
+    assert_eq!(gm.tokens().await, ["Mi", "W1"]);
 }
