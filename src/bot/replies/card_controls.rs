@@ -31,7 +31,7 @@ pub(super) fn with_controls(
     page_buttons: Vec<CreateButton>,
 ) -> Reply {
     let id = saved.listing.id;
-    let mut first_row = revealing_buttons(saved, room.number);
+    let mut first_row = revealing_buttons(saved, room);
     first_row.extend(mechanism_button(saved, room.number));
     first_row.truncate(BUTTONS_IN_ROW - page_buttons.len());
     first_row.extend(page_buttons);
@@ -52,7 +52,8 @@ fn has_entered(run: &Run, room: RoomNumber) -> bool {
 
 /// Returns the buttons that move the party. The party's own room has one for each open way out, with
 /// new rooms first. Any other room has one that reveals the room itself.
-fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
+fn revealing_buttons(saved: &Saved, room: &Room) -> Vec<CreateButton> {
+    let here = room.number;
     let id = saved.listing.id;
     let run = &saved.run;
     if !has_entered(run, here) {
@@ -72,7 +73,7 @@ fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
             let go_back = CardChoice::Record(Record::Mark(Mark::PartyHere));
             back.push(Action::Choose(id, to, go_back).button(&format!("Back to {to}")));
         } else {
-            let label = format!("Reveal room {to} ({})", how_to_go(saved, here, to));
+            let label = format!("Reveal room {to} ({})", how_to_go(saved, room, to));
             let walk_on = Action::WalkOn(id, here, to).button(&label);
             onward.push(walk_on.style(ButtonStyle::Success));
         }
@@ -80,19 +81,22 @@ fn revealing_buttons(saved: &Saved, here: RoomNumber) -> Vec<CreateButton> {
     [onward, back].concat()
 }
 
-/// Says what the party does to get from one room to the next: "open east door", or "go south".
-fn how_to_go(saved: &Saved, from: RoomNumber, to: RoomNumber) -> String {
+/// Says what the party does to get from one room to the next: "open door east", or "go south".
+fn how_to_go(saved: &Saved, from: &Room, to: RoomNumber) -> String {
     let is_shut = |door| run::is_shut_door(&Feature::Door(door), &saved.run);
-    for exit in saved.dungeon.exits(from) {
+    let exits = saved.dungeon.exits(from.number);
+    let names = ExitNames::of(from, &exits);
+    for exit in &exits {
         if !exit.to.contains(&to) || exit.door().is_some_and(is_shut) {
             continue;
         }
-        return match (&exit.way, exit.door()) {
-            (Way::Stairs(leads), _) => format!("take {}", leads.name()),
-            (Way::Passage { mouth, .. }, Some(door)) if !saved.run.has_spent(door.id) => {
-                format!("open {} door", mouth.side)
-            }
-            (Way::Passage { mouth, .. }, _) => format!("go {}", mouth.side),
+        let name = match &exit.way {
+            Way::Stairs(leads) => return format!("take {}", leads.name()),
+            Way::Passage { mouth, .. } => names.name(mouth.side, mouth.outside[0]),
+        };
+        return match exit.door() {
+            Some(door) if !saved.run.has_spent(door.id) => format!("open door {name}"),
+            _ => format!("go {name}"),
         };
     }
     "party enters".to_owned()

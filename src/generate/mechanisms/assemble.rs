@@ -208,7 +208,7 @@ fn template_for_gm(
         None => {}
     }
     if let Some(check) = mechanism.study {
-        words += &format!(" {check} foresees it.");
+        words += &format!(" {check} reveals this.");
     }
     if let Some(sentence) = use_by_inhabitants {
         words += &format!(" {sentence}");

@@ -9,6 +9,7 @@ use crate::model::dungeon::{
     DoorKind, Dungeon, Furniture, FurnitureGroup, Mount, Room, square_name,
 };
 use crate::util::geometry::Square;
+use crate::util::grouping::grouped;
 use crate::util::text::{self, capitalised};
 use crate::view::RoomView;
 
@@ -187,19 +188,18 @@ fn what_group_holds(
 ) -> Vec<String> {
     let mut sentences = Vec::new();
     let mut ordinary = Vec::new();
-    for &piece in &group.pieces {
-        let features = features_of(dungeon, room, piece);
+    let features = |piece: &&Furniture| features_of(dungeon, room, piece);
+    for alike in grouped(group.pieces.iter().copied(), features) {
+        let features = text::listed(features(&alike[0]), "and");
         if features.is_empty() {
-            ordinary.push(piece);
-            continue;
-        }
-        let features = text::listed(features, "and");
-        sentences.push(if group.pieces.len() == 1 {
-            format!("see the card for {features}")
+            ordinary = alike;
+        } else if alike.len() == group.pieces.len() {
+            sentences.push(format!("see the card for {features}"));
         } else {
-            let square = square_name(room.bounds(), piece.at);
-            format!("at {square}, see the card for {features}")
-        });
+            let squares = alike.iter().map(|one| square_name(room.bounds(), one.at));
+            let squares = text::listed(squares, "and");
+            sentences.push(format!("at {squares}, see the card for {features}"));
+        }
     }
     let faction = content.factions.get(&dungeon.options.faction);
     let is_disused = faction.is_some_and(|faction| faction.leaves_place_disused);
@@ -237,12 +237,20 @@ fn features_of(dungeon: &Dungeon, room: &Room, piece: &Furniture) -> Vec<String>
             glimpses.push(&thing.glimpse);
         }
     }
-    // A set piece's text may say what its props hold, which ordinary contents could contradict.
+    // The story may have words of its own for a piece, which ordinary contents could contradict.
     if let Some(set_piece) = &room.set_piece
         && piece.built_in
-        && set_piece.text.contains(&piece.name.to_lowercase())
+        && text::mentions(
+            &format!("{} {}", set_piece.glimpse.sight, set_piece.text),
+            &piece.name,
+        )
     {
         glimpses.push(&set_piece.glimpse);
+    }
+    for clue in story.clues_in(room.number) {
+        if text::mentions(&clue.glimpse.noun, &piece.name) {
+            glimpses.push(&clue.glimpse);
+        }
     }
 
     let mut features = Vec::new();

@@ -85,7 +85,7 @@ async fn the_party_is_in_the_fight_and_keeps_its_wounds_afterwards() {
         Refusal::NotYourToken
     ));
     gm.perform(HERE, yields).await.unwrap();
-    gm.end_fight(HERE).await.unwrap();
+    assert_eq!(gm.end_fight(HERE).await.unwrap().xp, 50);
     assert_eq!(world.mira().await.health.hp, full - 2);
 
     let run = gm.own_room(USUAL, &1.into()).await.unwrap().saved.run;

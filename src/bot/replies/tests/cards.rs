@@ -159,7 +159,7 @@ fn every_piece_that_could_hold_something_says_what_it_does_hold() {
                     && group.pieces.len() > 1
                 {
                     let square = square_name(room.bounds(), holder.at);
-                    assert!(words.contains(&format!("At {square}, see")), "{words}");
+                    assert!(words.contains(&format!("{square}, see the card")), "{words}");
                     assert!(gm_card(&dungeon, room).contains(&format!("(at {square}")));
                     pinpointed += 1;
                 }
