@@ -105,6 +105,14 @@ impl CombatAction {
             .any(|effect| effect.when == Some(Circumstance::SourceDies))
     }
 
+    /// Returns whether only its words say whom it catches, as for a charge that tramples.
+    pub(super) fn needs_gm_to_aim(&self) -> bool {
+        self.effects().all(|effect| {
+            let has_distance = effect.reach.or(effect.range).is_some() || effect.area.is_some();
+            effect.needs_gm && !has_distance && effect.when.is_none()
+        })
+    }
+
     pub fn is_limited(&self) -> bool {
         self.limit.is_some() || self.spends.is_some()
     }

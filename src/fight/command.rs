@@ -156,6 +156,7 @@ impl Battle<'_> {
         let before = self.snapshot();
         self.fight.steps += 1;
         self.carry_out(command, die)?;
+        self.spring_ground(die);
         self.play_hazards(die);
         self.heed_collapse()?;
         self.loosen_grapples();
@@ -185,8 +186,7 @@ impl Battle<'_> {
             }
             Command::BreakFree { who } => self.break_free(self.index_of(who)?, die)?,
             Command::DeathSave { who, face } => {
-                let face = face.unwrap_or_else(|| die(20));
-                self.make_death_save(self.index_of(who)?, face)?;
+                self.make_death_save(self.index_of(who)?, *face, die)?;
             }
             Command::ChangeHp { who, change } => {
                 for label in who {

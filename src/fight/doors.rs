@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::ground::Footing;
+use super::paths::Stop;
 use super::{Battle, Happening};
 use crate::model::dungeon::{Door, DoorKind};
 use crate::model::run::{Event, Secret};
@@ -57,6 +58,22 @@ impl<'a> Battle<'a> {
             let leaves = self.ground.floor.ids_of_leaves(door);
             self.fight.tried_doors.extend(leaves);
             self.tell(Happening::FoundShut { who, side });
+        }
+    }
+
+    /// Notes the doors through which a fighter is about to be seen walking to a stop.
+    pub(super) fn note_doors_passed(&mut self, index: usize, stop: Stop) {
+        let room = self.ground.at(self.fighter(index).at).room;
+        let stays_in_room = room.is_some() && room == self.ground.at(stop.at).room;
+        if stays_in_room || self.fighter(index).is_hidden() {
+            return;
+        }
+        for at in self.paths(index, stop.feet).back_from(stop.at) {
+            let patch = self.ground.at(at);
+            let has_door = self.ground.floor.doors.iter().any(|door| door.at == at);
+            if has_door && patch.is_known && patch.footing < Footing::ShutDoor {
+                self.fight.passed_doors.insert(at);
+            }
         }
     }
 

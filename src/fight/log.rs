@@ -106,6 +106,8 @@ pub enum Happening {
     DeathSave {
         who: String,
         result: DeathSave,
+        /// This is `None` if it was rolled at the table.
+        roll: Option<u32>,
     },
     Dodged {
         who: String,

@@ -507,6 +507,7 @@ impl<'a> Battle<'a> {
 
     /// Walks a fighter to a stop. In its own turn that spends movement, and it stands up first.
     pub(super) fn walk(&mut self, index: usize, stop: Stop) {
+        self.note_doors_passed(index, stop);
         if self.has_turn(index) {
             let speed = self.speed(index);
             let mut feet = stop.feet;

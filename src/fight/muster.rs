@@ -62,11 +62,12 @@ impl<'a> Battle<'a> {
         if self.fight.fighters.is_empty() {
             return Err(BadMove::NobodyToFight { room });
         }
-        self.catch_up(die);
+        self.take_stock(die);
         self.form_ranks();
         self.fight.log.clear();
         self.spring_surprise(die)?;
-        self.spring_ground(die)
+        self.spring_ground(die);
+        Ok(())
     }
 
     /// Sets beside the party those who have joined it, and are more than commoners.
@@ -101,6 +102,12 @@ impl<'a> Battle<'a> {
     /// Brings the fight up to date with its dungeon and its party, which may have changed since it
     /// was stored: whoever has been added comes in, and whoever is gone leaves.
     pub fn catch_up(&mut self, die: &mut impl Die) {
+        self.take_stock(die);
+        self.spring_ground(die);
+    }
+
+    /// Brings up to date who is in the fight, how each fares, and what the party can see.
+    fn take_stock(&mut self, die: &mut impl Die) {
         let party = &self.party;
         let monsters = self.dungeon.rooms().flat_map(|room| &room.monsters);
         let is_gone = |id| monsters.clone().all(|monster| monster.id != id);
@@ -264,6 +271,7 @@ impl<'a> Battle<'a> {
                 legendary_spent: 0,
                 outside_harm: OutsideHarm::default(),
                 is_exploited: false,
+                has_met_ground: false,
                 yields_when_bloodied: false,
             };
             foe.was_at_peace = self.is_at_peace(&foe);

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::actions::usual_range;
 use super::state::FoeOrigin;
-use super::{Battle, Happening};
+use super::{Battle, Happening, LogEntry};
 use crate::model::creature::CombatRole;
 use crate::model::dungeon::{Losses, Room, RoomNumber, Rout};
 use crate::model::effect::Circumstance;
@@ -50,7 +50,7 @@ impl Battle<'_> {
 
     /// Returns the rules that the GM must finish by hand, the latest first. Each is due when it has just
     /// been played, and again in the turns of its user and its victims, until the next round is over.
-    pub fn rulings_due(&self) -> Vec<&Happening> {
+    pub fn rulings_due(&self) -> Vec<&LogEntry> {
         let fight = &self.fight;
         let has_turn = |label: &String| fight.turn.as_ref() == Some(label);
         let mut due = Vec::new();
@@ -60,7 +60,7 @@ impl Battle<'_> {
             } = &entry.happening
                 && (entry.step + 1 >= fight.steps || has_turn(who) || victims.iter().any(has_turn))
             {
-                due.push((name, &entry.happening));
+                due.push((name, entry));
             }
         }
         let distinct = due.into_iter().unique_by(|&(name, _)| name);

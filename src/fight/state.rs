@@ -46,6 +46,8 @@ pub struct Fight {
     pub(super) last_harm_round: u32,
     /// The doors that the party has tried, and found that it cannot open.
     pub(super) tried_doors: BTreeSet<Id>,
+    /// The squares of the doors that somebody has been seen to walk through, and that are drawn open.
+    pub passed_doors: BTreeSet<Square>,
     /// How many times mechanisms had been worked when the fight last looked.
     pub(super) known_workings: usize,
     /// The id of the message that was the board as the last round ended, and now tells its story.
@@ -126,6 +128,9 @@ pub struct Foe {
     /// Whether it is the leader, and the party has used its weakness in this fight.
     #[serde(default)]
     pub(super) is_exploited: bool,
+    /// Whether it is a hunt's quarry, and has suffered the ground to which it was lured.
+    #[serde(default)]
+    pub(super) has_met_ground: bool,
     /// Whether it is the leader, and so shaken that its whole side yields once it is Bloodied.
     #[serde(default)]
     pub(super) yields_when_bloodied: bool,

@@ -4,7 +4,7 @@ use super::actions::{Strike, legendary_cost, longest_range, usual_range};
 use super::harm::{Cause, unknown_target};
 use super::sight::NEXT_TO;
 use super::state::Affliction;
-use super::{ActionKind, BadMove, Battle, Blow, CombatAction, Happening, Wounds};
+use super::{ActionKind, BadMove, Battle, Blow, CombatAction, Goal, Happening, Wounds};
 use crate::model::character::{ActionTarget, Knack, Resource};
 use crate::model::dungeon::StatBlock;
 use crate::model::effect::{Circumstance, Condition, Effect, Rider};
@@ -178,7 +178,11 @@ impl<'a> Battle<'a> {
         let stop = self.stop_to_strike(index, action, target, &paths);
         // One that stays where it is still stands up.
         let stop = stop.unwrap_or(paths.stops[0]);
-        self.walk(index, stop);
+        if stop.feet == 0 {
+            self.walk(index, stop);
+        } else {
+            self.walk_and_tell(index, stop, Goal::Square, true);
+        }
         stop.feet
     }
 

@@ -374,6 +374,52 @@ fn help_comes_after_as_many_rounds_as_the_way_takes() {
 }
 
 #[test]
+fn help_comes_into_the_first_room_of_the_fight_that_is_on_its_way() {
+    let mut stage = Stage::new().with("Wolf", 7, 1);
+    let floor = &mut stage.dungeon.floors[0];
+    floor.rooms.push(Room {
+        number: 3,
+        squares: Rect::new(square(1, 8), size(8, 5)).squares().collect(),
+        monsters: vec![Monster::new("Bandit", square(4, 10))],
+        ..Room::default()
+    });
+    floor.passages.push(Passage {
+        id: 2,
+        rooms: vec![1, 3],
+        squares: vec![square(4, 6), square(4, 7)],
+        traps: Vec::new(),
+    });
+    stage.dungeon.assign_ids();
+    stage.run.extend([Event::room_shown(2)]);
+    let mut battle = stage.battle();
+    battle.goes("Mi", Destination::Square(square(30, 3)));
+    battle.does(Command::CallForHelp { from: Some(3) });
+    while battle.fight.round < 2 {
+        battle.does(Command::NextTurn);
+    }
+    assert_eq!(battle.square("B1"), square(4, 5));
+}
+
+#[test]
+fn a_turn_that_is_played_leaves_out_a_rule_that_only_a_gm_can_aim() {
+    let stage = Stage::new().with("Centaur Trooper", 3, 3);
+    let mut battle = stage.battle();
+    battle.does(Command::NextTurn);
+    battle
+        .perform(&Command::PlayTurn { who: "C1".into() }, &mut always(2))
+        .unwrap();
+    let actions = battle
+        .fight
+        .log
+        .iter()
+        .filter_map(|entry| match &entry.happening {
+            Happening::Acted { action, .. } => Some(action.as_str()),
+            _ => None,
+        });
+    assert_eq!(actions.collect::<Vec<_>>(), ["Pike", "Pike"]);
+}
+
+#[test]
 fn a_breath_catches_its_cone_and_must_recharge() {
     let stage = Stage::new()
         .with("Red Dragon Wyrmling", 4, 3)
@@ -402,7 +448,12 @@ fn a_multiattack_plays_every_attack_and_a_dying_character_keeps_a_turn() {
     let mut battle = stage.battle();
     battle.does(Command::NextTurn);
     battle.uses("O1", "Multiattack", "Mi", 19).unwrap();
-    assert_eq!((battle.fight.log.len(), battle.hp("Mi")), (2, 0));
+    // The log has its walk, and then each blow.
+    assert!(matches!(
+        battle.fight.log[0].happening,
+        Happening::Moved { feet: 5, .. }
+    ));
+    assert_eq!((battle.fight.log.len(), battle.hp("Mi")), (3, 0));
     battle.does(Command::NextTurn);
     assert!(battle.has_turn(0) && battle.owes_death_save(0));
     let who = "Mi".to_owned();

@@ -251,15 +251,22 @@ impl Battle<'_> {
         self.is_dying(index) && !self.fighter(index).spent.action
     }
 
-    /// Counts a death save whose d20 showed `face`.
-    pub(super) fn make_death_save(&mut self, index: usize, face: u32) -> Result<(), BadMove> {
+    /// Rolls a death save, or counts the face that was rolled `at_the_table`.
+    pub(super) fn make_death_save(
+        &mut self,
+        index: usize,
+        at_the_table: Option<u32>,
+        die: &mut impl Die,
+    ) -> Result<(), BadMove> {
+        let face = at_the_table.unwrap_or_else(|| die(20));
         let character = self.character_mut(index);
         let result = character.and_then(|character| character.health.make_death_save(face));
         let result = result.ok_or(BadMove::NoLongerPossible)?;
         // One who wakes on a 20 has the rest of the turn.
         self.fight.fighters[index].spent.action = !self.is_standing(index);
         let who = self.label(index);
-        self.tell(Happening::DeathSave { who, result });
+        let roll = at_the_table.is_none().then_some(face);
+        self.tell(Happening::DeathSave { who, result, roll });
         Ok(())
     }
 }

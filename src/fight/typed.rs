@@ -38,7 +38,11 @@ impl Fight {
             .or(characters.clone().find(is_own));
         let has_name = |one: &&Fighter| text::fold(&one.name) == wanted;
         let character = characters.find(has_name);
-        let creature = match known.clone().filter(has_name).exactly_one() {
+        let is_of_kind = |one: &&Fighter| {
+            let foe = one.foe.as_ref();
+            has_name(one) || foe.is_some_and(|foe| text::fold(&foe.stat_block) == wanted)
+        };
+        let creature = match known.clone().filter(is_of_kind).exactly_one() {
             Ok(only) if sees_hidden => Some(only),
             _ => None,
         };

@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::fight::{Battle, Fight};
 use crate::model::character::Character;
 use crate::model::dungeon::{Dungeon, Id, RoomNumber};
-use crate::model::run::{Event, Run, Witness};
+use crate::model::run::{Event, Gain, Run, Witness};
 use crate::store::{ChannelId, Db, Extent, FightRow};
 use crate::view::{FightView, View, ViewMode};
 
@@ -59,6 +59,17 @@ impl Battlefield {
         battle.as_made = &self.as_made;
         battle.doors_with_keys.clone_from(&self.doors_with_keys);
         Ok(battle)
+    }
+
+    /// Returns the XP that the run has earned for the foes of these rooms, and for wanderers.
+    pub fn xp_for_foes(&self) -> u32 {
+        let mut total = 0_u32;
+        for earning in self.run.ledger.earnings() {
+            if let Gain::Foe { xp, .. } = earning.gain {
+                total = total.saturating_add(xp);
+            }
+        }
+        total
     }
 
     /// Finds out which of the locked doors here the party has keys to. That takes a read of each key's

@@ -48,6 +48,8 @@ pub struct EndedFight {
     pub fight: Fight,
     /// The names of the characters who are still dying.
     pub dying: Vec<String>,
+    /// The XP that it has earned the whole party.
+    pub xp: u32,
     pub board: Board,
 }
 
@@ -320,6 +322,7 @@ impl Caller {
             Ok((room, names.collect()))
         };
         let (party_room, dying) = self.play_battle(&mut db, &mut row, &mut field, end).await?;
+        let afterwards = self.read_battlefield(&mut db, &row, None).await?;
         db.delete_fight(row.id).await?;
         db.commit().await?;
         row.version += 1;
@@ -328,6 +331,7 @@ impl Caller {
             room: party_room.unwrap_or(row.fight.room),
             fight: row.fight.clone(),
             dying,
+            xp: afterwards.xp_for_foes().saturating_sub(field.xp_for_foes()),
             board: Board::of(row),
         })
     }

@@ -126,6 +126,14 @@ impl FightView {
             _ => part_of(floor, frame),
         };
         set_out_tokens(&mut shown, battle, tokens);
+        let in_rooms = shown.rooms.iter_mut().flat_map(|room| &mut room.doors);
+        let in_passages = shown
+            .passages
+            .iter_mut()
+            .flat_map(|passage| &mut passage.doors);
+        for door in in_rooms.chain(in_passages) {
+            door.is_open |= fight.passed_doors.contains(&door.at);
+        }
 
         let mut log = fight.log.clone();
         log.retain(|entry| !entry.is_secret);

@@ -305,6 +305,9 @@ fn action_entries(teller: &FightTeller, choices: &TurnChoices) -> Vec<MenuEntry>
         if !attack.caught.is_empty() && (attack.target != choices.label || attack.is_healing) {
             label += &format!(" → {}", teller.listed(&attack.caught));
         }
+        if attack.feet > 0 {
+            label += &format!(" (moves {} ft first)", attack.feet);
+        }
         entries.push(
             FightAction::Act(who(), attack.action, Some(attack.target.clone())).entry(&label),
         );

@@ -62,6 +62,24 @@ fn a_locked_door_opens_to_its_key_or_to_the_gms_word() {
 }
 
 #[test]
+fn a_door_is_drawn_open_once_somebody_has_walked_through_it() {
+    let mut stage = Stage::new().with("Wolf", 2, 1).with_door(DoorKind::Door);
+    stage.run.extend([Event::room_shown(2)]);
+    let is_drawn_open = |battle: &Battle| {
+        stage
+            .players_see(battle)
+            .ground
+            .floor
+            .doors()
+            .any(|door| door.is_open)
+    };
+    let mut battle = stage.battle();
+    assert!(!is_drawn_open(&battle));
+    battle.goes("Mi", Destination::Square(square(26, 3)));
+    assert!(is_drawn_open(&battle));
+}
+
+#[test]
 fn a_players_menus_do_not_tell_a_locked_door_from_a_plain_one_until_it_is_tried() {
     let staged = |kind| {
         let mut stage = Stage::new().with("Wolf", 2, 1).with_door(kind);

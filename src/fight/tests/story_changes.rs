@@ -2,8 +2,10 @@
 
 use super::*;
 use crate::model::dungeon::{
-    Consequence, Mechanism, Person, RoomChange, Story, Terrain, TerrainKind,
+    Consequence, Exploit, Fact, Hunt, Lesson, Mechanism, Person, RoomChange, Story, Terrain,
+    TerrainKind,
 };
+use crate::model::effect::Effect;
 use crate::model::run::{Secret, StoryEvent, Witness, Working};
 
 impl Stage {
@@ -144,4 +146,51 @@ fn a_leader_who_is_won_over_stops_with_the_guards_until_that_is_undone() {
     );
     // A party that sets on somebody who is content has a fight all the same.
     assert_eq!(at_peace.battle().opponents(0).len(), 3);
+}
+
+#[test]
+fn a_quarry_that_is_lured_in_mid_fight_suffers_the_ground_once_and_cannot_run() {
+    let mut stage = Stage::new().with("Ogre", 6, 1);
+    stage.first_room().monsters[0].person = Some(Person::LEADER.into());
+    let snare = Effect {
+        damage: vec!["10 piercing".parse().unwrap()],
+        ..Effect::default()
+    };
+    let exploit = Exploit {
+        effect: Some(Box::new(snare)),
+        ..Exploit::default()
+    };
+    stage.dungeon.story = Some(Story {
+        people: vec![Person {
+            id: Person::LEADER.into(),
+            room: 1,
+            ..Person::default()
+        }],
+        facts: vec![Fact {
+            teaches: Some(Lesson::Ground(exploit)),
+            ..Fact::default()
+        }],
+        hunt: Some(Hunt {
+            ground: 2,
+            ..Hunt::default()
+        }),
+        ..Story::default()
+    });
+    let begun = stage.battle();
+    assert!(begun.can_break_off(begun.find("O1")));
+
+    let ids = vec![stage.dungeon.room(1).unwrap().monsters[0].id];
+    let mut at_bait = Stage {
+        dungeon: stage.dungeon.clone(),
+        run: stage.run.clone(),
+    };
+    at_bait
+        .run
+        .extend([StoryEvent::Relocated { ids, to: Some(2) }.into()]);
+    let lured = at_bait.after(StoryEvent::Lured(true));
+    let mut battle = lured.resume(&begun);
+    battle.does(Command::NextTurn);
+    let ogre = battle.find("O1");
+    assert_eq!((battle.hp("O1"), battle.room_of(ogre)), (58, 2));
+    assert!(!battle.can_break_off(ogre));
 }

@@ -130,7 +130,7 @@ impl Battle<'_> {
     /// nothing.
     fn take_next_step(&mut self, index: usize, die: &mut impl Die) -> Result<bool, BadMove> {
         if self.owes_death_save(index) {
-            self.make_death_save(index, die(20))?;
+            self.make_death_save(index, None, die)?;
             return Ok(true);
         }
         if !self.can_act(index) || self.is_guest(index) {
@@ -157,7 +157,7 @@ impl Battle<'_> {
     /// attack or save that would need one.
     fn playable_actions(&self, index: usize) -> Vec<CombatAction> {
         let mut actions = self.actions(index);
-        actions.retain(|action| self.may_take(index, action));
+        actions.retain(|action| self.may_take(index, action) && !action.needs_gm_to_aim());
         if self.dungeon.options.wishes.data_only && !self.fighter(index).is_character() {
             for action in &mut actions {
                 for choices in &mut action.steps {

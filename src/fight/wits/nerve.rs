@@ -24,10 +24,9 @@ impl Battle<'_> {
         if !self.can_act(index) {
             return Ok(());
         }
-        let foe = self.fighter(index).foe.as_ref();
         if self.wounds(index) == Some(Wounds::Bloodied)
             && self.speed(index) > 0
-            && foe.is_some_and(|foe| self.can_break_off(foe))
+            && self.can_break_off(index)
         {
             return self.withdraw(&[index]);
         }

@@ -114,7 +114,9 @@ impl<'a> FightTeller<'a> {
                 conditions,
                 test,
             } => subject(who).plain(recovery(conditions, *test)),
-            Happening::DeathSave { who, result } => subject(who).plain(death_save(*result)),
+            Happening::DeathSave { who, result, roll } => {
+                subject(who).plain(death_save(*result, *roll))
+            }
             Happening::Dodged { who } => subject(who).plain(" takes the Dodge action."),
             Happening::Recharged { who, action } => {
                 subject(who).plain(format!(" has {action} back."))
@@ -442,12 +444,13 @@ fn recovery(conditions: &[Condition], test: Option<TestResult>) -> String {
     }
 }
 
-fn death_save(result: DeathSave) -> &'static str {
+fn death_save(result: DeathSave, roll: Option<u32>) -> String {
+    let roll = roll.map_or(String::new(), |face| format!(" ({face})"));
     match result {
-        DeathSave::Succeeded => " passes a death save.",
-        DeathSave::Failed => " fails a death save.",
-        DeathSave::Stabilised => " passes a third death save, and is stable.",
-        DeathSave::Revived => " rolls a natural 20 on a death save, and wakes!",
-        DeathSave::Died => " fails a third death save, and dies.",
+        DeathSave::Succeeded => format!(" passes a death save{roll}."),
+        DeathSave::Failed => format!(" fails a death save{roll}."),
+        DeathSave::Stabilised => format!(" passes a third death save{roll}, and is stable."),
+        DeathSave::Revived => " rolls a natural 20 on a death save, and wakes!".to_owned(),
+        DeathSave::Died => format!(" fails a third death save{roll}, and dies."),
     }
 }

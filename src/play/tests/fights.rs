@@ -91,6 +91,7 @@ async fn the_party_is_in_the_fight_and_keeps_its_wounds_afterwards() {
     let run = gm.own_room(USUAL, &1.into()).await.unwrap().saved.run;
     let wolf = Gain::Foe {
         name: None,
+        look: None,
         stat_block: "Wolf".into(),
         xp: 50,
     };

@@ -145,8 +145,15 @@ fn notes(
     {
         lines.push(key::labelled("Tactics:", &room.tactics));
     }
-    let rulings = battle.rulings_due().into_iter().take(MOST_RULINGS);
-    lines.extend(rulings.map(|ruling| teller.tell(ruling)));
+    for ruling in battle.rulings_due().into_iter().take(MOST_RULINGS) {
+        let is_old = ruling.round < battle.fight.round;
+        let when = if is_old {
+            "From last round, if it lasts. "
+        } else {
+            ""
+        };
+        lines.push(Line::of(when).then(teller.tell(&ruling.happening)));
+    }
     lines.extend(reminders.iter().map(|one| reminder_line(teller, one)));
     if let Some(index) = creature {
         let foe = battle.fighter(index).foe.as_ref();
@@ -264,6 +271,12 @@ pub fn aftermath(ended: &EndedFight) -> Reply {
         if !labels.is_empty() {
             words += &format!(" {heading}: {}.", text::listed(labels, "and"));
         }
+    }
+    if ended.xp > 0 {
+        words += &format!(
+            " That earns {} XP, which is shared out when the adventure ends.",
+            ended.xp
+        );
     }
     if !ended.dying.is_empty() {
         let names = text::listed(&ended.dying, "and");
