@@ -12,7 +12,7 @@ use super::failure::{Failure, Obstacle};
 use super::memory;
 use super::metrics::Metrics;
 use crate::output::render::Style;
-use crate::play::{self, KeyedLock, UserId};
+use crate::play::{self, KeyedGuard, KeyedLock, UserId};
 
 /// No more jobs than this wait in one lane, of all users together.
 const MOST_WAITING: i64 = 2000;
@@ -176,6 +176,13 @@ pub struct Ticket<'a> {
     _place_in_lane: SemaphorePermit<'a>,
 }
 
+/// The right to compute one job now, which is given up when it is dropped.
+pub struct Turn<'a> {
+    _users_turn: KeyedGuard,
+    _worker: Option<SemaphorePermit<'a>>,
+    bulky_place: Option<SemaphorePermit<'a>>,
+}
+
 impl Lane {
     /// Returns an empty lane, which has no more workers than the machine has cores. `waiting` is the
     /// metric that counts its queue.
@@ -240,23 +247,38 @@ impl Lane {
 }
 
 impl Ticket<'_> {
-    /// Runs slow `work` off the async threads once one of the lane's workers is free, and returns
-    /// its result.
-    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
-        let Some(bulky_jobs) = &self.lane.bulky_jobs else {
-            let _turn = self.lane.turns.lock(self.user).await;
-            let _worker = self.lane.workers.acquire().await;
-            return play::blocking(work).await;
+    /// Waits until one of the lane's workers is free for this job. A job that loads a whole dungeon
+    /// does so only then, so that none is held in memory while it waits.
+    pub async fn turn(&self) -> Turn<'_> {
+        let bulky_jobs = self.lane.bulky_jobs.as_deref();
+        let turns = bulky_jobs.map_or(&self.lane.turns, |jobs| &jobs.turns);
+        let users_turn = turns.lock(self.user).await;
+        let worker = self.lane.workers.acquire().await.ok();
+        let bulky_place = match bulky_jobs {
+            Some(jobs) => jobs.places.acquire().await.ok(),
+            None => None,
         };
-        let _turn = bulky_jobs.turns.lock(self.user).await;
-        let _worker = self.lane.workers.acquire().await;
-        let _place = bulky_jobs.places.acquire().await;
-        play::blocking(|| {
-            let result = work();
-            memory::return_unused_pages();
-            result
-        })
-        .await
+        Turn {
+            _users_turn: users_turn,
+            _worker: worker,
+            bulky_place,
+        }
+    }
+
+    /// Waits for this job's turn, runs its `work`, and returns the result.
+    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        self.turn().await.run(work).await
+    }
+}
+
+impl Turn<'_> {
+    /// Runs slow `work` off the async threads, and returns its result.
+    pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        let work = play::blocking(work);
+        match self.bulky_place {
+            Some(_) => memory::returning_unused_pages(work).await,
+            None => work.await,
+        }
     }
 }
 

@@ -82,8 +82,8 @@ use crate::content::Content;
 use crate::store::Store;
 pub use crate::store::{
     Campaign, CampaignId, ChannelId, DungeonId, EditId, ExpectedPost, FightId, InvitationId,
-    KeyedLock, Listing, MonsterId, PartyUndoId, Post, PostSubject, RoomName, RunId, UserId,
-    blocking,
+    KeyedGuard, KeyedLock, Listing, MonsterId, PartyUndoId, Post, PostSubject, RoomName, RunId,
+    UserId, blocking,
 };
 
 type Result<T, E = PlayError> = std::result::Result<T, E>;

@@ -108,9 +108,10 @@ pub(super) async fn overview(
 ) -> Outcome {
     exchange.begin(delivery).await?;
     let ticket = exchange.queue(Job::Map(dungeon.rooms)).await?;
+    let turn = ticket.turn().await;
     let saved = dungeon.load().await?;
     let context = exchange.context();
-    let reply = ticket
+    let reply = turn
         .run(move || replies::overview(&context, &saved, page))
         .await;
     exchange.send(delivery, reply).await

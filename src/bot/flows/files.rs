@@ -15,6 +15,7 @@ use crate::content::Content;
 use crate::file::{FileError, MAX_FILE_BYTES, Opened};
 use crate::generate::{DungeonRequest, Map};
 use crate::import::{self, Imported};
+use crate::model::dungeon::ROOMS;
 use crate::output::export::{self, Audience, ExportFile, Format, Order};
 use crate::output::render::Style;
 use crate::play::{DungeonId, DungeonQuery, Listing, Saved};
@@ -26,6 +27,8 @@ const BYTES_PER_MESSAGE: usize = 24 << 20;
 const BYTES_PER_EXPORT: usize = 32 << 20;
 /// This is enough for a usual floor at a tabletop's 100 pixels a square.
 const MEGAPIXELS_PER_PICTURE: f32 = 25.0;
+/// An export of more rooms than one floor can have needs that memory for its other floors.
+const MEGAPIXELS_IN_HUGE_EXPORT: f32 = 16.0;
 /// An app that is installed on a user may send an answer and five follow-ups.
 const MOST_MESSAGES: usize = 6;
 
@@ -112,7 +115,14 @@ pub async fn export(
         _ if options.style == Style::Painted => Job::Export(whole.rooms.saturating_mul(10)),
         _ => Job::Export(whole.rooms),
     };
+    let is_huge = whole.rooms > *ROOMS.end() && options.floor.is_none();
+    let most_megapixels = if is_huge {
+        MEGAPIXELS_IN_HUGE_EXPORT
+    } else {
+        MEGAPIXELS_PER_PICTURE
+    };
     let ticket = exchange.queue(job).await?;
+    let turn = ticket.turn().await;
     let Saved {
         listing,
         dungeon,
@@ -128,11 +138,11 @@ pub async fn export(
         most_files: FILES_PER_MESSAGE,
         size_limit: exchange.size_limit.min(BYTES_PER_MESSAGE),
         total_size_limit: BYTES_PER_EXPORT,
-        most_megapixels: MEGAPIXELS_PER_PICTURE,
+        most_megapixels,
         stem: export::stem(&dungeon.name),
     };
     let content = Arc::clone(&exchange.caller.content);
-    let export = ticket
+    let export = turn
         .run(move || export::export(&content, &dungeon, &run, &order))
         .await?;
     send_files(exchange, &listing, export.files, export.remarks).await

@@ -74,9 +74,10 @@ async fn show(
     exchange.begin(delivery).await?;
     let ticket = exchange.queue(Job::map_in(look.style, map.rooms)).await?;
     let id = map.dungeon;
+    let turn = ticket.turn().await;
     let loaded = map.load().await?;
     let context = exchange.context();
-    let reply = ticket
+    let reply = turn
         .run(move || draw(&context, id, &loaded, look, audience))
         .await?;
     exchange.send(delivery, reply).await
