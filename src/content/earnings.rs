@@ -1,7 +1,8 @@
 //! Works out what a party's deeds earn, at the moment when they are done.
 
 use super::Content;
-use crate::model::dungeon::{Dungeon, Id, Person, Room, RoomNumber, Treasure};
+use super::headcount::side_look;
+use crate::model::dungeon::{Dungeon, Id, Room, RoomNumber, Treasure};
 use crate::model::run::{Cause, Earning, Event, Gain, Run, Secret, Wanderer};
 use crate::util::text::capitalised;
 
@@ -73,8 +74,18 @@ impl Content {
             Some(monster) => Some(&monster.stat_block),
             None => person.and_then(|person| person.stat_block.as_ref()),
         };
+        let mut look = monster.and_then(|one| side_look(self, dungeon, room, one).cloned());
+        if let Some(person) = person.filter(|person| !person.glimpse.noun.is_empty()) {
+            let noun = &person.glimpse.noun;
+            look = Some([format!("the {noun}"), format!("like the {noun}")]);
+        }
         let gain = match stat_block {
-            Some(stat_block) => self.foe(dungeon, stat_block, person),
+            Some(stat_block) => Gain::Foe {
+                stat_block: stat_block.clone(),
+                xp: self.xp_for(dungeon, stat_block),
+                name: person.map(|person| capitalised(&person.name)),
+                look,
+            },
             // A handout is gained by reading it, not by taking it.
             None => loot(treasure_in(room, id).filter(|treasure| !treasure.is_handout())?),
         };
@@ -91,21 +102,22 @@ impl Content {
         wanderer: Wanderer,
         beaten_before: u32,
     ) -> Option<Earning> {
+        let stat_block = wanderer.stat_block(dungeon)?;
         Some(Earning {
             room: None,
             cause: Cause::Wanderer(beaten_before),
-            gain: self.foe(dungeon, wanderer.stat_block(dungeon)?, None),
+            gain: Gain::Foe {
+                stat_block: stat_block.clone(),
+                xp: self.xp_for(dungeon, stat_block),
+                name: None,
+                look: None,
+            },
         })
     }
 
-    fn foe(&self, dungeon: &Dungeon, stat_block: &str, person: Option<&Person>) -> Gain {
-        Gain::Foe {
-            name: person.map(|person| capitalised(&person.name)),
-            stat_block: stat_block.to_owned(),
-            xp: self
-                .stat_block(dungeon, stat_block)
-                .map_or(0, |block| block.xp),
-        }
+    fn xp_for(&self, dungeon: &Dungeon, stat_block: &str) -> u32 {
+        let block = self.stat_block(dungeon, stat_block);
+        block.map_or(0, |block| block.xp)
     }
 }
 

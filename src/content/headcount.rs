@@ -1,7 +1,7 @@
 //! Creatures counted in words, by their names or by their looks.
 
 use super::Content;
-use crate::model::dungeon::{Dungeon, StatBlock};
+use crate::model::dungeon::{Dungeon, Monster, Room, StatBlock};
 use crate::util::grouping::grouped;
 use crate::util::text;
 
@@ -60,6 +60,55 @@ pub fn appearances<'a>(
         descriptions.push(description);
     }
     text::listed(descriptions, "and")
+}
+
+/// Returns the words for one and for many of a monster, if the story gives its side a look of its own.
+/// Only humanoids have that look.
+pub fn side_look<'a>(
+    content: &Content,
+    dungeon: &'a Dungeon,
+    room: &Room,
+    monster: &Monster,
+) -> Option<&'a [String; 2]> {
+    let story = dungeon.story();
+    let side = story.side_in(monster.state.came_from.unwrap_or(room.number))?;
+    let block = content.stat_block(dungeon, &monster.stat_block)?;
+    let is_member = block.creature_type() == "Humanoid" && !monster.stray;
+    story.sides[side].look.as_ref().filter(|_| is_member)
+}
+
+/// Returns some creatures counted in words. Each has its words for one and for many.
+pub fn counted_looks<'a>(looks: impl IntoIterator<Item = &'a [String; 2]>) -> Vec<String> {
+    let mut counted = Vec::new();
+    for alike in grouped(looks, |look| *look) {
+        let [one, many] = alike[0];
+        counted.push(match alike.len() {
+            1 => one.clone(),
+            count => format!("{} {many}", text::number_word(count)),
+        });
+    }
+    counted
+}
+
+/// Returns some of a room's monsters counted by their looks, or by their side's if it has one.
+pub fn looks_in_room<'a>(
+    content: &Content,
+    dungeon: &Dungeon,
+    room: &Room,
+    monsters: impl IntoIterator<Item = &'a Monster>,
+) -> String {
+    let mut side_looks = Vec::new();
+    let mut others = Vec::new();
+    for monster in monsters {
+        match side_look(content, dungeon, room, monster) {
+            Some(look) => side_looks.push(look),
+            None => others.push(&monster.stat_block),
+        }
+    }
+    let mut looks = counted_looks(side_looks);
+    looks.push(appearances(content, dungeon, others));
+    looks.retain(|look| !look.is_empty());
+    looks.join(", and ")
 }
 
 /// Returns `count` creatures in words that tell only what anyone could see of their type: "a

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::without_unseen_numbers;
 use crate::content::Content;
-use crate::content::headcount::appearances;
+use crate::content::headcount::looks_in_room;
 use crate::model::dungeon::{
     DoorKind, Dungeon, Feature, Floor, Monster, Mouth, Room, Way, letters,
 };
@@ -22,6 +22,14 @@ pub struct Handout {
 }
 
 impl Handout {
+    /// Returns whether it tells how a creature or a person looks.
+    pub fn is_of_somebody(&self) -> bool {
+        matches!(
+            self.secrets.first(),
+            Some(Secret::Creature(_) | Secret::Bystanders(_) | Secret::Person(_))
+        )
+    }
+
     /// Returns a handout that tells of one secret. Its title is given a capital.
     fn new(secret: Secret, title: &str, text: &str) -> Self {
         Self {
@@ -80,7 +88,7 @@ fn of_shown_creatures(
                 .map(|monster| Secret::Creature(monster.id))
                 .collect(),
             title: letter.into(),
-            text: describe_looks(content, dungeon, &monsters),
+            text: describe_looks(content, dungeon, room, &monsters),
         });
     }
     handouts
@@ -116,15 +124,20 @@ fn of_shown_bystanders(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout
 
 /// Returns a sentence that tells the players how some monsters of one kind look. If the first is a
 /// person of the story, it is the story's own sentence for them.
-fn describe_looks(content: &Content, dungeon: &Dungeon, monsters: &[&Monster]) -> String {
+fn describe_looks(
+    content: &Content,
+    dungeon: &Dungeon,
+    room: &Room,
+    monsters: &[&Monster],
+) -> String {
     if let Some(id) = &monsters[0].person
         && let Some(person) = dungeon.story().person(id)
         && !person.glimpse.sight.is_empty()
     {
         return person.glimpse.sight.clone();
     }
-    let names = monsters.iter().map(|monster| &monster.stat_block);
-    format!("{}.", capitalised(&appearances(content, dungeon, names)))
+    let looks = looks_in_room(content, dungeon, room, monsters.iter().copied());
+    format!("{}.", capitalised(&looks))
 }
 
 /// Returns a handout for each person, thing, clue and readable treasure in a room, whether or not

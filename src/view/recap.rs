@@ -2,7 +2,7 @@
 
 use super::{Handout, without_unseen_numbers};
 use crate::content::Content;
-use crate::content::headcount::{appearances, headcounts};
+use crate::content::headcount::{appearances, counted_looks, headcounts};
 use crate::model::dungeon::{Dungeon, RoomNumber};
 use crate::model::money::Money;
 use crate::model::run::{Cause, Earning, Gain, Run, Secret};
@@ -58,6 +58,7 @@ impl Recap {
         }
 
         let mut beaten = Vec::new();
+        let mut looks = Vec::new();
         let mut foes = Vec::new();
         for earning in run.ledger.earnings() {
             let may_be_told = is_gm || players_know_of(earning, run);
@@ -69,11 +70,14 @@ impl Recap {
                     stat_block,
                     xp,
                     name,
+                    look,
                 } => {
-                    match name {
-                        Some(name) if is_gm || players_know_name(name, run) => {
+                    match (name, look) {
+                        (Some(name), _) if is_gm || players_know_name(name, run) => {
                             beaten.push(name.clone());
                         }
+                        (_, Some(look)) if !is_gm => looks.push(look),
+                        _ if !is_gm && was_never_seen(earning, run) => {}
                         _ => foes.push(stat_block),
                     }
                     recap.xp = recap.xp.saturating_add(*xp);
@@ -99,6 +103,7 @@ impl Recap {
                 }
             }
         }
+        beaten.extend(counted_looks(looks));
         if !foes.is_empty() {
             beaten.push(if is_gm {
                 headcounts(content, dungeon, foes)
@@ -116,6 +121,11 @@ impl Recap {
 fn players_know_name(name: &str, run: &Run) -> bool {
     let is_meeting = |gain: &Gain| matches!(gain, Gain::Person { name: met } if met == name);
     run.ending.is_some() || run.ledger.earnings().any(|one| is_meeting(&one.gain))
+}
+
+/// Returns whether a foe was beaten without being shown, as a lurker is when its room is talked past.
+fn was_never_seen(earning: &Earning, run: &Run) -> bool {
+    matches!(earning.cause, Cause::Spent(id) if !run.shows(Secret::Creature(id)))
 }
 
 /// Returns whether this is a treasure marked as taken that was also shown, and so must count once.

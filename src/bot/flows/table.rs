@@ -109,7 +109,9 @@ fn report_of_waiting(content: &Content, waited: &Waited) -> Reply {
         "Nobody comes"
     };
     let odds = pause.odds_of_wanderers();
-    lines.push(Line::of(format!("{who_comes} ({odds} in 6).")));
+    lines.push(Line::of(format!(
+        "{who_comes} (the chance was {odds} in 6)."
+    )));
     replies::wanderers(content, before, &lines, waited.meeting)
 }
 

@@ -155,6 +155,9 @@ fn rest_lines(party: &[Rested]) -> Vec<Line> {
             1 => format!("spends a hit die and regains {}", recovery.hp),
             dice => format!("spends {dice} hit dice and regains {}", recovery.hp),
         };
+        if recovery.hp > 0 && recovery.hp == health.hp {
+            words = format!("is tended and wakes, then {words}");
+        }
         words += &format!(": {}.", key::health_in_words(character));
         lines.push(key::labelled(&character.name, &words));
     }

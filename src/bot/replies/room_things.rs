@@ -161,7 +161,7 @@ fn door_or_trap(obstacle: DoorOrTrap, parts: &[Part], room: &Room, run: &Run) ->
             // A door that is open, or a trap that has gone off, needs no warning.
             Secret::Lock(_) | Secret::Tell(_) if is_spent => continue,
             Secret::Lock(_) => "say that it is locked".to_owned(),
-            Secret::Tell(_) => "show the players its sign".to_owned(),
+            Secret::Tell(_) => "show its sign to whoever looks: no check".to_owned(),
             secret => {
                 let mut traps = room.traps.iter();
                 match traps.find(|trap| secret == Secret::Trap(trap.id)) {

@@ -7,7 +7,7 @@ use super::room_things::{Offer, RoomThing};
 use super::{Reply, gm_embed, wanderers};
 use crate::bot::action::{Action, CardChoice};
 use crate::content::Content;
-use crate::model::dungeon::{Id, RoomNumber, Story};
+use crate::model::dungeon::{Id, Mechanism, RoomNumber, Story};
 use crate::model::run::{Secret, StoryAction};
 use crate::output::key::{self, Line};
 use crate::play::{Saved, StoryOutcome};
@@ -85,7 +85,9 @@ fn label_of(story: &Story, action: StoryAction) -> Option<String> {
         StoryAction::UndoTake(_) => "undo: not taken".to_owned(),
         StoryAction::Accuse(serial) => name_of(serial)?.clone(),
         StoryAction::UndoAccuse(serial) => format!("undo: {} is not accused", name_of(serial)?),
-        StoryAction::RaiseAlarm(stage) => format!("raise it to stage {stage}"),
+        StoryAction::RaiseAlarm(stage) => {
+            format!("raise it to stage {stage}, for a noise or a sighting")
+        }
         StoryAction::LowerAlarm(stage) => format!("lower it to stage {stage}"),
         StoryAction::Lure => "lure it here".to_owned(),
         StoryAction::UndoLure => "undo: it is not lured".to_owned(),
@@ -138,6 +140,7 @@ pub fn story_report(
                 let label = format!("Open room {}", change.room);
                 buttons.push(Action::Room(id, change.room).button(&label));
             }
+            pages.line("", &Line::of(remarks_on_working(story, mechanism, outcome)));
             (capitalised(&mechanism.name), StoryAction::UndoWork(serial))
         }
         StoryAction::Incite => {
@@ -167,4 +170,22 @@ pub fn story_report(
             .embed(embed.description(first_page))
             .buttons(buttons),
     )
+}
+
+/// Tells the GM what is left for them to do once a mechanism has been worked, which is nothing.
+fn remarks_on_working(story: &Story, mechanism: &Mechanism, outcome: &StoryOutcome) -> String {
+    let mut remarks = Vec::new();
+    if story.heist.is_some() {
+        remarks.push(if mechanism.does.alarm {
+            "Its noise has raised the alarm."
+        } else {
+            "It does not raise the alarm."
+        });
+    }
+    remarks.push(if outcome.casualties.is_empty() {
+        "Nobody was caught, so there is nothing to roll."
+    } else {
+        "The bot has rolled for those who were there:"
+    });
+    remarks.join(" ")
 }

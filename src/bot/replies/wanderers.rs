@@ -24,7 +24,7 @@ pub fn wanderers(
     let mut buttons = Vec::new();
     if let Some(meeting) = meeting {
         let sides = saved.dungeon.wandering.len();
-        title = format!("Wandering monsters: {} on a d{sides}", meeting.face + 1);
+        title = format!("Wandering monsters: entry {} of {sides}", meeting.face + 1);
         lines.extend(meeting_lines(content, &saved.dungeon, &meeting));
         let fight = Action::Fight(saved.listing.id, None, Some(meeting.face));
         buttons.push(fight.button("Fight").style(ButtonStyle::Danger));

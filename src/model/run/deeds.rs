@@ -50,13 +50,17 @@ impl Run {
             || self.has_boon(story, &Boon::Tells(fact.to_owned()))
     }
 
-    /// Returns whether the party has the thing with this id, or the care of that person.
+    /// Returns whether the party has the thing with this id, or the care of that person. Somebody
+    /// who has joined the party is in its care.
     pub fn holds(&self, story: &Story, id: &str) -> bool {
         let is_lost = story
             .person(id)
             .is_some_and(|person| self.has_killed(person.serial));
         let is_handed = self.has_boon(story, &Boon::Hands(id.to_owned()));
-        !is_lost && (is_handed || self.story.held.contains(id))
+        let has_joined = self
+            .satisfied_people(story)
+            .any(|person| person.id == id && person.gives.contains(&Boon::Joins));
+        !is_lost && (is_handed || has_joined || self.story.held.contains(id))
     }
 
     /// Returns whether anybody whose want has been met gives this boon.
@@ -72,9 +76,7 @@ impl Run {
 
     /// Returns whether a person goes where the party goes, having joined it or being in its care.
     pub fn is_companion(&self, story: &Story, person: &Person) -> bool {
-        let has_joined =
-            self.story.satisfied.contains(&person.id) && person.gives.contains(&Boon::Joins);
-        !self.has_spent(person.serial) && (has_joined || self.holds(story, &person.id))
+        !self.has_spent(person.serial) && self.holds(story, &person.id)
     }
 
     /// Returns whether the side that holds a room lets the party by, because somebody has granted

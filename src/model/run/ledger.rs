@@ -44,6 +44,9 @@ pub enum Gain {
         /// Its own name, if it was one of the story's people.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         name: Option<String>,
+        /// The words for one and for many of it, if the story gave it a look other than its kind's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        look: Option<[String; 2]>,
     },
     Loot {
         item: String,

@@ -128,7 +128,11 @@ fn cut_down(
         lines.finds.push(Line::default().italic(words));
     }
     let noticed = situation.noticed.clone();
-    let groups = [&lines.people, &lines.monsters, &lines.tactics, &lines.finds];
+    let mut groups = vec![&lines.people, &lines.monsters, &lines.tactics, &lines.finds];
+    // Whoever roams is named on every card, and needs introducing only on the first.
+    if dungeon.floors[0].entrance_room() == Some(room.number) {
+        groups.push(&situation.progress);
+    }
     let words = groups.into_iter().flatten().map(Line::words).join(" ");
     let absent = occupants::named_but_absent(dungeon, room, &words);
     let groups = [

@@ -187,12 +187,12 @@ fn what_group_holds(
     group: &FurnitureGroup,
 ) -> Vec<String> {
     let mut sentences = Vec::new();
-    let mut ordinary = Vec::new();
+    let mut has_ordinary = false;
     let features = |piece: &&Furniture| features_of(dungeon, room, piece);
     for alike in grouped(group.pieces.iter().copied(), features) {
         let features = text::listed(features(&alike[0]), "and");
         if features.is_empty() {
-            ordinary = alike;
+            has_ordinary = true;
         } else if alike.len() == group.pieces.len() {
             sentences.push(format!("see the card for {features}"));
         } else {
@@ -201,23 +201,41 @@ fn what_group_holds(
             sentences.push(format!("at {squares}, see the card for {features}"));
         }
     }
+    // The story says all that there is of its own pieces, but a hiding place has an outside too.
+    let first = group.pieces[0];
+    let is_only_hiding_place = story_nouns_of(dungeon, room, first).is_empty();
     let faction = content.factions.get(&dungeon.options.faction);
     let is_disused = faction.is_some_and(|faction| faction.leaves_place_disused);
-    if let Some(piece) = ordinary.first()
-        && let Some(contents) = content.contents.get(&piece.kind)
-        && let Some(words) = contents.of_piece(piece.at, &room.description, is_disused)
+    if (has_ordinary || is_only_hiding_place)
+        && let Some(contents) = content.contents.get(&first.kind)
+        && let Some(words) = contents.of_piece(first.at, &room.description, is_disused)
     {
-        sentences.push(match (sentences.is_empty(), ordinary.len()) {
-            (true, _) => words.clone(),
-            (false, 1) => format!("the other: {words}"),
-            (false, _) => format!("the others: {words}"),
-        });
+        let opening = if sentences.is_empty() {
+            ""
+        } else {
+            "otherwise: "
+        };
+        sentences.push(format!("{opening}{words}"));
     }
     sentences
 }
 
 /// Names all that a room's card has on one piece of its furniture, such as "the treasure".
 fn features_of(dungeon: &Dungeon, room: &Room, piece: &Furniture) -> Vec<String> {
+    let mut features = story_nouns_of(dungeon, room, piece);
+    let mut treasures = room.treasure.iter();
+    if treasures.any(|treasure| room.piece_holding(treasure) == Some(piece)) {
+        features.push("the treasure".to_owned());
+    }
+    let mut traps = room.traps.iter();
+    if traps.any(|trap| trap.mount == Mount::Object && piece.rect().contains(trap.at)) {
+        features.push("the trap".to_owned());
+    }
+    features
+}
+
+/// Names what the story or the room's oddity makes of a piece of furniture, such as "the handbell".
+fn story_nouns_of(dungeon: &Dungeon, room: &Room, piece: &Furniture) -> Vec<String> {
     let story = dungeon.story();
     let is_on_piece = |at: Square| piece.rect().contains(at) && !piece.flat;
     let mut glimpses = Vec::new();
@@ -259,14 +277,6 @@ fn features_of(dungeon: &Dungeon, room: &Room, piece: &Furniture) -> Vec<String>
             "" => "its rules".to_owned(),
             noun => format!("the {noun}"),
         });
-    }
-    let mut treasures = room.treasure.iter();
-    if treasures.any(|treasure| room.piece_holding(treasure) == Some(piece)) {
-        features.push("the treasure".to_owned());
-    }
-    let mut traps = room.traps.iter();
-    if traps.any(|trap| trap.mount == Mount::Object && is_on_piece(trap.at)) {
-        features.push("the trap".to_owned());
     }
     features
 }

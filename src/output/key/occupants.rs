@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::creatures::{creatures, figures};
 use super::story::{fact_label, labelled};
 use super::{Line, mechanisms};
-use crate::content::headcount::{appearances, headcounts};
+use crate::content::headcount::{headcounts, looks_in_room};
 use crate::content::{Content, Faculty};
 use crate::model::dungeon::{
     Boon, Clue, ClueKind, Deed, Dungeon, Fact, Glimpse, Monster, Mood, Person, Room, Story, Thing,
@@ -85,32 +85,9 @@ fn inhuman_leaders_look<'a>(
 /// Returns the monsters of a room who have no sentence of their own, counted by their looks. Humanoids
 /// of a side that has its own look go by that, whatever their stat blocks are.
 fn looks_of_others(content: &Content, dungeon: &Dungeon, room: &Room) -> String {
-    let story = dungeon.story();
-    let mut side_looks = Vec::new();
-    let mut others = Vec::new();
-    for monster in &room.monsters {
-        if monster.lurks || has_own_sentence(dungeon, monster) {
-            continue;
-        }
-        let block = content.stat_block(dungeon, &monster.stat_block);
-        let is_humanoid = block.is_some_and(|block| block.creature_type() == "Humanoid");
-        let side = story.side_in(monster.state.came_from.unwrap_or(room.number));
-        match side.and_then(|side| story.sides[side].look.as_ref()) {
-            Some(look) if is_humanoid && !monster.stray => side_looks.push(look),
-            _ => others.push(&monster.stat_block),
-        }
-    }
-    let mut looks = Vec::new();
-    for alike in grouped(side_looks, |look| *look) {
-        let [one, many] = alike[0];
-        looks.push(match alike.len() {
-            1 => one.clone(),
-            count => format!("{} {many}", text::number_word(count)),
-        });
-    }
-    looks.push(appearances(content, dungeon, others));
-    looks.retain(|look| !look.is_empty());
-    looks.join(", and ")
+    let monsters = room.monsters.iter();
+    let in_sight = monsters.filter(|one| !one.lurks && !has_own_sentence(dungeon, one));
+    looks_in_room(content, dungeon, room, in_sight)
 }
 
 /// Returns each first sight in a room that has a noun. The noun is set in bold in the read-aloud text,
@@ -218,7 +195,9 @@ pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
         let mut line = labelled(&format!("{}.", fact_label(fact)), words);
         let rooms = text::listed(rooms.sorted().dedup(), "or");
         if !rooms.is_empty() {
-            line = line.plain(format!(" Learnt in room {rooms}."));
+            line = line.plain(format!(
+                " Learnt in room {rooms}. Till then they evade, and no check helps."
+            ));
         }
         lines.push(line);
     }

@@ -17,7 +17,7 @@ use crate::model::rules::FEET_PER_SQUARE;
 use crate::util::geometry::Rect;
 use crate::util::grouping::grouped;
 use crate::util::text::{self, capitalised};
-use crate::view::{RoomView, View};
+use crate::view::{Handout, RoomView, View};
 
 /// An entry that has this many characters already does not explain its furniture.
 const FULL_ENTRY: usize = 1250;
@@ -150,8 +150,14 @@ impl Card {
             traps.push(Line::of(format!("{} at {square}", trap.name)));
         }
 
+        // The description may speak of whoever is there, so they come first, as on the GM's card.
+        let (occupants, others): (Vec<&Handout>, Vec<&Handout>) =
+            room.handouts.iter().partition(|one| one.is_of_somebody());
+        let mut read_aloud: Vec<Line> = occupants.into_iter().map(handout).collect();
+        read_aloud.extend(paragraphs(&room.description, &[]));
+
         let sections = [
-            Section::new("", room.handouts.iter().map(handout)),
+            Section::new("", others.into_iter().map(handout)),
             Section::new("Furniture", furniture_line),
             Section::new("Traps found", traps),
             Section::new("Exits", known_exit_lines(view, room)),
@@ -161,7 +167,7 @@ impl Card {
             number: room.number,
             name: room.name.clone(),
             facts: size_and_light(bounds, &room.furniture),
-            read_aloud: paragraphs(&room.description, &[]),
+            read_aloud,
             sections: sections.into_iter().flatten().collect(),
         }
     }

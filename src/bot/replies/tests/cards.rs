@@ -159,7 +159,10 @@ fn every_piece_that_could_hold_something_says_what_it_does_hold() {
                     && group.pieces.len() > 1
                 {
                     let square = square_name(room.bounds(), holder.at);
-                    assert!(words.contains(&format!("{square}, see the card")), "{words}");
+                    assert!(
+                        words.contains(&format!("{square}, see the card")),
+                        "{words}"
+                    );
                     assert!(gm_card(&dungeon, room).contains(&format!("(at {square}")));
                     pinpointed += 1;
                 }
@@ -267,6 +270,12 @@ fn a_beaten_person_is_named_once_the_adventure_has_ended() {
         recap.beaten.contains(&name)
     };
     assert!(!is_named(&run));
+    let noun = &dungeon.story().person(Person::LEADER).unwrap().glimpse.noun;
+    let beaten = Recap::new(&CONTENT, &dungeon, &run, false).beaten;
+    assert!(
+        noun.is_empty() || beaten.contains(&format!("the {noun}")),
+        "{beaten}"
+    );
     run.ending = Some(Ending::default());
     assert!(is_named(&run));
 }
@@ -334,6 +343,7 @@ fn a_companion_is_seen_in_the_next_room_but_not_described_again() {
 
     let mut run = Run::default();
     run.story.satisfied.insert(person.id.clone());
+    assert!(run.holds(story, &person.id));
     let walk = run.events_of_entering(&dungeon, next, false);
     run.extend(CONTENT.with_consequences(&dungeon, &run, walk));
 
@@ -394,7 +404,13 @@ fn players_see_who_is_in_plain_sight_and_no_two_exits_alike() {
             }
 
             for person in dungeon.story().people_in(room.number) {
-                assert!(card.contains(&person.glimpse.sight), "{card}");
+                let place = card.find(&person.glimpse.sight).expect(&card);
+                assert!(
+                    card[..place]
+                        .lines()
+                        .skip(1)
+                        .all(|line| line.starts_with("> **"))
+                );
                 assert!(!card.contains(&format!("**{}:", person.name)), "{card}");
             }
             let exits = card.split("### Exits").nth(1).unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::bot::replies::*;
 use crate::fight::{Battle, Command, Fight};
 use crate::model::character::{Character, CharacterId, Class, Health};
 use crate::model::dungeon::{
-    DoorKind, Dungeon, Mechanism, Oddity, Passage, Person, Room, Story, Thing, Trap,
+    DoorKind, Dungeon, Mechanism, Oddity, Passage, Person, Room, Side, Story, Thing, Trap,
 };
 use crate::model::effect::Effect;
 use crate::model::resolve::{Source, resolve};
@@ -210,8 +210,20 @@ fn scramble_story(mut story: Story, run: &Run) -> Story {
             });
         }
     }
+    // A side's look is how its members are described to the players.
+    let side = |side: Side| Side {
+        rooms: side
+            .rooms
+            .into_iter()
+            .filter(|&room| run.has_seen(room))
+            .collect(),
+        look: side.look,
+        ..Side::default()
+    };
+    let sides = story.sides.into_iter().filter(|side| side.look.is_some());
     Story {
         mechanisms,
+        sides: sides.map(side).collect(),
         people: story.people.into_iter().map(person).collect(),
         things: story
             .things
@@ -318,6 +330,7 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
         dungeon.options.party_level,
         dungeon.options.faction,
     ) = (99, 5, 20, "other".into());
+    let has_side_looks = !dungeon.story().sides.is_empty();
     for floor in &mut dungeon.floors {
         let hidden_doors: Vec<_> = floor
             .doors
@@ -448,7 +461,8 @@ fn scramble(mut dungeon: Dungeon, run: &Run) -> Dungeon {
             // Those who came out of hiding after the rest were seen to, and got their letters last.
             let came_together = room.monsters.iter().map(|one| one.lurks).all_equal();
             room.monsters.iter_mut().for_each(|monster| {
-                (monster.leader, monster.stray) = (false, !monster.stray);
+                monster.leader = false;
+                monster.stray ^= !has_side_looks;
                 monster.lurks ^= came_together;
             });
             room.treasure
