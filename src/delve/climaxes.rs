@@ -45,7 +45,8 @@ impl<'a> Referee<'a> {
         {
             lines.push(
                 Line::default()
-                    .bold("You know a weakness. ")
+                    .bold("You know a weakness.")
+                    .plain(" ")
                     .italic(&weakness.text),
             );
         }
@@ -64,10 +65,12 @@ impl<'a> Referee<'a> {
     pub(super) fn tell_peace(&mut self, leader: &Person) {
         let peace = &self.story().peace;
         if !peace.is_empty() {
-            self.told
-                .push(Line::of("You have found the one way. ").italic(peace));
+            let plan = self.wording(Phrase::PlanWorks, "", "");
+            self.told.push(Line::of(format!("{plan} ")).italic(peace));
         }
-        self.say(Phrase::PeaceMade, &leader.short_name);
+        if !self.run.has_overcome(self.dungeon, &leader.id) {
+            self.say(Phrase::PeaceMade, &leader.short_name);
+        }
         self.headline = Some(format!("Peace with {}", leader.short_name));
     }
 
@@ -101,7 +104,7 @@ impl<'a> Referee<'a> {
         prompt.push(Line::default().bold(self.wording(Phrase::AtYourMercy, "", name)));
         vec![
             Offer::new(Choice::Spare, format!("Spare {name}")),
-            Offer::new(Choice::PutAside, "Let it end here").risky(),
+            Offer::new(Choice::PutAside, format!("Kill {name}")).risky(),
         ]
     }
 
@@ -160,7 +163,7 @@ impl<'a> Referee<'a> {
             } else {
                 match self.retreat_of(person) {
                     Some(Retreat::Fled) => "ran from you",
-                    Some(Retreat::Yielded) => "yielded to you",
+                    Some(Retreat::Yielded) => "was beaten, and spared",
                     None => continue,
                 }
             };

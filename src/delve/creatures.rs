@@ -119,6 +119,10 @@ impl Referee<'_> {
             return self.start_fight(None, None);
         }
         let mut newcomers = self.room().monsters.clone();
+        // One who has left the room is news again when it comes back.
+        self.delve
+            .announced
+            .retain(|id| newcomers.iter().any(|monster| monster.id == *id));
         newcomers.retain(|monster| {
             self.is_in_sight(monster) && !self.delve.announced.contains(&monster.id)
         });
@@ -139,11 +143,21 @@ impl Referee<'_> {
             if let Some(person) = person {
                 self.describe_person(person);
             }
-            if person.is_none_or(|person| person.glimpse.sight.is_empty()) {
+            if person.is_none() {
                 nameless.push(&monster.stat_block);
             }
         }
         if !nameless.is_empty() {
+            let has_followed = self.has_old_foe()
+                && self.run.is_followed(self.story())
+                && newcomers
+                    .iter()
+                    .any(|monster| monster.state.came_from.is_some());
+            let phrase = if has_followed {
+                Phrase::CreaturesFollow
+            } else {
+                phrase
+            };
             self.say(phrase, &appearances(self.content, self.dungeon, nameless));
         }
         let mut ids = newcomers.iter().map(|monster| monster.id);
@@ -212,7 +226,7 @@ impl Referee<'_> {
     }
 
     /// Returns whether an attack would catch the creatures of the party's room off their guard.
-    fn has_surprise(&self) -> bool {
+    pub(super) fn has_surprise(&self) -> bool {
         self.is_unnoticed() && self.is_watched()
     }
 

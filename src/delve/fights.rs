@@ -138,7 +138,7 @@ impl<'a> Referee<'a> {
         if matches!(spur, Spur::Choice(FightChoice::Play(Tactic::Weakness, _)))
             && let Some(weakness) = self.dungeon.story().weakness()
         {
-            let line = Line::of("You put it to the test: ").italic(&weakness.text);
+            let line = Line::of("You put it to the test: ").italic(&weakness.rule);
             self.told.push(line);
         }
         let names = self.names_in(&battle);

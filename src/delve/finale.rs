@@ -7,8 +7,8 @@ use crate::content::{EndingId, EndingOffer, Phrase};
 use crate::model::dungeon::{Deed, Person};
 use crate::model::money::Money;
 use crate::model::run::{Ending, Event};
-use crate::output::key::Line;
-use crate::util::text;
+use crate::output::key::{self, Line};
+use crate::util::text::{self, capitalised};
 
 /// The last post gives no more than this many of the facts that the party never learnt.
 const MOST_FACTS_MISSED: usize = 3;
@@ -72,14 +72,21 @@ impl Referee<'_> {
             return Vec::new();
         };
         let story = self.story();
-        let mut friends = Vec::new();
+        let mut friends_won = Vec::new();
         for deed in &story.ending_terms[faithful].needs {
             if let Deed::Satisfied(id) = deed {
-                friends.extend(story.person(id).map(|person| &person.short_name));
+                friends_won.extend(story.person(id));
             }
         }
-        let friends = text::listed(friends, "and");
+        let friends = text::listed(friends_won.iter().map(|person| &person.short_name), "and");
         prompt.push(Line::default().bold(self.wording(Phrase::Dilemma, "", &friends)));
+        for person in friends_won {
+            prompt.push(key::labelled(
+                &capitalised(&person.short_name),
+                &format!("wanted {}.", person.wants),
+            ));
+        }
+        prompt.push(key::labelled("The job was:", &self.dungeon.hook));
         let reward = self.run.reward_due(story);
         vec![
             Offer::new(Choice::End(faithful), format!("Stand by {friends}, unpaid")),
@@ -126,7 +133,10 @@ impl Referee<'_> {
         self.pay(&ending);
         self.headline = Some(label.to_owned());
         self.turn_page();
-        self.tell_of("The truth:", &without_advice(&story.truth));
+        self.tell_of(
+            "The truth, as things stood when you came:",
+            &without_advice(&story.truth),
+        );
         self.tell_what_was_missed();
 
         let leader_lives = Deed::Spared(Person::LEADER.to_owned());

@@ -327,7 +327,9 @@ impl Referee<'_> {
         let passives = self.awake().map(|one| one.figures.passive_perception);
         let passive = passives.max().unwrap_or(0);
         self.told.push(if roll.total < passive.into() {
-            line.plain(format!(", so you go by your passive {passive}"))
+            line.plain(format!(
+                ", which counts as {passive} for the sharpest of you"
+            ))
         } else {
             line
         });

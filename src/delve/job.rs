@@ -74,8 +74,8 @@ impl Referee<'_> {
         match self.job_state() {
             JobState::TooLate => key::labelled("Too late.", "The job cannot be done now."),
             JobState::Done if self.pursuers().is_empty() => {
-                let advice = if self.story().heist.is_some() && !self.is_leader_dealt_with() {
-                    "Now get out, past whoever you crept by."
+                let advice = if self.story().heist.is_some() && self.has_guards_to_pass() {
+                    "Now get out, past the guards whom you have left behind you."
                 } else {
                     "Leave when you like."
                 };
@@ -163,6 +163,14 @@ impl Referee<'_> {
                 && !self.run.has_overcome(self.dungeon, id)
         };
         needs.any(|deed| matches!(deed, Deed::Satisfied(id) if is_open(id)))
+    }
+
+    /// Returns whether there are foes in any room that the party has been in.
+    fn has_guards_to_pass(&self) -> bool {
+        let mut rooms = self.now.dungeon.rooms();
+        rooms.any(|room| {
+            self.delve.visited.contains(&room.number) && self.is_known_to_be_guarded(room.number)
+        })
     }
 
     /// Returns whether the leader has been beaten or won over.

@@ -31,6 +31,16 @@ impl Referee<'_> {
         self.called(person)
     }
 
+    /// Returns the name of somebody of whom the party has only heard, with how to know them: "Brakk (the
+    /// guide)".
+    pub(super) fn introduced(&self, person: &Person) -> String {
+        let noun = &person.glimpse.noun;
+        if noun.is_empty() || self.run.shows(Secret::Person(person.serial)) {
+            return person.short_name.clone();
+        }
+        format!("{} (the {noun})", person.short_name)
+    }
+
     /// Returns the label of each fighter of a battle, with what it is called.
     pub(super) fn names_in(&self, battle: &Battle) -> Vec<(String, String)> {
         let fighters = battle.fight.fighters.iter();

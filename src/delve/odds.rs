@@ -14,6 +14,8 @@ const DAMAGE_PER_LEVEL: f32 = 2.5;
 const USUAL_ATTACK_BONUS: i8 = 5;
 /// A creature that can catch several at once, or paralyse, is this many times as harmful as its damage.
 const TRICK_FACTOR: f32 = 1.5;
+/// The least peril of a dangerous fight.
+const DANGEROUS: f32 = 0.5;
 
 /// How a fight is likely to go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +31,7 @@ impl Odds {
     pub fn of(peril: f32) -> Self {
         match peril {
             ..0.3 => Self::Easy,
-            ..0.5 => Self::Hard,
+            ..DANGEROUS => Self::Hard,
             ..1.1 => Self::Dangerous,
             _ => Self::Deadly,
         }
@@ -75,7 +77,19 @@ pub(super) fn peril(party: &[&Character], mut foes: Vec<&StatBlock>) -> f32 {
         }
         harm += rounds * chance * damage;
     }
-    harm / hit_points.max(1.0)
+    let peril = harm / hit_points.max(1.0);
+    // A foe that will not last long may still fell half of the party with its first breath.
+    let frailest = party
+        .iter()
+        .map(|one| u32::from(one.health.most_hp))
+        .min()
+        .unwrap_or(0);
+    let actions = foes.iter().flat_map(|foe| &foe.actions);
+    let mut effects = actions.flat_map(|rule| &rule.data().effect);
+    if effects.any(|effect| effect.area.is_some() && effect.average_damage() >= frailest) {
+        return peril.max(DANGEROUS);
+    }
+    peril
 }
 
 fn chance_to_hit(bonus: i8, armour: f32) -> f32 {

@@ -7,7 +7,8 @@ use super::creatures::Meddling;
 use super::scene::{Choice, Offer, OfferGroup};
 use super::state::{Attempt, Question};
 use crate::content::Phrase;
-use crate::model::dungeon::{Deed, Fact, Id, Lesson, Mood, Person, RoomNumber};
+use crate::content::headcount::appearances;
+use crate::model::dungeon::{Boon, Deed, Fact, Id, Lesson, Mood, Person, RoomNumber};
 use crate::model::run::{Event, Meeting, Pause, Secret, StoryAction, StoryEvent, Victim};
 use crate::output::key::{self, Line};
 use crate::util::text::{self, capitalised};
@@ -54,7 +55,16 @@ impl<'a> Referee<'a> {
             return self.tell_of(&self.known_as(person), "is here.");
         }
         let sight = if person.glimpse.sight.is_empty() {
-            key::labelled(&capitalised(&self.called(person)), "is here.")
+            let mut monsters = self.room().monsters.iter();
+            let own = monsters.find(|monster| monster.person.as_ref() == Some(&person.id));
+            let words = match own {
+                Some(own) => format!(
+                    "is here: {}.",
+                    appearances(self.content, self.dungeon, [&own.stat_block])
+                ),
+                None => "is here.".to_owned(),
+            };
+            key::labelled(&capitalised(&self.called(person)), &words)
         } else {
             let glimpses = std::slice::from_ref(&person.glimpse);
             Line::joined(key::paragraphs(&person.glimpse.sight, glimpses), " ")
@@ -132,6 +142,8 @@ impl<'a> Referee<'a> {
                 if self.is_armed(person) && person.mood == Mood::Hostile {
                     offer.label += " (may attack you)";
                     offer.is_risky = true;
+                } else if self.is_armed(person) && self.has_surprise() {
+                    offer.label += " (gives you away)";
                 }
                 offers.push(offer);
             }
@@ -170,7 +182,7 @@ impl<'a> Referee<'a> {
     fn offer_of(&self, action: StoryAction) -> Option<Offer> {
         let story = self.story();
         let offer = |label: String| Offer::new(Choice::Story(action), label);
-        let price = self.price_of(&action.needs(story));
+        let price = self.price_of(&self.needs_of(action));
         let risk = match action {
             StoryAction::Take(_) => self.risk(Meddling::Theft),
             _ => self.risk(Meddling::Harmless),
@@ -275,7 +287,9 @@ impl<'a> Referee<'a> {
             self.tell_of(&person.name, "asks nothing of you.");
         } else {
             self.tell_of(&person.name, &format!("wants {}.", person.wants));
-            if !person.offers.is_empty() {
+            if self.holds_gift_of(person) {
+                self.add(Phrase::GiftIsHeld, &person.short_name);
+            } else if !person.offers.is_empty() {
                 let what = format!("{} offers {}", person.short_name, person.offers);
                 self.add(Phrase::InReturn, &what);
             }
@@ -296,6 +310,23 @@ impl<'a> Referee<'a> {
         } else if self.is_armed(person) {
             self.raise_alarm();
         }
+    }
+
+    /// Returns whether the party has already taken something that a person would hand over.
+    fn holds_gift_of(&self, person: &Person) -> bool {
+        let is_held =
+            |boon: &Boon| matches!(boon, Boon::Hands(id) if self.run.holds(self.story(), id));
+        person.gives.iter().any(is_held)
+    }
+
+    /// Returns what an action on the story takes. Somebody who has been beaten needs no convincing.
+    fn needs_of(&self, action: StoryAction) -> Vec<Deed> {
+        let mut needs = action.needs(self.story());
+        let giver = action.giver(self.story());
+        if giver.is_some_and(|person| self.run.has_overcome(self.dungeon, &person.id)) {
+            needs.retain(|deed| !matches!(deed, Deed::Passes(_)));
+        }
+        needs
     }
 
     /// Tells why the party could meet a person's want, and what it would risk by trying.
@@ -355,6 +386,8 @@ impl<'a> Referee<'a> {
         let name = |id: &str| {
             if suspects.iter().any(|suspect| suspect.id == id) {
                 "somebody".to_owned()
+            } else if let Some(person) = story.person(id) {
+                self.introduced(person)
             } else {
                 self.name_with_id(id)
             }
@@ -396,7 +429,7 @@ impl<'a> Referee<'a> {
     /// Makes the rolls that an action on the story takes, and does it unless they stop the party.
     pub(super) fn attempt(&mut self, action: StoryAction) {
         let story = self.story();
-        let needs = action.needs(story);
+        let needs = self.needs_of(action);
         let mut is_slow = false;
         match action {
             StoryAction::Satisfy(serial) => {

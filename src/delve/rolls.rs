@@ -48,11 +48,7 @@ impl Referee<'_> {
             rolls.push(format!("{} {}", character.name, roll.total));
         }
         let has_passed = 2 * passes >= rolls.len();
-        let hindrance = match edge {
-            Edge::ADVANTAGE => ", with Advantage",
-            Edge::DISADVANTAGE => ", with Disadvantage",
-            _ => "",
-        };
+        let hindrance = edge_in_words(edge);
         let line = Line::of(DIE).bold(name_of(check.kind));
         let line = line.plain(format!(
             "{hindrance} (half must pass): {}",
@@ -81,7 +77,7 @@ impl Referee<'_> {
             by_passes = next;
         }
         let enough = self.awake().count().div_ceil(2);
-        in_percent(check, by_passes[enough..].iter().sum())
+        in_percent(check, by_passes[enough..].iter().sum()) + edge_in_words(edge)
     }
 
     /// Returns whether the party has done a deed, or could do it on the spot.
@@ -165,6 +161,14 @@ fn edge_of(character: &Character) -> Edge {
         ..Source::default()
     };
     source.edge_on_checks()
+}
+
+fn edge_in_words(edge: Edge) -> &'static str {
+    match edge {
+        Edge::ADVANTAGE => ", with Advantage",
+        Edge::DISADVANTAGE => ", with Disadvantage",
+        _ => "",
+    }
 }
 
 fn in_percent(check: Check, chance: f32) -> String {

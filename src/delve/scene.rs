@@ -307,17 +307,18 @@ impl Referee<'_> {
         }
         if self.has_learnt(&Lesson::Timetable)
             && let Some(roamers) = self.run.roamers(self.dungeon)
+            && roamers.room != self.here()
         {
             let next = self.run.next_room_of(story, &roamers, MINUTES_PER_ROOM);
             let place = |room| format!("{} ({room})", self.name_of_room(room));
             let words = if next == roamers.room {
-                format!("is due in {}, and will stay a while.", place(next))
+                format!("should be in {} now, and will stay a while.", place(next))
             } else {
                 let (now, next) = (place(roamers.room), place(next));
-                format!("is due in {now} now, and in {next} next.")
+                format!("should be in {now} now, and goes to {next} next.")
             };
             lines.push(key::labelled(
-                &capitalised(&roamers.person.short_name),
+                &capitalised(&self.introduced(roamers.person)),
                 &words,
             ));
         }

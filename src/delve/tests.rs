@@ -9,7 +9,7 @@ use super::*;
 use crate::fight::{Battle, Fight};
 use crate::generate::DungeonRequest;
 use crate::model::character::Class;
-use crate::model::dungeon::{Deed, Dungeon, Mood, Person, StoryShape};
+use crate::model::dungeon::{Boon, Deed, Dungeon, Mood, Person, StoryShape};
 use crate::model::effect::{Check, Skill};
 use crate::model::resolve::Edge;
 use crate::model::rules::Grade;
@@ -373,5 +373,46 @@ fn a_party_that_has_earned_two_endings_chooses_between_faith_and_pay() {
         assert!(referee.offer(&Choice::End(index)).is_some());
         referee.choose(PLAYER, &Choice::End(index));
         assert_eq!(referee.run.ending.unwrap().index, Some(index));
+    }
+}
+
+#[test]
+fn a_foe_whose_breath_could_fell_somebody_is_never_called_easy() {
+    let mut delve = Delve::default();
+    delve.close_ranks(&CONTENT, 2);
+    let party = Vec::from_iter(&delve.party);
+    let dungeon = Dungeon::default();
+    let odds = |name| {
+        Odds::of(peril(
+            &party,
+            vec![CONTENT.stat_block(&dungeon, name).unwrap()],
+        ))
+    };
+    assert_eq!(odds("Wolf"), Odds::Easy);
+    assert_eq!(odds("Copper Dragon Wyrmling"), Odds::Dangerous);
+}
+
+#[test]
+fn a_leader_is_not_said_to_offer_what_the_party_carries() {
+    let mut dungeon = dungeon_of(StoryShape::Feud);
+    let story = dungeon.story.as_mut().unwrap();
+    let leader = story
+        .people
+        .iter_mut()
+        .find(|one| one.id == Person::LEADER)
+        .unwrap();
+    leader.gives = vec![Boon::Hands(story.objective.clone())];
+    let (serial, offers) = (leader.serial, format!("offers {}", leader.offers));
+    for has_prize in [false, true] {
+        let mut referee = set_out(&dungeon);
+        if has_prize {
+            referee.is_given_the_prize();
+        }
+        referee.talk(serial);
+        let is_offered = referee
+            .told
+            .iter()
+            .any(|line| line.words().contains(&offers));
+        assert_eq!(is_offered, !has_prize);
     }
 }

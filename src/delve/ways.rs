@@ -226,7 +226,7 @@ impl Referee<'_> {
     }
 
     /// Returns whether the party has seen creatures in a room that it has yet to get past.
-    fn is_known_to_be_guarded(&self, number: RoomNumber) -> bool {
+    pub(super) fn is_known_to_be_guarded(&self, number: RoomNumber) -> bool {
         let room = self.now.dungeon.room(number);
         let mut foes = room.into_iter().flat_map(|room| self.foes_in_the_way(room));
         foes.any(|foe| self.run.shows(Secret::Creature(foe.id)))

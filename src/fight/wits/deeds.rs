@@ -149,6 +149,12 @@ impl Battle<'_> {
             let mut pieces = self.ground.pieces.iter();
             let piece = &pieces.find(|placed| placed.key == stunt.piece)?.furniture;
             let effect = self.effect_of(index, piece, stunt.manner);
+            // A trick that hurts nobody is not worth playing again and again, nor on the helpless.
+            let is_stale =
+                self.was_lately_used(&stunt.kind) || victims.iter().all(|&one| !self.can_act(one));
+            if effect.damage.is_empty() && is_stale {
+                continue;
+            }
             let worth: f32 = victims
                 .iter()
                 .map(|&one| self.worth_of(&effect, one, 0))

@@ -186,6 +186,7 @@ impl Battle<'_> {
         Some(TurnOption {
             name: stunt.name.clone(),
             targets: vec![target],
+            check: stunt.does.check,
             stunt: Some(stunt),
             ..TurnOption::bare(tactic)
         })

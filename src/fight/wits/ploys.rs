@@ -37,7 +37,8 @@ impl Battle<'_> {
         })
     }
 
-    fn was_lately_used(&self, piece: &str) -> bool {
+    /// Returns whether a piece of this kind was used in this round or the last.
+    pub(super) fn was_lately_used(&self, piece: &str) -> bool {
         let mut happenings = self.fight.log.iter().map(|entry| &entry.happening);
         happenings.any(|one| matches!(one, Happening::UsedPiece { kind, .. } if kind == piece))
     }

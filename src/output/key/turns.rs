@@ -161,7 +161,7 @@ impl FightTeller<'_> {
         Some(Line::default().bold(self.name(first.who)).plain(words))
     }
 
-    /// Returns the words that offer a player an option: "Magic Missile (2 slots)".
+    /// Returns the words that offer a player an option: "Magic Missile (2 slots left)".
     pub fn offer_tactic(&self, option: &TurnOption) -> String {
         if let Some(stunt) = &option.stunt {
             return self.offer(stunt);
@@ -177,7 +177,7 @@ impl FightTeller<'_> {
         };
         match option.uses_left {
             Some(left) if option.spends_slot => {
-                format!("{words} ({})", text::counted(left.into(), "slot"))
+                format!("{words} ({} left)", text::counted(left.into(), "slot"))
             }
             Some(left) => format!("{words} ({left} left)"),
             None => words.to_owned(),
