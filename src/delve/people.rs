@@ -467,7 +467,8 @@ impl<'a> Referee<'a> {
                 is_slow = !self.roll_to_work(action);
             }
             StoryAction::Incite => {
-                if !self.pass_checks(&needs) {
+                let is_believed = self.pass_checks(&needs);
+                if !is_believed {
                     self.delve.tried.insert(Attempt::Incite);
                     if self.is_confronted() {
                         self.be_caught(Phrase::Rebuffed);
