@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::requests::refusal;
 use crate::generate::DungeonRequest;
 use crate::generate::checks::soundness;
-use crate::generate::story::can_be_overheard;
+use crate::generate::story::{can_be_overheard, enlist_stand_ins};
 use crate::model::dungeon::{
     ClueKind, DoorKind, Dungeon, Floor, Layout, Options, Passage, Person, Room, StoryShape, Tone,
 };
@@ -172,6 +172,46 @@ fn a_leaders_set_piece_has_a_throne_only_if_its_stock_does() {
             assert!(ordered.contains(&&throne.kind), "{seed}");
         }
     }
+}
+
+#[test]
+fn followers_who_stand_in_for_strays_belong_to_the_leaders_side() {
+    let mut dungeon = make("stand-ins", in_shape(StoryShape::Hunt));
+    let rooms = dungeon.story().sides[0].rooms.clone();
+    dungeon.story.as_mut().unwrap().sides[0].rooms.pop();
+    enlist_stand_ins(&mut dungeon);
+    assert_eq!(dungeon.story().sides[0].rooms, rooms);
+}
+
+#[test]
+fn tactics_speak_of_a_whole_group_only_if_all_of_it_is_near_the_prop() {
+    /// A ploy that puts a group by its prop reaches three squares, and the group may spread three more.
+    const FURTHEST: i32 = 6;
+    let mut group_count = 0;
+    for seed in 0..80 {
+        let dungeon = make(seed, DungeonRequest::default());
+        for room in dungeon.rooms() {
+            let (Some(plan), Some(prop)) = (&room.plan, room.piece_in_plan()) else {
+                continue;
+            };
+            let plural = &CONTENT
+                .stat_block(&dungeon, &plan.actors[0])
+                .unwrap()
+                .plural;
+            let is_of_group = room.tactics.starts_with(&format!("The {plural} "));
+            if !is_of_group || !room.tactics.contains(" by the ") {
+                continue;
+            }
+            group_count += 1;
+            for monster in &room.monsters {
+                if monster.stat_block == plan.actors[0] && monster.person.is_none() {
+                    let gap = CONTENT.space_of(&dungeon, monster).gap(prop.rect());
+                    assert!(gap <= FURTHEST, "{seed}: {}", room.tactics);
+                }
+            }
+        }
+    }
+    assert!(group_count >= 10, "{group_count}");
 }
 
 #[test]
