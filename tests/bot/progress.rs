@@ -144,11 +144,8 @@ async fn marks_and_time_belong_to_one_run_and_travel_in_its_file() {
     let goal = &dungeon["goal"];
     let (card, before) = (format!("room room:{goal}"), gm.types("map").await);
     gm.types(&format!("mark room:{goal} as:cleared")).await;
-    let looted = gm
-        .presses(&gm.types(&card).await, "Treasure · mark as taken")
-        .await
-        .says("Cleared of")
-        .says("Looted.");
+    gm.types(&format!("mark room:{goal} as:looted")).await;
+    let looted = gm.types(&card).await.says("Cleared of").says("Looted.");
     assert!(!has(&looted, "Fight") && gm.types("map").await.file() != before.file());
     gm.types("wait time:short-rest")
         .await

@@ -255,7 +255,8 @@ async fn a_rest_wakes_the_fallen_and_heals_the_rest() {
     let regained = rested[0].recovery.hp;
     assert!(regained >= 3);
     assert_eq!(gm.sheet_of("Hurt").await.health.hp, 8 + regained);
-    assert_eq!(gm.sheet_of("Down").await.health.hp, 1);
+    assert!(rested[1].recovery.hit_dice_spent >= 2);
+    assert_eq!(gm.sheet_of("Down").await.health.hp, rested[1].recovery.hp);
     gm.wait(USUAL, Pause::LongRest).await.unwrap();
     assert_eq!(gm.sheet_of("Down").await.health.hp, 28);
     assert_eq!(gm.sheet_of("Dead").await.health.vitality(), Vitality::Dead);
