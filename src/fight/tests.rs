@@ -581,6 +581,17 @@ fn an_aura_is_due_when_a_turn_starts_in_it() {
 }
 
 #[test]
+fn a_lurkers_turn_seems_to_be_that_of_the_creature_next_to_it() {
+    let mut stage = Stage::new().with("Wolf", 1, 3).with("Wolf", 7, 3);
+    stage.first_room().monsters[0].lurks = true;
+    let mut battle = stage.battle();
+    battle.fight.turn = Some("W2".into());
+    let seen = stage.players_see(&battle);
+    let acting = seen.fighters.iter().find(|fighter| fighter.is_acting);
+    assert_eq!(acting.unwrap().label, "W1");
+}
+
+#[test]
 fn a_lurker_is_unknown_to_the_party_until_it_strikes_with_advantage() {
     let mut stage = Stage::new().with("Wolf", 1, 3).with("Wolf", 7, 3);
     stage.first_room().monsters[0].lurks = true;

@@ -88,7 +88,7 @@ impl Caller {
     }
 
     /// Changes the hit points of characters of this table's party, outside a fight. If there is no
-    /// party either, it fails with `no_fight`.
+    /// party either, it says so, or gives `no_fight` if that has another cause.
     async fn change_party_hp(
         &self,
         mut db: Db,
@@ -98,7 +98,11 @@ impl Caller {
     ) -> Result<HpChanged> {
         let mut party = db.party(self.channel.table()).await?;
         if party.is_empty() {
-            return Err(no_fight.into());
+            let refusal = match no_fight {
+                Refusal::NoFightHere => Refusal::NobodyToHurt,
+                other => other,
+            };
+            return Err(refusal.into());
         }
         let change: HpChange = change.parse()?;
         let is_gm = self.is_gm_of_table(&mut db).await?;

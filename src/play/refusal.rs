@@ -157,6 +157,8 @@ pub enum Refusal {
         room: RoomNumber,
     },
     NoFightHere,
+    /// Hit points were to change at a table that has neither a fight nor a party.
+    NobodyToHurt,
     FightOver,
     /// The fight is another table's. It is worded like [`Self::FightOver`].
     FightElsewhere,

@@ -184,7 +184,7 @@ impl FighterView {
                 .filter(|_| fighter.is_character())
                 .map(|target| battle.fighter(target).label.clone()),
             is_character: fighter.is_character(),
-            is_acting: battle.has_turn(index),
+            is_acting: seems_to_act(battle) == Some(index),
             wounds: battle.wounds(index),
             retreat: fighter.foe.as_ref().and_then(|foe| foe.retreat),
             is_out_of_sight,
@@ -249,6 +249,22 @@ impl TurnChoices {
         }
         Some(choices)
     }
+}
+
+/// Returns the fighter whose turn it seems to be. A board with no turn marked would give a hidden
+/// creature away, so its turn is shown as that of a creature next to it in the order, if there is one.
+fn seems_to_act(battle: &Battle) -> Option<usize> {
+    let acting = battle.fight.acting_index()?;
+    let is_shown = |&index: &usize| !battle.fighter(index).is_hidden();
+    if is_shown(&acting) {
+        return Some(acting);
+    }
+    let is_able = |&index: &usize| battle.fighter(index).is_character() || battle.can_act(index);
+    let shown = battle.everyone().filter(is_shown).filter(is_able);
+    let next = shown.clone().find(|&index| index > acting);
+    let previous = shown.rev().find(|&index| index < acting);
+    let mut neighbours = next.into_iter().chain(previous);
+    neighbours.find(|&index| !battle.fighter(index).is_character())
 }
 
 /// Returns the rooms of a floor that overlap `frame`, with the passages in and just outside it.

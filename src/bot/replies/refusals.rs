@@ -224,6 +224,9 @@ fn refusal_text(refusal: &Refusal) -> String {
         Refusal::NoFightHere => "There is no fight here. The GM starts one with /fight, and moves \
                                  things for good with /move room:."
             .into(),
+        Refusal::NobodyToHurt => "There is no fight here, and no party. The GM starts a fight with \
+                                  /fight, and /party join adds a character."
+            .into(),
         Refusal::FightOver | Refusal::FightElsewhere => "That fight is over.".into(),
         Refusal::BoardReplaced => "This fight has moved to a later message.".into(),
         Refusal::FightRoomHidden => {

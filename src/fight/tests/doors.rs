@@ -19,7 +19,7 @@ impl Stage {
         self
     }
 
-    fn players_see(&self, battle: &Battle) -> FightView {
+    pub(super) fn players_see(&self, battle: &Battle) -> FightView {
         FightView::new(players_view(&self.dungeon, &self.run), battle).unwrap()
     }
 }

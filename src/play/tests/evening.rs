@@ -136,4 +136,8 @@ async fn fight_the_wolves(gm: &Caller, player: &Caller) {
         refusal(gm.next_turn(HERE, None).await),
         Refusal::NoFightHere
     ));
+    assert!(matches!(
+        refusal(player.change_hp(HERE, "me", "-1").await),
+        Refusal::NobodyToHurt
+    ));
 }
