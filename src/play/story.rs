@@ -196,9 +196,15 @@ impl Caller {
         let Some(party) = stage.run.party.filter(|&room| stage.run.has_seen(room)) else {
             return Ok(None);
         };
-        let sentences = story_news(&stage.dungeon, &stage.run, action, events);
+        let mut sentences = story_news(&stage.dungeon, &stage.run, action, events);
         if sentences.is_empty() {
             return Ok(None);
+        }
+        // The first sentence says that the person is satisfied, and the rest what that does in play.
+        if let Some(giver) = action.giver(stage.dungeon.story())
+            && !giver.offers.is_empty()
+        {
+            sentences.insert(1, format!("The offer stands: {}.", giver.offers));
         }
         let mut post = self
             .save_reveal(db, id, Some(subject_of(party, action)), &[])

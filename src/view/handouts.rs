@@ -165,7 +165,12 @@ fn of_story_and_papers(dungeon: &Dungeon, room: &Room, run: &Run) -> Vec<Handout
     for clue in story.clues_in(room.number) {
         let secret = Secret::Clue(clue.serial);
         let words = without_unseen_numbers(&clue.words_for_players(), run);
-        handouts.push(Handout::new(secret, clue.title_for_players(), &words));
+        // A companion's words come along to rooms in which somebody else could seem to say them.
+        let title = match clue.by.as_ref().and_then(|id| story.person(id)) {
+            Some(teller) if teller.is_with_party => format!("{} told you", teller.short_name),
+            _ => clue.title_for_players().to_owned(),
+        };
+        handouts.push(Handout::new(secret, &title, &words));
     }
     for paper in room
         .treasure

@@ -145,7 +145,9 @@ fn of_boons(story: &Story, run: &Run, person: &Person) -> Vec<String> {
             }
             Boon::Map => Some("You are shown how the place lies.".to_owned()),
             Boon::Joins => Some(format!("{name} comes with you.")),
-            Boon::Heals => Some("Your wounds are tended.".to_owned()),
+            Boon::Heals => {
+                Some("Your wounds are tended: each of you is healed as by a potion.".to_owned())
+            }
             Boon::Pays => Some(format!("You are paid {}.", story.fee)),
         });
     }

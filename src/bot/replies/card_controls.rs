@@ -2,6 +2,7 @@
 //! often needed, the menu of the room's things, and the menu for looking ahead.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serenity::all::{ButtonStyle, CreateButton};
 use strum::VariantArray;
 
@@ -10,7 +11,7 @@ use super::story_offers::mechanism_button;
 use super::{BUTTONS_IN_ROW, Reply};
 use crate::bot::action::{Action, CardChoice, MENU_LENGTH, MenuEntry, Record, ReferencePage};
 use crate::content::Content;
-use crate::model::dungeon::{Dungeon, ExitNames, Feature, Room, RoomNumber, Way};
+use crate::model::dungeon::{Door, Dungeon, Exit, ExitNames, Feature, Room, RoomNumber, Way};
 use crate::model::run::{self, Mark, Pause, Run};
 use crate::output::export::Audience;
 use crate::output::key;
@@ -83,13 +84,12 @@ fn revealing_buttons(saved: &Saved, room: &Room) -> Vec<CreateButton> {
 
 /// Says what the party does to get from one room to the next: "open door east", or "go south".
 fn how_to_go(saved: &Saved, from: &Room, to: RoomNumber) -> String {
-    let is_shut = |door| run::is_shut_door(&Feature::Door(door), &saved.run);
+    let is_shut = |door: &Door| run::is_shut_door(&Feature::Door(door), &saved.run);
     let exits = saved.dungeon.exits(from.number);
     let names = ExitNames::of(from, &exits);
-    for exit in &exits {
-        if !exit.to.contains(&to) || exit.door().is_some_and(is_shut) {
-            continue;
-        }
+    let is_way = |exit: &&Exit| exit.to.contains(&to) && !exit.door().is_some_and(is_shut);
+    // With two ways to the same room, the button must do for either.
+    if let Ok(exit) = exits.iter().filter(is_way).exactly_one() {
         let name = match &exit.way {
             Way::Stairs(leads) => return format!("take {}", leads.name()),
             Way::Passage { mouth, .. } => names.name(mouth.side, mouth.outside[0]),
@@ -99,7 +99,7 @@ fn how_to_go(saved: &Saved, from: &Room, to: RoomNumber) -> String {
             _ => format!("go {name}"),
         };
     }
-    "party enters".to_owned()
+    "by either way".to_owned()
 }
 
 /// Returns the second row of buttons. "Fight", "Rules" and "Undo" are there only if they would do

@@ -127,7 +127,13 @@ pub fn parts(dungeon: &Dungeon, number: RoomNumber) -> Vec<Part> {
         else {
             continue;
         };
-        let name = names.name(mouth.side, mouth.outside[0]);
+        // The parts of a passage that opens off the room twice belong to neither mouth.
+        let floor = &dungeon.floors[floor_index];
+        let mouths = floor.mouths(room).into_iter();
+        let name = match mouths.filter(|(other, _)| other.id == passage.id).count() {
+            1 => names.name(mouth.side, mouth.outside[0]),
+            _ => mouth.side.to_string(),
+        };
         for route in &routes {
             list.add_route(passage, &mouth, route, &name);
         }

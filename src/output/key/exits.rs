@@ -160,7 +160,7 @@ fn plain_passage(floor: &Floor, mouth: &Mouth, route: &Route, detail: ExitDetail
     Line::joined(parts, ", ")
 }
 
-/// Describes a passage that forks: "door, junction → 3, 4 by locked door, 7". It names only what
+/// Describes a passage that forks: "door, junction → 3; 4 by locked door; 7". It names only what
 /// stands in the way on each arm, since those rooms' own entries have the rest.
 fn junction(
     floor: &Floor,
@@ -171,6 +171,7 @@ fn junction(
 ) -> Line {
     let mut arms = Vec::new();
     let mut signs_shown = 0;
+    let mut separator = ", ";
     for route in routes {
         let mut arm = Line::default().room(route.to, route.to.to_string());
         if let Some(sign) = signs.get(&route.to)
@@ -182,6 +183,8 @@ fn junction(
         let mut obstacles = route.features.clone();
         obstacles.retain(|feature| is_obstacle_beyond(mouth, feature));
         if !obstacles.is_empty() {
+            // With commas, an obstacle would seem to bar the arms before it too.
+            separator = "; ";
             arm = arm
                 .plain(" by ")
                 .then(Line::joined(feature_words(floor, &obstacles), " and "));
@@ -198,7 +201,7 @@ fn junction(
     if !underfoot.is_empty() && detail != ExitDetail::Bare {
         line = line.plain(format!(" ({underfoot})"));
     }
-    line.plain(" → ").then(Line::joined(arms, ", "))
+    line.plain(" → ").then(Line::joined(arms, separator))
 }
 
 /// Returns whether a feature of a passage would stop or harm a party, once it is past the `mouth`.

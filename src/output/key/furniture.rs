@@ -172,7 +172,8 @@ pub fn furniture_in_full(content: &Content, dungeon: &Dungeon, room: &Room) -> O
         let dc = dungeon.options.party().tier().dc;
         lines.push(Line::of(format!(
             "Unless the card says so, nothing here is locked, magical or valuable, or hides \
-             anything. A lock that it mentions is DC {dc} to pick or force."
+             anything. A lock that it mentions is DC {dc} to pick or force. Whatever is read aloud and \
+             not in bold is only colour."
         )));
     }
     Section::new("Furniture", lines)

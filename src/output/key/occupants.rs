@@ -234,6 +234,18 @@ pub fn named_but_absent(dungeon: &Dungeon, room: &Room, words: &str) -> Vec<Line
     vec![labelled("Elsewhere:", &format!("{}.", entries.join("; ")))]
 }
 
+/// Says what the bot does for a boon, unless an offer's own words always make that plain.
+fn rule_of_boon(boon: &Boon) -> Option<&'static str> {
+    match boon {
+        Boon::Passage => Some("leave to pass"),
+        Boon::Diversion => Some("draws off the leader's guards"),
+        Boon::Map => Some("reveals the floor"),
+        Boon::Joins => Some("joins"),
+        Boon::Heals => Some("heals each as a potion"),
+        Boon::Tells(_) | Boon::Hands(_) | Boon::Pays => None,
+    }
+}
+
 /// Returns the line that says who a person is, what they are doing, and what they want and offer.
 fn introduction(dungeon: &Dungeon, person: &Person, is_crowded: bool) -> Line {
     let story = dungeon.story();
@@ -266,7 +278,12 @@ fn introduction(dungeon: &Dungeon, person: &Person, is_crowded: bool) -> Line {
         words += ".";
     }
     if !person.offers.is_empty() {
-        words += &format!(" Offers {}.", person.offers);
+        words += &format!(" Offers {}", person.offers);
+        let rules = person.gives.iter().filter_map(rule_of_boon).join(", ");
+        if !rules.is_empty() {
+            words += &format!(" (in play: {rules})");
+        }
+        words += ".";
     }
     if !person.yields.is_empty() && !is_crowded {
         words += &format!(" Gives up when {}.", person.yields);
