@@ -11,8 +11,8 @@ use crate::{GM, PLAYER, find_part};
 async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
     let bot = Bot::running().await;
     let (gm, player) = (bot.user(GM), bot.user(PLAYER));
-    // Its first passage is longer than its mouth.
-    gm.types("dungeon seed:parts layout:descent").await;
+    // Its first passage is longer than its mouth, and its first trap is behind no secret door.
+    gm.types("dungeon seed:parts-10 layout:descent").await;
     for words in ["Secret door in the", "Trap:", "Passage"] {
         let (room, part) = find_part(gm, words).await;
         for earlier in player.is_offered("room room:").await.suggestions() {
@@ -25,7 +25,7 @@ async fn traps_secret_doors_and_passages_appear_only_when_the_gm_says() {
         gm.types(&format!("reveal room:{room}")).await;
         let before = player.types("map").await;
         let post = gm.types(&format!("reveal room:{room} part:{part}")).await;
-        assert!(post.is_public());
+        assert!(post.is_public(), "{words}: {}", post.text());
         assert!(player.types("map").await.file() != before.file(), "{words}");
         gm.types(&format!("unreveal room:{room} part:{part}"))
             .await
