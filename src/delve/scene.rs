@@ -348,7 +348,7 @@ impl Referee<'_> {
     /// Returns the job, the party, what people want, what has been learnt, and the map so far.
     pub fn journal(&self) -> Journal {
         let story = self.story();
-        let recap = Recap::new(self.content, self.dungeon, &self.run, false);
+        let recap = Recap::of_delve(self.content, self.dungeon, &self.run);
         let mut learnt: Vec<Line> = recap.learnt.iter().map(key::handout).collect();
         for room in self.dungeon.rooms() {
             if let Some(oddity) = &room.oddity

@@ -13,10 +13,11 @@ use crate::model::dungeon::{Boon, Deed, Dungeon, Mood, Person, StoryShape};
 use crate::model::effect::{Check, Skill};
 use crate::model::resolve::Edge;
 use crate::model::rules::Grade;
-use crate::model::run::{Event, Pause, Run, StoryEvent};
+use crate::model::run::{Event, Pause, Run, Secret, StoryEvent};
 use crate::model::time::Minutes;
 use crate::output::key::Emphasis;
 use crate::testing::{CONTENT, make};
+use crate::view::without_unseen_numbers;
 
 const PLAYER: i64 = 1;
 
@@ -73,6 +74,20 @@ impl Referee<'_> {
     fn has_won(&self) -> bool {
         matches!(self.scene().phase, Phase::Ended(result) if result.is_won)
     }
+}
+
+#[test]
+fn the_journal_keeps_the_room_numbers_that_a_clue_gave() {
+    let dungeon = dungeon_of(StoryShape::Heist);
+    let mut referee = set_out(&dungeon);
+    let mut clues = dungeon.story().clues.iter();
+    let has_numbers = |text: &str| without_unseen_numbers(text, &referee.run) != text;
+    let timetable = clues.find(|clue| has_numbers(&clue.text)).unwrap();
+    referee.enter(timetable.room);
+    referee.show(Secret::Clue(timetable.serial));
+    let journal = referee.journal();
+    let mut lines = journal.sections.iter().flat_map(|section| &section.lines);
+    assert!(lines.any(|line| line.words().contains(timetable.text.as_str())));
 }
 
 #[test]

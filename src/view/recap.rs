@@ -31,10 +31,30 @@ pub struct Recap {
     pub characters: u32,
 }
 
+/// Whom a recap is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Reader {
+    Gm,
+    Players,
+    /// A delve's players have no GM to ask the way, so they are told the room numbers in a clue.
+    Delvers,
+}
+
 impl Recap {
     /// Sums up a run. What the party earned comes from the run's ledger and not from the dungeon,
     /// which may have been changed since.
     pub fn new(content: &Content, dungeon: &Dungeon, run: &Run, is_gm: bool) -> Self {
+        let reader = if is_gm { Reader::Gm } else { Reader::Players };
+        Self::for_reader(content, dungeon, run, reader)
+    }
+
+    /// Sums up a delve for its players.
+    pub fn of_delve(content: &Content, dungeon: &Dungeon, run: &Run) -> Self {
+        Self::for_reader(content, dungeon, run, Reader::Delvers)
+    }
+
+    fn for_reader(content: &Content, dungeon: &Dungeon, run: &Run, reader: Reader) -> Self {
+        let is_gm = reader == Reader::Gm;
         let mut recap = Self {
             name: dungeon.name.to_string(),
             rooms_seen: run.seen_rooms().count(),
@@ -90,7 +110,7 @@ impl Recap {
                 Gain::Knowledge { title, text } => {
                     // A paper may be in the GM's own words, which are left as they are.
                     let is_paper = matches!(earning.cause, Cause::Shown(Secret::Loot(_)));
-                    let text = if is_gm || is_paper {
+                    let text = if reader != Reader::Players || is_paper {
                         text.clone()
                     } else {
                         without_unseen_numbers(text, run)
