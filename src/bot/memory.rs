@@ -6,15 +6,22 @@
 use std::pin::pin;
 use std::time::Duration;
 
-const RETURN_EVERY: Duration = Duration::from_millis(100);
+const RETURN_EVERY: Duration = Duration::from_millis(50);
 
 /// Makes every large block a mapping of its own, which goes back as soon as it is freed, and has all
-/// threads share two heaps for the rest.
+/// threads share one heap for the rest, or one for every two cores. Each heap grows to its own peak.
 pub fn return_large_blocks_at_once() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    for (option, value) in [(libc::M_MMAP_THRESHOLD, 128 << 10), (libc::M_ARENA_MAX, 2)] {
-        // SAFETY: This only stores a number, under the allocator's own lock.
-        unsafe { libc::mallopt(option, value) };
+    {
+        const LARGE_BLOCK_BYTES: i32 = 128 << 10;
+
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let heaps = cores.div_ceil(2) as i32;
+        // SAFETY: Each call only stores a number, under the allocator's own lock.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
+            libc::mallopt(libc::M_ARENA_MAX, heaps);
+        }
     }
 }
 

@@ -27,7 +27,7 @@ use crate::store::Store;
 /// A delve that has not ended after this many presses counts as stuck.
 const MOST_PRESSES: u32 = 600;
 /// A delve is tried again up to this many times, with other dice, until it is won with its leader alive.
-const MOST_RETRIES: u32 = 100;
+const MOST_RETRIES: u32 = 1000;
 /// This many delves share a database.
 const BATCH: u32 = 25;
 const MOST_TIMED: u32 = 60;

@@ -22,7 +22,7 @@ pub(super) fn map_picture(
     let (name, map) = if style == Style::Painted {
         (
             "map.jpg",
-            Budget::CHAT_MAP.jpeg_within(limit, draw, Drawing::jpeg),
+            Budget::PAINTED_CHAT_MAP.jpeg_within(limit, draw, Drawing::jpeg),
         )
     } else {
         ("map.png", Budget::CHAT_MAP.png_within(limit, style, draw))

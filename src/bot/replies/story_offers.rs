@@ -7,7 +7,7 @@ use super::room_things::{Offer, RoomThing};
 use super::{Reply, gm_embed, wanderers};
 use crate::bot::action::{Action, CardChoice};
 use crate::content::Content;
-use crate::model::dungeon::{Id, Mechanism, RoomNumber, Story};
+use crate::model::dungeon::{AlarmResponse, Id, Mechanism, RoomNumber, Story};
 use crate::model::run::{Secret, StoryAction};
 use crate::output::key::{self, Line};
 use crate::play::{Saved, StoryOutcome};
@@ -86,7 +86,12 @@ fn label_of(story: &Story, action: StoryAction) -> Option<String> {
         StoryAction::Accuse(serial) => name_of(serial)?.clone(),
         StoryAction::UndoAccuse(serial) => format!("undo: {} is not accused", name_of(serial)?),
         StoryAction::RaiseAlarm(stage) => {
-            format!("raise it to stage {stage}, for a noise or a sighting")
+            let result = match story.alarm_stage(stage)?.response {
+                AlarmResponse::Wary => "Stealth gets Disadvantage",
+                AlarmResponse::Search => "the patrol hunts the party",
+                AlarmResponse::Muster => "no ruse will work",
+            };
+            format!("raise it to stage {stage}, for a noise or a sighting: {result}")
         }
         StoryAction::LowerAlarm(stage) => format!("lower it to stage {stage}"),
         StoryAction::Lure => "lure it here".to_owned(),

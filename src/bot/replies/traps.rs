@@ -46,10 +46,11 @@ pub fn for_gm(sprung: &SprungTrap) -> Reply {
         lines.extend(victim_lines(sprung));
     }
     if let Some(harm) = sprung.at_worst.as_ref().and_then(key::harm_in_words) {
-        lines.push(key::labelled(
-            "Rolled, before any save:",
-            &format!("{harm}."),
-        ));
+        let label = match trap.does.save {
+            Some(save) => format!("Rolled, before any save ({save}):"),
+            None => "Rolled:".to_owned(),
+        };
+        lines.push(key::labelled(&label, &format!("{harm}.")));
     }
     if trap.does.needs_gm {
         lines.push(Line::default().italic("The rest of its effect is yours to play."));

@@ -344,7 +344,7 @@ impl Oddity {
         Some(Trap {
             // The oddity's own name could give the answer away.
             name: text::capitalised(&self.glimpse.noun),
-            trigger: "a wrong answer".to_owned(),
+            trigger: "a wrong answer, or a wrong move".to_owned(),
             does: penalty.clone(),
             ..Trap::default()
         })

@@ -145,7 +145,8 @@ fn cut_down(
     ];
     let sections = groups.map(|group| Section::new("", group));
     let mut facts = gm_facts(dungeon, room);
-    if room.treasure.iter().all(Treasure::is_handout) {
+    // An oddity may hold gold, which only its own words tell of.
+    if room.treasure.iter().all(Treasure::is_handout) && room.oddity.is_none() {
         facts += " · no treasure";
     }
     Card {

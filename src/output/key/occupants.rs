@@ -196,7 +196,7 @@ pub fn needed_facts(story: &Story, room: &Room, is_crowded: bool) -> Vec<Line> {
         let rooms = text::listed(rooms.sorted().dedup(), "or");
         if !rooms.is_empty() {
             line = line.plain(format!(
-                " Learnt in room {rooms}. Till then they evade, and no check helps."
+                " Learnt in room {rooms}. Till then, no check wins this person over."
             ));
         }
         lines.push(line);

@@ -58,6 +58,11 @@ impl Budget {
         megapixels: 16.0,
         is_painted: false,
     };
+    /// The same for a painted map, whose pixels take twice the memory.
+    pub const PAINTED_CHAT_MAP: Self = Self {
+        megapixels: 8.0,
+        ..Self::CHAT_MAP
+    };
     /// The budget for a floor's map that is exported as a file.
     pub const FULL_MAP: Self = Self {
         scale: MAP_SCALE,

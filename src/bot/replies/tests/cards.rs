@@ -84,8 +84,8 @@ fn a_card_counts_all_its_furniture_and_fits_a_phone() {
                 assert!(listed.contains(&counted.as_str()), "no {counted} in {card}");
             }
             let facts = card.lines().next().unwrap();
-            let has_treasure = card.contains("**Treasure.**");
-            assert_eq!(facts.ends_with("no treasure"), !has_treasure, "{card}");
+            let may_pay = card.contains("**Treasure.**") || room.oddity.is_some();
+            assert_eq!(facts.ends_with("no treasure"), !may_pay, "{card}");
             let in_play = gm_pages(&dungeon, room, &entered(&dungeon, room));
             for page in &in_play {
                 assert!(text::length(page) <= 2000, "{page}");
