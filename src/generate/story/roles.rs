@@ -21,6 +21,8 @@ const PERCENT_OF_RUIN_WITH_TRAPS: RangeInclusive<i32> = 14..=26;
 const PERCENT_OF_ROOMS_WITH_ODDITIES: RangeInclusive<i32> = 6..=20;
 const PERCENT_OF_FIGHTS_WITH_STRAYS: u32 = 22;
 const PERCENT_OF_FIGHTS_AT_FULL_STRENGTH: u32 = 40;
+/// A delve has no oddities, so this many more of every hundred rooms have a fight.
+const EXTRA_PERCENT_OF_DELVE_WITH_FIGHTS: i32 = 4;
 const PERCENT_OF_FIGHTS_WITH_TREASURE: u32 = 35;
 /// The leader's side is dealt a fight for every this many rooms, however many other sides have.
 const ROOMS_PER_LEADERS_FIGHT: usize = 5;
@@ -154,7 +156,9 @@ impl<'a> Roles<'a> {
     /// and sometimes a little treasure to go with it.
     pub fn add_fight(&mut self, room: RoomNumber, allegiance: Allegiance, rng: &mut StageRng) {
         let difficulty = self.context.options.difficulty;
-        let grade = if rng.percent(PERCENT_OF_FIGHTS_AT_FULL_STRENGTH) {
+        // With easier fights among them, the playtest wins a hard delve two times in three.
+        let is_hard_delve = self.context.options.wishes.data_only && difficulty == Grade::High;
+        let grade = if rng.percent(PERCENT_OF_FIGHTS_AT_FULL_STRENGTH) || is_hard_delve {
             difficulty
         } else {
             difficulty.easier()
@@ -229,11 +233,15 @@ impl<'a> Roles<'a> {
             .iter()
             .filter(|place| place.floor_index == floor_index && self.has_fight(place.number))
             .count();
-        let share = if self.is_ruin() {
+        let mut share = if self.is_ruin() {
             PERCENT_OF_RUIN_WITH_FIGHTS
         } else {
             PERCENT_OF_ROOMS_WITH_FIGHTS
         };
+        if self.context.options.wishes.data_only {
+            let extra = EXTRA_PERCENT_OF_DELVE_WITH_FIGHTS;
+            share = share.start() + extra..=share.end() + extra;
+        }
         let quota = self.roll_room_quota(share, rng);
         // Other sides' camps may have used up the quota, but the leader needs followers too.
         let is_leaders = |place: &&Place| {
