@@ -9,7 +9,6 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, SemaphorePermit};
 use tokio::time::Instant;
 
 use super::failure::{Failure, Obstacle};
-use super::memory;
 use super::metrics::Metrics;
 use crate::output::render::Style;
 use crate::play::{self, KeyedGuard, KeyedLock, UserId};
@@ -180,7 +179,7 @@ pub struct Ticket<'a> {
 pub struct Turn<'a> {
     _users_turn: KeyedGuard,
     _worker: Option<SemaphorePermit<'a>>,
-    bulky_place: Option<SemaphorePermit<'a>>,
+    _bulky_place: Option<SemaphorePermit<'a>>,
 }
 
 impl Lane {
@@ -261,7 +260,7 @@ impl Ticket<'_> {
         Turn {
             _users_turn: users_turn,
             _worker: worker,
-            bulky_place,
+            _bulky_place: bulky_place,
         }
     }
 
@@ -274,11 +273,7 @@ impl Ticket<'_> {
 impl Turn<'_> {
     /// Runs slow `work` off the async threads, and returns its result.
     pub async fn run<T: Send + 'static>(self, work: impl FnOnce() -> T + Send + 'static) -> T {
-        let work = play::blocking(work);
-        match self.bulky_place {
-            Some(_) => memory::returning_unused_pages(work).await,
-            None => work.await,
-        }
+        play::blocking(work).await
     }
 }
 

@@ -3,8 +3,9 @@
 //! Left to itself, it keeps a heap for each thread, and holds on to old canvases in all of them. That
 //! suits a batch on the command line, which is quicker so. Other systems' allocators are left alone.
 
-use std::pin::pin;
 use std::time::Duration;
+
+use tokio_util::task::TaskTracker;
 
 const RETURN_EVERY: Duration = Duration::from_millis(50);
 
@@ -25,16 +26,17 @@ pub fn return_large_blocks_at_once() {
     }
 }
 
-/// Awaits some `work`, and gives back unused pages while it runs and when it ends. A dungeon of 600
-/// rooms is made of small blocks, and work on one leaves tens of megabytes of those behind.
-pub async fn returning_unused_pages<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
+/// Gives back unused pages many times a second, whenever interactions are `under_way`. A dungeon of 600
+/// rooms is made of small blocks, and work on one leaves tens of megabytes of those. It never returns.
+pub async fn keep_returning_unused_pages(under_way: &TaskTracker) {
+    let mut was_busy = false;
     loop {
-        let finished = tokio::time::timeout(RETURN_EVERY, &mut work).await;
-        return_unused_pages();
-        if let Ok(result) = finished {
-            return result;
+        tokio::time::sleep(RETURN_EVERY).await;
+        let is_busy = !under_way.is_empty();
+        if is_busy || was_busy {
+            return_unused_pages();
         }
+        was_busy = is_busy;
     }
 }
 

@@ -130,6 +130,7 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
         error = gateway::watch(&shards, &mut troubles) => Err(error),
         () = gateway::count_connected(&shards, &app.metrics) => Ok(()),
         () = drop_what_expires(&app) => Ok(()),
+        () = memory::keep_returning_unused_pages(&app.under_way) => Ok(()),
         () = stop => Ok(()),
     };
     tracing::info!(under_way = app.under_way.len(), "stopping");
