@@ -46,7 +46,7 @@ async fn one_tap_walks_on_but_only_by_an_open_way_from_the_partys_room() {
 
     let walked = gm.presses(&card, &ways[0]).await;
     let next = walked.nth(1).privately().says("The party is here");
-    assert!(walked.is_public() && next.title().starts_with(&*walked.title()));
+    assert!(walked.is_public() && next.title().starts_with(walked.title()));
     assert_eq!(player.is_offered("room room:").await.suggestions().len(), 2);
     gm.presses(&next, "Back to").await.says("The party is here");
 
