@@ -125,4 +125,3 @@ pub(super) fn is_hard_to_open(door: &Door) -> bool {
         DoorKind::Locked | DoorKind::Stuck | DoorKind::Portcullis
     )
 }
-
